@@ -1,0 +1,34 @@
+//! Runs the named benchmarks, or all of them, against the `dshx` built beside this executable:
+//! `cargo build --release -p dshx-cli -p dshx-benches && target/release/dshx-benches [NAME]…`
+
+mod measure;
+
+use anyhow::{Result, bail};
+
+type Benchmark = (&'static str, fn() -> Result<()>);
+
+const BENCHMARKS: &[Benchmark] = &[
+    // One line each: ("name", module::run),
+];
+
+fn main() -> Result<()> {
+    let wanted: Vec<String> = std::env::args().skip(1).collect();
+    let names: Vec<&str> = BENCHMARKS.iter().map(|(name, _)| *name).collect();
+    if let Some(unknown) = wanted.iter().find(|name| !names.contains(&name.as_str())) {
+        bail!("no benchmark `{unknown}`; there are: {}", names.join(", "));
+    }
+    let mut failed = Vec::new();
+    for (name, run) in BENCHMARKS {
+        if wanted.is_empty() || wanted.iter().any(|wanted| wanted == name) {
+            println!("\n## {name}");
+            if let Err(error) = run() {
+                println!("could not run: {error:#}");
+                failed.push(*name);
+            }
+        }
+    }
+    if !failed.is_empty() {
+        bail!("could not run: {}", failed.join(", "));
+    }
+    Ok(())
+}

@@ -1,0 +1,163 @@
+//! The one seam: whatever does model work is an [`Agent`].
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use async_trait::async_trait;
+use dsh_evidence::Event;
+use dsh_evidence::record::{Failure, FailureKind, Outcome};
+use tokio_util::sync::CancellationToken;
+
+/// Receives events as they happen. It must not block.
+pub type EventSink = Arc<dyn Fn(Event) + Send + Sync>;
+
+/// A candidate, a trial's arm, an expert, a judge or an advisor.
+#[async_trait]
+pub trait Agent: Send + Sync {
+    /// Finds what would stop a run, without a model request. Returns warnings.
+    async fn preflight(&self, _access: Access) -> Result<Vec<String>, NotReady> {
+        Ok(Vec::new())
+    }
+
+    /// The `PROVIDER/MODEL` whose price applies, where that is known before a run.
+    fn route(&self) -> Option<String> {
+        None
+    }
+
+    /// The secret values that a run is given, for masking. Those in our own
+    /// environment need not be repeated.
+    fn secrets(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// Does the task within its limits. When this returns, all its processes have ended.
+    async fn run(&self, task: Task, events: EventSink) -> Finished;
+}
+
+/// An agent cannot run. The text names the cause and the way out.
+#[derive(Debug, Clone, thiserror::Error)]
+#[error("{0}")]
+#[non_exhaustive]
+pub struct NotReady(String);
+
+impl NotReady {
+    /// A refusal with this text.
+    pub fn new(message: impl Into<String>) -> Self {
+        Self(message.into())
+    }
+}
+
+/// What an agent may do to its folder.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Access {
+    /// Read it.
+    ReadOnly,
+    /// Change it, and run commands in it.
+    Write,
+}
+
+/// Where an agent is stopped.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Limits {
+    /// The time for the whole run.
+    pub timeout: Duration,
+    /// The most model requests.
+    pub max_steps: Option<u32>,
+    /// For an agent that counts its own cost. Callers price the others' events and cancel.
+    pub max_cost_usd: Option<f64>,
+}
+
+/// What an agent is asked to do.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Task {
+    /// Where it starts.
+    pub folder: PathBuf,
+    /// The top of its worktree or workspace: `folder` or a parent of it.
+    pub root: PathBuf,
+    /// The request.
+    pub prompt: String,
+    /// What to call the run where it is visible, as a child session is.
+    pub label: String,
+    /// Standing instructions, such as a role. A plain command does not get them.
+    pub instructions: Option<String>,
+    /// The JSON Schema of the reply, for agents that can enforce one.
+    pub reply_schema: Option<serde_json::Value>,
+    /// What it may do.
+    pub access: Access,
+    /// Where it is stopped.
+    pub limits: Limits,
+    /// Stops it early.
+    pub cancel: CancellationToken,
+}
+
+impl Task {
+    /// A task with half an hour's time and no other limit.
+    pub fn new(folder: impl Into<PathBuf>, prompt: impl Into<String>, access: Access) -> Self {
+        let folder = folder.into();
+        Self {
+            root: folder.clone(),
+            folder,
+            prompt: prompt.into(),
+            label: String::new(),
+            instructions: None,
+            reply_schema: None,
+            access,
+            limits: Limits {
+                timeout: Duration::from_secs(1800),
+                max_steps: None,
+                max_cost_usd: None,
+            },
+            cancel: CancellationToken::new(),
+        }
+    }
+}
+
+/// How a run ended. Its texts are bounded, but not masked.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct Finished {
+    /// Why it did not complete.
+    pub failure: Option<Failure>,
+    /// The agent's last words.
+    pub reply: String,
+    /// The model that answered, where the agent tells.
+    pub model: Option<String>,
+    /// The cost, where the agent counts it itself.
+    pub cost_usd: Option<f64>,
+    /// The sessions that it logged, its own first.
+    pub session_ids: Vec<String>,
+    /// What a reader should know, such as confinement that this agent cannot promise.
+    pub warnings: Vec<String>,
+}
+
+impl Finished {
+    /// A run that stopped by itself with this reply.
+    pub fn completed(reply: impl Into<String>) -> Self {
+        Self {
+            reply: reply.into(),
+            ..Self::default()
+        }
+    }
+
+    /// A run that did not complete.
+    pub fn failed(kind: FailureKind, message: impl Into<String>) -> Self {
+        Self {
+            failure: Some(Failure::new(kind, message)),
+            ..Self::default()
+        }
+    }
+
+    /// The outcome that its failure, if any, amounts to.
+    pub fn outcome(&self) -> Outcome {
+        match self.failure.as_ref().map(|failure| failure.kind) {
+            None => Outcome::Completed,
+            Some(FailureKind::Timeout) => Outcome::TimedOut,
+            Some(FailureKind::Cancelled | FailureKind::Budget) => Outcome::Cancelled,
+            Some(_) => Outcome::Failed,
+        }
+    }
+}

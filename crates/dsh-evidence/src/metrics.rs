@@ -1,0 +1,88 @@
+//! The figures of a run. Unknown is `None`, never zero.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// Tokens by kind. `input`, `cached` and `cache_write` together are the prompt.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct Tokens {
+    /// Prompt tokens that missed the cache.
+    pub input: Option<u64>,
+    /// Prompt tokens read from the cache.
+    pub cached: Option<u64>,
+    /// Prompt tokens written to the cache.
+    pub cache_write: Option<u64>,
+    /// Reply tokens, reasoning included.
+    pub output: Option<u64>,
+    /// The part of `output` that was reasoning.
+    pub reasoning: Option<u64>,
+}
+
+impl Tokens {
+    /// Prompt and reply together.
+    pub fn total(&self) -> Option<u64> {
+        let kinds = [self.input, self.cached, self.cache_write, self.output];
+        kinds.into_iter().flatten().reduce(u64::saturating_add)
+    }
+
+    /// The share of the prompt that came from the cache, from 0 to 1.
+    pub fn cache_hit(&self) -> Option<f64> {
+        let kinds = [self.input, self.cached, self.cache_write];
+        let prompt: f64 = kinds.into_iter().flatten().map(|count| count as f64).sum();
+        (prompt > 0.0).then_some(self.cached? as f64 / prompt)
+    }
+}
+
+/// What a run took. The default knows nothing, as for a plain command.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct Metrics {
+    /// Turns begun.
+    pub turns: Option<u64>,
+    /// Model requests begun, without retries.
+    pub steps: Option<u64>,
+    /// Tool calls, those inside `run_code` included.
+    pub tool_calls: Option<u64>,
+    /// Calls in which the tool itself failed.
+    pub tool_errors: Option<u64>,
+    /// Shell commands that ended with a signal or a status other than 0.
+    pub command_failures: Option<u64>,
+    /// Model requests sent again.
+    pub retries: Option<u64>,
+    /// Tokens by kind.
+    pub tokens: Tokens,
+    /// How the last turn ended, or `unfinished` or `empty`.
+    pub outcome: Option<String>,
+    /// Time at work, without the pauses between turns.
+    pub wall_ms: Option<u64>,
+    /// Time spent waiting for the model.
+    pub llm_ms: Option<u64>,
+    /// Time spent in tools; parallel calls add up.
+    pub tool_ms: Option<u64>,
+    /// The sum of the waits for a first token.
+    pub ttft_ms: Option<u64>,
+    /// The steps in `ttft_ms`.
+    pub ttft_steps: Option<u64>,
+    /// The sum of the times from first to last token.
+    pub decode_ms: Option<u64>,
+    /// The tokens produced in `decode_ms`.
+    pub decode_tokens: Option<u64>,
+    /// US dollars, if every route used has a price.
+    pub cost_usd: Option<f64>,
+}
+
+impl Metrics {
+    /// The mean wait for a first token.
+    pub fn first_token_ms(&self) -> Option<u64> {
+        self.ttft_ms?.checked_div(self.ttft_steps?)
+    }
+
+    /// The decode rate.
+    pub fn tokens_per_second(&self) -> Option<f64> {
+        let decode_ms = self.decode_ms.filter(|&ms| ms > 0)?;
+        Some(self.decode_tokens? as f64 * 1000.0 / decode_ms as f64)
+    }
+}

@@ -1,0 +1,81 @@
+//! The versioned records that the terminal, reports and the web client all render.
+
+mod round;
+mod run;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+pub use round::{Adoption, Opinion, Procedure, Round};
+pub use run::{Changes, Check, CheckStatus, Failure, FailureKind, FileChange, Outcome, Phase, Run};
+
+/// The format of the records that this release writes.
+pub const VERSION: u32 = 1;
+
+/// What a record holds.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Kind {
+    /// One prompt given to several candidates.
+    #[default]
+    Round,
+    /// Pairs of a baseline and a candidate arm.
+    Trial,
+}
+
+/// How far a record has come.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum State {
+    /// Agents or checks are at work.
+    #[default]
+    Running,
+    /// Every run has ended.
+    Finished,
+    /// The user stopped it. What had been done is kept.
+    Cancelled,
+    /// dshx died while it ran. What had been captured is kept.
+    Interrupted,
+    /// One candidate became a commit.
+    Adopted,
+    /// The user dropped it.
+    Discarded,
+}
+
+/// The fields that every record has at its top level.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct Header {
+    /// The record's format.
+    pub version: u32,
+    /// Its id.
+    pub id: String,
+    /// What it holds.
+    pub kind: Kind,
+    /// How far it has come.
+    pub state: State,
+    /// When it began, in milliseconds since the Unix epoch.
+    pub created_ms: u64,
+    /// The start of the prompt, or the suite's name.
+    pub title: String,
+    /// The root of the folder that it ran on.
+    pub repository: String,
+    /// The release that wrote it.
+    pub dshx_version: String,
+}
+
+macro_rules! display_as_json_word {
+    ($($name:ty),*) => {$(
+        impl std::fmt::Display for $name {
+            fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                self.serialize(formatter)
+            }
+        }
+    )*};
+}
+display_as_json_word!(Kind, State, Outcome, Phase, CheckStatus);

@@ -1,0 +1,107 @@
+//! One prompt given to several candidates.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Check, Header, Run};
+
+/// A round, as it is stored and shown.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct Round {
+    /// Its id, state and time.
+    #[serde(flatten)]
+    pub header: Header,
+    /// What the user asked, masked.
+    pub prompt: String,
+    /// The folder that the agents started in, from the repository's root.
+    pub folder: String,
+    /// The commit that every candidate began from.
+    pub base: String,
+    /// The files whose uncommitted changes are part of `base`.
+    pub uncommitted: Vec<String>,
+    /// How each candidate was prepared, bounded and checked.
+    pub procedure: Procedure,
+    /// The check on the untouched base.
+    pub base_check: Check,
+    /// The candidates, in the order given.
+    pub candidates: Vec<Run>,
+    /// A judge's view of the candidates that tie on checks.
+    pub opinion: Option<Opinion>,
+    /// The candidate that became a commit.
+    pub adoption: Option<Adoption>,
+    /// The adopted rounds whose requests and replies the candidates were told.
+    pub continues: Vec<String>,
+    /// The DSH session whose chat it belongs to.
+    pub session_id: Option<String>,
+    /// What a reader should know, such as a check that already passed.
+    pub warnings: Vec<String>,
+}
+
+impl Round {
+    /// The candidate with this label.
+    pub fn candidate(&self, label: &str) -> Option<&Run> {
+        self.candidates.iter().find(|run| run.label == label)
+    }
+
+    /// The candidate ranked first, whether or not it passed.
+    pub fn leader(&self) -> Option<&Run> {
+        self.candidates.iter().find(|run| run.rank == Some(1))
+    }
+}
+
+/// What it takes to repeat a run, besides prompt, base and agent.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct Procedure {
+    /// The command that tells good work from bad.
+    pub check: Option<String>,
+    /// Globs of the files that go back to the base's version for the check.
+    pub protect: Vec<String>,
+    /// The command that prepares each tree.
+    pub setup: Option<String>,
+    /// Globs of the ignored files that are copied into each tree.
+    pub copy: Vec<String>,
+    /// The time that each agent has.
+    pub timeout_ms: u64,
+    /// The time that each setup and each check has.
+    pub check_timeout_ms: u64,
+    /// The US dollars after which an agent is stopped.
+    pub max_cost_usd: Option<f64>,
+}
+
+/// A judge's ranking. It is an opinion, not a measurement.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct Opinion {
+    /// The judge, as a SPEC.
+    pub judge: String,
+    /// Labels, best first; empty if the judge failed.
+    pub order: Vec<String>,
+    /// Its reasons, or why it failed.
+    pub reasons: String,
+    /// What the judge cost.
+    pub cost_usd: Option<f64>,
+}
+
+/// A candidate that became a commit.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct Adoption {
+    /// The candidate.
+    pub label: String,
+    /// The commit that was made.
+    pub commit: String,
+    /// HEAD before it.
+    pub previous_head: String,
+    /// The branch that moved; `None` on a detached HEAD.
+    pub branch: Option<String>,
+    /// When, in milliseconds since the Unix epoch.
+    pub adopted_ms: u64,
+    /// What the user should know, such as uncommitted work that went in too.
+    pub notes: Vec<String>,
+}

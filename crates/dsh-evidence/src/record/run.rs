@@ -1,0 +1,224 @@
+//! One agent's work on one prompt: a candidate of a round, or one half of a pair.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{Metrics, Span};
+
+/// A candidate, or one run of a trial's arm.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct Run {
+    /// Its name within the record.
+    pub label: String,
+    /// The agent, as a SPEC.
+    pub agent: String,
+    /// The model that answered, where the agent tells.
+    pub model: Option<String>,
+    /// What it is doing.
+    pub phase: Phase,
+    /// How the agent ended; `None` until it has.
+    pub outcome: Option<Outcome>,
+    /// Why it did not complete.
+    pub failure: Option<Failure>,
+    /// When the agent started, in milliseconds since the Unix epoch.
+    pub started_ms: Option<u64>,
+    /// The agent's last words, masked and cut.
+    pub reply: String,
+    /// The check on its work.
+    pub check: Check,
+    /// What it changed.
+    pub changes: Changes,
+    /// The protected files among its changes.
+    pub protected_changed: Vec<String>,
+    /// What it took, subagents included.
+    pub metrics: Metrics,
+    /// Its place in a round, from 1.
+    pub rank: Option<u32>,
+    /// The commit that holds its work, byte for byte.
+    pub capture: Option<String>,
+    /// Its requests and tool calls.
+    pub timeline: Vec<Span>,
+    /// Spans that did not fit in `timeline`.
+    pub timeline_omitted: u64,
+    /// The sessions that the agent logged, its own first.
+    pub session_ids: Vec<String>,
+    /// What a reader should know, such as work that a commit cannot hold.
+    pub warnings: Vec<String>,
+    /// Its worktree, if that was kept.
+    pub tree: Option<String>,
+}
+
+impl Run {
+    /// It completed, and its check passed.
+    pub fn passed(&self) -> bool {
+        self.outcome == Some(Outcome::Completed) && self.check.status == CheckStatus::Passed
+    }
+}
+
+/// The stages of a [`Run`].
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Phase {
+    /// Its tree is being made and set up.
+    #[default]
+    Preparing,
+    /// The agent is at work.
+    Running,
+    /// Its work is being stored.
+    Capturing,
+    /// The check is running.
+    Checking,
+    /// Nothing more will happen.
+    Done,
+}
+
+/// How an agent ended. It says nothing of the quality of its work.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Outcome {
+    /// It stopped by itself.
+    #[default]
+    Completed,
+    /// It could not go on; see [`Failure`].
+    Failed,
+    /// Its time ran out.
+    TimedOut,
+    /// The user stopped it.
+    Cancelled,
+}
+
+/// Why an agent did not complete.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct Failure {
+    /// The cause, for programs.
+    pub kind: FailureKind,
+    /// The cause and the way out, for people.
+    pub message: String,
+}
+
+impl Failure {
+    /// A failure of this kind.
+    pub fn new(kind: FailureKind, message: impl Into<String>) -> Self {
+        Self {
+            kind,
+            message: message.into(),
+        }
+    }
+}
+
+/// The causes of a [`Failure`].
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum FailureKind {
+    /// The agent worked and gave up, as a command that exits with an error does.
+    #[default]
+    Agent,
+    /// It ran out of time.
+    Timeout,
+    /// It ran out of tokens, turns or room for output.
+    Limit,
+    /// It passed its cap on money.
+    Budget,
+    /// The user stopped it.
+    Cancelled,
+    /// Its program is missing, or crashed before it did any work.
+    Start,
+    /// The provider refused the credentials, or there are none.
+    Auth,
+    /// The provider kept refusing for rate or quota.
+    RateLimit,
+    /// The provider does not know the model.
+    UnknownModel,
+    /// The provider is overloaded.
+    Overloaded,
+    /// The provider could not be reached, or failed in another way.
+    Provider,
+    /// Its tree could not be prepared or captured, or dshx died.
+    Harness,
+}
+
+impl FailureKind {
+    /// The agent had no fair chance, so the run is missing data rather than a loss.
+    pub fn is_infrastructure(self) -> bool {
+        !matches!(
+            self,
+            Self::Agent | Self::Timeout | Self::Limit | Self::Budget
+        )
+    }
+}
+
+/// The result of a check command.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct Check {
+    /// What came of it.
+    pub status: CheckStatus,
+    /// The command's status, if it exited.
+    pub exit_code: Option<i32>,
+    /// How long it ran.
+    pub duration_ms: Option<u64>,
+    /// Its stdout and stderr, masked and cut in the middle; or why it did not run.
+    pub output: String,
+}
+
+/// What came of a [`Check`].
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum CheckStatus {
+    /// It exited with 0.
+    Passed,
+    /// It ended in any other way.
+    Failed,
+    /// Its time ran out.
+    TimedOut,
+    /// There is no check, or nothing to run it on.
+    #[default]
+    NotRun,
+}
+
+/// How a capture differs from its base.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct Changes {
+    /// Files changed.
+    pub files: u64,
+    /// Lines added.
+    pub added: u64,
+    /// Lines deleted.
+    pub deleted: u64,
+    /// The first of those files.
+    pub paths: Vec<FileChange>,
+    /// A unified diff for display, masked and cut. The exact patch is in the capture.
+    pub diff: String,
+    /// `diff` was cut.
+    pub diff_truncated: bool,
+}
+
+/// One changed file.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct FileChange {
+    /// Its path from the repository's root.
+    pub path: String,
+    /// `added`, `modified` or `deleted`.
+    pub status: String,
+    /// Lines added; `None` for a binary file.
+    pub added: Option<u64>,
+    /// Lines deleted; `None` for a binary file.
+    pub deleted: Option<u64>,
+}

@@ -1,0 +1,193 @@
+//! One loader for the TOML files that people write: settings, `dshx.toml` and suites.
+//!
+//! Each library defines its own settings struct with `#[serde(default, deny_unknown_fields)]`;
+//! a frontend joins them in one and opens a [`SettingsFile`] of that type.
+
+mod document;
+mod duration;
+mod spelling;
+
+use std::fs::{self, File};
+use std::io::{ErrorKind, Read};
+use std::marker::PhantomData;
+use std::path::{Path, PathBuf};
+
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+pub use document::Change;
+use document::{Document, split_key};
+pub use duration::TimeLimit;
+
+use crate::store::{create_private_dir, write_atomically};
+
+const MAX_FILE_BYTES: u64 = 16 << 20;
+
+/// A file or a value could not be used.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum SettingsError {
+    /// The file is not valid.
+    #[error("{} is not valid; correct it there\n{reason}", path.display())]
+    File {
+        /// The file.
+        path: PathBuf,
+        /// Where and why.
+        reason: String,
+    },
+    /// A setting does not exist or cannot take the value.
+    #[error("cannot set `{key}`: {reason}")]
+    Value {
+        /// The setting.
+        key: String,
+        /// Why not.
+        reason: String,
+    },
+    /// There is no such setting.
+    #[error("there is no setting `{0}`; `dshx config get` lists them")]
+    UnknownKey(String),
+    /// The disk refused.
+    #[error("cannot use {}: {cause}", path.display())]
+    Io {
+        /// The file.
+        path: PathBuf,
+        /// The system's reason.
+        cause: std::io::Error,
+    },
+}
+
+/// Reads a TOML file as people save it: with a BOM, CRLF, or keys in another letter case.
+pub fn read_toml<T: DeserializeOwned + JsonSchema>(path: &Path) -> Result<T, SettingsError> {
+    let document = Document::<T>::parse(&read_text(path)?);
+    document
+        .and_then(|document| document.value())
+        .map_err(invalid_file(path))
+}
+
+fn read_text(path: &Path) -> Result<String, SettingsError> {
+    let mut bytes = Vec::new();
+    let file = File::open(path).map_err(io_error(path))?;
+    file.take(MAX_FILE_BYTES + 1)
+        .read_to_end(&mut bytes)
+        .map_err(io_error(path))?;
+    if bytes.len() as u64 > MAX_FILE_BYTES {
+        return Err(invalid_file(path)(
+            "it is larger than the limit of 16 MiB".to_owned(),
+        ));
+    }
+    match encoding_rs::UTF_8.decode(&bytes) {
+        (text, _, false) => Ok(text.into_owned()),
+        _ => Err(invalid_file(path)(
+            "it is not UTF-8; save it as UTF-8".to_owned(),
+        )),
+    }
+}
+
+fn invalid_file(path: &Path) -> impl FnOnce(String) -> SettingsError {
+    move |reason| SettingsError::File {
+        path: path.to_owned(),
+        reason,
+    }
+}
+
+fn io_error(path: &Path) -> impl FnOnce(std::io::Error) -> SettingsError {
+    move |cause| SettingsError::Io {
+        path: path.to_owned(),
+        cause,
+    }
+}
+
+/// A settings file whose content is a `T`. A missing file holds the defaults.
+#[derive(Debug, Clone)]
+pub struct SettingsFile<T> {
+    path: PathBuf,
+    content: PhantomData<fn() -> T>,
+}
+
+impl<T: Serialize + DeserializeOwned + JsonSchema> SettingsFile<T> {
+    /// The file at `path`.
+    pub fn new(path: impl Into<PathBuf>) -> Self {
+        Self {
+            path: path.into(),
+            content: PhantomData,
+        }
+    }
+
+    /// Where it is.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The settings in force.
+    pub fn load(&self) -> Result<T, SettingsError> {
+        self.load_with(&[])
+    }
+
+    /// The settings as they would be after `changes`. Nothing is written.
+    pub fn load_with(&self, changes: &[(String, Change)]) -> Result<T, SettingsError> {
+        self.changed(changes).map(|(_, settings)| settings)
+    }
+
+    /// The value in force at a dotted key, null if it is unset. The empty key gives all.
+    pub fn get(&self, key: &str) -> Result<Value, SettingsError> {
+        let all = serde_json::to_value(self.load()?);
+        let all = all.map_err(|error| invalid_file(&self.path)(error.to_string()))?;
+        let path = spelling::of_path::<T>(&split_key(key));
+        let path = path.ok_or_else(|| SettingsError::UnknownKey(key.to_owned()))?;
+        Ok(path.iter().fold(&all, |value, name| &value[name]).clone())
+    }
+
+    /// Applies all of `changes` or none, keeping the file's comments and order.
+    pub fn update(&self, changes: &[(String, Change)]) -> Result<T, SettingsError> {
+        // A refused change must not even leave the lock file behind.
+        self.changed(changes)?;
+        let _lock = self.lock().map_err(io_error(&self.path))?;
+        let (document, settings) = self.changed(changes)?;
+        // People keep their settings in a dotfiles repository, behind a link.
+        let target = fs::canonicalize(&self.path).unwrap_or_else(|_| self.path.clone());
+        write_atomically(&target, document.text().as_bytes()).map_err(io_error(&self.path))?;
+        Ok(settings)
+    }
+
+    fn lock(&self) -> std::io::Result<File> {
+        create_private_dir(self.path.parent().unwrap_or(Path::new(".")))?;
+        let file = File::create(self.path.with_extension("lock"))?;
+        file.lock()?;
+        Ok(file)
+    }
+
+    fn changed(&self, changes: &[(String, Change)]) -> Result<(Document<T>, T), SettingsError> {
+        let text = match read_text(&self.path) {
+            Err(SettingsError::Io { cause, .. }) if cause.kind() == ErrorKind::NotFound => {
+                String::new()
+            }
+            text => text?,
+        };
+        let mut document = Document::parse(&text).map_err(invalid_file(&self.path))?;
+        let was_valid = changes.is_empty() || document.check().is_ok();
+        for (key, change) in changes {
+            let refuse = |reason| SettingsError::Value {
+                key: key.clone(),
+                reason,
+            };
+            let path = match spelling::of_path::<T>(&split_key(key)) {
+                Some(path) => path,
+                // Unsetting is how a stray key gets out of a file.
+                None if *change == Change::Unset && !was_valid => split_key(key),
+                None => return Err(SettingsError::UnknownKey(key.clone())),
+            };
+            document.apply(&path, change).map_err(refuse)?;
+        }
+        if let (true, [_, ..], Err(reason)) = (was_valid, changes, document.check()) {
+            let keys: Vec<_> = changes.iter().map(|(key, _)| key.as_str()).collect();
+            return Err(SettingsError::Value {
+                key: keys.join("`, `"),
+                reason,
+            });
+        }
+        let settings = document.value().map_err(invalid_file(&self.path))?;
+        Ok((document, settings))
+    }
+}

@@ -1,0 +1,5 @@
+//! The dshx plugin for DeepSeek Harness.
+
+mod settings;
+
+pub use settings::Settings;

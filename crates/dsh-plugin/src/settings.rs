@@ -1,0 +1,22 @@
+//! The libraries' settings, joined as `config.toml` holds them for both frontends.
+
+use dsh_evidence::settings::SettingsFile;
+use dsh_evidence::{Home, Prices};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// The content of `config.toml`.
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Settings {
+    /// US dollars per million tokens, by route.
+    pub prices: Prices,
+}
+
+impl Settings {
+    /// The settings file of `home`.
+    pub fn file(home: &Home) -> SettingsFile<Self> {
+        SettingsFile::new(home.config_file())
+    }
+}

@@ -1,0 +1,85 @@
+//! What every command needs.
+
+use std::fmt::Display;
+use std::io::Read;
+
+use anyhow::{Context as _, Result};
+use dsh_evidence::Home;
+use dsh_plugin::Settings;
+use serde::Serialize;
+use tokio_util::sync::CancellationToken;
+
+use crate::exit::usage;
+use crate::terminal;
+
+const MAX_STDIN_BYTES: u64 = 4 << 20;
+
+pub struct Context {
+    pub home: Home,
+    pub json: bool,
+}
+
+impl Context {
+    pub fn new(json: bool) -> Result<Self> {
+        Ok(Self {
+            home: Home::from_env()?,
+            json,
+        })
+    }
+
+    pub fn settings(&self) -> Result<Settings> {
+        Ok(Settings::file(&self.home).load()?)
+    }
+
+    /// Prints a command's result: `value` under `--json`, or else `text`.
+    pub fn emit<T: Display>(&self, value: &impl Serialize, text: impl FnOnce() -> T) -> Result<()> {
+        if self.json {
+            terminal::print_raw(&serde_json::to_string_pretty(value)?)?;
+        } else {
+            terminal::print(text())?;
+        }
+        Ok(())
+    }
+}
+
+/// The argument itself, or stdin for `-`.
+pub fn text_or_stdin(argument: String) -> Result<String> {
+    if argument != "-" {
+        return Ok(argument);
+    }
+    let mut bytes = Vec::new();
+    let mut stdin = std::io::stdin().take(MAX_STDIN_BYTES + 1);
+    stdin.read_to_end(&mut bytes).context("cannot read stdin")?;
+    if bytes.len() as u64 > MAX_STDIN_BYTES {
+        return Err(usage("the text on stdin is larger than the limit of 4 MiB"));
+    }
+    match encoding_rs::UTF_8.decode(&bytes) {
+        (text, _, false) => Ok(text.into_owned()),
+        _ => Err(usage("the text on stdin is not UTF-8; save it as UTF-8")),
+    }
+}
+
+/// A token that Ctrl-C, SIGTERM or a closed terminal cancels, in place of ending dshx.
+pub fn cancel_on_signal() -> Result<CancellationToken> {
+    let cancel = CancellationToken::new();
+    #[cfg(unix)]
+    let signals = {
+        use tokio::signal::unix::{SignalKind, signal};
+        [
+            SignalKind::interrupt(),
+            SignalKind::terminate(),
+            SignalKind::hangup(),
+        ]
+        .map(signal)
+    };
+    #[cfg(windows)]
+    let signals = [tokio::signal::windows::ctrl_c()];
+    for signal in signals {
+        let (mut signal, cancel) = (signal?, cancel.clone());
+        tokio::spawn(async move {
+            signal.recv().await;
+            cancel.cancel();
+        });
+    }
+    Ok(cancel)
+}

@@ -1,0 +1,37 @@
+//! All text for people passes here, so that no model's escape codes reach the terminal.
+
+use std::fmt::Display;
+use std::io::{self, ErrorKind, Write};
+
+fn inert(text: impl Display) -> String {
+    let is_safe = |c: &char| !c.is_control() || matches!(c, '\n' | '\t');
+    text.to_string().chars().filter(is_safe).collect()
+}
+
+/// Prints a result on stdout.
+pub fn print(text: impl Display) -> io::Result<()> {
+    print_raw(inert(text).trim_end_matches('\n'))
+}
+
+/// Prints text that is safe as it is. A reader that has left, as `head` does, is no error.
+pub fn print_raw(text: &str) -> io::Result<()> {
+    match writeln!(io::stdout().lock(), "{text}") {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+        result => result,
+    }
+}
+
+/// Prints progress or advice on stderr.
+pub fn note(text: impl Display) {
+    // There is nowhere left to report a closed stderr.
+    let _ = writeln!(
+        io::stderr().lock(),
+        "{}",
+        inert(text).trim_end_matches('\n')
+    );
+}
+
+/// Prints a warning on stderr.
+pub fn warn(text: impl Display) {
+    note(format_args!("warning: {text}"));
+}
