@@ -2,12 +2,14 @@
 
 mod round;
 mod run;
+pub mod trial;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use round::{Adoption, Opinion, Procedure, Round};
 pub use run::{Changes, Check, CheckStatus, Failure, FailureKind, FileChange, Outcome, Phase, Run};
+pub use trial::Trial;
 
 /// The format of the records that this release writes.
 pub const VERSION: u32 = 1;
@@ -78,4 +80,4 @@ macro_rules! display_as_json_word {
         }
     )*};
 }
-display_as_json_word!(Kind, State, Outcome, Phase, CheckStatus);
+display_as_json_word!(Kind, State, Outcome, Phase, CheckStatus, trial::Arm);
