@@ -114,6 +114,18 @@ impl Task {
             cancel: CancellationToken::new(),
         }
     }
+
+    pub(crate) fn timed_out(&self) -> Failure {
+        let limit = humantime::format_duration(self.limits.timeout);
+        Failure::new(
+            FailureKind::Timeout,
+            format!("ran out of time after {limit}"),
+        )
+    }
+
+    pub(crate) fn cancelled() -> Failure {
+        Failure::new(FailureKind::Cancelled, "cancelled")
+    }
 }
 
 /// How a run ended. Its texts are bounded, but not masked.

@@ -1,6 +1,42 @@
-//! Run DeepSeek Harness, Claude Code, Codex or any command as a bounded [`Agent`].
+//! Run DeepSeek Harness (DSH), Claude Code, Codex or any command as a bounded [`Agent`].
+//!
+//! A [`Spec`] names an agent. An [`AgentFactory`], such as [`LocalAgents`], turns specs into
+//! agents and finds what would stop them before any model is paid. An agent takes a [`Task`],
+//! sends events as it works and returns how it [`Finished`]. The [`process`] module, which
+//! bounds every process tree involved, is useful alone.
+//!
+//! ```
+//! use std::sync::Arc;
+//!
+//! use dsh_agent::{Access, AgentFactory, AgentSettings, Environment, LocalAgents, Task};
+//!
+//! # #[tokio::main] async fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! let factory = LocalAgents::new(AgentSettings::default(), Environment::current());
+//! // Or "deepseek-official/deepseek-flash", "claude:opus@high", "preset:minimal", …
+//! let prepared = factory.prepare(&["cmd:sort".parse()?], Access::Write).await?;
+//!
+//! let task = Task::new(".", "pear\napple\n", Access::Write);
+//! let finished = prepared.agents[0].run(task, Arc::new(|event| println!("{event:?}"))).await;
+//! assert!(finished.reply.starts_with("apple"));
+//! # Ok(()) }
+//! ```
 
 mod agent;
+mod command;
+mod dsh;
+mod environment;
+mod factory;
+mod keys;
+pub mod process;
+mod spec;
 
 pub use agent::{Access, Agent, EventSink, Finished, Limits, NotReady, Task};
+pub use environment::Environment;
+pub use factory::{AgentFactory, AgentSettings, LocalAgents, Prepared};
+pub use spec::{LabelledSpec, Route, Spec, SpecError, assign_labels};
 pub use tokio_util::sync::CancellationToken;
+
+/// Set to `1` in every agent's environment, so that the dshx plugin stays inert there.
+pub const NESTED_VARIABLE: &str = "DSHX_NESTED";
+/// Set in a `set:` arm, in place of [`NESTED_VARIABLE`], to a JSON object of settings.
+pub const SET_VARIABLE: &str = "DSHX_SET";

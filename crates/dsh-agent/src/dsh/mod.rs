@@ -1,0 +1,3 @@
+//! DeepSeek Harness as an agent.
+
+pub(crate) mod yaml;

@@ -1,0 +1,171 @@
+//! From specs to agents that are ready to run.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+use std::{fmt, io};
+
+use async_trait::async_trait;
+use futures_util::future::try_join_all;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use tokio_util::sync::CancellationToken;
+
+use crate::command::CommandAgent;
+use crate::keys::Keys;
+use crate::process::{Output, Process};
+use crate::{Access, Agent, Environment, NESTED_VARIABLE, NotReady, Route, SET_VARIABLE, Spec};
+
+/// More than is ever shown, so that the caller can mask the text before it makes its own cut.
+const COMMAND_OUTPUT_LIMIT: usize = 1 << 20;
+
+/// Where the agents' programs are. One that is not set is looked for on `PATH`.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct AgentSettings {
+    /// The path of DeepSeek Harness.
+    pub dsh: Option<PathBuf>,
+    /// The path of Claude Code.
+    pub claude: Option<PathBuf>,
+    /// The path of Codex.
+    pub codex: Option<PathBuf>,
+}
+
+/// Makes agents, and runs the commands that go with their work.
+#[async_trait]
+pub trait AgentFactory: Send + Sync {
+    /// One agent for each spec, in order, each past its [`Agent::preflight`].
+    ///
+    /// No model is asked, and a refusal leaves nothing behind. DSH agents that are prepared
+    /// together run in one profile, so that they differ only as their specs say.
+    async fn prepare(&self, specs: &[Spec], access: Access) -> Result<Prepared, NotReady>;
+
+    /// The values of the user's model keys, wherever they are stored, for masking.
+    fn secrets(&self) -> Vec<String>;
+
+    /// Runs a check or setup command with the user's rights, but without model keys in its
+    /// environment. Both its outputs are in [`Output::stdout`].
+    async fn run_command(
+        &self,
+        command: &str,
+        folder: &Path,
+        timeout: Duration,
+        cancel: &CancellationToken,
+    ) -> io::Result<Output>;
+}
+
+/// Agents that are ready to run.
+#[derive(Default)]
+#[non_exhaustive]
+pub struct Prepared {
+    /// One for each spec, in order. Each can run any number of tasks, also at once.
+    pub agents: Vec<Arc<dyn Agent>>,
+    /// What the user should hear before they run.
+    pub warnings: Vec<String>,
+}
+
+impl fmt::Debug for Prepared {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Prepared")
+            .field("warnings", &self.warnings)
+            .finish_non_exhaustive()
+    }
+}
+
+pub(crate) type Bundle = Arc<dyn Fn(&Path) -> io::Result<PathBuf> + Send + Sync>;
+
+/// Runs every agent as a process on this machine.
+#[derive(Clone)]
+pub struct LocalAgents {
+    pub(crate) settings: AgentSettings,
+    pub(crate) environment: Environment,
+    pub(crate) model: Option<Route>,
+    pub(crate) bundle: Option<Bundle>,
+}
+
+impl LocalAgents {
+    /// Agents that run with these programs and variables.
+    pub fn new(settings: AgentSettings, mut environment: Environment) -> Self {
+        environment.set(NESTED_VARIABLE, "1");
+        environment.remove(SET_VARIABLE);
+        Self {
+            settings,
+            environment,
+            model: None,
+            bundle: None,
+        }
+    }
+
+    /// The route of `preset:`, `plugin:`, `patch:` and `set:` agents; by default the user's.
+    #[must_use]
+    pub fn model(mut self, route: Option<Route>) -> Self {
+        self.model = route;
+        self
+    }
+
+    /// How a `set:` agent gets the dshx plugin: given an empty folder that it may write to,
+    /// `unpack` returns the folder of the plugin's package.
+    #[must_use]
+    pub fn bundle(
+        mut self,
+        unpack: impl Fn(&Path) -> io::Result<PathBuf> + Send + Sync + 'static,
+    ) -> Self {
+        self.bundle = Some(Arc::new(unpack));
+        self
+    }
+
+    fn agent(&self, spec: &Spec) -> Result<Arc<dyn Agent>, NotReady> {
+        match spec {
+            Spec::Command(command) => Ok(Arc::new(CommandAgent {
+                command: command.clone(),
+                environment: self.environment.clone(),
+            })),
+            _ => Err(NotReady::new(format!("{spec} cannot run here"))),
+        }
+    }
+}
+
+#[async_trait]
+impl AgentFactory for LocalAgents {
+    async fn prepare(&self, specs: &[Spec], access: Access) -> Result<Prepared, NotReady> {
+        let agents: Vec<_> = specs
+            .iter()
+            .map(|spec| self.agent(spec))
+            .collect::<Result<_, _>>()?;
+        let mut warnings = Vec::new();
+        for warning in try_join_all(agents.iter().map(|agent| agent.preflight(access)))
+            .await?
+            .concat()
+        {
+            if !warnings.contains(&warning) {
+                warnings.push(warning);
+            }
+        }
+        Ok(Prepared { agents, warnings })
+    }
+
+    fn secrets(&self) -> Vec<String> {
+        Keys::of(&self.environment).into_values()
+    }
+
+    async fn run_command(
+        &self,
+        command: &str,
+        folder: &Path,
+        timeout: Duration,
+        cancel: &CancellationToken,
+    ) -> io::Result<Output> {
+        let mut environment = self.environment.clone();
+        Keys::of(&self.environment).remove_from(&mut environment);
+        let process = Process::shell(command)
+            .environment(&environment)
+            .cwd(folder)
+            .timeout(timeout);
+        process
+            .interleaved()
+            .output_limit(COMMAND_OUTPUT_LIMIT)
+            .run(cancel)
+            .await
+    }
+}

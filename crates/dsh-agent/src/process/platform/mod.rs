@@ -1,0 +1,13 @@
+//! All that differs between operating systems.
+
+#[cfg(unix)]
+mod procfs;
+#[cfg(unix)]
+mod unix;
+#[cfg(windows)]
+mod windows;
+
+#[cfg(unix)]
+pub(crate) use unix::*;
+#[cfg(windows)]
+pub(crate) use windows::*;

@@ -1,0 +1,164 @@
+//! One run: start the tree, move its input and output, and end it.
+
+use std::io;
+use std::ops::ControlFlow;
+use std::pin::pin;
+use std::process::Stdio;
+use std::time::{Duration, Instant};
+
+use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt};
+use tokio::process::{ChildStdin, Command};
+use tokio::sync::mpsc;
+use tokio::time::{sleep, timeout};
+use tokio_util::sync::CancellationToken;
+
+use super::platform::{self, Tree};
+use super::{Ending, Excerpt, Output, Process, Program};
+use crate::Environment;
+
+/// How long output is awaited once the tree is gone. A process that escaped may hold the pipes.
+const DRAIN: Duration = Duration::from_secs(2);
+
+/// What `git rev-parse --local-env-vars` lists, except the user's own configuration. Inherited
+/// from a hook, they would aim a child's git at the user's repository instead of its own folder.
+const GIT_LOCAL_VARIABLES: [&str; 14] = [
+    "GIT_ALTERNATE_OBJECT_DIRECTORIES",
+    "GIT_COMMON_DIR",
+    "GIT_CONFIG",
+    "GIT_CONFIG_PARAMETERS",
+    "GIT_DIR",
+    "GIT_GRAFT_FILE",
+    "GIT_IMPLICIT_WORK_TREE",
+    "GIT_INDEX_FILE",
+    "GIT_NO_REPLACE_OBJECTS",
+    "GIT_OBJECT_DIRECTORY",
+    "GIT_PREFIX",
+    "GIT_REPLACE_REF_BASE",
+    "GIT_SHALLOW_FILE",
+    "GIT_WORK_TREE",
+];
+
+type OnChunk<'a> = &'a mut (dyn FnMut(&[u8]) -> ControlFlow<()> + Send);
+
+pub(super) async fn run(
+    mut process: Process,
+    cancel: &CancellationToken,
+    on_stdout: OnChunk<'_>,
+) -> io::Result<Output> {
+    let mut stdout = Excerpt::new(process.output_limit);
+    let mut stderr = Excerpt::new(process.output_limit);
+    if cancel.is_cancelled() {
+        return Ok(Output {
+            ending: Ending::Cancelled,
+            stdout,
+            stderr,
+            elapsed: Duration::ZERO,
+            skipped_lines: 0,
+        });
+    }
+
+    let mut command = command_for(&mut process);
+    let (reader, writer) = io::pipe()?;
+    let errors = if process.interleaved {
+        writer.try_clone()?.into()
+    } else {
+        Stdio::piped()
+    };
+    command.stdin(Stdio::piped()).stdout(writer).stderr(errors);
+    let reader = platform::read_async(reader)?;
+    let started = Instant::now();
+    let mut tree = Tree::spawn(command)?;
+    let (input, errors) = tree.take_pipes();
+
+    let stop = CancellationToken::new();
+    let (ending, elapsed) = {
+        let mut supervision = pin!(async {
+            let ending = tokio::select! {
+                biased;
+                status = tree.wait() => status.map(Ending::Exited),
+                () = cancel.cancelled() => Ok(Ending::Cancelled),
+                () = stop.cancelled() => Ok(Ending::Stopped),
+                () = sleep(process.timeout.unwrap_or(Duration::MAX)) => Ok(Ending::TimedOut),
+                () = feed(input, process.input.take()) => Ok(Ending::Stopped),
+            };
+            let elapsed = started.elapsed();
+            tree.end().await;
+            (ending, elapsed)
+        });
+        let mut output = pin!(async {
+            let out = pump(Some(reader), |chunk| {
+                stdout.push(chunk);
+                if on_stdout(chunk).is_break() {
+                    stop.cancel();
+                }
+            });
+            tokio::join!(out, pump(errors, |chunk| stderr.push(chunk)));
+        });
+        tokio::select! {
+            () = &mut output => supervision.await,
+            result = &mut supervision => {
+                timeout(DRAIN, output).await.ok();
+                result
+            }
+        }
+    };
+    Ok(Output {
+        ending: ending?,
+        stdout,
+        stderr,
+        elapsed,
+        skipped_lines: 0,
+    })
+}
+
+fn command_for(process: &mut Process) -> Command {
+    let mut command = match &process.program {
+        Program::Executable(program) => Command::new(program),
+        Program::Shell(line) => platform::shell(line),
+    };
+    let mut environment = process
+        .environment
+        .take()
+        .unwrap_or_else(Environment::current);
+    for name in GIT_LOCAL_VARIABLES {
+        environment.remove(name);
+    }
+    if let Some(folder) = &process.cwd {
+        command.current_dir(folder);
+        // Some programs believe `PWD` over the system.
+        environment.set("PWD", std::path::absolute(folder).unwrap_or_default());
+    }
+    for (name, value) in &process.overrides {
+        match value {
+            Some(value) => environment.set(name, value),
+            None => environment.remove(name),
+        }
+    }
+    command
+        .args(&process.args)
+        .env_clear()
+        .envs(environment.iter());
+    command
+}
+
+/// Never completes: a process may close its input, or never read it, and still be at work.
+async fn feed(stdin: Option<ChildStdin>, messages: Option<mpsc::UnboundedReceiver<Vec<u8>>>) {
+    if let Some((mut stdin, mut messages)) = stdin.zip(messages) {
+        while let Some(message) = messages.recv().await {
+            if stdin.write_all(&message).await.is_err() || stdin.flush().await.is_err() {
+                break;
+            }
+        }
+    }
+    std::future::pending().await
+}
+
+async fn pump(pipe: Option<impl AsyncRead + Unpin>, mut on_chunk: impl FnMut(&[u8])) {
+    let Some(mut pipe) = pipe else { return };
+    let mut buffer = vec![0; 64 << 10];
+    while let Ok(length @ 1..) = pipe.read(&mut buffer).await {
+        on_chunk(&buffer[..length]);
+        // An endless writer would otherwise use up the task's budget before its timers are polled.
+        tokio::task::yield_now().await;
+    }
+}

@@ -1,0 +1,338 @@
+//! How people write an agent: `[LABEL=]SPEC`.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use schemars::{JsonSchema, Schema, SchemaGenerator};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+const LABEL_LIMIT: usize = 40;
+const FORMS: &str = "write PROVIDER/MODEL[@EFFORT], claude[:MODEL][@EFFORT], codex[:MODEL][@EFFORT], \
+                     preset:NAME, plugin:PACKAGE, patch:FILE, set:KEY=VALUE or cmd:COMMAND";
+
+/// A model as DSH knows it: `PROVIDER/MODEL[@EFFORT]`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Route {
+    /// The provider's id in DSH.
+    pub provider: String,
+    /// The model's id, which may itself hold `/`, `:` or `@`.
+    pub model: String,
+    /// The reasoning effort; by default the provider's.
+    pub effort: Option<String>,
+}
+
+/// Which agent to run.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Spec {
+    /// `PROVIDER/MODEL[@EFFORT]`: DSH on that route.
+    Route(Route),
+    /// `preset:NAME`: DSH with that agent preset.
+    Preset(String),
+    /// `plugin:PACKAGE`: DSH with that plugin added.
+    Plugin(String),
+    /// `patch:FILE`: DSH with that patch applied.
+    Patch(PathBuf),
+    /// `set:KEY=VALUE`: DSH with the dshx plugin active under that setting.
+    Set {
+        /// The dotted name of the setting.
+        key: String,
+        /// Its value, as typed.
+        value: String,
+    },
+    /// `claude[:MODEL][@EFFORT]`: Claude Code.
+    Claude {
+        /// The model; by default the program's.
+        model: Option<String>,
+        /// The reasoning effort; by default the program's.
+        effort: Option<String>,
+    },
+    /// `codex[:MODEL][@EFFORT]`: Codex.
+    Codex {
+        /// The model; by default the program's.
+        model: Option<String>,
+        /// The reasoning effort; by default the program's.
+        effort: Option<String>,
+    },
+    /// `cmd:COMMAND`: a shell command that reads the prompt and prints the reply.
+    Command(String),
+}
+
+/// `[LABEL=]SPEC`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct LabelledSpec {
+    /// The name that the user gave it.
+    pub label: Option<String>,
+    /// The agent.
+    pub spec: Spec,
+}
+
+/// Text that does not name an agent.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum SpecError {
+    /// It fits none of the forms.
+    #[error("{0:?} is not an agent: {FORMS}")]
+    Unknown(String),
+    /// It starts like one form, but a part is missing or malformed.
+    #[error("{text:?} is not of the form {form}")]
+    Malformed {
+        /// What was written.
+        text: String,
+        /// The form that it resembles.
+        form: &'static str,
+    },
+    /// The label could not name a folder or a git ref.
+    #[error(
+        "{0:?} is not a label: use up to {LABEL_LIMIT} letters and digits, with `-`, `_` or single dots between them"
+    )]
+    Label(String),
+    /// Two agents have the same label, letter case aside.
+    #[error("the label {0:?} is used twice")]
+    DuplicateLabel(String),
+}
+
+/// Names the agents that have no label after their position (`a`, `b`, `c`), or, where that
+/// letter is taken, by the next that is free.
+pub fn assign_labels(agents: Vec<LabelledSpec>) -> Result<Vec<(String, Spec)>, SpecError> {
+    let mut taken = std::collections::HashSet::new();
+    for label in agents.iter().filter_map(|agent| agent.label.as_ref()) {
+        if !taken.insert(label.to_lowercase()) {
+            return Err(SpecError::DuplicateLabel(label.clone()));
+        }
+    }
+    let mut free_from = |mut position: usize| loop {
+        let label = ('a'..='z')
+            .nth(position)
+            .map_or_else(|| format!("z{position}"), String::from);
+        if taken.insert(label.clone()) {
+            break label;
+        }
+        position += 1;
+    };
+    let labelled = agents.into_iter().enumerate().map(|(position, agent)| {
+        (
+            agent.label.unwrap_or_else(|| free_from(position)),
+            agent.spec,
+        )
+    });
+    Ok(labelled.collect())
+}
+
+/// Model ids hold `@` too (`claude-x@20260101`, `@cf/x`), so only a last part of letters counts.
+fn split_effort(text: &str) -> (&str, Option<String>) {
+    match text.rsplit_once('@') {
+        Some((rest, effort))
+            if !effort.is_empty() && effort.bytes().all(|byte| byte.is_ascii_alphabetic()) =>
+        {
+            (rest, Some(effort.to_ascii_lowercase()))
+        }
+        _ => (text, None),
+    }
+}
+
+/// Whether this can be an id. One that starts with `-` would read as a flag on a command line.
+fn is_word(text: &str) -> bool {
+    !text.is_empty()
+        && !text.starts_with('-')
+        && !text.ends_with('@')
+        && !text.contains(|c: char| c.is_whitespace() || c.is_control())
+}
+
+fn is_label(text: &str) -> bool {
+    let is_part = |part: &str| {
+        part.starts_with(char::is_alphanumeric)
+            && part
+                .chars()
+                .all(|c| c.is_alphanumeric() || "-_".contains(c))
+    };
+    text.chars().count() <= LABEL_LIMIT && text.split('.').all(is_part) && !text.ends_with(".lock")
+}
+
+impl FromStr for Route {
+    type Err = SpecError;
+
+    fn from_str(text: &str) -> Result<Self, SpecError> {
+        let (route, effort) = split_effort(text.trim());
+        match route.split_once('/') {
+            Some((provider, model))
+                if is_word(provider) && !provider.contains([':', '=']) && is_word(model) =>
+            {
+                Ok(Self {
+                    provider: provider.into(),
+                    model: model.into(),
+                    effort,
+                })
+            }
+            _ => Err(SpecError::Malformed {
+                text: text.into(),
+                form: "PROVIDER/MODEL[@EFFORT]",
+            }),
+        }
+    }
+}
+
+impl FromStr for Spec {
+    type Err = SpecError;
+
+    fn from_str(text: &str) -> Result<Self, SpecError> {
+        let text = text.trim();
+        let (kind, rest) = text.split_at(text.find([':', '/', '@']).unwrap_or(text.len()));
+        if rest.starts_with('/') {
+            return text.parse().map(Self::Route);
+        }
+        let value = rest
+            .strip_prefix(':')
+            .map(str::trim_start)
+            .filter(|value| !value.is_empty());
+        let (spec, form) = match kind.to_ascii_lowercase().as_str() {
+            "preset" => (value.map(|name| Self::Preset(name.into())), "preset:NAME"),
+            "plugin" => (
+                value
+                    .filter(|package| !package.starts_with('-'))
+                    .map(|package| Self::Plugin(package.into())),
+                "plugin:PACKAGE",
+            ),
+            "patch" => (value.map(|file| Self::Patch(file.into())), "patch:FILE"),
+            "cmd" => (
+                value.map(|command| Self::Command(command.into())),
+                "cmd:COMMAND",
+            ),
+            "set" => (value.and_then(setting), "set:KEY=VALUE"),
+            "claude" => (
+                choice(rest).map(|(model, effort)| Self::Claude { model, effort }),
+                "claude[:MODEL][@EFFORT]",
+            ),
+            "codex" => (
+                choice(rest).map(|(model, effort)| Self::Codex { model, effort }),
+                "codex[:MODEL][@EFFORT]",
+            ),
+            _ => return Err(SpecError::Unknown(text.into())),
+        };
+        spec.ok_or_else(|| SpecError::Malformed {
+            text: text.into(),
+            form,
+        })
+    }
+}
+
+fn setting(text: &str) -> Option<Spec> {
+    let (key, value) = text.split_once('=')?;
+    is_word(key.trim()).then(|| Spec::Set {
+        key: key.trim().into(),
+        value: value.trim().into(),
+    })
+}
+
+/// Reads `[:MODEL][@EFFORT]`.
+fn choice(text: &str) -> Option<(Option<String>, Option<String>)> {
+    match split_effort(text) {
+        ("", effort) => Some((None, effort)),
+        (model, effort) => model
+            .strip_prefix(':')
+            .filter(|model| is_word(model))
+            .map(|model| (Some(model.into()), effort)),
+    }
+}
+
+impl FromStr for LabelledSpec {
+    type Err = SpecError;
+
+    fn from_str(text: &str) -> Result<Self, SpecError> {
+        // In `set:a=b` and `cmd:X=1 make`, the `=` belongs to the SPEC.
+        match text
+            .split_once('=')
+            .filter(|(label, _)| !label.contains([':', '/']))
+        {
+            Some((label, spec)) if is_label(label.trim()) => Ok(Self {
+                label: Some(label.trim().into()),
+                spec: spec.parse()?,
+            }),
+            Some((label, _)) => Err(SpecError::Label(label.into())),
+            None => text.parse::<Spec>().map(Self::from),
+        }
+    }
+}
+
+impl From<Spec> for LabelledSpec {
+    fn from(spec: Spec) -> Self {
+        Self { label: None, spec }
+    }
+}
+
+fn part(mark: char, value: &Option<String>) -> String {
+    value
+        .as_ref()
+        .map(|value| format!("{mark}{value}"))
+        .unwrap_or_default()
+}
+
+impl fmt::Display for Route {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "{}/{}{}",
+            self.provider,
+            self.model,
+            part('@', &self.effort)
+        )
+    }
+}
+
+impl fmt::Display for Spec {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Route(route) => route.fmt(f),
+            Self::Preset(name) => write!(f, "preset:{name}"),
+            Self::Plugin(package) => write!(f, "plugin:{package}"),
+            Self::Patch(file) => write!(f, "patch:{}", file.display()),
+            Self::Set { key, value } => write!(f, "set:{key}={value}"),
+            Self::Claude { model, effort } => {
+                write!(f, "claude{}{}", part(':', model), part('@', effort))
+            }
+            Self::Codex { model, effort } => {
+                write!(f, "codex{}{}", part(':', model), part('@', effort))
+            }
+            Self::Command(command) => write!(f, "cmd:{command}"),
+        }
+    }
+}
+
+impl fmt::Display for LabelledSpec {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.label {
+            Some(label) => write!(f, "{label}={}", self.spec),
+            None => self.spec.fmt(f),
+        }
+    }
+}
+
+macro_rules! stored_as_text {
+    ($($name:ident),*) => {$(
+        impl Serialize for $name {
+            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                serializer.collect_str(self)
+            }
+        }
+
+        impl<'de> Deserialize<'de> for $name {
+            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                String::deserialize(deserializer)?.parse().map_err(de::Error::custom)
+            }
+        }
+
+        impl JsonSchema for $name {
+            fn schema_name() -> Cow<'static, str> {
+                stringify!($name).into()
+            }
+
+            fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+                String::json_schema(generator)
+            }
+        }
+    )*};
+}
+
+stored_as_text!(Route, Spec, LabelledSpec);

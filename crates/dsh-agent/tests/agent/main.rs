@@ -1,0 +1,7 @@
+//! Agents and process trees, on real processes and real DSH. Only the model is scripted.
+#![cfg(unix)]
+
+mod command;
+mod process;
+mod spec;
+mod support;
