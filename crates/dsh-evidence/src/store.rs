@@ -69,6 +69,7 @@ fn io_error(path: &Path) -> impl FnOnce(std::io::Error) -> StoreError {
 #[derive(Debug, Clone)]
 pub struct Store {
     folder: PathBuf,
+    near: Option<PathBuf>,
 }
 
 impl Store {
@@ -76,7 +77,13 @@ impl Store {
     pub fn new(home: &Home) -> Self {
         Self {
             folder: home.state().join("records"),
+            near: None,
         }
+    }
+
+    /// Makes `last` mean the newest record of the repository that holds `folder`, if it has one.
+    pub fn near(self, folder: &Path) -> Self {
+        Self { near: Some(folder.to_owned()), ..self }
     }
 
     /// Reserves a record, which counts as running until the lock is dropped.
@@ -110,6 +117,7 @@ impl Store {
         let prefix = id.trim().to_ascii_lowercase();
         let mut entries = self.entries()?;
         if prefix == "last" {
+            entries.drain(..self.newest_nearby(&entries).unwrap_or(0));
             entries.truncate(1);
         } else {
             entries.retain(|entry| !prefix.is_empty() && entry.id().starts_with(&prefix));
@@ -138,6 +146,12 @@ impl Store {
             }
         }
         Ok(())
+    }
+
+    fn newest_nearby(&self, entries: &[Entry]) -> Option<usize> {
+        let near = self.near.as_deref()?;
+        let root = near.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(near);
+        entries.iter().position(|entry| entry.header().is_ok_and(|header| Path::new(&header.repository) == root))
     }
 
     fn folders(&self) -> Result<Vec<Entry>, StoreError> {

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Check, Header, Run};
+use super::{Check, Header, Run, State};
 
 /// A round, as it is stored and shown.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -17,6 +17,8 @@ pub struct Round {
     pub prompt: String,
     /// The folder that the agents started in, from the repository's root.
     pub folder: String,
+    /// The git directory that holds the base and the captures.
+    pub objects: String,
     /// The commit that every candidate began from.
     pub base: String,
     /// The files whose uncommitted changes are part of `base`.
@@ -43,6 +45,12 @@ impl Round {
     /// The candidate with this label.
     pub fn candidate(&self, label: &str) -> Option<&Run> {
         self.candidates.iter().find(|run| run.label == label)
+    }
+
+    /// Records an adoption, or with `None` its undoing.
+    pub fn set_adoption(&mut self, adoption: Option<Adoption>) {
+        self.header.state = if adoption.is_some() { State::Adopted } else { State::Finished };
+        self.adoption = adoption;
     }
 
     /// The candidate ranked first, whether or not it passed.

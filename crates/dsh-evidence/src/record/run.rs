@@ -30,6 +30,8 @@ pub struct Run {
     pub check: Check,
     /// What it changed.
     pub changes: Changes,
+    /// The subjects of the commits that the agent made itself; their changes are in `changes`.
+    pub commits: Vec<String>,
     /// The protected files among its changes.
     pub protected_changed: Vec<String>,
     /// What it took, subagents included.
@@ -48,6 +50,8 @@ pub struct Run {
     pub warnings: Vec<String>,
     /// Its worktree, if that was kept.
     pub tree: Option<String>,
+    /// `tree` holds work that `capture` lacks, so only its owner should remove it.
+    pub tree_has_unsaved_work: bool,
 }
 
 impl Run {
@@ -215,7 +219,7 @@ pub struct Changes {
 pub struct FileChange {
     /// Its path from the repository's root.
     pub path: String,
-    /// `added`, `modified` or `deleted`.
+    /// `added`, `modified`, `deleted` or `renamed`.
     pub status: String,
     /// Lines added; `None` for a binary file.
     pub added: Option<u64>,
