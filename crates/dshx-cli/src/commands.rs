@@ -1,6 +1,7 @@
 //! One module per command: an `Args` struct whose doc comment is the help, and a `run` function.
 
 mod config;
+mod stats;
 
 use anyhow::Result;
 
@@ -9,12 +10,14 @@ use crate::exit::Exit;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    Stats(stats::Args),
     Config(config::Args),
 }
 
 impl Command {
     pub async fn run(self, context: &Context) -> Result<Exit> {
         match self {
+            Self::Stats(args) => stats::run(context, args),
             Self::Config(args) => config::run(context, args),
         }
     }

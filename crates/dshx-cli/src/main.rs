@@ -3,6 +3,7 @@
 mod commands;
 mod context;
 mod exit;
+mod statistics;
 mod terminal;
 
 use std::process::ExitCode;

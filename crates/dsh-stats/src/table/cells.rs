@@ -91,7 +91,7 @@ pub(super) fn interpret(
             first_unit.get_or_insert_with(|| (spelled.unit.clone(), cell.to_owned()));
         if *unit != spelled.unit {
             return Err(format!(
-                "{cell:?} and {example:?} have different units; write all values in one"
+                "{cell:?} and {example:?} have different units; write plain numbers"
             ));
         }
         Ok(value)

@@ -182,7 +182,10 @@ impl Columns {
     fn row(&self, line: u64, cells: &[String]) -> Result<Option<Row>, ReadError> {
         let cell = |at: usize| cells.get(at).map_or("", String::as_str);
         let values = self.values.map(cell);
-        let is_rule = |cell: &String| cell.chars().all(|c| matches!(c, '-' | '=' | ':' | '+'));
+        let is_rule = |cell: &String| {
+            cell.chars()
+                .all(|c| matches!(c, '-' | '=' | ':' | '+' | '`'))
+        };
         let repeats_header = self
             .values
             .iter()
@@ -229,7 +232,11 @@ impl Columns {
         }
         Ok(Some(Row {
             line,
-            task: task.to_lowercase(),
+            task: task
+                .split_whitespace()
+                .collect::<Vec<_>>()
+                .join(" ")
+                .to_lowercase(),
             values: values.map(str::to_owned),
         }))
     }

@@ -46,6 +46,15 @@ fn pass_and_fail_have_many_spellings() {
 }
 
 #[test]
+fn spacing_and_case_do_not_split_a_task() {
+    let pairs = read("task,baseline,candidate\nFix it,2,3\n fix\u{a0}it ,2,3\n```\n");
+    assert_eq!(
+        pairs,
+        Ok(Pairs::Numbers(vec![Pair::on("fix it", 2.0, 3.0); 2]))
+    );
+}
+
+#[test]
 fn incomplete_rows_are_named_by_their_line() {
     let table = table::read(
         b"title\nbaseline,candidate\n1,2\n\n\nNaN,3\n4\n5,6\n",

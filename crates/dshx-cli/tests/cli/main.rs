@@ -1,0 +1,4 @@
+//! The `dshx` executable, run as a user runs it.
+
+mod stats;
+mod support;

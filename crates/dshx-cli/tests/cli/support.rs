@@ -1,0 +1,77 @@
+//! Running `dshx` and reading what it printed.
+
+use std::path::Path;
+use std::process::{Command, Output};
+
+use dshx_testkit::TestHome;
+use serde_json::Value;
+
+/// `dshx ARGS` in `folder`, with the environment of `home` alone.
+pub fn command(home: &TestHome, folder: &Path, args: &[&str]) -> Command {
+    let mut command = home.command(env!("CARGO_BIN_EXE_dshx"));
+    command.current_dir(folder).args(args);
+    command
+}
+
+/// Runs [`command`] to its end.
+pub fn dshx(home: &TestHome, folder: &Path, args: &[&str]) -> Ran {
+    command(home, folder, args).output().unwrap().into()
+}
+
+#[derive(Debug)]
+pub struct Ran {
+    pub code: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl From<Output> for Ran {
+    fn from(output: Output) -> Self {
+        Self {
+            code: output.status.code(),
+            stdout: String::from_utf8_lossy(&output.stdout).into_owned(),
+            stderr: String::from_utf8_lossy(&output.stderr).into_owned(),
+        }
+    }
+}
+
+impl Ran {
+    #[track_caller]
+    pub fn exits(self, code: i32) -> Self {
+        assert_eq!(
+            self.code,
+            Some(code),
+            "stdout:\n{}\nstderr:\n{}",
+            self.stdout,
+            self.stderr
+        );
+        self
+    }
+
+    /// Asserts that stdout holds `text`.
+    #[track_caller]
+    pub fn prints(self, text: &str) -> Self {
+        assert!(
+            self.stdout.contains(text),
+            "no {text:?} in:\n{}",
+            self.stdout
+        );
+        self
+    }
+
+    /// Asserts that stderr holds `text`.
+    #[track_caller]
+    pub fn notes(self, text: &str) -> Self {
+        assert!(
+            self.stderr.contains(text),
+            "no {text:?} in:\n{}",
+            self.stderr
+        );
+        self
+    }
+
+    #[track_caller]
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error} in {self:#?}"))
+    }
+}
