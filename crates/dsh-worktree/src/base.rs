@@ -1,0 +1,79 @@
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use crate::git::Git;
+use crate::git_dir::{self, Settings};
+use crate::{CommitId, RepoPath, Repository};
+
+/// A commit that trees start from, with all that they inherit.
+#[derive(Clone, Debug)]
+pub struct Base {
+    pub(crate) commit: CommitId,
+    pub(crate) origin: Arc<Origin>,
+    pub(crate) uncommitted: Vec<RepoPath>,
+    pub(crate) left_out: Vec<RepoPath>,
+}
+
+/// Where a base comes from.
+#[derive(Debug)]
+pub(crate) struct Origin {
+    pub(crate) repository: Repository,
+    /// The git directory whose settings we trust; a linked worktree has its own.
+    pub(crate) git_dir: PathBuf,
+    /// The top of the user's files.
+    pub(crate) root: PathBuf,
+    pub(crate) prefix: RepoPath,
+    pub(crate) settings: Settings,
+    /// The objects that a tree may read.
+    pub(crate) objects: PathBuf,
+    /// The refs that a tree gets, as a `packed-refs` file.
+    pub(crate) refs: Vec<u8>,
+}
+
+impl Base {
+    /// The commit.
+    pub fn commit(&self) -> &CommitId {
+        &self.commit
+    }
+
+    /// Where it and the captures of its trees are stored.
+    pub fn repository(&self) -> &Repository {
+        &self.origin.repository
+    }
+
+    /// The files by which a base from [`Workspace::dirty_base`](crate::Workspace::dirty_base) differs from HEAD.
+    pub fn uncommitted(&self) -> &[RepoPath] {
+        &self.uncommitted
+    }
+
+    /// Dependency folders and nested repositories that the user has and the base does not.
+    pub fn left_out(&self) -> &[RepoPath] {
+        &self.left_out
+    }
+}
+
+impl Origin {
+    /// Git with the user's settings and objects, for use on a tree of ours.
+    pub(crate) fn git(&self) -> Git {
+        let folder = if self.root.is_dir() {
+            &self.root
+        } else {
+            &self.git_dir
+        };
+        git_dir::filters_run_in(Git::at(&self.git_dir), &self.settings, folder)
+    }
+
+    /// Equal for origins that write the same bytes for the same commit.
+    pub(crate) fn pool_key(&self) -> String {
+        let mut hasher = DefaultHasher::new();
+        (self.repository.path(), &self.settings).hash(&mut hasher);
+        for file in [
+            self.repository.path().join("info/attributes"),
+            self.git_dir.join("info/sparse-checkout"),
+        ] {
+            std::fs::read(file).ok().hash(&mut hasher);
+        }
+        format!("{:016x}", hasher.finish())
+    }
+}

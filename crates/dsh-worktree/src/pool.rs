@@ -1,0 +1,227 @@
+//! The folder that trees live in.
+//!
+//! ```text
+//! busy/NAME/        a tree in use, or kept
+//! busy/NAME.lock    locked while a process uses it
+//! busy/NAME.kept    in place of the lock, for a kept tree
+//! idle/TIME-KEY-NAME/
+//! ```
+//!
+//! A tree changes state by one rename, so processes need no common lock. A busy tree whose lock is
+//! free belonged to a killed process. It is deleted and its name is never used again, as an agent
+//! may still be writing there.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
+
+use crate::error::At;
+use crate::{Base, Error, RepoPath, Result, Tree, files, platform};
+
+/// The work tree's name inside its slot.
+pub(crate) const TREE: &str = "tree";
+
+/// A bounded set of trees that any number of processes share and reuse.
+#[derive(Clone, Debug)]
+pub struct Pool {
+    folder: PathBuf,
+    capacity: usize,
+}
+
+impl Pool {
+    /// A pool in `folder`, which is made on first use. It holds up to ten idle trees.
+    pub fn new(folder: impl Into<PathBuf>) -> Self {
+        let folder = folder.into();
+        Self {
+            folder: std::path::absolute(&folder).unwrap_or(folder),
+            capacity: 10,
+        }
+    }
+
+    /// Sets how many idle trees stay, for all repositories together. The oldest go first.
+    #[must_use]
+    pub fn with_capacity(mut self, idle_trees: usize) -> Self {
+        self.capacity = idle_trees;
+        self
+    }
+
+    /// A tree with exactly the files of `base`. Several threads may ask at once.
+    pub fn checkout(&self, base: &Base) -> Result<Tree> {
+        // What cannot be deleted yet is no reason to fail this checkout.
+        self.sweep().ok();
+        let key = base.origin.pool_key();
+        for name in self
+            .names("idle")?
+            .iter()
+            .rev()
+            .filter(|name| name.contains(&key))
+        {
+            if let Some(slot) = self.claim(name)? {
+                // A doubtful tree is dropped, and with it deleted.
+                if let Ok(tree) = Tree::recycle(slot, base) {
+                    return Ok(tree);
+                }
+                break;
+            }
+        }
+        Tree::create(self.reserve()?, base)
+    }
+
+    /// Deletes the trees of killed processes, and says how many.
+    pub fn sweep(&self) -> Result<usize> {
+        let mut removed = 0;
+        for name in self.names("busy")? {
+            let path = self.folder.join("busy").join(&name);
+            let (folder, lock_file) = (path.with_extension(""), path.with_extension("lock"));
+            let is_kept = || path.with_extension("kept").exists();
+            // A new lock file is unlocked for an instant, before its folder exists.
+            let age = || fs::metadata(&path).ok()?.modified().ok()?.elapsed().ok();
+            let is_stray = path != folder
+                && !folder.exists()
+                && age().is_some_and(|age| age > Duration::from_secs(60));
+            if !is_stray && (path != folder || is_kept()) {
+                continue;
+            }
+            let lock = files::unless_absent(File::open(&lock_file)).at(&lock_file)?;
+            if lock.as_ref().is_some_and(|lock| lock.try_lock().is_err())
+                || (!is_stray && is_kept())
+            {
+                continue;
+            }
+            removed += usize::from(folder.exists());
+            files::remove(&path)?;
+            files::remove(&lock_file)?;
+        }
+        Ok(removed)
+    }
+
+    /// Deletes all trees that are neither in use nor kept, and says how many.
+    pub fn empty(&self) -> Result<usize> {
+        Ok(self.trim(0)? + self.sweep()?)
+    }
+
+    /// The roots of the kept trees.
+    pub fn kept(&self) -> Result<Vec<PathBuf>> {
+        let names = self.names("busy")?;
+        let roots = names
+            .iter()
+            .filter_map(|name| name.strip_suffix(".kept"))
+            .map(|name| self.folder.join("busy").join(name).join(TREE));
+        Ok(roots
+            .filter_map(|root| dunce::canonicalize(root).ok())
+            .collect())
+    }
+
+    /// Deletes a kept tree. Repeating it is harmless.
+    ///
+    /// # Errors
+    /// [`Error::Unsupported`] if `root` exists and is not a kept tree of this pool.
+    pub fn remove_kept(&self, root: &Path) -> Result<()> {
+        let Some(folder) = root
+            .parent()
+            .and_then(|folder| dunce::canonicalize(folder).ok())
+        else {
+            return Ok(());
+        };
+        let marker = folder.with_extension("kept");
+        if folder.parent()
+            != dunce::canonicalize(self.folder.join("busy"))
+                .ok()
+                .as_deref()
+            || !marker.exists()
+        {
+            return Err(Error::unsupported(root, "it is not a kept tree"));
+        }
+        // From here on a sweep finishes the job.
+        files::remove(&marker)?;
+        files::remove(&folder)
+    }
+
+    /// Sorted, which for idle trees is oldest first.
+    fn names(&self, state: &str) -> Result<Vec<String>> {
+        let entries = files::children(&self.folder.join(state), &RepoPath::default())?;
+        let mut names: Vec<_> = entries.iter().map(|(name, _)| name.to_string()).collect();
+        names.sort();
+        Ok(names)
+    }
+
+    fn reserve(&self) -> Result<Slot> {
+        let busy = self.folder.join("busy");
+        platform::create_private_dir(&busy).at(&busy)?;
+        let folder = dunce::canonicalize(&busy)
+            .at(&busy)?
+            .join(format!("{:012x}", fastrand::u64(..1 << 48)));
+        let lock_file = folder.with_extension("lock");
+        let lock = files::open_lock(&lock_file)?;
+        lock.lock().at(&lock_file)?;
+        Ok(Slot {
+            pool: self.clone(),
+            folder,
+            _lock: lock,
+            kept: false,
+        })
+    }
+
+    /// `None` if another process was quicker.
+    fn claim(&self, idle_name: &str) -> Result<Option<Slot>> {
+        let slot = self.reserve()?;
+        Ok(
+            fs::rename(self.folder.join("idle").join(idle_name), &slot.folder)
+                .is_ok()
+                .then_some(slot),
+        )
+    }
+
+    fn trim(&self, capacity: usize) -> Result<usize> {
+        let mut removed = 0;
+        for name in self.names("idle")?.iter().rev().skip(capacity) {
+            if let Some(slot) = self.claim(name)? {
+                files::remove(&slot.folder)?;
+                removed += 1;
+            }
+        }
+        Ok(removed)
+    }
+}
+
+/// A busy folder that this process owns. Dropping it deletes what is still there.
+#[derive(Debug)]
+pub(crate) struct Slot {
+    pool: Pool,
+    pub(crate) folder: PathBuf,
+    _lock: File,
+    kept: bool,
+}
+
+impl Slot {
+    /// A rename, since that works on a full disk.
+    pub(crate) fn keep(&mut self) -> Result<()> {
+        self.kept = true;
+        fs::rename(
+            self.folder.with_extension("lock"),
+            self.folder.with_extension("kept"),
+        )
+        .at(&self.folder)
+    }
+
+    pub(crate) fn make_idle(&self, key: &str) -> Result<()> {
+        let idle = self.pool.folder.join("idle");
+        platform::create_private_dir(&idle).at(&idle)?;
+        let time = SystemTime::now()
+            .duration_since(UNIX_EPOCH)
+            .unwrap_or_default()
+            .as_millis();
+        let name = self.folder.file_name().unwrap_or_default().display();
+        fs::rename(&self.folder, idle.join(format!("{time:015}-{key}-{name}"))).at(&self.folder)?;
+        self.pool.trim(self.pool.capacity).map(drop)
+    }
+}
+
+impl Drop for Slot {
+    fn drop(&mut self) {
+        // On failure the lock file stays, and a later sweep tries again.
+        if !self.kept && files::remove(&self.folder).is_ok() {
+            files::remove(&self.folder.with_extension("lock")).ok();
+        }
+    }
+}

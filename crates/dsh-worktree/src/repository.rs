@@ -1,0 +1,186 @@
+use std::path::{Path, PathBuf};
+use std::thread;
+use std::time::Duration;
+
+use crate::error::At;
+use crate::git::Git;
+use crate::{CommitId, Error, Result};
+
+/// The stored objects of a workspace or a frozen source: where bases and captures live.
+#[derive(Clone, Debug)]
+pub struct Repository {
+    path: PathBuf,
+}
+
+impl Repository {
+    /// Opens the folder that [`Repository::path`] gave.
+    ///
+    /// # Errors
+    /// [`Error::NotARepository`] if it is gone.
+    pub fn open(path: &Path) -> Result<Self> {
+        if !path.join("objects").is_dir() {
+            return Err(Error::NotARepository {
+                folder: path.to_owned(),
+            });
+        }
+        Ok(Self {
+            path: dunce::canonicalize(path).at(path)?,
+        })
+    }
+
+    /// The git directory, which all linked worktrees share.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The capture stored under this id and name, if there is one.
+    pub fn pinned(&self, id: &str, name: &str) -> Result<Option<CommitId>> {
+        self.read_ref(&capture_ref(id, name))
+    }
+
+    /// Lets `git gc` delete the base and captures of `id`. Repeating it is harmless.
+    pub fn unpin(&self, id: &str) -> Result<()> {
+        let git = self.git();
+        let deletions = git
+            .call([
+                "for-each-ref",
+                "--format=delete %(refname)",
+                &id_ref(id, ""),
+            ])
+            .run()?;
+        if !deletions.is_empty() {
+            git.call(["update-ref", "--stdin"]).input(deletions).run()?;
+        }
+        Ok(())
+    }
+
+    pub(crate) fn git(&self) -> Git {
+        Git::at(&self.path)
+    }
+
+    pub(crate) fn objects(&self) -> PathBuf {
+        self.path.join("objects")
+    }
+
+    pub(crate) fn read_ref(&self, name: &str) -> Result<Option<CommitId>> {
+        self.git()
+            .call(["rev-parse", "--verify", "--quiet", name])
+            .optional_line()?
+            .map(|id| id.parse())
+            .transpose()
+    }
+
+    pub(crate) fn delete_ref(&self, name: &str) -> Result<()> {
+        self.git().call(["update-ref", "-d", name]).run().map(drop)
+    }
+
+    /// Stores a commit of our own making, which never reaches a branch.
+    pub(crate) fn commit(&self, tree: &str, parent: &CommitId, message: &str) -> Result<CommitId> {
+        as_dshx(self.git())
+            .call([
+                "commit-tree",
+                "--no-gpg-sign",
+                "-p",
+                parent.as_str(),
+                "-m",
+                message,
+                tree,
+            ])
+            .line()?
+            .parse()
+    }
+
+    /// Points the ref `name` at the commit that `build` stores on top of `known`.
+    ///
+    /// `git gc --prune=now` deletes loose objects that no ref led to when it looked, so it can take
+    /// ours at any time until it ends. Then `build` runs again.
+    pub(crate) fn pin(
+        &self,
+        name: &str,
+        known: &CommitId,
+        mut build: impl FnMut() -> Result<CommitId>,
+    ) -> Result<CommitId> {
+        const ATTEMPTS: u32 = 8;
+        let mut attempt = 1;
+        loop {
+            let collecting = self.is_collecting();
+            let pinned =
+                build().and_then(|commit| self.pin_once(name, known, &commit).map(|()| commit));
+            match pinned {
+                Err(Error::Git { .. })
+                    if attempt == 1
+                        || (attempt < ATTEMPTS && (collecting || self.is_collecting())) =>
+                {
+                    thread::sleep(Duration::from_millis(10 << attempt));
+                    attempt += 1;
+                }
+                result => return result,
+            }
+        }
+    }
+
+    fn pin_once(&self, name: &str, known: &CommitId, commit: &CommitId) -> Result<()> {
+        let git = self.git();
+        let range = format!("{commit}\n^{known}\n");
+        // A running gc leaves alone a pack that is newer than its list of packs.
+        let pack = || {
+            git.call(["pack-objects", "-q", "--revs"])
+                .arg(self.objects().join("pack/pack"))
+                .input(&*range)
+                .run()
+        };
+        let packed_first = self.is_collecting();
+        if packed_first {
+            pack()?;
+        }
+        git.call(["update-ref", name, commit.as_str()]).run()?;
+        let whole = if self.is_collecting() {
+            pack()
+        } else {
+            git.call(["rev-list", "--objects", "--quiet", "--stdin"])
+                .input(&*range)
+                .run()
+        };
+        if whole.is_err() {
+            self.delete_ref(name)?;
+        }
+        whole.map(drop)
+    }
+
+    fn is_collecting(&self) -> bool {
+        self.path.join("gc.pid").exists()
+    }
+}
+
+pub(crate) const FALLBACK_NAME: &str = "dshx";
+pub(crate) const FALLBACK_EMAIL: &str = "dshx@localhost";
+
+pub(crate) fn as_dshx(git: Git) -> Git {
+    git.env("GIT_AUTHOR_NAME", FALLBACK_NAME)
+        .env("GIT_AUTHOR_EMAIL", FALLBACK_EMAIL)
+        .env("GIT_COMMITTER_NAME", FALLBACK_NAME)
+        .env("GIT_COMMITTER_EMAIL", FALLBACK_EMAIL)
+}
+
+pub(crate) fn id_ref(id: &str, rest: &str) -> String {
+    format!("refs/dshx/{}/{rest}", escaped(id))
+}
+
+pub(crate) fn capture_ref(id: &str, name: &str) -> String {
+    id_ref(id, &format!("captures/{}", escaped(name)))
+}
+
+/// Makes any text one valid part of a ref name, distinct even where file names ignore case.
+fn escaped(text: &str) -> String {
+    const MAX_LENGTH: usize = 200;
+    let escape = |byte: u8| match byte {
+        b'a'..=b'z' | b'0'..=b'9' | b'-' | b'_' => char::from(byte).to_string(),
+        _ => format!("%{byte:02x}"),
+    };
+    let part: String = text.bytes().map(escape).collect();
+    if part.is_empty() || part.len() > MAX_LENGTH {
+        let hash = git2::Oid::hash_object(git2::ObjectType::Blob, text.as_bytes());
+        return hash.map_or(part, |hash| format!("={hash}"));
+    }
+    part
+}

@@ -1,0 +1,279 @@
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use bstr::ByteSlice;
+
+use crate::base::Origin;
+use crate::error::At;
+use crate::git::Git;
+use crate::index::Index;
+use crate::path::fields;
+use crate::repository::id_ref;
+use crate::{
+    Base, CommitId, Error, RepoPath, Repository, Result, exclusions, files, git_dir, git_version,
+    live, read,
+};
+
+/// The user's repository, seen from one of its folders.
+#[derive(Clone, Debug)]
+pub struct Workspace {
+    pub(crate) root: PathBuf,
+    pub(crate) prefix: RepoPath,
+    prefix_path: PathBuf,
+    pub(crate) git_dir: PathBuf,
+    pub(crate) repository: Repository,
+}
+
+impl Workspace {
+    /// Opens the repository that `folder` is in, and finishes an adoption or undo that was killed.
+    ///
+    /// # Errors
+    /// [`Error::NotARepository`] and [`Error::NoCommits`], which [`Workspace::create_baseline`]
+    /// mends; [`Error::Unsupported`] for a bare repository or one that git refuses.
+    pub fn open(folder: &Path) -> Result<Self> {
+        git_version()?;
+        let workspace = Self::locate(folder)?;
+        workspace.recover()?;
+        if workspace.head()?.is_none() {
+            return Err(Error::NoCommits {
+                folder: workspace.root,
+            });
+        }
+        Ok(workspace)
+    }
+
+    /// Finds the repository. It writes nothing, and runs nothing that the repository configures.
+    pub(crate) fn locate(folder: &Path) -> Result<Self> {
+        let folder = dunce::canonicalize(folder).at(folder)?;
+        let git = Git::new(&folder).offline();
+        let ask = |options: &[&str]| match git
+            .call(["rev-parse", "--path-format=absolute"])
+            .args(options)
+            .run()
+        {
+            Err(Error::Git { message, .. }) if message.contains("not a git repository") => {
+                Err(Error::NotARepository {
+                    folder: folder.clone(),
+                })
+            }
+            Err(Error::Git { message, .. }) if message.contains("must be run in a work tree") => {
+                Err(Error::unsupported(
+                    &folder,
+                    "it is a bare repository or a git directory; use a checkout of it",
+                ))
+            }
+            Err(Error::Git { message, .. }) => Err(Error::unsupported(&folder, message)),
+            other => other,
+        };
+        let output = ask(&[
+            "--show-toplevel",
+            "--git-dir",
+            "--git-common-dir",
+            "--show-prefix",
+        ])?;
+        let lines: Vec<&[u8]> = output.split_str("\n").collect();
+        let [root, git_dir, common, prefix, b""] = lines[..] else {
+            return Err(Error::unsupported(
+                &folder,
+                "its path contains a line break",
+            ));
+        };
+        let path = |bytes: &[u8]| dunce::canonicalize(bytes.to_path_lossy()).at(&folder);
+        let prefix = RepoPath::new(prefix);
+        let workspace = Self {
+            root: path(root)?,
+            prefix_path: prefix.to_path(),
+            prefix,
+            git_dir: path(git_dir)?,
+            repository: Repository::open(&path(common)?)?,
+        };
+        if !folder.starts_with(&workspace.root) {
+            return Err(Error::unsupported(
+                &folder,
+                "core.worktree points at another folder",
+            ));
+        }
+        // All that an agent wrote in an ignored folder would be ignored too.
+        if !workspace.prefix.is_root() && git.call(["check-ignore", "-q", "."]).ask()?.0 {
+            return Err(Error::NotARepository { folder });
+        }
+        Ok(workspace)
+    }
+
+    /// The top folder of the user's files.
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    /// The folder that was opened, relative to the root.
+    pub fn prefix(&self) -> &Path {
+        &self.prefix_path
+    }
+
+    /// Where bases and captures are stored.
+    pub fn repository(&self) -> &Repository {
+        &self.repository
+    }
+
+    /// The commit that a branch, tag or other revision names.
+    ///
+    /// # Errors
+    /// [`Error::UnknownRevision`] if there is none.
+    pub fn resolve(&self, rev: &str) -> Result<CommitId> {
+        let verify = |rev: &str| {
+            self.git()
+                .call(["rev-parse", "--verify", "--quiet", "--end-of-options", rev])
+                .optional_line()
+                .ok()
+                .flatten()
+        };
+        // Two steps, since a suffix would become part of the text in `:/text`.
+        let commit = verify(rev).and_then(|object| verify(&format!("{object}^{{commit}}")));
+        commit
+            .and_then(|id| id.parse().ok())
+            .ok_or_else(|| Error::UnknownRevision {
+                rev: rev.to_owned(),
+            })
+    }
+
+    /// The branch that is checked out; `None` if HEAD is detached.
+    pub fn branch(&self) -> Result<Option<String>> {
+        let name = self
+            .git()
+            .call(["symbolic-ref", "--quiet", "HEAD"])
+            .optional_line()?;
+        Ok(name.map(|name| name.strip_prefix("refs/heads/").unwrap_or(&name).to_owned()))
+    }
+
+    /// The staged, edited and untracked files of the whole repository.
+    pub fn dirty_files(&self) -> Result<Vec<RepoPath>> {
+        let options = [
+            "--porcelain",
+            "-z",
+            "--untracked-files=all",
+            "--no-renames",
+            "--ignore-submodules=dirty",
+        ];
+        let output = self.git().call(["status"]).args(options).run()?;
+        let mut paths: Vec<_> = fields(&output)
+            .filter_map(|record| record.get(3..))
+            .map(RepoPath::new)
+            .collect();
+        paths.sort();
+        paths.dedup();
+        Ok(paths)
+    }
+
+    /// Takes `rev` as the base of the work called `id`, and keeps it from `git gc` until
+    /// [`Repository::unpin`].
+    pub fn base(&self, id: &str, rev: &str) -> Result<Base> {
+        let commit = self.resolve(rev)?;
+        self.git()
+            .call(["update-ref", &id_ref(id, "base"), commit.as_str()])
+            .run()?;
+        Ok(Base {
+            commit,
+            origin: self.origin()?,
+            uncommitted: Vec::new(),
+            left_out: Vec::new(),
+        })
+    }
+
+    /// Takes HEAD with all uncommitted work as the base, leaving files, index and stash alone.
+    ///
+    /// Untracked repositories inside the workspace are left out.
+    pub fn dirty_base(&self, id: &str) -> Result<Base> {
+        self.require_idle()?;
+        let mut base = self.base(id, "HEAD")?;
+        let head = base.commit.clone();
+        let scratch = files::temp_dir()?;
+        let name = id_ref(id, DIRTY_BASE);
+        let snapshot = self.repository.pin(&name, &head, || {
+            let index = Index::copy_of(
+                &self.git(),
+                scratch.path().join("index"),
+                &self.index_file(),
+            )?;
+            base.left_out = live::stage_all(&index, &|path, found| {
+                found.is_dir() && exclusions::is_repository(&self.root, path)
+            })?;
+            self.repository
+                .commit(&index.write_tree()?, &head, "Uncommitted work")
+        })?;
+        let changes = read::tree_changes(&self.git(), head.as_str(), snapshot.as_str())?;
+        if changes.is_empty() {
+            self.repository.delete_ref(&name)?;
+        } else {
+            base.commit = snapshot;
+            base.uncommitted = changes.into_iter().map(|change| change.path).collect();
+        }
+        Ok(base)
+    }
+
+    fn origin(&self) -> Result<Arc<Origin>> {
+        let git = self.git();
+        let list = git.call([
+            "for-each-ref",
+            "--format=%(objectname) %(refname)",
+            "refs/heads",
+            "refs/remotes",
+            "refs/tags",
+        ]);
+        Ok(Arc::new(Origin {
+            repository: self.repository.clone(),
+            git_dir: self.git_dir.clone(),
+            root: self.root.clone(),
+            prefix: self.prefix.clone(),
+            settings: git_dir::conversion_settings(&git)?,
+            objects: self.repository.objects(),
+            refs: list.run()?,
+        }))
+    }
+
+    pub(crate) fn git(&self) -> Git {
+        Git::at(&self.git_dir).work_tree(&self.root)
+    }
+
+    pub(crate) fn index_file(&self) -> PathBuf {
+        self.git_dir.join("index")
+    }
+
+    pub(crate) fn head(&self) -> Result<Option<CommitId>> {
+        self.git()
+            .call(["rev-parse", "--verify", "--quiet", "HEAD"])
+            .optional_line()?
+            .map(|id| id.parse())
+            .transpose()
+    }
+
+    pub(crate) fn id_length(&self) -> Result<usize> {
+        let format = self
+            .git()
+            .call(["rev-parse", "--show-object-format"])
+            .line()?;
+        Ok(if format == "sha256" { 64 } else { 40 })
+    }
+
+    /// Refuses while the user is part-way through a command that a new commit would upset.
+    pub(crate) fn require_idle(&self) -> Result<()> {
+        let operations = [
+            ("MERGE_HEAD", "merge"),
+            ("CHERRY_PICK_HEAD", "cherry-pick"),
+            ("REVERT_HEAD", "revert"),
+            ("rebase-merge", "rebase"),
+            ("rebase-apply", "rebase"),
+        ];
+        match operations
+            .iter()
+            .find(|(marker, _)| self.git_dir.join(marker).exists())
+        {
+            Some((_, name)) => Err(Error::Busy {
+                reason: format!("a {name} is in progress"),
+            }),
+            None => Ok(()),
+        }
+    }
+}
+
+/// The ref, under an id, of a base that holds uncommitted work.
+pub(crate) const DIRTY_BASE: &str = "dirty";
