@@ -1,6 +1,7 @@
 //! Runs the named benchmarks, or all of them, against the `dshx` built beside this executable:
 //! `cargo build --release -p dshx-cli -p dshx-benches && target/release/dshx-benches [NAME]…`
 
+mod advisor;
 mod measure;
 
 use anyhow::{Result, bail};
@@ -9,6 +10,7 @@ type Benchmark = (&'static str, fn() -> Result<()>);
 
 const BENCHMARKS: &[Benchmark] = &[
     // One line each: ("name", module::run),
+    ("advisor", advisor::run),
 ];
 
 fn main() -> Result<()> {

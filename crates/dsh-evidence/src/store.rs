@@ -83,7 +83,10 @@ impl Store {
 
     /// Makes `last` mean the newest record of the repository that holds `folder`, if it has one.
     pub fn near(self, folder: &Path) -> Self {
-        Self { near: Some(folder.to_owned()), ..self }
+        Self {
+            near: Some(folder.to_owned()),
+            ..self
+        }
     }
 
     /// Reserves a record, which counts as running until the lock is dropped.
@@ -150,8 +153,15 @@ impl Store {
 
     fn newest_nearby(&self, entries: &[Entry]) -> Option<usize> {
         let near = self.near.as_deref()?;
-        let root = near.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(near);
-        entries.iter().position(|entry| entry.header().is_ok_and(|header| Path::new(&header.repository) == root))
+        let root = near
+            .ancestors()
+            .find(|folder| folder.join(".git").exists())
+            .unwrap_or(near);
+        entries.iter().position(|entry| {
+            entry
+                .header()
+                .is_ok_and(|header| Path::new(&header.repository) == root)
+        })
     }
 
     fn folders(&self) -> Result<Vec<Entry>, StoreError> {

@@ -10,6 +10,8 @@ use serde::{Deserialize, Serialize};
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Settings {
+    /// The escalation advisor.
+    pub advisor: dsh_advisor::consult::AdvisorSettings,
     /// US dollars per million tokens, by route.
     pub prices: Prices,
 }

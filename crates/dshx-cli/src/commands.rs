@@ -1,5 +1,6 @@
 //! One module per command: an `Args` struct whose doc comment is the help, and a `run` function.
 
+mod advisor;
 mod config;
 mod stats;
 
@@ -11,6 +12,7 @@ use crate::exit::Exit;
 #[derive(clap::Subcommand)]
 pub enum Command {
     Stats(stats::Args),
+    Advisor(advisor::Args),
     Config(config::Args),
 }
 
@@ -18,6 +20,7 @@ impl Command {
     pub async fn run(self, context: &Context) -> Result<Exit> {
         match self {
             Self::Stats(args) => stats::run(context, args),
+            Self::Advisor(args) => advisor::run(context, args),
             Self::Config(args) => config::run(context, args),
         }
     }

@@ -49,7 +49,11 @@ impl Round {
 
     /// Records an adoption, or with `None` its undoing.
     pub fn set_adoption(&mut self, adoption: Option<Adoption>) {
-        self.header.state = if adoption.is_some() { State::Adopted } else { State::Finished };
+        self.header.state = if adoption.is_some() {
+            State::Adopted
+        } else {
+            State::Finished
+        };
         self.adoption = adoption;
     }
 

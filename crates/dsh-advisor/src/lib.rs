@@ -1,0 +1,23 @@
+#![doc = include_str!("../README.md")]
+
+mod bounded;
+#[cfg(feature = "consult")]
+pub mod consult;
+mod replay;
+mod score;
+pub mod shell;
+
+pub use bounded::Bounded;
+pub use replay::{Replay, Step, StepsError};
+pub use score::{Alarm, Reason, Scorer, Signal, Weights};
+
+/// The language of text for people. Text for models is English.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Language {
+    /// English.
+    #[default]
+    English,
+    /// Simplified Chinese.
+    Chinese,
+}

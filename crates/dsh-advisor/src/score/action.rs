@@ -1,0 +1,299 @@
+//! What a tool call asks for, whichever agent's spelling it uses.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::fingerprint::Hash;
+use crate::shell::{self, Check, Purpose};
+
+/// Calls with more words than this are compared only as a whole.
+const MAX_WORDS: usize = 48;
+/// How many checks, edits and echoes of one command line are kept.
+const MAX_PARTS: usize = 8;
+const LABEL_CHARS: usize = 160;
+
+/// Arguments that explain or limit a call without changing what it does.
+const ASIDES: [&str; 10] = [
+    "description",
+    "justification",
+    "reason",
+    "thought",
+    "timeout",
+    "timeoutMs",
+    "timeout_ms",
+    "wait",
+    "security_risk",
+    "is_input",
+];
+
+/// A call, reduced to a bounded summary.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Action {
+    pub purpose: Purpose,
+    pub is_shell: bool,
+    /// Planning and asking: neither progress nor trouble.
+    pub is_bookkeeping: bool,
+    pub hides_status: bool,
+    pub ends_in_search: bool,
+    pub starts_job: bool,
+    /// The command or the tool and its file, for people.
+    pub label: String,
+    pub checks: Vec<Check>,
+    pub changes: Vec<Change>,
+    pub(super) shape: Shape,
+    pub(super) echoes: Vec<u64>,
+}
+
+/// Enough of a call to tell whether another is the same, or nearly.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Shape {
+    pub tool: u64,
+    /// The same for calls that do the same.
+    pub identity: u64,
+    /// The same only for calls written the same way, comments included.
+    pub spelling: u64,
+    /// What it is applied to, and everything in it that is more than a plain word.
+    frame: u64,
+    plain_words: Vec<u32>,
+}
+
+impl Shape {
+    /// Whether the two differ in at most two plain words each, none of them a file.
+    pub fn is_near(&self, other: &Shape) -> bool {
+        let missing = |a: &Shape, b: &Shape| {
+            a.plain_words
+                .iter()
+                .filter(|word| !b.plain_words.contains(word))
+                .count()
+        };
+        self.frame == other.frame && missing(self, other) <= 2 && missing(other, self) <= 2
+    }
+
+    fn new<'a>(
+        tool: &str,
+        spelling: u64,
+        texts: impl Iterator<Item = &'a str> + Clone,
+        targets: u64,
+    ) -> Self {
+        let tool = Hash::of(tool);
+        let identity = Hash(tool)
+            .number(targets)
+            .number(Hash::all(texts.clone()))
+            .0;
+        let mut shape = Shape {
+            tool,
+            identity,
+            spelling,
+            frame: Hash(tool).number(targets).0,
+            plain_words: Vec::new(),
+        };
+        for (count, word) in texts.flat_map(str::split_whitespace).enumerate() {
+            if count == MAX_WORDS {
+                return Shape {
+                    frame: identity,
+                    plain_words: Vec::new(),
+                    ..shape
+                };
+            }
+            if word
+                .chars()
+                .all(|c| c.is_alphanumeric() || matches!(c, '-' | '_' | '=' | '#' | ','))
+            {
+                shape.plain_words.push(Hash::of(word) as u32);
+            } else {
+                shape.frame = Hash(shape.frame).text(word).0;
+            }
+        }
+        shape
+    }
+}
+
+/// One change to one file.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Change {
+    /// Empty where the command does not name it.
+    pub path: String,
+    /// The text replaced and its replacement.
+    pub(super) replaces: Option<(u64, u64)>,
+}
+
+impl Change {
+    fn new(path: &str, replaces: Option<(&str, &str)>) -> Self {
+        let path = path.trim_start_matches("./");
+        Change {
+            path: path[path.ceil_char_boundary(path.len().saturating_sub(LABEL_CHARS))..]
+                .to_owned(),
+            replaces: replaces.map(|(old, new)| (Hash::of(old), Hash::of(new))),
+        }
+    }
+
+    /// One tool may give the whole path and another a relative one.
+    pub(super) fn is_to(&self, other: &Change) -> bool {
+        let within = |long: &str, short: &str| {
+            long.strip_suffix(short)
+                .is_some_and(|rest| rest.is_empty() || long.starts_with('/') && rest.ends_with('/'))
+        };
+        within(&self.path, &other.path) || within(&other.path, &self.path)
+    }
+}
+
+impl Action {
+    pub fn new(tool: &str, arguments: &str) -> Self {
+        // Models do write arguments that are not JSON; such a call is still a call.
+        let input = serde_json::from_str(arguments).unwrap_or_else(|_| Value::from(arguments));
+        let tool = tool.to_ascii_lowercase();
+        match tool.as_str() {
+            "bash" | "pwsh" | "sh" | "shell" | "execute_bash" | "exec_command"
+            | "command_execution" | "run_shell_command" => Action::of_shell(&tool, &input),
+            _ => Action::of_tool(&tool, &input),
+        }
+    }
+
+    fn of_shell(tool: &str, input: &Value) -> Self {
+        let line = text(input, &["command", "cmd"])
+            .or(input.as_str())
+            .unwrap_or_default();
+        let mut command = shell::classify(line);
+        command.checks.truncate(MAX_PARTS);
+        let targets = Hash::all(
+            command
+                .targets
+                .iter()
+                .map(String::as_str)
+                .chain(text(input, &["workdir"])),
+        );
+        let changes = command.edits.iter().take(MAX_PARTS).map(|edit| {
+            let replaces = edit
+                .replaces
+                .as_ref()
+                .map(|(old, new)| (old.as_str(), new.as_str()));
+            Change::new(edit.path.as_deref().unwrap_or_default(), replaces)
+        });
+        Action {
+            // OpenHands asks for a running command's next output with an empty one.
+            purpose: if tool == "execute_bash" && line.is_empty() {
+                Purpose::Poll
+            } else {
+                command.purpose
+            },
+            is_shell: true,
+            is_bookkeeping: false,
+            hides_status: command.hides_status,
+            ends_in_search: command.ends_in_search,
+            starts_job: command.starts_job || input["run_in_background"] == true,
+            label: label(if line.is_empty() { tool } else { line }),
+            changes: changes.collect(),
+            shape: Shape::new(
+                tool,
+                Hash::of(line),
+                command.words.iter().map(String::as_str),
+                targets,
+            ),
+            echoes: command
+                .echoes
+                .iter()
+                .take(MAX_PARTS)
+                .map(|line| Hash::of(line.trim()))
+                .collect(),
+            checks: command.checks,
+        }
+    }
+
+    fn of_tool(tool: &str, input: &Value) -> Self {
+        let path = text(input, &["file_path", "path", "notebook_path", "url"]);
+        let purpose = match (tool, text(input, &["command"])) {
+            ("read" | "read_image" | "read_file" | "web_fetch", _) | (_, Some("view")) => {
+                Purpose::Read
+            }
+            ("grep" | "glob" | "web_search", _) => Purpose::Search,
+            (
+                "edit"
+                | "write"
+                | "multiedit"
+                | "edit_file"
+                | "write_file"
+                | "apply_patch"
+                | "file_change"
+                | "str_replace_editor"
+                | "str_replace_based_edit_tool",
+                _,
+            ) => Purpose::Edit,
+            ("job_list" | "list_agents" | "bashoutput" | "wait", _) => Purpose::Poll,
+            _ => Purpose::Run,
+        };
+        let replaces =
+            text(input, &["old_string", "old_str"]).zip(text(input, &["new_string", "new_str"]));
+        let mut values: Vec<_> = match input.as_object() {
+            Some(fields) => fields
+                .iter()
+                .filter(|(key, _)| !ASIDES.contains(&key.as_str()))
+                .map(|(key, value)| (key.as_str(), value))
+                .collect(),
+            None => vec![("", input)],
+        };
+        values.sort_by_key(|(key, _)| *key);
+        let mut texts = Vec::new();
+        values
+            .iter()
+            .for_each(|(_, value)| flatten(value, &mut texts));
+        let subject = path.or(text(input, &["job_id", "agent_id", "id", "name"]));
+        let mut shape = Shape::new(tool, 0, texts.iter().map(AsRef::as_ref), Hash::all(subject));
+        shape.spelling = shape.identity;
+        Action {
+            purpose,
+            is_bookkeeping: matches!(
+                tool,
+                "todo_write"
+                    | "todowrite"
+                    | "think"
+                    | "get_goal"
+                    | "update_goal"
+                    | "ask_user_question"
+                    | "consult_advisor"
+                    | "advisor_obligation"
+            ),
+            label: label(
+                format!(
+                    "{tool} {}",
+                    text(input, &["pattern", "query"])
+                        .or(subject)
+                        .unwrap_or_default()
+                )
+                .trim_end(),
+            ),
+            changes: (purpose == Purpose::Edit)
+                .then(|| Change::new(path.unwrap_or_default(), replaces))
+                .into_iter()
+                .collect(),
+            shape,
+            ..Action::default()
+        }
+    }
+}
+
+fn flatten<'a>(value: &'a Value, texts: &mut Vec<std::borrow::Cow<'a, str>>) {
+    match value {
+        Value::String(text) => texts.push(text.into()),
+        Value::Array(items) => items.iter().for_each(|item| flatten(item, texts)),
+        other => texts.push(other.to_string().into()),
+    }
+}
+
+fn text<'a>(input: &'a Value, keys: &[&str]) -> Option<&'a str> {
+    keys.iter().find_map(|key| input.get(key)?.as_str())
+}
+
+/// The first line, shortened at a space so that no half of a secret escapes later masking.
+pub(super) fn label(text: &str) -> String {
+    let text = text.trim();
+    let line = text.lines().next().unwrap_or_default();
+    let kept = match line.char_indices().nth(LABEL_CHARS) {
+        Some((at, _)) => line[..at].trim_end_matches(|c: char| c.is_ascii_graphic()),
+        None => line,
+    };
+    if kept.len() < text.len() {
+        format!("{} …", kept.trim_end())
+    } else {
+        kept.to_owned()
+    }
+}

@@ -1,0 +1,42 @@
+//! Files of steps.
+
+use dsh_advisor::{Replay, Weights};
+
+const FAILING: &str = r#"{"tool":"bash","input":{"command":"pytest"},"output":"1 failed"}"#;
+
+fn read(text: impl AsRef<[u8]>) -> Result<Vec<u32>, String> {
+    let mut replay = Replay::new(Weights::default());
+    replay
+        .read_steps(text.as_ref())
+        .map_err(|error| error.to_string())?;
+    Ok(replay.alarms.iter().map(|alarm| alarm.step).collect())
+}
+
+#[test]
+fn a_bom_crlf_and_empty_lines_change_nothing() {
+    assert_eq!(
+        read(format!(
+            "\u{feff}{FAILING}\r\n\r\n  \r\n{FAILING}\r\n{FAILING}"
+        )),
+        Ok(vec![3])
+    );
+    assert_eq!(read(""), Ok(vec![]));
+}
+
+#[test]
+fn a_bad_line_is_named_with_its_cause() {
+    let cases = [
+        (r#"{"tool":"bash","input":{}}"#, "missing field `output`"),
+        (r#"{"tool":"bash","inp"#, "breaks at column"),
+        (r#"{"id":"run","steps":[]}"#, "a whole run"),
+        ("{\0\"\0", "not UTF-8"),
+        (&"x".repeat(17 << 20), "limit of 16 MiB"),
+    ];
+    for (line, cause) in cases {
+        let error = read(format!("{FAILING}\n\n{line}\n")).unwrap_err();
+        assert!(
+            error.starts_with("line 3 ") && error.contains(cause),
+            "{error}"
+        );
+    }
+}
