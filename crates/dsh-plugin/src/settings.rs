@@ -1,5 +1,6 @@
 //! The libraries' settings, joined as `config.toml` holds them for both frontends.
 
+use dsh_agent::{AgentSettings, Environment, LocalAgents};
 use dsh_evidence::settings::SettingsFile;
 use dsh_evidence::{Home, Prices};
 use schemars::JsonSchema;
@@ -12,6 +13,8 @@ use serde::{Deserialize, Serialize};
 pub struct Settings {
     /// The escalation advisor.
     pub advisor: dsh_advisor::consult::AdvisorSettings,
+    /// Where `dsh`, `claude` and `codex` are.
+    pub programs: AgentSettings,
     /// US dollars per million tokens, by route.
     pub prices: Prices,
 }
@@ -20,5 +23,11 @@ impl Settings {
     /// The settings file of `home`.
     pub fn file(home: &Home) -> SettingsFile<Self> {
         SettingsFile::new(home.config_file())
+    }
+
+    /// Agents that run as processes on this machine.
+    pub fn local_agents(&self) -> LocalAgents {
+        LocalAgents::new(self.programs.clone(), Environment::current())
+            .bundle(crate::bundle::unpack)
     }
 }

@@ -2,6 +2,7 @@
 
 mod advisor;
 mod config;
+mod plugin;
 mod stats;
 
 use anyhow::Result;
@@ -13,6 +14,7 @@ use crate::exit::Exit;
 pub enum Command {
     Stats(stats::Args),
     Advisor(advisor::Args),
+    Plugin(plugin::Args),
     Config(config::Args),
 }
 
@@ -21,6 +23,7 @@ impl Command {
         match self {
             Self::Stats(args) => stats::run(context, args),
             Self::Advisor(args) => advisor::run(context, args),
+            Self::Plugin(args) => plugin::run(context, args).await,
             Self::Config(args) => config::run(context, args),
         }
     }

@@ -1,4 +1,5 @@
 //! The `dshx` executable, run as a user runs it.
 
+mod plugin;
 mod stats;
 mod support;

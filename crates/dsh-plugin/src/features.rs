@@ -1,0 +1,10 @@
+//! The plugin's features. Each only wires a library into the frame.
+
+mod basics;
+
+use crate::frame::Registry;
+
+/// Hooks ask features in this order: the advisor's review must come before the consult reminder.
+pub(crate) fn register(registry: &mut Registry) {
+    registry.add("basics", basics::Basics);
+}

@@ -1,0 +1,45 @@
+//! What a feature is built on. A feature implements [`Feature`], talks to DSH through its
+//! [`Host`], and never sees the wire or the shim.
+
+mod agents;
+mod api;
+mod child;
+mod dispatch;
+mod error;
+mod feature;
+mod host;
+mod live_settings;
+mod offer;
+mod open_session;
+mod registry;
+mod rpc;
+mod server;
+mod session;
+mod stub;
+mod typescript;
+
+pub(crate) use api::{Api, Download, Push};
+pub(crate) use async_trait::async_trait;
+pub(crate) use child::ChildSession;
+pub(crate) use error::{Error, Result};
+pub(crate) use feature::Feature;
+pub(crate) use host::{Delivery, Host, Language, RouteInfo, Routes, SettingsChanged, ToolInfo};
+pub(crate) use offer::{Attention, Command, Note, Tool, ToolOutput, Watch};
+pub(crate) use registry::Registry;
+pub use server::serve;
+pub(crate) use session::{Occasion, Prompt, Session, Step, Stop, ToolResult, ToolUse};
+pub use typescript::typescript;
+
+/// Locks a mutex whose holder may have panicked: one failed request must not fail all later ones.
+pub(crate) fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex
+        .lock()
+        .unwrap_or_else(std::sync::PoisonError::into_inner)
+}
+
+/// Runs git or file work off the threads that answer DSH's hooks.
+pub(crate) async fn blocking<T: Send + 'static>(
+    work: impl FnOnce() -> Result<T> + Send + 'static,
+) -> Result<T> {
+    tokio::task::spawn_blocking(work).await?
+}

@@ -1,0 +1,131 @@
+//! Agents for features: DSH routes run inside this DSH, and all others as processes.
+
+use std::io;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use async_trait::async_trait;
+use dsh_agent::process::Output;
+use dsh_agent::{
+    Access, Agent, AgentFactory, CancellationToken, EventSink, Finished, LocalAgents, NotReady,
+    Prepared, Route, Spec, Task,
+};
+
+use super::{ChildSession, Host};
+
+/// With a shell, a read-only agent could still read outside its folder and run the project's code.
+const READING_TOOLS: [&str; 4] = ["read", "read_image", "glob", "grep"];
+
+impl Host {
+    /// With a `parent`, each run of a DSH route is a new child session of that session.
+    pub fn agents(&self, parent: Option<&str>) -> Arc<dyn AgentFactory> {
+        match parent {
+            Some(parent) => self.labelled_agents(parent, ""),
+            None => Arc::new(self.settings().local_agents()),
+        }
+    }
+
+    /// The same, with `prefix` before each task's label in the parent's list of children.
+    pub fn labelled_agents(&self, parent: &str, prefix: &'static str) -> Arc<dyn AgentFactory> {
+        let local = self.settings().local_agents();
+        Arc::new(HostedAgents {
+            host: self.clone(),
+            parent: parent.into(),
+            prefix,
+            local,
+        })
+    }
+}
+
+struct HostedAgents {
+    host: Host,
+    parent: String,
+    prefix: &'static str,
+    local: LocalAgents,
+}
+
+#[async_trait]
+impl AgentFactory for HostedAgents {
+    async fn prepare(&self, specs: &[Spec], access: Access) -> Result<Prepared, NotReady> {
+        let others = specs.iter().filter(|spec| !matches!(spec, Spec::Route(_)));
+        let mut prepared = self
+            .local
+            .prepare(&others.cloned().collect::<Vec<_>>(), access)
+            .await?;
+        for (index, spec) in specs.iter().enumerate() {
+            if let Spec::Route(route) = spec {
+                let agent = Hosted {
+                    host: self.host.clone(),
+                    parent: self.parent.clone(),
+                    prefix: self.prefix,
+                    route: route.clone(),
+                };
+                prepared.warnings.extend(agent.preflight(access).await?);
+                prepared.agents.insert(index, Arc::new(agent));
+            }
+        }
+        prepared.warnings.dedup();
+        Ok(prepared)
+    }
+
+    fn secrets(&self) -> Vec<String> {
+        self.local.secrets()
+    }
+
+    async fn run_command(
+        &self,
+        command: &str,
+        folder: &Path,
+        timeout: Duration,
+        cancel: &CancellationToken,
+    ) -> io::Result<Output> {
+        self.local
+            .run_command(command, folder, timeout, cancel)
+            .await
+    }
+}
+
+struct Hosted {
+    host: Host,
+    parent: String,
+    prefix: &'static str,
+    route: Route,
+}
+
+impl Hosted {
+    fn child(&self, label: &str) -> ChildSession {
+        let label = if label.is_empty() {
+            &self.route.model
+        } else {
+            label
+        };
+        self.host.child(
+            &self.parent,
+            format!("{}{label}", self.prefix),
+            self.route.clone(),
+        )
+    }
+}
+
+#[async_trait]
+impl Agent for Hosted {
+    async fn preflight(&self, access: Access) -> Result<Vec<String>, NotReady> {
+        self.child("").preflight(access).await
+    }
+
+    fn route(&self) -> Option<String> {
+        self.child("").route()
+    }
+
+    async fn run(&self, task: Task, events: EventSink) -> Finished {
+        let child = match task.access {
+            Access::Write => self.child(&task.label),
+            _ => self
+                .child(&task.label)
+                .preset("standard")
+                .tools(READING_TOOLS),
+        };
+        child.run(task, events).await
+    }
+}

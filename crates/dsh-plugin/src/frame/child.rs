@@ -1,0 +1,340 @@
+//! A visible, sandboxed session inside the running DSH, as an [`Agent`].
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
+
+use super::stub::Decoder;
+use async_trait::async_trait;
+use dsh_agent::{Access, Agent, EventSink, Finished, NotReady, Route, Task};
+use dsh_evidence::EventKind;
+use dsh_evidence::event::TurnEnd;
+use dsh_evidence::record::{Failure, FailureKind};
+use serde::Serialize;
+use serde_json::value::RawValue;
+use serde_json::{Value, json};
+use tokio_util::sync::CancellationToken;
+use ts_rs::TS;
+
+use super::{Error, Host, Result, Tool, ToolOutput, ToolUse, lock};
+
+/// One turn of a child, as the shim runs it.
+#[derive(Serialize, TS)]
+pub(super) struct ChildRun {
+    id: String,
+    parent: String,
+    resume: bool,
+    label: String,
+    /// The root of its sandbox.
+    cwd: PathBuf,
+    /// Where it starts.
+    folder: PathBuf,
+    provider: String,
+    model: String,
+    effort: Option<String>,
+    /// Else the parent's.
+    preset: Option<String>,
+    write: bool,
+    /// Else all of the preset's tools.
+    allow: Option<Vec<String>>,
+    tools: Vec<Tool>,
+    role: Option<String>,
+    prompt: String,
+}
+
+type OwnTool = (Tool, Arc<dyn Fn(Value) -> Result<String> + Send + Sync>);
+
+/// Running it again is a follow-up in the same session.
+pub(crate) struct ChildSession {
+    host: Host,
+    id: String,
+    parent: String,
+    label: String,
+    route: Route,
+    preset: Option<String>,
+    allow: Mutex<Option<Vec<String>>>,
+    own_tools: Vec<OwnTool>,
+    exists: AtomicBool,
+}
+
+impl Host {
+    /// A child of the session `parent`, listed there under `label`.
+    pub fn child(&self, parent: &str, label: impl Into<String>, route: Route) -> ChildSession {
+        ChildSession {
+            host: self.clone(),
+            id: uuid::Uuid::new_v4().to_string(),
+            parent: parent.into(),
+            label: label.into(),
+            route,
+            preset: None,
+            allow: Mutex::default(),
+            own_tools: Vec::new(),
+            exists: AtomicBool::new(false),
+        }
+    }
+}
+
+impl ChildSession {
+    /// Limits it to these of DSH's tools.
+    pub fn tools(self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        *lock(&self.allow) = Some(names.into_iter().map(Into::into).collect());
+        self
+    }
+
+    /// Uses this preset, where the profile has presets, and not the parent's.
+    pub fn preset(mut self, name: impl Into<String>) -> Self {
+        self.preset = Some(name.into());
+        self
+    }
+
+    /// Adds a tool that only this child has. An error goes back to its model.
+    pub fn tool(
+        mut self,
+        tool: Tool,
+        run: impl Fn(Value) -> Result<String> + Send + Sync + 'static,
+    ) -> Self {
+        self.own_tools.push((tool, Arc::new(run)));
+        self
+    }
+
+    /// Continues a child that ran before, in this process or an earlier one.
+    pub fn resuming(self, id: impl Into<String>) -> Self {
+        Self {
+            id: id.into(),
+            exists: AtomicBool::new(true),
+            ..self
+        }
+    }
+
+    pub fn id(&self) -> &str {
+        &self.id
+    }
+
+    /// Replaces the list given to [`ChildSession::tools`], also in the middle of a run.
+    pub async fn allow(&self, names: impl IntoIterator<Item = impl Into<String>>) {
+        let names: Vec<String> = names.into_iter().map(Into::into).collect();
+        *lock(&self.allow) = Some(names.clone());
+        let params = json!({ "child": self.id, "allow": names });
+        // It fails only when DSH has gone, and the child with it.
+        let _: Result<()> = self.host.0.peer.request("child.allow", params).await;
+    }
+
+    fn request(&self, task: &Task) -> ChildRun {
+        ChildRun {
+            id: self.id.clone(),
+            parent: self.parent.clone(),
+            resume: self.exists.load(Ordering::Relaxed),
+            label: self.label.clone(),
+            cwd: task.root.clone(),
+            folder: task.folder.clone(),
+            provider: self.route.provider.clone(),
+            model: self.route.model.clone(),
+            effort: self.route.effort.clone(),
+            preset: self.preset.clone(),
+            write: task.access == Access::Write,
+            allow: lock(&self.allow).clone(),
+            tools: self
+                .own_tools
+                .iter()
+                .map(|(tool, _)| tool.clone())
+                .collect(),
+            role: task.instructions.clone(),
+            prompt: task.prompt.clone(),
+        }
+    }
+}
+
+#[async_trait]
+impl Agent for ChildSession {
+    async fn preflight(&self, _access: Access) -> std::result::Result<Vec<String>, NotReady> {
+        let known = self
+            .host
+            .routes()
+            .await
+            .map_err(|error| NotReady::new(error.to_string()))?;
+        let Route {
+            provider,
+            model,
+            effort,
+            ..
+        } = &self.route;
+        if !known.providers.contains(provider) {
+            let providers = known.providers.join(", ");
+            return Err(NotReady::new(format!(
+                "DSH has no provider `{provider}`; it has: {providers}"
+            )));
+        }
+        let mut routes = known.routes.iter();
+        match (
+            routes.find(|it| it.provider == *provider && it.model == *model),
+            effort,
+        ) {
+            (None, _) => Ok(vec![format!(
+                "`{provider}` does not list the model `{model}`; trying it anyway"
+            )]),
+            (Some(listed), Some(effort)) if !listed.efforts.contains(effort) => {
+                Err(NotReady::new(format!(
+                    "{provider}/{model} has no effort `{effort}`; it has: {}",
+                    listed.efforts.join(", ")
+                )))
+            }
+            _ => Ok(Vec::new()),
+        }
+    }
+
+    fn route(&self) -> Option<String> {
+        Some(format!("{}/{}", self.route.provider, self.route.model))
+    }
+
+    async fn run(&self, task: Task, events: EventSink) -> Finished {
+        let stop = task.cancel.child_token();
+        let turn = Arc::new(Turn {
+            events,
+            tools: self.own_tools.clone(),
+            max_steps: task.limits.max_steps,
+            stop: stop.clone(),
+            seen: Mutex::default(),
+        });
+        let Some(_listed) = self.host.0.children.list(&self.id, turn.clone()) else {
+            return Finished::failed(FailureKind::Start, "this child session is still running");
+        };
+        let peer = &self.host.0.peer;
+        let mut request =
+            std::pin::pin!(peer.request_until::<()>("child.run", self.request(&task), &stop));
+        let result = match tokio::time::timeout(task.limits.timeout, &mut request).await {
+            Ok(result) => result,
+            Err(_) => {
+                let seconds = task.limits.timeout.as_secs();
+                turn.stop_for(
+                    FailureKind::Timeout,
+                    format!("it ran out of time after {seconds} s"),
+                );
+                request.await
+            }
+        };
+
+        let seen = std::mem::take(&mut *lock(&turn.seen));
+        let mut finished = Finished::completed(seen.reply);
+        finished.failure = match seen.end {
+            Some(end) if end.reason == "completed" => None,
+            Some(end) => Some(Failure::new(
+                FailureKind::Provider,
+                end.message.unwrap_or(end.reason),
+            )),
+            None => Some(Failure::new(
+                FailureKind::Harness,
+                "DSH did not finish the turn",
+            )),
+        };
+        if let Some(failure) = seen.stopped_for {
+            finished.failure = Some(failure);
+        } else if finished.failure.is_some() && stop.is_cancelled() {
+            finished.failure = Some(Failure::new(FailureKind::Cancelled, "it was stopped"));
+        } else if let Err(error) = result {
+            finished.failure = Some(Failure::new(FailureKind::Start, error.to_string()));
+        }
+        finished.model = Some(self.route.model.clone());
+        if self.exists.fetch_or(seen.any, Ordering::Relaxed) || seen.any {
+            finished.session_ids = vec![self.id.clone()];
+        }
+        finished
+    }
+}
+
+/// A child's turn in progress.
+struct Turn {
+    events: EventSink,
+    tools: Vec<OwnTool>,
+    max_steps: Option<u32>,
+    stop: CancellationToken,
+    seen: Mutex<Seen>,
+}
+
+#[derive(Default)]
+struct Seen {
+    decoder: Decoder,
+    any: bool,
+    steps: u32,
+    reply: String,
+    end: Option<TurnEnd>,
+    stopped_for: Option<Failure>,
+}
+
+impl Turn {
+    fn stop_for(&self, kind: FailureKind, message: String) {
+        lock(&self.seen)
+            .stopped_for
+            .get_or_insert(Failure::new(kind, message));
+        self.stop.cancel();
+    }
+
+    fn observe(&self, row: &RawValue) {
+        let mut seen = lock(&self.seen);
+        seen.any = true;
+        let events = seen
+            .decoder
+            .decode(row.get().as_bytes())
+            .unwrap_or_default();
+        for event in &events {
+            match &event.kind {
+                EventKind::StepStart => seen.steps += 1,
+                EventKind::Message(message) if !message.text.trim().is_empty() => {
+                    seen.reply.clone_from(&message.text);
+                }
+                EventKind::TurnEnd(end) => seen.end = Some(end.clone()),
+                _ => {}
+            }
+        }
+        let exceeded = self.max_steps.filter(|&max| seen.steps > max);
+        drop(seen);
+        events.into_iter().for_each(&*self.events);
+        if let Some(max) = exceeded {
+            self.stop_for(
+                FailureKind::Limit,
+                format!("it did not finish in {max} steps"),
+            );
+        }
+    }
+}
+
+/// The children that are running, by session id.
+#[derive(Default)]
+pub(super) struct Children(Mutex<HashMap<String, Arc<Turn>>>);
+
+struct Listed<'a>(&'a Children, &'a str);
+
+impl Drop for Listed<'_> {
+    fn drop(&mut self) {
+        lock(&self.0.0).remove(self.1);
+    }
+}
+
+impl Children {
+    fn list<'a>(&'a self, id: &'a str, turn: Arc<Turn>) -> Option<Listed<'a>> {
+        let mut running = lock(&self.0);
+        let listed = running.entry(id.into()).or_insert_with(|| turn.clone());
+        Arc::ptr_eq(listed, &turn).then(|| Listed(self, id))
+    }
+
+    fn get(&self, id: &str) -> Option<Arc<Turn>> {
+        lock(&self.0).get(id).cloned()
+    }
+
+    pub fn observe(&self, id: &str, row: &RawValue) {
+        if let Some(turn) = self.get(id) {
+            turn.observe(row);
+        }
+    }
+
+    pub fn call(&self, id: &str, call: ToolUse) -> Result<ToolOutput> {
+        let gone = || Error::new(format!("{} is no longer available", call.name));
+        let turn = self.get(id).ok_or_else(gone)?;
+        let (_, run) = turn
+            .tools
+            .iter()
+            .find(|(tool, _)| tool.name == call.name)
+            .ok_or_else(gone)?;
+        run(call.arguments).map(ToolOutput::new)
+    }
+}

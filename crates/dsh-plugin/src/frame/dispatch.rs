@@ -1,0 +1,182 @@
+//! The shim's messages, each passed to the features that it concerns.
+
+use serde::Deserialize;
+use serde_json::value::RawValue;
+use serde_json::{Value, json};
+use tokio_util::sync::CancellationToken;
+
+use super::open_session::OpenSession;
+use super::rpc::parse;
+use super::{
+    Error, Host, Language, Occasion, Prompt, Result, Session, Step, ToolResult, ToolUse, lock,
+};
+
+pub(super) fn notice(host: &Host, method: &str, params: Option<&RawValue>) -> Result<()> {
+    #[derive(Deserialize)]
+    struct Row<Of> {
+        session: Of,
+        row: Box<RawValue>,
+    }
+    match method {
+        "session.event" => {
+            let Row { session, row } = parse(params)?;
+            OpenSession::of(host, session).observe(host, &row);
+        }
+        "child.event" => {
+            let Row::<String> { session, row } = parse(params)?;
+            host.0.children.observe(&session, &row);
+        }
+        "session.closed" => {
+            let [id]: [String; 1] = parse(params)?;
+            OpenSession::close(host, &id);
+        }
+        _ => {}
+    }
+    Ok(())
+}
+
+#[derive(Deserialize)]
+struct ClientCall {
+    method: String,
+    #[serde(default)]
+    params: Value,
+    language: Option<Language>,
+}
+
+#[derive(Deserialize)]
+struct ChildCall {
+    child: String,
+    call: ToolUse,
+}
+
+#[derive(Deserialize)]
+struct SessionRequest {
+    session: Session,
+    #[serde(flatten)]
+    hook: Hook,
+}
+
+/// What a session waits for.
+#[derive(Deserialize)]
+#[serde(tag = "hook", rename_all = "snake_case")]
+enum Hook {
+    Open,
+    Tool { call: ToolUse },
+    Command { name: String, input: String },
+    PreExecute { call: ToolUse },
+    PostExecute { call: ToolUse, result: ToolResult },
+    PreStep { step: Step },
+    TurnStopping { turn: u64 },
+    TakeOver { prompt: Prompt },
+}
+
+pub(super) async fn answer(
+    host: &Host,
+    method: &str,
+    params: Option<&RawValue>,
+    cancel: CancellationToken,
+) -> Result<Value> {
+    match method {
+        "hello" => {
+            host.refresh_all().await;
+            Ok(json!({ "version": env!("CARGO_PKG_VERSION"), "problem": host.settings_problem() }))
+        }
+        "call" | "download" => {
+            let call: ClientCall = parse(params)?;
+            if let Some(language) = call.language {
+                let before = std::mem::replace(&mut *lock(&host.0.language), language);
+                if before != language {
+                    // The descriptions of slash commands are in the page's language.
+                    host.refresh_all().await;
+                }
+            }
+            let endpoints = &host.registry().endpoints;
+            match method {
+                "call" => endpoints.call(&call.method, call.params).await,
+                _ => Ok(json!(endpoints.download(&call.method, call.params).await?)),
+            }
+        }
+        "child.tool" => {
+            let ChildCall { child, call } = parse(params)?;
+            Ok(json!(host.0.children.call(&child, call)?))
+        }
+        "session" => {
+            let SessionRequest { session, hook } = parse(params)?;
+            let open = OpenSession::of(host, session);
+            let at = Occasion {
+                session: open.session.clone(),
+                cancel,
+            };
+            let mut answer = std::pin::pin!(run(host, &open, &at, hook));
+            match open.closed.run_until_cancelled(&mut answer).await {
+                Some(result) => result,
+                None => {
+                    at.cancel.cancel();
+                    answer.await
+                }
+            }
+        }
+        _ => Err(Error::new(format!("unknown method {method}"))),
+    }
+}
+
+async fn run(host: &Host, open: &OpenSession, at: &Occasion, hook: Hook) -> Result<Value> {
+    let mut features = host.registry().features.iter().map(|(_, feature)| feature);
+    let withdrawn = |name: &str| Error::new(format!("{name} is no longer available"));
+    let mut notes = Vec::new();
+    Ok(match hook {
+        Hook::Open => json!(open.attend(host).await),
+        Hook::Tool { call } => {
+            let owner = features.find(|it| it.tools().iter().any(|tool| tool.name == call.name));
+            json!(
+                owner
+                    .ok_or_else(|| withdrawn(&call.name))?
+                    .tool(at, call)
+                    .await?
+            )
+        }
+        Hook::Command { name, input } => {
+            let owner =
+                features.find(|it| it.commands().iter().any(|command| command.name == name));
+            json!(
+                owner
+                    .ok_or_else(|| withdrawn(&name))?
+                    .command(at, &name, input.trim())
+                    .await?
+            )
+        }
+        Hook::PreExecute { call } => {
+            for (_, feature) in open
+                .subscribers(host, |it| it.pre_execute.covers(&call.name))
+                .await
+            {
+                if let Some(reason) = feature.pre_execute(at, &call).await {
+                    return Ok(reason.into());
+                }
+            }
+            Value::Null
+        }
+        Hook::PostExecute { call, result } => {
+            for (_, feature) in open
+                .subscribers(host, |it| it.post_execute.covers(&call.name))
+                .await
+            {
+                notes.extend(feature.post_execute(at, &call, &result).await);
+            }
+            json!(notes)
+        }
+        Hook::PreStep { step } => {
+            for (_, feature) in open.subscribers(host, |it| it.pre_step).await {
+                notes.extend(feature.pre_step(at, &step).await);
+            }
+            json!(notes)
+        }
+        Hook::TurnStopping { turn } => json!(open.turn_stopping(host, at, turn).await),
+        Hook::TakeOver { prompt } => {
+            match open.subscribers(host, |it| it.take_over).await.first() {
+                Some((_, feature)) => json!(feature.take_over(at, prompt).await?),
+                None => Value::Null,
+            }
+        }
+    })
+}

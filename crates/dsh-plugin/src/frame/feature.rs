@@ -1,0 +1,80 @@
+//! The seam between the frame and a feature.
+
+use async_trait::async_trait;
+use dsh_evidence::Event;
+
+use super::{
+    Api, Attention, Command, Error, Note, Occasion, Prompt, Result, Session, Step, Stop, Tool,
+    ToolOutput, ToolResult, ToolUse,
+};
+
+/// One job of the plugin. A hook is called only where [`Feature::attend`] asked for it.
+#[async_trait]
+pub(crate) trait Feature: Send + Sync + 'static {
+    /// Declares the web client's calls, downloads and pushes.
+    fn api(_api: &mut Api<Self>)
+    where
+        Self: Sized,
+    {
+    }
+
+    /// Asked again whenever the settings change.
+    fn tools(&self) -> Vec<Tool> {
+        Vec::new()
+    }
+
+    /// Asked again whenever the settings change.
+    fn commands(&self) -> Vec<Command> {
+        Vec::new()
+    }
+
+    /// Asked when a session opens, when the settings change, and on `Host::refresh`.
+    async fn attend(&self, _session: &Session) -> Attention {
+        Attention::default()
+    }
+
+    /// An error becomes the tool's error result.
+    async fn tool(&self, _at: &Occasion, call: ToolUse) -> Result<ToolOutput> {
+        Err(Error::new(format!("{} is not available", call.name)))
+    }
+
+    async fn command(&self, _at: &Occasion, name: &str, _input: &str) -> Result<String> {
+        Err(Error::new(format!("/{name} is not available")))
+    }
+
+    /// Called in the log's order and before any later hook, so it must be quick.
+    fn event(&self, _session: &Session, _event: &Event) {}
+
+    /// Returns the reason to deny the call.
+    async fn pre_execute(&self, _at: &Occasion, _call: &ToolUse) -> Option<String> {
+        None
+    }
+
+    /// Also called for a denied call.
+    async fn post_execute(
+        &self,
+        _at: &Occasion,
+        _call: &ToolUse,
+        _result: &ToolResult,
+    ) -> Option<Note> {
+        None
+    }
+
+    /// Returns context for this model request.
+    async fn pre_step(&self, _at: &Occasion, _step: &Step) -> Option<Note> {
+        None
+    }
+
+    /// Returns what sends the agent back. Features later in the registry are then not asked.
+    async fn turn_stopping(&self, _at: &Occasion, _stop: &Stop) -> Option<Note> {
+        None
+    }
+
+    /// Returns the turn's reply, or `None` to let the model answer. An error becomes the reply.
+    async fn take_over(&self, _at: &Occasion, _prompt: Prompt) -> Result<Option<String>> {
+        Ok(None)
+    }
+
+    /// The session left DSH's memory. It may open again.
+    fn closed(&self, _session: &Session) {}
+}

@@ -1,0 +1,260 @@
+//! A feature's way to DSH, the web client and the settings.
+
+use std::any::{Any, TypeId};
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, OnceLock};
+
+use super::stub::Decoder;
+use super::stub::Redactor;
+use dsh_evidence::store::Store;
+use dsh_evidence::{Event, Home};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+use serde_json::value::RawValue;
+use tokio::sync::watch;
+use tokio_util::sync::CancellationToken;
+use ts_rs::TS;
+
+use super::child::Children;
+use super::live_settings::LiveSettings;
+use super::offer::Offer;
+use super::open_session::OpenSession;
+use super::rpc::Peer;
+use super::{Note, Push, Registry, Result, Session, lock};
+use crate::Settings;
+
+/// The language of the page that called last.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Language {
+    #[default]
+    En,
+    Zh,
+}
+
+/// When a note reaches the model.
+#[derive(Debug, Clone, Copy, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Delivery {
+    /// With the next step, waking an idle agent.
+    Steer,
+    /// With the next step, whenever that is. A restart of DSH loses it.
+    Inject,
+    /// Into the log, as soon as the agent is idle.
+    Append,
+}
+
+/// The models and presets that the running DSH has.
+#[derive(Debug, Clone, Serialize, Deserialize, TS)]
+pub(crate) struct Routes {
+    pub providers: Vec<String>,
+    pub routes: Vec<RouteInfo>,
+    /// `PROVIDER/MODEL`.
+    pub default: Option<String>,
+    pub presets: Vec<String>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, TS)]
+pub(crate) struct RouteInfo {
+    pub provider: String,
+    pub provider_name: String,
+    pub model: String,
+    pub name: String,
+    pub efforts: Vec<String>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, TS)]
+pub(crate) struct ToolInfo {
+    pub name: String,
+    pub description: String,
+}
+
+/// Cheap to clone.
+#[derive(Clone)]
+pub(crate) struct Host(pub(super) Arc<Shared>);
+
+pub(super) struct Shared {
+    pub peer: Peer,
+    pub registry: OnceLock<Registry>,
+    pub sessions: Mutex<HashMap<String, Arc<OpenSession>>>,
+    pub children: Children,
+    pub settings: LiveSettings,
+    pub language: Mutex<Language>,
+    pub closing: CancellationToken,
+    /// Each task holds a receiver, so `closed()` says that all have ended.
+    pub tasks: watch::Sender<()>,
+    home: Home,
+    redactor: OnceLock<Redactor>,
+    values: Mutex<HashMap<TypeId, Arc<dyn Any + Send + Sync>>>,
+}
+
+impl Host {
+    pub(super) fn new(home: Home, peer: Peer) -> Self {
+        let host = Self(Arc::new(Shared {
+            peer,
+            registry: OnceLock::new(),
+            sessions: Mutex::default(),
+            children: Children::default(),
+            settings: LiveSettings::new(&home),
+            language: Mutex::default(),
+            closing: CancellationToken::new(),
+            tasks: watch::Sender::new(()),
+            home,
+            redactor: OnceLock::new(),
+            values: Mutex::default(),
+        }));
+        host.registry();
+        host
+    }
+
+    pub(super) fn registry(&self) -> &Registry {
+        self.0
+            .registry
+            .get_or_init(|| Registry::new(Some(self.clone())))
+    }
+
+    pub fn home(&self) -> &Home {
+        &self.0.home
+    }
+
+    /// A feature's folder under the state folder. It may not exist yet.
+    pub fn state_dir(&self, name: &str) -> PathBuf {
+        self.0.home.state().join(name)
+    }
+
+    pub fn store(&self) -> Store {
+        Store::new(&self.0.home)
+    }
+
+    /// Every pattern rule, and the secrets in DSH's environment.
+    pub fn redactor(&self) -> &Redactor {
+        self.0
+            .redactor
+            .get_or_init(|| Redactor::new().with_env(std::env::vars_os()))
+    }
+
+    pub fn language(&self) -> Language {
+        *lock(&self.0.language)
+    }
+
+    /// The settings in force: the last that were valid.
+    pub fn settings(&self) -> Arc<Settings> {
+        self.0.settings.current()
+    }
+
+    /// Why the settings file is not in force, if it is not.
+    pub fn settings_problem(&self) -> Option<String> {
+        self.0.settings.problem()
+    }
+
+    /// Applies a change of the settings file now, and not within the second that it takes otherwise.
+    pub async fn reload_settings(&self) {
+        self.0.settings.reload();
+        self.refresh_all().await;
+        self.push(&SettingsChanged {
+            problem: self.settings_problem(),
+        });
+    }
+
+    /// Asks every feature again what it wants of this session.
+    pub async fn refresh(&self, session: &str) {
+        let open = lock(&self.0.sessions).get(session).cloned();
+        if let Some(open) = open {
+            open.attend(self).await;
+        }
+    }
+
+    /// Asks every feature again for its tools and commands, and what it wants of each session.
+    pub async fn refresh_all(&self) {
+        let features = || self.registry().features.iter().map(|(_, feature)| feature);
+        let offer = Offer {
+            tools: features().flat_map(|feature| feature.tools()).collect(),
+            commands: features().flat_map(|feature| feature.commands()).collect(),
+        };
+        self.0.peer.notify("offer", offer);
+        let sessions: Vec<_> = lock(&self.0.sessions).values().cloned().collect();
+        for open in sessions {
+            open.attend(self).await;
+        }
+    }
+
+    pub fn push<T: Push>(&self, value: &T) {
+        self.0
+            .peer
+            .notify("push", json!({ "topic": T::TOPIC, "value": value }));
+    }
+
+    /// Fires when DSH has gone or is unloading the plugin.
+    pub fn closing(&self) -> CancellationToken {
+        self.0.closing.child_token()
+    }
+
+    /// Runs background work that gets a few seconds to end after [`Host::closing`].
+    pub fn spawn(&self, work: impl Future<Output = ()> + Send + 'static) {
+        let running = self.0.tasks.subscribe();
+        tokio::spawn(async move {
+            work.await;
+            drop(running);
+        });
+    }
+
+    /// The one value of a type, through which two features can talk.
+    pub fn shared<T: Default + Send + Sync + 'static>(&self) -> Arc<T> {
+        let mut values = lock(&self.0.values);
+        let value = values
+            .entry(TypeId::of::<T>())
+            .or_insert_with(|| Arc::new(T::default()));
+        value.clone().downcast().unwrap_or_default()
+    }
+
+    /// A session, open or stored.
+    pub async fn session(&self, id: &str) -> Result<Arc<Session>> {
+        self.0
+            .peer
+            .request("session.describe", json!({ "session": id }))
+            .await
+    }
+
+    /// A session's log so far.
+    pub async fn history(&self, id: &str) -> Result<Vec<Event>> {
+        let request = self
+            .0
+            .peer
+            .request("session.history", json!({ "session": id }));
+        let rows: Vec<Box<RawValue>> = request.await?;
+        let mut decoder = Decoder::new();
+        let decoded = rows
+            .iter()
+            .flat_map(|row| decoder.decode(row.get().as_bytes()));
+        Ok(decoded.flatten().collect())
+    }
+
+    /// The tools that a session's agent has.
+    pub async fn tools_of(&self, id: &str) -> Result<Vec<ToolInfo>> {
+        self.0
+            .peer
+            .request("session.tools", json!({ "session": id }))
+            .await
+    }
+
+    pub async fn routes(&self) -> Result<Routes> {
+        self.0.peer.request("routes", ()).await
+    }
+
+    pub async fn send(&self, id: &str, note: Note, delivery: Delivery) -> Result<()> {
+        let params = json!({ "session": id, "note": note, "delivery": delivery });
+        self.0.peer.request("session.send", params).await
+    }
+}
+
+/// The settings file changed, by whatever means.
+#[derive(Serialize, TS)]
+pub(crate) struct SettingsChanged {
+    /// Why it is not in force.
+    pub problem: Option<String>,
+}
+
+impl Push for SettingsChanged {
+    const TOPIC: &'static str = "settings.changed";
+}

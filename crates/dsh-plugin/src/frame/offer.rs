@@ -1,0 +1,182 @@
+//! What features give to DSH.
+
+use serde::Serialize;
+use serde_json::Value;
+use ts_rs::TS;
+
+/// All tools and slash commands, as the shim registers them.
+#[derive(Serialize, TS)]
+pub(super) struct Offer {
+    pub tools: Vec<Tool>,
+    pub commands: Vec<Command>,
+}
+
+/// A tool for the model. DSH does not check arguments against `parameters`.
+#[derive(Debug, Clone, Serialize, TS)]
+pub(crate) struct Tool {
+    pub name: String,
+    description: String,
+    parameters: Value,
+    parallel: bool,
+}
+
+impl Tool {
+    pub fn new(name: impl Into<String>, description: impl Into<String>, parameters: Value) -> Self {
+        Self {
+            name: name.into(),
+            description: description.into(),
+            parameters,
+            parallel: false,
+        }
+    }
+
+    /// Lets DSH run several calls of one step at once.
+    pub fn parallel(self) -> Self {
+        Self {
+            parallel: true,
+            ..self
+        }
+    }
+}
+
+/// A tool's answer.
+#[derive(Debug, Clone, Serialize, TS)]
+pub(crate) struct ToolOutput {
+    text: String,
+    #[serde(skip_serializing_if = "Value::is_null")]
+    value: Value,
+    meta: Value,
+}
+
+impl ToolOutput {
+    /// `text` is all that the model reads.
+    pub fn new(text: impl Into<String>) -> Self {
+        Self {
+            text: text.into(),
+            value: Value::Null,
+            meta: Value::Null,
+        }
+    }
+
+    /// Data for a `run_code` program, which gets `{text, value}`.
+    pub fn value(self, value: Value) -> Self {
+        Self { value, ..self }
+    }
+
+    /// Data for the call's card in the chat. It is logged with the result.
+    pub fn meta(self, meta: Value) -> Self {
+        Self { meta, ..self }
+    }
+}
+
+/// A slash command.
+#[derive(Debug, Clone, Serialize, TS)]
+pub(crate) struct Command {
+    pub name: String,
+    description: String,
+    hint: String,
+}
+
+impl Command {
+    pub fn new(
+        name: impl Into<String>,
+        description: impl Into<String>,
+        hint: impl Into<String>,
+    ) -> Self {
+        Self {
+            name: name.into(),
+            description: description.into(),
+            hint: hint.into(),
+        }
+    }
+}
+
+/// A message from the plugin to the model.
+#[derive(Debug, Clone, Serialize, TS)]
+pub(crate) struct Note {
+    text: String,
+    summary: Option<String>,
+    data: Value,
+}
+
+impl Note {
+    pub fn new(text: impl Into<String>) -> Self {
+        Self {
+            text: text.into(),
+            summary: None,
+            data: Value::Null,
+        }
+    }
+
+    /// The line that the chat shows for it.
+    pub fn summary(self, summary: impl Into<String>) -> Self {
+        Self {
+            summary: Some(summary.into()),
+            ..self
+        }
+    }
+
+    /// Logged as `source.dshx`, for a chat node of our own. The model does not see it.
+    pub fn data(self, data: Value) -> Self {
+        Self { data, ..self }
+    }
+}
+
+/// Which tools' calls a hook is about.
+#[derive(Debug, Clone, Default, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Watch {
+    #[default]
+    None,
+    All,
+    Tools(Vec<String>),
+}
+
+impl Watch {
+    pub(super) fn covers(&self, tool: &str) -> bool {
+        match self {
+            Self::None => false,
+            Self::All => true,
+            Self::Tools(names) => names.iter().any(|name| name == tool),
+        }
+    }
+
+    fn join(self, other: Self) -> Self {
+        match (self, other) {
+            (Self::All, _) | (_, Self::All) => Self::All,
+            (Self::None, watch) | (watch, Self::None) => watch,
+            (Self::Tools(first), Self::Tools(second)) => Self::Tools([first, second].concat()),
+        }
+    }
+}
+
+/// What a feature wants of one session. The shim forwards nothing else.
+#[derive(Debug, Clone, Default, Serialize, TS)]
+pub(crate) struct Attention {
+    /// Text for the system prompt.
+    pub prompt: Option<String>,
+    pub events: bool,
+    pub pre_execute: Watch,
+    pub post_execute: Watch,
+    pub pre_step: bool,
+    pub turn_stopping: bool,
+    pub take_over: bool,
+    /// Our own tools that this session is not offered.
+    pub hidden_tools: Vec<String>,
+}
+
+impl Attention {
+    pub(super) fn join(self, other: Self) -> Self {
+        let prompts = [self.prompt, other.prompt].into_iter().flatten();
+        Self {
+            prompt: prompts.reduce(|first, second| format!("{first}\n\n{second}")),
+            events: self.events || other.events,
+            pre_execute: self.pre_execute.join(other.pre_execute),
+            post_execute: self.post_execute.join(other.post_execute),
+            pre_step: self.pre_step || other.pre_step,
+            turn_stopping: self.turn_stopping || other.turn_stopping,
+            take_over: self.take_over || other.take_over,
+            hidden_tools: [self.hidden_tools, other.hidden_tools].concat(),
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! What DSH tells features about a session.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use serde::Deserialize;
+use serde_json::Value;
+use tokio_util::sync::CancellationToken;
+use ts_rs::TS;
+
+/// A session of the user's, or of one of DSH's subagents. Never one that dshx started.
+#[derive(Debug, Clone, Deserialize, TS)]
+pub(crate) struct Session {
+    pub id: String,
+    /// Its workspace.
+    pub cwd: PathBuf,
+    /// The session that delegated to it, if it is a subagent.
+    pub parent: Option<String>,
+    /// The chat that it was branched from.
+    pub forked_from: Option<String>,
+    /// The user's session above it, or itself.
+    pub root: String,
+    pub depth: u32,
+    /// A subagent's description.
+    pub label: Option<String>,
+}
+
+/// The session that waits for a hook, tool or command.
+#[derive(Debug, Clone)]
+pub(crate) struct Occasion {
+    pub session: Arc<Session>,
+    /// Fires on Stop, and when the session or DSH closes.
+    pub cancel: CancellationToken,
+}
+
+/// A call of a tool, with arguments that nobody has checked.
+#[derive(Debug, Clone, Deserialize)]
+pub(crate) struct ToolUse {
+    pub id: String,
+    pub name: String,
+    #[serde(default)]
+    pub arguments: Value,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+pub(crate) struct ToolResult {
+    /// The tool itself failed; a failing command shows in `exit_code`.
+    pub is_error: bool,
+    pub text: String,
+    pub exit_code: Option<i64>,
+}
+
+/// A model request that is about to be made.
+#[derive(Debug, Clone, Deserialize)]
+pub(crate) struct Step {
+    pub turn: u64,
+    pub step: u64,
+    /// The user's messages that enter with it. They are not yet among the events.
+    pub prompts: Vec<String>,
+}
+
+/// A turn that is about to end.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Stop {
+    pub turn: u64,
+    /// The features that have sent the agent back in this turn, once for each time.
+    pub sent_back: Vec<&'static str>,
+}
+
+/// A message of the user's that a feature answers in the model's place.
+#[derive(Debug, Clone, Deserialize, TS)]
+pub(crate) struct Prompt {
+    pub id: String,
+    pub text: String,
+    /// How many images and files came with it.
+    pub attachments: u32,
+    /// What the model would have seen before it.
+    pub history: Vec<Said>,
+}
+
+#[derive(Debug, Clone, Deserialize, TS)]
+pub(crate) struct Said {
+    pub id: String,
+    /// `user`, `assistant`, or the kind of injected context.
+    pub source: String,
+    pub text: String,
+}

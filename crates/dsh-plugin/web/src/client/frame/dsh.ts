@@ -1,0 +1,79 @@
+// The part of DSH 0.2.1's client API that the plugin uses. DSH ships no declarations for it.
+import type { ComponentType } from 'react'
+
+type Dispose = () => void
+
+export interface SlotOptions {
+  /** For list slots. */
+  id?: string
+  order?: number
+  label?: () => string
+  /** For keyed slots. */
+  key?: string
+}
+
+export interface SessionRow {
+  displayTitle?: string
+  cwd?: string
+  running?: boolean
+  blank?: boolean
+  parentId?: string
+  origin?: 'subagent'
+}
+
+export interface SessionList {
+  ids: string[]
+  byId: Record<string, SessionRow | undefined>
+}
+
+/** What a component in a session's slot gets. Two sessions can be on screen at once. */
+export interface SessionProps {
+  sessionId: string
+  useSessions<T>(select: (list: SessionList) => T): T
+  inputActions?: { setDraft(text: string): void }
+}
+
+/** A row of a session's log. */
+export interface ChatEvent {
+  type: string
+  seq: number
+  data: { id?: string; source?: { kind: string; dshx?: unknown } }
+}
+
+interface NodeState {
+  seq: number
+  data: unknown
+}
+
+export interface ClientContext {
+  effect(start: () => Dispose): void
+  /** The only safe way to a service that might be absent. */
+  inject(services: string[], apply: (ctx: ClientContext) => void): void
+  slots: {
+    inject(name: string, register: () => Dispose): void
+    register<Props>(options: SlotOptions & { name: string }, component: ComponentType<Props>): Dispose
+  }
+  locale: { getSnapshot(): { active: string }; subscribe(listener: () => void): Dispose }
+  layout: { selectPanel(key: string | null): void }
+  sessions: { list: { getSnapshot(): SessionList } }
+  conversation: { blocks: { set(sessionId: string, block: { reason: string } | undefined): void } }
+  uiWorkspace: { openSession(id: string): void }
+  sidebarRight: { openResource(uri: string, options: { kind: string }): void }
+  uiConversation: {
+    events: {
+      register(definition: {
+        kind: string
+        target: 'chat'
+        match(event: ChatEvent): { id: string; role: 'start' } | null
+        start(context: unknown, match: { event: ChatEvent }): NodeState
+        update(context: { state: NodeState }): NodeState
+        buildViewNode(context: {
+          key: string
+          id: string
+          state: NodeState
+          start: { location: unknown }
+        }): object
+      }): Dispose
+    }
+  }
+}

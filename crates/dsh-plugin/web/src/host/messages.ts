@@ -1,0 +1,20 @@
+import { randomUUID } from 'node:crypto'
+import type { Note } from '../generated'
+import type { Block, Message } from './dsh'
+
+export function message(text: string, source: Message['source']): Message {
+  return { id: randomUUID(), role: 'user', content: [{ type: 'text', text }], source }
+}
+
+export function noteMessage({ text, summary, data }: Note): Message {
+  return message(text, {
+    kind: 'plugin:dshx',
+    ...(summary && { form: 'notice', summary }),
+    ...(data !== null && { dshx: data }),
+  })
+}
+
+/** The visible text of a message, without reasoning, calls or attachments. */
+export function textOf(content: Block[]): string {
+  return content.flatMap((block) => (block.type === 'text' ? [block.text] : [])).join('\n')
+}

@@ -1,0 +1,122 @@
+import { type ChildProcess, spawn } from 'node:child_process'
+import { homedir } from 'node:os'
+import { setTimeout as delay } from 'node:timers/promises'
+import { fill, messageOf, type Status, statusText } from '../status'
+import { findExecutable, version } from './installation'
+import { type Handlers, Peer } from './rpc'
+
+const START_MS = 30_000
+const STOP_MS = 15_000
+/** More deaths than this in one minute mean that restarting does not help. */
+const MAX_DEATHS_PER_MINUTE = 5
+
+interface Hello {
+  version: string
+  problem: string | null
+}
+
+/** Keeps one `dshx plugin serve` running, and says why when it cannot. */
+export class Sidecar {
+  status: Status = { kind: 'starting' }
+  /** Settles, never rejecting, when the current attempt to start is over. */
+  ready: Promise<void> = Promise.resolve()
+  readonly handlers: Handlers = {}
+  /** Called on each change of `status`. A sidecar that became active knows no session yet. */
+  readonly watchers = new Set<() => void>()
+  private running?: { child: ChildProcess; peer: Peer; exited: Promise<void> }
+  private deaths: number[] = []
+  private stopping = false
+
+  constructor(private readonly dshHome: string | undefined) {}
+
+  start(): void {
+    this.ready = this.launch().then((status) => this.report(status))
+  }
+
+  report(status: Status): void {
+    if (this.stopping) return
+    this.status = status
+    if (status.kind !== 'active') console.error(fill(statusText[status.kind], status))
+    for (const watcher of this.watchers) watcher()
+  }
+
+  /** Closes stdin, on which the sidecar ends its agents, saves and exits. */
+  async stop(): Promise<void> {
+    this.stopping = true
+    const running = this.running
+    if (!running) return
+    running.child.stdin?.end()
+    await Promise.race([running.exited, delay(STOP_MS, undefined, { ref: false })])
+    running.child.kill('SIGKILL')
+  }
+
+  async request<Result>(method: string, params: object, signal?: AbortSignal): Promise<Result> {
+    await this.ready
+    if (this.status.kind !== 'active' || !this.running) {
+      throw new Error(fill(statusText[this.status.kind], this.status))
+    }
+    return this.running.peer.request(method, params, signal)
+  }
+
+  /** For hooks, which must never fail the user's turn: any failure is "no opinion". */
+  ask<Result>(method: string, params: object, signal?: AbortSignal): Promise<Result | null> {
+    return this.request<Result>(method, params, signal).catch(() => null)
+  }
+
+  /** Queues behind `ready` like a request, so that the two keep their order. */
+  notify(method: string, params: object): void {
+    void this.ready.then(() => this.running?.peer.notify(method, params))
+  }
+
+  private async launch(): Promise<Status> {
+    const executable = findExecutable()
+    if (executable === undefined) return { kind: 'missing', version }
+    if (this.deaths.length > MAX_DEATHS_PER_MINUTE)
+      return { kind: 'failed', executable, reason: 'it keeps exiting' }
+    try {
+      const peer = this.spawn(executable)
+      const { version: found, problem } = await peer.request<Hello>(
+        'hello',
+        {},
+        AbortSignal.timeout(START_MS),
+      )
+      if (problem) console.error(`dshx ignores its settings: ${problem}`)
+      if (found === version)
+        return { kind: 'active', executable, version, restartedAt: this.deaths.at(-1) ?? null }
+      this.running?.child.kill('SIGKILL')
+      return { kind: 'mismatch', executable, found, version }
+    } catch (error) {
+      this.running?.child.kill('SIGKILL')
+      return { kind: 'failed', executable, reason: messageOf(error) }
+    }
+  }
+
+  private spawn(executable: string): Peer {
+    const child = spawn(executable, ['plugin', 'serve'], {
+      cwd: homedir(),
+      env: { ...process.env, ...(this.dshHome && { DSH_HOME: this.dshHome }) },
+      stdio: ['pipe', 'pipe', 'inherit'],
+      // In a group of its own, Ctrl-C at DSH's terminal reaches it as an orderly end of input.
+      detached: process.platform !== 'win32',
+      windowsHide: true,
+    })
+    const peer = new Peer(child.stdout, child.stdin, this.handlers)
+    const exited = new Promise<string>((resolve) => {
+      child.on('error', (error) => resolve(error.message))
+      child.on('exit', (code, signal) => resolve(signal ?? `exit code ${code}`))
+    }).then((how) => {
+      peer.close(new Error(`dshx stopped: ${how}`))
+      this.running = undefined
+      if (this.status.kind === 'active' && !this.stopping) this.restart()
+    })
+    this.running = { child, peer, exited }
+    return peer
+  }
+
+  private restart(): void {
+    if (this.deaths.length === 0) console.error(statusText.restarted)
+    this.deaths = [...this.deaths.filter((time) => Date.now() - time < 60_000), Date.now()]
+    this.status = { kind: 'starting' }
+    this.start()
+  }
+}

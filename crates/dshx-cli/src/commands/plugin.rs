@@ -1,0 +1,94 @@
+use std::ffi::OsString;
+
+use anyhow::{Context as _, Result};
+use dsh_plugin::Profile;
+use serde_json::json;
+
+use crate::context::{Context, cancel_on_signal};
+use crate::exit::Exit;
+
+/// Add dshx to DeepSeek Harness as a plugin, or remove it
+#[derive(clap::Args)]
+pub struct Args {
+    /// The DSH profile: web, headless, sdk or one of your own
+    #[arg(long, global = true, default_value = "web")]
+    profile: String,
+    #[command(subcommand)]
+    action: Action,
+}
+
+#[derive(clap::Subcommand)]
+enum Action {
+    /// Install or update the plugin; settings and history are kept
+    Install,
+    /// Remove the plugin; settings, history and sessions are kept
+    Remove,
+    /// Start DSH Web, with the fix that its PyPI build needs
+    Web {
+        /// Passed on to DSH, such as --port 8080
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        arguments: Vec<OsString>,
+    },
+    /// The sidecar that the plugin starts: JSON-RPC on stdin and stdout
+    #[command(hide = true)]
+    Serve,
+}
+
+pub async fn run(
+    context: &Context,
+    Args {
+        profile: name,
+        action,
+    }: Args,
+) -> Result<Exit> {
+    let profile = || anyhow::Ok(Profile::new(&name, &context.home, &context.settings()?)?);
+    match action {
+        Action::Install => {
+            let folder = profile()?.install().await?;
+            let next = if name == "web" {
+                "Start or restart DSH Web with `dshx plugin web`"
+            } else {
+                "Restart DSH"
+            };
+            context.emit(&json!({ "profile": name, "folder": folder }), || {
+                format!(
+                    "Installed dshx in the {name} profile.\n\
+                     {next}; `dshx doctor --profile {name}` checks that the plugin loads."
+                )
+            })?;
+        }
+        Action::Remove => {
+            let removed = profile()?.remove().await?;
+            context.emit(
+                &json!({ "profile": name, "removed": removed }),
+                || match removed {
+                    true => format!(
+                        "Removed dshx from the {name} profile. Settings and history stay in {}.",
+                        context.home.state().display()
+                    ),
+                    false => format!("dshx is not installed in the {name} profile."),
+                },
+            )?;
+        }
+        Action::Web { arguments } => {
+            return hand_over(profile()?.launcher(&arguments)?).context("cannot start DSH");
+        }
+        Action::Serve => {
+            let (input, output) = (tokio::io::stdin(), tokio::io::stdout());
+            dsh_plugin::serve(context.home.clone(), input, output, cancel_on_signal()?).await;
+        }
+    }
+    Ok(Exit::Done)
+}
+
+/// Becomes the command where the system can, so that signals reach it directly.
+fn hand_over(mut command: std::process::Command) -> std::io::Result<Exit> {
+    #[cfg(unix)]
+    return Err(std::os::unix::process::CommandExt::exec(&mut command));
+    #[cfg(not(unix))]
+    Ok(if command.status()?.success() {
+        Exit::Done
+    } else {
+        Exit::Failed
+    })
+}

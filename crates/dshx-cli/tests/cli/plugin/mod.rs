@@ -1,0 +1,10 @@
+//! The plugin in real DSH, and its pages in real Chromium. Only the model is scripted.
+#![cfg(unix)]
+
+#[allow(
+    dead_code,
+    unused_imports,
+    reason = "tests that use the rest are on their way"
+)]
+mod harness;
+mod sidecar;
