@@ -148,6 +148,11 @@ impl Pool {
     fn reserve(&self) -> Result<Slot> {
         let busy = self.folder.join("busy");
         platform::create_private_dir(&busy).at(&busy)?;
+        // The pool may lie inside a repository, such as a home folder under git.
+        let rules = self.folder.join(".gitignore");
+        if !rules.exists() {
+            files::write_whole(&rules, "*\n")?;
+        }
         let folder = dunce::canonicalize(&busy)
             .at(&busy)?
             .join(format!("{:012x}", fastrand::u64(..1 << 48)));

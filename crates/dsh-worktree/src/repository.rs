@@ -54,6 +54,15 @@ impl Repository {
         Ok(())
     }
 
+    /// Whether `commit` is `of` or in its history. A commit that is gone is in none.
+    pub fn is_ancestor(&self, commit: &CommitId, of: &CommitId) -> Result<bool> {
+        if self.read_ref(&format!("{commit}^{{commit}}"))?.is_none() {
+            return Ok(false);
+        }
+        let ask = ["merge-base", "--is-ancestor", commit.as_str(), of.as_str()];
+        Ok(self.git().call(ask).ask()?.0)
+    }
+
     pub(crate) fn git(&self) -> Git {
         Git::at(&self.path)
     }

@@ -87,7 +87,9 @@ impl Workspace {
             git_dir: path(git_dir)?,
             repository: Repository::open(&path(common)?)?,
         };
-        if !folder.starts_with(&workspace.root) {
+        let has_git =
+            |folder: &&Path| folder.join(".git").is_file() || folder.join(".git/HEAD").exists();
+        if folder.ancestors().find(has_git) != Some(&workspace.root) {
             return Err(Error::unsupported(
                 &folder,
                 "core.worktree points at another folder",

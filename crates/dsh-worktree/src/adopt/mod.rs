@@ -5,6 +5,7 @@ mod obstacles;
 mod transition;
 mod undo;
 
+use std::collections::HashSet;
 use std::fs::File;
 use std::path::Path;
 
@@ -84,17 +85,24 @@ impl Workspace {
             ),
         };
         let parent = self.parent_of(&commit)?;
+        let mut uncommitted: Vec<_> = start
+            .uncommitted
+            .into_iter()
+            .map(|(path, _)| path)
+            .collect();
+        if !uncommitted.is_empty() {
+            // The user may have committed some of it meanwhile.
+            let changes = read::tree_changes(&self.git(), parent.as_str(), start.base.as_str())?;
+            let still_new: HashSet<_> = changes.into_iter().map(|change| change.path).collect();
+            uncommitted.retain(|path| still_new.contains(path));
+        }
         Ok(Adoption {
             merged: parent != start.committed,
             commit,
             parent,
             already,
             branch: self.branch()?,
-            uncommitted: start
-                .uncommitted
-                .into_iter()
-                .map(|(path, _)| path)
-                .collect(),
+            uncommitted,
             signed: self.signs()?,
             fallback_identity: with_identity(self.git())?.1,
             hooks_skipped: self.hooks()?,

@@ -10,7 +10,7 @@ use crate::error::At;
 use crate::git::Git;
 use crate::index::{Entry, Index};
 use crate::path::{fields, joined};
-use crate::{CommitId, Error, RepoPath, Repository, Result, files};
+use crate::{CommitId, Error, RepoPath, Repository, Result, files, git_dir};
 
 /// git2 holds a whole blob in memory; git streams the larger ones.
 const MAX_BLOB_BYTES: usize = 8 << 20;
@@ -126,7 +126,18 @@ impl Objects {
         ])?;
         let output = ask.input(joined(plain.map(|(path, _)| path))).run()?;
         let answers: Vec<_> = output.split_str("\0").collect();
-        let is_set = |answer: &&[&[u8]]| !matches!(answer[2], b"unspecified" | b"unset" | b"lf");
+        let settings = git_dir::conversion_settings(&self.git)?;
+        let last = |name: &str| {
+            settings
+                .iter()
+                .rfind(|(key, _)| key == name)
+                .map(|(_, value)| value.as_str())
+        };
+        let converts_all =
+            last("core.autocrlf") == Some("true") || last("core.eol") == Some("crlf");
+        let is_set = |answer: &&[&[u8]]| {
+            converts_all || !matches!(answer[2], b"unspecified" | b"unset" | b"lf")
+        };
         let converted: HashSet<_> = answers
             .chunks_exact(3)
             .filter(is_set)
@@ -139,11 +150,7 @@ impl Objects {
                 .parent()
                 .filter(|_| git_dir.ends_with(".git"))
                 .unwrap_or(git_dir);
-            let git = crate::git_dir::filters_run_in(
-                self.git.clone(),
-                &crate::git_dir::conversion_settings(&self.git)?,
-                folder,
-            );
+            let git = git_dir::filters_run_in(self.git.clone(), &settings, folder);
             let paths: Vec<_> = converted.iter().cloned().collect();
             Index::at(&git, scratch.path().join("index"))
                 .extract(&paths, &scratch.path().join("files"))?;

@@ -183,6 +183,9 @@ impl Tree {
             let is_sparse = staged.get(&path).is_some_and(|staged| staged.skip_worktree);
             if tracked.contains_key(&path) && !is_sparse {
                 plan.remove.push(path);
+            } else if let Some(submodule) = submodule_of(&path) {
+                plan.omit(submodule, OmissionReason::Submodule);
+                plan.loses_work = true;
             }
         }
         Ok(plan)

@@ -6,7 +6,7 @@ use super::Tree;
 use crate::error::At;
 use crate::files::{self, Kind};
 use crate::index::Index;
-use crate::{Globs, RepoPath, Result};
+use crate::{Globs, RepoPath, Result, live};
 
 impl Tree {
     /// Puts the protected files back as they were before the agent, and returns those that it had
@@ -38,7 +38,15 @@ impl Tree {
             changed.insert(path);
         }
         let staged = self.agent_entries();
-        for path in added.ignored.into_iter().filter(is_protected) {
+        let ignored: Vec<_> = added.ignored.into_iter().filter(is_protected).collect();
+        if delta
+            .touched
+            .iter()
+            .any(|(path, _)| path.name() == b".gitignore")
+        {
+            changed.extend(self.not_ignored_by_base(&ignored)?);
+        }
+        for path in ignored {
             files::remove(&path.under(&self.root))?;
             changed.extend(
                 staged
@@ -77,6 +85,31 @@ impl Tree {
             changed.insert(path);
         }
         Ok(changed.into_iter().collect())
+    }
+
+    /// Those of `paths` that the agent hid by editing the ignore rules.
+    fn not_ignored_by_base(&self, paths: &[RepoPath]) -> Result<Vec<RepoPath>> {
+        let folders = paths
+            .iter()
+            .flat_map(RepoPath::parents)
+            .chain([RepoPath::default()]);
+        let rules: BTreeSet<_> = folders
+            .map(|folder| folder.join(b".gitignore"))
+            .filter(|file| self.checkout.has_file(file))
+            .collect();
+        let base = self.base_files(&Vec::from_iter(rules))?;
+        for path in paths
+            .iter()
+            .filter(|path| files::kind(&self.root, path) == Some(Kind::Folder))
+        {
+            fs::create_dir_all(path.under(&base)).at(&base)?;
+        }
+        let ignored = live::ignored(&self.git.clone().work_tree(&base), paths.iter())?;
+        Ok(paths
+            .iter()
+            .filter(|path| !ignored.contains(path))
+            .cloned()
+            .collect())
     }
 
     /// A folder with these files as the base has them.
