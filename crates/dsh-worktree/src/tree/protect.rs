@@ -107,7 +107,7 @@ impl Tree {
         let ignored = live::ignored(&self.git.clone().work_tree(&base), paths.iter())?;
         Ok(paths
             .iter()
-            .filter(|path| !ignored.contains(path))
+            .filter(|path| !ignored.contains(*path))
             .cloned()
             .collect())
     }
