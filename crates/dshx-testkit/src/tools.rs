@@ -41,7 +41,8 @@ pub fn path() -> OsString {
     env::join_paths(folders).expect("the checkout's path can be part of PATH")
 }
 
-fn dsh_bin_dir() -> PathBuf {
+/// The folder that holds `dsh`.
+pub fn dsh_bin_dir() -> PathBuf {
     checkout()
         .join(".tools/dsh")
         .join(if cfg!(windows) { "Scripts" } else { "bin" })

@@ -1,0 +1,44 @@
+//! The project's tasks: `cargo xtask test`, `cargo xtask demo` and their parts.
+
+mod checks;
+mod demo;
+mod shell;
+mod system;
+mod tools;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// The project's tasks. Each installs what it needs into the ignored folder `.tools`.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Run every linter and every test, those on real DSH, Claude Code, Codex and Chromium too
+    Test,
+    /// Run the linters and type checkers only
+    Lint,
+    /// Install what the tests need, so that plain `cargo test` works
+    Tools,
+    /// Compare three scripted models on a small broken project, with real DSH and no key
+    Demo {
+        /// Run `dshx ARGS` on what the last demo left, instead of starting over
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        args: Vec<String>,
+    },
+}
+
+fn main() -> ExitCode {
+    let done = |()| ExitCode::SUCCESS;
+    let result = match Task::parse() {
+        Task::Test => checks::test().map(done),
+        Task::Lint => checks::lint().map(done),
+        Task::Tools => tools::install_all().map(done),
+        Task::Demo { args } if args.is_empty() => demo::play().map(done),
+        Task::Demo { args } => demo::explore(&args),
+    };
+    result.unwrap_or_else(|error| {
+        eprintln!("error: {error:#}");
+        ExitCode::FAILURE
+    })
+}

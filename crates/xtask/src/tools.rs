@@ -1,0 +1,113 @@
+//! The pinned programs in `.tools`. Each is asked for its version, so a broken install is redone.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use dshx_testkit::checkout;
+use dshx_testkit::tools::{bin_dir, dsh_bin_dir, node_modules};
+use serde_json::{Map, json};
+
+use crate::shell::{Run, command};
+use crate::system;
+
+/// DeepSeek's own build on PyPI, and what it calls itself.
+const DSH: (&str, &str) = ("deepseek-harness-runtime-bin==0.2.1rc2", "0.2.1-rc.2");
+const CLAUDE: &str = "@anthropic-ai/claude-code";
+/// Each npm package, its version and its program.
+const NPM: [(&str, &str, &str); 4] = [
+    (CLAUDE, "2.1.358", "claude"),
+    ("@openai/codex", "0.177.3", "codex"),
+    ("playwright-core", "1.66.1", "playwright-core"),
+    ("pnpm", "10.34.10", "pnpm"),
+];
+
+pub fn install_all() -> Result<()> {
+    system::install()?;
+    install_dsh()?;
+    install_npm_packages()
+}
+
+pub fn install_dsh() -> Result<()> {
+    let (requirement, version) = DSH;
+    let dsh = dsh_bin_dir().join("dsh");
+    if has_version(&dsh, version) {
+        return Ok(());
+    }
+    let python = ["python3", "python"]
+        .into_iter()
+        .find_map(|name| which::which(name).ok());
+    let python =
+        python.context("DSH is installed from PyPI, which needs Python 3.10 or later on PATH")?;
+    let can_make_venv = command(&python)
+        .args(["-c", "import ensurepip, venv"])
+        .ask()
+        .is_some();
+    system::require(&[("python3-venv", can_make_venv)])?;
+    command(python)
+        .args(["-m", "venv", "--clear", ".tools/dsh"])
+        .run()?;
+    let pip = [
+        "-m",
+        "pip",
+        "install",
+        "--disable-pip-version-check",
+        requirement,
+    ];
+    command(dsh_bin_dir().join("python")).args(pip).run()?;
+    ensure!(
+        has_version(&dsh, version),
+        "{} was installed, but does not run",
+        dsh.display()
+    );
+    Ok(())
+}
+
+pub fn install_npm_packages() -> Result<()> {
+    let broken = || {
+        NPM.into_iter()
+            .find(|(_, version, program)| !has_version(&bin_dir().join(program), version))
+    };
+    if broken().is_none() {
+        return Ok(());
+    }
+    let folder = folder().join("node");
+    if folder.exists() {
+        fs::remove_dir_all(&folder)?;
+    }
+    fs::create_dir_all(&folder)?;
+    let pinned: Map<_, _> = NPM
+        .into_iter()
+        .map(|(name, version, _)| (name.into(), version.into()))
+        .collect();
+    fs::write(
+        folder.join("package.json"),
+        json!({ "private": true, "dependencies": pinned }).to_string(),
+    )?;
+    // Whether npm runs install scripts depends on its version and settings, so it runs none.
+    // The one that is needed puts Claude Code's native program in place.
+    command("npm")
+        .args(["install", "--ignore-scripts", "--no-audit", "--no-fund"])
+        .current_dir(&folder)
+        .run()?;
+    command("node")
+        .arg("install.cjs")
+        .current_dir(node_modules().join(CLAUDE))
+        .run()?;
+    match broken() {
+        Some((name, ..)) => anyhow::bail!("{name} was installed, but does not run"),
+        None => Ok(()),
+    }
+}
+
+fn folder() -> PathBuf {
+    checkout().join(".tools")
+}
+
+fn has_version(program: &Path, version: &str) -> bool {
+    let printed = command(program)
+        .arg("--version")
+        .env("DSH_HOME", folder())
+        .ask();
+    printed.is_some_and(|text| text.split_whitespace().any(|word| word == version))
+}
