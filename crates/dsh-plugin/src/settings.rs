@@ -1,6 +1,10 @@
 //! The libraries' settings, joined as `config.toml` holds them for both frontends.
 
 use dsh_agent::{AgentSettings, Environment, LocalAgents};
+use std::sync::Arc;
+
+use dsh_agent::{AgentFactory, AgentSettings, Environment, LocalAgents};
+use dsh_compare::{CompareSettings, Engine};
 use dsh_evidence::settings::SettingsFile;
 use dsh_evidence::{Home, Prices};
 use schemars::JsonSchema;
@@ -13,6 +17,8 @@ use serde::{Deserialize, Serialize};
 pub struct Settings {
     /// The escalation advisor.
     pub advisor: dsh_advisor::consult::AdvisorSettings,
+    /// Rounds and trials.
+    pub compare: CompareSettings,
     /// Where `dsh`, `claude` and `codex` are.
     pub programs: AgentSettings,
     /// US dollars per million tokens, by route.
@@ -29,5 +35,15 @@ impl Settings {
     pub fn local_agents(&self) -> LocalAgents {
         LocalAgents::new(self.programs.clone(), Environment::current())
             .bundle(crate::bundle::unpack)
+    }
+
+    /// An engine for rounds and trials under these settings.
+    pub fn engine(&self, home: &Home, agents: Arc<dyn AgentFactory>) -> Engine {
+        Engine::new(
+            home.clone(),
+            self.compare.clone(),
+            self.prices.clone(),
+            agents,
+        )
     }
 }

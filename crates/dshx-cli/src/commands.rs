@@ -1,9 +1,18 @@
 //! One module per command: an `Args` struct whose doc comment is the help, and a `run` function.
 
+mod adopt;
 mod advisor;
+mod clean;
+mod compare;
 mod config;
 mod plugin;
+mod diff;
+mod discard;
+mod export;
+mod list;
+mod show;
 mod stats;
+mod undo;
 
 use anyhow::Result;
 
@@ -12,6 +21,15 @@ use crate::exit::Exit;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    Compare(Box<compare::Args>),
+    Adopt(adopt::Args),
+    Discard(discard::Args),
+    Undo(undo::Args),
+    List(list::Args),
+    Show(show::Args),
+    Diff(diff::Args),
+    Export(export::Args),
+    Clean(clean::Args),
     Stats(stats::Args),
     Advisor(advisor::Args),
     Plugin(plugin::Args),
@@ -21,6 +39,15 @@ pub enum Command {
 impl Command {
     pub async fn run(self, context: &Context) -> Result<Exit> {
         match self {
+            Self::Compare(args) => compare::run(context, *args).await,
+            Self::Adopt(args) => adopt::run(context, args),
+            Self::Discard(args) => discard::run(context, args),
+            Self::Undo(args) => undo::run(context, args),
+            Self::List(args) => list::run(context, args),
+            Self::Show(args) => show::run(context, args),
+            Self::Diff(args) => diff::run(context, args),
+            Self::Export(args) => export::run(context, args),
+            Self::Clean(args) => clean::run(context, args),
             Self::Stats(args) => stats::run(context, args),
             Self::Advisor(args) => advisor::run(context, args),
             Self::Plugin(args) => plugin::run(context, args).await,

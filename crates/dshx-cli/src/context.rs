@@ -2,8 +2,12 @@
 
 use std::fmt::Display;
 use std::io::Read;
+use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::{Context as _, Result};
+use dsh_agent::Route;
+use dsh_compare::{Archive, Engine};
 use dsh_evidence::Home;
 use dsh_plugin::Settings;
 use serde::Serialize;
@@ -31,6 +35,16 @@ impl Context {
         Ok(Settings::file(&self.home).load()?)
     }
 
+    /// The stored records, where `last` prefers the current repository.
+    pub fn archive(&self) -> Archive {
+        Archive::new(&self.home).near(&current_folder().unwrap_or_default())
+    }
+
+    /// `model` is the route of `preset:`, `plugin:`, `patch:` and `set:` agents.
+    pub fn engine(&self, settings: &Settings, model: Option<Route>) -> Engine {
+        settings.engine(&self.home, Arc::new(settings.local_agents().model(model)))
+    }
+
     /// Prints a command's result: `value` under `--json`, or else `text`.
     pub fn emit<T: Display>(&self, value: &impl Serialize, text: impl FnOnce() -> T) -> Result<()> {
         if self.json {
@@ -40,6 +54,10 @@ impl Context {
         }
         Ok(())
     }
+}
+
+pub fn current_folder() -> Result<PathBuf> {
+    std::env::current_dir().context("the current folder is gone; change to another")
 }
 
 /// The argument itself, or stdin for `-`.

@@ -3,8 +3,11 @@
 mod commands;
 mod context;
 mod exit;
+mod output;
+mod procedure_flags;
 mod statistics;
 mod terminal;
+mod view;
 
 use std::process::ExitCode;
 

@@ -1,7 +1,7 @@
 //! All text for people passes here, so that no model's escape codes reach the terminal.
 
 use std::fmt::Display;
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind, IsTerminal, Write};
 
 fn inert(text: impl Display) -> String {
     let is_safe = |c: &char| !c.is_control() || matches!(c, '\n' | '\t');
@@ -11,6 +11,25 @@ fn inert(text: impl Display) -> String {
 /// Prints a result on stdout.
 pub fn print(text: impl Display) -> io::Result<()> {
     print_raw(inert(text).trim_end_matches('\n'))
+}
+
+/// Prints a unified diff, in colour on a terminal.
+pub fn print_diff(diff: &str) -> io::Result<()> {
+    let is_coloured = io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none();
+    let paint = |line: &str| match line.as_bytes().first() {
+        Some(b'+') if is_coloured => format!("\x1b[32m{line}\x1b[0m"),
+        Some(b'-') if is_coloured => format!("\x1b[31m{line}\x1b[0m"),
+        Some(b'@') if is_coloured => format!("\x1b[36m{line}\x1b[0m"),
+        Some(b'd') if is_coloured => format!("\x1b[1m{line}\x1b[0m"),
+        _ => line.to_owned(),
+    };
+    print_raw(
+        &inert(diff)
+            .lines()
+            .map(paint)
+            .collect::<Vec<_>>()
+            .join("\n"),
+    )
 }
 
 /// Prints text that is safe as it is. A reader that has left, as `head` does, is no error.

@@ -25,6 +25,8 @@ pub struct Round {
     pub uncommitted: Vec<String>,
     /// How each candidate was prepared, bounded and checked.
     pub procedure: Procedure,
+    /// The files that were copied into each tree, whose secrets are masked.
+    pub copied: Vec<String>,
     /// The check on the untouched base.
     pub base_check: Check,
     /// The candidates, in the order given.

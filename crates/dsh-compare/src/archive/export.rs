@@ -1,0 +1,67 @@
+//! A candidate's work, byte for byte.
+
+use std::io::{Seek, Write};
+
+use dsh_evidence::record::Changes;
+use dsh_evidence::redact::Redactor;
+use dsh_worktree::{CommitId, Repository};
+
+use super::{Archive, captured, commit_id, redactor, repository};
+use crate::error::Result;
+use crate::runner::changes_for_display;
+
+/// The step from a base to a candidate's work, or from one candidate's to another's.
+pub struct Export {
+    repository: Repository,
+    from: CommitId,
+    to: CommitId,
+    redactor: Redactor,
+}
+
+impl Archive {
+    /// A candidate's work, as a change to the base or, with `from`, to that other candidate's.
+    pub fn export(&self, id: &str, label: &str, from: Option<&str>) -> Result<Export> {
+        let round = self.round(id)?;
+        let to = captured(&round, label)?.1;
+        let from = match from {
+            Some(other) => captured(&round, other)?.1,
+            None => commit_id(&round.base)?,
+        };
+        Ok(Export {
+            repository: repository(&round)?,
+            from,
+            to,
+            redactor: redactor(&self.home, &round.copied),
+        })
+    }
+}
+
+impl Export {
+    /// Writes the change as an exact patch for `git apply`, binary files included.
+    pub fn write_patch(&self, out: &mut dyn Write) -> Result<()> {
+        Ok(self.repository.write_patch(&self.from, &self.to, out)?)
+    }
+
+    /// Writes one of the candidate's files; `path` starts at the repository's root.
+    pub fn write_file(&self, path: &str, out: &mut dyn Write) -> Result<()> {
+        Ok(self.repository.write_file(&self.to, path, out)?)
+    }
+
+    /// Writes the candidate's whole tree as a zip.
+    pub fn write_zip(&self, out: impl Write + Seek) -> Result<()> {
+        Ok(self.repository.write_zip(&self.to, out)?)
+    }
+
+    /// The counts, the files and the start of the diff, masked.
+    pub fn changes(&self) -> Result<Changes> {
+        changes_for_display(&self.repository, &self.from, &self.to, &self.redactor)
+    }
+
+    /// The diff of one file or of all, masked for reading, and whether it was cut at `max_bytes`.
+    pub fn diff(&self, path: Option<&str>, max_bytes: usize) -> Result<(String, bool)> {
+        let diff = self
+            .repository
+            .diff(&self.from, &self.to, path, max_bytes)?;
+        Ok((self.redactor.mask(&diff.text).into_owned(), diff.truncated))
+    }
+}

@@ -1,0 +1,83 @@
+//! What rounds and trials both need from their frontend.
+
+use std::sync::Arc;
+
+use dsh_agent::{Agent, AgentFactory, Spec};
+use dsh_evidence::redact::Redactor;
+use dsh_evidence::{Home, Prices};
+use dsh_worktree::Pool;
+
+use crate::error::{Error, Result};
+use crate::{Archive, CompareSettings};
+
+/// Starts rounds and trials.
+#[derive(Clone)]
+pub struct Engine {
+    pub(crate) home: Home,
+    pub(crate) settings: CompareSettings,
+    pub(crate) prices: Prices,
+    pub(crate) agents: Arc<dyn AgentFactory>,
+}
+
+impl Engine {
+    /// An engine that stores its records in `home` and gets its agents from `agents`.
+    pub fn new(
+        home: Home,
+        settings: CompareSettings,
+        prices: Prices,
+        agents: Arc<dyn AgentFactory>,
+    ) -> Self {
+        Self {
+            home,
+            settings,
+            prices,
+            agents,
+        }
+    }
+
+    pub(crate) fn archive(&self) -> Archive {
+        Archive::new(&self.home)
+    }
+
+    /// Masks the secret values that these agents are given.
+    pub(crate) fn redactor(&self, agents: &[Arc<dyn Agent>]) -> Redactor {
+        let own = agents.iter().flat_map(|agent| agent.secrets());
+        Redactor::exact()
+            .with_env(std::env::vars_os())
+            .with_values(own.chain(self.agents.secrets()))
+    }
+
+    /// Refuses a cap on money that could not be enforced for this agent.
+    pub(crate) fn require_price(&self, spec: &Spec, agent: &dyn Agent) -> Result<()> {
+        let price = agent.route().and_then(|route| self.prices.get(&route));
+        let is_priced = price.is_some_and(|price| price.input.is_some() && price.output.is_some());
+        // Claude Code counts its own cost, and takes the cap as a limit.
+        if is_priced || matches!(spec, Spec::Claude { .. }) {
+            return Ok(());
+        }
+        Err(Error::Refused(match agent.route() {
+            Some(route) => format!(
+                "--max-cost needs a price for {route}\nhint: run `dshx config set prices.{route}.input USD`, \
+                 and the same for .output and .cached (US dollars per million tokens)"
+            ),
+            None => format!(
+                "--max-cost needs a price, and `{spec}` names no model that could have one\n\
+                 hint: drop --max-cost, or bound it with --timeout"
+            ),
+        }))
+    }
+}
+
+pub(crate) fn pool(home: &Home) -> Pool {
+    Pool::new(home.state().join("trees"))
+}
+
+/// Runs git and file work off the async threads.
+pub(crate) async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
+    match tokio::task::spawn_blocking(work).await {
+        Ok(value) => value,
+        Err(error) if error.is_panic() => std::panic::resume_unwind(error.into_panic()),
+        // The runtime is shutting down, and is about to drop this future.
+        Err(_) => std::future::pending().await,
+    }
+}

@@ -1,0 +1,14 @@
+#![doc = include_str!("../README.md")]
+
+mod archive;
+mod engine;
+mod error;
+mod procedure;
+mod round;
+mod runner;
+
+pub use archive::{Archive, Cleaned, Export, Listing, Undone};
+pub use engine::Engine;
+pub use error::Error;
+pub use procedure::{CompareSettings, Overrides, Project};
+pub use round::{Dirty, History, LiveRound, RANKING_RULES, RoundRequest, Stopper, has_winner};

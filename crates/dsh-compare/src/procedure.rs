@@ -1,0 +1,149 @@
+//! How runs are prepared, bounded and checked: flags beat the project, which beats the user.
+
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+
+use dsh_evidence::record::Procedure;
+use dsh_evidence::settings::{TimeLimit, read_toml};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Error, Result};
+
+const DEFAULT_CHECK_TIMEOUT: TimeLimit = TimeLimit::from_secs(600);
+
+/// The user's settings for rounds and trials.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct CompareSettings {
+    /// The check for projects that name none.
+    pub check: Option<String>,
+    /// The setup command for projects that name none.
+    pub setup: Option<String>,
+    /// The protected files for projects that name none.
+    pub protect: Vec<String>,
+    /// The copied files for projects that name none.
+    pub copy: Vec<String>,
+    /// The time that each agent has.
+    pub timeout: TimeLimit,
+    /// The time that each setup and check has. Unset: `timeout`, but at most 10 minutes.
+    pub check_timeout: Option<TimeLimit>,
+    /// Let checks run at once. Checks that share a port or a database would fail each other.
+    pub parallel_checks: bool,
+    /// How many rounds, and how many trials, stay stored.
+    pub keep_records: NonZeroUsize,
+}
+
+impl Default for CompareSettings {
+    fn default() -> Self {
+        Self {
+            check: None,
+            setup: None,
+            protect: Vec::new(),
+            copy: Vec::new(),
+            timeout: TimeLimit::from_secs(1800),
+            check_timeout: None,
+            parallel_checks: false,
+            keep_records: const { NonZeroUsize::new(200).unwrap() },
+        }
+    }
+}
+
+/// A project's `dshx.toml`.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Project {
+    /// The command that tells good work from bad.
+    pub check: Option<String>,
+    /// The command that prepares each tree.
+    pub setup: Option<String>,
+    /// Globs of the files that go back to the base's version for the check.
+    pub protect: Option<Vec<String>>,
+    /// Globs of the ignored files that are copied into each tree.
+    pub copy: Option<Vec<String>>,
+}
+
+impl Project {
+    /// The nearest `dshx.toml` from `folder` up to its repository's root; empty if there is none.
+    pub fn load(folder: &Path) -> Result<Self> {
+        Ok(Self::file(folder)
+            .map(|path| read_toml(&path))
+            .transpose()?
+            .unwrap_or_default())
+    }
+
+    fn file(folder: &Path) -> Option<PathBuf> {
+        // Outside a repository, the folders above are not the project's.
+        let depth = folder
+            .ancestors()
+            .position(|folder| folder.join(".git").exists())
+            .unwrap_or(0);
+        let files = folder
+            .ancestors()
+            .take(depth + 1)
+            .map(|folder| folder.join("dshx.toml"));
+        files.into_iter().find(|file| file.is_file())
+    }
+}
+
+/// What one request says for itself. An empty text switches a default off.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct Overrides {
+    /// Commands and globs, in place of the project's.
+    pub project: Project,
+    /// The time that each agent has.
+    pub timeout: Option<TimeLimit>,
+    /// The time that each setup and check has.
+    pub check_timeout: Option<TimeLimit>,
+    /// The US dollars after which an agent is stopped.
+    pub max_cost_usd: Option<f64>,
+}
+
+impl CompareSettings {
+    /// The procedure for `project`, with `overrides` on top.
+    pub fn procedure(&self, project: &Project, overrides: &Overrides) -> Result<Procedure> {
+        if overrides
+            .max_cost_usd
+            .is_some_and(|usd| !(usd.is_finite() && usd > 0.0))
+        {
+            return Err(Error::Invalid(
+                "--max-cost must be a number of US dollars above 0".into(),
+            ));
+        }
+        let own = &overrides.project;
+        let command = |layers: [&Option<String>; 3]| {
+            layers
+                .into_iter()
+                .flatten()
+                .next()
+                .filter(|text| !text.trim().is_empty())
+                .cloned()
+        };
+        let globs =
+            |own: &Option<Vec<String>>, project: &Option<Vec<String>>, user: &Vec<String>| {
+                let globs = own.as_ref().or(project.as_ref()).unwrap_or(user);
+                globs
+                    .iter()
+                    .filter(|glob| !glob.trim().is_empty())
+                    .cloned()
+                    .collect()
+            };
+        let mut procedure = Procedure::default();
+        procedure.check = command([&own.check, &project.check, &self.check]);
+        procedure.setup = command([&own.setup, &project.setup, &self.setup]);
+        procedure.protect = globs(&own.protect, &project.protect, &self.protect);
+        procedure.copy = globs(&own.copy, &project.copy, &self.copy);
+        procedure.timeout_ms = overrides.timeout.unwrap_or(self.timeout).millis();
+        procedure.check_timeout_ms = match overrides.check_timeout.or(self.check_timeout) {
+            Some(limit) => limit.millis(),
+            None => procedure.timeout_ms.min(DEFAULT_CHECK_TIMEOUT.millis()),
+        };
+        procedure.max_cost_usd = overrides.max_cost_usd;
+        Ok(procedure)
+    }
+}

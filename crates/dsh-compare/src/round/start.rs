@@ -1,0 +1,245 @@
+//! All that can refuse a round. Nothing is created until the agents are known to be usable,
+//! and no model is paid until this has returned.
+
+use std::ops::RangeInclusive;
+
+use dsh_agent::{Access, Spec, assign_labels};
+use dsh_evidence::record::{Kind, Procedure, Round, Run};
+use dsh_evidence::redact::Redactor;
+use dsh_evidence::store::Lock;
+use dsh_evidence::text;
+use dsh_worktree::{Base, Workspace};
+
+use super::history::prompt_with;
+use super::{Dirty, History, LiveRound, RoundRequest};
+use crate::engine::{Engine, blocking};
+use crate::error::{Error, Result, in_a_line, some_of};
+use crate::runner::{Job, MAX_LISTED_FILES, Runner};
+
+const CANDIDATES: RangeInclusive<usize> = 2..=8;
+const MAX_PROMPT_BYTES: usize = 1 << 20;
+
+/// A saved round whose base is pinned.
+struct Opened {
+    lock: Lock,
+    round: Round,
+    base: Base,
+    prompt: String,
+}
+
+impl Engine {
+    /// Starts a round, or refuses it before any model is paid.
+    pub async fn start(&self, request: RoundRequest) -> Result<LiveRound> {
+        let (labels, specs): (Vec<String>, Vec<Spec>) = validate(&request)?.into_iter().unzip();
+        let cancel = request.cancel.child_token();
+        let prepared = cancel
+            .run_until_cancelled(self.agents.prepare(&specs, Access::Write))
+            .await;
+        let prepared =
+            prepared.ok_or_else(|| Error::Refused("stopped before the round began".into()))??;
+        if request.procedure.max_cost_usd.is_some() {
+            for (spec, agent) in specs.iter().zip(&prepared.agents) {
+                self.require_price(spec, agent.as_ref())?;
+            }
+        }
+        let redactor = self.redactor(&prepared.agents);
+        let mut round = Round::default();
+        round.prompt = request.prompt.clone();
+        round.procedure = request.procedure.clone();
+        round.session_id = request.session_id.clone();
+        round.warnings = prepared.warnings;
+        for (label, spec) in labels.into_iter().zip(&specs) {
+            let mut run = Run::default();
+            (run.label, run.agent) = (label, spec.to_string());
+            round.candidates.push(run);
+        }
+        mask(&mut round, &redactor);
+
+        let (procedure, keep_trees) = (request.procedure.clone(), request.keep_trees);
+        let engine = self.clone();
+        let Opened {
+            lock,
+            round,
+            base,
+            prompt,
+        } = blocking(move || engine.open(&request, round)).await?;
+        let runner = Runner::new(
+            self,
+            &round.header.id,
+            base,
+            procedure,
+            redactor,
+            keep_trees,
+        )?;
+        let jobs = round
+            .candidates
+            .iter()
+            .zip(prepared.agents)
+            .map(|(run, agent)| Job {
+                run: run.clone(),
+                agent,
+                prompt: prompt.clone(),
+                pin: run.label.clone(),
+                cancel: cancel.child_token(),
+            });
+        let jobs = jobs.collect();
+        Ok(LiveRound::spawn(
+            self.clone(),
+            lock,
+            round,
+            runner,
+            jobs,
+            cancel,
+        ))
+    }
+
+    fn open(&self, request: &RoundRequest, mut round: Round) -> Result<Opened> {
+        let workspace = open_workspace(request, &mut round.warnings)?;
+        let revision = request.base.as_deref().unwrap_or("HEAD");
+        let commit = workspace.resolve(revision)?;
+        if request.dirty == Dirty::Refuse {
+            let files = workspace.dirty_files()?;
+            if !files.is_empty() {
+                return Err(Error::Dirty(
+                    files.iter().map(ToString::to_string).collect(),
+                ));
+            }
+        } else if commit != workspace.resolve("HEAD")? {
+            return Err(Error::Invalid(format!(
+                "--dirty starts from HEAD and its uncommitted work, but --base {revision} is another commit"
+            )));
+        }
+        let root = workspace.root().to_str().ok_or_else(|| {
+            Error::Refused(format!(
+                "the name of {} is not UTF-8; rename it",
+                workspace.root().display()
+            ))
+        })?;
+        let archive = self.archive();
+        let adopted = match &request.history {
+            History::None => Vec::new(),
+            History::InBase => archive.adopted_in(workspace.repository(), &commit)?,
+            History::Rounds(ids) => ids
+                .iter()
+                .filter_map(|id| archive.round(id).ok())
+                .filter(|round| round.adoption.is_some())
+                .collect(),
+        };
+        if request.history == History::InBase && adopted.is_empty() {
+            round
+                .warnings
+                .push("there is nothing to continue: no adopted round is part of this base".into());
+        }
+        let prompt;
+        (prompt, round.continues) = prompt_with(&request.prompt, &adopted, request.chat.as_deref());
+
+        let (lock, mut header) = archive.store().create(Kind::Round)?;
+        header.title = std::mem::take(&mut round.header.title);
+        header.repository = root.to_owned();
+        round.header = header;
+        round.folder = workspace.prefix().display().to_string();
+        round.objects = workspace.repository().path().display().to_string();
+        round.base = commit.to_string();
+        match pin_base(&workspace, request.dirty, &lock, &mut round) {
+            Ok(base) => Ok(Opened {
+                lock,
+                round,
+                base,
+                prompt,
+            }),
+            Err(error) => {
+                // The first error is the one to tell; `clean` gets whatever these leave.
+                let _ = workspace.repository().unpin(&round.header.id);
+                let _ = lock.remove();
+                Err(error)
+            }
+        }
+    }
+}
+
+fn validate(request: &RoundRequest) -> Result<Vec<(String, Spec)>> {
+    let count = request.candidates.len();
+    if !CANDIDATES.contains(&count) {
+        return Err(Error::Invalid(format!(
+            "a round takes 2 to 8 candidates, not {count}; name each with -a SPEC (one SPEC may appear twice)"
+        )));
+    }
+    if request.prompt.trim().is_empty() {
+        return Err(Error::Invalid(
+            "the prompt is empty; say what the candidates should do".into(),
+        ));
+    }
+    if request.prompt.len() > MAX_PROMPT_BYTES {
+        return Err(Error::Invalid("the prompt is longer than the limit of 1 MiB; put the bulk in a file of the repository".into()));
+    }
+    Runner::validate(&request.procedure)?;
+    assign_labels(request.candidates.clone()).map_err(|error| Error::Invalid(error.to_string()))
+}
+
+fn open_workspace(request: &RoundRequest, warnings: &mut Vec<String>) -> Result<Workspace> {
+    use dsh_worktree::Error::{NoCommits, NotARepository};
+    match Workspace::open(&request.folder) {
+        Err(NotARepository { .. } | NoCommits { .. }) if request.init && request.base.is_none() => {
+            let baseline = Workspace::create_baseline(&request.folder)?;
+            let made = if baseline.initialized {
+                "was no git repository, so dshx made one, with"
+            } else {
+                "had no commit, so dshx made"
+            };
+            warnings.push(format!(
+                "this folder {made} the baseline commit {} of {} files",
+                baseline.commit.short(),
+                baseline.files
+            ));
+            if !baseline.left_out.is_empty() {
+                warnings.push(format!(
+                    "left out of the baseline, as likely secrets or dependencies: {}",
+                    in_a_line(&baseline.left_out)
+                ));
+            }
+            Ok(Workspace::open(&request.folder)?)
+        }
+        opened => Ok(opened?),
+    }
+}
+
+fn pin_base(workspace: &Workspace, dirty: Dirty, lock: &Lock, round: &mut Round) -> Result<Base> {
+    // Saved first, so that no crash leaves a pin without a record that leads to it.
+    lock.save(round)?;
+    if dirty == Dirty::Refuse {
+        return Ok(workspace.base(&round.header.id, &round.base)?);
+    }
+    let base = workspace.dirty_base(&round.header.id)?;
+    round.base = base.commit().to_string();
+    round.uncommitted = some_of(base.uncommitted(), MAX_LISTED_FILES);
+    if !base.uncommitted().is_empty() {
+        round.warnings.push(format!(
+            "the base includes your uncommitted work, and adopting commits it too: {}",
+            in_a_line(base.uncommitted())
+        ));
+    }
+    if !base.left_out().is_empty() {
+        round.warnings.push(format!(
+            "left out of the base: {}",
+            in_a_line(base.left_out())
+        ));
+    }
+    lock.save(round)?;
+    Ok(base)
+}
+
+/// Masks the texts that the user gave, and takes the title from the masked prompt.
+pub(super) fn mask(round: &mut Round, redactor: &Redactor) {
+    let Procedure { check, setup, .. } = &mut round.procedure;
+    let agents = round.candidates.iter_mut().map(|run| &mut run.agent);
+    for text in [&mut round.prompt]
+        .into_iter()
+        .chain(check)
+        .chain(setup)
+        .chain(agents)
+    {
+        *text = redactor.mask(text).into_owned();
+    }
+    let first_line = round.prompt.trim().lines().next().unwrap_or_default();
+    round.header.title = text::one_line(first_line, 72);
+}

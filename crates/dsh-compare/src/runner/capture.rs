@@ -1,0 +1,145 @@
+//! Storing an agent's work, and describing it for display.
+
+use dsh_evidence::record::{Changes, Failure, FailureKind, FileChange, Outcome, Phase, Run};
+use dsh_evidence::redact::Redactor;
+use dsh_evidence::text;
+use dsh_worktree::{Capture, CommitId, Globs, OmissionReason, Repository, Tree};
+
+use super::{Job, MAX_LISTED_FILES, Observer, Runner};
+use crate::engine::blocking;
+use crate::error::{Result, in_a_line, some_of};
+
+const MAX_DIFF_BYTES: usize = 200_000;
+/// Read this far past the cut, so that a secret of many lines is whole when it is masked.
+const MASKING_MARGIN_BYTES: usize = 64_000;
+
+impl Runner {
+    pub(super) async fn capture(&self, job: &mut Job, mut tree: Tree, observer: &Observer) -> Tree {
+        job.run.phase = Phase::Capturing;
+        observer(&job.run);
+        let store = Storing {
+            repository: self.base.repository().clone(),
+            base: self.base.commit().clone(),
+            record_id: self.record_id.clone(),
+            pin: job.pin.clone(),
+            protected: self.protected.clone(),
+            redactor: self.redactor(),
+        };
+        let mut run = std::mem::take(&mut job.run);
+        (tree, job.run) = blocking(move || {
+            if let Err(error) = store.capture(&mut tree, &mut run) {
+                let message = format!("its work could not be captured in full: {error}");
+                run.tree_has_unsaved_work |= run.capture.is_none();
+                run.outcome = Some(Outcome::Failed);
+                run.failure = Some(Failure::new(
+                    FailureKind::Harness,
+                    store.redactor.mask(&message),
+                ));
+            }
+            (tree, run)
+        })
+        .await;
+        tree
+    }
+}
+
+struct Storing {
+    repository: Repository,
+    base: CommitId,
+    record_id: String,
+    pin: String,
+    protected: Globs,
+    redactor: Redactor,
+}
+
+impl Storing {
+    fn capture(&self, tree: &mut Tree, run: &mut Run) -> Result<()> {
+        let capture = tree.capture(&self.record_id, &self.pin)?;
+        run.capture = Some(capture.commit.to_string());
+        run.tree_has_unsaved_work = capture
+            .omitted
+            .iter()
+            .any(|omission| omission.reason == OmissionReason::Submodule);
+        run.warnings.extend(
+            warnings(&capture)
+                .iter()
+                .map(|warning| self.redactor.mask(warning).into()),
+        );
+        let subjects = capture.commits.iter().take(MAX_LISTED_FILES);
+        run.commits = subjects
+            .map(|commit| text::head(&self.redactor, &commit.subject, 200))
+            .collect();
+        run.changes = describe(
+            &self.repository,
+            &self.base,
+            &capture.commit,
+            &capture.changes,
+            &self.redactor,
+        )?;
+        run.protected_changed =
+            some_of(&tree.restore_protected(&self.protected)?, MAX_LISTED_FILES);
+        Ok(())
+    }
+}
+
+fn warnings(capture: &Capture) -> Vec<String> {
+    let mut warnings = Vec::new();
+    if !capture.conflict_markers.is_empty() {
+        warnings.push(format!(
+            "it left conflict markers in {}",
+            in_a_line(&capture.conflict_markers)
+        ));
+    }
+    if !capture.omitted.is_empty() {
+        let omitted = capture
+            .omitted
+            .iter()
+            .map(|omission| format!("{} ({})", omission.path, omission.reason));
+        warnings.push(format!(
+            "not in its patch: {}",
+            in_a_line(&omitted.collect::<Vec<_>>())
+        ));
+    }
+    warnings
+}
+
+/// How `to` differs from `from`, masked and bounded.
+pub(crate) fn changes_for_display(
+    repository: &Repository,
+    from: &CommitId,
+    to: &CommitId,
+    redactor: &Redactor,
+) -> Result<Changes> {
+    describe(
+        repository,
+        from,
+        to,
+        &repository.changes(from, to)?,
+        redactor,
+    )
+}
+
+fn describe(
+    repository: &Repository,
+    from: &CommitId,
+    to: &CommitId,
+    found: &dsh_worktree::Changes,
+    redactor: &Redactor,
+) -> Result<Changes> {
+    let mut changes = Changes::default();
+    changes.files = found.files.len() as u64;
+    changes.added = found.added();
+    changes.deleted = found.deleted();
+    for file in found.files.iter().take(MAX_LISTED_FILES) {
+        let mut listed = FileChange::default();
+        listed.path = redactor.mask(&file.path.to_string()).into();
+        listed.status = file.kind.as_str().to_owned();
+        listed.added = (!file.binary).then_some(file.added);
+        listed.deleted = (!file.binary).then_some(file.deleted);
+        changes.paths.push(listed);
+    }
+    let diff = repository.diff(from, to, None, MAX_DIFF_BYTES + MASKING_MARGIN_BYTES)?;
+    changes.diff_truncated = diff.truncated || diff.text.len() > MAX_DIFF_BYTES;
+    changes.diff = text::head(redactor, &diff.text, MAX_DIFF_BYTES);
+    Ok(changes)
+}

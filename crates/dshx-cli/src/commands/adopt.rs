@@ -1,0 +1,30 @@
+use anyhow::Result;
+use serde_json::json;
+
+use crate::context::{Context, cancel_on_signal};
+use crate::exit::Exit;
+use crate::{terminal, view};
+
+/// Make a candidate's work one local commit
+#[derive(clap::Args)]
+pub struct Args {
+    /// The round: an id, its start, or `last`
+    id: String,
+    /// The candidate
+    label: String,
+}
+
+pub fn run(context: &Context, args: Args) -> Result<Exit> {
+    // An adoption is short, and better finished than broken off.
+    cancel_on_signal()?;
+    let (round, is_new) = context.archive().adopt(&args.id, &args.label)?;
+    let mut result = json!(round.adoption);
+    result["id"] = json!(round.header.id);
+    result["repository"] = json!(round.header.repository);
+    result["already_adopted"] = json!(!is_new);
+    context.emit(&result, || view::adoption(&round))?;
+    if !is_new {
+        terminal::note("It was adopted already, so nothing changed.");
+    }
+    Ok(Exit::Done)
+}

@@ -1,0 +1,102 @@
+use anyhow::Result;
+use dsh_agent::{LabelledSpec, Route};
+use dsh_compare::{Dirty, History, RoundRequest, has_winner};
+
+use crate::context::{Context, cancel_on_signal, current_folder, text_or_stdin};
+use crate::exit::{Exit, usage};
+use crate::procedure_flags::ProcedureFlags;
+use crate::{terminal, view};
+
+/// Give one prompt to several agents, each in its own worktree, and rank the results
+#[derive(clap::Args)]
+#[command(after_help = view::SPEC_HELP)]
+pub struct Args {
+    /// What the candidates should do; - reads it from stdin
+    prompt: String,
+    /// A candidate; give 2 to 8
+    #[arg(short, long = "agent", value_name = "[LABEL=]SPEC")]
+    agents: Vec<LabelledSpec>,
+    #[command(flatten)]
+    procedure: ProcedureFlags,
+    /// The route for preset:, plugin:, patch: and set: candidates [default: DSH's]
+    #[arg(long, value_name = "PROVIDER/MODEL")]
+    model: Option<Route>,
+    /// Start from this commit in place of HEAD
+    #[arg(long, value_name = "REF")]
+    base: Option<String>,
+    /// Start from your uncommitted work; adopting then commits it too
+    #[arg(long)]
+    dirty: bool,
+    /// Refuse a folder without git, in place of making a baseline commit
+    #[arg(long)]
+    no_init: bool,
+    /// Keep the worktrees until `dshx clean`
+    #[arg(long)]
+    keep: bool,
+    /// Tell the candidates the requests, replies and commits adopted so far
+    #[arg(long = "continue")]
+    continue_: bool,
+    /// Adopt the first in rank, if it passed the check
+    #[arg(long)]
+    adopt_best: bool,
+}
+
+pub async fn run(context: &Context, args: Args) -> Result<Exit> {
+    let settings = context.settings()?;
+    let procedure = args.procedure.procedure(&settings.compare)?;
+    if args.adopt_best && procedure.check.is_none() {
+        return Err(usage(
+            "--adopt-best adopts only a candidate that passed, so it needs --check",
+        ));
+    }
+    let mut request = RoundRequest::new(
+        current_folder()?,
+        text_or_stdin(args.prompt)?,
+        args.agents,
+        procedure,
+    );
+    request.base = args.base;
+    request.dirty = if args.dirty {
+        Dirty::Include
+    } else {
+        Dirty::Refuse
+    };
+    request.init = !args.no_init;
+    request.keep_trees = args.keep;
+    request.history = if args.continue_ {
+        History::InBase
+    } else {
+        History::None
+    };
+    request.cancel = cancel_on_signal()?;
+    let interrupted = request.cancel.clone();
+
+    let live = context.engine(&settings, args.model).start(request).await?;
+    view::follow(live.watch(), &interrupted).await;
+    let mut round = live.finish().await?;
+
+    let mut refusal = None;
+    let best = round
+        .leader()
+        .filter(|run| run.passed())
+        .map(|run| run.label.clone());
+    match best.filter(|_| !interrupted.is_cancelled()) {
+        Some(label) if args.adopt_best => match context.archive().adopt(&round.header.id, &label) {
+            Ok((adopted, _)) => round = adopted,
+            Err(error) => refusal = Some(error),
+        },
+        None if args.adopt_best => {
+            terminal::note("Nothing was adopted: no candidate passed, or the round was stopped.")
+        }
+        _ => {}
+    }
+    context.emit(&round, || view::round(&round))?;
+    match refusal {
+        Some(error) => Err(error.into()),
+        None => Ok(if has_winner(&round) {
+            Exit::Done
+        } else {
+            Exit::NoWinner
+        }),
+    }
+}

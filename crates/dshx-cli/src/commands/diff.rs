@@ -1,0 +1,41 @@
+use anyhow::Result;
+use serde_json::json;
+
+use crate::context::Context;
+use crate::exit::Exit;
+use crate::terminal;
+
+const MAX_BYTES: usize = 16 << 20;
+
+/// Read a candidate's changes, or how a second candidate differs from it
+#[derive(clap::Args)]
+pub struct Args {
+    /// The round: an id, its start, or `last`
+    id: String,
+    /// The candidate
+    label: String,
+    /// Show the step from the first candidate to this one
+    other: Option<String>,
+}
+
+pub fn run(context: &Context, args: Args) -> Result<Exit> {
+    let (from, to) = match &args.other {
+        Some(other) => (Some(args.label.as_str()), other),
+        None => (None, &args.label),
+    };
+    let export = context.archive().export(&args.id, to, from)?;
+    let (diff, is_cut) = export.diff(None, MAX_BYTES)?;
+    if context.json {
+        let mut changes = json!(export.changes()?);
+        (changes["diff"], changes["diff_truncated"]) = (diff.into(), is_cut.into());
+        context.emit(&changes, String::new)?;
+    } else if diff.is_empty() {
+        terminal::note("There is no difference.");
+    } else {
+        terminal::print_diff(&diff)?;
+    }
+    if is_cut {
+        terminal::warn("the diff is cut at 16 MiB; `dshx export` gives the whole patch");
+    }
+    Ok(Exit::Done)
+}

@@ -1,0 +1,155 @@
+//! A running round on stderr: a line per candidate that updates, or plain lines when piped.
+
+use std::time::Duration;
+
+use dsh_agent::CancellationToken;
+use dsh_evidence::event::now_ms;
+use dsh_evidence::record::{Phase, Round, Run};
+use dsh_evidence::{SpanKind, text};
+use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
+use tokio::sync::watch;
+
+use super::run::{check, outcome};
+use super::short;
+use crate::terminal;
+
+const REDRAW: Duration = Duration::from_millis(100);
+
+/// Shows the round until it has ended.
+pub async fn follow(mut progress: watch::Receiver<Round>, interrupted: &CancellationToken) {
+    let mut screen = Screen::new(&progress.borrow());
+    let mut was_interrupted = false;
+    loop {
+        let is_over = tokio::select! {
+            changed = progress.changed() => changed.is_err(),
+            () = tokio::time::sleep(REDRAW) => false,
+        };
+        if interrupted.is_cancelled() && !std::mem::replace(&mut was_interrupted, true) {
+            screen
+                .bars
+                .suspend(|| terminal::note("Stopping the candidates and saving their work."));
+        }
+        // Drawn outside the borrow: a stalled stderr must not hold up the candidates.
+        let frame = Frame::of(&progress.borrow_and_update());
+        screen.draw(frame);
+        if is_over {
+            return;
+        }
+    }
+}
+
+struct Frame {
+    warnings: Vec<String>,
+    /// For each candidate: what it is doing, and its line.
+    lines: Vec<(String, String)>,
+}
+
+impl Frame {
+    fn of(round: &Round) -> Self {
+        let width = round
+            .candidates
+            .iter()
+            .map(|run| run.label.chars().count())
+            .max()
+            .unwrap_or(0);
+        let line = |run: &Run| {
+            let activity = activity(run, round.procedure.check.is_some());
+            let line = format!("{:width$}  {}  {activity}", run.label, figures(run));
+            (activity, line)
+        };
+        Self {
+            warnings: round.warnings.clone(),
+            lines: round.candidates.iter().map(line).collect(),
+        }
+    }
+}
+
+struct Screen {
+    bars: MultiProgress,
+    lines: Vec<(ProgressBar, String)>,
+    warnings_shown: usize,
+}
+
+impl Screen {
+    fn new(round: &Round) -> Self {
+        terminal::note(format_args!(
+            "Round {} from {}",
+            round.header.id,
+            short(&round.base)
+        ));
+        for run in &round.candidates {
+            terminal::note(format_args!(
+                "  {}: {}",
+                run.label,
+                text::one_line(&run.agent, 100)
+            ));
+        }
+        let bars = MultiProgress::new();
+        let style = ProgressStyle::with_template("{spinner} {wide_msg}")
+            .unwrap_or_else(|_| ProgressStyle::default_spinner());
+        let line = |_| {
+            (
+                bars.add(ProgressBar::new_spinner().with_style(style.clone())),
+                String::new(),
+            )
+        };
+        let lines = round.candidates.iter().map(line).collect();
+        Self {
+            bars,
+            lines,
+            warnings_shown: 0,
+        }
+    }
+
+    fn draw(&mut self, frame: Frame) {
+        for warning in frame.warnings.iter().skip(self.warnings_shown) {
+            self.bars.suspend(|| terminal::warn(warning));
+        }
+        self.warnings_shown = frame.warnings.len();
+        for ((bar, shown), (activity, line)) in self.lines.iter_mut().zip(frame.lines) {
+            if !self.bars.is_hidden() {
+                bar.set_message(line);
+                bar.tick();
+            } else if *shown != activity {
+                terminal::note(line);
+                *shown = activity;
+            }
+        }
+    }
+}
+
+fn figures(run: &Run) -> String {
+    let running_ms = run
+        .started_ms
+        .map(|started| now_ms().saturating_sub(started));
+    let elapsed = if run.phase == Phase::Running {
+        running_ms
+    } else {
+        run.metrics.wall_ms
+    };
+    let mut figures = vec![format!("{:>6}", text::or_unknown(elapsed, text::duration))];
+    figures.extend(run.metrics.steps.map(|steps| format!("step {steps}")));
+    figures.extend(
+        run.metrics
+            .tokens
+            .total()
+            .map(|total| format!("{} tokens", text::tokens(total))),
+    );
+    figures.extend(run.metrics.cost_usd.map(text::money));
+    figures.join("  ")
+}
+
+fn activity(run: &Run, has_check: bool) -> String {
+    let last_call = run
+        .timeline
+        .iter()
+        .rfind(|span| span.kind == SpanKind::Tool);
+    match (run.phase, last_call) {
+        (Phase::Running, Some(call)) => {
+            text::one_line(&format!("{} {}", call.name, call.arguments), 100)
+        }
+        (Phase::Done, _) if has_check => format!("{}, check {}", outcome(run), check(&run.check)),
+        (Phase::Done, _) => outcome(run),
+        (phase, _) => phase.to_string(),
+    }
+}
