@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use crate::Tokens;
+pub use crate::decoder::{Decoder, RowError};
 
 /// The present, in milliseconds since the Unix epoch.
 pub fn now_ms() -> u64 {

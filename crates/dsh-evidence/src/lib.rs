@@ -4,17 +4,22 @@
 //! timelines of [`Span`]s are folds over them. A [`record::Round`] holds the
 //! result of a comparison, and a [`store::Store`] keeps it.
 
+mod decoder;
 pub mod event;
 mod home;
+mod meter;
 mod metrics;
 mod price;
 pub mod record;
+pub mod redact;
 pub mod settings;
 pub mod store;
+pub mod text;
 mod timeline;
 
 pub use event::{Event, EventKind};
 pub use home::{Home, NoHome};
+pub use meter::Meter;
 pub use metrics::{Metrics, Tokens};
 pub use price::{Price, Prices};
-pub use timeline::{Span, SpanKind};
+pub use timeline::{Span, SpanKind, Timeline};

@@ -1,7 +1,13 @@
 //! A run as spans on a time axis.
 
+use std::collections::HashMap;
+use std::sync::Arc;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+
+use crate::redact::Redactor;
+use crate::{Event, EventKind, text};
 
 /// What a [`Span`] shows.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -39,4 +45,93 @@ pub struct Span {
     pub failed: bool,
     /// The subagent's session id, if it was a subagent's work.
     pub subagent: Option<String>,
+}
+
+const MAX_SPANS: usize = 1_000;
+const MAX_TEXT_BYTES: usize = 2_000;
+
+/// The fold from events to spans.
+#[derive(Clone)]
+pub struct Timeline {
+    redactor: Redactor,
+    origin_ms: Option<u64>,
+    spans: Vec<Span>,
+    /// By subagent and call id; a model request has no id.
+    open: HashMap<(Option<Arc<str>>, Option<String>), usize>,
+    omitted: u64,
+}
+
+impl Timeline {
+    /// A timeline whose texts `redactor` masks.
+    pub fn new(redactor: Redactor) -> Self {
+        Self {
+            redactor,
+            origin_ms: None,
+            spans: Vec::new(),
+            open: HashMap::new(),
+            omitted: 0,
+        }
+    }
+
+    /// Adds one event.
+    pub fn push(&mut self, event: &Event) {
+        let now = event
+            .time_ms
+            .saturating_sub(*self.origin_ms.get_or_insert(event.time_ms));
+        let cut = |text: &str| text::ends(&self.redactor, text, MAX_TEXT_BYTES);
+        let mut span = Span {
+            start_ms: now,
+            subagent: event.subagent.as_deref().map(str::to_owned),
+            ..Span::default()
+        };
+        let mut close = |id: Option<String>, result: &str, failed| {
+            if let Some(index) = self.open.remove(&(event.subagent.clone(), id)) {
+                let span = &mut self.spans[index];
+                (span.end_ms, span.result, span.failed) = (Some(now), cut(result), failed);
+            }
+        };
+        let key = match &event.kind {
+            EventKind::Message(message) => return close(None, &message.text, false),
+            EventKind::ToolResult(result) => {
+                return close(
+                    Some(result.id.clone()),
+                    &result.output,
+                    result.is_error || result.command_failed,
+                );
+            }
+            EventKind::StepStart => Some(None),
+            EventKind::ToolCall(call) => {
+                (span.kind, span.name, span.arguments) =
+                    (SpanKind::Tool, cut(&call.name), cut(&call.arguments));
+                Some(Some(call.id.clone()))
+            }
+            EventKind::Retry(reason) => {
+                (span.kind, span.end_ms, span.result) = (SpanKind::Retry, Some(now), cut(reason));
+                None
+            }
+            _ => return,
+        };
+        if self.spans.len() == MAX_SPANS {
+            self.omitted += 1;
+            return;
+        }
+        self.open
+            .extend(key.map(|id| ((event.subagent.clone(), id), self.spans.len())));
+        self.spans.push(span);
+    }
+
+    /// The spans so far.
+    pub fn spans(&self) -> &[Span] {
+        &self.spans
+    }
+
+    /// The spans that did not fit.
+    pub fn omitted(&self) -> u64 {
+        self.omitted
+    }
+
+    /// The spans.
+    pub fn finish(self) -> Vec<Span> {
+        self.spans
+    }
 }

@@ -1,6 +1,5 @@
 //! The libraries' settings, joined as `config.toml` holds them for both frontends.
 
-use dsh_agent::{AgentSettings, Environment, LocalAgents};
 use std::sync::Arc;
 
 use dsh_agent::{AgentFactory, AgentSettings, Environment, LocalAgents};

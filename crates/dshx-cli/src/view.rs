@@ -28,7 +28,7 @@ pub fn local_time(epoch_ms: u64) -> String {
         .ok()
         .and_then(|ms| jiff::Timestamp::from_millisecond(ms).ok());
     text::or_unknown(time, |time| {
-        time.to_zoned(jiff::tz::TimeZone::system())
+        time.to_zoned_datetime(jiff::tz::TimeZone::system())
             .strftime("%F %R")
             .to_string()
     })

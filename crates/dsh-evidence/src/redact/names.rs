@@ -1,0 +1,91 @@
+//! Which names say that their value is a secret.
+
+/// A word ending in one of these names a secret, as in `PGPASSWORD`.
+const SECRET_ENDINGS: &str = "token secret password passwd passphrase apikey accesskey secretkey \
+    privatekey credential credentials authorization";
+
+/// These name a secret only beside another word: `DB_PASS`, but not `PWD`.
+const SECRET_IN_COMPANY: &str = "pass pwd pat auth cookie";
+
+/// In code, `key` is a secret only after one of these.
+const SECRET_KEYS: &str = "api access secret private auth signing encryption master license \
+    client account app service subscription admin deploy";
+
+/// Not even a variable's `KEY` is a secret after one of these.
+const OPEN_KEYS: &str = "public publishable primary foreign sort partition cache storage config";
+
+/// A last word that says the value is about a secret, or is a plain setting.
+const DESCRIPTIONS: &str = "file path dir directory folder home sock socket url uri endpoint host \
+    hostname domain origin port id name user username email env environment type kind mode level \
+    method provider model region zone timezone locale version count limit length size ttl timeout \
+    expiry enabled required header prefix field label pattern regex format helper command cmd \
+    title description bucket database db";
+
+fn listed(list: &str, word: &str) -> bool {
+    list.split(' ').any(|entry| entry == word)
+}
+
+/// Whether an environment variable of this name is taken to hold a secret.
+///
+/// ```
+/// use dsh_evidence::redact::is_secret_name;
+///
+/// assert!(is_secret_name("DEEPSEEK_API_KEY") && is_secret_name("PGPASSWORD"));
+/// assert!(!is_secret_name("SSH_AUTH_SOCK") && !is_secret_name("MAX_TOKENS"));
+/// ```
+pub fn is_secret_name(name: &str) -> bool {
+    let words = words(name);
+    // git's `GIT_CONFIG_KEY_0` is among the open keys.
+    let is_key = |at: usize| words[at] == "key" && at > 0 && !listed(OPEN_KEYS, &words[at - 1]);
+    !is_description(name) && (0..words.len()).any(|at| is_secret_word(&words, at) || is_key(at))
+}
+
+/// Whether a name in code or data holds a secret. Lower-case names must end in
+/// the telling word, as code is full of names like `token_stream`.
+pub(super) fn holds_credential(name: &str) -> bool {
+    if is_upper_case(name) {
+        return is_secret_name(name);
+    }
+    let mut words = words(name);
+    words.pop_if(|last| listed("value base prod", last));
+    words
+        .len()
+        .checked_sub(1)
+        .is_some_and(|last| is_secret_word(&words, last))
+}
+
+/// Whether the name is that of a plain setting, such as `DB_HOST` or `TOKEN_FILE`.
+pub(super) fn is_description(name: &str) -> bool {
+    words(name)
+        .last()
+        .is_some_and(|last| listed(DESCRIPTIONS, last))
+}
+
+pub(super) fn is_upper_case(name: &str) -> bool {
+    !name.contains(|c: char| c.is_ascii_lowercase())
+}
+
+fn is_secret_word(words: &[String], at: usize) -> bool {
+    let word = &words[at];
+    SECRET_ENDINGS.split(' ').any(|end| word.ends_with(end))
+        || (at > 0 && listed(SECRET_IN_COMPANY, word))
+        || (at > 0 && word == "key" && listed(SECRET_KEYS, &words[at - 1]))
+}
+
+/// The lower-case words of `snake_case`, `kebab-case` or `camelCase`, without digits.
+pub(super) fn words(name: &str) -> Vec<String> {
+    let mut words: Vec<String> = Vec::new();
+    let mut previous = ' ';
+    for c in name.chars() {
+        if c.is_ascii_alphabetic() {
+            let continues = previous.is_ascii_uppercase()
+                || (previous.is_ascii_lowercase() && c.is_ascii_lowercase());
+            match words.last_mut() {
+                Some(word) if continues => word.push(c.to_ascii_lowercase()),
+                _ => words.push(c.to_ascii_lowercase().to_string()),
+            }
+        }
+        previous = c;
+    }
+    words
+}

@@ -1,0 +1,10 @@
+//! Making text fit to store and show: cutting it without exposing a secret,
+//! defusing it for terminals and spreadsheets, and writing figures one way.
+
+mod cut;
+mod defuse;
+mod figures;
+
+pub use cut::{ends, head, join_cut, tail};
+pub use defuse::{csv_cell, one_line, terminal};
+pub use figures::{UNKNOWN, duration, money, or_unknown, percent, tokens};
