@@ -1,5 +1,6 @@
 //! From specs to agents that are ready to run.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -12,6 +13,7 @@ use serde::{Deserialize, Serialize};
 use tokio_util::sync::CancellationToken;
 
 use crate::command::CommandAgent;
+use crate::dsh;
 use crate::keys::Keys;
 use crate::process::{Output, Process};
 use crate::{Access, Agent, Environment, NESTED_VARIABLE, NotReady, Route, SET_VARIABLE, Spec};
@@ -129,20 +131,34 @@ impl LocalAgents {
 #[async_trait]
 impl AgentFactory for LocalAgents {
     async fn prepare(&self, specs: &[Spec], access: Access) -> Result<Prepared, NotReady> {
-        let agents: Vec<_> = specs
-            .iter()
+        let (on_dsh, others): (Vec<_>, Vec<_>) = specs.iter().partition(|spec| dsh::is_dsh(spec));
+        let others: Vec<_> = others
+            .into_iter()
             .map(|spec| self.agent(spec))
             .collect::<Result<_, _>>()?;
-        let mut warnings = Vec::new();
-        for warning in try_join_all(agents.iter().map(|agent| agent.preflight(access)))
-            .await?
-            .concat()
-        {
-            if !warnings.contains(&warning) {
-                warnings.push(warning);
+        let preflights = try_join_all(others.iter().map(|agent| agent.preflight(access)));
+        // Both run to their end, so that no process is still writing to a folder being removed.
+        let (on_dsh, preflights) = tokio::join!(dsh::prepare(self, &on_dsh, access), preflights);
+        let Prepared {
+            agents,
+            mut warnings,
+        } = on_dsh?;
+        warnings.extend(preflights?.concat());
+        let mut seen = HashSet::new();
+        warnings.retain(|warning| seen.insert(warning.clone()));
+
+        let (mut on_dsh, mut others) = (agents.into_iter(), others.into_iter());
+        let in_order = specs.iter().filter_map(|spec| {
+            if dsh::is_dsh(spec) {
+                on_dsh.next()
+            } else {
+                others.next()
             }
-        }
-        Ok(Prepared { agents, warnings })
+        });
+        Ok(Prepared {
+            agents: in_order.collect(),
+            warnings,
+        })
     }
 
     fn secrets(&self) -> Vec<String> {

@@ -31,6 +31,7 @@ pub mod process;
 mod spec;
 
 pub use agent::{Access, Agent, EventSink, Finished, Limits, NotReady, Task};
+pub use dsh::{DshProbe, Model, Provider, Sandbox, turn_failure};
 pub use environment::Environment;
 pub use factory::{AgentFactory, AgentSettings, LocalAgents, Prepared};
 pub use spec::{LabelledSpec, Route, Spec, SpecError, assign_labels};

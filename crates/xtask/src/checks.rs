@@ -8,6 +8,7 @@ use crate::{system, tools};
 
 const EVERYTHING: [&str; 3] = ["--workspace", "--all-features", "--locked"];
 const WEB: &str = "crates/dsh-plugin/web";
+const OTHER_SCRIPTS: [&str; 2] = ["crates/dsh-agent/src", "examples/checkout"];
 
 pub fn test() -> Result<()> {
     tools::install_all()?;
@@ -53,5 +54,13 @@ fn lint_javascript() -> Result<()> {
         .args(["ci", "--ignore-scripts", "--no-audit", "--no-fund"])
         .current_dir(&web)
         .run()?;
-    command("npm").arg("test").current_dir(&web).run()
+    command("npm").arg("test").current_dir(&web).run()?;
+
+    // The same tools and rules serve the few scripts outside that folder.
+    let tool = |name| command(web.join("node_modules/.bin").join(name));
+    tool("biome")
+        .args(["ci", "--config-path", WEB])
+        .args(OTHER_SCRIPTS)
+        .run()?;
+    tool("tsc").args(["--project", "crates/xtask"]).run()
 }

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { total } from '../src/checkout.js'
 
-const mugs = quantity => ({ name: 'Mug', cents: 1200, quantity })
+const mugs = (quantity) => ({ name: 'Mug', cents: 1200, quantity })
 
 test('one mug pays for shipping', () => {
   assert.equal(total([mugs(1)]), 1699)

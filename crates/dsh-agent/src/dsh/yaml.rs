@@ -5,6 +5,8 @@ use std::{fs, io};
 
 use serde_norway::Value;
 
+use crate::NotReady;
+
 /// The parser drops unknown `!!` tags but keeps local ones, so this one stands in meanwhile.
 const EXPRESSION: (&str, &str) = ("!!js", "!dshx-js");
 
@@ -19,6 +21,35 @@ pub(crate) fn read(path: &Path) -> io::Result<Value> {
         .0
         .replace(EXPRESSION.0, EXPRESSION.1);
     serde_norway::from_str(&text).map_err(io::Error::other)
+}
+
+/// Writes a patch: a list of rows.
+pub(crate) fn write(path: &Path, rows: &[Value]) -> io::Result<()> {
+    let text = serde_norway::to_string(rows).map_err(io::Error::other)?;
+    fs::write(path, text.replace(EXPRESSION.1, EXPRESSION.0))
+}
+
+/// The rows of a patch file; none if it does not exist.
+pub(crate) fn read_patch(path: &Path) -> Result<Vec<Value>, NotReady> {
+    let problem = match read(path) {
+        Ok(Value::Sequence(rows)) => return Ok(rows),
+        Ok(Value::Null) => return Ok(Vec::new()),
+        Ok(_) => "it is not a list of rows".into(),
+        Err(error) => error.to_string(),
+    };
+    Err(NotReady::new(format!(
+        "cannot read {} as a DSH patch: {problem}",
+        path.display()
+    )))
+}
+
+/// The entries that a row of a patch inserts.
+pub(crate) fn inserted(row: &Value) -> &[Value] {
+    row["insert"].as_sequence().map_or(&[], Vec::as_slice)
+}
+
+pub(crate) fn from_json(value: serde_json::Value) -> Value {
+    serde_norway::to_value(value).unwrap_or_default()
 }
 
 /// Calls `visit` with every string in `value`, and the key that it stands under.

@@ -31,7 +31,7 @@ use tokio_util::sync::CancellationToken;
 
 pub use self::excerpt::Excerpt;
 use self::lines::Lines;
-pub(crate) use self::platform::link;
+pub(crate) use self::platform::{link, make_private};
 use crate::Environment;
 
 /// The longest line that [`Process::run_lines`] delivers, in bytes.

@@ -1,7 +1,9 @@
 //! Agents and process trees, on real processes and real DSH. Only the model is scripted.
 #![cfg(unix)]
 
+mod arms;
 mod command;
+mod dsh;
 mod process;
 mod spec;
 mod support;

@@ -1,4 +1,5 @@
-use std::path::Path;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use dsh_agent::{
@@ -49,4 +50,29 @@ pub async fn pids(file: &Path, count: usize) -> Vec<u32> {
     tokio::task::spawn_blocking(|| wait_until("process ids", read))
         .await
         .unwrap()
+}
+
+/// Every file and folder of the DSH home, except the session logs.
+pub fn settings_of(home: &TestHome) -> BTreeMap<PathBuf, Option<String>> {
+    let entries = walkdir::WalkDir::new(home.dsh_home())
+        .min_depth(1)
+        .into_iter();
+    let entries = entries
+        .filter_entry(|entry| entry.file_name() != "sessions")
+        .map(|entry| entry.unwrap().into_path());
+    entries
+        .map(|path| (path.clone(), std::fs::read_to_string(path).ok()))
+        .collect()
+}
+
+pub fn tool_results(events: &[Event]) -> Vec<&dsh_evidence::event::ToolResult> {
+    let results = events.iter().filter_map(|event| match &event.kind {
+        dsh_evidence::EventKind::ToolResult(result) => Some(result),
+        _ => None,
+    });
+    results.collect()
+}
+
+pub fn bash(command: &str) -> serde_json::Value {
+    serde_json::json!({ "tool": "bash", "input": { "command": command, "description": "Run it" } })
 }

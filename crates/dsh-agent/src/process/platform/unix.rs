@@ -126,3 +126,8 @@ pub(crate) fn read_async(pipe: PipeReader) -> io::Result<ChildStdout> {
 pub(crate) fn link(target: &Path, link: &Path) -> io::Result<()> {
     std::os::unix::fs::symlink(target, link)
 }
+
+/// Closes a folder to other users.
+pub(crate) fn make_private(folder: &Path) -> io::Result<()> {
+    std::fs::set_permissions(folder, std::os::unix::fs::PermissionsExt::from_mode(0o700))
+}

@@ -56,3 +56,8 @@ pub(crate) fn link(target: &Path, link: &Path) -> io::Result<()> {
         std::fs::copy(target, link).map(drop)
     }
 }
+
+/// A folder inherits its access list from the user's home, which is private already.
+pub(crate) fn make_private(_folder: &Path) -> io::Result<()> {
+    Ok(())
+}

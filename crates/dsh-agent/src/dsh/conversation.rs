@@ -1,0 +1,276 @@
+//! The JSON-RPC exchange with DSH's `sdk` server, and the events that it carries.
+
+use std::collections::HashMap;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::rows::Decoder;
+use dsh_evidence::event::TurnEnd;
+use dsh_evidence::record::{Failure, FailureKind};
+use dsh_evidence::{Event, EventKind};
+use serde::Deserialize;
+use serde_json::value::RawValue;
+use serde_json::{Value, json};
+use tokio::sync::mpsc::UnboundedSender;
+use tokio_util::sync::CancellationToken;
+
+use super::failure::turn_failure;
+use super::install::complaint;
+use crate::process::{Ending, Output};
+use crate::{EventSink, Finished, Route, Task};
+
+const INITIALIZE: &str = "initialize";
+const SET_FOLDER: &str = "session/working-directory/set";
+const PROMPT: &str = "session/prompt";
+/// Answers once the agent and its subagents are all idle; the first `idle` can come earlier.
+const WAIT: &str = "session/wait";
+const SHUTDOWN: &str = "shutdown";
+
+/// DSH's input, shared by the conversation and by whatever stops it.
+pub(super) struct Line {
+    sender: UnboundedSender<Vec<u8>>,
+    /// DSH has answered.
+    pub started: CancellationToken,
+    /// DSH has been asked to shut down.
+    pub closed: CancellationToken,
+}
+
+impl Line {
+    pub fn new(sender: UnboundedSender<Vec<u8>>) -> Self {
+        Self {
+            sender,
+            started: CancellationToken::new(),
+            closed: CancellationToken::new(),
+        }
+    }
+
+    pub fn close(&self) {
+        self.call(SHUTDOWN, json!({}));
+        self.closed.cancel();
+    }
+
+    /// Each method is called once, so its name serves as the request's id.
+    fn call(&self, method: &str, params: Value) {
+        if !self.closed.is_cancelled() {
+            let request =
+                json!({ "jsonrpc": "2.0", "id": method, "method": method, "params": params });
+            self.sender.send(format!("{request}\n").into_bytes()).ok();
+        }
+    }
+}
+
+#[derive(Deserialize)]
+struct Incoming<'a> {
+    id: Option<String>,
+    error: Option<Refusal>,
+    #[serde(borrow)]
+    params: Option<Notification<'a>>,
+}
+
+#[derive(Deserialize)]
+struct Refusal {
+    message: String,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Notification<'a> {
+    session_id: Option<String>,
+    #[serde(borrow)]
+    event: Option<&'a RawValue>,
+}
+
+pub(super) struct Conversation<'a> {
+    line: &'a Line,
+    route: &'a Route,
+    task: &'a Task,
+    events: EventSink,
+    session: String,
+    decoders: HashMap<Arc<str>, Decoder>,
+    finished: Finished,
+    steps: u32,
+    in_turn: bool,
+    last_turn: Option<TurnEnd>,
+    /// The answer to [`WAIT`], or the refusal of an earlier request.
+    verdict: Option<Result<(), String>>,
+    unreadable: u64,
+}
+
+impl<'a> Conversation<'a> {
+    pub fn open(line: &'a Line, route: &'a Route, task: &'a Task, events: EventSink) -> Self {
+        // The session's folder is all that its sandbox lets it change.
+        let mut params = json!({ "cwd": absolute(&task.root), "provider": route.provider, "model": route.model });
+        if let Some(effort) = &route.effort {
+            params["reasoningEffort"] = effort.as_str().into();
+        }
+        line.call(INITIALIZE, params);
+        Self {
+            line,
+            route,
+            task,
+            events,
+            session: format!("dshx-{}", uuid::Uuid::new_v4()),
+            decoders: HashMap::new(),
+            finished: Finished::default(),
+            steps: 0,
+            in_turn: false,
+            last_turn: None,
+            verdict: None,
+            unreadable: 0,
+        }
+    }
+
+    /// Takes one line of DSH's output. One that is no message, as plugins print, is skipped.
+    pub fn hear(&mut self, line: &[u8]) {
+        match serde_json::from_slice(line) {
+            Ok(Incoming {
+                id: Some(method),
+                error,
+                ..
+            }) => self.answered(&method, error),
+            Ok(Incoming {
+                params:
+                    Some(Notification {
+                        session_id: Some(session),
+                        event: Some(row),
+                    }),
+                ..
+            }) => {
+                self.logged(&session, row);
+            }
+            _ => {}
+        }
+    }
+
+    fn answered(&mut self, method: &str, refusal: Option<Refusal>) {
+        self.line.started.cancel();
+        let (session, task) = (&self.session, self.task);
+        match (method, refusal) {
+            (INITIALIZE, None) if task.folder != task.root => {
+                self.line.call(
+                    SET_FOLDER,
+                    json!({ "sessionId": session, "path": absolute(&task.folder) }),
+                );
+            }
+            (INITIALIZE | SET_FOLDER, None) => {
+                let blocks = json!([{ "type": "text", "text": task.prompt }]);
+                self.line.call(
+                    PROMPT,
+                    json!({ "sessionId": session, "contentBlocks": blocks }),
+                );
+            }
+            (PROMPT, None) => self.line.call(WAIT, json!({ "sessionId": session })),
+            (INITIALIZE | SET_FOLDER | PROMPT | WAIT, refusal) => {
+                self.verdict = Some(refusal.map_or(Ok(()), |refusal| Err(refusal.message)));
+                self.line.close();
+            }
+            _ => {}
+        }
+    }
+
+    fn logged(&mut self, session: &str, row: &RawValue) {
+        let session: Arc<str> = session.into();
+        let decoder = self
+            .decoders
+            .entry(Arc::clone(&session))
+            .or_insert_with(|| {
+                self.finished.session_ids.push(session.to_string());
+                Decoder::new()
+            });
+        let Ok(events) = decoder.decode(row.get().as_bytes()) else {
+            self.unreadable += 1;
+            return;
+        };
+        for mut event in events {
+            self.steps += u32::from(event.kind == EventKind::StepStart);
+            if *session == self.session {
+                self.follow(&event.kind);
+            } else {
+                event.subagent = Some(Arc::clone(&session));
+            }
+            (self.events)(event);
+        }
+    }
+
+    fn follow(&mut self, event: &EventKind) {
+        match event {
+            EventKind::TurnStart => self.in_turn = true,
+            EventKind::TurnEnd(end) => (self.in_turn, self.last_turn) = (false, Some(end.clone())),
+            EventKind::Message(message) => {
+                self.finished
+                    .model
+                    .get_or_insert_with(|| self.route.model.clone());
+                if !message.text.trim().is_empty() {
+                    self.finished.reply.clone_from(&message.text);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// How the run ended, given why it was stopped, if it was, and how DSH exited.
+    pub fn finish(mut self, stopped: Option<Failure>, output: &Output) -> Finished {
+        if self.in_turn {
+            // DSH logs this end, but sends nothing once it is shutting down.
+            let mut end = TurnEnd::default();
+            end.reason = "aborted".into();
+            (self.events)(Event::now(EventKind::TurnEnd(end)));
+        }
+        self.finished.failure = stopped.or_else(|| self.failure(output));
+        self.finished
+            .session_ids
+            .sort_by_key(|id| *id != self.session);
+        if let lost @ 1.. = self.unreadable + output.skipped_lines {
+            self.finished.warnings.push(format!(
+                "{lost} of DSH's events could not be read, so the figures may be too low"
+            ));
+        }
+        self.finished
+    }
+
+    fn failure(&self, output: &Output) -> Option<Failure> {
+        let out_of_steps = self
+            .task
+            .limits
+            .max_steps
+            .filter(|limit| self.steps >= *limit);
+        let kind = if self.steps == 0 {
+            FailureKind::Start
+        } else {
+            FailureKind::Harness
+        };
+        match (
+            &self.verdict,
+            self.last_turn.as_ref().filter(|_| !self.in_turn),
+        ) {
+            (None, _) => {
+                let status = match output.ending {
+                    Ending::Exited(status) => format!(" ({status})"),
+                    _ => String::new(),
+                };
+                let message = format!(
+                    "DSH ended before the task did{status}\n{}",
+                    complaint(&output.stderr)
+                );
+                Some(Failure::new(kind, message.trim_end()))
+            }
+            (Some(Ok(())), Some(end)) => turn_failure(end, self.route, out_of_steps),
+            (Some(Err(_)), Some(end)) if end.reason == "error" => {
+                turn_failure(end, self.route, None)
+            }
+            (Some(Err(message)), _) => Some(Failure::new(
+                kind,
+                format!("DSH refused the task: {message}"),
+            )),
+            (Some(Ok(())), None) => Some(Failure::new(kind, "DSH ran no turn for the prompt")),
+        }
+    }
+}
+
+fn absolute(path: &Path) -> String {
+    std::path::absolute(path)
+        .as_deref()
+        .unwrap_or(path)
+        .to_string_lossy()
+        .into_owned()
+}

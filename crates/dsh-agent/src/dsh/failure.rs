@@ -1,0 +1,85 @@
+//! What the end of DSH's last turn says about a run: could it not work, or did it fall short?
+
+use dsh_evidence::event::TurnEnd;
+use dsh_evidence::record::{Failure, FailureKind};
+
+use crate::Route;
+
+/// The failure, if any, that the end of a DSH agent's last turn amounts to.
+///
+/// `out_of_steps` is the limit on model requests, if the run has reached it.
+pub fn turn_failure(end: &TurnEnd, route: &Route, out_of_steps: Option<u32>) -> Option<Failure> {
+    Some(match (end.reason.as_str(), out_of_steps) {
+        ("completed", _) => return None,
+        ("max-tokens", _) => Failure::new(
+            FailureKind::Limit,
+            "the model's reply was cut off at its token limit",
+        ),
+        ("error", _) => of_error(
+            end.code.as_deref().unwrap_or("UNKNOWN"),
+            end.message.as_deref().unwrap_or_default(),
+            route,
+        ),
+        (_, Some(limit)) => Failure::new(
+            FailureKind::Limit,
+            format!("reached the limit of {limit} model requests"),
+        ),
+        (reason, None) => Failure::new(
+            FailureKind::Agent,
+            format!("DSH ended the turn as {reason}"),
+        ),
+    })
+}
+
+fn of_error(code: &str, message: &str, route: &Route) -> Failure {
+    let Route {
+        provider, model, ..
+    } = route;
+    // Routes other than DeepSeek's give the HTTP status only as the first word of the message.
+    let status = code
+        .strip_prefix("HTTP_")
+        .or_else(|| message.split([' ', ':']).next());
+    let lower = message.to_lowercase();
+    let no_model = lower.contains("model")
+        && ["not found", "not_found", "not exist", "unknown model"]
+            .iter()
+            .any(|words| lower.contains(words));
+    let (kind, cause) = match (code, status) {
+        ("MISSING_CREDENTIAL" | "ACCOUNT_SIGN_IN_REQUIRED", _) => (
+            FailureKind::Auth,
+            format!("{provider} has no key; add one in DSH Web"),
+        ),
+        ("AUTH" | "INVALID_CREDENTIAL" | "ACCOUNT_TOKEN_INVALID", _) => (
+            FailureKind::Auth,
+            format!("{provider} refused the key; check it in DSH Web"),
+        ),
+        ("QUOTA" | "ACCOUNT_QUOTA", _) => (
+            FailureKind::RateLimit,
+            format!("the quota or balance at {provider} is used up"),
+        ),
+        ("RATE_LIMIT", _) => (
+            FailureKind::RateLimit,
+            format!("{provider} kept refusing for its rate limit"),
+        ),
+        ("CONTEXT_WINDOW_EXCEEDED", _) => (
+            FailureKind::Limit,
+            "the conversation outgrew the model's context window".into(),
+        ),
+        _ if code == "UNKNOWN_MODEL" || status == Some("404") || no_model => (
+            FailureKind::UnknownModel,
+            format!("{provider} does not know the model {model}"),
+        ),
+        _ if matches!(status, Some("503" | "529")) || lower.contains("overloaded") => {
+            (FailureKind::Overloaded, format!("{provider} is overloaded"))
+        }
+        ("TRANSPORT" | "TIMEOUT", _) => (
+            FailureKind::Provider,
+            format!("{provider} could not be reached"),
+        ),
+        _ => (
+            FailureKind::Provider,
+            format!("the request to {provider} failed"),
+        ),
+    };
+    Failure::new(kind, format!("{cause} ({code}: {message})"))
+}

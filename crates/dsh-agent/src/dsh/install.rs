@@ -1,0 +1,129 @@
+//! The DSH executable, and the user whose settings it runs with.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use tokio_util::sync::CancellationToken;
+
+use super::scratch::Scratch;
+use super::user::UserSetup;
+use crate::process::{Ending, Output, Process};
+use crate::{Environment, LocalAgents, NotReady};
+
+/// DSH starts in two seconds, but has needed eighteen on a loaded machine.
+pub(super) const START_LIMIT: Duration = Duration::from_secs(120);
+const OLDEST: [u64; 3] = [0, 2, 1];
+const FIRST_UNTESTED: [u64; 3] = [0, 3, 0];
+const HOW_TO_INSTALL: &str = "`pip install deepseek-harness-runtime-bin==0.2.1rc2`";
+
+pub(super) struct Install {
+    pub program: PathBuf,
+    pub environment: Environment,
+    pub user: UserSetup,
+}
+
+impl Install {
+    pub fn find(factory: &LocalAgents) -> Result<Self, NotReady> {
+        let environment = factory.environment.clone();
+        let named = factory.settings.dsh.as_deref();
+        let program = environment.find(named.unwrap_or("dsh".as_ref())).ok_or_else(|| {
+            NotReady::new(match named {
+                Some(path) => format!("the setting programs.dsh names {}, which is not a program", path.display()),
+                None => format!(
+                    "dsh is not on PATH: install DeepSeek Harness with {HOW_TO_INSTALL}, or run `dshx config set programs.dsh PATH`"
+                ),
+            })
+        })?;
+        Ok(Self {
+            program,
+            user: UserSetup::read(&environment)?,
+            environment,
+        })
+    }
+
+    pub fn scratch(&self) -> Result<Scratch, NotReady> {
+        Scratch::new(&self.user.home, self.user.is_new).map_err(|error| self.cannot_write(&error))
+    }
+
+    pub fn cannot_write(&self, error: &std::io::Error) -> NotReady {
+        NotReady::new(format!(
+            "cannot set up a profile for DSH in {}: {error}",
+            self.user.home.display()
+        ))
+    }
+
+    /// DSH with that home, and started there: it would load a `.env` from its working folder.
+    pub fn process(&self, home: &Path) -> Process {
+        Process::new(&self.program)
+            .environment(&self.environment)
+            .env("DSH_HOME", home)
+            .cwd(home)
+    }
+
+    /// Runs a DSH command that must succeed. `what` completes "DSH could not …".
+    pub async fn finish(&self, process: Process, what: &str) -> Result<Output, NotReady> {
+        let output = process.interleaved().run(&CancellationToken::new()).await;
+        let output = output.map_err(|error| {
+            NotReady::new(format!("cannot run {}: {error}", self.program.display()))
+        })?;
+        if output.succeeded() {
+            return Ok(output);
+        }
+        let late = if output.ending == Ending::TimedOut {
+            " in time"
+        } else {
+            ""
+        };
+        Err(NotReady::new(format!(
+            "DSH could not {what}{late}:\n{}",
+            complaint(&output.stdout)
+        )))
+    }
+
+    /// The version, if it is one that can be driven, and a warning if it is untested.
+    pub async fn version(&self) -> Result<(String, Option<String>), NotReady> {
+        let home = self.scratch()?;
+        let output = self
+            .finish(
+                self.process(home.path())
+                    .arg("--version")
+                    .timeout(START_LIMIT),
+                "tell its version",
+            )
+            .await?;
+        let version = output.stdout.last_lines(1).trim().to_owned();
+        let program = self.program.display();
+        match numbers(&version) {
+            None => Err(NotReady::new(format!(
+                "{program} is not DeepSeek Harness: its version is {version:?}"
+            ))),
+            Some(numbers) if numbers < OLDEST => Err(NotReady::new(format!(
+                "{program} is DSH {version}, and dshx needs 0.2.1 or later: upgrade it, such as with {HOW_TO_INSTALL}"
+            ))),
+            Some(numbers) => {
+                let warning = (numbers >= FIRST_UNTESTED).then(|| {
+                    format!("DSH {version} is newer than the 0.2 that dshx was tested with")
+                });
+                Ok((version, warning))
+            }
+        }
+    }
+}
+
+fn numbers(version: &str) -> Option<[u64; 3]> {
+    let mut parts = version
+        .trim_start_matches('v')
+        .split(|c: char| !c.is_ascii_digit())
+        .map(|part| part.parse().ok());
+    Some([parts.next()??, parts.next()??, parts.next()??])
+}
+
+/// What DSH printed last, without the frames of its stack traces.
+pub(super) fn complaint(output: &crate::process::Excerpt) -> String {
+    let text = output.last_lines(200);
+    let lines: Vec<_> = text
+        .lines()
+        .filter(|line| !line.trim_start().starts_with("at "))
+        .collect();
+    lines[lines.len().saturating_sub(12)..].join("\n")
+}

@@ -1,0 +1,183 @@
+//! What a profile offers, as DSH itself tells when it is started without a task.
+
+use std::collections::HashMap;
+use std::fs;
+
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::install::{START_LIMIT, complaint};
+use super::profile::{Helper, Profile, Purpose, Variation};
+use super::yaml;
+use crate::{Access, NotReady, Route};
+
+/// A provider that the user's DSH can reach.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Provider {
+    /// The first part of its routes.
+    pub id: String,
+    /// The models that it lists. It may serve others too.
+    pub models: Vec<Model>,
+    /// The name of the key that it needs, if that has no value.
+    pub missing_key: Option<String>,
+}
+
+/// A model that a [`Provider`] lists.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Model {
+    /// The second part of its route.
+    pub id: String,
+    /// The reasoning efforts that it takes.
+    pub efforts: Vec<String>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Inventory {
+    pub default_route: Route,
+    pub providers: Vec<Provider>,
+    presets: Vec<String>,
+    /// The program that confines commands, if one works here.
+    pub sandbox: Option<String>,
+    bundles: Vec<String>,
+    /// Whether each row is as it should be: active, or switched off.
+    rows: HashMap<String, bool>,
+    #[serde(skip)]
+    complaints: String,
+}
+
+impl Inventory {
+    pub async fn of(profile: &Profile, access: Access) -> Result<Self, NotReady> {
+        let options = json!({ "keyNames": profile.dsh.user.key_names() });
+        let helper = Helper {
+            source: include_str!("plugins/inventory.mjs"),
+            options,
+        };
+        let (home, process) = profile.lay_out(Purpose::Inventory, access, helper).await?;
+        let output = profile
+            .dsh
+            .finish(process.timeout(START_LIMIT), "start")
+            .await?;
+        let complaints = complaint(&output.stdout);
+        let written = fs::read(home.path().join("inventory.json"))
+            .and_then(|bytes| Ok(serde_json::from_slice(&bytes)?));
+        match written {
+            Ok(inventory) => Ok(Self {
+                complaints,
+                ..inventory
+            }),
+            Err(error) => Err(NotReady::new(format!(
+                "DSH did not list its routes ({error}):\n{complaints}"
+            ))),
+        }
+    }
+
+    pub fn provider(&self, id: &str) -> Option<&Provider> {
+        self.providers.iter().find(|provider| provider.id == id)
+    }
+
+    /// Refuses a route that cannot work, and tells whether its model is listed.
+    pub fn check_route(&self, route: &Route, warnings: &mut Vec<String>) -> Result<bool, NotReady> {
+        let provider = self.provider(&route.provider).ok_or_else(|| {
+            let known = list(self.providers.iter().map(|provider| &provider.id));
+            let broken = self
+                .rows
+                .iter()
+                .any(|(id, fine)| id.starts_with("llm-") && !fine);
+            let advice = if broken {
+                format!("DSH could not load some:\n{}", self.complaints)
+            } else {
+                "Add others in DSH Web, under Settings, Models".into()
+            };
+            NotReady::new(format!(
+                "unknown provider {:?} in {route}; your DSH has {known}. {advice}",
+                route.provider
+            ))
+        })?;
+        if let Some(key) = &provider.missing_key {
+            warnings.push(format!(
+                "{} has no key: set {key}, or save it in DSH Web",
+                provider.id
+            ));
+            // DeepSeek's provider lists nothing until it has a key.
+            if provider.models.is_empty() {
+                return Ok(false);
+            }
+        }
+        let Some(model) = provider.models.iter().find(|model| model.id == route.model) else {
+            let listed = list(provider.models.iter().map(|model| &model.id));
+            warnings.push(format!(
+                "{} does not list the model {:?}, which is tried anyway; it lists {listed}",
+                provider.id, route.model
+            ));
+            return Ok(false);
+        };
+        match &route.effort {
+            Some(effort) if !model.efforts.contains(effort) => Err(NotReady::new(format!(
+                "unknown effort {effort:?} in {route}; that model takes {}",
+                list(&model.efforts)
+            ))),
+            _ => Ok(true),
+        }
+    }
+
+    pub fn check_preset(&self, name: &str) -> Result<(), NotReady> {
+        if self.presets.iter().any(|preset| preset == name) {
+            return Ok(());
+        }
+        Err(NotReady::new(format!(
+            "unknown preset {name:?}; your DSH has {}",
+            list(&self.presets)
+        )))
+    }
+
+    /// DSH only warns of a plugin that fails to load, and the arm would then equal the plain one.
+    pub fn check_variation(
+        &self,
+        profile: &Profile,
+        warnings: &mut Vec<String>,
+    ) -> Result<(), NotReady> {
+        let (name, rows) = match &profile.variation {
+            Variation::None => return Ok(()),
+            Variation::Patch(file) => (file.display().to_string(), yaml::read_patch(file)?),
+            Variation::Plugin(package) | Variation::Set(package, _) => {
+                (package.name.clone(), package.rows.clone())
+            }
+        };
+        let inserted = rows.iter().flat_map(yaml::inserted);
+        let mut ids = rows
+            .iter()
+            .chain(inserted)
+            .filter_map(|row| row["id"].as_str());
+        let skipped = profile
+            .package()
+            .is_some_and(|package| !self.bundles.contains(&package.name));
+        if skipped || ids.any(|id| self.rows.get(id) == Some(&false)) {
+            return Err(NotReady::new(format!(
+                "{name} did not become active in DSH:\n{}",
+                self.complaints
+            )));
+        }
+        for id in rows
+            .iter()
+            .filter_map(|row| row["id"].as_str())
+            .filter(|id| !self.rows.contains_key(*id))
+        {
+            warnings.push(format!(
+                "{name} changes the row {id:?}, which DSH's Web profile does not have"
+            ));
+        }
+        Ok(())
+    }
+}
+
+fn list<'a>(names: impl IntoIterator<Item = &'a String>) -> String {
+    const SHOWN: usize = 20;
+    let names: Vec<_> = names.into_iter().map(String::as_str).collect();
+    match names.len() {
+        0 => "none".into(),
+        1..=SHOWN => names.join(", "),
+        count => format!("{} and {} more", names[..SHOWN].join(", "), count - SHOWN),
+    }
+}

@@ -1,0 +1,181 @@
+//! From specs to DSH agents: one profile for all, and every refusal before a model is paid.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use serde_json::json;
+
+use super::install::Install;
+use super::inventory::Inventory;
+use super::package::Package;
+use super::profile::{Base, Profile, Variation};
+use super::run::DshAgent;
+use super::sandbox::Sandbox;
+use super::yaml;
+use crate::{Access, LocalAgents, NotReady, Prepared, Spec};
+
+const PLAIN_PRESET: &str = "standard";
+
+pub(crate) fn is_dsh(spec: &Spec) -> bool {
+    matches!(
+        spec,
+        Spec::Route(_) | Spec::Preset(_) | Spec::Plugin(_) | Spec::Patch(_) | Spec::Set { .. }
+    )
+}
+
+pub(crate) async fn prepare(
+    factory: &LocalAgents,
+    specs: &[&Spec],
+    access: Access,
+) -> Result<Prepared, NotReady> {
+    if specs.is_empty() {
+        return Ok(Prepared::default());
+    }
+    let dsh = Arc::new(Install::find(factory)?);
+    let (version, arms) = tokio::join!(dsh.version(), survey(factory, &dsh, specs, access));
+    // An old version explains whatever else went wrong.
+    let mut prepared = Prepared {
+        warnings: version?.1.into_iter().collect(),
+        agents: Vec::new(),
+    };
+    let arms = arms?;
+
+    // A patch may change the default model, which is then not the user's.
+    let plainest = arms
+        .iter()
+        .min_by_key(|arm| !matches!(arm.profile.variation, Variation::None));
+    let Some(plainest) = plainest.map(|arm| Arc::clone(&arm.inventory)) else {
+        return Ok(prepared);
+    };
+    if access == Access::Write {
+        match Sandbox::of(plainest.sandbox.as_deref(), &dsh.environment) {
+            missing @ Sandbox::Missing => {
+                return Err(NotReady::new(missing.advice().unwrap_or_default()));
+            }
+            sandbox => prepared.warnings.extend(sandbox.advice()),
+        }
+    }
+    for (
+        spec,
+        Arm {
+            mut profile,
+            inventory,
+        },
+    ) in specs.iter().zip(arms)
+    {
+        let route = match spec {
+            Spec::Route(route) => route,
+            _ => factory.model.as_ref().unwrap_or(&plainest.default_route),
+        };
+        let preset = match (spec, &profile.base) {
+            (Spec::Preset(name), _) => Some(name.as_str()),
+            (_, Base::Web { .. }) => Some(PLAIN_PRESET),
+            (_, Base::Plain) => None,
+        };
+        inventory.check_variation(&profile, &mut prepared.warnings)?;
+        preset
+            .map(|name| inventory.check_preset(name))
+            .transpose()?;
+        if !inventory.check_route(route, &mut prepared.warnings)? {
+            profile.rows.extend(dsh.user.row_listing(route));
+        }
+        prepared.agents.push(Arc::new(DshAgent {
+            profile,
+            route: route.clone(),
+            preset: preset.map(Into::into),
+        }));
+    }
+    Ok(prepared)
+}
+
+struct Arm {
+    profile: Profile,
+    inventory: Arc<Inventory>,
+}
+
+/// The plain profile serves routes, unless one's provider comes from a plugin in Web.
+async fn survey(
+    factory: &LocalAgents,
+    dsh: &Arc<Install>,
+    specs: &[&Spec],
+    access: Access,
+) -> Result<Vec<Arm>, NotReady> {
+    if specs.iter().all(|spec| matches!(spec, Spec::Route(_))) {
+        let profile = Profile::new(dsh, Base::Plain, Variation::None);
+        let inventory = Arc::new(Inventory::of(&profile, access).await?);
+        let known = |spec: &&Spec| matches!(spec, Spec::Route(route) if inventory.provider(&route.provider).is_some());
+        if specs.iter().all(known) || !dsh.user.has_plugins() {
+            return Ok(specs
+                .iter()
+                .map(|_| Arm {
+                    profile: profile.clone(),
+                    inventory: Arc::clone(&inventory),
+                })
+                .collect());
+        }
+    }
+
+    let mut profiles = Vec::new();
+    for spec in specs {
+        profiles.push(Profile::new(
+            dsh,
+            Base::Plain,
+            variation(factory, dsh, spec).await?,
+        ));
+    }
+    // A plugin under test that the user has installed already must not reach the other arms.
+    let without: Vec<_> = profiles
+        .iter()
+        .filter_map(|profile| Some(profile.package()?.name.clone()))
+        .collect();
+    for profile in &mut profiles {
+        profile.base = Base::Web {
+            without: without.clone(),
+        };
+    }
+
+    // Arms that differ only in preset or route share one inventory.
+    let mut plain = None;
+    let mut arms = Vec::new();
+    for profile in profiles {
+        let is_plain = matches!(profile.variation, Variation::None);
+        let inventory = match plain.as_ref().filter(|_| is_plain) {
+            Some(shared) => Arc::clone(shared),
+            None => Arc::new(Inventory::of(&profile, access).await?),
+        };
+        if is_plain {
+            plain = Some(Arc::clone(&inventory));
+        }
+        arms.push(Arm { profile, inventory });
+    }
+    Ok(arms)
+}
+
+async fn variation(
+    factory: &LocalAgents,
+    dsh: &Install,
+    spec: &Spec,
+) -> Result<Variation, NotReady> {
+    Ok(match spec {
+        Spec::Patch(file) => patch(file)?,
+        Spec::Plugin(source) => Variation::Plugin(Arc::new(Package::install(dsh, source).await?)),
+        Spec::Set { key, value } => {
+            let package = Package::unpack(dsh, factory.bundle.as_ref())?;
+            Variation::Set(Arc::new(package), json!({ key: value }).to_string())
+        }
+        _ => Variation::None,
+    })
+}
+
+fn patch(file: &Path) -> Result<Variation, NotReady> {
+    let path = std::path::absolute(file).ok().filter(|path| path.is_file());
+    let path =
+        path.ok_or_else(|| NotReady::new(format!("patch:{} is not a file", file.display())))?;
+    if yaml::read_patch(&path)?.is_empty() {
+        return Err(NotReady::new(format!(
+            "patch:{} has no rows; preset:{PLAIN_PRESET} is the plain agent",
+            file.display()
+        )));
+    }
+    Ok(Variation::Patch(path))
+}

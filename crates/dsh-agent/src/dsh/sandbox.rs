@@ -1,0 +1,70 @@
+//! What confines the commands of a DSH agent.
+
+use std::path::Path;
+
+use serde::Serialize;
+
+use crate::{Access, Environment};
+
+const MODE_VARIABLE: &str = "DSH_PERMISSION_MODE";
+const FULL_ACCESS: &str = "danger-full-access";
+
+/// What confines the commands of a DSH agent on this machine.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case", tag = "state", content = "program")]
+#[non_exhaustive]
+pub enum Sandbox {
+    /// This program does.
+    Working(String),
+    /// Landlock does, which DSH falls back to on Linux. It gives commands no `/tmp` of their own.
+    Fallback,
+    /// The user switched it off.
+    Off,
+    /// Nothing works here, so DSH refuses every command.
+    Missing,
+}
+
+impl Sandbox {
+    pub(super) fn of(program: Option<&str>, environment: &Environment) -> Self {
+        match program.and_then(|program| Path::new(program).file_name()?.to_str()) {
+            _ if mode(Access::Write, environment) == FULL_ACCESS => Self::Off,
+            None => Self::Missing,
+            Some(name) if name.contains("landlock") => Self::Fallback,
+            Some(name) => Self::Working(name.into()),
+        }
+    }
+
+    /// What is wrong and the way out, unless it is [`Working`](Self::Working).
+    pub fn advice(&self) -> Option<String> {
+        const INSTALL: &str =
+            "install bubblewrap (`apt install bubblewrap`) and allow it user namespaces";
+        match self {
+            Self::Working(_) => None,
+            Self::Fallback => Some(format!(
+                "bubblewrap does not work here, so DSH's commands run under Landlock and share /tmp: {INSTALL}"
+            )),
+            Self::Off => Some(format!(
+                "{MODE_VARIABLE} is {FULL_ACCESS}, so DSH agents can change any file of yours"
+            )),
+            Self::Missing => Some(format!(
+                "DSH has no sandbox here and would refuse every command. On Linux, {INSTALL}; \
+                 on a machine that you can throw away, {MODE_VARIABLE}={FULL_ACCESS} does without one"
+            )),
+        }
+    }
+}
+
+/// DSH's name for that access.
+pub(super) fn mode(access: Access, environment: &Environment) -> &'static str {
+    match access {
+        Access::ReadOnly => "read-only",
+        Access::Write
+            if environment
+                .get(MODE_VARIABLE)
+                .is_some_and(|mode| mode == FULL_ACCESS) =>
+        {
+            FULL_ACCESS
+        }
+        Access::Write => "workspace-write",
+    }
+}

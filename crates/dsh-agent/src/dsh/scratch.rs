@@ -1,0 +1,98 @@
+//! Folders that last as long as one start of DSH, or one installed plugin.
+//!
+//! They lie in the user's DSH home, because DSH lets a model write to the system's temporary
+//! folder, and what is written here runs outside the sandbox.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use tempfile::{NamedTempFile, TempDir};
+use walkdir::WalkDir;
+
+use crate::process::{link, make_private};
+
+const PREFIX: &str = "dshx-scratch-";
+const LOCK: &str = "in-use.lock";
+
+/// Removed on drop. One whose owner was killed is removed when the next is made.
+pub(super) struct Scratch {
+    // Fields drop in this order, and Windows cannot remove an open file.
+    _lock: File,
+    folder: TempDir,
+    _home: Option<RemovedIfEmpty>,
+}
+
+/// A home that did not exist before is not left behind either.
+struct RemovedIfEmpty(PathBuf);
+
+impl Drop for RemovedIfEmpty {
+    fn drop(&mut self) {
+        fs::remove_dir(&self.0).ok();
+    }
+}
+
+impl Scratch {
+    pub fn new(home: &Path, home_is_new: bool) -> io::Result<Self> {
+        sweep(home);
+        let folder = loop {
+            fs::create_dir_all(home)?;
+            match tempfile::Builder::new().prefix(PREFIX).tempdir_in(home) {
+                // Another scratch folder has just taken the empty home with it.
+                Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+                result => break result?,
+            }
+        };
+        make_private(folder.path())?;
+        // Locked before it gets its name, so that no sweep finds it free.
+        let lock = NamedTempFile::new_in(&folder)?;
+        lock.as_file().lock()?;
+        let lock = lock.persist(folder.path().join(LOCK))?;
+        Ok(Self {
+            _lock: lock,
+            folder,
+            _home: home_is_new.then(|| RemovedIfEmpty(home.into())),
+        })
+    }
+
+    pub fn path(&self) -> &Path {
+        self.folder.path()
+    }
+}
+
+fn sweep(home: &Path) {
+    for entry in fs::read_dir(home).into_iter().flatten().flatten() {
+        let ours = entry.file_name().to_string_lossy().starts_with(PREFIX);
+        if ours && File::open(entry.path().join(LOCK)).is_ok_and(|lock| lock.try_lock().is_ok()) {
+            fs::remove_dir_all(entry.path()).ok();
+        }
+    }
+}
+
+/// Gives `to` the files of `from`, if that exists, except the `skipped` paths within it.
+///
+/// A link to the whole folder would not do: DSH lends its own packages only to plugins that
+/// really lie inside the profile.
+pub(super) fn replicate(from: &Path, to: &Path, skipped: &[impl AsRef<Path>]) -> io::Result<()> {
+    if !from.exists() {
+        return Ok(());
+    }
+    let skipped: Vec<_> = skipped.iter().map(|path| from.join(path)).collect();
+    for entry in WalkDir::new(from)
+        .into_iter()
+        .filter_entry(|entry| !skipped.iter().any(|path| path == entry.path()))
+    {
+        let entry = entry?;
+        let target = to.join(entry.path().strip_prefix(from).map_err(io::Error::other)?);
+        if entry.file_type().is_dir() || entry.depth() == 0 {
+            fs::create_dir_all(target)?;
+        } else if entry.path_is_symlink() {
+            if let Ok(real) = fs::canonicalize(entry.path()) {
+                link(&real, &target)?;
+            }
+        } else if fs::hard_link(entry.path(), &target).is_err() && !target.exists() {
+            fs::copy(entry.path(), target)?;
+        }
+    }
+    Ok(())
+}
