@@ -2,6 +2,7 @@
 //! `cargo build --release -p dshx-cli -p dshx-benches && target/release/dshx-benches [NAME]…`
 
 mod advisor;
+mod consult;
 mod measure;
 
 use anyhow::{Result, bail};
@@ -10,6 +11,7 @@ type Benchmark = (&'static str, fn() -> Result<()>);
 
 const BENCHMARKS: &[Benchmark] = &[
     // One line each: ("name", module::run),
+    ("consult", consult::run),
     ("advisor", advisor::run),
 ];
 

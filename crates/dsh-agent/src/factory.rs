@@ -12,10 +12,13 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tokio_util::sync::CancellationToken;
 
+use crate::claude::Claude;
+use crate::codex::Codex;
 use crate::command::CommandAgent;
 use crate::dsh;
 use crate::keys::Keys;
 use crate::process::{Output, Process};
+use crate::vendor::Launch;
 use crate::{Access, Agent, Environment, NESTED_VARIABLE, NotReady, Route, SET_VARIABLE, Spec};
 
 /// More than is ever shown, so that the caller can mask the text before it makes its own cut.
@@ -118,7 +121,24 @@ impl LocalAgents {
     }
 
     fn agent(&self, spec: &Spec) -> Result<Arc<dyn Agent>, NotReady> {
+        let launch =
+            |program: &Option<PathBuf>, model: &Option<String>, effort: &Option<String>| Launch {
+                program: program.clone(),
+                environment: self.environment.clone(),
+                model: model.clone(),
+                effort: effort.clone(),
+            };
         match spec {
+            Spec::Claude { model, effort } => Ok(Arc::new(Claude::new(launch(
+                &self.settings.claude,
+                model,
+                effort,
+            )))),
+            Spec::Codex { model, effort } => Ok(Arc::new(Codex::new(launch(
+                &self.settings.codex,
+                model,
+                effort,
+            )))),
             Spec::Command(command) => Ok(Arc::new(CommandAgent {
                 command: command.clone(),
                 environment: self.environment.clone(),

@@ -22,6 +22,8 @@
 //! ```
 
 mod agent;
+mod claude;
+mod codex;
 mod command;
 mod dsh;
 mod environment;
@@ -29,6 +31,7 @@ mod factory;
 mod keys;
 pub mod process;
 mod spec;
+mod vendor;
 
 pub use agent::{Access, Agent, EventSink, Finished, Limits, NotReady, Task};
 pub use dsh::{DshProbe, Model, Provider, Sandbox, turn_failure};

@@ -3,6 +3,7 @@
 mod archive;
 mod engine;
 mod error;
+mod judge;
 mod procedure;
 mod round;
 mod runner;

@@ -7,12 +7,12 @@ mod start;
 
 use std::path::PathBuf;
 
-use dsh_agent::{CancellationToken, LabelledSpec};
+use dsh_agent::{CancellationToken, LabelledSpec, Spec};
 use dsh_evidence::record::Procedure;
 
 pub use live::{LiveRound, Stopper};
-pub(crate) use rank::rank;
 pub use rank::{RANKING_RULES, has_winner};
+pub(crate) use rank::{faults, rank};
 
 /// What to do about uncommitted work.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -50,6 +50,8 @@ pub struct RoundRequest {
     pub candidates: Vec<LabelledSpec>,
     /// How each is prepared, bounded and checked.
     pub procedure: Procedure,
+    /// The expert who ranks the candidates that tie on checks.
+    pub judge: Option<Spec>,
     /// The revision to start from, in place of HEAD.
     pub base: Option<String>,
     /// What to do about uncommitted work.
@@ -81,6 +83,7 @@ impl RoundRequest {
             prompt: prompt.into(),
             candidates,
             procedure,
+            judge: None,
             base: None,
             dirty: Dirty::Refuse,
             init: true,

@@ -1,47 +1,16 @@
 //! Small versioned JSON files that survive restarts and concurrent writers.
 
 use std::fmt::Write as _;
-use std::fs::{self, File};
-use std::io::{self, Write as _};
+use std::fs::File;
+use std::io;
 use std::marker::PhantomData;
 use std::path::{Path, PathBuf};
 
-use serde::de::{DeserializeOwned, IgnoredAny};
-use serde::{Deserialize, Serialize};
-
-use crate::platform;
-
 /// Why a state file could not be used.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum StateError {
-    /// The file or its folder could not be read or written.
-    #[error("cannot use {}: {cause}", path.display())]
-    Io {
-        /// The file.
-        path: PathBuf,
-        /// What the system said.
-        cause: io::Error,
-    },
-    /// The file is not what dshx wrote.
-    #[error("{} is damaged ({cause}); delete it to start afresh", path.display())]
-    Damaged {
-        /// The file.
-        path: PathBuf,
-        /// What is wrong with it.
-        cause: serde_json::Error,
-    },
-    /// A later release wrote the file.
-    #[error("{} has format version {found}, newer than {known}; update dshx", path.display())]
-    Newer {
-        /// The file.
-        path: PathBuf,
-        /// Its version.
-        found: u32,
-        /// The newest version this release reads.
-        known: u32,
-    },
-}
+pub use dsh_evidence::store::StoreError as StateError;
+use dsh_evidence::store::{create_private_dir, read_json, write_json};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
 #[derive(Serialize, Deserialize)]
 struct Stored<T> {
@@ -79,44 +48,22 @@ impl<T: Serialize + DeserializeOwned> StateFile<T> {
     }
 
     pub(crate) fn load(&self) -> Result<Option<T>, StateError> {
-        let bytes = match fs::read(&self.path) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
-            other => other.map_err(|cause| self.io(cause))?,
-        };
-        let damaged = |cause| StateError::Damaged {
-            path: self.path.clone(),
-            cause,
-        };
-        let found = serde_json::from_slice::<Stored<IgnoredAny>>(&bytes)
-            .map_err(damaged)?
-            .version;
-        if found > self.version {
-            return Err(StateError::Newer {
-                path: self.path.clone(),
-                found,
-                known: self.version,
-            });
+        match read_json::<Stored<T>>(&self.path, self.version) {
+            Err(StateError::Io { cause, .. }) if cause.kind() == io::ErrorKind::NotFound => {
+                Ok(None)
+            }
+            stored => Ok(Some(stored?.data)),
         }
-        Ok(Some(
-            serde_json::from_slice::<Stored<T>>(&bytes)
-                .map_err(damaged)?
-                .data,
-        ))
     }
 
     pub(crate) fn save(&self, data: &T) -> Result<(), StateError> {
-        let write = || {
-            platform::create_private_dir(&self.dir)?;
-            let mut file = tempfile::NamedTempFile::new_in(&self.dir)?;
-            file.write_all(&serde_json::to_vec(&Stored {
+        write_json(
+            &self.path,
+            &Stored {
                 version: self.version,
                 data,
-            })?)?;
-            file.as_file().sync_all()?;
-            file.persist(&self.path)?;
-            Ok(())
-        };
-        write().map_err(|cause| self.io(cause))
+            },
+        )
     }
 
     fn io(&self, cause: io::Error) -> StateError {
@@ -145,7 +92,7 @@ impl<T: Serialize + DeserializeOwned + Default> StateFile<T> {
 
 // The data file is replaced on each write, so the lock cannot be on it.
 fn lock(dir: &Path) -> io::Result<File> {
-    platform::create_private_dir(dir)?;
+    create_private_dir(dir)?;
     let file = File::create(dir.join(".lock"))?;
     file.lock()?;
     Ok(file)

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use dsh_agent::{AgentFactory, AgentSettings, Environment, LocalAgents};
 use dsh_compare::{CompareSettings, Engine};
+use dsh_consult::{ConsultSettings, Consultant};
 use dsh_evidence::settings::SettingsFile;
 use dsh_evidence::{Home, Prices};
 use schemars::JsonSchema;
@@ -18,6 +19,8 @@ pub struct Settings {
     pub advisor: dsh_advisor::consult::AdvisorSettings,
     /// Rounds and trials.
     pub compare: CompareSettings,
+    /// Expert consultations.
+    pub consult: ConsultSettings,
     /// Where `dsh`, `claude` and `codex` are.
     pub programs: AgentSettings,
     /// US dollars per million tokens, by route.
@@ -34,6 +37,11 @@ impl Settings {
     pub fn local_agents(&self) -> LocalAgents {
         LocalAgents::new(self.programs.clone(), Environment::current())
             .bundle(crate::bundle::unpack)
+    }
+
+    /// A consultant under these settings.
+    pub fn consultant(&self, home: &Home, agents: Arc<dyn AgentFactory>) -> Consultant {
+        Consultant::new(home.clone(), self.consult.clone(), agents).prices(self.prices.clone())
     }
 
     /// An engine for rounds and trials under these settings.

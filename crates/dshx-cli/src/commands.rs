@@ -5,11 +5,14 @@ mod advisor;
 mod clean;
 mod compare;
 mod config;
+mod consult;
 mod diff;
 mod discard;
 mod export;
+mod import;
 mod list;
 mod plugin;
+mod roles;
 mod show;
 mod stats;
 mod undo;
@@ -31,6 +34,8 @@ pub enum Command {
     Export(export::Args),
     Clean(clean::Args),
     Stats(stats::Args),
+    Consult(Box<consult::Args>),
+    Roles(roles::Args),
     Advisor(advisor::Args),
     Plugin(plugin::Args),
     Config(config::Args),
@@ -49,6 +54,8 @@ impl Command {
             Self::Export(args) => export::run(context, args),
             Self::Clean(args) => clean::run(context, args),
             Self::Stats(args) => stats::run(context, args),
+            Self::Consult(args) => consult::run(context, *args).await,
+            Self::Roles(args) => roles::run(context, args),
             Self::Advisor(args) => advisor::run(context, args),
             Self::Plugin(args) => plugin::run(context, args).await,
             Self::Config(args) => config::run(context, args),

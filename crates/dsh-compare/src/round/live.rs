@@ -13,6 +13,7 @@ use super::rank;
 use super::start::mask;
 use crate::engine::{Engine, blocking};
 use crate::error::{Error, Result};
+use crate::judge::Judge;
 use crate::runner::{Job, Observer, Runner, base_check_warning};
 
 /// A running round. Dropping it leaves the round to run to its end.
@@ -50,6 +51,7 @@ impl LiveRound {
         round: Round,
         runner: Runner,
         jobs: Vec<Job>,
+        judge: Option<Judge>,
         cancel: CancellationToken,
     ) -> Self {
         let candidates = jobs
@@ -70,7 +72,7 @@ impl LiveRound {
                 all: cancel,
                 candidates,
             },
-            task: tokio::spawn(driver.run(jobs)),
+            task: tokio::spawn(driver.run(jobs, judge)),
         }
     }
 
@@ -101,7 +103,7 @@ struct Driver {
 }
 
 impl Driver {
-    async fn run(self, jobs: Vec<Job>) -> Result<Round> {
+    async fn run(self, jobs: Vec<Job>, judge: Option<Judge>) -> Result<Round> {
         let done = CancellationToken::new();
         let work = async {
             let runs = jobs
@@ -109,6 +111,13 @@ impl Driver {
                 .enumerate()
                 .map(|(index, job)| self.runner.run(job, self.observer(index)));
             tokio::join!(join_all(runs), self.check_base());
+            if let Some(judge) = judge.filter(|_| !self.cancel.is_cancelled()) {
+                let (opinion, notes) = judge.judge(&self.snapshot(), &self.cancel).await;
+                self.round.send_modify(|round| {
+                    round.opinion = opinion;
+                    round.warnings.extend(notes);
+                });
+            }
             done.cancel();
         };
         tokio::join!(work, self.save_as_it_goes(&done));

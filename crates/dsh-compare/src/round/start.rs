@@ -14,6 +14,7 @@ use super::history::prompt_with;
 use super::{Dirty, History, LiveRound, RoundRequest};
 use crate::engine::{Engine, blocking};
 use crate::error::{Error, Result, in_a_line, some_of};
+use crate::judge::Judge;
 use crate::runner::{Job, MAX_LISTED_FILES, Runner};
 
 const CANDIDATES: RangeInclusive<usize> = 2..=8;
@@ -42,6 +43,10 @@ impl Engine {
                 self.require_price(spec, agent.as_ref())?;
             }
         }
+        let judge = match &request.judge {
+            Some(spec) => Some(Judge::prepare(self, spec.clone()).await?),
+            None => None,
+        };
         let redactor = self.redactor(&prepared.agents);
         let mut round = Round::default();
         round.prompt = request.prompt.clone();
@@ -89,6 +94,7 @@ impl Engine {
             round,
             runner,
             jobs,
+            judge,
             cancel,
         ))
     }

@@ -1,5 +1,5 @@
 use anyhow::Result;
-use dsh_agent::{LabelledSpec, Route};
+use dsh_agent::{LabelledSpec, Route, Spec};
 use dsh_compare::{Dirty, History, RoundRequest, has_winner};
 
 use crate::context::{Context, cancel_on_signal, current_folder, text_or_stdin};
@@ -36,6 +36,9 @@ pub struct Args {
     /// Tell the candidates the requests, replies and commits adopted so far
     #[arg(long = "continue")]
     continue_: bool,
+    /// Have this expert rank the candidates that tie on checks, from their unlabelled diffs
+    #[arg(long, value_name = "SPEC")]
+    judge: Option<Spec>,
     /// Adopt the first in rank, if it passed the check
     #[arg(long)]
     adopt_best: bool,
@@ -56,6 +59,7 @@ pub async fn run(context: &Context, args: Args) -> Result<Exit> {
         procedure,
     );
     request.base = args.base;
+    request.judge = args.judge;
     request.dirty = if args.dirty {
         Dirty::Include
     } else {

@@ -33,6 +33,8 @@ enum Action {
         /// A dotted key
         key: String,
     },
+    /// Take over the settings of a plugin that dshx replaces
+    Import(super::import::Args),
 }
 
 pub fn run(context: &Context, args: Args) -> Result<Exit> {
@@ -50,6 +52,7 @@ pub fn run(context: &Context, args: Args) -> Result<Exit> {
             })?;
             return Ok(Exit::Done);
         }
+        Action::Import(args) => return super::import::run(context, args),
         Action::Set { key, value } => (key, Change::Text(value)),
         Action::Unset { key } => (key, Change::Unset),
     };

@@ -1,5 +1,6 @@
 //! The `dshx` executable, run as a user runs it.
 
+mod consult;
 mod plugin;
 mod rounds;
 mod stats;

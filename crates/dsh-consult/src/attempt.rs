@@ -1,0 +1,326 @@
+//! The runs of one consultation: the first, at most one on the fallback model, and at most one repair.
+
+use std::path::Path;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Instant;
+
+use dsh_agent::{Access, Agent, CancellationToken, EventSink, Finished, Spec, Task};
+use dsh_evidence::record::{Failure, FailureKind};
+use dsh_evidence::redact::Redactor;
+use dsh_evidence::{EventKind, Meter, Metrics, text};
+
+use crate::answer::Envelope;
+use crate::consultant::Consultant;
+use crate::contract::Violation;
+use crate::expert::{self, Expert};
+use crate::outcome::{Consultation, EnvelopeStatus, Fault};
+use crate::packet::Packet;
+use crate::status::Stage;
+
+const MAX_REPLY_BYTES: usize = 256 << 10;
+const MAX_RAW_BYTES: usize = 16 << 10;
+
+/// What is asked of an expert, and how its reply is read.
+pub(crate) struct Ask<'a, T> {
+    pub expert: &'a Expert,
+    pub workspace: &'a Path,
+    pub instructions: String,
+    pub packet: Packet,
+    pub schema: Option<serde_json::Value>,
+    pub read: &'a (dyn Fn(&str) -> Result<T, Violation> + Sync),
+    pub cancel: &'a CancellationToken,
+}
+
+pub(crate) struct Attempt<'a> {
+    consultant: &'a Consultant,
+    /// Grows by the secrets of each agent that runs.
+    pub redactor: Redactor,
+    pub result: Consultation,
+}
+
+impl<'a> Attempt<'a> {
+    pub fn new(consultant: &'a Consultant, result: Consultation) -> Self {
+        Self {
+            consultant,
+            redactor: consultant.redactor.clone(),
+            result,
+        }
+    }
+
+    /// The answer; without one, `self.result` says why.
+    pub async fn answer<T>(
+        &mut self,
+        ask: &Ask<'_, T>,
+        stage: &(dyn Fn(Stage) + Sync),
+    ) -> Option<T> {
+        let started = Instant::now();
+        let answer = self.converse(ask, stage).await;
+        self.result.meta.duration_ms = started.elapsed().as_millis() as u64;
+        self.result.ok = answer.is_ok();
+        answer
+            .map_err(|(fault, error)| {
+                self.result.failure = Some(fault);
+                self.result.error = Some(text::head(&self.redactor, &error, 2_000));
+            })
+            .ok()
+    }
+
+    async fn converse<T>(
+        &mut self,
+        ask: &Ask<'_, T>,
+        stage: &(dyn Fn(Stage) + Sync),
+    ) -> Result<T, (Fault, String)> {
+        let mut spec = &ask.expert.spec;
+        let mut fallback = ask.expert.fallback.as_ref();
+        let mut packet = ask.packet.clone();
+        loop {
+            let finished = match self.prepare(spec, ask.cancel).await {
+                Ok(agent) => self.run(&*agent, spec, ask, &packet).await,
+                // DSH knows its models before it asks one.
+                Err((_, error))
+                    if fallback.is_some()
+                        && matches!(spec, Spec::Route(_))
+                        && !ask.cancel.is_cancelled() =>
+                {
+                    Finished::failed(FailureKind::UnknownModel, error)
+                }
+                Err(refusal) => return Err(refusal),
+            };
+            let meta = &mut self.result.meta;
+            if let Some(failure) = finished.failure {
+                let may_hop = matches!(
+                    failure.kind,
+                    FailureKind::UnknownModel | FailureKind::Overloaded
+                );
+                let Some(other) = fallback.take().filter(|_| may_hop) else {
+                    meta.cause = Some(failure.kind);
+                    return Err((fault_of(&failure), failure.message));
+                };
+                meta.used_fallback = true;
+                meta.original_model = expert::model_of(spec).map(str::to_owned);
+                meta.fallback_error = Some(text::head(&self.redactor, &failure.message, 1_000));
+                spec = other;
+                stage(Stage::Fallback);
+                continue;
+            }
+            if finished.reply.len() > MAX_REPLY_BYTES {
+                return Err((
+                    Fault::OutputOverflow,
+                    "the answer is longer than the limit of 256 KiB".into(),
+                ));
+            }
+            let violation = match (ask.read)(&finished.reply) {
+                Ok(answer) => {
+                    meta.envelope_status = Some(if ask.schema.is_some() {
+                        EnvelopeStatus::Ok
+                    } else {
+                        EnvelopeStatus::Raw
+                    });
+                    meta.envelope_error = None;
+                    self.result.raw = None;
+                    return Ok(answer);
+                }
+                Err(violation) => violation,
+            };
+            let is_json = matches!(violation, Violation::Broken(_));
+            let problem = text::head(&self.redactor, &violation.to_string(), 2_000);
+            meta.envelope_status = Some(if is_json {
+                EnvelopeStatus::Invalid
+            } else {
+                EnvelopeStatus::Raw
+            });
+            meta.envelope_error = Some(problem.clone());
+            // An empty repair must not wipe out what the first answer said.
+            if violation != Violation::Empty || self.result.raw.is_none() {
+                self.result.raw = Some(text::ends(&self.redactor, &finished.reply, MAX_RAW_BYTES));
+            }
+            if std::mem::replace(&mut meta.used_repair, true) {
+                return Err((
+                    Fault::NoOutput,
+                    format!("the expert broke its contract, also when asked again: {problem}"),
+                ));
+            }
+            packet = packet
+                .evidence("Your first answer", finished.reply)
+                .evidence("Why it was rejected", problem)
+                .task("Repair", "Your first answer broke the contract. Answer again, in the required form only.");
+        }
+    }
+
+    async fn prepare(
+        &mut self,
+        spec: &Spec,
+        cancel: &CancellationToken,
+    ) -> Result<Arc<dyn Agent>, (Fault, String)> {
+        let meta = &mut self.result.meta;
+        meta.agent = Some(self.redactor.mask(&spec.to_string()).into_owned());
+        meta.effective_effort = expert::effort_of(spec).map(str::to_owned);
+        meta.containment = Some(expert::containment(spec));
+        let prepare = self
+            .consultant
+            .agents
+            .prepare(std::slice::from_ref(spec), Access::ReadOnly);
+        let prepared = cancel
+            .run_until_cancelled(prepare)
+            .await
+            .ok_or((Fault::Aborted, "cancelled".to_owned()))?;
+        let mut prepared = prepared.map_err(|refusal| {
+            let error = refusal.to_string();
+            (
+                if error.contains("not found") {
+                    Fault::NotFound
+                } else {
+                    Fault::Spawn
+                },
+                error,
+            )
+        })?;
+        self.warn(prepared.warnings);
+        let agent = prepared
+            .agents
+            .pop()
+            .ok_or((Fault::Internal, format!("no agent was made for {spec}")))?;
+        self.redactor = self.redactor.clone().with_values(agent.secrets());
+        Ok(agent)
+    }
+
+    async fn run<T>(
+        &mut self,
+        agent: &dyn Agent,
+        spec: &Spec,
+        ask: &Ask<'_, T>,
+        packet: &Packet,
+    ) -> Finished {
+        let settings = &self.consultant.settings;
+        let spent = self.result.meta.cost_usd.unwrap_or(0.0);
+        let cap = settings.max_cost_usd.cap();
+        let left = cap.map(|cap| cap - spent);
+        let over_budget = || {
+            let cap = text::money(cap.unwrap_or_default());
+            Failure::new(
+                FailureKind::Budget,
+                format!("it reached the cap of {cap}, which is consult.max_cost_usd"),
+            )
+        };
+        if left.is_some_and(|left| left <= 0.0) {
+            return Finished::failed(FailureKind::Budget, over_budget().message);
+        }
+
+        let rendered = packet.render(|text| self.redactor.mask(text).into_owned());
+        self.result.meta.packet_overflow = rendered.cuts;
+        let mut task = self.task(spec, ask, rendered.text);
+        task.limits.max_cost_usd = left;
+        let stop = task.cancel.clone();
+        let meter = Arc::new(Mutex::new(Meter::new(self.consultant.prices.clone())));
+        let sink: EventSink = {
+            let (meter, stop) = (Arc::clone(&meter), stop.clone());
+            Arc::new(move |event| {
+                let mut meter = meter.lock().unwrap_or_else(PoisonError::into_inner);
+                meter.push(&event);
+                // Stopping between requests keeps an answer that has been paid for.
+                let is_spent = || {
+                    meter
+                        .metrics()
+                        .cost_usd
+                        .zip(left)
+                        .is_some_and(|(cost, left)| cost >= left)
+                };
+                if event.kind == EventKind::StepStart && is_spent() {
+                    stop.cancel();
+                }
+            })
+        };
+        let mut finished = agent.run(task, sink).await;
+        if stop.is_cancelled() && !ask.cancel.is_cancelled() && finished.failure.is_some() {
+            finished.failure = Some(over_budget());
+        }
+        let metrics = meter
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .metrics();
+        self.count(&mut finished, &metrics);
+        if cap.is_some() && finished.failure.is_none() && self.result.meta.cost_usd.is_none() {
+            let route = agent
+                .route()
+                .map(|route| format!("; `dshx config set prices.{route}.input USD` starts one"));
+            self.warn(route.map(|hint| {
+                format!("only turns and time were bounded, as this model has no price{hint}")
+            }));
+        }
+        finished
+    }
+
+    fn task<T>(&self, spec: &Spec, ask: &Ask<'_, T>, packet: String) -> Task {
+        let mut instructions = self.redactor.mask(&ask.instructions).into_owned();
+        if let Some(schema) = ask
+            .schema
+            .as_ref()
+            .filter(|_| !expert::enforces_schema(spec))
+        {
+            instructions += &format!(
+                "\n\nYour last message must be one JSON object of this schema, and nothing else:\n{schema}"
+            );
+        }
+        let prompt = match spec {
+            Spec::Command(_) => format!("{instructions}\n\n{packet}"),
+            _ => packet,
+        };
+        let settings = &self.consultant.settings;
+        let mut task = Task::new(ask.workspace, prompt, Access::ReadOnly);
+        task.label.clone_from(&self.result.role);
+        task.instructions = Some(instructions);
+        task.reply_schema.clone_from(&ask.schema);
+        task.limits.timeout = settings.timeout.duration();
+        task.limits.max_steps = Some(settings.max_turns.get());
+        task.cancel = ask.cancel.child_token();
+        task
+    }
+
+    fn count(&mut self, finished: &mut Finished, metrics: &Metrics) {
+        fn add<N: std::ops::Add<Output = N> + Copy>(sum: &mut Option<N>, more: Option<N>) {
+            *sum = [*sum, more].into_iter().flatten().reduce(|a, b| a + b);
+        }
+        let meta = &mut self.result.meta;
+        add(&mut meta.cost_usd, finished.cost_usd.or(metrics.cost_usd));
+        add(&mut meta.num_turns, metrics.steps);
+        let (sum, more) = (&mut meta.tokens, &metrics.tokens);
+        add(&mut sum.input, more.input);
+        add(&mut sum.cached, more.cached);
+        add(&mut sum.cache_write, more.cache_write);
+        add(&mut sum.output, more.output);
+        add(&mut sum.reasoning, more.reasoning);
+        meta.effective_model = finished.model.take();
+        meta.session_id = finished.session_ids.first().cloned();
+        self.warn(std::mem::take(&mut finished.warnings));
+    }
+
+    fn warn(&mut self, warnings: impl IntoIterator<Item = String>) {
+        for warning in warnings {
+            let warning = self.redactor.mask(&warning).into_owned();
+            if !self.result.meta.warnings.contains(&warning) {
+                self.result.meta.warnings.push(warning);
+            }
+        }
+    }
+
+    /// Takes a role's answer into the result, with the secrets masked that the expert may have read.
+    pub fn accept(&mut self, envelope: &Envelope) {
+        let mut masked = serde_json::to_value(envelope).unwrap_or_default();
+        self.redactor.mask_json(&mut masked);
+        self.result.envelope = serde_json::from_value(masked).ok();
+        self.result.answer = self.result.envelope.as_ref().map(Envelope::to_string);
+    }
+}
+
+fn fault_of(failure: &Failure) -> Fault {
+    match failure.kind {
+        FailureKind::Cancelled => Fault::Aborted,
+        FailureKind::Timeout => Fault::Timeout,
+        FailureKind::Budget => Fault::Budget,
+        FailureKind::Start => Fault::Spawn,
+        FailureKind::Agent => Fault::CliRun,
+        FailureKind::Harness => Fault::Internal,
+        FailureKind::Limit if failure.message.contains("too much output") => Fault::OutputOverflow,
+        _ => Fault::CliError,
+    }
+}

@@ -1,0 +1,204 @@
+//! The `[consult]` section of the settings.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::str::FromStr;
+
+use dsh_agent::Spec;
+use dsh_evidence::settings::TimeLimit;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::answer::OutputKind;
+use crate::role::Roles;
+
+/// How consultations run.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct ConsultSettings {
+    /// The expert for roles that name none.
+    pub agent: Spec,
+    /// The model, for experts on the same backend as `agent`.
+    pub model: Option<String>,
+    /// The model to try once when that one is unknown or overloaded.
+    pub fallback: Option<String>,
+    /// How hard the expert thinks.
+    pub effort: Option<Effort>,
+    /// The time for each run of an expert. Waiting in the queue does not count.
+    pub timeout: TimeLimit,
+    /// The model requests in each run.
+    pub max_turns: Count<1_000>,
+    /// US dollars for one consultation, repair and fallback included; 0 is no cap.
+    pub max_cost_usd: Dollars,
+    /// The members of a panel.
+    pub max_panel_roles: Count<32>,
+    /// Consultations that the agent is reminded to make.
+    pub auto: AutoSettings,
+    /// Custom roles, and changes to the built-in ones.
+    pub roles: Roles,
+}
+
+impl Default for ConsultSettings {
+    fn default() -> Self {
+        Self {
+            agent: Spec::Claude {
+                model: None,
+                effort: None,
+            },
+            model: None,
+            fallback: None,
+            effort: None,
+            timeout: TimeLimit::from_secs(300),
+            max_turns: Count(16),
+            max_cost_usd: Dollars(5.0),
+            max_panel_roles: Count(4),
+            auto: AutoSettings::default(),
+            roles: Roles::default(),
+        }
+    }
+}
+
+/// Consultations that the agent is reminded to make.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct AutoSettings {
+    /// The roles that are ticked in a new session.
+    pub roles: Vec<String>,
+    /// How the agent is reminded.
+    pub mode: AutoMode,
+    /// Calls of each role in one session, unless `mode` is `off`.
+    pub cap_per_role: Count<50>,
+}
+
+impl Default for AutoSettings {
+    fn default() -> Self {
+        Self {
+            roles: Vec::new(),
+            mode: AutoMode::default(),
+            cap_per_role: Count(3),
+        }
+    }
+}
+
+/// How the agent is reminded of the ticked roles.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum AutoMode {
+    /// No policy, no reminders and no cap.
+    Off,
+    /// A policy in the prompt, and one reminder before writing and before finishing.
+    #[default]
+    Remind,
+    /// The same in firmer words, and a reminder that was not followed is recorded.
+    #[serde(alias = "required")]
+    HardRemind,
+}
+
+/// One role as the settings hold it. For a built-in role, unset fields keep their defaults.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct RoleSettings {
+    /// Its contract.
+    pub output: Option<OutputKind>,
+    /// Its name for display.
+    pub label: Option<String>,
+    /// When to consult it; the agent reads this.
+    pub description: Option<String>,
+    /// Its standing instructions.
+    pub prompt: Option<String>,
+    /// Its expert, as a SPEC.
+    #[cfg_attr(feature = "ts", ts(type = "string | null"))]
+    pub agent: Option<Spec>,
+    /// Its model.
+    pub model: Option<String>,
+    /// The model to try once when that one is unknown or overloaded.
+    pub fallback: Option<String>,
+    /// How hard it thinks.
+    pub effort: Option<Effort>,
+    /// Whether it can be consulted; it can unless this is false.
+    pub enabled: Option<bool>,
+}
+
+/// The roles of the settings, by name.
+pub type RoleTable = BTreeMap<String, RoleSettings>;
+
+/// How hard an expert thinks.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS), ts(rename = "ExpertEffort"))]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Effort {
+    /// The least.
+    Low,
+    /// A middle level.
+    Medium,
+    /// More than most defaults.
+    High,
+    /// Between `high` and `max`.
+    Xhigh,
+    /// The most.
+    Max,
+}
+
+impl fmt::Display for Effort {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+impl FromStr for Effort {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        serde_json::from_value(text.trim().to_lowercase().into())
+            .map_err(|_| format!("`{text}` is not low, medium, high, xhigh or max"))
+    }
+}
+
+/// A whole number from 1 to `MAX`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(try_from = "u32")]
+pub struct Count<const MAX: u32>(#[schemars(range(min = 1, max = MAX))] u32);
+
+impl<const MAX: u32> Count<MAX> {
+    /// The number.
+    pub fn get(self) -> u32 {
+        self.0
+    }
+}
+
+impl<const MAX: u32> TryFrom<u32> for Count<MAX> {
+    type Error = String;
+
+    fn try_from(count: u32) -> Result<Self, String> {
+        let in_range = (1..=MAX).contains(&count).then_some(Self(count));
+        in_range.ok_or_else(|| format!("{count} is not from 1 to {MAX}"))
+    }
+}
+
+/// A cap in US dollars, where 0 is none.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(try_from = "f64")]
+pub struct Dollars(f64);
+
+impl Dollars {
+    /// The cap, if there is one.
+    pub fn cap(self) -> Option<f64> {
+        (self.0 > 0.0).then_some(self.0)
+    }
+}
+
+impl TryFrom<f64> for Dollars {
+    type Error = String;
+
+    fn try_from(usd: f64) -> Result<Self, String> {
+        let usable = (usd.is_finite() && usd >= 0.0).then_some(Self(usd));
+        usable.ok_or_else(|| format!("{usd} is not an amount of 0 or more"))
+    }
+}

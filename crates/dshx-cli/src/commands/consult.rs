@@ -1,0 +1,290 @@
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Result, anyhow};
+use dsh_agent::Spec;
+use dsh_consult::history::{History, Listing};
+use dsh_consult::status::{Queue, Stage};
+use dsh_consult::{Caller, Consultation, Effort, Fault, Request, Seat, role};
+use dsh_evidence::settings::TimeLimit;
+use dsh_evidence::text;
+
+use crate::context::{Context, cancel_on_signal, current_folder, text_or_stdin};
+use crate::exit::{Exit, usage};
+use crate::{terminal, view};
+
+/// Ask a second expert, who can read this repository but not change it
+#[derive(clap::Args)]
+#[command(after_help = "Each call uses your quota with that expert's provider.
+
+Examples:
+  dshx consult reviewer \"Is this ready to merge?\"
+  dshx consult advisor,designer \"Queue or cron job?\" -a codex
+  dshx consult reviewer \"Any data loss?\" -a claude:opus -a codex
+  dshx consult --test")]
+pub struct Args {
+    /// One role, or several with commas for a panel; `dshx roles` lists them
+    #[arg(value_name = "ROLE[,ROLE…]", required_unless_present_any = ["test", "history"])]
+    roles: Option<String>,
+    /// The question, or - for stdin
+    #[arg(required_unless_present_any = ["test", "history"], conflicts_with = "test")]
+    question: Option<String>,
+    /// The expert: claude, codex, PROVIDER/MODEL or cmd:COMMAND. Several make a panel
+    #[arg(short, long = "agent", value_name = "SPEC")]
+    agents: Vec<Spec>,
+    /// The model, in place of the role's
+    #[arg(long)]
+    model: Option<String>,
+    /// low, medium, high, xhigh or max
+    #[arg(long)]
+    effort: Option<Effort>,
+    /// The time for each run of an expert [default: 5m]
+    #[arg(long)]
+    timeout: Option<TimeLimit>,
+    /// Continue a past consultation in this repository: its id, or `last`
+    #[arg(long, value_name = "ID")]
+    follow_up: Option<String>,
+    /// Make one small real call, and report its turns, time, cost and fallback
+    #[arg(long)]
+    test: bool,
+    /// List past consultations and their total cost, or show one
+    #[arg(long, value_name = "ID", conflicts_with_all = ["roles", "test"])]
+    history: Option<Option<String>>,
+    /// How many past consultations to list
+    #[arg(long, default_value_t = 20, requires = "history")]
+    limit: usize,
+    #[command(flatten, next_help_heading = "Brief")]
+    brief: BriefArgs,
+}
+
+#[derive(clap::Args)]
+struct BriefArgs {
+    /// Background such as a log, or - for stdin
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    context: Option<String>,
+    /// What the work is for
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    objective: Option<String>,
+    /// How to tell that it is done
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    success_criteria: Option<String>,
+    /// What must not change or happen
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    constraints: Option<String>,
+    /// What has been tried or is planned
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    current_attempt: Option<String>,
+    /// Code, paths or other material
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    artifacts: Option<String>,
+    /// The checks that were run, and their results
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    verification: Option<String>,
+    /// What is still unclear
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    unknowns: Option<String>,
+}
+
+impl BriefArgs {
+    fn request(self, question: Option<String>) -> Result<Request> {
+        let read = |text: Option<String>| text_or_stdin(text.unwrap_or_default());
+        let mut request = Request::new(read(question)?);
+        request.context = Some(read(self.context)?);
+        let brief = &mut request.brief;
+        brief.objective = read(self.objective)?;
+        brief.success_criteria = read(self.success_criteria)?;
+        brief.constraints = read(self.constraints)?;
+        brief.current_attempt = read(self.current_attempt)?;
+        brief.artifacts = read(self.artifacts)?;
+        brief.verification = read(self.verification)?;
+        brief.unknowns = read(self.unknowns)?;
+        Ok(request)
+    }
+}
+
+pub async fn run(context: &Context, args: Args) -> Result<Exit> {
+    if let Some(id) = args.history {
+        return history(context, id, args.limit);
+    }
+    let mut settings = context.settings()?;
+    settings.consult.timeout = args.timeout.unwrap_or(settings.consult.timeout);
+    let mut request = args.brief.request(args.question)?;
+    (request.model, request.effort, request.follow_up) = (args.model, args.effort, args.follow_up);
+    let mut caller = Caller::new(workspace()?);
+    caller.cancel = cancel_on_signal()?;
+    let progress = Queue::new(|status| match status.stage {
+        Stage::Running => {
+            terminal::note(format_args!("asking {} on {}…", status.role, status.agent))
+        }
+        Stage::Fallback => {
+            terminal::note(format_args!("{}: trying the fallback model…", status.role))
+        }
+        _ => {}
+    });
+    let agents = Arc::new(settings.local_agents());
+    let consultant = settings
+        .consultant(&context.home, agents)
+        .queue(Arc::new(progress));
+
+    if args.test {
+        if args.agents.len() > 1 {
+            return Err(usage("--test takes one agent at a time"));
+        }
+        let result = consultant
+            .test(
+                args.roles.as_deref(),
+                args.agents.first(),
+                &request,
+                &caller,
+            )
+            .await;
+        return finish(context, &result, result.failure, &result.error, || {
+            test_report(&result)
+        });
+    }
+    let roles = role::split_names(&args.roles.unwrap_or_default());
+    match &Seat::pair(&roles, &args.agents).map_err(usage)?[..] {
+        [seat] => {
+            let result = consultant.expert(seat, &request, &caller).await;
+            finish(context, &result, result.failure, &result.error, || {
+                result.to_string()
+            })
+        }
+        seats => {
+            let panel = consultant.panel(seats, &request, &caller).await;
+            let failure = panel.failure.or((!panel.ok).then_some(Fault::NoOutput));
+            finish(context, &panel, failure, &panel.error, || panel.to_string())
+        }
+    }
+}
+
+/// The repository that holds the current folder. A home folder under git is not taken for one.
+fn workspace() -> Result<PathBuf> {
+    let (folder, home) = (current_folder()?, std::env::home_dir());
+    let mut below_home = folder
+        .ancestors()
+        .take_while(|folder| Some(*folder) != home.as_deref());
+    Ok(below_home
+        .find(|folder| folder.join(".git").exists())
+        .unwrap_or(&folder)
+        .to_owned())
+}
+
+fn finish(
+    context: &Context,
+    result: &impl serde::Serialize,
+    failure: Option<Fault>,
+    error: &Option<String>,
+    text: impl FnOnce() -> String,
+) -> Result<Exit> {
+    match failure {
+        None => context.emit(result, text).map(|()| Exit::Done),
+        Some(fault) => {
+            if context.json {
+                context.emit(result, String::new)?;
+            }
+            match (fault, error) {
+                (Fault::InvalidRequest, Some(error)) => Err(usage(error)),
+                (_, Some(error)) if context.json => Err(anyhow!("{error}")),
+                _ => {
+                    terminal::note(text());
+                    Ok(Exit::Failed)
+                }
+            }
+        }
+    }
+}
+
+fn test_report(result: &Consultation) -> String {
+    let meta = &result.meta;
+    let fallback = match &meta.fallback_error {
+        Some(error) => format!("used, because {error}"),
+        None => "not used".into(),
+    };
+    let rows = [
+        (
+            "connection",
+            result
+                .error
+                .as_ref()
+                .map_or("ok".into(), |error| format!("failed: {error}")),
+        ),
+        ("agent", text::or_unknown(meta.agent.clone(), |agent| agent)),
+        (
+            "model",
+            text::or_unknown(meta.effective_model.clone(), |model| model),
+        ),
+        (
+            "turns",
+            text::or_unknown(meta.num_turns, |turns| turns.to_string()),
+        ),
+        ("time", text::duration(meta.duration_ms)),
+        (
+            "tokens",
+            text::or_unknown(meta.tokens.total(), text::tokens),
+        ),
+        ("cost", text::or_unknown(meta.cost_usd, text::money)),
+        ("fallback", fallback),
+    ];
+    let notes = meta
+        .warnings
+        .iter()
+        .map(|warning| ("note", warning.clone()));
+    rows.into_iter()
+        .chain(notes)
+        .map(|(name, value)| format!("{name:<11}{value}\n"))
+        .collect()
+}
+
+fn history(context: &Context, id: Option<String>, limit: usize) -> Result<Exit> {
+    let history = History::new(&context.home);
+    if let Some(id) = id {
+        let past = history.find(&id).map_err(|error| anyhow!(error))?;
+        context.emit(&past, || {
+            format!(
+                "In {}: {}\n\n{}",
+                past.workspace, past.question, past.result
+            )
+        })?;
+    } else {
+        let listing = history.list(limit);
+        listing.warnings.iter().for_each(terminal::warn);
+        context.emit(&listing, || listed(&listing))?;
+    }
+    Ok(Exit::Done)
+}
+
+fn listed(listing: &Listing) -> String {
+    if listing.count == 0 {
+        return "No consultations yet.".into();
+    }
+    let rows = listing.consultations.iter().map(|past| {
+        let result = &past.result;
+        let verdict = result
+            .envelope
+            .as_ref()
+            .map(|envelope| envelope.verdict().to_string());
+        vec![
+            past.id.clone(),
+            view::local_time(past.time_ms),
+            result.role.clone(),
+            text::one_line(result.meta.agent.as_deref().unwrap_or_default(), 24),
+            verdict.unwrap_or(if result.ok { "ok" } else { "failed" }.into()),
+            text::or_unknown(result.meta.cost_usd, text::money),
+            text::one_line(&past.question, 40),
+        ]
+    });
+    let table = view::listing(
+        &["id", "when", "role", "agent", "result", "cost", "question"],
+        rows,
+    );
+    let total = text::or_unknown(listing.total_cost_usd, text::money);
+    let unpriced = match listing.unpriced {
+        0 => String::new(),
+        count => format!(", not counting {count} of unknown cost"),
+    };
+    format!(
+        "{table}\n{} in all. Total cost: {total}{unpriced}.",
+        listing.count
+    )
+}

@@ -1,0 +1,104 @@
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context as _, Result, bail, ensure};
+use dsh_consult::import::{Imported, OPTIMIZER_FILE, Skipped, from_optimizer};
+use dsh_evidence::settings::Change;
+use dsh_plugin::Settings;
+use serde_json::{Value, json};
+
+use crate::context::Context;
+use crate::exit::Exit;
+use crate::terminal;
+
+const MAX_FILE_BYTES: u64 = 4 << 20;
+
+/// The readers of other plugins' settings; the first that knows the file wins.
+const FORMATS: &[fn(&Value) -> Option<Imported>] = &[from_optimizer];
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The old settings file [default: where the old plugin keeps it]
+    file: Option<PathBuf>,
+    /// Show what would be set, and change nothing
+    #[arg(long)]
+    dry_run: bool,
+}
+
+pub fn run(context: &Context, args: Args) -> Result<Exit> {
+    let path = args
+        .file
+        .unwrap_or_else(|| context.home.path().join(OPTIMIZER_FILE));
+    let old = read(&path).with_context(|| format!("cannot read {}", path.display()))?;
+    let Some(Imported {
+        values,
+        mut skipped,
+    }) = FORMATS.iter().find_map(|format| format(&old))
+    else {
+        bail!(
+            "{} holds no settings of a plugin that dshx replaces",
+            path.display()
+        );
+    };
+
+    // Each value must also fit the settings that the user already has.
+    let file = Settings::file(&context.home);
+    file.load()?;
+    let mut changes = Vec::new();
+    let mut imported = serde_json::Map::new();
+    for (key, value) in values {
+        changes.push((key.clone(), Change::Json(value.clone())));
+        match file.load_with(&changes) {
+            Ok(_) => drop(imported.insert(key, value)),
+            Err(error) => {
+                changes.pop();
+                let reason = error
+                    .to_string()
+                    .rsplit("`: ")
+                    .next()
+                    .unwrap_or_default()
+                    .to_owned();
+                skipped.push(Skipped { field: key, reason });
+            }
+        }
+    }
+    if !args.dry_run && !changes.is_empty() {
+        file.update(&changes)?;
+    }
+    for Skipped { field, reason } in &skipped {
+        terminal::warn(format_args!("left out {field}: {reason}"));
+    }
+    context.emit(&json!({ "imported": imported, "skipped": skipped }), || {
+        let shown = |value: &Value| dsh_evidence::text::one_line(&value.to_string(), 70);
+        let lines: String = imported
+            .iter()
+            .map(|(key, value)| format!("{key} = {}\n", shown(value)))
+            .collect();
+        let verb = if args.dry_run { "Would set" } else { "Set" };
+        format!(
+            "{lines}{verb} {} settings in {}.",
+            imported.len(),
+            file.path().display()
+        )
+    })?;
+    Ok(if changes.is_empty() && !skipped.is_empty() {
+        Exit::Failed
+    } else {
+        Exit::Done
+    })
+}
+
+fn read(path: &Path) -> Result<Value> {
+    let mut bytes = Vec::new();
+    File::open(path)?
+        .take(MAX_FILE_BYTES + 1)
+        .read_to_end(&mut bytes)?;
+    ensure!(
+        bytes.len() as u64 <= MAX_FILE_BYTES,
+        "it is larger than the limit of 4 MiB"
+    );
+    let (text, _, is_damaged) = encoding_rs::UTF_8.decode(&bytes);
+    ensure!(!is_damaged, "it is not UTF-8; save it as UTF-8");
+    serde_json::from_str(&text).context("it is not valid JSON")
+}

@@ -1,0 +1,116 @@
+//! Claude Code and Codex as candidates, and the judge.
+
+use dshx_testkit::DUMMY_KEY;
+use serde_json::json;
+
+use super::{GPT, User, structured};
+
+#[test]
+fn both_programs_work_as_candidates_and_write_only_in_their_worktrees() {
+    let user = User::new(json!({}));
+    let escaped = user.repo.path().join("escaped.txt");
+    let command = format!(
+        "echo y > shell.txt; touch {} $TMPDIR/scratch; git status --short; env; ls $TMPDIR; exit 3",
+        escaped.display()
+    );
+    user.model.set_script(json!({
+        "c1": [
+            { "tool": "Write", "input": { "file_path": escaped, "content": "x" } },
+            { "tool": "Bash", "input": { "command": command } },
+            { "text": "Done." },
+        ],
+        GPT: [{ "tool": "exec_command", "input": { "cmd": command } }, { "text": "Done." }],
+    }));
+
+    let args = [
+        "compare",
+        "/fix it",
+        "-a",
+        "claude:c1",
+        "-a",
+        "codex",
+        "--check",
+        "test -f shell.txt",
+        "--json",
+    ];
+    let round = user.run(&args).exits(0).json();
+
+    assert!(!escaped.exists());
+    for (index, (model, steps)) in [("c1", 3), (GPT, 2)].into_iter().enumerate() {
+        let (run, told) = (&round["candidates"][index], user.told(model));
+        assert_eq!(
+            (
+                &run["reply"],
+                &run["check"]["status"],
+                &run["changes"]["files"]
+            ),
+            (&json!("Done."), &json!("passed"), &json!(1)),
+            "{run}"
+        );
+        let metrics = &run["metrics"];
+        let counts = [
+            &metrics["steps"],
+            &metrics["tool_calls"],
+            &metrics["command_failures"],
+            &metrics["tokens"]["output"],
+        ];
+        assert_eq!(counts, [steps, steps - 1, 1, steps * 20], "{metrics}");
+        assert!(
+            told.contains("?? shell.txt")
+                && told.contains("\nscratch")
+                && !told.contains(DUMMY_KEY),
+            "{told}"
+        );
+    }
+    assert!(
+        round["candidates"][0]["metrics"]["cost_usd"]
+            .as_f64()
+            .unwrap()
+            > 0.0
+    );
+}
+
+#[test]
+fn the_judge_ranks_the_tie_without_seeing_labels() {
+    let place = |patch, reason| json!({ "patch": patch, "reason": reason });
+    let ranking = json!({ "ranking": [place("patch-2", "Clearer than patch-1."), place("patch-1", "Terse.")] });
+    let partial = json!({ "ranking": [place("patch-1", "Fine.")] });
+    let user = User::new(
+        json!({ "j": [{ "when": "exactly once\n", "steps": [structured(&ranking)] }, { "steps": [structured(&partial)] }] }),
+    );
+    let agents = [
+        "quince=cmd:echo good one > f",
+        "medlar=cmd:echo good two > f",
+        "sloe=cmd:echo poor > f",
+    ];
+    let mut args = vec![
+        "compare",
+        "Write f",
+        "--check",
+        "grep -q good f",
+        "--judge",
+        "claude:j",
+    ];
+    args.extend(agents.iter().flat_map(|agent| ["-a", agent]));
+
+    user.run(&args).exits(0).prints("not a measurement");
+
+    let told = user.model.requests_for("j")[0].text();
+    assert!(
+        ["quince", "medlar", "+poor", "cmd:"]
+            .iter()
+            .all(|hidden| !told.contains(hidden)),
+        "{told}"
+    );
+    let (first, second) = if told.find("+good one") < told.find("+good two") {
+        ("quince", "medlar")
+    } else {
+        ("medlar", "quince")
+    };
+    let opinion = &user.run(&["show", "last", "--json"]).json()["opinion"];
+    assert_eq!(opinion["order"], json!([second, first]));
+    assert_eq!(
+        opinion["reasons"],
+        format!("{second}: Clearer than {first}.\n{first}: Terse.")
+    );
+}
