@@ -15,7 +15,6 @@ mod registry;
 mod rpc;
 mod server;
 mod session;
-mod stub;
 mod typescript;
 
 pub(crate) use api::{Api, Download, Push};

@@ -5,11 +5,10 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
-use super::stub::Decoder;
 use async_trait::async_trait;
 use dsh_agent::{Access, Agent, EventSink, Finished, NotReady, Route, Task};
 use dsh_evidence::EventKind;
-use dsh_evidence::event::TurnEnd;
+use dsh_evidence::event::{Decoder, TurnEnd};
 use dsh_evidence::record::{Failure, FailureKind};
 use serde::Serialize;
 use serde_json::value::RawValue;

@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock};
 
-use super::stub::Decoder;
-use super::stub::Redactor;
+use dsh_evidence::event::Decoder;
+use dsh_evidence::redact::Redactor;
 use dsh_evidence::store::Store;
 use dsh_evidence::{Event, Home};
 use serde::{Deserialize, Serialize};

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex};
 
-use super::stub::Decoder;
+use dsh_evidence::event::Decoder;
 use serde_json::json;
 use serde_json::value::RawValue;
 use tokio_util::sync::CancellationToken;

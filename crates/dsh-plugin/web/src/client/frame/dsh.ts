@@ -37,7 +37,7 @@ export interface SessionProps {
 export interface ChatEvent {
   type: string
   seq: number
-  data: { id?: string; source?: { kind: string; dshx?: unknown } }
+  data: { id?: string; content?: { text?: string }[]; source?: { kind: string; dshx?: unknown } }
 }
 
 interface NodeState {

@@ -1,6 +1,7 @@
 // All that a feature imports from the frame.
 export { messageOf } from '../../status'
 export { Boundary } from './boundary'
+export { Cell, useCell } from './cell'
 export { call, downloadUrl, onPush } from './connection'
 export { Badge, Button, Checkbox, Field, Notice, Select, Switch, Tabs, TextInput } from './controls'
 export type { ChatEvent, ClientContext, SessionProps } from './dsh'
