@@ -4,8 +4,7 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::rows::Decoder;
-use dsh_evidence::event::TurnEnd;
+use dsh_evidence::event::{Decoder, TurnEnd};
 use dsh_evidence::record::{Failure, FailureKind};
 use dsh_evidence::{Event, EventKind};
 use serde::Deserialize;

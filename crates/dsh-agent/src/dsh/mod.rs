@@ -8,7 +8,6 @@ mod package;
 mod prepare;
 mod probe;
 mod profile;
-mod rows;
 mod run;
 mod sandbox;
 mod scratch;
