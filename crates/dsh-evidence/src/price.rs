@@ -15,11 +15,24 @@ pub type Prices = BTreeMap<String, Price>;
 #[serde(default, deny_unknown_fields)]
 pub struct Price {
     /// Prompt tokens that miss the cache.
+    #[serde(deserialize_with = "dollars")]
     pub input: Option<f64>,
     /// Prompt tokens read from the cache.
+    #[serde(deserialize_with = "dollars")]
     pub cached: Option<f64>,
     /// Prompt tokens written to the cache.
+    #[serde(deserialize_with = "dollars")]
     pub cache_write: Option<f64>,
     /// Reply tokens.
+    #[serde(deserialize_with = "dollars")]
     pub output: Option<f64>,
+}
+
+fn dollars<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Option<f64>, D::Error> {
+    match Option::<f64>::deserialize(deserializer)? {
+        Some(usd) if !(usd.is_finite() && usd >= 0.0) => Err(serde::de::Error::custom(
+            "a price is a number of US dollars, 0 or more",
+        )),
+        price => Ok(price),
+    }
 }

@@ -8,6 +8,7 @@ mod config;
 mod consult;
 mod diff;
 mod discard;
+mod doctor;
 mod export;
 mod import;
 mod list;
@@ -39,6 +40,7 @@ pub enum Command {
     Advisor(advisor::Args),
     Plugin(plugin::Args),
     Config(config::Args),
+    Doctor(doctor::Args),
 }
 
 impl Command {
@@ -58,6 +60,7 @@ impl Command {
             Self::Roles(args) => roles::run(context, args),
             Self::Advisor(args) => advisor::run(context, args),
             Self::Plugin(args) => plugin::run(context, args).await,
+            Self::Doctor(args) => doctor::run(context, args).await,
             Self::Config(args) => config::run(context, args),
         }
     }

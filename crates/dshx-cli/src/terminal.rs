@@ -4,8 +4,7 @@ use std::fmt::Display;
 use std::io::{self, ErrorKind, IsTerminal, Write};
 
 fn inert(text: impl Display) -> String {
-    let is_safe = |c: &char| !c.is_control() || matches!(c, '\n' | '\t');
-    text.to_string().chars().filter(is_safe).collect()
+    dsh_evidence::text::terminal(&text.to_string()).into_owned()
 }
 
 /// Prints a result on stdout.

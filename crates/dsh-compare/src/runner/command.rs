@@ -51,7 +51,9 @@ impl Runner {
             _ => return not_run("stopped before the check ended"),
         };
         check.duration_ms = Some(finished.elapsed.as_millis() as u64);
-        check.output = text::ends(&self.redactor(), &finished.stdout.text(), MAX_OUTPUT_BYTES);
+        let (redactor, (head, tail)) = (self.redactor(), finished.stdout.ends());
+        let output = text::join_cut(&redactor, &head, finished.stdout.omitted(), &tail);
+        check.output = text::ends(&redactor, &output, MAX_OUTPUT_BYTES);
         check
     }
 }
