@@ -78,7 +78,7 @@ impl fmt::Debug for Prepared {
     }
 }
 
-pub(crate) type Bundle = Arc<dyn Fn(&Path) -> io::Result<PathBuf> + Send + Sync>;
+pub(crate) type Bundle = Arc<dyn Fn(&Path, &str, &str) -> Result<PathBuf, NotReady> + Send + Sync>;
 
 /// Runs every agent as a process on this machine.
 #[derive(Clone)]
@@ -109,12 +109,13 @@ impl LocalAgents {
         self
     }
 
-    /// How a `set:` agent gets the dshx plugin: given an empty folder that it may write to,
-    /// `unpack` returns the folder of the plugin's package.
+    /// How a `set:` agent gets the dshx plugin: given an empty folder that it may write to and
+    /// the setting's key and value, `unpack` returns the folder of the plugin's package, or
+    /// refuses a setting that the plugin does not have.
     #[must_use]
     pub fn bundle(
         mut self,
-        unpack: impl Fn(&Path) -> io::Result<PathBuf> + Send + Sync + 'static,
+        unpack: impl Fn(&Path, &str, &str) -> Result<PathBuf, NotReady> + Send + Sync + 'static,
     ) -> Self {
         self.bundle = Some(Arc::new(unpack));
         self

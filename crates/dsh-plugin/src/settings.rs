@@ -1,11 +1,13 @@
 //! The libraries' settings, joined as `config.toml` holds them for both frontends.
 
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use dsh_agent::{AgentFactory, AgentSettings, Environment, LocalAgents};
+use dsh_agent::{AgentFactory, AgentSettings, Environment, LocalAgents, NotReady};
 use dsh_compare::{CompareSettings, Engine};
 use dsh_consult::{ConsultSettings, Consultant};
-use dsh_evidence::settings::SettingsFile;
+use dsh_evidence::settings::{Change, SettingsFile};
 use dsh_evidence::{Home, Prices};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -35,8 +37,7 @@ impl Settings {
 
     /// Agents that run as processes on this machine.
     pub fn local_agents(&self) -> LocalAgents {
-        LocalAgents::new(self.programs.clone(), Environment::current())
-            .bundle(crate::bundle::unpack)
+        LocalAgents::new(self.programs.clone(), Environment::current()).bundle(bundle_for_setting)
     }
 
     /// A consultant under these settings.
@@ -53,4 +54,15 @@ impl Settings {
             agents,
         )
     }
+}
+
+/// The plugin would stay inert on a bad setting, and its arm would silently equal the plain one.
+fn bundle_for_setting(folder: &Path, key: &str, value: &str) -> Result<PathBuf, NotReady> {
+    let refuse = |error: &dyn Display| NotReady::new(format!("set:{key}={value}: {error}"));
+    let home = Home::from_env().map_err(|error| refuse(&error))?;
+    let change = (key.to_owned(), Change::Text(value.to_owned()));
+    Settings::file(&home)
+        .load_with(&[change])
+        .map_err(|error| refuse(&error))?;
+    crate::bundle::unpack(folder).map_err(|error| refuse(&error))
 }

@@ -63,16 +63,19 @@ impl Package {
     }
 
     /// The dshx plugin, which has no dependencies and so needs no package manager.
-    pub fn unpack(dsh: &Install, bundle: Option<&Bundle>) -> Result<Self, NotReady> {
+    pub fn unpack(
+        dsh: &Install,
+        bundle: Option<&Bundle>,
+        key: &str,
+        value: &str,
+    ) -> Result<Self, NotReady> {
         let unpack = bundle.ok_or_else(|| {
             NotReady::new("a set: agent needs the dshx plugin, which this program does not carry")
         })?;
         let scratch = dsh.scratch()?;
         let empty = scratch.path().join("package");
-        let folder = fs::create_dir(&empty)
-            .and_then(|()| unpack(&empty))
-            .map_err(|error| dsh.cannot_write(&error))?;
-        Self::read(folder, None, scratch)
+        fs::create_dir(&empty).map_err(|error| dsh.cannot_write(&error))?;
+        Self::read(unpack(&empty, key, value)?, None, scratch)
     }
 
     fn read(folder: PathBuf, modules: Option<PathBuf>, scratch: Scratch) -> Result<Self, NotReady> {

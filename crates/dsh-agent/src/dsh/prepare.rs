@@ -160,7 +160,7 @@ async fn variation(
         Spec::Patch(file) => patch(file)?,
         Spec::Plugin(source) => Variation::Plugin(Arc::new(Package::install(dsh, source).await?)),
         Spec::Set { key, value } => {
-            let package = Package::unpack(dsh, factory.bundle.as_ref())?;
+            let package = Package::unpack(dsh, factory.bundle.as_ref(), key, value)?;
             Variation::Set(Arc::new(package), json!({ key: value }).to_string())
         }
         _ => Variation::None,

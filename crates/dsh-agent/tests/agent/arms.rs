@@ -68,7 +68,7 @@ async fn each_arm_differs_from_the_plain_one_in_its_own_way_only() {
     )
     .unwrap();
     let before = settings_of(&home);
-    let factory = factory(&home).bundle(|folder| {
+    let factory = factory(&home).bundle(|folder, _, _| {
         write_plugin(
             folder,
             "ours",
@@ -142,7 +142,7 @@ async fn each_arm_differs_from_the_plain_one_in_its_own_way_only() {
 #[tokio::test]
 async fn an_arm_that_would_not_differ_is_refused() {
     let home = TestHome::new();
-    let factory = factory(&home).bundle(|folder| {
+    let factory = factory(&home).bundle(|folder, _, _| {
         write_plugin(folder, "broken", "`syntax error");
         Ok(folder.into())
     });
