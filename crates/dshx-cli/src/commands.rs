@@ -4,6 +4,7 @@ mod adopt;
 mod advisor;
 mod clean;
 mod compare;
+mod completions;
 mod config;
 mod consult;
 mod diff;
@@ -41,6 +42,7 @@ pub enum Command {
     Plugin(plugin::Args),
     Config(config::Args),
     Doctor(doctor::Args),
+    Completions(completions::Args),
 }
 
 impl Command {
@@ -62,6 +64,7 @@ impl Command {
             Self::Plugin(args) => plugin::run(context, args).await,
             Self::Doctor(args) => doctor::run(context, args).await,
             Self::Config(args) => config::run(context, args),
+            Self::Completions(args) => completions::run(context, args),
         }
     }
 }

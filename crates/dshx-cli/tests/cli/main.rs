@@ -1,6 +1,9 @@
 //! The `dshx` executable, run as a user runs it.
 
+mod completions;
 mod consult;
+#[cfg(unix)]
+mod dsh;
 mod plugin;
 mod rounds;
 mod stats;
