@@ -12,6 +12,8 @@ mod metrics;
 mod price;
 pub mod record;
 pub mod redact;
+#[cfg(feature = "report")]
+pub mod report;
 pub mod settings;
 pub mod store;
 pub mod text;

@@ -14,6 +14,7 @@ mod export;
 mod import;
 mod list;
 mod plugin;
+mod report;
 mod roles;
 mod show;
 mod stats;
@@ -35,6 +36,7 @@ pub enum Command {
     Diff(diff::Args),
     Export(export::Args),
     Clean(clean::Args),
+    Report(report::Args),
     Stats(stats::Args),
     Consult(Box<consult::Args>),
     Roles(roles::Args),
@@ -57,6 +59,7 @@ impl Command {
             Self::Diff(args) => diff::run(context, args),
             Self::Export(args) => export::run(context, args),
             Self::Clean(args) => clean::run(context, args),
+            Self::Report(args) => report::run(context, args),
             Self::Stats(args) => stats::run(context, args),
             Self::Consult(args) => consult::run(context, *args).await,
             Self::Roles(args) => roles::run(context, args),

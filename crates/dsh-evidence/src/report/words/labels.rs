@@ -1,0 +1,116 @@
+//! Headings and names.
+
+use super::Language;
+
+labels! {
+    round "Round" "对比";
+    sessions "Two sessions" "两个会话";
+    trial "Paired trial" "配对试验";
+    theme "Theme" "主题";
+    copy "Copy" "复制";
+
+    figures "Figures" "数据";
+    difference "Difference" "差值";
+    timeline "Timeline" "时间线";
+    timeline_hint
+        "Point at a moment to see what each was doing, and click to open it. On the slider, use ← → and Enter."
+        "指向某一时刻可查看各方在做什么，点击即可展开。在滑块上可用 ← → 和回车键。";
+    cursor "Moment in the run" "运行中的时刻";
+    model_request "Model" "模型";
+    tool_call "Tool" "工具";
+    failed_call "Failed" "失败";
+    retry "Retry" "重试";
+    subagent "subagent" "子代理";
+    arguments "Arguments" "参数";
+    result "Result" "结果";
+    no_output "(nothing)" "（无内容）";
+    unfinished "unfinished" "未结束";
+    changes "Changes" "改动";
+    no_changes "No changes" "没有改动";
+    protected "protected" "受保护";
+    diff_cut
+        "The diff is cut here. `dshx export` gives the whole patch."
+        "差异在此截断。完整补丁可用 `dshx export` 导出。";
+    logged_edits
+        "These are the edits of the write and edit tools; edits made through the shell are not among them. Logs keep no positions, so lines are numbered within each edit."
+        "以下是 write 和 edit 工具留下的改动，不含通过 shell 做的修改。日志不记录位置，行号仅在每处改动内部计数。";
+    check_output "Check output" "检查输出";
+    untouched_base "The untouched base" "未改动的基线";
+    replies "Replies" "回复";
+    opinion "The judge’s opinion" "评审意见";
+    setup "To repeat this" "如何复现";
+    redaction_warning
+        "Masking goes by patterns and known values, so a count of zero proves nothing. Read a report before you share it."
+        "脱敏依靠模式和已知值，计数为零并不代表没有机密。分享前请先通读报告。";
+
+    passed "Check passed" "检查通过";
+    failed "Check failed" "检查未通过";
+    check_timed_out "Check timed out" "检查超时";
+    not_run "Not run" "未运行";
+    completed "Completed" "已完成";
+    agent_failed "Failed" "运行失败";
+    no_data "Could not run" "无法运行";
+    timed_out "Timed out" "已超时";
+    cancelled "Cancelled" "已取消";
+    running "Running" "运行中";
+    interrupted "Interrupted" "已中断";
+    unfinished_run "Unfinished" "未结束";
+    adopted "Adopted" "已采纳";
+    discarded "Discarded" "已放弃";
+    invalid "Invalid" "无效";
+    changed_protected "Edited protected files" "改动了受保护文件";
+
+    agent "Agent" "代理";
+    outcome "Outcome" "结果";
+    time "Time" "耗时";
+    tokens "Tokens" "Token";
+    cost "Cost" "费用";
+    lines "Lines" "行数";
+    input_tokens "Uncached input" "未缓存输入";
+    cached_tokens "Cache read" "缓存读取";
+    cache_write_tokens "Cache write" "缓存写入";
+    output_tokens "Output" "输出";
+    reasoning_tokens "Reasoning" "推理";
+    cache_hit "Cache hit" "缓存命中率";
+    first_token "First token" "首 Token 延迟";
+    decode_rate "Tokens per second" "每秒 Token";
+    steps "Steps" "步数";
+    tool_calls "Tool calls" "工具调用";
+    tool_errors "Tool errors" "工具错误";
+    command_failures "Failed commands" "失败的命令";
+    retries "Retries" "重试次数";
+
+    prompt "Prompt" "提示词";
+    repository "Repository" "仓库";
+    folder "Folder" "目录";
+    base "Base commit" "基线提交";
+    uncommitted "Uncommitted work in the base" "基线中未提交的改动";
+    continues "Continues rounds" "延续的对比";
+    check "Check" "检查";
+    protect "Protected files" "受保护文件";
+    setup_command "Set-up" "准备命令";
+    copied "Copied files" "复制的文件";
+    timeout "Time limit" "时间上限";
+    max_cost "Cost limit" "费用上限";
+    model "Model" "模型";
+    session "Session" "会话";
+
+    baseline "Baseline" "对照组";
+    candidate "Candidate" "实验组";
+    task "Task" "任务";
+    went_first "Went first" "先运行";
+    pass_rate "Pass rate" "通过率";
+    mean_time "Mean time" "平均耗时";
+    mean_tokens "Mean tokens" "平均 Token";
+    mean_cost "Mean cost" "平均费用";
+    measures "What the data show" "数据说明了什么";
+    measures_hint
+        "Candidate minus baseline. Each dot is a pair; the bar is the 95% interval around the mean. A bar that crosses zero leaves the question open."
+        "实验组减去对照组。每个点是一对；横条是均值的 95% 置信区间。横条跨过零，表示尚无定论。";
+    card_legend "dots: pairs · bar: 95% interval" "点：每一对 · 横条：95% 置信区间";
+    every_pair "Every pair" "每一对";
+    pairs_hint "Open a pair for its figures and evidence." "展开任意一对，查看其数据和证据。";
+    pairs "Pairs" "配对数";
+    jobs "Runs at once" "并行运行数";
+    spent "Spent" "总花费";
+}
