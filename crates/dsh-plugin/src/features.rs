@@ -1,10 +1,12 @@
 //! The plugin's features. Each only wires a library into the frame.
 
 mod basics;
+mod settings;
 
 use crate::frame::Registry;
 
 /// Hooks ask features in this order: the advisor's review must come before the consult reminder.
 pub(crate) fn register(registry: &mut Registry) {
     registry.add("basics", basics::Basics);
+    registry.add("settings", settings::SettingsPage);
 }

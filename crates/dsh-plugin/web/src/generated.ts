@@ -2,7 +2,10 @@
 
 export interface Calls {
   'routes': { params: null; result: Routes }
+  'settings.check': { params: SettingsEdits; result: { [key in string]: string } }
   'settings.problem': { params: null; result: string | null }
+  'settings.read': { params: null; result: SettingsView }
+  'settings.save': { params: SettingsEdits; result: { [key in string]: string } }
 }
 
 export interface Downloads {
@@ -98,11 +101,17 @@ root: string, depth: number,
  */
 label: string | null, };
 
+export type SettingEdit = { "text": string } | { "json": JsonValue };
+
 export type SettingsChanged = {
 /**
  * Why it is not in force.
  */
 problem: string | null, };
+
+export type SettingsEdits = { edits: { [key in string]: SettingEdit }, };
+
+export type SettingsView = { path: string, values: JsonValue, defaults: JsonValue, };
 
 export type Tool = { name: string, description: string, parameters: JsonValue, parallel: boolean, };
 

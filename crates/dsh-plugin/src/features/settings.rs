@@ -1,0 +1,112 @@
+//! The settings page: `config.toml`, read and changed key by key.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use dsh_evidence::settings::{Change, SettingsError, SettingsFile};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use ts_rs::TS;
+
+use crate::Settings;
+use crate::frame::{Api, Feature, Host, Result, blocking};
+
+pub(super) struct SettingsPage(pub Host);
+
+#[derive(Serialize, TS)]
+struct SettingsView {
+    path: String,
+    values: Value,
+    defaults: Value,
+}
+
+/// New values by dotted key.
+#[derive(Deserialize, TS)]
+struct SettingsEdits {
+    edits: BTreeMap<String, SettingEdit>,
+}
+
+#[derive(Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+enum SettingEdit {
+    /// As typed; empty means the default.
+    Text(String),
+    /// Exactly this; null means the default.
+    Json(Value),
+}
+
+/// Why edits are refused, by key. The empty key is for a fault in their combination.
+type Refusals = BTreeMap<String, String>;
+
+impl Feature for SettingsPage {
+    fn api(api: &mut Api<Self>) {
+        api.call("settings.read", Self::read);
+        api.call("settings.check", Self::check);
+        api.call("settings.save", Self::save);
+    }
+}
+
+impl SettingsPage {
+    async fn read(self: Arc<Self>, (): ()) -> Result<SettingsView> {
+        let file = Settings::file(self.0.home());
+        Ok(SettingsView {
+            path: file.path().display().to_string(),
+            values: file.get("")?,
+            defaults: serde_json::to_value(Settings::default())?,
+        })
+    }
+
+    async fn check(self: Arc<Self>, edits: SettingsEdits) -> Result<Refusals> {
+        let file = Settings::file(self.0.home());
+        blocking(move || Ok(refusals(&file, &edits.changes()))).await
+    }
+
+    /// Saves all edits or, if one is refused, none.
+    async fn save(self: Arc<Self>, edits: SettingsEdits) -> Result<Refusals> {
+        let file = Settings::file(self.0.home());
+        let refused = blocking(move || {
+            let changes = edits.changes();
+            let refused = refusals(&file, &changes);
+            if refused.is_empty() {
+                file.update(&changes)?;
+            }
+            Ok(refused)
+        });
+        let refused = refused.await?;
+        self.0.reload_settings().await;
+        Ok(refused)
+    }
+}
+
+impl SettingsEdits {
+    fn changes(self) -> Vec<(String, Change)> {
+        let change = |edit| match edit {
+            SettingEdit::Text(text) if text.trim().is_empty() => Change::Unset,
+            SettingEdit::Text(text) => Change::Text(text),
+            SettingEdit::Json(value) => Change::Json(value),
+        };
+        self.edits
+            .into_iter()
+            .map(|(key, edit)| (key, change(edit)))
+            .collect()
+    }
+}
+
+fn refusals(file: &SettingsFile<Settings>, changes: &[(String, Change)]) -> Refusals {
+    let reason = |changes| match file.load_with(changes).err()? {
+        SettingsError::Value { reason, .. } => Some(reason),
+        other => Some(other.to_string()),
+    };
+    let Some(together) = reason(changes) else {
+        return Refusals::new();
+    };
+    let alone = changes
+        .chunks(1)
+        .filter_map(|one| Some((one[0].0.clone(), reason(one)?)));
+    let alone: Refusals = alone.collect();
+    if alone.is_empty() {
+        [(String::new(), together)].into()
+    } else {
+        alone
+    }
+}
