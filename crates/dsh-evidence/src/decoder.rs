@@ -1,22 +1,36 @@
-//! From the rows of a DSH log to events.
+//! From the rows of a DSH log to events. Parsing a [`Row`] needs no state, so it can run on any thread.
+
+mod json;
+mod row;
+mod shell;
+mod stream;
 
 use std::collections::HashSet;
 
-use serde_json::Value;
+use row::{Body, Step};
+pub(crate) use row::{Detail, Row};
+use stream::Sample;
 
 use crate::Tokens;
-use crate::event::{Event, EventKind, Message, ToolCall, ToolResult, TurnEnd};
+use crate::event::{Event, EventKind};
 
-/// A row is not JSON.
+/// A row is not JSON, or not of its type's shape.
 #[derive(Debug, thiserror::Error)]
 #[error(transparent)]
 pub struct RowError(#[from] serde_json::Error);
 
-/// Decodes the rows of one session, in order.
+/// Decodes the rows of one session, in order, in any of the formats 0 to 4.
 #[derive(Debug, Default)]
 pub struct Decoder {
+    route: String,
+    step: Step,
     first_token_ms: Option<u64>,
+    /// The attempt's last usage sample. It counts when the attempt ends, as a later one replaces it.
+    sample: Option<Tokens>,
+    /// What has been sent for this attempt.
+    counted: Option<Tokens>,
     shell_calls: HashSet<String>,
+    time_ms: u64,
 }
 
 impl Decoder {
@@ -27,135 +41,95 @@ impl Decoder {
 
     /// The events in one row; none for a row of an unknown type.
     pub fn decode(&mut self, row: &[u8]) -> Result<Vec<Event>, RowError> {
-        let row: Value = serde_json::from_slice(row)?;
-        let time_ms = row["time"].as_u64().unwrap_or_default();
-        let kinds = if row["surfaceOp"].is_object() {
-            Vec::new()
-        } else {
-            self.kinds(&string(&row["type"]), &row["data"])
+        let mut events = Vec::new();
+        self.push(Row::parse(row, Detail::Full)?, &mut |event| {
+            events.push(event)
+        });
+        Ok(events)
+    }
+
+    /// The usage of a request that was under way when the rows ended.
+    pub fn finish(&mut self) -> Option<Event> {
+        let usage = self.take_usage()?;
+        Some(Event::new(self.time_ms, usage))
+    }
+
+    pub(crate) fn push(&mut self, row: Row, out: &mut impl FnMut(Event)) {
+        let time_ms = row.time_ms.unwrap_or(self.time_ms);
+        self.time_ms = time_ms;
+        let mut send = |kind: Option<EventKind>| {
+            kind.into_iter()
+                .for_each(|kind| out(Event::new(time_ms, kind)))
         };
-        Ok(kinds
-            .into_iter()
-            .map(|kind| Event::new(time_ms, kind))
-            .collect())
-    }
-
-    fn kinds(&mut self, kind: &str, data: &Value) -> Vec<EventKind> {
-        vec![match kind {
-            "turn/start" => EventKind::TurnStart,
-            "turn/end" => EventKind::TurnEnd(TurnEnd {
-                reason: string(&data["reason"]["kind"]),
-                code: data["reason"]["error"]["code"].as_str().map(str::to_owned),
-                message: data["reason"]["error"]["message"]
-                    .as_str()
-                    .map(str::to_owned),
-            }),
-            "step/start" => {
-                self.first_token_ms = None;
-                EventKind::StepStart
+        match row.body {
+            Body::Other => {}
+            Body::Event(kind @ (EventKind::TurnStart | EventKind::TurnEnd(_))) => {
+                send(self.end_attempt());
+                send(Some(kind));
             }
-            "user/message" if data["source"]["kind"] == "user" => {
-                EventKind::Prompt(text(&data["content"]))
+            Body::Event(EventKind::Route(route)) => send(self.change_route(Some(route))),
+            Body::Event(EventKind::ToolCall(call)) => {
+                if matches!(call.name.as_str(), "bash" | "pwsh") {
+                    self.shell_calls.insert(call.id.clone());
+                }
+                send(Some(EventKind::ToolCall(call)));
             }
-            "request/header" => {
-                let config = &data["header"]["config"];
-                EventKind::Route(format!(
-                    "{}/{}",
-                    string(&config["provider"]),
-                    string(&config["model"])
-                ))
+            Body::Event(kind) => send(Some(kind)),
+            Body::StepStart(step) => {
+                send(self.end_attempt());
+                (self.step, self.first_token_ms) = (step, None);
+                send(Some(EventKind::StepStart));
             }
-            "llm/retry" => EventKind::Retry(string(&data["failure"]["message"])),
-            "assistant/attempt" => return self.usage(data).into_iter().collect(),
-            "assistant/message" => {
-                let usage = self.usage(data);
-                let message = EventKind::Message(Message {
-                    text: text(&data["message"]["content"]),
-                    first_token_ms: self.first_token_ms,
-                    output_tokens: data["usage"]["outputTokens"].as_u64(),
-                });
-                return usage.into_iter().chain([message]).collect();
+            Body::RetryStarted => send(self.end_attempt()),
+            Body::Sample(sample) => send(self.observe(sample)),
+            Body::Message {
+                sample,
+                route,
+                mut message,
+            } => {
+                send(self.observe(sample));
+                send(self.change_route(route));
+                send(self.take_usage());
+                message.first_token_ms = self.first_token_ms;
+                send(Some(EventKind::Message(message)));
             }
-            "tool/call" => self.call(&data["callId"], data, string(&data["arguments"])),
-            "tool/ptc-dispatch-start" => {
-                self.call(&data["subCallId"], data, data["arguments"].to_string())
+            Body::Result { mut result, exit } => {
+                if self.shell_calls.remove(&result.id) && !result.is_error {
+                    (result.command_failed, result.exit_code) = (exit.is_failure, exit.code);
+                }
+                send(Some(EventKind::ToolResult(result)));
             }
-            "tool/result" => {
-                self.result(&data["message"]["source"]["callId"], &data["message"], data)
-            }
-            "tool/ptc-dispatch" => self.result(&data["subCallId"], data, data),
-            _ => return Vec::new(),
-        }]
-    }
-
-    fn usage(&mut self, data: &Value) -> Option<EventKind> {
-        let stream = data["stream"].as_array().map_or(&[][..], Vec::as_slice);
-        let first_token = stream.iter().find_map(|record| {
-            let is_delta = string(&record["chunk"]["type"]).ends_with("-delta");
-            record[if is_delta { "time" } else { "time0" }].as_u64()
-        });
-        self.first_token_ms = self.first_token_ms.or(first_token);
-        let samples = stream.iter().map(|record| &record["chunk"]["usage"]);
-        let usage = samples
-            .chain([&data["usage"]])
-            .rfind(|usage| usage.is_object())?;
-        Some(EventKind::Usage(Tokens {
-            input: usage["inputTokens"].as_u64(),
-            cached: usage["cacheReadTokens"].as_u64(),
-            cache_write: usage["cacheWriteTokens"].as_u64(),
-            output: usage["outputTokens"].as_u64(),
-            reasoning: usage["reasoningTokens"].as_u64(),
-        }))
-    }
-
-    fn call(&mut self, id: &Value, data: &Value, arguments: String) -> EventKind {
-        let (id, name) = (string(id), string(&data["name"]));
-        if name == "bash" || name == "pwsh" {
-            self.shell_calls.insert(id.clone());
         }
-        let parent = data["parentCallId"].as_str().map(str::to_owned);
-        EventKind::ToolCall(ToolCall {
-            id,
-            name,
-            arguments,
-            parent,
-        })
     }
 
-    fn result(&mut self, id: &Value, body: &Value, data: &Value) -> EventKind {
-        let (id, output, is_error) = (string(id), text(&body["content"]), body["isError"] == true);
-        let is_command = self.shell_calls.remove(&id) && !is_error;
-        let last_line = output.lines().last().unwrap_or_default();
-        let prefixes = ["[exit code: ", "[Command finished with exit code "];
-        let code = prefixes.iter().find_map(|prefix| {
-            last_line
-                .strip_prefix(prefix)?
-                .strip_suffix(']')?
-                .parse()
-                .ok()
-        });
-        let exit_code = (is_command && !last_line.starts_with("[killed by signal: "))
-            .then(|| code.unwrap_or(0));
-        EventKind::ToolResult(ToolResult {
-            id,
-            is_error,
-            error_code: data["error"]["code"].as_str().map(str::to_owned),
-            command_failed: is_command && exit_code != Some(0),
-            exit_code,
-            output,
-        })
+    fn change_route(&mut self, route: Option<String>) -> Option<EventKind> {
+        self.route = route.filter(|route| *route != self.route)?;
+        Some(EventKind::Route(self.route.clone()))
     }
-}
 
-fn string(value: &Value) -> String {
-    value.as_str().unwrap_or_default().to_owned()
-}
+    /// Returns the usage of the step before, if its start was lost with a damaged line.
+    fn observe(&mut self, sample: Sample) -> Option<EventKind> {
+        let mut earlier = None;
+        if sample.step != self.step {
+            earlier = self.end_attempt();
+            (self.step, self.first_token_ms) = (sample.step, None);
+        }
+        self.first_token_ms = self.first_token_ms.or(sample.first_token_ms);
+        self.sample = sample.usage.or(self.sample);
+        earlier
+    }
 
-fn text(content: &Value) -> String {
-    let blocks = content
-        .as_array()
-        .into_iter()
-        .flatten()
-        .filter(|block| block["type"] == "text");
-    blocks.filter_map(|block| block["text"].as_str()).collect()
+    fn take_usage(&mut self) -> Option<EventKind> {
+        let sample = self.sample.take()?;
+        match self.counted.replace(sample) {
+            None => Some(EventKind::Usage(sample)),
+            Some(counted) => (counted != sample).then(|| EventKind::Usage(sample.beyond(counted))),
+        }
+    }
+
+    fn end_attempt(&mut self) -> Option<EventKind> {
+        let usage = self.take_usage();
+        self.counted = None;
+        usage
+    }
 }

@@ -58,6 +58,15 @@ pub enum EventKind {
     Message(Message),
     /// One model request used these tokens. Sent once per request, failed ones too.
     Usage(Tokens),
+    /// The session's history was summarised. DSH leaves these tokens out of its totals, but they are paid for.
+    Compaction {
+        /// The `PROVIDER/MODEL` that did it.
+        route: Option<String>,
+        /// What it used.
+        tokens: Tokens,
+    },
+    /// The session got this title.
+    Title(String),
     /// A request failed for this reason and will be sent again.
     Retry(String),
     /// The model called a tool.
@@ -120,4 +129,18 @@ pub struct ToolResult {
     pub command_failed: bool,
     /// A shell command's status, where it is known.
     pub exit_code: Option<i32>,
+    /// The hunks that `write` or `edit` reported; `None` for a new file, and for other tools.
+    pub edits: Option<Vec<FileEdit>>,
+}
+
+/// One hunk of a change, with a few lines of context and no line numbers.
+#[derive(Debug, Clone, Default, PartialEq)]
+#[non_exhaustive]
+pub struct FileEdit {
+    /// The file, absolute or as the model gave it.
+    pub path: String,
+    /// The text before.
+    pub old_text: String,
+    /// The text after.
+    pub new_text: String,
 }

@@ -14,6 +14,8 @@ pub mod record;
 pub mod redact;
 #[cfg(feature = "report")]
 pub mod report;
+#[cfg(feature = "session")]
+pub mod session;
 pub mod settings;
 pub mod store;
 pub mod text;

@@ -27,11 +27,36 @@ impl Tokens {
         kinds.into_iter().flatten().reduce(u64::saturating_add)
     }
 
+    /// What a later sample of one request adds to an `earlier` one.
+    pub(crate) fn beyond(self, earlier: Self) -> Self {
+        self.each(earlier, |now, before| {
+            Some(now?.saturating_sub(before.unwrap_or(0)))
+        })
+    }
+
+    fn each(self, other: Self, combine: fn(Option<u64>, Option<u64>) -> Option<u64>) -> Self {
+        Self {
+            input: combine(self.input, other.input),
+            cached: combine(self.cached, other.cached),
+            cache_write: combine(self.cache_write, other.cache_write),
+            output: combine(self.output, other.output),
+            reasoning: combine(self.reasoning, other.reasoning),
+        }
+    }
+
     /// The share of the prompt that came from the cache, from 0 to 1.
     pub fn cache_hit(&self) -> Option<f64> {
         let kinds = [self.input, self.cached, self.cache_write];
         let prompt: f64 = kinds.into_iter().flatten().map(|count| count as f64).sum();
         (prompt > 0.0).then_some(self.cached? as f64 / prompt)
+    }
+}
+
+impl std::ops::AddAssign for Tokens {
+    fn add_assign(&mut self, other: Self) {
+        *self = self.each(other, |a, b| {
+            a.into_iter().chain(b).reduce(u64::saturating_add)
+        });
     }
 }
 
@@ -54,6 +79,8 @@ pub struct Metrics {
     pub retries: Option<u64>,
     /// Tokens by kind.
     pub tokens: Tokens,
+    /// Tokens spent on summarising the history: in the cost, but not in `tokens`.
+    pub compaction_tokens: Option<u64>,
     /// How the last turn ended, or `unfinished` or `empty`.
     pub outcome: Option<String>,
     /// Time at work, without the pauses between turns.

@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::Tokens;
+
 /// Prices by `PROVIDER/MODEL`.
 pub type Prices = BTreeMap<String, Price>;
 
@@ -26,6 +28,24 @@ pub struct Price {
     /// Reply tokens.
     #[serde(deserialize_with = "dollars")]
     pub output: Option<f64>,
+}
+
+impl Price {
+    /// What these tokens cost; unknown without an input and an output price.
+    /// Cache reads and writes without a price of their own cost as much as input.
+    pub fn cost_usd(&self, tokens: &Tokens) -> Option<f64> {
+        let (input, output) = (self.input?, self.output?);
+        let parts = [
+            (tokens.input, input),
+            (tokens.cached, self.cached.unwrap_or(input)),
+            (tokens.cache_write, self.cache_write.unwrap_or(input)),
+            (tokens.output, output),
+        ];
+        let micro_dollars = parts
+            .into_iter()
+            .filter_map(|(count, usd)| Some(count? as f64 * usd));
+        micro_dollars.reduce(|a, b| a + b).map(|sum| sum / 1e6)
+    }
 }
 
 fn dollars<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Option<f64>, D::Error> {

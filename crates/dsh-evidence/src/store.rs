@@ -96,6 +96,7 @@ impl Store {
         id.truncate(10);
         let entry = Entry::new(&self.folder, now_ms(), kind, id);
         create_private_dir(entry.folder()).map_err(io_error(entry.folder()))?;
+        self.hide_from_git();
         let header = Header {
             version: VERSION,
             id: entry.id().to_owned(),
@@ -149,6 +150,15 @@ impl Store {
             }
         }
         Ok(())
+    }
+
+    /// A DSH home may lie inside a repository, as in CI, which our files must not make dirty.
+    fn hide_from_git(&self) {
+        let ignore = self.folder.join(".gitignore");
+        if !ignore.exists() {
+            // Only tidiness depends on it.
+            let _ = write_atomically(&ignore, b"*\n");
+        }
     }
 
     fn newest_nearby(&self, entries: &[Entry]) -> Option<usize> {

@@ -59,6 +59,7 @@ pub struct Timeline {
     /// By subagent and call id; a model request has no id.
     open: HashMap<(Option<Arc<str>>, Option<String>), usize>,
     omitted: u64,
+    capacity: usize,
 }
 
 impl Timeline {
@@ -70,7 +71,14 @@ impl Timeline {
             spans: Vec::new(),
             open: HashMap::new(),
             omitted: 0,
+            capacity: MAX_SPANS,
         }
+    }
+
+    /// Keeps this many spans in place of 1,000.
+    #[must_use]
+    pub fn with_capacity(self, capacity: usize) -> Self {
+        Self { capacity, ..self }
     }
 
     /// Adds one event.
@@ -111,7 +119,7 @@ impl Timeline {
             }
             _ => return,
         };
-        if self.spans.len() == MAX_SPANS {
+        if self.spans.len() == self.capacity {
             self.omitted += 1;
             return;
         }

@@ -12,10 +12,12 @@ mod discard;
 mod doctor;
 mod export;
 mod import;
+mod inspect;
 mod list;
 mod plugin;
 mod report;
 mod roles;
+mod sessions;
 mod show;
 mod stats;
 mod undo;
@@ -37,6 +39,8 @@ pub enum Command {
     Export(export::Args),
     Clean(clean::Args),
     Report(report::Args),
+    Sessions(sessions::Args),
+    Inspect(inspect::Args),
     Stats(stats::Args),
     Consult(Box<consult::Args>),
     Roles(roles::Args),
@@ -60,6 +64,8 @@ impl Command {
             Self::Export(args) => export::run(context, args),
             Self::Clean(args) => clean::run(context, args),
             Self::Report(args) => report::run(context, args),
+            Self::Sessions(args) => sessions::run(context, args),
+            Self::Inspect(args) => inspect::run(context, args),
             Self::Stats(args) => stats::run(context, args),
             Self::Consult(args) => consult::run(context, *args).await,
             Self::Roles(args) => roles::run(context, args),

@@ -3,6 +3,7 @@
 mod live;
 mod round;
 mod run;
+pub mod session;
 
 use comfy_table::{ContentArrangement, Table, presets};
 use dsh_evidence::text;
@@ -41,9 +42,9 @@ pub fn listing(header: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> 
     for row in rows {
         table.add_row(row.iter().map(|cell| text::one_line(cell, 80)));
     }
-    table
-        .column_iter_mut()
-        .for_each(|column| drop(column.set_padding((0, 2))));
+    for column in table.column_iter_mut() {
+        column.set_padding((0, 2));
+    }
     table.trim_fmt()
 }
 

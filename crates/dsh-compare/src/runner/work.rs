@@ -22,13 +22,16 @@ struct Progress {
     run: Run,
     meter: Meter,
     timeline: Timeline,
-    first_event_ms: Option<u64>,
+    has_begun: bool,
     passed_cap: bool,
 }
 
 impl Progress {
     fn push(&mut self, event: &Event) {
-        self.first_event_ms.get_or_insert_with(now_ms);
+        if !std::mem::replace(&mut self.has_begun, true) {
+            // The seconds that a harness takes to boot are not the agent's.
+            self.run.started_ms = Some(now_ms());
+        }
         self.meter.push(event);
         self.timeline.push(event);
         self.run.metrics = self.meter.metrics();
@@ -51,7 +54,7 @@ impl Runner {
             run: job.run.clone(),
             meter: Meter::new(self.engine.prices.clone()),
             timeline: Timeline::new(redactor.clone()),
-            first_event_ms: None,
+            has_begun: false,
             passed_cap: false,
         }));
         let sink = {
@@ -79,7 +82,7 @@ impl Runner {
         run.outcome = Some(finished.outcome());
         // Events end where an agent began to hang, but its time went on.
         if run.outcome != Some(Outcome::Completed) || run.metrics.wall_ms.is_none() {
-            let began_ms = progress.first_event_ms.unwrap_or(started_ms);
+            let began_ms = run.started_ms.unwrap_or(started_ms);
             run.metrics.wall_ms = Some(now_ms().saturating_sub(began_ms));
         }
         run.metrics.cost_usd = run.metrics.cost_usd.or(finished.cost_usd);

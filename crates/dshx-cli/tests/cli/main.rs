@@ -6,5 +6,6 @@ mod consult;
 mod dsh;
 mod plugin;
 mod rounds;
+mod sessions;
 mod stats;
 mod support;

@@ -10,6 +10,7 @@ fn record_files(user: &User) -> Vec<PathBuf> {
     let mut files: Vec<_> = folders
         .map(|folder| folder.unwrap().path().join("record.json"))
         .collect();
+    files.retain(|file| file.exists());
     files.sort();
     files
 }

@@ -1,0 +1,154 @@
+//! The changes that `write` and `edit` left in a log. Changes made through the shell leave none.
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::Path;
+use std::time::Duration;
+
+use serde_json::Value;
+use similar::{ChangeTag, TextDiff};
+
+use crate::event::{FileEdit, ToolCall};
+use crate::record::{Changes, FileChange};
+use crate::redact::Redactor;
+use crate::{Event, EventKind};
+
+const MAX_DIFF_BYTES: usize = 200_000;
+const MAX_LISTED_FILES: usize = 1_000;
+/// After this the diff of one edit is still right, but no longer the shortest.
+const DIFF_PATIENCE: Duration = Duration::from_millis(200);
+
+#[derive(Default)]
+struct File {
+    is_new: bool,
+    added: u64,
+    deleted: u64,
+    hunks: String,
+}
+
+pub(super) struct Edits<'a> {
+    cwd: &'a str,
+    redactor: &'a Redactor,
+    open_calls: HashMap<String, ToolCall>,
+    files: BTreeMap<String, File>,
+    diff_bytes: usize,
+}
+
+impl<'a> Edits<'a> {
+    pub fn new(cwd: &'a str, redactor: &'a Redactor) -> Self {
+        Self {
+            cwd,
+            redactor,
+            open_calls: HashMap::new(),
+            files: BTreeMap::new(),
+            diff_bytes: 0,
+        }
+    }
+
+    pub fn push(&mut self, event: &Event) {
+        match &event.kind {
+            EventKind::ToolCall(call) if matches!(call.name.as_str(), "write" | "edit") => {
+                self.open_calls.insert(call.id.clone(), call.clone());
+            }
+            EventKind::ToolResult(result) => {
+                let Some(call) = self
+                    .open_calls
+                    .remove(&result.id)
+                    .filter(|_| !result.is_error)
+                else {
+                    return;
+                };
+                match &result.edits {
+                    Some(edits) => edits.iter().for_each(|edit| self.add(edit, false)),
+                    None => from_arguments(&call)
+                        .iter()
+                        .for_each(|edit| self.add(edit, call.name == "write")),
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn add(&mut self, edit: &FileEdit, is_new: bool) {
+        let path = Path::new(&edit.path);
+        let relative = path
+            .strip_prefix(self.cwd)
+            .or(path.strip_prefix("."))
+            .unwrap_or(path);
+        let name = self
+            .redactor
+            .mask(&relative.to_string_lossy())
+            .replace('\n', " ");
+        let file = self.files.entry(name).or_insert_with(|| File {
+            is_new,
+            ..File::default()
+        });
+        // The log drops each text's last newline, which would make a kept last line look changed.
+        let [old, new] = [&edit.old_text, &edit.new_text].map(|text| {
+            match text.ends_with('\n') || text.is_empty() {
+                true => text.clone(),
+                false => format!("{text}\n"),
+            }
+        });
+        let diff = TextDiff::configure()
+            .timeout(DIFF_PATIENCE)
+            .diff_lines(&old, &new);
+        let count = |tag| {
+            diff.iter_all_changes()
+                .filter(|change| change.tag() == tag)
+                .count() as u64
+        };
+        file.added += count(ChangeTag::Insert);
+        file.deleted += count(ChangeTag::Delete);
+        if self.diff_bytes <= MAX_DIFF_BYTES {
+            let hunks = diff.unified_diff().to_string();
+            self.diff_bytes += hunks.len();
+            file.hunks += &crate::text::head(self.redactor, &hunks, MAX_DIFF_BYTES);
+        }
+    }
+
+    /// The lines of the diff are numbered within each edit, as the log has no line numbers.
+    pub fn finish(self) -> Changes {
+        let shown = self.files.iter().filter(|(_, file)| !file.hunks.is_empty());
+        let listed = self
+            .files
+            .iter()
+            .take(MAX_LISTED_FILES)
+            .map(|(path, file)| FileChange {
+                path: path.clone(),
+                status: if file.is_new { "added" } else { "modified" }.to_owned(),
+                added: Some(file.added),
+                deleted: Some(file.deleted),
+            });
+        Changes {
+            files: self.files.len() as u64,
+            added: self.files.values().map(|file| file.added).sum(),
+            deleted: self.files.values().map(|file| file.deleted).sum(),
+            paths: listed.collect(),
+            diff: shown
+                .map(|(path, file)| {
+                    format!(
+                        "diff --git a/{path} b/{path}\n{}\n",
+                        file.hunks.trim_end_matches('\n')
+                    )
+                })
+                .collect(),
+            diff_truncated: self.diff_bytes > MAX_DIFF_BYTES,
+        }
+    }
+}
+
+/// For a result without hunks: a new file, or a call inside an older `run_code`.
+fn from_arguments(call: &ToolCall) -> Option<FileEdit> {
+    let arguments: Value = serde_json::from_str(&call.arguments).ok()?;
+    let text = |names: &[&str]| {
+        names
+            .iter()
+            .find_map(|name| arguments[name].as_str())
+            .map(str::to_owned)
+    };
+    Some(FileEdit {
+        path: text(&["file_path", "path"])?,
+        old_text: text(&["old_string"]).unwrap_or_default(),
+        new_text: text(&["content", "new_string"])?,
+    })
+}

@@ -1,0 +1,142 @@
+//! The sessions of a DSH home, from the start of each log alone.
+
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::time::UNIX_EPOCH;
+
+use serde::Serialize;
+
+use super::find::logs_under;
+use super::{Header, Log, Result, SessionError};
+use crate::redact::Redactor;
+use crate::{EventKind, Home, text};
+
+/// The title, the first prompt and the route come within a log's first blocks.
+const PEEKED_BLOCKS: usize = 2;
+const MAX_TITLE_CHARS: usize = 100;
+
+/// Which sessions to list. The default takes all.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct Filter {
+    /// A folder of logs, to list in place of the home's; or a project, to list the sessions that worked in it.
+    pub folder: Option<PathBuf>,
+    /// Text that the id, title, folder or route holds, in any letter case.
+    pub text: Option<String>,
+    /// The earliest last change, in milliseconds since the Unix epoch.
+    pub since_ms: Option<u64>,
+    /// Leave out the sessions that another agent started.
+    pub without_subagents: bool,
+    /// The most to list.
+    pub limit: Option<usize>,
+}
+
+/// One session of a [`Listing`].
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Listed {
+    /// Its id, folder and parent.
+    #[serde(flatten)]
+    pub header: Header,
+    /// Its first title, or else the start of its first prompt.
+    pub title: Option<String>,
+    /// The `PROVIDER/MODEL` that it began on.
+    pub route: Option<String>,
+    /// When its log last changed, in milliseconds since the Unix epoch.
+    pub modified_ms: Option<u64>,
+    /// Its log.
+    pub path: String,
+}
+
+/// The sessions that a [`Filter`] takes.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct Listing {
+    /// Newest first.
+    pub sessions: Vec<Listed>,
+    /// Why each of the other logs could not be read.
+    pub warnings: Vec<String>,
+}
+
+/// Lists sessions. A log that cannot be read hides no other.
+pub fn list(home: &Home, filter: &Filter) -> Result<Listing> {
+    let mut files = filter.folder.as_deref().map(logs_under).unwrap_or_default();
+    let project = filter.folder.as_deref().filter(|_| files.is_empty());
+    let project = project
+        .map(|path| {
+            std::fs::canonicalize(path).map_err(|cause| SessionError::Io {
+                path: path.to_owned(),
+                cause,
+            })
+        })
+        .transpose()?;
+    if files.is_empty() {
+        files = logs_under(&home.path().join("sessions"));
+    }
+    let mut listing = Listing::default();
+    let opened = files
+        .iter()
+        .map(|file| Log::open(file).map_err(|error| listing.warnings.push(error.to_string())));
+    let mut logs: Vec<Log> = opened.flatten().collect();
+    logs.retain(|log| {
+        let cwd = log.header().cwd.as_deref().map(Path::new);
+        let is_in_project = project
+            .as_ref()
+            .is_none_or(|project| cwd.is_some_and(|cwd| cwd.starts_with(project)));
+        let is_recent = filter
+            .since_ms
+            .is_none_or(|since| modified_ms(log).is_some_and(|time| time >= since));
+        is_in_project && is_recent && !(filter.without_subagents && log.header().is_subagent())
+    });
+    logs.sort_by_key(|log| std::cmp::Reverse(log.header().created_ms));
+
+    let (wanted, redactor) = (
+        filter.text.as_deref().map(str::to_lowercase),
+        Redactor::new(),
+    );
+    let described = logs.iter().map(|log| describe(log, &redactor));
+    let matching =
+        described.filter(|listed| wanted.as_ref().is_none_or(|wanted| listed.holds(wanted)));
+    listing.sessions = matching.take(filter.limit.unwrap_or(usize::MAX)).collect();
+    Ok(listing)
+}
+
+impl Listed {
+    fn holds(&self, lowercase: &str) -> bool {
+        let texts = [&self.title, &self.route, &self.header.cwd]
+            .into_iter()
+            .flatten();
+        texts
+            .chain([&self.header.id])
+            .any(|text| text.to_lowercase().contains(lowercase))
+    }
+}
+
+fn modified_ms(log: &Log) -> Option<u64> {
+    let modified = log.path().metadata().ok()?.modified().ok()?;
+    Some(modified.duration_since(UNIX_EPOCH).ok()?.as_millis() as u64)
+}
+
+fn describe(log: &Log, redactor: &Redactor) -> Listed {
+    let (mut title, mut prompt, mut route) = (None, None, None);
+    // What cannot be read here is only missing from the list; `inspect` says why.
+    let _ = log.peek(PEEKED_BLOCKS, |event| {
+        match event.kind {
+            EventKind::Title(text) => title = Some(text),
+            EventKind::Prompt(text) => prompt = prompt.take().or(Some(text)),
+            EventKind::Route(text) => route = route.take().or(Some(text)),
+            EventKind::Message(_) | EventKind::TurnEnd(_) => return ControlFlow::Break(()),
+            _ => {}
+        }
+        ControlFlow::Continue(())
+    });
+    Listed {
+        header: log.header().clone(),
+        title: title
+            .or(prompt)
+            .map(|title| text::one_line(&redactor.mask(&title), MAX_TITLE_CHARS)),
+        route,
+        modified_ms: modified_ms(log),
+        path: log.path().display().to_string(),
+    }
+}
