@@ -133,22 +133,24 @@ fn dsh(findings: &mut Findings, probe: &DshProbe, settings: &Settings) {
 }
 
 fn routes(provider: &Provider, settings: &Settings) -> Vec<String> {
-    let line = |route: String| {
-        let key = provider
-            .missing_key
-            .as_ref()
-            .map(|name| format!("no key: set {name}, or add it in DSH Web"));
-        let price = (!settings.prices.contains_key(&route)).then(|| "no price".to_owned());
-        match key.or(price) {
-            Some(lack) => format!("{route} ({lack})"),
-            None => route,
-        }
-    };
-    provider
+    if let Some(key) = &provider.missing_key {
+        return vec![format!(
+            "{}/… has no key: set {key}, or add it in DSH Web",
+            provider.id
+        )];
+    }
+    let routes = provider
         .models
         .iter()
-        .map(|model| line(format!("{}/{}", provider.id, model.id)))
-        .collect()
+        .map(|model| format!("{}/{}", provider.id, model.id));
+    let line = |route: String| {
+        if settings.prices.contains_key(&route) {
+            route
+        } else {
+            route + " (no price)"
+        }
+    };
+    routes.map(line).collect()
 }
 
 async fn plugin(findings: &mut Findings, context: &Context, profile: &str, settings: &Settings) {
