@@ -50,8 +50,9 @@ impl Environment {
 
     /// The absolute path of a program, given as a path or as a name on this environment's `PATH`.
     pub fn find(&self, program: impl AsRef<Path>) -> Option<PathBuf> {
+        let program = self.expand_home(program.as_ref())?;
         let found = which::which_in(
-            program.as_ref(),
+            program,
             self.get("PATH"),
             env::current_dir().unwrap_or_default(),
         );
@@ -60,11 +61,15 @@ impl Environment {
 
     /// `$DSH_HOME`, or `.dsh` in the user's home folder.
     pub fn dsh_home(&self) -> Option<PathBuf> {
-        let user = self.get("HOME").or(self.get("USERPROFILE")).map(Path::new);
-        let home = Path::new(self.get("DSH_HOME").unwrap_or("~/.dsh".as_ref()));
-        match home.strip_prefix("~") {
-            Ok(rest) => Some(user?.join(rest)),
-            Err(_) => std::path::absolute(home).ok(),
+        let home = self.get("DSH_HOME").unwrap_or("~/.dsh".as_ref());
+        std::path::absolute(self.expand_home(home.as_ref())?).ok()
+    }
+
+    /// No shell expands the `~` in a settings file, or after the colon of a SPEC.
+    pub(crate) fn expand_home(&self, path: &Path) -> Option<PathBuf> {
+        match path.strip_prefix("~") {
+            Ok(rest) => Some(Path::new(self.get("HOME").or(self.get("USERPROFILE"))?).join(rest)),
+            Err(_) => Some(path.into()),
         }
     }
 }

@@ -29,6 +29,7 @@ mod dsh;
 mod environment;
 mod factory;
 mod keys;
+mod platform;
 pub mod process;
 mod spec;
 mod vendor;

@@ -7,7 +7,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::scratch::Scratch;
 use super::user::UserSetup;
-use crate::process::{Ending, Output, Process};
+use crate::process::{Ending, Excerpt, Output, Process};
 use crate::{Environment, LocalAgents, NotReady};
 
 /// DSH starts in two seconds, but has needed eighteen on a loaded machine.
@@ -119,11 +119,11 @@ fn numbers(version: &str) -> Option<[u64; 3]> {
 }
 
 /// What DSH printed last, without the frames of its stack traces.
-pub(super) fn complaint(output: &crate::process::Excerpt) -> String {
-    let text = output.last_lines(200);
+pub(super) fn complaint(output: &Excerpt) -> String {
+    let text = output.last_lines(1000);
     let lines: Vec<_> = text
         .lines()
         .filter(|line| !line.trim_start().starts_with("at "))
         .collect();
-    lines[lines.len().saturating_sub(12)..].join("\n")
+    lines[lines.len().saturating_sub(20)..].join("\n")
 }

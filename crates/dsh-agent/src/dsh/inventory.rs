@@ -1,7 +1,7 @@
 //! What a profile offers, as DSH itself tells when it is started without a task.
 
 use std::collections::HashMap;
-use std::fs;
+use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -59,7 +59,12 @@ impl Inventory {
             .dsh
             .finish(process.timeout(START_LIMIT), "start")
             .await?;
-        let complaints = complaint(&output.stdout);
+        // DSH's advice, such as to chmod a file, is meant for the user's own.
+        let (scratch, theirs) = (
+            home.path().to_string_lossy(),
+            profile.dsh.user.home.to_string_lossy(),
+        );
+        let complaints = complaint(&output.stdout).replace(&*scratch, &theirs);
         let written = fs::read(home.path().join("inventory.json"))
             .and_then(|bytes| Ok(serde_json::from_slice(&bytes)?));
         match written {
@@ -67,8 +72,11 @@ impl Inventory {
                 complaints,
                 ..inventory
             }),
-            Err(error) => Err(NotReady::new(format!(
-                "DSH did not list its routes ({error}):\n{complaints}"
+            Err(error) if error.kind() != io::ErrorKind::NotFound => Err(NotReady::new(format!(
+                "cannot read what DSH offers: {error}"
+            ))),
+            Err(_) => Err(NotReady::new(format!(
+                "DSH did not start with your settings:\n{complaints}"
             ))),
         }
     }

@@ -39,7 +39,7 @@ impl Package {
             "--profile",
             "plugin",
             "add",
-            &absolute_source(source)?,
+            &absolute_source(dsh, source)?,
         ];
         let process = dsh
             .process(scratch.path())
@@ -118,10 +118,10 @@ fn manifest(folder: &Path) -> Result<Value, NotReady> {
 
 /// pnpm runs elsewhere, so a path must be absolute. `file:` makes it copy a folder, which an
 /// edit during a trial then cannot change.
-fn absolute_source(source: &str) -> Result<String, NotReady> {
+fn absolute_source(dsh: &Install, source: &str) -> Result<String, NotReady> {
     let path = Path::new(source.strip_prefix("file:").unwrap_or(source));
-    let is_path = source.starts_with(['.', '/']) || source.starts_with("file:");
-    match std::path::absolute(path) {
+    let is_path = source.starts_with(['.', '/', '~']) || source.starts_with("file:");
+    match std::path::absolute(dsh.environment.expand_home(path).unwrap_or_default()) {
         Ok(path) if path.is_file() || path.join("package.json").is_file() => {
             Ok(format!("file:{}", path.display()))
         }

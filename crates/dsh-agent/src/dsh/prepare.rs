@@ -157,7 +157,7 @@ async fn variation(
     spec: &Spec,
 ) -> Result<Variation, NotReady> {
     Ok(match spec {
-        Spec::Patch(file) => patch(file)?,
+        Spec::Patch(file) => patch(dsh, file)?,
         Spec::Plugin(source) => Variation::Plugin(Arc::new(Package::install(dsh, source).await?)),
         Spec::Set { key, value } => {
             let package = Package::unpack(dsh, factory.bundle.as_ref(), key, value)?;
@@ -167,8 +167,12 @@ async fn variation(
     })
 }
 
-fn patch(file: &Path) -> Result<Variation, NotReady> {
-    let path = std::path::absolute(file).ok().filter(|path| path.is_file());
+fn patch(dsh: &Install, file: &Path) -> Result<Variation, NotReady> {
+    let path = dsh
+        .environment
+        .expand_home(file)
+        .and_then(|path| std::path::absolute(path).ok())
+        .filter(|path| path.is_file());
     let path =
         path.ok_or_else(|| NotReady::new(format!("patch:{} is not a file", file.display())))?;
     if yaml::read_patch(&path)?.is_empty() {

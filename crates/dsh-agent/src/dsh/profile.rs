@@ -15,7 +15,8 @@ use super::package::Package;
 use super::scratch::{Scratch, replicate};
 use super::user::{BASE_BUNDLE, PATCH};
 use super::yaml;
-use crate::process::{Process, link};
+use crate::platform::link;
+use crate::process::Process;
 use crate::{Access, NESTED_VARIABLE, NotReady, SET_VARIABLE};
 
 /// What a scratch home borrows from the user's: instructions, skills, proxies, and our settings.

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use tempfile::{NamedTempFile, TempDir};
 use walkdir::WalkDir;
 
-use crate::process::{link, make_private};
+use crate::platform::{link, make_private};
 
 const PREFIX: &str = "dshx-scratch-";
 const LOCK: &str = "in-use.lock";

@@ -16,7 +16,6 @@
 
 mod excerpt;
 mod lines;
-mod platform;
 mod supervise;
 
 use std::ffi::{OsStr, OsString};
@@ -31,7 +30,6 @@ use tokio_util::sync::CancellationToken;
 
 pub use self::excerpt::Excerpt;
 use self::lines::Lines;
-pub(crate) use self::platform::{link, make_private};
 use crate::Environment;
 
 /// The longest line that [`Process::run_lines`] delivers, in bytes.

@@ -12,9 +12,9 @@ use tokio::sync::mpsc;
 use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
 
-use super::platform::{self, Tree};
 use super::{Ending, Excerpt, Output, Process, Program};
 use crate::Environment;
+use crate::platform::{self, Tree};
 
 /// How long output is awaited once the tree is gone. A process that escaped may hold the pipes.
 const DRAIN: Duration = Duration::from_secs(2);

@@ -148,7 +148,7 @@ async fn an_arm_that_would_not_differ_is_refused() {
     });
     for (spec, cause) in [
         ("preset:nope", "your DSH has standard"),
-        ("set:a=b", "broken did not become active"),
+        ("set:a=b", "broken (broken): failed to import"),
         ("patch:no-such.yml", "is not a file"),
         ("plugin:./no-such", "neither an archive nor a folder"),
     ] {

@@ -33,9 +33,7 @@ export interface Context {
     event: 'system-prompt/assemble',
     listener: (prompt: unknown, context: unknown, next: () => Promise<Prompt>) => Promise<Prompt>,
   ): void
-  get(
-    name: 'agentPresets',
-  ):
+  get(name: 'agentPresets'):
     | {
         list(): Promise<{ id: string; broken?: string }[]>
         mount(scope: Context, id: string): Promise<unknown>
@@ -44,13 +42,14 @@ export interface Context {
   get(name: 'profileContext'): { startedBundles: string[] }
   provide(name: string, value: unknown): void
   agentDefaultModel: { currentSelection(): { provider: string; model: string; reasoningEffort?: string } }
+  appReady: { onReady(listener: () => void): void }
   credentials: { resolve(name: string): Promise<unknown> }
   llm: {
     listProviders(): { id: string }[]
     listModels(provider: string): Promise<{ id: string }[]>
     resolveModelInfo(provider: string, model: string): Promise<{ reasoning?: { efforts: { id: string }[] } }>
   }
-  loader: { await(): Promise<void>; entries(): Iterable<Entry> }
+  loader: { entries(): Iterable<Entry> }
   sandbox: {
     confine(argv: string[], policy: { mode: string; workspaceRoot: string }): Promise<{ argv: string[] }>
   }

@@ -4,14 +4,14 @@ import { readFileSync, writeFileSync } from 'node:fs'
 /** @typedef {import('./host.js').Context} Context */
 /** @typedef {{ keyNames: Record<string, string> }} Options */
 
-export const inject = ['agentDefaultModel', 'credentials', 'llm', 'loader', 'sandbox']
+export const inject = ['agentDefaultModel', 'appReady', 'credentials', 'llm', 'loader', 'sandbox']
 
 const ACTIVE = 2
 
 /** @param {Context} ctx */
 export function apply(ctx) {
-  // Not returned: the loader would wait for this plugin, which waits for the loader.
-  void ctx.loader.await().then(async () => {
+  // By then DSH has also printed why any plugin failed to load.
+  ctx.appReady.onReady(async () => {
     writeFileSync(new URL('inventory.json', import.meta.url), JSON.stringify(await inventory(ctx)))
     process.exit(0)
   })
