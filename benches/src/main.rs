@@ -3,7 +3,10 @@
 
 mod advisor;
 mod consult;
+#[cfg(unix)]
+mod faults;
 mod measure;
+mod round;
 
 use anyhow::{Result, bail};
 
@@ -13,6 +16,9 @@ const BENCHMARKS: &[Benchmark] = &[
     // One line each: ("name", module::run),
     ("consult", consult::run),
     ("advisor", advisor::run),
+    ("round", round::run),
+    #[cfg(unix)]
+    ("faults", faults::run),
 ];
 
 fn main() -> Result<()> {

@@ -66,6 +66,10 @@ impl Archive {
     pub fn list(&self) -> Result<Listing> {
         let mut listing = Listing::default();
         for entry in self.store.entries()? {
+            if recovery::is_changing(&entry) {
+                // Finishes a killed adoption or undo. A command on that round tells why if it cannot.
+                let _ = recovery::load(&entry);
+            }
             match entry.header() {
                 Ok(header) => listing.records.push(header),
                 Err(error) => listing.unreadable.push(error.to_string()),

@@ -324,7 +324,13 @@ impl Call {
             .code()
             .filter(|code| accepted.contains(code))
             .ok_or_else(|| {
-                let message = String::from_utf8_lossy(message.trim()).replace("fatal: ", "");
+                let mut message = String::from_utf8_lossy(message.trim())
+                    .replace("fatal: ", "")
+                    .replace("error: ", "");
+                // Git often says only "unable to write".
+                if platform::is_disk_full(&folder) && !message.contains("No space left") {
+                    message += " (the disk is full)";
+                }
                 Error::Git {
                     command: self
                         .command

@@ -49,6 +49,12 @@ mod imp {
         fs::set_permissions(folder, fs::Permissions::from_mode(0o700))
     }
 
+    pub(crate) fn is_disk_full(folder: &Path) -> bool {
+        rustix::fs::statvfs(folder).is_ok_and(|disk| {
+            disk.f_blocks > 0 && disk.f_bavail.saturating_mul(disk.f_frsize) < 1 << 20
+        })
+    }
+
     /// Gives the owner back the rights to read a file, or to list and empty a folder.
     pub(crate) fn grant_access(path: &Path, metadata: &Metadata) -> io::Result<()> {
         let needed = if metadata.is_dir() { 0o700 } else { 0o400 };
@@ -104,6 +110,10 @@ mod imp {
 
     pub(crate) fn make_private(_folder: &Path) -> io::Result<()> {
         Ok(())
+    }
+
+    pub(crate) fn is_disk_full(_folder: &Path) -> bool {
+        false
     }
 
     pub(crate) fn grant_access(_path: &Path, _metadata: &Metadata) -> io::Result<()> {

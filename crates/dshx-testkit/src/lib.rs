@@ -14,6 +14,8 @@
 //! assert!(status.status.success());
 //! ```
 
+#[cfg(unix)]
+pub mod faults;
 mod folders;
 mod home;
 mod model;

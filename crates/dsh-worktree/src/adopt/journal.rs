@@ -6,6 +6,8 @@
 use std::fs::{self, File};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
+use std::thread;
+use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
@@ -153,17 +155,36 @@ impl<'a> Journal<'a> {
         )
     }
 
-    /// Takes git's index lock, unless someone has it.
-    pub(super) fn lock_index(&self) -> Result<bool> {
+    /// Takes git's index lock. Another command gets a few seconds to give it up.
+    pub(super) fn lock_index(&self) -> Result<()> {
         let (claim, lock) = (self.folder.join("claim"), self.index_lock());
-        files::write(&claim, LOCK_TEXT)?;
-        // A link appears with its content at once, so a lock of ours is always recognised.
-        let taken = fs::hard_link(&claim, &lock)
-            .or_else(|_| File::create_new(&lock).and_then(|_| fs::rename(&claim, &lock)));
-        match taken {
-            Err(error) if error.kind() == ErrorKind::AlreadyExists => Ok(false),
-            other => other.map(|()| true).at(&lock),
+        let deadline = Instant::now() + Duration::from_secs(5);
+        while !self.holds_index_lock() {
+            files::write(&claim, LOCK_TEXT)?;
+            // A link appears with its content at once, so a lock of ours is always recognised.
+            let taken = fs::hard_link(&claim, &lock)
+                .or_else(|_| File::create_new(&lock).and_then(|_| fs::rename(&claim, &lock)));
+            match taken {
+                Err(error) if error.kind() != ErrorKind::AlreadyExists => {
+                    return Err(error).at(&lock);
+                }
+                Err(_) if Instant::now() > deadline => {
+                    let reason = format!(
+                        "another git command holds {} (if none is running, remove that file)",
+                        lock.display()
+                    );
+                    return Err(Error::Busy { reason });
+                }
+                Err(_) => thread::sleep(Duration::from_millis(5)),
+                Ok(()) => {}
+            }
         }
+        Ok(())
+    }
+
+    /// Whether another command has the index lock.
+    pub(super) fn is_index_busy(&self) -> bool {
+        self.index_lock().exists() && !self.holds_index_lock()
     }
 
     fn holds_index_lock(&self) -> bool {
@@ -181,6 +202,9 @@ impl<'a> Journal<'a> {
                 folder: name.under(&top),
             }
             .complete()?;
+        }
+        if self.holds_index_lock() {
+            files::remove(&self.index_lock())?;
         }
         // A git of a killed process may still be writing here; then a later call removes it.
         files::remove(&top).ok();

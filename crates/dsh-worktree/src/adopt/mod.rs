@@ -327,7 +327,7 @@ impl Workspace {
 
     /// One per repository, for all processes. The system frees it when its holder dies.
     pub(crate) fn lock(&self) -> Result<File> {
-        let file = self.repository.path().join("dshx-mutex");
+        let file = self.repository.mutex();
         let lock = files::open_lock(&file)?;
         lock.lock().at(&file)?;
         Ok(lock)

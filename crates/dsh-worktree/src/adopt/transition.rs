@@ -7,8 +7,6 @@
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::path::Path;
-use std::thread;
-use std::time::Duration;
 
 use super::journal::{Journal, Plan, Step};
 use crate::files::{self, Stamp};
@@ -56,11 +54,17 @@ impl Workspace {
         lock: &File,
         plan: impl Fn(&Position, &Path) -> Result<Transition>,
     ) -> Result<CommitId> {
-        for attempt in 0..12 {
-            thread::sleep(Duration::from_millis(attempt * 30));
+        for attempt in 0..20 {
             self.require_idle()?;
             let journal = Journal::begin(self)?;
-            let outcome = self.attempt(lock, &journal, &plan);
+            // At first the index lock is taken last, so that a kill rarely leaves it behind. With a
+            // busy user that could fail for ever.
+            let locked = if attempt == 0 {
+                Ok(())
+            } else {
+                journal.lock_index()
+            };
+            let outcome = locked.and_then(|()| self.attempt(lock, &journal, &plan));
             // However far it came, this finishes it or clears it away.
             let settled = journal.settle();
             match outcome {
@@ -69,16 +73,9 @@ impl Workspace {
                 Err(error) => return Err(error),
             }
         }
-        let index_lock = self.git_dir.join("index.lock");
-        let reason = if index_lock.exists() {
-            format!(
-                "another git command holds {} (if none is running, remove that file)",
-                index_lock.display()
-            )
-        } else {
-            "other git commands keep changing it".to_owned()
-        };
-        Err(Error::Busy { reason })
+        Err(Error::Busy {
+            reason: "other commands keep changing it".to_owned(),
+        })
     }
 
     fn attempt(
@@ -87,9 +84,6 @@ impl Workspace {
         journal: &Journal<'_>,
         plan: impl Fn(&Position, &Path) -> Result<Transition>,
     ) -> Result<Option<CommitId>> {
-        if self.git_dir.join("index.lock").exists() {
-            return Ok(None);
-        }
         let index_stamp = files::stamp_of(&self.index_file());
         let index = Index::copy_of(&self.git(), journal.new_index(), &self.index_file())?;
         let head = self.head()?.ok_or_else(|| Error::NoCommits {
@@ -113,7 +107,7 @@ impl Workspace {
         let (transition, steps) = match prepared {
             Ok(prepared) => prepared,
             // What looked like an obstacle may have been the user's git at work.
-            Err(_) if !self.is_at(&position)? || self.git_dir.join("index.lock").exists() => {
+            Err(_) if !self.is_at(&position)? || journal.is_index_busy() => {
                 return Ok(None);
             }
             Err(error) => return Err(error),
@@ -121,10 +115,8 @@ impl Workspace {
 
         let plan = Plan::new(&transition.target, position.branch.clone(), steps);
         journal.record(&plan)?;
-        if !journal.lock_index()?
-            || !self.is_at(&position)?
-            || !plan.steps.iter().all(|step| step.is_due(&self.root))
-        {
+        journal.lock_index()?;
+        if !self.is_at(&position)? || !plan.steps.iter().all(|step| step.is_due(&self.root)) {
             return Ok(None);
         }
         let update = [

@@ -1,4 +1,5 @@
 use super::transition::Transition;
+use crate::repository::UNDO_REFS;
 use crate::{CommitId, Error, RepoPath, Result, Workspace, read};
 
 /// What [`Workspace::undo`] did.
@@ -15,7 +16,7 @@ pub struct Undo {
 
 /// Holds the user's files from before an adoption that committed them; its parent holds the index.
 pub(super) fn undo_ref(commit: &CommitId) -> String {
-    format!("refs/dshx/+undo/{commit}")
+    format!("{UNDO_REFS}{commit}")
 }
 
 impl Workspace {

@@ -4,6 +4,7 @@ mod completions;
 mod consult;
 #[cfg(unix)]
 mod dsh;
+mod faults;
 mod plugin;
 mod rounds;
 mod sessions;

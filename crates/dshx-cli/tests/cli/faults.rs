@@ -1,0 +1,48 @@
+//! A few of the faults that the benchmarks inject a thousand times.
+#![cfg(unix)]
+
+use dshx_testkit::faults::{Fault, Injector, Target};
+
+fn survives(seed: u64, faults: &[Fault], times: usize) {
+    let mut injector = Injector::new(env!("CARGO_BIN_EXE_dshx").as_ref(), seed);
+    for fault in faults.iter().cycle().take(faults.len() * times) {
+        injector.inject(*fault);
+    }
+    assert_eq!(
+        injector.finish().values().sum::<usize>(),
+        faults.len() * times
+    );
+}
+
+#[test]
+fn nothing_is_lost_when_a_round_is_killed() {
+    survives(1, &[Fault::Kill(Target::Round)], 4);
+}
+
+#[test]
+fn nothing_is_lost_when_an_adoption_or_undo_is_killed() {
+    survives(2, &[Target::Adoption, Target::Undo].map(Fault::Kill), 4);
+}
+
+#[test]
+fn nothing_is_lost_on_a_full_disk() {
+    survives(
+        3,
+        &[Target::Round, Target::Adoption, Target::Undo].map(Fault::FullDisk),
+        2,
+    );
+}
+
+#[test]
+fn a_trial_resumes_after_a_kill_or_a_full_disk() {
+    survives(
+        4,
+        &[Fault::Kill(Target::Trial), Fault::FullDisk(Target::Trial)],
+        2,
+    );
+}
+
+#[test]
+fn eight_rounds_two_adoptions_and_the_user_work_at_once() {
+    survives(5, &[Fault::Crowd], 1);
+}
