@@ -50,11 +50,15 @@ impl Repository {
             ])
             .run()?;
         // An adoption pins its undo data before it moves the branch, so none may be under way.
-let mutex = File::open(self.mutex()).ok().filter(|mutex| mutex.try_lock().is_ok());
-if mutex.is_some() {
-for commit in self.dead_adoptions()? { deletions.extend(format!("delete {UNDO_REFS}{commit}\n").bytes()); }
-}
-if !deletions.is_empty() {
+        let mutex = File::open(self.mutex())
+            .ok()
+            .filter(|mutex| mutex.try_lock().is_ok());
+        if mutex.is_some() {
+            for commit in self.dead_adoptions()? {
+                deletions.extend(format!("delete {UNDO_REFS}{commit}\n").bytes());
+            }
+        }
+        if !deletions.is_empty() {
             git.call(["update-ref", "--stdin"]).input(deletions).run()?;
         }
         Ok(())
@@ -70,22 +74,35 @@ if !deletions.is_empty() {
     }
 
     /// Commits that have undo data, though no branch, tag or HEAD leads to them any more.
-fn dead_adoptions(&self) -> Result<Vec<String>> {
-let git = self.git();
-let commits = git.call(["for-each-ref", "--format=%(refname:lstrip=-1)", UNDO_REFS]).line()?;
-let mut dead = Vec::new();
-for commit in commits.lines() {
-let is_gone = self.read_ref(&format!("{commit}^{{commit}}"))?.is_none();
-let unreached = ["rev-list", "-1", commit, "--not", "--exclude=refs/dshx/*", "--all"];
-if is_gone || !git.call(unreached).line()?.is_empty() { dead.push(commit.to_owned()); }
-}
-Ok(dead)
-}
+    fn dead_adoptions(&self) -> Result<Vec<String>> {
+        let git = self.git();
+        let commits = git
+            .call(["for-each-ref", "--format=%(refname:lstrip=-1)", UNDO_REFS])
+            .line()?;
+        let mut dead = Vec::new();
+        for commit in commits.lines() {
+            let is_gone = self.read_ref(&format!("{commit}^{{commit}}"))?.is_none();
+            let unreached = [
+                "rev-list",
+                "-1",
+                commit,
+                "--not",
+                "--exclude=refs/dshx/*",
+                "--all",
+            ];
+            if is_gone || !git.call(unreached).line()?.is_empty() {
+                dead.push(commit.to_owned());
+            }
+        }
+        Ok(dead)
+    }
 
-/// The file whose lock an adoption or undo holds.
-pub(crate) fn mutex(&self) -> PathBuf { self.path.join("dshx-mutex") }
+    /// The file whose lock an adoption or undo holds.
+    pub(crate) fn mutex(&self) -> PathBuf {
+        self.path.join("dshx-mutex")
+    }
 
-pub(crate) fn git(&self) -> Git {
+    pub(crate) fn git(&self) -> Git {
         Git::at(&self.path)
     }
 

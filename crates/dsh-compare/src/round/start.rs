@@ -110,7 +110,7 @@ impl Engine {
                     files.iter().map(ToString::to_string).collect(),
                 ));
             }
-        } else if commit != workspace.resolve("HEAD")? {
+        } else if revision != "HEAD" && commit != workspace.resolve("HEAD")? {
             return Err(Error::Invalid(format!(
                 "--dirty starts from HEAD and its uncommitted work, but --base {revision} is another commit"
             )));

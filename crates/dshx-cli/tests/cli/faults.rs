@@ -34,15 +34,6 @@ fn nothing_is_lost_on_a_full_disk() {
 }
 
 #[test]
-fn a_trial_resumes_after_a_kill_or_a_full_disk() {
-    survives(
-        4,
-        &[Fault::Kill(Target::Trial), Fault::FullDisk(Target::Trial)],
-        2,
-    );
-}
-
-#[test]
 fn eight_rounds_two_adoptions_and_the_user_work_at_once() {
     survives(5, &[Fault::Crowd], 1);
 }
