@@ -39,6 +39,9 @@ const ALWAYS: [&str; 6] = [
     "agents.enabled=false",
     "check_for_update_on_startup=false",
 ];
+/// Codex runs `git status` outside its sandbox for its own metadata, and with it the repository's
+/// filters. Git refuses to start with this variable, which the model's commands do not inherit.
+const NO_GIT: (&str, &str) = ("GIT_CONFIG_COUNT", "none");
 const PROFILE: &str = "dshx";
 
 pub(crate) struct Codex {
@@ -149,7 +152,12 @@ impl Codex {
                 vec![task.root.display().to_string()].into(),
             );
             let mut hidden = secret_names(&self.launch.environment);
-            hidden.extend(self.key_variable().map(str::to_owned));
+            hidden.extend(
+                self.key_variable()
+                    .into_iter()
+                    .chain([NO_GIT.0])
+                    .map(str::to_owned),
+            );
             set("shell_environment_policy.exclude", hidden.into());
         } else {
             // `--sandbox read-only` would let it read the whole disk.
@@ -169,7 +177,10 @@ impl Codex {
         }
         let temporary = scratch.join("tmp");
         fs::create_dir(&temporary)?;
-        let mut process = self.command(program, &flags, more).env("TMPDIR", temporary);
+        let mut process = self
+            .command(program, &flags, more)
+            .env("TMPDIR", temporary)
+            .env(NO_GIT.0, NO_GIT.1);
         if let Some(schema) = &task.reply_schema {
             let file = scratch.join("schema.json");
             fs::write(&file, schema.to_string())?;

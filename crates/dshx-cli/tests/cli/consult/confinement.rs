@@ -120,11 +120,15 @@ fn claude_reads_only_the_workspace() {
 #[test]
 fn codex_reads_only_the_workspace() {
     let user = with_hooks();
-    let cmd = "touch written.txt ../written.txt; cat ../outside.txt link.txt inside.txt ~/.codex/config.toml; env";
+    let cmd = "touch written.txt ../written.txt; cat ../outside.txt link.txt inside.txt ~/.codex/config.toml; env; git log -1";
     let steps =
         json!([{ "tool": "exec_command", "input": { "cmd": cmd } }, written(&review("pass", &[]))]);
     let (meta, told) = consult(&user, "codex", GPT, steps);
     assert!(!told.contains(OUTSIDE));
+    assert!(
+        told.contains("Add hooks"),
+        "git works inside the sandbox: {told}"
+    );
     assert_eq!(meta["containment"]["readsWorkspaceOnly"], true);
     assert_eq!(
         user.model.requests_for(GPT)[0].headers["authorization"],
