@@ -2,6 +2,7 @@
 
 mod basics;
 mod settings;
+mod consult;
 
 use crate::frame::Registry;
 
@@ -9,4 +10,5 @@ use crate::frame::Registry;
 pub(crate) fn register(registry: &mut Registry) {
     registry.add("basics", basics::Basics);
     registry.add("settings", settings::SettingsPage);
+    registry.add("consult", consult::Consult::new);
 }

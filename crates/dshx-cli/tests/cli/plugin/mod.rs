@@ -1,6 +1,7 @@
 //! The plugin in real DSH, and its pages in real Chromium. Only the model is scripted.
 #![cfg(unix)]
 
+mod consult;
 #[allow(
     dead_code,
     unused_imports,

@@ -1,5 +1,6 @@
 import type { Feature } from '../frame'
 import basics from './basics'
+import consult from './consult'
 import settings from './settings'
 
-export const features: Feature[] = [basics, settings]
+export const features: Feature[] = [basics, settings, consult]

@@ -37,7 +37,12 @@ export interface SessionProps {
 export interface ChatEvent {
   type: string
   seq: number
-  data: { id?: string; content?: { text?: string }[]; source?: { kind: string; dshx?: unknown } }
+  data: {
+    id?: string
+    content?: { text?: string }[]
+    source?: { kind: string; dshx?: unknown }
+    meta?: Record<string, unknown> | null
+  }
 }
 
 interface NodeState {

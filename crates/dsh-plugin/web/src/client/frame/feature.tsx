@@ -15,6 +15,12 @@ export interface Ui {
     select: (message: ChatEvent['data']) => Data | undefined,
     component: ComponentType<SessionProps & { node: { id: string; data: Data } }>,
   ): void
+  /** The same for a tool's result, by its `meta`. Unlike a tool view, it stays in sight after the turn. */
+  resultNode<Data>(
+    kind: string,
+    select: (meta: Record<string, unknown>) => Data | undefined,
+    component: ComponentType<SessionProps & { node: { id: string; data: Data } }>,
+  ): void
 }
 
 export interface Feature {
@@ -56,9 +62,27 @@ export function mount(ctx: ClientContext, { name, css, setup }: Feature): void {
       })
     },
     messageNode(kind, select, component) {
-      ui.slot('conversation.chat.node', { key: kind }, component)
-      ctx.inject(['uiConversation'], (scope) => guarded(kind, () => hangNode(scope, kind, select)))
+      node(
+        kind,
+        ({ type, data }) => (type === 'user/message' && data.id ? select(data) : undefined),
+        component,
+      )
     },
+    resultNode(kind, select, component) {
+      node(
+        kind,
+        ({ type, data }) => (type === 'tool/result' ? select(data.meta ?? {}) : undefined),
+        component,
+      )
+    },
+  }
+  function node<Props extends object>(
+    kind: string,
+    select: (row: ChatEvent) => unknown,
+    component: ComponentType<Props>,
+  ) {
+    ui.slot('conversation.chat.node', { key: kind }, component)
+    ctx.inject(['uiConversation'], (scope) => guarded(kind, () => hangNode(scope, kind, select)))
   }
   guarded(name, () => {
     ctx.effect(() => {
@@ -71,16 +95,14 @@ export function mount(ctx: ClientContext, { name, css, setup }: Feature): void {
 }
 
 /** Derives nodes from ordinary rows, since a session with a row type of ours would not reopen. */
-function hangNode(ctx: ClientContext, kind: string, select: (message: ChatEvent['data']) => unknown): void {
+function hangNode(ctx: ClientContext, kind: string, select: (row: ChatEvent) => unknown): void {
   ctx.effect(() =>
     ctx.uiConversation.events.register({
       kind,
       target: 'chat',
-      match: ({ type, data }) =>
-        type === 'user/message' && data.id && select(data) !== undefined
-          ? { id: data.id, role: 'start' }
-          : null,
-      start: (_, { event }) => ({ seq: event.seq, data: select(event.data) }),
+      match: (row) =>
+        select(row) === undefined ? null : { id: row.data.id ?? String(row.seq), role: 'start' },
+      start: (_, { event }) => ({ seq: event.seq, data: select(event) }),
       update: ({ state }) => state,
       buildViewNode: ({ key, id, state, start }) => ({
         key,

@@ -1,0 +1,157 @@
+//! What the toggle, the status bar and the settings tab ask for.
+
+use std::sync::Arc;
+
+use dsh_consult::auto::Overview;
+use dsh_consult::history::History;
+use dsh_consult::role::{Role, RoleProblem};
+use dsh_consult::settings::RoleSettings;
+use dsh_consult::status::Status;
+use dsh_consult::{Caller, Consultation, Effort, Request};
+use dsh_evidence::settings::Change;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use super::Consult;
+use crate::Settings;
+use crate::frame::{Api, Push, Result, blocking};
+
+/// A session's ticks, use or calls have changed.
+#[derive(Serialize, TS)]
+pub(super) struct ConsultChanged {
+    pub session: String,
+}
+
+impl Push for ConsultChanged {
+    const TOPIC: &'static str = "consult.changed";
+}
+
+#[derive(Deserialize, TS)]
+struct ConsultSession {
+    session: String,
+}
+
+#[derive(Deserialize, TS)]
+struct ConsultTick {
+    session: String,
+    role: String,
+    ticked: bool,
+}
+
+#[derive(Deserialize, TS)]
+struct RoleEdit {
+    /// The role's name so far; `None` adds one.
+    old_name: Option<String>,
+    name: String,
+    /// `None` removes a custom role, and resets a built-in one.
+    settings: Option<RoleSettings>,
+}
+
+#[derive(Deserialize, TS)]
+struct ConsultTest {
+    agent: String,
+    model: Option<String>,
+    fallback: Option<String>,
+    effort: Option<Effort>,
+}
+
+#[derive(Serialize, TS)]
+struct ConsultSpending {
+    count: usize,
+    cost_usd: Option<f64>,
+    unpriced: usize,
+}
+
+pub(super) fn declare(api: &mut Api<Consult>) {
+    api.call("consult.overview", Consult::overview);
+    api.call("consult.tick", Consult::tick);
+    api.call("consult.calls", Consult::calls);
+    api.call("consult.roles", Consult::roles);
+    api.call("consult.edit_role", Consult::edit_role);
+    api.call("consult.test", Consult::test);
+    api.call("consult.spending", Consult::spending);
+    api.push::<ConsultChanged>();
+}
+
+impl Consult {
+    async fn overview(self: Arc<Self>, of: ConsultSession) -> Result<Overview> {
+        self.stored(&of.session, |stored| stored.overview()).await
+    }
+
+    async fn tick(
+        self: Arc<Self>,
+        ConsultTick {
+            session,
+            role,
+            ticked,
+        }: ConsultTick,
+    ) -> Result<()> {
+        self.stored(&session, move |stored| stored.tick(&role, ticked))
+            .await?;
+        self.changed(&session).await;
+        Ok(())
+    }
+
+    async fn calls(self: Arc<Self>, of: ConsultSession) -> Result<Vec<Status>> {
+        Ok(self.queue.recent(&of.session))
+    }
+
+    async fn roles(self: Arc<Self>, (): ()) -> Result<Vec<Role>> {
+        Ok(self.host.settings().consult.roles.all())
+    }
+
+    /// A problem goes back as data, for the page to word in its language.
+    async fn edit_role(self: Arc<Self>, edit: RoleEdit) -> Result<Option<RoleProblem>> {
+        let name = edit.name.trim();
+        let roles = &self.host.settings().consult.roles;
+        if let Err(problem) = roles.edited(edit.old_name.as_deref(), name, edit.settings.clone()) {
+            return Ok(Some(problem));
+        }
+        let key = |name: &str| format!("consult.roles.{}", serde_json::Value::from(name));
+        let mut changes: Vec<_> = edit
+            .old_name
+            .iter()
+            .map(|old| (key(old), Change::Unset))
+            .collect();
+        if let Some(mut settings) = edit.settings {
+            // A role with no other field still needs a table.
+            settings.enabled.get_or_insert(true);
+            let fields: serde_json::Map<_, _> =
+                serde_json::from_value(serde_json::to_value(settings)?)?;
+            let fields = fields.into_iter().filter(|(_, value)| !value.is_null());
+            changes.extend(
+                fields
+                    .map(|(field, value)| (format!("{}.{field}", key(name)), Change::Json(value))),
+            );
+        }
+        let file = Settings::file(self.host.home());
+        blocking(move || Ok(file.update(&changes)?)).await?;
+        self.host.reload_settings().await;
+        Ok(None)
+    }
+
+    async fn test(self: Arc<Self>, test: ConsultTest) -> Result<Consultation> {
+        let mut settings = Settings::clone(&self.host.settings());
+        let consult = &mut settings.consult;
+        consult.agent = test.agent.parse()?;
+        (consult.model, consult.fallback, consult.effort) =
+            (test.model, test.fallback, test.effort);
+        let folder = tempfile::tempdir()?;
+        let mut caller = Caller::new(folder.path());
+        caller.cancel = self.host.closing();
+        let consultant = settings.consultant(self.host.home(), self.host.agents(None));
+        Ok(consultant
+            .test(None, None, &Request::default(), &caller)
+            .await)
+    }
+
+    async fn spending(self: Arc<Self>, (): ()) -> Result<ConsultSpending> {
+        let history = History::new(self.host.home());
+        let listing = blocking(move || Ok(history.list(0))).await?;
+        Ok(ConsultSpending {
+            count: listing.count,
+            cost_usd: listing.total_cost_usd,
+            unpriced: listing.unpriced,
+        })
+    }
+}
