@@ -123,6 +123,31 @@ function forwardOffer(ctx, sidecar, sessions) {
   });
 }
 
+// src/host/workspace.ts
+import { realpathSync } from "node:fs";
+import { isAbsolute, relative, resolve, sep } from "node:path";
+var PATH_ARGUMENTS = /* @__PURE__ */ new Map([
+  ["read", "file_path"],
+  ["read_image", "file_path"],
+  ["grep", "path"],
+  ["glob", "path"]
+]);
+function readsOutside(call, root, folder) {
+  const argument = PATH_ARGUMENTS.get(call.name);
+  if (!argument) return void 0;
+  const path = String(call.arguments?.[argument] ?? ".");
+  const isInside = (reading) => {
+    try {
+      const inside = relative(realpathSync.native(root), realpathSync.native(reading));
+      return inside.split(sep)[0] !== ".." && !isAbsolute(inside);
+    } catch {
+      return false;
+    }
+  };
+  const readings = [resolve(folder, path), isAbsolute(path) ? path : folder + sep + path];
+  return readings.every(isInside) ? void 0 : `${path} does not exist within the workspace.`;
+}
+
 // src/host/children.ts
 function serveChildren(ctx, sidecar, sessions) {
   const running = /* @__PURE__ */ new Map();
@@ -176,6 +201,7 @@ function serveChildren(ctx, sidecar, sessions) {
       });
       scope.tools.register(toolDefinition(tool, execute));
     }
+    if (!run.write) scope.tools.guard((call) => readsOutside(call, run.cwd, run.folder));
     if (!run.allow) return;
     const allows = (name2) => run.allow?.includes(name2) || run.tools.some((tool) => tool.name === name2);
     scope.tools.presentAs("native");
@@ -300,9 +326,9 @@ async function* takeOver(sidecar, params, { signal }, next) {
 }
 
 // src/host/installation.ts
-import { accessSync, constants, readFileSync, realpathSync } from "node:fs";
+import { accessSync, constants, readFileSync, realpathSync as realpathSync2 } from "node:fs";
 import { createRequire } from "node:module";
-import { delimiter, dirname, isAbsolute, join } from "node:path";
+import { delimiter, dirname, isAbsolute as isAbsolute2, join } from "node:path";
 import { fileURLToPath } from "node:url";
 var bundle = fileURLToPath(new URL("..", import.meta.url));
 var fileName = process.platform === "win32" ? "dshx.exe" : "dshx";
@@ -323,7 +349,7 @@ function isExecutable(path) {
 }
 var version = field(join(bundle, "package.json"), "version") ?? "unknown";
 function findExecutable() {
-  const onPath = (process.env.PATH ?? "").split(delimiter).filter(isAbsolute);
+  const onPath = (process.env.PATH ?? "").split(delimiter).filter(isAbsolute2);
   const packed = join(bundle, "bin", `${process.platform}-${process.arch}`);
   return [
     field(join(bundle, "executable.json"), "path"),
@@ -332,7 +358,7 @@ function findExecutable() {
 }
 function dshVersion() {
   try {
-    const boot = createRequire(realpathSync(process.argv[1] ?? "")).resolve("@deepseek-ai/dsh-app-boot");
+    const boot = createRequire(realpathSync2(process.argv[1] ?? "")).resolve("@deepseek-ai/dsh-app-boot");
     return field(join(dirname(boot), "..", "package.json"), "version");
   } catch {
     return void 0;
@@ -515,7 +541,7 @@ var Peer = class {
     const id = this.nextId++;
     let abort = () => {
     };
-    return new Promise((resolve, reject) => {
+    return new Promise((resolve2, reject) => {
       if (this.closed) throw this.closed;
       signal?.throwIfAborted();
       abort = () => {
@@ -523,7 +549,7 @@ var Peer = class {
         reject(signal?.reason);
       };
       signal?.addEventListener("abort", abort);
-      this.awaited.set(id, { resolve, reject });
+      this.awaited.set(id, { resolve: resolve2, reject });
       this.send({ id, method, params });
     }).finally(() => {
       this.awaited.delete(id);
@@ -653,9 +679,9 @@ var Sidecar = class {
       windowsHide: true
     });
     const peer = new Peer(child.stdout, child.stdin, this.handlers);
-    const exited = new Promise((resolve) => {
-      child.on("error", (error) => resolve(error.message));
-      child.on("exit", (code, signal) => resolve(signal ?? `exit code ${code}`));
+    const exited = new Promise((resolve2) => {
+      child.on("error", (error) => resolve2(error.message));
+      child.on("exit", (code, signal) => resolve2(signal ?? `exit code ${code}`));
     }).then((how) => {
       peer.close(new Error(`dshx stopped: ${how}`));
       this.running = void 0;

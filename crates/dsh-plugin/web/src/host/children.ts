@@ -5,6 +5,7 @@ import { message } from './messages'
 import { toolDefinition } from './offer'
 import type { Sessions } from './sessions'
 import type { Sidecar } from './sidecar'
+import { readsOutside } from './workspace'
 
 export function serveChildren(ctx: Context, sidecar: Sidecar, sessions: Sessions): void {
   const running = new Map<string, ChildRun>()
@@ -61,6 +62,7 @@ export function serveChildren(ctx: Context, sidecar: Sidecar, sessions: Sessions
         })
       scope.tools.register(toolDefinition(tool, execute))
     }
+    if (!run.write) scope.tools.guard((call) => readsOutside(call, run.cwd, run.folder))
     if (!run.allow) return
     // Read at each use, since the list can shrink mid-run. `tools.restrict` would leave `subagent` offered.
     const allows = (name: string) => run.allow?.includes(name) || run.tools.some((tool) => tool.name === name)

@@ -1,9 +1,12 @@
 // Expert consultation: the composer's toggle, the status bar, the chat's cards and the settings tab.
 import type { ConsultCard } from '../../../generated'
-import { defineFeature } from '../../frame'
+import { defineFeature, translate } from '../../frame'
+import { addSettingsTab } from '../settings'
 import { Card } from './card'
+import { ConsultTab } from './settings/tab'
 import { StatusBar } from './status'
 import css from './style.css'
+import { text } from './text'
 import { Toggle } from './toggle'
 
 export default defineFeature({
@@ -13,5 +16,6 @@ export default defineFeature({
     ui.slot('conversation.input.left', { id: 'dshx-consult', order: 50 }, Toggle)
     ui.slot('conversation.input.dock', { id: 'dshx-consult', order: 50 }, StatusBar)
     ui.resultNode('dshx-consult', (meta) => meta.dshxConsult as ConsultCard | undefined, Card)
+    addSettingsTab({ id: 'consult', order: 20, label: () => translate(text)('title'), Content: ConsultTab })
   },
 })

@@ -1,0 +1,130 @@
+// The Expert Consult tab of the settings page.
+import { useState } from 'react'
+import type { AutoMode } from '../../../../generated'
+import {
+  Button,
+  Checkbox,
+  call,
+  Dialog,
+  format,
+  Notice,
+  TextInput,
+  useAction,
+  useQuery,
+  useText,
+} from '../../../frame'
+import { SettingGroup, SettingRow, SettingSelect, useSetting } from '../../settings'
+import { useWords } from '../words'
+import { Backends } from './backends'
+import { Roles, useEfforts } from './roles'
+import { text } from './text'
+
+const MODES = ['off', 'remind', 'hard-remind'] as const
+
+export function ConsultTab() {
+  const t = useText(text)
+  const words = useWords()
+  const efforts = useEfforts()
+  const spending = useQuery('consult.spending', null, 'consult.changed').data
+  const mode = useSetting<AutoMode>('consult.auto.mode').value
+  return (
+    <div className="dshx-consult-settings">
+      <Notice tone="info">
+        {words.t('quota')} {t('applies')}{' '}
+        {!!spending?.count && t('spent', { count: spending.count, cost: format.money(spending.cost_usd) })}{' '}
+        {!!spending?.unpriced && t('unpriced', { count: spending.unpriced })}
+      </Notice>
+      <Backends />
+      <Roles />
+      <SettingGroup title={t('auto')}>
+        <SettingSelect
+          name="consult.auto.mode"
+          label={t('mode')}
+          hint={t(`hint.${mode}`)}
+          options={MODES.map((value) => ({ value, label: t(`mode.${value}`) }))}
+        />
+        <Ticks />
+        <Limit name="auto.cap_per_role" label={t('cap')} refusal={t('badCount', { max: 50 })} />
+      </SettingGroup>
+      <SettingGroup title={t('limits')}>
+        <SettingSelect name="consult.effort" label={t('effort')} options={efforts} />
+        <Limit name="timeout" label={t('timeout')} refusal={t('badTime')} />
+        <Limit name="max_turns" label={t('maxTurns')} refusal={t('badCount', { max: 1000 })} />
+        <Limit name="max_cost_usd" label={t('maxCost')} hint={t('maxCostHint')} refusal={t('badAmount')} />
+        <Limit name="max_panel_roles" label={t('maxPanel')} refusal={t('badCount', { max: 32 })} />
+      </SettingGroup>
+      <Reset />
+    </div>
+  )
+}
+
+/** The sidecar decides whether a value is refused; `refusal` says so in the page's language. */
+function Limit({ name, refusal, ...row }: { name: string; label: string; hint?: string; refusal: string }) {
+  const setting = useSetting<string | number>(`consult.${name}`)
+  return (
+    <SettingRow {...row} error={setting.error && refusal}>
+      {(described) => (
+        <TextInput
+          {...described}
+          value={setting.value}
+          placeholder={String(setting.default)}
+          onChange={setting.type}
+        />
+      )}
+    </SettingRow>
+  )
+}
+
+function Ticks() {
+  const t = useText(text)
+  const { roles, label } = useWords()
+  const ticks = useSetting<string[]>('consult.auto.roles')
+  const tick = (name: string, on: boolean) =>
+    ticks.set([...ticks.value.filter((other) => other !== name), ...(on ? [name] : [])])
+  return (
+    <SettingRow wide label={t('ticked')}>
+      {() => (
+        <div className="dshx-row dshx-grow">
+          {roles
+            .filter((role) => role.enabled)
+            .map(({ name }) => (
+              <Checkbox
+                key={name}
+                label={label(name)}
+                checked={ticks.value.includes(name)}
+                onChange={(on) => tick(name, on)}
+              />
+            ))}
+        </div>
+      )}
+    </SettingRow>
+  )
+}
+
+function Reset() {
+  const t = useText(text)
+  const [asking, setAsking] = useState(false)
+  const action = useAction()
+  const reset = () =>
+    action.run(async () => {
+      await call('settings.save', { edits: { consult: { json: null } } })
+      setAsking(false)
+    })
+  return (
+    <div>
+      <Button variant="danger" onClick={() => setAsking(true)}>
+        {t('reset')}
+      </Button>
+      {asking && (
+        <Dialog title={t('reset')} onClose={() => setAsking(false)}>
+          <div className="dshx-row">
+            <span className="dshx-grow">{action.error ?? t('resetWarning')}</span>
+            <Button variant="danger" disabled={action.busy} onClick={reset}>
+              {t('confirmReset')}
+            </Button>
+          </div>
+        </Dialog>
+      )}
+    </div>
+  )
+}
