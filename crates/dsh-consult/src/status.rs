@@ -78,6 +78,7 @@ impl Status {
         let said = summary
             .or(result.answer.as_deref())
             .or(result.error.as_deref());
+        let said = said.filter(|_| self.stage != Stage::Aborted);
         self.answer = said.map(|said| text::one_line(said, ANSWER_PREVIEW));
         if let Some(agent) = result
             .meta
