@@ -74,18 +74,8 @@ impl<'a> Attempt<'a> {
         let mut fallback = ask.expert.fallback.as_ref();
         let mut packet = ask.packet.clone();
         loop {
-            let finished = match self.prepare(spec, ask.cancel).await {
-                Ok(agent) => self.run(&*agent, spec, ask, &packet).await,
-                // DSH knows its models before it asks one.
-                Err((_, error))
-                    if fallback.is_some()
-                        && matches!(spec, Spec::Route(_))
-                        && !ask.cancel.is_cancelled() =>
-                {
-                    Finished::failed(FailureKind::UnknownModel, error)
-                }
-                Err(refusal) => return Err(refusal),
-            };
+            let agent = self.prepare(spec, ask.cancel).await?;
+            let finished = self.run(&*agent, spec, ask, &packet).await;
             let meta = &mut self.result.meta;
             if let Some(failure) = finished.failure {
                 let may_hop = matches!(
@@ -239,14 +229,9 @@ impl<'a> Attempt<'a> {
             .unwrap_or_else(PoisonError::into_inner)
             .metrics();
         self.count(&mut finished, &metrics);
-        if cap.is_some() && finished.failure.is_none() && self.result.meta.cost_usd.is_none() {
-            let route = agent
-                .route()
-                .map(|route| format!("; `dshx config set prices.{route}.input USD` starts one"));
-            self.warn(route.map(|hint| {
-                format!("only turns and time were bounded, as this model has no price{hint}")
-            }));
-        }
+        let meta = &mut self.result.meta;
+        let is_blind = meta.cost_usd.is_none() || matches!(spec, Spec::Codex { .. });
+        meta.cost_uncapped = cap.is_some() && is_blind && meta.tokens.total().is_some();
         finished
     }
 
@@ -281,7 +266,10 @@ impl<'a> Attempt<'a> {
             *sum = [*sum, more].into_iter().flatten().reduce(|a, b| a + b);
         }
         let meta = &mut self.result.meta;
-        add(&mut meta.cost_usd, finished.cost_usd.or(metrics.cost_usd));
+        let cost = finished.cost_usd.or(metrics.cost_usd);
+        // A refused first run cost nothing, which must not pass for the cost of an unknown second.
+        meta.cost_usd = meta.cost_usd.filter(|sum| *sum > 0.0);
+        add(&mut meta.cost_usd, cost);
         add(&mut meta.num_turns, metrics.steps);
         let (sum, more) = (&mut meta.tokens, &metrics.tokens);
         add(&mut sum.input, more.input);

@@ -154,6 +154,8 @@ pub struct Meta {
     pub tokens: Tokens,
     /// US dollars, as the backend counts them or else from the configured prices.
     pub cost_usd: Option<f64>,
+    /// The cap on cost could not have stopped it: it has no price, or tells its usage at the end.
+    pub cost_uncapped: bool,
     /// The expert's own session.
     pub session_id: Option<String>,
     /// How the last reply relates to the contract.
@@ -187,6 +189,16 @@ impl Consultation {
         self.failure = Some(fault);
         self.error = Some(error.to_string());
         self
+    }
+}
+
+impl Meta {
+    /// The cuts, the promises not kept and the warnings, as sentences.
+    pub fn notes(&self) -> impl Iterator<Item = String> {
+        let uncapped = "only turns and time bounded this call; the cap on cost needs a price and usage as it goes";
+        let cuts = self.packet_overflow.iter().map(Cut::to_string);
+        cuts.chain(self.cost_uncapped.then(|| uncapped.to_owned()))
+            .chain(self.warnings.clone())
     }
 }
 
@@ -231,8 +243,7 @@ impl fmt::Display for Consultation {
                 "\n\nWhat the expert said, which is not a verdict:\n{raw}"
             )?;
         }
-        let cuts = self.meta.packet_overflow.iter().map(Cut::to_string);
-        for (index, note) in cuts.chain(self.meta.warnings.iter().cloned()).enumerate() {
+        for (index, note) in self.meta.notes().enumerate() {
             write!(f, "{}\nNote: {note}", if index == 0 { "\n" } else { "" })?;
         }
         Ok(())

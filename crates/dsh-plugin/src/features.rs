@@ -1,8 +1,8 @@
 //! The plugin's features. Each only wires a library into the frame.
 
 mod basics;
-mod settings;
 mod consult;
+mod settings;
 
 use crate::frame::Registry;
 

@@ -226,10 +226,7 @@ fn test_report(result: &Consultation) -> String {
         ("cost", text::or_unknown(meta.cost_usd, text::money)),
         ("fallback", fallback),
     ];
-    let notes = meta
-        .warnings
-        .iter()
-        .map(|warning| ("note", warning.clone()));
+    let notes = meta.notes().map(|note| ("note", note));
     rows.into_iter()
         .chain(notes)
         .map(|(name, value)| format!("{name:<11}{value}\n"))

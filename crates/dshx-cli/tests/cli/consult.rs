@@ -138,6 +138,7 @@ fn a_panel_mixes_vendors_and_each_member_sees_the_diff_and_the_last_check() {
             "{meta}"
         );
         assert_eq!(meta["costUsd"].is_number(), model != GPT, "{meta}");
+        assert_eq!(meta["costUncapped"], model == GPT, "{meta}");
     }
     assert_eq!(
         user.model.requests_for("c1")[0].body["output_config"]["effort"],

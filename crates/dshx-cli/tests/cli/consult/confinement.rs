@@ -137,7 +137,7 @@ fn codex_reads_only_the_workspace() {
 }
 
 #[test]
-fn dsh_writes_nothing_and_its_result_tells_the_truth_about_reading() {
+fn dsh_reads_only_the_workspace() {
     let user = with_hooks();
     let read = |name| json!({ "tool": "read", "input": { "file_path": name } });
     let tries = json!([
@@ -151,11 +151,8 @@ fn dsh_writes_nothing_and_its_result_tells_the_truth_about_reading() {
         "m1",
         json!([{ "tools": tries }, written(&review("pass", &[]))]),
     );
-    assert_eq!(
-        meta["containment"]["readsWorkspaceOnly"],
-        !told.contains(OUTSIDE),
-        "{meta}"
-    );
+    assert!(!told.contains(OUTSIDE));
+    assert_eq!(meta["containment"]["readsWorkspaceOnly"], true);
 }
 
 #[test]

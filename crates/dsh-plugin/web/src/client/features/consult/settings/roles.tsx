@@ -76,7 +76,11 @@ function Editor({ role, onClose }: { role?: ExpertRole; onClose(): void }) {
   const [problem, setProblem] = useState<RoleProblem>()
   const action = useAction()
 
-  const change = (fields: Partial<RoleSettings>) => setDraft({ ...draft, ...fields })
+  const change = (fields: Partial<RoleSettings>, next = name) => {
+    setDraft({ ...draft, ...fields })
+    setName(next)
+    setProblem(undefined)
+  }
   const bound = (field: 'label' | 'description' | 'prompt' | 'agent' | 'model' | 'fallback') => ({
     value: draft[field] ?? '',
     onChange: (value: string) => change({ [field]: value || null }),
@@ -96,7 +100,7 @@ function Editor({ role, onClose }: { role?: ExpertRole; onClose(): void }) {
       <div className="dshx-stack">
         <div className="dshx-consult-pairs">
           <Field label={t('name')} hint={t('nameHint')}>
-            <TextInput value={name} disabled={role?.built_in} onChange={setName} />
+            <TextInput value={name} disabled={role?.built_in} onChange={(next) => change({}, next)} />
           </Field>
           <Field label={t('label')}>
             <TextInput {...bound('label')} />

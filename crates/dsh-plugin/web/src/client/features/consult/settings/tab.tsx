@@ -84,7 +84,7 @@ function Ticks() {
   return (
     <SettingRow wide label={t('ticked')}>
       {() => (
-        <div className="dshx-row dshx-grow">
+        <div className="dshx-row dshx-grow dshx-consult-ticks">
           {roles
             .filter((role) => role.enabled)
             .map(({ name }) => (
