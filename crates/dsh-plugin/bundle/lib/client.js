@@ -1127,6 +1127,7 @@ var text4 = dictionary(
     turns: "Turns: {count}",
     tokens: "{count} tokens",
     costUnknown: "Cost unknown",
+    uncapped: "Only turns and time bounded this call; the cost cap could not apply.",
     fellBack: "Fallback from {model}",
     defaultModel: "the default model",
     repaired: "Asked twice",
@@ -1226,6 +1227,7 @@ var text4 = dictionary(
     turns: "{count} 轮",
     tokens: "{count} token",
     costUnknown: "费用未知",
+    uncapped: "本次调用只受轮数和时间限制，费用上限无法生效。",
     fellBack: "已从 {model} 转用备用模型",
     defaultModel: "默认模型",
     repaired: "已重问一次",
@@ -1403,7 +1405,11 @@ function Figures({ answer: { meta } }) {
     tokens2 > 0 && t("tokens", { count: format_exports.tokens(tokens2) }),
     meta.costUsd === null ? t("costUnknown") : format_exports.money(meta.costUsd)
   ];
-  const notes = [...meta.packetOverflow.map((cut) => t("cut", cut)), ...meta.warnings];
+  const notes = [
+    ...meta.packetOverflow.map((cut) => t("cut", cut)),
+    ...meta.costUncapped ? [t("uncapped")] : [],
+    ...meta.warnings
+  ];
   return /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("div", { className: "dshx-consult-figures", children: [figures.filter(Boolean).join(" · "), ...notes].map((line) => /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("div", { children: line }, line)) });
 }
 function Common({ agreement: { verdicts, places } }) {
@@ -1709,7 +1715,11 @@ function Editor({ role, onClose }) {
   const [draft, setDraft] = (0, import_react14.useState)(role?.settings ?? UNSET);
   const [problem, setProblem] = (0, import_react14.useState)();
   const action = useAction();
-  const change = (fields) => setDraft({ ...draft, ...fields });
+  const change = (fields, next = name) => {
+    setDraft({ ...draft, ...fields });
+    setName(next);
+    setProblem(void 0);
+  };
   const bound = (field) => ({
     value: draft[field] ?? "",
     onChange: (value) => change({ [field]: value || null })
@@ -1724,7 +1734,7 @@ function Editor({ role, onClose }) {
   const agents = [.../* @__PURE__ */ new Set([...Object.keys(names), ...routes, draft.agent ?? ""])];
   return /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Dialog, { title: role ? t("editRole", { name: words.label(role.name) }) : t("addRole"), onClose, children: /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)("div", { className: "dshx-stack", children: [
     /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)("div", { className: "dshx-consult-pairs", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Field, { label: t("name"), hint: t("nameHint"), children: /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(TextInput, { value: name, disabled: role?.built_in, onChange: setName }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Field, { label: t("name"), hint: t("nameHint"), children: /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(TextInput, { value: name, disabled: role?.built_in, onChange: (next) => change({}, next) }) }),
       /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Field, { label: t("label"), children: /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(TextInput, { ...bound("label") }) }),
       /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Field, { label: t("output"), children: /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(
         Select,
@@ -1840,7 +1850,7 @@ function Ticks() {
   const { roles, label } = useWords();
   const ticks = useSetting("consult.auto.roles");
   const tick = (name, on) => ticks.set([...ticks.value.filter((other) => other !== name), ...on ? [name] : []]);
-  return /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(SettingRow, { wide: true, label: t("ticked"), children: () => /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("div", { className: "dshx-row dshx-grow", children: roles.filter((role) => role.enabled).map(({ name }) => /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(SettingRow, { wide: true, label: t("ticked"), children: () => /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("div", { className: "dshx-row dshx-grow dshx-consult-ticks", children: roles.filter((role) => role.enabled).map(({ name }) => /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(
     Checkbox,
     {
       label: label(name),
@@ -1922,7 +1932,7 @@ function StatusBar({ sessionId: session }) {
 }
 
 // src/client/features/consult/style.css
-var style_default2 = ".dshx-consult-tick {\n  display: grid;\n  grid-template-columns: 1fr auto;\n  align-items: start;\n  gap: 0 8px;\n  font-weight: 500;\n}\n.dshx-consult-tick > .dshx-badge {\n  font-weight: 400;\n}\n.dshx-consult-tick > small {\n  grid-column: 1 / -1;\n  padding-left: 21px;\n  color: var(--dshx-muted);\n  font-size: 12px;\n  font-weight: 400;\n}\n\n.dshx-consult-bar {\n  display: flex;\n  align-items: flex-start;\n  padding: 2px 4px 2px 10px;\n  border: 1px solid var(--dshx-border);\n  border-radius: 12px;\n  background: var(--dshx-surface);\n}\n.dshx-consult-bar > ul {\n  flex: 1;\n  min-width: 0;\n  max-height: 240px;\n  margin: 0;\n  padding: 0;\n  overflow: auto;\n  list-style: none;\n}\n.dshx-consult-bar li > div {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  min-height: 28px;\n  white-space: nowrap;\n}\n.dshx-consult-bar small {\n  max-width: 45%;\n  color: var(--dshx-muted);\n  font-size: 12px;\n}\n.dshx-consult-bar p {\n  margin: 0 0 6px;\n  color: var(--dshx-muted);\n  overflow-wrap: anywhere;\n}\n\n.dshx-consult-card {\n  border: 1px solid var(--dshx-border);\n  border-radius: 12px;\n  background: var(--dshx-surface);\n  overflow-wrap: anywhere;\n}\n.dshx-consult-card > header {\n  display: flex;\n  gap: 8px;\n  padding: 8px 14px;\n  color: var(--dshx-muted);\n}\n.dshx-consult-card > article {\n  display: flex;\n  flex-direction: column;\n  gap: 8px;\n  padding: 10px 14px;\n  border-top: 1px solid var(--dshx-border);\n}\n.dshx-consult-card > footer {\n  padding: 6px 14px;\n  border-top: 1px solid var(--dshx-border);\n  color: var(--dshx-muted);\n  font-size: 12px;\n}\n.dshx-consult-card :is(p, dl, dd, ul) {\n  margin: 0;\n  white-space: pre-wrap;\n}\n.dshx-consult-card ul {\n  padding-left: 16px;\n}\n.dshx-consult-card li:has(dl) {\n  margin-bottom: 6px;\n}\n.dshx-consult-card dl {\n  display: grid;\n  grid-template-columns: fit-content(30%) 1fr;\n  gap: 2px 12px;\n}\n.dshx-consult-card dl > div {\n  display: contents;\n}\n.dshx-consult-card :is(dt, summary) {\n  color: var(--dshx-muted);\n  overflow-wrap: normal;\n}\n.dshx-consult-card summary {\n  cursor: pointer;\n}\n.dshx-consult-finding {\n  display: flex;\n  flex-direction: column;\n  gap: 4px;\n  padding-left: 10px;\n  border-left: 2px solid var(--dshx-border);\n}\n.dshx-consult-figures {\n  color: var(--dshx-muted);\n  font-size: 12px;\n  line-height: 18px;\n  overflow-wrap: anywhere;\n}\n\n.dshx-consult-settings {\n  display: flex;\n  flex-direction: column;\n  gap: 20px;\n}\n.dshx-consult-settings > .dshx-setting-group + .dshx-setting-group {\n  margin-top: 0;\n}\n.dshx-consult-backend {\n  padding: 8px 0;\n}\n.dshx-consult-test {\n  display: flex;\n  flex-direction: column;\n  gap: 4px;\n}\n.dshx-consult-pairs {\n  display: grid;\n  grid-template-columns: repeat(auto-fit, minmax(240px, 1fr));\n  gap: 12px;\n}\n";
+var style_default2 = ".dshx-consult-tick {\n  display: grid;\n  grid-template-columns: 1fr auto;\n  align-items: start;\n  gap: 0 8px;\n  font-weight: 500;\n}\n.dshx-consult-tick > .dshx-badge {\n  font-weight: 400;\n}\n.dshx-consult-tick > small {\n  grid-column: 1 / -1;\n  padding-left: 21px;\n  color: var(--dshx-muted);\n  font-size: 12px;\n  font-weight: 400;\n}\n\n.dshx-consult-bar {\n  display: flex;\n  align-items: flex-start;\n  padding: 2px 4px 2px 10px;\n  border: 1px solid var(--dshx-border);\n  border-radius: 12px;\n  background: var(--dshx-surface);\n}\n.dshx-consult-bar > ul {\n  flex: 1;\n  min-width: 0;\n  max-height: 240px;\n  margin: 0;\n  padding: 0;\n  overflow: auto;\n  list-style: none;\n}\n.dshx-consult-bar li > div {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  min-height: 28px;\n  white-space: nowrap;\n}\n.dshx-consult-bar small {\n  max-width: 45%;\n  color: var(--dshx-muted);\n  font-size: 12px;\n}\n.dshx-consult-bar p {\n  margin: 0 0 6px;\n  color: var(--dshx-muted);\n  overflow-wrap: anywhere;\n}\n\n.dshx-consult-card {\n  border: 1px solid var(--dshx-border);\n  border-radius: 12px;\n  background: var(--dshx-surface);\n  overflow-wrap: anywhere;\n}\n.dshx-consult-card > header {\n  display: flex;\n  gap: 8px;\n  padding: 8px 14px;\n  color: var(--dshx-muted);\n}\n.dshx-consult-card > article {\n  display: flex;\n  flex-direction: column;\n  gap: 8px;\n  padding: 10px 14px;\n  border-top: 1px solid var(--dshx-border);\n}\n.dshx-consult-card > footer {\n  padding: 6px 14px;\n  border-top: 1px solid var(--dshx-border);\n  color: var(--dshx-muted);\n  font-size: 12px;\n}\n.dshx-consult-card :is(p, dl, dd, ul) {\n  margin: 0;\n  white-space: pre-wrap;\n}\n.dshx-consult-card ul {\n  padding-left: 16px;\n}\n.dshx-consult-card li:has(dl) {\n  margin-bottom: 6px;\n}\n.dshx-consult-card dl {\n  display: grid;\n  grid-template-columns: fit-content(30%) 1fr;\n  gap: 2px 12px;\n}\n.dshx-consult-card dl > div {\n  display: contents;\n}\n.dshx-consult-card :is(dt, summary) {\n  color: var(--dshx-muted);\n  overflow-wrap: normal;\n}\n.dshx-consult-card summary {\n  cursor: pointer;\n}\n.dshx-consult-finding {\n  display: flex;\n  flex-direction: column;\n  gap: 4px;\n  padding-left: 10px;\n  border-left: 2px solid var(--dshx-border);\n}\n.dshx-consult-figures {\n  color: var(--dshx-muted);\n  font-size: 12px;\n  line-height: 18px;\n  overflow-wrap: anywhere;\n}\n\n.dshx-consult-settings {\n  display: flex;\n  flex-direction: column;\n  gap: 20px;\n}\n.dshx-consult-settings > .dshx-setting-group + .dshx-setting-group {\n  margin-top: 0;\n}\n.dshx-consult-backend {\n  padding: 8px 0;\n}\n.dshx-consult-test {\n  display: flex;\n  flex-direction: column;\n  gap: 4px;\n}\n.dshx-consult-pairs {\n  display: grid;\n  grid-template-columns: repeat(auto-fit, minmax(240px, 1fr));\n  gap: 12px;\n}\n.dshx-consult-ticks {\n  gap: 8px 20px;\n}\n";
 
 // src/client/features/consult/toggle.tsx
 var import_jsx_runtime15 = require("react/jsx-runtime");

@@ -207,6 +207,10 @@ tokens: Tokens,
  */
 costUsd: number | null,
 /**
+ * The cap on cost could not have stopped it: it has no price, or tells its usage at the end.
+ */
+costUncapped: boolean,
+/**
  * The expert's own session.
  */
 sessionId: string | null,

@@ -153,7 +153,11 @@ export function Figures({ answer: { meta } }: { answer: Consultation }) {
     tokens > 0 && t('tokens', { count: format.tokens(tokens) }),
     meta.costUsd === null ? t('costUnknown') : format.money(meta.costUsd),
   ]
-  const notes = [...meta.packetOverflow.map((cut) => t('cut', cut)), ...(meta.costUncapped ? [t('uncapped')] : []), ...meta.warnings]
+  const notes = [
+    ...meta.packetOverflow.map((cut) => t('cut', cut)),
+    ...(meta.costUncapped ? [t('uncapped')] : []),
+    ...meta.warnings,
+  ]
   return (
     <div className="dshx-consult-figures">
       {[figures.filter(Boolean).join(' · '), ...notes].map((line) => (
