@@ -21,3 +21,13 @@ pub enum Language {
     /// Simplified Chinese.
     Chinese,
 }
+
+#[cfg(feature = "consult")]
+impl Language {
+    fn pick<T>(self, english: T, chinese: T) -> T {
+        match self {
+            Language::English => english,
+            Language::Chinese => chinese,
+        }
+    }
+}

@@ -1,5 +1,6 @@
 //! The plugin's features. Each only wires a library into the frame.
 
+mod advisor;
 mod basics;
 mod consult;
 mod settings;
@@ -9,6 +10,7 @@ use crate::frame::Registry;
 /// Hooks ask features in this order: the advisor's review must come before the consult reminder.
 pub(crate) fn register(registry: &mut Registry) {
     registry.add("basics", basics::Basics);
+    registry.add("advisor", advisor::Advising::new);
     registry.add("settings", settings::SettingsPage);
     registry.add("consult", consult::Consult::new);
 }

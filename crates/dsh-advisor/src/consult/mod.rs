@@ -1,9 +1,55 @@
-//! Calling a stronger model for a stuck agent.
+//! Calling a stronger model for a working agent.
+//!
+//! An [`Advisor`] decides everything: when to consult, with which tools, at what cost, and what
+//! the agent is told. The program that runs the agents implements [`Harness`] and calls
+//! [`Advisor::observe`] with each event, [`Advisor::before_step`] before each model request and
+//! [`Advisor::before_finish`] when a turn is about to end.
 
+mod activity;
+mod advisor;
+mod case;
+mod commands;
+mod consultation;
+mod harness;
+mod hearing;
+mod history;
+mod import;
+mod obligations;
+mod policy;
+mod report;
 mod settings;
+mod status;
+mod store;
+mod tools;
+mod triggers;
 mod verdict;
+mod watch;
+mod workspace;
 
+pub use advisor::{Advisor, Interest};
+pub use commands::SlashCommand;
+pub use harness::{Advice, Caller, Child, Harness, Seat, VerdictSink};
+pub use history::{Review, Run, RunStatus};
+pub use import::from_escalation_advisor;
+pub use obligations::{Obligation, ObligationState};
+pub use policy::Policy;
 pub use settings::{
     AdvisorSettings, Coverage, Mode, Overrides, Profile, ToolPolicy, Trigger, Wait,
 };
-pub use verdict::Severity;
+pub use status::{ProfileStatus, Status, ToolStatus, TriggerStatus};
+pub use tools::Tool;
+pub use verdict::{ChangeMade, Evidence, Severity, Verdict};
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// An enum's name as settings, commands and JSON spell it.
+fn word(value: &impl serde::Serialize) -> String {
+    serde_json::to_value(value)
+        .ok()
+        .and_then(|value| value.as_str().map(str::to_owned))
+        .unwrap_or_default()
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

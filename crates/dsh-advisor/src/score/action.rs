@@ -250,6 +250,9 @@ impl Action {
                     | "update_goal"
                     | "ask_user_question"
                     | "consult_advisor"
+                    | "consult_expert"
+                    | "consult_panel"
+                    | "consult_roles"
                     | "advisor_obligation"
             ),
             label: label(
@@ -284,7 +287,7 @@ fn text<'a>(input: &'a Value, keys: &[&str]) -> Option<&'a str> {
 }
 
 /// The first line, shortened at a space so that no half of a secret escapes later masking.
-pub(super) fn label(text: &str) -> String {
+pub(crate) fn label(text: &str) -> String {
     let text = text.trim();
     let line = text.lines().next().unwrap_or_default();
     let kept = match line.char_indices().nth(LABEL_CHARS) {

@@ -2,7 +2,6 @@
 
 use std::collections::VecDeque;
 
-use dsh_evidence::event::ToolResult;
 use serde::{Deserialize, Serialize};
 
 use super::action::{Action, Change, Shape, label};
@@ -87,10 +86,10 @@ impl History {
         step: u32,
         action: &Action,
         outcome: Outcome,
-        result: &ToolResult,
+        output: &str,
         weights: &Weights,
     ) -> u32 {
-        let mut entry = Entry::new(step, action, outcome, &result.output);
+        let mut entry = Entry::new(step, action, outcome, output);
         self.settle(&entry, action, outcome);
         let search = Search {
             history: self,
@@ -128,7 +127,7 @@ impl History {
                 points: points(&found),
                 subject: file.unwrap_or(&action.label).clone(),
                 detail: if outcome.is_failure() {
-                    label(headline(&result.output))
+                    label(headline(output))
                 } else {
                     String::new()
                 },

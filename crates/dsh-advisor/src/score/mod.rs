@@ -1,6 +1,6 @@
 //! The stuck score: a deterministic fold over one agent's events.
 
-mod action;
+pub(crate) mod action;
 mod fingerprint;
 mod history;
 pub(crate) mod outcome;
@@ -13,7 +13,7 @@ use dsh_evidence::event::{Event, EventKind, ToolCall, ToolResult};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub(crate) use action::Action;
+use action::Action;
 use fingerprint::Hash;
 use history::History;
 use outcome::Outcome;
@@ -144,7 +144,8 @@ impl Scorer {
             has_inner_calls,
             ..
         } = self.pending.remove(at)?;
-        let outcome = Outcome::of(&action, result);
+        let output = outcome::uncoloured(&result.output);
+        let outcome = Outcome::of(&action, result, &output);
         let (mut points, mut alarm) = (0, None);
         match outcome {
             _ if has_inner_calls || action.is_bookkeeping => {}
@@ -153,7 +154,7 @@ impl Scorer {
             _ => {
                 points = self
                     .history
-                    .add(step, &action, outcome, result, &self.weights);
+                    .add(step, &action, outcome, &output, &self.weights);
                 if points >= self.weights.threshold.get() {
                     let reasons = self.history.reasons(step, &self.weights);
                     alarm = Some(Alarm {

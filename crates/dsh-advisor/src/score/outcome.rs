@@ -1,5 +1,7 @@
 //! How a call ended, from its status where that can be trusted and otherwise from its text.
 
+use std::borrow::Cow;
+
 use dsh_evidence::event::ToolResult;
 
 use super::action::Action;
@@ -27,8 +29,8 @@ pub(crate) enum Outcome {
 }
 
 impl Outcome {
-    pub fn of(action: &Action, result: &ToolResult) -> Self {
-        let output = result.output.trim();
+    pub fn of(action: &Action, result: &ToolResult, output: &str) -> Self {
+        let output = output.trim();
         let [head, tail] = ends(output);
         let tail = if tail.is_empty() { head } else { tail };
         let first_line = head
@@ -115,6 +117,18 @@ impl Outcome {
             Outcome::Refused | Outcome::Failed | Outcome::FailedUnseen
         )
     }
+}
+
+/// Test runners colour their summaries even into a pipe.
+pub(crate) fn uncoloured(output: &str) -> Cow<'_, str> {
+    let Some((plain, rest)) = output.split_once('\x1b') else {
+        return output.into();
+    };
+    let after_codes = rest.split('\x1b').map(|part| {
+        let code = part.trim_start_matches(|c: char| c.is_ascii_digit() || c == '[' || c == ';');
+        code.strip_prefix(['m', 'K']).unwrap_or(part)
+    });
+    [plain].into_iter().chain(after_codes).collect()
 }
 
 /// DSH's and OpenHands' closing line, for steps that come without a status.
@@ -226,6 +240,7 @@ fn is_failure_line(line: &str) -> bool {
             && !line[first_word.len()..].starts_with(' ')
         || first_word.starts_with("make") && line.contains("***")
         || line.contains(": error")
+        || line.contains(": No module named")
         || line.ends_with("command not found")
         || line.ends_with("No such file or directory")
         || failures_in(line).is_some_and(|count| count > 0)

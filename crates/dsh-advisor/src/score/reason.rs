@@ -1,5 +1,6 @@
 //! Why an alarm came, as data and as a sentence.
 
+use dsh_evidence::redact::Redactor;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -7,7 +8,7 @@ use crate::Language;
 
 /// A kind of loop.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS), ts(rename = "AdvisorSignal"))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Signal {
@@ -35,7 +36,7 @@ pub enum Signal {
 ///
 /// `subject` and `detail` are the agent's and the tools' own text: mask and escape them for display.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS), ts(rename = "AdvisorReason"))]
 #[non_exhaustive]
 pub struct Reason {
     /// The kind of loop.
@@ -51,6 +52,15 @@ pub struct Reason {
 }
 
 impl Reason {
+    /// The reason without secrets.
+    pub fn masked(&self, redactor: &Redactor) -> Self {
+        Reason {
+            subject: redactor.mask(&self.subject).into_owned(),
+            detail: redactor.mask(&self.detail).into_owned(),
+            ..self.clone()
+        }
+    }
+
     /// The reason as one sentence.
     pub fn text(&self, language: Language) -> String {
         let (n, subject) = (self.steps.len(), &self.subject);

@@ -37,7 +37,7 @@ impl Default for Weights {
     fn default() -> Self {
         Weights {
             threshold: Bounded::new(4),
-            memory: Bounded::new(6),
+            memory: Bounded::new(8),
             same_failure: Bounded::new(2),
             failed_edit: Bounded::new(2),
             revert: Bounded::new(2),

@@ -279,6 +279,10 @@ fn a_failing_test_hidden_by_a_pipe() {
             "go test ./... | tail; echo done",
             "FAIL\tshop/cart\t0.@s\ndone",
         ),
+        (
+            "pytest | tail -1",
+            "\x1b[32m9 passed\x1b[0m, \x1b[1m4 errors\x1b[0m in 0.@s",
+        ),
         ("npm test | grep -i fail", "  1 failing"),
         (
             "node --test | tail -4",

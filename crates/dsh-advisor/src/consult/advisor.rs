@@ -1,0 +1,270 @@
+//! The advisor of all sessions in one process, and the agent's two tools.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
+use std::time::Instant;
+
+use dsh_agent::CancellationToken;
+use dsh_consult::contract;
+use dsh_consult::state::StateError;
+use dsh_evidence::{Event, EventKind};
+use serde_json::{Value, json};
+
+use super::activity::Activity;
+use super::consultation::Request;
+use super::obligations;
+use super::policy::Rules;
+use super::store::Store;
+use super::tools::{Answer, Availability, Question};
+use super::watch::Watch;
+use super::workspace::Workspace;
+use super::{Caller, Harness, RunStatus, Tool, Trigger, lock};
+
+pub(super) const NO_ROUTE: &str = "No advisor model is set. The user can set one with `dshx config set advisor.route PROVIDER/MODEL`.";
+
+/// Advises the agents of a [`Harness`]. Cheap to clone.
+#[derive(Clone)]
+pub struct Advisor {
+    pub(super) harness: Arc<dyn Harness>,
+    pub(super) store: Arc<Store>,
+    pub(super) activity: Arc<Activity>,
+    agents: Arc<Mutex<HashMap<String, Arc<Advised>>>>,
+}
+
+/// What the advisor wants of one agent.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Interest {
+    /// Whether it needs the agent's events and its two hooks.
+    pub watches: bool,
+    /// The names of the tools that the agent is offered.
+    pub tools: Vec<&'static str>,
+    /// Text for the agent's system prompt.
+    pub prompt: Option<String>,
+}
+
+/// An agent whose session is open.
+pub(super) struct Advised {
+    pub watch: Mutex<Watch>,
+    pub workspace: Workspace,
+    pub pace: Mutex<Pace>,
+}
+
+#[derive(Default)]
+pub(super) struct Pace {
+    /// Ends the consultations that the agent is not waiting for.
+    pub stop: CancellationToken,
+    pub is_consulting_in_background: bool,
+    /// After a failure, no alarm calls the advisor before this.
+    pub paused_until: Option<Instant>,
+}
+
+impl Advisor {
+    /// An advisor that keeps its state in `dir`.
+    pub fn new(harness: Arc<dyn Harness>, dir: impl Into<PathBuf>) -> Self {
+        Advisor {
+            harness,
+            store: Arc::new(Store(dir.into())),
+            activity: Arc::default(),
+            agents: Arc::default(),
+        }
+    }
+
+    /// Ask when a session opens, and again when the settings or its policy change.
+    pub fn interest(&self, caller: &Caller) -> Interest {
+        if !self.harness.settings().is_active() {
+            return Interest::default();
+        }
+        let Ok(rules) = self.rules(&caller.root) else {
+            return Interest::default();
+        };
+        let watches = Trigger::ALL
+            .iter()
+            .any(|trigger| rules.is_on(caller, *trigger));
+        let may_ask = rules.is_on(caller, Trigger::Manual);
+        let tools = [
+            (may_ask, Tool::CONSULT),
+            (watches && caller.is_main(), Tool::OBLIGATION),
+        ];
+        let prompt = may_ask.then(|| {
+            let profiles = rules.profiles().map(|(id, profile)| format!("\n- advisor_profile `{id}`: {}", profile.description.as_ref().or(profile.label.as_ref()).unwrap_or(id)));
+            format!(
+                "A stronger model can advise you through consult_advisor. Ask when two attempts have failed or before a decision that is hard to undo, not for routine work. Weigh its advice, and check it.{}",
+                profiles.collect::<String>()
+            )
+        });
+        Interest {
+            watches,
+            tools: tools
+                .into_iter()
+                .filter_map(|(is_offered, name)| is_offered.then_some(name))
+                .collect(),
+            prompt,
+        }
+    }
+
+    /// Takes an agent's next event.
+    pub fn observe(&self, caller: &Caller, event: &Event) {
+        let agent = self.agent(caller);
+        lock(&agent.watch).observe(event);
+        if let EventKind::TurnEnd(end) = &event.kind {
+            if end.reason == "aborted" {
+                std::mem::take(&mut lock(&agent.pace).stop).cancel();
+            }
+            self.save(caller);
+            self.harness.changed(&caller.root);
+        }
+    }
+
+    /// Ends an agent's consultations and frees its memory. Its state stays on disk.
+    pub fn close(&self, session: &str) {
+        if let Some(agent) = lock(&self.agents).remove(session) {
+            lock(&agent.pace).stop.cancel();
+        }
+    }
+
+    /// Serves `consult_advisor`. A refusal or a failure is an ordinary result.
+    pub async fn consult(
+        &self,
+        caller: &Caller,
+        arguments: Value,
+        cancel: &CancellationToken,
+    ) -> Value {
+        let answer = match self.manual_request(caller, arguments) {
+            Err(refusal) => *refusal,
+            Ok(request) => {
+                let run = self.run(request, cancel).await;
+                self.record(caller, &run);
+                let status = match run.status {
+                    RunStatus::Answered | RunStatus::Stale => Availability::Ok,
+                    RunStatus::Failed if run.tokens.total().is_some_and(|tokens| tokens > 0) => {
+                        Availability::Error
+                    }
+                    _ => Availability::Unavailable,
+                };
+                Answer {
+                    status,
+                    verdict: run.verdict,
+                    message: run.error,
+                    consultation_id: run
+                        .child_session_id
+                        .is_some()
+                        .then_some(run.consultation_id),
+                    child_session_id: run.child_session_id,
+                    advisor_profile: run.profile,
+                    model: Some(run.route),
+                    capabilities: Some(run.tools),
+                }
+            }
+        };
+        json!(answer)
+    }
+
+    fn manual_request(&self, caller: &Caller, arguments: Value) -> Result<Request, Box<Answer>> {
+        let unavailable =
+            |message: &str| Box::new(Answer::without_run(Availability::Unavailable, message));
+        let wrong = |message: String| Box::new(Answer::without_run(Availability::Error, message));
+        let rules = self
+            .rules(&caller.root)
+            .map_err(|error| unavailable(&error.to_string()))?;
+        if rules.settings.enabled && !rules.settings.is_active() {
+            return Err(unavailable(NO_ROUTE));
+        }
+        if !rules.is_on(caller, Trigger::Manual) {
+            return Err(unavailable("The user has turned consultations off here."));
+        }
+        let question: Question = contract::from_value(arguments).map_err(|violation| {
+            wrong(format!(
+                "{violation}. Only the user sets the advisor's model and tools."
+            ))
+        })?;
+        let mut request = self.request(caller, rules, Trigger::Manual);
+        let mut locked = lock(&self.agent(caller).watch)
+            .profile
+            .clone()
+            .filter(|id| request.rules.allows_profile(id));
+        if let Some(id) = &question.consultation_id {
+            let history = self
+                .store
+                .history(&caller.root)
+                .read()
+                .map_err(|error| unavailable(&error.to_string()))?;
+            let earlier = history
+                .to_follow_up(&caller.session, id)
+                .ok_or_else(|| wrong(format!("You have no consultation `{id}` to follow up.")))?;
+            request.profile.clone_from(&earlier.profile);
+            locked = Some(earlier.profile.clone().unwrap_or_default());
+            request.follows = Some(earlier.clone());
+        }
+        if let Some(asked) = &question.advisor_profile {
+            if locked.is_some_and(|locked| locked != *asked) {
+                return Err(wrong(format!(
+                    "The profile was fixed by your first consultation, so `{asked}` is refused. Only the user can change it."
+                )));
+            }
+            request.profile = Some(asked.clone());
+        }
+        if let Some(id) = request
+            .profile
+            .as_ref()
+            .filter(|id| !request.rules.allows_profile(id))
+        {
+            let allowed: Vec<_> = request
+                .rules
+                .profiles()
+                .map(|(id, _)| id.as_str())
+                .collect();
+            return Err(wrong(format!(
+                "The profile `{id}` is not allowed here. These are: [{}]",
+                allowed.join(", ")
+            )));
+        }
+        request.question = Some(question);
+        Ok(request)
+    }
+
+    /// Serves `advisor_obligation`. The error is for the model.
+    pub fn obligation(&self, caller: &Caller, arguments: Value) -> Result<Value, String> {
+        if !caller.is_main() {
+            return Err("Only the main agent keeps open items.".into());
+        }
+        let request: obligations::Request =
+            contract::from_value(arguments).map_err(|violation| violation.to_string())?;
+        let (action, agent) = (request.action, self.agent(caller));
+        let message = lock(&agent.watch).obligations.apply(request)?;
+        let all = lock(&agent.watch).obligations.all();
+        self.save(caller);
+        self.harness.changed(&caller.root);
+        Ok(json!({ "action": action, "message": message, "obligations": all }))
+    }
+
+    pub(super) fn rules(&self, root: &str) -> Result<Rules, StateError> {
+        Ok(Rules {
+            settings: self.harness.settings(),
+            policy: self.store.policy(root).read()?,
+        })
+    }
+
+    pub(super) fn agent(&self, caller: &Caller) -> Arc<Advised> {
+        let open = || Advised {
+            watch: Mutex::new(self.store.load_watch(&caller.session)),
+            workspace: Workspace::new(caller.folder.clone()),
+            pace: Mutex::default(),
+        };
+        lock(&self.agents)
+            .entry(caller.session.clone())
+            .or_insert_with(|| Arc::new(open()))
+            .clone()
+    }
+
+    pub(super) fn save(&self, caller: &Caller) {
+        let agent = self.agent(caller);
+        // A full disk must not fail the user's turn; the ledger then refuses to spend.
+        let _ = self.store.save_watch(
+            &caller.session,
+            &lock(&agent.watch),
+            self.harness.redactor(),
+        );
+    }
+}

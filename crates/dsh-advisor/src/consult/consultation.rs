@@ -1,0 +1,350 @@
+//! One consultation, from its budget to its verdict.
+
+use std::sync::{Arc, Mutex};
+
+use dsh_agent::{Access, CancellationToken, Route, Task};
+use dsh_consult::budget::{BudgetError, Cap, Reservation};
+use dsh_evidence::event::now_ms;
+use dsh_evidence::{Event, EventKind, Meter, Tokens, text};
+
+use super::advisor::NO_ROUTE;
+use super::case::Case;
+use super::hearing::{Halt, Spending, hear};
+use super::policy::Rules;
+use super::tools::Question;
+use super::{Advisor, Caller, Run, RunStatus, Seat, Trigger, Verdict, lock, word};
+use crate::Reason;
+
+/// The ledger's account for every consultation, and the one for those that agents ask for.
+pub(super) const ALL: &str = "all";
+const MANUAL: &str = "manual";
+/// The most model requests of one attempt.
+const MAX_STEPS: u32 = 30;
+
+pub(super) struct Request {
+    pub caller: Caller,
+    pub rules: Rules,
+    pub trigger: Trigger,
+    pub profile: Option<String>,
+    pub question: Option<Question>,
+    pub reasons: Vec<Reason>,
+    /// The run that it follows up, which pins its route and tools.
+    pub follows: Option<Run>,
+}
+
+impl Advisor {
+    pub(super) fn request(&self, caller: &Caller, rules: Rules, trigger: Trigger) -> Request {
+        let profile = rules.profile_for(trigger, lock(&self.agent(caller).watch).profile.as_ref());
+        Request {
+            caller: caller.clone(),
+            rules,
+            trigger,
+            profile,
+            question: None,
+            reasons: Vec::new(),
+            follows: None,
+        }
+    }
+
+    /// Takes from running advisors the tools that the user has turned off. Call it when the
+    /// settings change. A tool that was turned on is not granted.
+    pub async fn revoke(&self, root: &str) {
+        let rules = self.rules(root).ok();
+        self.activity
+            .narrow(root, |profile, tool| {
+                rules
+                    .as_ref()
+                    .is_some_and(|rules| rules.grants(profile, tool))
+            })
+            .await;
+    }
+
+    pub(super) async fn tools_for(&self, request: &Request) -> Vec<String> {
+        let mut tools = request.rules.tools(
+            request.profile.as_deref(),
+            &self.harness.tools(&request.caller.session).await,
+        );
+        tools.retain(|tool| {
+            request
+                .follows
+                .as_ref()
+                .is_none_or(|earlier| earlier.tools.contains(tool))
+        });
+        tools
+    }
+
+    /// Runs a consultation to its end. The caller completes the run and [records](Self::record) it.
+    pub(super) async fn run(&self, request: Request, cancel: &CancellationToken) -> Run {
+        let Request {
+            caller,
+            rules,
+            follows,
+            ..
+        } = &request;
+        let (agent, redactor) = (self.agent(caller), self.harness.redactor());
+        let route = match follows {
+            Some(earlier) => earlier.route.parse().ok(),
+            None => rules.route(request.profile.as_deref()).cloned(),
+        };
+        let tools = self.tools_for(&request).await;
+        let mut run = Run {
+            number: 0,
+            consultation_id: follows
+                .as_ref()
+                .map(|earlier| earlier.consultation_id.clone())
+                .unwrap_or_default(),
+            session: caller.session.clone(),
+            turn: lock(&agent.watch).turn,
+            trigger: request.trigger,
+            question: request
+                .question
+                .as_ref()
+                .map(|asked| text::head(redactor, &asked.question, 600)),
+            reasons: request
+                .reasons
+                .iter()
+                .map(|reason| reason.masked(redactor))
+                .collect(),
+            profile: request.profile.clone(),
+            route: route.as_ref().map(Route::to_string).unwrap_or_default(),
+            tools,
+            child_session_id: None,
+            started_ms: now_ms(),
+            elapsed_ms: None,
+            status: RunStatus::Running,
+            error: None,
+            verdict: None,
+            review: None,
+            tokens: Tokens::default(),
+            cost_usd: None,
+        };
+        match self
+            .run_within_budget(&request, route, &mut run, cancel)
+            .await
+        {
+            Ok(verdict) => (run.status, run.verdict) = (RunStatus::Answered, Some(verdict)),
+            Err((status, cause)) => {
+                (run.status, run.error) = (status, Some(text::head(redactor, &cause, 600)))
+            }
+        }
+        run.elapsed_ms = Some(now_ms().saturating_sub(run.started_ms));
+        if run
+            .verdict
+            .as_ref()
+            .is_some_and(|verdict| !verdict.changes_made.is_empty())
+        {
+            lock(&agent.watch).obligations.reopen();
+        }
+        run
+    }
+
+    /// Stores a finished run.
+    pub(super) fn record(&self, caller: &Caller, run: &Run) {
+        // The advice is paid for and still delivered if its record cannot be kept.
+        let _ = self
+            .store
+            .history(&caller.root)
+            .update(|history| history.put(&mut run.clone()));
+        self.save(caller);
+        self.harness.changed(&caller.root);
+    }
+
+    async fn run_within_budget(
+        &self,
+        request: &Request,
+        route: Option<Route>,
+        run: &mut Run,
+        cancel: &CancellationToken,
+    ) -> Result<Verdict, Halt> {
+        let route = route.ok_or((RunStatus::Failed, NO_ROUTE.to_owned()))?;
+        let (prices, cap) = (self.harness.prices(), request.rules.settings.max_cost_usd);
+        let priced = format!("{}/{}", route.provider, route.model);
+        if cap.is_some()
+            && !prices
+                .get(&priced)
+                .is_some_and(|price| price.input.is_some() && price.output.is_some())
+        {
+            return Err((
+                RunStatus::OverBudget,
+                format!("advisor.max_cost_usd is set, but [prices] has no price for {priced}."),
+            ));
+        }
+        let reservations = self.reserve(request)?;
+        let spent = self
+            .store
+            .ledger()
+            .usage(&request.caller.root)
+            .ok()
+            .and_then(|usage| usage.get(ALL)?.usd);
+        let mut meter = Meter::new(prices);
+        meter.push(&Event::now(EventKind::Route(priced)));
+        let spending = Spending::new(meter, cap.map(|cap| cap - spent.unwrap_or(0.0)));
+
+        let verdict = self.sit(request, route, run, &spending, cancel).await;
+
+        let metrics = lock(&spending.meter).metrics();
+        (run.tokens, run.cost_usd) = (metrics.tokens, metrics.cost_usd);
+        // A price that lacks one kind of token still counts for the others.
+        let known_usd = run
+            .cost_usd
+            .or(Some(lock(&spending.meter).known_cost_usd()).filter(|usd| *usd > 0.0));
+        let has_started = spending.has_started();
+        for reservation in reservations {
+            // If this cannot be written, the call stays counted.
+            let _ = if has_started {
+                reservation.settle(known_usd)
+            } else {
+                reservation.refund()
+            };
+        }
+        verdict
+    }
+
+    fn reserve(&self, request: &Request) -> Result<Vec<Reservation>, Halt> {
+        let (ledger, settings) = (self.store.ledger(), &request.rules.settings);
+        let reserve = |account, cap, setting: &str| {
+            ledger
+                .reserve(&request.caller.root, account, cap)
+                .map_err(|error| match error {
+                    BudgetError::Calls { .. } => (
+                        RunStatus::OverBudget,
+                        format!("{error} in this session (advisor.{setting})."),
+                    ),
+                    BudgetError::Money { .. } => (
+                        RunStatus::OverBudget,
+                        format!("{error} in this session (advisor.max_cost_usd)."),
+                    ),
+                    _ => (RunStatus::Failed, error.to_string()),
+                })
+        };
+        let all = reserve(
+            ALL,
+            Cap {
+                calls: Some(settings.max_consultations.get()),
+                usd: settings.max_cost_usd,
+            },
+            "max_consultations",
+        )?;
+        if request.trigger != Trigger::Manual {
+            return Ok(vec![all]);
+        }
+        match reserve(
+            MANUAL,
+            Cap {
+                calls: settings.max_manual_consultations.map(|cap| cap.get()),
+                usd: None,
+            },
+            "max_manual_consultations",
+        ) {
+            Ok(manual) => Ok(vec![all, manual]),
+            Err(halt) => {
+                let _ = all.refund();
+                Err(halt)
+            }
+        }
+    }
+
+    /// Seats the advisor, waits for its turn and hears it.
+    async fn sit(
+        &self,
+        request: &Request,
+        route: Route,
+        run: &mut Run,
+        spending: &Arc<Spending>,
+        cancel: &CancellationToken,
+    ) -> Result<Verdict, Halt> {
+        let Request { caller, rules, .. } = request;
+        let agent = self.agent(caller);
+        let given = Arc::new(Mutex::new(None));
+        let (sink, harness) = (given.clone(), self.harness.clone());
+        let child = self.harness.seat(Seat {
+            parent: caller.session.clone(),
+            label: format!(
+                "{} ({})",
+                self.harness.language().pick("Advisor", "顾问"),
+                word(&request.trigger)
+            ),
+            route,
+            tools: run.tools.clone(),
+            resume: request
+                .follows
+                .as_ref()
+                .and_then(|earlier| earlier.child_session_id.clone()),
+            verdict: Box::new(move |arguments| {
+                *lock(&sink) = Some(Verdict::accept(arguments, harness.redactor())?);
+                Ok("Recorded. End your turn now.".into())
+            }),
+        });
+        let may_edit = run.tools.iter().any(|tool| !rules.only_reads(tool));
+        let mut task = Task::new(
+            &caller.folder,
+            "",
+            if may_edit {
+                Access::Write
+            } else {
+                Access::ReadOnly
+            },
+        );
+        child
+            .preflight(task.access)
+            .await
+            .map_err(|cause| (RunStatus::Failed, cause.to_string()))?;
+
+        run.child_session_id = Some(child.id().to_owned());
+        let earlier = self.store.history(&caller.root).update(|history| {
+            history.put(run);
+            history.runs.clone()
+        });
+        let earlier = earlier.map_err(|error| (RunStatus::Failed, error.to_string()))?;
+        let place = self.activity.enter(
+            &caller.root,
+            run,
+            child.clone(),
+            may_edit.then(|| caller.folder.clone()),
+        );
+        self.revoke(&caller.root).await;
+        {
+            let mut watch = lock(&agent.watch);
+            watch.consulted_at = Some(watch.scorer.steps());
+            watch.profile = watch
+                .profile
+                .take()
+                .filter(|id| rules.allows_profile(id))
+                .or(run.profile.clone());
+        }
+        self.save(caller);
+        self.harness.changed(&caller.root);
+
+        let admitted = cancel
+            .run_until_cancelled(place.admitted(rules.settings.max_concurrent.get() as usize))
+            .await;
+        let verdict = match (admitted, self.harness.history(&caller.session).await) {
+            (None, _) => Err((RunStatus::Cancelled, "It was stopped.".into())),
+            (_, Err(cause)) => Err((RunStatus::Failed, cause)),
+            (_, Ok(events)) => {
+                let diff = agent.workspace.diff().await;
+                let open_items = lock(&agent.watch).obligations.listing();
+                let case = Case {
+                    run,
+                    question: request.question.as_ref(),
+                    events: &events,
+                    diff: &diff,
+                    open_items: &open_items,
+                    earlier: &earlier,
+                    redactor: self.harness.redactor(),
+                };
+                (task.prompt, task.instructions) =
+                    (case.packet(), Some(include_str!("role.md").into()));
+                (task.limits.timeout, task.limits.max_steps) =
+                    (rules.timeout().duration(), Some(MAX_STEPS));
+                task.cancel = cancel.child_token();
+                hear(&*child, task, request, spending, &given).await
+            }
+        };
+        run.tools = place.tools();
+        if request.follows.is_none() && !spending.has_started() {
+            run.child_session_id = None;
+        }
+        verdict
+    }
+}

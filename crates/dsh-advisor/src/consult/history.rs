@@ -1,0 +1,133 @@
+//! The record of a session's consultations.
+
+use dsh_evidence::Tokens;
+use serde::{Deserialize, Serialize};
+
+use super::{Trigger, Verdict};
+use crate::Reason;
+
+/// The oldest runs beyond this are dropped; the budget's own count is not affected.
+const MAX_RUNS: usize = 200;
+
+/// How a consultation went.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS), ts(rename = "AdvisorRunStatus"))]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum RunStatus {
+    /// It is waiting for its turn, or under way.
+    Running,
+    /// It gave a verdict.
+    Answered,
+    /// Its verdict came after a new request of the user's, and was only logged.
+    Stale,
+    /// It gave no verdict.
+    Failed,
+    /// The user stopped it.
+    Cancelled,
+    /// It did not start or could not finish within the budget.
+    OverBudget,
+    /// DSH or dshx ended while it ran.
+    Interrupted,
+}
+
+/// What a review did to the agent's work.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS), ts(rename = "AdvisorReview"))]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Review {
+    /// It was let through.
+    Passed,
+    /// The agent was sent back.
+    SentBack,
+    /// The concern remains, but the rounds are used up.
+    Unresolved,
+    /// It was delivered without a verdict.
+    Unreviewed,
+}
+
+/// One consultation, or one follow-up.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS), ts(rename = "AdvisorRun"))]
+#[non_exhaustive]
+pub struct Run {
+    /// Its number in the session, from 1.
+    pub number: u32,
+    /// Shared by a consultation and its follow-ups, such as `c1`.
+    pub consultation_id: String,
+    /// The session of the agent that was advised.
+    pub session: String,
+    /// That agent's turn.
+    pub turn: u64,
+    /// What started it.
+    pub trigger: Trigger,
+    /// The agent's question, if it asked.
+    pub question: Option<String>,
+    /// The alarm's reasons, if one called it.
+    pub reasons: Vec<Reason>,
+    /// The profile used.
+    pub profile: Option<String>,
+    /// The model, as `PROVIDER/MODEL[@EFFORT]`.
+    pub route: String,
+    /// The advisor's tools.
+    pub tools: Vec<String>,
+    /// The advisor's own session.
+    pub child_session_id: Option<String>,
+    /// When it began, in milliseconds since the Unix epoch.
+    pub started_ms: u64,
+    /// How long it took.
+    pub elapsed_ms: Option<u64>,
+    /// How it went.
+    pub status: RunStatus,
+    /// Why there is no verdict.
+    pub error: Option<String>,
+    /// The verdict.
+    pub verdict: Option<Verdict>,
+    /// What came of it, if it was a review.
+    pub review: Option<Review>,
+    /// The advisor's tokens alone.
+    pub tokens: Tokens,
+    /// Their price in US dollars, if the route has one.
+    pub cost_usd: Option<f64>,
+}
+
+/// The runs of a session and its subagents, oldest first.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct History {
+    pub runs: Vec<Run>,
+}
+
+impl History {
+    /// Replaces the run of that number, or numbers a new one and adds it.
+    pub fn put(&mut self, run: &mut Run) {
+        if let Some(old) = self.runs.iter_mut().find(|old| old.number == run.number) {
+            return old.clone_from(run);
+        }
+        // An agent that goes on asking after the budget is gone leaves one line a turn.
+        let refusal = |run: &Run| {
+            (run.status == RunStatus::OverBudget && run.child_session_id.is_none())
+                .then(|| (run.session.clone(), run.turn, run.trigger))
+        };
+        if refusal(run).is_some() && self.runs.last().and_then(refusal) == refusal(run) {
+            return;
+        }
+        run.number = self.runs.last().map_or(1, |last| last.number + 1);
+        if run.consultation_id.is_empty() {
+            run.consultation_id = format!("c{}", run.number);
+        }
+        if self.runs.len() >= MAX_RUNS {
+            self.runs.remove(0);
+        }
+        self.runs.push(run.clone());
+    }
+
+    /// The latest run of one of this agent's consultations that can be continued.
+    pub fn to_follow_up(&self, session: &str, id: &str) -> Option<&Run> {
+        self.runs.iter().rfind(|run| {
+            run.session == session
+                && run.child_session_id.is_some()
+                && (id == "last" || run.consultation_id == id)
+        })
+    }
+}

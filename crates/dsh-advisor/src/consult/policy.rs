@@ -1,0 +1,228 @@
+//! One session's overrides, and the rules that result from them and the settings.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use dsh_agent::Route;
+use dsh_evidence::settings::TimeLimit;
+use serde::{Deserialize, Serialize};
+
+use super::settings::READING_TOOLS;
+use super::{
+    AdvisorSettings, Caller, Coverage, Mode, Overrides, Profile, ToolPolicy, Trigger, Wait,
+};
+
+/// With any of these an advisor could delegate, consult, or get round its other limits.
+const NEVER_GRANTED: [&str; 8] = [
+    "workflow",
+    "run_code",
+    "send_message",
+    "interrupt_agent",
+    "list_agents",
+    "create_goal",
+    "update_goal",
+    "ask_user_question",
+];
+const NEVER_GRANTED_PREFIXES: [&str; 4] = ["subagent", "consult_", "advisor_", "cordis_"];
+const RESEARCH_TOOLS: [&str; 2] = ["web_search", "web_fetch"];
+
+/// What the user has changed for one session and its subagents. What is unset inherits.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS), ts(rename = "AdvisorPolicy"))]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Policy {
+    /// The mode.
+    pub mode: Option<Mode>,
+    /// Overrides for the main agent.
+    pub main: Overrides,
+    /// Overrides for local subagents.
+    pub subagents: Overrides,
+    /// Which subagents are covered.
+    pub coverage: Coverage,
+    /// The time for one consultation.
+    pub timeout: Option<TimeLimit>,
+    /// Whether the agent waits, by trigger.
+    pub waits: BTreeMap<Trigger, Wait>,
+    /// Tools turned on or off.
+    pub tools: BTreeMap<String, bool>,
+    /// The profile that the user chose.
+    pub profile: Option<String>,
+    /// If not empty, the only profiles in use, out of those that the settings allow.
+    pub allowed_profiles: Vec<String>,
+}
+
+/// The settings under a session's policy.
+#[derive(Clone, Debug)]
+pub(super) struct Rules {
+    pub settings: AdvisorSettings,
+    pub policy: Policy,
+}
+
+impl Rules {
+    pub fn is_on(&self, caller: &Caller, trigger: Trigger) -> bool {
+        self.settings.is_active() && self.covers(caller) && self.wants(caller.is_main(), trigger)
+    }
+
+    /// The session speaks before the settings, and within each a trigger before a mode.
+    pub fn wants(&self, is_main: bool, trigger: Trigger) -> bool {
+        let in_mode = |mode: Mode, is_own: bool| match trigger {
+            Trigger::Escalation => Some(mode != Mode::Manual),
+            // Reviewing every subagent's turns is costly, so only their own mode asks for it.
+            Trigger::Continuous => Some(mode == Mode::Continuous && (is_main || is_own)),
+            Trigger::Manual | Trigger::Completion => None,
+        };
+        let layer = |mode: Option<Mode>, main: &Overrides, subagents: &Overrides| {
+            let own = if is_main { main } else { subagents };
+            own.get(trigger)
+                .or_else(|| in_mode(own.mode?, true))
+                .or_else(|| in_mode(mode?, false))
+        };
+        let Rules { settings, policy } = self;
+        layer(policy.mode, &policy.main, &policy.subagents)
+            .or_else(|| layer(Some(settings.mode), &settings.main, &settings.subagents))
+            .unwrap_or(trigger == Trigger::Manual)
+    }
+
+    pub fn mode(&self) -> Mode {
+        let Rules { settings, policy } = self;
+        policy
+            .main
+            .mode
+            .or(policy.mode)
+            .or(settings.main.mode)
+            .unwrap_or(settings.mode)
+    }
+
+    fn covers(&self, caller: &Caller) -> bool {
+        let (own, global) = (&self.policy.coverage, &self.settings.coverage);
+        let lists = |labels: &Vec<String>| {
+            caller.label.as_ref().is_some_and(|label| {
+                labels
+                    .iter()
+                    .any(|listed| listed.eq_ignore_ascii_case(label))
+            })
+        };
+        caller.is_main()
+            || own
+                .max_depth
+                .or(global.max_depth)
+                .is_none_or(|depth| caller.depth <= depth.get())
+                && own
+                    .include_labels
+                    .as_ref()
+                    .or(global.include_labels.as_ref())
+                    .is_none_or(|labels| labels.is_empty() || lists(labels))
+                && !own
+                    .exclude_labels
+                    .as_ref()
+                    .or(global.exclude_labels.as_ref())
+                    .is_some_and(lists)
+    }
+
+    pub fn timeout(&self) -> TimeLimit {
+        self.policy.timeout.unwrap_or(self.settings.timeout)
+    }
+
+    pub fn wait(&self, trigger: Trigger) -> Wait {
+        self.policy
+            .waits
+            .get(&trigger)
+            .copied()
+            .unwrap_or(match trigger {
+                Trigger::Manual => Wait::Block,
+                Trigger::Escalation => self.settings.escalation_wait,
+                Trigger::Continuous => self.settings.continuous_wait,
+                Trigger::Completion => self.settings.completion_wait,
+            })
+    }
+
+    /// The profiles that both the settings and the session allow.
+    pub fn profiles(&self) -> impl Iterator<Item = (&String, &Profile)> {
+        let lists = [
+            &self.settings.allowed_profiles,
+            &self.policy.allowed_profiles,
+        ];
+        self.settings.profiles.iter().filter(move |(id, _)| {
+            lists
+                .iter()
+                .all(|list| list.is_empty() || list.contains(id))
+        })
+    }
+
+    pub fn allows_profile(&self, id: &str) -> bool {
+        self.profiles().any(|(allowed, _)| allowed == id)
+    }
+
+    /// The profile for a consultation that names none.
+    pub fn profile_for(&self, trigger: Trigger, locked: Option<&String>) -> Option<String> {
+        let choices = [
+            self.settings.trigger_profiles.get(&trigger),
+            locked,
+            self.policy.profile.as_ref(),
+            self.settings.default_profile.as_ref(),
+        ];
+        let chosen = choices
+            .into_iter()
+            .flatten()
+            .find(|id| self.allows_profile(id));
+        chosen
+            .or_else(|| self.profiles().next().map(|(id, _)| id))
+            .cloned()
+    }
+
+    pub fn route(&self, profile: Option<&str>) -> Option<&Route> {
+        let own = profile.and_then(|id| self.settings.profiles.get(id)?.route.as_ref());
+        own.or(self.settings.route.as_ref())
+    }
+
+    pub fn is_blocked(&self, tool: &str) -> bool {
+        NEVER_GRANTED.contains(&tool)
+            || NEVER_GRANTED_PREFIXES
+                .iter()
+                .any(|prefix| tool.starts_with(prefix))
+            || self
+                .settings
+                .blocked_tools
+                .iter()
+                .any(|blocked| blocked == tool)
+    }
+
+    pub fn only_reads(&self, tool: &str) -> bool {
+        READING_TOOLS.contains(&tool)
+            || RESEARCH_TOOLS.contains(&tool)
+            || self
+                .settings
+                .read_only_tools
+                .iter()
+                .any(|listed| listed == tool)
+    }
+
+    /// Whether the user lets this profile's advisor have the tool now.
+    pub fn grants(&self, profile: Option<&str>, tool: &str) -> bool {
+        let is_default = self.settings.tools.iter().any(|listed| listed == tool);
+        let inspects = READING_TOOLS.contains(&tool) || is_default && self.only_reads(tool);
+        let within = |profile: &Profile| match profile.tool_policy {
+            ToolPolicy::Inspect => inspects,
+            ToolPolicy::Research => inspects || RESEARCH_TOOLS.contains(&tool),
+            ToolPolicy::Edit => inspects || matches!(tool, "edit" | "write"),
+            ToolPolicy::Custom => profile.allowed_tools.iter().any(|listed| listed == tool),
+        };
+        self.policy.tools.get(tool).copied().unwrap_or(is_default)
+            && !self.is_blocked(tool)
+            && profile.is_none_or(|id| self.settings.profiles.get(id).is_some_and(within))
+    }
+
+    /// The tools for a new consultation. Beyond reading, none that the caller lacks.
+    pub fn tools(&self, profile: Option<&str>, callers_tools: &[String]) -> Vec<String> {
+        let known: BTreeSet<&str> = callers_tools
+            .iter()
+            .map(String::as_str)
+            .chain(READING_TOOLS)
+            .collect();
+        known
+            .into_iter()
+            .filter(|tool| self.grants(profile, tool))
+            .map(str::to_owned)
+            .collect()
+    }
+}

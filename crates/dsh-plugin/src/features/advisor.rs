@@ -1,0 +1,289 @@
+//! The escalation advisor: `dsh-advisor` on DSH's hooks, tools and child sessions.
+
+use std::sync::Arc;
+
+use dsh_advisor::consult::{
+    self, Advice, Advisor, AdvisorSettings, Caller, Child, Harness, Seat, SlashCommand, Status,
+    ToolStatus,
+};
+use dsh_evidence::redact::Redactor;
+use dsh_evidence::{Event, Prices};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::frame::{
+    Api, Attention, ChildSession, Command, Delivery, Error, Feature, Host, Language, Note,
+    Occasion, Push, Result, Session, Step, Stop, Tool, ToolOutput, ToolUse, async_trait,
+};
+
+pub(super) struct Advising {
+    host: Host,
+    advisor: Advisor,
+}
+
+#[derive(Deserialize, TS)]
+struct AdvisorAbout {
+    session: String,
+}
+
+/// The panel changes a policy with the commands that the user could type.
+#[derive(Deserialize, TS)]
+struct AdvisorCommand {
+    session: String,
+    name: String,
+    input: String,
+}
+
+#[derive(Serialize, TS)]
+struct AdvisorView {
+    root: String,
+    status: Status,
+    /// For each of `status.runs`, its reasons in the page's language.
+    run_reasons: Vec<Vec<String>>,
+    reasons: Vec<String>,
+}
+
+#[derive(Serialize, TS)]
+struct AdvisorChanged {
+    root: String,
+}
+
+impl Push for AdvisorChanged {
+    const TOPIC: &'static str = "advisor.changed";
+}
+
+impl Advising {
+    pub fn new(host: Host) -> Self {
+        let advisor = Advisor::new(Arc::new(Dsh(host.clone())), host.state_dir("advisor"));
+        Self { host, advisor }
+    }
+
+    async fn main_agent(&self, session: &str) -> Result<Caller> {
+        let root = &self.host.session(session).await?.root;
+        Ok(caller(&*self.host.session(root).await?))
+    }
+
+    async fn view(self: Arc<Self>, about: AdvisorAbout) -> Result<AdvisorView> {
+        let main = self.main_agent(&about.session).await?;
+        let status = self.advisor.status(&main)?;
+        let worded = |reasons: &[dsh_advisor::Reason]| {
+            reasons
+                .iter()
+                .map(|reason| reason.text(language(&self.host)))
+                .collect()
+        };
+        Ok(AdvisorView {
+            root: main.root,
+            run_reasons: status.runs.iter().map(|run| worded(&run.reasons)).collect(),
+            reasons: worded(&status.reasons),
+            status,
+        })
+    }
+
+    async fn catalog(self: Arc<Self>, about: AdvisorAbout) -> Result<Vec<ToolStatus>> {
+        Ok(self
+            .advisor
+            .catalog(&self.main_agent(&about.session).await?)
+            .await?)
+    }
+
+    async fn panel_command(self: Arc<Self>, command: AdvisorCommand) -> Result<String> {
+        self.run_command(
+            &self.main_agent(&command.session).await?,
+            &command.name,
+            &command.input,
+        )
+        .await
+    }
+
+    async fn run_command(&self, caller: &Caller, name: &str, input: &str) -> Result<String> {
+        let reply = self
+            .advisor
+            .command(caller, name, input)
+            .await
+            .map_err(Error::new)?;
+        // The policy also covers the session's subagents.
+        self.host.refresh_all().await;
+        Ok(reply)
+    }
+}
+
+#[async_trait]
+impl Feature for Advising {
+    fn api(api: &mut Api<Self>) {
+        api.call("advisor.view", Self::view);
+        api.call("advisor.catalog", Self::catalog);
+        api.call("advisor.command", Self::panel_command);
+        api.push::<AdvisorChanged>();
+    }
+
+    fn tools(&self) -> Vec<Tool> {
+        let is_active = self.host.settings().advisor.is_active();
+        consult::Tool::for_agent()
+            .into_iter()
+            .filter(|_| is_active)
+            .map(tool)
+            .collect()
+    }
+
+    fn commands(&self) -> Vec<Command> {
+        SlashCommand::all(language(&self.host))
+            .map(|command| Command::new(command.name, command.description, command.hint))
+            .into()
+    }
+
+    async fn attend(&self, session: &Session) -> Attention {
+        self.advisor.revoke(&session.root).await;
+        let interest = self.advisor.interest(&caller(session));
+        let hidden = [consult::Tool::CONSULT, consult::Tool::OBLIGATION]
+            .into_iter()
+            .filter(|name| !interest.tools.contains(name));
+        Attention {
+            hidden_tools: hidden.map(String::from).collect(),
+            prompt: interest.prompt,
+            events: interest.watches,
+            pre_step: interest.watches,
+            turn_stopping: interest.watches,
+            ..Attention::default()
+        }
+    }
+
+    async fn tool(&self, at: &Occasion, call: ToolUse) -> Result<ToolOutput> {
+        let caller = caller(&at.session);
+        let result = match call.name.as_str() {
+            consult::Tool::CONSULT => {
+                self.advisor
+                    .consult(&caller, call.arguments, &at.cancel)
+                    .await
+            }
+            _ => self
+                .advisor
+                .obligation(&caller, call.arguments)
+                .map_err(Error::new)?,
+        };
+        Ok(ToolOutput::new(result.to_string()).value(result))
+    }
+
+    async fn command(&self, at: &Occasion, name: &str, input: &str) -> Result<String> {
+        self.run_command(&caller(&at.session), name, input).await
+    }
+
+    fn event(&self, session: &Session, event: &Event) {
+        self.advisor.observe(&caller(session), event);
+    }
+
+    async fn pre_step(&self, at: &Occasion, step: &Step) -> Option<Note> {
+        self.advisor
+            .before_step(
+                &caller(&at.session),
+                step.turn,
+                !step.prompts.is_empty(),
+                &at.cancel,
+            )
+            .await
+            .map(note)
+    }
+
+    async fn turn_stopping(&self, at: &Occasion, _stop: &Stop) -> Option<Note> {
+        self.advisor
+            .before_finish(&caller(&at.session), &at.cancel)
+            .await
+            .map(note)
+    }
+
+    fn closed(&self, session: &Session) {
+        self.advisor.close(&session.id);
+    }
+}
+
+struct Dsh(Host);
+
+#[async_trait]
+impl Harness for Dsh {
+    fn settings(&self) -> AdvisorSettings {
+        self.0.settings().advisor.clone()
+    }
+
+    fn prices(&self) -> Prices {
+        self.0.settings().prices.clone()
+    }
+
+    fn redactor(&self) -> &Redactor {
+        self.0.redactor()
+    }
+
+    fn language(&self) -> dsh_advisor::Language {
+        language(&self.0)
+    }
+
+    async fn history(&self, session: &str) -> std::result::Result<Vec<Event>, String> {
+        self.0
+            .history(session)
+            .await
+            .map_err(|error| error.to_string())
+    }
+
+    async fn tools(&self, session: &str) -> Vec<String> {
+        // Without the list, the advisor gets only the tools that read.
+        let tools = self.0.tools_of(session).await.unwrap_or_default();
+        tools.into_iter().map(|tool| tool.name).collect()
+    }
+
+    fn seat(&self, seat: Seat) -> Arc<dyn Child> {
+        let accept = move |arguments| (seat.verdict)(arguments).map_err(Error::new);
+        // The preset `minimal` has no `read`.
+        let child = self
+            .0
+            .child(&seat.parent, seat.label, seat.route)
+            .preset("standard");
+        let child = child
+            .tools(seat.tools)
+            .tool(tool(consult::Tool::for_advisor()), accept);
+        Arc::new(match seat.resume {
+            Some(id) => child.resuming(id),
+            None => child,
+        })
+    }
+
+    async fn steer(&self, session: &str, advice: Advice) {
+        // If the session has gone, the advice is still in its history.
+        let _ = self.0.send(session, note(advice), Delivery::Steer).await;
+    }
+
+    fn changed(&self, root: &str) {
+        self.0.push(&AdvisorChanged { root: root.into() });
+    }
+}
+
+#[async_trait]
+impl Child for ChildSession {
+    fn id(&self) -> &str {
+        ChildSession::id(self)
+    }
+
+    async fn allow(&self, tools: Vec<String>) {
+        ChildSession::allow(self, tools).await;
+    }
+}
+
+fn caller(session: &Session) -> Caller {
+    let mut caller = Caller::new(&session.id, &session.cwd);
+    (caller.root, caller.depth, caller.label) =
+        (session.root.clone(), session.depth, session.label.clone());
+    caller
+}
+
+fn language(host: &Host) -> dsh_advisor::Language {
+    match host.language() {
+        Language::En => dsh_advisor::Language::English,
+        Language::Zh => dsh_advisor::Language::Chinese,
+    }
+}
+
+fn tool(tool: consult::Tool) -> Tool {
+    Tool::new(tool.name, tool.description, tool.parameters)
+}
+
+fn note(advice: Advice) -> Note {
+    Note::new(advice.text).summary(advice.summary)
+}
