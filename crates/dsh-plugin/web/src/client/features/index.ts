@@ -1,6 +1,7 @@
 import type { Feature } from '../frame'
+import advisor from './advisor'
 import basics from './basics'
 import consult from './consult'
 import settings from './settings'
 
-export const features: Feature[] = [basics, settings, consult]
+export const features: Feature[] = [basics, settings, consult, advisor]

@@ -38,6 +38,8 @@ export interface ChatEvent {
   type: string
   seq: number
   data: {
+    turn?: number
+    step?: number
     id?: string
     content?: { text?: string }[]
     source?: { kind: string; dshx?: unknown }

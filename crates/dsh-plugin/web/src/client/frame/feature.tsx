@@ -21,6 +21,8 @@ export interface Ui {
     select: (meta: Record<string, unknown>) => Data | undefined,
     component: ComponentType<SessionProps & { node: { id: string; data: Data } }>,
   ): void
+  /** Shows a component in each turn, after the model's first reply. Its data is the turn's number. */
+  turnNode(kind: string, component: ComponentType<SessionProps & { node: { data: number } }>): void
 }
 
 export interface Feature {
@@ -65,6 +67,13 @@ export function mount(ctx: ClientContext, { name, css, setup }: Feature): void {
       node(
         kind,
         ({ type, data }) => (type === 'user/message' && data.id ? select(data) : undefined),
+        component,
+      )
+    },
+    turnNode(kind, component) {
+      node(
+        kind,
+        ({ type, data }) => (type === 'assistant/message' && data.step === 1 ? data.turn : undefined),
         component,
       )
     },
