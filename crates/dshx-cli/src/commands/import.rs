@@ -2,7 +2,8 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context as _, Result, bail, ensure};
+use anyhow::{Context as _, Result, ensure};
+use dsh_advisor::consult::from_escalation_advisor;
 use dsh_consult::import::{Imported, OPTIMIZER_FILE, Skipped, from_optimizer};
 use dsh_evidence::settings::Change;
 use dsh_plugin::Settings;
@@ -15,11 +16,19 @@ use crate::terminal;
 const MAX_FILE_BYTES: u64 = 4 << 20;
 
 /// The readers of other plugins' settings; the first that knows the file wins.
-const FORMATS: &[fn(&Value) -> Option<Imported>] = &[from_optimizer];
+const FORMATS: &[fn(&Value) -> Option<Imported>] = &[from_optimizer, from_escalation_advisor];
+
+/// Where those plugins keep them in DSH's home. A later file overrides an earlier one.
+const USUAL_FILES: [&str; 4] = [
+    OPTIMIZER_FILE,
+    "settings.yaml",
+    "profiles/web/cordis.patch.yml",
+    "cordis.patch.yml",
+];
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The old settings file [default: where the old plugin keeps it]
+    /// The old settings file [default: where the old plugins keep theirs]
     file: Option<PathBuf>,
     /// Show what would be set, and change nothing
     #[arg(long)]
@@ -27,19 +36,17 @@ pub struct Args {
 }
 
 pub fn run(context: &Context, args: Args) -> Result<Exit> {
-    let path = args
-        .file
-        .unwrap_or_else(|| context.home.path().join(OPTIMIZER_FILE));
-    let old = read(&path).with_context(|| format!("cannot read {}", path.display()))?;
-    let Some(Imported {
+    let Imported {
         values,
         mut skipped,
-    }) = FORMATS.iter().find_map(|format| format(&old))
-    else {
-        bail!(
-            "{} holds no settings of a plugin that dshx replaces",
-            path.display()
-        );
+    } = match &args.file {
+        Some(path) => settings_in(path)?.with_context(|| {
+            format!(
+                "{} holds no settings of a plugin that dshx replaces",
+                path.display()
+            )
+        })?,
+        None => settings_under(context.home.path())?,
     };
 
     // Each value must also fit the settings that the user already has.
@@ -89,6 +96,31 @@ pub fn run(context: &Context, args: Args) -> Result<Exit> {
     })
 }
 
+fn settings_in(path: &Path) -> Result<Option<Imported>> {
+    let old = read(path).with_context(|| format!("cannot read {}", path.display()))?;
+    Ok(FORMATS.iter().find_map(|format| format(&old)))
+}
+
+fn settings_under(home: &Path) -> Result<Imported> {
+    let mut all: Option<Imported> = None;
+    for path in USUAL_FILES.map(|file| home.join(file)) {
+        if path.exists()
+            && let Some(found) = settings_in(&path)?
+        {
+            let all = all.get_or_insert_default();
+            all.values.extend(found.values);
+            all.skipped.extend(found.skipped);
+        }
+    }
+    all.with_context(|| {
+        format!(
+            "{} has no settings of a plugin that dshx replaces (looked in {}); name the file",
+            home.display(),
+            USUAL_FILES.join(", ")
+        )
+    })
+}
+
 fn read(path: &Path) -> Result<Value> {
     let mut bytes = Vec::new();
     File::open(path)?
@@ -100,5 +132,10 @@ fn read(path: &Path) -> Result<Value> {
     );
     let (text, _, is_damaged) = encoding_rs::UTF_8.decode(&bytes);
     ensure!(!is_damaged, "it is not UTF-8; save it as UTF-8");
+    if path.extension().is_some_and(|extension| {
+        extension.eq_ignore_ascii_case("yml") || extension.eq_ignore_ascii_case("yaml")
+    }) {
+        return serde_norway::from_str(&text).context("it is not valid YAML");
+    }
     serde_json::from_str(&text).context("it is not valid JSON")
 }

@@ -1,5 +1,6 @@
 //! The `dshx` executable, run as a user runs it.
 
+mod advisor;
 mod completions;
 mod consult;
 #[cfg(unix)]

@@ -2,6 +2,7 @@
 #![cfg(unix)]
 
 mod consult;
+mod advisor;
 #[allow(
     dead_code,
     unused_imports,
