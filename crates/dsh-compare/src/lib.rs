@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod archive;
+pub mod chat;
 mod engine;
 mod error;
 mod judge;

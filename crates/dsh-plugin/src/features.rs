@@ -4,6 +4,7 @@ mod advisor;
 mod basics;
 mod consult;
 mod settings;
+mod chat;
 
 use crate::frame::Registry;
 
@@ -13,4 +14,5 @@ pub(crate) fn register(registry: &mut Registry) {
     registry.add("advisor", advisor::Advising::new);
     registry.add("settings", settings::SettingsPage);
     registry.add("consult", consult::Consult::new);
+    registry.add("chat", chat::Comparison::new);
 }

@@ -1,5 +1,7 @@
 //! The main job with no key: real DSH on `examples/checkout`, against a scripted model.
 
+pub mod web;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
@@ -88,10 +90,14 @@ pub fn explore(args: &[String]) -> Result<ExitCode> {
 
 impl Demo {
     fn open() -> Result<Self> {
+        Self::open_at(FOLDER, "checkout")
+    }
+
+    fn open_at(folder: &str, project: &str) -> Result<Self> {
         tools::install_dsh()?;
         let dshx = build_dshx()?;
-        let (examples, folder) = (checkout().join("examples"), checkout().join(FOLDER));
-        let (project, home) = (folder.join("checkout"), folder.join("dsh-home"));
+        let (examples, folder) = (checkout().join("examples"), checkout().join(folder));
+        let (project, home) = (folder.join(project), folder.join("dsh-home"));
         let model = ScriptedModel::start_on(
             0,
             serde_json::from_slice(&fs::read(examples.join("demo-script.json"))?)?,

@@ -2,6 +2,7 @@
 
 mod checks;
 mod demo;
+mod package;
 mod shell;
 mod system;
 mod tools;
@@ -26,6 +27,14 @@ enum Task {
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
         args: Vec<String>,
     },
+    /// Open the same demo in the browser: DSH Web with the plugin, and no key
+    Web {
+        /// Passed on to DSH, such as --no-open
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        args: Vec<String>,
+    },
+    /// Pack the plugin, with the executable inside, as dshx-VERSION.tgz
+    Package(package::Args),
 }
 
 fn main() -> ExitCode {
@@ -34,6 +43,8 @@ fn main() -> ExitCode {
         Task::Test => checks::test().map(done),
         Task::Lint => checks::lint().map(done),
         Task::Tools => tools::install_all().map(done),
+        Task::Web { args } => demo::web::serve(&args).map(done),
+        Task::Package(args) => package::pack(args).map(done),
         Task::Demo { args } if args.is_empty() => demo::play().map(done),
         Task::Demo { args } => demo::explore(&args),
     };

@@ -24,6 +24,11 @@ pub fn cargo() -> Command {
 
 /// Builds the `dshx` executable and returns its path.
 pub fn build_dshx() -> Result<PathBuf> {
+    build_dshx_with(&[])
+}
+
+/// The same with further flags for cargo.
+pub fn build_dshx_with(flags: &[&str]) -> Result<PathBuf> {
     let messages = cargo()
         .args([
             "build",
@@ -32,6 +37,7 @@ pub fn build_dshx() -> Result<PathBuf> {
             "--message-format",
             "json-render-diagnostics",
         ])
+        .args(flags)
         .read()?;
     let mut messages = messages
         .lines()

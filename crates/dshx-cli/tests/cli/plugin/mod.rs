@@ -3,6 +3,7 @@
 
 mod consult;
 mod advisor;
+mod chat;
 #[allow(
     dead_code,
     unused_imports,

@@ -5,3 +5,6 @@ import consult from './consult'
 import settings from './settings'
 
 export const features: Feature[] = [basics, settings, consult, advisor]
+import chat from './chat'
+
+export const features: Feature[] = [basics, chat]

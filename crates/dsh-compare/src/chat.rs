@@ -1,0 +1,245 @@
+//! Rounds in a chat: each compared message is a round, and the user must adopt or discard it
+//! before the chat goes on.
+
+mod blind;
+mod context;
+mod trust;
+
+use std::path::{Path, PathBuf};
+
+use dsh_agent::{LabelledSpec, Route};
+use dsh_consult::state::StateFile;
+use dsh_evidence::Home;
+use dsh_evidence::record::{Round, State};
+use serde::{Deserialize, Serialize};
+
+pub use blind::hide_models;
+pub use context::{Speaker, Utterance};
+pub use trust::ProjectCommands;
+
+use crate::error::{Error, Result};
+use crate::{Archive, CompareSettings, History, Overrides, Project, RoundRequest};
+
+const VERSION: u32 = 1;
+
+/// How a chat compares its next message.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS), ts(rename = "ChatSetup"))]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Setup {
+    /// Messages go to the candidates, not to the chat's own model.
+    pub enabled: bool,
+    /// Each candidate's `PROVIDER/MODEL[@EFFORT]`.
+    pub routes: Vec<String>,
+    /// The check, in place of the project's. An empty one means none.
+    pub check: Option<String>,
+    /// The protected files, in place of the project's.
+    pub protect: Option<Vec<String>>,
+    /// Shuffle the candidates, and hide their models until the round is decided.
+    pub blind: bool,
+}
+
+/// A message that was not given to the chat's own model.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+struct Turn {
+    message: String,
+    /// `None` if it was refused.
+    round: Option<String>,
+    blind: bool,
+    /// It belongs to the chat that this one was branched from.
+    inherited: bool,
+    /// What the chat's own model last heard of it: the adopted commit, or empty for none.
+    told: Option<String>,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+struct Stored {
+    setup: Setup,
+    turns: Vec<Turn>,
+}
+
+/// One chat's setup and rounds. All is on disk, and its calls block.
+#[derive(Debug, Clone)]
+pub struct Chat {
+    id: String,
+    folder: PathBuf,
+    home: Home,
+    archive: Archive,
+    file: StateFile<Stored>,
+}
+
+impl Chat {
+    /// The chat with this session id, whose workspace is `folder`.
+    pub fn new(home: &Home, id: &str, folder: &Path) -> Self {
+        Self {
+            id: id.into(),
+            folder: folder.into(),
+            home: home.clone(),
+            archive: Archive::new(home),
+            file: StateFile::new(home.state().join("chats"), id, VERSION),
+        }
+    }
+
+    /// Gives a new branch of a chat that chat's setup and rounds. They do not gate the branch.
+    pub fn inherit(&self, original: &str) -> Result<()> {
+        let mut original = Self::new(&self.home, original, &self.folder).file.read()?;
+        if original.turns.is_empty() || self.is_involved()? {
+            return Ok(());
+        }
+        for turn in &mut original.turns {
+            (turn.inherited, turn.told) = (true, None);
+        }
+        Ok(self.file.update(|stored| *stored = original)?)
+    }
+
+    /// Whether it compares or ever has. If not, it needs no attention at all.
+    pub fn is_involved(&self) -> Result<bool> {
+        let stored = self.file.read()?;
+        Ok(stored.setup.enabled || !stored.turns.is_empty())
+    }
+
+    /// How it compares its next message.
+    pub fn setup(&self) -> Result<Setup> {
+        Ok(self.file.read()?.setup)
+    }
+
+    /// Saves the setup. Whether its routes make a round shows when one starts.
+    pub fn set_setup(&self, setup: Setup) -> Result<()> {
+        Ok(self.file.update(|stored| stored.setup = setup)?)
+    }
+
+    /// The ids of the messages that were compared or refused.
+    pub fn messages(&self) -> Result<Vec<String>> {
+        Ok(self
+            .file
+            .read()?
+            .turns
+            .into_iter()
+            .map(|turn| turn.message)
+            .collect())
+    }
+
+    /// The message whose round must be adopted or discarded before the chat goes on.
+    ///
+    /// It follows the records, so a decision made in a terminal counts too, and a round that
+    /// can no longer be read holds nothing up.
+    pub fn gate(&self) -> Result<Option<String>> {
+        let is_open = |id: &str| {
+            let header = self
+                .archive
+                .store()
+                .find(id)
+                .and_then(|entry| entry.header());
+            header.is_ok_and(|header| !matches!(header.state, State::Adopted | State::Discarded))
+                && self
+                    .archive
+                    .round(id)
+                    .is_ok_and(|round| !is_decided(&round))
+        };
+        let mut turns = self.file.read()?.turns.into_iter();
+        let open =
+            turns.rfind(|turn| !turn.inherited && turn.round.as_deref().is_some_and(is_open));
+        Ok(open.map(|turn| turn.message))
+    }
+
+    /// The round for a message, with the earlier chat and the adopted rounds as its context.
+    ///
+    /// Commands that come from `project` run as they are: see [`Chat::unconfirmed`].
+    pub fn request(
+        &self,
+        settings: &CompareSettings,
+        project: &Project,
+        prompt: &str,
+        earlier: &[Utterance],
+    ) -> Result<RoundRequest> {
+        let Stored { setup, turns } = self.file.read()?;
+        if setup.routes.len() < 2 {
+            return Err(Error::Invalid(
+                "a comparison needs at least two models".into(),
+            ));
+        }
+        let mut candidates = setup
+            .routes
+            .iter()
+            .map(|route| candidate(route))
+            .collect::<Result<Vec<_>>>()?;
+        if setup.blind {
+            fastrand::shuffle(&mut candidates);
+        }
+        let procedure = settings.procedure(project, &setup.overrides())?;
+        let mut request = RoundRequest::new(&self.folder, prompt, candidates, procedure);
+        request.chat = Some(context::ordinary_chat(earlier, &turns));
+        request.history =
+            History::Rounds(turns.into_iter().filter_map(|turn| turn.round).collect());
+        request.session_id = Some(self.id.clone());
+        Ok(request)
+    }
+
+    /// Records that a message became this round, or with `None` that it did not (yet).
+    pub fn record(&self, message: &str, round: Option<&str>, blind: bool) -> Result<()> {
+        let turn = Turn {
+            message: message.into(),
+            round: round.map(Into::into),
+            blind,
+            ..Turn::default()
+        };
+        Ok(self.file.update(|stored| {
+            stored.turns.retain(|turn| turn.message != message);
+            stored.turns.push(turn);
+        })?)
+    }
+
+    /// The id of a message's round.
+    pub fn round_id(&self, message: &str) -> Result<Option<String>> {
+        Ok(self.turn(message)?.round)
+    }
+
+    /// A message's round as the user may see it, and whether its models are hidden.
+    pub fn round(&self, message: &str) -> Result<Option<(Round, bool)>> {
+        let turn = self.turn(message)?;
+        let Some(id) = &turn.round else {
+            return Ok(None);
+        };
+        let mut round = self.archive.round(id)?;
+        let is_hidden = turn.blind && !is_decided(&round);
+        if is_hidden {
+            hide_models(&mut round);
+        }
+        Ok(Some((round, is_hidden)))
+    }
+
+    fn turn(&self, message: &str) -> Result<Turn> {
+        let mut turns = self.file.read()?.turns.into_iter();
+        Ok(turns
+            .find(|turn| turn.message == message)
+            .unwrap_or_default())
+    }
+}
+
+impl Setup {
+    /// What it says in place of the project and the user's settings.
+    pub fn overrides(&self) -> Overrides {
+        let mut overrides = Overrides::default();
+        overrides.project.check.clone_from(&self.check);
+        overrides.project.protect.clone_from(&self.protect);
+        overrides
+    }
+}
+
+fn is_decided(round: &Round) -> bool {
+    matches!(round.header.state, State::Adopted | State::Discarded)
+}
+
+/// Only a route: a chat's candidates are sandboxed sessions, never commands.
+fn candidate(route: &str) -> Result<LabelledSpec> {
+    let route: Route = route
+        .parse()
+        .map_err(|error| Error::Invalid(format!("{error}")))?;
+    Ok(LabelledSpec {
+        label: None,
+        spec: dsh_agent::Spec::Route(route),
+    })
+}

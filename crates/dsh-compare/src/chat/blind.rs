@@ -1,0 +1,33 @@
+//! A round without what would tell which model is which.
+
+use dsh_evidence::record::Round;
+
+/// Removes the candidates' routes, sessions and costs. A model can still name itself in its reply.
+pub fn hide_models(round: &mut Round) {
+    let routes = round.candidates.iter().map(|run| run.agent.as_str());
+    let mut names: Vec<String> = routes
+        .filter_map(|route| {
+            route
+                .rsplit_once('@')
+                .map_or(route, |(route, _effort)| route)
+                .split_once('/')
+        })
+        .flat_map(|(provider, model)| [provider.to_owned(), model.to_owned()])
+        .collect();
+    // The longest first, or what is left of `gpt-5-mini` after `gpt-5` would tell.
+    names.sort_by_key(|name| std::cmp::Reverse(name.len()));
+    let hide = |text: &mut String| {
+        for name in &names {
+            *text = text.replace(name, "…");
+        }
+    };
+    round.warnings.iter_mut().for_each(hide);
+    for run in &mut round.candidates {
+        run.agent.clear();
+        run.model = None;
+        run.session_ids.clear();
+        run.metrics.cost_usd = None;
+        let failure = run.failure.iter_mut().map(|failure| &mut failure.message);
+        failure.chain(&mut run.warnings).for_each(hide);
+    }
+}

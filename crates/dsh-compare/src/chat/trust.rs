@@ -1,0 +1,78 @@
+//! A model can write `dshx.toml`, and its commands run outside the sandbox. So a chat runs them
+//! only once the user has confirmed that very text, for that folder.
+
+use std::path::PathBuf;
+
+use dsh_consult::state::StateFile;
+use serde::{Deserialize, Serialize};
+
+use super::{Chat, VERSION};
+use crate::Project;
+use crate::error::Result;
+
+const MAX_REMEMBERED: usize = 1000;
+
+/// What a project's `dshx.toml` would have us do with the user's rights.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct ProjectCommands {
+    /// The command that prepares each tree.
+    pub setup: Option<String>,
+    /// The command that checks each result.
+    pub check: Option<String>,
+    /// The ignored files that each tree gets.
+    pub copy: Vec<String>,
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+struct Confirmed {
+    /// Oldest first.
+    projects: Vec<(PathBuf, ProjectCommands)>,
+}
+
+impl Chat {
+    /// What the next round would take from `project` that the user has not confirmed.
+    pub fn unconfirmed(&self, project: &Project) -> Result<Option<ProjectCommands>> {
+        let command = |text: &Option<String>| text.clone().filter(|text| !text.trim().is_empty());
+        let has_own_check = self.setup()?.check.is_some();
+        let wanted = ProjectCommands {
+            setup: command(&project.setup),
+            check: command(&project.check).filter(|_| !has_own_check),
+            copy: project.copy.clone().unwrap_or_default(),
+        };
+        let covers = |(folder, known): &(PathBuf, ProjectCommands)| {
+            *folder == self.folder
+                && (&known.setup, &known.copy) == (&wanted.setup, &wanted.copy)
+                && (wanted.check.is_none() || known.check == wanted.check)
+        };
+        let is_confirmed = wanted == ProjectCommands::default()
+            || self.confirmed().read()?.projects.iter().any(covers);
+        Ok((!is_confirmed).then_some(wanted))
+    }
+
+    /// Remembers that the user saw these commands and allowed them in this folder.
+    pub fn confirm(&self, commands: ProjectCommands) -> Result<()> {
+        let entry = (self.folder.clone(), commands);
+        Ok(self.confirmed().update(|Confirmed { projects }| {
+            projects.retain(|known| *known != entry);
+            projects.push(entry);
+            projects.drain(..projects.len().saturating_sub(MAX_REMEMBERED));
+        })?)
+    }
+
+    fn confirmed(&self) -> StateFile<Confirmed> {
+        StateFile::new(self.home.state().join("confirmed"), "projects", VERSION)
+    }
+}
+
+impl Project {
+    /// The project without anything that needs confirming.
+    #[must_use]
+    pub fn without_commands(self) -> Self {
+        Self {
+            protect: self.protect,
+            ..Self::default()
+        }
+    }
+}

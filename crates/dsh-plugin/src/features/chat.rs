@@ -1,0 +1,119 @@
+//! Comparison in the chat: a message becomes a round, shown as cards until one is adopted.
+
+mod actions;
+mod live;
+mod send;
+mod view;
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
+
+use dsh_compare::chat::Chat;
+
+use self::live::Live;
+use crate::frame::{
+    Api, Attention, Feature, Host, Language, Note, Occasion, Prompt, Result, Session, Step,
+    async_trait, blocking,
+};
+
+pub(super) struct Comparison {
+    host: Host,
+    /// The round that each session is starting or running.
+    live: Mutex<HashMap<String, Arc<Live>>>,
+}
+
+impl Comparison {
+    pub fn new(host: Host) -> Self {
+        Self {
+            host,
+            live: Mutex::default(),
+        }
+    }
+
+    fn chat_of(&self, session: &Session) -> Chat {
+        Chat::new(self.host.home(), &session.id, &session.cwd)
+    }
+
+    /// Runs blocking work on the chat that a client names.
+    async fn with_chat<T: Send + 'static>(
+        &self,
+        session: &str,
+        work: impl FnOnce(Chat) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let session = self.host.session(session).await?;
+        let chat = self.chat_of(&session);
+        blocking(move || {
+            inherit(&chat, &session)?;
+            work(chat)
+        })
+        .await
+    }
+
+    fn changed(&self, session: &str, message: Option<&str>) {
+        self.host.push(&view::ChatChanged {
+            session: session.into(),
+            message: message.map(Into::into),
+        });
+    }
+
+    fn in_language(&self, en: &'static str, zh: &'static str) -> &'static str {
+        match self.host.language() {
+            Language::En => en,
+            Language::Zh => zh,
+        }
+    }
+}
+
+fn inherit(chat: &Chat, session: &Session) -> Result<()> {
+    Ok(session
+        .forked_from
+        .iter()
+        .try_for_each(|original| chat.inherit(original))?)
+}
+
+#[async_trait]
+impl Feature for Comparison {
+    fn api(api: &mut Api<Self>) {
+        api.call("chat.state", Self::state);
+        api.call("chat.turn", Self::turn);
+        api.call("chat.setup", Self::set_up);
+        api.call("chat.answer", Self::answer);
+        api.call("chat.stop", Self::stop);
+        api.call("chat.decide", Self::decide);
+        api.call("chat.diff", Self::diff);
+        api.download("chat.export", Self::export);
+        api.push::<view::ChatChanged>();
+        api.push::<live::ChatProgress>();
+    }
+
+    async fn attend(&self, session: &Session) -> Attention {
+        let chat = self.chat_of(session);
+        // With a state that cannot be read, the chat goes on as an ordinary one, and its switch says why.
+        let is_involved = session.parent.is_none()
+            && inherit(&chat, session).is_ok()
+            && chat.is_involved().unwrap_or(false);
+        // Also with the switch off: an undo in a terminal closes the gate without our hearing of it.
+        Attention {
+            take_over: is_involved,
+            pre_step: is_involved,
+            ..Attention::default()
+        }
+    }
+
+    async fn pre_step(&self, at: &Occasion, step: &Step) -> Option<Note> {
+        if step.prompts.is_empty() {
+            return None;
+        }
+        let chat = self.chat_of(&at.session);
+        let news = blocking(move || {
+            let is_ordinary = !chat.setup()?.enabled && chat.gate()?.is_none();
+            Ok(if is_ordinary { chat.take_news()? } else { None })
+        });
+        let summary = self.in_language("Results of the comparisons above", "上面各次对比的结果");
+        Some(Note::new(news.await.ok()??).summary(summary))
+    }
+
+    async fn take_over(&self, at: &Occasion, prompt: Prompt) -> Result<Option<String>> {
+        self.send(at, prompt).await
+    }
+}

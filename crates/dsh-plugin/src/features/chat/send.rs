@@ -1,0 +1,172 @@
+//! From a sent message to its saved round.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use dsh_compare::chat::{Chat, Speaker, Utterance};
+use dsh_compare::{Dirty, LiveRound, Project};
+
+use super::Comparison;
+use super::live::{ChatAnswer, ChatQuestion, Live};
+use crate::frame::{Error, Occasion, Prompt, Result, blocking, lock};
+
+/// The least time between two updates of the cards.
+const FRAME: Duration = Duration::from_millis(15);
+const MAX_LISTED_FILES: usize = 20;
+
+/// Takes a round off the list of live ones however its turn ends.
+struct Listed<'a>(&'a Comparison, &'a str);
+
+impl Drop for Listed<'_> {
+    fn drop(&mut self) {
+        let live = lock(&self.0.live).remove(self.1);
+        self.0
+            .changed(self.1, live.as_ref().map(|live| live.message.as_str()));
+    }
+}
+
+impl Comparison {
+    /// The reply stays in the chat's history, so it holds nothing of any candidate.
+    pub(super) async fn send(&self, at: &Occasion, prompt: Prompt) -> Result<Option<String>> {
+        let (session, chat) = (&at.session.id, self.chat_of(&at.session));
+        let (setup, is_gated) = {
+            let chat = chat.clone();
+            blocking(move || Ok((chat.setup()?, chat.gate()?.is_some()))).await?
+        };
+        if !setup.enabled && !is_gated {
+            return Ok(None);
+        }
+        chat.record(&prompt.id, None, false)?;
+        if is_gated || lock(&self.live).contains_key(session) {
+            self.changed(session, None);
+            return Ok(Some(self.in_language(
+                "This message was not sent. Adopt one of the results above, or discard them all, first.",
+                "这条消息没有发送。请先采纳上面的一个结果，或全部放弃。",
+            ).into()));
+        }
+
+        let live = Arc::new(Live::new(
+            &prompt.id,
+            &setup.routes,
+            setup.blind,
+            at.cancel.child_token(),
+        ));
+        lock(&self.live).insert(session.clone(), live.clone());
+        let _listed = Listed(self, session);
+        self.changed(session, Some(&live.message));
+        let round = match self.start(at, &chat, &live, &prompt).await {
+            Ok(round) => round,
+            Err(error) => {
+                let refused = self.in_language("The comparison did not start:", "对比未能开始：");
+                return Ok(Some(format!("{refused} {error}")));
+            }
+        };
+        self.follow(session, &chat, &live, round).await?;
+        Ok(Some(self.in_language(
+            "Each candidate worked in its own copy of the repository. Only an adopted result changes the workspace.",
+            "每个候选都在各自的仓库副本中工作，只有被采纳的结果才会改动工作区。",
+        ).into()))
+    }
+
+    async fn start(
+        &self,
+        at: &Occasion,
+        chat: &Chat,
+        live: &Live,
+        prompt: &Prompt,
+    ) -> Result<LiveRound> {
+        if prompt.attachments > 0 {
+            return Err(Error::new(self.in_language(
+                "candidates cannot be given attachments; put the files in the workspace and name them",
+                "附件无法交给候选；请把文件放进工作区，并在消息中写明文件名",
+            )));
+        }
+        let earlier = utterances(prompt);
+        let agents = self
+            .host
+            .labelled_agents(&at.session.id, self.in_language("Candidate ", "候选 "));
+        let (mut dirty, mut skips_commands) = (Dirty::Refuse, false);
+        loop {
+            // Read once for each attempt: what was confirmed is then what runs.
+            let project = Project::load(&at.session.cwd)?;
+            let project = if skips_commands {
+                project.without_commands()
+            } else {
+                project
+            };
+            let question = if let Some(commands) = chat.unconfirmed(&project)? {
+                ChatQuestion::Commands { commands }
+            } else {
+                let settings = self.host.settings();
+                let mut request =
+                    chat.request(&settings.compare, &project, &prompt.text, &earlier)?;
+                (request.dirty, request.cancel) = (dirty, live.cancel.clone());
+                match settings
+                    .engine(self.host.home(), agents.clone())
+                    .start(request)
+                    .await
+                {
+                    Err(dsh_compare::Error::Dirty(mut files)) => {
+                        let total = files.len();
+                        files.truncate(MAX_LISTED_FILES);
+                        ChatQuestion::Uncommitted { files, total }
+                    }
+                    started => return Ok(started?),
+                }
+            };
+            let answer = live.ask(question);
+            self.changed(&at.session.id, Some(&live.message));
+            match live.cancel.run_until_cancelled(answer).await {
+                Some(Ok(ChatAnswer::SkipCommands)) => skips_commands = true,
+                Some(Ok(ChatAnswer::IncludeUncommitted)) => dirty = Dirty::Include,
+                Some(Ok(ChatAnswer::Allow { .. } | ChatAnswer::Retry)) => {}
+                _ => {
+                    return Err(Error::new(
+                        self.in_language("it was cancelled.", "已取消。"),
+                    ));
+                }
+            }
+        }
+    }
+
+    async fn follow(
+        &self,
+        session: &str,
+        chat: &Chat,
+        live: &Live,
+        round: LiveRound,
+    ) -> Result<()> {
+        let mut progress = round.watch();
+        let first = progress.borrow_and_update().clone();
+        let recorded = chat.record(&live.message, Some(&first.header.id), live.blind);
+        if recorded.is_err() {
+            // No card would ever show this round, so it must not go on spending.
+            live.cancel.cancel();
+        }
+        live.started(round.stopper());
+        live.advance(first);
+        self.changed(session, Some(&live.message));
+        while progress.changed().await.is_ok() {
+            let latest = progress.borrow_and_update().clone();
+            live.advance(latest)
+                .iter()
+                .for_each(|change| self.host.push(change));
+            tokio::time::sleep(FRAME).await;
+        }
+        round.finish().await?;
+        Ok(recorded?)
+    }
+}
+
+fn utterances(prompt: &Prompt) -> Vec<Utterance> {
+    let spoken = prompt.history.iter().filter_map(|said| {
+        let speaker = match said.source.as_str() {
+            "user" => Speaker::User,
+            "assistant" => Speaker::Assistant,
+            "compact-checkpoint" => Speaker::Summary,
+            _ => return None,
+        };
+        Some(Utterance::new(said.id.clone(), speaker, said.text.clone()))
+    });
+    spoken.collect()
+}

@@ -1,0 +1,204 @@
+import assert from 'node:assert/strict'
+import { readFile } from 'node:fs/promises'
+
+const button = (scope, name) => scope.getByRole('button', { name, exact: true })
+const round = (page, state) => page.locator(state ? `[data-dshx-round=${state}]` : '[data-dshx-round]').last()
+const card = (page, label) => round(page).getByRole('article', { name: `Candidate ${label}` })
+const theSwitch = (page) => page.getByRole('switch', { name: 'Comparison test' })
+const gate = (page) => page.locator('[data-dshx-gate]')
+const see = (scope, text) => scope.getByText(text).first().waitFor()
+
+async function isGated(page) {
+  await gate(page).waitFor()
+  await page.locator('[data-composer-card] [contenteditable=true]').waitFor({ state: 'detached' })
+}
+
+async function isOpen(ui) {
+  await gate(ui.page).waitFor({ state: 'detached' })
+  await ui.composer().waitFor()
+}
+
+async function setSwitch(page, checked) {
+  await theSwitch(page).press('Space')
+  await page.getByRole('switch', { name: 'Comparison test', checked }).waitFor()
+}
+
+export async function switchOn({ page, shot }, { routes }) {
+  await setSwitch(page, true)
+  await button(page, 'Set up').press('Enter')
+  const form = page.getByRole('dialog', { name: 'Set up' })
+  for (const [index, route] of routes.entries()) {
+    await form.getByLabel(`Model ${index + 1}`, { exact: true }).selectOption(route)
+  }
+  await form.getByLabel('Effort of Model 2').selectOption('high')
+  assert.equal(await form.getByRole('textbox', { name: /^Check/ }).inputValue(), 'sh check.sh')
+  await see(page, 'Comparing good · cheat@high')
+  await shot('chat-setup')
+  await page.keyboard.press('Escape')
+  await form.waitFor({ state: 'hidden' })
+}
+
+export async function sendAndSeeTheProjectsCommand(ui, { text }) {
+  await ui.send(text)
+  await see(round(ui.page).getByRole('region', { name: 'Before the comparison starts' }), 'sh check.sh')
+  assert.equal(await round(ui.page).getByRole('article').count(), 2)
+  await ui.shot('chat-confirm')
+}
+
+export async function allowAndWatch({ page, shot }) {
+  await button(page, 'Allow and start').click()
+  await card(page, 'A')
+    .getByRole('button', { name: /tool calls 1/ })
+    .click()
+  await card(page, 'A').getByText('echo fixed').click()
+  await see(card(page, 'A'), 'Read-only file system')
+  await see(card(page, 'B'), 'Check failed')
+  await see(card(page, 'A'), 'Working')
+  await shot('chat-running')
+}
+
+export async function readTheResults(ui, { outside }) {
+  const { page } = ui
+  await round(page, 'finished').waitFor()
+  for (const text of ['Rank 1', 'Check passed', '+1 (50%)']) await see(card(page, 'A'), text)
+  await see(card(page, 'B'), 'Changed protected files: check.sh')
+  assert.equal(await card(page, 'A').locator('.dshx-markdown strong').textContent(), 'fixed')
+  assert.equal(await card(page, 'A').locator('img').count(), 0)
+
+  await card(page, 'A')
+    .getByRole('button', { name: /^a\.txt/ })
+    .click()
+  const dialog = page.getByRole('dialog', { name: 'Changes of candidate A' })
+  await see(dialog.locator('[data-kind=added]'), '+fixed')
+  await ui.shot('chat-diff')
+  const download = async (name) => {
+    const [file] = await Promise.all([
+      page.waitForEvent('download'),
+      dialog.getByRole('link', { name }).click(),
+    ])
+    return readFile(await file.path(), 'utf8')
+  }
+  const files = { file: await download('Download file'), patch: await download('Download patch') }
+  assert.match(await download('Download tree'), /^PK.*check\.sh/s)
+  const link = await dialog.getByRole('link', { name: 'Download file' }).evaluate((a) => a.href)
+  for (const path of ['../repo/a.txt', '.git/config', outside]) {
+    assert.equal(
+      (await page.request.get(link.replace('a.txt', encodeURIComponent(path)))).status(),
+      400,
+      path,
+    )
+  }
+  await page.keyboard.press('Escape')
+
+  await button(page, 'Wide view').click()
+  await see(page.getByRole('dialog', { name: 'Fix a.txt' }), 'Rank 2')
+  await page.keyboard.press('Escape')
+  await button(card(page, 'B'), 'Session').click()
+  await page.getByText('LOSER').nth(1).waitFor()
+  await ui.shot('chat-session')
+  await page
+    .getByRole('button', { name: /^Close/ })
+    .first()
+    .click()
+  return files
+}
+
+export async function gateSurvivesReloadAndSecondTab(ui) {
+  await isGated(ui.page)
+  await ui.open({ locale: 'zh-CN', dark: true })
+  await button(ui.page, '采纳此结果').first().waitFor()
+  await isGated(ui.page)
+  await ui.shot('chat-zh-dark')
+  await ui.open()
+  await isGated(ui.page)
+  ui.secondTab = await ui.tab()
+  await isGated(ui.secondTab)
+  await ui.page.bringToFront()
+}
+
+export async function sidecarRefusesWhatPassesTheGate(ui) {
+  // A page that never hears of the gate, as an outdated one would not.
+  const page = await ui.page.context().newPage()
+  await page.routeWebSocket(/dshx\/events/, () => {})
+  await page.goto(ui.url)
+  await see(page, 'Only an adopted result')
+  const composer = page.locator('[data-composer-card] [contenteditable=true]').first()
+  await composer.fill('Past the gate')
+  await composer.press('Enter')
+  await see(ui.page, 'This message was not sent')
+  await page.close()
+}
+
+export async function adopt(ui, { label }) {
+  await button(card(ui.page, label), 'Adopt this result').press('Enter')
+  await see(round(ui.page, 'adopted'), `Candidate ${label} is now commit`)
+  await isOpen(ui)
+  await round(ui.secondTab, 'adopted').waitFor()
+}
+
+export async function undo({ page }) {
+  await button(round(page), 'Undo').click()
+  await isGated(page)
+}
+
+export async function askTheOrdinaryModel(ui, { text }) {
+  await ui.secondTab.close()
+  await button(ui.page, 'Put the message back in the composer').click()
+  await see(ui.composer(), 'Past the gate')
+  await setSwitch(ui.page, false)
+  await ui.send(text)
+  await see(ui.page, 'An ordinary answer.')
+  await ui.shot('chat-adopted')
+}
+
+export async function blindRoundWithOneStopped(ui, { text }) {
+  const { page } = ui
+  await setSwitch(page, true)
+  await button(page, 'Set up').click()
+  await page.getByLabel('Blind').check()
+  await see(page, 'Comparing blind')
+  await page.keyboard.press('Escape')
+  await ui.send(text)
+  await see(round(page, 'running'), 'notes.txt')
+  await button(page, 'Include them and start').click()
+  await see(round(page), 'Check passed')
+  await button(round(page), 'Stop').click()
+  await isGated(page)
+  await see(round(page, 'finished'), 'Stopped')
+  assert.doesNotMatch(await round(page).evaluate((node) => node.innerHTML), /good|cheat/)
+  await ui.shot('chat-blind')
+}
+
+export async function revealedAndOpen(ui) {
+  await isOpen(ui)
+  await see(round(ui.page).locator('[data-adopted]'), 'good')
+}
+
+export async function restartIsAnnouncedOnce({ page, shot }) {
+  await round(page, 'interrupted').waitFor()
+  await see(page, 'dshx stopped unexpectedly')
+  await shot('chat-interrupted')
+  await button(page, 'Dismiss').click()
+  await page.reload()
+  await isGated(page)
+  assert.equal(await page.getByText('dshx stopped unexpectedly').count(), 0)
+}
+
+export async function discard(ui) {
+  await isGated(ui.page)
+  await button(round(ui.page), 'Discard all').click()
+  await isOpen(ui)
+}
+
+export async function allRoundsAreBack({ page }) {
+  await round(page, 'cancelled').waitFor()
+  await round(page, 'discarded').waitFor()
+  await page.locator('[data-dshx-round=adopted]').nth(1).waitFor()
+}
+
+export async function opensWithoutThePlugin(ui) {
+  await see(ui.page, 'An ordinary answer.')
+  assert.equal(await theSwitch(ui.page).count(), 0)
+  await ui.send('Still there?')
+  await ui.page.getByText('An ordinary answer.').nth(1).waitFor()
+}

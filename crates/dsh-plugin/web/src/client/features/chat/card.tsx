@@ -1,0 +1,160 @@
+// One candidate: all that `dshx show` tells of it.
+import { type ReactNode, useState } from 'react'
+import type { Round, Run, TurnRef } from '../../../generated'
+import { Badge, Button, format, Markdown, Notice, openChild, useText } from '../../frame'
+import { FileList, FilesDialog } from './files'
+import { useNow } from './state'
+import { text } from './text'
+import { Trajectory } from './trajectory'
+
+const TONES = {
+  completed: 'neutral',
+  passed: 'success',
+  failed: 'error',
+  timed_out: 'error',
+  cancelled: 'warn',
+  not_run: 'neutral',
+} as const
+
+const ratio = (part: number | null, whole: number | null) => (part !== null && whole ? part / whole : null)
+
+function Figures({ run }: { run: Run }) {
+  const t = useText(text)
+  const { tokens, ttft_ms, ttft_steps, decode_ms, decode_tokens, cost_usd } = run.metrics
+  const kinds = [tokens.input, tokens.cached, tokens.cache_write].filter((count) => count !== null)
+  const prompt = kinds.length > 0 ? kinds.reduce((sum, count) => sum + count) : null
+  const figures = {
+    tokensIn: format.tokens(prompt),
+    tokensOut: format.tokens(tokens.output),
+    cache: format.percent(ratio(tokens.cached, prompt)),
+    firstToken: format.duration(ratio(ttft_ms, ttft_steps)),
+    rate: format.count(ratio(decode_tokens, decode_ms && decode_ms / 1000)),
+    cost: format.money(cost_usd),
+  }
+  return (
+    <dl className="dshx-chat-figures">
+      {Object.entries(figures).map(([key, value]) => (
+        <div key={key}>
+          <dt>{t(key as keyof typeof figures)}</dt>
+          <dd>{value}</dd>
+        </div>
+      ))}
+    </dl>
+  )
+}
+
+function Lines({ run }: { run: Run }) {
+  const t = useText(text)
+  const { files, added, deleted } = run.changes
+  if (files === 0) return <div className="dshx-muted">{t('noChanges')}</div>
+  const share = (lines: number) =>
+    added + deleted > 0 ? ` (${format.percent(lines / (added + deleted))})` : ''
+  return (
+    <div className="dshx-row">
+      <span className="dshx-grow dshx-muted">{t(files === 1 ? 'file' : 'files', { n: files })}</span>
+      <span className="dshx-chat-added">{`+${added}${share(added)}`}</span>
+      <span className="dshx-chat-deleted">{`−${deleted}${share(deleted)}`}</span>
+    </div>
+  )
+}
+
+interface CardProps {
+  turn: TurnRef
+  round: Round
+  run: Run
+  /** Its buttons. */
+  children: ReactNode
+}
+
+export function Card({ turn, round, run, children }: CardProps) {
+  const t = useText(text)
+  const [file, setFile] = useState<string>()
+  const now = useNow(run.phase === 'running')
+  const { label, outcome, check, metrics, started_ms } = run
+  const elapsed = run.phase === 'running' && started_ms ? Math.max(0, now - started_ms) : metrics.wall_ms
+  const [child] = run.session_ids
+  const isAdopted = round.adoption?.label === label
+  const isKept = run.capture !== null && round.state !== 'discarded'
+  const title = t('candidate', { label: label.toUpperCase() })
+  const [, provider, model] = /^([^/]*)\/(.*)$/s.exec(run.agent) ?? []
+  const warnings = [
+    ...(run.protected_changed.length > 0
+      ? [t('protectedChanged', { files: run.protected_changed.join(', ') })]
+      : []),
+    ...run.warnings,
+  ]
+
+  return (
+    <article className="dshx-chat-card" aria-label={title} data-adopted={isAdopted || undefined}>
+      <header>
+        <span className="dshx-chat-letter">{label.toUpperCase()}</span>
+        <strong className="dshx-grow dshx-clip" title={run.agent}>
+          {model ?? title} <span className="dshx-muted">{provider}</span>
+        </strong>
+        {run.rank !== null && (
+          <span title={t('rankRules')}>
+            <Badge tone={run.rank === 1 ? 'info' : 'neutral'}>{t('rank', { n: run.rank })}</Badge>
+          </span>
+        )}
+      </header>
+      <div className="dshx-row dshx-chat-badges">
+        {run.phase === 'done' && outcome ? (
+          <Badge tone={TONES[outcome]}>{t(`outcome.${outcome}`)}</Badge>
+        ) : (
+          <Badge tone="info">{t(`phase.${run.phase}`)}</Badge>
+        )}
+        {run.phase === 'done' && round.procedure.check && (
+          <Badge tone={TONES[check.status]}>{t(`check.${check.status}`)}</Badge>
+        )}
+        {isAdopted && <Badge tone="success">{t('state.adopted')}</Badge>}
+      </div>
+      {started_ms !== null && (
+        <>
+          <Trajectory run={run} elapsed={elapsed} />
+          <Figures run={run} />
+        </>
+      )}
+      {run.failure && (
+        <Notice tone={outcome === 'cancelled' ? 'warn' : 'error'}>{run.failure.message}</Notice>
+      )}
+      {warnings.length > 0 && <Notice tone="warn">{warnings.join('\n')}</Notice>}
+      {run.reply && (
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
+        <div className="dshx-chat-reply" tabIndex={0}>
+          <Markdown text={run.reply} />
+        </div>
+      )}
+      {check.output && (
+        <details>
+          <summary className="dshx-muted">{t('checkOutput')}</summary>
+          <pre className="dshx-pre">{check.output}</pre>
+        </details>
+      )}
+      <footer>
+        {run.capture !== null && (
+          <div>
+            <Lines run={run} />
+            <FileList changes={run.changes} most={4} onOpen={isKept ? setFile : undefined} />
+          </div>
+        )}
+        <div className="dshx-row dshx-chat-actions">
+          {isKept && (
+            <Button variant="ghost" onClick={() => setFile(run.changes.paths[0]?.path ?? '')}>
+              {t('changes')}
+            </Button>
+          )}
+          {child && (
+            <Button variant="ghost" onClick={() => openChild(round.session_id ?? turn.session, child)}>
+              {t('session')}
+            </Button>
+          )}
+          <span className="dshx-grow" />
+          {children}
+        </div>
+      </footer>
+      {file !== undefined && (
+        <FilesDialog turn={turn} run={run} path={file} onOpen={setFile} onClose={() => setFile(undefined)} />
+      )}
+    </article>
+  )
+}

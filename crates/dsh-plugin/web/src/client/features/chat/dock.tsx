@@ -1,0 +1,83 @@
+// Above the composer: what the next message will cost, or the decision that it waits for.
+import { useEffect } from 'react'
+import {
+  Button,
+  Cell,
+  type ClientContext,
+  call,
+  Notice,
+  Popover,
+  type SessionProps,
+  useAction,
+  useCell,
+  useStatus,
+  useText,
+} from '../../frame'
+import { SetupForm } from './setup'
+import { useChat } from './state'
+import { text } from './text'
+
+const composer = new Cell<ClientContext['conversation'] | undefined>(undefined)
+
+export function followComposer(ctx: ClientContext): void {
+  ctx.inject(['conversation'], (scope) => composer.set(scope.conversation))
+}
+
+/** Only a courtesy: the sidecar refuses a message that gets past it. */
+function useBlock(session: string, reason: string | undefined): void {
+  const blocks = useCell(composer)?.blocks
+  useEffect(() => {
+    if (!blocks || reason === undefined) return
+    blocks.set(session, { reason })
+    return () => blocks.set(session, undefined)
+  }, [blocks, session, reason])
+}
+
+export function Dock({ sessionId: session }: SessionProps) {
+  const t = useText(text)
+  const known = useChat(session)
+  // Without a sidecar nothing could lift the gate.
+  const chat = useStatus().kind === 'active' ? known : undefined
+  const { run, busy, error } = useAction()
+  useBlock(session, chat?.gate ? t('gatePlaceholder') : undefined)
+
+  if (chat?.gate) {
+    const turn = { session, message: chat.gate }
+    const discard = () => run(() => call('chat.decide', { turn, decision: { kind: 'discard' } }))
+    return (
+      <div className="dshx dshx-dock dshx-chat-dock" data-dshx-gate>
+        <span className="dshx-grow" role="status">
+          {error ?? t('gate')}
+        </span>
+        <Button variant="danger" disabled={busy} onClick={discard}>
+          {t('discard')}
+        </Button>
+      </div>
+    )
+  }
+  if (!chat?.setup.enabled) return null
+  const { routes, check, blind } = chat.setup
+  const command = (check ?? chat.defaults.check)?.trim()
+  return (
+    <>
+      {chat.project_problem && (
+        <div className="dshx-dock">
+          <Notice tone="error">{chat.project_problem}</Notice>
+        </div>
+      )}
+      <div className="dshx dshx-dock dshx-chat-dock">
+        <span className="dshx-grow dshx-clip">
+          {t(blind ? 'comparingBlind' : 'comparing', {
+            models: routes.map((route) => route.replace(/^[^/]*\//, '')).join(' · '),
+          })}
+        </span>
+        <span className="dshx-clip dshx-chat-dock-check">
+          {command ? <code className="dshx-code">{command}</code> : t('noCheck')}
+        </span>
+        <Popover label={t('setUp')} width={480} active>
+          <SetupForm key={session} session={session} chat={chat} />
+        </Popover>
+      </div>
+    </>
+  )
+}

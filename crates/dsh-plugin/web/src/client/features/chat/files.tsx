@@ -1,0 +1,114 @@
+// A candidate's changed files: their diffs and the downloads.
+import { useMemo } from 'react'
+import type { CandidatePart, Changes, Run, TurnRef } from '../../../generated'
+import { Dialog, downloadUrl, Notice, useQuery, useText } from '../../frame'
+import { text } from './text'
+
+interface FileListProps {
+  changes: Changes
+  most?: number
+  selected?: string
+  onOpen?(path: string): void
+}
+
+export function FileList({ changes, most, selected, onOpen }: FileListProps) {
+  const t = useText(text)
+  const shown = changes.paths.slice(0, most)
+  return (
+    <ul className="dshx-chat-files">
+      {shown.map(({ path, added, deleted }) => (
+        <li key={path}>
+          <button
+            type="button"
+            title={path}
+            disabled={!onOpen}
+            aria-current={path === selected}
+            onClick={() => onOpen?.(path)}
+          >
+            <span className="dshx-grow dshx-clip dshx-code">{path}</span>
+            <span className="dshx-muted">{added === null ? t('binary') : `+${added} −${deleted}`}</span>
+          </button>
+        </li>
+      ))}
+      {changes.files > shown.length && (
+        <li className="dshx-muted">{t('omitted', { n: changes.files - shown.length })}</li>
+      )}
+    </ul>
+  )
+}
+
+/** The lines of a unified diff, with their numbers before and after. */
+function numbered(diff: string) {
+  let [before, after, inHunk] = [0, 0, false]
+  const lines = diff.replace(/\n$/, '').split('\n')
+  return lines.flatMap((line, key) => {
+    const hunk = /^@@ -(\d+)\S* \+(\d+)/.exec(line)
+    if (hunk) [before, after, inHunk] = [Number(hunk[1]), Number(hunk[2]), true]
+    if (line.startsWith('diff ')) inHunk = false
+    if (!inHunk && /^(diff |index |--- |\+\+\+ )/.test(line)) return []
+    const kind = (inHunk && { '+': 'added', '-': 'deleted', ' ': 'same' }[line[0] ?? '']) || 'note'
+    const [isOld, isNew] = [kind === 'deleted' || kind === 'same', kind === 'added' || kind === 'same']
+    return [{ key, line, kind, before: isOld && before++, after: isNew && after++ }]
+  })
+}
+
+function Diff({ turn, label, path }: { turn: TurnRef; label: string; path: string }) {
+  const t = useText(text)
+  const { data, error } = useQuery('chat.diff', { turn, label, path })
+  const rows = useMemo(() => numbered(data?.text ?? ''), [data])
+  if (error) return <Notice tone="error">{error}</Notice>
+  return (
+    <>
+      <table className="dshx-chat-diff dshx-code" aria-label={path}>
+        <tbody>
+          {rows.map(({ key, line, kind, before, after }) => (
+            <tr key={key} data-kind={kind}>
+              <td>{before}</td>
+              <td>{after}</td>
+              <td>{line}</td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      {data?.truncated && <Notice>{t('truncated')}</Notice>}
+    </>
+  )
+}
+
+interface FilesDialogProps {
+  turn: TurnRef
+  run: Run
+  path: string
+  onOpen(path: string): void
+  onClose(): void
+}
+
+export function FilesDialog({ turn, run: { label, changes }, path, onOpen, onClose }: FilesDialogProps) {
+  const t = useText(text)
+  const file = changes.paths.find((it) => it.path === path)
+  const link = (name: string, part: CandidatePart) => (
+    <a
+      className="dshx-button"
+      data-variant="outline"
+      download
+      href={downloadUrl('chat.export', { turn, label, part })}
+    >
+      {name}
+    </a>
+  )
+  const downloads = (
+    <>
+      {file && file.status !== 'deleted' && link(t('downloadFile'), { kind: 'file', path })}
+      {link(t('downloadPatch'), { kind: 'patch' })}
+      {link(t('downloadTree'), { kind: 'tree' })}
+    </>
+  )
+  return (
+    <Dialog wide title={t('changesOf', { label: label.toUpperCase() })} actions={downloads} onClose={onClose}>
+      <div className="dshx-chat-browser">
+        <FileList changes={changes} selected={path} onOpen={onOpen} />
+        <div>{file ? <Diff turn={turn} label={label} path={path} /> : t('noChanges')}</div>
+      </div>
+    </Dialog>
+  )
+}

@@ -1,0 +1,61 @@
+// What the user must settle before any model is paid.
+import type { ChatAnswer, ChatQuestion } from '../../../generated'
+import { Button, call, Notice, useAction, useText } from '../../frame'
+import { text } from './text'
+
+/** Spells out what could hide or reorder part of a command that the user is about to allow. */
+function visible(command: string): string {
+  return command.replace(/(?!\n)\p{C}/gu, (c) => `\\u{${c.codePointAt(0)?.toString(16)}}`)
+}
+
+export function Question({ session, question }: { session: string; question: ChatQuestion }) {
+  const t = useText(text)
+  const { run, busy, error } = useAction()
+  const choice = (label: string, answer: ChatAnswer, variant?: 'primary') => (
+    <Button
+      variant={variant}
+      disabled={busy}
+      onClick={() => run(() => call('chat.answer', { session, answer }))}
+    >
+      {label}
+    </Button>
+  )
+  return (
+    <section className="dshx-chat-question dshx-stack" aria-label={t('question')} aria-live="polite">
+      {question.kind === 'commands' ? (
+        <>
+          <div>{t('confirmCommands')}</div>
+          <dl>
+            {(['setup', 'check', 'copy'] as const).map((key) => {
+              const value = [question.commands[key] ?? []].flat().join('\n')
+              return (
+                value && (
+                  <div key={key}>
+                    <dt>{t(key)}</dt>
+                    <dd className="dshx-pre">{visible(value)}</dd>
+                  </div>
+                )
+              )
+            })}
+          </dl>
+          <div className="dshx-row">
+            {choice(t('allow'), { kind: 'allow', commands: question.commands }, 'primary')}
+            {choice(t('skipCommands'), { kind: 'skip_commands' })}
+          </div>
+        </>
+      ) : (
+        <>
+          <div>{t('uncommitted', { n: question.total })}</div>
+          <pre className="dshx-pre">
+            {[...question.files, ...(question.total > question.files.length ? ['…'] : [])].join('\n')}
+          </pre>
+          <div className="dshx-row">
+            {choice(t('include'), { kind: 'include_uncommitted' }, 'primary')}
+            {choice(t('retry'), { kind: 'retry' })}
+          </div>
+        </>
+      )}
+      {error && <Notice tone="error">{error}</Notice>}
+    </section>
+  )
+}

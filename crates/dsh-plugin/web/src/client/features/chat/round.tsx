@@ -1,0 +1,133 @@
+// A round under the message that started it.
+import { useState } from 'react'
+import type { ChatDecision, Round, TurnRef, TurnView } from '../../../generated'
+import { Badge, Button, call, Dialog, Notice, type SessionProps, useAction, useText } from '../../frame'
+import { Card } from './card'
+import { Question } from './question'
+import { useChat, useTurn } from './state'
+import { text } from './text'
+
+type NodeProps = SessionProps & { node: { id: string; data: string } }
+
+export function RoundNode({ sessionId: session, node, inputActions }: NodeProps) {
+  const chat = useChat(session)
+  if (!chat?.messages.includes(node.id)) return null
+  const restore = () => inputActions?.setDraft(node.data)
+  return <Turn turn={{ session, message: node.id }} isGate={chat.gate === node.id} restore={restore} />
+}
+
+function Turn({ turn, isGate, restore }: { turn: TurnRef; isGate: boolean; restore(): void }) {
+  const t = useText(text)
+  const { view, error } = useTurn(turn, isGate)
+  const [isWide, setWide] = useState(false)
+  if (!view) return error ? <Notice>{t('unavailable', { error })}</Notice> : null
+  const { round } = view
+  if (!round) {
+    return (
+      <div className="dshx">
+        <Button onClick={restore}>{t('restore')}</Button>
+      </div>
+    )
+  }
+  return (
+    <section
+      className="dshx dshx-chat-round"
+      aria-label={t('switch')}
+      data-dshx-round={view.revision === null ? round.state : 'running'}
+    >
+      <Board turn={turn} view={view} round={round} onWiden={() => setWide(true)} />
+      {isWide && (
+        <Dialog wide title={round.title || t('switch')} onClose={() => setWide(false)}>
+          <Board turn={turn} view={view} round={round} />
+        </Dialog>
+      )}
+    </section>
+  )
+}
+
+function Board({
+  turn,
+  view,
+  round,
+  onWiden,
+}: {
+  turn: TurnRef
+  view: TurnView
+  round: Round
+  onWiden?(): void
+}) {
+  const t = useText(text)
+  const { run, busy, error } = useAction()
+  const decide = (decision: ChatDecision) => run(() => call('chat.decide', { turn, decision }))
+  const stop = (label: string | null) => run(() => call('chat.stop', { turn, label }))
+  const { adoption, candidates, procedure } = round
+  const state = view.revision === null ? round.state : 'running'
+  const isOpen = state !== 'running' && state !== 'adopted' && state !== 'discarded'
+  const tone = (
+    { adopted: 'success', running: 'info', interrupted: 'warn' } as Record<
+      string,
+      'success' | 'info' | 'warn'
+    >
+  )[state]
+
+  return (
+    <div className="dshx-stack">
+      <header className="dshx-row">
+        <Badge tone={tone}>{t(`state.${state}`)}</Badge>
+        <span className="dshx-grow dshx-clip dshx-muted" title={round.id}>
+          {round.base && t('base', { commit: round.base.slice(0, 7) })}
+          {procedure.check && (
+            <>
+              {' · '}
+              <code className="dshx-code">{procedure.check}</code>
+            </>
+          )}
+          {view.blind && ` · ${t('hidden')}`}
+        </span>
+        {state === 'running' && <Button onClick={() => stop(null)}>{t('stopAll')}</Button>}
+        {isOpen && (
+          <Button variant="danger" disabled={busy} onClick={() => decide({ kind: 'discard' })}>
+            {t('discard')}
+          </Button>
+        )}
+        {onWiden && <Button onClick={onWiden}>{t('wide')}</Button>}
+      </header>
+      {view.question && <Question session={turn.session} question={view.question} />}
+      {round.warnings.length > 0 && <Notice tone="warn">{round.warnings.join('\n')}</Notice>}
+      <div className="dshx-chat-cards">
+        {candidates.map((candidate) => (
+          <Card key={candidate.label} turn={turn} round={round} run={candidate}>
+            {state === 'running' && round.id && candidate.phase !== 'done' && (
+              <Button onClick={() => stop(candidate.label)}>{t('stop')}</Button>
+            )}
+            {isOpen && candidate.capture && (
+              <Button
+                variant={candidate.rank === 1 ? 'primary' : 'outline'}
+                disabled={busy}
+                onClick={() => decide({ kind: 'adopt', label: candidate.label })}
+              >
+                {t('adopt')}
+              </Button>
+            )}
+          </Card>
+        ))}
+      </div>
+      {adoption && (
+        <Notice
+          tone="success"
+          action={
+            <Button disabled={busy} onClick={() => decide({ kind: 'undo' })}>
+              {t('undo')}
+            </Button>
+          }
+        >
+          {[
+            t('adoptedAs', { label: adoption.label.toUpperCase(), commit: adoption.commit.slice(0, 7) }),
+            ...adoption.notes,
+          ].join('\n')}
+        </Notice>
+      )}
+      {error && <Notice tone="error">{error}</Notice>}
+    </div>
+  )
+}

@@ -1,0 +1,88 @@
+import { useEffect, useRef, useState } from 'react'
+import type { ChatProgress, ChatState, TurnRef, TurnView } from '../../../generated'
+import { Cell, useCell, usePush, useQuery } from '../../frame'
+
+/** How soon a decision made in a terminal lifts the gate. */
+const GATE_POLL_MS = 2000
+/** Enough to bridge the time that a view takes to arrive. */
+const KEPT_PUSHES = 200
+
+const chats = new Cell<Record<string, ChatState | undefined>>({})
+
+/** Loads a chat's state for all its components, so that a long chat does not ask once per message. */
+export function useChatLoader(session: string | undefined): string | undefined {
+  const params = session === undefined ? undefined : { session }
+  const { data, error, reload } = useQuery(
+    'chat.state',
+    params,
+    'chat.changed',
+    (it) => it.session === session,
+  )
+  useEffect(() => {
+    if (session && data) chats.set({ ...chats.value, [session]: data })
+  }, [session, data])
+  const gate = data?.gate
+  useEffect(() => {
+    const timer = gate ? setInterval(reload, GATE_POLL_MS) : undefined
+    addEventListener('focus', reload)
+    return () => {
+      clearInterval(timer)
+      removeEventListener('focus', reload)
+    }
+  }, [gate, reload])
+  return error
+}
+
+export function useChat(session: string): ChatState | undefined {
+  return useCell(chats)[session]
+}
+
+function advance(view: TurnView, { revision, index, from, run }: ChatProgress): TurnView {
+  const old = view.round?.candidates[index]
+  if (!view.round || !old || view.revision !== revision - 1) return view
+  const timeline = [...old.timeline.slice(0, from), ...run.timeline]
+  const candidates = view.round.candidates.with(index, { ...run, timeline })
+  return { ...view, revision, round: { ...view.round, candidates } }
+}
+
+/** A message's round, kept current by pushes. */
+export function useTurn(turn: TurnRef, isGate: boolean): { view?: TurnView; error?: string } {
+  const { data, error, reload } = useQuery(
+    'chat.turn',
+    turn,
+    'chat.changed',
+    (it) => it.message === turn.message,
+  )
+  const [view, setView] = useState<TurnView>()
+  const latest = useRef<{ view?: TurnView; pushes: ChatProgress[]; isGate: boolean }>({
+    pushes: [],
+    isGate,
+  }).current
+
+  useEffect(() => {
+    latest.view = data && latest.pushes.reduce(advance, data)
+    setView(latest.view)
+  }, [data, latest])
+  usePush('chat.progress', (progress) => {
+    if (progress.message !== turn.message) return
+    latest.pushes = [...latest.pushes.slice(-KEPT_PUSHES), progress]
+    latest.view &&= advance(latest.view, progress)
+    setView(latest.view)
+    if ((latest.view?.revision ?? 0) < progress.revision) reload()
+  })
+  useEffect(() => {
+    if (latest.isGate !== isGate) reload()
+    latest.isGate = isGate
+  }, [isGate, latest, reload])
+  return { view, error }
+}
+
+/** The time, ticking each second while `isRunning`. */
+export function useNow(isRunning: boolean): number {
+  const [now, setNow] = useState(Date.now)
+  useEffect(() => {
+    const timer = isRunning ? setInterval(() => setNow(Date.now()), 1000) : undefined
+    return () => clearInterval(timer)
+  }, [isRunning])
+  return now
+}
