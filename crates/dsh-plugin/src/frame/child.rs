@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
 use async_trait::async_trait;
-use dsh_agent::{Access, Agent, EventSink, Finished, NotReady, Route, Task};
+use dsh_agent::{Access, Agent, EventSink, Finished, NotReady, Route, Task, turn_failure};
 use dsh_evidence::EventKind;
 use dsh_evidence::event::{Decoder, TurnEnd};
 use dsh_evidence::record::{Failure, FailureKind};
@@ -216,11 +216,7 @@ impl Agent for ChildSession {
         let seen = std::mem::take(&mut *lock(&turn.seen));
         let mut finished = Finished::completed(seen.reply);
         finished.failure = match seen.end {
-            Some(end) if end.reason == "completed" => None,
-            Some(end) => Some(Failure::new(
-                FailureKind::Provider,
-                end.message.unwrap_or(end.reason),
-            )),
+            Some(end) => turn_failure(&end, &self.route, None),
             None => Some(Failure::new(
                 FailureKind::Harness,
                 "DSH did not finish the turn",

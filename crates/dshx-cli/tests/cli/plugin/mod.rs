@@ -10,4 +10,5 @@ mod chat;
     reason = "tests that use the rest are on their way"
 )]
 mod harness;
+mod install;
 mod sidecar;
