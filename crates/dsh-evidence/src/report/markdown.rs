@@ -239,7 +239,8 @@ fn escape(text: &str) -> String {
         let opens_list = matches!(c, '-' | '+' | '.' | ')')
             && after.starts_with(' ')
             && before.bytes().all(|byte| byte.is_ascii_digit());
-        if opens_list || "\\`*_[]<>|~&#$!".contains(c) || (at == 0 && c == '-') {
+        let opens_math = c == '$' && !after.starts_with(|next: char| next.is_ascii_digit());
+        if opens_list || opens_math || "\\`*_[]<>|~&#".contains(c) || (at == 0 && c == '-') {
             escaped += &format!("&#{};", u32::from(c));
         } else {
             escaped.push(c);

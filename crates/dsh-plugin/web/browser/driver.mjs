@@ -1,19 +1,12 @@
 // Runs browser steps for the Rust tests: one `{file, name, args}` a line in, one answer a line out.
 // A step is an exported `async (ui, args)` of a file in this folder.
 import assert from 'node:assert/strict'
-import { existsSync } from 'node:fs'
-import { createRequire } from 'node:module'
-import { delimiter, join } from 'node:path'
+import { join } from 'node:path'
 import { createInterface } from 'node:readline'
+import { launch } from './chromium.mjs'
 
-const { DSHX_NODE_MODULES, DSHX_SCREENSHOTS, DSHX_CHROMIUM, PATH } = process.env
-const { chromium } = createRequire(join(DSHX_NODE_MODULES, 'x'))('playwright-core')
-const onPath = ['chromium', 'chromium-browser', 'google-chrome'].flatMap((name) =>
-  PATH.split(delimiter).map((folder) => join(folder, name)),
-)
-const executablePath = DSHX_CHROMIUM ?? onPath.find(existsSync)
-assert(executablePath, 'these tests need Chromium: put it on PATH, or set DSHX_CHROMIUM')
-const browser = await chromium.launch({ executablePath })
+const { DSHX_SCREENSHOTS } = process.env
+const browser = await launch()
 process.on('SIGTERM', () => browser.close().finally(() => process.exit()))
 
 const ui = {

@@ -7,6 +7,7 @@ mod consult;
 mod dsh;
 mod faults;
 mod plugin;
+mod report;
 mod rounds;
 mod sessions;
 mod stats;

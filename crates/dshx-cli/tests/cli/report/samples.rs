@@ -1,0 +1,84 @@
+//! Records with made-up figures.
+
+use dsh_evidence::record::trial::{Design, Trial};
+use dsh_evidence::record::{Round, Run};
+use serde_json::{Value, json};
+
+/// A report as release 0.1.0 wrote it. Never change it: later releases must still read it.
+pub const FROZEN_ROUND: &str = include_str!("round-v1.json");
+pub const PLUGIN_COMPARE: &str = include_str!("plugin-compare-v2.json");
+
+/// Tries to act in a page, a terminal, a table, a fence and a spreadsheet.
+pub const HOSTILE: &str = "=cmd()|</script></details><img src=x onerror=\"window.hacked=1\"><script>window.hacked=1</script>\
+                           \u{1b}[2J\u{ffff}\n```\n# loud [link](https://example.invalid) @someone ]]>";
+
+pub fn round() -> Round {
+    serde_json::from_value(serde_json::from_str::<Value>(FROZEN_ROUND).unwrap()["data"].take()).unwrap()
+}
+
+pub fn hostile_round() -> Round {
+    let mut round = round();
+    let text = || HOSTILE.to_owned();
+    (round.prompt, round.procedure.check, round.warnings) = (text(), Some(text()), vec![text()]);
+    round.opinion.as_mut().unwrap().reasons = text();
+    for run in &mut round.candidates {
+        (run.label, run.agent, run.reply, run.check.output) = (text(), text(), text(), text());
+        run.changes.diff = format!("diff --git a/{HOSTILE} b/x\n@@ -1 +1 @@\n+{HOSTILE}");
+        run.protected_changed = vec![text()];
+        for span in &mut run.timeline {
+            (span.name, span.arguments, span.result) = (text(), text(), text());
+        }
+    }
+    round
+}
+
+/// Two runs of `steps` requests, each with a tool call.
+pub fn long_round(steps: u64) -> Round {
+    let mut round = round();
+    round.candidates.truncate(2);
+    for run in &mut round.candidates {
+        let step = |n: u64| {
+            let arguments = json!({"command": format!("make part-{n}")}).to_string();
+            [("model", 0, 700, ""), ("tool", 700, 999, "bash")].map(|(kind, from, to, name)| {
+                json!({"kind": kind, "start_ms": n * 1000 + from, "end_ms": n * 1000 + to, "name": name, "failed": false,
+                    "arguments": arguments, "result": format!("part {n} is built\n").repeat(10)})
+            })
+        };
+        run.timeline = serde_json::from_value((0..steps).flat_map(step).collect()).unwrap();
+        run.metrics.wall_ms = Some(steps * 1000);
+    }
+    round
+}
+
+/// Twelve pairs. The candidate passes all but the first, the baseline three.
+pub fn trial() -> Trial {
+    let round = round();
+    let mut trial = Trial::default();
+    trial.header = round.header.clone();
+    trial.header.kind = dsh_evidence::record::Kind::Trial;
+    trial.header.state = dsh_evidence::record::State::Finished;
+    let arm = |label, agent| json!({"label": label, "agent": agent, "route": "scripted/m1"});
+    let task = json!({"name": "checkout", "prompt": round.prompt, "base": round.base,
+        "procedure": round.procedure, "base_check": round.base_check});
+    trial.design = serde_json::from_value::<Design>(json!({
+        "fingerprint": "", "baseline": arm("baseline", "preset:standard"), "candidate": arm("candidate", "preset:minimal"),
+        "pairs_per_task": 12, "tasks": [task], "jobs": 1, "fail_if": [],
+    }))
+    .unwrap();
+    trial.pairs = trial.design.schedule(None);
+    for pair in &mut trial.pairs {
+        let n = u64::from(pair.number);
+        let run = |label: &str, passes: bool, wall_ms: u64, input: u64| -> Option<Run> {
+            let mut run = round.candidates[usize::from(!passes)].clone();
+            (run.label, run.rank) = (label.to_owned(), None);
+            run.session_ids = vec![format!("{label}-{n}")];
+            (run.metrics.wall_ms, run.metrics.tokens) = (Some(wall_ms), round.candidates[0].metrics.tokens);
+            (run.metrics.tokens.input, run.metrics.cost_usd) = (Some(input), Some(input as f64 / 1e6));
+            Some(run)
+        };
+        pair.baseline = run("baseline", n % 3 == 0 && n > 3, 14_000 + n * 3719 % 5000, 9000 + n * 613 % 2000);
+        pair.candidate = run("candidate", n > 1, 14_500 + n * 1277 % 5000, 6000 + n * 977 % 3000);
+    }
+    trial.summarize();
+    trial
+}
