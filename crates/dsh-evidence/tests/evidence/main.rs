@@ -1,0 +1,3 @@
+//! `dsh-evidence` through its public API.
+
+mod redaction;
