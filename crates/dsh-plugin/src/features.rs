@@ -2,9 +2,9 @@
 
 mod advisor;
 mod basics;
+mod chat;
 mod consult;
 mod settings;
-mod chat;
 
 use crate::frame::Registry;
 

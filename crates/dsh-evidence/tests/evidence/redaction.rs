@@ -36,7 +36,11 @@ fn shaped() -> Vec<(&'static str, String)> {
 fn pem() -> String {
     let fence = |word| format!("-----{word} RSA PRIVATE KEY-----");
     let line = BODY.repeat(2);
-    format!("{}\n{line}\n{line}\nA1b2==\n{}", fence("BEGIN"), fence("END"))
+    format!(
+        "{}\n{line}\n{line}\nA1b2==\n{}",
+        fence("BEGIN"),
+        fence("END")
+    )
 }
 
 #[track_caller]
@@ -178,7 +182,11 @@ fn the_secrets_of_a_copied_file_are_masked_however_it_was_saved() {
         assert_eq!(redactor.mask(&text), expected, "{file:?}");
     }
     let numbered = pem().replace('\n', "\n7: ");
-    assert_hidden(&Redactor::exact().with_file(pem().as_bytes()).mask(&numbered));
+    assert_hidden(
+        &Redactor::exact()
+            .with_file(pem().as_bytes())
+            .mask(&numbered),
+    );
 }
 
 #[test]
@@ -194,7 +202,10 @@ fn json_is_masked_by_value_and_by_key() {
         "env": { "DEEPSEEK_API_KEY": marker, "tokens": 12, "~": null },
     });
     assert_eq!(value, expected);
-    assert_eq!(json!(counts), json!({ "home_path": 1, "named_credential": 2 }));
+    assert_eq!(
+        json!(counts),
+        json!({ "home_path": 1, "named_credential": 2 })
+    );
 }
 
 #[test]

@@ -19,7 +19,12 @@ fn script() -> Value {
 
 fn add(dsh: &Harness, profile: &str, package: &str) {
     let mut add = dsh.dsh();
-    Ran::from(add.args(["plugin", "--profile", profile, "add", package]).output().unwrap()).exits(0);
+    Ran::from(
+        add.args(["plugin", "--profile", profile, "add", package])
+            .output()
+            .unwrap(),
+    )
+    .exits(0);
 }
 
 fn plugin_report(dsh: &Harness, profile: &str) -> Value {
@@ -28,7 +33,15 @@ fn plugin_report(dsh: &Harness, profile: &str) -> Value {
 
 fn copy_bundle(to: &Path) {
     fs::create_dir_all(to.parent().unwrap()).unwrap();
-    Ran::from(Command::new("cp").arg("-R").arg(bundle()).arg(to).output().unwrap()).exits(0);
+    Ran::from(
+        Command::new("cp")
+            .arg("-R")
+            .arg(bundle())
+            .arg(to)
+            .output()
+            .unwrap(),
+    )
+    .exits(0);
 }
 
 fn write_script(path: &Path, body: &str) {
@@ -44,14 +57,22 @@ fn a_tag_of_a_git_url_runs_the_executable_on_path_and_doctor_gives_the_web_fix()
     copy_bundle(&source.path().join("crates/dsh-plugin/bundle"));
     source.commit("Release");
     source.git(["tag", "v1"]);
-    let url = format!("git+file://{}#v1&path:/crates/dsh-plugin/bundle", source.path().display());
+    let url = format!(
+        "git+file://{}#v1&path:/crates/dsh-plugin/bundle",
+        source.path().display()
+    );
     add(&dsh, "web", &url);
     dsh.put_on_path(Path::new(DSHX).parent().unwrap());
 
     let report = plugin_report(&dsh, "web");
 
     assert_eq!(report["active"], true, "{report}");
-    assert!(report["web_fix"].as_str().unwrap().contains("dshx plugin web"));
+    assert!(
+        report["web_fix"]
+            .as_str()
+            .unwrap()
+            .contains("dshx plugin web")
+    );
 }
 
 #[test]
@@ -59,45 +80,82 @@ fn a_tgz_runs_the_executable_inside_it() {
     let dsh = Harness::without_plugin(script());
     let package = dsh.home.path().join("package");
     copy_bundle(&package);
-    let platform = Command::new("node").args(["-p", "process.platform + '-' + process.arch"]).output();
+    let platform = Command::new("node")
+        .args(["-p", "process.platform + '-' + process.arch"])
+        .output();
     let platform = Ran::from(platform.unwrap()).stdout;
     // A debug build takes too long to compress, so the packed executable hands over to it.
-    write_script(&package.join("bin").join(platform.trim()).join("dshx"), &format!("exec '{DSHX}' \"$@\""));
-    let tar = dsh.home.command("tar").args(["czf", "dshx.tgz", "package"]).output();
+    write_script(
+        &package.join("bin").join(platform.trim()).join("dshx"),
+        &format!("exec '{DSHX}' \"$@\""),
+    );
+    let tar = dsh
+        .home
+        .command("tar")
+        .args(["czf", "dshx.tgz", "package"])
+        .output();
     Ran::from(tar.unwrap()).exits(0);
-    add(&dsh, "headless", dsh.home.path().join("dshx.tgz").to_str().unwrap());
+    add(
+        &dsh,
+        "headless",
+        dsh.home.path().join("dshx.tgz").to_str().unwrap(),
+    );
 
     let report = plugin_report(&dsh, "headless");
 
     assert_eq!(report["active"], true, "{report}");
-    assert!(report["message"].as_str().unwrap().contains("node_modules/dshx/bin/"));
+    assert!(
+        report["message"]
+            .as_str()
+            .unwrap()
+            .contains("node_modules/dshx/bin/")
+    );
     assert!(dsh.model.requests().is_empty(), "doctor asks no model");
-    assert!(!dsh.home.dsh_home().join("sessions").exists(), "doctor stores no session");
+    assert!(
+        !dsh.home.dsh_home().join("sessions").exists(),
+        "doctor stores no session"
+    );
 }
 
 #[test]
 fn a_missing_executable_is_named_and_fails_no_turn() {
     let mut dsh = Harness::new(script());
     dsh.home.set("PATH", "/usr/bin:/bin");
-    dsh.headless("m1", "Hi").exits(0).prints("Hello.").notes("the dshx executable was not found");
+    dsh.headless("m1", "Hi")
+        .exits(0)
+        .prints("Hello.")
+        .notes("the dshx executable was not found");
 }
 
 #[test]
 fn an_executable_of_another_version_is_named_and_not_used() {
     let mut dsh = Harness::new(script());
     let other = dsh.home.path().join("other/dshx");
-    write_script(&other, r#"read line; echo '{"id":1,"result":{"version":"0.0.9"}}'; read line"#);
+    write_script(
+        &other,
+        r#"read line; echo '{"id":1,"result":{"version":"0.0.9"}}'; read line"#,
+    );
     dsh.put_on_path(other.parent().unwrap());
 
     let report = plugin_report(&dsh, "sdk");
 
     assert_eq!(report["active"], false);
-    assert!(report["message"].as_str().unwrap().contains("is version 0.0.9"), "{report}");
+    assert!(
+        report["message"]
+            .as_str()
+            .unwrap()
+            .contains("is version 0.0.9"),
+        "{report}"
+    );
 }
 
 #[test]
 fn a_profile_name_cannot_be_a_path() {
     let dsh = Harness::without_plugin(script());
-    dsh.dshx(&["plugin", "install", "--profile", "../web"]).exits(1).notes("not a profile name");
-    dsh.dshx(&["plugin", "remove"]).exits(0).prints("not installed");
+    dsh.dshx(&["plugin", "install", "--profile", "../web"])
+        .exits(1)
+        .notes("not a profile name");
+    dsh.dshx(&["plugin", "remove"])
+        .exits(0)
+        .prints("not installed");
 }

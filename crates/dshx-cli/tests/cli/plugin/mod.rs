@@ -1,9 +1,9 @@
 //! The plugin in real DSH, and its pages in real Chromium. Only the model is scripted.
 #![cfg(unix)]
 
-mod consult;
 mod advisor;
 mod chat;
+mod consult;
 #[allow(
     dead_code,
     unused_imports,

@@ -11,11 +11,15 @@ use crate::support::Ran;
 fn the_page_works_in_chromium() {
     let desk = Desk::new();
     desk.report(&samples::round(), "-o round.html").exits(0);
-    desk.report(&samples::round(), "-o round-zh.html --lang zh --theme dark").exits(0);
+    desk.report(&samples::round(), "-o round-zh.html --lang zh --theme dark")
+        .exits(0);
     desk.report(&samples::trial(), "-o trial.html").exits(0);
-    desk.report(&samples::trial(), "-o trial-zh.html --lang zh").exits(0);
-    desk.report(&samples::hostile_round(), "-o hostile.html").exits(0);
-    desk.report(&samples::long_round(5000), "-o long.html").exits(0);
+    desk.report(&samples::trial(), "-o trial-zh.html --lang zh")
+        .exits(0);
+    desk.report(&samples::hostile_round(), "-o hostile.html")
+        .exits(0);
+    desk.report(&samples::long_round(5000), "-o long.html")
+        .exits(0);
 
     let mut node = Command::new("node");
     node.arg(checkout().join("crates/dshx-cli/tests/cli/report/browser.mjs"))

@@ -13,7 +13,8 @@ pub const HOSTILE: &str = "=cmd()|</script></details><img src=x onerror=\"window
                            \u{1b}[2J\u{ffff}\n```\n# loud [link](https://example.invalid) @someone ]]>";
 
 pub fn round() -> Round {
-    serde_json::from_value(serde_json::from_str::<Value>(FROZEN_ROUND).unwrap()["data"].take()).unwrap()
+    serde_json::from_value(serde_json::from_str::<Value>(FROZEN_ROUND).unwrap()["data"].take())
+        .unwrap()
 }
 
 pub fn hostile_round() -> Round {
@@ -72,12 +73,24 @@ pub fn trial() -> Trial {
             let mut run = round.candidates[usize::from(!passes)].clone();
             (run.label, run.rank) = (label.to_owned(), None);
             run.session_ids = vec![format!("{label}-{n}")];
-            (run.metrics.wall_ms, run.metrics.tokens) = (Some(wall_ms), round.candidates[0].metrics.tokens);
-            (run.metrics.tokens.input, run.metrics.cost_usd) = (Some(input), Some(input as f64 / 1e6));
+            (run.metrics.wall_ms, run.metrics.tokens) =
+                (Some(wall_ms), round.candidates[0].metrics.tokens);
+            (run.metrics.tokens.input, run.metrics.cost_usd) =
+                (Some(input), Some(input as f64 / 1e6));
             Some(run)
         };
-        pair.baseline = run("baseline", n % 3 == 0 && n > 3, 14_000 + n * 3719 % 5000, 9000 + n * 613 % 2000);
-        pair.candidate = run("candidate", n > 1, 14_500 + n * 1277 % 5000, 6000 + n * 977 % 3000);
+        pair.baseline = run(
+            "baseline",
+            n % 3 == 0 && n > 3,
+            14_000 + n * 3719 % 5000,
+            9000 + n * 613 % 2000,
+        );
+        pair.candidate = run(
+            "candidate",
+            n > 1,
+            14_500 + n * 1277 % 5000,
+            6000 + n * 977 % 3000,
+        );
     }
     trial.summarize();
     trial
