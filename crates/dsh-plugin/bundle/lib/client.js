@@ -27,9 +27,6 @@ __export(index_exports, {
 });
 module.exports = __toCommonJS(index_exports);
 
-// src/client/features/basics/index.tsx
-var import_react8 = require("react");
-
 // src/status.ts
 var statusText = {
   starting: "dshx is starting.",
@@ -40,8 +37,8 @@ var statusText = {
   unsupported: "dshx is off: it supports DSH 0.2.1 and later 0.2 releases, and this is DSH {found}.",
   failed: "dshx is off: {executable} does not start ({reason}). Run `dshx doctor`."
 };
-function fill(text6, values = {}) {
-  return text6.replace(/\{(\w+)\}/g, (whole, name) => String(values[name] ?? whole));
+function fill(text8, values = {}) {
+  return text8.replace(/\{(\w+)\}/g, (whole, name) => String(values[name] ?? whole));
 }
 function messageOf(error) {
   return error instanceof Error ? error.message : String(error);
@@ -115,6 +112,10 @@ async function call(method, params) {
   const body = await response.json().catch(() => ({ error: `HTTP ${response.status}` }));
   if (!response.ok || "error" in body) throw new Error(body.error);
   return body.result;
+}
+function downloadUrl(method, params) {
+  const request = JSON.stringify({ method, params, language: language.value });
+  return `api/dshx/file?${new URLSearchParams({ call: request })}`;
 }
 function onPush(topic, listener) {
   const receive = (event) => listener(event.detail);
@@ -295,6 +296,13 @@ function mount(ctx, { name, css, setup }) {
         component
       );
     },
+    turnNode(kind, component) {
+      node(
+        kind,
+        ({ type, data }) => type === "assistant/message" && data.step === 1 ? data.turn : void 0,
+        component
+      );
+    },
     resultNode(kind, select, component) {
       node(
         kind,
@@ -430,6 +438,14 @@ function useAction() {
 var import_dsh_client_ui_primitives = require("@deepseek-ai/dsh-client-ui-primitives");
 var import_react6 = require("react");
 var import_jsx_runtime3 = require("react/jsx-runtime");
+function Markdown({ text: text8 }) {
+  const t = useText(text);
+  const labels = (0, import_react6.useMemo)(
+    () => ({ code: { copyLabel: t("copy"), copiedLabel: t("copied") }, footnotes: t("footnotes") }),
+    [t]
+  );
+  return /* @__PURE__ */ (0, import_jsx_runtime3.jsx)("div", { className: "dshx-markdown", children: /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(Boundary, { fallback: /* @__PURE__ */ (0, import_jsx_runtime3.jsx)("pre", { className: "dshx-pre", children: text8 }), children: /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(import_dsh_client_ui_primitives.MarkdownText, { text: text8, labels }) }) });
+}
 
 // src/client/frame/overlays.tsx
 var import_react7 = require("react");
@@ -553,64 +569,17 @@ function openChild(parent, child) {
   });
 }
 
-// src/client/features/basics/text.ts
-var text2 = dictionary(
-  {
-    ...statusText,
-    settings: "dshx ignores its settings file until this is mended: {problem}",
-    dismiss: "Dismiss"
-  },
-  {
-    starting: "dshx 正在启动。",
-    active: "dshx {version} 运行自 {executable}。",
-    restarted: "dshx 意外停止，已自动重启。当时正在运行的任务已中断。",
-    missing: "dshx 未启用：找不到 dshx 可执行文件。请把 dshx {version} 加入 PATH，然后重启 DSH。",
-    mismatch: "dshx 未启用：{executable} 的版本是 {found}，而插件版本是 {version}。请运行 `dshx plugin install` 或安装相同版本的可执行文件，然后重启 DSH。",
-    unsupported: "dshx 未启用：它支持 DSH 0.2.1 及之后的 0.2 版本，当前为 DSH {found}。",
-    failed: "dshx 未启用：{executable} 无法启动（{reason}）。请运行 `dshx doctor`。",
-    settings: "修正以下问题之前，dshx 不会使用设置文件：{problem}",
-    dismiss: "知道了"
-  }
-);
-
-// src/client/features/basics/index.tsx
-var import_jsx_runtime6 = require("react/jsx-runtime");
-var SEEN_RESTART = "dshx.seenRestart";
-function StatusNotice() {
-  const t = useText(text2);
-  const status2 = useStatus();
-  const { data: problem } = useQuery("settings.problem", null, "settings.changed");
-  const [seen, setSeen] = (0, import_react8.useState)(() => localStorage.getItem(SEEN_RESTART));
-  const show = (notice) => /* @__PURE__ */ (0, import_jsx_runtime6.jsx)("div", { className: "dshx-dock", children: notice });
-  if (status2.kind === "starting") return null;
-  if (status2.kind !== "active") return show(/* @__PURE__ */ (0, import_jsx_runtime6.jsx)(Notice, { tone: "error", children: t(status2.kind, status2) }));
-  if (problem) return show(/* @__PURE__ */ (0, import_jsx_runtime6.jsx)(Notice, { tone: "warn", children: t("settings", { problem }) }));
-  const restart = String(status2.restartedAt);
-  if (status2.restartedAt === null || restart === seen) return null;
-  const dismiss = () => {
-    localStorage.setItem(SEEN_RESTART, restart);
-    setSeen(restart);
-  };
-  return show(
-    /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(Notice, { tone: "warn", action: /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(Button, { onClick: dismiss, children: t("dismiss") }), children: t("restarted") })
-  );
-}
-var basics_default = defineFeature({
-  name: "basics",
-  setup: (ui) => ui.slot("conversation.input.dock", { id: "dshx-status", order: 10 }, StatusNotice)
-});
-
 // src/client/features/settings/page.tsx
-var import_react10 = require("react");
+var import_react9 = require("react");
 
 // src/client/features/settings/draft.ts
-var import_react9 = require("react");
-var DraftContext = (0, import_react9.createContext)(void 0);
+var import_react8 = require("react");
+var DraftContext = (0, import_react8.createContext)(void 0);
 function lookUp(tree, path) {
   return path.reduce((node, name) => node?.[name], tree);
 }
 function useSetting(name) {
-  const draft = (0, import_react9.useContext)(DraftContext);
+  const draft = (0, import_react8.useContext)(DraftContext);
   if (!draft) throw new Error("useSetting needs the settings page around it");
   const path = typeof name === "string" ? name.split(".") : name;
   const key = path.map((part) => /^[\w-]+$/.test(part) ? part : JSON.stringify(part)).join(".");
@@ -622,7 +591,7 @@ function useSetting(name) {
     default: standard,
     error: draft.refusals[key],
     set: (json) => draft.edit(key, { json }),
-    type: (text6) => draft.edit(key, { text: text6 })
+    type: (text8) => draft.edit(key, { text: text8 })
   };
 }
 
@@ -634,7 +603,7 @@ function addSettingsTab(tab) {
 }
 
 // src/client/features/settings/text.ts
-var text3 = dictionary(
+var text2 = dictionary(
   {
     shared: "Shared with the dshx command, in {path}",
     sections: "dshx settings",
@@ -720,20 +689,20 @@ var text3 = dictionary(
 );
 
 // src/client/features/settings/page.tsx
-var import_jsx_runtime7 = require("react/jsx-runtime");
+var import_jsx_runtime6 = require("react/jsx-runtime");
 var unsaved = new Cell({});
 function SettingsPage() {
-  const t = useText(text3);
+  const t = useText(text2);
   const all = useCell(tabs);
   const edits = useCell(unsaved);
-  const [selected, select] = (0, import_react10.useState)("");
-  const [saved, setSaved] = (0, import_react10.useState)(false);
+  const [selected, select] = (0, import_react9.useState)("");
+  const [saved, setSaved] = (0, import_react9.useState)(false);
   const { data: view, error, reload } = useQuery("settings.read", null, "settings.changed");
   const isDirty = Object.keys(edits).length > 0;
   const refusals = useQuery("settings.check", isDirty ? { edits } : void 0).data ?? {};
   const saving = useAction();
   const tab = all.find(({ id }) => id === selected) ?? all[0];
-  if (error) return /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(Notice, { tone: "error", children: error });
+  if (error) return /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(Notice, { tone: "error", children: error });
   if (!view || !tab) return null;
   const draft = {
     view,
@@ -758,23 +727,23 @@ function SettingsPage() {
   });
   const refused = Object.keys(refusals);
   const problem = saving.error ?? refusals[""] ?? (refused.length > 0 && t("refused", { keys: refused.join(", ") }));
-  return /* @__PURE__ */ (0, import_jsx_runtime7.jsxs)("div", { className: "dshx dshx-settings", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime7.jsx)("h2", { children: "dshx" }),
-    /* @__PURE__ */ (0, import_jsx_runtime7.jsx)("p", { className: "dshx-muted", children: t("shared", { path: view.path }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(DraftContext.Provider, { value: draft, children: /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime6.jsxs)("div", { className: "dshx dshx-settings", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime6.jsx)("h2", { children: "dshx" }),
+    /* @__PURE__ */ (0, import_jsx_runtime6.jsx)("p", { className: "dshx-muted", children: t("shared", { path: view.path }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(DraftContext.Provider, { value: draft, children: /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(
       Tabs,
       {
         label: t("sections"),
         tabs: all.map(({ id, label }) => ({ id, label: label() })),
         value: tab.id,
         onChange: select,
-        children: /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(Boundary, { fallback: /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(Notice, { tone: "error", children: t("tabFailed") }), children: /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(tab.Content, {}) }, tab.id)
+        children: /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(Boundary, { fallback: /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(Notice, { tone: "error", children: t("tabFailed") }), children: /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(tab.Content, {}) }, tab.id)
       }
     ) }),
-    /* @__PURE__ */ (0, import_jsx_runtime7.jsxs)("footer", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime7.jsx)("span", { className: "dshx-grow dshx-muted", role: "status", "data-problem": problem ? true : void 0, children: problem || (isDirty ? t("unsaved") : saved && t("saved")) }),
-      /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(Button, { disabled: !isDirty, onClick: () => unsaved.set({}), children: t("discard") }),
-      /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(Button, { variant: "primary", disabled: !isDirty || saving.busy, onClick: save, children: t("save") })
+    /* @__PURE__ */ (0, import_jsx_runtime6.jsxs)("footer", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime6.jsx)("span", { className: "dshx-grow dshx-muted", role: "status", "data-problem": problem ? true : void 0, children: problem || (isDirty ? t("unsaved") : saved && t("saved")) }),
+      /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(Button, { disabled: !isDirty, onClick: () => unsaved.set({}), children: t("discard") }),
+      /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(Button, { variant: "primary", disabled: !isDirty || saving.busy, onClick: save, children: t("save") })
     ] })
   ] });
 }
@@ -877,33 +846,33 @@ var style_default = `.dshx-settings > h2 {
 `;
 
 // src/client/features/settings/tabs.tsx
-var import_react12 = require("react");
+var import_react11 = require("react");
 
 // src/client/features/settings/fields.tsx
-var import_react11 = require("react");
-var import_jsx_runtime8 = require("react/jsx-runtime");
+var import_react10 = require("react");
+var import_jsx_runtime7 = require("react/jsx-runtime");
 function SettingRow({ label, hint, error, wide, children }) {
-  const id = (0, import_react11.useId)();
-  return /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)("div", { className: "dshx-setting", "data-wide": wide || void 0, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)("div", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("span", { children: label }),
-      /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)("div", { id, children: [
-        hint && /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("small", { children: hint }),
-        error && /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("small", { role: "alert", children: error })
+  const id = (0, import_react10.useId)();
+  return /* @__PURE__ */ (0, import_jsx_runtime7.jsxs)("div", { className: "dshx-setting", "data-wide": wide || void 0, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime7.jsxs)("div", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime7.jsx)("span", { children: label }),
+      /* @__PURE__ */ (0, import_jsx_runtime7.jsxs)("div", { id, children: [
+        hint && /* @__PURE__ */ (0, import_jsx_runtime7.jsx)("small", { children: hint }),
+        error && /* @__PURE__ */ (0, import_jsx_runtime7.jsx)("small", { role: "alert", children: error })
       ] })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("div", { children: children({ "aria-label": label, "aria-describedby": id, "aria-invalid": error !== void 0 }) })
+    /* @__PURE__ */ (0, import_jsx_runtime7.jsx)("div", { children: children({ "aria-label": label, "aria-describedby": id, "aria-invalid": error !== void 0 }) })
   ] });
 }
 function SettingGroup({ title, children }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)("section", { className: "dshx-setting-group", "aria-label": title, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("h3", { children: title }),
+  return /* @__PURE__ */ (0, import_jsx_runtime7.jsxs)("section", { className: "dshx-setting-group", "aria-label": title, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime7.jsx)("h3", { children: title }),
     children
   ] });
 }
 function SettingText({ name, placeholder, code, rows, ...row }) {
   const setting = useSetting(name);
-  return /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(SettingRow, { wide: rows !== void 0, ...row, error: setting.error, children: (described) => /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(SettingRow, { wide: rows !== void 0, ...row, error: setting.error, children: (described) => /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(
     TextInput,
     {
       ...described,
@@ -917,14 +886,14 @@ function SettingText({ name, placeholder, code, rows, ...row }) {
 }
 function SettingList({ name, placeholder, ...row }) {
   const setting = useSetting(name);
-  const [typed, setTyped] = (0, import_react11.useState)("");
-  const items = (text6) => text6.split("\n").flatMap((line) => line.trim() || []);
+  const [typed, setTyped] = (0, import_react10.useState)("");
+  const items = (text8) => text8.split("\n").flatMap((line) => line.trim() || []);
   const current = (setting.value ?? []).join("\n");
-  const change = (text6) => {
-    setTyped(text6);
-    setting.set(items(text6));
+  const change = (text8) => {
+    setTyped(text8);
+    setting.set(items(text8));
   };
-  return /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(SettingRow, { ...row, error: setting.error, children: (described) => /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(SettingRow, { ...row, error: setting.error, children: (described) => /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(
     TextInput,
     {
       ...described,
@@ -938,8 +907,8 @@ function SettingList({ name, placeholder, ...row }) {
 }
 function SettingSwitch({ name, ...row }) {
   const setting = useSetting(name);
-  const label = /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("span", { className: "dshx-unseen", children: row.label });
-  return /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(SettingRow, { ...row, error: setting.error, children: () => /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(Switch, { label, checked: setting.value, onChange: setting.set }) });
+  const label = /* @__PURE__ */ (0, import_jsx_runtime7.jsx)("span", { className: "dshx-unseen", children: row.label });
+  return /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(SettingRow, { ...row, error: setting.error, children: () => /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(Switch, { label, checked: setting.value, onChange: setting.set }) });
 }
 function SettingSelect({
   name,
@@ -947,16 +916,20 @@ function SettingSelect({
   ...row
 }) {
   const setting = useSetting(name);
-  return /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(SettingRow, { ...row, error: setting.error, children: (described) => /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(Select, { ...described, options, value: setting.value ?? "", onChange: setting.type }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(SettingRow, { ...row, error: setting.error, children: (described) => /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(Select, { ...described, options, value: setting.value ?? "", onChange: setting.type }) });
+}
+function SettingRoute({ name, none, ...row }) {
+  const setting = useSetting(name);
+  return /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(SettingRow, { wide: true, ...row, error: setting.error, children: () => /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(RouteSelect, { label: row.label, none, value: setting.value ?? "", onChange: setting.type }) });
 }
 
 // src/client/features/settings/tabs.tsx
-var import_jsx_runtime9 = require("react/jsx-runtime");
+var import_jsx_runtime8 = require("react/jsx-runtime");
 function ComparisonTab() {
-  const t = useText(text3);
-  return /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)(import_jsx_runtime9.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)(SettingGroup, { title: t("projectDefaults"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(
+  const t = useText(text2);
+  return /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)(import_jsx_runtime8.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)(SettingGroup, { title: t("projectDefaults"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(
         SettingText,
         {
           name: "compare.check",
@@ -966,7 +939,7 @@ function ComparisonTab() {
           hint: t("checkHint")
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(
         SettingList,
         {
           name: "compare.protect",
@@ -975,7 +948,7 @@ function ComparisonTab() {
           hint: t("protectHint")
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(
         SettingText,
         {
           name: "compare.setup",
@@ -985,22 +958,22 @@ function ComparisonTab() {
           hint: t("setupHint")
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(SettingList, { name: "compare.copy", placeholder: ".env", label: t("copy"), hint: t("copyHint") })
+      /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(SettingList, { name: "compare.copy", placeholder: ".env", label: t("copy"), hint: t("copyHint") })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)(SettingGroup, { title: t("limits"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(SettingText, { name: "compare.timeout", label: t("timeout"), hint: t("timeoutHint") }),
-      /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(SettingText, { name: "compare.check_timeout", label: t("checkTimeout"), hint: t("checkTimeoutHint") }),
-      /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(SettingSwitch, { name: "compare.parallel_checks", label: t("parallel"), hint: t("parallelHint") }),
-      /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(SettingText, { name: "compare.keep_records", label: t("keep"), hint: t("keepHint") })
+    /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)(SettingGroup, { title: t("limits"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(SettingText, { name: "compare.timeout", label: t("timeout"), hint: t("timeoutHint") }),
+      /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(SettingText, { name: "compare.check_timeout", label: t("checkTimeout"), hint: t("checkTimeoutHint") }),
+      /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(SettingSwitch, { name: "compare.parallel_checks", label: t("parallel"), hint: t("parallelHint") }),
+      /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(SettingText, { name: "compare.keep_records", label: t("keep"), hint: t("keepHint") })
     ] })
   ] });
 }
 function ProgramsTab() {
-  const t = useText(text3);
+  const t = useText(text2);
   const programs = { dsh: "DeepSeek Harness", claude: "Claude Code", codex: "Codex" };
-  return /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)(import_jsx_runtime9.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("p", { className: "dshx-muted", children: t("programsHint") }),
-    Object.entries(programs).map(([name, label]) => /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)(import_jsx_runtime8.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("p", { className: "dshx-muted", children: t("programsHint") }),
+    Object.entries(programs).map(([name, label]) => /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(
       SettingText,
       {
         name: ["programs", name],
@@ -1015,29 +988,29 @@ function ProgramsTab() {
 }
 var PRICE_KINDS = ["input", "cached", "cache_write", "output"];
 function PricesTab() {
-  const t = useText(text3);
+  const t = useText(text2);
   const priced = Object.keys(useSetting("prices").value);
   const listed = (useRoutes()?.routes ?? []).map(({ provider, model }) => `${provider}/${model}`);
-  const [added, setAdded] = (0, import_react12.useState)([]);
-  const [typed, setTyped] = (0, import_react12.useState)("");
+  const [added, setAdded] = (0, import_react11.useState)([]);
+  const [typed, setTyped] = (0, import_react11.useState)("");
   const add = () => {
     if (typed.trim()) setAdded([...added, typed.trim()]);
     setTyped("");
   };
-  return /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("div", { className: "dshx-stack", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("p", { className: "dshx-muted", children: t("pricesHint") }),
-    /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("table", { className: "dshx-prices", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("thead", { children: /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("tr", { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("th", { scope: "col", children: t("route") }),
-        PRICE_KINDS.map((kind) => /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("th", { scope: "col", children: t(kind) }, kind))
+  return /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)("div", { className: "dshx-stack", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("p", { className: "dshx-muted", children: t("pricesHint") }),
+    /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)("table", { className: "dshx-prices", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("thead", { children: /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)("tr", { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("th", { scope: "col", children: t("route") }),
+        PRICE_KINDS.map((kind) => /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("th", { scope: "col", children: t(kind) }, kind))
       ] }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("tbody", { children: [.../* @__PURE__ */ new Set([...listed, ...priced, ...added])].map((route) => /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("tr", { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("th", { scope: "row", children: route }),
-        PRICE_KINDS.map((kind) => /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(PriceCell, { route, kind }, kind))
+      /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("tbody", { children: [.../* @__PURE__ */ new Set([...listed, ...priced, ...added])].map((route) => /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)("tr", { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("th", { scope: "row", children: route }),
+        PRICE_KINDS.map((kind) => /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(PriceCell, { route, kind }, kind))
       ] }, route)) })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("div", { className: "dshx-grow", children: /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("div", { className: "dshx-grow", children: /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(
         TextInput,
         {
           code: true,
@@ -1048,15 +1021,15 @@ function PricesTab() {
           onKeyDown: (event) => event.key === "Enter" && add()
         }
       ) }),
-      /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(Button, { onClick: add, children: t("otherRoute") })
+      /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(Button, { onClick: add, children: t("otherRoute") })
     ] })
   ] });
 }
 function PriceCell({ route, kind }) {
-  const t = useText(text3);
+  const t = useText(text2);
   const price = useSetting(["prices", route, kind]);
-  return /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("td", { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)("td", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(
       TextInput,
       {
         inputMode: "decimal",
@@ -1067,7 +1040,7 @@ function PriceCell({ route, kind }) {
         onChange: price.type
       }
     ),
-    price.error && /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("small", { role: "alert", children: t("badPrice") })
+    price.error && /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("small", { role: "alert", children: t("badPrice") })
   ] });
 }
 
@@ -1076,7 +1049,7 @@ var settings_default = defineFeature({
   name: "settings",
   css: style_default,
   setup(ui) {
-    const t = translate(text3);
+    const t = translate(text2);
     addSettingsTab({ id: "compare", order: 10, label: () => t("comparison"), Content: ComparisonTab });
     addSettingsTab({ id: "prices", order: 80, label: () => t("prices"), Content: PricesTab });
     addSettingsTab({ id: "programs", order: 90, label: () => t("programs"), Content: ProgramsTab });
@@ -1084,8 +1057,1878 @@ var settings_default = defineFeature({
   }
 });
 
-// src/client/features/consult/text.ts
+// src/client/features/advisor/panel.tsx
+var import_react14 = require("react");
+
+// src/client/features/advisor/policy.tsx
+var import_react13 = require("react");
+
+// src/client/features/advisor/text.ts
+var text3 = dictionary(
+  {
+    advisor: "Advisor",
+    advising: "Advisor is working…",
+    noRoute: "No advisor model is set, so nothing is spent. Choose one under Settings → dshx → Advisor, or run `dshx config set advisor.route PROVIDER/MODEL`.",
+    isOff: "The advisor is off. Turn it on under Settings → dshx → Advisor.",
+    history: "History",
+    policy: "This session",
+    tools: "Tools",
+    openItems: "Open items",
+    reset: "Reset session",
+    score: "Stuck score",
+    consultations: "Consultations",
+    advisorTokens: "Advisor tokens",
+    advisorCost: "Advisor cost",
+    noRuns: "No consultation yet.",
+    noItems: "No check has failed.",
+    tokens: "{n} tokens",
+    openSession: "Open its session",
+    doFirst: "Do first:",
+    details: "Details · confidence {confidence}",
+    diagnosis: "Diagnosis",
+    nextActions: "Next actions",
+    validation: "How to check",
+    assumptions: "Assumptions",
+    evidence: "Evidence",
+    changes: "Changed by the advisor",
+    mode: "Mode",
+    "mode.manual": "Only when asked",
+    "mode.escalate": "When stuck",
+    "mode.continuous": "Continuous",
+    trigger: "Trigger",
+    "trigger.manual": "Agent asks",
+    "trigger.escalation": "Stuck alarm",
+    "trigger.continuous": "Turn review",
+    "trigger.completion": "Completion review",
+    "severity.none": "No problem",
+    "severity.nit": "Remark",
+    "severity.concern": "Concern",
+    "severity.blocker": "Blocker",
+    "review.passed": "Passed",
+    "review.sent_back": "Sent back",
+    "review.unresolved": "Unresolved",
+    "review.unreviewed": "Unreviewed",
+    "status.running": "Working",
+    "status.stale": "Too late",
+    "status.failed": "Failed",
+    "status.cancelled": "Stopped",
+    "status.over_budget": "Over budget",
+    "status.interrupted": "Interrupted",
+    "item.failing": "Failing",
+    "item.reopened": "Changed since it passed",
+    "item.uncorrected": "Claim not corrected",
+    "item.closed": "Closed",
+    main: "Main agent",
+    subagents: "Subagents",
+    wait: "Waiting",
+    "wait.block": "Wait",
+    "wait.background": "Go on",
+    inherit: "Inherit",
+    inherited: "{value} (inherited)",
+    on: "On",
+    off: "Off",
+    timeout: "Timeout",
+    profile: "Profile",
+    lockedProfile: "Profile (locked)",
+    maxDepth: "Subagent depth",
+    includeLabels: "Only these labels",
+    excludeLabels: "Never these labels",
+    toolsHint: "Turning a tool off takes it from a running advisor at once. Turning one on affects new consultations only.",
+    mayEdit: "May change files",
+    outsideProfile: "Outside the profile",
+    model: "Advisor model",
+    modelHint: "A stronger model than the one that works. Each consultation uses your quota.",
+    noModel: "None: nothing is spent",
+    modeHint: "The agent can always ask. Continuous also reviews each turn.",
+    enabled: "Enabled",
+    spending: "Spending",
+    maxConsultations: "Most consultations",
+    perSession: "For a session and its subagents.",
+    maxManual: "Of those, asked for by the agent",
+    maxCost: "Most US dollars",
+    maxCostHint: "Needs a price for the model on the Prices tab.",
+    noCap: "No limit",
+    cooldown: "Cooldown",
+    cooldownHint: "Tool calls after a consultation in which an alarm calls no other.",
+    maxConcurrent: "Consultations at one time",
+    ownMode: "Own mode",
+    followMode: "Default",
+    delivery: "Delivery",
+    minSeverity: "Send back from",
+    rounds: "Review rounds",
+    roundsHint: "How often the agent can be sent back for one request. Each fix is reviewed again.",
+    injectNits: "Pass on minor remarks",
+    defaultTools: "Default tools",
+    defaultToolsHint: "One to a line. Tools that delegate or consult are never given.",
+    readOnlyTools: "Other tools that only read",
+    blockedTools: "Tools never to give",
+    scoreHint: "A loop scores its weight for each lap after the first. A weight of 0 turns it off.",
+    "weight.threshold": "Alarm at",
+    "weight.memory": "Longest lap, in tool calls",
+    "weight.same_failure": "The same failure",
+    "weight.failed_edit": "A failed edit",
+    "weight.revert": "Edit and revert",
+    "weight.cycle": "Unchanged results",
+    "weight.variation": "Near copies of a call",
+    "weight.fruitless_search": "The same fruitless search",
+    "weight.timeout": "Timeouts",
+    profiles: "Profiles",
+    newProfile: "Id of a new profile",
+    profilesHint: "Named advisors. The agent cannot switch after its first consultation.",
+    add: "Add",
+    remove: "Remove {id}",
+    automatic: "Automatic",
+    defaultProfile: "Default profile",
+    allowedProfiles: "Allow only these",
+    profileModel: "Model",
+    label: "Name",
+    description: "Description",
+    descriptionHint: "The agent reads this to choose.",
+    toolPolicy: "At most these tools",
+    "policy.inspect": "Reading",
+    "policy.research": "Reading and the web",
+    "policy.edit": "Reading and editing",
+    "policy.custom": "Custom"
+  },
+  {
+    advisor: "顾问",
+    advising: "顾问工作中…",
+    noRoute: "尚未设置顾问模型，因此不会产生费用。请在“设置 → dshx → 顾问”中选择，或运行 `dshx config set advisor.route PROVIDER/MODEL`。",
+    isOff: "顾问已关闭。可在“设置 → dshx → 顾问”中开启。",
+    history: "记录",
+    policy: "本会话",
+    tools: "工具",
+    openItems: "未结事项",
+    reset: "重置本会话",
+    score: "停滞分",
+    consultations: "咨询次数",
+    advisorTokens: "顾问 token",
+    advisorCost: "顾问费用",
+    noRuns: "尚无咨询记录。",
+    noItems: "没有失败的检查。",
+    tokens: "{n} token",
+    openSession: "打开其会话",
+    doFirst: "首先：",
+    details: "详情 · 把握 {confidence}",
+    diagnosis: "诊断",
+    nextActions: "后续行动",
+    validation: "验证方法",
+    assumptions: "假设",
+    evidence: "依据",
+    changes: "顾问所做的修改",
+    mode: "模式",
+    "mode.manual": "仅在请求时",
+    "mode.escalate": "停滞时",
+    "mode.continuous": "持续审查",
+    trigger: "触发方式",
+    "trigger.manual": "主动咨询",
+    "trigger.escalation": "停滞告警",
+    "trigger.continuous": "每轮审查",
+    "trigger.completion": "完成审查",
+    "severity.none": "没有问题",
+    "severity.nit": "小建议",
+    "severity.concern": "有疑虑",
+    "severity.blocker": "阻断",
+    "review.passed": "审查通过",
+    "review.sent_back": "已退回",
+    "review.unresolved": "问题未解决",
+    "review.unreviewed": "未经审查",
+    "status.running": "进行中",
+    "status.stale": "已过时",
+    "status.failed": "失败",
+    "status.cancelled": "已停止",
+    "status.over_budget": "超出预算",
+    "status.interrupted": "已中断",
+    "item.failing": "未通过",
+    "item.reopened": "通过后又有改动",
+    "item.uncorrected": "说法尚未更正",
+    "item.closed": "已了结",
+    main: "主智能体",
+    subagents: "子智能体",
+    wait: "等待方式",
+    "wait.block": "等待",
+    "wait.background": "后台",
+    inherit: "继承",
+    inherited: "{value}（继承）",
+    on: "开",
+    off: "关",
+    timeout: "超时",
+    profile: "顾问配置",
+    lockedProfile: "顾问配置（已锁定）",
+    maxDepth: "子智能体层级上限",
+    includeLabels: "仅限这些标签",
+    excludeLabels: "排除这些标签",
+    toolsHint: "关闭的工具会立即从正在运行的顾问处收回；开启的工具只对新的咨询生效。",
+    mayEdit: "可能修改文件",
+    outsideProfile: "超出配置范围",
+    model: "顾问模型",
+    modelHint: "应比执行任务的模型更强。每次咨询都会消耗你的额度。",
+    noModel: "无：不产生费用",
+    modeHint: "智能体始终可以主动咨询；持续审查还会审查每一轮的工作。",
+    enabled: "启用",
+    spending: "用量",
+    maxConsultations: "咨询次数上限",
+    perSession: "按会话计，包含其子智能体。",
+    maxManual: "其中主动咨询的上限",
+    maxCost: "费用上限（美元）",
+    maxCostHint: "需要先在价格页中填写该模型的价格。",
+    noCap: "不限",
+    cooldown: "冷却",
+    cooldownHint: "一次咨询之后，在这么多次工具调用之内，告警不会再次调用顾问。",
+    maxConcurrent: "同时进行的咨询数",
+    ownMode: "单独的模式",
+    followMode: "默认",
+    delivery: "建议的送达",
+    minSeverity: "退回门槛",
+    rounds: "审查轮数",
+    roundsHint: "同一请求最多退回几次。每次修改后都会重新审查。",
+    injectNits: "转达小建议",
+    defaultTools: "默认工具",
+    defaultToolsHint: "每行一个。用于委派或咨询的工具永远不会授予。",
+    readOnlyTools: "其他只读工具",
+    blockedTools: "永不授予的工具",
+    scoreHint: "循环从第二圈起，每圈计一次权重；权重为 0 即关闭该信号。",
+    "weight.threshold": "告警分数",
+    "weight.memory": "一圈最多包含的工具调用数",
+    "weight.same_failure": "相同的失败",
+    "weight.failed_edit": "编辑失败",
+    "weight.revert": "改了又改回",
+    "weight.cycle": "结果不变",
+    "weight.variation": "几乎相同的调用",
+    "weight.fruitless_search": "重复的无果搜索",
+    "weight.timeout": "调用超时",
+    profiles: "顾问配置",
+    newProfile: "新配置的 ID",
+    profilesHint: "具名的顾问。首次咨询之后，智能体不能再切换。",
+    add: "添加",
+    remove: "移除 {id}",
+    automatic: "自动",
+    defaultProfile: "默认配置",
+    allowedProfiles: "仅允许这些配置",
+    profileModel: "模型",
+    label: "名称",
+    description: "说明",
+    descriptionHint: "智能体据此进行选择。",
+    toolPolicy: "工具范围上限",
+    "policy.inspect": "只读",
+    "policy.research": "只读及联网",
+    "policy.edit": "读取及编辑",
+    "policy.custom": "自定义"
+  }
+);
+
+// src/client/features/advisor/view.ts
+var import_react12 = require("react");
+var MODES = ["manual", "escalate", "continuous"];
+var TRIGGERS = ["manual", "escalation", "continuous", "completion"];
+var WAITS = ["block", "background"];
+var views = new Cell({});
+function useLiveView(session) {
+  const query = useQuery("advisor.view", { session }, "advisor.changed");
+  usePush("settings.changed", query.reload);
+  const { data } = query;
+  (0, import_react12.useEffect)(() => {
+    if (data) views.set({ ...views.value, [session]: data });
+  }, [session, data]);
+  return query;
+}
+function useView(session) {
+  return useCell(views)[session];
+}
+
+// src/client/features/advisor/policy.tsx
+var import_jsx_runtime9 = require("react/jsx-runtime");
+function Policy({ status: status2, change }) {
+  const t = useText(text3);
+  const { policy } = status2;
+  const modes = [
+    { value: "inherit", label: t("inherit") },
+    ...MODES.map((value) => ({ value, label: t(`mode.${value}`) }))
+  ];
+  const typed = (label, command, value, placeholder = t("inherit")) => /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(Field, { label, children: /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(
+    Committed,
+    {
+      value: String(value ?? ""),
+      placeholder,
+      onCommit: (input) => change("advisor", `${command} ${input || "inherit"}`)
+    },
+    String(value)
+  ) });
+  return /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("div", { className: "dshx-stack", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("div", { className: "dshx-advisor-fields", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(Field, { label: t("mode"), children: /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(
+        Select,
+        {
+          value: policy.mode ?? "inherit",
+          options: modes,
+          onChange: (mode) => change("advisor", `mode ${mode}`)
+        }
+      ) }),
+      typed(t("timeout"), "timeout", policy.timeout, status2.timeout),
+      status2.profiles.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(Field, { label: t(status2.is_profile_locked ? "lockedProfile" : "profile"), children: /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(
+        Select,
+        {
+          value: status2.profile ?? "",
+          options: status2.profiles.map(({ id, label }) => ({ value: id, label })),
+          onChange: (id) => change("advisor", `profile ${id}`)
+        }
+      ) })
+    ] }),
+    /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("table", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("thead", { children: /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("tr", { children: ["trigger", "main", "subagents", "wait"].map((column) => /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("th", { scope: "col", children: t(column) }, column)) }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("tbody", { children: status2.triggers.map(({ trigger, wait, ...isOn }) => /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("tr", { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("th", { scope: "row", children: t(`trigger.${trigger}`) }),
+        ["main", "subagents"].map((who) => /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("td", { children: /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(
+          OnOff,
+          {
+            label: `${t(`trigger.${trigger}`)}: ${t(who)}`,
+            value: policy[who][trigger],
+            isOn: isOn[who],
+            onChange: (state) => change("advisor-trigger", `${trigger} ${state} ${who}`)
+          }
+        ) }, who)),
+        /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("td", { children: trigger !== "manual" && /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(
+          Select,
+          {
+            "aria-label": `${t(`trigger.${trigger}`)}: ${t("wait")}`,
+            value: policy.waits[trigger] ?? "inherit",
+            options: [
+              {
+                value: "inherit",
+                label: policy.waits[trigger] ? t("inherit") : t("inherited", { value: t(`wait.${wait}`) })
+              },
+              ...WAITS.map((value) => ({ value, label: t(`wait.${value}`) }))
+            ],
+            onChange: (value) => change(`advisor-${trigger}-wait`, value)
+          }
+        ) })
+      ] }, trigger)) })
+    ] }),
+    /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("div", { className: "dshx-advisor-fields", children: [
+      typed(t("maxDepth"), "coverage depth", policy.coverage.max_depth),
+      typed(t("includeLabels"), "coverage include", policy.coverage.include_labels),
+      typed(t("excludeLabels"), "coverage exclude", policy.coverage.exclude_labels)
+    ] })
+  ] });
+}
+function Tools({ session, status: status2, change }) {
+  const t = useText(text3);
+  const { data: tools = [], error } = useQuery("advisor.catalog", { session }, "advisor.changed");
+  if (error) return /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(Notice, { tone: "error", children: error });
+  const offered = tools.filter((tool) => !tool.is_blocked).sort((a, b) => Number(a.may_edit) - Number(b.may_edit));
+  return /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("div", { className: "dshx-stack", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("small", { className: "dshx-muted", children: t("toolsHint") }),
+    /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("table", { children: /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("tbody", { children: offered.map(({ name, ...tool }) => /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("tr", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("th", { scope: "row", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("code", { children: name }),
+        " ",
+        tool.may_edit && /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(Badge, { tone: tool.is_granted ? "warn" : "neutral", children: t("mayEdit") }),
+        " ",
+        tool.is_outside_profile && /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(Badge, { children: t("outsideProfile") })
+      ] }),
+      /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("td", { children: /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(
+        OnOff,
+        {
+          label: name,
+          value: status2.policy.tools[name],
+          isOn: tool.is_granted,
+          onChange: (state) => change("advisor-tool", `${name} ${state}`)
+        }
+      ) })
+    ] }, name)) }) })
+  ] });
+}
+function OnOff(props) {
+  const t = useText(text3);
+  const inForce = props.isOn ? "on" : "off";
+  const isSet = typeof props.value === "boolean";
+  const own = props.value ? "on" : "off";
+  const options = [
+    { value: "inherit", label: isSet ? t("inherit") : t("inherited", { value: t(inForce) }) },
+    { value: "on", label: t("on") },
+    { value: "off", label: t("off") }
+  ];
+  return /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(
+    Select,
+    {
+      "aria-label": props.label,
+      value: isSet ? own : "inherit",
+      options,
+      onChange: props.onChange
+    }
+  );
+}
+function Committed(props) {
+  const [typed, setTyped] = (0, import_react13.useState)(props.value);
+  const commit = () => typed.trim() !== props.value && props.onCommit(typed.trim());
+  return /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(
+    TextInput,
+    {
+      value: typed,
+      placeholder: props.placeholder,
+      onChange: setTyped,
+      onBlur: commit,
+      onKeyDown: (event) => event.key === "Enter" && commit()
+    }
+  );
+}
+
+// src/client/features/advisor/runs.tsx
+var import_jsx_runtime10 = require("react/jsx-runtime");
+var SEVERITY_TONES = { none: "success", nit: "info", concern: "warn", blocker: "error" };
+var REVIEW_TONES = {
+  passed: "success",
+  sent_back: "neutral",
+  unresolved: "error",
+  unreviewed: "warn"
+};
+function TurnAdvice({ sessionId, node }) {
+  const view = useView(sessionId);
+  const isShown = (run) => run.session === sessionId && run.turn === node.data;
+  return view?.status.runs.some(isShown) ? /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("div", { className: "dshx dshx-stack", children: cards(view, isShown) }) : null;
+}
+function History({ view }) {
+  const t = useText(text3);
+  if (view.status.runs.length === 0) return /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("p", { className: "dshx-muted", children: t("noRuns") });
+  return /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("div", { className: "dshx-stack", children: cards(view, () => true).reverse() });
+}
+function cards({ status: status2, run_reasons }, isShown) {
+  return status2.runs.flatMap(
+    (run, index) => isShown(run) ? /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(RunCard, { run, reasons: run_reasons[index] ?? [] }, run.number) : []
+  );
+}
+function RunCard({ run, reasons }) {
+  const t = useText(text3);
+  const { verdict, child_session_id: child } = run;
+  const { input, cached, cache_write, output } = run.tokens;
+  const counts = [input, cached, cache_write, output].filter((count2) => count2 !== null);
+  const facts = [
+    run.consultation_id,
+    run.profile ? `${run.profile} (${run.route})` : run.route,
+    run.elapsed_ms !== null && format_exports.duration(run.elapsed_ms),
+    counts.length > 0 && t("tokens", { n: format_exports.tokens(counts.reduce((sum, count2) => sum + count2)) }),
+    run.cost_usd !== null && format_exports.money(run.cost_usd)
+  ];
+  return /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)("article", { className: "dshx-advice", "aria-label": `${t("advisor")} ${run.consultation_id}`, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)("header", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("strong", { children: t("advisor") }),
+      /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("span", { className: "dshx-muted dshx-grow", children: t(`trigger.${run.trigger}`) }),
+      verdict && /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Badge, { tone: SEVERITY_TONES[verdict.severity], children: t(`severity.${verdict.severity}`) }),
+      run.review && /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Badge, { tone: REVIEW_TONES[run.review], children: t(`review.${run.review}`) }),
+      run.status !== "answered" && /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Badge, { tone: run.status === "running" ? "info" : "neutral", children: t(`status.${run.status}`) })
+    ] }),
+    [run.question ?? [], reasons].flat().map((why) => /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("p", { className: "dshx-muted", children: /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Quoting, { text: why }) }, why)),
+    run.error && /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("p", { children: run.error }),
+    verdict && /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Verdict, { verdict }),
+    /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)("footer", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("small", { className: "dshx-muted dshx-grow", children: facts.filter(Boolean).join(" · ") }),
+      child && /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Button, { variant: "ghost", onClick: () => openChild(run.session, child), children: t("openSession") })
+    ] })
+  ] });
+}
+function Verdict({ verdict }) {
+  const t = useText(text3);
+  const parts = {
+    diagnosis: [verdict.diagnosis],
+    nextActions: verdict.next_actions,
+    validation: verdict.validation_plan,
+    assumptions: verdict.assumptions,
+    evidence: verdict.evidence_used.map(({ reference }) => reference),
+    changes: verdict.changes_made.map(({ paths, reason }) => `${paths.join(", ")}: ${reason}`)
+  };
+  return /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)(import_jsx_runtime10.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("p", { children: /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Quoting, { text: verdict.summary }) }),
+    verdict.recommended_next_action && /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)("p", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("strong", { children: t("doFirst") }),
+      " ",
+      /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Quoting, { text: verdict.recommended_next_action })
+    ] }),
+    /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)("details", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("summary", { children: t("details", { confidence: format_exports.percent(verdict.confidence) }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("dl", { children: Object.keys(parts).map((part) => {
+        const items = [...new Set(parts[part].filter(Boolean))];
+        return items.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)("div", { children: [
+          /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("dt", { children: t(part) }),
+          items.map((item) => /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("dd", { children: /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Quoting, { text: item }) }, item))
+        ] }, part);
+      }) })
+    ] })
+  ] });
+}
+function Quoting({ text: text8 }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(import_jsx_runtime10.Fragment, { children: [...text8.matchAll(/`([^`\n]+)`|[^`]+|`/g)].map(
+    (match) => match[1] ? /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("code", { children: match[1] }, match.index) : match[0]
+  ) });
+}
+
+// src/client/features/advisor/panel.tsx
+var import_jsx_runtime11 = require("react/jsx-runtime");
+var TABS = ["history", "policy", "tools", "openItems"];
+function HeaderPanel({ sessionId }) {
+  const t = useText(text3);
+  const { data: view, error } = useLiveView(sessionId);
+  if (!view && !error) return null;
+  const isRunning = view?.status.runs.some((run) => run.status === "running");
+  const count2 = view?.status.consultations ? ` · ${view.status.consultations}` : "";
+  return /* @__PURE__ */ (0, import_jsx_runtime11.jsx)("span", { className: "dshx", children: /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(
+    Popover,
+    {
+      label: t("advisor"),
+      trigger: isRunning ? t("advising") : t("advisor") + count2,
+      active: isRunning,
+      width: 520,
+      children: error ? /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Notice, { tone: "error", children: error }) : view && /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Panel, { view })
+    }
+  ) });
+}
+function Panel({ view }) {
+  const t = useText(text3);
+  const { status: status2, root: session } = view;
+  const [tab, setTab] = (0, import_react14.useState)(status2.runs.length > 0 ? "history" : "policy");
+  const action = useAction();
+  const change = (name, input) => action.run(() => call("advisor.command", { session, name, input }));
+  if (!status2.enabled || !status2.route) {
+    return /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Notice, { tone: "info", children: /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Quoting, { text: t(status2.enabled ? "noRoute" : "isOff") }) });
+  }
+  const cap = status2.max_cost_usd === null ? "" : ` / ${format_exports.money(status2.max_cost_usd)}`;
+  const figures = [
+    [t("score"), `${status2.score} / ${status2.threshold}`],
+    [t("consultations"), `${status2.consultations} / ${status2.max_consultations}`],
+    [t("advisorTokens"), format_exports.tokens(status2.tokens)],
+    [t("advisorCost"), format_exports.money(status2.cost_usd) + cap]
+  ];
+  return /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)("div", { className: "dshx-stack dshx-advisor", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)("strong", { className: "dshx-grow dshx-clip", children: status2.route }),
+      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Badge, { children: t(`mode.${status2.mode}`) }),
+      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Button, { variant: "ghost", onClick: () => change("advisor", "reset"), children: t("reset") })
+    ] }),
+    /* @__PURE__ */ (0, import_jsx_runtime11.jsx)("dl", { className: "dshx-advisor-figures", children: figures.map(([name, value]) => /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)("div", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)("dt", { children: name }),
+      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)("dd", { children: value })
+    ] }, name)) }),
+    view.reasons.map((reason) => /* @__PURE__ */ (0, import_jsx_runtime11.jsx)("small", { className: "dshx-muted", children: /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Quoting, { text: reason }) }, reason)),
+    action.error && /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Notice, { tone: "error", children: action.error }),
+    /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)(
+      Tabs,
+      {
+        label: t("advisor"),
+        tabs: TABS.map((id) => ({ id, label: t(id) })),
+        value: tab,
+        onChange: setTab,
+        children: [
+          tab === "history" && /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(History, { view }),
+          tab === "policy" && /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Policy, { status: status2, change }),
+          tab === "tools" && /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Tools, { session, status: status2, change }),
+          tab === "openItems" && /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(OpenItems, { view })
+        ]
+      }
+    )
+  ] });
+}
+function OpenItems({ view }) {
+  const t = useText(text3);
+  const { obligations } = view.status;
+  if (obligations.length === 0) return /* @__PURE__ */ (0, import_jsx_runtime11.jsx)("p", { className: "dshx-muted", children: t("noItems") });
+  return /* @__PURE__ */ (0, import_jsx_runtime11.jsx)("div", { className: "dshx-stack", children: obligations.map((item) => /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)("div", { className: "dshx-advice", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)("span", { className: "dshx-grow", children: /* @__PURE__ */ (0, import_jsx_runtime11.jsx)("code", { children: item.check }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Badge, { tone: item.state === "closed" ? "success" : "warn", children: t(`item.${item.state}`) })
+    ] }),
+    [item.summary, item.disposition, item.correction].filter(Boolean).map((line) => /* @__PURE__ */ (0, import_jsx_runtime11.jsx)("p", { className: "dshx-muted", children: line }, line))
+  ] }, item.id)) });
+}
+
+// src/client/features/advisor/settings.tsx
+var import_react15 = require("react");
+var import_jsx_runtime12 = require("react/jsx-runtime");
+var SEVERITIES = ["nit", "concern", "blocker"];
+var TOOL_POLICIES = ["inspect", "research", "edit", "custom"];
+var WEIGHTS = [
+  "threshold",
+  "memory",
+  "same_failure",
+  "failed_edit",
+  "revert",
+  "cycle",
+  "variation",
+  "fruitless_search",
+  "timeout"
+];
+function AdvisorTab() {
+  const t = useText(text3);
+  const modes = MODES.map((value) => ({ value, label: t(`mode.${value}`) }));
+  const severities = SEVERITIES.map((value) => ({ value, label: t(`severity.${value}`) }));
+  const waits = WAITS.map((value) => ({ value, label: t(`wait.${value}`) }));
+  return /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)(import_jsx_runtime12.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)(SettingGroup, { title: t("advisor"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(SettingRoute, { name: "advisor.route", label: t("model"), hint: t("modelHint"), none: t("noModel") }),
+      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(SettingSelect, { name: "advisor.mode", label: t("mode"), hint: t("modeHint"), options: modes }),
+      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(SettingSwitch, { name: "advisor.enabled", label: t("enabled") })
+    ] }),
+    /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)(SettingGroup, { title: t("spending"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(SettingText, { name: "advisor.max_consultations", label: t("maxConsultations"), hint: t("perSession") }),
+      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(
+        SettingText,
+        {
+          name: "advisor.max_manual_consultations",
+          label: t("maxManual"),
+          placeholder: t("noCap")
+        }
+      ),
+      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(
+        SettingText,
+        {
+          name: "advisor.max_cost_usd",
+          label: t("maxCost"),
+          hint: t("maxCostHint"),
+          placeholder: t("noCap")
+        }
+      ),
+      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(SettingText, { name: "advisor.cooldown_steps", label: t("cooldown"), hint: t("cooldownHint") }),
+      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(SettingText, { name: "advisor.timeout", label: t("timeout") }),
+      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(SettingText, { name: "advisor.max_concurrent", label: t("maxConcurrent") })
+    ] }),
+    ["main", "subagents"].map((who) => /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)(SettingGroup, { title: t(who), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(
+        SettingSelect,
+        {
+          name: ["advisor", who, "mode"],
+          label: t("ownMode"),
+          options: [{ value: "", label: t("inherit") }, ...modes]
+        }
+      ),
+      TRIGGERS.map((trigger) => /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Override, { name: ["advisor", who, trigger], label: t(`trigger.${trigger}`) }, trigger)),
+      who === "subagents" && /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)(import_jsx_runtime12.Fragment, { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(SettingText, { name: "advisor.coverage.max_depth", label: t("maxDepth"), placeholder: t("noCap") }),
+        /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(SettingList, { name: "advisor.coverage.include_labels", label: t("includeLabels") }),
+        /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(SettingList, { name: "advisor.coverage.exclude_labels", label: t("excludeLabels") })
+      ] })
+    ] }, who)),
+    /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)(SettingGroup, { title: t("delivery"), children: [
+      ["escalation", "continuous", "completion"].map((trigger) => /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(
+        SettingSelect,
+        {
+          name: `advisor.${trigger}_wait`,
+          label: `${t("wait")} · ${t(`trigger.${trigger}`)}`,
+          options: waits
+        },
+        trigger
+      )),
+      ["continuous", "completion"].map((trigger) => /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(
+        SettingSelect,
+        {
+          name: `advisor.${trigger}_min_severity`,
+          label: `${t("minSeverity")} · ${t(`trigger.${trigger}`)}`,
+          options: severities
+        },
+        trigger
+      )),
+      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(SettingText, { name: "advisor.review_rounds", label: t("rounds"), hint: t("roundsHint") }),
+      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(SettingSwitch, { name: "advisor.inject_nits", label: t("injectNits") })
+    ] }),
+    /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)(SettingGroup, { title: t("tools"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(SettingList, { name: "advisor.tools", label: t("defaultTools"), hint: t("defaultToolsHint") }),
+      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(SettingList, { name: "advisor.read_only_tools", label: t("readOnlyTools") }),
+      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(SettingList, { name: "advisor.blocked_tools", label: t("blockedTools") })
+    ] }),
+    /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Profiles, {}),
+    /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)(SettingGroup, { title: t("score"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("p", { className: "dshx-muted", children: t("scoreHint") }),
+      WEIGHTS.map((weight) => /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(SettingText, { name: ["advisor", "score", weight], label: t(`weight.${weight}`) }, weight))
+    ] })
+  ] });
+}
+function Override({ name, label }) {
+  const t = useText(text3);
+  const setting = useSetting(name);
+  const options = [
+    { value: "null", label: t("followMode") },
+    { value: "true", label: t("on") },
+    { value: "false", label: t("off") }
+  ];
+  return /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(SettingRow, { label, error: setting.error, children: (described) => /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(
+    Select,
+    {
+      ...described,
+      options,
+      value: String(setting.value ?? null),
+      onChange: (value) => setting.set(JSON.parse(value))
+    }
+  ) });
+}
+function Profiles() {
+  const t = useText(text3);
+  const saved = Object.keys(useSetting("advisor.profiles").value);
+  const [added, setAdded] = (0, import_react15.useState)([]);
+  const [typed, setTyped] = (0, import_react15.useState)("");
+  const ids = [.../* @__PURE__ */ new Set([...saved, ...added])];
+  const options = [{ value: "", label: t("automatic") }, ...ids.map((id) => ({ value: id, label: id }))];
+  const add = () => {
+    if (typed.trim()) setAdded([...added, typed.trim().replace(/[\s,]+/g, "-")]);
+    setTyped("");
+  };
+  return /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)(import_jsx_runtime12.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)(SettingGroup, { title: t("profiles"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(SettingRow, { label: t("newProfile"), hint: t("profilesHint"), wide: true, children: (described) => /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)("div", { className: "dshx-row", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("div", { className: "dshx-grow", children: /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(
+          TextInput,
+          {
+            ...described,
+            code: true,
+            value: typed,
+            onChange: setTyped,
+            onKeyDown: (event) => event.key === "Enter" && add()
+          }
+        ) }),
+        /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Button, { onClick: add, children: t("add") })
+      ] }) }),
+      ids.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)(import_jsx_runtime12.Fragment, { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(SettingSelect, { name: "advisor.default_profile", label: t("defaultProfile"), options }),
+        TRIGGERS.map((trigger) => /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(
+          SettingSelect,
+          {
+            name: ["advisor", "trigger_profiles", trigger],
+            label: `${t("profile")} · ${t(`trigger.${trigger}`)}`,
+            options
+          },
+          trigger
+        )),
+        /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(SettingList, { name: "advisor.allowed_profiles", label: t("allowedProfiles") })
+      ] })
+    ] }),
+    ids.map((id) => /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Profile, { id, isSaved: saved.includes(id) }, id))
+  ] });
+}
+function Profile({ id, isSaved }) {
+  const t = useText(text3);
+  const field = (name) => ["advisor", "profiles", id, name];
+  const whole = useSetting(["advisor", "profiles", id]);
+  const policy = useSetting(field("tool_policy")).value;
+  if (isSaved && whole.value === void 0) return null;
+  return /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)(SettingGroup, { title: `${t("profile")} ${id}`, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(SettingRoute, { name: field("route"), label: t("profileModel"), none: t("inherit") }),
+    /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(SettingText, { name: field("label"), label: t("label"), placeholder: id }),
+    /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(SettingText, { name: field("description"), label: t("description"), hint: t("descriptionHint"), wide: true }),
+    /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(
+      SettingSelect,
+      {
+        name: field("tool_policy"),
+        label: t("toolPolicy"),
+        options: TOOL_POLICIES.map((value) => ({ value, label: t(`policy.${value}`) }))
+      }
+    ),
+    policy === "custom" && /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(SettingList, { name: field("allowed_tools"), label: t("tools") }),
+    isSaved && /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Button, { variant: "danger", onClick: () => whole.set(null), children: t("remove", { id }) })
+  ] });
+}
+
+// src/client/features/advisor/style.css
+var style_default2 = ".dshx-advice {\n  display: grid;\n  gap: 6px;\n  padding: 10px 12px;\n  border: 1px solid var(--dshx-border);\n  border-radius: 12px;\n  overflow-wrap: anywhere;\n}\n\n.dshx-advice :is(p, dl, dd) {\n  margin: 0;\n  white-space: pre-line;\n}\n\n.dshx-advice :is(summary, dt),\n.dshx-advisor :is(dt, thead) {\n  color: var(--dshx-muted);\n  font-size: 12px;\n}\n\n.dshx-advice summary {\n  cursor: pointer;\n}\n\n.dshx-advice dt {\n  margin-top: 6px;\n}\n\n:is(.dshx-advice, .dshx-advisor) code {\n  font-family: var(--ds-font-family-code);\n  font-size: 0.92em;\n}\n\n.dshx-advisor-figures,\n.dshx-advisor-fields {\n  display: grid;\n  grid-auto-columns: 1fr;\n  grid-auto-flow: column;\n  gap: 8px;\n  margin: 0;\n}\n\n.dshx-advisor-figures dd {\n  margin: 0;\n  font-variant-numeric: tabular-nums;\n}\n\n.dshx-advisor table {\n  width: 100%;\n  border-collapse: collapse;\n}\n\n.dshx-advisor :is(th, td) {\n  padding: 2px 0 2px 4px;\n  font-weight: normal;\n  text-align: start;\n}\n\n.dshx-advisor th:first-child {\n  padding-left: 0;\n  white-space: nowrap;\n}\n";
+
+// src/client/features/advisor/index.tsx
+var advisor_default = defineFeature({
+  name: "advisor",
+  css: style_default2,
+  setup(ui) {
+    ui.slot("conversation.session.header.actions", { id: "dshx-advisor", order: 50 }, HeaderPanel);
+    ui.turnNode("dshx-advice", TurnAdvice);
+    addSettingsTab({ id: "advisor", order: 30, label: () => translate(text3)("advisor"), Content: AdvisorTab });
+  }
+});
+
+// src/client/features/basics/index.tsx
+var import_react16 = require("react");
+
+// src/client/features/basics/text.ts
 var text4 = dictionary(
+  {
+    ...statusText,
+    settings: "dshx ignores its settings file until this is mended: {problem}",
+    dismiss: "Dismiss"
+  },
+  {
+    starting: "dshx 正在启动。",
+    active: "dshx {version} 运行自 {executable}。",
+    restarted: "dshx 意外停止，已自动重启。当时正在运行的任务已中断。",
+    missing: "dshx 未启用：找不到 dshx 可执行文件。请把 dshx {version} 加入 PATH，然后重启 DSH。",
+    mismatch: "dshx 未启用：{executable} 的版本是 {found}，而插件版本是 {version}。请运行 `dshx plugin install` 或安装相同版本的可执行文件，然后重启 DSH。",
+    unsupported: "dshx 未启用：它支持 DSH 0.2.1 及之后的 0.2 版本，当前为 DSH {found}。",
+    failed: "dshx 未启用：{executable} 无法启动（{reason}）。请运行 `dshx doctor`。",
+    settings: "修正以下问题之前，dshx 不会使用设置文件：{problem}",
+    dismiss: "知道了"
+  }
+);
+
+// src/client/features/basics/index.tsx
+var import_jsx_runtime13 = require("react/jsx-runtime");
+var SEEN_RESTART = "dshx.seenRestart";
+function StatusNotice() {
+  const t = useText(text4);
+  const status2 = useStatus();
+  const { data: problem } = useQuery("settings.problem", null, "settings.changed");
+  const [seen, setSeen] = (0, import_react16.useState)(() => localStorage.getItem(SEEN_RESTART));
+  const show = (notice) => /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("div", { className: "dshx-dock", children: notice });
+  if (status2.kind === "starting") return null;
+  if (status2.kind !== "active") return show(/* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Notice, { tone: "error", children: t(status2.kind, status2) }));
+  if (problem) return show(/* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Notice, { tone: "warn", children: t("settings", { problem }) }));
+  const restart = String(status2.restartedAt);
+  if (status2.restartedAt === null || restart === seen) return null;
+  const dismiss = () => {
+    localStorage.setItem(SEEN_RESTART, restart);
+    setSeen(restart);
+  };
+  return show(
+    /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Notice, { tone: "warn", action: /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Button, { onClick: dismiss, children: t("dismiss") }), children: t("restarted") })
+  );
+}
+var basics_default = defineFeature({
+  name: "basics",
+  setup: (ui) => ui.slot("conversation.input.dock", { id: "dshx-status", order: 10 }, StatusNotice)
+});
+
+// src/client/features/chat/dock.tsx
+var import_react19 = require("react");
+
+// src/client/features/chat/setup.tsx
+var import_react18 = require("react");
+
+// src/client/features/chat/state.ts
+var import_react17 = require("react");
+var GATE_POLL_MS = 2e3;
+var KEPT_PUSHES = 200;
+var chats = new Cell({});
+function useChatLoader(session) {
+  const params = session === void 0 ? void 0 : { session };
+  const { data, error, reload } = useQuery(
+    "chat.state",
+    params,
+    "chat.changed",
+    (it) => it.session === session
+  );
+  (0, import_react17.useEffect)(() => {
+    if (session && data) chats.set({ ...chats.value, [session]: data });
+  }, [session, data]);
+  const gate = data?.gate;
+  (0, import_react17.useEffect)(() => {
+    const timer = gate ? setInterval(reload, GATE_POLL_MS) : void 0;
+    addEventListener("focus", reload);
+    return () => {
+      clearInterval(timer);
+      removeEventListener("focus", reload);
+    };
+  }, [gate, reload]);
+  return error;
+}
+function useChat(session) {
+  return useCell(chats)[session];
+}
+function advance(view, { revision, index, from, run }) {
+  const old = view.round?.candidates[index];
+  if (!view.round || !old || view.revision !== revision - 1) return view;
+  const timeline = [...old.timeline.slice(0, from), ...run.timeline];
+  const candidates = view.round.candidates.with(index, { ...run, timeline });
+  return { ...view, revision, round: { ...view.round, candidates } };
+}
+function useTurn(turn, isGate) {
+  const { data, error, reload } = useQuery(
+    "chat.turn",
+    turn,
+    "chat.changed",
+    (it) => it.message === turn.message
+  );
+  const [view, setView] = (0, import_react17.useState)();
+  const latest = (0, import_react17.useRef)({
+    pushes: [],
+    isGate
+  }).current;
+  (0, import_react17.useEffect)(() => {
+    latest.view = data && latest.pushes.reduce(advance, data);
+    setView(latest.view);
+  }, [data, latest]);
+  usePush("chat.progress", (progress) => {
+    if (progress.message !== turn.message) return;
+    latest.pushes = [...latest.pushes.slice(-KEPT_PUSHES), progress];
+    latest.view &&= advance(latest.view, progress);
+    setView(latest.view);
+    if ((latest.view?.revision ?? 0) < progress.revision) reload();
+  });
+  (0, import_react17.useEffect)(() => {
+    if (latest.isGate !== isGate) reload();
+    latest.isGate = isGate;
+  }, [isGate, latest, reload]);
+  return { view, error };
+}
+function useNow(isRunning) {
+  const [now, setNow] = (0, import_react17.useState)(Date.now);
+  (0, import_react17.useEffect)(() => {
+    const timer = isRunning ? setInterval(() => setNow(Date.now()), 1e3) : void 0;
+    return () => clearInterval(timer);
+  }, [isRunning]);
+  return now;
+}
+
+// src/client/features/chat/text.ts
+var text5 = dictionary(
+  {
+    switch: "Comparison test",
+    switchHint: "Send each message to several models at once, and adopt the best result",
+    setUp: "Set up",
+    comparing: "Comparing {models}",
+    comparingBlind: "Comparing blind: {models}",
+    noCheck: "No check",
+    models: "Models",
+    model: "Model {n}",
+    remove: "Remove {label}",
+    add: "Add a model",
+    billed: "Each model is billed for its own work.",
+    none: "None",
+    check: "Check",
+    setup: "Setup",
+    copy: "Copied files",
+    checkHint: "Runs on each result with your rights, outside the sandbox. Exit code 0 passes.",
+    protect: "Protected files",
+    protectHint: "One pattern a line. The check sees the original files, and whoever changed them is flagged.",
+    blind: "Blind: hide the models until I decide",
+    useProject: "Reset to project",
+    gate: "The comparison is waiting for your decision.",
+    gatePlaceholder: "Adopt a result or discard all to continue",
+    question: "Before the comparison starts",
+    confirmCommands: "The project’s dshx.toml asks for the following. Commands run with your rights, outside the sandbox, and a model could have written them.",
+    allow: "Allow and start",
+    skipCommands: "Start without them",
+    uncommitted: "The workspace has uncommitted changes ({n}). Candidates can start from them; adopting a result then commits them too.",
+    include: "Include them and start",
+    retry: "Check again",
+    restore: "Put the message back in the composer",
+    unavailable: "This comparison cannot be shown: {error}",
+    "state.running": "Running",
+    "state.finished": "Finished",
+    "state.cancelled": "Stopped",
+    "state.interrupted": "Interrupted",
+    "state.adopted": "Adopted",
+    "state.discarded": "Discarded",
+    base: "From {commit}",
+    hidden: "Models hidden",
+    stop: "Stop",
+    stopAll: "Stop all",
+    discard: "Discard all",
+    wide: "Wide view",
+    adopt: "Adopt this result",
+    undo: "Undo",
+    adoptedAs: "Candidate {label} is now commit {commit}. Later rounds start from it.",
+    candidate: "Candidate {label}",
+    rank: "Rank {n}",
+    rankRules: "Ranked by: check passed, completed, protected files untouched, changed something, fewer changed lines, lower cost, first label",
+    "phase.preparing": "Preparing",
+    "phase.running": "Working",
+    "phase.capturing": "Saving its work",
+    "phase.checking": "Checking",
+    "phase.done": "Done",
+    "outcome.completed": "Completed",
+    "outcome.failed": "Failed",
+    "outcome.timed_out": "Timed out",
+    "outcome.cancelled": "Stopped",
+    "check.passed": "Check passed",
+    "check.failed": "Check failed",
+    "check.timed_out": "Check timed out",
+    "check.not_run": "Not checked",
+    checkOutput: "Check output",
+    protectedChanged: "Changed protected files: {files}",
+    progress: "{time} · tool calls {tools} · steps {steps}",
+    noCalls: "No tool calls",
+    omitted: "and {n} more",
+    tokensIn: "Tokens in",
+    tokensOut: "Tokens out",
+    cache: "Cache hit",
+    firstToken: "First token",
+    rate: "Tokens/s",
+    cost: "Cost",
+    file: "1 file",
+    files: "{n} files",
+    noChanges: "No changes",
+    binary: "binary",
+    changes: "Changes",
+    session: "Session",
+    changesOf: "Changes of candidate {label}",
+    downloadFile: "Download file",
+    downloadPatch: "Download patch",
+    downloadTree: "Download tree",
+    truncated: "The rest is too long to show. The downloads are complete."
+  },
+  {
+    switch: "对比测试",
+    switchHint: "把每条消息同时发给多个模型，并采纳最好的结果",
+    setUp: "设置",
+    comparing: "对比 {models}",
+    comparingBlind: "盲测对比 {models}",
+    noCheck: "无检查",
+    models: "模型",
+    model: "模型 {n}",
+    remove: "移除{label}",
+    add: "添加模型",
+    billed: "每个模型都会单独计费。",
+    none: "无",
+    check: "检查命令",
+    setup: "准备命令",
+    copy: "复制的文件",
+    checkHint: "以你的权限在沙箱外对每个结果运行，退出码为 0 即通过。",
+    protect: "受保护的文件",
+    protectHint: "每行一个匹配模式。检查时使用原始文件，改动它们的候选会被标出。",
+    blind: "盲测：做出选择之前隐藏模型名称",
+    useProject: "恢复项目设置",
+    gate: "对比已结束，等待你的选择。",
+    gatePlaceholder: "请先采纳一个结果或全部放弃",
+    question: "开始对比之前",
+    confirmCommands: "项目的 dshx.toml 要求执行以下内容。命令会以你的权限在沙箱外运行，而这个文件也可能被模型改写过。",
+    allow: "允许并开始",
+    skipCommands: "不执行，直接开始",
+    uncommitted: "工作区有 {n} 处未提交的改动。候选可以从这些改动开始，采纳结果时它们会一并提交。",
+    include: "包含它们并开始",
+    retry: "重新检查",
+    restore: "把消息放回输入框",
+    unavailable: "无法显示这次对比：{error}",
+    "state.running": "进行中",
+    "state.finished": "已结束",
+    "state.cancelled": "已停止",
+    "state.interrupted": "已中断",
+    "state.adopted": "已采纳",
+    "state.discarded": "已放弃",
+    base: "基于 {commit}",
+    hidden: "模型已隐藏",
+    stop: "停止",
+    stopAll: "全部停止",
+    discard: "全部放弃",
+    wide: "宽屏视图",
+    adopt: "采纳此结果",
+    undo: "撤销",
+    adoptedAs: "候选 {label} 已提交为 {commit}，之后的对比将从这里开始。",
+    candidate: "候选 {label}",
+    rank: "第 {n} 名",
+    rankRules: "排名依据依次为：检查通过、已完成、未改动受保护文件、有改动、改动行数更少、费用更低、标签靠前",
+    "phase.preparing": "准备中",
+    "phase.running": "工作中",
+    "phase.capturing": "保存中",
+    "phase.checking": "检查中",
+    "phase.done": "已结束",
+    "outcome.completed": "已完成",
+    "outcome.failed": "失败",
+    "outcome.timed_out": "超时",
+    "outcome.cancelled": "已停止",
+    "check.passed": "检查通过",
+    "check.failed": "检查未通过",
+    "check.timed_out": "检查超时",
+    "check.not_run": "未检查",
+    checkOutput: "检查输出",
+    protectedChanged: "改动了受保护的文件：{files}",
+    progress: "{time} · 工具调用 {tools} · 步数 {steps}",
+    noCalls: "没有工具调用",
+    omitted: "另有 {n} 项",
+    tokensIn: "输入 token",
+    tokensOut: "输出 token",
+    cache: "缓存命中",
+    firstToken: "首 token",
+    rate: "token/秒",
+    cost: "费用",
+    file: "1 个文件",
+    files: "{n} 个文件",
+    noChanges: "没有改动",
+    binary: "二进制",
+    changes: "改动",
+    session: "会话",
+    changesOf: "候选 {label} 的改动",
+    downloadFile: "下载文件",
+    downloadPatch: "下载补丁",
+    downloadTree: "下载全部文件",
+    truncated: "其余内容过长，未予显示。下载的文件是完整的。"
+  }
+);
+
+// src/client/features/chat/setup.tsx
+var import_jsx_runtime14 = require("react/jsx-runtime");
+var [MIN_CANDIDATES, MAX_CANDIDATES] = [2, 8];
+var LAST_ROUTES = "dshx.chat.routes";
+function another(chosen, { routes, default: usual }) {
+  const all = routes.map((route) => `${route.provider}/${route.model}`);
+  const first = chosen[0] ?? usual ?? all[0] ?? "";
+  const unused = [first, ...all].filter(
+    (id) => !chosen.some((route) => route.split("@")[0] === id.split("@")[0])
+  );
+  return unused.find((id) => id.split("/")[0] === first.split("/")[0]) ?? unused[0] ?? first;
+}
+function firstChoice(known2) {
+  const remembered = (localStorage.getItem(LAST_ROUTES) ?? "").split("\n");
+  const chosen = remembered.filter((route) => known2.providers.includes(route.split("/")[0] ?? ""));
+  while (chosen.length < MIN_CANDIDATES) chosen.push(another(chosen, known2));
+  return chosen;
+}
+function ComparisonSwitch({ sessionId: session, useSessions }) {
+  const t = useText(text5);
+  const isChild = useSessions((list) => list.byId[session]?.origin === "subagent");
+  const problem = useChatLoader(isChild ? void 0 : session);
+  const chat = useChat(session);
+  const isActive = useStatus().kind === "active";
+  const { run, error } = useAction();
+  if (isChild || !isActive || !(chat || problem)) return null;
+  const toggle = (enabled) => run(async () => {
+    if (!chat) return;
+    const routes = chat.setup.routes.length > 0 ? chat.setup.routes : firstChoice(await call("routes", null));
+    await call("chat.setup", { session, setup: { ...chat.setup, enabled, routes } });
+  });
+  return /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(
+    "span",
+    {
+      className: "dshx dshx-chat-switch",
+      title: error ?? problem ?? t("switchHint"),
+      "data-failed": error ?? problem,
+      children: /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Switch, { label: t("switch"), checked: chat?.setup.enabled ?? false, disabled: !chat, onChange: toggle })
+    }
+  );
+}
+function SetupForm({ session, chat }) {
+  const t = useText(text5);
+  const known2 = useRoutes();
+  const [setup, setSetup] = (0, import_react18.useState)(chat.setup);
+  const saving = (0, import_react18.useRef)(Promise.resolve());
+  const { run, error } = useAction();
+  const change = (part) => {
+    const next = { ...setup, ...part };
+    setSetup(next);
+    localStorage.setItem(LAST_ROUTES, next.routes.join("\n"));
+    saving.current = saving.current.then(() => run(() => call("chat.setup", { session, setup: next })));
+  };
+  const { routes } = setup;
+  const check = setup.check ?? chat.defaults.check ?? "";
+  const checkRows = check.split("\n").reduce((rows, line) => rows + 1 + Math.floor(line.length / 50), 0);
+  const isEdited = setup.check !== null || setup.protect !== null;
+  return /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)("div", { className: "dshx-stack", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)("fieldset", { className: "dshx-chat-routes", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("legend", { children: t("models") }),
+      routes.map((route, index) => {
+        const label = t("model", { n: index + 1 });
+        return /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)("div", { className: "dshx-row", children: [
+          /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(
+            RouteSelect,
+            {
+              label,
+              value: route,
+              onChange: (value) => change({ routes: routes.with(index, value) })
+            }
+          ),
+          /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(
+            Button,
+            {
+              variant: "ghost",
+              "aria-label": t("remove", { label }),
+              disabled: routes.length <= MIN_CANDIDATES,
+              onClick: () => change({ routes: routes.toSpliced(index, 1) }),
+              children: "✕"
+            }
+          )
+        ] }, label);
+      }),
+      /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)("div", { className: "dshx-row", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(
+          Button,
+          {
+            disabled: !known2 || routes.length >= MAX_CANDIDATES,
+            onClick: () => known2 && change({ routes: [...routes, another(routes, known2)] }),
+            children: t("add")
+          }
+        ),
+        /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("span", { className: "dshx-muted", children: t("billed") })
+      ] })
+    ] }),
+    /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Field, { label: t("check"), hint: t("checkHint"), children: /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(
+      TextInput,
+      {
+        code: true,
+        rows: checkRows,
+        value: check,
+        placeholder: t("none"),
+        onChange: (value) => change({ check: value })
+      }
+    ) }),
+    /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Field, { label: t("protect"), hint: t("protectHint"), children: /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(
+      TextInput,
+      {
+        code: true,
+        rows: 2,
+        value: (setup.protect ?? chat.defaults.protect).join("\n"),
+        placeholder: t("none"),
+        onChange: (lines) => change({ protect: lines.split("\n") })
+      }
+    ) }),
+    /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("div", { className: "dshx-grow", children: /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Checkbox, { label: t("blind"), checked: setup.blind, onChange: (blind) => change({ blind }) }) }),
+      isEdited && /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Button, { variant: "ghost", onClick: () => change({ check: null, protect: null }), children: t("useProject") })
+    ] }),
+    error && /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Notice, { tone: "error", children: error })
+  ] });
+}
+
+// src/client/features/chat/dock.tsx
+var import_jsx_runtime15 = require("react/jsx-runtime");
+var composer = new Cell(void 0);
+function followComposer(ctx) {
+  ctx.inject(["conversation"], (scope) => composer.set(scope.conversation));
+}
+function useBlock(session, reason) {
+  const blocks = useCell(composer)?.blocks;
+  (0, import_react19.useEffect)(() => {
+    if (!blocks || reason === void 0) return;
+    blocks.set(session, { reason });
+    return () => blocks.set(session, void 0);
+  }, [blocks, session, reason]);
+}
+function Dock({ sessionId: session }) {
+  const t = useText(text5);
+  const known2 = useChat(session);
+  const chat = useStatus().kind === "active" ? known2 : void 0;
+  const { run, busy, error } = useAction();
+  useBlock(session, chat?.gate ? t("gatePlaceholder") : void 0);
+  if (chat?.gate) {
+    const turn = { session, message: chat.gate };
+    const discard = () => run(() => call("chat.decide", { turn, decision: { kind: "discard" } }));
+    return /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)("div", { className: "dshx dshx-dock dshx-chat-dock", "data-dshx-gate": true, children: [
+      /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("span", { className: "dshx-grow", role: "status", children: error ?? t("gate") }),
+      /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Button, { variant: "danger", disabled: busy, onClick: discard, children: t("discard") })
+    ] });
+  }
+  if (!chat?.setup.enabled) return null;
+  const { routes, check, blind } = chat.setup;
+  const command = (check ?? chat.defaults.check)?.trim();
+  return /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)(import_jsx_runtime15.Fragment, { children: [
+    chat.project_problem && /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("div", { className: "dshx-dock", children: /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Notice, { tone: "error", children: chat.project_problem }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)("div", { className: "dshx dshx-dock dshx-chat-dock", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("span", { className: "dshx-grow dshx-clip", children: t(blind ? "comparingBlind" : "comparing", {
+        models: routes.map((route) => route.replace(/^[^/]*\//, "")).join(" · ")
+      }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("span", { className: "dshx-clip dshx-chat-dock-check", children: command ? /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("code", { className: "dshx-code", children: command }) : t("noCheck") }),
+      /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Popover, { label: t("setUp"), width: 480, active: true, children: /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(SetupForm, { session, chat }, session) })
+    ] })
+  ] });
+}
+
+// src/client/features/chat/round.tsx
+var import_react23 = require("react");
+
+// src/client/features/chat/card.tsx
+var import_react22 = require("react");
+
+// src/client/features/chat/files.tsx
+var import_react20 = require("react");
+var import_jsx_runtime16 = require("react/jsx-runtime");
+function FileList({ changes, most, selected, onOpen }) {
+  const t = useText(text5);
+  const shown = changes.paths.slice(0, most);
+  return /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)("ul", { className: "dshx-chat-files", children: [
+    shown.map(({ path, added, deleted }) => /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("li", { children: /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)(
+      "button",
+      {
+        type: "button",
+        title: path,
+        disabled: !onOpen,
+        "aria-current": path === selected,
+        onClick: () => onOpen?.(path),
+        children: [
+          /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("span", { className: "dshx-grow dshx-clip dshx-code", children: path }),
+          /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("span", { className: "dshx-muted", children: added === null ? t("binary") : `+${added} −${deleted}` })
+        ]
+      }
+    ) }, path)),
+    changes.files > shown.length && /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("li", { className: "dshx-muted", children: t("omitted", { n: changes.files - shown.length }) })
+  ] });
+}
+function numbered(diff) {
+  let [before, after, inHunk] = [0, 0, false];
+  const lines = diff.replace(/\n$/, "").split("\n");
+  return lines.flatMap((line, key) => {
+    const hunk = /^@@ -(\d+)\S* \+(\d+)/.exec(line);
+    if (hunk) [before, after, inHunk] = [Number(hunk[1]), Number(hunk[2]), true];
+    if (line.startsWith("diff ")) inHunk = false;
+    if (!inHunk && /^(diff |index |--- |\+\+\+ )/.test(line)) return [];
+    const kind = inHunk && { "+": "added", "-": "deleted", " ": "same" }[line[0] ?? ""] || "note";
+    const [isOld, isNew] = [kind === "deleted" || kind === "same", kind === "added" || kind === "same"];
+    return [{ key, line, kind, before: isOld && before++, after: isNew && after++ }];
+  });
+}
+function Diff({ turn, label, path }) {
+  const t = useText(text5);
+  const { data, error } = useQuery("chat.diff", { turn, label, path });
+  const rows = (0, import_react20.useMemo)(() => numbered(data?.text ?? ""), [data]);
+  if (error) return /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Notice, { tone: "error", children: error });
+  return /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)(import_jsx_runtime16.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("table", { className: "dshx-chat-diff dshx-code", "aria-label": path, children: /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("tbody", { children: rows.map(({ key, line, kind, before, after }) => /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)("tr", { "data-kind": kind, children: [
+      /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("td", { children: before }),
+      /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("td", { children: after }),
+      /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("td", { children: line })
+    ] }, key)) }) }),
+    data?.truncated && /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Notice, { children: t("truncated") })
+  ] });
+}
+function FilesDialog({ turn, run: { label, changes }, path, onOpen, onClose }) {
+  const t = useText(text5);
+  const file = changes.paths.find((it) => it.path === path);
+  const link = (name, part) => /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(
+    "a",
+    {
+      className: "dshx-button",
+      "data-variant": "outline",
+      download: true,
+      href: downloadUrl("chat.export", { turn, label, part }),
+      children: name
+    }
+  );
+  const downloads = /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)(import_jsx_runtime16.Fragment, { children: [
+    file && file.status !== "deleted" && link(t("downloadFile"), { kind: "file", path }),
+    link(t("downloadPatch"), { kind: "patch" }),
+    link(t("downloadTree"), { kind: "tree" })
+  ] });
+  return /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Dialog, { wide: true, title: t("changesOf", { label: label.toUpperCase() }), actions: downloads, onClose, children: /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)("div", { className: "dshx-chat-browser", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(FileList, { changes, selected: path, onOpen }),
+    /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("div", { children: file ? /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Diff, { turn, label, path }) : t("noChanges") })
+  ] }) });
+}
+
+// src/client/features/chat/trajectory.tsx
+var import_react21 = require("react");
+var import_jsx_runtime17 = require("react/jsx-runtime");
+function gist({ arguments: json }) {
+  try {
+    const { command, file_path, path, pattern, description } = JSON.parse(json);
+    return String(command ?? file_path ?? pattern ?? path ?? description ?? json);
+  } catch {
+    return json;
+  }
+}
+var Call = (0, import_react21.memo)(({ span }) => {
+  const [isOpen, setOpen] = (0, import_react21.useState)(false);
+  return /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)("details", { "data-failed": span.failed || void 0, onToggle: (event) => setOpen(event.currentTarget.open), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)("summary", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("b", { children: span.name }),
+      /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("span", { className: "dshx-grow dshx-clip dshx-code", children: gist(span) }),
+      /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("span", { className: "dshx-muted", children: span.end_ms === null ? "…" : format_exports.duration(span.end_ms - span.start_ms) })
+    ] }),
+    isOpen && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("pre", { className: "dshx-pre", children: `${span.arguments}
+
+${span.result}`.trim() })
+  ] });
+});
+function Trajectory({ run, elapsed }) {
+  const t = useText(text5);
+  const [isOpen, setOpen] = (0, import_react21.useState)(false);
+  const calls = run.timeline.filter((span) => span.kind !== "model");
+  const current = run.phase === "running" ? calls.at(-1) : void 0;
+  const { tool_calls, steps } = run.metrics;
+  return /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)("div", { className: "dshx-chat-trajectory", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("button", { type: "button", "aria-expanded": isOpen, onClick: () => setOpen(!isOpen), children: t("progress", {
+      time: format_exports.duration(elapsed),
+      tools: format_exports.count(tool_calls),
+      steps: format_exports.count(steps)
+    }) }),
+    isOpen ? /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)("div", { className: "dshx-chat-calls", children: [
+      calls.map((span, index) => (
+        // biome-ignore lint/suspicious/noArrayIndexKey: spans have no id, and are only ever appended
+        /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Call, { span }, index)
+      )),
+      calls.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("span", { className: "dshx-muted", children: t("noCalls") }),
+      run.timeline_omitted > 0 && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("span", { className: "dshx-muted", children: t("omitted", { n: run.timeline_omitted }) })
+    ] }) : current && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("div", { className: "dshx-clip dshx-code dshx-muted", children: `${current.name} ${gist(current)}` })
+  ] });
+}
+
+// src/client/features/chat/card.tsx
+var import_jsx_runtime18 = require("react/jsx-runtime");
+var TONES = {
+  completed: "neutral",
+  passed: "success",
+  failed: "error",
+  timed_out: "error",
+  cancelled: "warn",
+  not_run: "neutral"
+};
+var ratio = (part, whole) => part !== null && whole ? part / whole : null;
+function Figures({ run }) {
+  const t = useText(text5);
+  const { tokens: tokens2, ttft_ms, ttft_steps, decode_ms, decode_tokens, cost_usd } = run.metrics;
+  const kinds = [tokens2.input, tokens2.cached, tokens2.cache_write].filter((count2) => count2 !== null);
+  const prompt = kinds.length > 0 ? kinds.reduce((sum, count2) => sum + count2) : null;
+  const figures = {
+    tokensIn: format_exports.tokens(prompt),
+    tokensOut: format_exports.tokens(tokens2.output),
+    cache: format_exports.percent(ratio(tokens2.cached, prompt)),
+    firstToken: format_exports.duration(ratio(ttft_ms, ttft_steps)),
+    rate: format_exports.count(ratio(decode_tokens, decode_ms && decode_ms / 1e3)),
+    cost: format_exports.money(cost_usd)
+  };
+  return /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("dl", { className: "dshx-chat-figures", children: Object.entries(figures).map(([key, value]) => /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)("div", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("dt", { children: t(key) }),
+    /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("dd", { children: value })
+  ] }, key)) });
+}
+function Lines({ run }) {
+  const t = useText(text5);
+  const { files, added, deleted } = run.changes;
+  if (files === 0) return /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("div", { className: "dshx-muted", children: t("noChanges") });
+  const share = (lines) => added + deleted > 0 ? ` (${format_exports.percent(lines / (added + deleted))})` : "";
+  return /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)("div", { className: "dshx-row", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("span", { className: "dshx-grow dshx-muted", children: t(files === 1 ? "file" : "files", { n: files }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("span", { className: "dshx-chat-added", children: `+${added}${share(added)}` }),
+    /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("span", { className: "dshx-chat-deleted", children: `−${deleted}${share(deleted)}` })
+  ] });
+}
+function Card({ turn, round, run, children }) {
+  const t = useText(text5);
+  const [file, setFile] = (0, import_react22.useState)();
+  const now = useNow(run.phase === "running");
+  const { label, outcome, check, metrics, started_ms } = run;
+  const elapsed = run.phase === "running" && started_ms ? Math.max(0, now - started_ms) : metrics.wall_ms;
+  const [child] = run.session_ids;
+  const isAdopted = round.adoption?.label === label;
+  const isKept = run.capture !== null && round.state !== "discarded";
+  const title = t("candidate", { label: label.toUpperCase() });
+  const [, provider, model] = /^([^/]*)\/(.*)$/s.exec(run.agent) ?? [];
+  const warnings = [
+    ...run.protected_changed.length > 0 ? [t("protectedChanged", { files: run.protected_changed.join(", ") })] : [],
+    ...run.warnings
+  ];
+  return /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)("article", { className: "dshx-chat-card", "aria-label": title, "data-adopted": isAdopted || void 0, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)("header", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("span", { className: "dshx-chat-letter", children: label.toUpperCase() }),
+      /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)("strong", { className: "dshx-grow dshx-clip", title: run.agent, children: [
+        model ?? title,
+        " ",
+        /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("span", { className: "dshx-muted", children: provider })
+      ] }),
+      run.rank !== null && /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("span", { title: t("rankRules"), children: /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Badge, { tone: run.rank === 1 ? "info" : "neutral", children: t("rank", { n: run.rank }) }) })
+    ] }),
+    /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)("div", { className: "dshx-row dshx-chat-badges", children: [
+      run.phase === "done" && outcome ? /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Badge, { tone: TONES[outcome], children: t(`outcome.${outcome}`) }) : /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Badge, { tone: "info", children: t(`phase.${run.phase}`) }),
+      run.phase === "done" && round.procedure.check && /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Badge, { tone: TONES[check.status], children: t(`check.${check.status}`) }),
+      isAdopted && /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Badge, { tone: "success", children: t("state.adopted") })
+    ] }),
+    started_ms !== null && /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)(import_jsx_runtime18.Fragment, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Trajectory, { run, elapsed }),
+      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Figures, { run })
+    ] }),
+    run.failure && /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Notice, { tone: outcome === "cancelled" ? "warn" : "error", children: run.failure.message }),
+    warnings.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Notice, { tone: "warn", children: warnings.join("\n") }),
+    run.reply && // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
+    /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("div", { className: "dshx-chat-reply", tabIndex: 0, children: /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Markdown, { text: run.reply }) }),
+    check.output && /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)("details", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("summary", { className: "dshx-muted", children: t("checkOutput") }),
+      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("pre", { className: "dshx-pre", children: check.output })
+    ] }),
+    /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)("footer", { children: [
+      run.capture !== null && /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)("div", { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Lines, { run }),
+        /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(FileList, { changes: run.changes, most: 4, onOpen: isKept ? setFile : void 0 })
+      ] }),
+      /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)("div", { className: "dshx-row dshx-chat-actions", children: [
+        isKept && /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Button, { variant: "ghost", onClick: () => setFile(run.changes.paths[0]?.path ?? ""), children: t("changes") }),
+        child && /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Button, { variant: "ghost", onClick: () => openChild(round.session_id ?? turn.session, child), children: t("session") }),
+        /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("span", { className: "dshx-grow" }),
+        children
+      ] })
+    ] }),
+    file !== void 0 && /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(FilesDialog, { turn, run, path: file, onOpen: setFile, onClose: () => setFile(void 0) })
+  ] });
+}
+
+// src/client/features/chat/question.tsx
+var import_jsx_runtime19 = require("react/jsx-runtime");
+function visible(command) {
+  return command.replace(/(?!\n)\p{C}/gu, (c) => `\\u{${c.codePointAt(0)?.toString(16)}}`);
+}
+function Question({ session, question }) {
+  const t = useText(text5);
+  const { run, busy, error } = useAction();
+  const choice = (label, answer, variant) => /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(
+    Button,
+    {
+      variant,
+      disabled: busy,
+      onClick: () => run(() => call("chat.answer", { session, answer })),
+      children: label
+    }
+  );
+  return /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)("section", { className: "dshx-chat-question dshx-stack", "aria-label": t("question"), "aria-live": "polite", children: [
+    question.kind === "commands" ? /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)(import_jsx_runtime19.Fragment, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("div", { children: t("confirmCommands") }),
+      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("dl", { children: ["setup", "check", "copy"].map((key) => {
+        const value = [question.commands[key] ?? []].flat().join("\n");
+        return value && /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)("div", { children: [
+          /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("dt", { children: t(key) }),
+          /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("dd", { className: "dshx-pre", children: visible(value) })
+        ] }, key);
+      }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)("div", { className: "dshx-row", children: [
+        choice(t("allow"), { kind: "allow", commands: question.commands }, "primary"),
+        choice(t("skipCommands"), { kind: "skip_commands" })
+      ] })
+    ] }) : /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)(import_jsx_runtime19.Fragment, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("div", { children: t("uncommitted", { n: question.total }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("pre", { className: "dshx-pre", children: [...question.files, ...question.total > question.files.length ? ["…"] : []].join("\n") }),
+      /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)("div", { className: "dshx-row", children: [
+        choice(t("include"), { kind: "include_uncommitted" }, "primary"),
+        choice(t("retry"), { kind: "retry" })
+      ] })
+    ] }),
+    error && /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Notice, { tone: "error", children: error })
+  ] });
+}
+
+// src/client/features/chat/round.tsx
+var import_jsx_runtime20 = require("react/jsx-runtime");
+function RoundNode({ sessionId: session, node, inputActions }) {
+  const chat = useChat(session);
+  if (!chat?.messages.includes(node.id)) return null;
+  const restore = () => inputActions?.setDraft(node.data);
+  return /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Turn, { turn: { session, message: node.id }, isGate: chat.gate === node.id, restore });
+}
+function Turn({ turn, isGate, restore }) {
+  const t = useText(text5);
+  const { view, error } = useTurn(turn, isGate);
+  const [isWide, setWide] = (0, import_react23.useState)(false);
+  if (!view) return error ? /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Notice, { children: t("unavailable", { error }) }) : null;
+  const { round } = view;
+  if (!round) {
+    return /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("div", { className: "dshx", children: /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Button, { onClick: restore, children: t("restore") }) });
+  }
+  return /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)(
+    "section",
+    {
+      className: "dshx dshx-chat-round",
+      "aria-label": t("switch"),
+      "data-dshx-round": view.revision === null ? round.state : "running",
+      children: [
+        /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Board, { turn, view, round, onWiden: () => setWide(true) }),
+        isWide && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Dialog, { wide: true, title: round.title || t("switch"), onClose: () => setWide(false), children: /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Board, { turn, view, round }) })
+      ]
+    }
+  );
+}
+function Board({
+  turn,
+  view,
+  round,
+  onWiden
+}) {
+  const t = useText(text5);
+  const { run, busy, error } = useAction();
+  const decide = (decision) => run(() => call("chat.decide", { turn, decision }));
+  const stop2 = (label) => run(() => call("chat.stop", { turn, label }));
+  const { adoption, candidates, procedure } = round;
+  const state = view.revision === null ? round.state : "running";
+  const isOpen = state !== "running" && state !== "adopted" && state !== "discarded";
+  const tone = { adopted: "success", running: "info", interrupted: "warn" }[state];
+  return /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("div", { className: "dshx-stack", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("header", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Badge, { tone, children: t(`state.${state}`) }),
+      /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("span", { className: "dshx-grow dshx-clip dshx-muted", title: round.id, children: [
+        round.base && t("base", { commit: round.base.slice(0, 7) }),
+        procedure.check && /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)(import_jsx_runtime20.Fragment, { children: [
+          " · ",
+          /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("code", { className: "dshx-code", children: procedure.check })
+        ] }),
+        view.blind && ` · ${t("hidden")}`
+      ] }),
+      state === "running" && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Button, { onClick: () => stop2(null), children: t("stopAll") }),
+      isOpen && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Button, { variant: "danger", disabled: busy, onClick: () => decide({ kind: "discard" }), children: t("discard") }),
+      onWiden && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Button, { onClick: onWiden, children: t("wide") })
+    ] }),
+    view.question && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Question, { session: turn.session, question: view.question }),
+    round.warnings.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Notice, { tone: "warn", children: round.warnings.join("\n") }),
+    /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("div", { className: "dshx-chat-cards", children: candidates.map((candidate) => /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)(Card, { turn, round, run: candidate, children: [
+      state === "running" && round.id && candidate.phase !== "done" && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Button, { onClick: () => stop2(candidate.label), children: t("stop") }),
+      isOpen && candidate.capture && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(
+        Button,
+        {
+          variant: candidate.rank === 1 ? "primary" : "outline",
+          disabled: busy,
+          onClick: () => decide({ kind: "adopt", label: candidate.label }),
+          children: t("adopt")
+        }
+      )
+    ] }, candidate.label)) }),
+    adoption && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(
+      Notice,
+      {
+        tone: "success",
+        action: /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Button, { disabled: busy, onClick: () => decide({ kind: "undo" }), children: t("undo") }),
+        children: [
+          t("adoptedAs", { label: adoption.label.toUpperCase(), commit: adoption.commit.slice(0, 7) }),
+          ...adoption.notes
+        ].join("\n")
+      }
+    ),
+    error && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Notice, { tone: "error", children: error })
+  ] });
+}
+
+// src/client/features/chat/style.css
+var style_default3 = `.dshx-chat-switch {
+  display: inline-flex;
+  padding: 0 6px;
+  color: var(--dshx-muted);
+  font-weight: 500;
+  white-space: nowrap;
+}
+.dshx-chat-switch[data-failed] {
+  color: var(--dshx-error);
+}
+.dshx-chat-dock {
+  display: flex;
+  align-items: center;
+  gap: 12px;
+  padding: 4px 4px 4px 14px;
+  border-radius: 18px;
+  background: var(--dshx-fill);
+  color: var(--dshx-muted);
+}
+.dshx-chat-dock-check {
+  max-width: 35%;
+}
+.dshx-chat-routes {
+  display: flex;
+  flex-direction: column;
+  gap: 6px;
+  min-width: 0;
+  margin: 0;
+  padding: 0;
+  border: 0;
+}
+.dshx-chat-routes > legend {
+  margin-bottom: 4px;
+  padding: 0;
+  font-weight: 500;
+}
+
+.dshx-chat-question {
+  padding: 12px;
+  border: 1px solid var(--dshx-warn);
+  border-radius: 12px;
+}
+.dshx-chat-question :is(dl, dd) {
+  max-height: none;
+  margin: 0;
+}
+.dshx-chat-question dt {
+  color: var(--dshx-muted);
+}
+
+/* Two abreast in the chat's column, and as many as fit in the wide view. */
+.dshx-chat-cards {
+  display: grid;
+  grid-template-columns: repeat(auto-fit, minmax(min(280px, 100%), 1fr));
+  gap: 12px;
+}
+.dshx-chat-card {
+  display: flex;
+  flex-direction: column;
+  gap: 8px;
+  min-width: 0;
+  padding: 12px;
+  border: 1px solid var(--dshx-border);
+  border-radius: 12px;
+  background: var(--dshx-surface);
+}
+.dshx-chat-card[data-adopted] {
+  border-color: var(--dshx-success);
+}
+.dshx-chat-card > header {
+  display: flex;
+  align-items: center;
+  gap: 8px;
+}
+.dshx-chat-card > header > strong {
+  font-size: 14px;
+  font-weight: 600;
+}
+.dshx-chat-card > header > strong > span {
+  font-size: 12px;
+  font-weight: 400;
+}
+.dshx-chat-card > footer {
+  display: flex;
+  flex-direction: column;
+  gap: 8px;
+  margin-top: auto;
+}
+.dshx-chat-card summary {
+  cursor: pointer;
+}
+.dshx-chat-card > .dshx-notice {
+  font-size: 12px;
+  line-height: 18px;
+}
+.dshx-chat-letter {
+  flex: none;
+  width: 22px;
+  border-radius: 6px;
+  background: var(--dshx-fill);
+  font-weight: 600;
+  line-height: 22px;
+  text-align: center;
+}
+.dshx-chat-badges {
+  gap: 4px;
+}
+.dshx-chat-actions {
+  gap: 4px 0;
+  margin-left: -8px;
+}
+
+.dshx-chat-figures {
+  display: grid;
+  grid-template-columns: repeat(3, 1fr);
+  gap: 4px 8px;
+  margin: 0;
+  padding: 6px 0;
+  border-block: 1px solid var(--dshx-border);
+}
+.dshx-chat-figures dt {
+  color: var(--dshx-muted);
+  font-size: 11px;
+  line-height: 16px;
+}
+.dshx-chat-figures dd {
+  margin: 0;
+  font-variant-numeric: tabular-nums;
+  line-height: 18px;
+}
+.dshx-chat-reply {
+  max-height: 200px;
+  overflow: auto;
+}
+.dshx-dialog .dshx-chat-reply {
+  max-height: 40vh;
+}
+.dshx-chat-added {
+  color: var(--dshx-success);
+}
+.dshx-chat-deleted {
+  color: var(--dshx-error);
+}
+
+.dshx-chat-trajectory > button,
+.dshx-chat-files button {
+  display: flex;
+  align-items: center;
+  gap: 8px;
+  width: 100%;
+  padding: 0;
+  border: 0;
+  border-radius: 6px;
+  background: none;
+  color: inherit;
+  font: inherit;
+  text-align: start;
+  cursor: pointer;
+}
+.dshx-chat-trajectory > button::after {
+  content: "";
+  width: 6px;
+  height: 6px;
+  border: solid var(--dshx-faint);
+  border-width: 0 1.5px 1.5px 0;
+  rotate: -45deg;
+}
+.dshx-chat-trajectory > [aria-expanded="true"]::after {
+  rotate: 45deg;
+}
+.dshx-chat-calls {
+  max-height: 260px;
+  margin-top: 4px;
+  overflow: auto;
+  font-size: 12px;
+}
+.dshx-chat-calls summary {
+  display: flex;
+  gap: 6px;
+  outline-offset: -2px;
+}
+.dshx-chat-calls b {
+  font-weight: 500;
+}
+.dshx-chat-calls [data-failed] b {
+  color: var(--dshx-error);
+}
+
+.dshx-chat-files {
+  margin: 0;
+  padding: 0;
+  font-size: 12px;
+  list-style: none;
+}
+.dshx-chat-files button:disabled {
+  cursor: default;
+}
+.dshx-chat-files button:enabled:hover,
+.dshx-chat-files [aria-current="true"] {
+  background: var(--dshx-fill);
+}
+.dshx-chat-browser {
+  display: grid;
+  grid-template-columns: minmax(140px, 24%) 1fr;
+  gap: 16px;
+  height: 100%;
+}
+.dshx-chat-browser > * {
+  min-width: 0;
+  overflow: auto;
+}
+.dshx-chat-browser li > [type] {
+  padding: 4px 8px;
+  outline-offset: -2px;
+}
+.dshx-chat-diff {
+  width: 100%;
+  border-collapse: collapse;
+}
+.dshx-chat-diff td {
+  padding: 0 8px;
+  vertical-align: top;
+  white-space: pre-wrap;
+  overflow-wrap: anywhere;
+}
+.dshx-chat-diff td:not(:last-child) {
+  width: 1%;
+  color: var(--dshx-faint);
+  text-align: end;
+  white-space: nowrap;
+  user-select: none;
+}
+.dshx-chat-diff [data-kind="added"] {
+  background: var(--dsw-alias-file-diff-added-bg);
+}
+.dshx-chat-diff [data-kind="deleted"] {
+  background: var(--dsw-alias-file-diff-deleted-bg);
+}
+.dshx-chat-diff [data-kind="note"] {
+  background: var(--dshx-fill);
+  color: var(--dshx-muted);
+}
+`;
+
+// src/client/features/chat/index.tsx
+var chat_default = defineFeature({
+  name: "chat",
+  css: style_default3,
+  setup(ui) {
+    followComposer(ui.ctx);
+    ui.slot("conversation.input.right", { id: "dshx-compare", order: 50 }, ComparisonSwitch);
+    ui.slot("conversation.input.dock", { id: "dshx-compare", order: 50 }, Dock);
+    ui.messageNode("dshx-round", promptOf, RoundNode);
+  }
+});
+function promptOf(message) {
+  return message.source?.kind === "user" ? (message.content ?? []).map((block) => block.text ?? "").join("") : void 0;
+}
+
+// src/client/features/consult/text.ts
+var text6 = dictionary(
   {
     title: "Expert Consult",
     quota: "Each call uses your quota with the expert’s provider.",
@@ -1289,9 +3132,9 @@ var text4 = dictionary(
 );
 
 // src/client/features/consult/words.ts
-var isKey = (key) => key in text4.en;
+var isKey = (key) => key in text6.en;
 function useWords() {
-  const t = useText(text4);
+  const t = useText(text6);
   const roles = useQuery("consult.roles", null, "settings.changed").data ?? [];
   const label = (name) => {
     const key = `name.${name}`;
@@ -1307,91 +3150,91 @@ function useWords() {
 }
 
 // src/client/features/consult/card.tsx
-var import_jsx_runtime10 = require("react/jsx-runtime");
+var import_jsx_runtime21 = require("react/jsx-runtime");
 var VERDICTS = { pass: "success", revise: "warn", uncertain: "neutral" };
-var SEVERITIES = { blocker: "error", high: "error", medium: "warn", low: "neutral" };
+var SEVERITIES2 = { blocker: "error", high: "error", medium: "warn", low: "neutral" };
 var MAIN = ["recommendation", "recommendations", "proposed_shape"];
 var APART = ["kind", "verdict", "summary", "findings"];
-function Card({ sessionId, node }) {
+function Card2({ sessionId, node }) {
   const { t } = useWords();
   const { question, answers, agreement } = node.data;
-  return /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)("section", { className: "dshx dshx-consult-card", "aria-label": t("title"), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)("header", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("strong", { children: t("title") }),
-      /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("span", { className: "dshx-grow dshx-clip", title: question, children: question })
+  return /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("section", { className: "dshx dshx-consult-card", "aria-label": t("title"), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("header", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("strong", { children: t("title") }),
+      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("span", { className: "dshx-grow dshx-clip", title: question, children: question })
     ] }),
-    answers.map((answer) => /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Answer, { answer, session: sessionId }, answer.meta.id ?? answer.role)),
-    agreement && /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Common, { agreement }),
-    answers.some((answer) => answer.ok) && /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("footer", { children: t("advice") })
+    answers.map((answer) => /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Answer, { answer, session: sessionId }, answer.meta.id ?? answer.role)),
+    agreement && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Common, { agreement }),
+    answers.some((answer) => answer.ok) && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("footer", { children: t("advice") })
   ] });
 }
 function Answer({ answer, session }) {
   const { t, label } = useWords();
   const { envelope, meta } = answer;
   const child = /^[^:]+\//.test(meta.agent ?? "") ? meta.sessionId : null;
-  return /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)("article", { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("strong", { children: label(answer.role) }),
-      envelope && /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Badge, { tone: VERDICTS[envelope.verdict], children: t(`verdict.${envelope.verdict}`) }),
-      /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("span", { className: "dshx-grow" }),
-      child && /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Button, { variant: "ghost", onClick: () => openChild(session, child), children: t("openChild") })
+  return /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("article", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("strong", { children: label(answer.role) }),
+      envelope && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Badge, { tone: VERDICTS[envelope.verdict], children: t(`verdict.${envelope.verdict}`) }),
+      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("span", { className: "dshx-grow" }),
+      child && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Button, { variant: "ghost", onClick: () => openChild(session, child), children: t("openChild") })
     ] }),
-    envelope ? /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Content, { envelope }) : /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Failure, { answer }),
-    /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Figures, { answer })
+    envelope ? /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Content, { envelope }) : /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Failure, { answer }),
+    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Figures2, { answer })
   ] });
 }
 function Content({ envelope }) {
   const { t } = useWords();
   const fields = Object.entries(envelope).filter(([name, value]) => !APART.includes(name) && value.length);
   const rest = fields.filter(([name]) => !MAIN.includes(name));
-  return /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)(import_jsx_runtime10.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("p", { children: envelope.summary }),
-    envelope.kind === "reviewer" && envelope.findings.map((finding) => /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Defect, { finding }, finding.location + finding.evidence)),
-    /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Fields, { fields: fields.filter(([name]) => MAIN.includes(name)) }),
-    rest.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)("details", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("summary", { children: t("details") }),
-      /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Fields, { fields: rest })
+  return /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)(import_jsx_runtime21.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("p", { children: envelope.summary }),
+    envelope.kind === "reviewer" && envelope.findings.map((finding) => /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Defect, { finding }, finding.location + finding.evidence)),
+    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Fields, { fields: fields.filter(([name]) => MAIN.includes(name)) }),
+    rest.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("details", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("summary", { children: t("details") }),
+      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Fields, { fields: rest })
     ] })
   ] });
 }
 function Defect({ finding: { severity, location, located, ...fields } }) {
   const { t } = useWords();
-  return /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)("div", { className: "dshx-consult-finding", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Badge, { tone: SEVERITIES[severity], children: t(`severity.${severity}`) }),
-      /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("code", { className: "dshx-code", children: location }),
-      located && located !== "found" && /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Badge, { tone: located === "deleted" ? "neutral" : "warn", children: t(`located.${located}`) })
+  return /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("div", { className: "dshx-consult-finding", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Badge, { tone: SEVERITIES2[severity], children: t(`severity.${severity}`) }),
+      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("code", { className: "dshx-code", children: location }),
+      located && located !== "found" && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Badge, { tone: located === "deleted" ? "neutral" : "warn", children: t(`located.${located}`) })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Fields, { fields: Object.entries(fields) })
+    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Fields, { fields: Object.entries(fields) })
   ] });
 }
 function Fields({ fields }) {
   const { t } = useWords();
   if (!fields.length) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("dl", { children: fields.map(([name, value]) => /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)("div", { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("dt", { children: isKey(name) ? t(name) : name }),
-    /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("dd", { children: /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Value, { value }) })
+  return /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("dl", { children: fields.map(([name, value]) => /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("div", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("dt", { children: isKey(name) ? t(name) : name }),
+    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("dd", { children: /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Value, { value }) })
   ] }, name)) });
 }
 function Value({ value }) {
-  if (typeof value !== "object" || value === null) return /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(import_jsx_runtime10.Fragment, { children: String(value) });
-  if (!Array.isArray(value)) return /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Fields, { fields: Object.entries(value) });
-  return /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("ul", { children: value.map((item) => /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("li", { children: /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Value, { value: item }) }, JSON.stringify(item))) });
+  if (typeof value !== "object" || value === null) return /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(import_jsx_runtime21.Fragment, { children: String(value) });
+  if (!Array.isArray(value)) return /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Fields, { fields: Object.entries(value) });
+  return /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("ul", { children: value.map((item) => /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("li", { children: /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Value, { value: item }) }, JSON.stringify(item))) });
 }
 function Failure({ answer }) {
   const { t, failure } = useWords();
-  return /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)(import_jsx_runtime10.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)(Notice, { tone: answer.failure === "aborted" ? "neutral" : "error", children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)(import_jsx_runtime21.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)(Notice, { tone: answer.failure === "aborted" ? "neutral" : "error", children: [
       failure(answer),
-      answer.failure !== "aborted" && /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("div", { className: "dshx-muted", children: answer.error })
+      answer.failure !== "aborted" && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("div", { className: "dshx-muted", children: answer.error })
     ] }),
-    answer.raw && /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)("details", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("summary", { children: t("raw") }),
-      /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("pre", { className: "dshx-pre", children: answer.raw })
+    answer.raw && /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("details", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("summary", { children: t("raw") }),
+      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("pre", { className: "dshx-pre", children: answer.raw })
     ] })
   ] });
 }
-function Figures({ answer: { meta } }) {
+function Figures2({ answer: { meta } }) {
   const { t } = useWords();
   if (meta.id === null) return null;
   const { input, cached, cache_write, output } = meta.tokens;
@@ -1410,7 +3253,7 @@ function Figures({ answer: { meta } }) {
     ...meta.costUncapped ? [t("uncapped")] : [],
     ...meta.warnings
   ];
-  return /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("div", { className: "dshx-consult-figures", children: [figures.filter(Boolean).join(" · "), ...notes].map((line) => /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("div", { children: line }, line)) });
+  return /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("div", { className: "dshx-consult-figures", children: [figures.filter(Boolean).join(" · "), ...notes].map((line) => /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("div", { children: line }, line)) });
 }
 function Common({ agreement: { verdicts, places } }) {
   const { t, label } = useWords();
@@ -1419,16 +3262,16 @@ function Common({ agreement: { verdicts, places } }) {
     return members ? [{ verdict, members }] : [];
   });
   if (groups.flatMap((group) => group.members).length < 2) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)("article", { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("strong", { children: t(groups.length === 1 ? "agree" : "differ") }),
-    groups.map(({ verdict, members }) => /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Badge, { tone: VERDICTS[verdict], children: t(`verdict.${verdict}`) }),
+  return /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("article", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("strong", { children: t(groups.length === 1 ? "agree" : "differ") }),
+    groups.map(({ verdict, members }) => /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Badge, { tone: VERDICTS[verdict], children: t(`verdict.${verdict}`) }),
       members.map(label).join(", ")
     ] }, verdict)),
     places.map(({ location, by }) => {
       const members = Object.keys(by).map(label);
-      return /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)("div", { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("code", { className: "dshx-code", children: location }),
+      return /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("div", { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("code", { className: "dshx-code", children: location }),
         " ",
         t(members.length > 1 ? "raisedBy" : "raisedOnlyBy", { members: members.join(", ") })
       ] }, location);
@@ -1437,13 +3280,13 @@ function Common({ agreement: { verdicts, places } }) {
 }
 
 // src/client/features/consult/settings/tab.tsx
-var import_react15 = require("react");
+var import_react26 = require("react");
 
 // src/client/features/consult/settings/backends.tsx
-var import_react13 = require("react");
+var import_react24 = require("react");
 
 // src/client/features/consult/settings/text.ts
-var text5 = dictionary(
+var text7 = dictionary(
   {
     applies: "Saved changes apply from the next model step.",
     spent: "So far: {count} consultations, {cost}.",
@@ -1589,33 +3432,33 @@ var text5 = dictionary(
 );
 
 // src/client/features/consult/settings/backends.tsx
-var import_jsx_runtime11 = require("react/jsx-runtime");
+var import_jsx_runtime22 = require("react/jsx-runtime");
 var PROGRAMS = { claude: "Claude Code", codex: "Codex" };
 var BACKENDS = ["claude", "codex", "dsh"];
 function backendOf(agent) {
   return /^[^:]+\//.test(agent) ? "dsh" : BACKENDS.find((name) => agent.split(/[:@]/)[0] === name);
 }
 function Backends() {
-  const t = useText(text5);
+  const t = useText(text7);
   const agent = useSetting("consult.agent").value;
-  return /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)(import_jsx_runtime11.Fragment, { children: [
-    !backendOf(agent) && /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Notice, { children: t("otherDefault", { agent }) }),
-    BACKENDS.map((backend) => /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Section, { backend }, backend))
+  return /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)(import_jsx_runtime22.Fragment, { children: [
+    !backendOf(agent) && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Notice, { children: t("otherDefault", { agent }) }),
+    BACKENDS.map((backend) => /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Section, { backend }, backend))
   ] });
 }
 function Section({ backend }) {
-  const t = useText(text5);
+  const t = useText(text7);
   const agent = useSetting("consult.agent");
   const model = useSetting("consult.model");
   const fallback = useSetting("consult.fallback");
   const effort = useSetting("consult.effort");
   const first = useRoutes()?.routes[0];
-  const [route, setRoute] = (0, import_react13.useState)();
+  const [route, setRoute] = (0, import_react24.useState)();
   const isDefault = backendOf(agent.value) === backend;
   const idle = backend === "dsh" ? route ?? (first ? `${first.provider}/${first.model}` : "") : backend;
   const spec = isDefault ? agent.value : idle;
   const action = useAction();
-  const [result, setResult] = (0, import_react13.useState)();
+  const [result, setResult] = (0, import_react24.useState)();
   const test = async () => {
     setResult(void 0);
     const own = (value) => isDefault && value || null;
@@ -1632,19 +3475,19 @@ function Section({ backend }) {
     model.set(null);
     if (!isDefault) fallback.set(null);
   };
-  return /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)(SettingGroup, { title: backend === "dsh" ? t("dsh") : PROGRAMS[backend], children: [
-    /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)("div", { className: "dshx-row dshx-consult-backend", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)("span", { className: "dshx-grow", children: t(`about.${backend}`) }),
-      isDefault ? /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Badge, { tone: "info", children: t("isDefault") }) : /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Button, { disabled: !spec, onClick: () => choose(spec), children: t("makeDefault") }),
-      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Button, { disabled: !spec || action.busy, onClick: test, children: t(action.busy ? "testing" : "test") })
+  return /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)(SettingGroup, { title: backend === "dsh" ? t("dsh") : PROGRAMS[backend], children: [
+    /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("div", { className: "dshx-row dshx-consult-backend", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("span", { className: "dshx-grow", children: t(`about.${backend}`) }),
+      isDefault ? /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Badge, { tone: "info", children: t("isDefault") }) : /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Button, { disabled: !spec, onClick: () => choose(spec), children: t("makeDefault") }),
+      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Button, { disabled: !spec || action.busy, onClick: test, children: t(action.busy ? "testing" : "test") })
     ] }),
-    action.error && /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Notice, { tone: "error", children: action.error }),
-    result && /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)("div", { className: "dshx-consult-test", children: [
-      result.ok ? /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Notice, { tone: "success", children: t("connected") }) : /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Failure, { answer: result }),
-      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Figures, { answer: result })
+    action.error && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Notice, { tone: "error", children: action.error }),
+    result && /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("div", { className: "dshx-consult-test", children: [
+      result.ok ? /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Notice, { tone: "success", children: t("connected") }) : /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Failure, { answer: result }),
+      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Figures2, { answer: result })
     ] }),
-    backend === "dsh" && /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(SettingRow, { wide: true, label: t("route"), children: () => /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(RouteSelect, { label: t("route"), value: spec, onChange: isDefault ? choose : setRoute }) }),
-    isDefault && backend !== "dsh" && /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(
+    backend === "dsh" && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(SettingRow, { wide: true, label: t("route"), children: () => /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(RouteSelect, { label: t("route"), value: spec, onChange: isDefault ? choose : setRoute }) }),
+    isDefault && backend !== "dsh" && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(
       SettingText,
       {
         name: "consult.model",
@@ -1652,7 +3495,7 @@ function Section({ backend }) {
         placeholder: /:([^@]+)/.exec(spec)?.[1] ?? t("modelDefault")
       }
     ),
-    isDefault && /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(
+    isDefault && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(
       SettingText,
       {
         name: "consult.fallback",
@@ -1665,8 +3508,8 @@ function Section({ backend }) {
 }
 
 // src/client/features/consult/settings/roles.tsx
-var import_react14 = require("react");
-var import_jsx_runtime12 = require("react/jsx-runtime");
+var import_react25 = require("react");
+var import_jsx_runtime23 = require("react/jsx-runtime");
 var KINDS = ["general", "advisor", "reviewer", "designer"];
 var EFFORTS = ["low", "medium", "high", "xhigh", "max"];
 var UNSET = {
@@ -1681,39 +3524,39 @@ var UNSET = {
   enabled: null
 };
 function useEfforts() {
-  const t = useText(text5);
+  const t = useText(text7);
   return [
     { value: "", label: t("inherit") },
     ...EFFORTS.map((value) => ({ value, label: t(`effort.${value}`) }))
   ];
 }
 function Roles() {
-  const t = useText(text5);
+  const t = useText(text7);
   const { roles, label, about } = useWords();
-  const [editing, setEditing] = (0, import_react14.useState)();
-  return /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)(SettingGroup, { title: t("roles"), children: [
-    roles.map((role) => /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)("div", { className: "dshx-row dshx-consult-backend", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)("div", { className: "dshx-grow", children: [
+  const [editing, setEditing] = (0, import_react25.useState)();
+  return /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)(SettingGroup, { title: t("roles"), children: [
+    roles.map((role) => /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("div", { className: "dshx-row dshx-consult-backend", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("div", { className: "dshx-grow", children: [
         label(role.name),
         " ",
-        /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("code", { className: "dshx-code dshx-muted", children: role.settings.agent }),
-        /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("small", { children: about(role) })
+        /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("code", { className: "dshx-code dshx-muted", children: role.settings.agent }),
+        /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("small", { children: about(role) })
       ] }),
-      !role.enabled && /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Badge, { children: t("disabled") }),
-      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Button, { "aria-label": t("editRole", { name: label(role.name) }), onClick: () => setEditing({ role }), children: t("edit") })
+      !role.enabled && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Badge, { children: t("disabled") }),
+      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Button, { "aria-label": t("editRole", { name: label(role.name) }), onClick: () => setEditing({ role }), children: t("edit") })
     ] }, role.name)),
-    /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Button, { onClick: () => setEditing({}), children: t("addRole") }),
-    editing && /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Editor, { role: editing.role, onClose: () => setEditing(void 0) })
+    /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Button, { onClick: () => setEditing({}), children: t("addRole") }),
+    editing && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Editor, { role: editing.role, onClose: () => setEditing(void 0) })
   ] });
 }
 function Editor({ role, onClose }) {
-  const t = useText(text5);
+  const t = useText(text7);
   const words = useWords();
   const efforts = useEfforts();
   const routes = (useRoutes()?.routes ?? []).map(({ provider, model }) => `${provider}/${model}`);
-  const [name, setName] = (0, import_react14.useState)(role?.name ?? "");
-  const [draft, setDraft] = (0, import_react14.useState)(role?.settings ?? UNSET);
-  const [problem, setProblem] = (0, import_react14.useState)();
+  const [name, setName] = (0, import_react25.useState)(role?.name ?? "");
+  const [draft, setDraft] = (0, import_react25.useState)(role?.settings ?? UNSET);
+  const [problem, setProblem] = (0, import_react25.useState)();
   const action = useAction();
   const change = (fields, next = name) => {
     setDraft({ ...draft, ...fields });
@@ -1732,11 +3575,11 @@ function Editor({ role, onClose }) {
   const output = draft.output ?? (role?.built_in ? role.output : "general");
   const names = { "": t("inherit"), ...PROGRAMS };
   const agents = [.../* @__PURE__ */ new Set([...Object.keys(names), ...routes, draft.agent ?? ""])];
-  return /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Dialog, { title: role ? t("editRole", { name: words.label(role.name) }) : t("addRole"), onClose, children: /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)("div", { className: "dshx-stack", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)("div", { className: "dshx-consult-pairs", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Field, { label: t("name"), hint: t("nameHint"), children: /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(TextInput, { value: name, disabled: role?.built_in, onChange: (next) => change({}, next) }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Field, { label: t("label"), children: /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(TextInput, { ...bound("label") }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Field, { label: t("output"), children: /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Dialog, { title: role ? t("editRole", { name: words.label(role.name) }) : t("addRole"), onClose, children: /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("div", { className: "dshx-stack", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("div", { className: "dshx-consult-pairs", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Field, { label: t("name"), hint: t("nameHint"), children: /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(TextInput, { value: name, disabled: role?.built_in, onChange: (next) => change({}, next) }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Field, { label: t("label"), children: /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(TextInput, { ...bound("label") }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Field, { label: t("output"), children: /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(
         Select,
         {
           value: output,
@@ -1744,16 +3587,16 @@ function Editor({ role, onClose }) {
           onChange: (output2) => change({ output: output2 })
         }
       ) }),
-      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Field, { label: t("agent"), children: /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Field, { label: t("agent"), children: /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(
         Select,
         {
           ...bound("agent"),
           options: agents.map((value) => ({ value, label: names[value] ?? value }))
         }
       ) }),
-      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Field, { label: t("model"), children: /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(TextInput, { ...bound("model"), placeholder: t("inherit") }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Field, { label: t("fallback"), children: /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(TextInput, { ...bound("fallback"), placeholder: t("inherit") }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Field, { label: t("effort"), children: /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Field, { label: t("model"), children: /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(TextInput, { ...bound("model"), placeholder: t("inherit") }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Field, { label: t("fallback"), children: /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(TextInput, { ...bound("fallback"), placeholder: t("inherit") }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Field, { label: t("effort"), children: /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(
         Select,
         {
           value: draft.effort ?? "",
@@ -1762,8 +3605,8 @@ function Editor({ role, onClose }) {
         }
       ) })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Field, { label: t("description"), children: /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(TextInput, { ...bound("description"), placeholder: words.t(`about.${output}`) }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Field, { label: t("prompt"), children: /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Field, { label: t("description"), children: /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(TextInput, { ...bound("description"), placeholder: words.t(`about.${output}`) }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Field, { label: t("prompt"), children: /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(
       TextInput,
       {
         ...bound("prompt"),
@@ -1771,10 +3614,10 @@ function Editor({ role, onClose }) {
         placeholder: role?.output === output ? role.prompt : t("inherit")
       }
     ) }),
-    problem && /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Notice, { tone: "error", children: t(`problem.${problem.problem}`, problem) }),
-    action.error && /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Notice, { tone: "error", children: action.error }),
-    /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(
+    problem && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Notice, { tone: "error", children: t(`problem.${problem.problem}`, problem) }),
+    action.error && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Notice, { tone: "error", children: action.error }),
+    /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(
         Switch,
         {
           label: t("enabled"),
@@ -1782,24 +3625,24 @@ function Editor({ role, onClose }) {
           onChange: (enabled) => change({ enabled })
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("span", { className: "dshx-grow" }),
-      role && /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Button, { variant: "danger", disabled: action.busy, onClick: () => save(null), children: t(role.built_in ? "restore" : "remove") }),
-      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Button, { variant: "primary", disabled: action.busy, onClick: () => save(draft), children: t("saveRole") })
+      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("span", { className: "dshx-grow" }),
+      role && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Button, { variant: "danger", disabled: action.busy, onClick: () => save(null), children: t(role.built_in ? "restore" : "remove") }),
+      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Button, { variant: "primary", disabled: action.busy, onClick: () => save(draft), children: t("saveRole") })
     ] })
   ] }) });
 }
 
 // src/client/features/consult/settings/tab.tsx
-var import_jsx_runtime13 = require("react/jsx-runtime");
-var MODES = ["off", "remind", "hard-remind"];
+var import_jsx_runtime24 = require("react/jsx-runtime");
+var MODES2 = ["off", "remind", "hard-remind"];
 function ConsultTab() {
-  const t = useText(text5);
+  const t = useText(text7);
   const words = useWords();
   const efforts = useEfforts();
   const spending = useQuery("consult.spending", null, "consult.changed").data;
   const mode = useSetting("consult.auto.mode").value;
-  return /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)("div", { className: "dshx-consult-settings", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)(Notice, { tone: "info", children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("div", { className: "dshx-consult-settings", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)(Notice, { tone: "info", children: [
       words.t("quota"),
       " ",
       t("applies"),
@@ -1808,34 +3651,34 @@ function ConsultTab() {
       " ",
       !!spending?.unpriced && t("unpriced", { count: spending.unpriced })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Backends, {}),
-    /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Roles, {}),
-    /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)(SettingGroup, { title: t("auto"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Backends, {}),
+    /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Roles, {}),
+    /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)(SettingGroup, { title: t("auto"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(
         SettingSelect,
         {
           name: "consult.auto.mode",
           label: t("mode"),
           hint: t(`hint.${mode}`),
-          options: MODES.map((value) => ({ value, label: t(`mode.${value}`) }))
+          options: MODES2.map((value) => ({ value, label: t(`mode.${value}`) }))
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Ticks, {}),
-      /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Limit, { name: "auto.cap_per_role", label: t("cap"), refusal: t("badCount", { max: 50 }) })
+      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Ticks, {}),
+      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Limit, { name: "auto.cap_per_role", label: t("cap"), refusal: t("badCount", { max: 50 }) })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)(SettingGroup, { title: t("limits"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(SettingSelect, { name: "consult.effort", label: t("effort"), options: efforts }),
-      /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Limit, { name: "timeout", label: t("timeout"), refusal: t("badTime") }),
-      /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Limit, { name: "max_turns", label: t("maxTurns"), refusal: t("badCount", { max: 1e3 }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Limit, { name: "max_cost_usd", label: t("maxCost"), hint: t("maxCostHint"), refusal: t("badAmount") }),
-      /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Limit, { name: "max_panel_roles", label: t("maxPanel"), refusal: t("badCount", { max: 32 }) })
+    /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)(SettingGroup, { title: t("limits"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(SettingSelect, { name: "consult.effort", label: t("effort"), options: efforts }),
+      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Limit, { name: "timeout", label: t("timeout"), refusal: t("badTime") }),
+      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Limit, { name: "max_turns", label: t("maxTurns"), refusal: t("badCount", { max: 1e3 }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Limit, { name: "max_cost_usd", label: t("maxCost"), hint: t("maxCostHint"), refusal: t("badAmount") }),
+      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Limit, { name: "max_panel_roles", label: t("maxPanel"), refusal: t("badCount", { max: 32 }) })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Reset, {})
+    /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Reset, {})
   ] });
 }
 function Limit({ name, refusal, ...row }) {
   const setting = useSetting(`consult.${name}`);
-  return /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(SettingRow, { ...row, error: setting.error && refusal, children: (described) => /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(SettingRow, { ...row, error: setting.error && refusal, children: (described) => /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(
     TextInput,
     {
       ...described,
@@ -1846,11 +3689,11 @@ function Limit({ name, refusal, ...row }) {
   ) });
 }
 function Ticks() {
-  const t = useText(text5);
+  const t = useText(text7);
   const { roles, label } = useWords();
   const ticks = useSetting("consult.auto.roles");
   const tick = (name, on) => ticks.set([...ticks.value.filter((other) => other !== name), ...on ? [name] : []]);
-  return /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(SettingRow, { wide: true, label: t("ticked"), children: () => /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("div", { className: "dshx-row dshx-grow dshx-consult-ticks", children: roles.filter((role) => role.enabled).map(({ name }) => /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(SettingRow, { wide: true, label: t("ticked"), children: () => /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("div", { className: "dshx-row dshx-grow dshx-consult-ticks", children: roles.filter((role) => role.enabled).map(({ name }) => /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(
     Checkbox,
     {
       label: label(name),
@@ -1861,26 +3704,26 @@ function Ticks() {
   )) }) });
 }
 function Reset() {
-  const t = useText(text5);
-  const [asking, setAsking] = (0, import_react15.useState)(false);
+  const t = useText(text7);
+  const [asking, setAsking] = (0, import_react26.useState)(false);
   const action = useAction();
   const reset = () => action.run(async () => {
     await call("settings.save", { edits: { consult: { json: null } } });
     setAsking(false);
   });
-  return /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)("div", { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Button, { variant: "danger", onClick: () => setAsking(true), children: t("reset") }),
-    asking && /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Dialog, { title: t("reset"), onClose: () => setAsking(false), children: /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("span", { className: "dshx-grow", children: action.error ?? t("resetWarning") }),
-      /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Button, { variant: "danger", disabled: action.busy, onClick: reset, children: t("confirmReset") })
+  return /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("div", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Button, { variant: "danger", onClick: () => setAsking(true), children: t("reset") }),
+    asking && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Dialog, { title: t("reset"), onClose: () => setAsking(false), children: /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("span", { className: "dshx-grow", children: action.error ?? t("resetWarning") }),
+      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Button, { variant: "danger", disabled: action.busy, onClick: reset, children: t("confirmReset") })
     ] }) })
   ] });
 }
 
 // src/client/features/consult/status.tsx
-var import_react16 = require("react");
-var import_jsx_runtime14 = require("react/jsx-runtime");
-var TONES = {
+var import_react27 = require("react");
+var import_jsx_runtime25 = require("react/jsx-runtime");
+var TONES2 = {
   queued: "neutral",
   running: "info",
   fallback: "warn",
@@ -1890,8 +3733,8 @@ var TONES = {
 };
 var isLive = (call2) => call2.duration_ms === null;
 function useClock(ticking) {
-  const [now, setNow] = (0, import_react16.useState)(Date.now);
-  (0, import_react16.useEffect)(() => {
+  const [now, setNow] = (0, import_react27.useState)(Date.now);
+  (0, import_react27.useEffect)(() => {
     const timer = ticking ? setInterval(() => setNow(Date.now()), 1e3) : void 0;
     return () => clearInterval(timer);
   }, [ticking]);
@@ -1902,40 +3745,40 @@ function StatusBar({ sessionId: session }) {
   const calls = useQuery("consult.calls", { session }, "consult.changed", (of) => of.session === session).data ?? [];
   const live = calls.filter(isLive);
   const now = useClock(live.length > 0);
-  const [open, setOpen] = (0, import_react16.useState)(false);
-  const [hiddenAt, setHiddenAt] = (0, import_react16.useState)();
+  const [open, setOpen] = (0, import_react27.useState)(false);
+  const [hiddenAt, setHiddenAt] = (0, import_react27.useState)();
   const newest = calls[0];
   if (!newest || hiddenAt === newest.id && !live.length) return null;
   const shown = open ? calls : live.length ? live : [newest];
-  return /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)("section", { className: "dshx dshx-dock dshx-consult-bar", "aria-label": t("calls"), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("ul", { "aria-live": "polite", children: shown.map((call2) => /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)("li", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)("div", { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Badge, { tone: TONES[call2.stage], children: t(`stage.${call2.stage}`) }),
-        /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("strong", { children: label(call2.role) }),
-        /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("span", { className: "dshx-grow dshx-clip", title: call2.question, children: open ? call2.question : call2.answer ?? call2.question }),
-        /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)("small", { className: "dshx-clip", "aria-live": "off", children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("section", { className: "dshx dshx-dock dshx-consult-bar", "aria-label": t("calls"), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("ul", { "aria-live": "polite", children: shown.map((call2) => /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("li", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("div", { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Badge, { tone: TONES2[call2.stage], children: t(`stage.${call2.stage}`) }),
+        /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("strong", { children: label(call2.role) }),
+        /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("span", { className: "dshx-grow dshx-clip", title: call2.question, children: open ? call2.question : call2.answer ?? call2.question }),
+        /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("small", { className: "dshx-clip", "aria-live": "off", children: [
           call2.agent,
           " · ",
           format_exports.duration(call2.duration_ms ?? Math.max(0, now - call2.started_ms)),
           call2.cost_usd !== null && ` · ${format_exports.money(call2.cost_usd)}`
         ] })
       ] }),
-      open && call2.answer && /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("p", { children: call2.answer })
+      open && call2.answer && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("p", { children: call2.answer })
     ] }, call2.id)) }),
-    /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)(Button, { variant: "ghost", "aria-expanded": open, "aria-label": t("calls"), onClick: () => setOpen(!open), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)(Button, { variant: "ghost", "aria-expanded": open, "aria-label": t("calls"), onClick: () => setOpen(!open), children: [
       calls.length,
       " ",
       open ? "▾" : "▴"
     ] }),
-    !live.length && /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Button, { variant: "ghost", "aria-label": t("dismiss"), onClick: () => setHiddenAt(newest.id), children: "✕" })
+    !live.length && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Button, { variant: "ghost", "aria-label": t("dismiss"), onClick: () => setHiddenAt(newest.id), children: "✕" })
   ] });
 }
 
 // src/client/features/consult/style.css
-var style_default2 = ".dshx-consult-tick {\n  display: grid;\n  grid-template-columns: 1fr auto;\n  align-items: start;\n  gap: 0 8px;\n  font-weight: 500;\n}\n.dshx-consult-tick > .dshx-badge {\n  font-weight: 400;\n}\n.dshx-consult-tick > small {\n  grid-column: 1 / -1;\n  padding-left: 21px;\n  color: var(--dshx-muted);\n  font-size: 12px;\n  font-weight: 400;\n}\n\n.dshx-consult-bar {\n  display: flex;\n  align-items: flex-start;\n  padding: 2px 4px 2px 10px;\n  border: 1px solid var(--dshx-border);\n  border-radius: 12px;\n  background: var(--dshx-surface);\n}\n.dshx-consult-bar > ul {\n  flex: 1;\n  min-width: 0;\n  max-height: 240px;\n  margin: 0;\n  padding: 0;\n  overflow: auto;\n  list-style: none;\n}\n.dshx-consult-bar li > div {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  min-height: 28px;\n  white-space: nowrap;\n}\n.dshx-consult-bar small {\n  max-width: 45%;\n  color: var(--dshx-muted);\n  font-size: 12px;\n}\n.dshx-consult-bar p {\n  margin: 0 0 6px;\n  color: var(--dshx-muted);\n  overflow-wrap: anywhere;\n}\n\n.dshx-consult-card {\n  border: 1px solid var(--dshx-border);\n  border-radius: 12px;\n  background: var(--dshx-surface);\n  overflow-wrap: anywhere;\n}\n.dshx-consult-card > header {\n  display: flex;\n  gap: 8px;\n  padding: 8px 14px;\n  color: var(--dshx-muted);\n}\n.dshx-consult-card > article {\n  display: flex;\n  flex-direction: column;\n  gap: 8px;\n  padding: 10px 14px;\n  border-top: 1px solid var(--dshx-border);\n}\n.dshx-consult-card > footer {\n  padding: 6px 14px;\n  border-top: 1px solid var(--dshx-border);\n  color: var(--dshx-muted);\n  font-size: 12px;\n}\n.dshx-consult-card :is(p, dl, dd, ul) {\n  margin: 0;\n  white-space: pre-wrap;\n}\n.dshx-consult-card ul {\n  padding-left: 16px;\n}\n.dshx-consult-card li:has(dl) {\n  margin-bottom: 6px;\n}\n.dshx-consult-card dl {\n  display: grid;\n  grid-template-columns: fit-content(30%) 1fr;\n  gap: 2px 12px;\n}\n.dshx-consult-card dl > div {\n  display: contents;\n}\n.dshx-consult-card :is(dt, summary) {\n  color: var(--dshx-muted);\n  overflow-wrap: normal;\n}\n.dshx-consult-card summary {\n  cursor: pointer;\n}\n.dshx-consult-finding {\n  display: flex;\n  flex-direction: column;\n  gap: 4px;\n  padding-left: 10px;\n  border-left: 2px solid var(--dshx-border);\n}\n.dshx-consult-figures {\n  color: var(--dshx-muted);\n  font-size: 12px;\n  line-height: 18px;\n  overflow-wrap: anywhere;\n}\n\n.dshx-consult-settings {\n  display: flex;\n  flex-direction: column;\n  gap: 20px;\n}\n.dshx-consult-settings > .dshx-setting-group + .dshx-setting-group {\n  margin-top: 0;\n}\n.dshx-consult-backend {\n  padding: 8px 0;\n}\n.dshx-consult-test {\n  display: flex;\n  flex-direction: column;\n  gap: 4px;\n}\n.dshx-consult-pairs {\n  display: grid;\n  grid-template-columns: repeat(auto-fit, minmax(240px, 1fr));\n  gap: 12px;\n}\n.dshx-consult-ticks {\n  gap: 8px 20px;\n}\n";
+var style_default4 = ".dshx-consult-tick {\n  display: grid;\n  grid-template-columns: 1fr auto;\n  align-items: start;\n  gap: 0 8px;\n  font-weight: 500;\n}\n.dshx-consult-tick > .dshx-badge {\n  font-weight: 400;\n}\n.dshx-consult-tick > small {\n  grid-column: 1 / -1;\n  padding-left: 21px;\n  color: var(--dshx-muted);\n  font-size: 12px;\n  font-weight: 400;\n}\n\n.dshx-consult-bar {\n  display: flex;\n  align-items: flex-start;\n  padding: 2px 4px 2px 10px;\n  border: 1px solid var(--dshx-border);\n  border-radius: 12px;\n  background: var(--dshx-surface);\n}\n.dshx-consult-bar > ul {\n  flex: 1;\n  min-width: 0;\n  max-height: 240px;\n  margin: 0;\n  padding: 0;\n  overflow: auto;\n  list-style: none;\n}\n.dshx-consult-bar li > div {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  min-height: 28px;\n  white-space: nowrap;\n}\n.dshx-consult-bar small {\n  max-width: 45%;\n  color: var(--dshx-muted);\n  font-size: 12px;\n}\n.dshx-consult-bar p {\n  margin: 0 0 6px;\n  color: var(--dshx-muted);\n  overflow-wrap: anywhere;\n}\n\n.dshx-consult-card {\n  border: 1px solid var(--dshx-border);\n  border-radius: 12px;\n  background: var(--dshx-surface);\n  overflow-wrap: anywhere;\n}\n.dshx-consult-card > header {\n  display: flex;\n  gap: 8px;\n  padding: 8px 14px;\n  color: var(--dshx-muted);\n}\n.dshx-consult-card > article {\n  display: flex;\n  flex-direction: column;\n  gap: 8px;\n  padding: 10px 14px;\n  border-top: 1px solid var(--dshx-border);\n}\n.dshx-consult-card > footer {\n  padding: 6px 14px;\n  border-top: 1px solid var(--dshx-border);\n  color: var(--dshx-muted);\n  font-size: 12px;\n}\n.dshx-consult-card :is(p, dl, dd, ul) {\n  margin: 0;\n  white-space: pre-wrap;\n}\n.dshx-consult-card ul {\n  padding-left: 16px;\n}\n.dshx-consult-card li:has(dl) {\n  margin-bottom: 6px;\n}\n.dshx-consult-card dl {\n  display: grid;\n  grid-template-columns: fit-content(30%) 1fr;\n  gap: 2px 12px;\n}\n.dshx-consult-card dl > div {\n  display: contents;\n}\n.dshx-consult-card :is(dt, summary) {\n  color: var(--dshx-muted);\n  overflow-wrap: normal;\n}\n.dshx-consult-card summary {\n  cursor: pointer;\n}\n.dshx-consult-finding {\n  display: flex;\n  flex-direction: column;\n  gap: 4px;\n  padding-left: 10px;\n  border-left: 2px solid var(--dshx-border);\n}\n.dshx-consult-figures {\n  color: var(--dshx-muted);\n  font-size: 12px;\n  line-height: 18px;\n  overflow-wrap: anywhere;\n}\n\n.dshx-consult-settings {\n  display: flex;\n  flex-direction: column;\n  gap: 20px;\n}\n.dshx-consult-settings > .dshx-setting-group + .dshx-setting-group {\n  margin-top: 0;\n}\n.dshx-consult-backend {\n  padding: 8px 0;\n}\n.dshx-consult-test {\n  display: flex;\n  flex-direction: column;\n  gap: 4px;\n}\n.dshx-consult-pairs {\n  display: grid;\n  grid-template-columns: repeat(auto-fit, minmax(240px, 1fr));\n  gap: 12px;\n}\n.dshx-consult-ticks {\n  gap: 8px 20px;\n}\n";
 
 // src/client/features/consult/toggle.tsx
-var import_jsx_runtime15 = require("react/jsx-runtime");
+var import_jsx_runtime26 = require("react/jsx-runtime");
 function Toggle({ sessionId: session, useSessions }) {
   const { t, label, about } = useWords();
   const isChild = useSessions((list) => list.byId[session]?.origin === "subagent");
@@ -1947,16 +3790,16 @@ function Toggle({ sessionId: session, useSessions }) {
   if (isChild || !(overview || error)) return null;
   const isOff = overview?.mode === "off";
   const ticked = isOff ? 0 : overview?.roles.filter((usage) => usage.ticked).length ?? 0;
-  return /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(
     Popover,
     {
       label: t("title"),
       trigger: ticked ? `${t("title")} · ${ticked}` : void 0,
       active: ticked > 0,
-      children: /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)("div", { className: "dshx-stack", children: [
-        isOff ? /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Notice, { children: t("modeOffHint") }) : /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("span", { className: "dshx-muted", children: t("tickHint") }),
-        overview?.roles.map(({ role, ticked: ticked2, calls, cost_usd }) => /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)("div", { className: "dshx-consult-tick", children: [
-          /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(
+      children: /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("div", { className: "dshx-stack", children: [
+        isOff ? /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Notice, { children: t("modeOffHint") }) : /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("span", { className: "dshx-muted", children: t("tickHint") }),
+        overview?.roles.map(({ role, ticked: ticked2, calls, cost_usd }) => /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("div", { className: "dshx-consult-tick", children: [
+          /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(
             Checkbox,
             {
               label: label(role.name),
@@ -1964,15 +3807,15 @@ function Toggle({ sessionId: session, useSessions }) {
               onChange: (ticked3) => action.run(() => call("consult.tick", { session, role: role.name, ticked: ticked3 }))
             }
           ),
-          /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)(Badge, { tone: overview.cap !== null && calls >= overview.cap ? "warn" : "neutral", children: [
+          /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)(Badge, { tone: overview.cap !== null && calls >= overview.cap ? "warn" : "neutral", children: [
             t(overview.cap === null ? "usedFreely" : "used", { calls, cap: overview.cap }),
             cost_usd !== null && ` · ${format_exports.money(cost_usd)}`
           ] }),
-          /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("small", { children: about(role) })
+          /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("small", { children: about(role) })
         ] }, role.name)),
-        !!overview?.missed && /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Notice, { tone: "warn", children: t("missed", { count: overview.missed }) }),
-        error && /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Notice, { tone: "error", children: error }),
-        /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("small", { className: "dshx-muted", children: t("quota") })
+        !!overview?.missed && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Notice, { tone: "warn", children: t("missed", { count: overview.missed }) }),
+        error && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Notice, { tone: "error", children: error }),
+        /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("small", { className: "dshx-muted", children: t("quota") })
       ] })
     }
   );
@@ -1981,27 +3824,27 @@ function Toggle({ sessionId: session, useSessions }) {
 // src/client/features/consult/index.tsx
 var consult_default = defineFeature({
   name: "consult",
-  css: style_default2,
+  css: style_default4,
   setup(ui) {
     ui.slot("conversation.input.left", { id: "dshx-consult", order: 50 }, Toggle);
     ui.slot("conversation.input.dock", { id: "dshx-consult", order: 50 }, StatusBar);
-    ui.resultNode("dshx-consult", (meta) => meta.dshxConsult, Card);
-    addSettingsTab({ id: "consult", order: 20, label: () => translate(text4)("title"), Content: ConsultTab });
+    ui.resultNode("dshx-consult", (meta) => meta.dshxConsult, Card2);
+    addSettingsTab({ id: "consult", order: 20, label: () => translate(text6)("title"), Content: ConsultTab });
   }
 });
 
 // src/client/features/index.ts
-var features = [basics_default, settings_default, consult_default];
+var features = [basics_default, settings_default, chat_default, consult_default, advisor_default];
 
 // src/client/frame/style.css
-var style_default3 = '/* DSH defines its tokens on body, and flips them there for the dark theme. */\nbody {\n  --dshx-text: var(--dsw-alias-label-primary);\n  --dshx-muted: var(--dsw-alias-label-secondary);\n  --dshx-faint: var(--dsw-alias-label-tertiary);\n  --dshx-surface: var(--dsw-alias-bg-layer-1);\n  --dshx-raised: var(--dsw-alias-bg-layer-2);\n  --dshx-fill: var(--dsw-alias-interactive-bg-hover);\n  --dshx-border: var(--dsw-alias-border-l2);\n  --dshx-accent: var(--dsw-alias-state-business-primary);\n  --dshx-success: color-mix(in srgb, var(--dsw-alias-state-success-primary) 72%, var(--dshx-text));\n  --dshx-warn: color-mix(in srgb, var(--dsw-alias-state-warn-primary) 72%, var(--dshx-text));\n  --dshx-error: var(--dsw-alias-state-error-primary);\n  --dshx-shadow: 0 8px 32px rgb(0 0 0 / 16%);\n}\n\n.dshx {\n  color: var(--dshx-text);\n  font-size: 13px;\n  line-height: 20px;\n  text-align: start;\n}\n.dshx,\n.dshx *,\n.dshx-dock {\n  box-sizing: border-box;\n}\n.dshx :focus-visible,\n[class^="dshx-"]:focus-visible {\n  outline: 2px solid var(--dshx-accent);\n  outline-offset: 1px;\n}\n\n.dshx-row {\n  display: flex;\n  flex-wrap: wrap;\n  align-items: center;\n  gap: 8px;\n}\n.dshx-stack {\n  display: flex;\n  flex-direction: column;\n  gap: 12px;\n  min-width: 0;\n}\n.dshx-grow {\n  flex: 1;\n  min-width: 0;\n}\n.dshx-muted {\n  color: var(--dshx-muted);\n}\n.dshx-clip {\n  min-width: 0;\n  overflow: hidden;\n  text-overflow: ellipsis;\n  white-space: nowrap;\n}\n/* Lines an entry of the input dock up with the composer. */\n.dshx-dock {\n  width: 100%;\n  max-width: var(--dsh-chat-content-width, 748px);\n  margin: 0 auto;\n}\n\n.dshx-button,\n.dshx-trigger {\n  display: inline-flex;\n  align-items: center;\n  justify-content: center;\n  gap: 6px;\n  box-sizing: border-box;\n  min-height: 28px;\n  padding: 0 12px;\n  border: 1px solid transparent;\n  border-radius: 14px;\n  background: none;\n  color: var(--dshx-text);\n  font: inherit;\n  font-size: 13px;\n  text-decoration: none;\n  white-space: nowrap;\n  cursor: pointer;\n}\n.dshx-trigger {\n  padding: 0 8px;\n  color: var(--dshx-muted);\n  font-weight: 500;\n}\n.dshx-trigger[data-active] {\n  color: var(--dshx-accent);\n}\n.dshx-button[data-variant="outline"] {\n  border-color: var(--dshx-border);\n}\n.dshx-button[data-variant="ghost"] {\n  padding: 0 8px;\n  color: var(--dshx-muted);\n}\n.dshx-button[data-variant="danger"] {\n  border-color: var(--dshx-border);\n  color: var(--dshx-error);\n}\n.dshx-button:hover,\n.dshx-trigger:hover {\n  background: var(--dshx-fill);\n}\n.dshx-button[data-variant="primary"] {\n  background: var(--dsw-alias-button-primary-fill);\n  color: var(--dsw-alias-label-primary-foreground);\n}\n.dshx-button[data-variant="primary"]:hover {\n  background: var(--dsw-alias-button-primary-hover);\n}\n[class^="dshx-"]:disabled {\n  opacity: 0.45;\n  cursor: not-allowed;\n}\n\n.dshx-switch {\n  display: inline-flex;\n  align-items: center;\n  gap: 8px;\n  padding: 0;\n  border: 0;\n  background: none;\n  color: inherit;\n  font: inherit;\n  text-align: start;\n  cursor: pointer;\n}\n.dshx-switch-track {\n  flex: none;\n  box-sizing: border-box;\n  width: 32px;\n  height: 18px;\n  padding: 2px;\n  border-radius: 9px;\n  background: var(--dsw-alias-border-l4);\n}\n.dshx-switch-track::after {\n  content: "";\n  display: block;\n  width: 14px;\n  height: 14px;\n  border-radius: 50%;\n  background: #fff;\n  transition: translate 0.12s;\n}\n.dshx-switch[aria-checked="true"] .dshx-switch-track {\n  background: var(--dshx-accent);\n}\n.dshx-switch[aria-checked="true"] .dshx-switch-track::after {\n  translate: 14px;\n}\n\n.dshx-checkbox {\n  display: flex;\n  align-items: flex-start;\n  gap: 8px;\n  cursor: pointer;\n}\n.dshx-checkbox input {\n  flex: none;\n  margin: 3px 0 0;\n  accent-color: var(--dshx-accent);\n}\n\n.dshx-input {\n  box-sizing: border-box;\n  width: 100%;\n  min-width: 0;\n  min-height: 32px;\n  padding: 5px 10px;\n  border: 1px solid var(--dshx-border);\n  border-radius: 8px;\n  background: var(--dshx-surface);\n  color: var(--dshx-text);\n  font: inherit;\n  resize: vertical;\n}\n.dshx-input::placeholder {\n  color: var(--dshx-faint);\n}\n.dshx-code,\n.dshx-pre {\n  font-family: var(--ds-font-family-code);\n  font-size: 12px;\n}\n.dshx-pre {\n  max-height: 240px;\n  margin: 0;\n  padding: 8px;\n  overflow: auto;\n  border-radius: 8px;\n  background: var(--dshx-fill);\n  line-height: 18px;\n  white-space: pre-wrap;\n  overflow-wrap: anywhere;\n}\n.dshx-route {\n  display: flex;\n  flex: 1;\n  gap: 6px;\n  min-width: 0;\n}\n.dshx-route > :nth-child(2) {\n  flex: 0 0 128px;\n}\n\n.dshx-field,\n.dshx-field > label {\n  display: flex;\n  flex-direction: column;\n  gap: 4px;\n  min-width: 0;\n}\n.dshx-field > label > span {\n  font-weight: 500;\n}\n.dshx-field > small {\n  color: var(--dshx-muted);\n  font-size: 12px;\n  line-height: 18px;\n}\n.dshx-field > small[role="alert"] {\n  color: var(--dshx-error);\n}\n\n[class^="dshx-"][data-tone] {\n  --dshx-tone: var(--dshx-muted);\n}\n[class^="dshx-"][data-tone="info"] {\n  --dshx-tone: var(--dshx-accent);\n}\n[class^="dshx-"][data-tone="success"] {\n  --dshx-tone: var(--dshx-success);\n}\n[class^="dshx-"][data-tone="warn"] {\n  --dshx-tone: var(--dshx-warn);\n}\n[class^="dshx-"][data-tone="error"] {\n  --dshx-tone: var(--dshx-error);\n}\n.dshx-badge {\n  flex: none;\n  padding: 0 7px;\n  border-radius: 10px;\n  background: color-mix(in srgb, var(--dshx-tone) 12%, transparent);\n  color: var(--dshx-tone);\n  font-size: 12px;\n  line-height: 20px;\n  white-space: nowrap;\n}\n.dshx-notice {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  padding: 6px 10px;\n  border-radius: 10px;\n  background: color-mix(in srgb, var(--dshx-tone) 11%, var(--dsw-alias-bg-base));\n  color: var(--dshx-text);\n  font-size: 13px;\n  line-height: 20px;\n}\n.dshx-notice > :first-child {\n  flex: 1;\n  min-width: 0;\n  white-space: pre-wrap;\n  overflow-wrap: anywhere;\n}\n\n.dshx-tabs {\n  display: flex;\n  gap: 24px;\n  margin-bottom: 16px;\n  border-bottom: 1px solid var(--dshx-border);\n}\n.dshx-tabs > button {\n  margin-bottom: -1px;\n  padding: 8px 0;\n  border: 0;\n  border-bottom: 2px solid transparent;\n  background: none;\n  color: var(--dshx-muted);\n  font: inherit;\n  font-weight: 500;\n  cursor: pointer;\n}\n.dshx-tabs > [aria-selected="true"] {\n  border-color: var(--dshx-accent);\n  color: var(--dshx-accent);\n}\n\n.dshx-popover,\n.dshx-dialog {\n  border: 1px solid var(--dshx-border);\n  border-radius: 16px;\n  background: var(--dshx-raised);\n  box-shadow: var(--dshx-shadow);\n  white-space: normal;\n  cursor: auto;\n}\n.dshx-popover {\n  right: auto;\n  margin: 0;\n  padding: 14px;\n  overflow: auto;\n}\n.dshx-popover:not(:popover-open) {\n  display: none;\n}\n.dshx-dialog {\n  width: min(720px, 94vw);\n  max-width: none;\n  max-height: 90vh;\n  margin: auto;\n  padding: 0;\n}\n.dshx-dialog[open] {\n  display: flex;\n  flex-direction: column;\n}\n.dshx-dialog[data-wide] {\n  width: 96vw;\n  height: 90vh;\n}\n.dshx-dialog::backdrop {\n  background: rgb(0 0 0 / 40%);\n}\n.dshx-dialog > header {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  padding: 12px 16px;\n  border-bottom: 1px solid var(--dshx-border);\n}\n.dshx-dialog > header > h2 {\n  flex: 1;\n  margin: 0;\n  overflow: hidden;\n  font-size: 15px;\n  font-weight: 500;\n  text-overflow: ellipsis;\n  white-space: nowrap;\n}\n.dshx-dialog-body {\n  flex: 1;\n  min-height: 0;\n  padding: 16px;\n  overflow: auto;\n}\n\n.dshx-markdown {\n  min-width: 0;\n  overflow-wrap: anywhere;\n}\n.dshx-markdown > div,\n.dshx-markdown :is(p, li, td, th) {\n  font-size: 13px;\n  line-height: 20px;\n}\n';
+var style_default5 = '/* DSH defines its tokens on body, and flips them there for the dark theme. */\nbody {\n  --dshx-text: var(--dsw-alias-label-primary);\n  --dshx-muted: var(--dsw-alias-label-secondary);\n  --dshx-faint: var(--dsw-alias-label-tertiary);\n  --dshx-surface: var(--dsw-alias-bg-layer-1);\n  --dshx-raised: var(--dsw-alias-bg-layer-2);\n  --dshx-fill: var(--dsw-alias-interactive-bg-hover);\n  --dshx-border: var(--dsw-alias-border-l2);\n  --dshx-accent: var(--dsw-alias-state-business-primary);\n  --dshx-success: color-mix(in srgb, var(--dsw-alias-state-success-primary) 72%, var(--dshx-text));\n  --dshx-warn: color-mix(in srgb, var(--dsw-alias-state-warn-primary) 72%, var(--dshx-text));\n  --dshx-error: var(--dsw-alias-state-error-primary);\n  --dshx-shadow: 0 8px 32px rgb(0 0 0 / 16%);\n}\n\n.dshx {\n  color: var(--dshx-text);\n  font-size: 13px;\n  line-height: 20px;\n  text-align: start;\n}\n.dshx,\n.dshx *,\n.dshx-dock {\n  box-sizing: border-box;\n}\n.dshx :focus-visible,\n[class^="dshx-"]:focus-visible {\n  outline: 2px solid var(--dshx-accent);\n  outline-offset: 1px;\n}\n\n.dshx-row {\n  display: flex;\n  flex-wrap: wrap;\n  align-items: center;\n  gap: 8px;\n}\n.dshx-stack {\n  display: flex;\n  flex-direction: column;\n  gap: 12px;\n  min-width: 0;\n}\n.dshx-grow {\n  flex: 1;\n  min-width: 0;\n}\n.dshx-muted {\n  color: var(--dshx-muted);\n}\n.dshx-clip {\n  min-width: 0;\n  overflow: hidden;\n  text-overflow: ellipsis;\n  white-space: nowrap;\n}\n/* Lines an entry of the input dock up with the composer. */\n.dshx-dock {\n  width: calc(100% - 64px);\n  max-width: var(--dsh-chat-content-width, 748px);\n  margin: 0 auto;\n}\n\n.dshx-button,\n.dshx-trigger {\n  display: inline-flex;\n  align-items: center;\n  justify-content: center;\n  gap: 6px;\n  box-sizing: border-box;\n  min-height: 28px;\n  padding: 0 12px;\n  border: 1px solid transparent;\n  border-radius: 14px;\n  background: none;\n  color: var(--dshx-text);\n  font: inherit;\n  font-size: 13px;\n  text-decoration: none;\n  white-space: nowrap;\n  cursor: pointer;\n}\n.dshx-trigger {\n  padding: 0 8px;\n  color: var(--dshx-muted);\n  font-weight: 500;\n}\n.dshx-trigger[data-active] {\n  color: var(--dshx-accent);\n}\n.dshx-button[data-variant="outline"] {\n  border-color: var(--dshx-border);\n}\n.dshx-button[data-variant="ghost"] {\n  padding: 0 8px;\n  color: var(--dshx-muted);\n}\n.dshx-button[data-variant="danger"] {\n  border-color: var(--dshx-border);\n  color: var(--dshx-error);\n}\n.dshx-button:hover,\n.dshx-trigger:hover {\n  background: var(--dshx-fill);\n}\n.dshx-button[data-variant="primary"] {\n  background: var(--dsw-alias-button-primary-fill);\n  color: var(--dsw-alias-label-primary-foreground);\n}\n.dshx-button[data-variant="primary"]:hover {\n  background: var(--dsw-alias-button-primary-hover);\n}\n[class^="dshx-"]:disabled {\n  opacity: 0.45;\n  cursor: not-allowed;\n}\n\n.dshx-switch {\n  display: inline-flex;\n  align-items: center;\n  gap: 8px;\n  padding: 0;\n  border: 0;\n  background: none;\n  color: inherit;\n  font: inherit;\n  text-align: start;\n  cursor: pointer;\n}\n.dshx-switch-track {\n  flex: none;\n  box-sizing: border-box;\n  width: 32px;\n  height: 18px;\n  padding: 2px;\n  border-radius: 9px;\n  background: var(--dsw-alias-border-l4);\n}\n.dshx-switch-track::after {\n  content: "";\n  display: block;\n  width: 14px;\n  height: 14px;\n  border-radius: 50%;\n  background: #fff;\n  transition: translate 0.12s;\n}\n.dshx-switch[aria-checked="true"] .dshx-switch-track {\n  background: var(--dshx-accent);\n}\n.dshx-switch[aria-checked="true"] .dshx-switch-track::after {\n  translate: 14px;\n}\n\n.dshx-checkbox {\n  display: flex;\n  align-items: flex-start;\n  gap: 8px;\n  cursor: pointer;\n}\n.dshx-checkbox input {\n  flex: none;\n  margin: 3px 0 0;\n  accent-color: var(--dshx-accent);\n}\n\n.dshx-input {\n  box-sizing: border-box;\n  width: 100%;\n  min-width: 0;\n  min-height: 32px;\n  padding: 5px 10px;\n  border: 1px solid var(--dshx-border);\n  border-radius: 8px;\n  background: var(--dshx-surface);\n  color: var(--dshx-text);\n  font: inherit;\n  resize: vertical;\n}\n.dshx-input::placeholder {\n  color: var(--dshx-faint);\n}\n.dshx-code,\n.dshx-pre {\n  font-family: var(--ds-font-family-code);\n  font-size: 12px;\n}\n.dshx-pre {\n  max-height: 240px;\n  margin: 0;\n  padding: 8px;\n  overflow: auto;\n  border-radius: 8px;\n  background: var(--dshx-fill);\n  line-height: 18px;\n  white-space: pre-wrap;\n  overflow-wrap: anywhere;\n}\n.dshx-route {\n  display: flex;\n  flex: 1;\n  gap: 6px;\n  min-width: 0;\n}\n.dshx-route > :nth-child(2) {\n  flex: 0 0 128px;\n}\n\n.dshx-field,\n.dshx-field > label {\n  display: flex;\n  flex-direction: column;\n  gap: 4px;\n  min-width: 0;\n}\n.dshx-field > label > span {\n  font-weight: 500;\n}\n.dshx-field > small {\n  color: var(--dshx-muted);\n  font-size: 12px;\n  line-height: 18px;\n}\n.dshx-field > small[role="alert"] {\n  color: var(--dshx-error);\n}\n\n[class^="dshx-"][data-tone] {\n  --dshx-tone: var(--dshx-muted);\n}\n[class^="dshx-"][data-tone="info"] {\n  --dshx-tone: var(--dshx-accent);\n}\n[class^="dshx-"][data-tone="success"] {\n  --dshx-tone: var(--dshx-success);\n}\n[class^="dshx-"][data-tone="warn"] {\n  --dshx-tone: var(--dshx-warn);\n}\n[class^="dshx-"][data-tone="error"] {\n  --dshx-tone: var(--dshx-error);\n}\n.dshx-badge {\n  flex: none;\n  padding: 0 7px;\n  border-radius: 10px;\n  background: color-mix(in srgb, var(--dshx-tone) 12%, transparent);\n  color: var(--dshx-tone);\n  font-size: 12px;\n  line-height: 20px;\n  white-space: nowrap;\n}\n.dshx-notice {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  padding: 6px 10px;\n  border-radius: 10px;\n  background: color-mix(in srgb, var(--dshx-tone) 11%, var(--dsw-alias-bg-base));\n  color: var(--dshx-text);\n  font-size: 13px;\n  line-height: 20px;\n}\n.dshx-notice > :first-child {\n  flex: 1;\n  min-width: 0;\n  white-space: pre-wrap;\n  overflow-wrap: anywhere;\n}\n\n.dshx-tabs {\n  display: flex;\n  gap: 24px;\n  margin-bottom: 16px;\n  border-bottom: 1px solid var(--dshx-border);\n}\n.dshx-tabs > button {\n  margin-bottom: -1px;\n  padding: 8px 0;\n  border: 0;\n  border-bottom: 2px solid transparent;\n  background: none;\n  color: var(--dshx-muted);\n  font: inherit;\n  font-weight: 500;\n  cursor: pointer;\n}\n.dshx-tabs > [aria-selected="true"] {\n  border-color: var(--dshx-accent);\n  color: var(--dshx-accent);\n}\n\n.dshx-popover,\n.dshx-dialog {\n  border: 1px solid var(--dshx-border);\n  border-radius: 16px;\n  background: var(--dshx-raised);\n  box-shadow: var(--dshx-shadow);\n  white-space: normal;\n  cursor: auto;\n}\n.dshx-popover {\n  right: auto;\n  margin: 0;\n  padding: 14px;\n  overflow: auto;\n}\n.dshx-popover:not(:popover-open) {\n  display: none;\n}\n.dshx-dialog {\n  width: min(720px, 94vw);\n  max-width: none;\n  max-height: 90vh;\n  margin: auto;\n  padding: 0;\n}\n.dshx-dialog[open] {\n  display: flex;\n  flex-direction: column;\n}\n.dshx-dialog[data-wide] {\n  width: 96vw;\n  height: 90vh;\n}\n.dshx-dialog::backdrop {\n  background: rgb(0 0 0 / 40%);\n}\n.dshx-dialog > header {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  padding: 12px 16px;\n  border-bottom: 1px solid var(--dshx-border);\n}\n.dshx-dialog > header > h2 {\n  flex: 1;\n  margin: 0;\n  overflow: hidden;\n  font-size: 15px;\n  font-weight: 500;\n  text-overflow: ellipsis;\n  white-space: nowrap;\n}\n.dshx-dialog-body {\n  flex: 1;\n  min-height: 0;\n  padding: 16px;\n  overflow: auto;\n}\n\n.dshx-markdown {\n  min-width: 0;\n  overflow-wrap: anywhere;\n}\n.dshx-markdown > div,\n.dshx-markdown :is(p, li, td, th) {\n  font-size: 13px;\n  line-height: 20px;\n}\n';
 
 // src/client/index.tsx
 var inject = ["slots", "locale"];
 function apply(ctx) {
   mount(ctx, {
     name: "frame",
-    css: style_default3,
+    css: style_default5,
     setup() {
       ctx.effect(() => followLocale(ctx));
       ctx.effect(connect);

@@ -1,6 +1,16 @@
 // Generated from the Rust types by `npm run generate`. Do not edit.
 
 export interface Calls {
+  'advisor.catalog': { params: AdvisorAbout; result: Array<AdvisorToolStatus> }
+  'advisor.command': { params: AdvisorCommand; result: string }
+  'advisor.view': { params: AdvisorAbout; result: AdvisorView }
+  'chat.answer': { params: AnswerChat; result: null }
+  'chat.decide': { params: DecideTurn; result: null }
+  'chat.diff': { params: CandidateFile; result: CandidateDiff }
+  'chat.setup': { params: SetUpChat; result: null }
+  'chat.state': { params: ChatRef; result: ChatState }
+  'chat.stop': { params: StopTurn; result: null }
+  'chat.turn': { params: TurnRef; result: TurnView }
   'consult.calls': { params: ConsultSession; result: Array<ConsultStatus> }
   'consult.edit_role': { params: RoleEdit; result: RoleProblem | null }
   'consult.overview': { params: ConsultSession; result: ConsultOverview }
@@ -16,12 +26,42 @@ export interface Calls {
 }
 
 export interface Downloads {
+  'chat.export': ExportCandidate
 }
 
 export interface Pushes {
+  'advisor.changed': AdvisorChanged
+  'chat.changed': ChatChanged
+  'chat.progress': ChatProgress
   'consult.changed': ConsultChanged
   'settings.changed': SettingsChanged
 }
+
+export type Adoption = {
+/**
+ * The candidate.
+ */
+label: string,
+/**
+ * The commit that was made.
+ */
+commit: string,
+/**
+ * HEAD before it.
+ */
+previous_head: string,
+/**
+ * The branch that moved; `None` on a detached HEAD.
+ */
+branch: string | null,
+/**
+ * When, in milliseconds since the Unix epoch.
+ */
+adopted_ms: number,
+/**
+ * What the user should know, such as uncommitted work that went in too.
+ */
+notes: Array<string>, };
 
 export type Advice = {
 /**
@@ -65,6 +105,444 @@ checked_scope: Array<NonBlankText>,
  */
 unknowns: Array<NonBlankText>, };
 
+export type AdvisorAbout = { session: string, };
+
+export type AdvisorChange = {
+/**
+ * The files changed.
+ */
+paths: Array<string>,
+/**
+ * Why.
+ */
+reason: string,
+/**
+ * How the change was checked.
+ */
+validation: Array<string>, };
+
+export type AdvisorChanged = { root: string, };
+
+export type AdvisorCommand = { session: string, name: string, input: string, };
+
+export type AdvisorCoverage = {
+/**
+ * How deep they may be; the main agent's own subagents are at 1.
+ */
+max_depth: number | null,
+/**
+ * If not empty, only those with one of these labels.
+ */
+include_labels: Array<string> | null,
+/**
+ * None with one of these labels.
+ */
+exclude_labels: Array<string> | null, };
+
+export type AdvisorEvidence = {
+/**
+ * Such as file, diff or output.
+ */
+kind: string,
+/**
+ * Such as a path and line.
+ */
+reference: string, };
+
+export type AdvisorMode = "manual" | "escalate" | "continuous";
+
+export type AdvisorObligation = {
+/**
+ * Its id, such as `o1`.
+ */
+id: string,
+/**
+ * The check.
+ */
+check: string,
+/**
+ * What went wrong.
+ */
+summary: string,
+/**
+ * Where it stands.
+ */
+state: AdvisorObligationState,
+/**
+ * The claim that the agent registered.
+ */
+claim_id: string | null,
+/**
+ * Why the agent leaves it open. This never closes it.
+ */
+disposition: string | null,
+/**
+ * How the claim was corrected.
+ */
+correction: string | null, };
+
+export type AdvisorObligationState = "failing" | "reopened" | "uncorrected" | "closed";
+
+export type AdvisorOverrides = {
+/**
+ * Its own mode.
+ */
+mode: AdvisorMode | null,
+/**
+ * Whether it may call `consult_advisor`.
+ */
+manual: boolean | null,
+/**
+ * Whether an alarm calls the advisor.
+ */
+escalation: boolean | null,
+/**
+ * Whether each turn's work is reviewed.
+ */
+continuous: boolean | null,
+/**
+ * Whether its work is reviewed before it may finish.
+ */
+completion: boolean | null, };
+
+export type AdvisorPolicy = {
+/**
+ * The mode.
+ */
+mode: AdvisorMode | null,
+/**
+ * Overrides for the main agent.
+ */
+main: AdvisorOverrides,
+/**
+ * Overrides for local subagents.
+ */
+subagents: AdvisorOverrides,
+/**
+ * Which subagents are covered.
+ */
+coverage: AdvisorCoverage,
+/**
+ * The time for one consultation.
+ */
+timeout: TimeLimit | null,
+/**
+ * Whether the agent waits, by trigger.
+ */
+waits: { [key in AdvisorTrigger]?: AdvisorWait },
+/**
+ * Tools turned on or off.
+ */
+tools: { [key in string]: boolean },
+/**
+ * The profile that the user chose.
+ */
+profile: string | null,
+/**
+ * If not empty, the only profiles in use, out of those that the settings allow.
+ */
+allowed_profiles: Array<string>, };
+
+export type AdvisorProfileStatus = {
+/**
+ * Its id.
+ */
+id: string,
+/**
+ * Its name for people.
+ */
+label: string,
+/**
+ * Its model.
+ */
+route: string | null, };
+
+export type AdvisorReason = {
+/**
+ * The kind of loop.
+ */
+signal: AdvisorSignal,
+/**
+ * The signal's weight for each lap after the first.
+ */
+points: number,
+/**
+ * The tool calls that make the laps, counted from 1.
+ */
+steps: Array<number>,
+/**
+ * The command, or the file.
+ */
+subject: string,
+/**
+ * The line of output that names the failure, or nothing.
+ */
+detail: string, };
+
+export type AdvisorReview = "passed" | "sent_back" | "unresolved" | "unreviewed";
+
+export type AdvisorRun = {
+/**
+ * Its number in the session, from 1.
+ */
+number: number,
+/**
+ * Shared by a consultation and its follow-ups, such as `c1`.
+ */
+consultation_id: string,
+/**
+ * The session of the agent that was advised.
+ */
+session: string,
+/**
+ * That agent's turn.
+ */
+turn: number,
+/**
+ * What started it.
+ */
+trigger: AdvisorTrigger,
+/**
+ * The agent's question, if it asked.
+ */
+question: string | null,
+/**
+ * The alarm's reasons, if one called it.
+ */
+reasons: Array<AdvisorReason>,
+/**
+ * The profile used.
+ */
+profile: string | null,
+/**
+ * The model, as `PROVIDER/MODEL[@EFFORT]`.
+ */
+route: string,
+/**
+ * The advisor's tools.
+ */
+tools: Array<string>,
+/**
+ * The advisor's own session.
+ */
+child_session_id: string | null,
+/**
+ * When it began, in milliseconds since the Unix epoch.
+ */
+started_ms: number,
+/**
+ * How long it took.
+ */
+elapsed_ms: number | null,
+/**
+ * How it went.
+ */
+status: AdvisorRunStatus,
+/**
+ * Why there is no verdict.
+ */
+error: string | null,
+/**
+ * The verdict.
+ */
+verdict: AdvisorVerdict | null,
+/**
+ * What came of it, if it was a review.
+ */
+review: AdvisorReview | null,
+/**
+ * The advisor's tokens alone.
+ */
+tokens: Tokens,
+/**
+ * Their price in US dollars, if the route has one.
+ */
+cost_usd: number | null, };
+
+export type AdvisorRunStatus = "running" | "answered" | "stale" | "failed" | "cancelled" | "over_budget" | "interrupted";
+
+export type AdvisorSeverity = "none" | "nit" | "concern" | "blocker";
+
+export type AdvisorSignal = "same_failure" | "alternating_failures" | "hidden_failure" | "failed_edit" | "revert" | "cycle" | "variation" | "fruitless_search" | "timeout";
+
+export type AdvisorStatus = {
+/**
+ * Whether `advisor.enabled` is on.
+ */
+enabled: boolean,
+/**
+ * The model that the main agent's next question would go to.
+ */
+route: string | null,
+/**
+ * The main agent's mode.
+ */
+mode: AdvisorMode,
+/**
+ * The time for one consultation.
+ */
+timeout: TimeLimit,
+/**
+ * What the user changed for this session.
+ */
+policy: AdvisorPolicy,
+/**
+ * Each trigger, as it is in force.
+ */
+triggers: Array<AdvisorTriggerStatus>,
+/**
+ * The profiles that are allowed.
+ */
+profiles: Array<AdvisorProfileStatus>,
+/**
+ * The profile that the main agent's next question would use.
+ */
+profile: string | null,
+/**
+ * Whether a consultation has fixed it.
+ */
+is_profile_locked: boolean,
+/**
+ * The main agent's stuck score.
+ */
+score: number,
+/**
+ * The score at which an alarm comes.
+ */
+threshold: number,
+/**
+ * The loops behind the score.
+ */
+reasons: Array<AdvisorReason>,
+/**
+ * The consultations counted.
+ */
+consultations: number,
+/**
+ * Their cap.
+ */
+max_consultations: number,
+/**
+ * The tokens of the runs below. The agent's own are not among them.
+ */
+tokens: number | null,
+/**
+ * US dollars, over the consultations whose cost is known.
+ */
+cost_usd: number | null,
+/**
+ * Their cap.
+ */
+max_cost_usd: number | null,
+/**
+ * The main agent's items.
+ */
+obligations: Array<AdvisorObligation>,
+/**
+ * The consultations, oldest first.
+ */
+runs: Array<AdvisorRun>, };
+
+export type AdvisorToolStatus = {
+/**
+ * Its name.
+ */
+name: string,
+/**
+ * Whether the next consultation gets it.
+ */
+is_granted: boolean,
+/**
+ * Whether it is turned on, but the profile does not allow it.
+ */
+is_outside_profile: boolean,
+/**
+ * Whether no advisor can ever have it.
+ */
+is_blocked: boolean,
+/**
+ * Whether it counts as changing the workspace.
+ */
+may_edit: boolean, };
+
+export type AdvisorTrigger = "manual" | "escalation" | "continuous" | "completion";
+
+export type AdvisorTriggerStatus = {
+/**
+ * The trigger.
+ */
+trigger: AdvisorTrigger,
+/**
+ * Whether it is on for the main agent.
+ */
+main: boolean,
+/**
+ * Whether it is on for the subagents that are covered.
+ */
+subagents: boolean,
+/**
+ * Whether the main agent waits.
+ */
+wait: AdvisorWait, };
+
+export type AdvisorVerdict = {
+/**
+ * `concern` and `blocker` redirect the agent; `none` is not shown to it.
+ */
+severity: AdvisorSeverity,
+/**
+ * In a few words, what should happen, such as "change approach" or "ready".
+ */
+disposition: string,
+/**
+ * The finding, in a sentence or two.
+ */
+summary: NonBlankText,
+/**
+ * Why it is so.
+ */
+diagnosis: string,
+/**
+ * What to do, in order.
+ */
+next_actions: Array<string>,
+/**
+ * What the finding rests on.
+ */
+evidence_used: Array<AdvisorEvidence>,
+/**
+ * What was taken for granted.
+ */
+assumptions: Array<string>,
+/**
+ * The one thing to do first.
+ */
+recommended_next_action: string,
+/**
+ * How to see that it worked.
+ */
+validation_plan: Array<string>,
+/**
+ * Whether more must be known before acting.
+ */
+needs_more_evidence: boolean,
+/**
+ * From 0 to 1.
+ */
+confidence: number,
+/**
+ * Changes that the advisor itself made; empty unless it was given tools for that.
+ */
+changes_made: Array<AdvisorChange>, };
+
+export type AdvisorView = { root: string, status: AdvisorStatus,
+/**
+ * For each of `status.runs`, its reasons in the page's language.
+ */
+run_reasons: Array<Array<string>>, reasons: Array<string>, };
+
+export type AdvisorWait = "block" | "background";
+
 export type Agreement = {
 /**
  * The members who gave each verdict.
@@ -89,6 +567,8 @@ tradeoff: NonBlankText,
  */
 why_not_default: NonBlankText, };
 
+export type AnswerChat = { session: string, answer: ChatAnswer, };
+
 export type Attention = {
 /**
  * Text for the system prompt.
@@ -100,6 +580,118 @@ prompt: string | null, events: boolean, pre_execute: Watch, post_execute: Watch,
 hidden_tools: Array<string>, };
 
 export type AutoMode = "off" | "remind" | "hard-remind";
+
+export type CandidateDiff = { text: string, truncated: boolean, };
+
+export type CandidateFile = { turn: TurnRef, label: string, path: string, };
+
+export type CandidatePart = { "kind": "patch" } | { "kind": "tree" } | { "kind": "file", path: string, };
+
+export type Changes = {
+/**
+ * Files changed.
+ */
+files: number,
+/**
+ * Lines added.
+ */
+added: number,
+/**
+ * Lines deleted.
+ */
+deleted: number,
+/**
+ * The first of those files.
+ */
+paths: Array<FileChange>,
+/**
+ * A unified diff for display, masked and cut. The exact patch is in the capture.
+ */
+diff: string,
+/**
+ * `diff` was cut.
+ */
+diff_truncated: boolean, };
+
+export type ChatAnswer = { "kind": "allow", commands: ProjectCommands, } | { "kind": "skip_commands" } | { "kind": "include_uncommitted" } | { "kind": "retry" };
+
+export type ChatChanged = { session: string,
+/**
+ * The message whose round changed, if one did.
+ */
+message: string | null, };
+
+export type ChatDecision = { "kind": "adopt", label: string, } | { "kind": "discard" } | { "kind": "undo" };
+
+export type ChatProgress = { message: string,
+/**
+ * One more than the last push, or the view, had.
+ */
+revision: number, index: number, from: number, run: Run, };
+
+export type ChatQuestion = { "kind": "commands", commands: ProjectCommands, } | { "kind": "uncommitted", files: Array<string>, total: number, };
+
+export type ChatRef = { session: string, };
+
+export type ChatSetup = {
+/**
+ * Messages go to the candidates, not to the chat's own model.
+ */
+enabled: boolean,
+/**
+ * Each candidate's `PROVIDER/MODEL[@EFFORT]`.
+ */
+routes: Array<string>,
+/**
+ * The check, in place of the project's. An empty one means none.
+ */
+check: string | null,
+/**
+ * The protected files, in place of the project's.
+ */
+protect: Array<string> | null,
+/**
+ * Shuffle the candidates, and hide their models until the round is decided.
+ */
+blind: boolean, };
+
+export type ChatState = { setup: ChatSetup,
+/**
+ * What applies where `setup` says nothing.
+ */
+defaults: Procedure,
+/**
+ * Why `dshx.toml` cannot be used.
+ */
+project_problem: string | null,
+/**
+ * The messages that have cards, or were refused.
+ */
+messages: Array<string>,
+/**
+ * The message whose finished round waits for a decision.
+ */
+gate: string | null, };
+
+export type Check = {
+/**
+ * What came of it.
+ */
+status: CheckStatus,
+/**
+ * The command's status, if it exited.
+ */
+exit_code: number | null,
+/**
+ * How long it ran.
+ */
+duration_ms: number | null,
+/**
+ * Its stdout and stderr, masked and cut in the middle; or why it did not run.
+ */
+output: string, };
+
+export type CheckStatus = "passed" | "failed" | "timed_out" | "not_run";
 
 export type ChildRun = { id: string, parent: string, resume: boolean, label: string,
 /**
@@ -381,6 +973,8 @@ kept: number,
  */
 total: number, };
 
+export type DecideTurn = { turn: TurnRef, decision: ChatDecision, };
+
 export type Delivery = "steer" | "inject" | "append";
 
 export type Design = {
@@ -477,7 +1071,37 @@ settings: RoleSettings, };
 
 export type ExpertVerdict = "pass" | "revise" | "uncertain";
 
+export type ExportCandidate = { turn: TurnRef, label: string, part: CandidatePart, };
+
+export type Failure = {
+/**
+ * The cause, for programs.
+ */
+kind: FailureKind,
+/**
+ * The cause and the way out, for people.
+ */
+message: string, };
+
 export type FailureKind = "agent" | "timeout" | "limit" | "budget" | "cancelled" | "start" | "auth" | "rate_limit" | "unknown_model" | "overloaded" | "provider" | "harness";
+
+export type FileChange = {
+/**
+ * Its path from the repository's root.
+ */
+path: string,
+/**
+ * `added`, `modified`, `deleted` or `renamed`.
+ */
+status: string,
+/**
+ * Lines added; `None` for a binary file.
+ */
+added: number | null,
+/**
+ * Lines deleted; `None` for a binary file.
+ */
+deleted: number | null, };
 
 export type Finding = {
 /**
@@ -553,7 +1177,79 @@ outputs: Array<NonBlankText>, };
 
 export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
 
+export type Kind = "round" | "trial";
+
 export type Located = "found" | "deleted" | "no-such-line" | "no-such-file";
+
+export type Metrics = {
+/**
+ * Turns begun.
+ */
+turns: number | null,
+/**
+ * Model requests begun, without retries.
+ */
+steps: number | null,
+/**
+ * Tool calls, those inside `run_code` included.
+ */
+tool_calls: number | null,
+/**
+ * Calls in which the tool itself failed.
+ */
+tool_errors: number | null,
+/**
+ * Shell commands that ended with a signal or a status other than 0.
+ */
+command_failures: number | null,
+/**
+ * Model requests sent again.
+ */
+retries: number | null,
+/**
+ * Tokens by kind.
+ */
+tokens: Tokens,
+/**
+ * Tokens spent on summarising the history: in the cost, but not in `tokens`.
+ */
+compaction_tokens: number | null,
+/**
+ * How the last turn ended, or `unfinished` or `empty`.
+ */
+outcome: string | null,
+/**
+ * Time at work, without the pauses between turns.
+ */
+wall_ms: number | null,
+/**
+ * Time spent waiting for the model.
+ */
+llm_ms: number | null,
+/**
+ * Time spent in tools; parallel calls add up.
+ */
+tool_ms: number | null,
+/**
+ * The sum of the waits for a first token.
+ */
+ttft_ms: number | null,
+/**
+ * The steps in `ttft_ms`.
+ */
+ttft_steps: number | null,
+/**
+ * The sum of the times from first to last token.
+ */
+decode_ms: number | null,
+/**
+ * The tokens produced in `decode_ms`.
+ */
+decode_tokens: number | null,
+/**
+ * US dollars, if every route used has a price.
+ */
+cost_usd: number | null, };
 
 export type NonBlankText = string;
 
@@ -561,7 +1257,73 @@ export type Note = { text: string, summary: string | null, data: JsonValue, };
 
 export type Offer = { tools: Array<Tool>, commands: Array<Command>, };
 
+export type Opinion = {
+/**
+ * The judge, as a SPEC.
+ */
+judge: string,
+/**
+ * Labels, best first; empty if the judge failed.
+ */
+order: Array<string>,
+/**
+ * Its reasons, or why it failed.
+ */
+reasons: string,
+/**
+ * What the judge cost.
+ */
+cost_usd: number | null, };
+
+export type Outcome = "completed" | "failed" | "timed_out" | "cancelled";
+
 export type OutputKind = "advisor" | "reviewer" | "designer" | "general";
+
+export type Phase = "preparing" | "running" | "capturing" | "checking" | "done";
+
+export type Procedure = {
+/**
+ * The command that tells good work from bad.
+ */
+check: string | null,
+/**
+ * Globs of the files that go back to the base's version for the check.
+ */
+protect: Array<string>,
+/**
+ * The command that prepares each tree.
+ */
+setup: string | null,
+/**
+ * Globs of the ignored files that are copied into each tree.
+ */
+copy: Array<string>,
+/**
+ * The time that each agent has.
+ */
+timeout_ms: number,
+/**
+ * The time that each setup and each check has.
+ */
+check_timeout_ms: number,
+/**
+ * The US dollars after which an agent is stopped.
+ */
+max_cost_usd: number | null, };
+
+export type ProjectCommands = {
+/**
+ * The command that prepares each tree.
+ */
+setup: string | null,
+/**
+ * The command that checks each result.
+ */
+check: string | null,
+/**
+ * The ignored files that each tree gets.
+ */
+copy: Array<string>, };
 
 export type Prompt = { id: string, text: string,
 /**
@@ -673,6 +1435,96 @@ calls: number,
  */
 cost_usd: number | null, };
 
+export type Round = {
+/**
+ * What the user asked, masked.
+ */
+prompt: string,
+/**
+ * The folder that the agents started in, from the repository's root.
+ */
+folder: string,
+/**
+ * The git directory that holds the base and the captures.
+ */
+objects: string,
+/**
+ * The commit that every candidate began from.
+ */
+base: string,
+/**
+ * The files whose uncommitted changes are part of `base`.
+ */
+uncommitted: Array<string>,
+/**
+ * How each candidate was prepared, bounded and checked.
+ */
+procedure: Procedure,
+/**
+ * The files that were copied into each tree, whose secrets are masked.
+ */
+copied: Array<string>,
+/**
+ * The check on the untouched base.
+ */
+base_check: Check,
+/**
+ * The candidates, in the order given.
+ */
+candidates: Array<Run>,
+/**
+ * A judge's view of the candidates that tie on checks.
+ */
+opinion: Opinion | null,
+/**
+ * The candidate that became a commit.
+ */
+adoption: Adoption | null,
+/**
+ * The adopted rounds whose requests and replies the candidates were told.
+ */
+continues: Array<string>,
+/**
+ * The DSH session whose chat it belongs to.
+ */
+session_id: string | null,
+/**
+ * What a reader should know, such as a check that already passed.
+ */
+warnings: Array<string>,
+/**
+ * The record's format.
+ */
+version: number,
+/**
+ * Its id.
+ */
+id: string,
+/**
+ * What it holds.
+ */
+kind: Kind,
+/**
+ * How far it has come.
+ */
+state: State,
+/**
+ * When it began, in milliseconds since the Unix epoch.
+ */
+created_ms: number,
+/**
+ * The start of the prompt, or the suite's name.
+ */
+title: string,
+/**
+ * The root of the folder that it ran on.
+ */
+repository: string,
+/**
+ * The release that wrote it.
+ */
+dshx_version: string, };
+
 export type RouteInfo = { provider: string, provider_name: string, model: string, name: string, efforts: Array<string>, };
 
 export type Routes = { providers: Array<string>, routes: Array<RouteInfo>,
@@ -680,6 +1532,92 @@ export type Routes = { providers: Array<string>, routes: Array<RouteInfo>,
  * `PROVIDER/MODEL`.
  */
 default: string | null, presets: Array<string>, };
+
+export type Run = {
+/**
+ * Its name within the record.
+ */
+label: string,
+/**
+ * The agent, as a SPEC.
+ */
+agent: string,
+/**
+ * The model that answered, where the agent tells.
+ */
+model: string | null,
+/**
+ * What it is doing.
+ */
+phase: Phase,
+/**
+ * How the agent ended; `None` until it has.
+ */
+outcome: Outcome | null,
+/**
+ * Why it did not complete.
+ */
+failure: Failure | null,
+/**
+ * When the agent started, in milliseconds since the Unix epoch.
+ */
+started_ms: number | null,
+/**
+ * The agent's last words, masked and cut.
+ */
+reply: string,
+/**
+ * The check on its work.
+ */
+check: Check,
+/**
+ * What it changed.
+ */
+changes: Changes,
+/**
+ * The subjects of the commits that the agent made itself; their changes are in `changes`.
+ */
+commits: Array<string>,
+/**
+ * The protected files among its changes.
+ */
+protected_changed: Array<string>,
+/**
+ * What it took, subagents included.
+ */
+metrics: Metrics,
+/**
+ * Its place in a round, from 1.
+ */
+rank: number | null,
+/**
+ * The commit that holds its work, byte for byte.
+ */
+capture: string | null,
+/**
+ * Its requests and tool calls.
+ */
+timeline: Array<Span>,
+/**
+ * Spans that did not fit in `timeline`.
+ */
+timeline_omitted: number,
+/**
+ * The sessions that the agent logged, its own first.
+ */
+session_ids: Array<string>,
+/**
+ * What a reader should know, such as work that a commit cannot hold.
+ */
+warnings: Array<string>,
+/**
+ * Its worktree, if that was kept.
+ */
+tree: string | null,
+/**
+ * `tree` holds work that `capture` lacks, so only its owner should remove it.
+ */
+tree_has_unsaved_work: boolean, };
 
 export type Said = { id: string,
 /**
@@ -709,6 +1647,8 @@ root: string, depth: number,
  */
 label: string | null, };
 
+export type SetUpChat = { session: string, setup: ChatSetup, };
+
 export type SettingEdit = { "text": string } | { "json": JsonValue };
 
 export type SettingsChanged = {
@@ -720,6 +1660,52 @@ problem: string | null, };
 export type SettingsEdits = { edits: { [key in string]: SettingEdit }, };
 
 export type SettingsView = { path: string, values: JsonValue, defaults: JsonValue, };
+
+export type Span = {
+/**
+ * What it shows.
+ */
+kind: SpanKind,
+/**
+ * Milliseconds from the start of the run.
+ */
+start_ms: number,
+/**
+ * `None` while it runs, or if it never ended.
+ */
+end_ms: number | null,
+/**
+ * The tool's name.
+ */
+name: string,
+/**
+ * The tool's arguments.
+ */
+arguments: string,
+/**
+ * The tool's result, the model's text or the reason for the retry.
+ */
+result: string,
+/**
+ * The tool or its command failed.
+ */
+failed: boolean,
+/**
+ * The subagent's session id, if it was a subagent's work.
+ */
+subagent: string | null, };
+
+export type SpanKind = "model" | "tool" | "retry";
+
+export type State = "running" | "finished" | "cancelled" | "interrupted" | "adopted" | "discarded";
+
+export type StopTurn = { turn: TurnRef,
+/**
+ * One candidate, or else all.
+ */
+label: string | null, };
+
+export type TimeLimit = string;
 
 export type Tokens = {
 /**
@@ -746,5 +1732,21 @@ reasoning: number | null, };
 export type Tool = { name: string, description: string, parameters: JsonValue, parallel: boolean, };
 
 export type ToolOutput = { text: string, value: JsonValue, meta: JsonValue, };
+
+export type TurnRef = { session: string, message: string, };
+
+export type TurnView = {
+/**
+ * `None` if the message was refused.
+ */
+round: Round | null,
+/**
+ * The last progress that `round` includes; `None` once it is saved.
+ */
+revision: number | null,
+/**
+ * The models are hidden.
+ */
+blind: boolean, question: ChatQuestion | null, };
 
 export type Watch = "none" | "all" | { "tools": Array<string> };

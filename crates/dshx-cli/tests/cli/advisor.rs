@@ -13,7 +13,7 @@ fn replay_explains_alarms_without_secrets_and_follows_the_weights() {
     let command = "API_KEY=sk-0123456789abcdef0123456789abcdef pytest | tail";
     let step = json!({ "tool": "bash", "input": { "command": command }, "output": "1 failed\u{1b}]0;title\u{7}" });
     fs::write(home.path().join("run.jsonl"), format!("{step}\n").repeat(3)).unwrap();
-    let run = |args: &[&str]| dshx(&home, home.path(), args).exits(0);
+    let run = |args: &[&str]| dshx(&home, &home.path(), args).exits(0);
 
     let text = run(&["advisor", "replay", "--steps", "run.jsonl"])
         .prints("Step 3: alarm, score 4")
@@ -32,10 +32,10 @@ fn replay_explains_alarms_without_secrets_and_follows_the_weights() {
 
     run(&["config", "set", "advisor.score.threshold", "6"]);
     run(&["advisor", "replay", "--steps", "run.jsonl"]).prints("No alarm");
-    dshx(&home, home.path(), &["advisor", "replay"]).exits(2);
+    dshx(&home, &home.path(), &["advisor", "replay"]).exits(2);
     dshx(
         &home,
-        home.path(),
+        &home.path(),
         &["advisor", "replay", "--steps", "none.jsonl"],
     )
     .exits(1)
@@ -61,7 +61,7 @@ fn replay_finds_the_loop_in_recorded_sessions_and_nothing_in_the_others() {
                 .path();
             let replayed = dshx(
                 &home,
-                home.path(),
+                &home.path(),
                 &["advisor", "replay", session.to_str().unwrap(), "--json"],
             )
             .exits(0)
@@ -111,12 +111,12 @@ fn import_finds_the_old_plugins_settings_where_either_dsh_keeps_them() {
     for (place, text) in places {
         let home = TestHome::new();
         home.write(place, &text);
-        let imported = dshx(&home, home.path(), &["config", "import"]).exits(0);
+        let imported = dshx(&home, &home.path(), &["config", "import"]).exits(0);
         imported
             .notes("toolErrorWeight")
             .notes("always a cap")
             .notes("99 is not from 1 to 32");
-        let advisor = dshx(&home, home.path(), &["config", "get", "advisor", "--json"])
+        let advisor = dshx(&home, &home.path(), &["config", "get", "advisor", "--json"])
             .exits(0)
             .json();
         let expected = [
