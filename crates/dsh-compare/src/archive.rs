@@ -1,4 +1,4 @@
-//! Stored rounds, after their worktrees are gone.
+//! Stored rounds and trials, after their worktrees are gone.
 
 mod adoption;
 mod export;
@@ -169,7 +169,7 @@ fn captured<'a>(round: &'a Round, label: &str) -> Result<(&'a Run, CommitId)> {
     Ok((run, commit_id(capture)?))
 }
 
-fn commit_id(stored: &str) -> Result<CommitId> {
+pub(crate) fn commit_id(stored: &str) -> Result<CommitId> {
     stored
         .parse()
         .map_err(|_| Error::Refused(format!("the record is damaged: `{stored}` is no commit id")))

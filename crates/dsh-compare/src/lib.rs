@@ -8,6 +8,7 @@ mod judge;
 mod procedure;
 mod round;
 mod runner;
+pub mod trial;
 
 pub use archive::{Archive, Cleaned, Export, Listing, Undone};
 pub use engine::Engine;

@@ -13,6 +13,7 @@ use dsh_evidence::record::Procedure;
 pub use live::{LiveRound, Stopper};
 pub use rank::{RANKING_RULES, has_winner};
 pub(crate) use rank::{faults, rank};
+pub(crate) use start::validate_prompt;
 
 /// What to do about uncommitted work.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]

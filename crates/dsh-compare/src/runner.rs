@@ -53,7 +53,7 @@ pub(crate) struct Runner {
     /// Learns the secrets of the copied files when the first tree is prepared.
     redactor: Mutex<Redactor>,
     copied_files: OnceLock<Vec<String>>,
-    check_slots: Semaphore,
+    check_slots: Arc<Semaphore>,
 }
 
 impl Runner {
@@ -87,8 +87,13 @@ impl Runner {
             keep_trees,
             redactor: Mutex::new(redactor),
             copied_files: OnceLock::new(),
-            check_slots: Semaphore::new(slots),
+            check_slots: Arc::new(Semaphore::new(slots)),
         })
+    }
+
+    /// Makes this runner's checks wait for those of `other`, as they wait for each other.
+    pub fn take_turns_with(&mut self, other: &Self) {
+        self.check_slots = other.check_slots.clone();
     }
 
     /// Masks the secrets of the environment, the agents and the files copied so far.

@@ -113,6 +113,16 @@ impl Frozen {
         &self.source
     }
 
+    /// The top of the source: its repository's root, or the folder itself without git.
+    pub fn root(&self) -> &Path {
+        &self.description.root
+    }
+
+    /// The way from [`Frozen::root`] to [`Frozen::source`], with `/` between its names.
+    pub fn prefix(&self) -> &str {
+        &self.description.prefix
+    }
+
     /// Where the bases and captures are stored.
     pub fn repository(&self) -> &Repository {
         &self.repository

@@ -14,12 +14,15 @@ mod export;
 mod import;
 mod inspect;
 mod list;
+mod merge;
 mod plugin;
 mod report;
+mod resume;
 mod roles;
 mod sessions;
 mod show;
 mod stats;
+mod trial;
 mod undo;
 
 use anyhow::Result;
@@ -33,6 +36,9 @@ pub enum Command {
     Adopt(adopt::Args),
     Discard(discard::Args),
     Undo(undo::Args),
+    Trial(Box<trial::Args>),
+    Resume(resume::Args),
+    Merge(merge::Args),
     List(list::Args),
     Show(show::Args),
     Diff(diff::Args),
@@ -58,6 +64,9 @@ impl Command {
             Self::Adopt(args) => adopt::run(context, args),
             Self::Discard(args) => discard::run(context, args),
             Self::Undo(args) => undo::run(context, args),
+            Self::Trial(args) => trial::run(context, *args).await,
+            Self::Resume(args) => resume::run(context, args).await,
+            Self::Merge(args) => merge::run(context, args),
             Self::List(args) => list::run(context, args),
             Self::Show(args) => show::run(context, args),
             Self::Diff(args) => diff::run(context, args),

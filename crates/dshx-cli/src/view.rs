@@ -4,6 +4,7 @@ mod live;
 mod round;
 mod run;
 pub mod session;
+pub mod trial;
 
 use comfy_table::{ContentArrangement, Table, presets};
 use dsh_evidence::text;

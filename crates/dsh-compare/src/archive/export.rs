@@ -2,7 +2,7 @@
 
 use std::io::{Seek, Write};
 
-use dsh_evidence::record::Changes;
+use dsh_evidence::record::{Changes, Kind};
 use dsh_evidence::redact::Redactor;
 use dsh_worktree::{CommitId, Repository};
 
@@ -20,7 +20,17 @@ pub struct Export {
 
 impl Archive {
     /// A candidate's work, as a change to the base or, with `from`, to that other candidate's.
+    /// A trial's run is named `PAIR:ARM`, as [`Slot::named`](crate::trial::Slot::named) reads it.
     pub fn export(&self, id: &str, label: &str, from: Option<&str>) -> Result<Export> {
+        if self.store.find(id)?.kind() == Kind::Trial {
+            let work = self.work_of_run(id, label, from)?;
+            return Ok(Export {
+                repository: work.repository,
+                from: work.from,
+                to: work.to,
+                redactor: redactor(&self.home, &work.copied),
+            });
+        }
         let round = self.round(id)?;
         let to = captured(&round, label)?.1;
         let from = match from {

@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 use std::path::Path;
 
-use dsh_evidence::record::{Kind, Round, State};
+use dsh_evidence::record::{Kind, Round, Run, State, Trial};
 use dsh_evidence::store::{Entry, StoreError};
 use serde::Serialize;
 
@@ -50,17 +50,12 @@ impl Archive {
             ..Cleaned::default()
         };
         let mut wanted = Vec::new();
-        for entry in self
-            .store
-            .entries()?
-            .iter()
-            .filter(|entry| entry.kind() == Kind::Round)
-        {
-            let Ok(round) = recovery::load(entry) else {
+        for entry in self.store.entries()? {
+            let Ok((state, runs)) = runs_of(&entry) else {
                 continue;
             };
-            let is_running = round.header.state == State::Running;
-            for run in &round.candidates {
+            let is_running = state == State::Running;
+            for run in &runs {
                 let is_spared = run.tree_has_unsaved_work && keep_records.is_some();
                 wanted.extend(run.tree.clone().filter(|_| is_running || is_spared));
                 cleaned.spared.extend(
@@ -111,11 +106,14 @@ impl Archive {
             return Ok(false);
         };
         if let (Kind::Round, Ok(mut round)) = (entry.kind(), entry.load::<Round>()) {
-            let mut trees = round.candidates.iter().filter_map(|run| run.tree.as_ref());
-            if trees.any(|root| Path::new(root).exists()) {
+            if has_kept_tree(&round.candidates) {
                 return Ok(false);
             }
             self.release(&mut round)?;
+        } else if entry.kind() == Kind::Trial
+            && runs_of(entry).is_ok_and(|(_, runs)| has_kept_tree(&runs))
+        {
+            return Ok(false);
         }
         lock.remove()?;
         Ok(true)
@@ -133,4 +131,22 @@ impl Archive {
         }
         Ok(())
     }
+}
+
+fn runs_of(entry: &Entry) -> Result<(State, Vec<Run>)> {
+    if entry.kind() == Kind::Round {
+        let round = recovery::load(entry)?;
+        return Ok((round.header.state, round.candidates));
+    }
+    let trial = Trial::load_brief(entry)?;
+    let runs = trial
+        .pairs
+        .into_iter()
+        .flat_map(|pair| [pair.baseline, pair.candidate]);
+    Ok((trial.header.state, runs.flatten().collect()))
+}
+
+fn has_kept_tree(runs: &[Run]) -> bool {
+    let mut trees = runs.iter().filter_map(|run| run.tree.as_ref());
+    trees.any(|root| Path::new(root).exists())
 }

@@ -170,16 +170,21 @@ fn validate(request: &RoundRequest) -> Result<Vec<(String, Spec)>> {
             "a round takes 2 to 8 candidates, not {count}; name each with -a SPEC (one SPEC may appear twice)"
         )));
     }
-    if request.prompt.trim().is_empty() {
-        return Err(Error::Invalid(
-            "the prompt is empty; say what the candidates should do".into(),
-        ));
-    }
-    if request.prompt.len() > MAX_PROMPT_BYTES {
-        return Err(Error::Invalid("the prompt is longer than the limit of 1 MiB; put the bulk in a file of the repository".into()));
-    }
+    validate_prompt(&request.prompt)?;
     Runner::validate(&request.procedure)?;
     assign_labels(request.candidates.clone()).map_err(|error| Error::Invalid(error.to_string()))
+}
+
+pub(crate) fn validate_prompt(prompt: &str) -> Result<()> {
+    if prompt.trim().is_empty() {
+        return Err(Error::Invalid(
+            "the prompt is empty; say what the agents should do".into(),
+        ));
+    }
+    if prompt.len() > MAX_PROMPT_BYTES {
+        return Err(Error::Invalid("the prompt is longer than the limit of 1 MiB; put the bulk in a file of the repository".into()));
+    }
+    Ok(())
 }
 
 fn open_workspace(request: &RoundRequest, warnings: &mut Vec<String>) -> Result<Workspace> {

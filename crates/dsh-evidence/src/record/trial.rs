@@ -35,6 +35,9 @@ pub struct Trial {
     pub gates: Vec<GateOutcome>,
     /// The US dollars after which the whole trial stops.
     pub max_cost_usd: Option<f64>,
+    /// The user's files that were copied into the trees, whose secrets are masked.
+    #[serde(default)]
+    pub copied: Vec<String>,
     /// What a reader should know, such as a check that already passed.
     pub warnings: Vec<String>,
     /// Every planned pair, in the order of running.

@@ -10,9 +10,9 @@ const MAX_BYTES: usize = 16 << 20;
 /// Read a candidate's changes, or how a second candidate differs from it
 #[derive(clap::Args)]
 pub struct Args {
-    /// The round: an id, its start, or `last`
+    /// The round or trial: an id, its start, or `last`
     id: String,
-    /// The candidate
+    /// The candidate; in a trial PAIR:ARM, such as 3:baseline
     label: String,
     /// Show the step from the first candidate to this one
     other: Option<String>,

@@ -14,9 +14,9 @@ use crate::{output, terminal};
 /// Write a candidate's patch, one of its files, or its tree: byte-exact and unredacted
 #[derive(clap::Args)]
 pub struct Args {
-    /// The round: an id, its start, or `last`
+    /// The round or trial: an id, its start, or `last`
     id: String,
-    /// The candidate
+    /// The candidate; in a trial PAIR:ARM, such as 3:baseline
     label: String,
     /// One file, from the repository's root [default: the patch, for `git apply`]
     path: Option<String>,

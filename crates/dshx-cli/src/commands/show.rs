@@ -1,4 +1,5 @@
 use anyhow::Result;
+use dsh_evidence::record::Kind;
 
 use crate::context::Context;
 use crate::exit::{Exit, usage};
@@ -9,12 +10,26 @@ use crate::view;
 pub struct Args {
     /// An id, its start, or `last`
     id: String,
-    /// Show this candidate in full: its reply, tool calls and check output
+    /// Show this candidate, or a trial's PAIR:ARM, in full: its reply, tool calls and check output
     label: Option<String>,
 }
 
 pub fn run(context: &Context, args: Args) -> Result<Exit> {
-    let round = context.archive().round(&args.id)?;
+    let archive = context.archive();
+    if archive.store().find(&args.id)?.kind() == Kind::Trial {
+        match args.label {
+            None => {
+                let (entry, trial) = archive.trial(&args.id)?;
+                super::trial::print(context, &entry, trial)?;
+            }
+            Some(name) => {
+                let run = archive.trial_run(&args.id, &name)?;
+                context.emit(&run, || view::run_in_full(&run))?;
+            }
+        }
+        return Ok(Exit::Done);
+    }
+    let round = archive.round(&args.id)?;
     match args.label {
         None => context.emit(&round, || view::round(&round))?,
         Some(label) => {

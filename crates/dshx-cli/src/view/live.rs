@@ -139,7 +139,7 @@ fn figures(run: &Run) -> String {
     figures.join("  ")
 }
 
-fn activity(run: &Run, has_check: bool) -> String {
+pub(super) fn activity(run: &Run, has_check: bool) -> String {
     let last_call = run
         .timeline
         .iter()

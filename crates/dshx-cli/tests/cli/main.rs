@@ -12,3 +12,4 @@ mod rounds;
 mod sessions;
 mod stats;
 mod support;
+mod trial;

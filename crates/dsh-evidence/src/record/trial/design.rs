@@ -50,6 +50,9 @@ pub struct Design {
     pub baseline: ArmSetup,
     /// The candidate's agent.
     pub candidate: ArmSetup,
+    /// The folder that the agents start in, from the source's root.
+    #[serde(default)]
+    pub folder: String,
     /// The pairs that each task gets.
     pub pairs_per_task: u32,
     /// The tasks; one, for a trial of a prompt.

@@ -1,0 +1,175 @@
+//! Paired trials: a baseline and a candidate arm, run again and again from one frozen source.
+//!
+//! [`Engine::plan_trial`](crate::Engine::plan_trial) and
+//! [`Engine::resume_trial`](crate::Engine::resume_trial) make every refusal and give a
+//! [`ReadyTrial`], which says what it will run. No model is paid before [`ReadyTrial::run`].
+//!
+//! ```no_run
+//! # async fn example(engine: dsh_compare::Engine) -> Result<(), Box<dyn std::error::Error>> {
+//! use dsh_compare::trial::{TaskRequest, TrialRequest};
+//!
+//! let procedure = dsh_compare::CompareSettings::default()
+//!     .procedure(&dsh_compare::Project::load(".".as_ref())?, &Default::default())?;
+//! let task = TaskRequest::new("Fix the checkout total", procedure);
+//! let request = TrialRequest::new(".", vec![task], "preset:standard".parse()?, "preset:minimal".parse()?, 10);
+//!
+//! let ready = engine.plan_trial(request).await?;
+//! let trial = ready.run(dsh_agent::CancellationToken::new(), |_progress| {}).await?;
+//! println!("{}", trial.summary.check.explain());
+//! # Ok(())
+//! # }
+//! ```
+
+mod budget;
+mod drive;
+mod merge;
+mod plan;
+mod start;
+mod stored;
+mod suite;
+
+use std::fmt;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use dsh_agent::{LabelledSpec, Route};
+use dsh_evidence::record::trial::{Arm, Shard};
+use dsh_evidence::record::{Procedure, Run};
+use dsh_stats::Gate;
+use serde::{Deserialize, Serialize};
+
+pub use drive::ReadyTrial;
+pub use merge::ShardSource;
+pub use suite::Suite;
+
+/// What to compare, and on what.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct TrialRequest {
+    /// The source, git or not. Agents start at the same place in their copies.
+    pub folder: PathBuf,
+    /// Its name in lists; by default the start of the first prompt.
+    pub title: Option<String>,
+    /// The work that both arms are given.
+    pub tasks: Vec<TaskRequest>,
+    /// What is in use today.
+    pub baseline: LabelledSpec,
+    /// What is being tried.
+    pub candidate: LabelledSpec,
+    /// The route that the engine's factory was told to use, if any. It is kept for a resume.
+    pub model: Option<Route>,
+    /// The pairs that each task gets.
+    pub pairs: u32,
+    /// The part to run here.
+    pub shard: Option<Shard>,
+    /// Conditions under which the trial fails.
+    pub fail_if: Vec<Gate>,
+    /// Leave every run's worktree in place.
+    pub keep_trees: bool,
+    /// How fast and how far to go.
+    pub pace: Pace,
+}
+
+impl TrialRequest {
+    /// A whole trial that runs one agent at a time, without a cap or a gate.
+    pub fn new(
+        folder: impl Into<PathBuf>,
+        tasks: Vec<TaskRequest>,
+        baseline: LabelledSpec,
+        candidate: LabelledSpec,
+        pairs: u32,
+    ) -> Self {
+        Self {
+            folder: folder.into(),
+            title: None,
+            tasks,
+            baseline,
+            candidate,
+            model: None,
+            pairs,
+            shard: None,
+            fail_if: Vec::new(),
+            keep_trees: false,
+            pace: Pace::default(),
+        }
+    }
+}
+
+/// One task of a trial.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct TaskRequest {
+    /// Its name, unique within the trial.
+    pub name: String,
+    /// What the agents are asked.
+    pub prompt: String,
+    /// The revision to start from; by default the working files, uncommitted work included.
+    pub base: Option<String>,
+    /// How each run is prepared, bounded and checked. Its cap on money is not used: see [`Pace`].
+    pub procedure: Procedure,
+}
+
+impl TaskRequest {
+    /// The only task of a trial, on the working files.
+    pub fn new(prompt: impl Into<String>, procedure: Procedure) -> Self {
+        Self {
+            name: "task".into(),
+            prompt: prompt.into(),
+            base: None,
+            procedure,
+        }
+    }
+}
+
+/// What may change when a trial is resumed. `None` keeps what it had.
+#[derive(Debug, Clone, Copy, Default)]
+#[non_exhaustive]
+pub struct Pace {
+    /// The runs at work at once; at first 1.
+    pub jobs: Option<u32>,
+    /// The US dollars, over all runs so far, after which the trial stops.
+    pub max_cost_usd: Option<f64>,
+}
+
+/// The place of a run in its trial, written `3:candidate`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Slot {
+    /// The pair's number.
+    pub pair: u32,
+    /// The side.
+    pub arm: Arm,
+}
+
+impl fmt::Display for Slot {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}:{}", self.pair, self.arm)
+    }
+}
+
+/// What a running trial tells its caller.
+#[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
+pub enum Progress<'a> {
+    /// The check of this task is being tried on the untouched base.
+    CheckingBase(&'a str),
+    /// Something that the user should hear before the agents start. It is in the record too.
+    Warning(&'a str),
+    /// A run has begun or changed.
+    Working(Slot, &'a Run),
+    /// A run has ended and is saved.
+    Saved(Slot, &'a Run, Tally),
+}
+
+/// How far this sitting has come.
+#[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
+pub struct Tally {
+    /// Runs that have ended.
+    pub done: usize,
+    /// Runs that it set out to make.
+    pub total: usize,
+    /// The time left, at the pace so far.
+    pub left: Duration,
+    /// US dollars over the whole trial, where known.
+    pub spent_usd: Option<f64>,
+}

@@ -1,0 +1,242 @@
+//! Joining the shards of one design into the trial that it would have been unsharded.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::PathBuf;
+
+use dsh_evidence::record::trial::{Arm, Design, Shard, TrialPair};
+use dsh_evidence::record::{CheckStatus, Header, Kind, State, Trial, VERSION};
+use dsh_evidence::store::{Entry, Lock, StoreError, read_json};
+use dsh_stats::Gate;
+
+use super::drive::base_warnings;
+use super::plan::validate_gates;
+use crate::Archive;
+use crate::error::{Error, Result, in_a_line};
+
+const MAX_FILE_BYTES: u64 = 1 << 30;
+
+/// Where a shard is.
+#[derive(Debug, Clone)]
+pub enum ShardSource {
+    /// In this archive, by its id.
+    Stored(String),
+    /// In a file that holds the JSON of the whole trial.
+    File(PathBuf),
+}
+
+impl fmt::Display for ShardSource {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Stored(id) => id.fmt(formatter),
+            Self::File(path) => path.display().fmt(formatter),
+        }
+    }
+}
+
+impl Archive {
+    /// Stores the merge of `shards` as a new trial, and returns it with its runs abridged.
+    /// It has the shards' gates and `fail_if`. If a shard is missing, it is invalid.
+    ///
+    /// # Errors
+    /// If a shard is of another design, or is given twice. Nothing is then stored.
+    pub fn merge(&self, shards: &[ShardSource], fail_if: &[Gate]) -> Result<(Entry, Trial)> {
+        validate_gates(fail_if)?;
+        let (lock, header) = self.store().create(Kind::Trial)?;
+        match self.merge_into(&lock, header, shards, fail_if) {
+            Ok(trial) => Ok((lock.entry().clone(), trial)),
+            Err(error) => {
+                // The first error is the one to tell; `clean` gets whatever this leaves.
+                let _ = lock.remove();
+                Err(error)
+            }
+        }
+    }
+
+    fn merge_into(
+        &self,
+        lock: &Lock,
+        header: Header,
+        sources: &[ShardSource],
+        fail_if: &[Gate],
+    ) -> Result<Trial> {
+        let first = sources
+            .first()
+            .ok_or_else(|| Error::Invalid("name the shards to merge".into()))?;
+        let mut merged = Trial::default();
+        merged.header = header;
+        let mut seen: BTreeMap<u32, &ShardSource> = BTreeMap::new();
+        let mut count = 0;
+        // One shard is in memory at a time.
+        for source in sources {
+            let (entry, mut trial, shard) = self.read_shard(source)?;
+            if seen.is_empty() {
+                count = shard.count;
+                merged.header.title = trial.header.title.clone();
+                merged.header.repository = trial.header.repository.clone();
+                merged.design = trial.design.clone();
+                merged.pairs = merged.design.schedule(None);
+            }
+            if let Some(what) = difference(&merged.design, &trial.design)
+                .or((shard.count != count).then(|| "number of shards".into()))
+            {
+                return Err(Error::Refused(format!(
+                    "{source} is a shard of another design than {first}: they differ in their {what}\n\
+                     hint: run every shard with the same command, on the same files; --base HEAD leaves uncommitted ones out"
+                )));
+            }
+            if let Some(twin) = seen.insert(shard.index, source) {
+                return Err(Error::Refused(format!(
+                    "{twin} and {source} are both shard {shard}; give each shard once"
+                )));
+            }
+            for pair in std::mem::take(&mut trial.pairs) {
+                let pair = entry
+                    .as_ref()
+                    .map(|entry| pair.load(entry))
+                    .transpose()?
+                    .unwrap_or(pair);
+                take_pair(&mut merged, pair, lock)?;
+            }
+            take_rest(&mut merged, trial);
+        }
+        let missing: Vec<_> = (1..=count)
+            .filter(|index| !seen.contains_key(index))
+            .map(|index| Shard { index, count })
+            .collect();
+        merged.warnings.extend(base_warnings(&merged.design));
+        if !missing.is_empty() {
+            merged.warnings.push(format!(
+                "shards are missing from the merge: {}",
+                in_a_line(&missing)
+            ));
+        }
+        add_new(
+            &mut merged.design.fail_if,
+            fail_if.iter().map(ToString::to_string),
+        );
+        merged.header.state = State::Finished;
+        merged.summarize();
+        merged.save(lock)?;
+        Ok(merged)
+    }
+
+    /// With the entry, if the runs are abridged and must be loaded from there.
+    fn read_shard(&self, source: &ShardSource) -> Result<(Option<Entry>, Trial, Shard)> {
+        let (entry, trial) = match source {
+            ShardSource::Stored(id) => self.trial(id).map(|(entry, trial)| (Some(entry), trial))?,
+            ShardSource::File(path)
+                if path
+                    .metadata()
+                    .is_ok_and(|file| file.len() > MAX_FILE_BYTES) =>
+            {
+                return Err(Error::Refused(format!(
+                    "{source} is larger than the limit of 1 GiB; use more shards"
+                )));
+            }
+            ShardSource::File(path) => match read_json::<Trial>(path, VERSION) {
+                Err(StoreError::Damaged { cause, .. }) => {
+                    return Err(Error::Refused(format!(
+                        "{source} is not the JSON of a trial: {cause}\n\
+                         hint: `dshx show ID --json` writes it again where the shard ran"
+                    )));
+                }
+                read => (None, read?),
+            },
+        };
+        let shard = trial
+            .shard
+            .ok_or_else(|| Error::Refused(format!("{source} is a whole trial, not a shard")))?;
+        let places = |pairs: &[TrialPair]| {
+            pairs
+                .iter()
+                .map(|pair| (pair.number, pair.task.clone(), pair.first))
+                .collect::<Vec<_>>()
+        };
+        let is_sound = (1..=shard.count).contains(&shard.index) && shard.count <= Design::MAX_PAIRS;
+        if !is_sound || places(&trial.pairs) != places(&trial.design.schedule(Some(shard))) {
+            return Err(Error::Refused(format!(
+                "{source} does not hold the pairs of shard {shard}; it was edited or cut"
+            )));
+        }
+        Ok((entry, trial, shard))
+    }
+}
+
+fn take_pair(merged: &mut Trial, mut pair: TrialPair, lock: &Lock) -> Result<()> {
+    for arm in Arm::BOTH {
+        pair.save_run(lock, arm)?;
+    }
+    pair.abridge();
+    // Its number was checked against the schedule of an equal design.
+    let index = pair.number as usize - 1;
+    merged.pairs[index] = pair;
+    Ok(())
+}
+
+fn take_rest(merged: &mut Trial, mut shard: Trial) {
+    let about_bases = base_warnings(&shard.design);
+    shard
+        .warnings
+        .retain(|warning| !about_bases.contains(warning));
+    add_new(&mut merged.warnings, shard.warnings);
+    add_new(&mut merged.design.fail_if, shard.design.fail_if);
+    merged.design.jobs = merged.design.jobs.max(shard.design.jobs);
+    merged.merged_from.push(shard.header.id);
+    for (ours, theirs) in merged.design.tasks.iter_mut().zip(shard.design.tasks) {
+        if ours.base_check.status == CheckStatus::NotRun && theirs.base_check != Default::default()
+        {
+            ours.base_check = theirs.base_check;
+        }
+    }
+}
+
+fn add_new(list: &mut Vec<String>, items: impl IntoIterator<Item = String>) {
+    for item in items {
+        if !list.contains(&item) {
+            list.push(item);
+        }
+    }
+}
+
+/// The fingerprint decides; the fields only help to name the cause.
+fn difference(ours: &Design, theirs: &Design) -> Option<String> {
+    if ours.pairs_per_task != theirs.pairs_per_task {
+        return Some("number of pairs".into());
+    }
+    if !ours
+        .tasks
+        .iter()
+        .map(|task| &task.name)
+        .eq(theirs.tasks.iter().map(|task| &task.name))
+    {
+        return Some("tasks".into());
+    }
+    if ours.fingerprint == theirs.fingerprint {
+        return None;
+    }
+    let arm = Arm::BOTH
+        .into_iter()
+        .find(|arm| ours.arm(*arm) != theirs.arm(*arm))
+        .map(|arm| arm.to_string());
+    let task = || {
+        ours.tasks.iter().zip(&theirs.tasks).find_map(|(a, b)| {
+            let parts = [
+                (a.prompt != b.prompt, "prompt"),
+                (a.base != b.base, "source files (untracked ones count)"),
+                (
+                    a.procedure != b.procedure,
+                    "setup, check, globs or time limits",
+                ),
+            ];
+            parts
+                .iter()
+                .find(|(differs, _)| *differs)
+                .map(|(_, part)| format!("{part} for `{}`", a.name))
+        })
+    };
+    Some(
+        arm.or_else(task)
+            .unwrap_or_else(|| "start folder, prices, effort or patch file".into()),
+    )
+}

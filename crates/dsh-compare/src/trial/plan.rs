@@ -1,0 +1,245 @@
+//! The exact inputs of a trial. The record shows masked texts, and a resume needs the real ones.
+
+use std::collections::HashSet;
+use std::path::PathBuf;
+
+use dsh_agent::{Route, Spec, assign_labels};
+use dsh_evidence::Prices;
+use dsh_evidence::record::trial::{Arm, Design, Measure};
+use dsh_evidence::store::{Entry, Lock, read_json, write_json};
+use dsh_stats::Gate;
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use super::{Pace, TaskRequest, TrialRequest};
+use crate::error::{Error, Result};
+use crate::round::validate_prompt;
+use crate::runner::Runner;
+
+const VERSION: u32 = 1;
+const FILE: &str = "plan.json";
+const MAX_JOBS: u32 = 64;
+const MAX_NAME_CHARS: usize = 200;
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct Plan {
+    version: u32,
+    pub folder: PathBuf,
+    pub labels: Vec<String>,
+    /// As typed: relative paths start at `folder`.
+    pub specs: Vec<Spec>,
+    pub model: Option<Route>,
+    pub tasks: Vec<TaskRequest>,
+    /// As they were at the start, so that both runs of every pair are priced alike.
+    pub prices: Prices,
+    pub keep_trees: bool,
+    /// The record's warnings, but for those that the checks on the bases give.
+    pub warnings: Vec<String>,
+}
+
+/// Where a trial's frozen source is, with every run's work.
+pub(super) fn source_folder(entry: &Entry) -> PathBuf {
+    entry.folder().join("source")
+}
+
+impl Plan {
+    /// Refuses a request that is wrong in itself.
+    pub fn of(request: &TrialRequest, prices: Prices) -> Result<Self> {
+        validate_size(request)?;
+        validate_tasks(&request.tasks)?;
+        validate_pace(request.pace)?;
+        validate_gates(&request.fail_if)?;
+        let arms = assign_labels(vec![request.baseline.clone(), request.candidate.clone()]);
+        let (labels, specs) = arms
+            .map_err(|error| Error::Invalid(error.to_string()))?
+            .into_iter()
+            .unzip();
+        let mut tasks = request.tasks.clone();
+        tasks
+            .iter_mut()
+            .for_each(|task| task.procedure.max_cost_usd = None);
+        Ok(Self {
+            version: VERSION,
+            folder: std::path::absolute(&request.folder)
+                .map_err(|error| Error::Refused(error.to_string()))?,
+            labels,
+            specs,
+            model: request.model.clone(),
+            tasks,
+            prices,
+            keep_trees: request.keep_trees,
+            warnings: Vec::new(),
+        })
+    }
+
+    pub fn load(entry: &Entry) -> Result<Self> {
+        Ok(read_json(&entry.folder().join(FILE), VERSION)?)
+    }
+
+    pub fn save(&self, lock: &Lock) -> Result<()> {
+        Ok(write_json(&lock.entry().folder().join(FILE), self)?)
+    }
+
+    /// Once no run is left to make, the unmasked texts need not lie on the disk.
+    pub fn forget(lock: &Lock) {
+        // It is private to the user, and goes with the record at the latest.
+        let _ = std::fs::remove_file(lock.entry().folder().join(FILE));
+    }
+
+    /// The specs, with paths that hold wherever the trial is resumed from.
+    pub fn located_specs(&self) -> Vec<Spec> {
+        let locate = |spec: &Spec| match spec {
+            Spec::Patch(file) => Spec::Patch(self.folder.join(file)),
+            Spec::Plugin(package)
+                if !package.starts_with('@')
+                    && is_path(package)
+                    && self.folder.join(package).exists() =>
+            {
+                Spec::Plugin(self.folder.join(package).display().to_string())
+            }
+            other => other.clone(),
+        };
+        self.specs.iter().map(locate).collect()
+    }
+
+    /// Hashes all that bears on the results, and nothing that differs between two machines.
+    pub fn fingerprint(&self, design: &Design) -> Result<String> {
+        let mut arms = Vec::new();
+        for (arm, spec) in Arm::BOTH.into_iter().zip(&self.specs) {
+            let agent = match spec {
+                Spec::Patch(file) => std::fs::read(self.folder.join(file))
+                    .map(|patch| format!("patch:{}", hash(&patch)))
+                    .map_err(|error| {
+                        Error::Refused(format!("cannot read {}: {error}", file.display()))
+                    })?,
+                other => other.to_string(),
+            };
+            let route = &design.arm(arm).route;
+            arms.push((
+                agent,
+                route,
+                route.as_ref().and_then(|route| self.prices.get(route)),
+            ));
+        }
+        let effort = self.model.as_ref().and_then(|model| model.effort.as_ref());
+        // Fields are named one by one, so that a later release's new field changes no fingerprint.
+        let tasks = self.tasks.iter().zip(&design.tasks).map(|(task, frozen)| {
+            let how = &task.procedure;
+            let limits = (how.timeout_ms, how.check_timeout_ms);
+            (
+                &task.name,
+                &task.prompt,
+                &frozen.base,
+                &how.setup,
+                &how.check,
+                &how.protect,
+                &how.copy,
+                limits,
+            )
+        });
+        let arms = arms.into_iter().map(|(agent, route, price)| {
+            (
+                agent,
+                route,
+                price.map(|price| [price.input, price.cached, price.cache_write, price.output]),
+            )
+        });
+        let all = serde_json::json!([
+            arms.collect::<Vec<_>>(),
+            effort,
+            &design.folder,
+            design.pairs_per_task,
+            tasks.collect::<Vec<_>>()
+        ]);
+        Ok(hash(all.to_string().as_bytes()))
+    }
+}
+
+fn is_path(package: &str) -> bool {
+    package.starts_with('.') || package.contains(['/', '\\']) || package.ends_with(".tgz")
+}
+
+fn hash(bytes: &[u8]) -> String {
+    format!("{:x}", Sha256::digest(bytes))
+}
+
+fn validate_size(request: &TrialRequest) -> Result<()> {
+    let total = request.tasks.len() as u64 * u64::from(request.pairs);
+    if !(1..=Design::MAX_PAIRS.into()).contains(&total) {
+        return Err(Error::Invalid(format!(
+            "a trial takes 1 to {} pairs over all its tasks, not {total}; change --pairs",
+            Design::MAX_PAIRS
+        )));
+    }
+    match request.shard {
+        Some(shard)
+            if u64::from(shard.count) > total || !(1..=shard.count).contains(&shard.index) =>
+        {
+            Err(Error::Invalid(format!(
+                "there is no shard {shard} of a trial of {total} pairs; use at most {total} shards"
+            )))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn validate_tasks(tasks: &[TaskRequest]) -> Result<()> {
+    let mut names = HashSet::new();
+    for task in tasks {
+        let name = &task.name;
+        if name.is_empty()
+            || name.chars().count() > MAX_NAME_CHARS
+            || name.contains(char::is_control)
+        {
+            return Err(Error::Invalid(format!(
+                "a task's name must be one line of 1 to {MAX_NAME_CHARS} characters"
+            )));
+        }
+        if !names.insert(name.to_lowercase()) {
+            return Err(Error::Invalid(format!(
+                "two tasks are named `{name}`; rename one, and repeat a task with --pairs"
+            )));
+        }
+        let checked = validate_prompt(&task.prompt).and(Runner::validate(&task.procedure));
+        checked.map_err(|error| {
+            if tasks.len() > 1 {
+                Error::Invalid(format!("task `{name}`: {error}"))
+            } else {
+                error
+            }
+        })?;
+    }
+    Ok(())
+}
+
+pub(super) fn validate_pace(pace: Pace) -> Result<()> {
+    if pace
+        .jobs
+        .is_some_and(|jobs| !(1..=MAX_JOBS).contains(&jobs))
+    {
+        return Err(Error::Invalid(format!(
+            "--jobs must be from 1 to {MAX_JOBS}"
+        )));
+    }
+    if pace
+        .max_cost_usd
+        .is_some_and(|usd| !(usd.is_finite() && usd > 0.0))
+    {
+        return Err(Error::Invalid(
+            "--max-cost must be a number of US dollars above 0".into(),
+        ));
+    }
+    Ok(())
+}
+
+pub(super) fn validate_gates(gates: &[Gate]) -> Result<()> {
+    match gates
+        .iter()
+        .find(|gate| Measure::named(gate.measure()).is_none())
+    {
+        Some(gate) => Err(Error::Invalid(format!(
+            "--fail-if `{gate}` must begin with a measure: check, time, tokens, cost, input_tokens, cached_tokens or output_tokens"
+        ))),
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,277 @@
+//! All that can refuse a trial, new or resumed. No model is paid until this has returned.
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry as Cached;
+use std::sync::Arc;
+
+use dsh_agent::{Access, Agent, Spec};
+use dsh_evidence::record::trial::{Arm, ArmSetup, Design, TrialTask};
+use dsh_evidence::record::{Kind, State, Trial};
+use dsh_evidence::redact::Redactor;
+use dsh_evidence::store::Lock;
+use dsh_evidence::text;
+use dsh_worktree::{Base, Frozen};
+
+use super::plan::{Plan, source_folder, validate_pace};
+use super::{Pace, ReadyTrial, TrialRequest};
+use crate::archive::commit_id;
+use crate::engine::{Engine, blocking};
+use crate::error::{Error, Result, in_a_line};
+
+/// A saved trial that this process has the right to run.
+pub(super) struct Opened {
+    pub lock: Lock,
+    pub trial: Trial,
+    pub plan: Plan,
+    /// One for each task.
+    pub bases: Vec<Base>,
+}
+
+impl Engine {
+    /// Freezes the source and saves a trial that is ready to run, or refuses and leaves nothing.
+    pub async fn plan_trial(&self, request: TrialRequest) -> Result<ReadyTrial> {
+        let mut plan = Plan::of(&request, self.prices.clone())?;
+        let (agents, warnings) = self.prepare_arms(&plan, request.pace.max_cost_usd).await?;
+        let redactor = self.redactor(&agents);
+        let mut trial = draft(&request, &plan, &agents);
+        plan.warnings = warnings;
+        plan.warnings.extend(design_warnings(&plan, &trial.design));
+        mask(&mut trial, &redactor);
+
+        let store = self.archive().store().clone();
+        let opened = blocking(move || {
+            let (lock, mut header) = store.create(Kind::Trial)?;
+            header.title = std::mem::take(&mut trial.header.title);
+            trial.header = header;
+            match freeze(&lock, &mut trial, &mut plan) {
+                Ok(bases) => Ok(Opened {
+                    lock,
+                    trial,
+                    plan,
+                    bases,
+                }),
+                Err(error) => {
+                    // The first error is the one to tell; `clean` gets whatever this leaves.
+                    let _ = lock.remove();
+                    Err(error)
+                }
+            }
+        });
+        ReadyTrial::new(self, opened.await?, agents, redactor)
+    }
+
+    /// Takes up a stored trial, to make the runs that are missing or were lost to infrastructure.
+    /// The engine's factory must use [`Archive::trial_model`](crate::Archive::trial_model).
+    pub async fn resume_trial(&self, id: &str, pace: Pace) -> Result<ReadyTrial> {
+        validate_pace(pace)?;
+        let (archive, id) = (self.archive(), id.to_owned());
+        let (entry, before, plan) = blocking(move || archive.resumable(&id)).await?;
+        let mut engine = self.clone();
+        engine.prices = plan.prices.clone();
+        let cap = pace.max_cost_usd.or(before.max_cost_usd);
+        refuse_if_spent(&before, cap)?;
+        let (agents, _) = engine.prepare_arms(&plan, cap).await?;
+        refuse_if_changed(&before.design, &plan, &agents)?;
+
+        let opened = blocking(move || {
+            let lock = entry.lock()?;
+            let frozen = Frozen::open(&source_folder(&entry))?;
+            // Another process may have run it while the agents were being prepared.
+            let mut trial = Trial::load_brief(&entry)?;
+            let bases = trial
+                .design
+                .tasks
+                .iter()
+                .map(|task| Ok(frozen.base(&commit_id(&task.base)?)?));
+            let bases = bases.collect::<Result<_>>()?;
+            trial.header.state = State::Running;
+            trial.max_cost_usd = cap;
+            trial.design.jobs = pace.jobs.unwrap_or(trial.design.jobs);
+            trial.save(&lock)?;
+            Ok::<_, Error>(Opened {
+                lock,
+                trial,
+                plan,
+                bases,
+            })
+        });
+        let redactor = engine.redactor(&agents);
+        ReadyTrial::new(&engine, opened.await?, agents, redactor)
+    }
+
+    async fn prepare_arms(
+        &self,
+        plan: &Plan,
+        cap: Option<f64>,
+    ) -> Result<(Vec<Arc<dyn Agent>>, Vec<String>)> {
+        // Prepared together, both arms share one profile.
+        let prepared = self
+            .agents
+            .prepare(&plan.located_specs(), Access::Write)
+            .await?;
+        if cap.is_some() {
+            for (spec, agent) in plan.specs.iter().zip(&prepared.agents) {
+                self.require_price(spec, agent.as_ref())?;
+            }
+        }
+        Ok((prepared.agents, prepared.warnings))
+    }
+}
+
+/// The record, but for what freezing the source adds.
+fn draft(request: &TrialRequest, plan: &Plan, agents: &[Arc<dyn Agent>]) -> Trial {
+    let mut trial = Trial::default();
+    let design = &mut trial.design;
+    [design.baseline, design.candidate] = [0, 1].map(|index| {
+        let mut arm = ArmSetup::default();
+        arm.label = plan.labels[index].clone();
+        arm.agent = plan.specs[index].to_string();
+        arm.route = agents[index].route();
+        arm
+    });
+    for asked in &plan.tasks {
+        let mut task = TrialTask::default();
+        task.name = asked.name.clone();
+        task.prompt = asked.prompt.clone();
+        task.revision = asked.base.clone();
+        task.procedure = asked.procedure.clone();
+        design.tasks.push(task);
+    }
+    design.pairs_per_task = request.pairs;
+    design.jobs = request.pace.jobs.unwrap_or(1);
+    design.fail_if = request.fail_if.iter().map(ToString::to_string).collect();
+    trial.header.title = request
+        .title
+        .clone()
+        .unwrap_or_else(|| plan.tasks[0].prompt.clone());
+    trial.shard = request.shard;
+    trial.max_cost_usd = request.pace.max_cost_usd;
+    trial.pairs = trial.design.schedule(trial.shard);
+    trial
+}
+
+fn design_warnings(plan: &Plan, design: &Design) -> Vec<String> {
+    let mut warnings = Vec::new();
+    let varies_dsh = |spec: &Spec| {
+        matches!(
+            spec,
+            Spec::Preset(_) | Spec::Plugin(_) | Spec::Patch(_) | Spec::Set { .. }
+        )
+    };
+    if let (Some(baseline), Some(candidate)) = (&design.baseline.route, &design.candidate.route)
+        && baseline != candidate
+        && plan.specs.iter().any(varies_dsh)
+    {
+        warnings.push(format!(
+            "the arms also differ in their model ({baseline} and {candidate}); --model makes that the same"
+        ));
+    }
+    let unchecked: Vec<_> = plan
+        .tasks
+        .iter()
+        .filter(|task| task.procedure.check.is_none())
+        .map(|task| &task.name)
+        .collect();
+    if unchecked.len() == plan.tasks.len() {
+        warnings.push(
+            "there is no check, so the trial cannot tell good work from bad; name one with --check"
+                .into(),
+        );
+    } else if !unchecked.is_empty() {
+        warnings.push(format!(
+            "tasks without a check enter no pass rate: {}",
+            in_a_line(&unchecked)
+        ));
+    }
+    warnings
+}
+
+/// Freezes each distinct base once, and saves the trial.
+fn freeze(lock: &Lock, trial: &mut Trial, plan: &mut Plan) -> Result<Vec<Base>> {
+    let frozen = Frozen::create(&plan.folder, &source_folder(lock.entry()))?;
+    let mut by_revision: HashMap<Option<String>, Base> = HashMap::new();
+    let mut bases = Vec::new();
+    for task in &mut trial.design.tasks {
+        let base = match by_revision.entry(task.revision.clone()) {
+            Cached::Occupied(known) => known.get().clone(),
+            Cached::Vacant(unknown) => unknown
+                .insert(frozen.freeze(task.revision.as_deref())?)
+                .clone(),
+        };
+        task.base = base.commit().to_string();
+        bases.push(base);
+    }
+    let mut left_out: Vec<_> = by_revision.values().flat_map(Base::left_out).collect();
+    left_out.sort();
+    left_out.dedup();
+    if !left_out.is_empty() {
+        plan.warnings.push(format!(
+            "left out of the source (--setup or --copy brings them): {}",
+            in_a_line(&left_out)
+        ));
+    }
+    trial.header.repository = frozen.root().display().to_string();
+    trial.design.folder = frozen.prefix().to_owned();
+    trial.design.fingerprint = plan.fingerprint(&trial.design)?;
+    trial.warnings = plan.warnings.clone();
+    trial.summarize();
+    plan.save(lock)?;
+    trial.save(lock)?;
+    Ok(bases)
+}
+
+fn refuse_if_spent(trial: &Trial, cap: Option<f64>) -> Result<()> {
+    match (trial.summary.spent_usd, cap) {
+        (Some(spent), Some(cap)) if spent >= cap && !trial.valid => Err(Error::Refused(format!(
+            "trial {id} has spent {} of its --max-cost {}\nhint: `dshx resume {id} --max-cost USD` sets a higher total",
+            text::money(spent),
+            text::money(cap),
+            id = trial.header.id,
+        ))),
+        _ => Ok(()),
+    }
+}
+
+/// Runs of a changed arm would be averaged with those of the old one.
+fn refuse_if_changed(design: &Design, plan: &Plan, agents: &[Arc<dyn Agent>]) -> Result<()> {
+    for (arm, agent) in Arm::BOTH.into_iter().zip(agents) {
+        if let (Some(then), Some(now)) = (&design.arm(arm).route, agent.route())
+            && *then != now
+        {
+            return Err(Error::Refused(format!(
+                "the {arm} ran on {then}, but would now run on {now}\nhint: pass --model {then}"
+            )));
+        }
+    }
+    if plan.fingerprint(design)? != design.fingerprint {
+        return Err(Error::Refused(
+            "an arm's patch file has changed since the trial began\nhint: put it back, or start a new trial".into(),
+        ));
+    }
+    Ok(())
+}
+
+/// Masks the texts that the user gave.
+pub(super) fn mask(trial: &mut Trial, redactor: &Redactor) {
+    let design = &mut trial.design;
+    let tasks = design.tasks.iter_mut().flat_map(|task| {
+        [
+            Some(&mut task.prompt),
+            task.procedure.check.as_mut(),
+            task.procedure.setup.as_mut(),
+        ]
+        .into_iter()
+        .flatten()
+    });
+    for text in tasks.chain([
+        &mut design.baseline.agent,
+        &mut design.candidate.agent,
+        &mut trial.header.title,
+    ]) {
+        *text = redactor.mask(text).into_owned();
+    }
+    trial.header.title = text::one_line(
+        trial.header.title.trim().lines().next().unwrap_or_default(),
+        72,
+    );
+}

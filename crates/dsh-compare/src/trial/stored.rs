@@ -1,0 +1,163 @@
+//! Stored trials, after their worktrees are gone.
+
+use dsh_agent::Route;
+use dsh_evidence::record::trial::Arm;
+use dsh_evidence::record::{Kind, Run, State, Trial};
+use dsh_evidence::store::{Entry, StoreError};
+use dsh_worktree::{CommitId, Frozen, Repository};
+
+use super::Slot;
+use super::plan::{Plan, source_folder};
+use crate::Archive;
+use crate::archive::commit_id;
+use crate::error::{Error, Result, in_a_line};
+
+/// The step that leads to one run's work.
+pub(crate) struct Work {
+    pub repository: Repository,
+    pub from: CommitId,
+    pub to: CommitId,
+    /// The user's files that were copied into the trees.
+    pub copied: Vec<String>,
+}
+
+impl Archive {
+    /// A trial as it stands, with its runs abridged. The entry leads to all their evidence.
+    pub fn trial(&self, id: &str) -> Result<(Entry, Trial)> {
+        let entry = self.store().find(id)?;
+        if entry.kind() != Kind::Trial {
+            let (id, kind) = (entry.id(), entry.kind());
+            return Err(Error::Refused(format!(
+                "{id} is a {kind}, not a trial; `dshx list` shows the trials"
+            )));
+        }
+        let trial = Trial::load_brief(&entry)?;
+        Ok((entry, trial))
+    }
+
+    /// One run of a trial, with all its evidence. [`Slot::named`] reads `name`.
+    pub fn trial_run(&self, id: &str, name: &str) -> Result<Run> {
+        let (entry, trial) = self.trial(id)?;
+        let slot = Slot::named(&trial, name)?;
+        let pair = trial
+            .pair(slot.pair)
+            .map(|pair| pair.load(&entry))
+            .transpose()?;
+        let run = pair.and_then(|mut pair| pair.run_mut(slot.arm).take());
+        run.ok_or_else(|| Error::Refused(format!("run {slot} has not been made yet")))
+    }
+
+    /// The route that a trial was told to use, which a resume must use too.
+    pub fn trial_model(&self, id: &str) -> Result<Option<Route>> {
+        Ok(self.resumable(id)?.2.model)
+    }
+
+    pub(super) fn resumable(&self, id: &str) -> Result<(Entry, Trial, Plan)> {
+        let (entry, trial) = self.trial(id)?;
+        if trial.header.state == State::Running {
+            return Err(StoreError::Running(entry.id().to_owned()).into());
+        }
+        if !trial.merged_from.is_empty() {
+            return Err(Error::Refused(format!(
+                "trial {} is a merge of {}\nhint: resume each shard where it ran, then merge again",
+                entry.id(),
+                in_a_line(&trial.merged_from)
+            )));
+        }
+        if trial.valid {
+            return Err(Error::Refused(format!(
+                "trial {} has all its runs",
+                entry.id()
+            )));
+        }
+        let plan = Plan::load(&entry)?;
+        Ok((entry, trial, plan))
+    }
+
+    /// One run's work, as a change to its base or, with `from`, to that other run's work.
+    pub(crate) fn work_of_run(&self, id: &str, run: &str, from: Option<&str>) -> Result<Work> {
+        let (entry, trial) = self.trial(id)?;
+        let slot = Slot::named(&trial, run)?;
+        let other = from.map(|name| Slot::named(&trial, name)).transpose()?;
+        let (entry, trial) = if trial.merged_from.is_empty() {
+            (entry, trial)
+        } else {
+            self.shard_of(&trial, slot)?
+        };
+        let from = match other {
+            Some(other) => capture(&trial, other)?,
+            None => {
+                let task = trial.design.tasks.iter().find(|task| {
+                    trial
+                        .pair(slot.pair)
+                        .is_some_and(|pair| pair.task == task.name)
+                });
+                commit_id(task.map_or("", |task| &task.base))?
+            }
+        };
+        let repository = Frozen::open(&source_folder(&entry))?.repository().clone();
+        Ok(Work {
+            repository,
+            from,
+            to: capture(&trial, slot)?,
+            copied: trial.copied,
+        })
+    }
+
+    /// A merge holds the records of its shards' runs, but their exact work stays with the shards.
+    fn shard_of(&self, merged: &Trial, slot: Slot) -> Result<(Entry, Trial)> {
+        let mut shards = merged
+            .merged_from
+            .iter()
+            .filter_map(|id| self.trial(id).ok());
+        shards.find(|(_, shard)| shard.pair(slot.pair).is_some()).ok_or_else(|| {
+            Error::Refused(format!(
+                "the exact work of run {slot} is with the shard that ran it, which is not stored here\n\
+                 hint: `dshx show {} --json` has its diff for reading",
+                merged.header.id
+            ))
+        })
+    }
+}
+
+impl Slot {
+    /// Reads `PAIR:ARM`, where the arm is its label, `baseline` or `candidate`.
+    /// In a trial of one pair, the arm alone will do.
+    pub fn named(trial: &Trial, name: &str) -> Result<Self> {
+        let (pair, arm) = match (name.split_once([':', '/']), &trial.pairs[..]) {
+            (Some((pair, arm)), _) => (
+                pair.parse().ok().filter(|pair| trial.pair(*pair).is_some()),
+                arm,
+            ),
+            (None, [only]) => (Some(only.number), name),
+            (None, _) => (None, name),
+        };
+        let labelled = Arm::BOTH
+            .into_iter()
+            .find(|side| trial.design.arm(*side).label.eq_ignore_ascii_case(arm));
+        let side = labelled.or(Arm::BOTH
+            .into_iter()
+            .find(|side| side.to_string().eq_ignore_ascii_case(arm)));
+        pair.zip(side).map(|(pair, arm)| Self { pair, arm }).ok_or_else(|| {
+            let [first, last] = [trial.pairs.first(), trial.pairs.last()].map(|pair| pair.map_or(0, |pair| pair.number));
+            Error::Refused(format!(
+                "trial {} has no run `{name}`; name one as PAIR:ARM, from {first}:baseline to {last}:candidate",
+                trial.header.id
+            ))
+        })
+    }
+}
+
+fn capture(trial: &Trial, slot: Slot) -> Result<CommitId> {
+    let pair = trial
+        .pair(slot.pair)
+        .ok_or_else(|| Error::Refused(format!("run {slot} was made by another shard")))?;
+    let run = pair.run(slot.arm);
+    let capture = run.and_then(|run| run.capture.as_deref()).ok_or_else(|| {
+        let reason = run
+            .and_then(|run| run.failure.as_ref())
+            .map_or("it has not been made yet", |failure| &failure.message);
+        Error::Refused(format!("run {slot} has no captured work: {reason}"))
+    })?;
+    commit_id(capture)
+}

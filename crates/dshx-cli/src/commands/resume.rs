@@ -1,0 +1,44 @@
+use anyhow::Result;
+use dsh_agent::Route;
+use dsh_compare::trial::Pace;
+
+use super::trial::{conclude, finish, unless_stopped};
+use crate::context::{Context, cancel_on_signal};
+use crate::exit::Exit;
+use crate::{terminal, view};
+
+/// Make the runs of a trial that are missing or were lost to infrastructure
+#[derive(clap::Args)]
+pub struct Args {
+    /// The trial: an id, its start, or `last`
+    id: String,
+    /// Runs at work at once [default: as before]
+    #[arg(short, long, value_name = "N")]
+    jobs: Option<u32>,
+    /// A new cap in US dollars on all its runs together, earlier ones included
+    #[arg(long, value_name = "USD", allow_negative_numbers = true)]
+    max_cost: Option<f64>,
+    /// The route that the trial began on, if DSH's default has changed since
+    #[arg(long, value_name = "PROVIDER/MODEL")]
+    model: Option<Route>,
+}
+
+pub async fn run(context: &Context, args: Args) -> Result<Exit> {
+    let (entry, trial) = context.archive().trial(&args.id)?;
+    if trial.valid {
+        terminal::note(format_args!(
+            "Nothing to resume: trial {} has all its runs.",
+            entry.id()
+        ));
+        return conclude(context, &entry, trial);
+    }
+    let mut pace = Pace::default();
+    (pace.jobs, pace.max_cost_usd) = (args.jobs, args.max_cost);
+    let model = context.archive().trial_model(entry.id())?.or(args.model);
+
+    let cancel = cancel_on_signal()?;
+    let engine = context.engine(&context.settings()?, model);
+    let ready = unless_stopped(&cancel, engine.resume_trial(entry.id(), pace)).await?;
+    terminal::note(view::trial::resumption(ready.trial()));
+    finish(context, ready, cancel).await
+}

@@ -1,0 +1,377 @@
+//! A trial before it runs, and its result.
+
+mod live;
+
+use std::collections::BTreeMap;
+
+use dsh_compare::trial::Slot;
+use dsh_evidence::record::trial::{Arm, Standing, TrialPair};
+use dsh_evidence::record::{CheckStatus, Run, State, Trial};
+use dsh_evidence::text;
+
+pub use live::Screen;
+
+use super::{listing, run};
+use crate::statistics::{self, Amount, Statistics};
+
+/// Past this many, the raw pairs are left to the JSON and the reports.
+const LISTED_PAIRS: usize = 20;
+const LISTED_RUNS: usize = 12;
+
+fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+fn heading(trial: &Trial, state: &str) -> String {
+    let design = &trial.design;
+    let shard = trial
+        .shard
+        .map(|shard| format!(", shard {shard}"))
+        .unwrap_or_default();
+    let mut lines = vec![format!(
+        "Trial {}{shard}{state}: {}",
+        trial.header.id, trial.header.title
+    )];
+    for arm in Arm::BOTH {
+        let setup = design.arm(arm);
+        let route = setup
+            .route
+            .as_ref()
+            .filter(|route| !setup.agent.starts_with(*route));
+        let route = route
+            .map(|route| format!(" on {route}"))
+            .unwrap_or_default();
+        lines.push(format!(
+            "  {:9}  {}={}{route}",
+            arm.to_string(),
+            setup.label,
+            text::one_line(&setup.agent, 100)
+        ));
+    }
+    lines.join("\n")
+}
+
+/// What a new trial is about to do.
+pub fn announcement(trial: &Trial) -> String {
+    let design = &trial.design;
+    let mut size = count(design.pairs_per_task as usize, "pair");
+    if design.tasks.len() > 1 {
+        size += &format!(" on each of {} tasks", design.tasks.len());
+    }
+    if trial.shard.is_some() {
+        size = format!(
+            "{} of the trial's {}",
+            count(trial.pairs.len(), "pair"),
+            design.total_pairs()
+        );
+    }
+    let cap = trial
+        .max_cost_usd
+        .map(|cap| format!(", stopping at {}", text::money(cap)))
+        .unwrap_or_default();
+    format!(
+        "{}\nIt will make {} ({size}), {} at a time{cap}.",
+        heading(trial, ""),
+        count(2 * trial.pairs.len(), "run"),
+        design.jobs
+    )
+}
+
+/// Which runs a resumed trial is about to make, and why.
+pub fn resumption(trial: &Trial) -> String {
+    let open = slots(trial)
+        .filter(|(slot, pair)| !pair.standing(slot.arm).is_scored())
+        .count();
+    let mut lines = vec![
+        heading(trial, ""),
+        format!(
+            "It will make {} of its {}:",
+            count(open, "run"),
+            2 * trial.pairs.len()
+        ),
+    ];
+    lines.extend(grouped(trial, Standing::Lost, "lost"));
+    lines.extend(grouped(trial, Standing::Pending, "not made yet"));
+    lines.join("\n")
+}
+
+pub fn result(trial: &Trial) -> String {
+    let state = if trial.header.state == State::Finished {
+        String::new()
+    } else {
+        format!(" ({})", trial.header.state)
+    };
+    let gates = trial.gates.iter().map(statistics::gate);
+    let sections = [
+        heading(trial, &state),
+        invalidity(trial),
+        pairs(trial),
+        tasks(trial),
+        figures(trial),
+        notes(trial),
+    ];
+    let sections = sections
+        .into_iter()
+        .chain([gates.collect::<Vec<_>>().join("\n"), next_step(trial)]);
+    sections
+        .filter(|section| !section.is_empty())
+        .collect::<Vec<_>>()
+        .join("\n\n")
+}
+
+fn slots(trial: &Trial) -> impl Iterator<Item = (Slot, &TrialPair)> {
+    trial.pairs.iter().flat_map(|pair| {
+        pair.order().map(|arm| {
+            (
+                Slot {
+                    pair: pair.number,
+                    arm,
+                },
+                pair,
+            )
+        })
+    })
+}
+
+fn some_slots(slots: &[Slot]) -> String {
+    let mut names: Vec<String> = slots
+        .iter()
+        .take(LISTED_RUNS)
+        .map(Slot::to_string)
+        .collect();
+    if let [.., last] = &slots[names.len()..] {
+        names.push(format!(
+            "and {} more up to {last}",
+            slots.len() - LISTED_RUNS
+        ));
+    }
+    names.join(", ")
+}
+
+/// The runs of one standing, a line for each cause.
+fn grouped(trial: &Trial, standing: Standing, word: &str) -> Vec<String> {
+    let mut by_cause = BTreeMap::<String, Vec<Slot>>::new();
+    for (slot, pair) in slots(trial).filter(|(slot, pair)| pair.standing(slot.arm) == standing) {
+        let failure = pair.run(slot.arm).and_then(|run| run.failure.as_ref());
+        let cause = failure.map(|failure| format!(": {}", text::one_line(&failure.message, 300)));
+        by_cause
+            .entry(cause.unwrap_or_default())
+            .or_default()
+            .push(slot);
+    }
+    let mut groups: Vec<_> = by_cause.into_iter().collect();
+    groups.sort_by_key(|(_, slots)| slots[0].pair);
+    // Providers put request ids in their errors, so there may be as many causes as runs.
+    let rest: Vec<Slot> = groups
+        .iter()
+        .skip(LISTED_RUNS)
+        .flat_map(|(_, slots)| slots.clone())
+        .collect();
+    groups.truncate(LISTED_RUNS);
+    groups.extend((!rest.is_empty()).then(|| (", for other causes".to_owned(), rest)));
+    groups
+        .iter()
+        .map(|(cause, slots)| format!("  {} {word}{cause}", some_slots(slots)))
+        .collect()
+}
+
+fn invalidity(trial: &Trial) -> String {
+    if trial.valid {
+        return String::new();
+    }
+    let incomplete = trial
+        .pairs
+        .iter()
+        .filter(|pair| Arm::BOTH.iter().any(|arm| !pair.standing(*arm).is_scored()))
+        .count();
+    let label = if trial.header.state == State::Running {
+        "UNFINISHED"
+    } else {
+        "INVALID"
+    };
+    let mut lines = vec![format!(
+        "{label}: a run is missing from {incomplete} of {}. Such pairs enter no figure below.",
+        count(trial.pairs.len(), "pair")
+    )];
+    lines.extend(grouped(trial, Standing::Lost, "lost"));
+    lines.extend(grouped(trial, Standing::Pending, "not made yet"));
+    lines.join("\n")
+}
+
+/// A run in a few words: `passed, 12s, 8.1k tokens`.
+fn brief(run: &Run) -> String {
+    let verdict = match Standing::of(run) {
+        Standing::Lost | Standing::Pending => return "lost".to_owned(),
+        Standing::Completed if run.check.status == CheckStatus::NotRun => run::outcome(run),
+        Standing::Completed => format!("check {}", run.check.status).replace('_', " "),
+        Standing::Unfinished => format!("agent {}", run::outcome(run)),
+    };
+    let metrics = &run.metrics;
+    let tokens = metrics
+        .tokens
+        .total()
+        .map(|total| format!("{} tokens", text::tokens(total)));
+    let parts = [
+        Some(verdict),
+        metrics.wall_ms.map(text::duration),
+        tokens,
+        metrics.cost_usd.map(text::money),
+    ];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
+}
+
+fn pairs(trial: &Trial) -> String {
+    if trial.pairs.len() > LISTED_PAIRS {
+        return String::new();
+    }
+    let has_tasks = trial.design.tasks.len() > 1;
+    let rows = trial.pairs.iter().map(|pair| {
+        let name = if has_tasks {
+            format!("{} {}", pair.number, pair.task)
+        } else {
+            pair.number.to_string()
+        };
+        let [baseline, candidate] = Arm::BOTH.map(|arm| text::or_unknown(pair.run(arm), brief));
+        vec![name, pair.first.to_string(), baseline, candidate]
+    });
+    listing(&["pair", "first", "baseline", "candidate"], rows)
+}
+
+fn tasks(trial: &Trial) -> String {
+    if trial.design.tasks.len() < 2 || trial.summary.check.pairs == 0 {
+        return String::new();
+    }
+    let rows = trial.summary.tasks.iter().map(|task| {
+        let passes = |passes| {
+            text::or_unknown((task.pairs > 0).then_some(passes), |passes| {
+                format!("{passes}/{}", task.pairs)
+            })
+        };
+        vec![
+            task.task.clone(),
+            passes(task.baseline_passes),
+            passes(task.candidate_passes),
+        ]
+    });
+    listing(&["task", "baseline passes", "candidate passes"], rows)
+}
+
+fn figures(trial: &Trial) -> String {
+    let summary = &trial.summary;
+    if summary.check.pairs + summary.wall_ms.pairs == 0 {
+        return "No pair gives a figure.".to_owned();
+    }
+    let time: Amount = |ms| {
+        if ms < 10.0 {
+            format!("{ms:.1}ms")
+        } else {
+            text::duration(ms.round() as u64)
+        }
+    };
+    let tokens: Amount = |tokens| text::tokens(tokens.round() as u64);
+    let mut statistics = Statistics::new();
+    if summary.check.pairs > 0 {
+        statistics.passes("check", &summary.check);
+    }
+    statistics.numbers("time", &summary.wall_ms, time);
+    if summary.tokens.pairs > 0 {
+        statistics.numbers("tokens", &summary.tokens, tokens);
+        let kinds = [
+            ("  uncached", &summary.input_tokens),
+            ("  cached", &summary.cached_tokens),
+            ("  output", &summary.output_tokens),
+        ];
+        kinds
+            .iter()
+            .filter(|(_, kind)| kind.pairs > 0)
+            .for_each(|(name, kind)| statistics.detail(name, kind, tokens));
+    }
+    if summary.cost_usd.pairs > 0 {
+        statistics.numbers("cost", &summary.cost_usd, text::money);
+    }
+    statistics.text()
+}
+
+fn notes(trial: &Trial) -> String {
+    let (summary, mut lines) = (&trial.summary, Vec::new());
+    let tasks = summary.check.tasks.max(summary.wall_ms.tasks);
+    if tasks > 1 {
+        lines.push(format!(
+            "Each of the {tasks} tasks counts once, however often it ran."
+        ));
+    }
+    let unfinished = grouped(trial, Standing::Unfinished, "did not finish");
+    if !unfinished.is_empty() {
+        lines.push("An agent that did not finish fails the check, and its pair enters no mean of time, tokens or cost:".into());
+        lines.extend(unfinished);
+    }
+    let runs_that = |holds: fn(&Run) -> bool| -> Vec<Slot> {
+        slots(trial)
+            .filter(|(slot, pair)| pair.run(slot.arm).is_some_and(holds))
+            .map(|(slot, _)| slot)
+            .collect()
+    };
+    let flags = [
+        (
+            "Changed protected files, which were put back for the check",
+            runs_that(|run| !run.protected_changed.is_empty()),
+        ),
+        ("Worktrees kept", runs_that(|run| run.tree.is_some())),
+    ];
+    lines.extend(
+        flags
+            .iter()
+            .filter(|(_, slots)| !slots.is_empty())
+            .map(|(flag, slots)| format!("{flag}: {}", some_slots(slots))),
+    );
+    match trial.pairs.iter().map(|pair| pair.made_up.len()).sum() {
+        0 => {}
+        made_up => lines.push(format!(
+            "Made again after being lost to infrastructure: {}.",
+            count(made_up, "run")
+        )),
+    }
+    if trial.design.jobs > 1 {
+        lines.push(format!(
+            "Up to {} runs shared the machine, which blurs their times.",
+            trial.design.jobs
+        ));
+    }
+    lines.extend(
+        summary
+            .spent_usd
+            .map(|spent| format!("Spent in all: {}.", text::money(spent))),
+    );
+    lines.extend(
+        trial
+            .warnings
+            .iter()
+            .map(|warning| format!("warning: {warning}")),
+    );
+    lines.join("\n")
+}
+
+fn next_step(trial: &Trial) -> String {
+    let id = &trial.header.id;
+    let is_spent = trial
+        .summary
+        .spent_usd
+        .zip(trial.max_cost_usd)
+        .is_some_and(|(spent, cap)| spent >= cap);
+    match (trial.valid, trial.shard) {
+        _ if trial.header.state == State::Running => String::new(),
+        (false, _) if !trial.merged_from.is_empty() => {
+            "Next: run or resume those shards, then merge again.".to_owned()
+        }
+        (false, _) if is_spent => {
+            format!("It reached --max-cost. Next: dshx resume {id} --max-cost USD")
+        }
+        (false, _) => format!("Next: dshx resume {id}"),
+        (true, Some(_)) => {
+            format!("These figures are one shard's. Next: dshx merge {id} OTHER_SHARD…")
+        }
+        (true, None) => {
+            format!("Next: dshx report {id} -o trial.html, or dshx show {id} 1:candidate")
+        }
+    }
+}
