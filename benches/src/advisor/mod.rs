@@ -18,6 +18,16 @@ use splice::{LOOPS, Splicer};
 /// Each kind of loop goes into each run at this many places.
 const PLACES: usize = 3;
 
+type Keep = fn(&Step) -> Step;
+
+/// Many agents' logs have no exit codes or error flags, so the score is also measured without.
+const FORMS: [(&str, Keep); 2] = [
+    ("as recorded", Step::clone),
+    ("text only", |step| {
+        Step::new(&step.tool, step.input.clone(), &step.output)
+    }),
+];
+
 #[derive(Deserialize)]
 struct Run {
     task: String,
@@ -44,7 +54,10 @@ pub fn run() -> Result<()> {
     let step_limit = step_limit(&tuning);
     for (part, runs) in [("tuning", tuning), ("held out", held_out)] {
         alarm_rates(part, &runs, step_limit);
-        spliced_loops(part, &runs);
+        for (form, keep) in FORMS {
+            false_alarms(&format!("{part}, {form}"), &runs, keep);
+            spliced_loops(&format!("{part}, {form}"), &runs, keep);
+        }
     }
     cost::run(
         &runs
@@ -54,11 +67,11 @@ pub fn run() -> Result<()> {
     )
 }
 
-fn alarm_steps(steps: &[Step]) -> Vec<usize> {
+fn alarm_steps(steps: &[Step], keep: Keep) -> Vec<usize> {
     let mut replay = Replay::new(Weights::default());
     steps
         .iter()
-        .cloned()
+        .map(keep)
         .flat_map(Step::events)
         .for_each(|event| replay.push(&event));
     replay
@@ -80,7 +93,7 @@ fn step_limit(tuning: &[&Run]) -> usize {
 }
 
 fn alarm_rates(part: &str, runs: &[&Run], step_limit: usize) {
-    let has_alarm = |run: &Run| !alarm_steps(&run.steps).is_empty();
+    let has_alarm = |run: &Run| !alarm_steps(&run.steps, Step::clone).is_empty();
     for source in runs.iter().map(|run| &run.source).collect::<BTreeSet<_>>() {
         for (resolved, outcome) in [(true, "solved"), (false, "unsolved")] {
             let runs = || {
@@ -95,8 +108,13 @@ fn alarm_rates(part: &str, runs: &[&Run], step_limit: usize) {
             );
         }
     }
+}
+
+fn false_alarms(part: &str, runs: &[&Run], keep: Keep) {
     let solved = || runs.iter().filter(|run| run.resolved);
-    let alarmed = solved().filter(|run| has_alarm(run)).count();
+    let alarmed = solved()
+        .filter(|run| !alarm_steps(&run.steps, keep).is_empty())
+        .count();
     report(
         &format!("{part}, solved runs with an alarm"),
         percent(alarmed, solved().count()),
@@ -106,14 +124,14 @@ fn alarm_rates(part: &str, runs: &[&Run], step_limit: usize) {
 }
 
 /// A loop is caught if an alarm comes within its three laps.
-fn spliced_loops(part: &str, runs: &[&Run]) {
+fn spliced_loops(part: &str, runs: &[&Run], keep: Keep) {
     let mut splicer = Splicer::new(runs);
     let mut all_missed = 0;
     for (name, lap) in LOOPS {
         let mut missed = 0;
         for run in runs.iter().flat_map(|run| [run; PLACES]) {
             let (steps, start) = splicer.splice(run, lap);
-            missed += usize::from(!alarm_steps(&steps).iter().any(|step| *step > start));
+            missed += usize::from(!alarm_steps(&steps, keep).iter().any(|step| *step > start));
         }
         let total = runs.len() * PLACES;
         println!("{part}, {name}: caught {} of {total}", total - missed);

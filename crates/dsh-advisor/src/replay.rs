@@ -19,7 +19,8 @@ pub struct Step {
     pub tool: String,
     /// Its arguments.
     pub input: Value,
-    /// The text that the agent got back.
+    /// The text that the agent got back. In a file, other JSON stands for its text.
+    #[serde(deserialize_with = "any_as_text")]
     pub output: String,
     /// A command's status. Without it, the output decides whether the command failed.
     pub exit_code: Option<i32>,
@@ -27,6 +28,14 @@ pub struct Step {
     pub is_error: Option<bool>,
     /// The kind of error; `timeout` is scored as one.
     pub error_kind: Option<String>,
+}
+
+fn any_as_text<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
+    Ok(match Value::deserialize(deserializer)? {
+        Value::String(text) => text,
+        Value::Null => String::new(),
+        other => other.to_string(),
+    })
 }
 
 impl Step {

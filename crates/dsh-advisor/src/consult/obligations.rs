@@ -9,7 +9,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::score::Finished;
 use crate::score::action::label;
-use crate::score::outcome::{Outcome, headline, shows_pass, uncoloured};
+use crate::score::outcome::{Outcome, uncoloured};
+use crate::score::wording::Wording;
 use crate::shell::Check;
 
 const MAX_ITEMS: usize = 32;
@@ -155,13 +156,14 @@ impl Obligations {
             self.reopen();
         }
         let output = uncoloured(output);
+        let said = Wording::of(&output);
         if outcome.is_failure() {
             // Of `a && b` either may have failed, and only a pass of each clears it.
             action
                 .checks
                 .iter()
-                .for_each(|check| self.fail(call_id, check, headline(&output)));
-        } else if *outcome == Outcome::Succeeded && (!action.hides_status || shows_pass(&output)) {
+                .for_each(|check| self.fail(call_id, check, said.headline()));
+        } else if *outcome == Outcome::Succeeded && (!action.hides_status || said.shows_pass()) {
             for item in self
                 .items
                 .iter_mut()

@@ -22,7 +22,8 @@ const NEVER_GRANTED: [&str; 8] = [
     "update_goal",
     "ask_user_question",
 ];
-const NEVER_GRANTED_PREFIXES: [&str; 4] = ["subagent", "consult_", "advisor_", "cordis_"];
+const NEVER_GRANTED_PREFIXES: [&str; 5] =
+    ["subagent", "schedule_", "consult_", "advisor_", "cordis_"];
 const RESEARCH_TOOLS: [&str; 2] = ["web_search", "web_fetch"];
 
 /// What the user has changed for one session and its subagents. What is unset inherits.

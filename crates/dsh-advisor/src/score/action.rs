@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::fingerprint::Hash;
-use crate::shell::{self, Check, Purpose};
+use super::input::Input;
+use crate::shell::{self, Check, Edit, Purpose};
 
 /// Calls with more words than this are compared only as a whole.
 const MAX_WORDS: usize = 48;
@@ -13,7 +14,8 @@ const MAX_PARTS: usize = 8;
 const LABEL_CHARS: usize = 160;
 
 /// Arguments that explain or limit a call without changing what it does.
-const ASIDES: [&str; 10] = [
+const ASIDES: [&str; 11] = [
+    "explanation",
     "description",
     "justification",
     "reason",
@@ -36,6 +38,7 @@ pub(crate) struct Action {
     pub hides_status: bool,
     pub ends_in_search: bool,
     pub starts_job: bool,
+    pub runs_program: bool,
     /// The command or the tool and its file, for people.
     pub label: String,
     pub checks: Vec<Check>,
@@ -52,7 +55,9 @@ pub(super) struct Shape {
     pub identity: u64,
     /// The same only for calls written the same way, comments included.
     pub spelling: u64,
-    /// What it is applied to, and everything in it that is more than a plain word.
+    /// What it is applied to.
+    pub targets: u64,
+    /// That, and everything in it that is more than a plain word.
     frame: u64,
     plain_words: Vec<u32>,
 }
@@ -78,16 +83,18 @@ impl Shape {
         let tool = Hash::of(tool);
         let identity = Hash(tool)
             .number(targets)
-            .number(Hash::all(texts.clone()))
+            .number(Hash::all(texts.clone().map(bare_path)))
             .0;
+        let words = texts.flat_map(str::split_whitespace);
         let mut shape = Shape {
             tool,
             identity,
             spelling,
+            targets,
             frame: Hash(tool).number(targets).0,
             plain_words: Vec::new(),
         };
-        for (count, word) in texts.flat_map(str::split_whitespace).enumerate() {
+        for (count, word) in words.flat_map(|word| word.splitn(2, '?')).enumerate() {
             if count == MAX_WORDS {
                 return Shape {
                     frame: identity,
@@ -95,6 +102,7 @@ impl Shape {
                     ..shape
                 };
             }
+            let word = bare_path(word).trim_end_matches(['!', '.', ':', '？', '。']);
             if word
                 .chars()
                 .all(|c| c.is_alphanumeric() || matches!(c, '-' | '_' | '=' | '#' | ','))
@@ -108,6 +116,16 @@ impl Shape {
     }
 }
 
+/// `src`, `src/` and `./src` are one folder.
+fn bare_path(word: &str) -> &str {
+    word.trim_start_matches("./").trim_end_matches('/')
+}
+
+/// A path, or an address without its query.
+fn place(word: &str) -> &str {
+    bare_path(word.split_once('?').map_or(word, |(address, _)| address))
+}
+
 /// One change to one file.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Change {
@@ -115,15 +133,20 @@ pub(crate) struct Change {
     pub path: String,
     /// The text replaced and its replacement.
     pub(super) replaces: Option<(u64, u64)>,
+    pub(super) is_routine: bool,
 }
 
 impl Change {
-    fn new(path: &str, replaces: Option<(&str, &str)>) -> Self {
-        let path = path.trim_start_matches("./");
+    fn new(edit: &Edit) -> Self {
+        let path = bare_path(edit.path.as_deref().unwrap_or_default());
         Change {
             path: path[path.ceil_char_boundary(path.len().saturating_sub(LABEL_CHARS))..]
                 .to_owned(),
-            replaces: replaces.map(|(old, new)| (Hash::of(old), Hash::of(new))),
+            replaces: edit
+                .replaces
+                .as_ref()
+                .map(|(old, new)| (Hash::of(old), Hash::of(new))),
+            is_routine: edit.is_routine,
         }
     }
 
@@ -142,33 +165,25 @@ impl Action {
         // Models do write arguments that are not JSON; such a call is still a call.
         let input = serde_json::from_str(arguments).unwrap_or_else(|_| Value::from(arguments));
         let tool = tool.to_ascii_lowercase();
-        match tool.as_str() {
-            "bash" | "pwsh" | "sh" | "shell" | "execute_bash" | "exec_command"
-            | "command_execution" | "run_shell_command" => Action::of_shell(&tool, &input),
-            _ => Action::of_tool(&tool, &input),
+        let input = Input::new(&tool, &input);
+        match input.command_line() {
+            Some(line) => Action::of_shell(input, &line),
+            None => Action::of_tool(input),
         }
     }
 
-    fn of_shell(tool: &str, input: &Value) -> Self {
-        let line = text(input, &["command", "cmd"])
-            .or(input.as_str())
-            .unwrap_or_default();
+    fn of_shell(input: Input<'_>, line: &str) -> Self {
+        let tool = input.tool;
         let mut command = shell::classify(line);
         command.checks.truncate(MAX_PARTS);
         let targets = Hash::all(
             command
                 .targets
                 .iter()
-                .map(String::as_str)
-                .chain(text(input, &["workdir"])),
+                .map(|target| place(target))
+                .chain(input.text(&["workdir", "cwd"])),
         );
-        let changes = command.edits.iter().take(MAX_PARTS).map(|edit| {
-            let replaces = edit
-                .replaces
-                .as_ref()
-                .map(|(old, new)| (old.as_str(), new.as_str()));
-            Change::new(edit.path.as_deref().unwrap_or_default(), replaces)
-        });
+        let changes = command.edits.iter().take(MAX_PARTS).map(Change::new);
         Action {
             // OpenHands asks for a running command's next output with an empty one.
             purpose: if tool == "execute_bash" && line.is_empty() {
@@ -180,7 +195,8 @@ impl Action {
             is_bookkeeping: false,
             hides_status: command.hides_status,
             ends_in_search: command.ends_in_search,
-            starts_job: command.starts_job || input["run_in_background"] == true,
+            starts_job: command.starts_job || input.value["run_in_background"] == true,
+            runs_program: command.runs_program,
             label: label(if line.is_empty() { tool } else { line }),
             changes: changes.collect(),
             shape: Shape::new(
@@ -199,46 +215,31 @@ impl Action {
         }
     }
 
-    fn of_tool(tool: &str, input: &Value) -> Self {
-        let path = text(input, &["file_path", "path", "notebook_path", "url"]);
-        let purpose = match (tool, text(input, &["command"])) {
-            ("read" | "read_image" | "read_file" | "web_fetch", _) | (_, Some("view")) => {
-                Purpose::Read
-            }
-            ("grep" | "glob" | "web_search", _) => Purpose::Search,
-            (
-                "edit"
-                | "write"
-                | "multiedit"
-                | "edit_file"
-                | "write_file"
-                | "apply_patch"
-                | "file_change"
-                | "str_replace_editor"
-                | "str_replace_based_edit_tool",
-                _,
-            ) => Purpose::Edit,
-            ("job_list" | "list_agents" | "bashoutput" | "wait", _) => Purpose::Poll,
-            _ => Purpose::Run,
-        };
-        let replaces =
-            text(input, &["old_string", "old_str"]).zip(text(input, &["new_string", "new_str"]));
-        let mut values: Vec<_> = match input.as_object() {
+    fn of_tool(input: Input<'_>) -> Self {
+        let (tool, purpose) = (input.tool, input.purpose());
+        let mut values: Vec<_> = match input.value.as_object() {
             Some(fields) => fields
                 .iter()
                 .filter(|(key, _)| !ASIDES.contains(&key.as_str()))
                 .map(|(key, value)| (key.as_str(), value))
                 .collect(),
-            None => vec![("", input)],
+            None => vec![("", input.value)],
         };
         values.sort_by_key(|(key, _)| *key);
         let mut texts = Vec::new();
         values
             .iter()
             .for_each(|(_, value)| flatten(value, &mut texts));
-        let subject = path.or(text(input, &["job_id", "agent_id", "id", "name"]));
-        let mut shape = Shape::new(tool, 0, texts.iter().map(AsRef::as_ref), Hash::all(subject));
-        shape.spelling = shape.identity;
+        let subject = input
+            .path()
+            .or(input.text(&["jobid", "agentid", "id", "name"]));
+        let mut shape = Shape::new(
+            tool,
+            0,
+            texts.iter().map(AsRef::as_ref),
+            Hash::all(subject.map(place)),
+        );
+        shape.spelling = Hash::all(texts.iter().map(AsRef::as_ref));
         Action {
             purpose,
             is_bookkeeping: matches!(
@@ -258,14 +259,15 @@ impl Action {
             label: label(
                 format!(
                     "{tool} {}",
-                    text(input, &["pattern", "query"])
+                    input
+                        .text(&["pattern", "query", "regex"])
                         .or(subject)
                         .unwrap_or_default()
                 )
                 .trim_end(),
             ),
             changes: (purpose == Purpose::Edit)
-                .then(|| Change::new(path.unwrap_or_default(), replaces))
+                .then(|| Change::new(&input.edit()))
                 .into_iter()
                 .collect(),
             shape,
@@ -280,10 +282,6 @@ fn flatten<'a>(value: &'a Value, texts: &mut Vec<std::borrow::Cow<'a, str>>) {
         Value::Array(items) => items.iter().for_each(|item| flatten(item, texts)),
         other => texts.push(other.to_string().into()),
     }
-}
-
-fn text<'a>(input: &'a Value, keys: &[&str]) -> Option<&'a str> {
-    keys.iter().find_map(|key| input.get(key)?.as_str())
 }
 
 /// The first line, shortened at a space so that no half of a secret escapes later masking.

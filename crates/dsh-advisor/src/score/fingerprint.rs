@@ -1,5 +1,7 @@
 //! Hashes of output that stay the same when only times, ids and addresses differ.
 
+use std::borrow::Cow;
+
 /// How much of each end of a failure is read word by word, and as much again of its middle.
 const END_BYTES: usize = 1024;
 
@@ -49,39 +51,26 @@ pub(super) fn ends(output: &str) -> [&str; 2] {
     [&head[..head_end], &tail[tail_start..]]
 }
 
-/// Every byte counts, except what the command's own `echo`s printed.
-pub(super) fn exact(output: &str, echoes: &[u64]) -> u64 {
-    if echoes.is_empty() {
-        Hash::of(output.trim())
-    } else {
-        Hash::of(without(output, echoes).trim())
-    }
-}
-
-/// Times, ids, addresses and line numbers do not count.
-pub(super) fn steady(output: &str, echoes: &[u64]) -> u64 {
-    let own;
-    let output = if echoes.is_empty() {
-        output
-    } else {
-        own = without(output, echoes);
-        &own
-    }
-    .trim();
+/// Times, ids, addresses, line numbers and the order of lines do not count.
+pub(super) fn steady(output: &str) -> u64 {
+    let output = output.trim();
     let [head, tail] = ends(output);
-    let mut hash = head
-        .lines()
-        .chain(tail.lines())
-        .fold(Hash::default(), steady_line);
     let mut room = END_BYTES;
-    for line in output[head.len()..output.len() - tail.len()].lines() {
-        hash = hash.number(0);
-        if line.len() <= room && states_a_value(line.trim_ascii_start()) {
-            room -= line.len();
-            hash = steady_line(hash, line);
-        }
-    }
-    hash.0
+    let middle = output[head.len()..output.len() - tail.len()]
+        .lines()
+        .map(|line| {
+            if line.len() <= room && states_a_value(line.trim_ascii_start()) {
+                room -= line.len();
+                steady_line(line)
+            } else {
+                1
+            }
+        });
+    head.lines()
+        .chain(tail.lines())
+        .map(steady_line)
+        .chain(middle)
+        .fold(0, u64::wrapping_add)
 }
 
 /// The lines of a test report that change when the code does, while its summary stays the same.
@@ -94,62 +83,69 @@ fn states_a_value(line: &str) -> bool {
         "Received",
         "AssertionError",
         "error",
+        "FAIL",
+        "--- FAIL",
+        "●",
     ]
     .iter()
     .any(|start| line.starts_with(start))
 }
 
-fn without(output: &str, echoes: &[u64]) -> String {
+/// The output without what the command's own `echo`s printed.
+pub(super) fn without<'a>(output: &'a str, echoes: &[u64]) -> Cow<'a, str> {
+    if echoes.is_empty() {
+        return output.into();
+    }
     output
         .split_inclusive('\n')
         .filter(|line| !echoes.contains(&Hash::of(line.trim())))
         .collect()
 }
 
-fn steady_line(mut hash: Hash, line: &str) -> Hash {
-    let bytes = line.as_bytes();
-    let in_word = |at: usize| {
-        bytes
-            .get(at)
-            .is_some_and(|byte| byte.is_ascii_alphanumeric() || !byte.is_ascii())
+fn steady_line(line: &str) -> u64 {
+    let (mut hash, mut rest) = (Hash(1), line);
+    let mut word = Word {
+        is_assertion: is_assertion(line),
+        ..Word::default()
     };
-    let (mut previous, mut previous_varies, mut at) = ("", false, 0);
-    while at < bytes.len() {
-        let gap_start = at;
-        while at < bytes.len() && !in_word(at) {
-            at += 1;
-        }
-        let start = at;
-        while in_word(at) {
-            at += 1;
-        }
-        let word = Word {
-            text: &line[start..at],
-            gap: &line[gap_start..start],
-            after: &line[at..],
-            previous,
-            previous_varies,
-            line,
+    while let Some((start, first)) = rest.char_indices().find(|(_, c)| c.is_alphanumeric()) {
+        let (gap, from) = rest.split_at(start);
+        // Chinese puts no space around a number.
+        let end = from.find(|c: char| !c.is_alphanumeric() || c.is_ascii() != first.is_ascii());
+        let text;
+        (text, rest) = from.split_at(end.unwrap_or(from.len()));
+        word = Word {
+            text,
+            gap,
+            after: rest,
+            previous: word.text,
+            in_temporary_name: word.text == "tmp" && matches!(gap, "/" | ".")
+                || word.in_temporary_name && matches!(gap, "-" | "_"),
+            ..word
         };
-        previous_varies = word.varies();
-        if !previous_varies {
-            // Rules such as `=====` grow and shrink with the duration between them.
-            hash = hash
-                .number(
-                    word.gap
-                        .bytes()
-                        .next_back()
-                        .filter(|byte| *byte == b'-')
-                        .map_or(0, u64::from),
-                )
-                .text(word.text);
+        word.previous_varies = word.varies();
+        if !word.previous_varies {
+            // Of the punctuation only a sign counts: rules of `=` grow and shrink with a duration.
+            hash = hash.number(gap.ends_with('-').into()).text(text);
         }
-        previous = word.text;
     }
-    hash
+    hash.0
+}
+
+fn is_assertion(line: &str) -> bool {
+    // A bounded look keeps one huge line quick.
+    let line = &line[..line.floor_char_boundary(160)];
+    line.bytes().any(|byte| byte.is_ascii_digit())
+        && !line.starts_with("==")
+        && [
+            "== ", "!= ", "xpected", "eceived", "got ", "left:", "right:", "ctual", "期望", "实际",
+        ]
+        .iter()
+        .any(|mark| line.contains(mark))
 }
 
 /// A run of letters and digits, with what surrounds it.
+#[derive(Default)]
 struct Word<'a> {
     text: &'a str,
     /// The punctuation and spaces before it.
@@ -157,7 +153,9 @@ struct Word<'a> {
     after: &'a str,
     previous: &'a str,
     previous_varies: bool,
-    line: &'a str,
+    /// Whether it is part of the name that follows `/tmp/`.
+    in_temporary_name: bool,
+    is_assertion: bool,
 }
 
 impl Word<'_> {
@@ -168,12 +166,21 @@ impl Word<'_> {
         let continues =
             self.previous_varies && matches!(self.gap, "-" | ":" | "." | "/" | "+" | "_");
         if digits == 0 {
-            return bytes.is_empty()
-                || (bytes.len() >= 8 || continues) && is_hex()
+            return (bytes.len() >= 8 || continues) && is_hex()
+                || continues && self.previous.len() >= 8 && self.gap == "-"
                 || self.previous_varies && is_unit(self.text)
+                || self.gap.contains([':', '=']) && is_id(self.previous)
+                || is_about_time(self.text)
                 || self.is_temporary();
         }
-        if continues || self.is_temporary() || names_an_id(self.previous) && !self.names_a_file() {
+        // The 7 of `a.ts(4,7)`.
+        let is_column = self.previous_varies && self.gap == "," && self.after.starts_with(')');
+        if continues
+            || is_column
+            || self.is_temporary()
+            || is_about_time(self.previous)
+            || names_an_id(self.previous) && !self.names_a_file()
+        {
             return true;
         }
         if digits == bytes.len() {
@@ -208,23 +215,16 @@ impl Word<'_> {
         if self.gap == ":" || self.gap.ends_with('#') || leads_on && !self.after.starts_with('.') {
             return true;
         }
-        let in_brackets = self.gap.ends_with(['[', '('])
+        let in_brackets = matches!(self.gap, "[" | "(")
             && !self.previous.is_empty()
-            && self.after.starts_with("]:");
+            && self
+                .after
+                .trim_start_matches(|c: char| c == ',' || c.is_ascii_digit())
+                .strip_prefix([']', ')'])
+                .is_some_and(|rest| rest.starts_with(':'));
         (self.text.len() >= 4 || leads_on || in_brackets)
             && !self.names_a_file()
-            && !self.is_asserted()
-    }
-
-    fn is_asserted(&self) -> bool {
-        // A bounded look keeps one huge line of numbers linear.
-        let line = &self.line[..self.line.floor_char_boundary(160)];
-        [
-            "== ", "!= ", "xpected", "eceived", "got ", "left:", "right:", "ctual",
-        ]
-        .iter()
-        .any(|mark| line.contains(mark))
-            && !line.starts_with("==")
+            && !self.is_assertion
     }
 
     fn names_a_file(&self) -> bool {
@@ -235,52 +235,44 @@ impl Word<'_> {
 
     fn is_temporary(&self) -> bool {
         self.text.starts_with("tmp") && (self.text.len() > 3 || self.previous == "tmp")
-            || self.previous == "tmp" && self.gap == "."
+            || self.in_temporary_name && !self.after.starts_with('.')
             || self.previous.starts_with("tmp") && self.gap == "_"
     }
 }
 
+fn is_among(words: &str, word: &str) -> bool {
+    words
+        .split(' ')
+        .any(|known| known.eq_ignore_ascii_case(word))
+}
+
 fn is_unit(word: &str) -> bool {
+    word.starts_with(['秒', '毫', 'µ'])
+        || is_among(
+            "s ms us ns m h sec secs second seconds min minutes milliseconds",
+            word,
+        )
+}
+
+#[rustfmt::skip]
+fn is_about_time(word: &str) -> bool {
     matches!(
         word,
-        "s" | "ms"
-            | "us"
-            | "µs"
-            | "ns"
-            | "m"
-            | "sec"
-            | "secs"
-            | "second"
-            | "seconds"
-            | "min"
-            | "minutes"
-            | "milliseconds"
+        "Mon" | "Tue" | "Wed" | "Thu" | "Fri" | "Sat" | "Sun" | "AM" | "PM" | "estimated"
+            | "Jan" | "Feb" | "Mar" | "Apr" | "May" | "Jun" | "Jul" | "Aug" | "Sep" | "Oct" | "Nov" | "Dec"
     )
 }
 
+fn is_id(word: &str) -> bool {
+    matches!(word, "id" | "ID" | "uuid" | "nonce") || word.ends_with("Id") || word.ends_with("ID")
+}
+
 fn names_an_id(word: &str) -> bool {
-    const NAMES: [&str; 21] = [
-        "id",
-        "pid",
-        "tid",
-        "port",
-        "line",
-        "request",
-        "req",
-        "job",
-        "thread",
-        "worker",
-        "attempt",
-        "try",
-        "retry",
-        "seed",
-        "run",
-        "session",
-        "process",
-        "trace",
-        "txn",
-        "pytest",
-        "container",
-    ];
-    NAMES.iter().any(|name| word.eq_ignore_ascii_case(name)) || word.ends_with("Id")
+    const NAMES: &str = "pid tid uid fd port line request req job thread goroutine worker exec attempt \
+        try retry seed run session process trace txn tx transaction conn connection ref pytest container";
+    is_id(word)
+        || is_among(NAMES, word)
+        || ["编号", "进程", "端口", "第"]
+            .iter()
+            .any(|name| word.ends_with(name))
 }

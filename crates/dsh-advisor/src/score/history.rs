@@ -5,8 +5,9 @@ use std::collections::VecDeque;
 use serde::{Deserialize, Serialize};
 
 use super::action::{Action, Change, Shape, label};
-use super::fingerprint;
-use super::outcome::{Outcome, failure_count, headline};
+use super::fingerprint::{self, Hash};
+use super::outcome::Outcome;
+use super::wording::Wording;
 use super::{Reason, Signal, Weights};
 use crate::shell::{Check, Purpose};
 
@@ -90,7 +91,7 @@ impl History {
         weights: &Weights,
     ) -> u32 {
         let mut entry = Entry::new(step, action, outcome, output);
-        self.settle(&entry, action, outcome);
+        self.settle(&entry, action, outcome, Wording::of(output).ends_a_job());
         let search = Search {
             history: self,
             memory: weights.memory.get(),
@@ -127,7 +128,7 @@ impl History {
                 points: points(&found),
                 subject: file.unwrap_or(&action.label).clone(),
                 detail: if outcome.is_failure() {
-                    label(headline(output))
+                    label(Wording::of(output).headline())
                 } else {
                     String::new()
                 },
@@ -144,7 +145,7 @@ impl History {
     }
 
     /// Forgets the trouble that this call shows to be fixed, or smaller.
-    fn settle(&mut self, new: &Entry, action: &Action, outcome: Outcome) {
+    fn settle(&mut self, new: &Entry, action: &Action, outcome: Outcome, ends_a_job: bool) {
         let is_rerun = |old: &Entry| {
             old.shape.identity == new.shape.identity
                 || old
@@ -174,7 +175,10 @@ impl History {
                         && old.shape.tool == new.shape.tool
                         && (action.is_shell || is_rerun(old))
                 }
-                Some(Trouble::Timeout) => outcome != Outcome::TimedOut && is_rerun(old),
+                // DSH moves a slow command to the background, where it may well finish.
+                Some(Trouble::Timeout) => {
+                    ends_a_job || outcome != Outcome::TimedOut && is_rerun(old)
+                }
                 Some(Trouble::Failure(before)) => {
                     (outcome == Outcome::Succeeded || is_new_low && before.is_some())
                         && is_rerun(old)
@@ -192,25 +196,32 @@ impl History {
 
 impl Entry {
     fn new(step: u32, action: &Action, outcome: Outcome, output: &str) -> Self {
+        let output = fingerprint::without(output, &action.echoes);
+        let said = Wording::of(&output);
         let trouble = match outcome {
             Outcome::TimedOut => Some(Trouble::Timeout),
             _ if !outcome.is_failure() => None,
             _ if action.purpose == Purpose::Edit => Some(Trouble::Edit),
             Outcome::Refused => Some(Trouble::Refusal),
-            _ => Some(Trouble::Failure(failure_count(output))),
+            _ => Some(Trouble::Failure(said.failure_count())),
         };
-        let is_silent = headline(output).is_empty();
-        let result = if is_silent
-            && (trouble.is_some() || outcome == Outcome::NoMatch || output.len() < 16)
-            || outcome == Outcome::NoMatch
-        {
-            // Silence says nothing by itself, so it is the same result only for the same call.
-            action.shape.identity ^ fingerprint::steady(output, &action.echoes)
-        } else if trouble.is_some() || action.purpose == Purpose::Check {
-            fingerprint::steady(output, &action.echoes)
+        let text = if trouble.is_some() || action.purpose == Purpose::Check {
+            fingerprint::steady(&output)
         } else {
-            fingerprint::exact(output, &action.echoes)
+            Hash::of(output.trim())
         };
+        // Silence, or "file not found", is the same result only of the same call or the same file.
+        let context = match trouble {
+            Some(_) if action.purpose <= Purpose::Search => action.shape.targets,
+            Some(Trouble::Failure(Some(count))) if said.is_generic() => {
+                action.shape.targets ^ u64::from(count)
+            }
+            Some(Trouble::Failure(Some(count))) => count.into(),
+            _ if action.purpose == Purpose::Nothing => 0,
+            _ if outcome == Outcome::NoMatch || said.is_generic() => action.shape.identity,
+            _ => 0,
+        };
+        let result = Hash(text).number(context).0;
         Entry {
             step,
             shape: action.shape.clone(),
@@ -230,7 +241,7 @@ impl Entry {
     }
 
     fn has_edited(&self) -> bool {
-        !self.changes.is_empty() && self.trouble != Some(Trouble::Edit)
+        self.changes.iter().any(|change| !change.is_routine) && self.trouble != Some(Trouble::Edit)
     }
 
     /// The same result from the same call or, unless it edits, from nearly the same.

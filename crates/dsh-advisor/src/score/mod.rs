@@ -3,9 +3,11 @@
 pub(crate) mod action;
 mod fingerprint;
 mod history;
+mod input;
 pub(crate) mod outcome;
 mod reason;
 mod weights;
+pub(crate) mod wording;
 
 use std::collections::VecDeque;
 
@@ -60,7 +62,6 @@ struct Pending {
 /// A finished call, as the score understood it.
 #[cfg_attr(not(feature = "consult"), expect(dead_code))]
 pub(crate) struct Finished {
-    pub step: u32,
     pub action: Action,
     pub outcome: Outcome,
     /// The points of the worst loop that it closes.
@@ -167,7 +168,6 @@ impl Scorer {
             }
         }
         Some(Finished {
-            step,
             action,
             outcome,
             points,

@@ -11,24 +11,55 @@ pub struct Edit {
     pub path: Option<String>,
     /// The text replaced and its replacement, where the edit is one substitution.
     pub replaces: Option<(String, String)>,
+    /// Formatting, cleaning up or saving a report: healthy work does that again and again.
+    pub(crate) is_routine: bool,
 }
 
 impl Edit {
-    fn of(path: Option<&str>) -> Self {
+    pub(crate) fn of(path: Option<&str>) -> Self {
         Edit {
             path: path.map(str::to_owned),
             replaces: None,
+            is_routine: false,
+        }
+    }
+
+    fn routine(path: Option<&str>) -> Self {
+        Edit {
+            is_routine: true,
+            ..Edit::of(path)
+        }
+    }
+
+    /// The first file of a unified diff or of Codex's `*** Begin Patch`, with all changed lines.
+    pub(crate) fn of_patch(patch: &str) -> Self {
+        let headers = ["*** Update File: ", "*** Add File: ", "+++ b/", "+++ "];
+        let path = patch
+            .lines()
+            .find_map(|line| headers.iter().find_map(|header| line.strip_prefix(header)));
+        let side = |sign: char, header: &str| -> String {
+            let lines = patch
+                .split_inclusive('\n')
+                .filter(|line| !line.starts_with(header));
+            lines.filter_map(|line| line.strip_prefix(sign)).collect()
+        };
+        Edit {
+            replaces: Some((side('-', "--- "), side('+', "+++ "))).filter(|(old, new)| old != new),
+            ..Edit::of(path.map(str::trim))
         }
     }
 }
 
 /// What the command's redirections write. Logs and devices are not work.
-pub(super) fn redirected<'a>(command: &'a Simple<'_>) -> impl Iterator<Item = Edit> + 'a {
-    command
-        .outputs
-        .iter()
-        .filter(|path| !is_sink(path))
-        .map(|path| Edit::of(Some(path)))
+pub(super) fn redirected<'a>(
+    command: &'a Simple<'_>,
+    is_report: bool,
+) -> impl Iterator<Item = Edit> + 'a {
+    let outputs = command.outputs.iter().filter(|path| !is_sink(path));
+    outputs.map(move |path| Edit {
+        is_routine: is_report,
+        ..Edit::of(Some(path))
+    })
 }
 
 /// What the program itself writes, or `None` if it is not known to edit.
@@ -48,11 +79,13 @@ pub(super) fn made_by(launch: Launch<'_>, heredoc: &str) -> Option<Edit> {
         "tee" => last
             .filter(|path| !is_sink(path))
             .map(|path| Edit::of(Some(path))),
-        "cp" | "mv" | "rm" | "rmdir" | "touch" | "mkdir" | "ln" | "truncate" | "ed" | "rustfmt"
-        | "Set-Content" | "Add-Content" => Some(Edit::of(last)),
-        "patch" | "apply_patch" if !launch.has(&["--dry-run"]) => Some(Edit::of(None)),
-        "black" | "isort" if !launch.has(&["--check"]) => Some(Edit::of(last)),
-        "prettier" | "gofmt" if launch.has(&["--write", "-w"]) => Some(Edit::of(last)),
+        "cp" | "mv" | "ln" | "truncate" | "ed" | "Set-Content" | "Add-Content" => {
+            Some(Edit::of(last))
+        }
+        "rm" | "rmdir" | "touch" | "mkdir" => Some(Edit::routine(last)),
+        "patch" | "apply_patch" if !launch.has(&["--dry-run"]) => Some(Edit::of_patch(heredoc)),
+        "black" | "isort" | "rustfmt" if !launch.has(&["--check"]) => Some(Edit::routine(last)),
+        "prettier" | "gofmt" if launch.has(&["--write", "-w"]) => Some(Edit::routine(last)),
         "git" => {
             let sub = launch.subcommand()?;
             match sub.program {
@@ -62,7 +95,7 @@ pub(super) fn made_by(launch: Launch<'_>, heredoc: &str) -> Option<Edit> {
                 "apply" | "stash" | "reset" | "revert" | "clean" | "cherry-pick" | "rm" | "mv"
                     if !sub.has(&["list", "show", "--check"]) =>
                 {
-                    Some(Edit::of(None))
+                    Some(Edit::of_patch(heredoc))
                 }
                 _ => None,
             }

@@ -58,6 +58,8 @@ pub struct Command {
     pub hides_status: bool,
     /// Whether it leaves something running.
     pub starts_job: bool,
+    /// Whether any part has the purpose [`Purpose::Run`].
+    pub(crate) runs_program: bool,
     /// Whether the exit code is that of a search, as in `pytest | grep FAILED`.
     pub(crate) ends_in_search: bool,
     /// The words that decide what it does: no comments, and no `echo` to the screen.
@@ -108,19 +110,20 @@ impl Reader {
     }
 
     fn read_part(&mut self, part: &Simple<'_>, is_piped_into: bool, nesting: usize) -> Purpose {
-        let edits_before = self.command.edits.len();
-        self.command.edits.extend(edit::redirected(part));
         let mut purpose = match Launch::of(&part.words) {
             Some(launch) => match launch.inline_script() {
                 Some(script) if nesting < MAX_NESTING => {
                     self.read(script, nesting + 1);
+                    self.command.edits.extend(edit::redirected(part, true));
                     return self.command.purpose;
                 }
                 _ => self.read_program(launch, part),
             },
             None => Purpose::Nothing,
         };
-        if self.command.edits.len() > edits_before {
+        self.command.runs_program |= purpose == Purpose::Run;
+        for edit in edit::redirected(part, purpose > Purpose::Read) {
+            self.command.edits.push(edit);
             purpose = purpose.max(Purpose::Edit);
         }
         self.command.ends_in_search = purpose == Purpose::Search;

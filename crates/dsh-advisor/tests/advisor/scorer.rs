@@ -11,7 +11,7 @@ use crate::dialect::{alarms, red};
 
 fn failing(laps: usize) -> Vec<Step> {
     (0..laps)
-        .map(|lap| Dsh.run("pytest", 1, &red(&["test_total"], lap)))
+        .map(|lap| Dsh.run("pytest", 1, &red(&["test_tax", "test_total"], lap)))
         .collect()
 }
 
@@ -56,7 +56,7 @@ fn weights_move_the_alarm_or_turn_it_off() {
 
 #[test]
 fn the_score_falls_with_progress_and_with_time() {
-    let fewer = Dsh.run("pytest", 1, "0 failed, 1 error");
+    let fewer = Dsh.run("pytest", 1, &red(&["test_total"], 0));
     let passed = Dsh.run("python -m pytest", 0, "10 passed");
     let elsewhere = (0..9)
         .map(|n| Dsh.read(&format!("m{n}.py"), "pass"))
