@@ -1,6 +1,9 @@
 //! The library's promises, through its public API.
 
 mod alarms;
+mod cases;
+#[cfg(feature = "consult")]
+mod consult;
 mod dialect;
 mod quiet;
 mod scorer;

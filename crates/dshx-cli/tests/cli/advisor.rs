@@ -66,7 +66,8 @@ fn replay_finds_the_loop_in_recorded_sessions_and_nothing_in_the_others() {
             )
             .exits(0)
             .json();
-            let expected = if case.file_name() == "bash-loop" {
+            // `torn-tail` is a damaged copy of the loop.
+            let expected = if case.file_name() == "bash-loop" || case.file_name() == "torn-tail" {
                 json!(3)
             } else {
                 json!(null)

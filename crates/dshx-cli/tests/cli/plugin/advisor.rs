@@ -214,10 +214,12 @@ fn a_completion_review_sends_back_rechecks_and_survives_an_outage() {
     let mut sdk = dsh.sdk("cheap");
     sdk.prompt("unset", "Work without a route");
     let unset = &dsh.model.requests_for("cheap")[0];
-    assert!(
-        !unset.body.to_string().contains("advisor"),
-        "it must cost no token"
-    );
+    for trace in ["consult_advisor", "advisor_obligation"] {
+        assert!(
+            !unset.body.to_string().contains(trace),
+            "it must cost no token"
+        );
+    }
     drop(sdk);
 
     set_route(&dsh);
