@@ -91,6 +91,6 @@ export async function inChinese(ui) {
   await ui.page.getByText('Sent.', { exact: true }).waitFor()
   await ui.shot('advisor-child-zh')
   await openSettings(ui, [/^(账号|账户)菜单/, '设置', '顾问'])
-  await ui.page.getByLabel('顾问模型').waitFor()
+  await ui.page.getByLabel('顾问模型', { exact: true }).waitFor()
   await ui.shot('advisor-settings-zh')
 }

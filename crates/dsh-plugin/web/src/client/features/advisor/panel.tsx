@@ -32,7 +32,7 @@ export function HeaderPanel({ sessionId }: SessionProps) {
         label={t('advisor')}
         trigger={isRunning ? t('advising') : t('advisor') + count}
         active={isRunning}
-        width={520}
+        width={580}
       >
         {error ? <Notice tone="error">{error}</Notice> : view && <Panel view={view} />}
       </Popover>

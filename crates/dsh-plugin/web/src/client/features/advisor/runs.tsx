@@ -62,7 +62,7 @@ function RunCard({ run, reasons }: { run: AdvisorRun; reasons: string[] }) {
           <Quoting text={why} />
         </p>
       ))}
-      {run.error && <p>{run.error}</p>}
+      {run.error && run.status !== 'cancelled' && <p>{run.error}</p>}
       {verdict && <Verdict verdict={verdict} />}
       <footer className="dshx-row">
         <small className="dshx-muted dshx-grow">{facts.filter(Boolean).join(' · ')}</small>
