@@ -1074,7 +1074,7 @@ var text3 = dictionary(
     policy: "This session",
     tools: "Tools",
     openItems: "Open items",
-    reset: "Reset session",
+    reset: "Reset overrides",
     score: "Stuck score",
     consultations: "Consultations",
     advisorTokens: "Advisor tokens",
@@ -1199,7 +1199,7 @@ var text3 = dictionary(
     policy: "本会话",
     tools: "工具",
     openItems: "未结事项",
-    reset: "重置本会话",
+    reset: "恢复继承设置",
     score: "停滞分",
     consultations: "咨询次数",
     advisorTokens: "顾问 token",
@@ -1518,7 +1518,7 @@ function RunCard({ run, reasons }) {
       run.status !== "answered" && /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Badge, { tone: run.status === "running" ? "info" : "neutral", children: t(`status.${run.status}`) })
     ] }),
     [run.question ?? [], reasons].flat().map((why) => /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("p", { className: "dshx-muted", children: /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Quoting, { text: why }) }, why)),
-    run.error && /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("p", { children: run.error }),
+    run.error && run.status !== "cancelled" && /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("p", { children: run.error }),
     verdict && /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Verdict, { verdict }),
     /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)("footer", { className: "dshx-row", children: [
       /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("small", { className: "dshx-muted dshx-grow", children: facts.filter(Boolean).join(" · ") }),
@@ -1576,7 +1576,7 @@ function HeaderPanel({ sessionId }) {
       label: t("advisor"),
       trigger: isRunning ? t("advising") : t("advisor") + count2,
       active: isRunning,
-      width: 520,
+      width: 580,
       children: error ? /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Notice, { tone: "error", children: error }) : view && /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Panel, { view })
     }
   ) });
