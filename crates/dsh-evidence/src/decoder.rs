@@ -1,9 +1,12 @@
 //! From the rows of a DSH log to events. Parsing a [`Row`] needs no state, so it can run on any thread.
 
+mod content;
 mod json;
 mod row;
 mod shell;
 mod stream;
+mod tool;
+mod turn;
 
 use std::collections::HashSet;
 
@@ -54,6 +57,12 @@ impl Decoder {
         Some(Event::new(self.time_ms, usage))
     }
 
+    /// The time of the last row, of whatever type.
+    #[cfg(feature = "session")]
+    pub(crate) fn time_ms(&self) -> u64 {
+        self.time_ms
+    }
+
     pub(crate) fn push(&mut self, row: Row, out: &mut impl FnMut(Event)) {
         let time_ms = row.time_ms.unwrap_or(self.time_ms);
         self.time_ms = time_ms;
@@ -69,8 +78,11 @@ impl Decoder {
             }
             Body::Event(EventKind::Route(route)) => send(self.change_route(Some(route))),
             Body::Event(EventKind::ToolCall(call)) => {
+                // Some providers use one id again and again, so the latest call decides.
                 if matches!(call.name.as_str(), "bash" | "pwsh") {
                     self.shell_calls.insert(call.id.clone());
+                } else {
+                    self.shell_calls.remove(&call.id);
                 }
                 send(Some(EventKind::ToolCall(call)));
             }
@@ -94,7 +106,7 @@ impl Decoder {
                 send(Some(EventKind::Message(message)));
             }
             Body::Result { mut result, exit } => {
-                if self.shell_calls.remove(&result.id) && !result.is_error {
+                if self.shell_calls.contains(&result.id) && !result.is_error {
                     (result.command_failed, result.exit_code) = (exit.is_failure, exit.code);
                 }
                 send(Some(EventKind::ToolResult(result)));

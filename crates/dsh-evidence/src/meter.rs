@@ -114,6 +114,12 @@ impl Meter {
         }
     }
 
+    /// A turn that never ended lasts until the log's last row, even one that is no event.
+    #[cfg(feature = "session")]
+    pub(crate) fn extend_open_turn(&mut self, time_ms: u64) {
+        self.open_turn = self.open_turn.map(|(start, _)| (start, time_ms));
+    }
+
     fn close_turn(&mut self) {
         self.metrics.wall_ms = self.wall_ms();
         self.open_turn = None;
@@ -153,8 +159,8 @@ impl Meter {
 }
 
 impl Session {
-    fn time_reply(&self, metrics: &mut Metrics, message: &Message, now: u64) {
-        let Some(start) = self.step_start_ms else {
+    fn time_reply(&mut self, metrics: &mut Metrics, message: &Message, now: u64) {
+        let Some(start) = self.step_start_ms.take() else {
             return;
         };
         add(&mut metrics.llm_ms, now.saturating_sub(start));

@@ -3,10 +3,13 @@
 //! Logs of the formats 0 to 4 are read plain, compressed or from an export zip, as a stream.
 //! Each event is counted once, whether forks copied it or compaction repeated it.
 
+mod blocks;
 mod comparison;
 mod edits;
+mod export;
 mod find;
 mod frames;
+mod limits;
 mod listing;
 mod log;
 mod rows;

@@ -1,10 +1,9 @@
-//! JSON strings that are decoded only when they are wanted.
+//! JSON that is decoded only as far as it is wanted.
 
-use std::borrow::Cow;
 use std::fmt;
 
 use serde::Deserialize;
-use serde::de::{Deserializer, Visitor};
+use serde::de::{Deserializer, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
 /// Any JSON value, borrowed as it was written; absent and null are alike.
@@ -66,6 +65,43 @@ impl Visitor<'_> for Lossy {
     }
 
     fn visit_bytes<E>(self, bytes: &[u8]) -> Result<String, E> {
-        Ok(Cow::into_owned(String::from_utf8_lossy(bytes)))
+        let (text, _) = encoding_rs::UTF_8.decode_without_bom_handling(bytes);
+        Ok(text.into_owned())
+    }
+}
+
+/// What is kept of the items of a list, which are not kept themselves.
+pub(super) trait Fold<'de>: Default {
+    type Item: Deserialize<'de>;
+
+    fn push(&mut self, item: Self::Item);
+}
+
+/// A list, folded as it is read; null is an empty one.
+#[derive(Default)]
+pub(super) struct Folded<F>(pub F);
+
+impl<'de, F: Fold<'de>> Deserialize<'de> for Folded<F> {
+    fn deserialize<D: Deserializer<'de>>(list: D) -> Result<Self, D::Error> {
+        list.deserialize_any(Self::default())
+    }
+}
+
+impl<'de, F: Fold<'de>> Visitor<'de> for Folded<F> {
+    type Value = Self;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("a list")
+    }
+
+    fn visit_unit<E>(self) -> Result<Self, E> {
+        Ok(self)
+    }
+
+    fn visit_seq<S: SeqAccess<'de>>(mut self, mut items: S) -> Result<Self, S::Error> {
+        while let Some(item) = items.next_element()? {
+            self.0.push(item);
+        }
+        Ok(self)
     }
 }

@@ -1,13 +1,16 @@
-//! One row of a log, in whichever format's shape.
+//! One row of a log: its envelope, and the choice of a reader for its data.
+
+use std::fmt;
 
 use serde::Deserialize;
-use serde::de::IgnoredAny;
+use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, Visitor};
 
 use super::RowError;
 use super::json::Raw;
 use super::shell::Exit;
-use super::stream::{self, Chunk, Record, Sample, Usage};
-use crate::event::{EventKind, FileEdit, Message, ToolCall, ToolResult, TurnEnd};
+use super::stream::{Attempt, Record, Sample};
+use super::{tool, turn};
+use crate::event::{EventKind, Message, ToolResult};
 
 /// A turn's and a step's number.
 pub(crate) type Step = (u64, u64);
@@ -16,12 +19,24 @@ pub(crate) type Step = (u64, u64);
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Detail {
     /// No replies, arguments or results: decoding those takes most of the time.
+    #[cfg_attr(not(feature = "session"), expect(dead_code))]
     Figures,
     Full,
 }
 
+impl Detail {
+    /// The value if texts are wanted, or else an empty one.
+    pub(super) fn if_full<T: Default>(self, decode: impl FnOnce() -> T) -> T {
+        match self {
+            Self::Full => decode(),
+            Self::Figures => T::default(),
+        }
+    }
+}
+
 #[derive(Debug)]
 pub(crate) struct Row {
+    #[cfg_attr(not(feature = "session"), expect(dead_code))]
     pub seq: Option<u64>,
     pub time_ms: Option<u64>,
     pub(super) body: Body,
@@ -45,351 +60,120 @@ pub(super) enum Body {
     },
 }
 
-#[derive(Deserialize)]
-#[serde(
-    rename_all = "camelCase",
-    bound(deserialize = "'de: 'a, D: Deserialize<'de>")
-)]
-struct Envelope<'a, D> {
-    r#type: &'a str,
-    #[serde(default, alias = "seq0")]
-    seq: Raw<'a>,
-    #[serde(default, alias = "time0")]
-    time: Raw<'a>,
-    data: Option<D>,
-    #[serde(default)]
-    surface_op: Raw<'a>,
-}
-
-/// The fields of all the types that we read, so that a row is parsed in one pass.
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase", bound(deserialize = "'de: 'a"))]
-struct Data<'a> {
-    turn: Raw<'a>,
-    step: Raw<'a>,
-    title: Raw<'a>,
-    reason: Raw<'a>,
-    failure: Raw<'a>,
-    error: Raw<'a>,
-    header: Option<Box<Header<'a>>>,
-    message: Option<Box<Block<'a>>>,
-    // The earliest logs, and calls inside `run_code`, have a message's fields here.
-    content: Vec<Block<'a>>,
-    is_error: Option<bool>,
-    source: Option<Source<'a>>,
-    provenance: Option<Source<'a>>,
-    provider: Raw<'a>,
-    model: Raw<'a>,
-    usage: Option<Usage<'a>>,
-    stream: Vec<Record<'a>>,
-    chunk: Option<Chunk<'a>>,
-    dt: Raw<'a>,
-    texts: Raw<'a>,
-    args: Raw<'a>,
-    call_id: Raw<'a>,
-    sub_call_id: Raw<'a>,
-    parent_call_id: Raw<'a>,
-    name: Raw<'a>,
-    arguments: Raw<'a>,
-    meta: Raw<'a>,
-}
-
-/// A message, or one block of its content.
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase", bound(deserialize = "'de: 'a"))]
-struct Block<'a> {
-    r#type: Raw<'a>,
-    text: Raw<'a>,
-    content: Vec<Block<'a>>,
-    is_error: Option<bool>,
-    source: Raw<'a>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase", bound(deserialize = "'de: 'a"))]
-struct Source<'a> {
-    kind: Raw<'a>,
-    call_id: Raw<'a>,
-    provider: Raw<'a>,
-    model: Raw<'a>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, bound(deserialize = "'de: 'a"))]
-struct Header<'a> {
-    config: Source<'a>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, bound(deserialize = "'de: 'a"))]
-struct Reason<'a> {
-    kind: Raw<'a>,
-    error: Raw<'a>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, bound(deserialize = "'de: 'a"))]
-struct Problem<'a> {
-    code: Raw<'a>,
-    message: Raw<'a>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase", bound(deserialize = "'de: 'a"))]
-struct Meta<'a> {
-    operation: Raw<'a>,
-    diffs: Vec<Meta<'a>>,
-    path: Raw<'a>,
-    old_text: Raw<'a>,
-    new_text: Raw<'a>,
-}
-
-type Reader = fn(Data, Raw, Detail) -> Body;
-
-fn reader(row_type: &str) -> Option<Reader> {
-    Some(match row_type {
-        "turn/start" => |_, _, _| Body::Event(EventKind::TurnStart),
-        "turn/end" => |data, _, _| turn_end(data),
-        "step/start" => |data, _, _| Body::StepStart(data.step()),
-        "session/title" => |data, _, _| Body::Event(EventKind::Title(data.title.text())),
-        "user/message" => |data, _, _| match data.source {
-            Some(source) if source.kind.is("user") => {
-                Body::Event(EventKind::Prompt(text_of(&data.content)))
-            }
-            _ => Body::Other,
-        },
-        "request/header" => |data, _, _| {
-            let route = data
-                .header
-                .and_then(|header| route(header.config.provider, header.config.model));
-            route.map_or(Body::Other, |route| Body::Event(EventKind::Route(route)))
-        },
-        "llm/retry" => |data, _, _| {
-            let failure: Problem = data.failure.parse().unwrap_or_default();
-            Body::Event(EventKind::Retry(
-                failure
-                    .message
-                    .string()
-                    .unwrap_or_else(|| failure.code.text()),
-            ))
-        },
-        "llm/retry-started" => |_, _, _| Body::RetryStarted,
-        "compaction/summary" => |data, _, _| match data.usage {
-            Some(usage) => Body::Event(EventKind::Compaction {
-                route: route(data.provider, data.model),
-                tokens: usage.into(),
-            }),
-            None => Body::Other,
-        },
-        "assistant/chunk" | "text-chunks" | "reasoning-chunks" | "tool-call-chunks" => {
-            |data, time, _| {
-                let step = data.step();
-                let Data {
-                    chunk,
-                    dt,
-                    texts,
-                    args,
-                    name,
-                    ..
-                } = data;
-                Body::Sample(stream::sample(
-                    step,
-                    &[Record {
-                        time,
-                        chunk,
-                        time0: time,
-                        dt,
-                        texts,
-                        args,
-                        name,
-                    }],
-                ))
-            }
-        }
-        "assistant/attempt" => |data, _, _| Body::Sample(stream::sample(data.step(), &data.stream)),
-        "assistant/message" => |data, _, detail| message(data, detail),
-        "tool/call" | "tool/ptc-dispatch-start" | "tool/code-dispatch-start" => {
-            |data, _, detail| call(data, detail)
-        }
-        "tool/result" | "tool/ptc-dispatch" | "tool/code-dispatch" => {
-            |data, _, detail| result(data, detail)
-        }
-        _ => return None,
-    })
-}
-
 impl Row {
     pub fn parse(line: &[u8], detail: Detail) -> Result<Self, RowError> {
-        let line = String::from_utf8_lossy(line);
-        // DSH writes the type first. A row of another type is only checked, and may have any shape.
-        let first_field = line
-            .strip_prefix("{\"type\":\"")
-            .and_then(|rest| rest.split_once('"'));
-        if first_field.is_none_or(|(row_type, _)| reader(row_type).is_none()) {
-            let envelope: Envelope<IgnoredAny> = serde_json::from_str(&line)?;
-            if reader(envelope.r#type).is_none() {
-                return Ok(Self::new(&envelope, Body::Other));
+        let line = encoding_rs::UTF_8.decode_without_bom_handling(line).0;
+        let mut json = serde_json::Deserializer::from_str(&line);
+        let row = json.deserialize_map(Envelope(detail))?;
+        json.end()?;
+        Ok(row)
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(field_identifier, rename_all = "camelCase")]
+enum Field {
+    Type,
+    // A packed run of chunks has the number and time of its first.
+    #[serde(alias = "seq0")]
+    Seq,
+    #[serde(alias = "time0")]
+    Time,
+    Data,
+    SurfaceOp,
+    #[serde(other)]
+    Other,
+}
+
+struct Envelope(Detail);
+
+impl<'de> Visitor<'de> for Envelope {
+    type Value = Row;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("an event")
+    }
+
+    fn visit_map<M: MapAccess<'de>>(self, mut fields: M) -> Result<Row, M::Error> {
+        let [mut row_type, mut seq, mut time, mut unread] = [Raw::default(); 4];
+        let (mut body, mut is_copy) = (None, false);
+        let reader = |row_type: Raw<'de>, time| DataReader {
+            row_type: row_type.json().trim_matches('"'),
+            time,
+            detail: self.0,
+        };
+        while let Some(field) = fields.next_key()? {
+            match field {
+                Field::Type => row_type = fields.next_value()?,
+                Field::Seq => seq = fields.next_value()?,
+                Field::Time => time = fields.next_value()?,
+                // In DSH's order of fields, one pass over the line is enough.
+                Field::Data if row_type.has_text() && !time.json().is_empty() => {
+                    body = Some(fields.next_value_seed(reader(row_type, time))?);
+                }
+                Field::Data => unread = fields.next_value()?,
+                // Compaction appends shortened copies of earlier rows.
+                Field::SurfaceOp => is_copy = fields.next_value::<Raw>()?.json().starts_with('{'),
+                Field::Other => drop(fields.next_value::<IgnoredAny>()?),
             }
         }
-        let mut envelope: Envelope<Data> = serde_json::from_str(&line)?;
-        // Compaction appends shortened copies of earlier rows.
-        let is_copy = envelope.surface_op.json().starts_with('{');
-        let read = reader(envelope.r#type).filter(|_| !is_copy);
-        let data = envelope.data.take().unwrap_or_default();
-        Ok(Self::new(
-            &envelope,
-            read.map_or(Body::Other, |read| read(data, envelope.time, detail)),
-        ))
-    }
-
-    fn new<D>(envelope: &Envelope<D>, body: Body) -> Self {
-        Self {
-            seq: envelope.seq.number(),
-            time_ms: envelope.time.number(),
+        if !row_type.has_text() {
+            return Err(de::Error::missing_field("type"));
+        }
+        let body = match body {
+            _ if is_copy => Body::Other,
+            Some(body) => body,
+            None => {
+                let data = Some(unread.json()).filter(|json| !json.is_empty());
+                reader(row_type, time)
+                    .deserialize(&mut serde_json::Deserializer::from_str(
+                        data.unwrap_or("{}"),
+                    ))
+                    .map_err(|_| de::Error::custom("its data is not of its type's shape"))?
+            }
+        };
+        Ok(Row {
+            seq: seq.number(),
+            time_ms: time.number(),
             body,
-        }
+        })
     }
 }
 
-impl Data<'_> {
-    fn step(&self) -> Step {
-        (
-            self.turn.number().unwrap_or(0),
-            self.step.number().unwrap_or(0),
-        )
+/// Reads only the fields that belong to the row's type, as plugins add types and fields of any shape.
+struct DataReader<'a> {
+    row_type: &'a str,
+    time: Raw<'a>,
+    detail: Detail,
+}
+
+impl<'de> DeserializeSeed<'de> for DataReader<'de> {
+    type Value = Body;
+
+    fn deserialize<D: Deserializer<'de>>(self, data: D) -> Result<Body, D::Error> {
+        let ignoring = |data: D, body| IgnoredAny::deserialize(data).map(|_| body);
+        Ok(match self.row_type {
+            "turn/start" => ignoring(data, Body::Event(EventKind::TurnStart))?,
+            "turn/end" => turn::End::deserialize(data)?.body(),
+            "step/start" => turn::StepStart::deserialize(data)?.body(),
+            "session/title" => turn::Title::deserialize(data)?.body(),
+            "user/message" => turn::UserMessage::deserialize(data)?.body(),
+            "request/header" => turn::Request::deserialize(data)?.body(),
+            "llm/retry" => turn::Retry::deserialize(data)?.body(),
+            "llm/retry-started" => ignoring(data, Body::RetryStarted)?,
+            "compaction/summary" => turn::Compaction::deserialize(data)?.body(),
+            "assistant/message" => turn::Reply::deserialize(data)?.body(self.detail),
+            "assistant/attempt" => Attempt::deserialize(data)?.body(),
+            "assistant/chunk" | "text-chunks" | "reasoning-chunks" | "tool-call-chunks" => {
+                Record::deserialize(data)?.body(self.time)
+            }
+            "tool/call" | "tool/ptc-dispatch-start" | "tool/code-dispatch-start" => {
+                tool::Call::deserialize(data)?.body(self.detail)
+            }
+            "tool/result" | "tool/ptc-dispatch" | "tool/code-dispatch" => {
+                tool::Answer::deserialize(data)?.body(self.detail)
+            }
+            _ => ignoring(data, Body::Other)?,
+        })
     }
-}
-
-fn route(provider: Raw, model: Raw) -> Option<String> {
-    Some(provider.string()? + "/" + &model.string()?)
-}
-
-fn text_blocks<'a>(content: &[Block<'a>]) -> impl DoubleEndedIterator<Item = Raw<'a>> {
-    content
-        .iter()
-        .filter(|block| block.r#type.is("text"))
-        .map(|block| block.text)
-}
-
-fn text_of(content: &[Block]) -> String {
-    let joined = text_blocks(content)
-        .map(Raw::text)
-        .reduce(|all, next| all + "\n" + &next);
-    joined.unwrap_or_default()
-}
-
-fn turn_end(data: Data) -> Body {
-    let reason: Reason = data.reason.parse().unwrap_or_default();
-    let error: Problem = reason.error.parse().unwrap_or_default();
-    Body::Event(EventKind::TurnEnd(TurnEnd {
-        reason: reason.kind.text(),
-        code: error.code.string(),
-        message: error.message.string(),
-    }))
-}
-
-fn message(data: Data, detail: Detail) -> Body {
-    let mut sample = stream::sample(data.step(), &data.stream);
-    let usage = data.usage.map(crate::Tokens::from);
-    sample.usage = usage.or(sample.usage);
-    let (content, source) = match data.message {
-        Some(message) => (message.content, message.source.parse::<Source>()),
-        None => (data.content, data.provenance),
-    };
-    let message = Message {
-        text: if detail == Detail::Full {
-            text_of(&content)
-        } else {
-            String::new()
-        },
-        first_token_ms: None,
-        output_tokens: usage.and_then(|usage| usage.output),
-    };
-    Body::Message {
-        sample,
-        route: source.and_then(|source| route(source.provider, source.model)),
-        message,
-    }
-}
-
-fn call(data: Data, detail: Detail) -> Body {
-    let arguments = || {
-        data.arguments
-            .string()
-            .unwrap_or_else(|| data.arguments.json().to_owned())
-    };
-    Body::Event(EventKind::ToolCall(ToolCall {
-        id: data
-            .sub_call_id
-            .string()
-            .unwrap_or_else(|| data.call_id.text()),
-        name: data.name.text(),
-        arguments: if detail == Detail::Full {
-            arguments()
-        } else {
-            String::new()
-        },
-        parent: data.parent_call_id.string(),
-    }))
-}
-
-fn result(data: Data, detail: Detail) -> Body {
-    let (id, is_error, content) = match data.message.as_deref() {
-        None => (
-            data.sub_call_id.string().or(data.call_id.string()),
-            data.is_error,
-            &data.content,
-        ),
-        Some(message) => {
-            // Before format 4, the result is the one block of a user's message.
-            let wrapped = message
-                .content
-                .first()
-                .filter(|block| block.r#type.is("tool-result"));
-            let body = wrapped.unwrap_or(message);
-            let source: Source = message.source.parse().unwrap_or_default();
-            (
-                source.call_id.string().or(data.call_id.string()),
-                body.is_error,
-                &body.content,
-            )
-        }
-    };
-    let is_full = detail == Detail::Full;
-    let may_have_status = text_blocks(content)
-        .next_back()
-        .is_some_and(|text| Exit::may_be_in(text.json()));
-    let output = if is_full || may_have_status {
-        text_of(content)
-    } else {
-        String::new()
-    };
-    let exit = Exit::of(&output);
-    let result = ToolResult {
-        id: id.unwrap_or_default(),
-        output: if is_full { output } else { String::new() },
-        is_error: is_error == Some(true),
-        error_code: data
-            .error
-            .parse::<Problem>()
-            .and_then(|error| error.code.string()),
-        edits: if is_full {
-            data.meta.parse().and_then(edits)
-        } else {
-            None
-        },
-        ..ToolResult::default()
-    };
-    Body::Result { result, exit }
-}
-
-fn edits(meta: Meta) -> Option<Vec<FileEdit>> {
-    let edit = |diff: &Meta| FileEdit {
-        path: diff.path.text(),
-        old_text: diff.old_text.text(),
-        new_text: diff.new_text.text(),
-    };
-    // A new file has no hunks, but neither has a file that was written again as it was.
-    (!meta.diffs.is_empty() || meta.operation.is("update"))
-        .then(|| meta.diffs.iter().map(edit).collect())
 }

@@ -1,7 +1,13 @@
 //! A command's status, which DSH writes only in the last line of its output.
 
-/// Enough of the end of an output to hold a status line and the notice after it.
-const TAIL_BYTES: usize = 600;
+use std::sync::LazyLock;
+
+use memchr::memmem;
+
+use super::content::Texts;
+
+/// Begins the line that follows the status when the persistent shell itself has ended.
+const RESET_NOTICE: &str = "The persistent ";
 
 const CODES: [&str; 3] = [
     "[exit code: ",
@@ -27,7 +33,7 @@ impl Exit {
         let mut lines = output.rsplit('\n');
         let last = lines
             .next()
-            .filter(|line| !line.starts_with("The persistent "))
+            .filter(|line| !line.starts_with(RESET_NOTICE))
             .or_else(|| lines.next());
         let value = |markers: &[&str]| {
             markers
@@ -50,9 +56,14 @@ impl Exit {
         }
     }
 
-    /// False if this text, still in JSON, cannot end in a status line, and need not be decoded.
-    pub fn may_be_in(json: &str) -> bool {
-        let tail = &json[json.floor_char_boundary(json.len().saturating_sub(TAIL_BYTES))..];
-        tail.ends_with("]\"") || tail.contains("The persistent ")
+    /// The same, without decoding the many outputs that cannot end in a status.
+    pub(super) fn of_undecoded(output: &Texts) -> Self {
+        static NOTICE: LazyLock<memmem::Finder> =
+            LazyLock::new(|| memmem::Finder::new(RESET_NOTICE));
+        let json = output.last().json();
+        if json.ends_with("]\"") || NOTICE.find(json.as_bytes()).is_some() {
+            return Self::of(&output.joined());
+        }
+        Self::SUCCESS
     }
 }

@@ -2,8 +2,8 @@
 
 use serde::Deserialize;
 
-use super::json::Raw;
-use super::row::Step;
+use super::json::{Fold, Folded, Raw};
+use super::row::{Body, Step};
 use crate::Tokens;
 
 /// What one row adds to the knowledge of a request.
@@ -38,7 +38,7 @@ impl From<Usage<'_>> for Tokens {
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase", bound(deserialize = "'de: 'a"))]
-pub(super) struct Chunk<'a> {
+struct Chunk<'a> {
     r#type: Raw<'a>,
     text: Raw<'a>,
     arguments_delta: Raw<'a>,
@@ -50,16 +50,29 @@ pub(super) struct Chunk<'a> {
 #[derive(Default, Deserialize)]
 #[serde(default, bound(deserialize = "'de: 'a"))]
 pub(super) struct Record<'a> {
-    pub time: Raw<'a>,
-    pub chunk: Option<Chunk<'a>>,
-    pub time0: Raw<'a>,
-    pub dt: Raw<'a>,
-    pub texts: Raw<'a>,
-    pub args: Raw<'a>,
-    pub name: Raw<'a>,
+    time: Raw<'a>,
+    chunk: Option<Chunk<'a>>,
+    time0: Raw<'a>,
+    dt: Raw<'a>,
+    texts: Raw<'a>,
+    args: Raw<'a>,
+    name: Raw<'a>,
+    // Before format 2, a record is a row of its own, and names its step.
+    turn: Raw<'a>,
+    step: Raw<'a>,
 }
 
-impl Record<'_> {
+impl<'a> Record<'a> {
+    pub fn body(mut self, row_time: Raw<'a>) -> Body {
+        let mut sample = Sample {
+            step: step_of(self.turn, self.step),
+            ..Sample::default()
+        };
+        (self.time, self.time0) = (row_time, row_time);
+        sample.push(self);
+        Body::Sample(sample)
+    }
+
     fn first_token_ms(&self) -> Option<u64> {
         if let Some(chunk) = &self.chunk {
             let is_delta = chunk.r#type.json().ends_with("-delta\"");
@@ -96,11 +109,35 @@ impl Record<'_> {
     }
 }
 
-pub(super) fn sample(step: Step, records: &[Record]) -> Sample {
-    let chunks = records.iter().filter_map(|record| record.chunk.as_ref());
-    Sample {
-        step,
-        first_token_ms: records.iter().find_map(Record::first_token_ms),
-        usage: chunks.rev().find_map(|chunk| chunk.usage).map(Tokens::from),
+impl<'de> Fold<'de> for Sample {
+    type Item = Record<'de>;
+
+    fn push(&mut self, record: Record<'de>) {
+        self.first_token_ms = self.first_token_ms.or_else(|| record.first_token_ms());
+        if let Some(usage) = record.chunk.and_then(|chunk| chunk.usage) {
+            self.usage = Some(usage.into());
+        }
     }
+}
+
+/// A request that produced no message.
+#[derive(Default, Deserialize)]
+#[serde(default, bound(deserialize = "'de: 'a"))]
+pub(super) struct Attempt<'a> {
+    turn: Raw<'a>,
+    step: Raw<'a>,
+    stream: Folded<Sample>,
+}
+
+impl Attempt<'_> {
+    pub fn body(self) -> Body {
+        Body::Sample(Sample {
+            step: step_of(self.turn, self.step),
+            ..self.stream.0
+        })
+    }
+}
+
+pub(super) fn step_of(turn: Raw, step: Raw) -> Step {
+    (turn.number().unwrap_or(0), step.number().unwrap_or(0))
 }

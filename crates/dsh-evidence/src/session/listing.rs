@@ -4,15 +4,20 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::time::UNIX_EPOCH;
 
+use memchr::memmem;
 use serde::Serialize;
 
 use super::find::logs_under;
 use super::{Header, Log, Result, SessionError};
+use crate::decoder::{Decoder, Detail, Row};
 use crate::redact::Redactor;
 use crate::{EventKind, Home, text};
 
-/// The title, the first prompt and the route come within a log's first blocks.
-const PEEKED_BLOCKS: usize = 2;
+const BLOCK_BYTES: usize = 16 << 10;
+/// A title that the model writes follows the first one within a step or two.
+const TITLE_WITHIN_BYTES: usize = 64 << 10;
+/// The first prompt and the route come later only after very long instructions.
+const ROUTE_WITHIN_BYTES: usize = 512 << 10;
 const MAX_TITLE_CHARS: usize = 100;
 
 /// Which sessions to list. The default takes all.
@@ -38,7 +43,7 @@ pub struct Listed {
     /// Its id, folder and parent.
     #[serde(flatten)]
     pub header: Header,
-    /// Its first title, or else the start of its first prompt.
+    /// The last title in the start of its log, or else the start of its first prompt.
     pub title: Option<String>,
     /// The `PROVIDER/MODEL` that it began on.
     pub route: Option<String>,
@@ -119,16 +124,29 @@ fn modified_ms(log: &Log) -> Option<u64> {
 
 fn describe(log: &Log, redactor: &Redactor) -> Listed {
     let (mut title, mut prompt, mut route) = (None, None, None);
+    let (mut decoder, mut read) = (Decoder::new(), 0);
+    let title_type = memmem::Finder::new("\"session/title\"");
     // What cannot be read here is only missing from the list; `inspect` says why.
-    let _ = log.peek(PEEKED_BLOCKS, |event| {
-        match event.kind {
-            EventKind::Title(text) => title = Some(text),
-            EventKind::Prompt(text) => prompt = prompt.take().or(Some(text)),
-            EventKind::Route(text) => route = route.take().or(Some(text)),
-            EventKind::Message(_) | EventKind::TurnEnd(_) => return ControlFlow::Break(()),
-            _ => {}
+    let _ = log.blocks(BLOCK_BYTES, |block| {
+        for (_, line) in block.lines() {
+            if route.is_some() && prompt.is_some() && title_type.find(line).is_none() {
+                continue;
+            }
+            let Ok(row) = Row::parse(line, Detail::Figures) else {
+                continue;
+            };
+            decoder.push(row, &mut |event| match event.kind {
+                EventKind::Title(text) => title = Some(text),
+                EventKind::Prompt(text) => prompt = prompt.take().or(Some(text)),
+                EventKind::Route(text) => route = route.take().or(Some(text)),
+                _ => {}
+            });
         }
-        ControlFlow::Continue(())
+        read += block.len();
+        match (read, &route) {
+            (ROUTE_WITHIN_BYTES.., _) | (TITLE_WITHIN_BYTES.., Some(_)) => ControlFlow::Break(()),
+            _ => ControlFlow::Continue(()),
+        }
     });
     Listed {
         header: log.header().clone(),

@@ -4,15 +4,14 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
+use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use zip::ZipArchive;
 
+use super::export::Member;
 use super::frames::{self, Frames};
+use super::limits::{Excess, MAX_HEADER_BYTES};
 use super::{NEWEST_FORMAT, Result, SessionError};
-
-const MAX_HEADER_BYTES: u64 = 1 << 20;
-const BUFFER_BYTES: usize = 16 << 10;
 
 /// The first line of a log.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -52,8 +51,7 @@ impl Header {
 #[derive(Debug, Clone)]
 pub struct Log {
     path: PathBuf,
-    /// Its name within an export zip.
-    member: Option<String>,
+    member: Option<Member>,
     header: Header,
 }
 
@@ -80,11 +78,8 @@ impl Log {
             .map_err(|cause| log.io_error(cause))?
             .starts_with(b"PK")
         {
-            // The shortest path is the top one, also in a zip that was unpacked and packed again.
-            let top = log
-                .members()?
-                .into_iter()
-                .min_by_key(|name| name.matches('/').count());
+            let top = Member::top(file)
+                .map_err(|error| log.foreign(&format!("it is a damaged zip ({error})")))?;
             log.member = Some(top.ok_or_else(|| log.foreign("this zip holds no session.jsonl"))?);
         }
         log.with_header()
@@ -104,45 +99,32 @@ impl Log {
     pub(super) fn name(&self) -> PathBuf {
         self.member
             .as_ref()
-            .map_or_else(|| self.path.clone(), |member| self.path.join(member))
+            .map_or_else(|| self.path.clone(), |member| self.path.join(&member.name))
+    }
+
+    pub(super) fn is_in_zip(&self) -> bool {
+        self.member.is_some()
     }
 
     /// The other logs of its zip, if it is in one.
     pub(super) fn zip_siblings(&self) -> Option<Vec<Result<Self>>> {
-        let own = self.member.as_ref()?;
-        let others = self.members().ok()?.into_iter().filter(|name| name != own);
-        Some(
-            others
-                .map(|name| {
-                    Self {
-                        member: Some(name),
-                        ..self.clone()
-                    }
-                    .with_header()
-                })
-                .collect(),
-        )
+        let open = |member| {
+            let log = Self {
+                path: self.path.clone(),
+                member: Some(member),
+                header: Header::default(),
+            };
+            log.with_header()
+        };
+        Some(self.member.as_ref()?.siblings().map(open).collect())
     }
 
-    /// The logs in its zip: of each folder, the newest generation.
-    fn members(&self) -> Result<Vec<String>> {
-        let archive = self.archive()?;
-        let mut logs: Vec<(String, u32, String)> = Vec::new();
-        for name in archive.file_names().flatten() {
-            let (folder, file) = name.rsplit_once('/').unwrap_or(("", &name));
-            logs.extend(
-                generation(file)
-                    .map(|generation| (folder.to_owned(), u32::MAX - generation, name.to_string())),
-            );
+    /// The size of its file, in a zip or on disk, before zstd.
+    pub(super) fn stored_len(&self) -> u64 {
+        match &self.member {
+            Some(member) => member.len(),
+            None => self.path.metadata().map_or(0, |file| file.len()),
         }
-        logs.sort();
-        logs.dedup_by(|later, first| later.0 == first.0);
-        Ok(logs.into_iter().map(|(_, _, name)| name).collect())
-    }
-
-    fn archive(&self) -> Result<ZipArchive<BufReader<File>>> {
-        ZipArchive::new(self.file()?)
-            .map_err(|error| self.foreign(&format!("it is a damaged zip ({error})")))
     }
 
     fn file(&self) -> Result<BufReader<File>> {
@@ -151,7 +133,7 @@ impl Log {
             return Err(self.foreign("it is not a regular file"));
         }
         let file = File::open(&self.path).map_err(|cause| self.io_error(cause))?;
-        Ok(BufReader::with_capacity(BUFFER_BYTES, file))
+        Ok(BufReader::new(file))
     }
 
     /// Gives `read` the unpacked bytes, from the start.
@@ -159,11 +141,11 @@ impl Log {
         let Some(member) = &self.member else {
             return self.decompress(self.file()?, read);
         };
-        let mut archive = self.archive()?;
+        let mut archive = member.archive();
         let member = archive
-            .by_name(member)
+            .by_name(&member.name)
             .map_err(|error| self.io_error(error.into()))?;
-        self.decompress(BufReader::with_capacity(BUFFER_BYTES, member), read)
+        self.decompress(BufReader::new(member), read)
     }
 
     fn decompress<T>(
@@ -178,7 +160,9 @@ impl Log {
         {
             read(&mut Frames::new(input).map_err(|cause| self.io_error(cause))?)
         } else {
-            read(&mut input)
+            // PowerShell's `>` saves an unpacked log as UTF-16.
+            let mut text = DecodeReaderBytesBuilder::new();
+            read(&mut text.utf8_passthru(true).strip_bom(true).build(input))
         }
     }
 
@@ -193,7 +177,7 @@ impl Log {
         let line = line.ok_or_else(|| self.foreign("it is empty"))?;
         let json: Value =
             serde_json::from_str(&encoding_rs::UTF_8.decode_with_bom_removal(&line).0)
-                .map_err(|_| self.foreign("its first line is not a JSON object in UTF-8"))?;
+                .map_err(|_| self.foreign("its first line is not JSON"))?;
         if json["type"] != "session" {
             return Err(self.foreign("its first line is not a session header"));
         }
@@ -219,6 +203,13 @@ impl Log {
         SessionError::Foreign {
             path: self.name(),
             reason: reason.to_owned(),
+        }
+    }
+
+    pub(super) fn refusal(&self, excess: Excess) -> SessionError {
+        SessionError::Limit {
+            path: self.name(),
+            reason: excess.to_string(),
         }
     }
 

@@ -1,59 +1,49 @@
 //! A log's own events, as a stream: one thread unpacks, others parse, and the caller folds.
 
-use std::io::Read;
 use std::ops::ControlFlow;
 use std::sync::mpsc::sync_channel;
 
-use memchr::{memchr, memchr_iter, memmem, memrchr};
+use memchr::memmem;
 use serde_json::Value;
 
-use super::{Log, Result, SessionError};
+use super::blocks::Block;
+use super::limits::{Excess, MAX_DAMAGED_LINES, MAX_UNPACKED_BYTES};
+use super::{Log, Result};
 use crate::Event;
 use crate::decoder::{Decoder, Detail, Row, RowError};
 
-const BLOCK_BYTES: u64 = 128 << 10;
-const MAX_LINE_BYTES: usize = 32 << 20;
-const MAX_UNPACKED_BYTES: u64 = 1 << 30;
-const MAX_DAMAGED_LINES: usize = 10_000;
+const BLOCK_BYTES: usize = 256 << 10;
 const MAX_WARNINGS: usize = 20;
 /// More would wait for the one thread that unpacks.
 const MAX_PARSERS: usize = 3;
 
-/// Whole lines, and the number of the first.
-struct Block {
-    first_line: u64,
-    bytes: Vec<u8>,
-}
-
 type Parsed = Vec<(u64, std::result::Result<Row, RowError>)>;
 
-impl Block {
-    fn lines(&self) -> impl Iterator<Item = (u64, &[u8])> {
-        let mut start = 0;
-        let lines = memchr_iter(b'\n', &self.bytes)
-            .map(move |end| &self.bytes[std::mem::replace(&mut start, end + 1)..end]);
-        (self.first_line..)
-            .zip(lines)
-            .filter(|(_, line)| !line.trim_ascii_start().is_empty())
-    }
+/// What is known of a log once its last row is read.
+pub(super) struct Ended {
+    pub warnings: Vec<String>,
+    pub last_row_ms: u64,
+}
 
-    fn parse(&self, after_line: u64, detail: Detail) -> Parsed {
-        let own = self.lines().filter(|(number, _)| *number > after_line);
-        own.map(|(number, line)| (number, Row::parse(line, detail)))
-            .collect()
-    }
+fn parse(block: &Block, after_line: u64, detail: Detail) -> Parsed {
+    let own = block.lines().filter(|(number, _)| *number > after_line);
+    own.map(|(number, line)| (number, Row::parse(line, detail)))
+        .collect()
 }
 
 impl Log {
     /// Gives `each` the session's own events, without those that a fork inherited.
     /// Returns a warning for each damaged line. A torn last line is dropped, and is no damage.
     pub fn events(&self, each: impl FnMut(Event)) -> Result<Vec<String>> {
-        self.fold(Detail::Full, each)
+        Ok(self.fold(Detail::Full, each)?.warnings)
     }
 
-    pub(super) fn fold(&self, detail: Detail, mut each: impl FnMut(Event)) -> Result<Vec<String>> {
-        let after_line = self.last_inherited_line()?;
+    pub(super) fn fold(&self, detail: Detail, mut each: impl FnMut(Event)) -> Result<Ended> {
+        if self.stored_len() > MAX_UNPACKED_BYTES {
+            return Err(self.refusal(Excess::Unpacked));
+        }
         let (mut decoder, mut warnings, mut damaged) = (Decoder::new(), Vec::new(), 0);
+        let after_line = self.last_inherited_line(&mut warnings)?;
         self.parse_in_order(after_line, detail, |rows| {
             for (line, row) in rows {
                 match row {
@@ -69,9 +59,7 @@ impl Log {
             }
             match damaged {
                 ..=MAX_DAMAGED_LINES => Ok(()),
-                _ => Err(self.limit(format!(
-                    "more than the limit of {MAX_DAMAGED_LINES} lines are damaged"
-                ))),
+                _ => Err(self.refusal(Excess::Damage)),
             }
         })?;
         decoder.finish().into_iter().for_each(each);
@@ -82,31 +70,9 @@ impl Log {
                 damaged - MAX_WARNINGS
             ));
         }
-        Ok(warnings)
-    }
-
-    /// The events in the first `blocks` of the log, until `each` has seen enough.
-    pub(super) fn peek(
-        &self,
-        mut blocks: usize,
-        mut each: impl FnMut(Event) -> ControlFlow<()>,
-    ) -> Result<()> {
-        let mut decoder = Decoder::new();
-        self.blocks(|block| {
-            let mut flow = ControlFlow::Continue(());
-            for row in block
-                .lines()
-                .filter_map(|(_, line)| Row::parse(line, Detail::Figures).ok())
-            {
-                decoder.push(row, &mut |event| flow = each(event));
-                flow?;
-            }
-            blocks -= 1;
-            if blocks == 0 {
-                ControlFlow::Break(())
-            } else {
-                flow
-            }
+        Ok(Ended {
+            warnings,
+            last_row_ms: decoder.time_ms(),
         })
     }
 
@@ -125,7 +91,7 @@ impl Log {
                 scope.spawn(move || {
                     blocks
                         .iter()
-                        .try_for_each(|block| done.send(block.parse(after_line, detail)))
+                        .try_for_each(|block| done.send(parse(&block, after_line, detail)))
                 });
                 (give, take)
             };
@@ -133,9 +99,11 @@ impl Log {
             let (gives, takes): (Vec<_>, Vec<_>) = (0..count).map(parser).unzip();
             let unpacker = scope.spawn(move || {
                 let mut turn = gives.iter().cycle();
-                self.blocks(|block| match turn.next().map(|give| give.send(block)) {
-                    Some(Ok(())) => ControlFlow::Continue(()),
-                    _ => ControlFlow::Break(()),
+                self.blocks(BLOCK_BYTES, |block| {
+                    match turn.next().map(|give| give.send(block)) {
+                        Some(Ok(())) => ControlFlow::Continue(()),
+                        _ => ControlFlow::Break(()),
+                    }
                 })
             });
             let folded = takes
@@ -153,68 +121,33 @@ impl Log {
     }
 
     /// The header's line or, in a fork of format 2 or later, the last line that it inherited.
-    fn last_inherited_line(&self) -> Result<u64> {
-        let (mut last, marker) = (None, memmem::Finder::new("\"session/end-seed\""));
-        self.blocks(|block| {
-            last = last.or(block.lines().next().map(|(number, _)| number));
-            if !self.header().is_seeded && last.is_some() {
+    fn last_inherited_line(&self, warnings: &mut Vec<String>) -> Result<u64> {
+        let is_fork = self.header().is_seeded;
+        let (mut header, mut end_of_seed) = (None, None);
+        let marker = memmem::Finder::new("\"session/end-seed\"");
+        self.blocks(if is_fork { BLOCK_BYTES } else { 512 }, |block| {
+            header = header.or(block.lines().next().map(|(number, _)| number));
+            if !is_fork && header.is_some() {
                 return ControlFlow::Break(());
             }
-            for (number, line) in block
+            let marked = block
                 .lines()
-                .filter(|(_, line)| marker.find(line).is_some())
-            {
+                .filter(|(_, line)| marker.find(line).is_some());
+            for (number, line) in marked {
                 let row: Value = serde_json::from_slice(line).unwrap_or_default();
                 if row["type"] == "session/end-seed" && row["data"]["inherited"] == true {
-                    last = Some(number);
+                    end_of_seed = Some(number);
                 }
             }
             ControlFlow::Continue(())
         })?;
-        Ok(last.unwrap_or(0))
-    }
-
-    fn blocks(&self, mut each: impl FnMut(Block) -> ControlFlow<()>) -> Result<()> {
-        self.unpack(|input| {
-            let (mut bytes, mut first_line, mut unpacked) = (Vec::new(), 1, 0);
-            loop {
-                let unfinished = bytes.len();
-                bytes.reserve(BLOCK_BYTES as usize);
-                let read = input
-                    .take(BLOCK_BYTES)
-                    .read_to_end(&mut bytes)
-                    .map_err(|cause| self.io_error(cause))?;
-                unpacked += read as u64;
-                if unpacked > MAX_UNPACKED_BYTES {
-                    return Err(self.limit("it unpacks to more than the limit of 1 GiB".to_owned()));
-                }
-                let fresh = &bytes[unfinished..];
-                if unfinished + memchr(b'\n', fresh).unwrap_or(read) > MAX_LINE_BYTES {
-                    return Err(self.limit(format!(
-                        "line {first_line} is longer than the limit of 32 MiB"
-                    )));
-                }
-                let (lines, last_end) = (
-                    memchr_iter(b'\n', fresh).count() as u64,
-                    memrchr(b'\n', fresh),
-                );
-                if let Some(end) = last_end {
-                    let rest = bytes.split_off(unfinished + end + 1);
-                    if each(Block {
-                        first_line,
-                        bytes: std::mem::replace(&mut bytes, rest),
-                    })
-                    .is_break()
-                    {
-                        return Ok(());
-                    }
-                    first_line += lines;
-                }
-                if read == 0 {
-                    return Ok(());
-                }
-            }
-        })
+        if is_fork && end_of_seed.is_none() {
+            warnings.push(format!(
+                "{}: this fork has lost the end of what it inherited, so its parent's work is counted too",
+                self.name().display()
+            ));
+        }
+        Ok(end_of_seed.or(header).unwrap_or(0))
     }
 
     fn damage_warning(&self, line: u64, error: &RowError) -> String {
@@ -225,12 +158,5 @@ impl Log {
             "{}: line {line} is damaged and was skipped ({reason})",
             self.name().display()
         )
-    }
-
-    fn limit(&self, reason: String) -> SessionError {
-        SessionError::Limit {
-            path: self.name(),
-            reason,
-        }
     }
 }

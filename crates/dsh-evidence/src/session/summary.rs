@@ -129,15 +129,19 @@ impl Log {
                 header: log.header().clone(),
                 ..Figures::default()
             };
-            let warnings = log.fold(detail, |mut event| {
+            let ended = log.fold(detail, |mut event| {
                 meter.push(&event);
                 figures.note(&event.kind, redactor);
                 event.subagent.clone_from(&subagent);
                 total.iter_mut().for_each(|total| total.push(&event));
                 each(event);
             })?;
+            meter.extend_open_turn(ended.last_row_ms);
+            if let (None, Some(total)) = (subagent, &mut total) {
+                total.extend_open_turn(ended.last_row_ms);
+            }
             figures.metrics = of_a_whole_log(meter.metrics());
-            Ok((figures, warnings))
+            Ok((figures, ended.warnings))
         };
         let (own, mut warnings) = measure(self, None)?;
         let mut measured = Vec::new();
