@@ -28,6 +28,9 @@ mod command;
 mod dsh;
 mod environment;
 mod factory;
+#[cfg(feature = "fuzzing")]
+#[doc(hidden)]
+pub mod fuzzing;
 mod keys;
 mod platform;
 pub mod process;

@@ -26,7 +26,7 @@ const WAIT: &str = "session/wait";
 const SHUTDOWN: &str = "shutdown";
 
 /// DSH's input, shared by the conversation and by whatever stops it.
-pub(super) struct Line {
+pub(crate) struct Line {
     sender: UnboundedSender<Vec<u8>>,
     /// DSH has answered.
     pub started: CancellationToken,
@@ -79,7 +79,7 @@ struct Notification<'a> {
     event: Option<&'a RawValue>,
 }
 
-pub(super) struct Conversation<'a> {
+pub(crate) struct Conversation<'a> {
     line: &'a Line,
     route: &'a Route,
     task: &'a Task,

@@ -1,6 +1,6 @@
 //! DeepSeek Harness as an agent: one process for each run, driven over its stdio protocol.
 
-mod conversation;
+pub(crate) mod conversation;
 mod failure;
 mod install;
 mod inventory;
