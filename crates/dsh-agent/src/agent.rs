@@ -37,14 +37,31 @@ pub trait Agent: Send + Sync {
 
 /// An agent cannot run. The text names the cause and the way out.
 #[derive(Debug, Clone, thiserror::Error)]
-#[error("{0}")]
-#[non_exhaustive]
-pub struct NotReady(String);
+#[error("{message}")]
+pub struct NotReady {
+    message: String,
+    is_missing: bool,
+}
 
 impl NotReady {
     /// A refusal with this text.
     pub fn new(message: impl Into<String>) -> Self {
-        Self(message.into())
+        Self {
+            message: message.into(),
+            is_missing: false,
+        }
+    }
+
+    pub(crate) fn missing(message: String) -> Self {
+        Self {
+            message,
+            is_missing: true,
+        }
+    }
+
+    /// Whether the cause is that the agent's program is not installed.
+    pub fn is_missing(&self) -> bool {
+        self.is_missing
     }
 }
 

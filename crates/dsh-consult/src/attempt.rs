@@ -155,15 +155,12 @@ impl<'a> Attempt<'a> {
             .await
             .ok_or((Fault::Aborted, "cancelled".to_owned()))?;
         let mut prepared = prepared.map_err(|refusal| {
-            let error = refusal.to_string();
-            (
-                if error.contains("not found") {
-                    Fault::NotFound
-                } else {
-                    Fault::Spawn
-                },
-                error,
-            )
+            let fault = if refusal.is_missing() {
+                Fault::NotFound
+            } else {
+                Fault::Spawn
+            };
+            (fault, refusal.to_string())
         })?;
         self.warn(prepared.warnings);
         let agent = prepared
@@ -208,13 +205,7 @@ impl<'a> Attempt<'a> {
                 let mut meter = meter.lock().unwrap_or_else(PoisonError::into_inner);
                 meter.push(&event);
                 // Stopping between requests keeps an answer that has been paid for.
-                let is_spent = || {
-                    meter
-                        .metrics()
-                        .cost_usd
-                        .zip(left)
-                        .is_some_and(|(cost, left)| cost >= left)
-                };
+                let is_spent = || left.is_some_and(|left| meter.known_cost_usd() >= left);
                 if event.kind == EventKind::StepStart && is_spent() {
                     stop.cancel();
                 }
@@ -231,7 +222,7 @@ impl<'a> Attempt<'a> {
         self.count(&mut finished, &metrics);
         let meta = &mut self.result.meta;
         let is_blind = meta.cost_usd.is_none() || matches!(spec, Spec::Codex { .. });
-        meta.cost_uncapped = cap.is_some() && is_blind && meta.tokens.total().is_some();
+        meta.cost_uncapped = cap.is_some() && is_blind && meta.tokens.total() > Some(0);
         finished
     }
 
@@ -262,21 +253,8 @@ impl<'a> Attempt<'a> {
     }
 
     fn count(&mut self, finished: &mut Finished, metrics: &Metrics) {
-        fn add<N: std::ops::Add<Output = N> + Copy>(sum: &mut Option<N>, more: Option<N>) {
-            *sum = [*sum, more].into_iter().flatten().reduce(|a, b| a + b);
-        }
         let meta = &mut self.result.meta;
-        let cost = finished.cost_usd.or(metrics.cost_usd);
-        // A refused first run cost nothing, which must not pass for the cost of an unknown second.
-        meta.cost_usd = meta.cost_usd.filter(|sum| *sum > 0.0);
-        add(&mut meta.cost_usd, cost);
-        add(&mut meta.num_turns, metrics.steps);
-        let (sum, more) = (&mut meta.tokens, &metrics.tokens);
-        add(&mut sum.input, more.input);
-        add(&mut sum.cached, more.cached);
-        add(&mut sum.cache_write, more.cache_write);
-        add(&mut sum.output, more.output);
-        add(&mut sum.reasoning, more.reasoning);
+        meta.add_run(finished.cost_usd.or(metrics.cost_usd), metrics);
         meta.effective_model = finished.model.take();
         meta.session_id = finished.session_ids.first().cloned();
         self.warn(std::mem::take(&mut finished.warnings));

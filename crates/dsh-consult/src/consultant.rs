@@ -1,33 +1,32 @@
 //! Asking one expert, a panel, or whether an expert can be reached at all.
 
 use std::path::Path;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use dsh_agent::{AgentFactory, CancellationToken, Spec};
 use dsh_evidence::event::now_ms;
 use dsh_evidence::redact::Redactor;
+use dsh_evidence::settings::TimeLimit;
 use dsh_evidence::{Home, Prices, text};
 use futures_util::future::join_all;
 
-use crate::answer::{Envelope, OutputKind};
+use crate::answer::OutputKind;
 use crate::attempt::{Ask, Attempt};
-use crate::auto::Session;
-use crate::budget::BudgetError;
 use crate::contract::{self, Contract, Violation};
 use crate::expert::Expert;
-use crate::grounding::Grounding;
 use crate::history::{History, Past};
-use crate::location::locate;
+use crate::occasion::Occasion;
 use crate::outcome::{Consultation, Fault, Source};
 use crate::packet::Packet;
 use crate::panel::Panel;
 use crate::request::{Caller, Request, Seat};
 use crate::role::Role;
-use crate::settings::ConsultSettings;
-use crate::status::{QUESTION_PREVIEW, Queue, Stage, Status};
+use crate::settings::{ConsultSettings, Count};
+use crate::status::Queue;
 
-const RULES: &str = include_str!("prompts/rules.md");
 const STORED_QUESTION_BYTES: usize = 4_000;
+const TEST_TURNS: Count<1_000> = Count(2);
+const TEST_TIME: TimeLimit = TimeLimit::from_secs(180);
 const TEST_QUESTION: &str =
     "This is a connection test. Use no tool, and reply with the word: ready";
 
@@ -38,18 +37,8 @@ pub struct Consultant {
     pub(crate) agents: Arc<dyn AgentFactory>,
     pub(crate) prices: Prices,
     pub(crate) redactor: Redactor,
-    home: Home,
-    queue: Arc<Queue>,
-}
-
-/// What the members of a panel have in common.
-struct Occasion<'a> {
-    request: &'a Request,
-    caller: &'a Caller,
-    source: Source,
-    earlier: Option<Past>,
-    grounding: Grounding,
-    grounding_warnings: Vec<String>,
+    pub(crate) home: Home,
+    pub(crate) queue: Arc<Queue>,
 }
 
 impl Consultant {
@@ -134,7 +123,12 @@ impl Consultant {
             },
             cancel: &caller.cancel,
         };
-        let mut attempt = self.attempt("test", &expert, Source::Test);
+        let mut brief = self.clone();
+        brief.settings.max_turns = TEST_TURNS;
+        if brief.settings.timeout.duration() > TEST_TIME.duration() {
+            brief.settings.timeout = TEST_TIME;
+        }
+        let mut attempt = brief.attempt("test", &expert, Source::Test);
         let reply = attempt.answer(&ask, &|_| {}).await;
         attempt.result.answer = reply.map(|reply| text::head(&attempt.redactor, &reply, 400));
         self.remember(attempt, TEST_QUESTION, caller)
@@ -188,46 +182,13 @@ impl Consultant {
             return Err("the question is empty".into());
         }
         let members = self.members(seats, request)?;
-        let earlier = crate::role::given(&request.follow_up)
-            .map(|id| {
-                History::new(&self.home).find_own(id, &caller.workspace, caller.session.as_deref())
-            })
-            .transpose()?;
-        let (mut grounding, mut grounding_warnings) = (caller.grounding.clone(), Vec::new());
-        if members
+        let is_review = members
             .iter()
-            .any(|(role, _)| role.output == OutputKind::Reviewer)
-        {
-            let (home, workspace) = (self.home.clone(), caller.workspace.clone());
-            let gather = tokio::task::spawn_blocking(move || grounding.complete(&home, &workspace));
-            // After a cancellation, each member reports it.
-            let gathered = caller.cancel.run_until_cancelled(gather).await.transpose();
-            (grounding, grounding_warnings) = gathered
-                .map_err(|error| error.to_string())?
-                .unwrap_or_default();
-        }
-        let occasion = Occasion {
-            request,
-            caller,
-            source,
-            earlier,
-            grounding,
-            grounding_warnings,
-        };
-        let calls = members.iter().map(|(role, expert)| {
-            let key = format!(
-                "{:?}",
-                (
-                    &caller.session,
-                    &caller.workspace,
-                    role,
-                    expert,
-                    request,
-                    &occasion.grounding
-                )
-            );
-            self.queue.share(key, self.consult(role, expert, &occasion))
-        });
+            .any(|(role, _)| role.output == OutputKind::Reviewer);
+        let occasion = Occasion::gather(self, request, caller, source, is_review).await?;
+        let calls = members
+            .iter()
+            .map(|(role, expert)| occasion.consult(role, expert));
         Ok(join_all(calls).await)
     }
 
@@ -255,77 +216,7 @@ impl Consultant {
         }
     }
 
-    /// One member's consultation, counted against its session's cap.
-    async fn consult(&self, role: &Role, expert: &Expert, occasion: &Occasion<'_>) -> Consultation {
-        let session = occasion
-            .caller
-            .session
-            .as_deref()
-            .map(|id| Session::new(&self.home, &self.settings, id));
-        let reservation = match session.map(|session| session.reserve(role)).transpose() {
-            Ok(reservation) => reservation,
-            Err(BudgetError::State(error)) => {
-                return Consultation::refused(&role.name, Fault::Internal, error);
-            }
-            Err(spent) => {
-                let error = format!("{spent} for this role in this session; go on without it");
-                return Consultation::refused(&role.name, Fault::Budget, error);
-            }
-        };
-        let mut result = self.queued(role, expert, occasion).await;
-        let is_free = matches!(result.failure, Some(Fault::Aborted | Fault::Concurrency));
-        let settled = reservation.map(|call| {
-            if is_free {
-                call.refund()
-            } else {
-                call.settle(result.meta.cost_usd)
-            }
-        });
-        result
-            .meta
-            .warnings
-            .extend(settled.and_then(Result::err).map(|error| error.to_string()));
-        result
-    }
-
-    async fn queued(&self, role: &Role, expert: &Expert, occasion: &Occasion<'_>) -> Consultation {
-        let Occasion {
-            request, caller, ..
-        } = occasion;
-        let mut attempt = self.attempt(&role.name, expert, occasion.source);
-        let status = Mutex::new(Status {
-            id: attempt.result.meta.id.clone().unwrap_or_default(),
-            session: caller.session.clone(),
-            role: role.name.clone(),
-            agent: self.redactor.mask(&expert.spec.to_string()).into_owned(),
-            stage: Stage::Queued,
-            started_ms: now_ms(),
-            duration_ms: None,
-            used_fallback: false,
-            question: text::one_line(&self.redactor.mask(&request.question), QUESTION_PREVIEW),
-            answer: None,
-            cost_usd: None,
-        });
-        let show = |change: &dyn Fn(&mut Status)| {
-            let mut status = status.lock().unwrap_or_else(PoisonError::into_inner);
-            change(&mut status);
-            self.queue.show(&status);
-        };
-        let stage = |stage: Stage| show(&|status| status.stage = stage);
-        stage(Stage::Queued);
-        let result = match self.queue.enter(&caller.cancel).await {
-            Ok(_slot) => {
-                stage(Stage::Running);
-                occasion.ask(role, expert, &mut attempt, &stage).await;
-                self.remember(attempt, &request.question, caller)
-            }
-            Err((fault, error)) => Consultation::refused(&role.name, fault, error),
-        };
-        show(&|status| status.end(&result));
-        result
-    }
-
-    fn attempt(&self, role: &str, expert: &Expert, source: Source) -> Attempt<'_> {
+    pub(crate) fn attempt(&self, role: &str, expert: &Expert, source: Source) -> Attempt<'_> {
         let mut result = Consultation {
             role: role.to_owned(),
             ..Consultation::default()
@@ -347,7 +238,12 @@ impl Consultant {
         Attempt::new(self, result)
     }
 
-    fn remember(&self, attempt: Attempt<'_>, question: &str, caller: &Caller) -> Consultation {
+    pub(crate) fn remember(
+        &self,
+        attempt: Attempt<'_>,
+        question: &str,
+        caller: &Caller,
+    ) -> Consultation {
         let mut past = Past {
             id: attempt.result.meta.id.clone().unwrap_or_default(),
             time_ms: now_ms(),
@@ -363,61 +259,5 @@ impl Consultant {
                 .push(format!("this consultation is not in the history: {error}"));
         }
         past.result
-    }
-}
-
-impl Occasion<'_> {
-    async fn ask(
-        &self,
-        role: &Role,
-        expert: &Expert,
-        attempt: &mut Attempt<'_>,
-        stage: &(dyn Fn(Stage) + Sync),
-    ) {
-        let mut packet = self.request.packet();
-        if let Some(earlier) = &self.earlier {
-            packet = packet
-                .evidence(
-                    "The earlier question that this one follows",
-                    &earlier.question,
-                )
-                .evidence(
-                    "The answer that it got",
-                    earlier.result.answer.as_deref().unwrap_or_default(),
-                );
-        }
-        if role.output == OutputKind::Reviewer {
-            packet = self.grounding.add_to(packet);
-            attempt
-                .result
-                .meta
-                .warnings
-                .clone_from(&self.grounding_warnings);
-        }
-        attempt.result.meta.envelope_kind = Some(role.output);
-        let workspace = &self.caller.workspace;
-        let ask = Ask {
-            expert,
-            workspace,
-            instructions: format!("{}\n\n{}", role.prompt, RULES.trim()),
-            packet,
-            schema: Some(role.output.schema()),
-            read: &|reply| role.output.parse(reply),
-            cancel: &self.caller.cancel,
-        };
-        let Some(mut envelope) = attempt.answer(&ask, stage).await else {
-            return;
-        };
-        if let Envelope::Reviewer(review) = &mut envelope {
-            let changed = self
-                .grounding
-                .diff
-                .as_ref()
-                .map_or(&[][..], |diff| diff.paths());
-            for finding in &mut review.findings {
-                finding.located = Some(locate(workspace, changed, &finding.location).0);
-            }
-        }
-        attempt.accept(&envelope);
     }
 }

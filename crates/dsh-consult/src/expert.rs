@@ -141,7 +141,7 @@ pub(crate) fn enforces_schema(spec: &Spec) -> bool {
 pub(crate) fn containment(spec: &Spec) -> Containment {
     let is_command = matches!(spec, Spec::Command(_));
     Containment {
-        reads_workspace_only: !is_command,
+        reads_workspace_only: !is_command && !matches!(spec, Spec::Codex { .. }),
         writes_nothing: !is_command,
         runs_no_hooks: !is_command,
     }

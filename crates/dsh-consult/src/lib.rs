@@ -11,6 +11,7 @@ pub mod grounding;
 pub mod history;
 pub mod import;
 mod location;
+mod occasion;
 mod outcome;
 pub mod packet;
 mod panel;

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use dsh_evidence::record::FailureKind;
-use dsh_evidence::{Tokens, text};
+use dsh_evidence::{Metrics, Tokens, text};
 use serde::{Deserialize, Serialize};
 
 use crate::answer::{Envelope, OutputKind};
@@ -110,7 +110,7 @@ pub enum EnvelopeStatus {
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Containment {
-    /// It cannot read the user's files outside the workspace.
+    /// It reads nothing else. Codex's commands can also read system folders, though not the user's.
     pub reads_workspace_only: bool,
     /// It cannot write.
     pub writes_nothing: bool,
@@ -176,7 +176,7 @@ pub struct Meta {
 
 impl Consultation {
     /// A consultation that was refused before any expert ran.
-    pub fn refused(role: impl Into<String>, fault: Fault, error: impl ToString) -> Self {
+    pub(crate) fn refused(role: impl Into<String>, fault: Fault, error: impl ToString) -> Self {
         Self {
             role: role.into(),
             ..Self::default()
@@ -195,10 +195,33 @@ impl Consultation {
 impl Meta {
     /// The cuts, the promises not kept and the warnings, as sentences.
     pub fn notes(&self) -> impl Iterator<Item = String> {
-        let uncapped = "only turns and time bounded this call; the cap on cost needs a price and usage as it goes";
+        let uncapped = "only turns and time bounded this call: the cap on cost needs a price for the model, and cannot stop Codex";
+        let wider = "besides the workspace, this expert can read system folders and its own installation, \
+                     and is given your ~/.codex/AGENTS.md";
+        // A command, which promises nothing, has its own warning.
+        let reads_more = self
+            .containment
+            .is_some_and(|it| it.writes_nothing && !it.reads_workspace_only);
         let cuts = self.packet_overflow.iter().map(Cut::to_string);
         cuts.chain(self.cost_uncapped.then(|| uncapped.to_owned()))
+            .chain(reads_more.then(|| wider.to_owned()))
             .chain(self.warnings.clone())
+    }
+
+    pub(crate) fn add_run(&mut self, cost_usd: Option<f64>, metrics: &Metrics) {
+        fn add<N: std::ops::Add<Output = N> + Copy>(sum: &mut Option<N>, more: Option<N>) {
+            *sum = [*sum, more].into_iter().flatten().reduce(|a, b| a + b);
+        }
+        // A refused first run cost nothing, which must not pass for the cost of an unknown second.
+        self.cost_usd = self.cost_usd.filter(|sum| *sum > 0.0);
+        add(&mut self.cost_usd, cost_usd);
+        add(&mut self.num_turns, metrics.steps);
+        let (sum, more) = (&mut self.tokens, &metrics.tokens);
+        add(&mut sum.input, more.input);
+        add(&mut sum.cached, more.cached);
+        add(&mut sum.cache_write, more.cache_write);
+        add(&mut sum.output, more.output);
+        add(&mut sum.reasoning, more.reasoning);
     }
 }
 

@@ -14,6 +14,7 @@
 use std::fmt::{self, Write as _};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+use dsh_worktree::WorkspaceDiff;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -103,6 +104,30 @@ impl Packet {
     /// Adds untrusted output. A cut keeps its end, where a failure is summed up.
     pub fn log(self, title: impl Into<String>, text: impl Into<String>) -> Self {
         self.with(title.into(), text.into(), Kind::Log)
+    }
+
+    /// Adds the list of changed files and their diff. `since` completes "changed since".
+    pub fn changes(self, diff: &WorkspaceDiff, since: &str) -> Self {
+        if diff.changes.files.is_empty() {
+            return self.task(
+                "Workspace diff",
+                format!("Nothing has changed since {since}."),
+            );
+        }
+        let files = diff.changes.files.iter();
+        let listing: String = files
+            .map(|file| {
+                format!(
+                    "{} {} (+{} -{})\n",
+                    file.kind.as_str(),
+                    file.path,
+                    file.added,
+                    file.deleted
+                )
+            })
+            .collect();
+        self.evidence(format!("Files changed since {since}"), listing)
+            .evidence("Workspace diff", &diff.text)
     }
 
     fn with(mut self, title: String, text: String, kind: Kind) -> Self {

@@ -60,7 +60,7 @@ pub struct Raised {
 
 impl Panel {
     /// A panel that was refused before any member was asked.
-    pub fn refused(error: impl ToString) -> Self {
+    pub(crate) fn refused(error: impl ToString) -> Self {
         Self {
             error: Some(error.to_string()),
             failure: Some(Fault::InvalidRequest),
@@ -113,17 +113,6 @@ impl Panel {
             ok,
             answers,
             agreement: Agreement { verdicts, places },
-            ..Self::default()
-        }
-    }
-}
-
-impl From<Consultation> for Panel {
-    /// A panel of one, in which there is nothing to compare.
-    fn from(answer: Consultation) -> Self {
-        Self {
-            ok: answer.ok,
-            answers: vec![answer],
             ..Self::default()
         }
     }

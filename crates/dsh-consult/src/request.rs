@@ -1,19 +1,18 @@
 //! What an expert is asked, and by whom.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use dsh_agent::{CancellationToken, Spec};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::contract::Contract;
 use crate::grounding::Grounding;
 use crate::packet::Packet;
 use crate::role::given;
 use crate::settings::Effort;
 
 /// The size of a consultation's packet, in characters.
-pub(crate) const PACKET_CHARS: usize = 48 * 1024;
+const PACKET_CHARS: usize = 48 * 1024;
 
 /// A question with its background.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -53,8 +52,6 @@ pub struct Brief {
     /// What is still unclear.
     pub unknowns: String,
 }
-
-impl Contract for Brief {}
 
 impl Request {
     /// A question with no background.
@@ -141,6 +138,20 @@ pub struct Caller {
 }
 
 impl Caller {
+    /// A caller in the repository that holds `folder`, or else in that folder.
+    /// A home folder under git is not taken for a repository.
+    pub fn around(folder: &Path) -> Self {
+        let home = std::env::home_dir();
+        let mut below_home = folder
+            .ancestors()
+            .take_while(|folder| Some(*folder) != home.as_deref());
+        Self::new(
+            below_home
+                .find(|folder| folder.join(".git").exists())
+                .unwrap_or(folder),
+        )
+    }
+
     /// A caller in `workspace`, outside any session.
     pub fn new(workspace: impl Into<PathBuf>) -> Self {
         Self {

@@ -1,7 +1,9 @@
 //! Roles: who is asked, with which instructions, under which contract.
 
+use dsh_evidence::settings::Change;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
 use crate::answer::OutputKind;
 use crate::settings::{RoleSettings, RoleTable};
@@ -97,14 +99,17 @@ impl TryFrom<RoleTable> for Roles {
     }
 }
 
-// Many scripts need combining marks, which are not alphanumeric.
 fn is_name(name: &str) -> bool {
-    let allowed = |c: char| match c {
+    (1..=MAX_NAME_CHARS).contains(&name.chars().count()) && name.chars().all(fits_a_name)
+}
+
+// Many scripts need combining marks, which are not alphanumeric.
+pub(crate) fn fits_a_name(c: char) -> bool {
+    match c {
         '-' | '_' => true,
         _ if c.is_ascii() => c.is_ascii_alphanumeric(),
         _ => !c.is_whitespace() && !c.is_control() && !is_separator(c),
-    };
-    (1..=MAX_NAME_CHARS).contains(&name.chars().count()) && name.chars().all(allowed)
+    }
 }
 
 fn is_separator(c: char) -> bool {
@@ -149,20 +154,40 @@ impl Roles {
         Err(format!("{problem}; choose from {}", names.join(", ")))
     }
 
-    /// These roles without the settings of `old`, and with `settings` under `name`.
-    pub fn edited(
+    /// The changes to the settings file that drop the settings of `old` and put `settings` under `name`.
+    pub fn edit(
         &self,
         old: Option<&str>,
         name: &str,
         settings: Option<RoleSettings>,
-    ) -> Result<Self, RoleProblem> {
+    ) -> Result<Vec<(String, Change)>, RoleProblem> {
         if old != Some(name) && self.all().iter().any(|role| role.name == name) {
             return Err(RoleProblem::Duplicate(name.to_owned()));
         }
         let mut table = self.0.clone();
         table.retain(|known, _| Some(known.as_str()) != old);
-        table.extend(settings.map(|settings| (name.to_owned(), settings)));
-        table.try_into()
+        table.extend(settings.clone().map(|settings| (name.to_owned(), settings)));
+        Self::try_from(table)?;
+
+        let key = |name: &str| format!("consult.roles.{}", json!(name));
+        let mut changes = Vec::from_iter(old.map(|old| (key(old), Change::Unset)));
+        if let Some(mut settings) = settings {
+            // A role with no other field still needs a table.
+            settings.enabled.get_or_insert(true);
+            let settings = json!(settings);
+            let fields = settings
+                .as_object()
+                .into_iter()
+                .flatten()
+                .filter(|(_, value)| !value.is_null());
+            changes.extend(fields.map(|(field, value)| {
+                (
+                    format!("{}.{field}", key(name)),
+                    Change::Json(value.clone()),
+                )
+            }));
+        }
+        Ok(changes)
     }
 }
 
@@ -202,7 +227,7 @@ impl Role {
     }
 
     /// Whether `name` means this role, in any letter case.
-    pub fn is_called(&self, name: &str) -> bool {
+    pub(crate) fn is_called(&self, name: &str) -> bool {
         self.name.to_lowercase() == name.trim().to_lowercase()
     }
 }

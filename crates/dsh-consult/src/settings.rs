@@ -126,7 +126,7 @@ pub struct RoleSettings {
 }
 
 /// The roles of the settings, by name.
-pub type RoleTable = BTreeMap<String, RoleSettings>;
+pub(crate) type RoleTable = BTreeMap<String, RoleSettings>;
 
 /// How hard an expert thinks.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -164,7 +164,7 @@ impl FromStr for Effort {
 /// A whole number from 1 to `MAX`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "u32")]
-pub struct Count<const MAX: u32>(#[schemars(range(min = 1, max = MAX))] u32);
+pub struct Count<const MAX: u32>(#[schemars(range(min = 1, max = MAX))] pub(crate) u32);
 
 impl<const MAX: u32> Count<MAX> {
     /// The number.

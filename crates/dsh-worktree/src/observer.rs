@@ -139,6 +139,24 @@ impl Observer {
         self.in_scope(Some(&tree)).map(Snapshot)
     }
 
+    /// The content of the commit at which HEAD left `rev`, such as `main`.
+    ///
+    /// # Errors
+    /// [`Error::UnknownRevision`] if there is no such commit, or it shares no history with HEAD.
+    pub fn fork_point(&self, rev: &str) -> Result<Snapshot> {
+        let unknown = || Error::UnknownRevision {
+            rev: rev.to_owned(),
+        };
+        let workspace = self.workspace.as_ref().ok_or_else(unknown)?;
+        let (other, head) = (workspace.resolve(rev)?, workspace.resolve("HEAD")?);
+        let git = workspace.git();
+        let common = git
+            .call(["merge-base", other.as_str(), head.as_str()])
+            .optional_line()?;
+        self.in_scope(Some(&common.ok_or_else(unknown)?))
+            .map(Snapshot)
+    }
+
     /// The changes since a snapshot of this observer, or else since HEAD, new files included.
     pub fn diff(&self, since: Option<&Snapshot>, max_bytes: usize) -> Result<WorkspaceDiff> {
         let snapshot = self.snapshot()?;

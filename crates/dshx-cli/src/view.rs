@@ -1,5 +1,6 @@
 //! Records as text for people.
 
+pub mod consult;
 mod live;
 mod round;
 mod run;

@@ -97,19 +97,7 @@ impl Case<'_> {
             .evidence("Earlier advice", self.earlier_advice());
         match self.diff {
             Err(cause) => packet.evidence("There is no diff; read the files", cause),
-            Ok(diff) if diff.changes.files.is_empty() => {
-                packet.task("Workspace diff", "No file has changed.")
-            }
-            Ok(diff) => {
-                let files = diff
-                    .changes
-                    .files
-                    .iter()
-                    .map(|file| format!("{} (+{} -{})\n", file.path, file.added, file.deleted));
-                packet
-                    .evidence("Changed files", files.collect::<String>())
-                    .evidence("Workspace diff", &diff.text)
-            }
+            Ok(diff) => packet.changes(diff, "the work began"),
         }
     }
 

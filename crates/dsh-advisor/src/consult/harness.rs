@@ -54,6 +54,8 @@ pub struct Advice {
     pub text: String,
     /// One line for the user.
     pub summary: String,
+    /// It comes from a review of the finished work, so no other reminder to get one is needed.
+    pub is_review: bool,
 }
 
 /// Serves [`Tool::for_advisor`](super::Tool::for_advisor). Either text goes back to the advisor.

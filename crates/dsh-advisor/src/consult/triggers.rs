@@ -63,6 +63,7 @@ impl Advisor {
             .pick("Remarks from the advisor", "顾问的补充意见")
             .into();
         (!nits.is_empty()).then(|| Advice {
+            is_review: false,
             text: format!(
                 "Minor remarks from the advisor, to weigh:\n{}",
                 nits.join("\n")
@@ -98,6 +99,7 @@ impl Advisor {
                     .language()
                     .pick("Failed checks are still open", "仍有未通过的检查")
                     .into(),
+                is_review: false,
             });
         }
         let trigger = review.filter(|_| lock(&agent.watch).task.needs_review)?;
@@ -245,6 +247,10 @@ impl Advisor {
             self.harness.language().pick("Advisor: ", "顾问："),
             dsh_evidence::text::one_line(&verdict.summary, 120)
         );
-        Some(Advice { text, summary })
+        Some(Advice {
+            text,
+            summary,
+            is_review: run.review.is_some(),
+        })
     }
 }

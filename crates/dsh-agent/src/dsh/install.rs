@@ -27,7 +27,7 @@ impl Install {
         let environment = factory.environment.clone();
         let named = factory.settings.dsh.as_deref();
         let program = environment.find(named.unwrap_or("dsh".as_ref())).ok_or_else(|| {
-            NotReady::new(match named {
+            NotReady::missing(match named {
                 Some(path) => format!("the setting programs.dsh names {}, which is not a program", path.display()),
                 None => format!(
                     "dsh is not on PATH: install DeepSeek Harness with {HOW_TO_INSTALL}, or run `dshx config set programs.dsh PATH`"

@@ -6,7 +6,7 @@ use dsh_worktree::{Observer, Snapshot};
 
 use super::Session;
 use crate::answer::{OutputKind, Verdict};
-use crate::grounding::{Diff, MAX_DIFF_BYTES};
+use crate::grounding::Diff;
 use crate::outcome::{Consultation, Fault};
 use crate::settings::AutoMode;
 use crate::state::StateError;
@@ -44,6 +44,9 @@ struct Turn {
 }
 
 impl Watch {
+    /// DSH's tools that write files. The preset `minimal` has the last in place of the others.
+    pub const WRITING_TOOLS: [&str; 3] = ["write", "edit", "str_replace_editor"];
+
     /// Starts to follow a session that works in `workspace`.
     pub fn new(workspace: impl Into<PathBuf>) -> Self {
         Self {
@@ -74,8 +77,15 @@ impl Watch {
         Ok(())
     }
 
-    /// The agent is about to write or edit a file. A reminder is the reason for denying that.
-    pub fn before_write(&mut self, session: &Session<'_>) -> Result<Option<Reminder>, StateError> {
+    /// The agent is about to call one of the [writing tools](Self::WRITING_TOOLS). A reminder is the reason for denying that.
+    pub fn before_write(
+        &mut self,
+        session: &Session<'_>,
+        arguments: &serde_json::Value,
+    ) -> Result<Option<Reminder>, StateError> {
+        if arguments["command"] == "view" {
+            return Ok(None);
+        }
         let kind = OutputKind::Designer;
         let turn = &mut self.turn;
         if turn.asked.contains(&kind) || turn.reminded.contains(&kind) && !turn.unread {
@@ -99,14 +109,18 @@ impl Watch {
         Ok(Some(Reminder { role, text }))
     }
 
-    /// The changes that a reviewer should see now.
-    pub fn diff(&mut self) -> Option<Diff> {
+    /// The changes that a reviewer should see now, in a session that began at `began_ms`.
+    pub fn diff(&mut self, began_ms: Option<u64>) -> Option<Diff> {
         let first_seen = self.first_seen.clone();
         let observer = self.observer()?;
         let uncommitted = Diff::uncommitted(observer).ok()?;
+        // Without a snapshot only the reflog tells, and it has the user's pulls and commits too.
+        let start = first_seen.or_else(|| {
+            let second = began_ms.filter(|_| uncommitted.paths().is_empty())? / 1000;
+            observer.fork_point(&format!("HEAD@{{{second}}}")).ok()
+        });
         let of_session =
-            first_seen.and_then(|first| observer.diff(Some(&first), MAX_DIFF_BYTES).ok());
-        let of_session = of_session.map(|diff| Diff::new(diff, "this session began"));
+            start.and_then(|start| Diff::take(observer, Some(&start), "this session began").ok());
         // Work that the agent has committed is in no diff against HEAD.
         let says_more = |diff: &Diff| {
             let is_committed = |path| !uncommitted.paths().contains(path);
@@ -142,7 +156,7 @@ impl Watch {
         match diff.filter(|_| is_good) {
             Some(diff) => session
                 .file
-                .update(|stored| stored.settled = Some(diff.fingerprint.clone())),
+                .update(|stored| stored.settled = Some(diff.fingerprint())),
             None => Ok(()),
         }
     }

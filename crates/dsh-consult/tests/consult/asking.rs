@@ -60,6 +60,43 @@ async fn a_reviewer_gets_the_real_diff_masked_and_its_locations_are_checked() {
 }
 
 #[tokio::test]
+async fn a_base_shows_a_branchs_commits_and_an_empty_diff_is_named() {
+    let bench = Bench::new(json!({}));
+    bench.repo.git(["checkout", "-qb", "trunk"]);
+    bench.repo.write("theirs.txt", "later on the trunk\n");
+    bench.repo.commit("Theirs");
+    bench.repo.git(["checkout", "-qb", "topic", "HEAD~"]);
+    bench.repo.write("ours.txt", "on the branch\n");
+    bench.repo.commit("Ours");
+    let seat = bench.saying(&review("pass", &[]));
+    let ask = async |base: Option<&str>| {
+        let mut caller = bench.caller();
+        caller.grounding.base = base.map(str::to_owned);
+        bench
+            .consultant()
+            .expert(&seat, &Request::new("Ready?"), &caller)
+            .await
+    };
+
+    assert!(
+        ask(None)
+            .await
+            .to_string()
+            .contains("nothing has changed since the last commit")
+    );
+    assert_eq!(
+        ask(Some("--nope")).await.failure,
+        Some(Fault::InvalidRequest)
+    );
+    assert!(ask(Some("trunk")).await.ok);
+    let prompt = &bench.prompts()[1];
+    assert!(
+        prompt.contains("+on the branch") && !prompt.contains("theirs.txt"),
+        "{prompt}"
+    );
+}
+
+#[tokio::test]
 async fn a_broken_answer_gets_one_repair_and_is_never_a_review() {
     let bench = Bench::new(json!({}));
     let result = bench

@@ -10,7 +10,7 @@ fn ticked(roles: &[&str], mode: &str) -> Bench {
 
 async fn consult(bench: &Bench, session: &Session<'_>, watch: &mut Watch, answer: Value) {
     let mut caller = bench.caller();
-    caller.grounding.diff = watch.diff();
+    caller.grounding.diff = watch.diff(Some(dsh_evidence::event::now_ms()));
     let result = bench
         .consultant()
         .expert(&bench.saying(&answer), &Request::new("Ready?"), &caller)
@@ -83,7 +83,7 @@ fn the_designer_reminder_holds_back_one_step_of_each_turn() {
     let mut watch = Watch::new(bench.repo.path());
     let mut denials = |turn| {
         watch.step(&session, turn).unwrap();
-        [0, 1].map(|_| watch.before_write(&session).unwrap().is_some())
+        [0, 1].map(|_| watch.before_write(&session, &json!({})).unwrap().is_some())
     };
     assert_eq!(denials(1), [false, false]);
     session.tick("designer", true).unwrap();
@@ -102,6 +102,26 @@ async fn work_that_the_agent_committed_is_still_reviewed() {
     bench.repo.write("a.txt", "committed by the agent\n");
     bench.repo.commit("Work");
     consult(&bench, &session, &mut watch, review("pass", &[])).await;
+    assert!(bench.prompts()[0].contains("+committed by the agent"));
+}
+
+#[tokio::test]
+async fn without_a_tick_the_reflog_tells_what_was_committed_in_the_session() {
+    let bench = ticked(&[], "remind");
+    let session = Session::new(&bench.home(), &bench.settings, "s1");
+    bench.repo.write("a.txt", "committed by the agent\n");
+    let mut git = bench.user.command("git");
+    git.current_dir(bench.repo.path())
+        .env("GIT_COMMITTER_DATE", "2090-01-01T00:00:00Z");
+    git.args("-c user.name=a -c user.email=a@example.com commit -qam Work".split(' '));
+    assert!(git.status().unwrap().success());
+    consult(
+        &bench,
+        &session,
+        &mut Watch::new(bench.repo.path()),
+        review("pass", &[]),
+    )
+    .await;
     assert!(bench.prompts()[0].contains("+committed by the agent"));
 }
 

@@ -1,9 +1,8 @@
 use dsh_consult::answer::{OutputKind, Severity, Verdict};
 use dsh_consult::contract::Violation;
-use dsh_consult::tools;
 use serde_json::{Value, json};
 
-use crate::support::{review, settings};
+use crate::support::review;
 
 fn problem(answer: &Value) -> String {
     OutputKind::Reviewer
@@ -87,51 +86,4 @@ fn schemas_suit_the_strict_mode_of_both_vendors() {
         );
         check(&kind.schema());
     }
-}
-
-#[test]
-fn tool_arguments_are_validated() {
-    let refusal = |tool, arguments| tools::parse(tool, arguments).unwrap_err();
-    assert!(refusal(tools::EXPERT, json!({ "question": "q" })).contains("`role`"));
-    assert!(
-        refusal(
-            tools::PANEL,
-            json!({ "roles": "reviewer", "question": "q" })
-        )
-        .contains("list")
-    );
-    assert!(refusal(tools::EXPERT, json!({ "role": "reviewer" })).contains("question"));
-    assert!(
-        refusal(
-            tools::EXPERT,
-            json!({ "role": "r", "question": "q", "effort": "ultra" })
-        )
-        .starts_with("effort")
-    );
-    assert!(
-        refusal(
-            tools::EXPERT,
-            json!({ "role": "r", "question": "q", "brief": { "objective": 1 } })
-        )
-        .starts_with("brief/objective")
-    );
-    assert!(
-        refusal(
-            tools::EXPERT,
-            json!({ "role": "r", "question": "q", "agent": "cmd:id" })
-        )
-        .contains("agent")
-    );
-
-    let sloppy = json!({ "role": "r", "question": "q", "effort": "", "model": null, "brief": { "constraints": "c", "unknowns": null } });
-    let (_, request) = tools::parse(tools::EXPERT, sloppy).unwrap();
-    assert_eq!((request.effort, &*request.brief.constraints), (None, "c"));
-
-    let [expert, ..] = tools::definitions(&settings(
-        json!({ "roles": { "designer": { "enabled": false }, "安全": {} } }),
-    ));
-    assert_eq!(
-        expert.parameters["properties"]["role"]["enum"],
-        json!(["advisor", "reviewer", "安全"])
-    );
 }

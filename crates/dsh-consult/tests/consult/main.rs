@@ -9,3 +9,4 @@ mod packets;
 mod settings;
 mod stored;
 mod support;
+mod tools;

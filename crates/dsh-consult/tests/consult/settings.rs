@@ -54,12 +54,13 @@ fn names_are_in_any_language_and_one_role_stays_enabled() {
 #[test]
 fn one_bad_field_of_an_old_file_costs_only_that_field() {
     let backend = json!({
-        "cliPath": "/opt/claude", "model": "opus", "fallbackModel": "", "effort": "ultra", "timeoutMs": 90_000,
+        "cliPath": "/opt/claude", "model": " opus ", "fallbackModel": "", "effort": "ultra", "timeoutMs": 90_000.0,
         "maxTurns": -1, "maxPanelRoles": "6", "extraArgs": ["--add-dir", "/"],
         "roles": [
             { "name": "reviewer", "enabled": false },
             { "name": "安全", "outputKind": "poem", "systemPrompt": "Find holes.", "fallbackModel": "haiku" },
             { "name": "" },
+            { "name": "API v2.review" },
         ],
     });
     let auto = json!({ "enabled": ["claude-code:安全", "reviewer"], "mode": "required", "capPerRole": 99 });
@@ -74,6 +75,7 @@ fn one_bad_field_of_an_old_file_costs_only_that_field() {
             "programs.claude": "/opt/claude", "consult.model": "opus", "consult.timeout": "90000ms",
             "consult.max_panel_roles": 6, "consult.roles.安全.enabled": true,
             "consult.roles.安全.prompt": "Find holes.", "consult.roles.安全.fallback": "haiku",
+            "consult.roles.安全.agent": "claude", "consult.roles.api-v2-review.enabled": true,
             "consult.roles.reviewer.enabled": false, "consult.roles.advisor.enabled": false,
             "consult.roles.designer.enabled": false,
             "consult.auto.roles": ["安全", "reviewer"], "consult.auto.mode": "hard-remind",

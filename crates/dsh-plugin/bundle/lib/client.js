@@ -2971,10 +2971,14 @@ var text6 = dictionary(
     tokens: "{count} tokens",
     costUnknown: "Cost unknown",
     uncapped: "Only turns and time bounded this call; the cost cap could not apply.",
+    readsMore: "Besides the workspace, this expert can read system folders and your ~/.codex/AGENTS.md.",
+    unconfined: "This expert is a command, and is not confined.",
+    original: "The original message",
     fellBack: "Fallback from {model}",
     defaultModel: "the default model",
     repaired: "Asked twice",
     cut: "Cut to fit: {section}, {kept} of {total} characters",
+    warnings: "Notes: {count}",
     agree: "The verdicts agree",
     differ: "The verdicts differ",
     raisedBy: "raised by {members}",
@@ -3071,10 +3075,14 @@ var text6 = dictionary(
     tokens: "{count} token",
     costUnknown: "费用未知",
     uncapped: "本次调用只受轮数和时间限制，费用上限无法生效。",
+    readsMore: "除工作区外，该专家还能读取系统目录和你的 ~/.codex/AGENTS.md。",
+    unconfined: "该专家是一条命令，不受任何隔离限制。",
+    original: "原始消息（英文）",
     fellBack: "已从 {model} 转用备用模型",
     defaultModel: "默认模型",
     repaired: "已重问一次",
     cut: "已截断：{section}，保留 {kept}/{total} 个字符",
+    warnings: "{count} 条附注（英文）",
     agree: "各方结论一致",
     differ: "各方结论不一致",
     raisedBy: "由 {members} 提出",
@@ -3110,28 +3118,29 @@ var text6 = dictionary(
     validation: "验证方法",
     checked_scope: "已检查",
     unknowns: "尚不确定",
-    "fault.invalid-request": "请求无效。",
-    "fault.budget": "已达到调用次数或费用上限。",
+    "fault.invalid-request": "请求无效：角色不存在，或参数有误。",
+    "fault.budget": "已达到调用次数或费用上限，可在设置中调高。",
     "fault.concurrency": "等待中的咨询过多。",
     "fault.aborted": "咨询已取消。",
-    "fault.timeout": "专家超时。",
-    "fault.not-found": "未安装该专家的程序。",
-    "fault.spawn": "专家无法启动。",
+    "fault.timeout": "专家超时，可在设置中调高时限。",
+    "fault.not-found": "未安装该专家的程序。请先安装，或在设置中指定其路径。",
+    "fault.spawn": "专家无法启动：程序可能版本过旧或尚未登录。请运行 dshx doctor 检查。",
     "fault.cli-run": "专家已退出，但没有给出结果。",
     "fault.cli-error": "专家报告了错误。",
     "fault.no-output": "答复为空或不符合约定格式，重问后仍然如此。",
     "fault.output-overflow": "专家的输出过长。",
     "fault.internal": "dshx 无法保存自身状态。",
-    "cause.auth": "专家尚未登录，或密钥被拒绝。",
-    "cause.rate_limit": "专家触发了速率或用量限制。",
-    "cause.unknown_model": "服务商没有这个模型。",
-    "cause.overloaded": "模型过载。",
-    "cause.provider": "无法连接服务商。",
+    "cause.auth": "专家尚未登录，或密钥被拒绝。请重新登录或检查密钥。",
+    "cause.rate_limit": "专家触发了速率或用量限制。请稍后再试，或换一位专家。",
+    "cause.unknown_model": "服务商没有这个模型。请换一个模型。",
+    "cause.overloaded": "模型过载。请稍后再试，或设置备用模型。",
+    "cause.provider": "无法连接服务商。请检查网络、代理或网关。",
     "cause.limit": "专家已用完轮数或上下文空间。"
   }
 );
 
 // src/client/features/consult/words.ts
+var fieldsOf = (part) => Object.entries(part);
 var isKey = (key) => key in text6.en;
 function useWords() {
   const t = useText(text6);
@@ -3185,7 +3194,7 @@ function Answer({ answer, session }) {
 }
 function Content({ envelope }) {
   const { t } = useWords();
-  const fields = Object.entries(envelope).filter(([name, value]) => !APART.includes(name) && value.length);
+  const fields = fieldsOf(envelope).filter(([name, value]) => !APART.includes(name) && String(value));
   const rest = fields.filter(([name]) => !MAIN.includes(name));
   return /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)(import_jsx_runtime21.Fragment, { children: [
     /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("p", { children: envelope.summary }),
@@ -3205,20 +3214,20 @@ function Defect({ finding: { severity, location, located, ...fields } }) {
       /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("code", { className: "dshx-code", children: location }),
       located && located !== "found" && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Badge, { tone: located === "deleted" ? "neutral" : "warn", children: t(`located.${located}`) })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Fields, { fields: Object.entries(fields) })
+    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Fields, { fields: fieldsOf(fields) })
   ] });
 }
 function Fields({ fields }) {
   const { t } = useWords();
   if (!fields.length) return null;
   return /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("dl", { children: fields.map(([name, value]) => /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("div", { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("dt", { children: isKey(name) ? t(name) : name }),
+    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("dt", { children: t(name) }),
     /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("dd", { children: /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Value, { value }) })
   ] }, name)) });
 }
 function Value({ value }) {
   if (typeof value !== "object" || value === null) return /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(import_jsx_runtime21.Fragment, { children: String(value) });
-  if (!Array.isArray(value)) return /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Fields, { fields: Object.entries(value) });
+  if (!Array.isArray(value)) return /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Fields, { fields: fieldsOf(value) });
   return /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("ul", { children: value.map((item) => /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("li", { children: /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Value, { value: item }) }, JSON.stringify(item))) });
 }
 function Failure({ answer }) {
@@ -3226,12 +3235,21 @@ function Failure({ answer }) {
   return /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)(import_jsx_runtime21.Fragment, { children: [
     /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)(Notice, { tone: answer.failure === "aborted" ? "neutral" : "error", children: [
       failure(answer),
-      answer.failure !== "aborted" && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("div", { className: "dshx-muted", children: answer.error })
+      answer.failure !== "aborted" && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(English, { title: t("original"), lines: [answer.error ?? ""] })
     ] }),
     answer.raw && /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("details", { children: [
       /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("summary", { children: t("raw") }),
       /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("pre", { className: "dshx-pre", children: answer.raw })
     ] })
+  ] });
+}
+function English({ title, lines }) {
+  const isOwn = useLanguage() === "en";
+  const content = lines.map((line) => /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("div", { className: "dshx-muted", lang: "en", children: line }, line));
+  if (isOwn || !lines.length) return /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(import_jsx_runtime21.Fragment, { children: content });
+  return /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("details", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("summary", { children: title }),
+    content
   ] });
 }
 function Figures2({ answer: { meta } }) {
@@ -3251,9 +3269,12 @@ function Figures2({ answer: { meta } }) {
   const notes = [
     ...meta.packetOverflow.map((cut) => t("cut", cut)),
     ...meta.costUncapped ? [t("uncapped")] : [],
-    ...meta.warnings
+    ...meta.containment?.readsWorkspaceOnly === false ? [t(meta.containment.writesNothing ? "readsMore" : "unconfined")] : []
   ];
-  return /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("div", { className: "dshx-consult-figures", children: [figures.filter(Boolean).join(" · "), ...notes].map((line) => /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("div", { children: line }, line)) });
+  return /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("div", { className: "dshx-consult-figures", children: [
+    [figures.filter(Boolean).join(" · "), ...notes].map((line) => /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("div", { children: line }, line)),
+    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(English, { title: t("warnings", { count: meta.warnings.length }), lines: meta.warnings })
+  ] });
 }
 function Common({ agreement: { verdicts, places } }) {
   const { t, label } = useWords();

@@ -285,5 +285,7 @@ fn tool(tool: consult::Tool) -> Tool {
 }
 
 fn note(advice: Advice) -> Note {
-    Note::new(advice.text).summary(advice.summary)
+    Note::new(advice.text)
+        .summary(advice.summary)
+        .review(advice.is_review)
 }

@@ -5,16 +5,14 @@ mod api;
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
+use dsh_consult::Caller;
 use dsh_consult::answer::OutputKind;
 use dsh_consult::auto::{self, Reminder};
-use dsh_consult::grounding::CheckOutput;
+use dsh_consult::grounding::{CheckOutput, Grounding};
 use dsh_consult::state::StateError;
 use dsh_consult::status::Queue;
-use dsh_consult::tools::{self, Catalog};
-use dsh_consult::{Agreement, Caller, Consultation, Fault, Panel, Request, Seat};
-use serde::Serialize;
+use dsh_consult::tools::{self, Call, Catalog, Reply};
 use serde_json::json;
-use ts_rs::TS;
 
 use self::api::ConsultChanged;
 use crate::frame::{
@@ -22,21 +20,10 @@ use crate::frame::{
     ToolOutput, ToolUse, Watch, async_trait, blocking, lock,
 };
 
-/// `minimal` has the last in place of the others.
-const WRITING_TOOLS: [&str; 3] = ["write", "edit", "str_replace_editor"];
-
 pub(super) struct Consult {
     host: Host,
     queue: Arc<Queue>,
     watches: Mutex<HashMap<String, Arc<Mutex<auto::Watch>>>>,
-}
-
-/// What the chat shows of a call. It is logged with the result, and the model does not read it.
-#[derive(Serialize, TS)]
-struct ConsultCard {
-    question: String,
-    answers: Vec<Consultation>,
-    agreement: Option<Agreement>,
 }
 
 impl Consult {
@@ -88,50 +75,46 @@ impl Consult {
             .ok()
     }
 
-    async fn caller(&self, at: &Occasion, seats: &[Seat]) -> Caller {
-        let mut caller = Caller::new(&at.session.cwd);
-        // A subagent's calls count against the user's session.
-        caller.session = Some(at.session.root.clone());
-        caller.cancel = at.cancel.clone();
-        let roles = &self.host.settings().consult.roles;
-        if seats.iter().any(|seat| {
-            roles
-                .find(&seat.role)
-                .is_ok_and(|role| role.output == OutputKind::Reviewer)
-        }) {
-            let events = self.host.history(&at.session.id).await.unwrap_or_default();
-            let is_check = |command: &str| !dsh_advisor::shell::classify(command).checks.is_empty();
-            caller.grounding.check = CheckOutput::last_of(&events, is_check);
-            let diff = self.watching(&at.session, |watch, _| Ok(watch.diff()));
-            caller.grounding.diff = at
-                .cancel
-                .run_until_cancelled(diff)
-                .await
-                .flatten()
-                .flatten();
-        }
-        caller
+    /// The session's last check and its changes.
+    async fn grounding(&self, at: &Occasion) -> Grounding {
+        let events = self.host.history(&at.session.id).await.unwrap_or_default();
+        let is_check = |command: &str| !dsh_advisor::shell::classify(command).checks.is_empty();
+        let began_ms = events
+            .iter()
+            .map(|event| event.time_ms)
+            .find(|time| *time > 0);
+        let diff = self.watching(&at.session, move |watch, _| Ok(watch.diff(began_ms)));
+        let mut grounding = Grounding::default();
+        grounding.check = CheckOutput::last_of(&events, is_check);
+        grounding.diff = at
+            .cancel
+            .run_until_cancelled(diff)
+            .await
+            .flatten()
+            .flatten();
+        grounding
     }
 
-    async fn ask(&self, at: &Occasion, is_panel: bool, seats: &[Seat], request: &Request) -> Panel {
-        let caller = self.caller(at, seats).await;
-        let agents = self.host.agents(Some(&at.session.id));
-        let consultant = self
-            .host
-            .settings()
-            .consultant(self.host.home(), agents)
-            .queue(self.queue.clone());
-        let panel = match seats {
-            [seat] if !is_panel => Panel::from(consultant.expert(seat, request, &caller).await),
-            _ => consultant.panel(seats, request, &caller).await,
-        };
-        let (answers, diff) = (panel.answers.clone(), caller.grounding.diff);
+    async fn ask(&self, at: &Occasion, call: Call) -> Reply {
+        let settings = self.host.settings();
+        let mut caller = Caller::new(&at.session.cwd);
+        // A subagent's calls count against the user's session.
+        (caller.session, caller.cancel) = (Some(at.session.root.clone()), at.cancel.clone());
+        if call.is_review(&settings.consult) {
+            caller.grounding = self.grounding(at).await;
+        }
+        let consultant =
+            settings.consultant(self.host.home(), self.host.agents(Some(&at.session.id)));
+        let reply = call
+            .run(&consultant.queue(self.queue.clone()), &caller)
+            .await;
+        let (answers, diff) = (reply.card.answers.clone(), caller.grounding.diff);
         self.watching(&at.session, move |watch, stored| {
             watch.consulted(stored, &answers, diff.as_ref())
         })
         .await;
         self.changed(&at.session.root).await;
-        panel
+        reply
     }
 
     /// Has the policy written anew for the next step, and tells the pages.
@@ -147,7 +130,7 @@ impl Consult {
 impl Feature for Consult {
     fn api(api: &mut Api<Self>) {
         api::declare(api);
-        api.export::<ConsultCard>();
+        api.export::<tools::Card>();
     }
 
     fn tools(&self) -> Vec<Tool> {
@@ -170,7 +153,7 @@ impl Feature for Consult {
         Attention {
             prompt: overview.policy(),
             pre_execute: if guards_writes {
-                Watch::Tools(WRITING_TOOLS.map(String::from).into())
+                Watch::Tools(auto::Watch::WRITING_TOOLS.map(String::from).into())
             } else {
                 Watch::None
             },
@@ -185,37 +168,9 @@ impl Feature for Consult {
             let catalog = serde_json::to_value(Catalog::new(&self.host.settings().consult))?;
             return Ok(ToolOutput::new(catalog.to_string()).value(catalog));
         }
-        let is_panel = call.name == tools::PANEL;
-        let role = call.arguments["role"]
-            .as_str()
-            .unwrap_or_default()
-            .to_owned();
-        let question = self
-            .host
-            .redactor()
-            .mask(call.arguments["question"].as_str().unwrap_or_default());
-        let question = dsh_evidence::text::one_line(&question, 400);
-        let panel = match tools::parse(&call.name, call.arguments) {
-            Ok((seats, request)) => self.ask(at, is_panel, &seats, &request).await,
-            Err(error) if is_panel => Panel::refused(error),
-            Err(error) => Consultation::refused(role, Fault::InvalidRequest, error).into(),
-        };
-        let (text, value) = match &panel.answers[..] {
-            [answer] if !is_panel => (tools::report(answer), serde_json::to_value(answer)?),
-            _ => (tools::report_panel(&panel), serde_json::to_value(&panel)?),
-        };
-        let agreement = (panel.answers.len() > 1).then_some(panel.agreement);
-        let refusal = panel
-            .error
-            .map(|error| Consultation::refused("", Fault::InvalidRequest, error));
-        let answers = panel.answers.into_iter().chain(refusal).collect();
-        let card = ConsultCard {
-            question,
-            answers,
-            agreement,
-        };
-        Ok(ToolOutput::new(text)
-            .value(value)
+        let Reply { result, card, .. } = self.ask(at, Call::new(&call.name, call.arguments)).await;
+        Ok(ToolOutput::new(result.to_string())
+            .value(result)
             .meta(json!({ "dshxConsult": card })))
     }
 
@@ -227,17 +182,17 @@ impl Feature for Consult {
     }
 
     async fn pre_execute(&self, at: &Occasion, call: &ToolUse) -> Option<String> {
-        if call.arguments["command"] == "view" {
-            return None;
-        }
+        let arguments = call.arguments.clone();
         let reminder = self
-            .watching(&at.session, auto::Watch::before_write)
+            .watching(&at.session, move |watch, stored| {
+                watch.before_write(stored, &arguments)
+            })
             .await??;
         Some(reminder.text)
     }
 
     async fn turn_stopping(&self, at: &Occasion, stop: &Stop) -> Option<Note> {
-        let sent_back = stop.sent_back.contains(&"advisor");
+        let sent_back = stop.reviewed;
         let reminder = self
             .watching(&at.session, move |watch, stored| {
                 watch.before_finish(stored, sent_back)

@@ -97,6 +97,8 @@ pub(crate) struct Note {
     text: String,
     summary: Option<String>,
     data: Value,
+    #[serde(skip)]
+    pub(super) is_review: bool,
 }
 
 impl Note {
@@ -105,6 +107,7 @@ impl Note {
             text: text.into(),
             summary: None,
             data: Value::Null,
+            is_review: false,
         }
     }
 
@@ -114,6 +117,11 @@ impl Note {
             summary: Some(summary.into()),
             ..self
         }
+    }
+
+    /// Whether it is the outcome of a review of the turn's work.
+    pub fn review(self, is_review: bool) -> Self {
+        Self { is_review, ..self }
     }
 
     /// Logged as `source.dshx`, for a chat node of our own. The model does not see it.

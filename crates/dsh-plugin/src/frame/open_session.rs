@@ -109,7 +109,7 @@ impl OpenSession {
         if stop.turn != turn {
             stop = Stop {
                 turn,
-                sent_back: Vec::new(),
+                ..Stop::default()
             };
         }
         if stop.sent_back.len() >= MAX_SENT_BACK_PER_TURN {
@@ -118,6 +118,7 @@ impl OpenSession {
         for (name, feature) in self.subscribers(host, |wants| wants.turn_stopping).await {
             if let Some(note) = feature.turn_stopping(at, &stop).await {
                 stop.sent_back.push(name);
+                stop.reviewed |= note.is_review;
                 lock(&self.state).stop = stop;
                 return Some(note);
             }

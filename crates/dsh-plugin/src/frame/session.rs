@@ -65,6 +65,8 @@ pub(crate) struct Stop {
     pub turn: u64,
     /// The features that have sent the agent back in this turn, once for each time.
     pub sent_back: Vec<&'static str>,
+    /// One of those times was for a review of its work.
+    pub reviewed: bool,
 }
 
 /// A message of the user's that a feature answers in the model's place.

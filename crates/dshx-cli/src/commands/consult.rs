@@ -1,13 +1,11 @@
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
 use dsh_agent::Spec;
-use dsh_consult::history::{History, Listing};
+use dsh_consult::history::History;
 use dsh_consult::status::{Queue, Stage};
-use dsh_consult::{Caller, Consultation, Effort, Fault, Request, Seat, role};
+use dsh_consult::{Caller, Effort, Fault, Request, Seat, role};
 use dsh_evidence::settings::TimeLimit;
-use dsh_evidence::text;
 
 use crate::context::{Context, cancel_on_signal, current_folder, text_or_stdin};
 use crate::exit::{Exit, usage};
@@ -18,7 +16,7 @@ use crate::{terminal, view};
 #[command(after_help = "Each call uses your quota with that expert's provider.
 
 Examples:
-  dshx consult reviewer \"Is this ready to merge?\"
+  dshx consult reviewer \"Is this ready to merge?\" --base main
   dshx consult advisor,designer \"Queue or cron job?\" -a codex
   dshx consult reviewer \"Any data loss?\" -a claude:opus -a codex
   dshx consult --test")]
@@ -41,6 +39,9 @@ pub struct Args {
     /// The time for each run of an expert [default: 5m]
     #[arg(long)]
     timeout: Option<TimeLimit>,
+    /// Show a reviewer all changes since HEAD left this branch or commit [default: those not committed]
+    #[arg(long, value_name = "REV")]
+    base: Option<String>,
     /// Continue a past consultation in this repository: its id, or `last`
     #[arg(long, value_name = "ID")]
     follow_up: Option<String>,
@@ -110,7 +111,8 @@ pub async fn run(context: &Context, args: Args) -> Result<Exit> {
     settings.consult.timeout = args.timeout.unwrap_or(settings.consult.timeout);
     let mut request = args.brief.request(args.question)?;
     (request.model, request.effort, request.follow_up) = (args.model, args.effort, args.follow_up);
-    let mut caller = Caller::new(workspace()?);
+    let mut caller = Caller::around(&current_folder()?);
+    caller.grounding.base = args.base;
     caller.cancel = cancel_on_signal()?;
     let progress = Queue::new(|status| match status.stage {
         Stage::Running => {
@@ -139,7 +141,7 @@ pub async fn run(context: &Context, args: Args) -> Result<Exit> {
             )
             .await;
         return finish(context, &result, result.failure, &result.error, || {
-            test_report(&result)
+            view::consult::connection(&result)
         });
     }
     let roles = role::split_names(&args.roles.unwrap_or_default());
@@ -156,18 +158,6 @@ pub async fn run(context: &Context, args: Args) -> Result<Exit> {
             finish(context, &panel, failure, &panel.error, || panel.to_string())
         }
     }
-}
-
-/// The repository that holds the current folder. A home folder under git is not taken for one.
-fn workspace() -> Result<PathBuf> {
-    let (folder, home) = (current_folder()?, std::env::home_dir());
-    let mut below_home = folder
-        .ancestors()
-        .take_while(|folder| Some(*folder) != home.as_deref());
-    Ok(below_home
-        .find(|folder| folder.join(".git").exists())
-        .unwrap_or(&folder)
-        .to_owned())
 }
 
 fn finish(
@@ -195,44 +185,6 @@ fn finish(
     }
 }
 
-fn test_report(result: &Consultation) -> String {
-    let meta = &result.meta;
-    let fallback = match &meta.fallback_error {
-        Some(error) => format!("used, because {error}"),
-        None => "not used".into(),
-    };
-    let rows = [
-        (
-            "connection",
-            result
-                .error
-                .as_ref()
-                .map_or("ok".into(), |error| format!("failed: {error}")),
-        ),
-        ("agent", text::or_unknown(meta.agent.clone(), |agent| agent)),
-        (
-            "model",
-            text::or_unknown(meta.effective_model.clone(), |model| model),
-        ),
-        (
-            "turns",
-            text::or_unknown(meta.num_turns, |turns| turns.to_string()),
-        ),
-        ("time", text::duration(meta.duration_ms)),
-        (
-            "tokens",
-            text::or_unknown(meta.tokens.total(), text::tokens),
-        ),
-        ("cost", text::or_unknown(meta.cost_usd, text::money)),
-        ("fallback", fallback),
-    ];
-    let notes = meta.notes().map(|note| ("note", note));
-    rows.into_iter()
-        .chain(notes)
-        .map(|(name, value)| format!("{name:<11}{value}\n"))
-        .collect()
-}
-
 fn history(context: &Context, id: Option<String>, limit: usize) -> Result<Exit> {
     let history = History::new(&context.home);
     if let Some(id) = id {
@@ -246,42 +198,7 @@ fn history(context: &Context, id: Option<String>, limit: usize) -> Result<Exit> 
     } else {
         let listing = history.list(limit);
         listing.warnings.iter().for_each(terminal::warn);
-        context.emit(&listing, || listed(&listing))?;
+        context.emit(&listing, || view::consult::history(&listing))?;
     }
     Ok(Exit::Done)
-}
-
-fn listed(listing: &Listing) -> String {
-    if listing.count == 0 {
-        return "No consultations yet.".into();
-    }
-    let rows = listing.consultations.iter().map(|past| {
-        let result = &past.result;
-        let verdict = result
-            .envelope
-            .as_ref()
-            .map(|envelope| envelope.verdict().to_string());
-        vec![
-            past.id.clone(),
-            view::local_time(past.time_ms),
-            result.role.clone(),
-            text::one_line(result.meta.agent.as_deref().unwrap_or_default(), 24),
-            verdict.unwrap_or(if result.ok { "ok" } else { "failed" }.into()),
-            text::or_unknown(result.meta.cost_usd, text::money),
-            text::one_line(&past.question, 40),
-        ]
-    });
-    let table = view::listing(
-        &["id", "when", "role", "agent", "result", "cost", "question"],
-        rows,
-    );
-    let total = text::or_unknown(listing.total_cost_usd, text::money);
-    let unpriced = match listing.unpriced {
-        0 => String::new(),
-        count => format!(", not counting {count} of unknown cost"),
-    };
-    format!(
-        "{table}\n{} in all. Total cost: {total}{unpriced}.",
-        listing.count
-    )
 }

@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context as _, Result, ensure};
 use dsh_advisor::consult::from_escalation_advisor;
 use dsh_consult::import::{Imported, OPTIMIZER_FILE, Skipped, from_optimizer};
-use dsh_evidence::settings::Change;
 use dsh_plugin::Settings;
 use serde_json::{Value, json};
 
@@ -36,10 +35,7 @@ pub struct Args {
 }
 
 pub fn run(context: &Context, args: Args) -> Result<Exit> {
-    let Imported {
-        values,
-        mut skipped,
-    } = match &args.file {
+    let mut old = match &args.file {
         Some(path) => settings_in(path)?.with_context(|| {
             format!(
                 "{} holds no settings of a plugin that dshx replaces",
@@ -49,27 +45,9 @@ pub fn run(context: &Context, args: Args) -> Result<Exit> {
         None => settings_under(context.home.path())?,
     };
 
-    // Each value must also fit the settings that the user already has.
     let file = Settings::file(&context.home);
-    file.load()?;
-    let mut changes = Vec::new();
-    let mut imported = serde_json::Map::new();
-    for (key, value) in values {
-        changes.push((key.clone(), Change::Json(value.clone())));
-        match file.load_with(&changes) {
-            Ok(_) => drop(imported.insert(key, value)),
-            Err(error) => {
-                changes.pop();
-                let reason = error
-                    .to_string()
-                    .rsplit("`: ")
-                    .next()
-                    .unwrap_or_default()
-                    .to_owned();
-                skipped.push(Skipped { field: key, reason });
-            }
-        }
-    }
+    let changes = old.fit(&file)?;
+    let (imported, skipped) = (serde_json::Map::from_iter(old.values), old.skipped);
     if !args.dry_run && !changes.is_empty() {
         file.update(&changes)?;
     }
@@ -104,9 +82,13 @@ fn settings_in(path: &Path) -> Result<Option<Imported>> {
 fn settings_under(home: &Path) -> Result<Imported> {
     let mut all: Option<Imported> = None;
     for path in USUAL_FILES.map(|file| home.join(file)) {
-        if path.exists()
-            && let Some(found) = settings_in(&path)?
-        {
+        if !path.exists() {
+            continue;
+        }
+        // A damaged file must not cost the settings in the others.
+        let found =
+            settings_in(&path).inspect_err(|error| terminal::warn(format_args!("{error:#}")));
+        if let Ok(Some(found)) = found {
             let all = all.get_or_insert_default();
             all.values.extend(found.values);
             all.skipped.extend(found.skipped);
@@ -114,7 +96,7 @@ fn settings_under(home: &Path) -> Result<Imported> {
     }
     all.with_context(|| {
         format!(
-            "{} has no settings of a plugin that dshx replaces (looked in {}); name the file",
+            "{} has no readable settings of a plugin that dshx replaces (looked in {}); name the file",
             home.display(),
             USUAL_FILES.join(", ")
         )

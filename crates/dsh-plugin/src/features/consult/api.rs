@@ -8,7 +8,6 @@ use dsh_consult::role::{Role, RoleProblem};
 use dsh_consult::settings::RoleSettings;
 use dsh_consult::status::Status;
 use dsh_consult::{Caller, Consultation, Effort, Request};
-use dsh_evidence::settings::Change;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -102,28 +101,11 @@ impl Consult {
 
     /// A problem goes back as data, for the page to word in its language.
     async fn edit_role(self: Arc<Self>, edit: RoleEdit) -> Result<Option<RoleProblem>> {
-        let name = edit.name.trim();
         let roles = &self.host.settings().consult.roles;
-        if let Err(problem) = roles.edited(edit.old_name.as_deref(), name, edit.settings.clone()) {
-            return Ok(Some(problem));
-        }
-        let key = |name: &str| format!("consult.roles.{}", serde_json::Value::from(name));
-        let mut changes: Vec<_> = edit
-            .old_name
-            .iter()
-            .map(|old| (key(old), Change::Unset))
-            .collect();
-        if let Some(mut settings) = edit.settings {
-            // A role with no other field still needs a table.
-            settings.enabled.get_or_insert(true);
-            let fields: serde_json::Map<_, _> =
-                serde_json::from_value(serde_json::to_value(settings)?)?;
-            let fields = fields.into_iter().filter(|(_, value)| !value.is_null());
-            changes.extend(
-                fields
-                    .map(|(field, value)| (format!("{}.{field}", key(name)), Change::Json(value))),
-            );
-        }
+        let changes = match roles.edit(edit.old_name.as_deref(), edit.name.trim(), edit.settings) {
+            Ok(changes) => changes,
+            Err(problem) => return Ok(Some(problem)),
+        };
         let file = Settings::file(self.host.home());
         blocking(move || Ok(file.update(&changes)?)).await?;
         self.host.reload_settings().await;

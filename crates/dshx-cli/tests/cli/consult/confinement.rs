@@ -129,7 +129,10 @@ fn codex_reads_only_the_workspace() {
         told.contains("Add hooks"),
         "git works inside the sandbox: {told}"
     );
-    assert_eq!(meta["containment"]["readsWorkspaceOnly"], true);
+    assert_eq!(
+        meta["containment"]["readsWorkspaceOnly"], false,
+        "it can read system folders"
+    );
     assert_eq!(
         user.model.requests_for(GPT)[0].headers["authorization"],
         format!("Bearer {DUMMY_KEY}")

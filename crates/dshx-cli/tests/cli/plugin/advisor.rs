@@ -17,7 +17,7 @@ fn say(text: &str) -> Value {
     json!({ "text": text })
 }
 
-fn verdict(severity: &str, summary: &str) -> Value {
+pub fn verdict(severity: &str, summary: &str) -> Value {
     json!({ "tool": "advisor_verdict", "usage": { "input": 4000, "output": 500 }, "input": {
         "severity": severity, "disposition": "change approach", "summary": summary,
         "diagnosis": "`check.sh` reads `a.txt`, which <b>nothing</b> has changed.",

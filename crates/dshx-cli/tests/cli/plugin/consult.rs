@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::advisor::verdict;
 use super::harness::Harness;
 use crate::consult::{GPT, point_codex_at, review, structured, written};
 
@@ -150,7 +151,7 @@ fn experts_reminders_and_caps_work_through_a_session_and_its_restart() {
         1
     );
     assert!(
-        last_told("m1").contains("The verdicts differ")
+        last_told("m1").contains(r#""verdicts":{"pass":["local"],"revise":["second"]}"#)
             && !dsh.repo.path().join("new.txt").exists()
     );
     assert!(
@@ -179,6 +180,54 @@ fn experts_reminders_and_caps_work_through_a_session_and_its_restart() {
     );
     assert_eq!(dsh.model.requests_for("c1").len(), 3);
     assert!(!last_told("m1").contains("- reviewer: after"));
+}
+
+#[test]
+fn the_advisors_review_and_the_reminder_never_both_send_the_agent_back() {
+    let say = |text| json!({ "text": text });
+    let dsh = Harness::new(json!({
+        "m1": [
+            { "when": "It is not ready.", "steps": [bash("echo mended > a.txt"), say("Mended.")] },
+            { "when": "[flawed]", "steps": [bash("echo flawed > a.txt"), say("Done.")] },
+            { "when": "[failing]", "steps": [bash("echo failing > a.txt"), bash("npm test"), say("Done.")] },
+            { "steps": [bash("echo sound > a.txt"), say("Done.")] },
+        ],
+        "strong": [
+            { "when": "+flawed", "steps": [verdict("blocker", "It is not ready."), say("Sent.")] },
+            { "steps": [verdict("none", "Ready."), say("Sent.")] },
+        ],
+    }));
+    dsh.repo.write(
+        "package.json",
+        r#"{ "scripts": { "test": "echo 1 failed; exit 1" } }"#,
+    );
+    dsh.config("consult.auto.roles", "reviewer");
+    dsh.config("advisor.route", "scripted/strong");
+    let sent_back = |rows: &[Value]| {
+        (
+            count(rows, "user/message", "A stronger model reviewed"),
+            reminders(rows),
+        )
+    };
+
+    // The advisor's word on a failed check is another thing than a review.
+    let rows = dsh.sdk("m1").prompt("failing", "[failing]");
+    assert_eq!(
+        (
+            count(&rows, "user/message", "Failed checks are still open"),
+            reminders(&rows)
+        ),
+        (1, 1)
+    );
+
+    dsh.config("advisor.main.completion", "true");
+    let mut sdk = dsh.sdk("m1");
+    assert_eq!(sent_back(&sdk.prompt("flawed", "[flawed]")), (1, 0));
+    assert_eq!(dsh.repo.read("a.txt"), "mended\n");
+    let reviews = dsh.model.requests_for("strong").len();
+    assert_eq!(sent_back(&sdk.prompt("sound", "[sound]")), (0, 1));
+    // One review is two requests; declining the reminder causes no second one.
+    assert_eq!(dsh.model.requests_for("strong").len(), reviews + 2);
 }
 
 #[test]

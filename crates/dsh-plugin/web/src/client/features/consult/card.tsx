@@ -1,7 +1,7 @@
 // An answer in the chat. All of the expert's words are shown as plain text.
 import type { Agreement, Consultation, ConsultCard, Envelope, Finding } from '../../../generated'
-import { Badge, Button, format, Notice, openChild, type SessionProps } from '../../frame'
-import { isKey, useWords } from './words'
+import { Badge, Button, format, Notice, openChild, type SessionProps, useLanguage } from '../../frame'
+import { fieldsOf, type Named, useWords } from './words'
 
 const VERDICTS = { pass: 'success', revise: 'warn', uncertain: 'neutral' } as const
 const SEVERITIES = { blocker: 'error', high: 'error', medium: 'warn', low: 'neutral' } as const
@@ -53,7 +53,7 @@ function Answer({ answer, session }: { answer: Consultation; session: string }) 
 
 function Content({ envelope }: { envelope: Envelope }) {
   const { t } = useWords()
-  const fields = Object.entries(envelope).filter(([name, value]) => !APART.includes(name) && value.length)
+  const fields = fieldsOf(envelope).filter(([name, value]) => !APART.includes(name) && String(value))
   const rest = fields.filter(([name]) => !MAIN.includes(name))
   return (
     <>
@@ -84,19 +84,19 @@ function Defect({ finding: { severity, location, located, ...fields } }: { findi
           <Badge tone={located === 'deleted' ? 'neutral' : 'warn'}>{t(`located.${located}`)}</Badge>
         )}
       </div>
-      <Fields fields={Object.entries(fields)} />
+      <Fields fields={fieldsOf(fields)} />
     </div>
   )
 }
 
-function Fields({ fields }: { fields: [string, unknown][] }) {
+function Fields({ fields }: { fields: Named[] }) {
   const { t } = useWords()
   if (!fields.length) return null
   return (
     <dl>
       {fields.map(([name, value]) => (
         <div key={name}>
-          <dt>{isKey(name) ? t(name) : name}</dt>
+          <dt>{t(name)}</dt>
           <dd>
             <Value value={value} />
           </dd>
@@ -108,7 +108,7 @@ function Fields({ fields }: { fields: [string, unknown][] }) {
 
 function Value({ value }: { value: unknown }) {
   if (typeof value !== 'object' || value === null) return <>{String(value)}</>
-  if (!Array.isArray(value)) return <Fields fields={Object.entries(value)} />
+  if (!Array.isArray(value)) return <Fields fields={fieldsOf(value)} />
   return (
     <ul>
       {value.map((item) => (
@@ -126,7 +126,7 @@ export function Failure({ answer }: { answer: Consultation }) {
     <>
       <Notice tone={answer.failure === 'aborted' ? 'neutral' : 'error'}>
         {failure(answer)}
-        {answer.failure !== 'aborted' && <div className="dshx-muted">{answer.error}</div>}
+        {answer.failure !== 'aborted' && <English title={t('original')} lines={[answer.error ?? '']} />}
       </Notice>
       {answer.raw && (
         <details>
@@ -135,6 +135,23 @@ export function Failure({ answer }: { answer: Consultation }) {
         </details>
       )}
     </>
+  )
+}
+
+/** The programs' own messages cannot be translated, so another language's page folds them away. */
+function English({ title, lines }: { title: string; lines: string[] }) {
+  const isOwn = useLanguage() === 'en'
+  const content = lines.map((line) => (
+    <div key={line} className="dshx-muted" lang="en">
+      {line}
+    </div>
+  ))
+  if (isOwn || !lines.length) return <>{content}</>
+  return (
+    <details>
+      <summary>{title}</summary>
+      {content}
+    </details>
   )
 }
 
@@ -156,13 +173,16 @@ export function Figures({ answer: { meta } }: { answer: Consultation }) {
   const notes = [
     ...meta.packetOverflow.map((cut) => t('cut', cut)),
     ...(meta.costUncapped ? [t('uncapped')] : []),
-    ...meta.warnings,
+    ...(meta.containment?.readsWorkspaceOnly === false
+      ? [t(meta.containment.writesNothing ? 'readsMore' : 'unconfined')]
+      : []),
   ]
   return (
     <div className="dshx-consult-figures">
       {[figures.filter(Boolean).join(' · '), ...notes].map((line) => (
         <div key={line}>{line}</div>
       ))}
+      <English title={t('warnings', { count: meta.warnings.length })} lines={meta.warnings} />
     </div>
   )
 }

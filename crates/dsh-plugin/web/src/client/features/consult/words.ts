@@ -1,11 +1,23 @@
 // Roles and failures in the page's language.
-import type { Consultation, ExpertRole } from '../../../generated'
+import type { Consultation, Envelope, ExpertRole } from '../../../generated'
 import { useQuery, useText } from '../../frame'
 import { text } from './text'
 
-export type Key = keyof typeof text.en
+type Key = keyof typeof text.en
+type NamesIn<T> = T extends (infer Item)[]
+  ? NamesIn<Item>
+  : T extends object
+    ? { [Name in keyof T]-?: Name | NamesIn<T[Name]> }[keyof T]
+    : never
+/** The card shows these in a form of their own. */
+type Unlabelled = 'kind' | 'verdict' | 'summary' | 'findings' | 'severity' | 'location' | 'located'
 
-export const isKey = (key: string): key is Key => key in text.en
+/** A field of an answer. A new field of a contract does not compile until it has a label. */
+export type Named = [Exclude<NamesIn<Envelope>, Unlabelled>, unknown]
+
+export const fieldsOf = (part: object) => Object.entries(part) as Named[]
+
+const isKey = (key: string): key is Key => key in text.en
 
 export function useWords() {
   const t = useText(text)

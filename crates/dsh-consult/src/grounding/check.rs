@@ -1,0 +1,144 @@
+//! The last check on record: in the asker's session, a round or a trial.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use dsh_evidence::event::now_ms;
+use dsh_evidence::record::{Check, CheckStatus, Kind, Round, Trial};
+use dsh_evidence::store::{Entry, Store};
+use dsh_evidence::{Event, EventKind, Home, text};
+
+use crate::packet::Packet;
+
+/// How many stored rounds and trials are searched for a check.
+const RECORDS_SEARCHED: usize = 50;
+
+/// What a check printed.
+#[derive(Debug, Clone, PartialEq)]
+pub struct CheckOutput {
+    pub(super) time_ms: u64,
+    /// The command, where it ran and how it ended.
+    heading: String,
+    output: String,
+}
+
+impl CheckOutput {
+    /// The last command among a session's events that `is_check` takes for a check.
+    pub fn last_of(events: &[Event], is_check: impl Fn(&str) -> bool) -> Option<Self> {
+        let mut commands = HashMap::new();
+        let mut last = None;
+        for event in events {
+            match &event.kind {
+                EventKind::ToolCall(call) => {
+                    let arguments: serde_json::Value =
+                        serde_json::from_str(&call.arguments).unwrap_or_default();
+                    let command = arguments["command"]
+                        .as_str()
+                        .filter(|command| is_check(command));
+                    commands.extend(command.map(|command| (&call.id, command.to_owned())));
+                }
+                // A command that was denied or could not start checked nothing.
+                EventKind::ToolResult(result) if !result.is_error => {
+                    last = commands
+                        .remove(&result.id)
+                        .map(|command| (event.time_ms, command, result))
+                        .or(last);
+                }
+                _ => {}
+            }
+        }
+        let (time_ms, command, result) = last?;
+        let ending = if result.command_failed {
+            "failed"
+        } else {
+            "exited with 0"
+        };
+        Some(Self {
+            time_ms,
+            heading: format!("`{command}` {ending} in the asker's session"),
+            output: result.output.clone(),
+        })
+    }
+
+    pub(super) fn stored(home: &Home, workspace: &Path) -> Option<Self> {
+        let workspace = dunce::canonicalize(workspace).ok()?;
+        let entries = Store::new(home).entries().ok()?;
+        let is_here = |entry: &&Entry| {
+            entry.header().is_ok_and(|header| {
+                workspace.starts_with(&header.repository) && !header.repository.is_empty()
+            })
+        };
+        entries
+            .iter()
+            .take(RECORDS_SEARCHED)
+            .filter(is_here)
+            .find_map(|entry| match entry.kind() {
+                Kind::Round => Self::of_round(&entry.load().ok()?),
+                Kind::Trial => Self::of_trial(&entry.load().ok()?),
+                _ => None,
+            })
+    }
+
+    pub(super) fn add_to(&self, packet: Packet) -> Packet {
+        // In whole minutes, so that identical calls make identical packets.
+        let when = match now_ms().saturating_sub(self.time_ms) / 60_000 {
+            0 => "less than a minute".into(),
+            minutes => text::duration(minutes * 60_000),
+        };
+        let heading = format!(
+            "{}, {when} ago. The files may have changed since.",
+            self.heading
+        );
+        packet
+            .evidence("Latest check on record", heading)
+            .log("Output of that check", &self.output)
+    }
+
+    /// The adopted candidate is what the workspace now holds; without one, the base is.
+    fn of_round(round: &Round) -> Option<Self> {
+        let adopted = round
+            .adoption
+            .as_ref()
+            .and_then(|adoption| round.candidate(&adoption.label));
+        let checks = [
+            adopted.map(|run| (format!("the adopted candidate {}", run.label), &run.check)),
+            Some(("the untouched base".to_owned(), &round.base_check)),
+            round.leader().map(|run| {
+                (
+                    format!("candidate {}, which was not adopted,", run.label),
+                    &run.check,
+                )
+            }),
+        ];
+        checks.into_iter().flatten().find_map(|(what, check)| {
+            let place = format!("{what} of round {}", round.header.id);
+            Self::of(
+                round.procedure.check.as_ref()?,
+                check,
+                &place,
+                round.header.created_ms,
+            )
+        })
+    }
+
+    /// No arm's work reaches the workspace, so the base says most about it.
+    fn of_trial(trial: &Trial) -> Option<Self> {
+        trial.design.tasks.iter().find_map(|task| {
+            let place = format!("the untouched base of trial {}", trial.header.id);
+            Self::of(
+                task.procedure.check.as_ref()?,
+                &task.base_check,
+                &place,
+                trial.header.created_ms,
+            )
+        })
+    }
+
+    fn of(command: &str, check: &Check, place: &str, time_ms: u64) -> Option<Self> {
+        (check.status != CheckStatus::NotRun).then(|| Self {
+            time_ms,
+            heading: format!("`{command}` {} on {place}", check.status),
+            output: check.output.clone(),
+        })
+    }
+}

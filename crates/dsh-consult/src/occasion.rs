@@ -1,0 +1,225 @@
+//! One question on its way to each member: grounded, counted, queued and asked.
+
+use std::sync::{Mutex, PoisonError};
+
+use dsh_evidence::event::now_ms;
+use dsh_evidence::text;
+
+use crate::answer::{Envelope, OutputKind};
+use crate::attempt::{Ask, Attempt};
+use crate::auto::Session;
+use crate::budget::BudgetError;
+use crate::consultant::Consultant;
+use crate::expert::Expert;
+use crate::grounding::Grounding;
+use crate::history::{History, Past};
+use crate::location::locate;
+use crate::outcome::{Consultation, Fault, Source};
+use crate::request::{Caller, Request};
+use crate::role::{Role, given};
+use crate::status::{QUESTION_PREVIEW, Stage, Status};
+
+const RULES: &str = include_str!("prompts/rules.md");
+
+/// What the members of a panel have in common.
+pub(crate) struct Occasion<'a> {
+    consultant: &'a Consultant,
+    request: &'a Request,
+    caller: &'a Caller,
+    source: Source,
+    earlier: Option<Past>,
+    grounding: Grounding,
+    grounding_warnings: Vec<String>,
+}
+
+impl<'a> Occasion<'a> {
+    /// Looks up what the request follows and, for a review, the diff and the last check.
+    pub async fn gather(
+        consultant: &'a Consultant,
+        request: &'a Request,
+        caller: &'a Caller,
+        source: Source,
+        is_review: bool,
+    ) -> Result<Self, String> {
+        let history = History::new(&consultant.home);
+        let earlier = given(&request.follow_up)
+            .map(|id| history.find_own(id, &caller.workspace, caller.session.as_deref()))
+            .transpose()?;
+        let (mut grounding, mut grounding_warnings) = (caller.grounding.clone(), Vec::new());
+        if is_review {
+            let (home, workspace) = (consultant.home.clone(), caller.workspace.clone());
+            let gather = tokio::task::spawn_blocking(move || grounding.complete(&home, &workspace));
+            // After a cancellation, each member reports it.
+            let gathered = caller.cancel.run_until_cancelled(gather).await.transpose();
+            (grounding, grounding_warnings) = gathered
+                .map_err(|error| error.to_string())?
+                .transpose()?
+                .unwrap_or_default();
+        }
+        Ok(Self {
+            consultant,
+            request,
+            caller,
+            source,
+            earlier,
+            grounding,
+            grounding_warnings,
+        })
+    }
+
+    /// One member's consultation. An identical one that is under way is shared.
+    pub async fn consult(&self, role: &Role, expert: &Expert) -> Consultation {
+        let Caller {
+            session, workspace, ..
+        } = self.caller;
+        let key = format!(
+            "{:?}",
+            (
+                session,
+                workspace,
+                role,
+                expert,
+                self.request,
+                &self.grounding
+            )
+        );
+        self.consultant
+            .queue
+            .share(key, self.counted(role, expert))
+            .await
+    }
+
+    /// The same, counted against its session's cap.
+    async fn counted(&self, role: &Role, expert: &Expert) -> Consultation {
+        let consultant = self.consultant;
+        let session = self
+            .caller
+            .session
+            .as_deref()
+            .map(|id| Session::new(&consultant.home, &consultant.settings, id));
+        let reservation = match session.map(|session| session.reserve(role)).transpose() {
+            Ok(reservation) => reservation,
+            Err(BudgetError::State(error)) => {
+                return Consultation::refused(&role.name, Fault::Internal, error);
+            }
+            Err(spent) => {
+                let error = format!("{spent} for this role in this session; go on without it");
+                return Consultation::refused(&role.name, Fault::Budget, error);
+            }
+        };
+        let mut result = self.queued(role, expert).await;
+        let is_free = matches!(result.failure, Some(Fault::Aborted | Fault::Concurrency));
+        let settled = reservation.map(|call| {
+            if is_free {
+                call.refund()
+            } else {
+                call.settle(result.meta.cost_usd)
+            }
+        });
+        result
+            .meta
+            .warnings
+            .extend(settled.and_then(Result::err).map(|error| error.to_string()));
+        result
+    }
+
+    async fn queued(&self, role: &Role, expert: &Expert) -> Consultation {
+        let Occasion {
+            consultant,
+            request,
+            caller,
+            ..
+        } = self;
+        let mut attempt = consultant.attempt(&role.name, expert, self.source);
+        let status = Mutex::new(Status {
+            id: attempt.result.meta.id.clone().unwrap_or_default(),
+            session: caller.session.clone(),
+            role: role.name.clone(),
+            agent: consultant
+                .redactor
+                .mask(&expert.spec.to_string())
+                .into_owned(),
+            stage: Stage::Queued,
+            started_ms: now_ms(),
+            duration_ms: None,
+            used_fallback: false,
+            question: text::one_line(
+                &consultant.redactor.mask(&request.question),
+                QUESTION_PREVIEW,
+            ),
+            answer: None,
+            cost_usd: None,
+        });
+        let show = |change: &dyn Fn(&mut Status)| {
+            let mut status = status.lock().unwrap_or_else(PoisonError::into_inner);
+            change(&mut status);
+            consultant.queue.show(&status);
+        };
+        let stage = |stage: Stage| show(&|status| status.stage = stage);
+        stage(Stage::Queued);
+        let result = match consultant.queue.enter(&caller.cancel).await {
+            Ok(_slot) => {
+                stage(Stage::Running);
+                self.ask(role, expert, &mut attempt, &stage).await;
+                consultant.remember(attempt, &request.question, caller)
+            }
+            Err((fault, error)) => Consultation::refused(&role.name, fault, error),
+        };
+        show(&|status| status.end(&result));
+        result
+    }
+
+    async fn ask(
+        &self,
+        role: &Role,
+        expert: &Expert,
+        attempt: &mut Attempt<'_>,
+        stage: &(dyn Fn(Stage) + Sync),
+    ) {
+        let mut packet = self.request.packet();
+        if let Some(earlier) = &self.earlier {
+            packet = packet
+                .evidence(
+                    "The earlier question that this one follows",
+                    &earlier.question,
+                )
+                .evidence(
+                    "The answer that it got",
+                    earlier.result.answer.as_deref().unwrap_or_default(),
+                );
+        }
+        if role.output == OutputKind::Reviewer {
+            packet = self.grounding.add_to(packet);
+            attempt
+                .result
+                .meta
+                .warnings
+                .clone_from(&self.grounding_warnings);
+        }
+        attempt.result.meta.envelope_kind = Some(role.output);
+        let workspace = &self.caller.workspace;
+        let ask = Ask {
+            expert,
+            workspace,
+            instructions: format!("{}\n\n{}", role.prompt, RULES.trim()),
+            packet,
+            schema: Some(role.output.schema()),
+            read: &|reply| role.output.parse(reply),
+            cancel: &self.caller.cancel,
+        };
+        let Some(mut envelope) = attempt.answer(&ask, stage).await else {
+            return;
+        };
+        if let Envelope::Reviewer(review) = &mut envelope {
+            let changed = self
+                .grounding
+                .diff
+                .as_ref()
+                .map_or(&[][..], |diff| diff.paths());
+            for finding in &mut review.findings {
+                finding.located = Some(locate(workspace, changed, &finding.location).0);
+            }
+        }
+        attempt.accept(&envelope);
+    }
+}
