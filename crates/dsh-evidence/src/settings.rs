@@ -6,6 +6,7 @@
 mod document;
 mod duration;
 mod spelling;
+mod version;
 
 use std::fs::{self, File};
 use std::io::{ErrorKind, Read};
@@ -20,6 +21,7 @@ use serde_json::Value;
 pub use document::Change;
 use document::{Document, split_key};
 pub use duration::TimeLimit;
+pub use version::Version;
 
 use crate::store::{create_private_dir, write_atomically};
 
@@ -161,7 +163,7 @@ impl<T: Serialize + DeserializeOwned + JsonSchema> SettingsFile<T> {
     fn changed(&self, changes: &[(String, Change)]) -> Result<(Document<T>, T), SettingsError> {
         let text = match read_text(&self.path) {
             Err(SettingsError::Io { cause, .. }) if cause.kind() == ErrorKind::NotFound => {
-                String::new()
+                version::first_line::<T>()
             }
             text => text?,
         };

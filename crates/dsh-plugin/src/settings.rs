@@ -7,7 +7,7 @@ use std::sync::Arc;
 use dsh_agent::{AgentFactory, AgentSettings, Environment, LocalAgents, NotReady};
 use dsh_compare::{CompareSettings, Engine};
 use dsh_consult::{ConsultSettings, Consultant};
-use dsh_evidence::settings::{Change, SettingsFile};
+use dsh_evidence::settings::{Change, SettingsFile, Version};
 use dsh_evidence::{Home, Prices};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -17,6 +17,8 @@ use serde::{Deserialize, Serialize};
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Settings {
+    /// The file's format.
+    pub version: Version,
     /// The escalation advisor.
     pub advisor: dsh_advisor::consult::AdvisorSettings,
     /// Rounds and trials.

@@ -7,11 +7,11 @@ use std::sync::Arc;
 
 use anyhow::{Context as _, Result};
 use dsh_agent::Route;
+pub use dsh_agent::process::cancel_on_signal;
 use dsh_compare::{Archive, Engine};
 use dsh_evidence::Home;
 use dsh_plugin::Settings;
 use serde::Serialize;
-use tokio_util::sync::CancellationToken;
 
 use crate::exit::usage;
 use crate::terminal;
@@ -75,29 +75,4 @@ pub fn text_or_stdin(argument: String) -> Result<String> {
         (text, _, false) => Ok(text.into_owned()),
         _ => Err(usage("the text on stdin is not UTF-8; save it as UTF-8")),
     }
-}
-
-/// A token that Ctrl-C, SIGTERM or a closed terminal cancels, in place of ending dshx.
-pub fn cancel_on_signal() -> Result<CancellationToken> {
-    let cancel = CancellationToken::new();
-    #[cfg(unix)]
-    let signals = {
-        use tokio::signal::unix::{SignalKind, signal};
-        [
-            SignalKind::interrupt(),
-            SignalKind::terminate(),
-            SignalKind::hangup(),
-        ]
-        .map(signal)
-    };
-    #[cfg(windows)]
-    let signals = [tokio::signal::windows::ctrl_c()];
-    for signal in signals {
-        let (mut signal, cancel) = (signal?, cancel.clone());
-        tokio::spawn(async move {
-            signal.recv().await;
-            cancel.cancel();
-        });
-    }
-    Ok(cancel)
 }

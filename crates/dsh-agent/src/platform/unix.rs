@@ -131,3 +131,13 @@ pub(crate) fn link(target: &Path, link: &Path) -> io::Result<()> {
 pub(crate) fn make_private(folder: &Path) -> io::Result<()> {
     std::fs::set_permissions(folder, std::os::unix::fs::PermissionsExt::from_mode(0o700))
 }
+
+/// Ctrl-C, SIGTERM and a closed terminal.
+pub(crate) fn stop_signals() -> [io::Result<tokio::signal::unix::Signal>; 3] {
+    use tokio::signal::unix::{SignalKind, signal};
+    [SignalKind::interrupt(), SignalKind::terminate(), SignalKind::hangup()].map(signal)
+}
+
+pub(crate) fn hand_over(command: &mut std::process::Command) -> io::Result<ExitStatus> {
+    Err(std::os::unix::process::CommandExt::exec(command))
+}

@@ -61,3 +61,11 @@ pub(crate) fn link(target: &Path, link: &Path) -> io::Result<()> {
 pub(crate) fn make_private(_folder: &Path) -> io::Result<()> {
     Ok(())
 }
+
+pub(crate) fn stop_signals() -> [io::Result<tokio::signal::windows::CtrlC>; 1] {
+    [tokio::signal::windows::ctrl_c()]
+}
+
+pub(crate) fn hand_over(command: &mut std::process::Command) -> io::Result<ExitStatus> {
+    command.status()
+}

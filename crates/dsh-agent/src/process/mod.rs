@@ -16,6 +16,7 @@
 
 mod excerpt;
 mod lines;
+mod own;
 mod supervise;
 
 use std::ffi::{OsStr, OsString};
@@ -30,6 +31,7 @@ use tokio_util::sync::CancellationToken;
 
 pub use self::excerpt::Excerpt;
 use self::lines::Lines;
+pub use self::own::{cancel_on_signal, hand_over};
 use crate::Environment;
 
 /// The longest line that [`Process::run_lines`] delivers, in bytes.

@@ -57,6 +57,13 @@ impl Archive {
         Ok((round, is_new))
     }
 
+    /// Adopts the first in rank, if it passed the check. Returns the round if it did.
+    pub fn adopt_best(&self, round: &Round) -> Result<Option<Round>> {
+        let best = round.leader().filter(|run| run.passed());
+        let adopted = best.map(|run| self.adopt(&round.header.id, &run.label));
+        Ok(adopted.transpose()?.map(|(round, _)| round))
+    }
+
     /// Takes back a round's adoption, while it is HEAD and unpushed.
     pub fn undo(&self, id: &str) -> Result<Undone> {
         let (lock, mut round) = self.lock_round(id)?;

@@ -92,11 +92,7 @@ impl Entry {
     /// process, but refuses a record that is running.
     pub fn lock(&self) -> Result<Lock, StoreError> {
         let path = self.folder.join(LOCK);
-        let mut options = File::options();
-        options.create(true).append(true);
-        #[cfg(unix)]
-        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-        let file = options.open(&path).map_err(io_error(&path))?;
+        let file = super::file::open_private(&path).map_err(io_error(&path))?;
         if self
             .header()
             .is_ok_and(|header| header.state == State::Running)

@@ -80,19 +80,14 @@ pub async fn run(context: &Context, args: Args) -> Result<Exit> {
     let mut round = live.finish().await?;
 
     let mut refusal = None;
-    let best = round
-        .leader()
-        .filter(|run| run.passed())
-        .map(|run| run.label.clone());
-    match best.filter(|_| !interrupted.is_cancelled()) {
-        Some(label) if args.adopt_best => match context.archive().adopt(&round.header.id, &label) {
-            Ok((adopted, _)) => round = adopted,
+    if args.adopt_best && interrupted.is_cancelled() {
+        terminal::note("Nothing was adopted: the round was stopped.");
+    } else if args.adopt_best {
+        match context.archive().adopt_best(&round) {
+            Ok(Some(adopted)) => round = adopted,
+            Ok(None) => terminal::note("Nothing was adopted: no candidate passed."),
             Err(error) => refusal = Some(error),
-        },
-        None if args.adopt_best => {
-            terminal::note("Nothing was adopted: no candidate passed, or the round was stopped.")
         }
-        _ => {}
     }
     context.emit(&round, || view::round(&round))?;
     match refusal {

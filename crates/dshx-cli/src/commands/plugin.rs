@@ -71,7 +71,10 @@ pub async fn run(
             )?;
         }
         Action::Web { arguments } => {
-            return hand_over(profile()?.launcher(&arguments)?).context("cannot start DSH");
+            let ended = dsh_agent::process::hand_over(&mut profile()?.launcher(&arguments)?);
+            if !ended.context("cannot start DSH")?.success() {
+                return Ok(Exit::Failed);
+            }
         }
         Action::Serve => {
             let (input, output) = (tokio::io::stdin(), tokio::io::stdout());
@@ -79,16 +82,4 @@ pub async fn run(
         }
     }
     Ok(Exit::Done)
-}
-
-/// Becomes the command where the system can, so that signals reach it directly.
-fn hand_over(mut command: std::process::Command) -> std::io::Result<Exit> {
-    #[cfg(unix)]
-    return Err(std::os::unix::process::CommandExt::exec(&mut command));
-    #[cfg(not(unix))]
-    Ok(if command.status()?.success() {
-        Exit::Done
-    } else {
-        Exit::Failed
-    })
 }

@@ -2,6 +2,7 @@
 
 mod advisor;
 mod completions;
+mod config;
 mod consult;
 #[cfg(unix)]
 mod dsh;

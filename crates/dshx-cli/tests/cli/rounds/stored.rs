@@ -140,3 +140,33 @@ fn a_damaged_or_newer_record_is_named_and_hides_no_other() {
 
     assert_eq!(each(&listed.json(), "/id"), [ids[2].clone()]);
 }
+
+/// Every value of `old` is in `new`, which may have more.
+fn assert_holds(new: &Value, old: &Value, at: &str) {
+    match old {
+        Value::Object(fields) => fields
+            .iter()
+            .for_each(|(name, field)| assert_holds(&new[name], field, &format!("{at}/{name}"))),
+        Value::Array(items) if !items.is_empty() => (0..items.len())
+            .for_each(|index| assert_holds(&new[index], &items[index], &format!("{at}/{index}"))),
+        _ => assert_eq!(new, old, "{at}"),
+    }
+}
+
+#[test]
+fn a_round_of_version_1_opens_whole() {
+    // Frozen: every later release must read it.
+    let sample = include_str!("../samples/round-v1.json");
+    let stored: Value = serde_json::from_str(sample).unwrap();
+    let id = stored["id"].as_str().unwrap();
+    let user = User::new();
+    let name = format!("dshx/records/{}-round-{id}", stored["created_ms"]);
+    let folder = user.home.dsh_home().join(name);
+    fs::create_dir_all(&folder).unwrap();
+    fs::write(folder.join("record.json"), sample).unwrap();
+
+    let shown = user.dshx(&["show", id, "--json"]).exits(0).json();
+
+    assert_holds(&shown, &stored, "");
+    assert_eq!(user.states(), ["adopted"]);
+}
