@@ -1,20 +1,26 @@
-//! A thousand seeded faults. `DSHX_FAULT_SEEDS=3..5` runs only those batches of fifty.
+//! A thousand seeded faults, in batches of fifty that each have a repository of their own.
+//! `DSHX_FAULT_SEEDS=3..5` runs only those batches.
 
 use std::collections::BTreeMap;
-use std::panic;
+use std::path::Path;
+use std::sync::Mutex;
+use std::{panic, thread};
 
 use anyhow::{Context, Result, ensure};
-use dshx_testkit::faults::Fault::{self, Crowd, FullDisk, Kill, Meanwhile};
+use dshx_testkit::faults::Fault::{self, Crowd, FullDisk, Kill, KillDsh, KillSidecar, Meanwhile};
 use dshx_testkit::faults::Injector;
 use dshx_testkit::faults::Target::{Adoption, Round, Trial, Undo};
 
 use crate::measure;
 
-const BATCH: [(Fault, usize); 10] = [
-    (Kill(Round), 10),
-    (Kill(Adoption), 10),
-    (Kill(Undo), 8),
+/// One more kills DSH, which takes seconds to start.
+const BATCH: [(Fault, usize); 12] = [
+    (Kill(Round), 8),
+    (Kill(Adoption), 8),
+    (Kill(Undo), 6),
     (Kill(Trial), 5),
+    (KillSidecar(Adoption), 3),
+    (KillSidecar(Undo), 2),
     (FullDisk(Round), 4),
     (FullDisk(Adoption), 4),
     (FullDisk(Undo), 3),
@@ -23,30 +29,32 @@ const BATCH: [(Fault, usize); 10] = [
     (Crowd, 1),
 ];
 
+/// Much of a batch is waiting for killed agents to end.
+const BATCHES_AT_ONCE: usize = 4;
+
 pub fn run() -> Result<()> {
     let dshx = measure::dshx()?;
     let seeds = std::env::var("DSHX_FAULT_SEEDS").unwrap_or_else(|_| "0..20".to_owned());
     let (first, end) = seeds
         .split_once("..")
         .context("DSHX_FAULT_SEEDS must be FIRST..END")?;
-    let mut counts = BTreeMap::<Fault, usize>::new();
-    let mut broken = Vec::new();
-    for seed in first.parse()?..end.parse()? {
-        let batch = panic::catch_unwind(|| {
-            let mut faults: Vec<_> = BATCH
-                .iter()
-                .flat_map(|&(fault, times)| std::iter::repeat_n(fault, times))
-                .collect();
-            fastrand::Rng::with_seed(seed).shuffle(&mut faults);
-            let mut injector = Injector::new(&dshx, seed);
-            if !injector.has_own_disk() {
-                println!(
-                    "seed {seed}: no tmpfs could be mounted, so a limit on file size stands in for a full disk"
-                );
-            }
-            faults.into_iter().for_each(|fault| injector.inject(fault));
-            injector.finish()
-        });
+    let seeds = Mutex::new(first.parse::<u64>()?..end.parse()?);
+    let work = || {
+        std::iter::from_fn(|| seeds.lock().ok()?.next())
+            .map(|seed| (seed, panic::catch_unwind(|| batch(&dshx, seed))))
+            .collect::<Vec<_>>()
+    };
+    let batches: Vec<_> = thread::scope(|scope| {
+        let workers = [(); BATCHES_AT_ONCE].map(|()| scope.spawn(work));
+        workers
+            .into_iter()
+            .flat_map(|it| it.join())
+            .flatten()
+            .collect()
+    });
+
+    let (mut counts, mut broken) = (BTreeMap::<Fault, usize>::new(), Vec::new());
+    for (seed, batch) in batches {
         match batch {
             Ok(landed) => landed
                 .into_iter()
@@ -63,4 +71,23 @@ pub fn run() -> Result<()> {
         "a promise was broken with the seeds {broken:?}"
     );
     Ok(())
+}
+
+fn batch(dshx: &Path, seed: u64) -> BTreeMap<Fault, usize> {
+    let mut faults: Vec<_> = BATCH
+        .iter()
+        .flat_map(|&(fault, times)| std::iter::repeat_n(fault, times))
+        .collect();
+    faults.push(KillDsh(if seed.is_multiple_of(2) { Round } else { Trial }));
+    fastrand::Rng::with_seed(seed).shuffle(&mut faults);
+    let mut injector = Injector::new(dshx, seed);
+    if !injector.has_own_disk() {
+        println!(
+            "seed {seed}: no tmpfs could be mounted, so a limit on file size stands in for a full disk"
+        );
+    }
+    faults.into_iter().for_each(|fault| injector.inject(fault));
+    let landed = injector.finish();
+    eprintln!("seed {seed}: nothing lost");
+    landed
 }

@@ -108,6 +108,9 @@ impl Runner {
                 self.work(&mut job, &tree, &observer).await;
                 let tree = self.capture(&mut job, tree, &observer).await;
                 self.check(&mut job, &tree, &observer).await;
+                if tree.is_disk_full() {
+                    blame_full_disk(&mut job.run);
+                }
                 self.let_go(tree, &mut job.run).await;
             }
             Err(failure) => {
@@ -229,6 +232,20 @@ impl Runner {
                 "its tree holds work that no capture has, and is kept at {root}"
             ));
         }
+    }
+}
+
+/// What failed on a full disk says nothing about the agent, and what passed may be cut short.
+fn blame_full_disk(run: &mut Run) {
+    let has_lost = match &run.failure {
+        Some(failure) => failure.kind == FailureKind::Agent,
+        None => run.check.status == CheckStatus::Failed,
+    };
+    let message = "the disk is full where its tree is; free some space and run it again";
+    if has_lost {
+        run.failure = Some(Failure::new(FailureKind::Harness, message));
+    } else {
+        run.warnings.push(message.into());
     }
 }
 

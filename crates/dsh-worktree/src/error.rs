@@ -6,6 +6,9 @@ use crate::{CommitId, RepoPath};
 /// The result of any call in this crate.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
+/// Ends the message of a git command that failed on a full disk.
+pub(crate) const DISK_FULL: &str = " (the disk is full)";
+
 /// What went wrong. [`Error::hint`] gives the way out.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -170,9 +173,20 @@ impl Error {
             Self::NotHead { commit } | Self::Pushed { commit, .. } => {
                 return Some(format!("take it back with `git revert {}`", commit.short()));
             }
+            _ if self.is_disk_full() => "free some space, and try again",
             _ => return None,
         };
         Some(text.to_owned())
+    }
+
+    fn is_disk_full(&self) -> bool {
+        match self {
+            Self::Git { message, .. } => message.ends_with(DISK_FULL),
+            Self::Io { cause, .. } | Self::Output(cause) => {
+                cause.kind() == io::ErrorKind::StorageFull
+            }
+            _ => false,
+        }
     }
 
     /// All the files that the error is about; the message names the first twenty.

@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use bstr::ByteSlice;
 
-use crate::error::At;
+use crate::error::{At, DISK_FULL};
 use crate::{Error, Result, platform};
 
 /// The variables that tie git to one repository, as `git rev-parse --local-env-vars` lists them.
@@ -328,8 +328,10 @@ impl Call {
                     .replace("fatal: ", "")
                     .replace("error: ", "");
                 // Git often says only "unable to write".
-                if platform::is_disk_full(&folder) && !message.contains("No space left") {
-                    message += " (the disk is full)";
+                let git_dir = self.command.get_envs().find(|(name, _)| *name == "GIT_DIR");
+                let git_dir = git_dir.and_then(|(_, value)| value).map(Path::new);
+                if platform::is_disk_full(&folder) || git_dir.is_some_and(platform::is_disk_full) {
+                    message += DISK_FULL;
                 }
                 Error::Git {
                     command: self

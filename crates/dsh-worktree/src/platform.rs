@@ -51,7 +51,8 @@ mod imp {
 
     pub(crate) fn is_disk_full(folder: &Path) -> bool {
         rustix::fs::statvfs(folder).is_ok_and(|disk| {
-            disk.f_blocks > 0 && disk.f_bavail.saturating_mul(disk.f_frsize) < 1 << 20
+            (disk.f_blocks > 0 && disk.f_bavail.saturating_mul(disk.f_frsize) < 1 << 20)
+                || (disk.f_files > 0 && disk.f_favail < 64)
         })
     }
 

@@ -69,30 +69,17 @@ impl Pool {
 
     /// Deletes the trees of killed processes, and says how many.
     pub fn sweep(&self) -> Result<usize> {
-        let mut removed = 0;
-        for name in self.names("busy")? {
-            let path = self.folder.join("busy").join(&name);
-            let (folder, lock_file) = (path.with_extension(""), path.with_extension("lock"));
-            let is_kept = || path.with_extension("kept").exists();
-            // A new lock file is unlocked for an instant, before its folder exists.
-            let age = || fs::metadata(&path).ok()?.modified().ok()?.elapsed().ok();
-            let is_stray = path != folder
-                && !folder.exists()
-                && age().is_some_and(|age| age > Duration::from_secs(60));
-            if !is_stray && (path != folder || is_kept()) {
-                continue;
-            }
-            let lock = files::unless_absent(File::open(&lock_file)).at(&lock_file)?;
-            if lock.as_ref().is_some_and(|lock| lock.try_lock().is_err())
-                || (!is_stray && is_kept())
-            {
-                continue;
-            }
-            removed += usize::from(folder.exists());
-            files::remove(&path)?;
-            files::remove(&lock_file)?;
-        }
-        Ok(removed)
+        // One that cannot be deleted must not keep the others there.
+        let busy = self.folder.join("busy");
+        let names = self.names("busy")?;
+        let results: Vec<_> = names
+            .iter()
+            .map(|name| remove_abandoned(&busy.join(name)))
+            .collect();
+        results
+            .into_iter()
+            .map(|removed| removed.map(usize::from))
+            .sum()
     }
 
     /// Deletes all trees that are neither in use nor kept, and says how many.
@@ -153,9 +140,7 @@ impl Pool {
         if !rules.exists() {
             files::write_whole(&rules, "*\n")?;
         }
-        let folder = dunce::canonicalize(&busy)
-            .at(&busy)?
-            .join(format!("{:012x}", fastrand::u64(..1 << 48)));
+        let folder = dunce::canonicalize(&busy).at(&busy)?.join(random_name());
         let lock_file = folder.with_extension("lock");
         let lock = files::open_lock(&lock_file)?;
         lock.lock().at(&lock_file)?;
@@ -178,15 +163,44 @@ impl Pool {
     }
 
     fn trim(&self, capacity: usize) -> Result<usize> {
-        let mut removed = 0;
+        let (mut removed, busy) = (0, self.folder.join("busy"));
         for name in self.names("idle")?.iter().rev().skip(capacity) {
-            if let Some(slot) = self.claim(name)? {
-                files::remove(&slot.folder)?;
+            platform::create_private_dir(&busy).at(&busy)?;
+            // Without a lock file it is as if abandoned, and a full disk needs no room for one.
+            let doomed = busy.join(random_name());
+            if fs::rename(self.folder.join("idle").join(name), &doomed).is_ok() {
+                files::remove(&doomed)?;
                 removed += 1;
             }
         }
         Ok(removed)
     }
+}
+
+fn random_name() -> String {
+    format!("{:012x}", fastrand::u64(..1 << 48))
+}
+
+/// Deletes an entry of `busy/` that no process owns, and says whether it was a tree.
+fn remove_abandoned(path: &Path) -> Result<bool> {
+    let (folder, lock_file) = (path.with_extension(""), path.with_extension("lock"));
+    let is_kept = || path.with_extension("kept").exists();
+    // A new lock file is unlocked for an instant, before its folder exists.
+    let age = || fs::metadata(path).ok()?.modified().ok()?.elapsed().ok();
+    let is_stray = path != folder
+        && !folder.exists()
+        && age().is_some_and(|age| age > Duration::from_secs(60));
+    if !is_stray && (path != folder || is_kept()) {
+        return Ok(false);
+    }
+    let lock = files::unless_absent(File::open(&lock_file)).at(&lock_file)?;
+    if lock.as_ref().is_some_and(|lock| lock.try_lock().is_err()) || (!is_stray && is_kept()) {
+        return Ok(false);
+    }
+    let was_tree = folder.exists();
+    files::remove(path)?;
+    files::remove(&lock_file)?;
+    Ok(was_tree)
 }
 
 /// A busy folder that this process owns. Dropping it deletes what is still there.

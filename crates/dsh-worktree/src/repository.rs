@@ -148,7 +148,7 @@ impl Repository {
         known: &CommitId,
         mut build: impl FnMut() -> Result<CommitId>,
     ) -> Result<CommitId> {
-        const ATTEMPTS: u32 = 8;
+        const ATTEMPTS: u32 = 40;
         let mut attempt = 1;
         loop {
             let collecting = self.is_collecting();
@@ -159,7 +159,7 @@ impl Repository {
                     if attempt == 1
                         || (attempt < ATTEMPTS && (collecting || self.is_collecting())) =>
                 {
-                    thread::sleep(Duration::from_millis(10 << attempt));
+                    thread::sleep(Duration::from_millis(10 << attempt.min(5)));
                     attempt += 1;
                 }
                 result => return result,
@@ -170,10 +170,11 @@ impl Repository {
     fn pin_once(&self, name: &str, known: &CommitId, commit: &CommitId) -> Result<()> {
         let git = self.git();
         let range = format!("{commit}\n^{known}\n");
-        // A running gc leaves alone a pack that is newer than its list of packs.
+        // A running gc deletes the packs that it listed at its start, by name, and spares others.
         let pack = || {
+            let name = format!("pack/pack-{:x}", fastrand::u32(..));
             git.call(["pack-objects", "-q", "--revs"])
-                .arg(self.objects().join("pack/pack"))
+                .arg(self.objects().join(name))
                 .input(&*range)
                 .run()
         };

@@ -149,6 +149,16 @@ impl Workspace {
 
     /// The staged, edited and untracked files of the whole repository.
     pub fn dirty_files(&self) -> Result<Vec<RepoPath>> {
+        let paths = self.status()?;
+        if paths.is_empty() || !self.repository.mutex().exists() {
+            return Ok(paths);
+        }
+        // They may be those of an adoption that is half-way.
+        let _lock = self.lock_and_recover()?;
+        self.status()
+    }
+
+    fn status(&self) -> Result<Vec<RepoPath>> {
         let options = [
             "--porcelain",
             "-z",
@@ -185,6 +195,21 @@ impl Workspace {
     ///
     /// Untracked repositories inside the workspace are left out.
     pub fn dirty_base(&self, id: &str) -> Result<Base> {
+        // Files of one commit under the HEAD of another would pass for uncommitted work. The lock
+        // keeps adoptions out; a commit or switch of the user's shows afterwards.
+        const RETRIES: usize = 3;
+        let _lock = self.lock_and_recover()?;
+        for _ in 0..RETRIES {
+            let head = self.head()?;
+            let base = self.snapshot(id);
+            if self.head()? == head {
+                return base;
+            }
+        }
+        self.snapshot(id)
+    }
+
+    fn snapshot(&self, id: &str) -> Result<Base> {
         self.require_idle()?;
         let mut base = self.base(id, "HEAD")?;
         let head = base.commit.clone();

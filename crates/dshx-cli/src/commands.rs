@@ -59,6 +59,13 @@ pub enum Command {
 
 impl Command {
     pub async fn run(self, context: &Context) -> Result<Exit> {
+        let archive = context.archive();
+        match self {
+            // DSH gives its sidecar only seconds to answer, and a shell is waiting for its prompt.
+            Self::Plugin(_) => drop(std::thread::spawn(move || archive.recover())),
+            Self::Completions(_) => {}
+            _ => archive.recover(),
+        }
         match self {
             Self::Compare(args) => compare::run(context, *args).await,
             Self::Adopt(args) => adopt::run(context, args),

@@ -7,10 +7,26 @@ use dsh_evidence::redact::Redactor;
 use dsh_evidence::store::{Entry, Lock, StoreError};
 use dsh_worktree::Workspace;
 
-use super::{commit_id, repository};
+use super::{Archive, commit_id, repository};
+use crate::engine::pool;
 use crate::error::Result;
 use crate::round::rank;
 use crate::runner::{changes_for_display, with_secrets_of};
+
+impl Archive {
+    /// Finishes the adoptions and undos of killed processes, and deletes their trees, which may
+    /// hold copied secrets. It reads no record when there are none.
+    ///
+    /// What cannot be mended now stays for the next call; a command on that round tells why.
+    pub fn recover(&self) {
+        for entry in self.store.entries().unwrap_or_default() {
+            if is_changing(&entry) {
+                let _ = load(&entry);
+            }
+        }
+        let _ = pool(&self.home).sweep();
+    }
+}
 
 /// Present from before an adoption or undo touches git until the record has caught up.
 fn marker(entry: &Entry) -> PathBuf {
@@ -52,7 +68,8 @@ pub(super) fn load(entry: &Entry) -> Result<Round> {
 
 pub(super) fn load_locked(lock: &Lock) -> Result<Round> {
     let mut round: Round = lock.entry().load()?;
-    let was_interrupted = round.header.state == State::Running;
+    // Also a second time: the git of a killed dshx may pin a capture after the first.
+    let was_interrupted = matches!(round.header.state, State::Running | State::Interrupted);
     if was_interrupted {
         close_runs(&mut round);
     }

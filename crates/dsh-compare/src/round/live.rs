@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use dsh_agent::CancellationToken;
 use dsh_evidence::record::{Phase, Round, Run, State};
-use dsh_evidence::store::Lock;
+use dsh_evidence::store::{Lock, StoreError};
 use futures_util::future::join_all;
 use tokio::sync::watch;
 use tokio::task::JoinHandle;
@@ -136,7 +136,7 @@ impl Driver {
             ..
         } = self;
         let round = blocking(move || {
-            lock.save(&round)?;
+            lock.save(&round).map_err(|error| unsaved(&round, &error))?;
             drop(lock);
             if let Err(error) = engine.archive().prune(engine.settings.keep_records) {
                 round
@@ -201,4 +201,22 @@ impl Driver {
         round.copied = self.runner.copied_files();
         round
     }
+}
+
+/// No record names the kept trees, so this must.
+fn unsaved(round: &Round, error: &StoreError) -> Error {
+    let mut text = format!(
+        "the round ran, but its results could not be saved: {error}\n\
+         hint: what was captured stays adoptable; fix the cause, then see `dshx show {}`",
+        round.header.id
+    );
+    for run in &round.candidates {
+        if let Some(root) = &run.tree {
+            text += &format!(
+                "\nhint: until `dshx clean`, the files of {} are in {root}",
+                run.label
+            );
+        }
+    }
+    Error::Refused(text)
 }

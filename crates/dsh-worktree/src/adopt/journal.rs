@@ -98,9 +98,9 @@ impl Workspace {
         Ok(())
     }
 
-    pub(super) fn lock_and_recover(&self) -> Result<File> {
+    pub(crate) fn lock_and_recover(&self) -> Result<File> {
         let lock = self.lock()?;
-        Journal::of(self).settle()?;
+        Journal::of(self).settle(&lock)?;
         Ok(lock)
     }
 }
@@ -194,14 +194,14 @@ impl<'a> Journal<'a> {
     }
 
     /// Completes each transition that moved HEAD, and removes all traces.
-    pub(super) fn settle(&self) -> Result<()> {
+    pub(super) fn settle(&self, mutex: &File) -> Result<()> {
         let top = Self::of(self.workspace).folder;
         for (name, _) in files::children(&top, &RepoPath::default())? {
             Self {
                 workspace: self.workspace,
                 folder: name.under(&top),
             }
-            .complete()?;
+            .complete(mutex)?;
         }
         if self.holds_index_lock() {
             files::remove(&self.index_lock())?;
@@ -211,15 +211,16 @@ impl<'a> Journal<'a> {
         Ok(())
     }
 
-    fn complete(&self) -> Result<()> {
+    fn complete(&self, mutex: &File) -> Result<()> {
         let Some(plan) = self.read_plan()? else {
             return Ok(());
         };
         let workspace = self.workspace;
+        // `git switch -c` ignores the index lock, but no command that changes files does.
         let moved = workspace
             .head()?
             .is_some_and(|head| head.as_str() == plan.target)
-            && workspace.branch()? == plan.branch;
+            && (self.holds_index_lock() || workspace.branch()? == plan.branch);
         let updated = if moved {
             self.install_index()
                 .and_then(|()| self.install_files(&plan))
@@ -239,6 +240,7 @@ impl<'a> Journal<'a> {
             workspace
                 .git()
                 .call(["update-index", "-q", "--ignore-submodules", "--refresh"])
+                .holding(mutex)
                 .run()
                 .ok();
         }

@@ -66,7 +66,7 @@ impl Workspace {
             };
             let outcome = locked.and_then(|()| self.attempt(lock, &journal, &plan));
             // However far it came, this finishes it or clears it away.
-            let settled = journal.settle();
+            let settled = journal.settle(lock);
             match outcome {
                 Ok(Some(target)) => return settled.map(|()| target),
                 Ok(None) => settled?,

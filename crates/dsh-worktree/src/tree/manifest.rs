@@ -182,3 +182,24 @@ fn walk(root: &Path, mut visit: impl FnMut(&RepoPath, &Metadata) -> bool) -> Res
     }
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn format_1_is_read_and_another_is_not() {
+        let sample = |version: &str| {
+            let stamp = [0o644_u64, 2, 3, 4, 5].map(u64::to_le_bytes);
+            let head = format!("dshx manifest {version}\nsrc/a\0\0");
+            [head.as_bytes(), stamp.as_flattened()].concat()
+        };
+        let expected = Item {
+            is_folder: false,
+            stamp: [0o644, 2, 3, 4, 5],
+        };
+        let manifest = Manifest::parse(&sample("1")).unwrap();
+        assert_eq!(manifest.items, [("src/a".into(), expected)].into());
+        assert!(Manifest::parse(&sample("2")).is_none());
+    }
+}

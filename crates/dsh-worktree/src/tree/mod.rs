@@ -61,6 +61,11 @@ impl Tree {
         &self.folder
     }
 
+    /// Whether its disk has next to no room left. Always false on Windows.
+    pub fn is_disk_full(&self) -> bool {
+        platform::is_disk_full(&self.root)
+    }
+
     /// Removes all that came after the checkout and returns the tree to its pool.
     ///
     /// A tree is kept instead, and its root returned, if it holds work that could not be captured.

@@ -120,6 +120,11 @@ fn a_conflict_names_its_files() {
 fn ignored_and_untracked_files_are_never_replaced() {
     for (mine, theirs, named) in [
         ("echo mine > .env", "echo x > .env", ".env"),
+        (
+            "echo mine > .env; echo 2 > b.txt; git commit -qam Moved",
+            "echo x > .env",
+            ".env",
+        ),
         ("mkdir out; echo mine > out/x", "echo x > out", "out/x"),
         ("echo mine > out", "mkdir out; echo x > out/x", "out"),
         (

@@ -109,6 +109,14 @@ fn a_working_tree_encoding_is_applied() {
 }
 
 #[test]
+fn an_expanded_ident_is_stored_collapsed() {
+    let project = Project::new("echo 'a.txt ident' > .gitattributes; echo '$Id$' > a.txt");
+    project.sh("rm a.txt; git checkout -q a.txt; grep -q 'Id: ' a.txt");
+    let capture = project.capture("grep -q 'Id: ' a.txt; echo more >> a.txt");
+    assert_eq!(project.show(&capture, "a.txt"), "$Id$\nmore");
+}
+
+#[test]
 fn line_endings_follow_autocrlf() {
     let project = Project::new("");
     project.sh("git config core.autocrlf true; rm -r *; git checkout -q .");

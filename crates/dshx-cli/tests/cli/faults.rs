@@ -25,6 +25,30 @@ fn nothing_is_lost_when_an_adoption_or_undo_is_killed() {
 }
 
 #[test]
+fn nothing_is_lost_when_the_sidecar_is_killed_in_an_adoption_or_undo() {
+    survives(
+        6,
+        &[Target::Adoption, Target::Undo].map(Fault::KillSidecar),
+        2,
+    );
+}
+
+#[test]
+fn a_trial_resumes_after_a_kill_or_a_full_disk() {
+    survives(
+        4,
+        &[Fault::Kill(Target::Trial), Fault::FullDisk(Target::Trial)],
+        2,
+    );
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_killed_dsh_costs_only_its_own_candidate() {
+    survives(7, &[Fault::KillDsh(Target::Round)], 1);
+}
+
+#[test]
 fn nothing_is_lost_on_a_full_disk() {
     survives(
         3,

@@ -3,8 +3,9 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
+use super::sidecar::Sidecar;
 use super::world::World;
 
 /// Any git command can find a lock taken for a moment; the user then types it again.
@@ -18,24 +19,41 @@ pub(super) fn run(world: &mut World, rounds: usize, adoptions: usize) -> bool {
     world.rehearsal = None;
     let world = &*world;
     let own_work = world.sh(OWN_WORK);
+    let sidecar = &Sidecar::start(world);
+    // Every other round and adoption is the sidecar's.
+    let compare = |name: &str, number: usize, options: &[&str]| {
+        let file = format!("{name}-{tag}-{number}");
+        let round = match number % 2 {
+            0 => compare(world, &file, options),
+            _ => sidecar.compare(&file),
+        };
+        for candidate in round["candidates"].as_array().expect("candidates") {
+            assert_eq!(candidate["outcome"], "completed", "{candidate}");
+        }
+        round["id"].as_str().expect("an id").to_owned()
+    };
+    let adopt = |number: usize, id: &str| match number % 2 {
+        0 => world.dshx(&["adopt", id, "a"]),
+        _ => {
+            let decision = json!({ "kind": "adopt", "label": "a" });
+            sidecar.result(sidecar.decide(&format!("ready-{tag}-{number}"), decision))
+        }
+    };
     // A round refuses uncommitted work unless it may commit it, so the user puts it away at first.
     world.sh("git stash -qu");
     let ready: Vec<_> = (0..adoptions)
-        .map(|number| compare(world, &format!("ready-{tag}-{number}"), &[]))
+        .map(|number| compare("ready", number, &[]))
         .collect();
     world.sh("git stash pop -q --index");
 
     let is_over = AtomicBool::new(false);
     let (results, laps) = thread::scope(|scope| {
         let user = scope.spawn(|| meddle(world, tag, &is_over));
-        let adopting: Vec<_> = ready
-            .iter()
-            .map(|id| scope.spawn(move || world.dshx(&["adopt", id, "a"])))
+        let adopting: Vec<_> = (ready.iter().enumerate())
+            .map(|(number, id)| scope.spawn(move || adopt(number, id)))
             .collect();
         let comparing: Vec<_> = (0..rounds)
-            .map(|number| {
-                scope.spawn(move || compare(world, &format!("busy-{tag}-{number}"), &["--dirty"]))
-            })
+            .map(|number| scope.spawn(move || compare("busy", number, &["--dirty"])))
             .collect();
         let adopted: Vec<_> = adopting.into_iter().map(|thread| thread.join()).collect();
         let compared: Vec<_> = comparing.into_iter().map(|thread| thread.join()).collect();
@@ -48,12 +66,15 @@ pub(super) fn run(world: &mut World, rounds: usize, adoptions: usize) -> bool {
 
     world.sh("git gc -q --prune=now");
     for (number, adoption) in results.0.into_iter().enumerate() {
-        let adoption: Value = adoption.expect("the adoption succeeds");
-        assert_ne!(
-            world.sh(&format!("git branch --contains {}", adoption["commit"])),
-            ""
-        );
-        assert_eq!(world.sh(&format!("cat ready-{tag}-{number}")), "a");
+        adoption.expect("the adoption succeeds");
+        let commit = &world.dshx(&["show", &ready[number]])["adoption"]["commit"];
+        assert_ne!(world.sh(&format!("git branch --contains {commit}")), "");
+        // A switch can leave the commit behind on the earlier branch, but never half of it.
+        let file = format!("ready-{tag}-{number}");
+        assert_eq!(world.sh(&format!("git show {commit}:{file}")), "a");
+        world.sh(&format!(
+            "if git merge-base --is-ancestor {commit} HEAD; then test -s {file}; git diff --exit-code HEAD -- {file}; fi"
+        ));
     }
     assert_eq!(
         world.sh(&format!(
@@ -75,14 +96,10 @@ pub(super) fn run(world: &mut World, rounds: usize, adoptions: usize) -> bool {
     true
 }
 
-/// A round in which each candidate writes its label to `file`. Returns its id.
-fn compare(world: &World, file: &str, options: &[&str]) -> String {
+/// A round in which each candidate writes its label to `file`.
+fn compare(world: &World, file: &str, options: &[&str]) -> Value {
     let [a, b] = ["a", "b"].map(|label| format!("cmd:echo {label} > {file}"));
-    let round = world.dshx(&[&["compare", "Work", "-a", &a, "-a", &b], options].concat());
-    for candidate in round["candidates"].as_array().expect("candidates") {
-        assert_eq!(candidate["outcome"], "completed", "{candidate}");
-    }
-    round["id"].as_str().expect("an id").to_owned()
+    world.dshx(&[&["compare", "Work", "-a", &a, "-a", &b], options].concat())
 }
 
 /// Commits, switches branch and collects garbage until the others are done. Returns the laps.

@@ -5,7 +5,10 @@
 //! must need no help. A broken promise panics. The seed fixes the choices, but not the timing.
 
 mod crowd;
+mod disk;
 mod scenarios;
+mod sidecar;
+mod strike;
 mod world;
 
 use std::collections::BTreeMap;
@@ -31,11 +34,15 @@ pub enum Target {
 pub enum Fault {
     /// SIGKILL, for dshx or its process group, at some point of the command.
     Kill(Target),
-    /// The disk under the repository and the DSH home has only a little room left.
+    /// SIGKILL for the real DSH that is a candidate of a round or an arm of a trial.
+    KillDsh(Target),
+    /// During an adoption or undo in a chat, SIGKILL for the sidecar, or the end of its input.
+    KillSidecar(Target),
+    /// The disk of the repository, of the DSH home or of both has room for few more pages or files.
     FullDisk(Target),
     /// During a round, the user commits, switches branch and runs `git gc --prune=now`.
     Meanwhile,
-    /// Eight rounds and two adoptions at once, while the user does the same.
+    /// Eight rounds and two adoptions at once, half of them in a sidecar, while the user does the same.
     Crowd,
 }
 
@@ -56,13 +63,16 @@ impl Injector {
 
     /// Whether the disk is a real small one. Otherwise a limit on file size stands in for it.
     pub fn has_own_disk(&self) -> bool {
-        self.world.has_own_disk()
+        self.world.disks.are_mounted()
     }
 
     /// Injects `fault` until it lands, since a command can outrun a kill or fit on the disk.
     pub fn inject(&mut self, fault: Fault) {
         let landed = (0..50).any(|_| match fault {
-            Fault::Kill(target) | Fault::FullDisk(target) => match target {
+            Fault::Kill(target)
+            | Fault::KillDsh(target)
+            | Fault::KillSidecar(target)
+            | Fault::FullDisk(target) => match target {
                 Target::Round => scenarios::round(&mut self.world, fault),
                 Target::Adoption => scenarios::adoption(&mut self.world, fault),
                 Target::Undo => scenarios::undo(&mut self.world, fault),
@@ -75,8 +85,22 @@ impl Injector {
         *self.landed.entry(fault).or_default() += 1;
     }
 
-    /// Checks that `dshx clean --all` leaves nothing behind, and returns the count of each fault.
-    pub fn finish(self) -> BTreeMap<Fault, usize> {
+    /// Checks that cleaning leaves nothing behind, and returns the count of each fault.
+    pub fn finish(mut self) -> BTreeMap<Fault, usize> {
+        // It is the way out of a full disk, so it must work on one.
+        let is_real = self.has_own_disk();
+        let squeeze = if is_real {
+            self.world.disks.squeeze(&mut self.world.random, 0)
+        } else {
+            String::new()
+        };
+        let cleaned = self
+            .world
+            .command(&squeeze, &["clean"])
+            .output()
+            .expect("dshx starts");
+        assert!(cleaned.status.success(), "{cleaned:?}");
+        self.world.sh(&self.world.disks.relieve());
         self.world.dshx(&["clean", "--all"]);
         let left = self.world.sh("git for-each-ref refs/dshx; find \"$DSH_HOME\" -name tree -prune; find .git -name 'dshx-journal'");
         assert_eq!(left, "", "left behind after cleaning");

@@ -1,8 +1,9 @@
 //! One fault in one command, then the recovery. Each says whether the fault took effect, and
 //! leaves the user's state as it found it.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
+use super::sidecar::Sidecar;
 use super::world::World;
 use super::{Fault, Target};
 
@@ -24,31 +25,25 @@ const ROUND: &[&str] = &[
     "-a",
     B,
 ];
-const TRIAL: &[&str] = &[
-    "trial",
-    "Work",
-    "--baseline",
-    A,
-    "--candidate",
-    B,
-    "--pairs",
-    "2",
-    "--check",
-    "test -s result",
-];
+const DSH: &str = "scripted/endless";
 
 pub(super) fn round(world: &mut World, fault: Fault) -> bool {
     if !world.is_timed(Target::Round) {
         world.timed(Target::Round, ROUND);
     }
     let (before, earlier) = (world.state(), newest(world));
-    let endless: &[&str] = if matches!(fault, Fault::Kill(_)) && world.random.bool() {
-        &["-a", ENDLESS]
-    } else {
-        &[]
+    let endless: &[&str] = match fault {
+        Fault::Kill(_) if world.random.bool() => &["-a", ENDLESS],
+        Fault::KillDsh(_) => &["-a", DSH],
+        _ => &[],
     };
     let landed = world.disturb(fault, &[ROUND, endless].concat());
+    world.expect_no_agents();
     world.expect_state(&before);
+    world.any_next_command();
+    // A kept tree is the user's to look at, with all that was in it.
+    let copies = "cd \"$DSH_HOME\"; for file in $(find . -name .env); do test -e ${file%/tree/.env}.kept || echo $file; done";
+    assert_eq!(world.sh(copies), "", "a copied file was left behind");
 
     let record = newest(world);
     if record["id"] != earlier["id"] {
@@ -57,6 +52,16 @@ pub(super) fn round(world: &mut World, fault: Fault) -> bool {
         let pinned = world.sh(&format!(
             "git for-each-ref --format='%(refname:lstrip=-1)' refs/dshx/{id}/captures"
         ));
+        if matches!(fault, Fault::KillDsh(_)) {
+            assert_eq!(pinned, "a\nb\nc", "a killed DSH costs only itself");
+        }
+        for run in world.dshx(&["show", id])["candidates"]
+            .as_array()
+            .expect("candidates")
+        {
+            let is_pinned = pinned.lines().any(|label| run["label"] == label);
+            assert!(is_pinned || run["outcome"] != "completed", "{run}");
+        }
         for label in pinned.lines() {
             world.dshx(&["adopt", id, label]);
             world.sh("git diff --quiet HEAD");
@@ -65,60 +70,83 @@ pub(super) fn round(world: &mut World, fault: Fault) -> bool {
         }
     }
     world.check_health();
-    assert_eq!(
-        world.sh("grep -rl copied-4f9c2e \"$DSH_HOME\"/dshx/*/idle 2>/dev/null || true"),
-        "",
-        "a copied file is in the pool"
-    );
     landed
 }
 
 pub(super) fn adoption(world: &mut World, fault: Fault) -> bool {
-    let Rehearsal {
-        id,
-        label,
-        before,
-        adopted,
-    } = rehearse(world);
-    let landed = world.disturb(fault, &["adopt", &id, label]);
-    let is_adopted = recover(world, &id);
-    world.expect_state(if is_adopted { &adopted } else { &before });
+    let known = rehearse(world, fault);
+    let adopt = ["adopt", &known.id, known.label];
+    let landed = match &known.chat {
+        Some(chat) => {
+            let decision = json!({ "kind": "adopt", "label": known.label });
+            world.disturb_sidecar(Target::Adoption, chat, decision)
+        }
+        None => world.disturb(fault, &adopt),
+    };
+    known.expect_all_or_nothing(world);
 
-    world.dshx(&["adopt", &id, label]);
-    world.expect_state(&adopted);
+    world.dshx(&adopt);
+    world.expect_state(&known.adopted);
     world.dshx(&["undo"]);
-    world.expect_state(&before);
+    world.expect_state(&known.before);
     world.check_health();
     landed
 }
 
 pub(super) fn undo(world: &mut World, fault: Fault) -> bool {
-    let Rehearsal {
-        id, label, before, ..
-    } = rehearse(world);
-    world.dshx(&["adopt", &id, label]);
-    let adopted = world.state();
-    let landed = world.disturb(fault, &["undo"]);
-    if recover(world, &id) {
-        world.expect_state(&adopted);
+    let known = rehearse(world, fault);
+    world.dshx(&["adopt", &known.id, known.label]);
+    let landed = match &known.chat {
+        Some(chat) => world.disturb_sidecar(Target::Undo, chat, json!({ "kind": "undo" })),
+        None => world.disturb(fault, &["undo"]),
+    };
+    if known.expect_all_or_nothing(world) {
         world.dshx(&["undo"]);
     }
-    world.expect_state(&before);
+    world.expect_state(&known.before);
     world.check_health();
     landed
 }
 
 pub(super) fn trial(world: &mut World, fault: Fault) -> bool {
+    let trial = |candidate, pairs| {
+        let arms = ["--baseline", A, "--candidate", candidate, "--pairs", pairs];
+        [&["trial", "Work", "--check", "test -s result"], &arms[..]].concat()
+    };
     if !world.is_timed(Target::Trial) {
-        world.timed(Target::Trial, TRIAL);
+        world.timed(Target::Trial, &trial(B, "2"));
     }
     let (before, earlier) = (world.state(), newest(world));
-    let landed = world.disturb(fault, TRIAL);
+    let has_dsh = matches!(fault, Fault::KillDsh(_));
+    let landed = world.disturb(
+        fault,
+        &if has_dsh {
+            trial(DSH, "1")
+        } else {
+            trial(B, "2")
+        },
+    );
+    world.expect_no_agents();
+    world.any_next_command();
     let record = newest(world);
     if record["id"] != earlier["id"] {
-        let resumed = world.dshx(&["resume", record["id"].as_str().expect("an id")]);
-        assert_eq!(resumed["valid"], true, "{resumed}");
-        assert_eq!(resumed["summary"]["check"]["pairs"], 2, "{resumed}");
+        assert_ne!(record["state"], "running");
+        let id = record["id"].as_str().expect("an id");
+        let mut trial = world.dshx(&["show", id]);
+        if has_dsh {
+            let pair = &trial["pairs"][0];
+            assert_eq!(pair["candidate"]["outcome"], "failed", "{pair}");
+        } else {
+            if trial["valid"] != true {
+                trial = world.dshx(&["resume", id]);
+            }
+            assert_eq!(trial["valid"], true, "{trial}");
+            assert_eq!(trial["summary"]["check"]["pairs"], 2, "{trial}");
+            // Both arms always pass, so a failure would be the fault's, booked to an arm.
+            for arm in ["baseline", "candidate"] {
+                assert_eq!(trial["summary"]["check"][arm]["passes"], 2, "{trial}");
+            }
+        }
     }
     world.expect_state(&before);
     world.check_health();
@@ -129,47 +157,53 @@ pub(super) fn trial(world: &mut World, fault: Fault) -> bool {
 #[derive(Clone)]
 pub(super) struct Rehearsal {
     id: String,
+    chat: Option<String>,
     label: &'static str,
     before: String,
     adopted: String,
 }
 
-fn rehearse(world: &mut World) -> Rehearsal {
-    if let Some(known) = world.rehearsal.clone().filter(|_| world.random.u8(..5) > 0) {
+fn rehearse(world: &mut World, fault: Fault) -> Rehearsal {
+    let in_chat = matches!(fault, Fault::KillSidecar(_));
+    let known = world
+        .rehearsal
+        .clone()
+        .filter(|it| it.chat.is_some() == in_chat);
+    if let Some(known) = known.filter(|_| world.random.u8(..5) > 0) {
         return known;
     }
-    let id = world.timed(Target::Round, ROUND)["id"]
-        .as_str()
-        .expect("an id")
-        .to_owned();
+    let chat = in_chat.then(|| format!("chat-{}", world.random.u32(..)));
+    let round = match &chat {
+        Some(chat) => Sidecar::start(world).compare(chat),
+        None => world.timed(Target::Round, ROUND),
+    };
+    let id = round["id"].as_str().expect("an id").to_owned();
     let (label, before) = (if world.random.bool() { "a" } else { "b" }, world.state());
     world.timed(Target::Adoption, &["adopt", &id, label]);
     let adopted = world.state();
     world.timed(Target::Undo, &["undo"]);
-    world
-        .rehearsal
-        .insert(Rehearsal {
-            id,
-            label,
-            before,
-            adopted,
-        })
-        .clone()
+    let rehearsal = Rehearsal {
+        id,
+        chat,
+        label,
+        before,
+        adopted,
+    };
+    world.rehearsal.insert(rehearsal).clone()
 }
 
-/// Runs some next command, and returns whether it reports the round as adopted.
-fn recover(world: &mut World, id: &str) -> bool {
-    let record = if world.random.bool() {
-        world.dshx(&["show", id])
-    } else {
-        let records = world.dshx(&["list"]);
-        records
-            .as_array()
-            .and_then(|all| all.iter().find(|record| record["id"] == id))
-            .expect("the round is listed")
-            .clone()
-    };
-    record["state"] == "adopted"
+impl Rehearsal {
+    /// After one command the user has either state, and the record says which. True if adopted.
+    fn expect_all_or_nothing(&self, world: &mut World) -> bool {
+        world.any_next_command();
+        let is_adopted = world.state() == self.adopted;
+        if !is_adopted {
+            world.expect_state(&self.before);
+        }
+        let state = &world.dshx(&["show", &self.id])["state"];
+        assert_eq!(state == "adopted", is_adopted, "the record says {state}");
+        is_adopted
+    }
 }
 
 fn newest(world: &World) -> Value {
