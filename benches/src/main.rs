@@ -7,6 +7,7 @@ mod consult;
 mod faults;
 mod measure;
 mod round;
+mod sessions;
 
 use anyhow::{Result, bail};
 
@@ -17,6 +18,7 @@ const BENCHMARKS: &[Benchmark] = &[
     ("consult", consult::run),
     ("advisor", advisor::run),
     ("round", round::run),
+    ("sessions", sessions::run),
     #[cfg(unix)]
     ("faults", faults::run),
 ];

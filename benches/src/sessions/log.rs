@@ -53,6 +53,7 @@ impl<'t> LogWriter<'t> {
             steps: 0,
         };
         log.compressor.include_checksum(true)?;
+        log.compressor.include_contentsize(false)?;
         log.line(&json!({
             "type": "session", "version": 4, "id": id, "createdAt": log.time,
             "cwd": "/work/app", "isSeeded": false, "delegationDepth": 0,
@@ -62,7 +63,10 @@ impl<'t> LogWriter<'t> {
         while log.len < len {
             log.step()?;
         }
-        log.row("turn/end", json!({ "turn": 1, "reason": { "kind": "completed" } }));
+        log.row(
+            "turn/end",
+            json!({ "turn": 1, "reason": { "kind": "completed" } }),
+        );
         log.end_frame()?;
         log.file.flush()?;
         Ok(log.steps)
@@ -73,8 +77,14 @@ impl<'t> LogWriter<'t> {
         let config = json!({ "provider": "deepseek-official", "model": "deepseek-flash" });
         let tools = [json!({ "name": "bash", "description": self.text(600) })];
         self.row("turn/start", json!({ "turn": 1 }));
-        self.row("user/message", json!({ "content": prompt, "source": { "kind": "user" }, "role": "user" }));
-        self.row("request/header", json!({ "header": { "config": config, "tools": tools } }));
+        self.row(
+            "user/message",
+            json!({ "content": prompt, "source": { "kind": "user" }, "role": "user" }),
+        );
+        self.row(
+            "request/header",
+            json!({ "header": { "config": config, "tools": tools } }),
+        );
         self.row("session/title", json!({ "title": "Make the tests pass" }));
     }
 
@@ -93,8 +103,15 @@ impl<'t> LogWriter<'t> {
             1 => {
                 let text = self.text(120);
                 let numbered = text.lines().zip(1..);
-                let lines: Vec<_> = numbered.map(|(text, n)| json!({ "number": n, "text": text })).collect();
-                ("read", json!({ "file_path": path }), text, json!({ "path": path, "lines": lines }))
+                let lines: Vec<_> = numbered
+                    .map(|(text, n)| json!({ "number": n, "text": text }))
+                    .collect();
+                (
+                    "read",
+                    json!({ "file_path": path }),
+                    text,
+                    json!({ "path": path, "lines": lines }),
+                )
             }
             _ => {
                 let arguments = json!({ "description": "Run the tests", "command": "cargo test" });
@@ -105,14 +122,22 @@ impl<'t> LogWriter<'t> {
         let arguments = arguments.to_string();
         self.row("step/start", json!({ "turn": 1, "step": step }));
         self.end_frame()?;
+        let delivery = json!({ "sessionId": "large", "throughSeq": self.seq });
+        self.row("session-log-deepseek/delivery-accepted", delivery);
         self.reply(json!({ "type": "tool-call", "id": id, "name": name, "arguments": arguments }));
-        self.row("tool/call", json!({ "turn": 1, "step": step, "callId": id, "name": name, "arguments": arguments }));
+        self.row(
+            "tool/call",
+            json!({ "turn": 1, "step": step, "callId": id, "name": name, "arguments": arguments }),
+        );
         self.end_frame()?;
         let message = json!({
             "role": "tool", "source": { "kind": "tool", "callId": id }, "toolCallId": id,
             "content": [{ "type": "text", "text": output }], "isError": false,
         });
-        self.row("tool/result", json!({ "turn": 1, "step": step, "message": message, "meta": meta }));
+        self.row(
+            "tool/result",
+            json!({ "turn": 1, "step": step, "message": message, "meta": meta }),
+        );
         self.row("step/end", json!({ "turn": 1, "step": step }));
         Ok(())
     }
@@ -146,8 +171,11 @@ impl<'t> LogWriter<'t> {
             ]);
         }
         stream.push(chunk(json!({ "type": "usage", "usage": usage })));
-        stream.push(chunk(json!({ "type": "finish", "reason": { "kind": "tool-calls" } })));
-        let source = json!({ "kind": "model", "provider": "deepseek-official", "model": "deepseek-flash" });
+        stream.push(chunk(
+            json!({ "type": "finish", "reason": { "kind": "tool-calls" } }),
+        ));
+        let source =
+            json!({ "kind": "model", "provider": "deepseek-official", "model": "deepseek-flash" });
         let message = json!({ "role": "assistant", "content": content, "source": source });
         let data = json!({ "turn": 1, "step": self.steps, "message": message, "usage": usage, "stream": stream });
         self.row("assistant/message", data);
@@ -176,7 +204,8 @@ impl<'t> LogWriter<'t> {
     }
 
     fn end_frame(&mut self) -> Result<()> {
-        self.file.write_all(&self.compressor.compress(&self.frame)?)?;
+        self.file
+            .write_all(&self.compressor.compress(&self.frame)?)?;
         self.frame.clear();
         Ok(())
     }

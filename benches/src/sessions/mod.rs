@@ -2,7 +2,7 @@
 
 mod log;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Result, ensure};
@@ -12,6 +12,8 @@ use crate::measure::{dshx, median, peak_mb, report, seconds};
 use log::LogWriter;
 
 const LOG: &str = "session.v4.jsonl.zstd";
+const PEER: &str = "agent-trajviz";
+const PEER_PACKAGE: &str = "agent-trajviz[zstd]==0.3.0";
 const SESSIONS: usize = 5_000;
 
 pub fn run() -> Result<()> {
@@ -24,9 +26,13 @@ pub fn run() -> Result<()> {
         let log = folder.join(LOG);
         let zstd_seconds = inspect(&log, steps)?;
         if megabytes == 40 {
-            trajviz(&log, zstd_seconds)?;
+            match install_peer(&scratch.path().join("peer")) {
+                Ok(peer) => trajviz(&peer, &log, zstd_seconds)?,
+                Err(error) => println!("{PEER} could not be installed: {error:#}"),
+            }
         }
     }
+    refuse(&scratch.path().join("refused"), &lines)?;
     list(&scratch.path().join("home"), &lines)
 }
 
@@ -54,19 +60,46 @@ fn inspect(log: &Path, steps: u64) -> Result<f64> {
     Ok(zstd)
 }
 
-fn trajviz(log: &Path, zstd_seconds: f64) -> Result<()> {
-    let mut peer = Command::new("agent-trajviz");
-    if peer.arg("--help").output().is_err() {
-        println!("agent-trajviz is not on PATH: pip install 'agent-trajviz[zstd]==0.3.0'");
-        return Ok(());
+/// The peer on `PATH`, or else installed by pip into `folder`.
+fn install_peer(folder: &Path) -> Result<PathBuf> {
+    if Command::new(PEER).arg("--help").output().is_ok() {
+        return Ok(PEER.into());
     }
-    let mut peer = Command::new("agent-trajviz");
+    seconds(Command::new("python3").args(["-m", "venv"]).arg(folder))?;
+    seconds(Command::new(folder.join("bin/pip")).args(["install", "--quiet", PEER_PACKAGE]))?;
+    Ok(folder.join("bin").join(PEER))
+}
+
+fn trajviz(peer: &Path, log: &Path, zstd_seconds: f64) -> Result<()> {
+    let mut peer = Command::new(peer);
     peer.arg("--json").arg(log);
     peer.arg("-o").arg(log.with_file_name("charts"));
     let start = std::time::Instant::now();
     let megabytes = peak_mb(&mut peer)?;
     let ratio = start.elapsed().as_secs_f64() / zstd_seconds;
     println!("agent-trajviz, which also writes charts: {ratio:.0}x zstd -t, {megabytes:.0} MB");
+    Ok(())
+}
+
+/// Small files that unpack to 2 GiB: of sound rows, and of one line.
+fn refuse(folder: &Path, lines: &[String]) -> Result<()> {
+    LogWriter::write(folder, "refused", 0, lines)?;
+    let log = folder.join(LOG);
+    let start = std::fs::read(&log)?;
+    let row = "{\"type\":\"step/start\",\"seq\":9,\"time\":9,\"data\":{\"turn\":1,\"step\":1}}\n";
+    for (what, piece) in [("rows", row), ("one line", "x")] {
+        let frame = zstd::encode_all(piece.repeat((4 << 20) / piece.len()).as_bytes(), 3)?;
+        std::fs::write(&log, [start.clone(), frame.repeat(512)].concat())?;
+        let began = std::time::Instant::now();
+        let refusal = command(folder, &["inspect"])?.arg(&log).output()?.stderr;
+        let elapsed = began.elapsed().as_secs_f64();
+        let refusal = String::from_utf8_lossy(&refusal);
+        ensure!(
+            refusal.contains("limit"),
+            "{what} was not refused: {refusal}"
+        );
+        report(&format!("refusing 2 GiB of {what}"), elapsed, 2.0, " s");
+    }
     Ok(())
 }
 
@@ -88,7 +121,11 @@ fn list(home: &Path, lines: &[String]) -> Result<()> {
     let mut list = command(home, &["sessions"])?;
     let listed: Vec<Value> = serde_json::from_slice(&list.output()?.stdout)?;
     ensure!(listed.len() == SESSIONS, "{} were listed", listed.len());
-    let (ours, zstd) = race(&mut list, Command::new("zstd").arg("-tqr").arg(&sessions), 1)?;
+    let (ours, zstd) = race(
+        &mut list,
+        Command::new("zstd").arg("-tqr").arg(&sessions),
+        1,
+    )?;
     println!("{SESSIONS} sessions of 1 MB: sessions --json {ours:.2} s, zstd -t {zstd:.2} s");
     println!("time over unpacking them all: {:.3}x", ours / zstd);
     report("peak memory", peak_mb(&mut list)?, 64.0, " MB");

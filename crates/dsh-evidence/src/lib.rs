@@ -1,8 +1,4 @@
-//! Read, measure, redact, store and report the work of coding agents.
-//!
-//! Live runs and recorded logs become the same [`Event`]s; [`Metrics`] and
-//! timelines of [`Span`]s are folds over them. A [`record::Round`] holds the
-//! result of a comparison, and a [`store::Store`] keeps it.
+#![doc = include_str!("../README.md")]
 
 mod decoder;
 pub mod event;

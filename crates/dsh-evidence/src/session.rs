@@ -2,6 +2,18 @@
 //!
 //! Logs of the formats 0 to 4 are read plain, compressed or from an export zip, as a stream.
 //! Each event is counted once, whether forks copied it or compaction repeated it.
+//!
+//! ```no_run
+//! use dsh_evidence::redact::Redactor;
+//! use dsh_evidence::session::{self, Filter, Log};
+//! use dsh_evidence::{Home, Prices};
+//!
+//! for listed in session::list(&Home::from_env()?, &Filter::default())?.sessions {
+//!     let summary = Log::open(listed.path.as_ref())?.summarize(&Prices::new(), &Redactor::new())?;
+//!     println!("{}: {:?} tokens", listed.header.id, summary.total.tokens.total());
+//! }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod blocks;
 mod comparison;

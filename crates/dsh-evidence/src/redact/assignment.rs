@@ -43,8 +43,11 @@ pub(super) fn find(text: &str, found: &mut Vec<Found>) {
         }
         let start = read + text[read..keyword.start()].trim_end_matches(in_name).len();
         read = text.len() - text[keyword.end()..].trim_start_matches(in_name).len();
+        let start = name_start(text, start, keyword.start());
         let name = &text[start..read];
-        let Some((joint, rest)) = joint(name, &text[read..]) else {
+        let Some((joint, rest)) = joint(name, &text[read..])
+            .or_else(|| variable_joint(&text[..start], name, &text[read..]))
+        else {
             continue;
         };
         if !holds_credential(name) {
@@ -63,6 +66,35 @@ pub(super) fn find(text: &str, found: &mut Vec<Found>) {
 
 /// A value that is no secret may hold one, as in `token=login(password=…)`, so short ones are read again.
 const MAX_REREAD: usize = 200;
+
+/// Corrects where a name begins: after the `n` of an escaped newline, or at the "API" of "API key".
+fn name_start(text: &str, start: usize, keyword: usize) -> usize {
+    let before = &text[..start];
+    let word_before = before.get(start.saturating_sub(4)..).unwrap_or_default();
+    if before.ends_with('\\') && text[start..keyword].starts_with(['n', 'r', 't']) {
+        start + 1
+    } else if start == keyword && word_before.eq_ignore_ascii_case("api ") {
+        start - word_before.len()
+    } else {
+        start
+    }
+}
+
+/// Reads the ways to set a variable without a sign: `ENV NAME value`, and `name: NAME` above `value: …`.
+fn variable_joint<'t>(before: &str, name: &str, after: &'t str) -> Option<(Joint, &'t str)> {
+    const SETTERS: [&str; 6] = [
+        "ENV ", "setenv ", "setx ", "set -x ", "set -gx ", "set -Ux ",
+    ];
+    if !is_upper_case(name) {
+        return None;
+    }
+    if SETTERS.iter().any(|setter| before.ends_with(setter)) {
+        return Some((Joint::Tight, after.strip_prefix(' ')?));
+    }
+    // Between the two: quotes, a line end that may be escaped, a diff's mark and indentation.
+    let next = after.trim_start_matches(|c: char| c.is_whitespace() || "\"',\\nr+-".contains(c));
+    joint(name, next.strip_prefix("value")?).filter(|(joint, _)| *joint == Joint::Colon)
+}
 
 /// Reads what joins a name to its value, and returns the text after it.
 fn joint<'t>(name: &str, after_name: &'t str) -> Option<(Joint, &'t str)> {
@@ -117,7 +149,8 @@ fn after_block_mark(text: &str) -> &str {
 
 /// The place of the value that begins at `start`, and whether it is a secret.
 fn value(name: &str, joint: Joint, text: &str, mut start: usize) -> (Range<usize>, bool) {
-    let quote = ["\\\"", "\"", "'", "`"]
+    // Tool arguments are JSON, which escapes a quote once more than the command did.
+    let quote = [r#"\\\""#, r#"\""#, "\"", "'", "`"]
         .into_iter()
         .find(|quote| text[start..].starts_with(quote));
     if let Some(quote) = quote {
@@ -125,7 +158,7 @@ fn value(name: &str, joint: Joint, text: &str, mut start: usize) -> (Range<usize
         let range = start..start + quoted_len(&text[start..], quote);
         let value = &text[range.clone()];
         // The "value" of `print("token=" + token + "!")` lies between two strings.
-        let is_code = value.starts_with([' ', ',', ')', '+', ';']);
+        let is_code = value.starts_with([' ', ',', ')', '+', ';']) && !is_base64(value);
         return (range, !is_code && is_literal(name, value));
     }
     let scheme = ["Basic ", "Bearer ", "Token ", "token "]
@@ -142,6 +175,11 @@ fn value(name: &str, joint: Joint, text: &str, mut start: usize) -> (Range<usize
         && (is_variable || !is_identifier(name, joint, value, after));
     let end = start + if is_secret { value.len() } else { run.len() };
     (start..end, is_secret)
+}
+
+fn is_base64(value: &str) -> bool {
+    let in_alphabet = |c: char| c.is_ascii_alphanumeric() || "+/=".contains(c);
+    value.len() >= 20 && value.chars().all(in_alphabet) && value.contains(char::is_numeric)
 }
 
 /// Up to the closing quote, or the end of the line.

@@ -59,7 +59,7 @@ impl<'a> Edits<'a> {
                 };
                 match &result.edits {
                     Some(edits) => edits.iter().for_each(|edit| self.add(edit, false)),
-                    None => from_arguments(&call)
+                    None => from_arguments(&call, &result.output)
                         .iter()
                         .for_each(|edit| self.add(edit, call.name == "write")),
                 }
@@ -138,7 +138,7 @@ impl<'a> Edits<'a> {
 }
 
 /// For a result without hunks: a new file, or a call inside an older `run_code`.
-fn from_arguments(call: &ToolCall) -> Option<FileEdit> {
+fn from_arguments(call: &ToolCall, output: &str) -> Option<FileEdit> {
     let arguments: Value = serde_json::from_str(&call.arguments).ok()?;
     let text = |names: &[&str]| {
         names
@@ -146,8 +146,11 @@ fn from_arguments(call: &ToolCall) -> Option<FileEdit> {
             .find_map(|name| arguments[name].as_str())
             .map(str::to_owned)
     };
+    // The argument is relative to a folder that the agent may have changed; the result's path is not.
+    let resolved = (output.strip_prefix("<path>")).and_then(|rest| rest.split_once("</path>"));
     Some(FileEdit {
-        path: text(&["file_path", "path"])?,
+        path: (resolved.map(|(path, _)| path.to_owned()))
+            .or_else(|| text(&["file_path", "path"]))?,
         old_text: text(&["old_string"]).unwrap_or_default(),
         new_text: text(&["content", "new_string"])?,
     })

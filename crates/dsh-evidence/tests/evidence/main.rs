@@ -1,3 +1,5 @@
 //! `dsh-evidence` through its public API.
 
+#[cfg(feature = "session")]
+mod reading;
 mod redaction;

@@ -74,6 +74,13 @@ fn a_named_value_is_masked_in_every_syntax() {
         r#"{"command":"curl -d \"{\\\"x\\\":1}\" --token @"}"#,
         r#"{"content":"{\"apiKey\": \"@\"}"}"#,
         r#"{"content":"A=1\nDB_PASSWORD=@\nB=2"}"#,
+        r#"{"content":"A=1\nLOCAL_KEY=@\nB=2"}"#,
+        r#"{"command":"echo \"{\\\"api_key\\\": \\\"@\\\"}\""}"#,
+        "env:\n  - name: DEEPSEEK_API_KEY\n    value: @\n",
+        r#"{"name": "DB_PASSWORD", "value": "@"}"#,
+        "ENV DEEPSEEK_API_KEY @",
+        "set -gx DEEPSEEK_API_KEY '@'",
+        "My API key: @",
         "deepseek:\n  api_key: @\n",
         "  - POSTGRES_PASSWORD=@",
         "client_secret: |\n  @\n",
@@ -88,7 +95,13 @@ fn a_named_value_is_masked_in_every_syntax() {
         "login(password=\"@\")",
     ];
     for form in forms {
-        for value in ["hunter2hunter2", "correcthorsebattery", "p4$$/w0rd+x=="] {
+        let base64 = format!("+{BODY}");
+        for value in [
+            "hunter2hunter2",
+            "correcthorsebattery",
+            "p4$$/w0rd+x==",
+            &base64,
+        ] {
             let text = form.replace('@', value);
             let expected = form.replace('@', "[REDACTED:named_credential]");
             assert_eq!(Redactor::new().mask(&text), expected);
@@ -113,6 +126,8 @@ fn code_hashes_and_prose_stay() {
         "DEEPSEEK_API_KEY=$DEEPSEEK_API_KEY dsh",
         "DEEPSEEK_API_KEY=<your-key-here>",
         "apiKeyEnv: LOCAL_MODEL_KEY",
+        "- name: DEEPSEEK_API_KEY\n  valueFrom: secretKeyRef",
+        "Set DEEPSEEK_API_KEY beforehand; the API key: provided by the console",
         "max_tokens: 12345678",
         "print(\"token=\" + token + \"!\")",
         "Invalid token: unexpected end of input",

@@ -107,7 +107,7 @@ fn log(id: &str, extra_header: Value, output_tokens: u64) -> String {
             "write",
             json!({"file_path": "b.txt", "content": "one\ntwo\n"}),
         ),
-        result("3", "ok", json!({"diffs": []})),
+        result("3", "<path>/shop/lib/b.txt</path>", json!({"diffs": []})),
         ("turn/end", json!({"reason": {"kind": "completed"}})),
     ];
     let rows = (0..).zip(rows).map(
@@ -301,7 +301,7 @@ fn two_sessions_show_deltas_and_logged_edits() {
     run(&home, &["inspect", "one", "two"])
         .prints("+50 (+50%)")
         .prints(" keep\n-old\n+new")
-        .prints("+two")
+        .prints("b/lib/b.txt\n@@ -0,0 +1,2 @@\n+one\n+two")
         .prints("through the shell");
 }
 
