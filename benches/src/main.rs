@@ -8,6 +8,7 @@ mod faults;
 mod measure;
 mod round;
 mod sessions;
+mod trial;
 
 use anyhow::{Result, bail};
 
@@ -19,6 +20,7 @@ const BENCHMARKS: &[Benchmark] = &[
     ("advisor", advisor::run),
     ("round", round::run),
     ("sessions", sessions::run),
+    ("trial", trial::run),
     #[cfg(unix)]
     ("faults", faults::run),
 ];

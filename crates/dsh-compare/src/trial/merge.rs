@@ -2,26 +2,29 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
-use std::path::PathBuf;
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
 
 use dsh_evidence::record::trial::{Arm, Design, Shard, TrialPair};
 use dsh_evidence::record::{CheckStatus, Header, Kind, State, Trial, VERSION};
-use dsh_evidence::store::{Entry, Lock, StoreError, read_json};
+use dsh_evidence::store::{Entry, Lock, StoreError};
 use dsh_stats::Gate;
+use serde::Deserialize;
 
 use super::drive::base_warnings;
 use super::plan::validate_gates;
 use crate::Archive;
 use crate::error::{Error, Result, in_a_line};
 
-const MAX_FILE_BYTES: u64 = 1 << 30;
+const MAX_FILE_BYTES: u64 = 256 << 20;
 
 /// Where a shard is.
 #[derive(Debug, Clone)]
 pub enum ShardSource {
     /// In this archive, by its id.
     Stored(String),
-    /// In a file that holds the JSON of the whole trial.
+    /// In a file that holds its JSON with all its runs, or its JSON report.
     File(PathBuf),
 }
 
@@ -125,24 +128,7 @@ impl Archive {
     fn read_shard(&self, source: &ShardSource) -> Result<(Option<Entry>, Trial, Shard)> {
         let (entry, trial) = match source {
             ShardSource::Stored(id) => self.trial(id).map(|(entry, trial)| (Some(entry), trial))?,
-            ShardSource::File(path)
-                if path
-                    .metadata()
-                    .is_ok_and(|file| file.len() > MAX_FILE_BYTES) =>
-            {
-                return Err(Error::Refused(format!(
-                    "{source} is larger than the limit of 1 GiB; use more shards"
-                )));
-            }
-            ShardSource::File(path) => match read_json::<Trial>(path, VERSION) {
-                Err(StoreError::Damaged { cause, .. }) => {
-                    return Err(Error::Refused(format!(
-                        "{source} is not the JSON of a trial: {cause}\n\
-                         hint: `dshx show ID --json` writes it again where the shard ran"
-                    )));
-                }
-                read => (None, read?),
-            },
+            ShardSource::File(path) => (None, read_file(path)?),
         };
         let shard = trial
             .shard
@@ -160,6 +146,49 @@ impl Archive {
             )));
         }
         Ok((entry, trial, shard))
+    }
+}
+
+fn read_file(path: &Path) -> Result<Trial> {
+    #[derive(Deserialize)]
+    struct Outline {
+        version: u32,
+        /// Only a report has this.
+        format: Option<String>,
+    }
+    #[derive(Deserialize)]
+    struct Report {
+        data: Trial,
+    }
+    let mut bytes = Vec::new();
+    let read =
+        File::open(path).and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes));
+    if read.map_err(|cause| StoreError::Io {
+        path: path.to_owned(),
+        cause,
+    })? as u64
+        > MAX_FILE_BYTES
+    {
+        return Err(Error::Refused(format!(
+            "{} is larger than the limit of 256 MiB; use more shards, or merge by id",
+            path.display()
+        )));
+    }
+    let foreign = |cause| {
+        Error::Refused(format!(
+            "{} is not the JSON of a trial: {cause}\nhint: `dshx show ID --json` writes it again where the shard ran",
+            path.display()
+        ))
+    };
+    let text = encoding_rs::UTF_8.decode(&bytes).0;
+    match serde_json::from_str(&text).map_err(foreign)? {
+        Outline { version, .. } if version > VERSION => Err(StoreError::Newer {
+            path: path.to_owned(),
+            version,
+        }
+        .into()),
+        Outline { format: None, .. } => serde_json::from_str(&text).map_err(foreign),
+        _ => Ok(serde_json::from_str::<Report>(&text).map_err(foreign)?.data),
     }
 }
 

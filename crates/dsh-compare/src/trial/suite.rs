@@ -124,11 +124,13 @@ impl Suite {
             let base = text(
                 [task.base.as_deref(), base, self.base.as_deref()].map(|base| base.map(str::trim)),
             );
+            let name = task
+                .name
+                .as_deref()
+                .map(str::trim)
+                .filter(|name| !name.is_empty());
             Ok(TaskRequest {
-                name: task.name.as_deref().map_or_else(
-                    || format!("task-{}", index + 1),
-                    |name| name.trim().to_owned(),
-                ),
+                name: name.map_or_else(|| format!("task-{}", index + 1), str::to_owned),
                 prompt: lines(&task.prompt),
                 base: base.filter(|base| !base.is_empty()),
                 procedure: settings.procedure(project, &overrides)?,

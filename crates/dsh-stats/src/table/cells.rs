@@ -59,6 +59,10 @@ pub(super) fn is_missing(cell: &str) -> bool {
     among(MISSING, cell)
 }
 
+pub(super) fn is_verdict_word(cell: &str) -> bool {
+    among(PASS, cell) || among(FAIL, cell)
+}
+
 fn cells(rows: &[Row]) -> impl Iterator<Item = (u64, &str)> {
     rows.iter()
         .flat_map(|row| row.values.iter().map(|value| (row.line, value.as_str())))
@@ -69,7 +73,7 @@ pub(super) fn interpret(
     separator: u8,
     options: &Options,
 ) -> Result<Pairs, ReadError> {
-    let has_words = cells(&rows).any(|(_, cell)| among(PASS, cell) || among(FAIL, cell));
+    let has_words = cells(&rows).any(|(_, cell)| is_verdict_word(cell));
     let all_bits = !rows.is_empty() && cells(&rows).all(|(_, cell)| verdict(cell).is_some());
     if !options.numbers && (has_words || all_bits) {
         let problem =

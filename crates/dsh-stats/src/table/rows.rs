@@ -1,7 +1,9 @@
 //! Finds the header and cuts the lines below it into the cells that matter.
 
 use csv::StringRecord;
+use unicode_normalization::UnicodeNormalization;
 
+use super::cells::is_verdict_word;
 use super::{Options, ReadError};
 
 pub(super) const HEADER_WITHIN: usize = 100;
@@ -28,6 +30,8 @@ pub(super) struct Row {
     pub task: String,
     /// The baseline's cell, then the candidate's.
     pub values: [String; 2],
+    /// Its first cell, if that is a word such as `total`.
+    summary_label: Option<String>,
 }
 
 struct Columns {
@@ -176,6 +180,7 @@ impl Columns {
                 return Err(ReadError::at(line, "a quote is never closed"));
             }
         }
+        refuse_summaries(&rows)?;
         Ok(rows)
     }
 
@@ -210,12 +215,6 @@ impl Columns {
             .iter()
             .find(|cell| !cell.is_empty())
             .map_or(String::new(), |cell| bare_name(cell));
-        if SUMMARY_LABELS.contains(&label.as_str()) {
-            let problem = format!(
-                "{label:?} looks like a summary of other rows, not a pair; remove the row or rename it"
-            );
-            return Err(ReadError::at(line, problem));
-        }
         let task = self.task.map_or("", cell);
         if self.task.is_some() && task.is_empty() && values.iter().all(|value| !value.is_empty()) {
             return Err(ReadError::at(
@@ -232,12 +231,32 @@ impl Columns {
         }
         Ok(Some(Row {
             line,
-            task: task
-                .split_whitespace()
-                .collect::<Vec<_>>()
-                .join(" ")
-                .to_lowercase(),
+            task: task_key(task),
+            summary_label: Some(label).filter(|label| SUMMARY_LABELS.contains(&label.as_str())),
             values: values.map(str::to_owned),
         }))
     }
+}
+
+/// Two spellings of one name would count as two tasks, and narrow the interval.
+fn task_key(name: &str) -> String {
+    let name = name.nfkc().collect::<String>().to_lowercase();
+    let words: Vec<_> = name.trim_end_matches('.').split_whitespace().collect();
+    words.join(" ")
+}
+
+/// A task may well be named `sum`. Unlike a summary, it repeats or says pass or fail.
+fn refuse_summaries(rows: &[Row]) -> Result<(), ReadError> {
+    for alike in rows.chunk_by(|a, b| a.summary_label == b.summary_label) {
+        if let [row] = alike
+            && let Some(label) = &row.summary_label
+            && !row.values.iter().any(|value| is_verdict_word(value))
+        {
+            let problem = format!(
+                "{label:?} looks like a summary of other rows, not a pair; remove the row or rename it"
+            );
+            return Err(ReadError::at(row.line, problem));
+        }
+    }
+    Ok(())
 }

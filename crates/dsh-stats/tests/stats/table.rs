@@ -132,3 +132,20 @@ fn a_file_past_the_limit_is_refused() {
         Err(ReadError::TooLarge)
     );
 }
+
+#[test]
+fn a_task_is_one_however_its_name_is_composed() {
+    let pairs = read("task,baseline,candidate\ncaf\u{e9},2,3\ncafe\u{301},2,3\nｃａｆé.,2,3\n");
+    assert_eq!(
+        pairs,
+        Ok(Pairs::Numbers(vec![Pair::on("café", 2.0, 3.0); 3]))
+    );
+}
+
+#[test]
+fn a_task_may_be_named_like_a_summary() {
+    let read = |rows| read(&format!("task,baseline,candidate\n{rows}"));
+    assert!(read("sum,2,3\nsum,4,5\nsort,2,2").is_ok());
+    assert!(read("sort,pass,fail\nmedian,fail,fail").is_ok());
+    assert!(read("sort,2,3\nsort,4,5\nsum,6,8").is_err());
+}

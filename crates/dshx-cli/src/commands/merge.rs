@@ -12,7 +12,7 @@ use crate::exit::Exit;
 #[derive(clap::Args)]
 #[command(after_help = GATE_HELP)]
 pub struct Args {
-    /// A shard's id, or a file with what its `dshx trial --json` printed
+    /// A shard's id, or a file with what its `dshx trial --json` printed, or its JSON report
     #[arg(required = true, value_name = "ID|FILE")]
     shards: Vec<PathBuf>,
     /// Exit with 3 if this holds, besides the shards' own conditions; may be repeated

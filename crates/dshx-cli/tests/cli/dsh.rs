@@ -15,7 +15,7 @@ fn bash(line: &str) -> Value {
     json!({ "tool": "bash", "input": { "command": line, "description": "Run it" } })
 }
 
-fn files(folder: &Path) -> Vec<(String, Vec<u8>)> {
+pub fn files(folder: &Path) -> Vec<(String, Vec<u8>)> {
     let entries = WalkDir::new(folder)
         .sort_by_file_name()
         .into_iter()

@@ -1,5 +1,6 @@
 //! Trials: with `cmd:` arms on real git, and in `on_dsh` with real DSH against a scripted model.
 
+mod formats;
 mod isolation;
 #[cfg(unix)]
 mod on_dsh;
