@@ -71,6 +71,25 @@ fn both_programs_work_as_candidates_and_write_only_in_their_worktrees() {
 }
 
 #[test]
+fn they_can_be_the_arms_of_a_trial() {
+    let user = User::new(json!({
+        "c1": [{ "tool": "Bash", "input": { "command": "echo y > mended" } }, { "text": "Done." }],
+        GPT: [{ "text": "There is nothing to do." }],
+    }));
+    user.set(&format!("prices.\"codex/{GPT}\""), "{ input = 1, output = 10, cached = 0 }");
+    let args = "trial Mend --baseline codex --candidate claude:c1 --pairs 2 --json --check";
+    let args: Vec<_> = args.split(' ').chain(["test -f mended"]).collect();
+
+    let trial = user.run(&args).exits(0).json();
+
+    let summary = &trial["summary"];
+    let passes = ["baseline", "candidate"].map(|arm| &summary["check"][arm]["passes"]);
+    assert_eq!(passes, [0, 2], "{trial}");
+    assert_eq!(summary["tokens"]["mean_delta"], 120.0);
+    assert_eq!(summary["cost_usd"]["pairs"], 2, "{trial}");
+}
+
+#[test]
 fn the_judge_ranks_the_tie_without_seeing_labels() {
     let place = |patch, reason| json!({ "patch": patch, "reason": reason });
     let ranking = json!({ "ranking": [place("patch-2", "Clearer than patch-1."), place("patch-1", "Terse.")] });
