@@ -23,6 +23,7 @@ pub struct Step {
     #[serde(deserialize_with = "any_as_text")]
     pub output: String,
     /// A command's status. Without it, the output decides whether the command failed.
+    #[serde(default, deserialize_with = "whole_number")]
     pub exit_code: Option<i32>,
     /// Whether the call itself failed. An exit code other than 0 is not that.
     pub is_error: Option<bool>,
@@ -36,6 +37,17 @@ fn any_as_text<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Stri
         Value::Null => String::new(),
         other => other.to_string(),
     })
+}
+
+/// Tables with gaps export 1 as `1.0` or `"1"`.
+fn whole_number<'de, D: serde::Deserializer<'de>>(
+    deserializer: D,
+) -> Result<Option<i32>, D::Error> {
+    let text = any_as_text(deserializer)?;
+    let code = Some(text.trim_end_matches(".0")).filter(|code| !code.is_empty());
+    code.map(str::parse)
+        .transpose()
+        .map_err(|_| serde::de::Error::custom("`exit_code` is not a whole number"))
 }
 
 impl Step {
@@ -154,6 +166,9 @@ fn parse(line: &[u8]) -> Result<Option<Step>, String> {
     }
     if text.trim().is_empty() {
         return Ok(None);
+    }
+    if text.trim_start().starts_with('[') {
+        return Err("it begins a JSON array; `jq -c '.[]'` gives one step a line".into());
     }
     let shape = r#"each line must be one JSON object with "tool", "input" and "output""#;
     let value: Value = serde_json::from_str(text.trim())

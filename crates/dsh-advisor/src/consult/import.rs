@@ -37,7 +37,7 @@ pub fn from_escalation_advisor(file: &Value) -> Option<Imported> {
         .values
         .extend(route(old).map(|route| ("advisor.route".into(), route)));
     for (field, value) in old {
-        match convert(field, value, old) {
+        match convert(field, &as_meant(field, value), old) {
             Ok(values) => imported.values.extend(
                 values
                     .into_iter()
@@ -50,6 +50,16 @@ pub fn from_escalation_advisor(file: &Value) -> Option<Imported> {
         }
     }
     Some(imported)
+}
+
+/// A number that was saved as `"3"` or `3.0` is 3.
+fn as_meant(field: &str, value: &Value) -> Value {
+    let is_number = field.starts_with("max") || field.ends_with("Ms") || field.ends_with("Depth");
+    let text = value.to_string();
+    match text.trim_matches('"').trim_end_matches(".0").parse::<i64>() {
+        Ok(number) if is_number => number.into(),
+        _ => value.clone(),
+    }
 }
 
 fn section(file: &Value) -> Option<&Map<String, Value>> {

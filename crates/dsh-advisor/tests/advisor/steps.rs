@@ -24,10 +24,21 @@ fn a_bom_crlf_and_empty_lines_change_nothing() {
 }
 
 #[test]
+fn exit_codes_and_outputs_may_be_as_a_table_exports_them() {
+    let step = |code| format!(r#"{{"tool":"sh","input":"./a","output":null,"exit_code":{code}}}"#);
+    assert_eq!(
+        read(["1", "1.0", r#""1""#].map(step).join("\n")),
+        Ok(vec![3])
+    );
+    assert!(read(step("1.5")).unwrap_err().contains("`exit_code`"));
+}
+
+#[test]
 fn a_bad_line_is_named_with_its_cause() {
     let cases = [
         (r#"{"tool":"bash","input":{}}"#, "missing field `output`"),
         (r#"{"tool":"bash","inp"#, "breaks at column"),
+        ("[", "a JSON array"),
         (r#"{"id":"run","steps":[]}"#, "a whole run"),
         ("{\0\"\0", "not UTF-8"),
         (&"x".repeat(17 << 20), "limit of 16 MiB"),

@@ -86,7 +86,7 @@ reasoningEffort: high
 mode: manual
 escalationMainAgent: true
 completionMainAgent: true
-timeoutMs: 90000
+timeoutMs: '90000'
 maxAdvisorConsultsPerTask: -1
 maxConcurrentAdvisorRuns: 99
 toolErrorWeight: 5

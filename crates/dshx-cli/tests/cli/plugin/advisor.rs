@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use dshx_testkit::checkout;
 use serde_json::{Value, json};
 
 use super::harness::Harness;
@@ -256,6 +257,76 @@ fn a_stuck_subagent_is_advised_and_its_parent_is_not() {
     assert_eq!(column(&runs, "trigger"), json!(["escalation"]));
     assert_ne!(runs[0]["session"], "parent");
     assert!(!json!(rows).to_string().contains(ADVICE));
+}
+
+#[test]
+fn an_open_item_is_recalled_and_a_background_review_wakes_the_agent() {
+    let excuse = json!({ "tool": "advisor_obligation", "input": {
+        "action": "disposition", "id": "o1", "disposition": "accept-risk", "basis": "Not my task.",
+    }});
+    let cheap = json!([
+        { "when": ADVICE, "steps": [say("Noted.")] },
+        { "when": "These items are still open", "steps": [excuse, say("The check still fails.")] },
+        { "steps": [bash("date +%N > b.txt; sh check.sh"), say("Done.")] },
+    ]);
+    let mut held = verdict("concern", ADVICE);
+    held["hold"] = json!("finished");
+    let dsh = harness(cheap, json!([held, say("Sent.")]));
+    set_route(&dsh);
+    let rows = dsh.sdk("cheap").prompt("reminded", "Work");
+    let answer: Value = serde_json::from_str(results(&rows)[1]).unwrap();
+    assert_eq!(
+        column(answer["obligations"].as_array().unwrap(), "state"),
+        json!(["failing"])
+    );
+    assert_eq!(dsh.model.requests_for("cheap").len(), 4);
+
+    dsh.config("advisor.mode", "continuous");
+    let mut sdk = dsh.sdk("cheap");
+    sdk.start("reviewed", "Work");
+    dsh.model.wait_for(|request| request.model() == "strong");
+    dsh.model.release("finished");
+    dsh.model
+        .wait_for(|request| request.model() == "cheap" && request.text().contains(ADVICE));
+}
+
+#[test]
+fn the_example_suite_runs_with_the_advisor_in_one_arm_only() {
+    let check = bash("node --test test/quotes.test.js");
+    let fix = bash("perl -pi -e 's/= memo/= /' src/shop.js && node --test test/quotes.test.js");
+    let cheap = json!([
+        { "when": ADVICE, "steps": [fix, say("Fixed as advised.")] },
+        { "when": "Quotes are", "steps": [check, check, check, say("I give up.")] },
+        { "steps": [say("Not today.")] },
+    ]);
+    let dsh = harness(cheap, json!([verdict("concern", ADVICE), say("Sent.")]));
+    let mut copy = std::process::Command::new("cp");
+    copy.arg("-R").arg(checkout().join("examples/advisor/."));
+    assert!(copy.arg(dsh.repo.path()).status().unwrap().success());
+    dsh.repo.commit("Add the suite");
+    set_route(&dsh);
+
+    let line = "trial --suite suite.toml --model scripted/cheap --pairs 1 --json \
+                --baseline preset:standard --candidate set:advisor.mode=escalate";
+    let trial = dsh
+        .dshx(&line.split_whitespace().collect::<Vec<_>>())
+        .exits(0)
+        .json();
+    let pairs = trial["pairs"].as_array().unwrap();
+    assert_eq!(pairs.len(), 5);
+    let quotes = pairs.iter().find(|pair| pair["task"] == "quotes").unwrap();
+    assert_eq!(quotes["baseline"]["check"]["status"], "failed");
+    assert_eq!(quotes["candidate"]["check"]["status"], "passed");
+    assert_eq!(
+        dsh.model.requests_for("strong").len(),
+        2,
+        "one consultation"
+    );
+    let metrics = &quotes["candidate"]["metrics"];
+    assert!(
+        metrics["tokens"]["input"].as_u64() > Some(4000),
+        "the advisor counts: {metrics}"
+    );
 }
 
 #[test]
