@@ -6,6 +6,8 @@ mod consult;
 #[cfg(unix)]
 mod faults;
 mod measure;
+#[cfg(unix)]
+mod plugin;
 mod round;
 mod sessions;
 mod trial;
@@ -21,6 +23,10 @@ const BENCHMARKS: &[Benchmark] = &[
     ("round", round::run),
     ("sessions", sessions::run),
     ("trial", trial::run),
+    #[cfg(unix)]
+    ("plugin", plugin::run),
+    #[cfg(unix)]
+    ("plugin-kills", plugin::kills),
     #[cfg(unix)]
     ("faults", faults::run),
 ];

@@ -3,6 +3,8 @@
 
 mod blind;
 mod context;
+#[cfg(test)]
+mod tests;
 mod trust;
 
 use std::path::{Path, PathBuf};

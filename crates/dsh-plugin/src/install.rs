@@ -7,7 +7,9 @@ use std::process::Command;
 use std::time::Duration;
 
 use dsh_agent::process::{Output, Process};
-use dsh_agent::{CancellationToken, Environment, NESTED_VARIABLE};
+use dsh_agent::{
+    AgentSettings, CancellationToken, Environment, LocalAgents, NESTED_VARIABLE, NotReady,
+};
 use dsh_evidence::Home;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -25,6 +27,9 @@ pub enum InstallError {
     /// There is no `dsh` to run.
     #[error("cannot find `{}`; install DSH, or run `dshx config set programs.dsh PATH`", .0.display())]
     NoDsh(PathBuf),
+    /// This DSH is too old, or is not DSH.
+    #[error(transparent)]
+    Unsupported(#[from] NotReady),
     /// `dsh plugin` needs pnpm.
     #[error("DSH needs pnpm to manage plugins; install it with `npm install -g pnpm@10`")]
     NoPnpm,
@@ -65,6 +70,7 @@ pub struct Profile {
     home: Home,
     dsh: PathBuf,
     environment: Environment,
+    programs: AgentSettings,
 }
 
 impl Profile {
@@ -83,6 +89,7 @@ impl Profile {
             dsh: environment
                 .find(program)
                 .ok_or_else(|| InstallError::NoDsh(program.into()))?,
+            programs: settings.programs.clone(),
             environment,
         })
     }
@@ -96,6 +103,7 @@ impl Profile {
 
     /// Adds or updates the plugin, and returns its folder, which all profiles link to.
     pub async fn install(&self) -> Result<PathBuf, InstallError> {
+        self.require_supported_dsh().await?;
         self.require_pnpm()?;
         let folder = unpack(&self.home.state().join("plugin"))?;
         self.manage(
@@ -132,6 +140,7 @@ impl Profile {
             message: String,
         }
 
+        self.require_supported_dsh().await?;
         let scratch = tempfile::tempdir()?;
         let [probe, patch, report, sessions] =
             ["probe.mjs", "patch.yml", "report.json", "sessions"]
@@ -222,6 +231,12 @@ impl Profile {
 
     fn folder(&self) -> PathBuf {
         self.home.path().join("profiles").join(&self.name)
+    }
+
+    /// DSH 0.1 ignores the range of versions that a plugin asks for.
+    async fn require_supported_dsh(&self) -> Result<String, NotReady> {
+        let agents = LocalAgents::new(self.programs.clone(), self.environment.clone());
+        agents.dsh_version().await
     }
 
     fn require_pnpm(&self) -> Result<PathBuf, InstallError> {

@@ -1,8 +1,4 @@
-//! The dshx plugin for DeepSeek Harness (DSH).
-//!
-//! DSH loads a thin JavaScript shim, which starts `dshx plugin serve` and forwards hooks to it.
-//! [`serve`] is that sidecar. A [`Profile`] installs the shim and the web client, which this
-//! crate carries, and [`Settings`] is the file that the plugin shares with the command line.
+#![doc = include_str!("../README.md")]
 
 mod bundle;
 mod features;

@@ -20,12 +20,16 @@ mod folders;
 mod home;
 mod model;
 mod repo;
+mod running;
 pub mod tools;
 mod wait;
+#[cfg(unix)]
+pub mod web;
 
 pub use folders::{checkout, scratch, shared};
 pub use home::{DUMMY_KEY, KEY_VARIABLE, PROVIDER, TestHome, save_routes};
 pub use model::{Request, ScriptedModel};
 pub use repo::TestRepo;
+pub use running::{Running, signal};
 pub use tempfile::TempDir;
-pub use wait::{is_running, wait_until};
+pub use wait::{is_running, processes_in, wait_until};

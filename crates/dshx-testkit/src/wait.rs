@@ -1,5 +1,7 @@
 //! Waiting for conditions, so that tests hold on a loaded machine.
 
+use std::fs;
+use std::path::Path;
 use std::process::Command;
 use std::thread;
 use std::time::{Duration, Instant};
@@ -28,4 +30,17 @@ pub fn is_running(pid: u32) -> bool {
         .trim_ascii()
         .first()
         .is_some_and(|&state| state != b'Z')
+}
+
+/// The ids and command lines of the processes that work in `folder` or below it. Needs `/proc`.
+pub fn processes_in(folder: &Path) -> Vec<(u32, String)> {
+    let processes = fs::read_dir("/proc").into_iter().flatten().flatten();
+    let inside = processes.filter_map(|process| {
+        let cwd = fs::read_link(process.path().join("cwd")).ok()?;
+        let line = fs::read_to_string(process.path().join("cmdline")).ok()?;
+        let pid = process.file_name().to_str()?.parse().ok()?;
+        cwd.starts_with(folder)
+            .then(|| (pid, line.replace('\0', " ")))
+    });
+    inside.collect()
 }

@@ -30,6 +30,11 @@ pub struct DshProbe {
 }
 
 impl LocalAgents {
+    /// The version of DSH, or why it is missing or too old.
+    pub async fn dsh_version(&self) -> Result<String, NotReady> {
+        Ok(Install::find(self)?.version().await?.0)
+    }
+
     /// Starts DSH and asks what it offers. No model is asked, and nothing is left behind.
     ///
     /// Fails if DSH is missing, too old, or does not start with the user's settings.

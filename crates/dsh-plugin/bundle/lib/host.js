@@ -357,12 +357,14 @@ function findExecutable() {
   ].find((path) => path !== void 0 && isExecutable(path));
 }
 function dshVersion() {
-  try {
-    const boot = createRequire(realpathSync2(process.argv[1] ?? "")).resolve("@deepseek-ai/dsh-app-boot");
-    return field(join(dirname(boot), "..", "package.json"), "version");
-  } catch {
-    return void 0;
+  for (const locate of [realpathSync2, String]) {
+    try {
+      const boot = createRequire(locate(process.argv[1] ?? "")).resolve("@deepseek-ai/dsh-app-boot");
+      return field(join(dirname(boot), "..", "package.json"), "version");
+    } catch {
+    }
   }
+  return void 0;
 }
 function isSupported(dsh) {
   return /^0\.2\.[1-9]/.test(dsh);
@@ -599,7 +601,8 @@ var Peer = class {
 // src/host/sidecar.ts
 var START_MS = 3e4;
 var STOP_MS = 15e3;
-var MAX_DEATHS_PER_MINUTE = 5;
+var MINUTE_MS = 6e4;
+var MAX_DEATHS_PER_MINUTE = 20;
 var Sidecar = class {
   constructor(dshHome) {
     this.dshHome = dshHome;
@@ -650,11 +653,15 @@ var Sidecar = class {
   async launch() {
     const executable = findExecutable();
     if (executable === void 0) return { kind: "missing", version };
-    if (this.deaths.length > MAX_DEATHS_PER_MINUTE)
+    if (this.deaths.length > MAX_DEATHS_PER_MINUTE) {
+      setTimeout(() => this.stopping || this.restart(), MINUTE_MS).unref();
       return { kind: "failed", executable, reason: "it keeps exiting" };
+    }
+    let child;
     try {
-      const peer = this.spawn(executable);
-      const { version: found, problem } = await peer.request(
+      const running = this.spawn(executable);
+      child = running.child;
+      const { version: found, problem } = await running.peer.request(
         "hello",
         {},
         AbortSignal.timeout(START_MS)
@@ -662,10 +669,14 @@ var Sidecar = class {
       if (problem) console.error(`dshx ignores its settings: ${problem}`);
       if (found === version)
         return { kind: "active", executable, version, restartedAt: this.deaths.at(-1) ?? null };
-      this.running?.child.kill("SIGKILL");
+      child.kill("SIGKILL");
       return { kind: "mismatch", executable, found, version };
     } catch (error) {
-      this.running?.child.kill("SIGKILL");
+      if (child?.signalCode && !this.stopping) {
+        this.noteDeath();
+        return this.launch();
+      }
+      child?.kill("SIGKILL");
       return { kind: "failed", executable, reason: messageOf(error) };
     }
   }
@@ -683,18 +694,21 @@ var Sidecar = class {
       child.on("error", (error) => resolve2(error.message));
       child.on("exit", (code, signal) => resolve2(signal ?? `exit code ${code}`));
     }).then((how) => {
-      peer.close(new Error(`dshx stopped: ${how}`));
+      peer.close(new Error(`dshx stopped unexpectedly: ${how}`));
       this.running = void 0;
       if (this.status.kind === "active" && !this.stopping) this.restart();
     });
     this.running = { child, peer, exited };
-    return peer;
+    return this.running;
   }
   restart() {
-    if (this.deaths.length === 0) console.error(statusText.restarted);
-    this.deaths = [...this.deaths.filter((time) => Date.now() - time < 6e4), Date.now()];
+    this.noteDeath();
     this.status = { kind: "starting" };
     this.start();
+  }
+  noteDeath() {
+    if (this.deaths.length === 0) console.error(statusText.restarted);
+    this.deaths = [...this.deaths.filter((time) => Date.now() - time < MINUTE_MS), Date.now()];
   }
 };
 

@@ -1,11 +1,12 @@
 import assert from 'node:assert/strict'
 import { readFile } from 'node:fs/promises'
 
-const button = (scope, name) => scope.getByRole('button', { name, exact: true })
-const round = (page, state) => page.locator(state ? `[data-dshx-round=${state}]` : '[data-dshx-round]').last()
+export const button = (scope, name) => scope.getByRole('button', { name, exact: true })
+export const round = (page, state) =>
+  page.locator(state ? `[data-dshx-round=${state}]` : '[data-dshx-round]').last()
 const card = (page, label) => round(page).getByRole('article', { name: `Candidate ${label}` })
 const theSwitch = (page) => page.getByRole('switch', { name: 'Comparison test' })
-const gate = (page) => page.locator('[data-dshx-gate]')
+export const gate = (page) => page.locator('[data-dshx-gate]')
 const see = (scope, text) => scope.getByText(text).first().waitFor()
 
 async function isGated(page) {
@@ -13,12 +14,12 @@ async function isGated(page) {
   await page.locator('[data-composer-card] [contenteditable=true]').waitFor({ state: 'detached' })
 }
 
-async function isOpen(ui) {
+export async function isOpen(ui) {
   await gate(ui.page).waitFor({ state: 'detached' })
   await ui.composer().waitFor()
 }
 
-async function setSwitch(page, checked) {
+export async function setSwitch(page, checked) {
   await theSwitch(page).press('Space')
   await page.getByRole('switch', { name: 'Comparison test', checked }).waitFor()
 }
@@ -131,7 +132,7 @@ export async function sidecarRefusesWhatPassesTheGate(ui) {
 
 export async function adopt(ui, { label }) {
   await button(card(ui.page, label), 'Adopt this result').press('Enter')
-  await see(round(ui.page, 'adopted'), `Candidate ${label} is now commit`)
+  await see(round(ui.page, 'adopted').locator(':focus'), `Candidate ${label} is now commit`)
   await isOpen(ui)
   await round(ui.secondTab, 'adopted').waitFor()
 }
@@ -149,6 +150,11 @@ export async function askTheOrdinaryModel(ui, { text }) {
   await ui.send(text)
   await see(ui.page, 'An ordinary answer.')
   await ui.shot('chat-adopted')
+  // No node of ours may keep DSH from branching here.
+  await ui.page
+    .getByRole('button', { name: /^Branch/, disabled: false })
+    .nth(2)
+    .waitFor({ state: 'attached' })
 }
 
 export async function blindRoundWithOneStopped(ui, { text }) {
@@ -176,12 +182,13 @@ export async function revealedAndOpen(ui) {
 
 export async function restartIsAnnouncedOnce({ page, shot }) {
   await round(page, 'interrupted').waitFor()
-  await see(page, 'dshx stopped unexpectedly')
+  await see(page, 'dshx stopped unexpectedly: SIGKILL')
+  await see(page, 'was restarted')
   await shot('chat-interrupted')
   await button(page, 'Dismiss').click()
   await page.reload()
   await isGated(page)
-  assert.equal(await page.getByText('dshx stopped unexpectedly').count(), 0)
+  assert.equal(await page.getByText('was restarted').count(), 0)
 }
 
 export async function discard(ui) {

@@ -38,12 +38,14 @@ export function findExecutable(): string | undefined {
 }
 
 export function dshVersion(): string | undefined {
-  try {
-    const boot = createRequire(realpathSync(process.argv[1] ?? '')).resolve('@deepseek-ai/dsh-app-boot')
-    return field(join(dirname(boot), '..', 'package.json'), 'version')
-  } catch {
-    return undefined
+  // From npm the entry is a link to resolve. Inside the executable of DSH 0.1, resolving it throws.
+  for (const locate of [realpathSync, String]) {
+    try {
+      const boot = createRequire(locate(process.argv[1] ?? '')).resolve('@deepseek-ai/dsh-app-boot')
+      return field(join(dirname(boot), '..', 'package.json'), 'version')
+    } catch {}
   }
+  return undefined
 }
 
 /** The range of `engines.dsh`, which older DSH releases do not enforce themselves. */

@@ -7,12 +7,19 @@ import { type Handlers, Peer } from './rpc'
 
 const START_MS = 30_000
 const STOP_MS = 15_000
-/** More deaths than this in one minute mean that restarting does not help. */
-const MAX_DEATHS_PER_MINUTE = 5
+const MINUTE_MS = 60_000
+/** After more deaths than this, restarting at once does not help, so it waits a minute. */
+const MAX_DEATHS_PER_MINUTE = 20
 
 interface Hello {
   version: string
   problem: string | null
+}
+
+interface Running {
+  child: ChildProcess
+  peer: Peer
+  exited: Promise<void>
 }
 
 /** Keeps one `dshx plugin serve` running, and says why when it cannot. */
@@ -23,7 +30,7 @@ export class Sidecar {
   readonly handlers: Handlers = {}
   /** Called on each change of `status`. A sidecar that became active knows no session yet. */
   readonly watchers = new Set<() => void>()
-  private running?: { child: ChildProcess; peer: Peer; exited: Promise<void> }
+  private running?: Running
   private deaths: number[] = []
   private stopping = false
 
@@ -71,11 +78,15 @@ export class Sidecar {
   private async launch(): Promise<Status> {
     const executable = findExecutable()
     if (executable === undefined) return { kind: 'missing', version }
-    if (this.deaths.length > MAX_DEATHS_PER_MINUTE)
+    if (this.deaths.length > MAX_DEATHS_PER_MINUTE) {
+      setTimeout(() => this.stopping || this.restart(), MINUTE_MS).unref()
       return { kind: 'failed', executable, reason: 'it keeps exiting' }
+    }
+    let child: ChildProcess | undefined
     try {
-      const peer = this.spawn(executable)
-      const { version: found, problem } = await peer.request<Hello>(
+      const running = this.spawn(executable)
+      child = running.child
+      const { version: found, problem } = await running.peer.request<Hello>(
         'hello',
         {},
         AbortSignal.timeout(START_MS),
@@ -83,15 +94,19 @@ export class Sidecar {
       if (problem) console.error(`dshx ignores its settings: ${problem}`)
       if (found === version)
         return { kind: 'active', executable, version, restartedAt: this.deaths.at(-1) ?? null }
-      this.running?.child.kill('SIGKILL')
+      child.kill('SIGKILL')
       return { kind: 'mismatch', executable, found, version }
     } catch (error) {
-      this.running?.child.kill('SIGKILL')
+      if (child?.signalCode && !this.stopping) {
+        this.noteDeath()
+        return this.launch()
+      }
+      child?.kill('SIGKILL')
       return { kind: 'failed', executable, reason: messageOf(error) }
     }
   }
 
-  private spawn(executable: string): Peer {
+  private spawn(executable: string): Running {
     const child = spawn(executable, ['plugin', 'serve'], {
       cwd: homedir(),
       env: { ...process.env, ...(this.dshHome && { DSH_HOME: this.dshHome }) },
@@ -105,18 +120,22 @@ export class Sidecar {
       child.on('error', (error) => resolve(error.message))
       child.on('exit', (code, signal) => resolve(signal ?? `exit code ${code}`))
     }).then((how) => {
-      peer.close(new Error(`dshx stopped: ${how}`))
+      peer.close(new Error(`dshx stopped unexpectedly: ${how}`))
       this.running = undefined
       if (this.status.kind === 'active' && !this.stopping) this.restart()
     })
     this.running = { child, peer, exited }
-    return peer
+    return this.running
   }
 
   private restart(): void {
-    if (this.deaths.length === 0) console.error(statusText.restarted)
-    this.deaths = [...this.deaths.filter((time) => Date.now() - time < 60_000), Date.now()]
+    this.noteDeath()
     this.status = { kind: 'starting' }
     this.start()
+  }
+
+  private noteDeath(): void {
+    if (this.deaths.length === 0) console.error(statusText.restarted)
+    this.deaths = [...this.deaths.filter((time) => Date.now() - time < MINUTE_MS), Date.now()]
   }
 }

@@ -2,10 +2,10 @@
 
 use std::fs;
 
-use dshx_testkit::{is_running, wait_until};
+use dshx_testkit::{is_running, processes_in, signal, wait_until};
 use serde_json::{Value, json};
 
-use super::harness::{Harness, Web, signal};
+use super::harness::{DSHX, Harness, Web};
 
 const CHECK: &str = "grep -q fixed a.txt";
 
@@ -63,12 +63,18 @@ fn from_install_to_removal_in_the_browser() {
     let mut web = dsh.web();
 
     web.step("frame", "everyRouteNeedsSigningIn", json!({}));
+    web.step(
+        "settings",
+        "refuseThenSaveATimeLimit",
+        json!({ "limit": "20m" }),
+    );
     first_message_is_compared(&dsh, &mut web);
     gate_holds_until_adoption(&dsh, &mut web);
     ordinary_model_hears_only_the_winner(&dsh, &mut web);
     second_round_builds_on_the_first(&dsh, &mut web);
     killed_sidecar_leaves_no_dead_end(&dsh, &mut web);
     killed_dsh_leaves_nothing_running(&dsh, &mut web);
+    moved_executable_is_named_and_an_update_keeps_everything(&dsh, &mut web);
 
     dsh.dshx(&["plugin", "remove"]).exits(0).prints("Removed");
     web.restart();
@@ -188,15 +194,9 @@ fn start_spending(dsh: &Harness, web: &mut Web) -> Vec<u32> {
     web.step("driver", "send", json!({ "text": "Keep busy" }));
     let trees = dsh.home.dsh_home().join("dshx");
     wait_until("both candidates' commands", || {
-        let processes = fs::read_dir("/proc").unwrap().flatten();
-        let sleeping = processes.filter(|process| {
-            fs::read(process.path().join("cmdline")).is_ok_and(|line| line.starts_with(b"sleep\0"))
-                && fs::read_link(process.path().join("cwd"))
-                    .is_ok_and(|cwd| cwd.starts_with(&trees))
-        });
-        let pids: Vec<u32> = sleeping
-            .filter_map(|it| it.file_name().to_str()?.parse().ok())
-            .collect();
+        let processes = processes_in(&trees).into_iter();
+        let sleeping = processes.filter(|(_, line)| line.starts_with("sleep "));
+        let pids: Vec<u32> = sleeping.map(|(pid, _)| pid).collect();
         (pids.len() == 2).then_some(pids)
     })
 }
@@ -223,4 +223,21 @@ fn killed_dsh_leaves_nothing_running(dsh: &Harness, web: &mut Web) {
     web.restart();
     web.step("chat", "allRoundsAreBack", json!({}));
     web.step("chat", "discard", json!({}));
+}
+
+fn moved_executable_is_named_and_an_update_keeps_everything(dsh: &Harness, web: &mut Web) {
+    let remembered = dsh.home.dsh_home().join("dshx/plugin/executable.json");
+    let other = dsh.home.path().join("other/dshx");
+    super::install::write_other_version(&other);
+    fs::write(&remembered, json!({ "path": other }).to_string()).unwrap();
+    signal(web.sidecar().unwrap(), "KILL");
+    web.step("driver", "see", json!({ "text": "is version 0.0.9" }));
+
+    dsh.dshx(&["plugin", "install"]).exits(0);
+
+    assert!(fs::read_to_string(remembered).unwrap().contains(DSHX));
+    dsh.dshx(&["config", "get", "compare.timeout"])
+        .prints("20m");
+    let rounds = dsh.dshx(&["list", "--json"]).exits(0).json();
+    assert_eq!(rounds.as_array().unwrap().len(), 4);
 }

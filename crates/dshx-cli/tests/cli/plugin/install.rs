@@ -8,10 +8,8 @@ use std::process::Command;
 use dshx_testkit::TestRepo;
 use serde_json::{Value, json};
 
-use super::harness::{Harness, bundle};
+use super::harness::{DSHX, Harness, bundle};
 use crate::support::Ran;
-
-const DSHX: &str = env!("CARGO_BIN_EXE_dshx");
 
 fn script() -> Value {
     json!({ "m1": [{ "text": "Hello." }] })
@@ -48,6 +46,14 @@ fn write_script(path: &Path, body: &str) {
     fs::create_dir_all(path.parent().unwrap()).unwrap();
     fs::write(path, format!("#!/bin/sh\n{body}\n")).unwrap();
     fs::set_permissions(path, fs::Permissions::from_mode(0o755)).unwrap();
+}
+
+/// A stand-in for a dshx that answers with version 0.0.9.
+pub fn write_other_version(path: &Path) {
+    write_script(
+        path,
+        r#"read line; echo '{"id":1,"result":{"version":"0.0.9"}}'; read line"#,
+    );
 }
 
 #[test]
@@ -131,10 +137,7 @@ fn a_missing_executable_is_named_and_fails_no_turn() {
 fn an_executable_of_another_version_is_named_and_not_used() {
     let mut dsh = Harness::new(script());
     let other = dsh.home.path().join("other/dshx");
-    write_script(
-        &other,
-        r#"read line; echo '{"id":1,"result":{"version":"0.0.9"}}'; read line"#,
-    );
+    write_other_version(&other);
     dsh.put_on_path(other.parent().unwrap());
 
     let report = plugin_report(&dsh, "sdk");
@@ -158,4 +161,17 @@ fn a_profile_name_cannot_be_a_path() {
     dsh.dshx(&["plugin", "remove"])
         .exits(0)
         .prints("not installed");
+}
+
+#[test]
+fn an_old_dsh_is_named_and_nothing_is_installed() {
+    let dsh = Harness::without_plugin(script());
+    let old = dsh.home.path().join("old/dsh");
+    write_script(&old, "echo 0.1.5-rc.1");
+    dsh.config("programs.dsh", old.to_str().unwrap());
+
+    dsh.dshx(&["plugin", "install"])
+        .exits(1)
+        .notes("is DSH 0.1.5-rc.1");
+    assert!(!dsh.home.dsh_home().join("dshx/plugin").exists());
 }

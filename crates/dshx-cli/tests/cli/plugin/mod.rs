@@ -4,11 +4,6 @@
 mod advisor;
 mod chat;
 mod consult;
-#[allow(
-    dead_code,
-    unused_imports,
-    reason = "tests that use the rest are on their way"
-)]
 mod harness;
 mod install;
 mod sidecar;

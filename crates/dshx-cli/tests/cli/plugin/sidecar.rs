@@ -1,7 +1,8 @@
-use dshx_testkit::{is_running, wait_until};
+use dshx_testkit::web::kills::{self, Job, Victim};
+use dshx_testkit::{is_running, signal, wait_until};
 use serde_json::json;
 
-use super::harness::{Harness, signal};
+use super::harness::{DSHX, Harness};
 
 #[test]
 fn a_killed_sidecar_restarts_without_failing_the_turn_and_ends_with_dsh() {
@@ -26,4 +27,15 @@ fn a_killed_sidecar_restarts_without_failing_the_turn_and_ends_with_dsh() {
     });
     drop(sdk);
     wait_until("the sidecar to end", || (!is_running(second)).then_some(()));
+}
+
+#[test]
+fn kills_in_a_round_an_adoption_and_an_undo_lose_nothing() {
+    let kills = [
+        (Victim::Sidecar, Job::Round),
+        (Victim::Sidecar, Job::Adoption),
+        (Victim::Sidecar, Job::Undo),
+        (Victim::Dsh, Job::Adoption),
+    ];
+    kills::inject(DSHX.as_ref(), 1, &kills);
 }

@@ -7,6 +7,7 @@ import {
   type SelectHTMLAttributes,
   useId,
 } from 'react'
+import { useNotes } from './notes'
 
 export type Tone = 'neutral' | 'info' | 'success' | 'warn' | 'error'
 
@@ -120,9 +121,10 @@ export function Notice({
   action?: ReactNode
   children: ReactNode
 }) {
+  const reword = useNotes()
   return (
     <div className="dshx-notice" data-tone={tone} role={tone === 'error' ? 'alert' : 'status'}>
-      <div>{children}</div>
+      <div>{typeof children === 'string' ? reword(children) : children}</div>
       {action}
     </div>
   )

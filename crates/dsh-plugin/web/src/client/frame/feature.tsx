@@ -21,7 +21,7 @@ export interface Ui {
     select: (meta: Record<string, unknown>) => Data | undefined,
     component: ComponentType<SessionProps & { node: { id: string; data: Data } }>,
   ): void
-  /** Shows a component in each turn, after the model's first reply. Its data is the turn's number. */
+  /** Shows a component in each turn, above the model's first reply. Its data is the turn's number. */
   turnNode(kind: string, component: ComponentType<SessionProps & { node: { data: number } }>): void
 }
 
@@ -111,7 +111,11 @@ function hangNode(ctx: ClientContext, kind: string, select: (row: ChatEvent) => 
       target: 'chat',
       match: (row) =>
         select(row) === undefined ? null : { id: row.data.id ?? String(row.seq), role: 'start' },
-      start: (_, { event }) => ({ seq: event.seq, data: select(event) }),
+      start: (_, { event }) => ({
+        // DSH cannot branch a chat at a reply that has a node after it.
+        seq: event.seq + (event.type === 'assistant/message' ? -0.5 : 0.5),
+        data: select(event),
+      }),
       update: ({ state }) => state,
       buildViewNode: ({ key, id, state, start }) => ({
         key,
@@ -119,7 +123,7 @@ function hangNode(ctx: ClientContext, kind: string, select: (row: ChatEvent) => 
         kind,
         target: 'chat',
         data: state.data,
-        anchorSeq: state.seq + 0.5,
+        anchorSeq: state.seq,
         location: start.location,
         visibility: 'visible',
         // Without it the node is folded away when the turn ends.

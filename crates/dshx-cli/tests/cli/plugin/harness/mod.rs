@@ -1,23 +1,18 @@
 //! A user with a repository, scripted routes and the plugin linked into every profile.
 
 mod sdk;
-mod web;
 
-use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
-use std::sync::mpsc::{Receiver, channel};
-use std::time::Duration;
-use std::{env, fs, thread};
+use std::process::Command;
+use std::{env, fs};
 
+pub use dshx_testkit::web::Web;
 use dshx_testkit::{DUMMY_KEY, KEY_VARIABLE, ScriptedModel, TestHome, TestRepo, checkout, tools};
 use serde_json::{Value, json};
 
-pub use self::sdk::Sdk;
-pub use self::web::Web;
 use crate::support::{Ran, dshx};
 
-const PATIENCE: Duration = Duration::from_secs(300);
+pub const DSHX: &str = env!("CARGO_BIN_EXE_dshx");
 
 pub struct Harness {
     pub model: ScriptedModel,
@@ -34,7 +29,7 @@ impl Harness {
     /// The script's models are routes `scripted/MODEL`, and the first is the default.
     pub fn new(script: Value) -> Self {
         let mut harness = Self::without_plugin(script);
-        harness.put_on_path(Path::new(env!("CARGO_BIN_EXE_dshx")).parent().unwrap());
+        harness.put_on_path(Path::new(DSHX).parent().unwrap());
         // What `dsh plugin add link:…` leaves, without its two seconds. The install tests run that.
         for (profile, app) in [
             ("web", "web-app"),
@@ -90,6 +85,11 @@ impl Harness {
         command
     }
 
+    /// DSH Web with the repository as its workspace, open in Chromium.
+    pub fn web(&self) -> Web<'_> {
+        Web::start(Path::new(DSHX), &self.home, &self.repo)
+    }
+
     /// One turn of `scripted/MODEL` in the headless profile.
     pub fn headless(&self, model: &str, prompt: &str) -> Ran {
         let row = json!({ "id": "agent-default-model", "config": { "provider": "scripted", "model": model } });
@@ -106,77 +106,4 @@ impl Harness {
         fs::write(&path, rows.to_string()).unwrap();
         path
     }
-}
-
-/// A program that answers in lines, and is ended when dropped.
-struct Running {
-    child: Child,
-    lines: Receiver<String>,
-}
-
-impl Running {
-    fn start(command: &mut Command) -> Self {
-        let piped = command
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped());
-        let mut child = piped.spawn().unwrap();
-        let (stdout, stderr) = (child.stdout.take().unwrap(), child.stderr.take().unwrap());
-        let (sender, lines) = channel();
-        thread::spawn(move || {
-            BufReader::new(stdout)
-                .lines()
-                .map_while(Result::ok)
-                .try_for_each(|line| sender.send(line))
-        });
-        // Through `eprintln!`, so that it shows only for a failed test.
-        thread::spawn(|| {
-            BufReader::new(stderr)
-                .lines()
-                .map_while(Result::ok)
-                .for_each(|line| eprintln!("{line}"))
-        });
-        Self { child, lines }
-    }
-
-    fn line(&self) -> String {
-        self.lines
-            .recv_timeout(PATIENCE)
-            .expect("another line of output")
-    }
-
-    fn send(&mut self, message: Value) {
-        use std::io::Write;
-        writeln!(self.child.stdin.as_ref().unwrap(), "{message}").unwrap();
-    }
-
-    /// The sidecar of this DSH, if one runs.
-    fn sidecar(&self) -> Option<u32> {
-        let mut pgrep = Command::new("pgrep");
-        let found = pgrep
-            .args(["-P", &self.child.id().to_string(), "-f", "plugin serve"])
-            .output()
-            .unwrap();
-        String::from_utf8_lossy(&found.stdout).trim().parse().ok()
-    }
-
-    fn end(&mut self, with: &str) {
-        if self.child.try_wait().unwrap().is_none() {
-            signal(self.child.id(), with);
-            self.child.wait().unwrap();
-        }
-    }
-}
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        self.end("TERM");
-    }
-}
-
-pub fn signal(pid: u32, name: &str) {
-    Command::new("kill")
-        .args(["-s", name, &pid.to_string()])
-        .status()
-        .unwrap();
 }

@@ -1,8 +1,9 @@
 //! DSH's `sdk` profile: several turns and sessions in one process, with their logs.
 
+use dshx_testkit::Running;
 use serde_json::{Value, json};
 
-use super::{Harness, Running};
+use super::Harness;
 
 pub struct Sdk {
     dsh: Running,

@@ -82,6 +82,7 @@ export function Card({ turn, round, run, children }: CardProps) {
       ? [t('protectedChanged', { files: run.protected_changed.join(', ') })]
       : []),
     ...run.warnings,
+    ...(run.tree ? [t('treeKept', { path: run.tree })] : []),
   ]
 
   return (
@@ -126,7 +127,9 @@ export function Card({ turn, round, run, children }: CardProps) {
       )}
       {check.output && (
         <details>
-          <summary className="dshx-muted">{t('checkOutput')}</summary>
+          <summary className="dshx-muted">
+            {check.exit_code ? t('checkOutputWithCode', { code: check.exit_code }) : t('checkOutput')}
+          </summary>
           <pre className="dshx-pre">{check.output}</pre>
         </details>
       )}

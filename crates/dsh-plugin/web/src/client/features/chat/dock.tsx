@@ -74,7 +74,7 @@ export function Dock({ sessionId: session }: SessionProps) {
         <span className="dshx-clip dshx-chat-dock-check">
           {command ? <code className="dshx-code">{command}</code> : t('noCheck')}
         </span>
-        <Popover label={t('setUp')} width={480} active>
+        <Popover label={t('setUp')} width={560} active>
           <SetupForm key={session} session={session} chat={chat} />
         </Popover>
       </div>

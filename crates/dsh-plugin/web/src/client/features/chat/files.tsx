@@ -1,8 +1,10 @@
 // A candidate's changed files: their diffs and the downloads.
 import { useMemo } from 'react'
 import type { CandidatePart, Changes, Run, TurnRef } from '../../../generated'
-import { Dialog, downloadUrl, Notice, useQuery, useText } from '../../frame'
+import { Badge, Dialog, downloadUrl, Notice, useQuery, useText } from '../../frame'
 import { text } from './text'
+
+const STATUSES = { added: 'fileAdded', deleted: 'fileDeleted', renamed: 'fileRenamed' } as const
 
 interface FileListProps {
   changes: Changes
@@ -16,7 +18,7 @@ export function FileList({ changes, most, selected, onOpen }: FileListProps) {
   const shown = changes.paths.slice(0, most)
   return (
     <ul className="dshx-chat-files">
-      {shown.map(({ path, added, deleted }) => (
+      {shown.map(({ path, status, added, deleted }) => (
         <li key={path}>
           <button
             type="button"
@@ -26,6 +28,7 @@ export function FileList({ changes, most, selected, onOpen }: FileListProps) {
             onClick={() => onOpen?.(path)}
           >
             <span className="dshx-grow dshx-clip dshx-code">{path}</span>
+            {status in STATUSES && <Badge>{t(STATUSES[status as keyof typeof STATUSES])}</Badge>}
             <span className="dshx-muted">{added === null ? t('binary') : `+${added} −${deleted}`}</span>
           </button>
         </li>

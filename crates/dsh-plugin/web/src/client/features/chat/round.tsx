@@ -1,11 +1,20 @@
 // A round under the message that started it.
-import { useState } from 'react'
-import type { ChatDecision, Round, TurnRef, TurnView } from '../../../generated'
+import { useRef, useState } from 'react'
+import type { ChatDecision, Round, Run, TurnRef, TurnView } from '../../../generated'
 import { Badge, Button, call, Dialog, Notice, type SessionProps, useAction, useText } from '../../frame'
 import { Card } from './card'
 import { Question } from './question'
 import { useChat, useTurn } from './state'
 import { text } from './text'
+
+const TONES = {
+  running: 'info',
+  finished: 'neutral',
+  cancelled: 'neutral',
+  interrupted: 'warn',
+  adopted: 'success',
+  discarded: 'neutral',
+} as const
 
 type NodeProps = SessionProps & { node: { id: string; data: string } }
 
@@ -58,28 +67,36 @@ function Board({
 }) {
   const t = useText(text)
   const { run, busy, error } = useAction()
-  const decide = (decision: ChatDecision) => run(() => call('chat.decide', { turn, decision }))
-  const stop = (label: string | null) => run(() => call('chat.stop', { turn, label }))
+  const result = useRef<HTMLDivElement>(null)
+  // An error is out of date once the round has moved on, as after an adoption that outlived its sidecar.
+  const [actedIn, setActedIn] = useState<string>()
+  const decide = async (decision: ChatDecision) => {
+    setActedIn(round.state)
+    await run(() => call('chat.decide', { turn, decision }))
+    // The button has gone, and a refusal may be below the fold.
+    requestAnimationFrame(() => result.current?.focus())
+  }
+  const stop = (label: string | null) => {
+    setActedIn(round.state)
+    run(() => call('chat.stop', { turn, label }))
+  }
   const { adoption, candidates, procedure } = round
   const state = view.revision === null ? round.state : 'running'
   const isOpen = state !== 'running' && state !== 'adopted' && state !== 'discarded'
-  const tone = (
-    { adopted: 'success', running: 'info', interrupted: 'warn' } as Record<
-      string,
-      'success' | 'info' | 'warn'
-    >
-  )[state]
+  const isWinner = ({ rank, outcome, check }: Run) =>
+    rank === 1 && outcome === 'completed' && (!procedure.check || check.status === 'passed')
 
   return (
     <div className="dshx-stack">
       <header className="dshx-row">
-        <Badge tone={tone}>{t(`state.${state}`)}</Badge>
+        <Badge tone={TONES[state]}>{t(`state.${state}`)}</Badge>
         <span className="dshx-grow dshx-clip dshx-muted" title={round.id}>
           {round.base && t('base', { commit: round.base.slice(0, 7) })}
           {procedure.check && (
             <>
               {' · '}
               <code className="dshx-code">{procedure.check}</code>
+              {round.base_check.status === 'failed' && ` ${t('failsOnBase')}`}
             </>
           )}
           {view.blind && ` · ${t('hidden')}`}
@@ -102,7 +119,7 @@ function Board({
             )}
             {isOpen && candidate.capture && (
               <Button
-                variant={candidate.rank === 1 ? 'primary' : 'outline'}
+                variant={isWinner(candidate) ? 'primary' : 'outline'}
                 disabled={busy}
                 onClick={() => decide({ kind: 'adopt', label: candidate.label })}
               >
@@ -112,22 +129,24 @@ function Board({
           </Card>
         ))}
       </div>
-      {adoption && (
-        <Notice
-          tone="success"
-          action={
-            <Button disabled={busy} onClick={() => decide({ kind: 'undo' })}>
-              {t('undo')}
-            </Button>
-          }
-        >
-          {[
-            t('adoptedAs', { label: adoption.label.toUpperCase(), commit: adoption.commit.slice(0, 7) }),
-            ...adoption.notes,
-          ].join('\n')}
-        </Notice>
-      )}
-      {error && <Notice tone="error">{error}</Notice>}
+      <div ref={result} tabIndex={-1} className="dshx-stack dshx-chat-outcome">
+        {adoption && (
+          <Notice
+            tone="success"
+            action={
+              <Button disabled={busy} onClick={() => decide({ kind: 'undo' })}>
+                {t('undo')}
+              </Button>
+            }
+          >
+            {[
+              t('adoptedAs', { label: adoption.label.toUpperCase(), commit: adoption.commit.slice(0, 7) }),
+              ...adoption.notes,
+            ].join('\n')}
+          </Notice>
+        )}
+        {error && actedIn === round.state && <Notice tone="error">{error}</Notice>}
+      </div>
     </div>
   )
 }

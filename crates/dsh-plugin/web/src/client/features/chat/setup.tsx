@@ -82,7 +82,7 @@ export function SetupForm({ session, chat }: { session: string; chat: ChatState 
   const { routes } = setup
   const check = setup.check ?? chat.defaults.check ?? ''
   // An edited command counts as the user's own, so none of it may be out of sight.
-  const checkRows = check.split('\n').reduce((rows, line) => rows + 1 + Math.floor(line.length / 50), 0)
+  const checkRows = check.split('\n').reduce((rows, line) => rows + 1 + Math.floor(line.length / 25), 0)
   const isEdited = setup.check !== null || setup.protect !== null
 
   return (
@@ -119,34 +119,32 @@ export function SetupForm({ session, chat }: { session: string; chat: ChatState 
           <span className="dshx-muted">{t('billed')}</span>
         </div>
       </fieldset>
-      <Field label={t('check')} hint={t('checkHint')}>
-        <TextInput
-          code
-          rows={checkRows}
-          value={check}
-          placeholder={t('none')}
-          onChange={(value) => change({ check: value })}
-        />
-      </Field>
-      <Field label={t('protect')} hint={t('protectHint')}>
-        <TextInput
-          code
-          rows={2}
-          value={(setup.protect ?? chat.defaults.protect).join('\n')}
-          placeholder={t('none')}
-          onChange={(lines) => change({ protect: lines.split('\n') })}
-        />
-      </Field>
-      <div className="dshx-row">
-        <div className="dshx-grow">
-          <Checkbox label={t('blind')} checked={setup.blind} onChange={(blind) => change({ blind })} />
-        </div>
-        {isEdited && (
-          <Button variant="ghost" onClick={() => change({ check: null, protect: null })}>
-            {t('useProject')}
-          </Button>
-        )}
+      <Checkbox label={t('blind')} checked={setup.blind} onChange={(blind) => change({ blind })} />
+      <div className="dshx-chat-procedure">
+        <Field label={t('check')} hint={t('checkHint')}>
+          <TextInput
+            code
+            rows={Math.max(2, checkRows)}
+            value={check}
+            placeholder={t('none')}
+            onChange={(value) => change({ check: value })}
+          />
+        </Field>
+        <Field label={t('protect')} hint={t('protectHint')}>
+          <TextInput
+            code
+            rows={2}
+            value={(setup.protect ?? chat.defaults.protect).join('\n')}
+            placeholder={t('none')}
+            onChange={(lines) => change({ protect: lines.split('\n') })}
+          />
+        </Field>
       </div>
+      {isEdited && (
+        <div>
+          <Button onClick={() => change({ check: null, protect: null })}>{t('useProject')}</Button>
+        </div>
+      )}
       {error && <Notice tone="error">{error}</Notice>}
     </div>
   )

@@ -2,8 +2,8 @@ import { useEffect, useRef, useState } from 'react'
 import type { ChatProgress, ChatState, TurnRef, TurnView } from '../../../generated'
 import { Cell, useCell, usePush, useQuery } from '../../frame'
 
-/** How soon a decision made in a terminal lifts the gate. */
-const GATE_POLL_MS = 2000
+/** How soon what another process did shows, such as a decision made in a terminal. */
+const POLL_MS = 2000
 /** Enough to bridge the time that a view takes to arrive. */
 const KEPT_PUSHES = 200
 
@@ -23,7 +23,7 @@ export function useChatLoader(session: string | undefined): string | undefined {
   }, [session, data])
   const gate = data?.gate
   useEffect(() => {
-    const timer = gate ? setInterval(reload, GATE_POLL_MS) : undefined
+    const timer = gate ? setInterval(reload, POLL_MS) : undefined
     addEventListener('focus', reload)
     return () => {
       clearInterval(timer)
@@ -74,6 +74,12 @@ export function useTurn(turn: TurnRef, isGate: boolean): { view?: TurnView; erro
     if (latest.isGate !== isGate) reload()
     latest.isGate = isGate
   }, [isGate, latest, reload])
+  // The sidecar of a killed DSH is still saving this round, and has no page to tell.
+  const isElsewhere = view?.revision === null && view.round?.state === 'running'
+  useEffect(() => {
+    const timer = isElsewhere ? setInterval(reload, POLL_MS) : undefined
+    return () => clearInterval(timer)
+  }, [isElsewhere, reload])
   return { view, error }
 }
 

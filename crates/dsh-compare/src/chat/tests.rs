@@ -1,0 +1,94 @@
+use std::fs;
+
+use dsh_evidence::record::Run;
+use tempfile::TempDir;
+
+use super::*;
+
+const CHAT: &str = include_str!("samples/chat-v1.json");
+const CONFIRMED: &str = include_str!("samples/confirmed-v1.json");
+
+fn home_with(path: &str, content: &str) -> (TempDir, Home) {
+    let folder = tempfile::tempdir().unwrap();
+    let home = Home::at(folder.path());
+    let path = home.state().join(path);
+    fs::create_dir_all(path.parent().unwrap()).unwrap();
+    fs::write(path, content).unwrap();
+    (folder, home)
+}
+
+fn chat(home: &Home, id: &str) -> Chat {
+    Chat::new(home, id, Path::new("/project"))
+}
+
+#[test]
+fn the_frozen_chat_is_read_and_written_back_unchanged() {
+    let (_folder, home) = home_with("chats/s.json", CHAT);
+    let chat = chat(&home, "s");
+
+    let setup = chat.setup().unwrap();
+    assert_eq!(setup.routes, ["local/m1", "local/m2@high"]);
+    assert_eq!(chat.messages().unwrap(), ["first", "refused"]);
+    assert_eq!(chat.round_id("first").unwrap().unwrap(), "k3v9x2ab");
+
+    chat.set_setup(setup).unwrap();
+    let json = |text: &str| serde_json::from_str::<serde_json::Value>(text).unwrap();
+    let written = fs::read_to_string(home.state().join("chats/s.json")).unwrap();
+    assert_eq!(json(&written), json(CHAT));
+}
+
+#[test]
+fn a_chat_of_a_later_version_is_refused_and_kept() {
+    let later = CHAT.replace("\"version\":1", "\"version\":2");
+    let (_folder, home) = home_with("chats/s.json", &later);
+
+    assert!(chat(&home, "s").set_setup(Setup::default()).is_err());
+
+    let kept = fs::read_to_string(home.state().join("chats/s.json")).unwrap();
+    assert_eq!(kept, later);
+}
+
+#[test]
+fn a_round_that_is_gone_does_not_gate_and_a_branch_inherits_the_setup() {
+    let (_folder, home) = home_with("chats/s.json", CHAT);
+    let original = chat(&home, "s");
+    original.record("second", Some("removed1"), false).unwrap();
+    assert_eq!(original.gate().unwrap(), None);
+
+    let branch = chat(&home, "branch");
+    branch.inherit("s").unwrap();
+    assert_eq!(branch.setup().unwrap(), original.setup().unwrap());
+}
+
+#[test]
+fn the_frozen_confirmation_covers_only_that_text_in_that_folder() {
+    let (_folder, home) = home_with("confirmed/projects.json", CONFIRMED);
+    let project = |check: &str| Project {
+        setup: Some("npm ci".into()),
+        check: Some(check.into()),
+        copy: Some(vec![".env".into()]),
+        ..Project::default()
+    };
+    let asks = |chat: Chat, check| chat.unconfirmed(&project(check)).unwrap().is_some();
+
+    assert!(!asks(chat(&home, "s"), "npm test"));
+    assert!(asks(chat(&home, "s"), "npm test; true"));
+    assert!(asks(Chat::new(&home, "s", Path::new("/other")), "npm test"));
+}
+
+#[test]
+fn hiding_leaves_no_part_of_a_route_in_a_warning() {
+    let mut round = Round::default();
+    for agent in ["acme/gpt-5@high", "acme/gpt-5-mini"] {
+        let mut run = Run::default();
+        run.agent = agent.into();
+        run.warnings.push("acme refused gpt-5-mini".into());
+        round.candidates.push(run);
+    }
+
+    hide_models(&mut round);
+
+    let shown = serde_json::to_string(&round).unwrap();
+    assert!(shown.contains("… refused …\""), "{shown}");
+    assert!(!shown.contains("gpt") && !shown.contains("acme"), "{shown}");
+}
