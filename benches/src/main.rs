@@ -8,6 +8,7 @@ mod faults;
 mod measure;
 #[cfg(unix)]
 mod plugin;
+mod report;
 mod round;
 mod sessions;
 mod trial;
@@ -27,6 +28,7 @@ const BENCHMARKS: &[Benchmark] = &[
     ("plugin", plugin::run),
     #[cfg(unix)]
     ("plugin-kills", plugin::kills),
+    ("report", report::run),
     #[cfg(unix)]
     ("faults", faults::run),
 ];

@@ -17,7 +17,7 @@ use serde::{Deserialize, Serialize};
 
 pub use blind::hide_models;
 pub use context::{Speaker, Utterance};
-pub use trust::ProjectCommands;
+pub use trust::{ProjectCommands, Trust};
 
 use crate::error::{Error, Result};
 use crate::{Archive, CompareSettings, History, Overrides, Project, RoundRequest};

@@ -47,6 +47,19 @@ pub struct Span {
     pub subagent: Option<String>,
 }
 
+impl Span {
+    /// The argument that tells most about a tool call, such as its command or file.
+    pub fn gist(&self) -> String {
+        let Ok(fields) = serde_json::from_str::<serde_json::Map<_, _>>(&self.arguments) else {
+            return self.arguments.clone();
+        };
+        let telling = ["command", "file_path", "path", "pattern"].map(|name| fields.get(name));
+        let mut values = telling.into_iter().flatten().chain(fields.values());
+        let gist = values.find_map(|value| value.as_str());
+        gist.unwrap_or_default().to_owned()
+    }
+}
+
 const MAX_SPANS: usize = 1_000;
 const MAX_TEXT_BYTES: usize = 2_000;
 

@@ -4,6 +4,7 @@ mod advisor;
 mod basics;
 mod chat;
 mod consult;
+mod panel;
 mod settings;
 
 use crate::frame::Registry;
@@ -15,4 +16,5 @@ pub(crate) fn register(registry: &mut Registry) {
     registry.add("settings", settings::SettingsPage);
     registry.add("consult", consult::Consult::new);
     registry.add("chat", chat::Comparison::new);
+    registry.add("panel", panel::Panel::new);
 }

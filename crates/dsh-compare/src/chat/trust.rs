@@ -1,9 +1,10 @@
-//! A model can write `dshx.toml`, and its commands run outside the sandbox. So a chat runs them
-//! only once the user has confirmed that very text, for that folder.
+//! A model can write `dshx.toml`, and its commands run outside the sandbox. So the plugin runs
+//! them only once the user has confirmed that very text, for that folder.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use dsh_consult::state::StateFile;
+use dsh_evidence::Home;
 use serde::{Deserialize, Serialize};
 
 use super::{Chat, VERSION};
@@ -25,17 +26,35 @@ pub struct ProjectCommands {
     pub copy: Vec<String>,
 }
 
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 struct Confirmed {
     /// Oldest first.
     projects: Vec<(PathBuf, ProjectCommands)>,
 }
 
-impl Chat {
-    /// What the next round would take from `project` that the user has not confirmed.
-    pub fn unconfirmed(&self, project: &Project) -> Result<Option<ProjectCommands>> {
+/// The project commands that the user has allowed in one folder.
+#[derive(Debug, Clone)]
+pub struct Trust {
+    folder: PathBuf,
+    file: StateFile<Confirmed>,
+}
+
+impl Trust {
+    /// What is allowed in `folder`.
+    pub fn new(home: &Home, folder: &Path) -> Self {
+        Self {
+            folder: folder.into(),
+            file: StateFile::new(home.state().join("confirmed"), "projects", VERSION),
+        }
+    }
+
+    /// What a run would take from `project` that the user has not confirmed.
+    pub fn unconfirmed(
+        &self,
+        project: &Project,
+        has_own_check: bool,
+    ) -> Result<Option<ProjectCommands>> {
         let command = |text: &Option<String>| text.clone().filter(|text| !text.trim().is_empty());
-        let has_own_check = self.setup()?.check.is_some();
         let wanted = ProjectCommands {
             setup: command(&project.setup),
             check: command(&project.check).filter(|_| !has_own_check),
@@ -46,23 +65,31 @@ impl Chat {
                 && (&known.setup, &known.copy) == (&wanted.setup, &wanted.copy)
                 && (wanted.check.is_none() || known.check == wanted.check)
         };
-        let is_confirmed = wanted == ProjectCommands::default()
-            || self.confirmed().read()?.projects.iter().any(covers);
+        let is_confirmed =
+            wanted == ProjectCommands::default() || self.file.read()?.projects.iter().any(covers);
         Ok((!is_confirmed).then_some(wanted))
     }
 
     /// Remembers that the user saw these commands and allowed them in this folder.
     pub fn confirm(&self, commands: ProjectCommands) -> Result<()> {
         let entry = (self.folder.clone(), commands);
-        Ok(self.confirmed().update(|Confirmed { projects }| {
+        Ok(self.file.update(|Confirmed { projects }| {
             projects.retain(|known| *known != entry);
             projects.push(entry);
             projects.drain(..projects.len().saturating_sub(MAX_REMEMBERED));
         })?)
     }
+}
 
-    fn confirmed(&self) -> StateFile<Confirmed> {
-        StateFile::new(self.home.state().join("confirmed"), "projects", VERSION)
+impl Chat {
+    /// What the next round would take from `project` that the user has not confirmed.
+    pub fn unconfirmed(&self, project: &Project) -> Result<Option<ProjectCommands>> {
+        Trust::new(&self.home, &self.folder).unconfirmed(project, self.setup()?.check.is_some())
+    }
+
+    /// Remembers that the user allowed these commands in the chat's folder.
+    pub fn confirm(&self, commands: ProjectCommands) -> Result<()> {
+        Trust::new(&self.home, &self.folder).confirm(commands)
     }
 }
 

@@ -93,6 +93,13 @@ impl Redactor {
         self
     }
 
+    /// Leaves home paths as they are.
+    #[cfg(all(feature = "report", feature = "session"))]
+    pub(crate) fn without_homes(mut self) -> Self {
+        self.homes = Homes::default();
+        self
+    }
+
     /// Also masks these values. Those too short to tell from ordinary words are ignored.
     #[must_use]
     pub fn with_values(mut self, values: impl IntoIterator<Item = impl AsRef<str>>) -> Self {

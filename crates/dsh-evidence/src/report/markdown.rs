@@ -166,17 +166,15 @@ fn figures(figures: &Table, t: Language) -> String {
 fn pairs(page: &Page, t: Language) -> String {
     let labels = t.labels();
     let deltas = [labels.time, labels.tokens, labels.cost].map(|name| format!("Δ {name}"));
-    let header = ["#", labels.task, labels.baseline, labels.candidate].map(str::to_owned);
+    let header = [labels.pair, labels.baseline, labels.candidate].map(str::to_owned);
     let rows = page.pairs.iter().take(MAX_PAIR_ROWS).map(|pair| {
         let cells = pair
             .statuses
             .iter()
             .map(pill)
             .chain(pair.deltas.iter().map(|delta| escape(delta)));
-        [pair.number.to_string(), escape(&pair.task)]
-            .into_iter()
-            .chain(cells)
-            .collect()
+        let name = format!("{} {}", pair.number, escape(&pair.task));
+        [name].into_iter().chain(cells).collect()
     });
     let table = table(header.into_iter().chain(deltas).collect(), rows);
     if page.pairs.len() > MAX_PAIR_ROWS {

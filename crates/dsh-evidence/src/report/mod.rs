@@ -29,6 +29,8 @@ mod markdown;
 mod model;
 #[cfg(feature = "png")]
 mod png;
+#[cfg(feature = "session")]
+mod sessions;
 mod source;
 mod templates;
 mod view;
@@ -49,6 +51,10 @@ pub enum ReportError {
     /// The record could not be read.
     #[error(transparent)]
     Store(#[from] StoreError),
+    /// A session's log could not be read.
+    #[cfg(feature = "session")]
+    #[error(transparent)]
+    Session(#[from] crate::session::SessionError),
     /// The input could not be read.
     #[error(transparent)]
     Io(#[from] std::io::Error),

@@ -77,12 +77,14 @@ pub struct RecordedSession {
     pub prompt: String,
     /// The folder that it worked in.
     pub folder: String,
+    /// Its agent preset.
+    pub preset: Option<String>,
     /// The command of `run.check`, which only an imported session has.
     pub check: Option<String>,
     /// `run.changes` holds the edits of the `write` and `edit` tools, not those of the shell.
     /// Its lines are numbered within each edit.
     pub logged_edits: bool,
-    /// What it did and took, subagents included.
+    /// What it did and took, subagents included. Its timeline leaves out the pauses between turns.
     pub run: Run,
 }
 

@@ -2,10 +2,10 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result};
-use dsh_agent::AgentFactory;
 use dsh_evidence::record::Kind;
 use dsh_evidence::redact::Redactor;
 use dsh_evidence::report::{Format, Language, Report, Style, Theme};
+use dsh_evidence::session;
 use serde_json::json;
 
 use crate::context::Context;
@@ -16,9 +16,12 @@ use crate::{output, terminal};
 #[derive(clap::Args)]
 pub struct Args {
     /// A round or trial (an id, its start, or `last`); a JSON file of ours or of
-    /// dsh-plugin-compare (`-` is stdin)
-    #[arg(value_name = "ID|FILE")]
+    /// dsh-plugin-compare (`-` is stdin); or the first of two sessions
+    #[arg(value_name = "ID|FILE|SESSION")]
     source: String,
+    /// The second session: an id or its start, a log, its folder, or an export zip
+    #[arg(value_name = "SESSION")]
+    other: Option<String>,
     /// The file to write; its extension is the format: html, json, md, svg, png or csv. Repeatable.
     /// A bare extension, such as `md`, prints that format
     #[arg(short, long, value_name = "OUT", required = true)]
@@ -103,27 +106,40 @@ fn format_of(path: &Path) -> Result<Format> {
 
 fn load(context: &Context, args: &Args) -> Result<Report> {
     let settings = context.settings()?;
-    let mut redactor = Redactor::new()
-        .with_env(std::env::vars_os())
-        .with_values(settings.local_agents().secrets());
-    if let Some(home) = std::env::home_dir() {
-        redactor = redactor.with_home(&home);
+    let (redactor, source) = (settings.report_redactor(), &args.source);
+    if let Some(other) = &args.other {
+        let baseline = session::resolve(source, &context.home)?;
+        let candidate = session::resolve(other, &context.home)?;
+        let prices = &settings.prices;
+        return Ok(Report::of_sessions(
+            &baseline, &candidate, prices, &redactor,
+        )?);
     }
-    let source = &args.source;
+    load_one(context, source, &redactor).map_err(|error| {
+        match session::resolve(source, &context.home) {
+            Ok(_) => usage(format_args!(
+                "{source} is a session, and a report compares two; name another, or use `dshx inspect`"
+            )),
+            Err(_) => error,
+        }
+    })
+}
+
+fn load_one(context: &Context, source: &str, redactor: &Redactor) -> Result<Report> {
     if source == "-" {
-        return Report::from_json(std::io::stdin().lock(), &redactor).context("cannot read stdin");
+        return Report::from_json(std::io::stdin().lock(), redactor).context("cannot read stdin");
     }
     if Path::new(source).is_file() || source.contains(['.', '/', '\\']) {
         let report = File::open(source)
             .map_err(Into::into)
-            .and_then(|file| Report::from_json(file, &redactor));
+            .and_then(|file| Report::from_json(file, redactor));
         return report.with_context(|| format!("cannot read {source}"));
     }
     let archive = context.archive();
     let entry = archive.store().find(source)?;
     Ok(match entry.kind() {
         // The archive adds what a killed dshx captured and did not get to record.
-        Kind::Round => Report::of_round(archive.round(entry.id())?, &redactor)?,
-        _ => Report::of_stored(&entry, &redactor)?,
+        Kind::Round => Report::of_round(archive.round(entry.id())?, redactor)?,
+        _ => Report::of_stored(&entry, redactor)?,
     })
 }

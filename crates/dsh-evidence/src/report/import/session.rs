@@ -17,7 +17,7 @@ pub fn read(label: &str, run: export::Run, evidence: export::Evidence) -> Record
         Some(version) => format!("plugin:{name}@{version}"),
         None => format!("plugin:{name}"),
     });
-    let preset = run.preset_id.map(|id| format!("preset:{id}"));
+    let preset = run.preset_id.as_ref().map(|id| format!("preset:{id}"));
     let git_diff = evidence
         .git
         .map(|git| git.diff)
@@ -35,6 +35,7 @@ pub fn read(label: &str, run: export::Run, evidence: export::Evidence) -> Record
     changes.files = run.metrics.changed_files.unwrap_or(0).max(changes.files);
     RecordedSession {
         folder: run.cwd.unwrap_or_default(),
+        preset: run.preset_id,
         check: run.check.as_ref().map(|check| check.command.clone()),
         logged_edits,
         run: Run {

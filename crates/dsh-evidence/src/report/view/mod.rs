@@ -139,6 +139,8 @@ impl<'a> Page<'a> {
         page.made_by = t.made_by(report.dshx_version);
         if let Some(import) = &report.content.import {
             page.findings.push(t.imported(&import.tool));
+            page.findings
+                .extend((!import.deltas.is_empty()).then(|| t.imported_pairs()));
             // The export holds too little to run it again.
             page.command = None;
         }

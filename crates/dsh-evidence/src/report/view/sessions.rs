@@ -116,6 +116,7 @@ fn setup(session: &RecordedSession, t: Language) -> Vec<Fact> {
                 .filter(|model| *model != run.agent)
                 .unwrap_or_default(),
         ),
+        (labels.preset, session.preset.clone().unwrap_or_default()),
         (labels.folder, session.folder.clone()),
         (labels.prompt, session.prompt.clone()),
         (labels.check, session.check.clone().unwrap_or_default()),

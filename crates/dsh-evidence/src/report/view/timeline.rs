@@ -132,7 +132,7 @@ fn step<'a>(span: &'a Span, run_end: u64, t: Language) -> Step<'a> {
         SpanKind::Tool => &span.name,
     };
     let (gist, arguments) = match span.kind {
-        SpanKind::Tool => readable(&span.arguments),
+        SpanKind::Tool => (span.gist(), readable(&span.arguments)),
         _ => (span.result.clone(), String::new()),
     };
     let took = span
@@ -155,17 +155,11 @@ fn step<'a>(span: &'a Span, run_end: u64, t: Language) -> Step<'a> {
     }
 }
 
-/// The telling argument, and all of them with their newlines unescaped.
-fn readable(arguments: &str) -> (String, String) {
+/// Arguments with their newlines unescaped.
+fn readable(arguments: &str) -> String {
     let Ok(fields) = serde_json::from_str::<serde_json::Map<_, _>>(arguments) else {
-        return (arguments.to_owned(), arguments.to_owned());
+        return arguments.to_owned();
     };
-    let telling = ["command", "file_path", "path", "pattern"]
-        .iter()
-        .filter_map(|&name| fields.get(name));
-    let gist = telling
-        .chain(fields.values())
-        .find_map(|value| value.as_str());
     let line = |(name, value): (&String, &serde_json::Value)| match value.as_str() {
         Some(text) if text.contains('\n') => {
             format!("{name}:\n  {}", text.trim_end().replace('\n', "\n  "))
@@ -174,7 +168,7 @@ fn readable(arguments: &str) -> (String, String) {
         None => format!("{name}: {value}"),
     };
     let lines: Vec<_> = fields.iter().map(line).collect();
-    (gist.unwrap_or_default().to_owned(), lines.join("\n"))
+    lines.join("\n")
 }
 
 impl Bars {

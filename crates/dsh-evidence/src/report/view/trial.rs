@@ -226,7 +226,6 @@ impl View<'_> {
             (content.abridged_runs > 0)
                 .then(|| t.evidence_left_out(t.count(content.abridged_runs, Noun::Run))),
         );
-        findings.push(content.import.as_ref().map(|_| t.imported_pairs()));
         findings.into_iter().flatten().collect()
     }
 
@@ -339,7 +338,10 @@ impl View<'_> {
         });
         PairRow {
             number: pair.number,
-            task: one_line(&pair.task, 80),
+            task: match self.trial.design.tasks.len() {
+                1 => String::new(),
+                _ => one_line(&pair.task, 80),
+            },
             first: [labels.baseline, labels.candidate][pair.first as usize],
             statuses: Arm::BOTH.map(status),
             deltas: [0, 1, 2].map(|index| signed((MEASURES[index], main_figures(t)[index].1))),
@@ -370,7 +372,8 @@ fn command(trial: &Trial) -> String {
     command.option("--fail-if", &design.fail_if);
     command.option("--max-cost", trial.max_cost_usd.map(|usd| usd.to_string()));
     let [task] = &design.tasks[..] else {
-        command.option("--suite", [&trial.header.title]);
+        // The record has the suite's tasks, but not its file.
+        command.option("--suite", ["SUITE.toml"]);
         return command.finish(None);
     };
     command.option("--base", &task.revision);
@@ -388,6 +391,7 @@ fn setup(trial: &Trial, t: Language) -> Vec<Fact> {
     };
     let mut setup = facts([
         (labels.repository, trial.header.repository.clone()),
+        (labels.folder, design.folder.clone()),
         (labels.baseline, agent(Arm::Baseline)),
         (labels.candidate, agent(Arm::Candidate)),
         (labels.pairs, design.total_pairs().to_string()),

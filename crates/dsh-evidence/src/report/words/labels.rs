@@ -93,6 +93,7 @@ labels! {
     timeout "Time limit" "时间上限";
     max_cost "Cost limit" "费用上限";
     model "Model" "模型";
+    preset "Preset" "预设";
     session "Session" "会话";
 
     baseline "Baseline" "对照组";
@@ -105,11 +106,12 @@ labels! {
     mean_cost "Mean cost" "平均费用";
     measures "What the data show" "数据说明了什么";
     measures_hint
-        "Candidate minus baseline. Each dot is a pair; the bar is the 95% interval around the mean. A bar that crosses zero leaves the question open."
-        "实验组减去对照组。每个点是一对；横条是均值的 95% 置信区间。横条跨过零，表示尚无定论。";
+        "Candidate minus baseline. Each dot is a pair; the bar is the 95% interval around the mean. A bar that crosses zero leaves the question open. Coloured bars are each arm’s own pass rate."
+        "实验组减去对照组。每个点是一对；横条是均值的 95% 置信区间。横条跨过零，表示尚无定论。彩色横条是各组自己的通过率。";
     card_legend "dots: pairs · bar: 95% interval" "点：每一对 · 横条：95% 置信区间";
     every_pair "Every pair" "每一对";
     pairs_hint "Open a pair for its figures and evidence." "展开任意一对，查看其数据和证据。";
+    pair "Pair" "配对";
     pairs "Pairs" "配对数";
     jobs "Runs at once" "并行运行数";
     spent "Spent" "总花费";

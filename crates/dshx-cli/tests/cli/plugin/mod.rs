@@ -6,4 +6,5 @@ mod chat;
 mod consult;
 mod harness;
 mod install;
+mod panel;
 mod sidecar;

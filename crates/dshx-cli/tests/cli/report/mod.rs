@@ -2,6 +2,7 @@
 
 mod browser;
 mod samples;
+mod sessions;
 
 use std::fs;
 use std::path::PathBuf;

@@ -1,11 +1,33 @@
 // What the user must settle before any model is paid.
-import type { ChatAnswer, ChatQuestion } from '../../../generated'
+import type { ChatAnswer, ChatQuestion, ProjectCommands } from '../../../generated'
 import { Button, call, Notice, useAction, useText } from '../../frame'
 import { text } from './text'
 
 /** Spells out what could hide or reorder part of a command that the user is about to allow. */
 function visible(command: string): string {
   return command.replace(/(?!\n)\p{C}/gu, (c) => `\\u{${c.codePointAt(0)?.toString(16)}}`)
+}
+
+export function CommandsToConfirm({ commands }: { commands: ProjectCommands }) {
+  const t = useText(text)
+  return (
+    <>
+      <div>{t('confirmCommands')}</div>
+      <dl>
+        {(['setup', 'check', 'copy'] as const).map((key) => {
+          const value = [commands[key] ?? []].flat().join('\n')
+          return (
+            value && (
+              <div key={key}>
+                <dt>{t(key)}</dt>
+                <dd className="dshx-pre">{visible(value)}</dd>
+              </div>
+            )
+          )
+        })}
+      </dl>
+    </>
+  )
 }
 
 export function Question({ session, question }: { session: string; question: ChatQuestion }) {
@@ -24,20 +46,7 @@ export function Question({ session, question }: { session: string; question: Cha
     <section className="dshx-chat-question dshx-stack" aria-label={t('question')} aria-live="polite">
       {question.kind === 'commands' ? (
         <>
-          <div>{t('confirmCommands')}</div>
-          <dl>
-            {(['setup', 'check', 'copy'] as const).map((key) => {
-              const value = [question.commands[key] ?? []].flat().join('\n')
-              return (
-                value && (
-                  <div key={key}>
-                    <dt>{t(key)}</dt>
-                    <dd className="dshx-pre">{visible(value)}</dd>
-                  </div>
-                )
-              )
-            })}
-          </dl>
+          <CommandsToConfirm commands={question.commands} />
           <div className="dshx-row">
             {choice(t('allow'), { kind: 'allow', commands: question.commands }, 'primary')}
             {choice(t('skipCommands'), { kind: 'skip_commands' })}

@@ -1,0 +1,189 @@
+//! What a page shows of a running trial.
+
+use std::sync::Mutex;
+
+use dsh_compare::trial::{Progress, ReadyTrial, Slot};
+use dsh_evidence::record::trial::{Arm, Standing};
+use dsh_evidence::record::{CheckStatus, Phase, Run};
+use dsh_evidence::{SpanKind, text};
+use serde::Serialize;
+use tokio_util::sync::CancellationToken;
+use ts_rs::TS;
+
+use crate::frame::{Host, Push, lock};
+
+const MAX_ACTIVITY_CHARS: usize = 160;
+
+#[derive(Serialize, TS)]
+pub(super) struct TrialChanged;
+
+impl Push for TrialChanged {
+    const TOPIC: &'static str = "panel.changed";
+}
+
+#[derive(Clone, Default, Serialize, TS)]
+pub(super) struct TrialProgress {
+    /// `None` until the arms are ready and the source is frozen.
+    id: Option<String>,
+    title: String,
+    baseline: String,
+    candidate: String,
+    stage: TrialStage,
+    /// Why it did not start, or broke off.
+    error: Option<String>,
+    warnings: Vec<String>,
+    /// The runs that this sitting makes, in order.
+    runs: Vec<TrialRun>,
+    left_ms: Option<u64>,
+    spent_usd: Option<f64>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+enum TrialStage {
+    #[default]
+    Preparing,
+    CheckingBase,
+    Running,
+    Stopping,
+    Ended,
+}
+
+#[derive(Clone, PartialEq, Serialize, TS)]
+struct TrialRun {
+    pair: u32,
+    arm: Arm,
+    state: TrialRunState,
+}
+
+#[derive(Clone, PartialEq, Serialize, TS)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+enum TrialRunState {
+    Waiting,
+    Working {
+        phase: Phase,
+        tool_calls: u64,
+        /// Its latest tool call.
+        activity: String,
+    },
+    Saved {
+        standing: Standing,
+        check: CheckStatus,
+        wall_ms: Option<u64>,
+        failure: Option<String>,
+    },
+}
+
+pub(super) struct LiveTrial {
+    host: Host,
+    pub cancel: CancellationToken,
+    progress: Mutex<TrialProgress>,
+}
+
+impl LiveTrial {
+    pub fn new(host: &Host) -> Self {
+        Self {
+            host: host.clone(),
+            cancel: host.closing(),
+            progress: Mutex::default(),
+        }
+    }
+
+    pub fn progress(&self) -> TrialProgress {
+        lock(&self.progress).clone()
+    }
+
+    pub fn has_ended(&self) -> bool {
+        lock(&self.progress).stage == TrialStage::Ended
+    }
+
+    pub fn begin(&self, ready: &ReadyTrial) {
+        let trial = ready.trial();
+        let waiting = |Slot { pair, arm }| TrialRun {
+            pair,
+            arm,
+            state: TrialRunState::Waiting,
+        };
+        self.change(|progress| {
+            progress.id = Some(trial.header.id.clone());
+            progress.title.clone_from(&trial.header.title);
+            progress.baseline.clone_from(&trial.design.baseline.agent);
+            progress.candidate.clone_from(&trial.design.candidate.agent);
+            progress.warnings.clone_from(&trial.warnings);
+            progress.runs = ready.to_run().into_iter().map(waiting).collect();
+        });
+    }
+
+    pub fn hear(&self, news: Progress<'_>) {
+        match news {
+            Progress::CheckingBase(_) => self.change(|all| all.reach(TrialStage::CheckingBase)),
+            Progress::Warning(warning) => self.change(|all| {
+                all.warnings.retain(|known| known != warning);
+                all.warnings.push(warning.to_owned());
+            }),
+            Progress::Working(slot, run) => {
+                // Most events change nothing that is shown.
+                if lock(&self.progress).set(slot, working(run)) {
+                    self.change(|all| all.reach(TrialStage::Running));
+                }
+            }
+            Progress::Saved(slot, run, tally) => self.change(|all| {
+                all.set(slot, saved(run));
+                all.left_ms = Some(tally.left.as_millis() as u64);
+                all.spent_usd = tally.spent_usd;
+            }),
+            _ => {}
+        }
+    }
+
+    pub fn stop(&self) {
+        self.change(|progress| progress.reach(TrialStage::Stopping));
+        self.cancel.cancel();
+    }
+
+    pub fn end(&self, error: Option<String>) {
+        self.change(|progress| (progress.stage, progress.error) = (TrialStage::Ended, error));
+    }
+
+    fn change(&self, change: impl FnOnce(&mut TrialProgress)) {
+        change(&mut lock(&self.progress));
+        self.host.push(&TrialChanged);
+    }
+}
+
+impl TrialProgress {
+    fn reach(&mut self, stage: TrialStage) {
+        if !matches!(self.stage, TrialStage::Stopping | TrialStage::Ended) {
+            self.stage = stage;
+        }
+    }
+
+    /// Whether that changed it.
+    fn set(&mut self, slot: Slot, state: TrialRunState) -> bool {
+        let mut runs = self.runs.iter_mut();
+        runs.find(|run| (run.pair, run.arm) == (slot.pair, slot.arm))
+            .filter(|run| run.state != state)
+            .map(|run| run.state = state)
+            .is_some()
+    }
+}
+
+fn working(run: &Run) -> TrialRunState {
+    let mut spans = run.timeline.iter();
+    let call = spans.rfind(|span| span.kind == SpanKind::Tool);
+    let activity = call.map(|call| format!("{} {}", call.name, call.gist()));
+    TrialRunState::Working {
+        phase: run.phase,
+        tool_calls: run.metrics.tool_calls.unwrap_or(0),
+        activity: text::one_line(&activity.unwrap_or_default(), MAX_ACTIVITY_CHARS),
+    }
+}
+
+fn saved(run: &Run) -> TrialRunState {
+    TrialRunState::Saved {
+        standing: Standing::of(run),
+        check: run.check.status,
+        wall_ms: run.metrics.wall_ms,
+        failure: run.failure.as_ref().map(|failure| failure.message.clone()),
+    }
+}

@@ -1,0 +1,167 @@
+//! Starting, resuming and cancelling a trial. It outlives the page that started it.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use dsh_agent::Route;
+use dsh_compare::chat::{ProjectCommands, Trust};
+use dsh_compare::trial::{Pace, ReadyTrial, TaskRequest, TrialRequest};
+use dsh_compare::{Engine, Overrides, Project};
+use dsh_evidence::record::Procedure;
+use serde::Deserialize;
+use ts_rs::TS;
+
+use super::Panel;
+use super::progress::{LiveTrial, TrialChanged, TrialProgress};
+use crate::frame::{Error, Language, Result, blocking, lock};
+
+#[derive(Deserialize, TS)]
+pub(super) struct TrialForm {
+    folder: PathBuf,
+    /// `PROVIDER/MODEL[@EFFORT]`.
+    model: String,
+    /// A SPEC, such as `preset:standard`.
+    baseline: String,
+    candidate: String,
+    prompt: String,
+    /// In place of the project's. An empty one means none.
+    check: Option<String>,
+    protect: Option<Vec<String>>,
+    pairs: u32,
+    max_cost_usd: Option<f64>,
+}
+
+#[derive(Deserialize, TS)]
+pub(super) struct StartTrial {
+    form: TrialForm,
+    /// What the user said to the project's commands, once asked.
+    answer: Option<CommandsAnswer>,
+}
+
+#[derive(Deserialize, TS)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+enum CommandsAnswer {
+    Allow { commands: ProjectCommands },
+    Skip,
+}
+
+impl Panel {
+    /// What a trial in this folder does where the form says nothing.
+    pub(super) async fn project(self: Arc<Self>, folder: PathBuf) -> Result<Procedure> {
+        let project = self.read_project(&folder)?;
+        let settings = self.host.settings();
+        Ok(settings
+            .compare
+            .procedure(&project, &Overrides::default())?)
+    }
+
+    /// Starts the trial, or returns the project's commands that the user must confirm first.
+    pub(super) async fn start(
+        self: Arc<Self>,
+        StartTrial { form, answer }: StartTrial,
+    ) -> Result<Option<ProjectCommands>> {
+        // Read once: what was confirmed is then what runs.
+        let mut project = self.read_project(&form.folder)?;
+        let trust = Trust::new(self.host.home(), &form.folder);
+        match answer {
+            Some(CommandsAnswer::Allow { commands }) => trust.confirm(commands)?,
+            Some(CommandsAnswer::Skip) => project = project.without_commands(),
+            None => {}
+        }
+        if let Some(commands) = trust.unconfirmed(&project, form.check.is_some())? {
+            return Ok(Some(commands));
+        }
+
+        let mut overrides = Overrides::default();
+        (overrides.project.check, overrides.project.protect) = (form.check, form.protect);
+        let procedure = self
+            .host
+            .settings()
+            .compare
+            .procedure(&project, &overrides)?;
+        let tasks = vec![TaskRequest::new(form.prompt, procedure)];
+        let (baseline, candidate) = (form.baseline.parse()?, form.candidate.parse()?);
+        let mut request = TrialRequest::new(form.folder, tasks, baseline, candidate, form.pairs);
+        request.model = Some(form.model.parse()?);
+        request.pace.max_cost_usd = form.max_cost_usd;
+        let engine = self.engine(request.model.clone());
+        self.launch(async move { Ok(engine.plan_trial(request).await?) })?;
+        Ok(None)
+    }
+
+    pub(super) async fn resume(self: Arc<Self>, id: String) -> Result<()> {
+        let (archive, stored) = (self.archive(), id.clone());
+        let model = blocking(move || Ok(archive.trial_model(&stored)?)).await?;
+        let engine = self.engine(model);
+        self.launch(async move { Ok(engine.resume_trial(&id, Pace::default()).await?) })
+    }
+
+    pub(super) async fn progress(self: Arc<Self>, (): ()) -> Result<Option<TrialProgress>> {
+        Ok(lock(&self.trial).as_ref().map(|live| live.progress()))
+    }
+
+    pub(super) async fn cancel(self: Arc<Self>, (): ()) -> Result<()> {
+        lock(&self.trial).iter().for_each(|live| live.stop());
+        Ok(())
+    }
+
+    /// Takes a trial that has ended off the panel.
+    pub(super) async fn dismiss(self: Arc<Self>, (): ()) -> Result<()> {
+        lock(&self.trial).take_if(|live| live.has_ended());
+        self.host.push(&TrialChanged);
+        Ok(())
+    }
+
+    fn launch(
+        &self,
+        prepare: impl Future<Output = Result<ReadyTrial>> + Send + 'static,
+    ) -> Result<()> {
+        let mut slot = lock(&self.trial);
+        if slot.as_ref().is_some_and(|live| !live.has_ended()) {
+            return Err(Error::new(match self.host.language() {
+                Language::En => "A trial is running. Wait for it, or cancel it.",
+                Language::Zh => "已有试验在运行。请等待它结束，或先取消。",
+            }));
+        }
+        let live = slot.insert(Arc::new(LiveTrial::new(&self.host))).clone();
+        self.host.push(&TrialChanged);
+        self.host.spawn(async move {
+            let outcome = run(&live, prepare).await;
+            live.end(outcome.err().map(|error| error.to_string()));
+        });
+        Ok(())
+    }
+
+    fn engine(&self, model: Option<Route>) -> Engine {
+        let settings = self.host.settings();
+        settings.engine(
+            self.host.home(),
+            Arc::new(settings.local_agents().model(model)),
+        )
+    }
+
+    fn read_project(&self, folder: &Path) -> Result<Project> {
+        if !(folder.is_absolute() && folder.is_dir()) {
+            return Err(Error::new(match self.host.language() {
+                Language::En => "There is no such folder. Give its full path.",
+                Language::Zh => "没有这个文件夹。请填写完整路径。",
+            }));
+        }
+        Ok(Project::load(folder)?)
+    }
+}
+
+async fn run(
+    live: &Arc<LiveTrial>,
+    prepare: impl Future<Output = Result<ReadyTrial>>,
+) -> Result<()> {
+    let Some(ready) = live.cancel.run_until_cancelled(prepare).await.transpose()? else {
+        return Ok(());
+    };
+    live.begin(&ready);
+    let listener = live.clone();
+    ready
+        .run(live.cancel.clone(), move |news| listener.hear(news))
+        .await?;
+    Ok(())
+}

@@ -1,0 +1,47 @@
+// The Compare panel: its entry in the sidebar, its page, and the way to it from a session.
+import { Button, type ClientContext, defineFeature, type SessionProps, translate, useText } from '../../frame'
+import { Page } from './page'
+import { go, picked } from './state'
+import css from './style.css'
+import { text } from './text'
+
+const PANEL = 'dshx-compare'
+
+let layout: ClientContext['layout'] | undefined
+
+function Icon() {
+  return (
+    <svg width="16" height="16" viewBox="0 0 16 16" fill="none" stroke="currentColor" aria-hidden="true">
+      <rect x="1.75" y="6.25" width="4.75" height="7.5" rx="1.25" strokeWidth="1.2" />
+      <rect x="9.5" y="2.25" width="4.75" height="11.5" rx="1.25" strokeWidth="1.2" />
+    </svg>
+  )
+}
+
+function CompareWith({ sessionId: id, useSessions }: SessionProps) {
+  const t = useText(text)
+  const title = useSessions((list) => list.byId[id]?.displayTitle) ?? id
+  const open = () => {
+    picked.set({ baseline: { id, title } })
+    go('sessions')
+    layout?.selectPanel(PANEL)
+  }
+  return (
+    <Button variant="ghost" onClick={open}>
+      {t('compareWith')}
+    </Button>
+  )
+}
+
+export default defineFeature({
+  name: 'panel',
+  css,
+  setup(ui) {
+    ui.ctx.inject(['layout'], (scope) => {
+      layout = scope.layout
+    })
+    ui.slot('main', { key: PANEL }, Page)
+    ui.slot('sidebar.panellist', { id: PANEL, order: 50, label: () => translate(text)('title') }, Icon)
+    ui.slot('conversation.session.header.utilities', { id: PANEL, order: 50 }, CompareWith)
+  },
+})

@@ -1,0 +1,78 @@
+//! The Compare panel: sessions, a trial, the history and their reports.
+
+use serde_json::{Value, json};
+
+use super::harness::{Harness, Web};
+
+const SECRET: &str = "password=hunter2hunter2";
+
+fn script() -> Value {
+    let shell = |command: &str| json!({ "tool": "bash", "input": { "command": command, "description": "Work" } });
+    json!({ "m1": [
+        { "when": "Say hello", "steps": [{ "text": "Hello. </script><img src=x onerror=alert(1)>" }] },
+        { "when": "Show the login", "steps": [shell(&format!("echo {SECRET}")), { "text": "Shown." }] },
+        { "when": "Fix a.txt", "steps": [shell("echo fixed > a.txt"), { "hold": "fix", "text": "Fixed." }] },
+    ] })
+}
+
+#[test]
+fn sessions_and_a_trial_become_reports_in_the_browser() {
+    let dsh = Harness::new(script());
+    let checked = dsh.repo.beside("checked");
+    let check = format!("touch '{}'; grep -q fixed a.txt", checked.display());
+    dsh.repo.write("dshx.toml", format!("check = {check:?}\n"));
+    dsh.repo.commit("Add the check");
+    let agents = ["-a", "cmd:echo fixed > a.txt", "-a", "cmd:true"];
+    let compare = [
+        "compare",
+        "From the terminal",
+        "--check",
+        "grep -q fixed a.txt",
+    ];
+    dsh.dshx(&[&compare[..], &agents].concat()).exits(0);
+    dsh.headless("m1", "Show the login").exits(0);
+    let mut web = dsh.web();
+
+    two_sessions_are_compared_and_exported(&mut web);
+    web.step("panel", "openTheTerminalsRound", json!({}));
+
+    web.step("panel", "setUpATrial", json!({}));
+    assert!(!checked.exists(), "the project's check waits for the user");
+    web.step("panel", "allowWatchAndCancel", json!({}));
+    assert_eq!(
+        dsh.dshx(&["list", "--json"]).json()[0]["state"],
+        "cancelled"
+    );
+
+    dsh.model.release("fix");
+    let report = web.step("panel", "resumeAndExport", json!({}));
+    assert_eq!(report["data"]["valid"], true);
+    assert_eq!(
+        report["data"]["design"]["candidate"]["agent"],
+        "preset:minimal"
+    );
+    assert_eq!(report["data"]["summary"]["check"]["baseline"]["passes"], 1);
+    assert_eq!(dsh.repo.git(["status", "--porcelain"]), "");
+
+    web.step("panel", "inChinese", json!({}));
+}
+
+fn two_sessions_are_compared_and_exported(web: &mut Web) {
+    web.step("driver", "send", json!({ "text": "Say hello" }));
+    web.step("driver", "see", json!({ "text": "Hello. </script>" }));
+
+    let files = web.step("panel", "compareTwoSessions", json!({}));
+
+    for format in ["HTML", "JSON", "SVG"] {
+        let text = files[format].as_str().unwrap();
+        assert!(text.contains("zero proves nothing"), "{format}");
+        assert!(!text.contains(SECRET), "{format}");
+    }
+    assert!(
+        files["HTML"]
+            .as_str()
+            .unwrap()
+            .contains("password=[REDACTED:")
+    );
+    assert!(files["PNG"].as_str().unwrap().contains("PNG\r\n"));
+}
