@@ -135,7 +135,12 @@ pub(crate) fn make_private(folder: &Path) -> io::Result<()> {
 /// Ctrl-C, SIGTERM and a closed terminal.
 pub(crate) fn stop_signals() -> [io::Result<tokio::signal::unix::Signal>; 3] {
     use tokio::signal::unix::{SignalKind, signal};
-    [SignalKind::interrupt(), SignalKind::terminate(), SignalKind::hangup()].map(signal)
+    [
+        SignalKind::interrupt(),
+        SignalKind::terminate(),
+        SignalKind::hangup(),
+    ]
+    .map(signal)
 }
 
 pub(crate) fn hand_over(command: &mut std::process::Command) -> io::Result<ExitStatus> {

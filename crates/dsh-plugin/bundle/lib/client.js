@@ -37,8 +37,8 @@ var statusText = {
   unsupported: "dshx is off: it supports DSH 0.2.1 and later 0.2 releases, and this is DSH {found}.",
   failed: "dshx is off: {executable} does not start ({reason}). Run `dshx doctor`."
 };
-function fill(text8, values = {}) {
-  return text8.replace(/\{(\w+)\}/g, (whole, name) => String(values[name] ?? whole));
+function fill(text9, values = {}) {
+  return text9.replace(/\{(\w+)\}/g, (whole, name) => String(values[name] ?? whole));
 }
 function messageOf(error) {
   return error instanceof Error ? error.message : String(error);
@@ -146,6 +146,69 @@ function connect() {
 
 // src/client/frame/controls.tsx
 var import_react4 = require("react");
+
+// src/client/frame/notes.zh.json
+var notes_zh_default = {
+  "hint: {}": "提示：{}",
+  "it was stopped": "已被停止。",
+  "stopped before it began": "开始之前已被停止。",
+  "it ran out of time after {} s": "运行 {} 秒后超时。",
+  "dshx ended before this candidate's result was saved": "dshx 在保存这个候选的结果之前退出了。",
+  "the model's reply was cut off at its token limit": "模型的回复达到 token 上限，已被截断。",
+  "it left conflict markers in {}": "以下文件留有冲突标记：{}",
+  "not in its patch: {}": "未包含在补丁中：{}",
+  "this folder {} the baseline commit {} of {} files": "此文件夹{}基线提交 {}，共 {} 个文件。",
+  "was no git repository, so dshx made one, with": "不是 git 仓库，dshx 已将其初始化，并创建了",
+  "had no commit, so dshx made": "还没有提交，dshx 已创建",
+  "left out of the baseline, as likely secrets or dependencies: {}": "以下内容可能是密钥或依赖，未纳入基线：{}",
+  "the base includes your uncommitted work, and adopting commits it too: {}": "基线包含你未提交的改动，采纳时会一并提交：{}",
+  "the check already passes on the untouched base, so a pass does not show that the task was done": "检查在未改动的基线上就已通过，因此通过检查并不说明任务已完成。",
+  "the commit includes your uncommitted work: {}": "此提交包含你未提交的改动：{}",
+  "HEAD was not the round's base, so the change was merged onto it; the check did not run on the result": "HEAD 已不是本轮的基线，改动已合并到 HEAD 上；合并结果未经检查。",
+  "HEAD is detached, so the commit is on no branch": "HEAD 处于游离状态，此提交不在任何分支上。",
+  "git has no user.name and user.email here, so the author is dshx": "git 未设置 user.name 和 user.email，因此作者记为 dshx。",
+  "commit hooks were skipped: {}": "已跳过提交钩子：{}",
+  "it changes protected files, which the check saw unchanged: {}": "它改动了受保护的文件，而检查使用的是原始版本：{}",
+  "this candidate did not complete, so its work may be partial": "这个候选没有完成，其改动可能不完整。",
+  "this candidate did not pass the check": "这个候选没有通过检查。",
+  "this candidate changed nothing": "这个候选没有任何改动。",
+  "the change conflicts with the current commit in: {}": "改动与当前提交在以下文件中冲突：{}",
+  "this would replace files that git does not track: {}": "这会覆盖 git 未跟踪的文件：{}",
+  "this would overwrite uncommitted changes in: {}": "这会覆盖以下文件中未提交的改动：{}",
+  "uncommitted files that were part of the base have changed since: {}": "基线中未提交的文件此后又有改动：{}",
+  "the repository is busy: {}": "仓库正忙：{}",
+  "the adopted commit {} is no longer HEAD": "采纳的提交 {} 已不是 HEAD。",
+  "the adopted commit {} is already pushed to {}": "采纳的提交 {} 已推送到 {}。",
+  "nothing was changed; export the patch and apply it with `git apply --3way`": "未做任何改动；请下载补丁，并用 `git apply --3way` 应用。",
+  "nothing was changed; move those files aside and try again": "未做任何改动；请移走这些文件后重试。",
+  "nothing was changed; commit or stash those files and try again": "未做任何改动；请提交或 stash 这些文件后重试。",
+  "nothing was changed; put those files back as they were, or export the patch and apply it": "未做任何改动；请把这些文件恢复原样，或下载补丁后自行应用。",
+  "nothing was changed; finish or abort that, and try again": "未做任何改动；请先完成或中止该操作，然后重试。",
+  "take it back with `git revert {}`": "可以用 `git revert {}` 撤销它。",
+  "`{}` is not a time from 1ms to 7d, such as 90s or 10m": "“{}”不是 1ms 到 7d 之间的时长，例如 90s 或 10m。"
+};
+
+// src/client/frame/notes.ts
+var MAX_LINE = 2e3;
+var known = Object.entries(notes_zh_default).map(([en, zh]) => {
+  const parts = en.split("{}").map((part) => part.replace(/[^\w\s]/g, "\\$&"));
+  return { pattern: new RegExp(`^${parts.join("(.+?)")}$`), zh };
+});
+function reword(line, language2) {
+  for (const { pattern, zh } of line.length > MAX_LINE ? [] : known) {
+    const values = pattern.exec(line)?.slice(1);
+    if (!values) continue;
+    if (language2 === "en") return line.charAt(0).toUpperCase() + line.slice(1);
+    return zh.replace(/\{\}/g, () => reword(values.shift() ?? "", language2));
+  }
+  return line;
+}
+function useNotes() {
+  const language2 = useLanguage();
+  return (text9) => text9.replace(/.+/g, (line) => reword(line, language2));
+}
+
+// src/client/frame/controls.tsx
 var import_jsx_runtime = require("react/jsx-runtime");
 function Button({ variant = "outline", className = "", ...rest }) {
   return /* @__PURE__ */ (0, import_jsx_runtime.jsx)("button", { type: "button", className: `dshx-button ${className}`, "data-variant": variant, ...rest });
@@ -206,8 +269,9 @@ function Notice({
   action,
   children
 }) {
+  const reword2 = useNotes();
   return /* @__PURE__ */ (0, import_jsx_runtime.jsxs)("div", { className: "dshx-notice", "data-tone": tone, role: tone === "error" ? "alert" : "status", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime.jsx)("div", { children }),
+    /* @__PURE__ */ (0, import_jsx_runtime.jsx)("div", { children: typeof children === "string" ? reword2(children) : children }),
     action
   ] });
 }
@@ -330,7 +394,11 @@ function hangNode(ctx, kind, select) {
       kind,
       target: "chat",
       match: (row) => select(row) === void 0 ? null : { id: row.data.id ?? String(row.seq), role: "start" },
-      start: (_, { event }) => ({ seq: event.seq, data: select(event) }),
+      start: (_, { event }) => ({
+        // DSH cannot branch a chat at a reply that has a node after it.
+        seq: event.seq + (event.type === "assistant/message" ? -0.5 : 0.5),
+        data: select(event)
+      }),
       update: ({ state }) => state,
       buildViewNode: ({ key, id, state, start }) => ({
         key,
@@ -338,7 +406,7 @@ function hangNode(ctx, kind, select) {
         kind,
         target: "chat",
         data: state.data,
-        anchorSeq: state.seq + 0.5,
+        anchorSeq: state.seq,
         location: start.location,
         visibility: "visible",
         // Without it the node is folded away when the turn ends.
@@ -357,11 +425,11 @@ __export(format_exports, {
   percent: () => percent,
   tokens: () => tokens
 });
-function known(write) {
+function known2(write) {
   return (value) => value === null || value === void 0 ? "–" : write(value);
 }
-var count = known((value) => String(Math.round(value)));
-var duration = known((ms) => {
+var count = known2((value) => String(Math.round(value)));
+var duration = known2((ms) => {
   if (ms < 1e3) return `${Math.round(ms)}ms`;
   if (ms < 59950) return `${(ms / 1e3).toFixed(1)}s`;
   const seconds = Math.round(ms / 1e3);
@@ -369,9 +437,9 @@ var duration = known((ms) => {
   return `${Math.floor(large)}${units[0]} ${String(Math.floor(small)).padStart(2, "0")}${units[1]}`;
 });
 var compact = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 });
-var tokens = known((value) => compact.format(value).replace("K", "k"));
-var money = known((usd) => `$${usd.toFixed(usd < 1 ? 4 : 2)}`);
-var percent = known((fraction) => `${Math.round(fraction * 100)}%`);
+var tokens = known2((value) => compact.format(value).replace("K", "k"));
+var money = known2((usd) => `$${usd.toFixed(usd < 1 ? 4 : 2)}`);
+var percent = known2((fraction) => `${Math.round(fraction * 100)}%`);
 
 // src/client/frame/hooks.ts
 var import_react5 = require("react");
@@ -438,13 +506,13 @@ function useAction() {
 var import_dsh_client_ui_primitives = require("@deepseek-ai/dsh-client-ui-primitives");
 var import_react6 = require("react");
 var import_jsx_runtime3 = require("react/jsx-runtime");
-function Markdown({ text: text8 }) {
+function Markdown({ text: text9 }) {
   const t = useText(text);
   const labels = (0, import_react6.useMemo)(
     () => ({ code: { copyLabel: t("copy"), copiedLabel: t("copied") }, footnotes: t("footnotes") }),
     [t]
   );
-  return /* @__PURE__ */ (0, import_jsx_runtime3.jsx)("div", { className: "dshx-markdown", children: /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(Boundary, { fallback: /* @__PURE__ */ (0, import_jsx_runtime3.jsx)("pre", { className: "dshx-pre", children: text8 }), children: /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(import_dsh_client_ui_primitives.MarkdownText, { text: text8, labels }) }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime3.jsx)("div", { className: "dshx-markdown", children: /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(Boundary, { fallback: /* @__PURE__ */ (0, import_jsx_runtime3.jsx)("pre", { className: "dshx-pre", children: text9 }), children: /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(import_dsh_client_ui_primitives.MarkdownText, { text: text9, labels }) }) });
 }
 
 // src/client/frame/overlays.tsx
@@ -579,19 +647,19 @@ function lookUp(tree, path) {
   return path.reduce((node, name) => node?.[name], tree);
 }
 function useSetting(name) {
-  const draft = (0, import_react8.useContext)(DraftContext);
-  if (!draft) throw new Error("useSetting needs the settings page around it");
+  const draft2 = (0, import_react8.useContext)(DraftContext);
+  if (!draft2) throw new Error("useSetting needs the settings page around it");
   const path = typeof name === "string" ? name.split(".") : name;
   const key = path.map((part) => /^[\w-]+$/.test(part) ? part : JSON.stringify(part)).join(".");
-  const standard = lookUp(draft.view.defaults, path);
-  const edit = draft.edits[key];
+  const standard = lookUp(draft2.view.defaults, path);
+  const edit = draft2.edits[key];
   const edited = edit && ("text" in edit ? edit.text : edit.json ?? standard);
   return {
-    value: edit ? edited : lookUp(draft.view.values, path),
+    value: edit ? edited : lookUp(draft2.view.values, path),
     default: standard,
-    error: draft.refusals[key],
-    set: (json) => draft.edit(key, { json }),
-    type: (text8) => draft.edit(key, { text: text8 })
+    error: draft2.refusals[key],
+    set: (json) => draft2.edit(key, { json }),
+    type: (text9) => draft2.edit(key, { text: text9 })
   };
 }
 
@@ -704,7 +772,7 @@ function SettingsPage() {
   const tab = all.find(({ id }) => id === selected) ?? all[0];
   if (error) return /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(Notice, { tone: "error", children: error });
   if (!view || !tab) return null;
-  const draft = {
+  const draft2 = {
     view,
     edits,
     refusals,
@@ -730,7 +798,7 @@ function SettingsPage() {
   return /* @__PURE__ */ (0, import_jsx_runtime6.jsxs)("div", { className: "dshx dshx-settings", children: [
     /* @__PURE__ */ (0, import_jsx_runtime6.jsx)("h2", { children: "dshx" }),
     /* @__PURE__ */ (0, import_jsx_runtime6.jsx)("p", { className: "dshx-muted", children: t("shared", { path: view.path }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(DraftContext.Provider, { value: draft, children: /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(DraftContext.Provider, { value: draft2, children: /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(
       Tabs,
       {
         label: t("sections"),
@@ -852,13 +920,14 @@ var import_react11 = require("react");
 var import_react10 = require("react");
 var import_jsx_runtime7 = require("react/jsx-runtime");
 function SettingRow({ label, hint, error, wide, children }) {
+  const reword2 = useNotes();
   const id = (0, import_react10.useId)();
   return /* @__PURE__ */ (0, import_jsx_runtime7.jsxs)("div", { className: "dshx-setting", "data-wide": wide || void 0, children: [
     /* @__PURE__ */ (0, import_jsx_runtime7.jsxs)("div", { children: [
       /* @__PURE__ */ (0, import_jsx_runtime7.jsx)("span", { children: label }),
       /* @__PURE__ */ (0, import_jsx_runtime7.jsxs)("div", { id, children: [
         hint && /* @__PURE__ */ (0, import_jsx_runtime7.jsx)("small", { children: hint }),
-        error && /* @__PURE__ */ (0, import_jsx_runtime7.jsx)("small", { role: "alert", children: error })
+        error && /* @__PURE__ */ (0, import_jsx_runtime7.jsx)("small", { role: "alert", children: reword2(error) })
       ] })
     ] }),
     /* @__PURE__ */ (0, import_jsx_runtime7.jsx)("div", { children: children({ "aria-label": label, "aria-describedby": id, "aria-invalid": error !== void 0 }) })
@@ -887,11 +956,11 @@ function SettingText({ name, placeholder, code, rows, ...row }) {
 function SettingList({ name, placeholder, ...row }) {
   const setting = useSetting(name);
   const [typed, setTyped] = (0, import_react10.useState)("");
-  const items = (text8) => text8.split("\n").flatMap((line) => line.trim() || []);
+  const items = (text9) => text9.split("\n").flatMap((line) => line.trim() || []);
   const current = (setting.value ?? []).join("\n");
-  const change = (text8) => {
-    setTyped(text8);
-    setting.set(items(text8));
+  const change = (text9) => {
+    setTyped(text9);
+    setting.set(items(text9));
   };
   return /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(SettingRow, { ...row, error: setting.error, children: (described) => /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(
     TextInput,
@@ -1555,8 +1624,8 @@ function Verdict({ verdict }) {
     ] })
   ] });
 }
-function Quoting({ text: text8 }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(import_jsx_runtime10.Fragment, { children: [...text8.matchAll(/`([^`\n]+)`|[^`]+|`/g)].map(
+function Quoting({ text: text9 }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(import_jsx_runtime10.Fragment, { children: [...text9.matchAll(/`([^`\n]+)`|[^`]+|`/g)].map(
     (match) => match[1] ? /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("code", { children: match[1] }, match.index) : match[0]
   ) });
 }
@@ -1895,7 +1964,7 @@ var import_react18 = require("react");
 
 // src/client/features/chat/state.ts
 var import_react17 = require("react");
-var GATE_POLL_MS = 2e3;
+var POLL_MS = 2e3;
 var KEPT_PUSHES = 200;
 var chats = new Cell({});
 function useChatLoader(session) {
@@ -1911,7 +1980,7 @@ function useChatLoader(session) {
   }, [session, data]);
   const gate = data?.gate;
   (0, import_react17.useEffect)(() => {
-    const timer = gate ? setInterval(reload, GATE_POLL_MS) : void 0;
+    const timer = gate ? setInterval(reload, POLL_MS) : void 0;
     addEventListener("focus", reload);
     return () => {
       clearInterval(timer);
@@ -1957,6 +2026,11 @@ function useTurn(turn, isGate) {
     if (latest.isGate !== isGate) reload();
     latest.isGate = isGate;
   }, [isGate, latest, reload]);
+  const isElsewhere = view?.revision === null && view.round?.state === "running";
+  (0, import_react17.useEffect)(() => {
+    const timer = isElsewhere ? setInterval(reload, POLL_MS) : void 0;
+    return () => clearInterval(timer);
+  }, [isElsewhere, reload]);
   return { view, error };
 }
 function useNow(isRunning) {
@@ -2034,6 +2108,9 @@ var text5 = dictionary(
     "check.timed_out": "Check timed out",
     "check.not_run": "Not checked",
     checkOutput: "Check output",
+    checkOutputWithCode: "Check output (exit {code})",
+    failsOnBase: "fails on the base",
+    treeKept: "Its worktree is kept at {path}",
     protectedChanged: "Changed protected files: {files}",
     progress: "{time} · tool calls {tools} · steps {steps}",
     noCalls: "No tool calls",
@@ -2048,6 +2125,9 @@ var text5 = dictionary(
     files: "{n} files",
     noChanges: "No changes",
     binary: "binary",
+    fileAdded: "new",
+    fileDeleted: "deleted",
+    fileRenamed: "renamed",
     changes: "Changes",
     session: "Session",
     changesOf: "Changes of candidate {label}",
@@ -2120,6 +2200,9 @@ var text5 = dictionary(
     "check.timed_out": "检查超时",
     "check.not_run": "未检查",
     checkOutput: "检查输出",
+    checkOutputWithCode: "检查输出（退出码 {code}）",
+    failsOnBase: "在基线上未通过",
+    treeKept: "它的工作树保留在 {path}",
     protectedChanged: "改动了受保护的文件：{files}",
     progress: "{time} · 工具调用 {tools} · 步数 {steps}",
     noCalls: "没有工具调用",
@@ -2134,6 +2217,9 @@ var text5 = dictionary(
     files: "{n} 个文件",
     noChanges: "没有改动",
     binary: "二进制",
+    fileAdded: "新增",
+    fileDeleted: "删除",
+    fileRenamed: "重命名",
     changes: "改动",
     session: "会话",
     changesOf: "候选 {label} 的改动",
@@ -2156,10 +2242,10 @@ function another(chosen, { routes, default: usual }) {
   );
   return unused.find((id) => id.split("/")[0] === first.split("/")[0]) ?? unused[0] ?? first;
 }
-function firstChoice(known2) {
+function firstChoice(known3) {
   const remembered = (localStorage.getItem(LAST_ROUTES) ?? "").split("\n");
-  const chosen = remembered.filter((route) => known2.providers.includes(route.split("/")[0] ?? ""));
-  while (chosen.length < MIN_CANDIDATES) chosen.push(another(chosen, known2));
+  const chosen = remembered.filter((route) => known3.providers.includes(route.split("/")[0] ?? ""));
+  while (chosen.length < MIN_CANDIDATES) chosen.push(another(chosen, known3));
   return chosen;
 }
 function ComparisonSwitch({ sessionId: session, useSessions }) {
@@ -2187,7 +2273,7 @@ function ComparisonSwitch({ sessionId: session, useSessions }) {
 }
 function SetupForm({ session, chat }) {
   const t = useText(text5);
-  const known2 = useRoutes();
+  const known3 = useRoutes();
   const [setup, setSetup] = (0, import_react18.useState)(chat.setup);
   const saving = (0, import_react18.useRef)(Promise.resolve());
   const { run, error } = useAction();
@@ -2199,7 +2285,7 @@ function SetupForm({ session, chat }) {
   };
   const { routes } = setup;
   const check = setup.check ?? chat.defaults.check ?? "";
-  const checkRows = check.split("\n").reduce((rows, line) => rows + 1 + Math.floor(line.length / 50), 0);
+  const checkRows = check.split("\n").reduce((rows, line) => rows + 1 + Math.floor(line.length / 25), 0);
   const isEdited = setup.check !== null || setup.protect !== null;
   return /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)("div", { className: "dshx-stack", children: [
     /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)("fieldset", { className: "dshx-chat-routes", children: [
@@ -2231,38 +2317,38 @@ function SetupForm({ session, chat }) {
         /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(
           Button,
           {
-            disabled: !known2 || routes.length >= MAX_CANDIDATES,
-            onClick: () => known2 && change({ routes: [...routes, another(routes, known2)] }),
+            disabled: !known3 || routes.length >= MAX_CANDIDATES,
+            onClick: () => known3 && change({ routes: [...routes, another(routes, known3)] }),
             children: t("add")
           }
         ),
         /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("span", { className: "dshx-muted", children: t("billed") })
       ] })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Field, { label: t("check"), hint: t("checkHint"), children: /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(
-      TextInput,
-      {
-        code: true,
-        rows: checkRows,
-        value: check,
-        placeholder: t("none"),
-        onChange: (value) => change({ check: value })
-      }
-    ) }),
-    /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Field, { label: t("protect"), hint: t("protectHint"), children: /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(
-      TextInput,
-      {
-        code: true,
-        rows: 2,
-        value: (setup.protect ?? chat.defaults.protect).join("\n"),
-        placeholder: t("none"),
-        onChange: (lines) => change({ protect: lines.split("\n") })
-      }
-    ) }),
-    /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("div", { className: "dshx-grow", children: /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Checkbox, { label: t("blind"), checked: setup.blind, onChange: (blind) => change({ blind }) }) }),
-      isEdited && /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Button, { variant: "ghost", onClick: () => change({ check: null, protect: null }), children: t("useProject") })
+    /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Checkbox, { label: t("blind"), checked: setup.blind, onChange: (blind) => change({ blind }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)("div", { className: "dshx-chat-procedure", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Field, { label: t("check"), hint: t("checkHint"), children: /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(
+        TextInput,
+        {
+          code: true,
+          rows: Math.max(2, checkRows),
+          value: check,
+          placeholder: t("none"),
+          onChange: (value) => change({ check: value })
+        }
+      ) }),
+      /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Field, { label: t("protect"), hint: t("protectHint"), children: /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(
+        TextInput,
+        {
+          code: true,
+          rows: 2,
+          value: (setup.protect ?? chat.defaults.protect).join("\n"),
+          placeholder: t("none"),
+          onChange: (lines) => change({ protect: lines.split("\n") })
+        }
+      ) })
     ] }),
+    isEdited && /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("div", { children: /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Button, { onClick: () => change({ check: null, protect: null }), children: t("useProject") }) }),
     error && /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Notice, { tone: "error", children: error })
   ] });
 }
@@ -2283,8 +2369,8 @@ function useBlock(session, reason) {
 }
 function Dock({ sessionId: session }) {
   const t = useText(text5);
-  const known2 = useChat(session);
-  const chat = useStatus().kind === "active" ? known2 : void 0;
+  const known3 = useChat(session);
+  const chat = useStatus().kind === "active" ? known3 : void 0;
   const { run, busy, error } = useAction();
   useBlock(session, chat?.gate ? t("gatePlaceholder") : void 0);
   if (chat?.gate) {
@@ -2305,7 +2391,7 @@ function Dock({ sessionId: session }) {
         models: routes.map((route) => route.replace(/^[^/]*\//, "")).join(" · ")
       }) }),
       /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("span", { className: "dshx-clip dshx-chat-dock-check", children: command ? /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("code", { className: "dshx-code", children: command }) : t("noCheck") }),
-      /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Popover, { label: t("setUp"), width: 480, active: true, children: /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(SetupForm, { session, chat }, session) })
+      /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Popover, { label: t("setUp"), width: 560, active: true, children: /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(SetupForm, { session, chat }, session) })
     ] })
   ] });
 }
@@ -2319,11 +2405,12 @@ var import_react22 = require("react");
 // src/client/features/chat/files.tsx
 var import_react20 = require("react");
 var import_jsx_runtime16 = require("react/jsx-runtime");
+var STATUSES = { added: "fileAdded", deleted: "fileDeleted", renamed: "fileRenamed" };
 function FileList({ changes, most, selected, onOpen }) {
   const t = useText(text5);
   const shown = changes.paths.slice(0, most);
   return /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)("ul", { className: "dshx-chat-files", children: [
-    shown.map(({ path, added, deleted }) => /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("li", { children: /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)(
+    shown.map(({ path, status: status2, added, deleted }) => /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("li", { children: /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)(
       "button",
       {
         type: "button",
@@ -2333,6 +2420,7 @@ function FileList({ changes, most, selected, onOpen }) {
         onClick: () => onOpen?.(path),
         children: [
           /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("span", { className: "dshx-grow dshx-clip dshx-code", children: path }),
+          status2 in STATUSES && /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Badge, { children: t(STATUSES[status2]) }),
           /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("span", { className: "dshx-muted", children: added === null ? t("binary") : `+${added} −${deleted}` })
         ]
       }
@@ -2491,7 +2579,8 @@ function Card({ turn, round, run, children }) {
   const [, provider, model] = /^([^/]*)\/(.*)$/s.exec(run.agent) ?? [];
   const warnings = [
     ...run.protected_changed.length > 0 ? [t("protectedChanged", { files: run.protected_changed.join(", ") })] : [],
-    ...run.warnings
+    ...run.warnings,
+    ...run.tree ? [t("treeKept", { path: run.tree })] : []
   ];
   return /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)("article", { className: "dshx-chat-card", "aria-label": title, "data-adopted": isAdopted || void 0, children: [
     /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)("header", { children: [
@@ -2517,7 +2606,7 @@ function Card({ turn, round, run, children }) {
     run.reply && // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
     /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("div", { className: "dshx-chat-reply", tabIndex: 0, children: /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Markdown, { text: run.reply }) }),
     check.output && /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)("details", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("summary", { className: "dshx-muted", children: t("checkOutput") }),
+      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("summary", { className: "dshx-muted", children: check.exit_code ? t("checkOutputWithCode", { code: check.exit_code }) : t("checkOutput") }),
       /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("pre", { className: "dshx-pre", children: check.output })
     ] }),
     /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)("footer", { children: [
@@ -2541,6 +2630,19 @@ var import_jsx_runtime19 = require("react/jsx-runtime");
 function visible(command) {
   return command.replace(/(?!\n)\p{C}/gu, (c) => `\\u{${c.codePointAt(0)?.toString(16)}}`);
 }
+function CommandsToConfirm({ commands }) {
+  const t = useText(text5);
+  return /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)(import_jsx_runtime19.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("div", { children: t("confirmCommands") }),
+    /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("dl", { children: ["setup", "check", "copy"].map((key) => {
+      const value = [commands[key] ?? []].flat().join("\n");
+      return value && /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)("div", { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("dt", { children: t(key) }),
+        /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("dd", { className: "dshx-pre", children: visible(value) })
+      ] }, key);
+    }) })
+  ] });
+}
 function Question({ session, question }) {
   const t = useText(text5);
   const { run, busy, error } = useAction();
@@ -2555,14 +2657,7 @@ function Question({ session, question }) {
   );
   return /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)("section", { className: "dshx-chat-question dshx-stack", "aria-label": t("question"), "aria-live": "polite", children: [
     question.kind === "commands" ? /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)(import_jsx_runtime19.Fragment, { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("div", { children: t("confirmCommands") }),
-      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("dl", { children: ["setup", "check", "copy"].map((key) => {
-        const value = [question.commands[key] ?? []].flat().join("\n");
-        return value && /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)("div", { children: [
-          /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("dt", { children: t(key) }),
-          /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("dd", { className: "dshx-pre", children: visible(value) })
-        ] }, key);
-      }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(CommandsToConfirm, { commands: question.commands }),
       /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)("div", { className: "dshx-row", children: [
         choice(t("allow"), { kind: "allow", commands: question.commands }, "primary"),
         choice(t("skipCommands"), { kind: "skip_commands" })
@@ -2581,6 +2676,14 @@ function Question({ session, question }) {
 
 // src/client/features/chat/round.tsx
 var import_jsx_runtime20 = require("react/jsx-runtime");
+var TONES2 = {
+  running: "info",
+  finished: "neutral",
+  cancelled: "neutral",
+  interrupted: "warn",
+  adopted: "success",
+  discarded: "neutral"
+};
 function RoundNode({ sessionId: session, node, inputActions }) {
   const chat = useChat(session);
   if (!chat?.messages.includes(node.id)) return null;
@@ -2617,20 +2720,30 @@ function Board({
 }) {
   const t = useText(text5);
   const { run, busy, error } = useAction();
-  const decide = (decision) => run(() => call("chat.decide", { turn, decision }));
-  const stop2 = (label) => run(() => call("chat.stop", { turn, label }));
+  const result = (0, import_react23.useRef)(null);
+  const [actedIn, setActedIn] = (0, import_react23.useState)();
+  const decide = async (decision) => {
+    setActedIn(round.state);
+    await run(() => call("chat.decide", { turn, decision }));
+    requestAnimationFrame(() => result.current?.focus());
+  };
+  const stop2 = (label) => {
+    setActedIn(round.state);
+    run(() => call("chat.stop", { turn, label }));
+  };
   const { adoption, candidates, procedure } = round;
   const state = view.revision === null ? round.state : "running";
   const isOpen = state !== "running" && state !== "adopted" && state !== "discarded";
-  const tone = { adopted: "success", running: "info", interrupted: "warn" }[state];
+  const isWinner = ({ rank, outcome, check }) => rank === 1 && outcome === "completed" && (!procedure.check || check.status === "passed");
   return /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("div", { className: "dshx-stack", children: [
     /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("header", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Badge, { tone, children: t(`state.${state}`) }),
+      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Badge, { tone: TONES2[state], children: t(`state.${state}`) }),
       /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("span", { className: "dshx-grow dshx-clip dshx-muted", title: round.id, children: [
         round.base && t("base", { commit: round.base.slice(0, 7) }),
         procedure.check && /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)(import_jsx_runtime20.Fragment, { children: [
           " · ",
-          /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("code", { className: "dshx-code", children: procedure.check })
+          /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("code", { className: "dshx-code", children: procedure.check }),
+          round.base_check.status === "failed" && ` ${t("failsOnBase")}`
         ] }),
         view.blind && ` · ${t("hidden")}`
       ] }),
@@ -2645,25 +2758,27 @@ function Board({
       isOpen && candidate.capture && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(
         Button,
         {
-          variant: candidate.rank === 1 ? "primary" : "outline",
+          variant: isWinner(candidate) ? "primary" : "outline",
           disabled: busy,
           onClick: () => decide({ kind: "adopt", label: candidate.label }),
           children: t("adopt")
         }
       )
     ] }, candidate.label)) }),
-    adoption && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(
-      Notice,
-      {
-        tone: "success",
-        action: /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Button, { disabled: busy, onClick: () => decide({ kind: "undo" }), children: t("undo") }),
-        children: [
-          t("adoptedAs", { label: adoption.label.toUpperCase(), commit: adoption.commit.slice(0, 7) }),
-          ...adoption.notes
-        ].join("\n")
-      }
-    ),
-    error && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Notice, { tone: "error", children: error })
+    /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("div", { ref: result, tabIndex: -1, className: "dshx-stack dshx-chat-outcome", children: [
+      adoption && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(
+        Notice,
+        {
+          tone: "success",
+          action: /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Button, { disabled: busy, onClick: () => decide({ kind: "undo" }), children: t("undo") }),
+          children: [
+            t("adoptedAs", { label: adoption.label.toUpperCase(), commit: adoption.commit.slice(0, 7) }),
+            ...adoption.notes
+          ].join("\n")
+        }
+      ),
+      error && actedIn === round.state && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Notice, { tone: "error", children: error })
+    ] })
   ] });
 }
 
@@ -2703,6 +2818,11 @@ var style_default3 = `.dshx-chat-switch {
   margin-bottom: 4px;
   padding: 0;
   font-weight: 500;
+}
+.dshx-chat-procedure {
+  display: grid;
+  grid-template-columns: 1fr 1fr;
+  gap: 12px;
 }
 
 .dshx-chat-question {
@@ -2778,6 +2898,14 @@ var style_default3 = `.dshx-chat-switch {
 .dshx-chat-actions {
   gap: 4px 0;
   margin-left: -8px;
+}
+.dshx .dshx-chat-outcome {
+  outline: none;
+  /* The composer lies over the end of the chat. */
+  scroll-margin-bottom: 240px;
+}
+.dshx-chat-outcome:empty {
+  margin-top: -12px;
 }
 
 .dshx-chat-figures {
@@ -3576,16 +3704,16 @@ function Editor({ role, onClose }) {
   const efforts = useEfforts();
   const routes = (useRoutes()?.routes ?? []).map(({ provider, model }) => `${provider}/${model}`);
   const [name, setName] = (0, import_react25.useState)(role?.name ?? "");
-  const [draft, setDraft] = (0, import_react25.useState)(role?.settings ?? UNSET);
+  const [draft2, setDraft] = (0, import_react25.useState)(role?.settings ?? UNSET);
   const [problem, setProblem] = (0, import_react25.useState)();
   const action = useAction();
   const change = (fields, next = name) => {
-    setDraft({ ...draft, ...fields });
+    setDraft({ ...draft2, ...fields });
     setName(next);
     setProblem(void 0);
   };
   const bound = (field) => ({
-    value: draft[field] ?? "",
+    value: draft2[field] ?? "",
     onChange: (value) => change({ [field]: value || null })
   });
   const save = (settings) => action.run(async () => {
@@ -3593,9 +3721,9 @@ function Editor({ role, onClose }) {
     const found = await call("consult.edit_role", edit);
     return found ? setProblem(found) : onClose();
   });
-  const output = draft.output ?? (role?.built_in ? role.output : "general");
+  const output = draft2.output ?? (role?.built_in ? role.output : "general");
   const names = { "": t("inherit"), ...PROGRAMS };
-  const agents = [.../* @__PURE__ */ new Set([...Object.keys(names), ...routes, draft.agent ?? ""])];
+  const agents = [.../* @__PURE__ */ new Set([...Object.keys(names), ...routes, draft2.agent ?? ""])];
   return /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Dialog, { title: role ? t("editRole", { name: words.label(role.name) }) : t("addRole"), onClose, children: /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("div", { className: "dshx-stack", children: [
     /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("div", { className: "dshx-consult-pairs", children: [
       /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Field, { label: t("name"), hint: t("nameHint"), children: /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(TextInput, { value: name, disabled: role?.built_in, onChange: (next) => change({}, next) }) }),
@@ -3620,7 +3748,7 @@ function Editor({ role, onClose }) {
       /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Field, { label: t("effort"), children: /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(
         Select,
         {
-          value: draft.effort ?? "",
+          value: draft2.effort ?? "",
           options: efforts,
           onChange: (effort) => change({ effort: effort || null })
         }
@@ -3642,13 +3770,13 @@ function Editor({ role, onClose }) {
         Switch,
         {
           label: t("enabled"),
-          checked: draft.enabled !== false,
+          checked: draft2.enabled !== false,
           onChange: (enabled) => change({ enabled })
         }
       ),
       /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("span", { className: "dshx-grow" }),
       role && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Button, { variant: "danger", disabled: action.busy, onClick: () => save(null), children: t(role.built_in ? "restore" : "remove") }),
-      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Button, { variant: "primary", disabled: action.busy, onClick: () => save(draft), children: t("saveRole") })
+      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Button, { variant: "primary", disabled: action.busy, onClick: () => save(draft2), children: t("saveRole") })
     ] })
   ] }) });
 }
@@ -3744,7 +3872,7 @@ function Reset() {
 // src/client/features/consult/status.tsx
 var import_react27 = require("react");
 var import_jsx_runtime25 = require("react/jsx-runtime");
-var TONES2 = {
+var TONES3 = {
   queued: "neutral",
   running: "info",
   fallback: "warn",
@@ -3774,7 +3902,7 @@ function StatusBar({ sessionId: session }) {
   return /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("section", { className: "dshx dshx-dock dshx-consult-bar", "aria-label": t("calls"), children: [
     /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("ul", { "aria-live": "polite", children: shown.map((call2) => /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("li", { children: [
       /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("div", { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Badge, { tone: TONES2[call2.stage], children: t(`stage.${call2.stage}`) }),
+        /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Badge, { tone: TONES3[call2.stage], children: t(`stage.${call2.stage}`) }),
         /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("strong", { children: label(call2.role) }),
         /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("span", { className: "dshx-grow dshx-clip", title: call2.question, children: open ? call2.question : call2.answer ?? call2.question }),
         /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("small", { className: "dshx-clip", "aria-live": "off", children: [
@@ -3854,18 +3982,918 @@ var consult_default = defineFeature({
   }
 });
 
+// src/client/features/panel/history.tsx
+var import_react28 = require("react");
+
+// src/client/features/panel/origin.tsx
+var import_jsx_runtime27 = require("react/jsx-runtime");
+function Origin({ folder, ms }) {
+  const date = new Date(ms).toLocaleString(useLanguage(), {
+    month: "short",
+    day: "numeric",
+    hour: "2-digit",
+    minute: "2-digit"
+  });
+  const name = folder?.split(/[\\/]/).findLast(Boolean);
+  return /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("span", { title: folder ?? void 0, children: name ? `${name} · ${date}` : date });
+}
+
+// src/client/features/panel/state.ts
+var place2 = new Cell({ tab: "history" });
+var go = (tab) => place2.set({ tab });
+var showReport = (report) => place2.set({ ...place2.value, report });
+var picked = new Cell({});
+var draft = new Cell({ prompt: "", pairs: "6", maxCost: "" });
+
+// src/client/features/panel/text.ts
+var text8 = dictionary(
+  {
+    title: "Compare",
+    intro: "Compare two recorded sessions, try a preset or plugin in paired runs, and share the report.",
+    compareWith: "Compare with…",
+    "tab.history": "History",
+    "tab.sessions": "Two sessions",
+    "tab.trial": "Trial",
+    "tab.running": "Trial · running",
+    search: "Search",
+    noMatch: "Nothing matches.",
+    noRecords: "No rounds or trials yet. Those from the chat, this panel and the terminal all appear here.",
+    "kind.round": "Round",
+    "kind.trial": "Trial",
+    "state.running": "Running",
+    "state.finished": "Finished",
+    "state.adopted": "Adopted",
+    "state.discarded": "Discarded",
+    "state.cancelled": "Cancelled",
+    "state.interrupted": "Interrupted",
+    "pick.baseline": "Pick the baseline below",
+    "pick.candidate": "Pick the other session",
+    pickAs: "Use as {letter}: {title}",
+    compareSessions: "Compare sessions",
+    subagents: "Include subagents",
+    noSessions: "No recorded sessions yet.",
+    more: "These are the newest. Search to find older ones.",
+    report: "Report",
+    back: "Back",
+    refresh: "Refresh",
+    resume: "Make the missing runs",
+    masked: "Masked: {n} · zero proves nothing",
+    download: "Download {format}",
+    loading: "Making the report…",
+    folder: "Project folder",
+    model: "Model for both",
+    baseline: "Baseline",
+    candidate: "Candidate",
+    preset: "Preset: {name}",
+    plugin: "A plugin…",
+    packageOf: "Plugin of {label}",
+    package: "Package name, folder, .tgz or git URL",
+    packageHint: "Installed for this arm alone. Its code runs with your rights.",
+    prompt: "Prompt",
+    pairs: "Pairs",
+    pairsHint: "Fewer than six pairs cannot show a difference in pass rate.",
+    maxCost: "Cost limit (US$)",
+    maxCostHint: "For the whole trial. The model needs a price in the settings.",
+    start: "Start trial",
+    willRun: "{n} sessions will run, one at a time, each billed and in its own copy of the folder.",
+    progress: "Progress of the trial",
+    "stage.preparing": "Preparing both arms",
+    "stage.checking_base": "Trying the check on the untouched folder",
+    "stage.running": "Running",
+    "stage.stopping": "Stopping",
+    "stage.ended": "Finished",
+    "stage.stopped": "Stopped",
+    runsDone: "{done} of {total} runs",
+    left: "about {time} left",
+    spent: "{usd} spent",
+    pair: "Pair",
+    earlier: "Made earlier",
+    toolCalls: "tool calls {n}",
+    "phase.preparing": "Preparing",
+    "phase.running": "Working",
+    "phase.capturing": "Saving",
+    "phase.checking": "Checking",
+    "phase.done": "Saving",
+    "result.passed": "Check passed",
+    "result.failed": "Check failed",
+    "result.timed_out": "Check timed out",
+    "result.not_run": "Completed",
+    "result.unfinished": "Did not finish",
+    "result.lost": "No data",
+    cancel: "Cancel trial",
+    another: "New trial",
+    backToForm: "Back to the form",
+    openReport: "Open report",
+    reportSoFar: "Report so far",
+    goesOn: "It goes on if you close this page. Each run is saved as it ends."
+  },
+  {
+    title: "对比",
+    intro: "对比两个已记录的会话，用配对试验检验预设或插件，并分享报告。",
+    compareWith: "与其他会话对比…",
+    "tab.history": "历史",
+    "tab.sessions": "两个会话",
+    "tab.trial": "试验",
+    "tab.running": "试验 · 运行中",
+    search: "搜索",
+    noMatch: "没有匹配的结果。",
+    noRecords: "还没有对比或试验。来自对话、本面板和终端的记录都会显示在这里。",
+    "kind.round": "对比",
+    "kind.trial": "试验",
+    "state.running": "运行中",
+    "state.finished": "已结束",
+    "state.adopted": "已采纳",
+    "state.discarded": "已放弃",
+    "state.cancelled": "已取消",
+    "state.interrupted": "已中断",
+    "pick.baseline": "在下方选择对照会话",
+    "pick.candidate": "选择另一个会话",
+    pickAs: "设为 {letter}：{title}",
+    compareSessions: "对比会话",
+    subagents: "包含子代理",
+    noSessions: "还没有已记录的会话。",
+    more: "这里只列出最近的会话，更早的请搜索。",
+    report: "报告",
+    back: "返回",
+    refresh: "刷新",
+    resume: "补齐缺少的运行",
+    masked: "已脱敏 {n} 处 · 为零不代表没有机密",
+    download: "下载 {format}",
+    loading: "正在生成报告…",
+    folder: "项目文件夹",
+    model: "两组共用的模型",
+    baseline: "对照组",
+    candidate: "实验组",
+    preset: "预设：{name}",
+    plugin: "插件…",
+    packageOf: "{label}的插件",
+    package: "包名、文件夹、.tgz 或 git 地址",
+    packageHint: "只为这一组安装。插件代码以你的权限运行。",
+    prompt: "提示词",
+    pairs: "配对数",
+    pairsHint: "少于六对无法显示通过率的差异。",
+    maxCost: "费用上限（美元）",
+    maxCostHint: "针对整个试验。需要先在设置中填写该模型的价格。",
+    start: "开始试验",
+    willRun: "将依次运行 {n} 个会话，每个都会计费，并在各自的文件夹副本中工作。",
+    progress: "试验进度",
+    "stage.preparing": "正在准备两组",
+    "stage.checking_base": "正在未改动的文件夹上试运行检查",
+    "stage.running": "运行中",
+    "stage.stopping": "正在停止",
+    "stage.ended": "已结束",
+    "stage.stopped": "已停止",
+    runsDone: "已运行 {done} / {total} 次",
+    left: "约剩 {time}",
+    spent: "已花费 {usd}",
+    pair: "配对",
+    earlier: "此前已完成",
+    toolCalls: "工具调用 {n}",
+    "phase.preparing": "准备中",
+    "phase.running": "工作中",
+    "phase.capturing": "保存中",
+    "phase.checking": "检查中",
+    "phase.done": "保存中",
+    "result.passed": "检查通过",
+    "result.failed": "检查未通过",
+    "result.timed_out": "检查超时",
+    "result.not_run": "已完成",
+    "result.unfinished": "未能完成",
+    "result.lost": "无数据",
+    cancel: "取消试验",
+    another: "新试验",
+    backToForm: "返回表单",
+    openReport: "打开报告",
+    reportSoFar: "目前的报告",
+    goesOn: "关闭此页面后试验仍会继续。每次运行结束后立即保存。"
+  }
+);
+
+// src/client/features/panel/history.tsx
+var import_jsx_runtime28 = require("react/jsx-runtime");
+var REFRESH_MS = 3e3;
+var TONES4 = {
+  running: "info",
+  finished: "neutral",
+  adopted: "success",
+  discarded: "neutral",
+  cancelled: "warn",
+  interrupted: "warn"
+};
+function History2() {
+  const t = useText(text8);
+  const { data, error, reload } = useQuery("panel.history", null);
+  const [search, setSearch] = (0, import_react28.useState)("");
+  (0, import_react28.useEffect)(() => {
+    const timer = setInterval(() => document.hidden || reload(), REFRESH_MS);
+    return () => clearInterval(timer);
+  }, [reload]);
+  const wanted = search.trim().toLowerCase();
+  const records = data?.records.filter(
+    ({ id, title, repository }) => [id, title, repository].some((part) => part.toLowerCase().includes(wanted))
+  );
+  return /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("div", { className: "dshx-stack", children: [
+    data && data.records.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(
+      TextInput,
+      {
+        type: "search",
+        "aria-label": t("search"),
+        placeholder: t("search"),
+        value: search,
+        onChange: setSearch
+      }
+    ),
+    error && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Notice, { tone: "error", children: error }),
+    records?.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("p", { className: "dshx-panel-empty", children: t(wanted ? "noMatch" : "noRecords") }),
+    /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("ul", { className: "dshx-panel-list", children: records?.map(({ id, kind, state, title, repository, created_ms }) => /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("li", { children: /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)(
+      "button",
+      {
+        type: "button",
+        className: "dshx-panel-item",
+        onClick: () => showReport({ kind: "record", id }),
+        children: [
+          /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("span", { className: "dshx-grow", children: [
+            /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("b", { className: "dshx-clip", children: title || id }),
+            /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("small", { className: "dshx-clip", children: [
+              t(`kind.${kind}`),
+              " ",
+              id,
+              " · ",
+              /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Origin, { folder: repository, ms: created_ms })
+            ] })
+          ] }),
+          /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Badge, { tone: TONES4[state], children: t(`state.${state}`) })
+        ]
+      }
+    ) }, id)) }),
+    data && data.unreadable.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Notice, { tone: "warn", children: data.unreadable.join("\n") })
+  ] });
+}
+
+// src/client/features/panel/progress.tsx
+var import_jsx_runtime29 = require("react/jsx-runtime");
+var ARMS = ["baseline", "candidate"];
+function RunCell({ state }) {
+  const t = useText(text8);
+  if (!state) return /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("span", { className: "dshx-muted", children: t("earlier") });
+  if (state.kind === "waiting") return /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("span", { className: "dshx-muted", children: "–" });
+  if (state.kind === "working") {
+    return /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)(import_jsx_runtime29.Fragment, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Badge, { tone: "info", children: t(`phase.${state.phase}`) }),
+      " ",
+      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("span", { className: "dshx-muted", children: t("toolCalls", { n: state.tool_calls }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("code", { className: "dshx-code dshx-clip", children: state.activity })
+    ] });
+  }
+  const result = state.standing === "completed" ? state.check : state.standing === "unfinished" ? "unfinished" : "lost";
+  const tone = {
+    passed: "success",
+    failed: "error",
+    timed_out: "error",
+    unfinished: "error",
+    not_run: "neutral",
+    lost: "warn"
+  }[result];
+  return /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)(import_jsx_runtime29.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Badge, { tone, children: t(`result.${result}`) }),
+    " ",
+    /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("span", { className: "dshx-muted", children: format_exports.duration(state.wall_ms) }),
+    state.failure && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("small", { children: state.failure })
+  ] });
+}
+function Progress({ trial }) {
+  const t = useText(text8);
+  const { run, error } = useAction();
+  const { id, stage, runs } = trial;
+  const hasEnded = stage === "ended";
+  const done = runs.filter(({ state }) => state.kind === "saved").length;
+  const pairs = [...new Set(runs.map(({ pair }) => pair))];
+  const states = new Map(runs.map(({ pair, arm, state }) => [`${pair}:${arm}`, state]));
+  const facts = [
+    t(hasEnded && (!id || done < runs.length) ? "stage.stopped" : `stage.${stage}`),
+    id && t("runsDone", { done, total: runs.length }),
+    stage === "running" && trial.left_ms !== null && t("left", { time: format_exports.duration(trial.left_ms) }),
+    trial.spent_usd !== null && t("spent", { usd: format_exports.money(trial.spent_usd) })
+  ];
+  const problem = trial.error ?? error;
+  return /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("section", { className: "dshx-stack", "aria-label": t("progress"), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("div", { className: "dshx-grow", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("h2", { className: "dshx-clip", children: trial.title || t("tab.trial") }),
+        /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("div", { className: "dshx-muted", role: "status", children: facts.filter(Boolean).join(" · ") })
+      ] }),
+      id && done > 0 && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(
+        Button,
+        {
+          variant: hasEnded ? "primary" : "outline",
+          onClick: () => showReport({ kind: "record", id }),
+          children: t(hasEnded ? "openReport" : "reportSoFar")
+        }
+      ),
+      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(
+        Button,
+        {
+          variant: hasEnded ? "outline" : "danger",
+          disabled: stage === "stopping",
+          onClick: () => run(() => call(hasEnded ? "panel.dismiss" : "panel.cancel", null)),
+          children: t(!hasEnded ? "cancel" : id ? "another" : "backToForm")
+        }
+      )
+    ] }),
+    (id || !hasEnded) && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("progress", { "aria-label": t("progress"), max: runs.length || 1, value: id ? done : void 0 }),
+    problem && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Notice, { tone: "error", children: problem }),
+    trial.warnings.map((warning) => /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Notice, { tone: "warn", children: warning }, warning)),
+    id && /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("table", { className: "dshx-panel-runs", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("thead", { children: /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("tr", { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("th", { scope: "col", children: t("pair") }),
+        ARMS.map((arm) => /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("th", { scope: "col", children: [
+          t(arm),
+          " ",
+          /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("code", { className: "dshx-code", children: trial[arm] })
+        ] }, arm))
+      ] }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("tbody", { children: pairs.map((pair) => /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("tr", { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("th", { scope: "row", children: pair }),
+        ARMS.map((arm) => /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("td", { children: /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(RunCell, { state: states.get(`${pair}:${arm}`) }) }, arm))
+      ] }, pair)) })
+    ] }),
+    !hasEnded && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("p", { className: "dshx-muted", children: t("goesOn") })
+  ] });
+}
+
+// src/client/features/panel/report.tsx
+var import_react29 = require("react");
+var import_jsx_runtime30 = require("react/jsx-runtime");
+var FORMATS = { html: "HTML", md: "Markdown", json: "JSON", csv: "CSV", svg: "SVG", png: "PNG" };
+var DARK = "data-ds-dark-theme";
+function followTheme(changed) {
+  const observer = new MutationObserver(changed);
+  observer.observe(document.body, { attributeFilter: [DARK] });
+  return () => observer.disconnect();
+}
+function Report({ source }) {
+  const t = useText(text8);
+  const isDark = (0, import_react29.useSyncExternalStore)(followTheme, () => document.body.hasAttribute(DARK));
+  const { data, error, reload } = useQuery("panel.report", { source, theme: isDark ? "dark" : "light" });
+  const resuming = useAction();
+  const resume = (id) => resuming.run(() => call("panel.resume", id).then(() => go("trial")));
+  const bar = (0, import_react29.useRef)(null);
+  (0, import_react29.useEffect)(() => bar.current?.focus(), []);
+  const problem = error ?? resuming.error;
+  return /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("div", { className: "dshx dshx-panel-report", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("header", { ref: bar, tabIndex: -1, className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)(Button, { variant: "ghost", onClick: () => go(place2.value.tab), children: [
+        "← ",
+        t("back")
+      ] }),
+      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Button, { variant: "ghost", onClick: reload, children: t("refresh") }),
+      data?.resumable && source.kind === "record" && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Button, { variant: "primary", disabled: resuming.busy, onClick: () => resume(source.id), children: t("resume") }),
+      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("span", { className: "dshx-grow" }),
+      data && /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)(import_jsx_runtime30.Fragment, { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Badge, { tone: data.masked > 0 ? "warn" : "neutral", children: t("masked", { n: data.masked }) }),
+        Object.keys(FORMATS).map((format) => /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)(
+          "a",
+          {
+            download: true,
+            className: "dshx-button",
+            "data-variant": "outline",
+            "aria-label": t("download", { format: FORMATS[format] }),
+            href: downloadUrl("panel.export", { source, format }),
+            children: [
+              "↓ ",
+              FORMATS[format]
+            ]
+          },
+          format
+        ))
+      ] })
+    ] }),
+    problem && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Notice, { tone: "error", children: problem }),
+    data && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("iframe", { title: t("report"), sandbox: "allow-scripts", srcDoc: data.html }),
+    !data && !error && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("p", { className: "dshx-panel-empty", children: t("loading") })
+  ] });
+}
+
+// src/client/features/panel/sessions.tsx
+var import_react30 = require("react");
+var import_jsx_runtime31 = require("react/jsx-runtime");
+var SIDES = ["baseline", "candidate"];
+var LETTERS = { baseline: "A", candidate: "B" };
+function pick(side, session) {
+  const { baseline, candidate } = picked.value;
+  const isTaken = (side === "baseline" ? candidate : baseline)?.id === session.id;
+  picked.set(isTaken ? { baseline: candidate, candidate: baseline } : { ...picked.value, [side]: session });
+}
+function Sessions() {
+  const t = useText(text8);
+  const [search, setSearch] = (0, import_react30.useState)({ text: "", subagents: false });
+  const { data, error } = useQuery("panel.sessions", search);
+  const found = (0, import_react30.useRef)(data);
+  found.current = data ?? found.current;
+  const chosen = useCell(picked);
+  const { baseline, candidate } = chosen;
+  const compare = () => baseline && candidate && showReport({ kind: "sessions", baseline: baseline.id, candidate: candidate.id });
+  return /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("div", { className: "dshx-stack", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("div", { className: "dshx-panel-picked dshx-row", children: [
+      SIDES.map((side) => /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)(
+        "div",
+        {
+          className: "dshx-panel-slot",
+          "data-side": side,
+          "data-empty": !chosen[side] || void 0,
+          children: [
+            /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("span", { className: "dshx-panel-letter", children: LETTERS[side] }),
+            /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("span", { className: "dshx-clip", children: chosen[side]?.title ?? t(`pick.${side}`) })
+          ]
+        },
+        side
+      )),
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Button, { variant: "primary", disabled: !baseline || !candidate, onClick: compare, children: t("compareSessions") })
+    ] }),
+    /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("div", { className: "dshx-grow", children: /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(
+        TextInput,
+        {
+          type: "search",
+          "aria-label": t("search"),
+          placeholder: t("search"),
+          value: search.text,
+          onChange: (text9) => setSearch({ ...search, text: text9 })
+        }
+      ) }),
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(
+        Checkbox,
+        {
+          label: t("subagents"),
+          checked: search.subagents,
+          onChange: (subagents) => setSearch({ ...search, subagents })
+        }
+      )
+    ] }),
+    error && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Notice, { tone: "error", children: error }),
+    found.current?.sessions.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("p", { className: "dshx-panel-empty", children: t(search.text ? "noMatch" : "noSessions") }),
+    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("ul", { className: "dshx-panel-list", children: found.current?.sessions.map(({ id, title, route, folder, created_ms }) => /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("li", { className: "dshx-panel-item", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("span", { className: "dshx-grow", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("b", { className: "dshx-clip", children: title }),
+        /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("small", { className: "dshx-clip", children: [
+          route && `${route} · `,
+          /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Origin, { folder, ms: created_ms })
+        ] })
+      ] }),
+      SIDES.map((side) => /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(
+        "button",
+        {
+          type: "button",
+          className: "dshx-panel-letter",
+          "data-side": side,
+          "aria-label": t("pickAs", { letter: LETTERS[side], title }),
+          "aria-pressed": chosen[side]?.id === id,
+          onClick: () => pick(side, { id, title }),
+          children: LETTERS[side]
+        },
+        side
+      ))
+    ] }, id)) }),
+    found.current?.more && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("p", { className: "dshx-muted", children: t("more") })
+  ] });
+}
+
+// src/client/features/panel/trial.tsx
+var import_react31 = require("react");
+var import_jsx_runtime32 = require("react/jsx-runtime");
+var MAX_PAIRS = 100;
+function foldersOf({ ids, byId }) {
+  const own = ids.map((id) => byId[id]).filter((row) => row?.cwd && row.origin !== "subagent");
+  return [...new Set(own.map((row) => row?.cwd))].join("\n");
+}
+function ArmField(props) {
+  const { label, arm, presets, onChange } = props;
+  const t = useText(text8);
+  const options = [
+    ...presets.map((name) => ({ value: name, label: t("preset", { name }) })),
+    { value: "", label: t("plugin") }
+  ];
+  return /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("div", { className: "dshx-field", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Field, { label, children: /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(
+      Select,
+      {
+        value: arm.kind === "preset" ? arm.name : "",
+        options,
+        onChange: (name) => onChange({ kind: name ? "preset" : "plugin", name })
+      }
+    ) }),
+    arm.kind === "plugin" && /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)(import_jsx_runtime32.Fragment, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(
+        TextInput,
+        {
+          code: true,
+          required: true,
+          "aria-label": t("packageOf", { label }),
+          placeholder: t("package"),
+          value: arm.name,
+          onChange: (name) => onChange({ ...arm, name })
+        }
+      ),
+      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("small", { children: t("packageHint") })
+    ] })
+  ] });
+}
+function TrialForm({ useSessions }) {
+  const t = useText(text8);
+  const chat = useText(text5);
+  const entered = useCell(draft);
+  const [unconfirmed, setUnconfirmed] = (0, import_react31.useState)();
+  const change = (part) => {
+    setUnconfirmed(null);
+    draft.set({ ...draft.value, ...part });
+  };
+  const folders = useSessions(foldersOf).split("\n");
+  const folderList = (0, import_react31.useId)();
+  const known3 = useRoutes();
+  const presets = known3?.presets ?? [];
+  const folder = entered.folder ?? folders[0] ?? "";
+  const project = useQuery("panel.project", folder.trim() || void 0);
+  const model = entered.model ?? known3?.default ?? "";
+  const arms = {
+    baseline: entered.baseline ?? { kind: "preset", name: presets[0] ?? "standard" },
+    candidate: entered.candidate ?? {
+      kind: "preset",
+      name: presets.find((id) => id === "minimal") ?? presets[0] ?? "standard"
+    }
+  };
+  const check = entered.check ?? project.data?.check ?? "";
+  const pairs = Number(entered.pairs);
+  const { run, busy, error } = useAction();
+  const start = (answer) => run(async () => {
+    const spec = ({ kind, name }) => `${kind}:${name.trim()}`;
+    const form = {
+      folder: folder.trim(),
+      model,
+      baseline: spec(arms.baseline),
+      candidate: spec(arms.candidate),
+      prompt: entered.prompt,
+      check: entered.check ?? null,
+      protect: entered.protect?.split("\n") ?? null,
+      pairs,
+      max_cost_usd: entered.maxCost ? Number(entered.maxCost) : null
+    };
+    setUnconfirmed(await call("panel.start", { form, answer }));
+  });
+  const submit = (event) => {
+    event.preventDefault();
+    start(null);
+  };
+  return /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("form", { className: "dshx-stack", onSubmit: submit, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("div", { className: "dshx-panel-fields", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Field, { label: t("folder"), error: project.error, children: /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(
+        TextInput,
+        {
+          code: true,
+          required: true,
+          list: folderList,
+          value: folder,
+          onChange: (folder2) => change({ folder: folder2 })
+        }
+      ) }),
+      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("datalist", { id: folderList, children: folders.map((path) => /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("option", { value: path }, path)) }),
+      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Field, { label: t("model"), children: /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(RouteSelect, { label: t("model"), value: model, onChange: (model2) => change({ model: model2 }) }) }),
+      ["baseline", "candidate"].map((side) => /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(
+        ArmField,
+        {
+          label: t(side),
+          arm: arms[side],
+          presets,
+          onChange: (arm) => change({ [side]: arm })
+        },
+        side
+      ))
+    ] }),
+    /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Field, { label: t("prompt"), children: /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(TextInput, { required: true, rows: 4, value: entered.prompt, onChange: (prompt) => change({ prompt }) }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("div", { className: "dshx-panel-fields", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Field, { label: chat("check"), hint: chat("checkHint"), children: /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(
+        TextInput,
+        {
+          code: true,
+          rows: check.split("\n").reduce((rows, line) => rows + 1 + Math.floor(line.length / 30), 1),
+          value: check,
+          placeholder: chat("none"),
+          onChange: (check2) => change({ check: check2 })
+        }
+      ) }),
+      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Field, { label: chat("protect"), hint: chat("protectHint"), children: /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(
+        TextInput,
+        {
+          code: true,
+          rows: 2,
+          value: entered.protect ?? project.data?.protect.join("\n") ?? "",
+          placeholder: chat("none"),
+          onChange: (protect) => change({ protect })
+        }
+      ) }),
+      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Field, { label: t("pairs"), hint: t("pairsHint"), children: /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(
+        TextInput,
+        {
+          required: true,
+          type: "number",
+          min: 1,
+          max: MAX_PAIRS,
+          value: entered.pairs,
+          onChange: (pairs2) => change({ pairs: pairs2 })
+        }
+      ) }),
+      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Field, { label: t("maxCost"), hint: t("maxCostHint"), children: /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(
+        TextInput,
+        {
+          type: "number",
+          min: 0.01,
+          step: "any",
+          placeholder: chat("none"),
+          value: entered.maxCost,
+          onChange: (maxCost) => change({ maxCost })
+        }
+      ) })
+    ] }),
+    error && /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Notice, { tone: "error", children: error }),
+    /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Button, { type: "submit", variant: unconfirmed ? "outline" : "primary", disabled: busy || !model, children: t("start") }),
+      Number.isInteger(pairs) && pairs > 0 && /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("span", { className: "dshx-muted", children: t("willRun", { n: 2 * pairs }) })
+    ] }),
+    unconfirmed && /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)(
+      "section",
+      {
+        ref: reveal,
+        className: "dshx-chat-question dshx-stack",
+        "aria-label": chat("question"),
+        "aria-live": "polite",
+        children: [
+          /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(CommandsToConfirm, { commands: unconfirmed }),
+          /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("div", { className: "dshx-row", children: [
+            /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(
+              Button,
+              {
+                variant: "primary",
+                disabled: busy,
+                onClick: () => start({ kind: "allow", commands: unconfirmed }),
+                children: chat("allow")
+              }
+            ),
+            /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Button, { disabled: busy, onClick: () => start({ kind: "skip" }), children: chat("skipCommands") })
+          ] })
+        ]
+      }
+    )
+  ] });
+}
+function reveal(element) {
+  element?.scrollIntoView({ block: "nearest" });
+}
+
+// src/client/features/panel/page.tsx
+var import_jsx_runtime33 = require("react/jsx-runtime");
+function Page({ useSessions }) {
+  const t = useText(text8);
+  const why = useText(text4);
+  const status2 = useStatus();
+  const { tab, report } = useCell(place2);
+  const { data: trial } = useQuery("panel.progress", null, "panel.changed");
+  if (report) return /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Report, { source: report });
+  const tabs2 = ["history", "sessions", "trial"].map((id) => ({
+    id,
+    label: id === "trial" && trial && trial.stage !== "ended" ? t("tab.running") : t(`tab.${id}`)
+  }));
+  return /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("div", { className: "dshx dshx-panel", children: /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)("div", { className: "dshx-panel-column", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("h1", { children: t("title") }),
+    /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("p", { className: "dshx-muted", children: t("intro") }),
+    status2.kind !== "active" && status2.kind !== "starting" ? /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Notice, { tone: "error", children: why(status2.kind, status2) }) : /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)(Tabs, { label: t("title"), tabs: tabs2, value: tab, onChange: go, children: [
+      tab === "history" && /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(History2, {}),
+      tab === "sessions" && /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Sessions, {}),
+      tab === "trial" && trial && /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Progress, { trial }),
+      tab === "trial" && trial === null && /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(TrialForm, { useSessions })
+    ] })
+  ] }) });
+}
+
+// src/client/features/panel/style.css
+var style_default5 = `.dshx-panel,
+.dshx-panel-report {
+  flex: 1;
+  min-width: 0;
+  height: 100%;
+  background: var(--dsw-alias-bg-base);
+}
+.dshx-panel {
+  overflow: auto;
+}
+.dshx-panel-column {
+  max-width: 864px;
+  margin: 0 auto;
+  padding: 28px 32px 48px;
+}
+.dshx-panel :is(h1, h2, p) {
+  margin: 0;
+}
+.dshx-panel h1 {
+  font-size: 20px;
+  font-weight: 500;
+  line-height: 28px;
+}
+.dshx-panel h1 + p {
+  margin: 4px 0 16px;
+}
+.dshx-panel h2 {
+  font-size: 15px;
+  font-weight: 500;
+  line-height: 24px;
+}
+.dshx-panel-empty {
+  padding: 48px 16px;
+  color: var(--dshx-muted);
+  text-align: center;
+}
+
+.dshx-panel-list {
+  margin: 0;
+  padding: 0;
+  list-style: none;
+}
+.dshx-panel-item {
+  display: flex;
+  align-items: center;
+  gap: 8px;
+  width: 100%;
+  padding: 9px 12px;
+  border: 0;
+  border-radius: 12px;
+  background: none;
+  color: inherit;
+  font: inherit;
+  text-align: start;
+}
+button.dshx-panel-item {
+  cursor: pointer;
+}
+.dshx-panel-item:hover {
+  background: var(--dshx-fill);
+}
+.dshx-panel-item b {
+  display: block;
+  font-size: 14px;
+  font-weight: 500;
+}
+.dshx-panel :is(.dshx-panel-item, .dshx-panel-runs) small {
+  display: block;
+  color: var(--dshx-muted);
+  font-size: 12px;
+}
+
+/* The colours of the report's two sides. */
+.dshx-panel [data-side="baseline"] {
+  --dshx-side: #2f5fe0;
+}
+.dshx-panel [data-side="candidate"] {
+  --dshx-side: #8347d1;
+}
+.dshx-panel-picked {
+  position: sticky;
+  top: 0;
+  padding: 4px 0;
+  background: var(--dsw-alias-bg-base);
+}
+.dshx-panel-slot {
+  display: flex;
+  flex: 1 1 160px;
+  align-items: center;
+  gap: 8px;
+  min-width: 0;
+  padding: 6px;
+  border: 1px solid var(--dshx-border);
+  border-radius: 12px;
+}
+.dshx-panel-slot[data-empty] {
+  border-style: dashed;
+  color: var(--dshx-muted);
+}
+.dshx-panel-letter {
+  flex: none;
+  width: 28px;
+  padding: 0;
+  border: 0;
+  border-radius: 8px;
+  background: var(--dshx-side);
+  color: #fff;
+  font: inherit;
+  font-weight: 600;
+  line-height: 28px;
+  text-align: center;
+}
+button.dshx-panel-letter {
+  cursor: pointer;
+}
+.dshx-panel-letter[aria-pressed="false"] {
+  background: none;
+  box-shadow: inset 0 0 0 1px var(--dshx-border);
+  color: var(--dshx-muted);
+}
+
+.dshx-panel-fields {
+  display: grid;
+  grid-template-columns: repeat(auto-fit, minmax(min(280px, 100%), 1fr));
+  gap: 12px 16px;
+}
+.dshx-panel progress {
+  width: 100%;
+  accent-color: var(--dshx-accent);
+}
+.dshx-panel-runs {
+  width: 100%;
+  border-collapse: collapse;
+  table-layout: fixed;
+}
+.dshx-panel-runs :is(th, td) {
+  padding: 8px;
+  border-bottom: 1px solid var(--dshx-border);
+  font-weight: 400;
+  text-align: start;
+  vertical-align: top;
+  overflow-wrap: anywhere;
+}
+.dshx-panel-runs th:first-child {
+  width: 56px;
+  color: var(--dshx-muted);
+}
+.dshx-panel-runs td > code {
+  display: block;
+  color: var(--dshx-muted);
+}
+
+.dshx-panel-report {
+  display: flex;
+  flex-direction: column;
+}
+.dshx-panel-report > header {
+  gap: 6px;
+  padding: 10px 16px;
+  border-bottom: 1px solid var(--dshx-border);
+}
+.dshx-panel-report > header:focus-visible {
+  outline: none;
+}
+.dshx-panel-report > .dshx-notice {
+  margin: 16px;
+}
+.dshx-panel-report > iframe {
+  flex: 1;
+  width: 100%;
+  min-height: 0;
+  border: 0;
+}
+`;
+
+// src/client/features/panel/index.tsx
+var import_jsx_runtime34 = require("react/jsx-runtime");
+var PANEL = "dshx-compare";
+var layout;
+function Icon() {
+  return /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)("svg", { width: "16", height: "16", viewBox: "0 0 16 16", fill: "none", stroke: "currentColor", "aria-hidden": "true", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("rect", { x: "1.75", y: "6.25", width: "4.75", height: "7.5", rx: "1.25", strokeWidth: "1.2" }),
+    /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("rect", { x: "9.5", y: "2.25", width: "4.75", height: "11.5", rx: "1.25", strokeWidth: "1.2" })
+  ] });
+}
+function CompareWith({ sessionId: id, useSessions }) {
+  const t = useText(text8);
+  const title = useSessions((list) => list.byId[id]?.displayTitle) ?? id;
+  const open = () => {
+    picked.set({ baseline: { id, title } });
+    go("sessions");
+    layout?.selectPanel(PANEL);
+  };
+  return /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Button, { variant: "ghost", onClick: open, children: t("compareWith") });
+}
+var panel_default = defineFeature({
+  name: "panel",
+  css: style_default5,
+  setup(ui) {
+    ui.ctx.inject(["layout"], (scope) => {
+      layout = scope.layout;
+    });
+    ui.slot("main", { key: PANEL }, Page);
+    ui.slot("sidebar.panellist", { id: PANEL, order: 50, label: () => translate(text8)("title") }, Icon);
+    ui.slot("conversation.session.header.utilities", { id: PANEL, order: 50 }, CompareWith);
+  }
+});
+
 // src/client/features/index.ts
-var features = [basics_default, settings_default, chat_default, consult_default, advisor_default];
+var features = [basics_default, settings_default, chat_default, panel_default, consult_default, advisor_default];
 
 // src/client/frame/style.css
-var style_default5 = '/* DSH defines its tokens on body, and flips them there for the dark theme. */\nbody {\n  --dshx-text: var(--dsw-alias-label-primary);\n  --dshx-muted: var(--dsw-alias-label-secondary);\n  --dshx-faint: var(--dsw-alias-label-tertiary);\n  --dshx-surface: var(--dsw-alias-bg-layer-1);\n  --dshx-raised: var(--dsw-alias-bg-layer-2);\n  --dshx-fill: var(--dsw-alias-interactive-bg-hover);\n  --dshx-border: var(--dsw-alias-border-l2);\n  --dshx-accent: var(--dsw-alias-state-business-primary);\n  --dshx-success: color-mix(in srgb, var(--dsw-alias-state-success-primary) 72%, var(--dshx-text));\n  --dshx-warn: color-mix(in srgb, var(--dsw-alias-state-warn-primary) 72%, var(--dshx-text));\n  --dshx-error: var(--dsw-alias-state-error-primary);\n  --dshx-shadow: 0 8px 32px rgb(0 0 0 / 16%);\n}\n\n.dshx {\n  color: var(--dshx-text);\n  font-size: 13px;\n  line-height: 20px;\n  text-align: start;\n}\n.dshx,\n.dshx *,\n.dshx-dock {\n  box-sizing: border-box;\n}\n.dshx :focus-visible,\n[class^="dshx-"]:focus-visible {\n  outline: 2px solid var(--dshx-accent);\n  outline-offset: 1px;\n}\n\n.dshx-row {\n  display: flex;\n  flex-wrap: wrap;\n  align-items: center;\n  gap: 8px;\n}\n.dshx-stack {\n  display: flex;\n  flex-direction: column;\n  gap: 12px;\n  min-width: 0;\n}\n.dshx-grow {\n  flex: 1;\n  min-width: 0;\n}\n.dshx-muted {\n  color: var(--dshx-muted);\n}\n.dshx-clip {\n  min-width: 0;\n  overflow: hidden;\n  text-overflow: ellipsis;\n  white-space: nowrap;\n}\n/* Lines an entry of the input dock up with the composer. */\n.dshx-dock {\n  width: calc(100% - 64px);\n  max-width: var(--dsh-chat-content-width, 748px);\n  margin: 0 auto;\n}\n\n.dshx-button,\n.dshx-trigger {\n  display: inline-flex;\n  align-items: center;\n  justify-content: center;\n  gap: 6px;\n  box-sizing: border-box;\n  min-height: 28px;\n  padding: 0 12px;\n  border: 1px solid transparent;\n  border-radius: 14px;\n  background: none;\n  color: var(--dshx-text);\n  font: inherit;\n  font-size: 13px;\n  text-decoration: none;\n  white-space: nowrap;\n  cursor: pointer;\n}\n.dshx-trigger {\n  padding: 0 8px;\n  color: var(--dshx-muted);\n  font-weight: 500;\n}\n.dshx-trigger[data-active] {\n  color: var(--dshx-accent);\n}\n.dshx-button[data-variant="outline"] {\n  border-color: var(--dshx-border);\n}\n.dshx-button[data-variant="ghost"] {\n  padding: 0 8px;\n  color: var(--dshx-muted);\n}\n.dshx-button[data-variant="danger"] {\n  border-color: var(--dshx-border);\n  color: var(--dshx-error);\n}\n.dshx-button:hover,\n.dshx-trigger:hover {\n  background: var(--dshx-fill);\n}\n.dshx-button[data-variant="primary"] {\n  background: var(--dsw-alias-button-primary-fill);\n  color: var(--dsw-alias-label-primary-foreground);\n}\n.dshx-button[data-variant="primary"]:hover {\n  background: var(--dsw-alias-button-primary-hover);\n}\n[class^="dshx-"]:disabled {\n  opacity: 0.45;\n  cursor: not-allowed;\n}\n\n.dshx-switch {\n  display: inline-flex;\n  align-items: center;\n  gap: 8px;\n  padding: 0;\n  border: 0;\n  background: none;\n  color: inherit;\n  font: inherit;\n  text-align: start;\n  cursor: pointer;\n}\n.dshx-switch-track {\n  flex: none;\n  box-sizing: border-box;\n  width: 32px;\n  height: 18px;\n  padding: 2px;\n  border-radius: 9px;\n  background: var(--dsw-alias-border-l4);\n}\n.dshx-switch-track::after {\n  content: "";\n  display: block;\n  width: 14px;\n  height: 14px;\n  border-radius: 50%;\n  background: #fff;\n  transition: translate 0.12s;\n}\n.dshx-switch[aria-checked="true"] .dshx-switch-track {\n  background: var(--dshx-accent);\n}\n.dshx-switch[aria-checked="true"] .dshx-switch-track::after {\n  translate: 14px;\n}\n\n.dshx-checkbox {\n  display: flex;\n  align-items: flex-start;\n  gap: 8px;\n  cursor: pointer;\n}\n.dshx-checkbox input {\n  flex: none;\n  margin: 3px 0 0;\n  accent-color: var(--dshx-accent);\n}\n\n.dshx-input {\n  box-sizing: border-box;\n  width: 100%;\n  min-width: 0;\n  min-height: 32px;\n  padding: 5px 10px;\n  border: 1px solid var(--dshx-border);\n  border-radius: 8px;\n  background: var(--dshx-surface);\n  color: var(--dshx-text);\n  font: inherit;\n  resize: vertical;\n}\n.dshx-input::placeholder {\n  color: var(--dshx-faint);\n}\n.dshx-code,\n.dshx-pre {\n  font-family: var(--ds-font-family-code);\n  font-size: 12px;\n}\n.dshx-pre {\n  max-height: 240px;\n  margin: 0;\n  padding: 8px;\n  overflow: auto;\n  border-radius: 8px;\n  background: var(--dshx-fill);\n  line-height: 18px;\n  white-space: pre-wrap;\n  overflow-wrap: anywhere;\n}\n.dshx-route {\n  display: flex;\n  flex: 1;\n  gap: 6px;\n  min-width: 0;\n}\n.dshx-route > :nth-child(2) {\n  flex: 0 0 128px;\n}\n\n.dshx-field,\n.dshx-field > label {\n  display: flex;\n  flex-direction: column;\n  gap: 4px;\n  min-width: 0;\n}\n.dshx-field > label > span {\n  font-weight: 500;\n}\n.dshx-field > small {\n  color: var(--dshx-muted);\n  font-size: 12px;\n  line-height: 18px;\n}\n.dshx-field > small[role="alert"] {\n  color: var(--dshx-error);\n}\n\n[class^="dshx-"][data-tone] {\n  --dshx-tone: var(--dshx-muted);\n}\n[class^="dshx-"][data-tone="info"] {\n  --dshx-tone: var(--dshx-accent);\n}\n[class^="dshx-"][data-tone="success"] {\n  --dshx-tone: var(--dshx-success);\n}\n[class^="dshx-"][data-tone="warn"] {\n  --dshx-tone: var(--dshx-warn);\n}\n[class^="dshx-"][data-tone="error"] {\n  --dshx-tone: var(--dshx-error);\n}\n.dshx-badge {\n  flex: none;\n  padding: 0 7px;\n  border-radius: 10px;\n  background: color-mix(in srgb, var(--dshx-tone) 12%, transparent);\n  color: var(--dshx-tone);\n  font-size: 12px;\n  line-height: 20px;\n  white-space: nowrap;\n}\n.dshx-notice {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  padding: 6px 10px;\n  border-radius: 10px;\n  background: color-mix(in srgb, var(--dshx-tone) 11%, var(--dsw-alias-bg-base));\n  color: var(--dshx-text);\n  font-size: 13px;\n  line-height: 20px;\n}\n.dshx-notice > :first-child {\n  flex: 1;\n  min-width: 0;\n  white-space: pre-wrap;\n  overflow-wrap: anywhere;\n}\n\n.dshx-tabs {\n  display: flex;\n  gap: 24px;\n  margin-bottom: 16px;\n  border-bottom: 1px solid var(--dshx-border);\n}\n.dshx-tabs > button {\n  margin-bottom: -1px;\n  padding: 8px 0;\n  border: 0;\n  border-bottom: 2px solid transparent;\n  background: none;\n  color: var(--dshx-muted);\n  font: inherit;\n  font-weight: 500;\n  cursor: pointer;\n}\n.dshx-tabs > [aria-selected="true"] {\n  border-color: var(--dshx-accent);\n  color: var(--dshx-accent);\n}\n\n.dshx-popover,\n.dshx-dialog {\n  border: 1px solid var(--dshx-border);\n  border-radius: 16px;\n  background: var(--dshx-raised);\n  box-shadow: var(--dshx-shadow);\n  white-space: normal;\n  cursor: auto;\n}\n.dshx-popover {\n  right: auto;\n  margin: 0;\n  padding: 14px;\n  overflow: auto;\n}\n.dshx-popover:not(:popover-open) {\n  display: none;\n}\n.dshx-dialog {\n  width: min(720px, 94vw);\n  max-width: none;\n  max-height: 90vh;\n  margin: auto;\n  padding: 0;\n}\n.dshx-dialog[open] {\n  display: flex;\n  flex-direction: column;\n}\n.dshx-dialog[data-wide] {\n  width: 96vw;\n  height: 90vh;\n}\n.dshx-dialog::backdrop {\n  background: rgb(0 0 0 / 40%);\n}\n.dshx-dialog > header {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  padding: 12px 16px;\n  border-bottom: 1px solid var(--dshx-border);\n}\n.dshx-dialog > header > h2 {\n  flex: 1;\n  margin: 0;\n  overflow: hidden;\n  font-size: 15px;\n  font-weight: 500;\n  text-overflow: ellipsis;\n  white-space: nowrap;\n}\n.dshx-dialog-body {\n  flex: 1;\n  min-height: 0;\n  padding: 16px;\n  overflow: auto;\n}\n\n.dshx-markdown {\n  min-width: 0;\n  overflow-wrap: anywhere;\n}\n.dshx-markdown > div,\n.dshx-markdown :is(p, li, td, th) {\n  font-size: 13px;\n  line-height: 20px;\n}\n';
+var style_default6 = '/* DSH defines its tokens on body, and flips them there for the dark theme. */\nbody {\n  --dshx-text: var(--dsw-alias-label-primary);\n  --dshx-muted: var(--dsw-alias-label-secondary);\n  --dshx-faint: var(--dsw-alias-label-tertiary);\n  --dshx-surface: var(--dsw-alias-bg-layer-1);\n  --dshx-raised: var(--dsw-alias-bg-layer-2);\n  --dshx-fill: var(--dsw-alias-interactive-bg-hover);\n  --dshx-border: var(--dsw-alias-border-l2);\n  --dshx-accent: var(--dsw-alias-state-business-primary);\n  --dshx-success: color-mix(in srgb, var(--dsw-alias-state-success-primary) 72%, var(--dshx-text));\n  --dshx-warn: color-mix(in srgb, var(--dsw-alias-state-warn-primary) 72%, var(--dshx-text));\n  --dshx-error: var(--dsw-alias-state-error-primary);\n  --dshx-shadow: 0 8px 32px rgb(0 0 0 / 16%);\n}\n\n.dshx {\n  color: var(--dshx-text);\n  font-size: 13px;\n  line-height: 20px;\n  text-align: start;\n}\n.dshx,\n.dshx *,\n.dshx-dock {\n  box-sizing: border-box;\n}\n.dshx :focus-visible,\n[class^="dshx-"]:focus-visible {\n  outline: 2px solid var(--dshx-accent);\n  outline-offset: 1px;\n}\n\n.dshx-row {\n  display: flex;\n  flex-wrap: wrap;\n  align-items: center;\n  gap: 8px;\n}\n.dshx-stack {\n  display: flex;\n  flex-direction: column;\n  gap: 12px;\n  min-width: 0;\n}\n.dshx-grow {\n  flex: 1;\n  min-width: 0;\n}\n.dshx-muted {\n  color: var(--dshx-muted);\n}\n.dshx-clip {\n  min-width: 0;\n  overflow: hidden;\n  text-overflow: ellipsis;\n  white-space: nowrap;\n}\n/* Lines an entry of the input dock up with the composer. */\n.dshx-dock {\n  width: calc(100% - 64px);\n  max-width: var(--dsh-chat-content-width, 748px);\n  margin: 0 auto;\n}\n\n.dshx-button,\n.dshx-trigger {\n  display: inline-flex;\n  align-items: center;\n  justify-content: center;\n  gap: 6px;\n  box-sizing: border-box;\n  min-height: 28px;\n  padding: 0 12px;\n  border: 1px solid transparent;\n  border-radius: 14px;\n  background: none;\n  color: var(--dshx-text);\n  font: inherit;\n  font-size: 13px;\n  text-decoration: none;\n  white-space: nowrap;\n  cursor: pointer;\n}\n.dshx-trigger {\n  padding: 0 8px;\n  color: var(--dshx-muted);\n  font-weight: 500;\n}\n.dshx-trigger[data-active] {\n  color: var(--dshx-accent);\n}\n.dshx-button[data-variant="outline"] {\n  border-color: var(--dshx-border);\n}\n.dshx-button[data-variant="ghost"] {\n  padding: 0 8px;\n  color: var(--dshx-muted);\n}\n.dshx-button[data-variant="danger"] {\n  border-color: var(--dshx-border);\n  color: var(--dshx-error);\n}\n.dshx-button:hover,\n.dshx-trigger:hover {\n  background: var(--dshx-fill);\n}\n.dshx-button[data-variant="primary"] {\n  background: var(--dsw-alias-button-primary-fill);\n  color: var(--dsw-alias-label-primary-foreground);\n}\n.dshx-button[data-variant="primary"]:hover {\n  background: var(--dsw-alias-button-primary-hover);\n}\n[class^="dshx-"]:disabled {\n  opacity: 0.45;\n  cursor: not-allowed;\n}\n\n.dshx-switch {\n  display: inline-flex;\n  align-items: center;\n  gap: 8px;\n  padding: 0;\n  border: 0;\n  background: none;\n  color: inherit;\n  font: inherit;\n  text-align: start;\n  cursor: pointer;\n}\n.dshx-switch-track {\n  flex: none;\n  box-sizing: border-box;\n  width: 32px;\n  height: 18px;\n  padding: 2px;\n  border-radius: 9px;\n  background: var(--dsw-alias-border-l4);\n}\n.dshx-switch-track::after {\n  content: "";\n  display: block;\n  width: 14px;\n  height: 14px;\n  border-radius: 50%;\n  background: #fff;\n  transition: translate 0.12s;\n}\n.dshx-switch[aria-checked="true"] .dshx-switch-track {\n  background: var(--dshx-accent);\n}\n.dshx-switch[aria-checked="true"] .dshx-switch-track::after {\n  translate: 14px;\n}\n\n.dshx-checkbox {\n  display: flex;\n  align-items: flex-start;\n  gap: 8px;\n  cursor: pointer;\n}\n.dshx-checkbox input {\n  flex: none;\n  margin: 3px 0 0;\n  accent-color: var(--dshx-accent);\n}\n\n.dshx-input {\n  box-sizing: border-box;\n  width: 100%;\n  min-width: 0;\n  min-height: 32px;\n  padding: 5px 10px;\n  border: 1px solid var(--dshx-border);\n  border-radius: 8px;\n  background: var(--dshx-surface);\n  color: var(--dshx-text);\n  font: inherit;\n  resize: vertical;\n}\n.dshx-input::placeholder {\n  color: var(--dshx-faint);\n}\n.dshx-code,\n.dshx-pre {\n  font-family: var(--ds-font-family-code);\n  font-size: 12px;\n}\n.dshx-pre {\n  max-height: 240px;\n  margin: 0;\n  padding: 8px;\n  overflow: auto;\n  border-radius: 8px;\n  background: var(--dshx-fill);\n  line-height: 18px;\n  white-space: pre-wrap;\n  overflow-wrap: anywhere;\n}\n.dshx-route {\n  display: flex;\n  flex: 1;\n  gap: 6px;\n  min-width: 0;\n}\n.dshx-route > :nth-child(2) {\n  flex: 0 0 128px;\n}\n\n.dshx-field,\n.dshx-field > label {\n  display: flex;\n  flex-direction: column;\n  gap: 4px;\n  min-width: 0;\n}\n.dshx-field > label > span {\n  font-weight: 500;\n}\n.dshx-field > small {\n  color: var(--dshx-muted);\n  font-size: 12px;\n  line-height: 18px;\n}\n.dshx-field > small[role="alert"] {\n  color: var(--dshx-error);\n}\n\n[class^="dshx-"][data-tone] {\n  --dshx-tone: var(--dshx-muted);\n}\n[class^="dshx-"][data-tone="info"] {\n  --dshx-tone: var(--dshx-accent);\n}\n[class^="dshx-"][data-tone="success"] {\n  --dshx-tone: var(--dshx-success);\n}\n[class^="dshx-"][data-tone="warn"] {\n  --dshx-tone: var(--dshx-warn);\n}\n[class^="dshx-"][data-tone="error"] {\n  --dshx-tone: var(--dshx-error);\n}\n.dshx-badge {\n  display: inline-block;\n  flex: none;\n  padding: 0 7px;\n  border-radius: 10px;\n  background: color-mix(in srgb, var(--dshx-tone) 12%, transparent);\n  color: var(--dshx-tone);\n  font-size: 12px;\n  line-height: 20px;\n  white-space: nowrap;\n}\n.dshx-notice {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  padding: 6px 10px;\n  border-radius: 10px;\n  background: color-mix(in srgb, var(--dshx-tone) 11%, var(--dsw-alias-bg-base));\n  color: var(--dshx-text);\n  font-size: 13px;\n  line-height: 20px;\n}\n.dshx-notice > :first-child {\n  flex: 1;\n  min-width: 0;\n  white-space: pre-wrap;\n  overflow-wrap: anywhere;\n}\n\n.dshx-tabs {\n  display: flex;\n  gap: 24px;\n  margin-bottom: 16px;\n  border-bottom: 1px solid var(--dshx-border);\n}\n.dshx-tabs > button {\n  margin-bottom: -1px;\n  padding: 8px 0;\n  border: 0;\n  border-bottom: 2px solid transparent;\n  background: none;\n  color: var(--dshx-muted);\n  font: inherit;\n  font-weight: 500;\n  cursor: pointer;\n}\n.dshx-tabs > [aria-selected="true"] {\n  border-color: var(--dshx-accent);\n  color: var(--dshx-accent);\n}\n\n.dshx-popover,\n.dshx-dialog {\n  border: 1px solid var(--dshx-border);\n  border-radius: 16px;\n  background: var(--dshx-raised);\n  box-shadow: var(--dshx-shadow);\n  white-space: normal;\n  cursor: auto;\n}\n.dshx-popover {\n  right: auto;\n  margin: 0;\n  padding: 14px;\n  overflow: auto;\n}\n.dshx-popover:not(:popover-open) {\n  display: none;\n}\n.dshx-dialog {\n  width: min(720px, 94vw);\n  max-width: none;\n  max-height: 90vh;\n  margin: auto;\n  padding: 0;\n}\n.dshx-dialog[open] {\n  display: flex;\n  flex-direction: column;\n}\n.dshx-dialog[data-wide] {\n  width: 96vw;\n  height: 90vh;\n}\n.dshx-dialog::backdrop {\n  background: rgb(0 0 0 / 40%);\n}\n.dshx-dialog > header {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  padding: 12px 16px;\n  border-bottom: 1px solid var(--dshx-border);\n}\n.dshx-dialog > header > h2 {\n  flex: 1;\n  margin: 0;\n  overflow: hidden;\n  font-size: 15px;\n  font-weight: 500;\n  text-overflow: ellipsis;\n  white-space: nowrap;\n}\n.dshx-dialog-body {\n  flex: 1;\n  min-height: 0;\n  padding: 16px;\n  overflow: auto;\n}\n\n.dshx-markdown {\n  min-width: 0;\n  overflow-wrap: anywhere;\n}\n.dshx-markdown > div,\n.dshx-markdown :is(p, li, td, th) {\n  font-size: 13px;\n  line-height: 20px;\n}\n';
 
 // src/client/index.tsx
 var inject = ["slots", "locale"];
 function apply(ctx) {
   mount(ctx, {
     name: "frame",
-    css: style_default5,
+    css: style_default6,
     setup() {
       ctx.effect(() => followLocale(ctx));
       ctx.effect(connect);

@@ -18,6 +18,15 @@ export interface Calls {
   'consult.spending': { params: null; result: ConsultSpending }
   'consult.test': { params: ConsultTest; result: Consultation }
   'consult.tick': { params: ConsultTick; result: null }
+  'panel.cancel': { params: null; result: null }
+  'panel.dismiss': { params: null; result: null }
+  'panel.history': { params: null; result: PanelHistory }
+  'panel.progress': { params: null; result: TrialProgress | null }
+  'panel.project': { params: string; result: Procedure }
+  'panel.report': { params: ShowReport; result: ShownReport }
+  'panel.resume': { params: string; result: null }
+  'panel.sessions': { params: SessionSearch; result: FoundSessions }
+  'panel.start': { params: StartTrial; result: ProjectCommands | null }
   'routes': { params: null; result: Routes }
   'settings.check': { params: SettingsEdits; result: { [key in string]: string } }
   'settings.problem': { params: null; result: string | null }
@@ -27,6 +36,7 @@ export interface Calls {
 
 export interface Downloads {
   'chat.export': ExportCandidate
+  'panel.export': ExportReport
 }
 
 export interface Pushes {
@@ -34,6 +44,7 @@ export interface Pushes {
   'chat.changed': ChatChanged
   'chat.progress': ChatProgress
   'consult.changed': ConsultChanged
+  'panel.changed': TrialChanged
   'settings.changed': SettingsChanged
 }
 
@@ -569,6 +580,8 @@ why_not_default: NonBlankText, };
 
 export type AnswerChat = { session: string, answer: ChatAnswer, };
 
+export type Arm = "baseline" | "candidate";
+
 export type Attention = {
 /**
  * Text for the system prompt.
@@ -731,7 +744,21 @@ when_to_choose: NonBlankText, };
 
 export type Command = { name: string, description: string, hint: string, };
 
-export type ConsultCard = { question: string, answers: Array<Consultation>, agreement: Agreement | null, };
+export type CommandsAnswer = { "kind": "allow", commands: ProjectCommands, } | { "kind": "skip" };
+
+export type ConsultCard = {
+/**
+ * The start of the question, masked.
+ */
+question: string,
+/**
+ * Each member's result, or the refusal.
+ */
+answers: Array<Consultation>,
+/**
+ * How several answers relate.
+ */
+agreement: Agreement | null, };
 
 export type ConsultChanged = { session: string, };
 
@@ -947,7 +974,7 @@ meta: ConsultMeta, };
 
 export type Containment = {
 /**
- * It cannot read the user's files outside the workspace.
+ * It reads nothing else. Codex's commands can also read system folders, though not the user's.
  */
 readsWorkspaceOnly: boolean,
 /**
@@ -1073,6 +1100,8 @@ export type ExpertVerdict = "pass" | "revise" | "uncertain";
 
 export type ExportCandidate = { turn: TurnRef, label: string, part: CandidatePart, };
 
+export type ExportReport = { source: ReportSource, format: ReportFormat, };
+
 export type Failure = {
 /**
  * The cause, for programs.
@@ -1131,6 +1160,18 @@ located?: Located, };
 
 export type FindingSeverity = "blocker" | "high" | "medium" | "low";
 
+export type FoundSession = { id: string, title: string, route: string | null, folder: string | null, created_ms: number, };
+
+export type FoundSessions = {
+/**
+ * Newest first.
+ */
+sessions: Array<FoundSession>,
+/**
+ * Older ones match too.
+ */
+more: boolean, };
+
 export type General = {
 /**
  * pass: go ahead as it is. revise: change something first. uncertain: cannot tell.
@@ -1156,6 +1197,40 @@ checked_scope: Array<NonBlankText>,
  * What could not be established. At least one item if the verdict is uncertain.
  */
 unknowns: Array<NonBlankText>, };
+
+export type Header = {
+/**
+ * The record's format.
+ */
+version: number,
+/**
+ * Its id.
+ */
+id: string,
+/**
+ * What it holds.
+ */
+kind: Kind,
+/**
+ * How far it has come.
+ */
+state: State,
+/**
+ * When it began, in milliseconds since the Unix epoch.
+ */
+created_ms: number,
+/**
+ * The start of the prompt, or the suite's name.
+ */
+title: string,
+/**
+ * The root of the folder that it ran on.
+ */
+repository: string,
+/**
+ * The release that wrote it.
+ */
+dshx_version: string, };
 
 export type Interface = {
 /**
@@ -1279,6 +1354,12 @@ export type Outcome = "completed" | "failed" | "timed_out" | "cancelled";
 
 export type OutputKind = "advisor" | "reviewer" | "designer" | "general";
 
+export type PanelHistory = {
+/**
+ * Newest first.
+ */
+records: Array<Header>, unreadable: Array<string>, };
+
 export type Phase = "preparing" | "running" | "capturing" | "checking" | "done";
 
 export type Procedure = {
@@ -1344,6 +1425,12 @@ location: string,
  * Each member who raised it, with the worst severity they gave.
  */
 by: { [key in string]: FindingSeverity }, };
+
+export type ReportFormat = "html" | "json" | "md" | "svg" | "png" | "csv";
+
+export type ReportSource = { "kind": "record", id: string, } | { "kind": "sessions", baseline: string, candidate: string, };
+
+export type ReportTheme = "light" | "dark";
 
 export type Review = {
 /**
@@ -1647,6 +1734,8 @@ root: string, depth: number,
  */
 label: string | null, };
 
+export type SessionSearch = { text: string, subagents: boolean, };
+
 export type SetUpChat = { session: string, setup: ChatSetup, };
 
 export type SettingEdit = { "text": string } | { "json": JsonValue };
@@ -1660,6 +1749,14 @@ problem: string | null, };
 export type SettingsEdits = { edits: { [key in string]: SettingEdit }, };
 
 export type SettingsView = { path: string, values: JsonValue, defaults: JsonValue, };
+
+export type ShowReport = { source: ReportSource, theme: ReportTheme, };
+
+export type ShownReport = { html: string, masked: number,
+/**
+ * It is a trial with runs still to make.
+ */
+resumable: boolean, };
 
 export type Span = {
 /**
@@ -1697,6 +1794,14 @@ subagent: string | null, };
 
 export type SpanKind = "model" | "tool" | "retry";
 
+export type Standing = "pending" | "lost" | "unfinished" | "completed";
+
+export type StartTrial = { form: TrialForm,
+/**
+ * What the user said to the project's commands, once asked.
+ */
+answer: CommandsAnswer | null, };
+
 export type State = "running" | "finished" | "cancelled" | "interrupted" | "adopted" | "discarded";
 
 export type StopTurn = { turn: TurnRef,
@@ -1732,6 +1837,46 @@ reasoning: number | null, };
 export type Tool = { name: string, description: string, parameters: JsonValue, parallel: boolean, };
 
 export type ToolOutput = { text: string, value: JsonValue, meta: JsonValue, };
+
+export type TrialChanged = null;
+
+export type TrialForm = { folder: string,
+/**
+ * `PROVIDER/MODEL[@EFFORT]`.
+ */
+model: string,
+/**
+ * A SPEC, such as `preset:standard`.
+ */
+baseline: string, candidate: string, prompt: string,
+/**
+ * In place of the project's. An empty one means none.
+ */
+check: string | null, protect: Array<string> | null, pairs: number, max_cost_usd: number | null, };
+
+export type TrialProgress = {
+/**
+ * `None` until the arms are ready and the source is frozen.
+ */
+id: string | null, title: string, baseline: string, candidate: string, stage: TrialStage,
+/**
+ * Why it did not start, or broke off.
+ */
+error: string | null, warnings: Array<string>,
+/**
+ * The runs that this sitting makes, in order.
+ */
+runs: Array<TrialRun>, left_ms: number | null, spent_usd: number | null, };
+
+export type TrialRun = { pair: number, arm: Arm, state: TrialRunState, };
+
+export type TrialRunState = { "kind": "waiting" } | { "kind": "working", phase: Phase, tool_calls: number,
+/**
+ * Its latest tool call.
+ */
+activity: string, } | { "kind": "saved", standing: Standing, check: CheckStatus, wall_ms: number | null, failure: string | null, };
+
+export type TrialStage = "preparing" | "checking_base" | "running" | "stopping" | "ended";
 
 export type TurnRef = { session: string, message: string, };
 

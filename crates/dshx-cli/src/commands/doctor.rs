@@ -114,10 +114,10 @@ fn dsh(findings: &mut Findings, probe: &DshProbe, settings: &Settings) {
         ),
     }
 
-    let has_key = probe
+    let has_route = probe
         .providers
         .iter()
-        .any(|provider| provider.missing_key.is_none());
+        .any(|provider| provider.missing_key.is_none() && !provider.models.is_empty());
     let lines: Vec<String> = probe
         .providers
         .iter()
@@ -126,7 +126,11 @@ fn dsh(findings: &mut Findings, probe: &DshProbe, settings: &Settings) {
     let details = json!({"providers": probe.providers, "default": probe.default_route});
     findings.add(
         "routes",
-        if has_key { Status::Ok } else { Status::Warning },
+        if has_route {
+            Status::Ok
+        } else {
+            Status::Warning
+        },
         lines.join("\n"),
         details,
     );

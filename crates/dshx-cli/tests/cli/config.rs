@@ -43,7 +43,10 @@ fn settings_of_version_1_open_whole() {
         ("/consult/agent", json!("codex")),
         ("/consult/auto/mode", json!("hard-remind")),
         ("/consult/auto/roles", json!(["reviewer"])),
-        ("/consult/roles/安全审查/prompt", json!("Look for injection.")),
+        (
+            "/consult/roles/安全审查/prompt",
+            json!("Look for injection."),
+        ),
         ("/advisor/route", json!("local/strong")),
         ("/advisor/mode", json!("continuous")),
         ("/programs/dsh", json!("/opt/dsh/bin/dsh")),

@@ -3,8 +3,10 @@
 use std::collections::BTreeMap;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
+use std::time::Duration;
 
 use super::Request;
+use super::script::Step;
 
 pub(super) fn read(stream: &TcpStream) -> io::Result<Request> {
     let mut reader = BufReader::new(stream);
@@ -38,7 +40,7 @@ pub(super) fn read(stream: &TcpStream) -> io::Result<Request> {
 pub(super) fn write(
     mut stream: &TcpStream,
     status: u16,
-    headers: &BTreeMap<String, String>,
+    step: &Step,
     body: &str,
 ) -> io::Result<()> {
     let kind = if status == 200 {
@@ -50,10 +52,14 @@ pub(super) fn write(
         "HTTP/1.1 {status} Scripted\r\nconnection: close\r\ncontent-type: {kind}\r\ncontent-length: {}\r\n",
         body.len()
     );
-    for (name, value) in headers {
+    for (name, value) in &step.headers {
         response += &format!("{name}: {value}\r\n");
     }
     response += "\r\n";
-    response += body;
-    stream.write_all(response.as_bytes())
+    // Every API ends a stream with two events.
+    let ending = body.rmatch_indices("\n\n").nth(2);
+    let (answer, ending) = body.split_at(ending.map_or(0, |(at, blank)| at + blank.len()));
+    stream.write_all((response + answer).as_bytes())?;
+    std::thread::sleep(Duration::from_secs_f64(step.decode));
+    stream.write_all(ending.as_bytes())
 }

@@ -32,6 +32,7 @@ use crate::wait_until;
 /// | `tool`, `input` | One tool call. In the Responses API a string `input` makes it free-form |
 /// | `tools` | Several calls, each `{tool, input}` |
 /// | `delay` | Seconds before the first byte |
+/// | `decode` | Seconds between the answer and the events that end it |
 /// | `hold` | A name: no answer until [`release`](Self::release) is called with it |
 /// | `usage` | `{input, output, cached}`; by default 100, 20 and 0 |
 /// | `truncated` | `true` ends the reply as cut off by the token limit |
@@ -181,14 +182,14 @@ impl Shared {
         let request = http::read(stream)?;
         let Some(api) = Api::at(&request.path) else {
             let step = Step::not_found(format!("no such path: {}", request.path));
-            return http::write(stream, 404, &step.headers, &wire::error(404, &step));
+            return http::write(stream, 404, &step, &wire::error(404, &step));
         };
         let model = request.model().to_owned();
         let step = self.record(request);
         self.pause(&step);
         match step.status {
-            Some(status) => http::write(stream, status, &step.headers, &wire::error(status, &step)),
-            None => http::write(stream, 200, &step.headers, &api.stream(&model, &step)),
+            Some(status) => http::write(stream, status, &step, &wire::error(status, &step)),
+            None => http::write(stream, 200, &step, &api.stream(&model, &step)),
         }
     }
 

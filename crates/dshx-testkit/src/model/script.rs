@@ -26,6 +26,7 @@ pub(super) struct Step {
     input: Option<Value>,
     tools: Vec<Call>,
     pub delay: f64,
+    pub decode: f64,
     pub hold: Option<String>,
     pub usage: Usage,
     pub truncated: bool,

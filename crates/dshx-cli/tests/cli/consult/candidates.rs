@@ -76,7 +76,10 @@ fn they_can_be_the_arms_of_a_trial() {
         "c1": [{ "tool": "Bash", "input": { "command": "echo y > mended" } }, { "text": "Done." }],
         GPT: [{ "text": "There is nothing to do." }],
     }));
-    user.set(&format!("prices.\"codex/{GPT}\""), "{ input = 1, output = 10, cached = 0 }");
+    user.set(
+        &format!("prices.\"codex/{GPT}\""),
+        "{ input = 1, output = 10, cached = 0 }",
+    );
     let args = "trial Mend --baseline codex --candidate claude:c1 --pairs 2 --json --check";
     let args: Vec<_> = args.split(' ').chain(["test -f mended"]).collect();
 
