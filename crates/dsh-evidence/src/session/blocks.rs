@@ -29,10 +29,6 @@ impl Block {
             .zip(lines)
             .filter(|(_, line)| !line.trim_ascii_start().is_empty())
     }
-
-    pub fn len(&self) -> usize {
-        self.bytes.len()
-    }
 }
 
 impl Log {

@@ -122,6 +122,13 @@ fn modified_ms(log: &Log) -> Option<u64> {
     Some(modified.duration_since(UNIX_EPOCH).ok()?.as_millis() as u64)
 }
 
+fn has_enough(read: usize, route: &Option<String>) -> bool {
+    matches!(
+        (read, route),
+        (ROUTE_WITHIN_BYTES.., _) | (TITLE_WITHIN_BYTES.., Some(_))
+    )
+}
+
 fn describe(log: &Log, redactor: &Redactor) -> Listed {
     let (mut title, mut prompt, mut route) = (None, None, None);
     let (mut decoder, mut read) = (Decoder::new(), 0);
@@ -129,6 +136,10 @@ fn describe(log: &Log, redactor: &Redactor) -> Listed {
     // What cannot be read here is only missing from the list; `inspect` says why.
     let _ = log.blocks(BLOCK_BYTES, |block| {
         for (_, line) in block.lines() {
+            if has_enough(read, &route) {
+                break;
+            }
+            read += line.len() + 1;
             if route.is_some() && prompt.is_some() && title_type.find(line).is_none() {
                 continue;
             }
@@ -142,11 +153,10 @@ fn describe(log: &Log, redactor: &Redactor) -> Listed {
                 _ => {}
             });
         }
-        read += block.len();
-        match (read, &route) {
-            (ROUTE_WITHIN_BYTES.., _) | (TITLE_WITHIN_BYTES.., Some(_)) => ControlFlow::Break(()),
-            _ => ControlFlow::Continue(()),
+        if has_enough(read, &route) {
+            return ControlFlow::Break(());
         }
+        ControlFlow::Continue(())
     });
     Listed {
         header: log.header().clone(),

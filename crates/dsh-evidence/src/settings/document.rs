@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use toml_edit::{DocumentMut, Item, Key, Table, TableLike, Value};
 
-use super::spelling;
+use super::{spelling, version};
 
 /// What to do with one setting.
 #[derive(Debug, Clone, PartialEq)]
@@ -31,6 +31,7 @@ impl<T: DeserializeOwned + JsonSchema> Document<T> {
             .parse::<DocumentMut>()
             .map_err(|error| error.to_string())?;
         spelling::correct::<T>(toml.as_item_mut());
+        version::refuse_other::<T>(toml.get("version").and_then(Item::as_integer))?;
         Ok(Self {
             toml,
             content: PhantomData,

@@ -31,10 +31,21 @@ impl From<Version> for u32 {
     }
 }
 
+fn has_version<T: JsonSchema>() -> bool {
+    super::spelling::of_path::<T>(&["version".to_owned()]).is_some()
+}
+
+/// Comes before all other checks, to which a later format is only a file of unknown keys.
+pub(super) fn refuse_other<T: JsonSchema>(found: Option<i64>) -> Result<(), String> {
+    match found.and_then(|version| u32::try_from(version).ok()) {
+        Some(version) if has_version::<T>() => Version::try_from(version).map(drop),
+        _ => Ok(()),
+    }
+}
+
 /// What a new file of `T` begins with.
 pub(super) fn first_line<T: JsonSchema>() -> String {
-    let has_version = super::spelling::of_path::<T>(&["version".to_owned()]).is_some();
-    if has_version {
+    if has_version::<T>() {
         format!("version = {NEWEST}\n")
     } else {
         String::new()

@@ -4462,9 +4462,11 @@ function Sessions() {
 var import_react31 = require("react");
 var import_jsx_runtime32 = require("react/jsx-runtime");
 var MAX_PAIRS = 100;
-function foldersOf({ ids, byId }) {
-  const own = ids.map((id) => byId[id]).filter((row) => row?.cwd && row.origin !== "subagent");
-  return [...new Set(own.map((row) => row?.cwd))].join("\n");
+function useFolders({ useSessions, useWorkspaces }) {
+  const workspaces = useWorkspaces((list) => list.items);
+  const holding = (id) => workspaces.filter(({ sessionIds }) => sessionIds.includes(id));
+  const latest = useSessions((list) => list.ids).flatMap(holding);
+  return [...new Set([...latest, ...workspaces].map(({ path }) => path))];
 }
 function ArmField(props) {
   const { label, arm, presets, onChange } = props;
@@ -4498,7 +4500,7 @@ function ArmField(props) {
     ] })
   ] });
 }
-function TrialForm({ useSessions }) {
+function TrialForm(page) {
   const t = useText(text8);
   const chat = useText(text5);
   const entered = useCell(draft);
@@ -4507,7 +4509,7 @@ function TrialForm({ useSessions }) {
     setUnconfirmed(null);
     draft.set({ ...draft.value, ...part });
   };
-  const folders = useSessions(foldersOf).split("\n");
+  const folders = useFolders(page);
   const folderList = (0, import_react31.useId)();
   const known3 = useRoutes();
   const presets = known3?.presets ?? [];
@@ -4650,7 +4652,7 @@ function reveal(element) {
 
 // src/client/features/panel/page.tsx
 var import_jsx_runtime33 = require("react/jsx-runtime");
-function Page({ useSessions }) {
+function Page(props) {
   const t = useText(text8);
   const why = useText(text4);
   const status2 = useStatus();
@@ -4668,7 +4670,7 @@ function Page({ useSessions }) {
       tab === "history" && /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(History2, {}),
       tab === "sessions" && /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Sessions, {}),
       tab === "trial" && trial && /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Progress, { trial }),
-      tab === "trial" && trial === null && /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(TrialForm, { useSessions })
+      tab === "trial" && trial === null && /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(TrialForm, { ...props })
     ] })
   ] }) });
 }

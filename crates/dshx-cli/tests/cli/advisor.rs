@@ -66,8 +66,9 @@ fn replay_finds_the_loop_in_recorded_sessions_and_nothing_in_the_others() {
             )
             .exits(0)
             .json();
-            // `torn-tail` is a damaged copy of the loop.
-            let expected = if case.file_name() == "bash-loop" || case.file_name() == "torn-tail" {
+            // In format 4, `torn-tail` is a damaged copy of the loop.
+            let is_torn_loop = format == "v4" && case.file_name() == "torn-tail";
+            let expected = if case.file_name() == "bash-loop" || is_torn_loop {
                 json!(3)
             } else {
                 json!(null)

@@ -40,6 +40,8 @@ async fn version_1_gives_back_policy_budget_history_and_score() {
     ] {
         assert_eq!(status.pointer(field), Some(&value), "{field}");
     }
+    // The stored agent has edited this file since its first alarm was answered.
+    stage.repo.write("a.txt", "edited\n");
     assert!(
         stage.fail().await.is_some(),
         "the third lap, after two stored ones"

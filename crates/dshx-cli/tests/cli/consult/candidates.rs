@@ -9,17 +9,23 @@ use super::{GPT, User, structured};
 fn both_programs_work_as_candidates_and_write_only_in_their_worktrees() {
     let user = User::new(json!({}));
     let escaped = user.repo.path().join("escaped.txt");
+    // Codex leaves a command out of its stream if it fails and its output speaks of the sandbox.
     let command = format!(
-        "echo y > shell.txt; touch {} $TMPDIR/scratch; git status --short; env; ls $TMPDIR; exit 3",
+        "echo y > shell.txt; touch {} $TMPDIR/scratch; git status --short; env; ls $TMPDIR",
         escaped.display()
     );
     user.model.set_script(json!({
         "c1": [
             { "tool": "Write", "input": { "file_path": escaped, "content": "x" } },
             { "tool": "Bash", "input": { "command": command } },
+            { "tool": "Bash", "input": { "command": "exit 3" } },
             { "text": "Done." },
         ],
-        GPT: [{ "tool": "exec_command", "input": { "cmd": command } }, { "text": "Done." }],
+        GPT: [
+            { "tool": "exec_command", "input": { "cmd": command } },
+            { "tool": "exec_command", "input": { "cmd": "exit 3" } },
+            { "text": "Done." },
+        ],
     }));
 
     let args = [
@@ -36,7 +42,7 @@ fn both_programs_work_as_candidates_and_write_only_in_their_worktrees() {
     let round = user.run(&args).exits(0).json();
 
     assert!(!escaped.exists());
-    for (index, (model, steps)) in [("c1", 3), (GPT, 2)].into_iter().enumerate() {
+    for (index, (model, steps)) in [("c1", 4), (GPT, 3)].into_iter().enumerate() {
         let (run, told) = (&round["candidates"][index], user.told(model));
         assert_eq!(
             (

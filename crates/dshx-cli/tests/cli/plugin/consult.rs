@@ -188,6 +188,7 @@ fn the_advisors_review_and_the_reminder_never_both_send_the_agent_back() {
     let dsh = Harness::new(json!({
         "m1": [
             { "when": "It is not ready.", "steps": [bash("echo mended > a.txt"), say("Mended.")] },
+            { "when": "These items are still open", "steps": [bash("echo green > a.txt"), bash("npm test"), say("Green.")] },
             { "when": "[flawed]", "steps": [bash("echo flawed > a.txt"), say("Done.")] },
             { "when": "[failing]", "steps": [bash("echo failing > a.txt"), bash("npm test"), say("Done.")] },
             { "steps": [bash("echo sound > a.txt"), say("Done.")] },
@@ -199,7 +200,7 @@ fn the_advisors_review_and_the_reminder_never_both_send_the_agent_back() {
     }));
     dsh.repo.write(
         "package.json",
-        r#"{ "scripts": { "test": "echo 1 failed; exit 1" } }"#,
+        r#"{ "scripts": { "test": "grep -q green a.txt || { echo 1 failed; exit 1; }" } }"#,
     );
     dsh.config("consult.auto.roles", "reviewer");
     dsh.config("advisor.route", "scripted/strong");

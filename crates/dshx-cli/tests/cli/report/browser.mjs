@@ -25,7 +25,7 @@ const checks = {
     await open('round')
     const tracks = page.locator('.tracks')
     await tracks.click({ position: { x: (await tracks.boundingBox()).width * 0.5, y: 40 } })
-    assert.deepEqual(await readouts(), ['bash npm test', '', 'bash npm test'])
+    assert.deepEqual(await page.locator('.track output').allTextContents(), ['bash npm test', '', 'bash npm test'])
     assert.match(await page.locator('.step[open]').first().innerText(), /command: npm test[\s\S]*exit code: 1/)
     assert.deepEqual((await page.locator('.diff .added td').allInnerTexts()).slice(0, 2), ['', '13'])
     await shot('round')

@@ -26,6 +26,18 @@ export interface SessionList {
   byId: Record<string, SessionRow | undefined>
 }
 
+/** The folders that the user added to DSH's sidebar. */
+export interface Workspace {
+  path: string
+  sessionIds: string[]
+}
+
+/** What a page of its own gets. */
+export interface PageProps {
+  useSessions<T>(select: (list: SessionList) => T): T
+  useWorkspaces<T>(select: (list: { items: Workspace[] }) => T): T
+}
+
 /** What a component in a session's slot gets. Two sessions can be on screen at once. */
 export interface SessionProps {
   sessionId: string

@@ -1,4 +1,5 @@
-import { Notice, type SessionProps, Tabs, useCell, useQuery, useStatus, useText } from '../../frame'
+import { Notice, Tabs, useCell, useQuery, useStatus, useText } from '../../frame'
+import type { PageProps } from '../../frame/dsh'
 import { text as statusText } from '../basics/text'
 import { History } from './history'
 import { Progress } from './progress'
@@ -8,7 +9,7 @@ import { go, place } from './state'
 import { text } from './text'
 import { TrialForm } from './trial'
 
-export function Page({ useSessions }: Pick<SessionProps, 'useSessions'>) {
+export function Page(props: PageProps) {
   const t = useText(text)
   const why = useText(statusText)
   const status = useStatus()
@@ -32,7 +33,7 @@ export function Page({ useSessions }: Pick<SessionProps, 'useSessions'>) {
             {tab === 'history' && <History />}
             {tab === 'sessions' && <Sessions />}
             {tab === 'trial' && trial && <Progress trial={trial} />}
-            {tab === 'trial' && trial === null && <TrialForm useSessions={useSessions} />}
+            {tab === 'trial' && trial === null && <TrialForm {...props} />}
           </Tabs>
         )}
       </div>

@@ -8,7 +8,6 @@ import {
   Notice,
   RouteSelect,
   Select,
-  type SessionProps,
   TextInput,
   useAction,
   useCell,
@@ -16,7 +15,7 @@ import {
   useRoutes,
   useText,
 } from '../../frame'
-import type { SessionList } from '../../frame/dsh'
+import type { PageProps } from '../../frame/dsh'
 import { CommandsToConfirm } from '../chat/question'
 import { text as chatText } from '../chat/text'
 import { type ArmChoice, type Draft, draft } from './state'
@@ -24,10 +23,12 @@ import { text } from './text'
 
 const MAX_PAIRS = 100
 
-/** The folders of the user's own sessions, a line each. */
-function foldersOf({ ids, byId }: SessionList): string {
-  const own = ids.map((id) => byId[id]).filter((row) => row?.cwd && row.origin !== 'subagent')
-  return [...new Set(own.map((row) => row?.cwd))].join('\n')
+/** The user's workspaces, first that of the latest session. A trial's own sessions are in none. */
+function useFolders({ useSessions, useWorkspaces }: PageProps): string[] {
+  const workspaces = useWorkspaces((list) => list.items)
+  const holding = (id: string) => workspaces.filter(({ sessionIds }) => sessionIds.includes(id))
+  const latest = useSessions((list) => list.ids).flatMap(holding)
+  return [...new Set([...latest, ...workspaces].map(({ path }) => path))]
 }
 
 function ArmField(props: {
@@ -68,7 +69,7 @@ function ArmField(props: {
   )
 }
 
-export function TrialForm({ useSessions }: Pick<SessionProps, 'useSessions'>) {
+export function TrialForm(page: PageProps) {
   const t = useText(text)
   const chat = useText(chatText)
   const entered = useCell(draft)
@@ -77,7 +78,7 @@ export function TrialForm({ useSessions }: Pick<SessionProps, 'useSessions'>) {
     setUnconfirmed(null)
     draft.set({ ...draft.value, ...part })
   }
-  const folders = useSessions(foldersOf).split('\n')
+  const folders = useFolders(page)
   const folderList = useId()
   const known = useRoutes()
   const presets = known?.presets ?? []
