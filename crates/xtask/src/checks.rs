@@ -8,7 +8,7 @@ use crate::{system, tools};
 
 const EVERYTHING: [&str; 3] = ["--workspace", "--all-features", "--locked"];
 const WEB: &str = "crates/dsh-plugin/web";
-const OTHER_SCRIPTS: [&str; 2] = ["crates/dsh-agent/src", "examples/checkout"];
+const FUZZ: [&str; 2] = ["--manifest-path", "fuzz/Cargo.toml"];
 
 pub fn test() -> Result<()> {
     tools::install_all()?;
@@ -22,12 +22,18 @@ pub fn test() -> Result<()> {
 
 pub fn lint() -> Result<()> {
     cargo().args(["fmt", "--all", "--check"]).run()?;
+    cargo().args(["fmt", "--check"]).args(FUZZ).run()?;
     lint_shell()?;
     lint_javascript()?;
     cargo()
         .arg("clippy")
         .args(EVERYTHING)
         .args(["--all-targets", "--", "--deny", "warnings"])
+        .run()?;
+    cargo()
+        .args(["clippy", "--locked", "--no-default-features"])
+        .args(FUZZ)
+        .args(["--target-dir", "target", "--", "--deny", "warnings"])
         .run()?;
     cargo()
         .arg("doc")
@@ -39,12 +45,17 @@ pub fn lint() -> Result<()> {
 
 fn lint_shell() -> Result<()> {
     system::require(&[("shellcheck", which::which("shellcheck").is_ok())])?;
-    let scripts = command("git")
-        .args(["ls-files", "-z", "*.sh", "*.sbatch", ".ci/run"])
-        .read()?;
     command("shellcheck")
-        .args(scripts.split_terminator('\0'))
+        .args(tracked(&["*.sh", "*.sbatch", ".ci/run"])?)
         .run()
+}
+
+fn tracked(patterns: &[&str]) -> Result<Vec<String>> {
+    let files = command("git")
+        .args(["ls-files", "-z"])
+        .args(patterns)
+        .read()?;
+    Ok(files.split_terminator('\0').map(str::to_owned).collect())
 }
 
 /// The plugin's own `npm test` lints, checks types and proves the committed bundle fresh.
@@ -60,7 +71,13 @@ fn lint_javascript() -> Result<()> {
     let tool = |name| command(web.join("node_modules/.bin").join(name));
     tool("biome")
         .args(["ci", "--config-path", WEB])
-        .args(OTHER_SCRIPTS)
+        .args(tracked(&[
+            "*.js",
+            "*.[cm]js",
+            "*.ts",
+            ":!crates/dsh-plugin/web",
+            ":!*/bundle/*",
+        ])?)
         .run()?;
     tool("tsc").args(["--project", "crates/xtask"]).run()
 }

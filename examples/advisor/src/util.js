@@ -1,4 +1,7 @@
-/** Remembers the results of a pure function. */
+/**
+ * Remembers the results of a pure function.
+ * @type {<I extends unknown[], R>(compute: (...inputs: I) => R) => (...inputs: I) => R}
+ */
 export function memo(compute) {
   const known = new Map()
   return (...inputs) => {
@@ -8,8 +11,12 @@ export function memo(compute) {
   }
 }
 
-/** Runs at most `size` jobs at a time. */
+/**
+ * Runs at most `size` jobs at a time.
+ * @type {(size: number) => <R>(job: () => Promise<R>) => Promise<R>}
+ */
 export function limiter(size) {
+  /** @type {((value?: unknown) => void)[]} */
   const waiting = []
   let free = size
   return async (job) => {
@@ -23,7 +30,10 @@ export function limiter(size) {
   }
 }
 
-/** Whole shares in proportion to `weights`. What is left over goes to the first ones. */
+/**
+ * Whole shares in proportion to `weights`. What is left over goes to the first ones.
+ * @type {(cents: number, weights: number[]) => number[]}
+ */
 export function allocate(cents, weights) {
   const whole = weights.reduce((sum, weight) => sum + weight, 0)
   const shares = weights.map((weight) => Math.trunc((cents * weight) / whole))
@@ -31,4 +41,5 @@ export function allocate(cents, weights) {
   return shares.map((share, index) => share + (index < left ? 1 : 0))
 }
 
+/** @type {(date: Date, days: number) => Date} */
 export const addDays = (date, days) => new Date(date.getTime() + days * 86_400_000)

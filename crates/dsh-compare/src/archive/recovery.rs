@@ -74,7 +74,8 @@ pub(super) fn load_locked(lock: &Lock) -> Result<Round> {
         close_runs(&mut round);
     }
     let caught_up = is_changing(lock.entry()) && read_adoption(&mut round, lock.entry()).is_ok();
-    if (was_interrupted || caught_up) && lock.save(&round).is_ok() && caught_up {
+    let is_saved = (was_interrupted || caught_up) && lock.save(&round).is_ok();
+    if is_saved && caught_up {
         let _ = std::fs::remove_file(marker(lock.entry()));
     }
     Ok(round)

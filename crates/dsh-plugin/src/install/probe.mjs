@@ -3,6 +3,14 @@ import { writeFileSync } from 'node:fs'
 
 export const inject = ['loader']
 
+/**
+ * @param {{
+ *   on(event: string, hook: () => Promise<never>): void,
+ *   loader: { await(): Promise<void> },
+ *   get(service: string): { report(): Promise<unknown> } | undefined,
+ * }} ctx
+ * @param {{ report: string }} config
+ */
 export function apply(ctx, { report }) {
   // The headless profile starts its task at once. It must not reach a model.
   ctx.on('agent/pre-step', () => new Promise(() => {}))

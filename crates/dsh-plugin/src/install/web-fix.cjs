@@ -15,6 +15,9 @@ require('node:module').registerHooks?.({
 })
 
 // The commands that agents run would inherit the option.
-const others = process.env.NODE_OPTIONS?.replace(/--require[ =]("[^"]*web-fix\.cjs"|\S*web-fix\.cjs)/, '').trim()
+const others = process.env.NODE_OPTIONS?.replace(
+  /--require[ =]("[^"]*web-fix\.cjs"|\S*web-fix\.cjs)/,
+  '',
+).trim()
 if (others) process.env.NODE_OPTIONS = others
 else delete process.env.NODE_OPTIONS

@@ -6,8 +6,10 @@ use dsh_evidence::{SpanKind, Tokens};
 
 const LISTED_FILES: usize = 6;
 
+type Figure = (&'static str, fn(&Run) -> String);
+
 /// The rows of the side-by-side table.
-pub(super) const FIGURES: [(&str, fn(&Run) -> String); 13] = [
+pub(super) const FIGURES: [Figure; 13] = [
     ("agent", |run| text::one_line(&run.agent, 60)),
     ("rank", |run| or_unknown(run.rank, |rank| rank.to_string())),
     ("outcome", outcome),

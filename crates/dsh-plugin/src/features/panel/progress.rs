@@ -123,7 +123,8 @@ impl LiveTrial {
             }),
             Progress::Working(slot, run) => {
                 // Most events change nothing that is shown.
-                if lock(&self.progress).set(slot, working(run)) {
+                let has_changed = lock(&self.progress).set(slot, working(run));
+                if has_changed {
                     self.change(|all| all.reach(TrialStage::Running));
                 }
             }

@@ -15,8 +15,10 @@ page.on('console', (line) => line.type() === 'error' && problems.push(line.text(
 page.on('request', (request) => request.isNavigationRequest() || problems.push(`loaded ${request.url()}`))
 
 const open = (name) => page.goto(pathToFileURL(file(name)).href)
-const shot = (name) => page.screenshot({ path: join(process.env.DSHX_SCREENSHOTS, `report-${name}.png`), fullPage: true })
-const ground = (frame = page) => frame.locator('body').evaluate((body) => getComputedStyle(body).backgroundColor)
+const shot = (name) =>
+  page.screenshot({ path: join(process.env.DSHX_SCREENSHOTS, `report-${name}.png`), fullPage: true })
+const ground = (frame = page) =>
+  frame.locator('body').evaluate((body) => getComputedStyle(body).backgroundColor)
 const readouts = (frame = page) => frame.locator('.track output:visible').allTextContents()
 const [LIGHT, DARK] = ['rgb(246, 247, 249)', 'rgb(19, 20, 23)']
 
@@ -25,8 +27,15 @@ const checks = {
     await open('round')
     const tracks = page.locator('.tracks')
     await tracks.click({ position: { x: (await tracks.boundingBox()).width * 0.5, y: 40 } })
-    assert.deepEqual(await page.locator('.track output').allTextContents(), ['bash npm test', '', 'bash npm test'])
-    assert.match(await page.locator('.step[open]').first().innerText(), /command: npm test[\s\S]*exit code: 1/)
+    assert.deepEqual(await page.locator('.track output').allTextContents(), [
+      'bash npm test',
+      '',
+      'bash npm test',
+    ])
+    assert.match(
+      await page.locator('.step[open]').first().innerText(),
+      /command: npm test[\s\S]*exit code: 1/,
+    )
     assert.deepEqual((await page.locator('.diff .added td').allInnerTexts()).slice(0, 2), ['', '13'])
     await shot('round')
   },
@@ -37,7 +46,8 @@ const checks = {
     for (const key of ['Tab', 'Enter']) await page.keyboard.press(key)
     assert.equal(await ground(), DARK)
     await page.keyboard.press('Tab')
-    for (let n = 0; n < 30 && (await readouts())[0] !== 'bash npm test'; n++) await page.keyboard.press('ArrowRight')
+    for (let n = 0; n < 30 && (await readouts())[0] !== 'bash npm test'; n++)
+      await page.keyboard.press('ArrowRight')
     await page.keyboard.press('Enter')
     assert.match(await page.locator('.step[open]').first().innerText(), /exit code: 1/)
   },
@@ -63,7 +73,8 @@ const checks = {
 
   async 'a run of 5,000 steps lays out only what is opened'() {
     await open('long')
-    const laidOut = () => page.evaluate(() => [...document.querySelectorAll('main *')].filter((e) => e.checkVisibility()).length)
+    const laidOut = () =>
+      page.evaluate(() => [...document.querySelectorAll('main *')].filter((e) => e.checkVisibility()).length)
     assert.equal(await page.locator('.step').count(), 20_000)
     assert((await laidOut()) < 1000)
     await page.getByRole('slider').focus()
@@ -75,7 +86,9 @@ const checks = {
   async 'it works in a sandboxed frame, in the theme it was given'() {
     await page.goto('about:blank')
     await page.setContent('<iframe sandbox="allow-scripts" width="900" height="800"></iframe>')
-    await page.locator('iframe').evaluate((frame, html) => frame.setAttribute('srcdoc', html), readFileSync(file('round-zh'), 'utf8'))
+    await page
+      .locator('iframe')
+      .evaluate((frame, html) => frame.setAttribute('srcdoc', html), readFileSync(file('round-zh'), 'utf8'))
     const frame = page.frameLocator('iframe')
     await frame.getByRole('slider').fill('5800')
     assert.equal((await readouts(frame))[0], 'bash npm test')
