@@ -18,14 +18,15 @@ use anyhow::{Result, bail};
 type Benchmark = (&'static str, fn() -> Result<()>);
 
 const BENCHMARKS: &[Benchmark] = &[
-    // One line each: ("name", module::run),
     ("consult", consult::run),
     ("advisor", advisor::run),
     ("round", round::run),
     ("sessions", sessions::run),
     ("trial", trial::run),
     #[cfg(unix)]
-    ("plugin", plugin::run),
+    ("plugin-idle", plugin::idle_overhead),
+    #[cfg(unix)]
+    ("plugin-page", plugin::in_the_browser),
     #[cfg(unix)]
     ("plugin-kills", plugin::kills),
     ("report", report::run),

@@ -1,8 +1,6 @@
 //! What the plugin costs a DSH that does not use it, how soon a tool call shows on its card, and
 //! seeded kills in the chat. DSH and Chromium are real, and the model is scripted.
 
-use std::path::Path;
-
 use anyhow::{Context, Result, ensure};
 use dsh_evidence::{EventKind, Home, session};
 use dshx_testkit::web::Web;
@@ -15,12 +13,6 @@ use crate::measure::{dshx, median, memory_mb, report, seconds};
 const STEPS: usize = 50;
 const PAIRS: usize = 9;
 const CALLS: usize = 30;
-
-pub fn run() -> Result<()> {
-    let dshx = dshx()?;
-    idle_overhead(&dshx)?;
-    in_the_browser(&dshx)
-}
 
 pub fn kills() -> Result<()> {
     let jobs = [Job::Round, Job::Adoption, Job::Undo];
@@ -42,7 +34,8 @@ fn ending(steps: impl Iterator<Item = Value>) -> Value {
     steps.chain([json!({ "text": "Done." })]).collect()
 }
 
-fn idle_overhead(dshx: &Path) -> Result<()> {
+pub fn idle_overhead() -> Result<()> {
+    let dshx = &dshx()?;
     let steps = (1..STEPS).map(|step| shell(format!("echo {step}"), 0.0));
     let model = ScriptedModel::start(json!({ "*": ending(steps) }));
     let repo = TestRepo::with_files([("a.txt", "one\n")]);
@@ -92,7 +85,8 @@ fn idle_overhead(dshx: &Path) -> Result<()> {
     Ok(())
 }
 
-fn in_the_browser(dshx: &Path) -> Result<()> {
+pub fn in_the_browser() -> Result<()> {
+    let dshx = &dshx()?;
     let marks =
         |name: &str| ending((0..CALLS).map(|call| shell(format!("echo mark-{name}-{call}."), 0.3)));
     let model = ScriptedModel::start(json!({ "m1": marks("m1"), "m2": marks("m2") }));

@@ -42,6 +42,13 @@ fn command(home: &Path, arguments: &[&str]) -> Result<Command> {
     Ok(command)
 }
 
+/// With its I/O threads, zstd takes many times longer on a log's small frames, which would flatter us.
+fn zstd_test(path: &Path) -> Command {
+    let mut zstd = Command::new("zstd");
+    zstd.args(["-tqr", "--no-asyncio"]).arg(path);
+    zstd
+}
+
 /// The median times of two commands, run in turn so that both meet the same load.
 fn race(ours: &mut Command, peer: &mut Command, runs: usize) -> Result<(f64, f64)> {
     let pairs = (0..runs).map(|_| Ok((seconds(ours)?, seconds(peer)?)));
@@ -53,7 +60,7 @@ fn inspect(log: &Path, steps: u64) -> Result<f64> {
     let mut inspect = command(&log.with_file_name("home"), &["inspect"])?;
     let figures: Value = serde_json::from_slice(&inspect.arg(log).output()?.stdout)?;
     ensure!(figures["steps"] == steps, "inspect miscounted: {figures}");
-    let (ours, zstd) = race(&mut inspect, Command::new("zstd").arg("-tq").arg(log), 7)?;
+    let (ours, zstd) = race(&mut inspect, &mut zstd_test(log), 7)?;
     println!("inspect --json {ours:.3} s, zstd -t {zstd:.3} s");
     report("time over zstd -t", ours / zstd, 4.0, "x");
     report("peak memory", peak_mb(&mut inspect)?, 64.0, " MB");
@@ -121,11 +128,7 @@ fn list(home: &Path, lines: &[String]) -> Result<()> {
     let mut list = command(home, &["sessions"])?;
     let listed: Vec<Value> = serde_json::from_slice(&list.output()?.stdout)?;
     ensure!(listed.len() == SESSIONS, "{} were listed", listed.len());
-    let (ours, zstd) = race(
-        &mut list,
-        Command::new("zstd").arg("-tqr").arg(&sessions),
-        1,
-    )?;
+    let (ours, zstd) = race(&mut list, &mut zstd_test(&sessions), 1)?;
     println!("{SESSIONS} sessions of 1 MB: sessions --json {ours:.2} s, zstd -t {zstd:.2} s");
     println!("time over unpacking them all: {:.3}x", ours / zstd);
     report("peak memory", peak_mb(&mut list)?, 64.0, " MB");
