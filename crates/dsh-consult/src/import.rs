@@ -1,5 +1,6 @@
 //! Taking over the settings file of another plugin.
 
+mod files;
 mod optimizer;
 
 use dsh_evidence::settings::{Change, SettingsError, SettingsFile};
@@ -8,7 +9,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-pub use optimizer::{OPTIMIZER_FILE, from_optimizer};
+pub use files::{Format, ImportError};
+pub use optimizer::from_optimizer;
 
 /// What a settings file of another plugin means in dshx's settings.
 #[derive(Debug, Default, Clone, PartialEq, Serialize)]

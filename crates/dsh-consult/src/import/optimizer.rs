@@ -7,9 +7,6 @@ use super::{Imported, Skipped};
 use crate::role::{self, RoleProblem, Roles};
 use crate::settings::ConsultSettings;
 
-/// Where `dsh-capability-optimizer` keeps its settings, from the DSH home.
-pub const OPTIMIZER_FILE: &str = "dsh-capability-optimizer/settings.json";
-
 const BACKEND: &str = "claude-code";
 const CLAUDE_PROGRAM: &str = "programs.claude";
 const BACKEND_FIELDS: [&str; 9] = [

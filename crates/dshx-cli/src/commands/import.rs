@@ -1,10 +1,8 @@
-use std::fs::File;
-use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context as _, Result, ensure};
+use anyhow::Result;
 use dsh_advisor::consult::from_escalation_advisor;
-use dsh_consult::import::{Imported, OPTIMIZER_FILE, Skipped, from_optimizer};
+use dsh_consult::import::{Format, Imported, Skipped, from_optimizer};
 use dsh_plugin::Settings;
 use serde_json::{Value, json};
 
@@ -12,18 +10,7 @@ use crate::context::Context;
 use crate::exit::Exit;
 use crate::terminal;
 
-const MAX_FILE_BYTES: u64 = 4 << 20;
-
-/// The readers of other plugins' settings; the first that knows the file wins.
-const FORMATS: &[fn(&Value) -> Option<Imported>] = &[from_optimizer, from_escalation_advisor];
-
-/// Where those plugins keep them in DSH's home. A later file overrides an earlier one.
-const USUAL_FILES: [&str; 4] = [
-    OPTIMIZER_FILE,
-    "settings.yaml",
-    "profiles/web/cordis.patch.yml",
-    "cordis.patch.yml",
-];
+const FORMATS: &[Format] = &[from_optimizer, from_escalation_advisor];
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -36,13 +23,8 @@ pub struct Args {
 
 pub fn run(context: &Context, args: Args) -> Result<Exit> {
     let mut old = match &args.file {
-        Some(path) => settings_in(path)?.with_context(|| {
-            format!(
-                "{} holds no settings of a plugin that dshx replaces",
-                path.display()
-            )
-        })?,
-        None => settings_under(context.home.path())?,
+        Some(path) => Imported::from_file(path, FORMATS)?,
+        None => Imported::from_home(context.home.path(), FORMATS, terminal::warn)?,
     };
 
     let file = Settings::file(&context.home);
@@ -72,52 +54,4 @@ pub fn run(context: &Context, args: Args) -> Result<Exit> {
     } else {
         Exit::Done
     })
-}
-
-fn settings_in(path: &Path) -> Result<Option<Imported>> {
-    let old = read(path).with_context(|| format!("cannot read {}", path.display()))?;
-    Ok(FORMATS.iter().find_map(|format| format(&old)))
-}
-
-fn settings_under(home: &Path) -> Result<Imported> {
-    let mut all: Option<Imported> = None;
-    for path in USUAL_FILES.map(|file| home.join(file)) {
-        if !path.exists() {
-            continue;
-        }
-        // A damaged file must not cost the settings in the others.
-        let found =
-            settings_in(&path).inspect_err(|error| terminal::warn(format_args!("{error:#}")));
-        if let Ok(Some(found)) = found {
-            let all = all.get_or_insert_default();
-            all.values.extend(found.values);
-            all.skipped.extend(found.skipped);
-        }
-    }
-    all.with_context(|| {
-        format!(
-            "{} has no readable settings of a plugin that dshx replaces (looked in {}); name the file",
-            home.display(),
-            USUAL_FILES.join(", ")
-        )
-    })
-}
-
-fn read(path: &Path) -> Result<Value> {
-    let mut bytes = Vec::new();
-    File::open(path)?
-        .take(MAX_FILE_BYTES + 1)
-        .read_to_end(&mut bytes)?;
-    ensure!(
-        bytes.len() as u64 <= MAX_FILE_BYTES,
-        "it is larger than the limit of 4 MiB"
-    );
-    let (text, _, is_damaged) = encoding_rs::UTF_8.decode(&bytes);
-    ensure!(!is_damaged, "it is not UTF-8; save it as UTF-8");
-    if path.extension().is_some_and(|extension| {
-        extension.eq_ignore_ascii_case("yml") || extension.eq_ignore_ascii_case("yaml")
-    }) {
-        return serde_norway::from_str(&text).context("it is not valid YAML");
-    }
-    serde_json::from_str(&text).context("it is not valid JSON")
 }

@@ -1,7 +1,6 @@
 //! From a sent message to its saved round.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use dsh_compare::chat::{Chat, Speaker, Utterance};
 use dsh_compare::{Dirty, LiveRound, Project};
@@ -10,8 +9,6 @@ use super::Comparison;
 use super::live::{ChatAnswer, ChatQuestion, Live};
 use crate::frame::{Error, Occasion, Prompt, Result, blocking, lock};
 
-/// The least time between two updates of the cards.
-const FRAME: Duration = Duration::from_millis(15);
 const MAX_LISTED_FILES: usize = 20;
 
 /// Takes a round off the list of live ones however its turn ends.
@@ -146,12 +143,12 @@ impl Comparison {
         live.started(round.stopper());
         live.advance(first);
         self.changed(session, Some(&live.message));
+        // No pause between updates: DSH relays them, and is busy once it starts the tool.
         while progress.changed().await.is_ok() {
             let latest = progress.borrow_and_update().clone();
             live.advance(latest)
                 .iter()
                 .for_each(|change| self.host.push(change));
-            tokio::time::sleep(FRAME).await;
         }
         round.finish().await?;
         Ok(recorded?)
