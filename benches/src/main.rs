@@ -1,5 +1,4 @@
-//! Runs the named benchmarks, or all of them, against the `dshx` built beside this executable:
-//! `cargo build --release -p dshx-cli -p dshx-benches && target/release/dshx-benches [NAME]…`
+//! Runs the named benchmarks, or all of them: `cargo xtask bench [NAME]…`
 
 mod advisor;
 mod consult;

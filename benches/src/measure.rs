@@ -8,9 +8,9 @@ use anyhow::{Context, Result, ensure};
 
 /// The `dshx` of the same build.
 pub fn dshx() -> Result<PathBuf> {
-    let path = std::env::current_exe()?.with_file_name("dshx");
-    ensure!(path.exists(), "build dshx-cli in the same profile first");
-    Ok(path)
+    let path = std::env::current_exe()?.with_file_name("../dshx");
+    path.canonicalize()
+        .context("dshx is not built; run `cargo xtask bench`")
 }
 
 /// The wall time of a command that must succeed, in seconds.

@@ -1,9 +1,9 @@
-//! The linters and the tests, quickest first.
+//! The linters and the tests, quickest first, and the benchmarks.
 
 use anyhow::Result;
 use dshx_testkit::checkout;
 
-use crate::shell::{Run, cargo, command};
+use crate::shell::{Run, build_dshx_with, cargo, command};
 use crate::{system, tools};
 
 const EVERYTHING: [&str; 3] = ["--workspace", "--all-features", "--locked"];
@@ -17,6 +17,19 @@ pub fn test() -> Result<()> {
         .arg("test")
         .args(EVERYTHING)
         .arg("--no-fail-fast")
+        .run()
+}
+
+pub fn bench(names: &[String]) -> Result<()> {
+    tools::install_all()?;
+    let both = [
+        "--package=dshx-benches",
+        "--example=dshx-benches",
+        "--bin=dshx",
+    ];
+    let dshx = build_dshx_with(&[&["--release"], &both[..]].concat())?;
+    command(dshx.with_file_name("examples/dshx-benches"))
+        .args(names)
         .run()
 }
 

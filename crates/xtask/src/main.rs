@@ -33,6 +33,8 @@ enum Task {
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
         args: Vec<String>,
     },
+    /// Build for release, and run these benchmarks or all
+    Bench { names: Vec<String> },
     /// Pack the plugin, with the executable inside, as dshx-VERSION.tgz
     Package(package::Args),
 }
@@ -44,6 +46,7 @@ fn main() -> ExitCode {
         Task::Lint => checks::lint().map(done),
         Task::Tools => tools::install_all().map(done),
         Task::Web { args } => demo::web::serve(&args).map(done),
+        Task::Bench { names } => checks::bench(&names).map(done),
         Task::Package(args) => package::pack(args).map(done),
         Task::Demo { args } if args.is_empty() => demo::play().map(done),
         Task::Demo { args } => demo::explore(&args),

@@ -39,10 +39,10 @@ pub fn build_dshx_with(flags: &[&str]) -> Result<PathBuf> {
         ])
         .args(flags)
         .read()?;
-    let mut messages = messages
-        .lines()
-        .filter_map(|line| serde_json::from_str::<Value>(line).ok());
     messages
+        .lines()
+        .filter_map(|line| serde_json::from_str::<Value>(line).ok())
+        .filter(|message| message["target"]["name"] == "dshx")
         .find_map(|message| message["executable"].as_str().map(PathBuf::from))
         .context("cargo built no executable")
 }

@@ -1,6 +1,6 @@
 //! The page of a trial. It names directions that the data show, never a winner.
 
-use dsh_stats::{Finding, NumberSummary};
+use dsh_stats::{Caveat, Finding, NumberSummary};
 use serde::Serialize;
 
 use super::figures::{Scale, main_figures};
@@ -210,23 +210,37 @@ impl View<'_> {
                 t.gate_held(&gate.condition)
             })
         }));
-        let readings = self.numbers().map(|summary| &summary.reading);
-        let checked = (check.pairs > 0).then_some(&check.reading);
-        for &caveat in checked
-            .into_iter()
-            .chain(readings)
-            .flat_map(|reading| &reading.caveats)
-        {
-            let caveat = Some(t.caveat(caveat).to_owned());
-            if !findings.contains(&caveat) {
-                findings.push(caveat);
-            }
-        }
+        findings.extend(self.caveats().into_iter().map(Some));
         findings.push(
             (content.abridged_runs > 0)
                 .then(|| t.evidence_left_out(t.count(content.abridged_runs, Noun::Run))),
         );
         findings.into_iter().flatten().collect()
+    }
+
+    /// Each once, after the measures that it is about unless it is about the whole trial.
+    fn caveats(&self) -> Vec<String> {
+        let (t, check) = (self.t, &self.trial.summary.check);
+        let names = main_figures(t).map(|(name, ..)| name);
+        let numbers = || names.iter().zip(self.numbers().map(|it| &it.reading));
+        let checked = (check.pairs > 0).then_some(&check.reading);
+        let mut texts = Vec::new();
+        for reading in checked.into_iter().chain(numbers().map(|(_, it)| it)) {
+            for caveat in &reading.caveats {
+                let about = numbers().filter(|(_, it)| it.caveats.contains(caveat));
+                let about: Vec<_> = about.map(|(name, _)| *name).collect();
+                let text = match caveat {
+                    Caveat::NoVariance | Caveat::Skewed => {
+                        t.about(about.join(" · "), t.caveat(*caveat))
+                    }
+                    _ => t.caveat(*caveat).to_owned(),
+                };
+                if !texts.contains(&text) {
+                    texts.push(text);
+                }
+            }
+        }
+        texts
     }
 
     fn side(&self, arm: Arm) -> Side {

@@ -4,6 +4,7 @@ use super::Language;
 
 sentences! {
     list(first, rest) "{first}, {rest}" "{first}，{rest}";
+    about(measures, caveat) "{measures}: {caveat}" "{measures}：{caveat}";
     candidate_named(label) "Candidate {label}" "候选 {label}";
     session_named(label) "Session {label}" "会话 {label}";
 
