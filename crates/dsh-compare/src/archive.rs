@@ -129,6 +129,19 @@ impl Archive {
     fn lock_round(&self, id: &str) -> Result<(Lock, Round)> {
         let lock = self.round_entry(id)?.lock()?;
         let round = recovery::load_locked(&lock)?;
+        let Header {
+            id: found,
+            repository,
+            ..
+        } = &round.header;
+        let is_elsewhere = |here: &Path| here != Path::new(repository);
+        if id.trim().eq_ignore_ascii_case("last")
+            && self.store.repository_nearby().is_some_and(is_elsewhere)
+        {
+            return Err(Error::Refused(format!(
+                "this repository has no round; the last one ran in {repository}\nhint: if you mean that one, name it by its id, {found}"
+            )));
+        }
         Ok((lock, round))
     }
 }

@@ -19,7 +19,7 @@ pub(crate) use capture::changes_for_display;
 pub(crate) use command::base_check_warning;
 
 use crate::engine::{Engine, blocking, pool};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, in_a_line};
 
 /// Files of secrets are small; a copied database need not be read.
 const MAX_SECRET_FILE_BYTES: u64 = 1 << 20;
@@ -199,6 +199,17 @@ impl Runner {
         self.copied_files.get().cloned().unwrap_or_default()
     }
 
+    /// Says so once a tree has been prepared, if the patterns to copy found nothing.
+    pub fn uncopied_warning(&self) -> Option<String> {
+        let patterns = &self.procedure.copy;
+        (!patterns.is_empty() && self.copied_files.get()?.is_empty()).then(|| {
+            format!(
+                "--copy found no file that the base lacks: {}",
+                in_a_line(patterns)
+            )
+        })
+    }
+
     async fn check(&self, job: &mut Job, tree: &Tree, observer: &Observer) {
         let run = &mut job.run;
         if let (Some(command), Some(Outcome::Completed)) = (&self.procedure.check, run.outcome) {
@@ -261,6 +272,17 @@ pub(crate) fn with_secrets_of(redactor: Redactor, files: &[impl AsRef<Path>]) ->
         .filter(is_small)
         .filter_map(|path| std::fs::read(path).ok());
     contents.fold(redactor, |redactor, bytes| redactor.with_file(&bytes))
+}
+
+/// A mistyped pattern would leave the tests open to every candidate.
+pub(crate) fn unprotected_warning(base: &Base, procedure: &Procedure) -> Result<Option<String>> {
+    let unmatched = base.unmatched(&procedure.protect)?;
+    Ok((!unmatched.is_empty()).then(|| {
+        format!(
+            "--protect matches no file of the base, and so guards no existing test: {}",
+            in_a_line(&unmatched)
+        )
+    }))
 }
 
 fn globs(patterns: &[String]) -> Result<Globs> {

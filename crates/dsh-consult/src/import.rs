@@ -14,6 +14,7 @@ pub use optimizer::from_optimizer;
 
 /// What a settings file of another plugin means in dshx's settings.
 #[derive(Debug, Default, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct Imported {
     /// Dotted setting keys with their values.
     pub values: Vec<(String, Value)>,

@@ -161,12 +161,14 @@ impl Store {
         }
     }
 
+    /// The repository that holds the folder given to [`Store::near`].
+    pub fn repository_nearby(&self) -> Option<&Path> {
+        let mut folders = self.near.as_deref()?.ancestors();
+        folders.find(|folder| folder.join(".git").exists())
+    }
+
     fn newest_nearby(&self, entries: &[Entry]) -> Option<usize> {
-        let near = self.near.as_deref()?;
-        let root = near
-            .ancestors()
-            .find(|folder| folder.join(".git").exists())
-            .unwrap_or(near);
+        let root = self.repository_nearby().or(self.near.as_deref())?;
         entries.iter().position(|entry| {
             entry
                 .header()

@@ -76,7 +76,7 @@ pub enum Error {
         reason: String,
     },
     /// The commit holds no such file.
-    #[error("there is no file {path:?} in that result")]
+    #[error("there is no file {path:?} in that result; paths start at the repository's root")]
     NoSuchFile {
         /// The path asked for.
         path: String,

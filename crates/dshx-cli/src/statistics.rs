@@ -109,20 +109,19 @@ impl Statistics {
 
 pub fn gate(outcome: &GateOutcome) -> String {
     let condition = &outcome.condition;
-    match (
-        outcome.failed,
-        outcome.value.map(|value| signed(Some(value), plain)),
-    ) {
-        (_, None) => format!("Gate `{condition}` FAILED: the data do not give that figure."),
-        (true, Some(value)) => format!(
-            "Gate `{condition}` FAILED, at {}.",
-            value.trim_start_matches('+')
-        ),
-        (false, Some(value)) => format!(
-            "Gate `{condition}` passed, at {}.",
-            value.trim_start_matches('+')
-        ),
-    }
+    let Some(value) = outcome.value else {
+        return format!("Gate `{condition}` FAILED: the data do not give that figure.");
+    };
+    let figure = signed(Some(value), plain);
+    let figure = figure.trim_start_matches('+');
+    let verdict = if outcome.failed { "FAILED" } else { "passed" };
+    let name = if condition.contains(['<', '>']) {
+        ""
+    } else {
+        "p = "
+    };
+    let unit = if condition.ends_with('%') { "%" } else { "" };
+    format!("Gate `{condition}` {verdict}, at {name}{figure}{unit}.")
 }
 
 /// A number without a unit, to four significant digits or to the whole number.

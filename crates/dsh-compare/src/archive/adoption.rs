@@ -57,11 +57,21 @@ impl Archive {
         Ok((round, is_new))
     }
 
-    /// Adopts the first in rank, if it passed the check. Returns the round if it did.
+    /// Adopts the first in rank, if it passed the check and changed something. Returns the round if it did.
+    /// One that changed protected files is refused, since its commit is not what was checked.
     pub fn adopt_best(&self, round: &Round) -> Result<Option<Round>> {
-        let best = round.leader().filter(|run| run.passed());
-        let adopted = best.map(|run| self.adopt(&round.header.id, &run.label));
-        Ok(adopted.transpose()?.map(|(round, _)| round))
+        let is_fit = |run: &&Run| run.passed() && run.changes.files > 0;
+        let Some(best) = round.leader().filter(is_fit) else {
+            return Ok(None);
+        };
+        let (id, label) = (&round.header.id, &best.label);
+        if !best.protected_changed.is_empty() {
+            return Err(Error::Refused(format!(
+                "nothing was adopted: {label} passed, but its changes to protected files were not checked: {}\nhint: read `dshx diff {id} {label}`; `dshx adopt {id} {label}` takes them too",
+                in_a_line(&best.protected_changed)
+            )));
+        }
+        Ok(Some(self.adopt(id, label)?.0))
     }
 
     /// Takes back a round's adoption, while it is HEAD and unpushed.

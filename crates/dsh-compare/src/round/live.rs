@@ -128,6 +128,7 @@ impl Driver {
         } else {
             State::Finished
         };
+        round.warnings.extend(self.runner.uncopied_warning());
         rank(&mut round);
         let Self {
             engine,

@@ -15,7 +15,7 @@ use super::{Dirty, History, LiveRound, RoundRequest};
 use crate::engine::{Engine, blocking};
 use crate::error::{Error, Result, in_a_line, some_of};
 use crate::judge::Judge;
-use crate::runner::{Job, MAX_LISTED_FILES, Runner};
+use crate::runner::{Job, MAX_LISTED_FILES, Runner, unprotected_warning};
 
 const CANDIDATES: RangeInclusive<usize> = 2..=8;
 const MAX_PROMPT_BYTES: usize = 1 << 20;
@@ -218,10 +218,17 @@ fn pin_base(workspace: &Workspace, dirty: Dirty, lock: &Lock, round: &mut Round)
     // Saved first, so that no crash leaves a pin without a record that leads to it.
     lock.save(round)?;
     if dirty == Dirty::Refuse {
-        return Ok(workspace.base(&round.header.id, &round.base)?);
+        let base = workspace.base(&round.header.id, &round.base)?;
+        round
+            .warnings
+            .extend(unprotected_warning(&base, &round.procedure)?);
+        return Ok(base);
     }
     let base = workspace.dirty_base(&round.header.id)?;
     round.base = base.commit().to_string();
+    round
+        .warnings
+        .extend(unprotected_warning(&base, &round.procedure)?);
     round.uncommitted = some_of(base.uncommitted(), MAX_LISTED_FILES);
     if !base.uncommitted().is_empty() {
         round.warnings.push(format!(

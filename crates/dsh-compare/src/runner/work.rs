@@ -22,16 +22,13 @@ struct Progress {
     run: Run,
     meter: Meter,
     timeline: Timeline,
-    has_begun: bool,
     passed_cap: bool,
 }
 
 impl Progress {
     fn push(&mut self, event: &Event) {
-        if !std::mem::replace(&mut self.has_begun, true) {
-            // The seconds that a harness takes to boot are not the agent's.
-            self.run.started_ms = Some(now_ms());
-        }
+        // The seconds that a harness takes to boot are not the agent's.
+        self.run.started_ms.get_or_insert_with(now_ms);
         self.meter.push(event);
         self.timeline.push(event);
         self.run.metrics = self.meter.metrics();
@@ -44,7 +41,6 @@ impl Runner {
     pub(super) async fn work(&self, job: &mut Job, tree: &Tree, observer: &Observer) {
         let started_ms = now_ms();
         job.run.phase = Phase::Running;
-        job.run.started_ms = Some(started_ms);
         observer(&job.run);
 
         let redactor = self.redactor();
@@ -54,7 +50,6 @@ impl Runner {
             run: job.run.clone(),
             meter: Meter::new(self.engine.prices.clone()),
             timeline: Timeline::new(redactor.clone()),
-            has_begun: false,
             passed_cap: false,
         }));
         let sink = {
@@ -80,9 +75,9 @@ impl Runner {
         let run = &mut job.run;
         *run = progress.run.clone();
         run.outcome = Some(finished.outcome());
+        let began_ms = *run.started_ms.get_or_insert(started_ms);
         // Events end where an agent began to hang, but its time went on.
         if run.outcome != Some(Outcome::Completed) || run.metrics.wall_ms.is_none() {
-            let began_ms = run.started_ms.unwrap_or(started_ms);
             run.metrics.wall_ms = Some(now_ms().saturating_sub(began_ms));
         }
         run.metrics.cost_usd = run.metrics.cost_usd.or(finished.cost_usd);

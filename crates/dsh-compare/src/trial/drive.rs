@@ -312,12 +312,16 @@ impl ReadyTrial {
     }
 }
 
+const CRASH_WITHIN_MS: u64 = 5_000;
+
 /// Names the two kinds of missing data that a round has no need to tell from a loss.
 fn mark_missing_data(run: &mut Run, has_check: bool) {
     let did_nothing =
         run.reply.is_empty() && run.changes.files == 0 && run.metrics.tool_calls.unwrap_or(0) == 0;
+    // One that tried for longer gave up, and running it again until it passes would flatter it.
+    let was_quick = run.metrics.wall_ms.is_none_or(|ms| ms < CRASH_WITHIN_MS);
     match &mut run.failure {
-        Some(failure) if failure.kind == FailureKind::Agent && did_nothing => {
+        Some(failure) if failure.kind == FailureKind::Agent && did_nothing && was_quick => {
             failure.kind = FailureKind::Start
         }
         None if has_check

@@ -21,6 +21,7 @@ const MAX_FILE_BYTES: u64 = 256 << 20;
 
 /// Where a shard is.
 #[derive(Debug, Clone)]
+#[non_exhaustive]
 pub enum ShardSource {
     /// In this archive, by its id.
     Stored(String),

@@ -49,6 +49,7 @@ impl Plan {
         validate_tasks(&request.tasks)?;
         validate_pace(request.pace)?;
         validate_gates(&request.fail_if)?;
+        validate_check_gates(request)?;
         let arms = assign_labels(vec![request.baseline.clone(), request.candidate.clone()]);
         let (labels, specs) = arms
             .map_err(|error| Error::Invalid(error.to_string()))?
@@ -176,7 +177,7 @@ fn validate_size(request: &TrialRequest) -> Result<()> {
             if u64::from(shard.count) > total || !(1..=shard.count).contains(&shard.index) =>
         {
             Err(Error::Invalid(format!(
-                "there is no shard {shard} of a trial of {total} pairs; use at most {total} shards"
+                "there is no shard {shard}: a shard has at least one pair, and this trial has {total}"
             )))
         }
         _ => Ok(()),
@@ -241,5 +242,20 @@ pub(super) fn validate_gates(gates: &[Gate]) -> Result<()> {
             "--fail-if `{gate}` must begin with a measure: check, time, tokens, cost, input_tokens, cached_tokens or output_tokens"
         ))),
         None => Ok(()),
+    }
+}
+
+/// Such a gate would fail whatever the paid runs showed.
+fn validate_check_gates(request: &TrialRequest) -> Result<()> {
+    let has_check = request
+        .tasks
+        .iter()
+        .any(|task| task.procedure.check.is_some());
+    let is_on_check = |gate: &&Gate| Measure::named(gate.measure()) == Some(Measure::Check);
+    match request.fail_if.iter().find(is_on_check) {
+        Some(gate) if !has_check => Err(Error::Invalid(format!(
+            "--fail-if `{gate}` needs a check; name one with --check"
+        ))),
+        _ => Ok(()),
     }
 }

@@ -1,7 +1,7 @@
 //! All that can refuse a trial, new or resumed. No model is paid until this has returned.
 
-use std::collections::HashMap;
 use std::collections::hash_map::Entry as Cached;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use dsh_agent::{Access, Agent, Spec};
@@ -10,13 +10,14 @@ use dsh_evidence::record::{Kind, State, Trial};
 use dsh_evidence::redact::Redactor;
 use dsh_evidence::store::Lock;
 use dsh_evidence::text;
-use dsh_worktree::{Base, Frozen};
+use dsh_worktree::{Base, Frozen, Workspace};
 
 use super::plan::{Plan, source_folder, validate_pace};
 use super::{Pace, ReadyTrial, TrialRequest};
 use crate::archive::commit_id;
 use crate::engine::{Engine, blocking};
 use crate::error::{Error, Result, in_a_line};
+use crate::runner::unprotected_warning;
 
 /// A saved trial that this process has the right to run.
 pub(super) struct Opened {
@@ -190,7 +191,10 @@ fn design_warnings(plan: &Plan, design: &Design) -> Vec<String> {
 fn freeze(lock: &Lock, trial: &mut Trial, plan: &mut Plan) -> Result<Vec<Base>> {
     let frozen = Frozen::create(&plan.folder, &source_folder(lock.entry()))?;
     let mut by_revision: HashMap<Option<String>, Base> = HashMap::new();
-    let mut bases = Vec::new();
+    let (mut bases, mut warned) = (Vec::new(), HashSet::new());
+    let workspace = Workspace::open(&plan.folder).ok();
+    let dirty_files = workspace.as_ref().map(Workspace::dirty_files).transpose()?;
+    let is_dirty = dirty_files.is_some_and(|files| !files.is_empty());
     for task in &mut trial.design.tasks {
         let base = match by_revision.entry(task.revision.clone()) {
             Cached::Occupied(known) => known.get().clone(),
@@ -199,6 +203,13 @@ fn freeze(lock: &Lock, trial: &mut Trial, plan: &mut Plan) -> Result<Vec<Base>> 
                 .clone(),
         };
         task.base = base.commit().to_string();
+        let revision = task.revision.as_deref().unwrap_or("HEAD");
+        let commit = workspace.as_ref().and_then(|it| it.resolve(revision).ok());
+        task.source_commit = commit.map(|commit| commit.to_string());
+        task.has_uncommitted_work = is_dirty && task.revision.is_none();
+        let warning = unprotected_warning(&base, &task.procedure)?;
+        plan.warnings
+            .extend(warning.filter(|warning| warned.insert(warning.clone())));
         bases.push(base);
     }
     let mut left_out: Vec<_> = by_revision.values().flat_map(Base::left_out).collect();

@@ -33,7 +33,7 @@ macro_rules! word {
     };
 }
 
-const RULES: [Rule; 12] = [
+const RULES: [Rule; 13] = [
     Rule {
         accepts: is_bearer_token,
         ..rule(
@@ -49,6 +49,11 @@ const RULES: [Rule; 12] = [
             &["://"],
             r#"://([^ \t\r\n/:"'<>\[]*:[^ \t\r\n/"'<>]+)@"#,
         )
+    },
+    Rule {
+        // A token in place of the user, as in git remotes and Sentry's addresses.
+        accepts: |token| token.bytes().any(|byte| byte.is_ascii_digit()),
+        ..rule(CREDENTIAL_URL, &["://"], r"://([A-Za-z0-9_-]{20,}):?@")
     },
     rule(
         "github_token",

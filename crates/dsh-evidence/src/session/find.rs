@@ -57,10 +57,11 @@ fn with_id(id: &str, sessions: &Path) -> Vec<PathBuf> {
         .into_iter()
         .filter_map(|file| Some((Log::open(&file).ok()?.header().id.clone(), file)));
     let begins = |known: &str| {
-        known.starts_with(id)
-            || known
-                .strip_prefix("session-")
+        ["", "session-", "dshx-"].iter().any(|prefix| {
+            known
+                .strip_prefix(prefix)
                 .is_some_and(|rest| rest.starts_with(id))
+        })
     };
     let (exact, longer): (Vec<_>, Vec<_>) = ids
         .filter(|(known, _)| begins(known))

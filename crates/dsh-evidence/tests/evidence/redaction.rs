@@ -18,6 +18,7 @@ fn shaped() -> Vec<(&'static str, String)> {
         ("bearer_token", with("Bearer ")),
         ("credential_url", with("postgres://ada:") + "@db/app"),
         ("credential_url", with("redis://:") + "@cache"),
+        ("credential_url", with("https://") + "@git.example/x.git"),
         ("github_token", with("ghp_")),
         ("github_token", with("github_pat_")),
         ("gitlab_token", with("glpat-")),

@@ -15,7 +15,7 @@ use objects::Objects;
 pub(crate) use objects::small_blobs;
 
 use crate::git::Git;
-use crate::{CommitId, Error, RepoPath, Repository, Result};
+use crate::{Base, CommitId, Error, Globs, RepoPath, Repository, Result};
 
 /// A unified diff for display. Secrets in it are not masked.
 #[derive(Clone, Debug)]
@@ -43,6 +43,25 @@ impl DiffText {
 }
 
 const PATCH: [&str; 5] = ["diff-tree", "-r", "-p", "--no-ext-diff", "--no-textconv"];
+
+impl Base {
+    /// Those of `patterns` that match none of its files.
+    pub fn unmatched<'a>(&self, patterns: &'a [String]) -> Result<Vec<&'a str>> {
+        if patterns.is_empty() {
+            return Ok(Vec::new());
+        }
+        let files = Objects::open(self.repository()).files(&self.commit)?;
+        let mut unmatched = Vec::new();
+        for pattern in patterns {
+            let globs = Globs::new(&[pattern])?;
+            let prefix = &self.origin.prefix;
+            if !files.iter().any(|(path, _)| globs.covers(path, prefix)) {
+                unmatched.push(pattern.as_str());
+            }
+        }
+        Ok(unmatched)
+    }
+}
 
 impl Repository {
     /// The files that differ between two commits, with line counts.

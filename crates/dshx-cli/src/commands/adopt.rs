@@ -22,9 +22,9 @@ pub fn run(context: &Context, args: Args) -> Result<Exit> {
     result["id"] = json!(round.header.id);
     result["repository"] = json!(round.header.repository);
     result["already_adopted"] = json!(!is_new);
-    context.emit(&result, || view::adoption(&round))?;
     if !is_new {
         terminal::note("It was adopted already, so nothing changed.");
     }
+    context.emit(&result, || view::adoption(&round))?;
     Ok(Exit::Done)
 }

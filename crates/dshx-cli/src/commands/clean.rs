@@ -7,7 +7,7 @@ use crate::terminal;
 /// Remove pooled and kept worktrees, and records beyond compare.keep_records
 #[derive(clap::Args)]
 pub struct Args {
-    /// Remove every round and trial that is not running too; adopted commits stay
+    /// Remove the rounds and trials of ALL projects too, unless running; adopted commits stay
     #[arg(long)]
     all: bool,
 }

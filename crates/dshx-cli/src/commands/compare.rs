@@ -85,7 +85,9 @@ pub async fn run(context: &Context, args: Args) -> Result<Exit> {
     } else if args.adopt_best {
         match context.archive().adopt_best(&round) {
             Ok(Some(adopted)) => round = adopted,
-            Ok(None) => terminal::note("Nothing was adopted: no candidate passed."),
+            Ok(None) => {
+                terminal::note("Nothing was adopted: no candidate changed something and passed.")
+            }
             Err(error) => refusal = Some(error),
         }
     }

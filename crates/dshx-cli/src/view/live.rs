@@ -33,6 +33,7 @@ pub async fn follow(mut progress: watch::Receiver<Round>, interrupted: &Cancella
         let frame = Frame::of(&progress.borrow_and_update());
         screen.draw(frame);
         if is_over {
+            let _ = screen.bars.clear();
             return;
         }
     }
@@ -148,6 +149,7 @@ pub(super) fn activity(run: &Run, has_check: bool) -> String {
         (Phase::Running, Some(call)) => {
             text::one_line(&format!("{} {}", call.name, call.arguments), 100)
         }
+        (Phase::Running, None) if run.started_ms.is_none() => "starting".to_owned(),
         (Phase::Done, _) if has_check => format!("{}, check {}", outcome(run), check(&run.check)),
         (Phase::Done, _) => outcome(run),
         (phase, _) => phase.to_string(),

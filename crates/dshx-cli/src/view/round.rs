@@ -1,7 +1,7 @@
 //! A round, side by side.
 
 use dsh_compare::{RANKING_RULES, has_winner};
-use dsh_evidence::record::{Round, Run, State};
+use dsh_evidence::record::{Outcome, Round, Run, State};
 use dsh_evidence::text;
 
 use super::run::{FIGURES, check, quoted, remarks};
@@ -87,7 +87,8 @@ fn conclusion(round: &Round) -> String {
             )
         }
         (_, Some(leader)) => {
-            let what = if round.procedure.check.is_some() {
+            let has_completed = |run: &Run| run.outcome == Some(Outcome::Completed);
+            let what = if round.candidates.iter().any(has_completed) {
                 "passed the check"
             } else {
                 "completed"

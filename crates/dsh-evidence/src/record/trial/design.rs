@@ -124,6 +124,12 @@ pub struct TrialTask {
     pub revision: Option<String>,
     /// The frozen commit that its runs begin from. Its id depends on content alone.
     pub base: String,
+    /// The commit of the user's repository that `base` was made from, if there is one.
+    #[serde(default)]
+    pub source_commit: Option<String>,
+    /// Whether `base` also holds work that `source_commit` does not.
+    #[serde(default)]
+    pub has_uncommitted_work: bool,
     /// How each run is prepared, bounded and checked.
     pub procedure: Procedure,
     /// The check on the untouched base.

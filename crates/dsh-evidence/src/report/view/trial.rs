@@ -1,17 +1,19 @@
 //! The page of a trial. It names directions that the data show, never a winner.
 
+mod repeat;
+
 use dsh_stats::{Caveat, Finding, NumberSummary};
 use serde::Serialize;
 
 use super::figures::{Scale, main_figures};
 use super::measures::{self, Delta, is_settled};
-use super::setup::{Command, facts, procedure_facts};
+use super::setup::facts;
 use super::{Fact, Group, Page, Pill, Side, Tone, Who, date, dotted};
 use crate::record::State;
 use crate::record::trial::{Arm, Measure, Standing, Trial, TrialPair};
 use crate::report::words::Noun;
 use crate::report::{Language, Report};
-use crate::text::{money, one_line, or_unknown, percent};
+use crate::text::{one_line, or_unknown, percent};
 
 /// In the order of [`main_figures`].
 const MEASURES: [Measure; 3] = [Measure::WallMs, Measure::Tokens, Measure::CostUsd];
@@ -88,8 +90,8 @@ pub fn page<'a>(trial: &'a Trial, report: &'a Report, t: Language) -> Page<'a> {
             .map(|index| view.row(index))
             .collect(),
         groups: trial.pairs.iter().map(group).collect(),
-        command: Some(command(trial)),
-        setup: setup(trial, t),
+        command: Some(repeat::command(trial)),
+        setup: repeat::setup(trial, t),
         ..Page::default()
     }
 }
@@ -194,6 +196,7 @@ impl View<'_> {
         let protected =
             |arm, count| (count > 0).then(|| t.protected_runs(self.name(arm), runs(count)));
         let mut findings = vec![
+            trial.shard.map(|shard| t.only_shard(shard)),
             (has_lost && content.import.is_none()).then(|| t.invalid_advice(&trial.header.id)),
             (done < trial.pairs.len()).then(|| t.trial_partial(done, trial.pairs.len())),
             (check.pairs > 0)
@@ -362,70 +365,4 @@ impl View<'_> {
             facts: facts(notes.chain(made_up)),
         }
     }
-}
-
-fn command(trial: &Trial) -> String {
-    let design = &trial.design;
-    let mut command = Command::new("trial");
-    command.option("--baseline", [&design.baseline.agent]);
-    command.option("--candidate", [&design.candidate.agent]);
-    let arms = Arm::BOTH.map(|arm| design.arm(arm));
-    let varies_dsh = |agent: &str| {
-        ["preset:", "plugin:", "patch:", "set:"]
-            .iter()
-            .any(|kind| agent.starts_with(kind))
-    };
-    command.option(
-        "--model",
-        arms.iter()
-            .find(|arm| varies_dsh(&arm.agent))
-            .and_then(|arm| arm.route.as_ref()),
-    );
-    command.option("--pairs", [design.pairs_per_task.to_string()]);
-    command.option("--jobs", (design.jobs > 1).then(|| design.jobs.to_string()));
-    command.option("--fail-if", &design.fail_if);
-    command.option("--max-cost", trial.max_cost_usd.map(|usd| usd.to_string()));
-    let [task] = &design.tasks[..] else {
-        // The record has the suite's tasks, but not its file.
-        command.option("--suite", ["SUITE.toml"]);
-        return command.finish(None);
-    };
-    command.option("--base", &task.revision);
-    command.procedure(&task.procedure);
-    command.finish(Some(&task.prompt))
-}
-
-fn setup(trial: &Trial, t: Language) -> Vec<Fact> {
-    let (labels, design) = (t.labels(), &trial.design);
-    let agent = |arm| {
-        dotted([
-            Some(design.arm(arm).agent.clone()),
-            design.arm(arm).route.clone(),
-        ])
-    };
-    let mut setup = facts([
-        (labels.repository, trial.header.repository.clone()),
-        (labels.folder, design.folder.clone()),
-        (labels.baseline, agent(Arm::Baseline)),
-        (labels.candidate, agent(Arm::Candidate)),
-        (labels.pairs, design.total_pairs().to_string()),
-        (labels.jobs, design.jobs.to_string()),
-        (
-            labels.spent,
-            trial.summary.spent_usd.map(money).unwrap_or_default(),
-        ),
-    ]);
-    for task in &design.tasks {
-        let mut own = facts([
-            (labels.prompt, task.prompt.clone()),
-            (labels.base, task.base.clone()),
-        ]);
-        own.extend(procedure_facts(&task.procedure, t));
-        if design.tasks.len() > 1 {
-            own.iter_mut()
-                .for_each(|fact| fact.name = format!("{} · {}", task.name, fact.name));
-        }
-        setup.extend(own);
-    }
-    setup
 }

@@ -78,6 +78,10 @@ sentences! {
         "{name} 在 {runs}中改动了受保护文件。";
     gate_failed(condition) "The gate “{condition}” failed the trial." "门槛“{condition}”已触发，试验不通过。";
     gate_held(condition) "The gate “{condition}” was not tripped." "门槛“{condition}”未触发。";
+    only_shard(shard)
+        "This is only shard {shard}; `dshx merge` gives the result of the whole trial."
+        "这只是分片 {shard}；`dshx merge` 会给出整个试验的结果。";
+    with_uncommitted_work(commit) "{commit}, with uncommitted work" "{commit}，含未提交的改动";
     shard(shard) "shard {shard}" "分片 {shard}";
     made_again(arm) "Earlier run of {arm}" "{arm} 此前的运行";
     trial_empty() "No pair is finished" "还没有完成任何一对";

@@ -121,3 +121,25 @@ fn a_check_that_already_passes_is_named_before_the_first_run() {
         .prints("1/1");
     assert!(ran.stderr.find("already passes").unwrap() < ran.stderr.find("[1/2]").unwrap());
 }
+
+#[test]
+fn a_command_that_gives_up_after_a_while_did_not_crash_at_start() {
+    let trial = Lab::new().trial([FIX, "cmd:sleep 5; exit 1"], "1", &[CHECK, "--json"]).exits(0).json();
+    assert_eq!(trial["summary"]["check"]["mean_delta"], -1.0);
+}
+
+#[test]
+fn a_gate_on_the_check_needs_a_check() {
+    Lab::new().trial([IDLE, FIX], "1", &["--fail-if=check worse"]).exits(2).notes("--check");
+}
+
+#[test]
+fn a_report_names_the_users_own_commit() {
+    let lab = Lab::new();
+    lab.trial([IDLE, FIX], "1", &[CHECK]).exits(0);
+    let report = || lab.dshx(&["report", "last", "-o", "md"]).exits(0);
+    report().prints(&format!("--base {}", lab.repo.head()));
+    lab.repo.write("new.txt", "");
+    lab.trial([IDLE, FIX], "1", &[CHECK]).exits(0);
+    report().prints(&format!("{}, with uncommitted work", lab.repo.head()));
+}
