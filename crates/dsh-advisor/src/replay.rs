@@ -9,7 +9,7 @@ use serde_json::Value;
 use crate::score::outcome::TIMEOUT;
 use crate::{Alarm, Scorer, Weights};
 
-const MAX_LINE_BYTES: u64 = 16 << 20;
+const MAX_LINE_BYTES: u64 = 4 << 20;
 
 /// One tool call with its result, as any agent's log can be made to give it.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -158,7 +158,7 @@ impl Replay {
 
 fn parse(line: &[u8]) -> Result<Option<Step>, String> {
     if line.len() as u64 > MAX_LINE_BYTES {
-        return Err("it is longer than the limit of 16 MiB".into());
+        return Err("it is longer than the limit of 4 MiB".into());
     }
     let (text, encoding, _) = encoding_rs::UTF_8.decode(line);
     if encoding != encoding_rs::UTF_8 || line.contains(&0) {

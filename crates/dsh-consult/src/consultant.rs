@@ -20,7 +20,7 @@ use crate::outcome::{Consultation, Fault, Source};
 use crate::packet::Packet;
 use crate::panel::Panel;
 use crate::request::{Caller, Request, Seat};
-use crate::role::Role;
+use crate::role::{Role, given};
 use crate::settings::{ConsultSettings, Count};
 use crate::status::Queue;
 
@@ -181,24 +181,37 @@ impl Consultant {
         if request.question.trim().is_empty() {
             return Err("the question is empty".into());
         }
-        let members = self.members(seats, request)?;
+        let earlier = given(&request.follow_up)
+            .map(|id| {
+                History::new(&self.home).find_own(id, &caller.workspace, caller.session.as_deref())
+            })
+            .transpose()?;
+        let members = self.members(seats, request, earlier.as_ref())?;
         let is_review = members
             .iter()
             .any(|(role, _)| role.output == OutputKind::Reviewer);
-        let occasion = Occasion::gather(self, request, caller, source, is_review).await?;
+        let occasion = Occasion::gather(self, request, caller, source, earlier, is_review).await?;
         let calls = members
             .iter()
             .map(|(role, expert)| occasion.consult(role, expert));
         Ok(join_all(calls).await)
     }
 
-    fn members(&self, seats: &[Seat], request: &Request) -> Result<Vec<(Role, Expert)>, String> {
+    fn members(
+        &self,
+        seats: &[Seat],
+        request: &Request,
+        earlier: Option<&Past>,
+    ) -> Result<Vec<(Role, Expert)>, String> {
         let most = self.settings.max_panel_roles.get() as usize;
         let mut members = Vec::new();
         for seat in seats {
             let role = self.settings.roles.find(&seat.role)?;
-            let expert =
-                Expert::choose(&self.settings, &role.settings, seat.agent.as_ref(), request)?;
+            // A follow-up goes to the expert who answered, and so to no other vendor.
+            let answered = earlier.filter(|past| past.result.role == role.name);
+            let answered = answered.and_then(|past| past.result.meta.agent.as_ref()?.parse().ok());
+            let agent = seat.agent.as_ref().or(answered.as_ref());
+            let expert = Expert::choose(&self.settings, &role.settings, agent, request)?;
             let member = (role, expert);
             if !members.contains(&member) {
                 members.push(member);

@@ -12,11 +12,11 @@ use crate::budget::BudgetError;
 use crate::consultant::Consultant;
 use crate::expert::Expert;
 use crate::grounding::Grounding;
-use crate::history::{History, Past};
+use crate::history::Past;
 use crate::location::locate;
 use crate::outcome::{Consultation, Fault, Source};
 use crate::request::{Caller, Request};
-use crate::role::{Role, given};
+use crate::role::Role;
 use crate::status::{QUESTION_PREVIEW, Stage, Status};
 
 const RULES: &str = include_str!("prompts/rules.md");
@@ -33,18 +33,15 @@ pub(crate) struct Occasion<'a> {
 }
 
 impl<'a> Occasion<'a> {
-    /// Looks up what the request follows and, for a review, the diff and the last check.
+    /// For a review, looks up the diff and the last check.
     pub async fn gather(
         consultant: &'a Consultant,
         request: &'a Request,
         caller: &'a Caller,
         source: Source,
+        earlier: Option<Past>,
         is_review: bool,
     ) -> Result<Self, String> {
-        let history = History::new(&consultant.home);
-        let earlier = given(&request.follow_up)
-            .map(|id| history.find_own(id, &caller.workspace, caller.session.as_deref()))
-            .transpose()?;
         let (mut grounding, mut grounding_warnings) = (caller.grounding.clone(), Vec::new());
         if is_review {
             let (home, workspace) = (consultant.home.clone(), caller.workspace.clone());

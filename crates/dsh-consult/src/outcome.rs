@@ -195,7 +195,7 @@ impl Consultation {
 impl Meta {
     /// The cuts, the promises not kept and the warnings, as sentences.
     pub fn notes(&self) -> impl Iterator<Item = String> {
-        let uncapped = "only turns and time bounded this call: the cap on cost needs a price for the model, and cannot stop Codex";
+        let uncapped = "only turns and time bounded this call: the cap on cost needs a price for the model, and an expert that reports its tokens as it goes";
         let wider = "besides the workspace, this expert can read system folders and its own installation, \
                      and is given your ~/.codex/AGENTS.md";
         // A command, which promises nothing, has its own warning.

@@ -126,8 +126,16 @@ impl Packet {
                 )
             })
             .collect();
+        let mut patches: Vec<_> = diff.text.split("\ndiff --git ").collect();
+        if diff.text.len() > self.max_chars {
+            // A cut then falls on a generated file, and not on the small change behind it.
+            patches[0] = patches[0].trim_start_matches("diff --git ");
+            patches.sort_by_key(|patch| patch.len());
+            patches.insert(0, "");
+        }
+        let patches = patches.join("\ndiff --git ");
         self.evidence(format!("Files changed since {since}"), listing)
-            .evidence("Workspace diff", &diff.text)
+            .evidence("Workspace diff", patches.trim_start())
     }
 
     fn with(mut self, title: String, text: String, kind: Kind) -> Self {

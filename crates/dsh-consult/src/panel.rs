@@ -153,6 +153,13 @@ impl fmt::Display for Panel {
         for (verdict, members) in verdicts {
             write!(f, "\n- {verdict}: {}", members.join(", "))?;
         }
+        let silent = self
+            .answers
+            .iter()
+            .filter(|answer| answer.envelope.is_none());
+        for answer in silent.filter(|_| answered > 0) {
+            write!(f, "\n- no answer: {}", member_name(answer, &self.answers))?;
+        }
         for Raised { location, by } in places.iter().filter(|_| answered > 1) {
             let members: Vec<String> = by
                 .iter()

@@ -25,7 +25,7 @@ pub use version::Version;
 
 use crate::store::{create_private_dir, write_atomically};
 
-const MAX_FILE_BYTES: u64 = 16 << 20;
+const MAX_FILE_BYTES: u64 = 4 << 20;
 
 /// A file or a value could not be used.
 #[derive(Debug, thiserror::Error)]
@@ -76,7 +76,7 @@ fn read_text(path: &Path) -> Result<String, SettingsError> {
         .map_err(io_error(path))?;
     if bytes.len() as u64 > MAX_FILE_BYTES {
         return Err(invalid_file(path)(
-            "it is larger than the limit of 16 MiB".to_owned(),
+            "it is larger than the limit of 4 MiB".to_owned(),
         ));
     }
     match encoding_rs::UTF_8.decode(&bytes) {

@@ -330,7 +330,14 @@ impl Call {
                 // Git often says only "unable to write".
                 let git_dir = self.command.get_envs().find(|(name, _)| *name == "GIT_DIR");
                 let git_dir = git_dir.and_then(|(_, value)| value).map(Path::new);
-                if platform::is_disk_full(&folder) || git_dir.is_some_and(platform::is_disk_full) {
+                // It may have filled a scratch folder on another disk, and cleared it again.
+                let says_so = ["Out of diskspace", "No space left"]
+                    .iter()
+                    .any(|words| message.contains(words));
+                if says_so
+                    || platform::is_disk_full(&folder)
+                    || git_dir.is_some_and(platform::is_disk_full)
+                {
                     message += DISK_FULL;
                 }
                 Error::Git {

@@ -129,16 +129,19 @@ impl Advisor {
         }
         self.revoke(&caller.root).await;
         self.harness.changed(&caller.root);
-        match name {
-            "advisor-tool" => Ok(report::catalog(
+        let now = match name {
+            "advisor-tool" => report::catalog(
                 &self
                     .catalog(caller)
                     .await
                     .map_err(|error| error.to_string())?,
                 language,
-            )),
-            _ => Ok(report::status(&status()?, language)),
-        }
+            ),
+            _ => report::status(&status()?, language),
+        };
+        // The chat shows only the first line until it is opened.
+        let done = language.pick("Done: ", "已设置：");
+        Ok(format!("{done}/{name} {}\n{now}", words.join(" ")))
     }
 
     async fn check_grantable(&self, caller: &Caller, name: &str) -> Result<(), String> {

@@ -110,6 +110,10 @@ fn steady_line(line: &str) -> u64 {
     };
     while let Some((start, first)) = rest.char_indices().find(|(_, c)| c.is_alphanumeric()) {
         let (gap, from) = rest.split_at(start);
+        if let Some(after) = strip_random_id(from) {
+            (rest, word.text, word.previous_varies) = (after, "", false);
+            continue;
+        }
         // Chinese puts no space around a number.
         let end = from.find(|c: char| !c.is_alphanumeric() || c.is_ascii() != first.is_ascii());
         let text;
@@ -120,6 +124,8 @@ fn steady_line(line: &str) -> u64 {
             after: rest,
             previous: word.text,
             in_temporary_name: word.text == "tmp" && matches!(gap, "/" | ".")
+                // macOS ends its temporary folder in `/T/`.
+                || (word.gap, word.text, gap) == ("/", "T", "/")
                 || word.in_temporary_name && matches!(gap, "-" | "_"),
             ..word
         };
@@ -130,6 +136,23 @@ fn steady_line(line: &str) -> u64 {
         }
     }
     hash.0
+}
+
+/// What follows a nanoid or the like. Letter case and digits alternate in it far more than in a name.
+fn strip_random_id(text: &str) -> Option<&str> {
+    let is_part = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_');
+    let length = text.bytes().take(65).take_while(is_part).count();
+    let class = |byte: u8| (byte.is_ascii_uppercase(), byte.is_ascii_digit());
+    let id = &text.as_bytes()[..length];
+    let changes = || {
+        id.windows(2)
+            .filter(|pair| class(pair[0]) != class(pair[1]))
+    };
+    let is_random = (18..=64).contains(&length)
+        && id.iter().any(u8::is_ascii_uppercase)
+        && id.iter().any(u8::is_ascii_lowercase)
+        && 5 * changes().count() >= 2 * length;
+    is_random.then(|| &text[length..])
 }
 
 fn is_assertion(line: &str) -> bool {
@@ -165,6 +188,12 @@ impl Word<'_> {
         let is_hex = || bytes.iter().all(u8::is_ascii_hexdigit);
         let continues =
             self.previous_varies && matches!(self.gap, "-" | ":" | "." | "/" | "+" | "_");
+        // Java's `Thing@1a46affa`, and `req_…` whatever its letters.
+        if self.gap == "@" && bytes.len() >= 6 && is_hex()
+            || self.gap == "_" && bytes.len() >= 16 && names_an_id(self.previous)
+        {
+            return true;
+        }
         if digits == 0 {
             return (bytes.len() >= 8 || continues) && is_hex()
                 || continues && self.previous.len() >= 8 && self.gap == "-"

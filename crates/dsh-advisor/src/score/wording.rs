@@ -88,7 +88,7 @@ patterns! {
         r"\buser (denied|rejected|declined|refused|cancell?ed|aborted|interrupted|doesn't want)",
         r"\b(denied|rejected|declined|refused|blocked|cancell?ed|aborted|interrupted|not (allowed|permitted))\b.{0,40}\b(by (the )?user|policy|sandbox|hook|mode|this session)\b",
         r"^\W*(error: )?((permission|access|approval|request|command|operation|(tool )?call) )?(was )?(denied|rejected|declined|blocked|cancell?ed|not allowed)($|[.:\]])",
-        r"\bcall (was )?aborted",
+        r"\bcall (was )?aborted|\brequested permissions? to .*(not|n't) granted",
         r"\b(requires|needs) (\w+ )?approval|^\W*(error: )?\[sandbox",
         r"用户.{0,12}(拒绝|取消|未批准|未授权)|(策略|沙箱).{0,24}(拒绝|阻止|禁止|不允许)|(操作|调用|命令|权限).{0,6}被.{0,12}(拒绝|阻止|取消)",
     ];
@@ -291,7 +291,10 @@ impl<'a> Wording<'a> {
         };
         find(|line| is(&FAILURE, line))
             .or_else(|| find(is_complaint))
-            .unwrap_or_else(|| self.first_line())
+            // Node prints its error above a long stack.
+            .or_else(|| Self::own_lines(self.head).find(|line| is_complaint(line)))
+            .or_else(|| Self::own_lines(self.head).find(|line| *line != "[stderr]"))
+            .unwrap_or_default()
     }
 }
 

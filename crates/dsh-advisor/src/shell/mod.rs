@@ -22,6 +22,7 @@ use lex::{Joint, Simple};
 
 /// How many `sh -c` inside one another are read.
 const MAX_NESTING: usize = 3;
+const MAX_BYTES: usize = 256 << 10;
 
 /// What a command line is for. One with several parts takes the last of these that applies.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -70,10 +71,10 @@ pub struct Command {
     pub(crate) echoes: Vec<String>,
 }
 
-/// Reads a POSIX shell command line. Any text is accepted, in time linear in its length.
+/// Reads a POSIX shell command line. Any text is accepted, and its first 256 KiB are read.
 pub fn classify(line: &str) -> Command {
     let mut reader = Reader::default();
-    reader.read(line, 0);
+    reader.read(&line[..line.floor_char_boundary(MAX_BYTES)], 0);
     reader.command
 }
 

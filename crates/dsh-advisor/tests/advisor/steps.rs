@@ -41,7 +41,7 @@ fn a_bad_line_is_named_with_its_cause() {
         ("[", "a JSON array"),
         (r#"{"id":"run","steps":[]}"#, "a whole run"),
         ("{\0\"\0", "not UTF-8"),
-        (&"x".repeat(17 << 20), "limit of 16 MiB"),
+        (&"x".repeat(5 << 20), "limit of 4 MiB"),
     ];
     for (line, cause) in cases {
         let error = read(format!("{FAILING}\n\n{line}\n")).unwrap_err();

@@ -13,7 +13,7 @@ use dsh_evidence::record::FailureKind;
 use dsh_evidence::{Event, EventKind};
 use toml::{Table, Value};
 
-use crate::process::Process;
+use crate::process::{Process, Tally};
 use crate::vendor::{Launch, Vendor, read_settings, secret_names};
 use crate::{Access, Agent, CancellationToken, EventSink, Finished, NotReady, Task};
 
@@ -181,6 +181,16 @@ impl Codex {
             .command(program, &flags, more)
             .env("TMPDIR", temporary)
             .env(NO_GIT.0, NO_GIT.1);
+        if let Some(most) = task.limits.max_steps {
+            // Its JSON leaves out the calls that it denies or does not know; its log has every reply.
+            let (log, counted) = (
+                "codex_otel.trace_safe",
+                "event.kind=response.completed input_token_count",
+            );
+            process = process
+                .env("RUST_LOG", format!("error,{log}=info"))
+                .tally(Tally { log, counted, most });
+        }
         if let Some(schema) = &task.reply_schema {
             let file = scratch.join("schema.json");
             fs::write(&file, schema.to_string())?;

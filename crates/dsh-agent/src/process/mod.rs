@@ -52,6 +52,18 @@ pub struct Process {
     timeout: Option<Duration>,
     output_limit: usize,
     interleaved: bool,
+    tally: Option<Tally>,
+}
+
+/// A count of the lines of a log on stderr, for a program whose output does not show all that it spends.
+#[derive(Debug)]
+pub(crate) struct Tally {
+    /// Marks the lines of the log, which are not kept as errors.
+    pub log: &'static str,
+    /// Marks those among them that count.
+    pub counted: &'static str,
+    /// One more ends the process as [`Ending::Stopped`].
+    pub most: u32,
 }
 
 #[derive(Debug)]
@@ -118,6 +130,7 @@ impl Process {
             timeout: None,
             output_limit: DEFAULT_OUTPUT_LIMIT,
             interleaved: false,
+            tally: None,
         }
     }
 
@@ -188,6 +201,11 @@ impl Process {
     /// Sends standard error to standard output, in the order written.
     pub fn interleaved(mut self) -> Self {
         self.interleaved = true;
+        self
+    }
+
+    pub(crate) fn tally(mut self, tally: Tally) -> Self {
+        self.tally = Some(tally);
         self
     }
 

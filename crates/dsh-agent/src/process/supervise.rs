@@ -12,7 +12,7 @@ use tokio::sync::mpsc;
 use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
 
-use super::{Ending, Excerpt, Output, Process, Program};
+use super::{Ending, Excerpt, LINE_LIMIT, Lines, Output, Process, Program, Tally};
 use crate::Environment;
 use crate::platform::{self, Tree};
 
@@ -70,7 +70,7 @@ pub(super) async fn run(
     let mut tree = Tree::spawn(command)?;
     let (input, errors) = tree.take_pipes();
 
-    let stop = CancellationToken::new();
+    let (stop, tally) = (CancellationToken::new(), process.tally.take());
     let (ending, elapsed) = {
         let mut supervision = pin!(async {
             let ending = tokio::select! {
@@ -92,7 +92,7 @@ pub(super) async fn run(
                     stop.cancel();
                 }
             });
-            tokio::join!(out, pump(errors, |chunk| stderr.push(chunk)));
+            tokio::join!(out, read_errors(errors, tally, &mut stderr, &stop));
         });
         tokio::select! {
             () = &mut output => supervision.await,
@@ -151,6 +151,33 @@ async fn feed(stdin: Option<ChildStdin>, messages: Option<mpsc::UnboundedReceive
         }
     }
     std::future::pending().await
+}
+
+async fn read_errors(
+    pipe: Option<impl AsyncRead + Unpin>,
+    tally: Option<Tally>,
+    kept: &mut Excerpt,
+    stop: &CancellationToken,
+) {
+    let Some(tally) = tally else {
+        return pump(pipe, |chunk| kept.push(chunk)).await;
+    };
+    let mut count = 0;
+    let mut lines = Lines::new(LINE_LIMIT, |line: &[u8]| {
+        let holds = |mark: &str| memchr::memmem::find(line, mark.as_bytes()).is_some();
+        if holds(tally.log) {
+            count += u32::from(holds(tally.counted));
+        } else {
+            kept.push(line);
+            kept.push(b"\n");
+        }
+        if count > tally.most {
+            stop.cancel();
+        }
+        ControlFlow::Continue(())
+    });
+    pump(pipe, |chunk| _ = lines.push(chunk)).await;
+    lines.finish();
 }
 
 async fn pump(pipe: Option<impl AsyncRead + Unpin>, mut on_chunk: impl FnMut(&[u8])) {

@@ -154,9 +154,10 @@ impl Engine {
                 prompt,
             }),
             Err(error) => {
-                // The first error is the one to tell; `clean` gets whatever these leave.
-                let _ = workspace.repository().unpin(&round.header.id);
-                let _ = lock.remove();
+                // The first error is the one to tell. A pin that stays keeps its record, for `clean` to find.
+                if workspace.repository().unpin(&round.header.id).is_ok() {
+                    let _ = lock.remove();
+                }
                 Err(error)
             }
         }

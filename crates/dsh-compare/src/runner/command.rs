@@ -86,7 +86,7 @@ pub(crate) fn base_check_warning(check: &Check) -> Option<String> {
             Some("the check runs out of time on the untouched base; raise --check-timeout".into())
         }
         CheckStatus::Failed if check.exit_code.is_some_and(|code| CANNOT_RUN.contains(&code)) => Some(format!(
-            "the check cannot run on the untouched base (--setup installs what it needs): {reason}"
+            "the check cannot run on the untouched base (--setup, or `setup` in dshx.toml, installs what it needs): {reason}"
         )),
         CheckStatus::NotRun if !reason.is_empty() => {
             Some(format!("the check did not run on the untouched base: {reason}"))

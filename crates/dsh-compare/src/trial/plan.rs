@@ -168,7 +168,7 @@ fn validate_size(request: &TrialRequest) -> Result<()> {
     let total = request.tasks.len() as u64 * u64::from(request.pairs);
     if !(1..=Design::MAX_PAIRS.into()).contains(&total) {
         return Err(Error::Invalid(format!(
-            "a trial takes 1 to {} pairs over all its tasks, not {total}; change --pairs",
+            "a trial takes 1 to {} pairs over all its tasks, not {total}; change --pairs, or the suite",
             Design::MAX_PAIRS
         )));
     }

@@ -197,7 +197,8 @@ impl Watch {
         self.turn.remind(kind);
         let text = format!(
             "The workspace has changes that no review has passed. Before you finish, consult the role `{}` with \
-             consult_expert; it gets the diff by itself. {} This reminder comes only once.",
+             consult_expert; it gets the diff by itself. {} This reminder comes only once. \
+             The user sees only your last message, so end with your whole answer.",
             role.name,
             overview.way_out()
         );

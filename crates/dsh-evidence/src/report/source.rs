@@ -2,6 +2,7 @@
 
 use std::io::Read;
 
+use serde::Deserialize;
 use serde_json::Value;
 
 use super::model::{Content, FORMAT};
@@ -53,35 +54,49 @@ impl Report {
         if bytes.len() as u64 > MAX_FILE_BYTES {
             return Err(ReportError::TooLarge);
         }
-        let json: Value = serde_json::from_str(&encoding_rs::UTF_8.decode(&bytes).0)?;
-        drop(bytes);
-        if json.get("schemaVersion").is_some() {
-            require_version(&json["schemaVersion"], import::TOOL, 2..=2)?;
-            return Self::masked(import::read(json)?, redactor, 0);
+        let json = encoding_rs::UTF_8.decode(&bytes).0;
+        // Only the labels are kept until the file is known: a tree of any JSON takes 40 times its size.
+        let labels: Labels = match serde_json::from_str(&json) {
+            Err(error) if error.is_data() => return Err(ReportError::Foreign),
+            labels => labels?,
+        };
+        if labels.schema_version.is_some() {
+            require_version(labels.schema_version, import::TOOL, 2..=2)?;
+            return Self::masked(import::read(serde_json::from_str(&json)?)?, redactor, 0);
         }
-        if json["format"] == FORMAT {
-            require_version(&json["version"], "dshx report", 1..=VERSION)?;
+        if labels.format.as_deref() == Some(FORMAT) {
+            require_version(labels.version, "dshx report", 1..=VERSION)?;
+            let json: Value = serde_json::from_str(&json)?;
             let homes = json["redaction"]["counts"]["home_path"]
                 .as_u64()
                 .unwrap_or(0);
             return Self::masked(serde_json::from_value(json)?, redactor, homes);
         }
-        let kind =
-            serde_json::from_value(json["kind"].clone()).map_err(|_| ReportError::Foreign)?;
-        require_version(&json["version"], "dshx record", 1..=record::VERSION)?;
+        let kind = serde_json::from_value(labels.kind.into()).map_err(|_| ReportError::Foreign)?;
+        require_version(labels.version, "dshx record", 1..=record::VERSION)?;
         match kind {
-            Kind::Round => Self::of_round(serde_json::from_value(json)?, redactor),
-            Kind::Trial => Self::of_trial(serde_json::from_value(json)?, redactor),
+            Kind::Round => Self::of_round(serde_json::from_str(&json)?, redactor),
+            Kind::Trial => Self::of_trial(serde_json::from_str(&json)?, redactor),
         }
     }
 }
 
+/// The fields by which a file says what it is.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Labels {
+    schema_version: Option<u64>,
+    format: Option<String>,
+    kind: Option<String>,
+    version: Option<u64>,
+}
+
 fn require_version(
-    version: &Value,
+    version: Option<u64>,
     tool: &'static str,
     known: std::ops::RangeInclusive<u32>,
 ) -> Result<(), ReportError> {
-    let version = version.as_u64().ok_or(ReportError::Foreign)?;
+    let version = version.ok_or(ReportError::Foreign)?;
     if u32::try_from(version).is_ok_and(|version| known.contains(&version)) {
         return Ok(());
     }

@@ -175,9 +175,10 @@ impl Log {
             first.transpose().map_err(|cause| self.io_error(cause))
         })?;
         let line = line.ok_or_else(|| self.foreign("it is empty"))?;
-        let json: Value =
-            serde_json::from_str(&encoding_rs::UTF_8.decode_with_bom_removal(&line).0)
-                .map_err(|_| self.foreign("its first line is not JSON"))?;
+        let json: Value = serde_json::from_str(
+            &encoding_rs::UTF_8.decode_with_bom_removal(&line).0,
+        )
+        .map_err(|_| self.foreign("its first line is not JSON, or is past the limit of 1 MiB"))?;
         if json["type"] != "session" {
             return Err(self.foreign("its first line is not a session header"));
         }

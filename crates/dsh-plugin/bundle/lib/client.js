@@ -150,6 +150,10 @@ var import_react4 = require("react");
 // src/client/frame/notes.zh.json
 var notes_zh_default = {
   "hint: {}": "提示：{}",
+  "the check cannot run on the untouched base (--setup, or `setup` in dshx.toml, installs what it needs): {}": "检查命令无法在未改动的基线上运行（可用 dshx.toml 中的 `setup` 安装所需依赖）：{}",
+  "--protect matches no file of the base, and so guards no existing test: {}": "以下保护模式没有匹配基线中的任何文件，因此保护不了现有测试：{}",
+  "--copy found no file that the base lacks: {}": "以下模式没有找到需要复制的文件：{}",
+  "{} refused the key; check it in DSH Web": "{} 拒绝了密钥；请在 DSH Web 中检查。",
   "it was stopped": "已被停止。",
   "stopped before it began": "开始之前已被停止。",
   "it ran out of time after {} s": "运行 {} 秒后超时。",
@@ -198,7 +202,7 @@ function reword(line, language2) {
   for (const { pattern, zh } of line.length > MAX_LINE ? [] : known) {
     const values = pattern.exec(line)?.slice(1);
     if (!values) continue;
-    if (language2 === "en") return line.charAt(0).toUpperCase() + line.slice(1);
+    if (language2 === "en") return line.replace(/^(?!dshx)./, (first) => first.toUpperCase());
     return zh.replace(/\{\}/g, () => reword(values.shift() ?? "", language2));
   }
   return line;
@@ -1957,90 +1961,10 @@ var basics_default = defineFeature({
 });
 
 // src/client/features/chat/dock.tsx
-var import_react19 = require("react");
+var import_react20 = require("react");
 
-// src/client/features/chat/setup.tsx
-var import_react18 = require("react");
-
-// src/client/features/chat/state.ts
+// src/client/features/chat/discard.tsx
 var import_react17 = require("react");
-var POLL_MS = 2e3;
-var KEPT_PUSHES = 200;
-var chats = new Cell({});
-function useChatLoader(session) {
-  const params = session === void 0 ? void 0 : { session };
-  const { data, error, reload } = useQuery(
-    "chat.state",
-    params,
-    "chat.changed",
-    (it) => it.session === session
-  );
-  (0, import_react17.useEffect)(() => {
-    if (session && data) chats.set({ ...chats.value, [session]: data });
-  }, [session, data]);
-  const gate = data?.gate;
-  (0, import_react17.useEffect)(() => {
-    const timer = gate ? setInterval(reload, POLL_MS) : void 0;
-    addEventListener("focus", reload);
-    return () => {
-      clearInterval(timer);
-      removeEventListener("focus", reload);
-    };
-  }, [gate, reload]);
-  return error;
-}
-function useChat(session) {
-  return useCell(chats)[session];
-}
-function advance(view, { revision, index, from, run }) {
-  const old = view.round?.candidates[index];
-  if (!view.round || !old || view.revision !== revision - 1) return view;
-  const timeline = [...old.timeline.slice(0, from), ...run.timeline];
-  const candidates = view.round.candidates.with(index, { ...run, timeline });
-  return { ...view, revision, round: { ...view.round, candidates } };
-}
-function useTurn(turn, isGate) {
-  const { data, error, reload } = useQuery(
-    "chat.turn",
-    turn,
-    "chat.changed",
-    (it) => it.message === turn.message
-  );
-  const [view, setView] = (0, import_react17.useState)();
-  const latest = (0, import_react17.useRef)({
-    pushes: [],
-    isGate
-  }).current;
-  (0, import_react17.useEffect)(() => {
-    latest.view = data && latest.pushes.reduce(advance, data);
-    setView(latest.view);
-  }, [data, latest]);
-  usePush("chat.progress", (progress) => {
-    if (progress.message !== turn.message) return;
-    latest.pushes = [...latest.pushes.slice(-KEPT_PUSHES), progress];
-    latest.view &&= advance(latest.view, progress);
-    setView(latest.view);
-    if ((latest.view?.revision ?? 0) < progress.revision) reload();
-  });
-  (0, import_react17.useEffect)(() => {
-    if (latest.isGate !== isGate) reload();
-    latest.isGate = isGate;
-  }, [isGate, latest, reload]);
-  const isElsewhere = view?.revision === null && view.round?.state === "running";
-  (0, import_react17.useEffect)(() => {
-    const timer = isElsewhere ? setInterval(reload, POLL_MS) : void 0;
-    return () => clearInterval(timer);
-  }, [isElsewhere, reload]);
-  return { view, error };
-}
-function useNow(isRunning) {
-  const [now, setNow] = (0, import_react17.useState)(Date.now);
-  (0, import_react17.useEffect)(() => {
-    const timer = isRunning ? setInterval(() => setNow(Date.now()), 1e3) : void 0;
-    return () => clearInterval(timer);
-  }, [isRunning]);
-  return now;
-}
 
 // src/client/features/chat/text.ts
 var text5 = dictionary(
@@ -2087,6 +2011,10 @@ var text5 = dictionary(
     stop: "Stop",
     stopAll: "Stop all",
     discard: "Discard all",
+    discardForGood: "Discard for good",
+    keep: "Keep",
+    unchecked: "No check tested this work, so the ranks do not say who is right. Read the changes.",
+    ignoredFiles: "Candidates do not get ignored files such as node_modules. Name a set-up command or files to copy in dshx.toml, or under Settings → dshx.",
     wide: "Wide view",
     adopt: "Adopt this result",
     undo: "Undo",
@@ -2179,6 +2107,10 @@ var text5 = dictionary(
     stop: "停止",
     stopAll: "全部停止",
     discard: "全部放弃",
+    discardForGood: "永久放弃",
+    keep: "保留",
+    unchecked: "这些结果未经检查，排名不能说明谁对谁错。请查看改动。",
+    ignoredFiles: "候选拿不到 node_modules 等被忽略的文件。请在 dshx.toml 或“设置 → dshx”中指定准备命令或要复制的文件。",
     wide: "宽屏视图",
     adopt: "采纳此结果",
     undo: "撤销",
@@ -2230,8 +2162,102 @@ var text5 = dictionary(
   }
 );
 
-// src/client/features/chat/setup.tsx
+// src/client/features/chat/discard.tsx
 var import_jsx_runtime14 = require("react/jsx-runtime");
+function Discard({ busy, onDiscard }) {
+  const t = useText(text5);
+  const [isAsking, setAsking] = (0, import_react17.useState)(false);
+  return /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)(import_jsx_runtime14.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Button, { variant: "danger", disabled: busy, onClick: isAsking ? onDiscard : () => setAsking(true), children: t(isAsking ? "discardForGood" : "discard") }),
+    isAsking && /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Button, { onClick: () => setAsking(false), children: t("keep") })
+  ] });
+}
+
+// src/client/features/chat/setup.tsx
+var import_react19 = require("react");
+
+// src/client/features/chat/state.ts
+var import_react18 = require("react");
+var POLL_MS = 2e3;
+var KEPT_PUSHES = 200;
+var chats = new Cell({});
+function useChatLoader(session) {
+  const params = session === void 0 ? void 0 : { session };
+  const { data, error, reload } = useQuery(
+    "chat.state",
+    params,
+    "chat.changed",
+    (it) => it.session === session
+  );
+  (0, import_react18.useEffect)(() => {
+    if (session && data) chats.set({ ...chats.value, [session]: data });
+  }, [session, data]);
+  const gate = data?.gate;
+  (0, import_react18.useEffect)(() => {
+    const timer = gate ? setInterval(reload, POLL_MS) : void 0;
+    addEventListener("focus", reload);
+    return () => {
+      clearInterval(timer);
+      removeEventListener("focus", reload);
+    };
+  }, [gate, reload]);
+  return error;
+}
+function useChat(session) {
+  return useCell(chats)[session];
+}
+function advance(view, { revision, index, from, run }) {
+  const old = view.round?.candidates[index];
+  if (!view.round || !old || view.revision !== revision - 1) return view;
+  const timeline = [...old.timeline.slice(0, from), ...run.timeline];
+  const candidates = view.round.candidates.with(index, { ...run, timeline });
+  return { ...view, revision, round: { ...view.round, candidates } };
+}
+function useTurn(turn, isGate) {
+  const { data, error, reload } = useQuery(
+    "chat.turn",
+    turn,
+    "chat.changed",
+    (it) => it.message === turn.message
+  );
+  const [view, setView] = (0, import_react18.useState)();
+  const latest = (0, import_react18.useRef)({
+    pushes: [],
+    isGate
+  }).current;
+  (0, import_react18.useEffect)(() => {
+    latest.view = data && latest.pushes.reduce(advance, data);
+    setView(latest.view);
+  }, [data, latest]);
+  usePush("chat.progress", (progress) => {
+    if (progress.message !== turn.message) return;
+    latest.pushes = [...latest.pushes.slice(-KEPT_PUSHES), progress];
+    latest.view &&= advance(latest.view, progress);
+    setView(latest.view);
+    if ((latest.view?.revision ?? 0) < progress.revision) reload();
+  });
+  (0, import_react18.useEffect)(() => {
+    if (latest.isGate !== isGate) reload();
+    latest.isGate = isGate;
+  }, [isGate, latest, reload]);
+  const isElsewhere = view?.revision === null && view.round?.state === "running";
+  (0, import_react18.useEffect)(() => {
+    const timer = isElsewhere ? setInterval(reload, POLL_MS) : void 0;
+    return () => clearInterval(timer);
+  }, [isElsewhere, reload]);
+  return { view, error };
+}
+function useNow(isRunning) {
+  const [now, setNow] = (0, import_react18.useState)(Date.now);
+  (0, import_react18.useEffect)(() => {
+    const timer = isRunning ? setInterval(() => setNow(Date.now()), 1e3) : void 0;
+    return () => clearInterval(timer);
+  }, [isRunning]);
+  return now;
+}
+
+// src/client/features/chat/setup.tsx
+var import_jsx_runtime15 = require("react/jsx-runtime");
 var [MIN_CANDIDATES, MAX_CANDIDATES] = [2, 8];
 var LAST_ROUTES = "dshx.chat.routes";
 function another(chosen, { routes, default: usual }) {
@@ -2261,21 +2287,21 @@ function ComparisonSwitch({ sessionId: session, useSessions }) {
     const routes = chat.setup.routes.length > 0 ? chat.setup.routes : firstChoice(await call("routes", null));
     await call("chat.setup", { session, setup: { ...chat.setup, enabled, routes } });
   });
-  return /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(
     "span",
     {
       className: "dshx dshx-chat-switch",
       title: error ?? problem ?? t("switchHint"),
       "data-failed": error ?? problem,
-      children: /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Switch, { label: t("switch"), checked: chat?.setup.enabled ?? false, disabled: !chat, onChange: toggle })
+      children: /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Switch, { label: t("switch"), checked: chat?.setup.enabled ?? false, disabled: !chat, onChange: toggle })
     }
   );
 }
 function SetupForm({ session, chat }) {
   const t = useText(text5);
   const known3 = useRoutes();
-  const [setup, setSetup] = (0, import_react18.useState)(chat.setup);
-  const saving = (0, import_react18.useRef)(Promise.resolve());
+  const [setup, setSetup] = (0, import_react19.useState)(chat.setup);
+  const saving = (0, import_react19.useRef)(Promise.resolve());
   const { run, error } = useAction();
   const change = (part) => {
     const next = { ...setup, ...part };
@@ -2287,13 +2313,13 @@ function SetupForm({ session, chat }) {
   const check = setup.check ?? chat.defaults.check ?? "";
   const checkRows = check.split("\n").reduce((rows, line) => rows + 1 + Math.floor(line.length / 25), 0);
   const isEdited = setup.check !== null || setup.protect !== null;
-  return /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)("div", { className: "dshx-stack", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)("fieldset", { className: "dshx-chat-routes", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("legend", { children: t("models") }),
+  return /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)("div", { className: "dshx-stack", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)("fieldset", { className: "dshx-chat-routes", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("legend", { children: t("models") }),
       routes.map((route, index) => {
         const label = t("model", { n: index + 1 });
-        return /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)("div", { className: "dshx-row", children: [
-          /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(
+        return /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)("div", { className: "dshx-row", children: [
+          /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(
             RouteSelect,
             {
               label,
@@ -2301,7 +2327,7 @@ function SetupForm({ session, chat }) {
               onChange: (value) => change({ routes: routes.with(index, value) })
             }
           ),
-          /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(
+          /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(
             Button,
             {
               variant: "ghost",
@@ -2313,8 +2339,8 @@ function SetupForm({ session, chat }) {
           )
         ] }, label);
       }),
-      /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)("div", { className: "dshx-row", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)("div", { className: "dshx-row", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(
           Button,
           {
             disabled: !known3 || routes.length >= MAX_CANDIDATES,
@@ -2322,12 +2348,12 @@ function SetupForm({ session, chat }) {
             children: t("add")
           }
         ),
-        /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("span", { className: "dshx-muted", children: t("billed") })
+        /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("span", { className: "dshx-muted", children: t("billed") })
       ] })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Checkbox, { label: t("blind"), checked: setup.blind, onChange: (blind) => change({ blind }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)("div", { className: "dshx-chat-procedure", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Field, { label: t("check"), hint: t("checkHint"), children: /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Checkbox, { label: t("blind"), checked: setup.blind, onChange: (blind) => change({ blind }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)("div", { className: "dshx-chat-procedure", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Field, { label: t("check"), hint: t("checkHint"), children: /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(
         TextInput,
         {
           code: true,
@@ -2337,7 +2363,7 @@ function SetupForm({ session, chat }) {
           onChange: (value) => change({ check: value })
         }
       ) }),
-      /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Field, { label: t("protect"), hint: t("protectHint"), children: /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Field, { label: t("protect"), hint: t("protectHint"), children: /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(
         TextInput,
         {
           code: true,
@@ -2348,20 +2374,21 @@ function SetupForm({ session, chat }) {
         }
       ) })
     ] }),
-    isEdited && /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("div", { children: /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Button, { onClick: () => change({ check: null, protect: null }), children: t("useProject") }) }),
-    error && /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Notice, { tone: "error", children: error })
+    !chat.defaults.setup && chat.defaults.copy.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("small", { className: "dshx-muted", children: t("ignoredFiles") }),
+    isEdited && /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("div", { children: /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Button, { onClick: () => change({ check: null, protect: null }), children: t("useProject") }) }),
+    error && /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Notice, { tone: "error", children: error })
   ] });
 }
 
 // src/client/features/chat/dock.tsx
-var import_jsx_runtime15 = require("react/jsx-runtime");
+var import_jsx_runtime16 = require("react/jsx-runtime");
 var composer = new Cell(void 0);
 function followComposer(ctx) {
   ctx.inject(["conversation"], (scope) => composer.set(scope.conversation));
 }
 function useBlock(session, reason) {
   const blocks = useCell(composer)?.blocks;
-  (0, import_react19.useEffect)(() => {
+  (0, import_react20.useEffect)(() => {
     if (!blocks || reason === void 0) return;
     blocks.set(session, { reason });
     return () => blocks.set(session, void 0);
@@ -2376,41 +2403,41 @@ function Dock({ sessionId: session }) {
   if (chat?.gate) {
     const turn = { session, message: chat.gate };
     const discard = () => run(() => call("chat.decide", { turn, decision: { kind: "discard" } }));
-    return /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)("div", { className: "dshx dshx-dock dshx-chat-dock", "data-dshx-gate": true, children: [
-      /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("span", { className: "dshx-grow", role: "status", children: error ?? t("gate") }),
-      /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Button, { variant: "danger", disabled: busy, onClick: discard, children: t("discard") })
+    return /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)("div", { className: "dshx dshx-dock dshx-chat-dock", "data-dshx-gate": true, children: [
+      /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("span", { className: "dshx-grow", role: "status", children: error ?? t("gate") }),
+      /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Discard, { busy, onDiscard: discard }, chat.gate)
     ] });
   }
   if (!chat?.setup.enabled) return null;
   const { routes, check, blind } = chat.setup;
   const command = (check ?? chat.defaults.check)?.trim();
-  return /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)(import_jsx_runtime15.Fragment, { children: [
-    chat.project_problem && /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("div", { className: "dshx-dock", children: /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Notice, { tone: "error", children: chat.project_problem }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)("div", { className: "dshx dshx-dock dshx-chat-dock", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("span", { className: "dshx-grow dshx-clip", children: t(blind ? "comparingBlind" : "comparing", {
+  return /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)(import_jsx_runtime16.Fragment, { children: [
+    chat.project_problem && /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("div", { className: "dshx-dock", children: /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Notice, { tone: "error", children: chat.project_problem }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)("div", { className: "dshx dshx-dock dshx-chat-dock", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("span", { className: "dshx-grow dshx-clip", children: t(blind ? "comparingBlind" : "comparing", {
         models: routes.map((route) => route.replace(/^[^/]*\//, "")).join(" · ")
       }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("span", { className: "dshx-clip dshx-chat-dock-check", children: command ? /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("code", { className: "dshx-code", children: command }) : t("noCheck") }),
-      /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Popover, { label: t("setUp"), width: 560, active: true, children: /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(SetupForm, { session, chat }, session) })
+      /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("span", { className: "dshx-clip dshx-chat-dock-check", children: command ? /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("code", { className: "dshx-code", children: command }) : t("noCheck") }),
+      /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Popover, { label: t("setUp"), width: 560, active: true, children: /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(SetupForm, { session, chat }, session) })
     ] })
   ] });
 }
 
 // src/client/features/chat/round.tsx
-var import_react23 = require("react");
+var import_react24 = require("react");
 
 // src/client/features/chat/card.tsx
-var import_react22 = require("react");
+var import_react23 = require("react");
 
 // src/client/features/chat/files.tsx
-var import_react20 = require("react");
-var import_jsx_runtime16 = require("react/jsx-runtime");
+var import_react21 = require("react");
+var import_jsx_runtime17 = require("react/jsx-runtime");
 var STATUSES = { added: "fileAdded", deleted: "fileDeleted", renamed: "fileRenamed" };
 function FileList({ changes, most, selected, onOpen }) {
   const t = useText(text5);
   const shown = changes.paths.slice(0, most);
-  return /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)("ul", { className: "dshx-chat-files", children: [
-    shown.map(({ path, status: status2, added, deleted }) => /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("li", { children: /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)("ul", { className: "dshx-chat-files", children: [
+    shown.map(({ path, status: status2, added, deleted }) => /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("li", { children: /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)(
       "button",
       {
         type: "button",
@@ -2419,13 +2446,13 @@ function FileList({ changes, most, selected, onOpen }) {
         "aria-current": path === selected,
         onClick: () => onOpen?.(path),
         children: [
-          /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("span", { className: "dshx-grow dshx-clip dshx-code", children: path }),
-          status2 in STATUSES && /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Badge, { children: t(STATUSES[status2]) }),
-          /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("span", { className: "dshx-muted", children: added === null ? t("binary") : `+${added} −${deleted}` })
+          /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("span", { className: "dshx-grow dshx-clip dshx-code dshx-chat-path", children: /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("bdi", { dir: "ltr", children: path }) }),
+          status2 in STATUSES && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Badge, { children: t(STATUSES[status2]) }),
+          /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("span", { className: "dshx-muted", children: added === null ? t("binary") : `+${added} −${deleted}` })
         ]
       }
     ) }, path)),
-    changes.files > shown.length && /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("li", { className: "dshx-muted", children: t("omitted", { n: changes.files - shown.length }) })
+    changes.files > shown.length && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("li", { className: "dshx-muted", children: t("omitted", { n: changes.files - shown.length }) })
   ] });
 }
 function numbered(diff) {
@@ -2444,21 +2471,24 @@ function numbered(diff) {
 function Diff({ turn, label, path }) {
   const t = useText(text5);
   const { data, error } = useQuery("chat.diff", { turn, label, path });
-  const rows = (0, import_react20.useMemo)(() => numbered(data?.text ?? ""), [data]);
-  if (error) return /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Notice, { tone: "error", children: error });
-  return /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)(import_jsx_runtime16.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("table", { className: "dshx-chat-diff dshx-code", "aria-label": path, children: /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("tbody", { children: rows.map(({ key, line, kind, before, after }) => /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)("tr", { "data-kind": kind, children: [
-      /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("td", { children: before }),
-      /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("td", { children: after }),
-      /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("td", { children: line })
-    ] }, key)) }) }),
-    data?.truncated && /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Notice, { children: t("truncated") })
+  const rows = (0, import_react21.useMemo)(() => numbered(data?.text ?? ""), [data]);
+  if (error) return /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Notice, { tone: "error", children: error });
+  return /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)(import_jsx_runtime17.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)("table", { className: "dshx-chat-diff dshx-code", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("caption", { children: path }),
+      /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("tbody", { children: rows.map(({ key, line, kind, before, after }) => /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)("tr", { "data-kind": kind, children: [
+        /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("td", { children: before }),
+        /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("td", { children: after }),
+        /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("td", { children: line })
+      ] }, key)) })
+    ] }),
+    data?.truncated && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Notice, { children: t("truncated") })
   ] });
 }
 function FilesDialog({ turn, run: { label, changes }, path, onOpen, onClose }) {
   const t = useText(text5);
   const file = changes.paths.find((it) => it.path === path);
-  const link = (name, part) => /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(
+  const link = (name, part) => /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(
     "a",
     {
       className: "dshx-button",
@@ -2468,20 +2498,20 @@ function FilesDialog({ turn, run: { label, changes }, path, onOpen, onClose }) {
       children: name
     }
   );
-  const downloads = /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)(import_jsx_runtime16.Fragment, { children: [
+  const downloads = /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)(import_jsx_runtime17.Fragment, { children: [
     file && file.status !== "deleted" && link(t("downloadFile"), { kind: "file", path }),
     link(t("downloadPatch"), { kind: "patch" }),
     link(t("downloadTree"), { kind: "tree" })
   ] });
-  return /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Dialog, { wide: true, title: t("changesOf", { label: label.toUpperCase() }), actions: downloads, onClose, children: /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)("div", { className: "dshx-chat-browser", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(FileList, { changes, selected: path, onOpen }),
-    /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("div", { children: file ? /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Diff, { turn, label, path }) : t("noChanges") })
+  return /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Dialog, { wide: true, title: t("changesOf", { label: label.toUpperCase() }), actions: downloads, onClose, children: /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)("div", { className: "dshx-chat-browser", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(FileList, { changes, selected: path, onOpen }),
+    /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("div", { children: file ? /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Diff, { turn, label, path }) : t("noChanges") })
   ] }) });
 }
 
 // src/client/features/chat/trajectory.tsx
-var import_react21 = require("react");
-var import_jsx_runtime17 = require("react/jsx-runtime");
+var import_react22 = require("react");
+var import_jsx_runtime18 = require("react/jsx-runtime");
 function gist({ arguments: json }) {
   try {
     const { command, file_path, path, pattern, description } = JSON.parse(json);
@@ -2490,44 +2520,44 @@ function gist({ arguments: json }) {
     return json;
   }
 }
-var Call = (0, import_react21.memo)(({ span }) => {
-  const [isOpen, setOpen] = (0, import_react21.useState)(false);
-  return /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)("details", { "data-failed": span.failed || void 0, onToggle: (event) => setOpen(event.currentTarget.open), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)("summary", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("b", { children: span.name }),
-      /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("span", { className: "dshx-grow dshx-clip dshx-code", children: gist(span) }),
-      /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("span", { className: "dshx-muted", children: span.end_ms === null ? "…" : format_exports.duration(span.end_ms - span.start_ms) })
+var Call = (0, import_react22.memo)(({ span }) => {
+  const [isOpen, setOpen] = (0, import_react22.useState)(false);
+  return /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)("details", { "data-failed": span.failed || void 0, onToggle: (event) => setOpen(event.currentTarget.open), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)("summary", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("b", { children: span.name }),
+      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("span", { className: "dshx-grow dshx-clip dshx-code", children: gist(span) }),
+      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("span", { className: "dshx-muted", children: span.end_ms === null ? "…" : format_exports.duration(span.end_ms - span.start_ms) })
     ] }),
-    isOpen && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("pre", { className: "dshx-pre", children: `${span.arguments}
+    isOpen && /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("pre", { className: "dshx-pre", children: `${span.arguments}
 
 ${span.result}`.trim() })
   ] });
 });
 function Trajectory({ run, elapsed }) {
   const t = useText(text5);
-  const [isOpen, setOpen] = (0, import_react21.useState)(false);
+  const [isOpen, setOpen] = (0, import_react22.useState)(false);
   const calls = run.timeline.filter((span) => span.kind !== "model");
   const current = run.phase === "running" ? calls.at(-1) : void 0;
   const { tool_calls, steps } = run.metrics;
-  return /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)("div", { className: "dshx-chat-trajectory", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("button", { type: "button", "aria-expanded": isOpen, onClick: () => setOpen(!isOpen), children: t("progress", {
+  return /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)("div", { className: "dshx-chat-trajectory", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("button", { type: "button", "aria-expanded": isOpen, onClick: () => setOpen(!isOpen), children: t("progress", {
       time: format_exports.duration(elapsed),
       tools: format_exports.count(tool_calls),
       steps: format_exports.count(steps)
     }) }),
-    isOpen ? /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)("div", { className: "dshx-chat-calls", children: [
+    isOpen ? /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)("div", { className: "dshx-chat-calls", children: [
       calls.map((span, index) => (
         // biome-ignore lint/suspicious/noArrayIndexKey: spans have no id, and are only ever appended
-        /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Call, { span }, index)
+        /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Call, { span }, index)
       )),
-      calls.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("span", { className: "dshx-muted", children: t("noCalls") }),
-      run.timeline_omitted > 0 && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("span", { className: "dshx-muted", children: t("omitted", { n: run.timeline_omitted }) })
-    ] }) : current && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("div", { className: "dshx-clip dshx-code dshx-muted", children: `${current.name} ${gist(current)}` })
+      calls.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("span", { className: "dshx-muted", children: t("noCalls") }),
+      run.timeline_omitted > 0 && /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("span", { className: "dshx-muted", children: t("omitted", { n: run.timeline_omitted }) })
+    ] }) : current && /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("div", { className: "dshx-clip dshx-code dshx-muted", children: `${current.name} ${gist(current)}` })
   ] });
 }
 
 // src/client/features/chat/card.tsx
-var import_jsx_runtime18 = require("react/jsx-runtime");
+var import_jsx_runtime19 = require("react/jsx-runtime");
 var TONES = {
   completed: "neutral",
   passed: "success",
@@ -2550,25 +2580,25 @@ function Figures({ run }) {
     rate: format_exports.count(ratio(decode_tokens, decode_ms && decode_ms / 1e3)),
     cost: format_exports.money(cost_usd)
   };
-  return /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("dl", { className: "dshx-chat-figures", children: Object.entries(figures).map(([key, value]) => /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)("div", { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("dt", { children: t(key) }),
-    /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("dd", { children: value })
+  return /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("dl", { className: "dshx-chat-figures", children: Object.entries(figures).map(([key, value]) => /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)("div", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("dt", { children: t(key) }),
+    /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("dd", { children: value })
   ] }, key)) });
 }
 function Lines({ run }) {
   const t = useText(text5);
   const { files, added, deleted } = run.changes;
-  if (files === 0) return /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("div", { className: "dshx-muted", children: t("noChanges") });
+  if (files === 0) return /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("div", { className: "dshx-muted", children: t("noChanges") });
   const share = (lines) => added + deleted > 0 ? ` (${format_exports.percent(lines / (added + deleted))})` : "";
-  return /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)("div", { className: "dshx-row", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("span", { className: "dshx-grow dshx-muted", children: t(files === 1 ? "file" : "files", { n: files }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("span", { className: "dshx-chat-added", children: `+${added}${share(added)}` }),
-    /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("span", { className: "dshx-chat-deleted", children: `−${deleted}${share(deleted)}` })
+  return /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)("div", { className: "dshx-row", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("span", { className: "dshx-grow dshx-muted", children: t(files === 1 ? "file" : "files", { n: files }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("span", { className: "dshx-chat-added", children: `+${added}${share(added)}` }),
+    /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("span", { className: "dshx-chat-deleted", children: `−${deleted}${share(deleted)}` })
   ] });
 }
 function Card({ turn, round, run, children }) {
   const t = useText(text5);
-  const [file, setFile] = (0, import_react22.useState)();
+  const [file, setFile] = (0, import_react23.useState)();
   const now = useNow(run.phase === "running");
   const { label, outcome, check, metrics, started_ms } = run;
   const elapsed = run.phase === "running" && started_ms ? Math.max(0, now - started_ms) : metrics.wall_ms;
@@ -2582,63 +2612,63 @@ function Card({ turn, round, run, children }) {
     ...run.warnings,
     ...run.tree ? [t("treeKept", { path: run.tree })] : []
   ];
-  return /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)("article", { className: "dshx-chat-card", "aria-label": title, "data-adopted": isAdopted || void 0, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)("header", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("span", { className: "dshx-chat-letter", children: label.toUpperCase() }),
-      /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)("strong", { className: "dshx-grow dshx-clip", title: run.agent, children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)("article", { className: "dshx-chat-card", "aria-label": title, "data-adopted": isAdopted || void 0, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)("header", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("span", { className: "dshx-chat-letter", children: label.toUpperCase() }),
+      /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)("strong", { className: "dshx-grow dshx-clip", title: run.agent, children: [
         model ?? title,
         " ",
-        /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("span", { className: "dshx-muted", children: provider })
+        /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("span", { className: "dshx-muted", children: provider })
       ] }),
-      run.rank !== null && /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("span", { title: t("rankRules"), children: /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Badge, { tone: run.rank === 1 ? "info" : "neutral", children: t("rank", { n: run.rank }) }) })
+      run.rank !== null && /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("span", { title: t("rankRules"), children: /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Badge, { tone: run.rank === 1 ? "info" : "neutral", children: t("rank", { n: run.rank }) }) })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)("div", { className: "dshx-row dshx-chat-badges", children: [
-      run.phase === "done" && outcome ? /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Badge, { tone: TONES[outcome], children: t(`outcome.${outcome}`) }) : /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Badge, { tone: "info", children: t(`phase.${run.phase}`) }),
-      run.phase === "done" && round.procedure.check && /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Badge, { tone: TONES[check.status], children: t(`check.${check.status}`) }),
-      isAdopted && /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Badge, { tone: "success", children: t("state.adopted") })
+    /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)("div", { className: "dshx-row dshx-chat-badges", children: [
+      run.phase === "done" && outcome ? /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Badge, { tone: TONES[outcome], children: t(`outcome.${outcome}`) }) : /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Badge, { tone: "info", children: t(`phase.${run.phase}`) }),
+      run.phase === "done" && round.procedure.check && /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Badge, { tone: TONES[check.status], children: t(`check.${check.status}`) }),
+      isAdopted && /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Badge, { tone: "success", children: t("state.adopted") })
     ] }),
-    started_ms !== null && /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)(import_jsx_runtime18.Fragment, { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Trajectory, { run, elapsed }),
-      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Figures, { run })
+    started_ms !== null && /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)(import_jsx_runtime19.Fragment, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Trajectory, { run, elapsed }),
+      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Figures, { run })
     ] }),
-    run.failure && /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Notice, { tone: outcome === "cancelled" ? "warn" : "error", children: run.failure.message }),
-    warnings.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Notice, { tone: "warn", children: warnings.join("\n") }),
+    run.failure && /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Notice, { tone: outcome === "cancelled" ? "warn" : "error", children: run.failure.message }),
+    warnings.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Notice, { tone: "warn", children: warnings.join("\n") }),
     run.reply && // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
-    /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("div", { className: "dshx-chat-reply", tabIndex: 0, children: /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Markdown, { text: run.reply }) }),
-    check.output && /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)("details", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("summary", { className: "dshx-muted", children: check.exit_code ? t("checkOutputWithCode", { code: check.exit_code }) : t("checkOutput") }),
-      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("pre", { className: "dshx-pre", children: check.output })
+    /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("div", { className: "dshx-chat-reply", tabIndex: 0, children: /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Markdown, { text: run.reply }) }),
+    check.output && /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)("details", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("summary", { className: "dshx-muted", children: check.exit_code ? t("checkOutputWithCode", { code: check.exit_code }) : t("checkOutput") }),
+      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("pre", { className: "dshx-pre", children: check.output })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)("footer", { children: [
-      run.capture !== null && /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)("div", { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Lines, { run }),
-        /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(FileList, { changes: run.changes, most: 4, onOpen: isKept ? setFile : void 0 })
+    /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)("footer", { children: [
+      run.capture !== null && /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)("div", { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Lines, { run }),
+        /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(FileList, { changes: run.changes, most: 4, onOpen: isKept ? setFile : void 0 })
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)("div", { className: "dshx-row dshx-chat-actions", children: [
-        isKept && /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Button, { variant: "ghost", onClick: () => setFile(run.changes.paths[0]?.path ?? ""), children: t("changes") }),
-        child && /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Button, { variant: "ghost", onClick: () => openChild(round.session_id ?? turn.session, child), children: t("session") }),
-        /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("span", { className: "dshx-grow" }),
+      /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)("div", { className: "dshx-row dshx-chat-actions", children: [
+        isKept && /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Button, { variant: "ghost", onClick: () => setFile(run.changes.paths[0]?.path ?? ""), children: t("changes") }),
+        child && /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Button, { variant: "ghost", onClick: () => openChild(round.session_id ?? turn.session, child), children: t("session") }),
+        /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("span", { className: "dshx-grow" }),
         children
       ] })
     ] }),
-    file !== void 0 && /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(FilesDialog, { turn, run, path: file, onOpen: setFile, onClose: () => setFile(void 0) })
+    file !== void 0 && /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(FilesDialog, { turn, run, path: file, onOpen: setFile, onClose: () => setFile(void 0) })
   ] });
 }
 
 // src/client/features/chat/question.tsx
-var import_jsx_runtime19 = require("react/jsx-runtime");
+var import_jsx_runtime20 = require("react/jsx-runtime");
 function visible(command) {
   return command.replace(/(?!\n)\p{C}/gu, (c) => `\\u{${c.codePointAt(0)?.toString(16)}}`);
 }
 function CommandsToConfirm({ commands }) {
   const t = useText(text5);
-  return /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)(import_jsx_runtime19.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("div", { children: t("confirmCommands") }),
-    /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("dl", { children: ["setup", "check", "copy"].map((key) => {
+  return /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)(import_jsx_runtime20.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("div", { children: t("confirmCommands") }),
+    /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("dl", { children: ["setup", "check", "copy"].map((key) => {
       const value = [commands[key] ?? []].flat().join("\n");
-      return value && /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)("div", { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("dt", { children: t(key) }),
-        /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("dd", { className: "dshx-pre", children: visible(value) })
+      return value && /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("div", { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("dt", { children: t(key) }),
+        /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("dd", { className: "dshx-pre", children: visible(value) })
       ] }, key);
     }) })
   ] });
@@ -2646,7 +2676,7 @@ function CommandsToConfirm({ commands }) {
 function Question({ session, question }) {
   const t = useText(text5);
   const { run, busy, error } = useAction();
-  const choice = (label, answer, variant) => /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(
+  const choice = (label, answer, variant) => /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(
     Button,
     {
       variant,
@@ -2655,27 +2685,27 @@ function Question({ session, question }) {
       children: label
     }
   );
-  return /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)("section", { className: "dshx-chat-question dshx-stack", "aria-label": t("question"), "aria-live": "polite", children: [
-    question.kind === "commands" ? /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)(import_jsx_runtime19.Fragment, { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(CommandsToConfirm, { commands: question.commands }),
-      /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)("div", { className: "dshx-row", children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("section", { className: "dshx-chat-question dshx-stack", "aria-label": t("question"), "aria-live": "polite", children: [
+    question.kind === "commands" ? /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)(import_jsx_runtime20.Fragment, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(CommandsToConfirm, { commands: question.commands }),
+      /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("div", { className: "dshx-row", children: [
         choice(t("allow"), { kind: "allow", commands: question.commands }, "primary"),
         choice(t("skipCommands"), { kind: "skip_commands" })
       ] })
-    ] }) : /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)(import_jsx_runtime19.Fragment, { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("div", { children: t("uncommitted", { n: question.total }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("pre", { className: "dshx-pre", children: [...question.files, ...question.total > question.files.length ? ["…"] : []].join("\n") }),
-      /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)("div", { className: "dshx-row", children: [
+    ] }) : /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)(import_jsx_runtime20.Fragment, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("div", { children: t("uncommitted", { n: question.total }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("pre", { className: "dshx-pre", children: [...question.files, ...question.total > question.files.length ? ["…"] : []].join("\n") }),
+      /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("div", { className: "dshx-row", children: [
         choice(t("include"), { kind: "include_uncommitted" }, "primary"),
         choice(t("retry"), { kind: "retry" })
       ] })
     ] }),
-    error && /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Notice, { tone: "error", children: error })
+    error && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Notice, { tone: "error", children: error })
   ] });
 }
 
 // src/client/features/chat/round.tsx
-var import_jsx_runtime20 = require("react/jsx-runtime");
+var import_jsx_runtime21 = require("react/jsx-runtime");
 var TONES2 = {
   running: "info",
   finished: "neutral",
@@ -2688,26 +2718,26 @@ function RoundNode({ sessionId: session, node, inputActions }) {
   const chat = useChat(session);
   if (!chat?.messages.includes(node.id)) return null;
   const restore = () => inputActions?.setDraft(node.data);
-  return /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Turn, { turn: { session, message: node.id }, isGate: chat.gate === node.id, restore });
+  return /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Turn, { turn: { session, message: node.id }, isGate: chat.gate === node.id, restore });
 }
 function Turn({ turn, isGate, restore }) {
   const t = useText(text5);
   const { view, error } = useTurn(turn, isGate);
-  const [isWide, setWide] = (0, import_react23.useState)(false);
-  if (!view) return error ? /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Notice, { children: t("unavailable", { error }) }) : null;
+  const [isWide, setWide] = (0, import_react24.useState)(false);
+  if (!view) return error ? /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Notice, { children: t("unavailable", { error }) }) : null;
   const { round } = view;
   if (!round) {
-    return /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("div", { className: "dshx", children: /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Button, { onClick: restore, children: t("restore") }) });
+    return /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("div", { className: "dshx", children: /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Button, { onClick: restore, children: t("restore") }) });
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)(
     "section",
     {
       className: "dshx dshx-chat-round",
       "aria-label": t("switch"),
       "data-dshx-round": view.revision === null ? round.state : "running",
       children: [
-        /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Board, { turn, view, round, onWiden: () => setWide(true) }),
-        isWide && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Dialog, { wide: true, title: round.title || t("switch"), onClose: () => setWide(false), children: /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Board, { turn, view, round }) })
+        /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Board, { turn, view, round, onWiden: () => setWide(true) }),
+        isWide && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Dialog, { wide: true, title: round.title || t("switch"), onClose: () => setWide(false), children: /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Board, { turn, view, round }) })
       ]
     }
   );
@@ -2720,8 +2750,8 @@ function Board({
 }) {
   const t = useText(text5);
   const { run, busy, error } = useAction();
-  const result = (0, import_react23.useRef)(null);
-  const [actedIn, setActedIn] = (0, import_react23.useState)();
+  const result = (0, import_react24.useRef)(null);
+  const [actedIn, setActedIn] = (0, import_react24.useState)();
   const decide = async (decision) => {
     setActedIn(round.state);
     await run(() => call("chat.decide", { turn, decision }));
@@ -2734,28 +2764,30 @@ function Board({
   const { adoption, candidates, procedure } = round;
   const state = view.revision === null ? round.state : "running";
   const isOpen = state !== "running" && state !== "adopted" && state !== "discarded";
-  const isWinner = ({ rank, outcome, check }) => rank === 1 && outcome === "completed" && (!procedure.check || check.status === "passed");
-  return /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("div", { className: "dshx-stack", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("header", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Badge, { tone: TONES2[state], children: t(`state.${state}`) }),
-      /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("span", { className: "dshx-grow dshx-clip dshx-muted", title: round.id, children: [
+  const isWinner = ({ rank, check }) => rank === 1 && check.status === "passed";
+  const hasResult = ({ capture, outcome, changes }) => capture && (outcome === "completed" || changes.files > 0);
+  return /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("div", { className: "dshx-stack", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("header", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Badge, { tone: TONES2[state], children: t(`state.${state}`) }),
+      /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("span", { className: "dshx-grow dshx-clip dshx-muted", title: round.id, children: [
         round.base && t("base", { commit: round.base.slice(0, 7) }),
-        procedure.check && /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)(import_jsx_runtime20.Fragment, { children: [
+        procedure.check && /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)(import_jsx_runtime21.Fragment, { children: [
           " · ",
-          /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("code", { className: "dshx-code", children: procedure.check }),
+          /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("code", { className: "dshx-code", children: procedure.check }),
           round.base_check.status === "failed" && ` ${t("failsOnBase")}`
         ] }),
         view.blind && ` · ${t("hidden")}`
       ] }),
-      state === "running" && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Button, { onClick: () => stop2(null), children: t("stopAll") }),
-      isOpen && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Button, { variant: "danger", disabled: busy, onClick: () => decide({ kind: "discard" }), children: t("discard") }),
-      onWiden && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Button, { onClick: onWiden, children: t("wide") })
+      state === "running" && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Button, { onClick: () => stop2(null), children: t("stopAll") }),
+      isOpen && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Discard, { busy, onDiscard: () => decide({ kind: "discard" }) }),
+      onWiden && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Button, { onClick: onWiden, children: t("wide") })
     ] }),
-    view.question && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Question, { session: turn.session, question: view.question }),
-    round.warnings.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Notice, { tone: "warn", children: round.warnings.join("\n") }),
-    /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("div", { className: "dshx-chat-cards", children: candidates.map((candidate) => /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)(Card, { turn, round, run: candidate, children: [
-      state === "running" && round.id && candidate.phase !== "done" && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Button, { onClick: () => stop2(candidate.label), children: t("stop") }),
-      isOpen && candidate.capture && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(
+    view.question && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Question, { session: turn.session, question: view.question }),
+    round.warnings.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Notice, { tone: "warn", children: round.warnings.join("\n") }),
+    isOpen && !procedure.check && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Notice, { children: t("unchecked") }),
+    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("div", { className: "dshx-chat-cards", children: candidates.map((candidate) => /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)(Card, { turn, round, run: candidate, children: [
+      state === "running" && round.id && candidate.phase !== "done" && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Button, { onClick: () => stop2(candidate.label), children: t("stop") }),
+      isOpen && hasResult(candidate) && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(
         Button,
         {
           variant: isWinner(candidate) ? "primary" : "outline",
@@ -2765,19 +2797,19 @@ function Board({
         }
       )
     ] }, candidate.label)) }),
-    /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("div", { ref: result, tabIndex: -1, className: "dshx-stack dshx-chat-outcome", children: [
-      adoption && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("div", { ref: result, tabIndex: -1, className: "dshx-stack dshx-chat-outcome", children: [
+      adoption && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(
         Notice,
         {
           tone: "success",
-          action: /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Button, { disabled: busy, onClick: () => decide({ kind: "undo" }), children: t("undo") }),
+          action: /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Button, { disabled: busy, onClick: () => decide({ kind: "undo" }), children: t("undo") }),
           children: [
             t("adoptedAs", { label: adoption.label.toUpperCase(), commit: adoption.commit.slice(0, 7) }),
             ...adoption.notes
           ].join("\n")
         }
       ),
-      error && actedIn === round.state && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Notice, { tone: "error", children: error })
+      error && actedIn === round.state && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Notice, { tone: "error", children: error })
     ] })
   ] });
 }
@@ -2799,7 +2831,8 @@ var style_default3 = `.dshx-chat-switch {
   gap: 12px;
   padding: 4px 4px 4px 14px;
   border-radius: 18px;
-  background: var(--dshx-fill);
+  /* The fill is translucent, and cards scroll behind it. */
+  background: linear-gradient(var(--dshx-fill) 0 0), var(--dshx-surface);
   color: var(--dshx-muted);
 }
 .dshx-chat-dock-check {
@@ -3037,6 +3070,16 @@ var style_default3 = `.dshx-chat-switch {
 .dshx-chat-diff [data-kind="note"] {
   background: var(--dshx-fill);
   color: var(--dshx-muted);
+}
+/* A long path loses its start, not its file's name. */
+.dshx-chat-path {
+  direction: rtl;
+  text-align: left;
+}
+.dshx-chat-diff > caption {
+  padding-bottom: 6px;
+  text-align: left;
+  overflow-wrap: anywhere;
 }
 `;
 
@@ -3287,7 +3330,7 @@ function useWords() {
 }
 
 // src/client/features/consult/card.tsx
-var import_jsx_runtime21 = require("react/jsx-runtime");
+var import_jsx_runtime22 = require("react/jsx-runtime");
 var VERDICTS = { pass: "success", revise: "warn", uncertain: "neutral" };
 var SEVERITIES2 = { blocker: "error", high: "error", medium: "warn", low: "neutral" };
 var MAIN = ["recommendation", "recommendations", "proposed_shape"];
@@ -3295,88 +3338,88 @@ var APART = ["kind", "verdict", "summary", "findings"];
 function Card2({ sessionId, node }) {
   const { t } = useWords();
   const { question, answers, agreement } = node.data;
-  return /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("section", { className: "dshx dshx-consult-card", "aria-label": t("title"), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("header", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("strong", { children: t("title") }),
-      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("span", { className: "dshx-grow dshx-clip", title: question, children: question })
+  return /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("section", { className: "dshx dshx-consult-card", "aria-label": t("title"), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("header", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("strong", { children: t("title") }),
+      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("span", { className: "dshx-grow dshx-clip", title: question, children: question })
     ] }),
-    answers.map((answer) => /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Answer, { answer, session: sessionId }, answer.meta.id ?? answer.role)),
-    agreement && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Common, { agreement }),
-    answers.some((answer) => answer.ok) && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("footer", { children: t("advice") })
+    answers.map((answer) => /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Answer, { answer, session: sessionId }, answer.meta.id ?? answer.role)),
+    agreement && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Common, { agreement }),
+    answers.some((answer) => answer.ok) && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("footer", { children: t("advice") })
   ] });
 }
 function Answer({ answer, session }) {
   const { t, label } = useWords();
   const { envelope, meta } = answer;
   const child = /^[^:]+\//.test(meta.agent ?? "") ? meta.sessionId : null;
-  return /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("article", { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("strong", { children: label(answer.role) }),
-      envelope && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Badge, { tone: VERDICTS[envelope.verdict], children: t(`verdict.${envelope.verdict}`) }),
-      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("span", { className: "dshx-grow" }),
-      child && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Button, { variant: "ghost", onClick: () => openChild(session, child), children: t("openChild") })
+  return /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("article", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("strong", { children: label(answer.role) }),
+      envelope && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Badge, { tone: VERDICTS[envelope.verdict], children: t(`verdict.${envelope.verdict}`) }),
+      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("span", { className: "dshx-grow" }),
+      child && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Button, { variant: "ghost", onClick: () => openChild(session, child), children: t("openChild") })
     ] }),
-    envelope ? /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Content, { envelope }) : /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Failure, { answer }),
-    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Figures2, { answer })
+    envelope ? /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Content, { envelope }) : /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Failure, { answer }),
+    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Figures2, { answer })
   ] });
 }
 function Content({ envelope }) {
   const { t } = useWords();
   const fields = fieldsOf(envelope).filter(([name, value]) => !APART.includes(name) && String(value));
   const rest = fields.filter(([name]) => !MAIN.includes(name));
-  return /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)(import_jsx_runtime21.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("p", { children: envelope.summary }),
-    envelope.kind === "reviewer" && envelope.findings.map((finding) => /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Defect, { finding }, finding.location + finding.evidence)),
-    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Fields, { fields: fields.filter(([name]) => MAIN.includes(name)) }),
-    rest.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("details", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("summary", { children: t("details") }),
-      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Fields, { fields: rest })
+  return /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)(import_jsx_runtime22.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("p", { children: envelope.summary }),
+    envelope.kind === "reviewer" && envelope.findings.map((finding) => /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Defect, { finding }, finding.location + finding.evidence)),
+    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Fields, { fields: fields.filter(([name]) => MAIN.includes(name)) }),
+    rest.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("details", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("summary", { children: t("details") }),
+      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Fields, { fields: rest })
     ] })
   ] });
 }
 function Defect({ finding: { severity, location, located, ...fields } }) {
   const { t } = useWords();
-  return /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("div", { className: "dshx-consult-finding", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Badge, { tone: SEVERITIES2[severity], children: t(`severity.${severity}`) }),
-      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("code", { className: "dshx-code", children: location }),
-      located && located !== "found" && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Badge, { tone: located === "deleted" ? "neutral" : "warn", children: t(`located.${located}`) })
+  return /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("div", { className: "dshx-consult-finding", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Badge, { tone: SEVERITIES2[severity], children: t(`severity.${severity}`) }),
+      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("code", { className: "dshx-code", children: location }),
+      located && located !== "found" && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Badge, { tone: located === "deleted" ? "neutral" : "warn", children: t(`located.${located}`) })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Fields, { fields: fieldsOf(fields) })
+    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Fields, { fields: fieldsOf(fields) })
   ] });
 }
 function Fields({ fields }) {
   const { t } = useWords();
   if (!fields.length) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("dl", { children: fields.map(([name, value]) => /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("div", { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("dt", { children: t(name) }),
-    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("dd", { children: /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Value, { value }) })
+  return /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("dl", { children: fields.map(([name, value]) => /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("div", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("dt", { children: t(name) }),
+    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("dd", { children: /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Value, { value }) })
   ] }, name)) });
 }
 function Value({ value }) {
-  if (typeof value !== "object" || value === null) return /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(import_jsx_runtime21.Fragment, { children: String(value) });
-  if (!Array.isArray(value)) return /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Fields, { fields: fieldsOf(value) });
-  return /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("ul", { children: value.map((item) => /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("li", { children: /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Value, { value: item }) }, JSON.stringify(item))) });
+  if (typeof value !== "object" || value === null) return /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(import_jsx_runtime22.Fragment, { children: String(value) });
+  if (!Array.isArray(value)) return /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Fields, { fields: fieldsOf(value) });
+  return /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("ul", { children: value.map((item) => /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("li", { children: /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Value, { value: item }) }, JSON.stringify(item))) });
 }
 function Failure({ answer }) {
   const { t, failure } = useWords();
-  return /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)(import_jsx_runtime21.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)(Notice, { tone: answer.failure === "aborted" ? "neutral" : "error", children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)(import_jsx_runtime22.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)(Notice, { tone: answer.failure === "aborted" ? "neutral" : "error", children: [
       failure(answer),
-      answer.failure !== "aborted" && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(English, { title: t("original"), lines: [answer.error ?? ""] })
+      answer.failure !== "aborted" && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(English, { title: t("original"), lines: [answer.error ?? ""] })
     ] }),
-    answer.raw && /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("details", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("summary", { children: t("raw") }),
-      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("pre", { className: "dshx-pre", children: answer.raw })
+    answer.raw && /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("details", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("summary", { children: t("raw") }),
+      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("pre", { className: "dshx-pre", children: answer.raw })
     ] })
   ] });
 }
 function English({ title, lines }) {
   const isOwn = useLanguage() === "en";
-  const content = lines.map((line) => /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("div", { className: "dshx-muted", lang: "en", children: line }, line));
-  if (isOwn || !lines.length) return /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(import_jsx_runtime21.Fragment, { children: content });
-  return /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("details", { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("summary", { children: title }),
+  const content = lines.map((line) => /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("div", { className: "dshx-muted", lang: "en", children: line }, line));
+  if (isOwn || !lines.length) return /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(import_jsx_runtime22.Fragment, { children: content });
+  return /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("details", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("summary", { children: title }),
     content
   ] });
 }
@@ -3399,9 +3442,9 @@ function Figures2({ answer: { meta } }) {
     ...meta.costUncapped ? [t("uncapped")] : [],
     ...meta.containment?.readsWorkspaceOnly === false ? [t(meta.containment.writesNothing ? "readsMore" : "unconfined")] : []
   ];
-  return /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("div", { className: "dshx-consult-figures", children: [
-    [figures.filter(Boolean).join(" · "), ...notes].map((line) => /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("div", { children: line }, line)),
-    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(English, { title: t("warnings", { count: meta.warnings.length }), lines: meta.warnings })
+  return /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("div", { className: "dshx-consult-figures", children: [
+    [figures.filter(Boolean).join(" · "), ...notes].map((line) => /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("div", { children: line }, line)),
+    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(English, { title: t("warnings", { count: meta.warnings.length }), lines: meta.warnings })
   ] });
 }
 function Common({ agreement: { verdicts, places } }) {
@@ -3411,16 +3454,16 @@ function Common({ agreement: { verdicts, places } }) {
     return members ? [{ verdict, members }] : [];
   });
   if (groups.flatMap((group) => group.members).length < 2) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("article", { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("strong", { children: t(groups.length === 1 ? "agree" : "differ") }),
-    groups.map(({ verdict, members }) => /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Badge, { tone: VERDICTS[verdict], children: t(`verdict.${verdict}`) }),
+  return /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("article", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("strong", { children: t(groups.length === 1 ? "agree" : "differ") }),
+    groups.map(({ verdict, members }) => /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Badge, { tone: VERDICTS[verdict], children: t(`verdict.${verdict}`) }),
       members.map(label).join(", ")
     ] }, verdict)),
     places.map(({ location, by }) => {
       const members = Object.keys(by).map(label);
-      return /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("div", { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("code", { className: "dshx-code", children: location }),
+      return /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("div", { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("code", { className: "dshx-code", children: location }),
         " ",
         t(members.length > 1 ? "raisedBy" : "raisedOnlyBy", { members: members.join(", ") })
       ] }, location);
@@ -3429,10 +3472,10 @@ function Common({ agreement: { verdicts, places } }) {
 }
 
 // src/client/features/consult/settings/tab.tsx
-var import_react26 = require("react");
+var import_react27 = require("react");
 
 // src/client/features/consult/settings/backends.tsx
-var import_react24 = require("react");
+var import_react25 = require("react");
 
 // src/client/features/consult/settings/text.ts
 var text7 = dictionary(
@@ -3581,7 +3624,7 @@ var text7 = dictionary(
 );
 
 // src/client/features/consult/settings/backends.tsx
-var import_jsx_runtime22 = require("react/jsx-runtime");
+var import_jsx_runtime23 = require("react/jsx-runtime");
 var PROGRAMS = { claude: "Claude Code", codex: "Codex" };
 var BACKENDS = ["claude", "codex", "dsh"];
 function backendOf(agent) {
@@ -3590,9 +3633,9 @@ function backendOf(agent) {
 function Backends() {
   const t = useText(text7);
   const agent = useSetting("consult.agent").value;
-  return /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)(import_jsx_runtime22.Fragment, { children: [
-    !backendOf(agent) && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Notice, { children: t("otherDefault", { agent }) }),
-    BACKENDS.map((backend) => /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Section, { backend }, backend))
+  return /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)(import_jsx_runtime23.Fragment, { children: [
+    !backendOf(agent) && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Notice, { children: t("otherDefault", { agent }) }),
+    BACKENDS.map((backend) => /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Section, { backend }, backend))
   ] });
 }
 function Section({ backend }) {
@@ -3602,12 +3645,12 @@ function Section({ backend }) {
   const fallback = useSetting("consult.fallback");
   const effort = useSetting("consult.effort");
   const first = useRoutes()?.routes[0];
-  const [route, setRoute] = (0, import_react24.useState)();
+  const [route, setRoute] = (0, import_react25.useState)();
   const isDefault = backendOf(agent.value) === backend;
   const idle = backend === "dsh" ? route ?? (first ? `${first.provider}/${first.model}` : "") : backend;
   const spec = isDefault ? agent.value : idle;
   const action = useAction();
-  const [result, setResult] = (0, import_react24.useState)();
+  const [result, setResult] = (0, import_react25.useState)();
   const test = async () => {
     setResult(void 0);
     const own = (value) => isDefault && value || null;
@@ -3624,19 +3667,19 @@ function Section({ backend }) {
     model.set(null);
     if (!isDefault) fallback.set(null);
   };
-  return /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)(SettingGroup, { title: backend === "dsh" ? t("dsh") : PROGRAMS[backend], children: [
-    /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("div", { className: "dshx-row dshx-consult-backend", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("span", { className: "dshx-grow", children: t(`about.${backend}`) }),
-      isDefault ? /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Badge, { tone: "info", children: t("isDefault") }) : /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Button, { disabled: !spec, onClick: () => choose(spec), children: t("makeDefault") }),
-      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Button, { disabled: !spec || action.busy, onClick: test, children: t(action.busy ? "testing" : "test") })
+  return /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)(SettingGroup, { title: backend === "dsh" ? t("dsh") : PROGRAMS[backend], children: [
+    /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("div", { className: "dshx-row dshx-consult-backend", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("span", { className: "dshx-grow", children: t(`about.${backend}`) }),
+      isDefault ? /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Badge, { tone: "info", children: t("isDefault") }) : /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Button, { disabled: !spec, onClick: () => choose(spec), children: t("makeDefault") }),
+      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Button, { disabled: !spec || action.busy, onClick: test, children: t(action.busy ? "testing" : "test") })
     ] }),
-    action.error && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Notice, { tone: "error", children: action.error }),
-    result && /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("div", { className: "dshx-consult-test", children: [
-      result.ok ? /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Notice, { tone: "success", children: t("connected") }) : /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Failure, { answer: result }),
-      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Figures2, { answer: result })
+    action.error && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Notice, { tone: "error", children: action.error }),
+    result && /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("div", { className: "dshx-consult-test", children: [
+      result.ok ? /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Notice, { tone: "success", children: t("connected") }) : /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Failure, { answer: result }),
+      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Figures2, { answer: result })
     ] }),
-    backend === "dsh" && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(SettingRow, { wide: true, label: t("route"), children: () => /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(RouteSelect, { label: t("route"), value: spec, onChange: isDefault ? choose : setRoute }) }),
-    isDefault && backend !== "dsh" && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(
+    backend === "dsh" && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(SettingRow, { wide: true, label: t("route"), children: () => /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(RouteSelect, { label: t("route"), value: spec, onChange: isDefault ? choose : setRoute }) }),
+    isDefault && backend !== "dsh" && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(
       SettingText,
       {
         name: "consult.model",
@@ -3644,7 +3687,7 @@ function Section({ backend }) {
         placeholder: /:([^@]+)/.exec(spec)?.[1] ?? t("modelDefault")
       }
     ),
-    isDefault && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(
+    isDefault && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(
       SettingText,
       {
         name: "consult.fallback",
@@ -3657,8 +3700,8 @@ function Section({ backend }) {
 }
 
 // src/client/features/consult/settings/roles.tsx
-var import_react25 = require("react");
-var import_jsx_runtime23 = require("react/jsx-runtime");
+var import_react26 = require("react");
+var import_jsx_runtime24 = require("react/jsx-runtime");
 var KINDS = ["general", "advisor", "reviewer", "designer"];
 var EFFORTS = ["low", "medium", "high", "xhigh", "max"];
 var UNSET = {
@@ -3682,20 +3725,20 @@ function useEfforts() {
 function Roles() {
   const t = useText(text7);
   const { roles, label, about } = useWords();
-  const [editing, setEditing] = (0, import_react25.useState)();
-  return /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)(SettingGroup, { title: t("roles"), children: [
-    roles.map((role) => /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("div", { className: "dshx-row dshx-consult-backend", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("div", { className: "dshx-grow", children: [
+  const [editing, setEditing] = (0, import_react26.useState)();
+  return /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)(SettingGroup, { title: t("roles"), children: [
+    roles.map((role) => /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("div", { className: "dshx-row dshx-consult-backend", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("div", { className: "dshx-grow", children: [
         label(role.name),
         " ",
-        /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("code", { className: "dshx-code dshx-muted", children: role.settings.agent }),
-        /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("small", { children: about(role) })
+        /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("code", { className: "dshx-code dshx-muted", children: role.settings.agent }),
+        /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("small", { children: about(role) })
       ] }),
-      !role.enabled && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Badge, { children: t("disabled") }),
-      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Button, { "aria-label": t("editRole", { name: label(role.name) }), onClick: () => setEditing({ role }), children: t("edit") })
+      !role.enabled && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Badge, { children: t("disabled") }),
+      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Button, { "aria-label": t("editRole", { name: label(role.name) }), onClick: () => setEditing({ role }), children: t("edit") })
     ] }, role.name)),
-    /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Button, { onClick: () => setEditing({}), children: t("addRole") }),
-    editing && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Editor, { role: editing.role, onClose: () => setEditing(void 0) })
+    /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Button, { onClick: () => setEditing({}), children: t("addRole") }),
+    editing && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Editor, { role: editing.role, onClose: () => setEditing(void 0) })
   ] });
 }
 function Editor({ role, onClose }) {
@@ -3703,9 +3746,9 @@ function Editor({ role, onClose }) {
   const words = useWords();
   const efforts = useEfforts();
   const routes = (useRoutes()?.routes ?? []).map(({ provider, model }) => `${provider}/${model}`);
-  const [name, setName] = (0, import_react25.useState)(role?.name ?? "");
-  const [draft2, setDraft] = (0, import_react25.useState)(role?.settings ?? UNSET);
-  const [problem, setProblem] = (0, import_react25.useState)();
+  const [name, setName] = (0, import_react26.useState)(role?.name ?? "");
+  const [draft2, setDraft] = (0, import_react26.useState)(role?.settings ?? UNSET);
+  const [problem, setProblem] = (0, import_react26.useState)();
   const action = useAction();
   const change = (fields, next = name) => {
     setDraft({ ...draft2, ...fields });
@@ -3724,11 +3767,11 @@ function Editor({ role, onClose }) {
   const output = draft2.output ?? (role?.built_in ? role.output : "general");
   const names = { "": t("inherit"), ...PROGRAMS };
   const agents = [.../* @__PURE__ */ new Set([...Object.keys(names), ...routes, draft2.agent ?? ""])];
-  return /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Dialog, { title: role ? t("editRole", { name: words.label(role.name) }) : t("addRole"), onClose, children: /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("div", { className: "dshx-stack", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("div", { className: "dshx-consult-pairs", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Field, { label: t("name"), hint: t("nameHint"), children: /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(TextInput, { value: name, disabled: role?.built_in, onChange: (next) => change({}, next) }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Field, { label: t("label"), children: /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(TextInput, { ...bound("label") }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Field, { label: t("output"), children: /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Dialog, { title: role ? t("editRole", { name: words.label(role.name) }) : t("addRole"), onClose, children: /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("div", { className: "dshx-stack", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("div", { className: "dshx-consult-pairs", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Field, { label: t("name"), hint: t("nameHint"), children: /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(TextInput, { value: name, disabled: role?.built_in, onChange: (next) => change({}, next) }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Field, { label: t("label"), children: /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(TextInput, { ...bound("label") }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Field, { label: t("output"), children: /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(
         Select,
         {
           value: output,
@@ -3736,16 +3779,16 @@ function Editor({ role, onClose }) {
           onChange: (output2) => change({ output: output2 })
         }
       ) }),
-      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Field, { label: t("agent"), children: /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Field, { label: t("agent"), children: /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(
         Select,
         {
           ...bound("agent"),
           options: agents.map((value) => ({ value, label: names[value] ?? value }))
         }
       ) }),
-      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Field, { label: t("model"), children: /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(TextInput, { ...bound("model"), placeholder: t("inherit") }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Field, { label: t("fallback"), children: /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(TextInput, { ...bound("fallback"), placeholder: t("inherit") }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Field, { label: t("effort"), children: /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Field, { label: t("model"), children: /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(TextInput, { ...bound("model"), placeholder: t("inherit") }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Field, { label: t("fallback"), children: /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(TextInput, { ...bound("fallback"), placeholder: t("inherit") }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Field, { label: t("effort"), children: /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(
         Select,
         {
           value: draft2.effort ?? "",
@@ -3754,8 +3797,8 @@ function Editor({ role, onClose }) {
         }
       ) })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Field, { label: t("description"), children: /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(TextInput, { ...bound("description"), placeholder: words.t(`about.${output}`) }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Field, { label: t("prompt"), children: /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Field, { label: t("description"), children: /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(TextInput, { ...bound("description"), placeholder: words.t(`about.${output}`) }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Field, { label: t("prompt"), children: /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(
       TextInput,
       {
         ...bound("prompt"),
@@ -3763,10 +3806,10 @@ function Editor({ role, onClose }) {
         placeholder: role?.output === output ? role.prompt : t("inherit")
       }
     ) }),
-    problem && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Notice, { tone: "error", children: t(`problem.${problem.problem}`, problem) }),
-    action.error && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Notice, { tone: "error", children: action.error }),
-    /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(
+    problem && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Notice, { tone: "error", children: t(`problem.${problem.problem}`, problem) }),
+    action.error && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Notice, { tone: "error", children: action.error }),
+    /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(
         Switch,
         {
           label: t("enabled"),
@@ -3774,15 +3817,15 @@ function Editor({ role, onClose }) {
           onChange: (enabled) => change({ enabled })
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("span", { className: "dshx-grow" }),
-      role && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Button, { variant: "danger", disabled: action.busy, onClick: () => save(null), children: t(role.built_in ? "restore" : "remove") }),
-      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Button, { variant: "primary", disabled: action.busy, onClick: () => save(draft2), children: t("saveRole") })
+      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("span", { className: "dshx-grow" }),
+      role && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Button, { variant: "danger", disabled: action.busy, onClick: () => save(null), children: t(role.built_in ? "restore" : "remove") }),
+      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Button, { variant: "primary", disabled: action.busy, onClick: () => save(draft2), children: t("saveRole") })
     ] })
   ] }) });
 }
 
 // src/client/features/consult/settings/tab.tsx
-var import_jsx_runtime24 = require("react/jsx-runtime");
+var import_jsx_runtime25 = require("react/jsx-runtime");
 var MODES2 = ["off", "remind", "hard-remind"];
 function ConsultTab() {
   const t = useText(text7);
@@ -3790,8 +3833,8 @@ function ConsultTab() {
   const efforts = useEfforts();
   const spending = useQuery("consult.spending", null, "consult.changed").data;
   const mode = useSetting("consult.auto.mode").value;
-  return /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("div", { className: "dshx-consult-settings", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)(Notice, { tone: "info", children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("div", { className: "dshx-consult-settings", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)(Notice, { tone: "info", children: [
       words.t("quota"),
       " ",
       t("applies"),
@@ -3800,10 +3843,10 @@ function ConsultTab() {
       " ",
       !!spending?.unpriced && t("unpriced", { count: spending.unpriced })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Backends, {}),
-    /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Roles, {}),
-    /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)(SettingGroup, { title: t("auto"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Backends, {}),
+    /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Roles, {}),
+    /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)(SettingGroup, { title: t("auto"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(
         SettingSelect,
         {
           name: "consult.auto.mode",
@@ -3812,22 +3855,22 @@ function ConsultTab() {
           options: MODES2.map((value) => ({ value, label: t(`mode.${value}`) }))
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Ticks, {}),
-      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Limit, { name: "auto.cap_per_role", label: t("cap"), refusal: t("badCount", { max: 50 }) })
+      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Ticks, {}),
+      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Limit, { name: "auto.cap_per_role", label: t("cap"), refusal: t("badCount", { max: 50 }) })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)(SettingGroup, { title: t("limits"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(SettingSelect, { name: "consult.effort", label: t("effort"), options: efforts }),
-      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Limit, { name: "timeout", label: t("timeout"), refusal: t("badTime") }),
-      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Limit, { name: "max_turns", label: t("maxTurns"), refusal: t("badCount", { max: 1e3 }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Limit, { name: "max_cost_usd", label: t("maxCost"), hint: t("maxCostHint"), refusal: t("badAmount") }),
-      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Limit, { name: "max_panel_roles", label: t("maxPanel"), refusal: t("badCount", { max: 32 }) })
+    /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)(SettingGroup, { title: t("limits"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(SettingSelect, { name: "consult.effort", label: t("effort"), options: efforts }),
+      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Limit, { name: "timeout", label: t("timeout"), refusal: t("badTime") }),
+      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Limit, { name: "max_turns", label: t("maxTurns"), refusal: t("badCount", { max: 1e3 }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Limit, { name: "max_cost_usd", label: t("maxCost"), hint: t("maxCostHint"), refusal: t("badAmount") }),
+      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Limit, { name: "max_panel_roles", label: t("maxPanel"), refusal: t("badCount", { max: 32 }) })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Reset, {})
+    /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Reset, {})
   ] });
 }
 function Limit({ name, refusal, ...row }) {
   const setting = useSetting(`consult.${name}`);
-  return /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(SettingRow, { ...row, error: setting.error && refusal, children: (described) => /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(SettingRow, { ...row, error: setting.error && refusal, children: (described) => /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(
     TextInput,
     {
       ...described,
@@ -3842,7 +3885,7 @@ function Ticks() {
   const { roles, label } = useWords();
   const ticks = useSetting("consult.auto.roles");
   const tick = (name, on) => ticks.set([...ticks.value.filter((other) => other !== name), ...on ? [name] : []]);
-  return /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(SettingRow, { wide: true, label: t("ticked"), children: () => /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("div", { className: "dshx-row dshx-grow dshx-consult-ticks", children: roles.filter((role) => role.enabled).map(({ name }) => /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(SettingRow, { wide: true, label: t("ticked"), children: () => /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("div", { className: "dshx-row dshx-grow dshx-consult-ticks", children: roles.filter((role) => role.enabled).map(({ name }) => /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(
     Checkbox,
     {
       label: label(name),
@@ -3854,24 +3897,24 @@ function Ticks() {
 }
 function Reset() {
   const t = useText(text7);
-  const [asking, setAsking] = (0, import_react26.useState)(false);
+  const [asking, setAsking] = (0, import_react27.useState)(false);
   const action = useAction();
   const reset = () => action.run(async () => {
     await call("settings.save", { edits: { consult: { json: null } } });
     setAsking(false);
   });
-  return /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("div", { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Button, { variant: "danger", onClick: () => setAsking(true), children: t("reset") }),
-    asking && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Dialog, { title: t("reset"), onClose: () => setAsking(false), children: /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("span", { className: "dshx-grow", children: action.error ?? t("resetWarning") }),
-      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Button, { variant: "danger", disabled: action.busy, onClick: reset, children: t("confirmReset") })
+  return /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("div", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Button, { variant: "danger", onClick: () => setAsking(true), children: t("reset") }),
+    asking && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Dialog, { title: t("reset"), onClose: () => setAsking(false), children: /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("span", { className: "dshx-grow", children: action.error ?? t("resetWarning") }),
+      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Button, { variant: "danger", disabled: action.busy, onClick: reset, children: t("confirmReset") })
     ] }) })
   ] });
 }
 
 // src/client/features/consult/status.tsx
-var import_react27 = require("react");
-var import_jsx_runtime25 = require("react/jsx-runtime");
+var import_react28 = require("react");
+var import_jsx_runtime26 = require("react/jsx-runtime");
 var TONES3 = {
   queued: "neutral",
   running: "info",
@@ -3882,8 +3925,8 @@ var TONES3 = {
 };
 var isLive = (call2) => call2.duration_ms === null;
 function useClock(ticking) {
-  const [now, setNow] = (0, import_react27.useState)(Date.now);
-  (0, import_react27.useEffect)(() => {
+  const [now, setNow] = (0, import_react28.useState)(Date.now);
+  (0, import_react28.useEffect)(() => {
     const timer = ticking ? setInterval(() => setNow(Date.now()), 1e3) : void 0;
     return () => clearInterval(timer);
   }, [ticking]);
@@ -3894,32 +3937,32 @@ function StatusBar({ sessionId: session }) {
   const calls = useQuery("consult.calls", { session }, "consult.changed", (of) => of.session === session).data ?? [];
   const live = calls.filter(isLive);
   const now = useClock(live.length > 0);
-  const [open, setOpen] = (0, import_react27.useState)(false);
-  const [hiddenAt, setHiddenAt] = (0, import_react27.useState)();
+  const [open, setOpen] = (0, import_react28.useState)(false);
+  const [hiddenAt, setHiddenAt] = (0, import_react28.useState)();
   const newest = calls[0];
   if (!newest || hiddenAt === newest.id && !live.length) return null;
   const shown = open ? calls : live.length ? live : [newest];
-  return /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("section", { className: "dshx dshx-dock dshx-consult-bar", "aria-label": t("calls"), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("ul", { "aria-live": "polite", children: shown.map((call2) => /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("li", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("div", { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Badge, { tone: TONES3[call2.stage], children: t(`stage.${call2.stage}`) }),
-        /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("strong", { children: label(call2.role) }),
-        /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("span", { className: "dshx-grow dshx-clip", title: call2.question, children: open ? call2.question : call2.answer ?? call2.question }),
-        /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("small", { className: "dshx-clip", "aria-live": "off", children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("section", { className: "dshx dshx-dock dshx-consult-bar", "aria-label": t("calls"), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("ul", { "aria-live": "polite", children: shown.map((call2) => /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("li", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("div", { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Badge, { tone: TONES3[call2.stage], children: t(`stage.${call2.stage}`) }),
+        /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("strong", { children: label(call2.role) }),
+        /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("span", { className: "dshx-grow dshx-clip", title: call2.question, children: open ? call2.question : call2.answer ?? call2.question }),
+        /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("small", { className: "dshx-clip", "aria-live": "off", children: [
           call2.agent,
           " · ",
           format_exports.duration(call2.duration_ms ?? Math.max(0, now - call2.started_ms)),
           call2.cost_usd !== null && ` · ${format_exports.money(call2.cost_usd)}`
         ] })
       ] }),
-      open && call2.answer && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("p", { children: call2.answer })
+      open && call2.answer && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("p", { children: call2.answer })
     ] }, call2.id)) }),
-    /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)(Button, { variant: "ghost", "aria-expanded": open, "aria-label": t("calls"), onClick: () => setOpen(!open), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)(Button, { variant: "ghost", "aria-expanded": open, "aria-label": t("calls"), onClick: () => setOpen(!open), children: [
       calls.length,
       " ",
       open ? "▾" : "▴"
     ] }),
-    !live.length && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Button, { variant: "ghost", "aria-label": t("dismiss"), onClick: () => setHiddenAt(newest.id), children: "✕" })
+    !live.length && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Button, { variant: "ghost", "aria-label": t("dismiss"), onClick: () => setHiddenAt(newest.id), children: "✕" })
   ] });
 }
 
@@ -3927,7 +3970,7 @@ function StatusBar({ sessionId: session }) {
 var style_default4 = ".dshx-consult-tick {\n  display: grid;\n  grid-template-columns: 1fr auto;\n  align-items: start;\n  gap: 0 8px;\n  font-weight: 500;\n}\n.dshx-consult-tick > .dshx-badge {\n  font-weight: 400;\n}\n.dshx-consult-tick > small {\n  grid-column: 1 / -1;\n  padding-left: 21px;\n  color: var(--dshx-muted);\n  font-size: 12px;\n  font-weight: 400;\n}\n\n.dshx-consult-bar {\n  display: flex;\n  align-items: flex-start;\n  padding: 2px 4px 2px 10px;\n  border: 1px solid var(--dshx-border);\n  border-radius: 12px;\n  background: var(--dshx-surface);\n}\n.dshx-consult-bar > ul {\n  flex: 1;\n  min-width: 0;\n  max-height: 240px;\n  margin: 0;\n  padding: 0;\n  overflow: auto;\n  list-style: none;\n}\n.dshx-consult-bar li > div {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  min-height: 28px;\n  white-space: nowrap;\n}\n.dshx-consult-bar small {\n  max-width: 45%;\n  color: var(--dshx-muted);\n  font-size: 12px;\n}\n.dshx-consult-bar p {\n  margin: 0 0 6px;\n  color: var(--dshx-muted);\n  overflow-wrap: anywhere;\n}\n\n.dshx-consult-card {\n  border: 1px solid var(--dshx-border);\n  border-radius: 12px;\n  background: var(--dshx-surface);\n  overflow-wrap: anywhere;\n}\n.dshx-consult-card > header {\n  display: flex;\n  gap: 8px;\n  padding: 8px 14px;\n  color: var(--dshx-muted);\n}\n.dshx-consult-card > article {\n  display: flex;\n  flex-direction: column;\n  gap: 8px;\n  padding: 10px 14px;\n  border-top: 1px solid var(--dshx-border);\n}\n.dshx-consult-card > footer {\n  padding: 6px 14px;\n  border-top: 1px solid var(--dshx-border);\n  color: var(--dshx-muted);\n  font-size: 12px;\n}\n.dshx-consult-card :is(p, dl, dd, ul) {\n  margin: 0;\n  white-space: pre-wrap;\n}\n.dshx-consult-card ul {\n  padding-left: 16px;\n}\n.dshx-consult-card li:has(dl) {\n  margin-bottom: 6px;\n}\n.dshx-consult-card dl {\n  display: grid;\n  grid-template-columns: fit-content(30%) 1fr;\n  gap: 2px 12px;\n}\n.dshx-consult-card dl > div {\n  display: contents;\n}\n.dshx-consult-card :is(dt, summary) {\n  color: var(--dshx-muted);\n  overflow-wrap: normal;\n}\n.dshx-consult-card summary {\n  cursor: pointer;\n}\n.dshx-consult-finding {\n  display: flex;\n  flex-direction: column;\n  gap: 4px;\n  padding-left: 10px;\n  border-left: 2px solid var(--dshx-border);\n}\n.dshx-consult-figures {\n  color: var(--dshx-muted);\n  font-size: 12px;\n  line-height: 18px;\n  overflow-wrap: anywhere;\n}\n\n.dshx-consult-settings {\n  display: flex;\n  flex-direction: column;\n  gap: 20px;\n}\n.dshx-consult-settings > .dshx-setting-group + .dshx-setting-group {\n  margin-top: 0;\n}\n.dshx-consult-backend {\n  padding: 8px 0;\n}\n.dshx-consult-test {\n  display: flex;\n  flex-direction: column;\n  gap: 4px;\n}\n.dshx-consult-pairs {\n  display: grid;\n  grid-template-columns: repeat(auto-fit, minmax(240px, 1fr));\n  gap: 12px;\n}\n.dshx-consult-ticks {\n  gap: 8px 20px;\n}\n";
 
 // src/client/features/consult/toggle.tsx
-var import_jsx_runtime26 = require("react/jsx-runtime");
+var import_jsx_runtime27 = require("react/jsx-runtime");
 function Toggle({ sessionId: session, useSessions }) {
   const { t, label, about } = useWords();
   const isChild = useSessions((list) => list.byId[session]?.origin === "subagent");
@@ -3939,16 +3982,16 @@ function Toggle({ sessionId: session, useSessions }) {
   if (isChild || !(overview || error)) return null;
   const isOff = overview?.mode === "off";
   const ticked = isOff ? 0 : overview?.roles.filter((usage) => usage.ticked).length ?? 0;
-  return /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(
     Popover,
     {
       label: t("title"),
       trigger: ticked ? `${t("title")} · ${ticked}` : void 0,
       active: ticked > 0,
-      children: /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("div", { className: "dshx-stack", children: [
-        isOff ? /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Notice, { children: t("modeOffHint") }) : /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("span", { className: "dshx-muted", children: t("tickHint") }),
-        overview?.roles.map(({ role, ticked: ticked2, calls, cost_usd }) => /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("div", { className: "dshx-consult-tick", children: [
-          /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(
+      children: /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("div", { className: "dshx-stack", children: [
+        isOff ? /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Notice, { children: t("modeOffHint") }) : /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("span", { className: "dshx-muted", children: t("tickHint") }),
+        overview?.roles.map(({ role, ticked: ticked2, calls, cost_usd }) => /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("div", { className: "dshx-consult-tick", children: [
+          /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(
             Checkbox,
             {
               label: label(role.name),
@@ -3956,15 +3999,15 @@ function Toggle({ sessionId: session, useSessions }) {
               onChange: (ticked3) => action.run(() => call("consult.tick", { session, role: role.name, ticked: ticked3 }))
             }
           ),
-          /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)(Badge, { tone: overview.cap !== null && calls >= overview.cap ? "warn" : "neutral", children: [
+          /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)(Badge, { tone: overview.cap !== null && calls >= overview.cap ? "warn" : "neutral", children: [
             t(overview.cap === null ? "usedFreely" : "used", { calls, cap: overview.cap }),
             cost_usd !== null && ` · ${format_exports.money(cost_usd)}`
           ] }),
-          /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("small", { children: about(role) })
+          /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("small", { children: about(role) })
         ] }, role.name)),
-        !!overview?.missed && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Notice, { tone: "warn", children: t("missed", { count: overview.missed }) }),
-        error && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Notice, { tone: "error", children: error }),
-        /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("small", { className: "dshx-muted", children: t("quota") })
+        !!overview?.missed && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Notice, { tone: "warn", children: t("missed", { count: overview.missed }) }),
+        error && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Notice, { tone: "error", children: error }),
+        /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("small", { className: "dshx-muted", children: t("quota") })
       ] })
     }
   );
@@ -3983,10 +4026,10 @@ var consult_default = defineFeature({
 });
 
 // src/client/features/panel/history.tsx
-var import_react28 = require("react");
+var import_react29 = require("react");
 
 // src/client/features/panel/origin.tsx
-var import_jsx_runtime27 = require("react/jsx-runtime");
+var import_jsx_runtime28 = require("react/jsx-runtime");
 function Origin({ folder, ms }) {
   const date = new Date(ms).toLocaleString(useLanguage(), {
     month: "short",
@@ -3995,7 +4038,7 @@ function Origin({ folder, ms }) {
     minute: "2-digit"
   });
   const name = folder?.split(/[\\/]/).findLast(Boolean);
-  return /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("span", { title: folder ?? void 0, children: name ? `${name} · ${date}` : date });
+  return /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("span", { title: folder ?? void 0, children: name ? `${name} · ${date}` : date });
 }
 
 // src/client/features/panel/state.ts
@@ -4170,7 +4213,7 @@ var text8 = dictionary(
 );
 
 // src/client/features/panel/history.tsx
-var import_jsx_runtime28 = require("react/jsx-runtime");
+var import_jsx_runtime29 = require("react/jsx-runtime");
 var REFRESH_MS = 3e3;
 var TONES4 = {
   running: "info",
@@ -4183,8 +4226,8 @@ var TONES4 = {
 function History2() {
   const t = useText(text8);
   const { data, error, reload } = useQuery("panel.history", null);
-  const [search, setSearch] = (0, import_react28.useState)("");
-  (0, import_react28.useEffect)(() => {
+  const [search, setSearch] = (0, import_react29.useState)("");
+  (0, import_react29.useEffect)(() => {
     const timer = setInterval(() => document.hidden || reload(), REFRESH_MS);
     return () => clearInterval(timer);
   }, [reload]);
@@ -4192,8 +4235,8 @@ function History2() {
   const records = data?.records.filter(
     ({ id, title, repository }) => [id, title, repository].some((part) => part.toLowerCase().includes(wanted))
   );
-  return /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("div", { className: "dshx-stack", children: [
-    data && data.records.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("div", { className: "dshx-stack", children: [
+    data && data.records.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(
       TextInput,
       {
         type: "search",
@@ -4203,46 +4246,46 @@ function History2() {
         onChange: setSearch
       }
     ),
-    error && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Notice, { tone: "error", children: error }),
-    records?.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("p", { className: "dshx-panel-empty", children: t(wanted ? "noMatch" : "noRecords") }),
-    /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("ul", { className: "dshx-panel-list", children: records?.map(({ id, kind, state, title, repository, created_ms }) => /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("li", { children: /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)(
+    error && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Notice, { tone: "error", children: error }),
+    records?.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("p", { className: "dshx-panel-empty", children: t(wanted ? "noMatch" : "noRecords") }),
+    /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("ul", { className: "dshx-panel-list", children: records?.map(({ id, kind, state, title, repository, created_ms }) => /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("li", { children: /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)(
       "button",
       {
         type: "button",
         className: "dshx-panel-item",
         onClick: () => showReport({ kind: "record", id }),
         children: [
-          /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("span", { className: "dshx-grow", children: [
-            /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("b", { className: "dshx-clip", children: title || id }),
-            /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("small", { className: "dshx-clip", children: [
+          /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("span", { className: "dshx-grow", children: [
+            /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("b", { className: "dshx-clip", children: title || id }),
+            /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("small", { className: "dshx-clip", children: [
               t(`kind.${kind}`),
               " ",
               id,
               " · ",
-              /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Origin, { folder: repository, ms: created_ms })
+              /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Origin, { folder: repository, ms: created_ms })
             ] })
           ] }),
-          /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Badge, { tone: TONES4[state], children: t(`state.${state}`) })
+          /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Badge, { tone: TONES4[state], children: t(`state.${state}`) })
         ]
       }
     ) }, id)) }),
-    data && data.unreadable.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Notice, { tone: "warn", children: data.unreadable.join("\n") })
+    data && data.unreadable.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Notice, { tone: "warn", children: data.unreadable.join("\n") })
   ] });
 }
 
 // src/client/features/panel/progress.tsx
-var import_jsx_runtime29 = require("react/jsx-runtime");
+var import_jsx_runtime30 = require("react/jsx-runtime");
 var ARMS = ["baseline", "candidate"];
 function RunCell({ state }) {
   const t = useText(text8);
-  if (!state) return /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("span", { className: "dshx-muted", children: t("earlier") });
-  if (state.kind === "waiting") return /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("span", { className: "dshx-muted", children: "–" });
+  if (!state) return /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("span", { className: "dshx-muted", children: t("earlier") });
+  if (state.kind === "waiting") return /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("span", { className: "dshx-muted", children: "–" });
   if (state.kind === "working") {
-    return /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)(import_jsx_runtime29.Fragment, { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Badge, { tone: "info", children: t(`phase.${state.phase}`) }),
+    return /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)(import_jsx_runtime30.Fragment, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Badge, { tone: "info", children: t(`phase.${state.phase}`) }),
       " ",
-      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("span", { className: "dshx-muted", children: t("toolCalls", { n: state.tool_calls }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("code", { className: "dshx-code dshx-clip", children: state.activity })
+      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("span", { className: "dshx-muted", children: t("toolCalls", { n: state.tool_calls }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("code", { className: "dshx-code dshx-clip", children: state.activity })
     ] });
   }
   const result = state.standing === "completed" ? state.check : state.standing === "unfinished" ? "unfinished" : "lost";
@@ -4254,11 +4297,11 @@ function RunCell({ state }) {
     not_run: "neutral",
     lost: "warn"
   }[result];
-  return /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)(import_jsx_runtime29.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Badge, { tone, children: t(`result.${result}`) }),
+  return /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)(import_jsx_runtime30.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Badge, { tone, children: t(`result.${result}`) }),
     " ",
-    /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("span", { className: "dshx-muted", children: format_exports.duration(state.wall_ms) }),
-    state.failure && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("small", { children: state.failure })
+    /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("span", { className: "dshx-muted", children: format_exports.duration(state.wall_ms) }),
+    state.failure && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("small", { children: state.failure })
   ] });
 }
 function Progress({ trial }) {
@@ -4276,13 +4319,13 @@ function Progress({ trial }) {
     trial.spent_usd !== null && t("spent", { usd: format_exports.money(trial.spent_usd) })
   ];
   const problem = trial.error ?? error;
-  return /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("section", { className: "dshx-stack", "aria-label": t("progress"), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("div", { className: "dshx-grow", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("h2", { className: "dshx-clip", children: trial.title || t("tab.trial") }),
-        /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("div", { className: "dshx-muted", role: "status", children: facts.filter(Boolean).join(" · ") })
+  return /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("section", { className: "dshx-stack", "aria-label": t("progress"), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("div", { className: "dshx-grow", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("h2", { className: "dshx-clip", children: trial.title || t("tab.trial") }),
+        /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("div", { className: "dshx-muted", role: "status", children: facts.filter(Boolean).join(" · ") })
       ] }),
-      id && done > 0 && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(
+      id && done > 0 && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(
         Button,
         {
           variant: hasEnded ? "primary" : "outline",
@@ -4290,7 +4333,7 @@ function Progress({ trial }) {
           children: t(hasEnded ? "openReport" : "reportSoFar")
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(
         Button,
         {
           variant: hasEnded ? "outline" : "danger",
@@ -4300,30 +4343,30 @@ function Progress({ trial }) {
         }
       )
     ] }),
-    (id || !hasEnded) && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("progress", { "aria-label": t("progress"), max: runs.length || 1, value: id ? done : void 0 }),
-    problem && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Notice, { tone: "error", children: problem }),
-    trial.warnings.map((warning) => /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Notice, { tone: "warn", children: warning }, warning)),
-    id && /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("table", { className: "dshx-panel-runs", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("thead", { children: /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("tr", { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("th", { scope: "col", children: t("pair") }),
-        ARMS.map((arm) => /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("th", { scope: "col", children: [
+    (id || !hasEnded) && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("progress", { "aria-label": t("progress"), max: runs.length || 1, value: id ? done : void 0 }),
+    problem && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Notice, { tone: "error", children: problem }),
+    trial.warnings.map((warning) => /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Notice, { tone: "warn", children: warning }, warning)),
+    id && /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("table", { className: "dshx-panel-runs", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("thead", { children: /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("tr", { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("th", { scope: "col", children: t("pair") }),
+        ARMS.map((arm) => /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("th", { scope: "col", children: [
           t(arm),
           " ",
-          /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("code", { className: "dshx-code", children: trial[arm] })
+          /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("code", { className: "dshx-code", children: trial[arm] })
         ] }, arm))
       ] }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("tbody", { children: pairs.map((pair) => /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("tr", { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("th", { scope: "row", children: pair }),
-        ARMS.map((arm) => /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("td", { children: /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(RunCell, { state: states.get(`${pair}:${arm}`) }) }, arm))
+      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("tbody", { children: pairs.map((pair) => /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("tr", { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("th", { scope: "row", children: pair }),
+        ARMS.map((arm) => /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("td", { children: /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(RunCell, { state: states.get(`${pair}:${arm}`) }) }, arm))
       ] }, pair)) })
     ] }),
-    !hasEnded && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("p", { className: "dshx-muted", children: t("goesOn") })
+    !hasEnded && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("p", { className: "dshx-muted", children: t("goesOn") })
   ] });
 }
 
 // src/client/features/panel/report.tsx
-var import_react29 = require("react");
-var import_jsx_runtime30 = require("react/jsx-runtime");
+var import_react30 = require("react");
+var import_jsx_runtime31 = require("react/jsx-runtime");
 var FORMATS = { html: "HTML", md: "Markdown", json: "JSON", csv: "CSV", svg: "SVG", png: "PNG" };
 var DARK = "data-ds-dark-theme";
 function followTheme(changed) {
@@ -4333,25 +4376,25 @@ function followTheme(changed) {
 }
 function Report({ source }) {
   const t = useText(text8);
-  const isDark = (0, import_react29.useSyncExternalStore)(followTheme, () => document.body.hasAttribute(DARK));
+  const isDark = (0, import_react30.useSyncExternalStore)(followTheme, () => document.body.hasAttribute(DARK));
   const { data, error, reload } = useQuery("panel.report", { source, theme: isDark ? "dark" : "light" });
   const resuming = useAction();
   const resume = (id) => resuming.run(() => call("panel.resume", id).then(() => go("trial")));
-  const bar = (0, import_react29.useRef)(null);
-  (0, import_react29.useEffect)(() => bar.current?.focus(), []);
+  const bar = (0, import_react30.useRef)(null);
+  (0, import_react30.useEffect)(() => bar.current?.focus(), []);
   const problem = error ?? resuming.error;
-  return /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("div", { className: "dshx dshx-panel-report", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("header", { ref: bar, tabIndex: -1, className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)(Button, { variant: "ghost", onClick: () => go(place2.value.tab), children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("div", { className: "dshx dshx-panel-report", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("header", { ref: bar, tabIndex: -1, className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)(Button, { variant: "ghost", onClick: () => go(place2.value.tab), children: [
         "← ",
         t("back")
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Button, { variant: "ghost", onClick: reload, children: t("refresh") }),
-      data?.resumable && source.kind === "record" && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Button, { variant: "primary", disabled: resuming.busy, onClick: () => resume(source.id), children: t("resume") }),
-      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("span", { className: "dshx-grow" }),
-      data && /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)(import_jsx_runtime30.Fragment, { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Badge, { tone: data.masked > 0 ? "warn" : "neutral", children: t("masked", { n: data.masked }) }),
-        Object.keys(FORMATS).map((format) => /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)(
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Button, { variant: "ghost", onClick: reload, children: t("refresh") }),
+      data?.resumable && source.kind === "record" && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Button, { variant: "primary", disabled: resuming.busy, onClick: () => resume(source.id), children: t("resume") }),
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("span", { className: "dshx-grow" }),
+      data && /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)(import_jsx_runtime31.Fragment, { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Badge, { tone: data.masked > 0 ? "warn" : "neutral", children: t("masked", { n: data.masked }) }),
+        Object.keys(FORMATS).map((format) => /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)(
           "a",
           {
             download: true,
@@ -4368,15 +4411,15 @@ function Report({ source }) {
         ))
       ] })
     ] }),
-    problem && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Notice, { tone: "error", children: problem }),
-    data && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("iframe", { title: t("report"), sandbox: "allow-scripts", srcDoc: data.html }),
-    !data && !error && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("p", { className: "dshx-panel-empty", children: t("loading") })
+    problem && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Notice, { tone: "error", children: problem }),
+    data && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("iframe", { title: t("report"), sandbox: "allow-scripts", srcDoc: data.html }),
+    !data && !error && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("p", { className: "dshx-panel-empty", children: t("loading") })
   ] });
 }
 
 // src/client/features/panel/sessions.tsx
-var import_react30 = require("react");
-var import_jsx_runtime31 = require("react/jsx-runtime");
+var import_react31 = require("react");
+var import_jsx_runtime32 = require("react/jsx-runtime");
 var SIDES = ["baseline", "candidate"];
 var LETTERS = { baseline: "A", candidate: "B" };
 function pick(side, session) {
@@ -4386,32 +4429,32 @@ function pick(side, session) {
 }
 function Sessions() {
   const t = useText(text8);
-  const [search, setSearch] = (0, import_react30.useState)({ text: "", subagents: false });
+  const [search, setSearch] = (0, import_react31.useState)({ text: "", subagents: false });
   const { data, error } = useQuery("panel.sessions", search);
-  const found = (0, import_react30.useRef)(data);
+  const found = (0, import_react31.useRef)(data);
   found.current = data ?? found.current;
   const chosen = useCell(picked);
   const { baseline, candidate } = chosen;
   const compare = () => baseline && candidate && showReport({ kind: "sessions", baseline: baseline.id, candidate: candidate.id });
-  return /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("div", { className: "dshx-stack", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("div", { className: "dshx-panel-picked dshx-row", children: [
-      SIDES.map((side) => /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("div", { className: "dshx-stack", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("div", { className: "dshx-panel-picked dshx-row", children: [
+      SIDES.map((side) => /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)(
         "div",
         {
           className: "dshx-panel-slot",
           "data-side": side,
           "data-empty": !chosen[side] || void 0,
           children: [
-            /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("span", { className: "dshx-panel-letter", children: LETTERS[side] }),
-            /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("span", { className: "dshx-clip", children: chosen[side]?.title ?? t(`pick.${side}`) })
+            /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("span", { className: "dshx-panel-letter", children: LETTERS[side] }),
+            /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("span", { className: "dshx-clip", children: chosen[side]?.title ?? t(`pick.${side}`) })
           ]
         },
         side
       )),
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Button, { variant: "primary", disabled: !baseline || !candidate, onClick: compare, children: t("compareSessions") })
+      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Button, { variant: "primary", disabled: !baseline || !candidate, onClick: compare, children: t("compareSessions") })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("div", { className: "dshx-grow", children: /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("div", { className: "dshx-grow", children: /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(
         TextInput,
         {
           type: "search",
@@ -4421,7 +4464,7 @@ function Sessions() {
           onChange: (text9) => setSearch({ ...search, text: text9 })
         }
       ) }),
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(
         Checkbox,
         {
           label: t("subagents"),
@@ -4430,17 +4473,17 @@ function Sessions() {
         }
       )
     ] }),
-    error && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Notice, { tone: "error", children: error }),
-    found.current?.sessions.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("p", { className: "dshx-panel-empty", children: t(search.text ? "noMatch" : "noSessions") }),
-    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("ul", { className: "dshx-panel-list", children: found.current?.sessions.map(({ id, title, route, folder, created_ms }) => /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("li", { className: "dshx-panel-item", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("span", { className: "dshx-grow", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("b", { className: "dshx-clip", children: title }),
-        /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("small", { className: "dshx-clip", children: [
+    error && /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Notice, { tone: "error", children: error }),
+    found.current?.sessions.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("p", { className: "dshx-panel-empty", children: t(search.text ? "noMatch" : "noSessions") }),
+    /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("ul", { className: "dshx-panel-list", children: found.current?.sessions.map(({ id, title, route, folder, created_ms }) => /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("li", { className: "dshx-panel-item", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("span", { className: "dshx-grow", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("b", { className: "dshx-clip", children: title }),
+        /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("small", { className: "dshx-clip", children: [
           route && `${route} · `,
-          /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Origin, { folder, ms: created_ms })
+          /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Origin, { folder, ms: created_ms })
         ] })
       ] }),
-      SIDES.map((side) => /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(
+      SIDES.map((side) => /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(
         "button",
         {
           type: "button",
@@ -4454,13 +4497,13 @@ function Sessions() {
         side
       ))
     ] }, id)) }),
-    found.current?.more && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("p", { className: "dshx-muted", children: t("more") })
+    found.current?.more && /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("p", { className: "dshx-muted", children: t("more") })
   ] });
 }
 
 // src/client/features/panel/trial.tsx
-var import_react31 = require("react");
-var import_jsx_runtime32 = require("react/jsx-runtime");
+var import_react32 = require("react");
+var import_jsx_runtime33 = require("react/jsx-runtime");
 var MAX_PAIRS = 100;
 function useFolders({ useSessions, useWorkspaces }) {
   const workspaces = useWorkspaces((list) => list.items);
@@ -4475,8 +4518,8 @@ function ArmField(props) {
     ...presets.map((name) => ({ value: name, label: t("preset", { name }) })),
     { value: "", label: t("plugin") }
   ];
-  return /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("div", { className: "dshx-field", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Field, { label, children: /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)("div", { className: "dshx-field", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Field, { label, children: /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(
       Select,
       {
         value: arm.kind === "preset" ? arm.name : "",
@@ -4484,8 +4527,8 @@ function ArmField(props) {
         onChange: (name) => onChange({ kind: name ? "preset" : "plugin", name })
       }
     ) }),
-    arm.kind === "plugin" && /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)(import_jsx_runtime32.Fragment, { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(
+    arm.kind === "plugin" && /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)(import_jsx_runtime33.Fragment, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(
         TextInput,
         {
           code: true,
@@ -4496,7 +4539,7 @@ function ArmField(props) {
           onChange: (name) => onChange({ ...arm, name })
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("small", { children: t("packageHint") })
+      /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("small", { children: t("packageHint") })
     ] })
   ] });
 }
@@ -4504,13 +4547,13 @@ function TrialForm(page) {
   const t = useText(text8);
   const chat = useText(text5);
   const entered = useCell(draft);
-  const [unconfirmed, setUnconfirmed] = (0, import_react31.useState)();
+  const [unconfirmed, setUnconfirmed] = (0, import_react32.useState)();
   const change = (part) => {
     setUnconfirmed(null);
     draft.set({ ...draft.value, ...part });
   };
   const folders = useFolders(page);
-  const folderList = (0, import_react31.useId)();
+  const folderList = (0, import_react32.useId)();
   const known3 = useRoutes();
   const presets = known3?.presets ?? [];
   const folder = entered.folder ?? folders[0] ?? "";
@@ -4545,9 +4588,9 @@ function TrialForm(page) {
     event.preventDefault();
     start(null);
   };
-  return /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("form", { className: "dshx-stack", onSubmit: submit, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("div", { className: "dshx-panel-fields", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Field, { label: t("folder"), error: project.error, children: /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)("form", { className: "dshx-stack", onSubmit: submit, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)("div", { className: "dshx-panel-fields", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Field, { label: t("folder"), error: project.error, children: /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(
         TextInput,
         {
           code: true,
@@ -4557,9 +4600,9 @@ function TrialForm(page) {
           onChange: (folder2) => change({ folder: folder2 })
         }
       ) }),
-      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("datalist", { id: folderList, children: folders.map((path) => /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("option", { value: path }, path)) }),
-      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Field, { label: t("model"), children: /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(RouteSelect, { label: t("model"), value: model, onChange: (model2) => change({ model: model2 }) }) }),
-      ["baseline", "candidate"].map((side) => /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("datalist", { id: folderList, children: folders.map((path) => /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("option", { value: path }, path)) }),
+      /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Field, { label: t("model"), children: /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(RouteSelect, { label: t("model"), value: model, onChange: (model2) => change({ model: model2 }) }) }),
+      ["baseline", "candidate"].map((side) => /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(
         ArmField,
         {
           label: t(side),
@@ -4570,9 +4613,9 @@ function TrialForm(page) {
         side
       ))
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Field, { label: t("prompt"), children: /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(TextInput, { required: true, rows: 4, value: entered.prompt, onChange: (prompt) => change({ prompt }) }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("div", { className: "dshx-panel-fields", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Field, { label: chat("check"), hint: chat("checkHint"), children: /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Field, { label: t("prompt"), children: /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(TextInput, { required: true, rows: 4, value: entered.prompt, onChange: (prompt) => change({ prompt }) }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)("div", { className: "dshx-panel-fields", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Field, { label: chat("check"), hint: chat("checkHint"), children: /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(
         TextInput,
         {
           code: true,
@@ -4582,7 +4625,7 @@ function TrialForm(page) {
           onChange: (check2) => change({ check: check2 })
         }
       ) }),
-      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Field, { label: chat("protect"), hint: chat("protectHint"), children: /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Field, { label: chat("protect"), hint: chat("protectHint"), children: /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(
         TextInput,
         {
           code: true,
@@ -4592,7 +4635,7 @@ function TrialForm(page) {
           onChange: (protect) => change({ protect })
         }
       ) }),
-      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Field, { label: t("pairs"), hint: t("pairsHint"), children: /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Field, { label: t("pairs"), hint: t("pairsHint"), children: /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(
         TextInput,
         {
           required: true,
@@ -4603,7 +4646,7 @@ function TrialForm(page) {
           onChange: (pairs2) => change({ pairs: pairs2 })
         }
       ) }),
-      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Field, { label: t("maxCost"), hint: t("maxCostHint"), children: /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Field, { label: t("maxCost"), hint: t("maxCostHint"), children: /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(
         TextInput,
         {
           type: "number",
@@ -4615,12 +4658,12 @@ function TrialForm(page) {
         }
       ) })
     ] }),
-    error && /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Notice, { tone: "error", children: error }),
-    /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Button, { type: "submit", variant: unconfirmed ? "outline" : "primary", disabled: busy || !model, children: t("start") }),
-      Number.isInteger(pairs) && pairs > 0 && /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("span", { className: "dshx-muted", children: t("willRun", { n: 2 * pairs }) })
+    error && /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Notice, { tone: "error", children: error }),
+    /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Button, { type: "submit", variant: unconfirmed ? "outline" : "primary", disabled: busy || !model, children: t("start") }),
+      Number.isInteger(pairs) && pairs > 0 && /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("span", { className: "dshx-muted", children: t("willRun", { n: 2 * pairs }) })
     ] }),
-    unconfirmed && /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)(
+    unconfirmed && /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)(
       "section",
       {
         ref: reveal,
@@ -4628,9 +4671,9 @@ function TrialForm(page) {
         "aria-label": chat("question"),
         "aria-live": "polite",
         children: [
-          /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(CommandsToConfirm, { commands: unconfirmed }),
-          /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("div", { className: "dshx-row", children: [
-            /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(
+          /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(CommandsToConfirm, { commands: unconfirmed }),
+          /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)("div", { className: "dshx-row", children: [
+            /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(
               Button,
               {
                 variant: "primary",
@@ -4639,7 +4682,7 @@ function TrialForm(page) {
                 children: chat("allow")
               }
             ),
-            /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Button, { disabled: busy, onClick: () => start({ kind: "skip" }), children: chat("skipCommands") })
+            /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Button, { disabled: busy, onClick: () => start({ kind: "skip" }), children: chat("skipCommands") })
           ] })
         ]
       }
@@ -4651,26 +4694,26 @@ function reveal(element) {
 }
 
 // src/client/features/panel/page.tsx
-var import_jsx_runtime33 = require("react/jsx-runtime");
+var import_jsx_runtime34 = require("react/jsx-runtime");
 function Page(props) {
   const t = useText(text8);
   const why = useText(text4);
   const status2 = useStatus();
   const { tab, report } = useCell(place2);
   const { data: trial } = useQuery("panel.progress", null, "panel.changed");
-  if (report) return /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Report, { source: report });
+  if (report) return /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Report, { source: report });
   const tabs2 = ["history", "sessions", "trial"].map((id) => ({
     id,
     label: id === "trial" && trial && trial.stage !== "ended" ? t("tab.running") : t(`tab.${id}`)
   }));
-  return /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("div", { className: "dshx dshx-panel", children: /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)("div", { className: "dshx-panel-column", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("h1", { children: t("title") }),
-    /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("p", { className: "dshx-muted", children: t("intro") }),
-    status2.kind !== "active" && status2.kind !== "starting" ? /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Notice, { tone: "error", children: why(status2.kind, status2) }) : /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)(Tabs, { label: t("title"), tabs: tabs2, value: tab, onChange: go, children: [
-      tab === "history" && /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(History2, {}),
-      tab === "sessions" && /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Sessions, {}),
-      tab === "trial" && trial && /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Progress, { trial }),
-      tab === "trial" && trial === null && /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(TrialForm, { ...props })
+  return /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("div", { className: "dshx dshx-panel", children: /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)("div", { className: "dshx-panel-column", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("h1", { children: t("title") }),
+    /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("p", { className: "dshx-muted", children: t("intro") }),
+    status2.kind !== "active" && status2.kind !== "starting" ? /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Notice, { tone: "error", children: why(status2.kind, status2) }) : /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)(Tabs, { label: t("title"), tabs: tabs2, value: tab, onChange: go, children: [
+      tab === "history" && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(History2, {}),
+      tab === "sessions" && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Sessions, {}),
+      tab === "trial" && trial && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Progress, { trial }),
+      tab === "trial" && trial === null && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(TrialForm, { ...props })
     ] })
   ] }) });
 }
@@ -4852,13 +4895,13 @@ button.dshx-panel-letter {
 `;
 
 // src/client/features/panel/index.tsx
-var import_jsx_runtime34 = require("react/jsx-runtime");
+var import_jsx_runtime35 = require("react/jsx-runtime");
 var PANEL = "dshx-compare";
 var layout;
 function Icon() {
-  return /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)("svg", { width: "16", height: "16", viewBox: "0 0 16 16", fill: "none", stroke: "currentColor", "aria-hidden": "true", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("rect", { x: "1.75", y: "6.25", width: "4.75", height: "7.5", rx: "1.25", strokeWidth: "1.2" }),
-    /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("rect", { x: "9.5", y: "2.25", width: "4.75", height: "11.5", rx: "1.25", strokeWidth: "1.2" })
+  return /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)("svg", { width: "16", height: "16", viewBox: "0 0 16 16", fill: "none", stroke: "currentColor", "aria-hidden": "true", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("rect", { x: "1.75", y: "6.25", width: "4.75", height: "7.5", rx: "1.25", strokeWidth: "1.2" }),
+    /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("rect", { x: "9.5", y: "2.25", width: "4.75", height: "11.5", rx: "1.25", strokeWidth: "1.2" })
   ] });
 }
 function CompareWith({ sessionId: id, useSessions }) {
@@ -4869,7 +4912,7 @@ function CompareWith({ sessionId: id, useSessions }) {
     go("sessions");
     layout?.selectPanel(PANEL);
   };
-  return /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Button, { variant: "ghost", onClick: open, children: t("compareWith") });
+  return /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Button, { variant: "ghost", onClick: open, children: t("compareWith") });
 }
 var panel_default = defineFeature({
   name: "panel",

@@ -14,6 +14,21 @@ require('node:module').registerHooks?.({
   },
 })
 
+// That build also opens the browser by running itself as if it were Node, which it is not.
+const childProcess = require('node:child_process')
+/** @type {Record<string, string[]>} */
+const OPENERS = { darwin: ['open'], win32: ['rundll32', 'url.dll,FileProtocolHandler'] }
+childProcess.spawn = new Proxy(childProcess.spawn, {
+  apply(spawn, self, call) {
+    const [program, args, options] = call
+    const opensBrowser = program === process.execPath && /import\("file:.*snapshot.*\/open\//.test(args?.[2])
+    if (!opensBrowser) return Reflect.apply(spawn, self, call)
+    const [opener = 'xdg-open', ...flags] = OPENERS[process.platform] ?? []
+    return spawn(opener, [...flags, args.at(-1)], options)
+  },
+})
+require('node:module').syncBuiltinESMExports()
+
 // The commands that agents run would inherit the option.
 const others = process.env.NODE_OPTIONS?.replace(
   /--require[ =]("[^"]*web-fix\.cjs"|\S*web-fix\.cjs)/,

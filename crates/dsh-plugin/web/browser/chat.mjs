@@ -193,7 +193,8 @@ export async function restartIsAnnouncedOnce({ page, shot }) {
 
 export async function discard(ui) {
   await isGated(ui.page)
-  await button(round(ui.page), 'Discard all').click()
+  for (const name of ['Discard all', 'Keep', 'Discard all', 'Discard for good'])
+    await button(round(ui.page), name).click()
   await isOpen(ui)
 }
 

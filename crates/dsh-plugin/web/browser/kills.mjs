@@ -54,7 +54,8 @@ export async function settle(ui) {
 }
 
 export async function discardIfGated(ui) {
-  if (await gate(ui.page).count()) await button(gate(ui.page), 'Discard all').click()
+  if (await gate(ui.page).count())
+    for (const name of ['Discard all', 'Discard for good']) await button(gate(ui.page), name).click()
   await isOpen(ui)
   assert.equal(await ui.page.getByText(/turn failed/i).count(), 0)
 }

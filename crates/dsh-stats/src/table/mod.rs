@@ -20,6 +20,7 @@ use crate::Pair;
 
 /// The largest file that is read, in bytes.
 pub const MAX_BYTES: usize = 32 << 20;
+const MAX_LINES: usize = 2_000_000;
 
 /// Choices that a file alone may leave open.
 #[derive(Debug, Clone)]
@@ -72,8 +73,8 @@ pub enum Pairs {
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum ReadError {
-    /// The file is past [`MAX_BYTES`].
-    #[error("the file is larger than {} MB", MAX_BYTES >> 20)]
+    /// The file is past [`MAX_BYTES`], or has more than two million lines.
+    #[error("the file is larger than the limit of {} MiB or {MAX_LINES} lines", MAX_BYTES >> 20)]
     TooLarge,
     /// No line names the columns.
     #[error("no line among the first {} names the columns {}", rows::HEADER_WITHIN, .columns.join(" and "))]
@@ -113,7 +114,8 @@ impl ReadError {
 /// # Errors
 /// If the columns are missing, or a line is malformed or ambiguous.
 pub fn read(bytes: &[u8], options: &Options) -> Result<Table, ReadError> {
-    if bytes.len() > MAX_BYTES {
+    let count = |end: u8| bytes.iter().filter(|byte| **byte == end).count();
+    if bytes.len() > MAX_BYTES || count(b'\n').max(count(b'\r')) > MAX_LINES {
         return Err(ReadError::TooLarge);
     }
     let (text, _, _) = encoding_rs::UTF_8.decode(bytes);

@@ -188,3 +188,29 @@ fn a_signal_ends_the_expert_and_says_so() {
         "aborted"
     );
 }
+
+#[test]
+fn codex_is_stopped_though_its_output_hides_its_calls() {
+    let user = User::new(json!({ GPT: [{ "tool": "no_such_tool", "input": {}, "delay": 0.3 }] }));
+    user.set("consult.max_turns", "3");
+    user.run(&["consult", "reviewer", "Ready?", "-a", "codex"])
+        .exits(1)
+        .notes("more turns");
+    // It is stopped on its fourth reply, by when it may have asked again.
+    assert!((4..=6).contains(&user.model.requests_for(GPT).len()));
+}
+
+#[test]
+fn a_follow_up_goes_to_the_expert_who_answered() {
+    let user = User::new(json!({}));
+    let answer = json!({ "verdict": "pass", "summary": "Fine.", "findings": [], "checked_scope": [], "unknowns": [] });
+    let expert = format!("cmd:echo '{answer}'");
+    user.run(&["consult", "reviewer", "Ready?", "-a", &expert])
+        .exits(0);
+    let again = user
+        .run(&["consult", "reviewer", "Why?", "--follow-up=last", "--json"])
+        .exits(0)
+        .json();
+    assert_eq!(again["meta"]["agent"], expert);
+    assert!(user.model.requests().is_empty());
+}

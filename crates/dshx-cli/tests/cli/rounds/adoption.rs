@@ -124,11 +124,16 @@ fn last_is_the_newest_round_of_the_current_repository() {
 fn last_never_adopts_or_discards_in_another_repository() {
     let user = User::new();
     let id = user.compare(&[FIX, WRONG], &[]).json()["id"].clone();
-    let elsewhere = User { home: user.home, repo: User::new().repo };
+    let elsewhere = User {
+        home: user.home,
+        repo: User::new().repo,
+    };
     for args in [&["adopt", "last", "a"][..], &["discard", "last"]] {
         elsewhere.dshx(args).exits(1).notes(id.as_str().unwrap());
     }
     assert_eq!(user.repo.read("answer.txt"), "?\n");
-    elsewhere.dshx(&["adopt", id.as_str().unwrap(), "a"]).exits(0);
+    elsewhere
+        .dshx(&["adopt", id.as_str().unwrap(), "a"])
+        .exits(0);
     assert_eq!(user.repo.read("answer.txt"), "42\n");
 }

@@ -135,7 +135,10 @@ fn patterns_that_match_nothing_are_named() {
     let flags = ["--protect=test/**", "--protect=spec/**", "--copy=.envv"];
     let round = User::new().compare(&[FIX, WRONG], &flags).exits(0).json();
     let warnings = round["warnings"].to_string();
-    assert!(warnings.contains("spec/**") && warnings.contains(".envv"), "{warnings}");
+    assert!(
+        warnings.contains("spec/**") && warnings.contains(".envv"),
+        "{warnings}"
+    );
     assert!(!warnings.contains("test/**"), "{warnings}");
 }
 
@@ -145,7 +148,12 @@ fn the_best_is_not_adopted_unseen_if_it_changed_protected_files_or_nothing() {
     let head = user.repo.head();
     let guts_the_test = "cmd:echo 42 > answer.txt; echo > test/check.sh";
     let flags = ["--check", CHECK, "--protect=test/**", "--adopt-best"];
-    user.compare(&[guts_the_test, WRONG], &flags).exits(1).notes("test/check.sh").notes("dshx adopt");
-    user.compare(&["cmd:true"; 2], &["--check=true", "--adopt-best"]).exits(0).notes("Nothing was adopted");
+    user.compare(&[guts_the_test, WRONG], &flags)
+        .exits(1)
+        .notes("test/check.sh")
+        .notes("dshx adopt");
+    user.compare(&["cmd:true"; 2], &["--check=true", "--adopt-best"])
+        .exits(0)
+        .notes("Nothing was adopted");
     assert_eq!(user.repo.head(), head);
 }

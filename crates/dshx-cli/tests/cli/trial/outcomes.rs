@@ -124,13 +124,19 @@ fn a_check_that_already_passes_is_named_before_the_first_run() {
 
 #[test]
 fn a_command_that_gives_up_after_a_while_did_not_crash_at_start() {
-    let trial = Lab::new().trial([FIX, "cmd:sleep 5; exit 1"], "1", &[CHECK, "--json"]).exits(0).json();
+    let trial = Lab::new()
+        .trial([FIX, "cmd:sleep 5; exit 1"], "1", &[CHECK, "--json"])
+        .exits(0)
+        .json();
     assert_eq!(trial["summary"]["check"]["mean_delta"], -1.0);
 }
 
 #[test]
 fn a_gate_on_the_check_needs_a_check() {
-    Lab::new().trial([IDLE, FIX], "1", &["--fail-if=check worse"]).exits(2).notes("--check");
+    Lab::new()
+        .trial([IDLE, FIX], "1", &["--fail-if=check worse"])
+        .exits(2)
+        .notes("--check");
 }
 
 #[test]

@@ -14,7 +14,7 @@ function reword(line: string, language: Language): string {
   for (const { pattern, zh } of line.length > MAX_LINE ? [] : known) {
     const values = pattern.exec(line)?.slice(1)
     if (!values) continue
-    if (language === 'en') return line.charAt(0).toUpperCase() + line.slice(1)
+    if (language === 'en') return line.replace(/^(?!dshx)./, (first) => first.toUpperCase())
     return zh.replace(/\{\}/g, () => reword(values.shift() ?? '', language))
   }
   return line

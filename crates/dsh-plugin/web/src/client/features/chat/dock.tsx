@@ -1,7 +1,6 @@
 // Above the composer: what the next message will cost, or the decision that it waits for.
 import { useEffect } from 'react'
 import {
-  Button,
   Cell,
   type ClientContext,
   call,
@@ -13,6 +12,7 @@ import {
   useStatus,
   useText,
 } from '../../frame'
+import { Discard } from './discard'
 import { SetupForm } from './setup'
 import { useChat } from './state'
 import { text } from './text'
@@ -49,9 +49,7 @@ export function Dock({ sessionId: session }: SessionProps) {
         <span className="dshx-grow" role="status">
           {error ?? t('gate')}
         </span>
-        <Button variant="danger" disabled={busy} onClick={discard}>
-          {t('discard')}
-        </Button>
+        <Discard key={chat.gate} busy={busy} onDiscard={discard} />
       </div>
     )
   }

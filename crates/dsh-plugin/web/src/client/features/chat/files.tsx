@@ -27,7 +27,9 @@ export function FileList({ changes, most, selected, onOpen }: FileListProps) {
             aria-current={path === selected}
             onClick={() => onOpen?.(path)}
           >
-            <span className="dshx-grow dshx-clip dshx-code">{path}</span>
+            <span className="dshx-grow dshx-clip dshx-code dshx-chat-path">
+              <bdi dir="ltr">{path}</bdi>
+            </span>
             {status in STATUSES && <Badge>{t(STATUSES[status as keyof typeof STATUSES])}</Badge>}
             <span className="dshx-muted">{added === null ? t('binary') : `+${added} −${deleted}`}</span>
           </button>
@@ -62,7 +64,8 @@ function Diff({ turn, label, path }: { turn: TurnRef; label: string; path: strin
   if (error) return <Notice tone="error">{error}</Notice>
   return (
     <>
-      <table className="dshx-chat-diff dshx-code" aria-label={path}>
+      <table className="dshx-chat-diff dshx-code">
+        <caption>{path}</caption>
         <tbody>
           {rows.map(({ key, line, kind, before, after }) => (
             <tr key={key} data-kind={kind}>

@@ -3,6 +3,7 @@ import { useRef, useState } from 'react'
 import type { ChatDecision, Round, Run, TurnRef, TurnView } from '../../../generated'
 import { Badge, Button, call, Dialog, Notice, type SessionProps, useAction, useText } from '../../frame'
 import { Card } from './card'
+import { Discard } from './discard'
 import { Question } from './question'
 import { useChat, useTurn } from './state'
 import { text } from './text'
@@ -83,8 +84,10 @@ function Board({
   const { adoption, candidates, procedure } = round
   const state = view.revision === null ? round.state : 'running'
   const isOpen = state !== 'running' && state !== 'adopted' && state !== 'discarded'
-  const isWinner = ({ rank, outcome, check }: Run) =>
-    rank === 1 && outcome === 'completed' && (!procedure.check || check.status === 'passed')
+  const isWinner = ({ rank, check }: Run) => rank === 1 && check.status === 'passed'
+  // A reply alone is worth adopting, since later rounds are told of it.
+  const hasResult = ({ capture, outcome, changes }: Run) =>
+    capture && (outcome === 'completed' || changes.files > 0)
 
   return (
     <div className="dshx-stack">
@@ -102,22 +105,19 @@ function Board({
           {view.blind && ` · ${t('hidden')}`}
         </span>
         {state === 'running' && <Button onClick={() => stop(null)}>{t('stopAll')}</Button>}
-        {isOpen && (
-          <Button variant="danger" disabled={busy} onClick={() => decide({ kind: 'discard' })}>
-            {t('discard')}
-          </Button>
-        )}
+        {isOpen && <Discard busy={busy} onDiscard={() => decide({ kind: 'discard' })} />}
         {onWiden && <Button onClick={onWiden}>{t('wide')}</Button>}
       </header>
       {view.question && <Question session={turn.session} question={view.question} />}
       {round.warnings.length > 0 && <Notice tone="warn">{round.warnings.join('\n')}</Notice>}
+      {isOpen && !procedure.check && <Notice>{t('unchecked')}</Notice>}
       <div className="dshx-chat-cards">
         {candidates.map((candidate) => (
           <Card key={candidate.label} turn={turn} round={round} run={candidate}>
             {state === 'running' && round.id && candidate.phase !== 'done' && (
               <Button onClick={() => stop(candidate.label)}>{t('stop')}</Button>
             )}
-            {isOpen && candidate.capture && (
+            {isOpen && hasResult(candidate) && (
               <Button
                 variant={isWinner(candidate) ? 'primary' : 'outline'}
                 disabled={busy}

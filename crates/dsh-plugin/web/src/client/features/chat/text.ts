@@ -47,6 +47,11 @@ export const text = dictionary(
     stop: 'Stop',
     stopAll: 'Stop all',
     discard: 'Discard all',
+    discardForGood: 'Discard for good',
+    keep: 'Keep',
+    unchecked: 'No check tested this work, so the ranks do not say who is right. Read the changes.',
+    ignoredFiles:
+      'Candidates do not get ignored files such as node_modules. Name a set-up command or files to copy in dshx.toml, or under Settings → dshx.',
     wide: 'Wide view',
     adopt: 'Adopt this result',
     undo: 'Undo',
@@ -141,6 +146,11 @@ export const text = dictionary(
     stop: '停止',
     stopAll: '全部停止',
     discard: '全部放弃',
+    discardForGood: '永久放弃',
+    keep: '保留',
+    unchecked: '这些结果未经检查，排名不能说明谁对谁错。请查看改动。',
+    ignoredFiles:
+      '候选拿不到 node_modules 等被忽略的文件。请在 dshx.toml 或“设置 → dshx”中指定准备命令或要复制的文件。',
     wide: '宽屏视图',
     adopt: '采纳此结果',
     undo: '撤销',
