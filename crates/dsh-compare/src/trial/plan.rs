@@ -177,7 +177,7 @@ fn validate_size(request: &TrialRequest) -> Result<()> {
             if u64::from(shard.count) > total || !(1..=shard.count).contains(&shard.index) =>
         {
             Err(Error::Invalid(format!(
-                "there is no shard {shard}: a shard has at least one pair, and this trial has {total}"
+                "there is no shard {shard}: each needs a pair, so use at most {total} shards"
             )))
         }
         _ => Ok(()),

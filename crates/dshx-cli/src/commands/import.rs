@@ -44,8 +44,9 @@ pub fn run(context: &Context, args: Args) -> Result<Exit> {
             .collect();
         let verb = if args.dry_run { "Would set" } else { "Set" };
         format!(
-            "{lines}{verb} {} settings in {}.",
+            "{lines}{verb} {} setting{} in {}.",
             imported.len(),
+            if imported.len() == 1 { "" } else { "s" },
             file.path().display()
         )
     })?;

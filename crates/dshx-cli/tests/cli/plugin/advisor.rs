@@ -293,7 +293,8 @@ fn an_open_item_is_recalled_and_a_background_review_wakes_the_agent() {
 #[test]
 fn the_example_suite_runs_with_the_advisor_in_one_arm_only() {
     let check = bash("node --test test/quotes.test.js");
-    let fix = bash("perl -pi -e 's/= memo/= /' src/shop.js && node --test test/quotes.test.js");
+    let fix =
+        bash("perl -pi -e 's/= memo/= (f => f)/' src/shop.js && node --test test/quotes.test.js");
     let cheap = json!([
         { "when": ADVICE, "steps": [fix, say("Fixed as advised.")] },
         { "when": "Quotes are", "steps": [check, check, check, say("I give up.")] },
