@@ -2765,7 +2765,6 @@ function Board({
   const state = view.revision === null ? round.state : "running";
   const isOpen = state !== "running" && state !== "adopted" && state !== "discarded";
   const isWinner = ({ rank, check }) => rank === 1 && check.status === "passed";
-  const hasResult = ({ capture, outcome, changes }) => capture && (outcome === "completed" || changes.files > 0);
   return /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("div", { className: "dshx-stack", children: [
     /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("header", { className: "dshx-row", children: [
       /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Badge, { tone: TONES2[state], children: t(`state.${state}`) }),
@@ -2787,7 +2786,7 @@ function Board({
     isOpen && !procedure.check && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Notice, { children: t("unchecked") }),
     /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("div", { className: "dshx-chat-cards", children: candidates.map((candidate) => /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)(Card, { turn, round, run: candidate, children: [
       state === "running" && round.id && candidate.phase !== "done" && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Button, { onClick: () => stop2(candidate.label), children: t("stop") }),
-      isOpen && hasResult(candidate) && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(
+      isOpen && candidate.capture && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(
         Button,
         {
           variant: isWinner(candidate) ? "primary" : "outline",

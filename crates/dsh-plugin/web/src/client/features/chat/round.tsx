@@ -85,9 +85,6 @@ function Board({
   const state = view.revision === null ? round.state : 'running'
   const isOpen = state !== 'running' && state !== 'adopted' && state !== 'discarded'
   const isWinner = ({ rank, check }: Run) => rank === 1 && check.status === 'passed'
-  // A reply alone is worth adopting, since later rounds are told of it.
-  const hasResult = ({ capture, outcome, changes }: Run) =>
-    capture && (outcome === 'completed' || changes.files > 0)
 
   return (
     <div className="dshx-stack">
@@ -117,7 +114,7 @@ function Board({
             {state === 'running' && round.id && candidate.phase !== 'done' && (
               <Button onClick={() => stop(candidate.label)}>{t('stop')}</Button>
             )}
-            {isOpen && hasResult(candidate) && (
+            {isOpen && candidate.capture && (
               <Button
                 variant={isWinner(candidate) ? 'primary' : 'outline'}
                 disabled={busy}
