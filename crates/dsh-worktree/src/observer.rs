@@ -67,11 +67,14 @@ impl Observer {
         let git_dir = store.path();
         let (workspace, root, scope) = match Workspace::locate(folder) {
             Ok(workspace) => {
-                let mut settings = git_dir::conversion_settings(&workspace.git())?;
+                let (mut settings, id_length) = both(
+                    || git_dir::conversion_settings(&workspace.git()),
+                    || workspace.id_length(),
+                )?;
                 settings.retain(|(key, _)| {
                     key.starts_with("core.") && !key.ends_with("file") && !key.contains("sparse")
                 });
-                git_dir::create(git_dir, workspace.id_length()?, &settings)?;
+                git_dir::create(git_dir, id_length, &settings)?;
                 git_dir::borrow_objects(&git_dir.join("objects"), &workspace.repository.objects())?;
                 let (root, scope) = (workspace.root.clone(), workspace.prefix.clone());
                 (Some(workspace), root, scope)
@@ -111,10 +114,15 @@ impl Observer {
         let store = self.store.lock().unwrap_or_else(PoisonError::into_inner);
         let index = self.fresh_index(store.path())?;
         let root = self.git.folder();
-        let edited = live::edited(&index, &self.scope)?;
-        let untracked = Untracked::find(&index, &self.scope, &|path, found| {
-            found.is_dir() && (is_dependency_folder(root, path) || is_likely_secret(root, path))
-        })?;
+        let (edited, untracked) = both(
+            || live::edited(&index, &self.scope),
+            || {
+                Untracked::find(&index, &self.scope, &|path, found| {
+                    found.is_dir()
+                        && (is_dependency_folder(root, path) || is_likely_secret(root, path))
+                })
+            },
+        )?;
         let (mut stored, mut noted) = (Vec::new(), Vec::new());
         let found = edited
             .into_iter()
@@ -136,6 +144,9 @@ impl Observer {
         index.add(&stored)?;
         index.edit(&noted)?;
         let tree = index.call(["write-tree", "--missing-ok"])?.line()?;
+        if self.scope.is_root() {
+            return Ok(Snapshot(tree));
+        }
         self.in_scope(Some(&tree)).map(Snapshot)
     }
 
@@ -159,9 +170,8 @@ impl Observer {
 
     /// The changes since a snapshot of this observer, or else since HEAD, new files included.
     pub fn diff(&self, since: Option<&Snapshot>, max_bytes: usize) -> Result<WorkspaceDiff> {
-        let snapshot = self.snapshot()?;
-        let from = match since {
-            Some(earlier) => earlier.0.clone(),
+        let start = || match since {
+            Some(earlier) => Ok(earlier.0.clone()),
             None => {
                 let head = self
                     .workspace
@@ -169,11 +179,14 @@ impl Observer {
                     .map(Workspace::head)
                     .transpose()?
                     .flatten();
-                self.in_scope(head.as_ref().map(|head| head.as_str()))?
+                self.in_scope(head.as_ref().map(|head| head.as_str()))
             }
         };
-        let changes = read::changes(&self.git, &from, &snapshot.0)?;
-        let diff = read::diff_text(&self.git, &from, &snapshot.0, &[], max_bytes)?;
+        let (from, snapshot) = both(start, || self.snapshot())?;
+        let (changes, diff) = both(
+            || read::changes(&self.git, &from, &snapshot.0),
+            || read::diff_text(&self.git, &from, &snapshot.0, &[], max_bytes),
+        )?;
         Ok(WorkspaceDiff {
             changes,
             text: diff.text,
@@ -236,4 +249,18 @@ impl Observer {
         }
         self.git.call(["mktree"]).line()
     }
+}
+
+/// Starting git one call after another is most of what a review adds to the expert's own time.
+fn both<A: Send, B>(
+    first: impl FnOnce() -> Result<A> + Send,
+    second: impl FnOnce() -> Result<B>,
+) -> Result<(A, B)> {
+    std::thread::scope(|scope| {
+        let (first, second) = (scope.spawn(first), second());
+        let first = first
+            .join()
+            .unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        Ok((first?, second?))
+    })
 }
