@@ -164,6 +164,14 @@ pub struct Finished {
 }
 
 impl Finished {
+    pub(crate) fn note_lost_events(&mut self, program: &str, lost: u64) {
+        if lost > 0 {
+            self.warnings.push(format!(
+                "{lost} of {program}'s events could not be read, so the figures may be too low"
+            ));
+        }
+    }
+
     /// A run that stopped by itself with this reply.
     pub fn completed(reply: impl Into<String>) -> Self {
         Self {

@@ -271,6 +271,6 @@ impl Profile {
 fn failed(action: &'static str, output: &Output) -> InstallError {
     InstallError::Dsh {
         action,
-        output: output.stdout.text().trim().into(),
+        output: output.explain(&output.stdout.text()),
     }
 }

@@ -219,11 +219,8 @@ impl<'a> Conversation<'a> {
         self.finished
             .session_ids
             .sort_by_key(|id| *id != self.session);
-        if let lost @ 1.. = self.unreadable + output.skipped_lines {
-            self.finished.warnings.push(format!(
-                "{lost} of DSH's events could not be read, so the figures may be too low"
-            ));
-        }
+        self.finished
+            .note_lost_events("DSH", self.unreadable + output.skipped_lines);
         self.finished
     }
 

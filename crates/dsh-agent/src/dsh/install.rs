@@ -7,7 +7,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::scratch::Scratch;
 use super::user::UserSetup;
-use crate::process::{Ending, Excerpt, Output, Process};
+use crate::process::{Excerpt, Output, Process};
 use crate::{Environment, LocalAgents, NotReady};
 
 /// DSH starts in two seconds, but has needed eighteen on a loaded machine.
@@ -69,14 +69,9 @@ impl Install {
         if output.succeeded() {
             return Ok(output);
         }
-        let late = if output.ending == Ending::TimedOut {
-            " in time"
-        } else {
-            ""
-        };
         Err(NotReady::new(format!(
-            "DSH could not {what}{late}:\n{}",
-            complaint(&output.stdout)
+            "DSH could not {what}:\n{}",
+            output.explain(&complaint(&output.stdout))
         )))
     }
 

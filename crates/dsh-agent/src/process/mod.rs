@@ -106,6 +106,18 @@ impl Output {
     pub fn succeeded(&self) -> bool {
         matches!(self.ending, Ending::Exited(status) if status.success())
     }
+
+    /// `printed`, and then the way out if the time limit ended the process, which it cannot say itself.
+    pub fn explain(&self, printed: &str) -> String {
+        let mut text = printed.trim().to_owned();
+        if self.ending == Ending::TimedOut {
+            text += &format!(
+                "\nIt was stopped after {} s. Check the network and the machine's load, and try again.",
+                self.elapsed.as_secs()
+            );
+        }
+        text.trim_start().into()
+    }
 }
 
 impl Process {

@@ -47,6 +47,7 @@ async fn interleaved_output_keeps_its_order() {
 async fn an_endless_writer_times_out() {
     let output = run(Process::new("yes").timeout(Duration::from_millis(100))).await;
     assert_eq!(output.ending, Ending::TimedOut);
+    assert!(output.explain("y\n").starts_with("y\nIt was stopped after"));
 }
 
 #[tokio::test]

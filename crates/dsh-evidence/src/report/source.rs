@@ -15,6 +15,8 @@ use crate::store::Entry;
 pub(super) const MAX_FILE_BYTES: u64 = 256 << 20;
 /// Once a trial's evidence passes this size, its further runs keep their figures only.
 const TRIAL_EVIDENCE_BYTES: usize = 16 << 20;
+/// Each diff line is an element of the page, so short ones cost far more than their bytes.
+const TRIAL_DIFF_LINES: usize = 200_000;
 
 impl Report {
     /// The report of a round.
@@ -29,8 +31,8 @@ impl Report {
 
     /// The report of a stored round or trial, as far as it has come.
     ///
-    /// A trial keeps about 16 MiB of timelines, diffs and output, first those of
-    /// the pairs whose arms disagree. Every pair keeps its figures.
+    /// A trial keeps about 16 MiB of timelines, diffs and output, or 200,000 diff lines,
+    /// first those of the pairs whose arms disagree. Every pair keeps its figures.
     pub fn of_stored(entry: &Entry, redactor: &Redactor) -> Result<Self, ReportError> {
         match entry.kind() {
             Kind::Round => {
@@ -115,11 +117,14 @@ fn bounded_trial(entry: &Entry) -> Result<Content, ReportError> {
         pair.values(Measure::Check)
             .is_some_and(|[first, second]| first == second)
     });
-    let (mut size, mut abridged_runs) = (0, 0);
+    let (mut size, mut diff_lines, mut abridged_runs) = (0, 0, 0);
     for pair in pairs {
-        if size < TRIAL_EVIDENCE_BYTES {
+        if size < TRIAL_EVIDENCE_BYTES && diff_lines < TRIAL_DIFF_LINES {
             *pair = pair.load(entry)?;
             size += serde_json::to_vec(pair)?.len();
+            for run in Arm::BOTH.iter().filter_map(|&arm| pair.run(arm)) {
+                diff_lines += run.changes.diff.lines().count();
+            }
         } else {
             abridged_runs += Arm::BOTH.iter().filter_map(|&arm| pair.run(arm)).count();
         }

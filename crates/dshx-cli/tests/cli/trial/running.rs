@@ -212,3 +212,15 @@ fn a_secret_of_the_environment_is_masked_in_all_that_is_shown() {
         "{ran:?}"
     );
 }
+
+#[test]
+fn a_report_of_long_diffs_keeps_every_pair_but_not_every_diff() {
+    let lab = Lab::new();
+    let long = "cmd:yes '' | head -n 90000 > lines.txt";
+    lab.trial([long, long], "3", &[]).exits(0);
+
+    let report = lab.dshx(&["report", "last", "-o", "json"]).json();
+
+    assert_eq!(report["abridged_runs"], 2);
+    assert_eq!(report["data"]["summary"]["wall_ms"]["pairs"], 3);
+}
