@@ -295,7 +295,7 @@ function forwardHooks(ctx, sidecar, sessions) {
   ctx.on("llm/stream", (call, next) => {
     const { session, attention } = sessions.get(call.sessionId) ?? {};
     const prompt = attention?.take_over && !call.purpose ? unanswered(call) : void 0;
-    return session && prompt ? takeOver(sidecar, { hook: "take_over", session, prompt }, call, next) : next();
+    return session && prompt ? takeOver(ctx, sidecar, { hook: "take_over", session, prompt }, call, next) : next();
   });
 }
 function unanswered({ messages }) {
@@ -315,7 +315,9 @@ function unanswered({ messages }) {
     }))
   };
 }
-async function* takeOver(sidecar, params, { signal }, next) {
+async function* takeOver(ctx, sidecar, params, { sessionId, signal }, next) {
+  const agent = ctx.agents.get(sessionId ?? "");
+  if (agent) await ctx.sessions.flush(agent.session);
   const text = await sidecar.request("session", params, signal).catch((error) => messageOf(error));
   signal?.throwIfAborted();
   if (text === null) return yield* next();

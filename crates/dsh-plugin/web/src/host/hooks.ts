@@ -73,7 +73,9 @@ export function forwardHooks(ctx: Context, sidecar: Sidecar, sessions: Sessions)
     const { session, attention } = sessions.get(call.sessionId) ?? {}
     // Title and compaction calls have a purpose.
     const prompt = attention?.take_over && !call.purpose ? unanswered(call) : undefined
-    return session && prompt ? takeOver(sidecar, { hook: 'take_over', session, prompt }, call, next) : next()
+    return session && prompt
+      ? takeOver(ctx, sidecar, { hook: 'take_over', session, prompt }, call, next)
+      : next()
   })
 }
 
@@ -101,11 +103,15 @@ function unanswered({ messages }: ModelCall): Prompt | undefined {
 
 /** Stands in for the model, so that the turn is logged, stopped and queued like any other. */
 async function* takeOver(
+  ctx: Context,
   sidecar: Sidecar,
   params: object,
-  { signal }: ModelCall,
+  { sessionId, signal }: ModelCall,
   next: () => AsyncIterable<object>,
 ) {
+  // DSH saves the message in a later hook, which a taken turn never reaches. The cards hang on it.
+  const agent = ctx.agents.get(sessionId ?? '')
+  if (agent) await ctx.sessions.flush(agent.session)
   const text = await sidecar
     .request<string | null>('session', params, signal)
     .catch((error) => messageOf(error))
