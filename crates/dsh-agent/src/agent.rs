@@ -140,6 +140,15 @@ impl Task {
         )
     }
 
+    pub(crate) fn overflowed(program: &str, limit_mib: usize) -> Failure {
+        Failure::new(
+            FailureKind::Limit,
+            format!(
+                "{program} printed too much output, over the limit of {limit_mib} MiB. Narrow the task."
+            ),
+        )
+    }
+
     pub(crate) fn cancelled() -> Failure {
         Failure::new(FailureKind::Cancelled, "cancelled")
     }

@@ -28,7 +28,12 @@ impl Agent for CommandAgent {
             .stdin(task.prompt.as_bytes())
             .timeout(task.limits.timeout)
             .output_limit(REPLY_LIMIT);
-        let mut finished = match process.run(&task.cancel).await {
+        // A candidate's work is in its files, but a reader's is all in the reply.
+        let most = match task.access {
+            Access::ReadOnly => REPLY_LIMIT,
+            Access::Write => usize::MAX,
+        };
+        let mut finished = match process.run_within(&task.cancel, most).await {
             Ok(output) => Finished {
                 failure: failure(&output, &task),
                 ..Finished::completed(output.stdout.text().trim_end())
@@ -72,6 +77,7 @@ fn failure(output: &Output, task: &Task) -> Option<Failure> {
             Some(Failure::new(kind, message.trim_end()))
         }
         Ending::TimedOut => Some(task.timed_out()),
-        Ending::Cancelled | Ending::Stopped => Some(Task::cancelled()),
+        Ending::Cancelled => Some(Task::cancelled()),
+        Ending::Stopped => Some(Task::overflowed("the command", REPLY_LIMIT >> 20)),
     }
 }

@@ -226,6 +226,23 @@ impl Process {
         supervise::run(self, cancel, &mut |_| ControlFlow::Continue(())).await
     }
 
+    /// Like [`run`](Self::run), but ends as [`Ending::Stopped`] once standard output passes `most` bytes.
+    pub(crate) async fn run_within(
+        self,
+        cancel: &CancellationToken,
+        most: usize,
+    ) -> io::Result<Output> {
+        let mut printed = 0_usize;
+        supervise::run(self, cancel, &mut |chunk| {
+            printed = printed.saturating_add(chunk.len());
+            if printed > most {
+                return ControlFlow::Break(());
+            }
+            ControlFlow::Continue(())
+        })
+        .await
+    }
+
     /// Like [`run`](Self::run), and passes on each line of standard output, without its `\n`.
     ///
     /// `Break` ends the run. Lines written while the tree is being ended are still delivered.

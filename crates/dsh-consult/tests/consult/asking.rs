@@ -128,10 +128,10 @@ async fn a_broken_answer_gets_one_repair_and_is_never_a_review() {
 #[tokio::test]
 async fn output_and_time_are_bounded() {
     let bench = Bench::new(json!({}));
-    let flood = bench
-        .ask(&bench.seat("yes | head -c 20000000"), "Ready?")
-        .await;
-    assert_eq!(flood.failure, Some(Fault::OutputOverflow));
+    for flood in ["yes | head -c 300000", "yes | head -c 20000000", "yes"] {
+        let result = bench.ask(&bench.seat(flood), "Ready?").await;
+        assert_eq!(result.failure, Some(Fault::OutputOverflow), "{flood}");
+    }
     let bench = Bench::new(json!({ "timeout": "200ms" }));
     assert_eq!(
         bench.ask(&bench.seat("sleep 600"), "Ready?").await.failure,
