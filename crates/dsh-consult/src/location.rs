@@ -13,9 +13,14 @@ use serde::{Deserialize, Serialize};
 const MAX_SCAN: u64 = 64 << 20;
 /// A location is read up to this many characters.
 const MAX_LOCATION_CHARS: usize = 1_000;
+/// With these, the look-ups for one location stay few.
+const MAX_WORDS: usize = 64;
+const MAX_WORDS_IN_PATH: usize = 16;
 
-/// Whether a finding's location exists in the workspace.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+/// Whether a finding's location exists in the workspace, from best to worst.
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
@@ -26,7 +31,7 @@ pub enum Located {
     Deleted,
     /// The file is shorter than that.
     NoSuchLine,
-    /// The location names no file of the workspace.
+    /// The location names no file, or one that the workspace lacks.
     NoSuchFile,
 }
 
@@ -47,7 +52,14 @@ fn is_delimiter(c: char) -> bool {
     c.is_whitespace() || ":：#,，;；()（）[]`'\"第".contains(c)
 }
 
-/// Finds the first file that `location` names. `changed` lists the paths of the diff.
+/// A word that can only mean a file: `src/a.rs` anywhere, or `a.rs` before a line.
+static FILE: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"^(?:(?<folder>/?(?:[\w.-]+/)+)|)[\w.-]+\.[A-Za-z]\w*$")
+        .expect("the pattern is valid")
+});
+
+/// Checks every file that `location` names, and returns the first that is there.
+/// `changed` lists the paths of the diff.
 pub(crate) fn locate(root: &Path, changed: &[String], location: &str) -> (Located, Option<Place>) {
     let Ok(root) = dunce::canonicalize(root) else {
         return (Located::NoSuchFile, None);
@@ -58,28 +70,46 @@ pub(crate) fn locate(root: &Path, changed: &[String], location: &str) -> (Locate
         .into_iter()
         .chain(delimiters().map(|(at, c)| at + c.len_utf8()));
     let ends: Vec<usize> = delimiters().map(|(at, _)| at).chain([text.len()]).collect();
-    for start in starts.take(16) {
+    let line_at = |end: usize| {
+        LINE.captures(&text[end..])
+            .map(|c| c[1].parse().unwrap_or(u64::MAX))
+    };
+    let (mut first, mut worst, mut read_to) = (None::<Place>, None, 0);
+    for start in starts.take(MAX_WORDS) {
+        let ends = &ends[ends.partition_point(|end| *end <= start)..];
+        let Some(&word_end) = ends.first().filter(|_| start >= read_to) else {
+            continue;
+        };
         // A path may hold spaces and brackets, so the longest reading that exists wins.
-        for &end in ends
-            .iter()
-            .filter(|end| **end > start)
-            .take(16)
-            .collect::<Vec<_>>()
-            .into_iter()
-            .rev()
-        {
-            let cited = &text[start..end];
-            let line = LINE
-                .captures(&text[end..])
-                .map(|c| c[1].parse().unwrap_or(u64::MAX));
+        let found = ends.iter().take(MAX_WORDS_IN_PATH).rev().find_map(|&end| {
+            let (cited, line) = (&text[start..end], line_at(end));
             // An ordinary word of a sentence is not a path because a folder has that name.
             let may_be_folder = cited.contains('/') || cited == text.trim();
-            if let Some((located, path)) = look_up(&root, changed, cited, line, may_be_folder) {
-                return (located, Some(Place { path, line }));
+            // `src/a.rs:3 and b.rs:9` means two files of one folder.
+            let beside_first = || {
+                let (folder, _) = first.as_ref()?.path.rsplit_once('/')?;
+                look_up(&root, changed, &format!("{folder}/{cited}"), line, false)
+            };
+            let (located, path) =
+                look_up(&root, changed, cited, line, may_be_folder).or_else(beside_first)?;
+            Some((located, Place { path, line }, end))
+        });
+        let is_file_name = || {
+            FILE.captures(text[start..word_end].trim_end_matches('.'))
+                .is_some_and(|name| name.name("folder").is_some() || line_at(word_end).is_some())
+        };
+        let located = match found {
+            Some((located, place, end)) => {
+                first.get_or_insert(place);
+                read_to = end;
+                located
             }
-        }
+            None if is_file_name() => Located::NoSuchFile,
+            None => continue,
+        };
+        worst = worst.max(Some(located));
     }
-    (Located::NoSuchFile, None)
+    (worst.unwrap_or(Located::NoSuchFile), first)
 }
 
 fn look_up(
@@ -133,7 +163,13 @@ mod tests {
         let dir = tempfile::tempdir().unwrap();
         let root = dir.path().join("ws");
         std::fs::create_dir_all(root.join("src")).unwrap();
-        for name in ["src/a.rs", "my notes (1).md", "说明.md", "../outside.txt"] {
+        for name in [
+            "src/a.rs",
+            "src/c.rs",
+            "my notes (1).md",
+            "说明.md",
+            "../outside.txt",
+        ] {
             std::fs::write(root.join(name), "1\r\n2\r\n3").unwrap();
         }
         let absolute = format!("{}/src/a.rs:2", root.display());
@@ -155,6 +191,15 @@ mod tests {
             ("somewhere in src I think", Located::NoSuchFile),
             ("../outside.txt:1", Located::NoSuchFile),
             (".", Located::NoSuchFile),
+            ("src/a.rs:1, c.rs:2 and 说明.md:3", Located::Found),
+            (
+                "src/a.rs:1 (cart.total, as in https://docs.test/a.html)",
+                Located::Found,
+            ),
+            ("src/a.rs:1, the read/write lock, e.g. v1.2", Located::Found),
+            ("src/a.rs:1 and src/c.rs:40", Located::NoSuchLine),
+            ("src/a.rs:1; src/b.rs.", Located::NoSuchFile),
+            ("ghost.rs:9, called from src/a.rs:1", Located::NoSuchFile),
         ];
         for (location, expected) in cases {
             assert_eq!(
