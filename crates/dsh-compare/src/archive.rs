@@ -5,6 +5,7 @@ mod export;
 mod recovery;
 mod retention;
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use dsh_agent::{AgentFactory, AgentSettings, Environment, LocalAgents};
@@ -13,7 +14,7 @@ use dsh_evidence::record::{Header, Kind, Round, Run, State};
 use dsh_evidence::redact::Redactor;
 use dsh_evidence::store::{Entry, Lock, Store};
 use dsh_worktree::{CommitId, Repository};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 pub use adoption::Undone;
 pub use export::Export;
@@ -81,6 +82,21 @@ impl Archive {
     /// A round as it stands, with whatever a killed dshx did not get to record.
     pub fn round(&self, id: &str) -> Result<Round> {
         recovery::load(&self.round_entry(id)?)
+    }
+
+    /// Adds the secrets of the files that any stored round or trial copied. A candidate's
+    /// session may quote them, and its log does not say which files it was given.
+    pub fn with_copied_secrets(&self, redactor: Redactor) -> Result<Redactor> {
+        #[derive(Deserialize)]
+        struct Record {
+            copied: Vec<String>,
+        }
+        let entries = self.store.entries()?;
+        let records = entries
+            .iter()
+            .filter_map(|entry| entry.load::<Record>().ok());
+        let files: BTreeSet<String> = records.flat_map(|record| record.copied).collect();
+        Ok(with_secrets_of(redactor, &Vec::from_iter(files)))
     }
 
     /// The adopted rounds whose commit is part of `base`, oldest first.

@@ -111,6 +111,7 @@ fn load(context: &Context, args: &Args) -> Result<Report> {
         let baseline = session::resolve(source, &context.home)?;
         let candidate = session::resolve(other, &context.home)?;
         let prices = &settings.prices;
+        let redactor = context.archive().with_copied_secrets(redactor)?;
         return Ok(Report::of_sessions(
             &baseline, &candidate, prices, &redactor,
         )?);

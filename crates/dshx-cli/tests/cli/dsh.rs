@@ -151,6 +151,29 @@ fn the_main_job_adopts_the_fix_and_a_refused_key_fails_one_candidate_only() {
 }
 
 #[test]
+fn a_copied_secret_is_masked_in_the_candidates_own_sessions() {
+    let secret = "plum7orchard9";
+    let note = json!({ "tool": "write", "input": { "file_path": "note.txt", "content": secret } });
+    let steps = json!([bash("cut -d= -f2 .env"), note, { "text": "Done." }]);
+    let model = ScriptedModel::start(json!({ "m1": steps }));
+    let home = TestHome::with_model(&model);
+    let repo = TestRepo::with_files([(".gitignore", ".env\n")]);
+    repo.write(".env", format!("SHOP_PASSWORD={secret}\n"));
+    let run = |line: &str| dshx(&home, repo.path(), &Vec::from_iter(line.split(' '))).exits(0);
+
+    let round = run("compare Go -a scripted/m1 -a scripted/m1 --copy .env --json").json();
+
+    let [a, b] = [0, 1].map(|at| round["candidates"][at]["session_ids"][0].as_str().unwrap());
+    for line in [
+        format!("report {a} {b} -o json"),
+        format!("inspect {a} {b}"),
+    ] {
+        let shown = run(&line).prints("[REDACTED:known_secret]").stdout;
+        assert!(!shown.contains(secret), "{line}: {shown}");
+    }
+}
+
+#[test]
 fn a_model_that_hangs_times_out_and_the_other_candidate_stays_adoptable() {
     let model = ScriptedModel::start(json!({ "stuck": [{ "hold": "for ever" }] }));
     let (home, repo) = (

@@ -89,7 +89,7 @@ impl Panel {
                 &self.log(baseline)?,
                 &self.log(candidate)?,
                 &settings.prices,
-                &redactor,
+                &self.archive().with_copied_secrets(redactor)?,
             )?,
             ReportSource::Record { id } => {
                 let entry = self.host.store().find(id)?;
