@@ -113,7 +113,10 @@ patterns! {
         r"^(0|\[\]|none|not found\.?)?$|^\(?(no|0|found (0|no)) (\w+ )?(match|file|result|hit|occurrence)",
         r"^(nothing|未找到|没有|找不到|无匹配|无结果)",
     ];
-    ACKNOWLEDGEMENT = "(?i)" [r"^(ok|done|success|saved|applied|true)[.!]?$"];
+    ACKNOWLEDGEMENT = "(?i)" [
+        r"^(ok|done|success|saved|applied|true)[.!]?$",
+        r"^(active|enabled|healthy|ready|up|pong)[.!]?$",
+    ];
 }
 
 fn is(pattern: &Regex, text: &str) -> bool {
@@ -246,7 +249,7 @@ impl<'a> Wording<'a> {
         self.is_brief() && is(&NOTHING_FOUND, self.first_line())
     }
 
-    /// Nothing, `OK`, or a bare count of failures: many unrelated calls say that.
+    /// Nothing, `OK`, `active`, or a bare count of failures: many unrelated calls say that.
     pub fn is_generic(self) -> bool {
         self.is_brief() && {
             let mut lines = Self::own_lines(self.head);

@@ -116,6 +116,31 @@ fn memory_stops_growing() {
     assert!(late < early + early / 10, "{early} bytes grew to {late}");
 }
 
+#[test]
+fn only_the_newest_64_calls_wait_for_their_results() {
+    for (later_calls, expected) in [(63, 2), (64, 0)] {
+        let mut scorer = Scorer::default();
+        feed(&mut scorer, failing(1));
+        let mut second_lap = failing(2).remove(1).events().into_iter();
+        let call = second_lap.next().unwrap();
+        scorer.push(&call);
+        for n in 0..later_calls {
+            let mut other = call.clone();
+            if let EventKind::ToolCall(call) = &mut other.kind {
+                call.id = format!("other-{n}");
+            }
+            scorer.push(&other);
+        }
+        let mut eager = Weights::default();
+        eager.threshold = Bounded::new(1);
+        scorer.set_weights(eager);
+
+        let alarm = second_lap.find_map(|event| scorer.push(&event));
+
+        assert_eq!(alarm.map_or(0, |alarm| alarm.score), expected);
+    }
+}
+
 fn any_step() -> impl Strategy<Value = Step> {
     let tool = prop::sample::select(vec!["bash", "edit", "read", "job_output"]);
     let command = prop_oneof![
