@@ -50,7 +50,7 @@ impl Engine {
     /// Refuses a cap on money that could not be enforced for this agent.
     pub(crate) fn require_price(&self, spec: &Spec, agent: &dyn Agent) -> Result<()> {
         let price = agent.route().and_then(|route| self.prices.get(&route));
-        let is_priced = price.is_some_and(|price| price.input.is_some() && price.output.is_some());
+        let is_priced = price.is_some_and(|price| price.is_complete());
         // Claude Code counts its own cost, and takes the cap as a limit.
         if is_priced || matches!(spec, Spec::Claude { .. }) {
             return Ok(());

@@ -31,6 +31,11 @@ pub struct Price {
 }
 
 impl Price {
+    /// Whether it has an input and an output price, without which no cost is known.
+    pub fn is_complete(&self) -> bool {
+        self.input.is_some() && self.output.is_some()
+    }
+
     /// What these tokens cost; unknown without an input and an output price.
     /// Cache reads and writes without a price of their own cost as much as input.
     pub fn cost_usd(&self, tokens: &Tokens) -> Option<f64> {

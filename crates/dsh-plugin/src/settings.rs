@@ -38,6 +38,11 @@ impl Settings {
         SettingsFile::new(home.config_file())
     }
 
+    /// What is valid, but will not work as its user expects.
+    pub fn warnings(&self) -> Vec<String> {
+        self.advisor.warnings(&self.prices)
+    }
+
     /// Agents that run as processes on this machine.
     pub fn local_agents(&self) -> LocalAgents {
         LocalAgents::new(self.programs.clone(), Environment::current()).bundle(bundle_for_setting)

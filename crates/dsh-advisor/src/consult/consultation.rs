@@ -159,15 +159,8 @@ impl Advisor {
         let route = route.ok_or((RunStatus::Failed, NO_ROUTE.to_owned()))?;
         let (prices, cap) = (self.harness.prices(), request.rules.settings.max_cost_usd);
         let priced = format!("{}/{}", route.provider, route.model);
-        if cap.is_some()
-            && !prices
-                .get(&priced)
-                .is_some_and(|price| price.input.is_some() && price.output.is_some())
-        {
-            return Err((
-                RunStatus::OverBudget,
-                format!("advisor.max_cost_usd is set, but [prices] has no price for {priced}."),
-            ));
+        if let Some(refusal) = request.rules.settings.unpriced(&route, &prices) {
+            return Err((RunStatus::OverBudget, refusal));
         }
         let reservations = self.reserve(request)?;
         let spent = self

@@ -1,9 +1,10 @@
 //! The `[advisor]` section of `config.toml`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use dsh_agent::Route;
 use dsh_evidence::settings::TimeLimit;
+use dsh_evidence::{Price, Prices};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -253,12 +254,30 @@ impl Default for AdvisorSettings {
 impl AdvisorSettings {
     /// Whether the advisor is on and has a model. If not, it needs no events and offers no tools.
     pub fn is_active(&self) -> bool {
-        self.enabled
-            && (self.route.is_some()
-                || self
-                    .profiles
-                    .values()
-                    .any(|profile| profile.route.is_some()))
+        self.enabled && self.routes().next().is_some()
+    }
+
+    /// What is valid as a setting, but would keep the advisor from coming.
+    pub fn warnings(&self, prices: &Prices) -> Vec<String> {
+        let routes = self.routes().filter(|_| self.enabled);
+        let warnings = routes.filter_map(|route| self.unpriced(route, prices));
+        warnings.collect::<BTreeSet<_>>().into_iter().collect()
+    }
+
+    /// Why the cap in money cannot be kept on this route, if it cannot.
+    pub(super) fn unpriced(&self, route: &Route, prices: &Prices) -> Option<String> {
+        let route = format!("{}/{}", route.provider, route.model);
+        let is_priced = prices.get(&route).is_some_and(Price::is_complete);
+        (self.max_cost_usd.is_some() && !is_priced).then(|| {
+            format!(
+                "advisor.max_cost_usd is set, but there is no price for {route}, so it is not consulted; set its input and output prices"
+            )
+        })
+    }
+
+    fn routes(&self) -> impl Iterator<Item = &Route> {
+        let of_profiles = self.profiles.values().map(|profile| &profile.route);
+        of_profiles.chain([&self.route]).flatten()
     }
 }
 

@@ -58,7 +58,7 @@ impl<T: DeserializeOwned + JsonSchema> Document<T> {
     pub fn apply(&mut self, path: &[String], change: &Change) -> Result<(), String> {
         let (name, parents) = path.split_last().ok_or("name a setting")?;
         let mut item = match change {
-            Change::Text(text) => Item::Value(typed(text, &spelling::types_at::<T>(path))),
+            Change::Text(text) => Item::Value(typed(text, &spelling::types_at::<T>(path))?),
             Change::Json(json) => from_json(json).map_or(Item::None, Item::Value),
             Change::Unset => Item::None,
         };
@@ -88,10 +88,10 @@ impl<T: DeserializeOwned + JsonSchema> Document<T> {
 }
 
 /// Reads typed text as the JSON Schema `types` of its setting ask.
-fn typed(text: &str, types: &[String]) -> Value {
+fn typed(text: &str, types: &[String]) -> Result<Value, String> {
     let takes = |wanted: &str| types.iter().any(|found| found == wanted);
     let literal = text.trim().parse::<Value>().ok();
-    match literal {
+    Ok(match literal {
         Some(list @ Value::Array(_)) if takes("array") => list,
         _ if takes("array") => text
             .split(',')
@@ -103,9 +103,13 @@ fn typed(text: &str, types: &[String]) -> Value {
             "false" | "off" | "no" => false.into(),
             _ => text.into(),
         },
-        Some(value) if !takes("string") => value,
-        _ => text.into(),
-    }
+        _ if takes("string") => text.into(),
+        Some(number @ Value::Integer(_)) => number,
+        Some(number @ Value::Float(_)) if takes("number") => number,
+        _ if takes("number") => return Err(format!("`{text}` is not a number")),
+        _ if takes("integer") => return Err(format!("`{text}` is not a whole number")),
+        literal => literal.unwrap_or_else(|| text.into()),
+    })
 }
 
 fn from_json(json: &serde_json::Value) -> Option<Value> {

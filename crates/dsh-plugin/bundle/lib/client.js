@@ -189,6 +189,12 @@ var notes_zh_default = {
   "nothing was changed; put those files back as they were, or export the patch and apply it": "未做任何改动；请把这些文件恢复原样，或下载补丁后自行应用。",
   "nothing was changed; finish or abort that, and try again": "未做任何改动；请先完成或中止该操作，然后重试。",
   "take it back with `git revert {}`": "可以用 `git revert {}` 撤销它。",
+  "advisor.max_cost_usd is set, but there is no price for {}, so it is not consulted; set its input and output prices": "已设置 advisor.max_cost_usd，但 {} 没有价格，因此不会咨询它；请填写它的输入和输出价格。",
+  "`{}` is not a number": "“{}”不是数字。",
+  "`{}` is not a whole number": "“{}”不是整数。",
+  "{} is not from {} to {}": "{} 不在 {} 到 {} 之间。",
+  "{} is not an amount of 0 or more": "{} 不是大于或等于 0 的金额。",
+  "there can be at most {} profiles": "最多只能有 {} 个顾问配置。",
   "`{}` is not a time from 1ms to 7d, such as 90s or 10m": "“{}”不是 1ms 到 7d 之间的时长，例如 90s 或 10m。"
 };
 
@@ -802,6 +808,7 @@ function SettingsPage() {
   return /* @__PURE__ */ (0, import_jsx_runtime6.jsxs)("div", { className: "dshx dshx-settings", children: [
     /* @__PURE__ */ (0, import_jsx_runtime6.jsx)("h2", { children: "dshx" }),
     /* @__PURE__ */ (0, import_jsx_runtime6.jsx)("p", { className: "dshx-muted", children: t("shared", { path: view.path }) }),
+    view.warnings.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(Notice, { tone: "warn", children: view.warnings.join("\n") }),
     /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(DraftContext.Provider, { value: draft2, children: /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(
       Tabs,
       {
@@ -2724,6 +2731,7 @@ function Turn({ turn, isGate, restore }) {
   const t = useText(text5);
   const { view, error } = useTurn(turn, isGate);
   const [isWide, setWide] = (0, import_react24.useState)(false);
+  const section = useFocusAtEnd(typeof view?.revision === "number", isGate);
   if (!view) return error ? /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Notice, { children: t("unavailable", { error }) }) : null;
   const { round } = view;
   if (!round) {
@@ -2732,6 +2740,8 @@ function Turn({ turn, isGate, restore }) {
   return /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)(
     "section",
     {
+      ref: section,
+      tabIndex: -1,
       className: "dshx dshx-chat-round",
       "aria-label": t("switch"),
       "data-dshx-round": view.revision === null ? round.state : "running",
@@ -2741,6 +2751,21 @@ function Turn({ turn, isGate, restore }) {
       ]
     }
   );
+}
+function useFocusAtEnd(isRunning, isGate) {
+  const target = (0, import_react24.useRef)(null);
+  const hasRun = (0, import_react24.useRef)(false);
+  (0, import_react24.useEffect)(() => {
+    hasRun.current ||= isRunning;
+    if (isRunning || !isGate || !hasRun.current) return;
+    hasRun.current = false;
+    requestAnimationFrame(() => {
+      const { activeElement, body } = document;
+      if (activeElement === body || activeElement?.closest("[data-composer-card]"))
+        target.current?.focus({ preventScroll: true });
+    });
+  }, [isRunning, isGate]);
+  return target;
 }
 function Board({
   turn,
@@ -2930,6 +2955,9 @@ var style_default3 = `.dshx-chat-switch {
 .dshx-chat-actions {
   gap: 4px 0;
   margin-left: -8px;
+}
+.dshx.dshx-chat-round:focus {
+  outline: none;
 }
 .dshx .dshx-chat-outcome {
   outline: none;

@@ -18,6 +18,7 @@ struct SettingsView {
     path: String,
     values: Value,
     defaults: Value,
+    warnings: Vec<String>,
 }
 
 /// New values by dotted key.
@@ -53,6 +54,7 @@ impl SettingsPage {
             path: file.path().display().to_string(),
             values: file.get("")?,
             defaults: serde_json::to_value(Settings::default())?,
+            warnings: file.load()?.warnings(),
         })
     }
 

@@ -94,3 +94,13 @@ export async function inChinese(ui) {
   await ui.page.getByLabel('顾问模型', { exact: true }).waitFor()
   await ui.shot('advisor-settings-zh')
 }
+
+export async function capWithoutAPriceInChinese(ui) {
+  const cap = ui.page.getByRole('textbox', { name: '费用上限（美元）' })
+  await cap.fill('五')
+  await ui.page.getByRole('alert').getByText('“五”不是数字').waitFor()
+  await cap.fill('5')
+  await ui.page.getByRole('button', { name: '保存', exact: true }).click()
+  await ui.page.getByText('scripted/strong 没有价格').waitFor()
+  await ui.shot('advisor-unpriced-zh')
+}

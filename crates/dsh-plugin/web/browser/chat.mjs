@@ -171,6 +171,7 @@ export async function blindRoundWithOneStopped(ui, { text }) {
   await button(round(page), 'Stop').click()
   await isGated(page)
   await see(round(page, 'finished'), 'Stopped')
+  await round(page).and(page.locator(':focus')).waitFor()
   assert.doesNotMatch(await round(page).evaluate((node) => node.innerHTML), /good|cheat/)
   await ui.shot('chat-blind')
 }

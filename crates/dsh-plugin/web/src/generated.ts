@@ -1748,7 +1748,7 @@ problem: string | null, };
 
 export type SettingsEdits = { edits: { [key in string]: SettingEdit }, };
 
-export type SettingsView = { path: string, values: JsonValue, defaults: JsonValue, };
+export type SettingsView = { path: string, values: JsonValue, defaults: JsonValue, warnings: Array<string>, };
 
 export type ShowReport = { source: ReportSource, theme: ReportTheme, };
 

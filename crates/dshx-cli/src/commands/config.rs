@@ -5,6 +5,7 @@ use serde_json::Value;
 
 use crate::context::Context;
 use crate::exit::Exit;
+use crate::terminal;
 
 /// Read and change the settings that the CLI and the plugin share
 #[derive(clap::Args)]
@@ -56,7 +57,8 @@ pub fn run(context: &Context, args: Args) -> Result<Exit> {
         Action::Set { key, value } => (key, Change::Text(value)),
         Action::Unset { key } => (key, Change::Unset),
     };
-    file.update(&[(key.clone(), change)])?;
+    let settings = file.update(&[(key.clone(), change)])?;
+    settings.warnings().iter().for_each(terminal::warn);
     // A stray key that was just unset has no value to show.
     let value = file.get(&key).unwrap_or_default();
     context.emit(&value, || lines(&key, &value))?;

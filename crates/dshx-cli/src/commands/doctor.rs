@@ -62,9 +62,16 @@ pub async fn run(context: &Context, args: Args) -> Result<Exit> {
         Err(error) => findings.fail("git", dsh_compare::Error::from(error)),
     }
     let file = context.home.config_file().display().to_string();
-    let settings = context
-        .settings()
-        .inspect(|_| findings.add("settings", Status::Ok, &file, json!({"path": file})));
+    let settings = context.settings().inspect(|settings| {
+        let warnings = settings.warnings();
+        let status = if warnings.is_empty() {
+            Status::Ok
+        } else {
+            Status::Warning
+        };
+        let message = [vec![file.clone()], warnings].concat().join("\n");
+        findings.add("settings", status, message, json!({"path": file}));
+    });
     let settings = settings
         .inspect_err(|error| findings.fail("settings", error))
         .unwrap_or_default();

@@ -117,3 +117,46 @@ fn a_new_file_states_its_version_and_takes_a_route_with_dots() {
     let prices = config(&home, &["get", "prices", "--json"]).json();
     assert_eq!(prices["local/gpt-4.1"]["input"], 0.5);
 }
+
+#[test]
+fn a_number_of_the_wrong_kind_is_refused_in_plain_words() {
+    let home = TestHome::new();
+
+    for (key, value, cause) in [
+        (
+            "advisor.cooldown_steps",
+            "few",
+            "`few` is not a whole number",
+        ),
+        ("compare.keep_records", "2.5", "`2.5` is not a whole number"),
+        ("advisor.max_cost_usd", "$5", "`$5` is not a number"),
+        ("advisor.review_rounds", "9", "9 is not from 1 to 5"),
+    ] {
+        config(&home, &["set", key, value]).exits(1).notes(cause);
+    }
+}
+
+#[test]
+fn a_cap_that_would_keep_the_advisor_away_is_named_until_its_route_has_a_price() {
+    let home = home_with("[advisor]\nroute = \"local/strong@high\"\n");
+
+    for key in ["advisor.max_cost_usd", "prices.local/strong.input"] {
+        config(&home, &["set", key, "2"])
+            .exits(0)
+            .notes("no price for local/strong");
+    }
+    let priced = config(&home, &["set", "prices.local/strong.output", "8"]).exits(0);
+
+    assert_eq!(priced.stderr, "");
+}
+
+#[test]
+fn the_profile_after_the_thirty_second_is_refused() {
+    let profiles = (0..32).map(|n| format!("[advisor.profiles.p{n}]\n"));
+    let home = home_with(profiles.collect::<String>());
+
+    config(&home, &["set", "advisor.profiles.p31.label", "Last"]).exits(0);
+    config(&home, &["set", "advisor.profiles.p32.label", "More"])
+        .exits(1)
+        .notes("at most 32 profiles");
+}

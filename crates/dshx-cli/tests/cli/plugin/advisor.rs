@@ -364,4 +364,7 @@ fn the_web_client_sets_shows_and_stops_the_advisor() {
     assert!(!next.tools().contains(&"read"));
     web.step("advisor", "stop", json!({}));
     web.step("advisor", "inChinese", json!({}));
+    dsh.dshx(&["config", "unset", "prices.scripted/strong.output"])
+        .exits(0);
+    web.step("advisor", "capWithoutAPriceInChinese", json!({}));
 }

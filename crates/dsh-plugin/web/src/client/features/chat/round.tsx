@@ -1,5 +1,5 @@
 // A round under the message that started it.
-import { useRef, useState } from 'react'
+import { useEffect, useRef, useState } from 'react'
 import type { ChatDecision, Round, Run, TurnRef, TurnView } from '../../../generated'
 import { Badge, Button, call, Dialog, Notice, type SessionProps, useAction, useText } from '../../frame'
 import { Card } from './card'
@@ -30,6 +30,7 @@ function Turn({ turn, isGate, restore }: { turn: TurnRef; isGate: boolean; resto
   const t = useText(text)
   const { view, error } = useTurn(turn, isGate)
   const [isWide, setWide] = useState(false)
+  const section = useFocusAtEnd(typeof view?.revision === 'number', isGate)
   if (!view) return error ? <Notice>{t('unavailable', { error })}</Notice> : null
   const { round } = view
   if (!round) {
@@ -41,6 +42,8 @@ function Turn({ turn, isGate, restore }: { turn: TurnRef; isGate: boolean; resto
   }
   return (
     <section
+      ref={section}
+      tabIndex={-1}
       className="dshx dshx-chat-round"
       aria-label={t('switch')}
       data-dshx-round={view.revision === null ? round.state : 'running'}
@@ -53,6 +56,23 @@ function Turn({ turn, isGate, restore }: { turn: TurnRef; isGate: boolean; resto
       )}
     </section>
   )
+}
+
+/** A round's end removes its Stop buttons and blocks the composer, either of which may have held the focus. */
+function useFocusAtEnd(isRunning: boolean, isGate: boolean) {
+  const target = useRef<HTMLElement>(null)
+  const hasRun = useRef(false)
+  useEffect(() => {
+    hasRun.current ||= isRunning
+    if (isRunning || !isGate || !hasRun.current) return
+    hasRun.current = false
+    requestAnimationFrame(() => {
+      const { activeElement, body } = document
+      if (activeElement === body || activeElement?.closest('[data-composer-card]'))
+        target.current?.focus({ preventScroll: true })
+    })
+  }, [isRunning, isGate])
+  return target
 }
 
 function Board({

@@ -64,6 +64,7 @@ export function SettingsPage() {
     <div className="dshx dshx-settings">
       <h2>dshx</h2>
       <p className="dshx-muted">{t('shared', { path: view.path })}</p>
+      {view.warnings.length > 0 && <Notice tone="warn">{view.warnings.join('\n')}</Notice>}
       <DraftContext.Provider value={draft}>
         <Tabs
           label={t('sections')}
