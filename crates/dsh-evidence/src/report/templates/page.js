@@ -1,7 +1,7 @@
 // The page is complete without this script, which adds the cursor and two buttons.
 
 /** @typedef {{ element: HTMLElement, start: number, end: number }} Step */
-/** @typedef {{ list: HTMLElement, readout?: HTMLElement, steps: Step[], current?: HTMLElement }} Run */
+/** @typedef {{ list: HTMLElement, readout?: HTMLElement, current?: HTMLElement }} Run */
 
 /** @type {(parent: ParentNode, selector: string) => HTMLElement[]} */
 const all = (parent, selector) => /** @type {HTMLElement[]} */ ([...parent.querySelectorAll(selector)])
@@ -24,6 +24,8 @@ document.querySelector('#copy')?.addEventListener('click', () => {
   document.execCommand('copy')
 })
 
+for (const group of all(document, '.group')) group.addEventListener('toggle', () => parse(group))
+
 for (const timeline of all(document, '.timeline')) attachCursor(timeline)
 
 /** @param {HTMLElement} timeline */
@@ -33,21 +35,8 @@ function attachCursor(timeline) {
   const cursor = one(timeline, '.cursor')
   const clock = one(timeline, '.legend output')
   const total = Number(slider.max)
-  /** @type {Run[] | undefined} */
-  let loaded
-  // Read on first use: a long run has thousands of steps, and a trial hundreds of timelines.
-  function runs() {
-    loaded ??= all(timeline, '.steps').map((list, index) => ({
-      list,
-      readout: all(area, 'output')[index],
-      steps: all(list, '[data-start]').map((element) => ({
-        element,
-        start: Number(element.dataset.start),
-        end: Number(element.dataset.end),
-      })),
-    }))
-    return loaded
-  }
+  /** @type {Run[]} */
+  const runs = all(timeline, '.steps').map((list, index) => ({ list, readout: all(area, 'output')[index] }))
 
   /** @param {number} time */
   function moveTo(time) {
@@ -55,20 +44,20 @@ function attachCursor(timeline) {
     cursor.hidden = false
     cursor.style.left = `${(100 * time) / total}%`
     clock.textContent = `${(time / 1000).toFixed(total < 10000 ? 2 : 1)}s`
-    for (const run of runs()) {
+    for (const run of runs) {
       run.current?.classList.remove('now')
-      run.current = run.steps.findLast((step) => step.start <= time && time <= step.end)?.element
+      run.current = stepsNear(run, time).findLast((step) => step.start <= time && time <= step.end)?.element
       run.current?.classList.add('now')
       run.readout?.replaceChildren(run.current ? describe(run.current) : '')
     }
     slider.setAttribute(
       'aria-valuetext',
-      [clock.textContent, ...runs().map((run) => run.readout?.textContent)].join('; '),
+      [clock.textContent, ...runs.map((run) => run.readout?.textContent)].join('; '),
     )
   }
 
   function openCurrent() {
-    for (const { current, list } of runs()) {
+    for (const { current, list } of runs) {
       if (!current || current.hidden) continue
       current.setAttribute('open', '')
       current.closest('.group')?.setAttribute('open', '')
@@ -85,7 +74,7 @@ function attachCursor(timeline) {
   /** @param {boolean} forward */
   function jump(forward) {
     const now = slider.valueAsNumber
-    const starts = runs().flatMap((run) => run.steps.map((step) => step.start))
+    const starts = runs.flatMap((run) => stepsNear(run, now).map((step) => step.start))
     moveTo(
       forward
         ? starts.reduce((next, start) => (start > now && start < next ? start : next), total)
@@ -105,6 +94,34 @@ function attachCursor(timeline) {
     else return
     event.preventDefault()
   })
+}
+
+/**
+ * Where scripts run, what a `noscript` holds is left as text, which loads many times faster.
+ * @param {HTMLElement} group
+ */
+function parse(group) {
+  const deferred = group.querySelector(':scope > noscript')
+  if (deferred) deferred.outerHTML = deferred.textContent
+}
+
+/**
+ * The steps under way at `time`, the last one before it and the next, among some others.
+ * @param {Run} run
+ * @param {number} time
+ * @returns {Step[]}
+ */
+function stepsNear({ list }, time) {
+  const groups = all(list, ':scope > .group')
+  const starts = groups.map((group) => Number(group.dataset.from))
+  const near = groups.filter(
+    (group, at) =>
+      (starts[at - 1] ?? 0) <= time && time <= Math.max(Number(group.dataset.to), starts[at + 1] ?? Infinity),
+  )
+  near.forEach(parse)
+  return (groups.length > 0 ? near : [list])
+    .flatMap((parent) => all(parent, '[data-start]'))
+    .map((element) => ({ element, start: Number(element.dataset.start), end: Number(element.dataset.end) }))
 }
 
 /** @param {HTMLElement} step */

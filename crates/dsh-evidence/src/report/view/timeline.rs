@@ -14,6 +14,8 @@ use crate::{Span, SpanKind};
 
 /// A browser lays out no folded group, which is what keeps a long run quick to open.
 const GROUP_STEPS: usize = 200;
+/// In a longer run a group is not even parsed until it is needed, so the browser's search misses it till then.
+const EAGER_STEPS: usize = 1_000;
 /// The narrowest bar, in thousandths of the axis.
 const MIN_BAR: f64 = 2.5;
 
@@ -30,6 +32,7 @@ struct Track<'a> {
     bars: Bars,
     count: String,
     groups: Vec<Group<'a>>,
+    is_deferred: bool,
     note: Option<String>,
 }
 
@@ -45,6 +48,8 @@ pub struct Bars {
 #[derive(Serialize)]
 struct Group<'a> {
     title: String,
+    from: u64,
+    to: u64,
     steps: Vec<Step<'a>>,
 }
 
@@ -100,9 +105,12 @@ fn track<'a>(who: &Who, run: &'a Run, total_ms: u64, t: Language) -> Track<'a> {
     let run_end = end_of(run);
     let group = |(index, spans): (usize, &'a [Span])| {
         let first = index * GROUP_STEPS;
+        let steps: Vec<_> = spans.iter().map(|span| step(span, run_end, t)).collect();
         Group {
             title: t.step_range(first + 1, first + spans.len(), duration(spans[0].start_ms)),
-            steps: spans.iter().map(|span| step(span, run_end, t)).collect(),
+            from: spans[0].start_ms,
+            to: steps.iter().map(|step| step.end).max().unwrap_or(0),
+            steps,
         }
     };
     let calls = run
@@ -120,6 +128,7 @@ fn track<'a>(who: &Who, run: &'a Run, total_ms: u64, t: Language) -> Track<'a> {
             .enumerate()
             .map(group)
             .collect(),
+        is_deferred: run.timeline.len() > EAGER_STEPS,
         note: (omitted > 0).then(|| t.steps_omitted(t.count(omitted, Noun::Step))),
     }
 }

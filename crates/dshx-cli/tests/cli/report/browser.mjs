@@ -75,12 +75,41 @@ const checks = {
     await open('long')
     const laidOut = () =>
       page.evaluate(() => [...document.querySelectorAll('main *')].filter((e) => e.checkVisibility()).length)
-    assert.equal(await page.locator('.step').count(), 20_000)
+    assert.equal(await page.locator('.step').count(), 0)
     assert((await laidOut()) < 1000)
     await page.getByRole('slider').focus()
     for (const key of ['End', 'ArrowLeft', 'Enter']) await page.keyboard.press(key)
     assert.deepEqual(await readouts(), ['bash make part-4999', 'bash make part-4999'])
     assert((await laidOut()) < 4000)
+  },
+
+  async 'the cursor crosses from one late group to the next'() {
+    for (const [from, key, call] of [
+      ['2999700', 'ArrowRight', 'part 3000'],
+      ['4000000', 'ArrowLeft', 'bash make part-3999'],
+    ]) {
+      await page.getByRole('slider').fill(from)
+      await page.getByRole('slider').press(key)
+      assert((await readouts())[0].includes(call), `${key}: ${await readouts()}`)
+    }
+  },
+
+  async 'every step of a long run can be opened, as text, with scripts or without'() {
+    const plain = await browser.newPage({ javaScriptEnabled: false })
+    await plain.goto(pathToFileURL(file('long')).href)
+    await page.locator('.group').evaluateAll((groups) => {
+      for (const group of groups) {
+        group.open = true
+        group.open = false
+      }
+    })
+    await page.locator('.group noscript').first().waitFor({ state: 'detached' })
+    for (const reader of [page, plain]) {
+      assert.equal(await reader.locator('.step').count(), 20_000)
+      assert.equal(await reader.locator('img, a, script').count(), 1)
+      assert.match(await reader.locator('.step pre').last().textContent(), /<\/noscript>.*<img src=x/)
+    }
+    await plain.close()
   },
 
   async 'it works in a sandboxed frame, in the theme it was given'() {

@@ -46,6 +46,7 @@ pub fn long_round(steps: u64) -> Round {
             })
         };
         run.timeline = serde_json::from_value((0..steps).flat_map(step).collect()).unwrap();
+        run.timeline.last_mut().unwrap().result = format!("</noscript>{HOSTILE}");
         run.metrics.wall_ms = Some(steps * 1000);
     }
     round
