@@ -13,7 +13,7 @@ use crate::consultant::Consultant;
 use crate::expert::Expert;
 use crate::grounding::Grounding;
 use crate::history::Past;
-use crate::location::locate;
+use crate::location::Locator;
 use crate::outcome::{Consultation, Fault, Source};
 use crate::request::{Caller, Request};
 use crate::role::Role;
@@ -213,8 +213,9 @@ impl<'a> Occasion<'a> {
                 .diff
                 .as_ref()
                 .map_or(&[][..], |diff| diff.paths());
+            let locator = Locator::new(workspace, changed);
             for finding in &mut review.findings {
-                finding.located = Some(locate(workspace, changed, &finding.location).0);
+                finding.located = Some(locator.locate(&finding.location).0);
             }
         }
         attempt.accept(&envelope);

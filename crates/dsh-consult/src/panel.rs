@@ -7,7 +7,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use crate::answer::{Severity, Verdict};
-use crate::location::{self, Place};
+use crate::location::{Locator, Place};
 use crate::outcome::{Consultation, Fault};
 
 /// Findings this many lines apart, or fewer, are taken to be about one place.
@@ -69,6 +69,7 @@ impl Panel {
     }
 
     pub(crate) fn new(answers: Vec<Consultation>, workspace: &Path) -> Self {
+        let locator = Locator::new(workspace, &[]);
         let mut verdicts = BTreeMap::<Verdict, Vec<String>>::new();
         let mut places = Vec::<(Place, Raised)>::new();
         for answer in &answers {
@@ -82,7 +83,7 @@ impl Panel {
                 .push(member.clone());
             for finding in envelope.findings() {
                 let location = finding.location.to_string();
-                let place = location::locate(workspace, &[], &location).1;
+                let place = locator.locate(&location).1;
                 let place = place.unwrap_or(Place {
                     path: location.clone(),
                     line: None,

@@ -33,7 +33,9 @@ impl Display for Finding {
             None | Some(Located::Found) => "",
             Some(Located::Deleted) => " (a file that this change deletes)",
             Some(Located::NoSuchLine) => " (NOT FOUND: the file has no such line)",
-            Some(Located::NoSuchFile) => " (NOT FOUND: the workspace has no such file)",
+            Some(Located::NoSuchFile) => {
+                " (NOT FOUND: it names no file, or one that the workspace lacks)"
+            }
         };
         write!(
             f,
