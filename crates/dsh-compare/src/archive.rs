@@ -4,24 +4,21 @@ mod adoption;
 mod export;
 mod recovery;
 mod retention;
+mod secrets;
 
-use std::collections::BTreeSet;
 use std::path::Path;
 
-use dsh_agent::{AgentFactory, AgentSettings, Environment, LocalAgents};
 use dsh_evidence::Home;
 use dsh_evidence::record::{Header, Kind, Round, Run, State};
-use dsh_evidence::redact::Redactor;
 use dsh_evidence::store::{Entry, Lock, Store};
 use dsh_worktree::{CommitId, Repository};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 pub use adoption::Undone;
 pub use export::Export;
 pub use retention::Cleaned;
 
 use crate::error::{Error, Result, in_a_line};
-use crate::runner::with_secrets_of;
 
 /// Reads, adopts and removes stored rounds. Its calls block on git and the disk.
 /// An id may be a prefix, or `last`.
@@ -82,21 +79,6 @@ impl Archive {
     /// A round as it stands, with whatever a killed dshx did not get to record.
     pub fn round(&self, id: &str) -> Result<Round> {
         recovery::load(&self.round_entry(id)?)
-    }
-
-    /// Adds the secrets of the files that any stored round or trial copied. A candidate's
-    /// session may quote them, and its log does not say which files it was given.
-    pub fn with_copied_secrets(&self, redactor: Redactor) -> Result<Redactor> {
-        #[derive(Deserialize)]
-        struct Record {
-            copied: Vec<String>,
-        }
-        let entries = self.store.entries()?;
-        let records = entries
-            .iter()
-            .filter_map(|entry| entry.load::<Record>().ok());
-        let files: BTreeSet<String> = records.flat_map(|record| record.copied).collect();
-        Ok(with_secrets_of(redactor, &Vec::from_iter(files)))
     }
 
     /// The adopted rounds whose commit is part of `base`, oldest first.
@@ -211,17 +193,4 @@ fn repository(round: &Round) -> Result<Repository> {
             round.header.id, round.header.repository
         ))
     })
-}
-
-/// Masks what can still be known of a past run's secrets: the user's keys, and the copied files.
-fn redactor(home: &Home, copied: &[String]) -> Redactor {
-    let mut environment = Environment::current();
-    environment.set("DSH_HOME", home.path());
-    let keys = LocalAgents::new(AgentSettings::default(), environment).secrets();
-    with_secrets_of(
-        Redactor::exact()
-            .with_env(std::env::vars_os())
-            .with_values(keys),
-        copied,
-    )
 }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use dsh_evidence::record::Procedure;
 use dsh_evidence::settings::{TimeLimit, read_toml};
+use dsh_worktree::Globs;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -48,6 +49,17 @@ impl Default for CompareSettings {
             parallel_checks: false,
             keep_records: const { NonZeroUsize::new(200).unwrap() },
         }
+    }
+}
+
+impl CompareSettings {
+    /// What is valid as a setting, but would be refused at the next round.
+    pub fn warnings(&self) -> Vec<String> {
+        let lists = [&self.protect, &self.copy].into_iter();
+        lists
+            .filter_map(|patterns| Globs::new(patterns).err())
+            .map(|error| format!("compare.protect or compare.copy would stop every round: {error}"))
+            .collect()
     }
 }
 

@@ -59,6 +59,18 @@ impl Default for ConsultSettings {
     }
 }
 
+impl ConsultSettings {
+    /// What is valid as a setting, but has no effect.
+    pub fn warnings(&self) -> Vec<String> {
+        let roles = self.roles.all();
+        let ticked = self.auto.roles.iter();
+        ticked
+            .filter(|name| !roles.iter().any(|role| role.is_called(name)))
+            .map(|name| format!("consult.auto.roles has `{name}`, which is no role"))
+            .collect()
+    }
+}
+
 /// Consultations that the agent is reminded to make.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]

@@ -40,7 +40,17 @@ impl Settings {
 
     /// What is valid, but will not work as its user expects.
     pub fn warnings(&self) -> Vec<String> {
-        self.advisor.warnings(&self.prices)
+        let routeless = self.prices.keys().filter(|route| !route.contains('/'));
+        let of_prices = routeless.map(|name| {
+            format!("the price of `{name}` applies to nothing; name its route as PROVIDER/MODEL")
+        });
+        [
+            self.advisor.warnings(&self.prices),
+            self.compare.warnings(),
+            self.consult.warnings(),
+            of_prices.collect(),
+        ]
+        .concat()
     }
 
     /// Agents that run as processes on this machine.

@@ -257,11 +257,16 @@ impl AdvisorSettings {
         self.enabled && self.routes().next().is_some()
     }
 
-    /// What is valid as a setting, but would keep the advisor from coming.
+    /// What is valid as a setting, but would keep the advisor or a profile from being used.
     pub fn warnings(&self, prices: &Prices) -> Vec<String> {
         let routes = self.routes().filter(|_| self.enabled);
-        let warnings = routes.filter_map(|route| self.unpriced(route, prices));
-        warnings.collect::<BTreeSet<_>>().into_iter().collect()
+        let unpriced = routes.filter_map(|route| self.unpriced(route, prices));
+        let named = self.allowed_profiles.iter().chain(&self.default_profile);
+        let unknown = named
+            .chain(self.trigger_profiles.values())
+            .filter(|id| !self.profiles.contains_key(*id))
+            .map(|id| format!("`{id}` is none of the advisor's profiles, and is ignored"));
+        Vec::from_iter(unpriced.chain(unknown).collect::<BTreeSet<_>>())
     }
 
     /// Why the cap in money cannot be kept on this route, if it cannot.

@@ -6,7 +6,7 @@ use dsh_evidence::record::{Changes, Kind};
 use dsh_evidence::redact::Redactor;
 use dsh_worktree::{CommitId, Repository};
 
-use super::{Archive, captured, commit_id, redactor, repository};
+use super::{Archive, captured, commit_id, repository, secrets};
 use crate::error::Result;
 use crate::runner::changes_for_display;
 
@@ -16,19 +16,23 @@ pub struct Export {
     from: CommitId,
     to: CommitId,
     redactor: Redactor,
+    warning: Option<String>,
 }
 
 impl Archive {
     /// A candidate's work, as a change to the base or, with `from`, to that other candidate's.
     /// A trial's run is named `PAIR:ARM`, as [`Slot::named`](crate::trial::Slot::named) reads it.
     pub fn export(&self, id: &str, label: &str, from: Option<&str>) -> Result<Export> {
-        if self.store.find(id)?.kind() == Kind::Trial {
+        let entry = self.store.find(id)?;
+        if entry.kind() == Kind::Trial {
             let work = self.work_of_run(id, label, from)?;
+            let (redactor, warning) = secrets::of_run(&self.home, &entry, &work.copied);
             return Ok(Export {
                 repository: work.repository,
                 from: work.from,
                 to: work.to,
-                redactor: redactor(&self.home, &work.copied),
+                redactor,
+                warning,
             });
         }
         let round = self.round(id)?;
@@ -37,16 +41,23 @@ impl Archive {
             Some(other) => captured(&round, other)?.1,
             None => commit_id(&round.base)?,
         };
+        let (redactor, warning) = secrets::of_run(&self.home, &entry, &round.copied);
         Ok(Export {
             repository: repository(&round)?,
             from,
             to,
-            redactor: redactor(&self.home, &round.copied),
+            redactor,
+            warning,
         })
     }
 }
 
 impl Export {
+    /// Why [`Export::diff`] may show a secret that the run itself would have masked.
+    pub fn warning(&self) -> Option<&str> {
+        self.warning.as_deref()
+    }
+
     /// Writes the change as an exact patch for `git apply`, binary files included.
     pub fn write_patch(&self, out: &mut dyn Write) -> Result<()> {
         Ok(self.repository.write_patch(&self.from, &self.to, out)?)

@@ -104,10 +104,14 @@ fn typed(text: &str, types: &[String]) -> Result<Value, String> {
             _ => text.into(),
         },
         _ if takes("string") => text.into(),
-        Some(number @ Value::Integer(_)) => number,
+        Some(number @ Value::Integer(_)) if takes("integer") || takes("number") => number,
         Some(number @ Value::Float(_)) if takes("number") => number,
         _ if takes("number") => return Err(format!("`{text}` is not a number")),
         _ if takes("integer") => return Err(format!("`{text}` is not a whole number")),
+        Some(table @ Value::InlineTable(_)) => table,
+        _ if takes("object") => {
+            return Err("it is a section; `dshx config get` lists its settings".into());
+        }
         literal => literal.unwrap_or_else(|| text.into()),
     })
 }

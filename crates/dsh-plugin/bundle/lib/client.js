@@ -189,6 +189,11 @@ var notes_zh_default = {
   "nothing was changed; put those files back as they were, or export the patch and apply it": "未做任何改动；请把这些文件恢复原样，或下载补丁后自行应用。",
   "nothing was changed; finish or abort that, and try again": "未做任何改动；请先完成或中止该操作，然后重试。",
   "take it back with `git revert {}`": "可以用 `git revert {}` 撤销它。",
+  "these copied files have changed or gone since the run, so their old secrets may show: {}": "以下复制的文件在运行之后已改动或删除，其中原有的密钥可能不会被遮盖：{}",
+  "`{}` is none of the advisor's profiles, and is ignored": "“{}”不是已有的顾问配置，将被忽略。",
+  "consult.auto.roles has `{}`, which is no role": "consult.auto.roles 中的“{}”不是已有的角色。",
+  "the price of `{}` applies to nothing; name its route as PROVIDER/MODEL": "“{}”的价格不会生效；请把路由写成 PROVIDER/MODEL。",
+  "compare.protect or compare.copy would stop every round: {}": "compare.protect 或 compare.copy 会使每一轮都无法开始：{}",
   "advisor.max_cost_usd is set, but there is no price for {}, so it is not consulted; set its input and output prices": "已设置 advisor.max_cost_usd，但 {} 没有价格，因此不会咨询它；请填写它的输入和输出价格。",
   "`{}` is not a number": "“{}”不是数字。",
   "`{}` is not a whole number": "“{}”不是整数。",
@@ -4439,6 +4444,7 @@ function Report({ source }) {
       ] })
     ] }),
     problem && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Notice, { tone: "error", children: problem }),
+    data?.warning && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Notice, { tone: "warn", children: data.warning }),
     data && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("iframe", { title: t("report"), sandbox: "allow-scripts", srcDoc: data.html }),
     !data && !error && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("p", { className: "dshx-panel-empty", children: t("loading") })
   ] });

@@ -1752,7 +1752,7 @@ export type SettingsView = { path: string, values: JsonValue, defaults: JsonValu
 
 export type ShowReport = { source: ReportSource, theme: ReportTheme, };
 
-export type ShownReport = { html: string, masked: number,
+export type ShownReport = { html: string, masked: number, warning: string | null,
 /**
  * It is a trial with runs still to make.
  */

@@ -34,6 +34,7 @@ pub fn run(context: &Context, args: Args) -> Result<Exit> {
     } else {
         terminal::print_diff(&diff)?;
     }
+    export.warning().into_iter().for_each(terminal::warn);
     if is_cut {
         terminal::warn("the diff is cut at 16 MiB; `dshx export` gives the whole patch");
     }

@@ -155,7 +155,11 @@ fn routes(provider: &Provider, settings: &Settings) -> Vec<String> {
         .iter()
         .map(|model| format!("{}/{}", provider.id, model.id));
     let line = |route: String| {
-        if settings.prices.contains_key(&route) {
+        if settings
+            .prices
+            .get(&route)
+            .is_some_and(|price| price.is_complete())
+        {
             route
         } else {
             route + " (no price)"

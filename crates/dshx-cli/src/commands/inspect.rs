@@ -26,7 +26,10 @@ pub fn run(context: &Context, args: Args) -> Result<Exit> {
         return Ok(Exit::Done);
     };
     let other = session::resolve(other, &context.home)?;
-    let redactor = context.archive().with_copied_secrets(redactor)?;
+    let (redactor, warning) = context
+        .archive()
+        .with_copied_secrets(redactor, &[&log.header().id, &other.header().id])?;
+    warning.iter().for_each(terminal::warn);
     let comparison = Comparison::new(
         log.load(&prices, &redactor)?,
         other.load(&prices, &redactor)?,

@@ -131,6 +131,7 @@ fn a_number_of_the_wrong_kind_is_refused_in_plain_words() {
         ("compare.keep_records", "2.5", "`2.5` is not a whole number"),
         ("advisor.max_cost_usd", "$5", "`$5` is not a number"),
         ("advisor.review_rounds", "9", "9 is not from 1 to 5"),
+        ("compare", "5", "it is a section"),
     ] {
         config(&home, &["set", key, value]).exits(1).notes(cause);
     }
@@ -159,4 +160,18 @@ fn the_profile_after_the_thirty_second_is_refused() {
     config(&home, &["set", "advisor.profiles.p32.label", "More"])
         .exits(1)
         .notes("at most 32 profiles");
+}
+
+#[test]
+fn a_name_or_pattern_that_cannot_work_is_saved_with_a_warning() {
+    for (key, value, warning) in [
+        ("compare.protect", "test/[", "would stop every round"),
+        ("compare.copy", "../.env", "inside the project"),
+        ("consult.auto.roles", "Reviewer,desinger", "`desinger`"),
+        ("advisor.default_profile", "nope", "`nope` is none of"),
+        ("prices.m1.input", "1", "PROVIDER/MODEL"),
+    ] {
+        let ran = config(&TestHome::new(), &["set", key, value]);
+        assert_eq!(ran.exits(0).notes(warning).stderr.lines().count(), 1);
+    }
 }

@@ -164,12 +164,19 @@ fn a_copied_secret_is_masked_in_the_candidates_own_sessions() {
     let round = run("compare Go -a scripted/m1 -a scripted/m1 --copy .env --json").json();
 
     let [a, b] = [0, 1].map(|at| round["candidates"][at]["session_ids"][0].as_str().unwrap());
-    for line in [
+    let lines = [
         format!("report {a} {b} -o json"),
         format!("inspect {a} {b}"),
-    ] {
-        let shown = run(&line).prints("[REDACTED:known_secret]").stdout;
-        assert!(!shown.contains(secret), "{line}: {shown}");
+        "diff last a".into(),
+    ];
+    for line in &lines {
+        let ran = run(line).prints("[REDACTED:known_secret]");
+        assert!(!ran.stdout.contains(secret), "{line}: {ran:?}");
+        assert!(!ran.stderr.contains("old secrets"), "{line}: {ran:?}");
+    }
+    repo.write(".env", "SHOP_PASSWORD=another7value\n");
+    for line in &lines {
+        run(line).notes("old secrets may show").notes(".env");
     }
 }
 
