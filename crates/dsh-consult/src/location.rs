@@ -68,7 +68,9 @@ fn boundaries(text: &str) -> (Vec<usize>, Vec<usize>) {
             ends.push(at);
             starts.push(at + c.len_utf8());
             was_ascii = None;
-        } else if was_ascii.replace(c.is_ascii()) == Some(!c.is_ascii()) {
+        } else if was_ascii.replace(c.is_ascii()) == Some(!c.is_ascii())
+            && !text[..at].ends_with('/')
+        {
             ends.push(at);
             starts.push(at);
         }
@@ -263,6 +265,7 @@ mod tests {
             ("gone.rs:1", Located::Deleted),
             ("src/[slug]/page.tsx:2", Located::NoSuchFile),
             ("lib/a.rs:1", Located::NoSuchFile),
+            ("src/支付.js:3", Located::NoSuchFile),
             ("total()", Located::NoSuchFile),
             ("src/a.rs:1, c.rs:2 and 说明.md:3", Located::Found),
             (
