@@ -11,7 +11,10 @@ use serde_json::{Value, json};
 use crate::measure::{dshx, median, memory_mb, report, seconds};
 
 const STEPS: usize = 50;
-const PAIRS: usize = 9;
+/// One pair's ratio varies by more than the target allows, so it takes many.
+const PAIRS: usize = 41;
+/// Of that many sorted ratios, these two hold the true median with 97% confidence.
+const MEDIAN_BOUNDS: [usize; 2] = [13, 27];
 const CALLS: usize = 30;
 
 pub fn kills() -> Result<()> {
@@ -81,6 +84,9 @@ pub fn idle_overhead() -> Result<()> {
         "{STEPS}-step turn without the plugin: {:.2} s",
         median(plain)
     );
+    ratios.sort_by(f64::total_cmp);
+    let [low, high] = MEDIAN_BOUNDS.map(|rank| ratios[rank]);
+    println!("97% interval of the median ratio: {low:.3} to {high:.3}");
     report("with the idle plugin / without", median(ratios), 1.03, "×");
     Ok(())
 }
