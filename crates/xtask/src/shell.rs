@@ -22,6 +22,17 @@ pub fn cargo() -> Command {
     command(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
 }
 
+/// A cargo that prints only problems, and takes only the time that other processes leave.
+pub fn idle_cargo() -> Command {
+    let mut idle = cargo();
+    if cfg!(unix) {
+        idle = command("nice");
+        idle.args(["-n", "19"]).arg(cargo().get_program());
+    }
+    idle.arg("--quiet");
+    idle
+}
+
 /// Builds the `dshx` executable and returns its path.
 pub fn build_dshx() -> Result<PathBuf> {
     build_dshx_with(&[])
