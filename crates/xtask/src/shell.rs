@@ -29,7 +29,7 @@ pub fn idle_cargo() -> Command {
         idle = command("nice");
         idle.args(["-n", "19"]).arg(cargo().get_program());
     }
-    idle.arg("--quiet");
+    idle.env("CARGO_TERM_QUIET", "true");
     idle
 }
 
