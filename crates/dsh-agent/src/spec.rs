@@ -23,6 +23,13 @@ pub struct Route {
     pub effort: Option<String>,
 }
 
+impl Route {
+    /// `PROVIDER/MODEL` without the effort, as prices are listed.
+    pub fn price_key(&self) -> String {
+        format!("{}/{}", self.provider, self.model)
+    }
+}
+
 /// Which agent to run.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]

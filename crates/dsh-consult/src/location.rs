@@ -128,18 +128,15 @@ impl<'a> Locator<'a> {
                 false => FILE_NAME.is_match(word) && line_at(word_end).is_some(),
             };
         }
-        if let [
-            (
-                located @ Located::Found,
-                Place {
-                    path,
-                    line: line @ None,
-                },
-            ),
-        ] = &mut cited[..]
+        // A line named elsewhere in the sentence can only belong to a single file.
+        if let [(located @ Located::Found, place)] = &mut cited[..]
+            && place.line.is_none()
+            && let Some(found) = LINE_IN_PROSE.captures(&text)
         {
-            *line = LINE_IN_PROSE.captures(&text).map(number);
-            *located = self.at(path, *line).map_or(*located, |found| found.0);
+            place.line = Some(number(found));
+            *located = self
+                .at(&place.path, place.line)
+                .map_or(*located, |found| found.0);
         }
         let worst = cited.iter().map(|(located, _)| *located).max();
         let worst = worst

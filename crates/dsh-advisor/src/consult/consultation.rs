@@ -158,7 +158,6 @@ impl Advisor {
     ) -> Result<Verdict, Halt> {
         let route = route.ok_or((RunStatus::Failed, NO_ROUTE.to_owned()))?;
         let (prices, cap) = (self.harness.prices(), request.rules.settings.max_cost_usd);
-        let priced = format!("{}/{}", route.provider, route.model);
         if let Some(refusal) = request.rules.settings.unpriced(&route, &prices) {
             return Err((RunStatus::OverBudget, refusal));
         }
@@ -170,7 +169,7 @@ impl Advisor {
             .ok()
             .and_then(|usage| usage.get(ALL)?.usd);
         let mut meter = Meter::new(prices);
-        meter.push(&Event::now(EventKind::Route(priced)));
+        meter.push(&Event::now(EventKind::Route(route.price_key())));
         let spending = Spending::new(meter, cap.map(|cap| cap - spent.unwrap_or(0.0)));
 
         let verdict = self.sit(request, route, run, &spending, cancel).await;

@@ -271,7 +271,7 @@ impl AdvisorSettings {
 
     /// Why the cap in money cannot be kept on this route, if it cannot.
     pub(super) fn unpriced(&self, route: &Route, prices: &Prices) -> Option<String> {
-        let route = format!("{}/{}", route.provider, route.model);
+        let route = route.price_key();
         let is_priced = prices.get(&route).is_some_and(Price::is_complete);
         (self.max_cost_usd.is_some() && !is_priced).then(|| {
             format!(

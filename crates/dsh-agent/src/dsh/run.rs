@@ -33,7 +33,7 @@ pub(super) struct DshAgent {
 #[async_trait]
 impl Agent for DshAgent {
     fn route(&self) -> Option<String> {
-        Some(format!("{}/{}", self.route.provider, self.route.model))
+        Some(self.route.price_key())
     }
 
     fn secrets(&self) -> Vec<String> {

@@ -133,7 +133,7 @@ impl Archive {
     }
 }
 
-fn runs_of(entry: &Entry) -> Result<(State, Vec<Run>)> {
+pub(super) fn runs_of(entry: &Entry) -> Result<(State, Vec<Run>)> {
     if entry.kind() == Kind::Round {
         let round = recovery::load(entry)?;
         return Ok((round.header.state, round.candidates));

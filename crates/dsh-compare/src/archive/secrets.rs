@@ -6,13 +6,13 @@ use std::time::{Duration, UNIX_EPOCH};
 
 use dsh_agent::{AgentFactory, AgentSettings, Environment, LocalAgents};
 use dsh_evidence::Home;
-use dsh_evidence::record::trial::{Arm, Trial};
 use dsh_evidence::record::{Kind, Round, Run};
 use dsh_evidence::redact::Redactor;
 use dsh_evidence::store::Entry;
 use serde::Deserialize;
 
 use super::Archive;
+use super::retention::runs_of;
 use crate::error::{Result, in_a_line};
 use crate::runner::with_secrets_of;
 
@@ -79,16 +79,11 @@ fn has_run_any(entry: &Entry, sessions: &[&str]) -> bool {
             .any(|id| sessions.contains(&id.as_str()))
     };
     match entry.kind() {
+        // As saved: reading logs is no occasion to finish a killed adoption.
         Kind::Round => entry
             .load::<Round>()
             .is_ok_and(|round| round.candidates.iter().any(logged)),
-        _ => Trial::load_brief(entry).is_ok_and(|trial| {
-            let mut runs = trial
-                .pairs
-                .iter()
-                .flat_map(|pair| Arm::BOTH.map(|arm| pair.run(arm)));
-            runs.any(|run| run.is_some_and(logged))
-        }),
+        _ => runs_of(entry).is_ok_and(|(_, runs)| runs.iter().any(logged)),
     }
 }
 

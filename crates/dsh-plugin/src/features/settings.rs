@@ -50,11 +50,12 @@ impl Feature for SettingsPage {
 impl SettingsPage {
     async fn read(self: Arc<Self>, (): ()) -> Result<SettingsView> {
         let file = Settings::file(self.0.home());
+        let settings = file.load()?;
         Ok(SettingsView {
             path: file.path().display().to_string(),
-            values: file.get("")?,
+            values: serde_json::to_value(&settings)?,
             defaults: serde_json::to_value(Settings::default())?,
-            warnings: file.load()?.warnings(),
+            warnings: settings.warnings(),
         })
     }
 

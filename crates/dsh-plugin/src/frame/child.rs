@@ -183,7 +183,7 @@ impl Agent for ChildSession {
     }
 
     fn route(&self) -> Option<String> {
-        Some(format!("{}/{}", self.route.provider, self.route.model))
+        Some(self.route.price_key())
     }
 
     async fn run(&self, task: Task, events: EventSink) -> Finished {
