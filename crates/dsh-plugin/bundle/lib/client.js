@@ -2436,7 +2436,7 @@ function Dock({ sessionId: session }) {
 }
 
 // src/client/features/chat/round.tsx
-var import_react24 = require("react");
+var import_react25 = require("react");
 
 // src/client/features/chat/card.tsx
 var import_react23 = require("react");
@@ -2667,6 +2667,34 @@ function Card({ turn, round, run, children }) {
   ] });
 }
 
+// src/client/features/chat/focus.ts
+var import_react24 = require("react");
+function useFocusAtEnd(isRunning, isGate) {
+  const target = (0, import_react24.useRef)(null);
+  const hasRun = (0, import_react24.useRef)(false);
+  (0, import_react24.useEffect)(() => {
+    hasRun.current ||= isRunning;
+    if (isRunning || !isGate || !hasRun.current) return;
+    hasRun.current = false;
+    requestAnimationFrame(() => {
+      const { activeElement, body } = document;
+      if (activeElement === body || activeElement?.closest("[data-composer-card]"))
+        target.current?.focus({ preventScroll: true });
+    });
+  }, [isRunning, isGate]);
+  return target;
+}
+function useFocusWhenReady(isReady) {
+  const target = (0, import_react24.useRef)(null);
+  const [isRequested, setRequested] = (0, import_react24.useState)(false);
+  (0, import_react24.useEffect)(() => {
+    if (!isRequested || !isReady) return;
+    setRequested(false);
+    requestAnimationFrame(() => target.current?.focus());
+  }, [isRequested, isReady]);
+  return { target, request: () => setRequested(true) };
+}
+
 // src/client/features/chat/question.tsx
 var import_jsx_runtime20 = require("react/jsx-runtime");
 function visible(command) {
@@ -2735,7 +2763,7 @@ function RoundNode({ sessionId: session, node, inputActions }) {
 function Turn({ turn, isGate, restore }) {
   const t = useText(text5);
   const { view, error } = useTurn(turn, isGate);
-  const [isWide, setWide] = (0, import_react24.useState)(false);
+  const [isWide, setWide] = (0, import_react25.useState)(false);
   const section = useFocusAtEnd(typeof view?.revision === "number", isGate);
   if (!view) return error ? /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Notice, { children: t("unavailable", { error }) }) : null;
   const { round } = view;
@@ -2751,49 +2779,36 @@ function Turn({ turn, isGate, restore }) {
       "aria-label": t("switch"),
       "data-dshx-round": view.revision === null ? round.state : "running",
       children: [
-        /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Board, { turn, view, round, onWiden: () => setWide(true) }),
-        isWide && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Dialog, { wide: true, title: round.title || t("switch"), onClose: () => setWide(false), children: /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Board, { turn, view, round }) })
+        /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Board, { turn, view, round, isGate, onWiden: () => setWide(true) }),
+        isWide && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Dialog, { wide: true, title: round.title || t("switch"), onClose: () => setWide(false), children: /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Board, { turn, view, round, isGate }) })
       ]
     }
   );
-}
-function useFocusAtEnd(isRunning, isGate) {
-  const target = (0, import_react24.useRef)(null);
-  const hasRun = (0, import_react24.useRef)(false);
-  (0, import_react24.useEffect)(() => {
-    hasRun.current ||= isRunning;
-    if (isRunning || !isGate || !hasRun.current) return;
-    hasRun.current = false;
-    requestAnimationFrame(() => {
-      const { activeElement, body } = document;
-      if (activeElement === body || activeElement?.closest("[data-composer-card]"))
-        target.current?.focus({ preventScroll: true });
-    });
-  }, [isRunning, isGate]);
-  return target;
 }
 function Board({
   turn,
   view,
   round,
+  isGate,
   onWiden
 }) {
   const t = useText(text5);
   const { run, busy, error } = useAction();
-  const result = (0, import_react24.useRef)(null);
-  const [actedIn, setActedIn] = (0, import_react24.useState)();
+  const [actedIn, setActedIn] = (0, import_react25.useState)();
+  const { adoption, candidates, procedure } = round;
+  const state = view.revision === null ? round.state : "running";
+  const isOpen = state !== "running" && state !== "adopted" && state !== "discarded";
+  const isDecided = actedIn !== round.state && (isOpen || !isGate);
+  const outcome = useFocusWhenReady(isDecided || error !== void 0);
   const decide = async (decision) => {
     setActedIn(round.state);
-    await run(() => call("chat.decide", { turn, decision }));
-    requestAnimationFrame(() => result.current?.focus());
+    const answer = await run(() => call("chat.decide", { turn, decision }));
+    if (decision.kind !== "discard" || answer === void 0) outcome.request();
   };
   const stop2 = (label) => {
     setActedIn(round.state);
     run(() => call("chat.stop", { turn, label }));
   };
-  const { adoption, candidates, procedure } = round;
-  const state = view.revision === null ? round.state : "running";
-  const isOpen = state !== "running" && state !== "adopted" && state !== "discarded";
   const isWinner = ({ rank, check }) => rank === 1 && check.status === "passed";
   return /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("div", { className: "dshx-stack", children: [
     /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("header", { className: "dshx-row", children: [
@@ -2826,7 +2841,7 @@ function Board({
         }
       )
     ] }, candidate.label)) }),
-    /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("div", { ref: result, tabIndex: -1, className: "dshx-stack dshx-chat-outcome", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("div", { ref: outcome.target, tabIndex: -1, className: "dshx-stack dshx-chat-outcome", children: [
       adoption && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(
         Notice,
         {
@@ -3504,10 +3519,10 @@ function Common({ agreement: { verdicts, places } }) {
 }
 
 // src/client/features/consult/settings/tab.tsx
-var import_react27 = require("react");
+var import_react28 = require("react");
 
 // src/client/features/consult/settings/backends.tsx
-var import_react25 = require("react");
+var import_react26 = require("react");
 
 // src/client/features/consult/settings/text.ts
 var text7 = dictionary(
@@ -3677,12 +3692,12 @@ function Section({ backend }) {
   const fallback = useSetting("consult.fallback");
   const effort = useSetting("consult.effort");
   const first = useRoutes()?.routes[0];
-  const [route, setRoute] = (0, import_react25.useState)();
+  const [route, setRoute] = (0, import_react26.useState)();
   const isDefault = backendOf(agent.value) === backend;
   const idle = backend === "dsh" ? route ?? (first ? `${first.provider}/${first.model}` : "") : backend;
   const spec = isDefault ? agent.value : idle;
   const action = useAction();
-  const [result, setResult] = (0, import_react25.useState)();
+  const [result, setResult] = (0, import_react26.useState)();
   const test = async () => {
     setResult(void 0);
     const own = (value) => isDefault && value || null;
@@ -3732,7 +3747,7 @@ function Section({ backend }) {
 }
 
 // src/client/features/consult/settings/roles.tsx
-var import_react26 = require("react");
+var import_react27 = require("react");
 var import_jsx_runtime24 = require("react/jsx-runtime");
 var KINDS = ["general", "advisor", "reviewer", "designer"];
 var EFFORTS = ["low", "medium", "high", "xhigh", "max"];
@@ -3757,7 +3772,7 @@ function useEfforts() {
 function Roles() {
   const t = useText(text7);
   const { roles, label, about } = useWords();
-  const [editing, setEditing] = (0, import_react26.useState)();
+  const [editing, setEditing] = (0, import_react27.useState)();
   return /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)(SettingGroup, { title: t("roles"), children: [
     roles.map((role) => /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("div", { className: "dshx-row dshx-consult-backend", children: [
       /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("div", { className: "dshx-grow", children: [
@@ -3778,9 +3793,9 @@ function Editor({ role, onClose }) {
   const words = useWords();
   const efforts = useEfforts();
   const routes = (useRoutes()?.routes ?? []).map(({ provider, model }) => `${provider}/${model}`);
-  const [name, setName] = (0, import_react26.useState)(role?.name ?? "");
-  const [draft2, setDraft] = (0, import_react26.useState)(role?.settings ?? UNSET);
-  const [problem, setProblem] = (0, import_react26.useState)();
+  const [name, setName] = (0, import_react27.useState)(role?.name ?? "");
+  const [draft2, setDraft] = (0, import_react27.useState)(role?.settings ?? UNSET);
+  const [problem, setProblem] = (0, import_react27.useState)();
   const action = useAction();
   const change = (fields, next = name) => {
     setDraft({ ...draft2, ...fields });
@@ -3929,7 +3944,7 @@ function Ticks() {
 }
 function Reset() {
   const t = useText(text7);
-  const [asking, setAsking] = (0, import_react27.useState)(false);
+  const [asking, setAsking] = (0, import_react28.useState)(false);
   const action = useAction();
   const reset = () => action.run(async () => {
     await call("settings.save", { edits: { consult: { json: null } } });
@@ -3945,7 +3960,7 @@ function Reset() {
 }
 
 // src/client/features/consult/status.tsx
-var import_react28 = require("react");
+var import_react29 = require("react");
 var import_jsx_runtime26 = require("react/jsx-runtime");
 var TONES3 = {
   queued: "neutral",
@@ -3957,8 +3972,8 @@ var TONES3 = {
 };
 var isLive = (call2) => call2.duration_ms === null;
 function useClock(ticking) {
-  const [now, setNow] = (0, import_react28.useState)(Date.now);
-  (0, import_react28.useEffect)(() => {
+  const [now, setNow] = (0, import_react29.useState)(Date.now);
+  (0, import_react29.useEffect)(() => {
     const timer = ticking ? setInterval(() => setNow(Date.now()), 1e3) : void 0;
     return () => clearInterval(timer);
   }, [ticking]);
@@ -3969,8 +3984,8 @@ function StatusBar({ sessionId: session }) {
   const calls = useQuery("consult.calls", { session }, "consult.changed", (of) => of.session === session).data ?? [];
   const live = calls.filter(isLive);
   const now = useClock(live.length > 0);
-  const [open, setOpen] = (0, import_react28.useState)(false);
-  const [hiddenAt, setHiddenAt] = (0, import_react28.useState)();
+  const [open, setOpen] = (0, import_react29.useState)(false);
+  const [hiddenAt, setHiddenAt] = (0, import_react29.useState)();
   const newest = calls[0];
   if (!newest || hiddenAt === newest.id && !live.length) return null;
   const shown = open ? calls : live.length ? live : [newest];
@@ -4058,7 +4073,7 @@ var consult_default = defineFeature({
 });
 
 // src/client/features/panel/history.tsx
-var import_react29 = require("react");
+var import_react30 = require("react");
 
 // src/client/features/panel/origin.tsx
 var import_jsx_runtime28 = require("react/jsx-runtime");
@@ -4258,8 +4273,8 @@ var TONES4 = {
 function History2() {
   const t = useText(text8);
   const { data, error, reload } = useQuery("panel.history", null);
-  const [search, setSearch] = (0, import_react29.useState)("");
-  (0, import_react29.useEffect)(() => {
+  const [search, setSearch] = (0, import_react30.useState)("");
+  (0, import_react30.useEffect)(() => {
     const timer = setInterval(() => document.hidden || reload(), REFRESH_MS);
     return () => clearInterval(timer);
   }, [reload]);
@@ -4397,7 +4412,7 @@ function Progress({ trial }) {
 }
 
 // src/client/features/panel/report.tsx
-var import_react30 = require("react");
+var import_react31 = require("react");
 var import_jsx_runtime31 = require("react/jsx-runtime");
 var FORMATS = { html: "HTML", md: "Markdown", json: "JSON", csv: "CSV", svg: "SVG", png: "PNG" };
 var DARK = "data-ds-dark-theme";
@@ -4408,12 +4423,12 @@ function followTheme(changed) {
 }
 function Report({ source }) {
   const t = useText(text8);
-  const isDark = (0, import_react30.useSyncExternalStore)(followTheme, () => document.body.hasAttribute(DARK));
+  const isDark = (0, import_react31.useSyncExternalStore)(followTheme, () => document.body.hasAttribute(DARK));
   const { data, error, reload } = useQuery("panel.report", { source, theme: isDark ? "dark" : "light" });
   const resuming = useAction();
   const resume = (id) => resuming.run(() => call("panel.resume", id).then(() => go("trial")));
-  const bar = (0, import_react30.useRef)(null);
-  (0, import_react30.useEffect)(() => bar.current?.focus(), []);
+  const bar = (0, import_react31.useRef)(null);
+  (0, import_react31.useEffect)(() => bar.current?.focus(), []);
   const problem = error ?? resuming.error;
   return /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("div", { className: "dshx dshx-panel-report", children: [
     /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("header", { ref: bar, tabIndex: -1, className: "dshx-row", children: [
@@ -4451,7 +4466,7 @@ function Report({ source }) {
 }
 
 // src/client/features/panel/sessions.tsx
-var import_react31 = require("react");
+var import_react32 = require("react");
 var import_jsx_runtime32 = require("react/jsx-runtime");
 var SIDES = ["baseline", "candidate"];
 var LETTERS = { baseline: "A", candidate: "B" };
@@ -4462,9 +4477,9 @@ function pick(side, session) {
 }
 function Sessions() {
   const t = useText(text8);
-  const [search, setSearch] = (0, import_react31.useState)({ text: "", subagents: false });
+  const [search, setSearch] = (0, import_react32.useState)({ text: "", subagents: false });
   const { data, error } = useQuery("panel.sessions", search);
-  const found = (0, import_react31.useRef)(data);
+  const found = (0, import_react32.useRef)(data);
   found.current = data ?? found.current;
   const chosen = useCell(picked);
   const { baseline, candidate } = chosen;
@@ -4535,7 +4550,7 @@ function Sessions() {
 }
 
 // src/client/features/panel/trial.tsx
-var import_react32 = require("react");
+var import_react33 = require("react");
 var import_jsx_runtime33 = require("react/jsx-runtime");
 var MAX_PAIRS = 100;
 function useFolders({ useSessions, useWorkspaces }) {
@@ -4580,13 +4595,13 @@ function TrialForm(page) {
   const t = useText(text8);
   const chat = useText(text5);
   const entered = useCell(draft);
-  const [unconfirmed, setUnconfirmed] = (0, import_react32.useState)();
+  const [unconfirmed, setUnconfirmed] = (0, import_react33.useState)();
   const change = (part) => {
     setUnconfirmed(null);
     draft.set({ ...draft.value, ...part });
   };
   const folders = useFolders(page);
-  const folderList = (0, import_react32.useId)();
+  const folderList = (0, import_react33.useId)();
   const known3 = useRoutes();
   const presets = known3?.presets ?? [];
   const folder = entered.folder ?? folders[0] ?? "";

@@ -1,5 +1,8 @@
 import assert from 'node:assert/strict'
 import { readFile } from 'node:fs/promises'
+import { setTimeout as delay } from 'node:timers/promises'
+
+const ANSWER_GAP_MS = 400
 
 export const button = (scope, name) => scope.getByRole('button', { name, exact: true })
 export const round = (page, state) =>
@@ -130,16 +133,34 @@ export async function sidecarRefusesWhatPassesTheGate(ui) {
   await page.close()
 }
 
-export async function adopt(ui, { label }) {
-  await button(card(ui.page, label), 'Adopt this result').press('Enter')
-  await see(round(ui.page, 'adopted').locator(':focus'), `Candidate ${label} is now commit`)
-  await isOpen(ui)
-  await round(ui.secondTab, 'adopted').waitFor()
+/** The answers to the three calls of a decision race. This spaces them out in the given order. */
+async function decide(page, order, press) {
+  await page.route('**/api/dshx/call', async (route) => {
+    const response = await route.fetch()
+    await delay(ANSWER_GAP_MS * (order.indexOf(route.request().postDataJSON().method) + 1))
+    await route.fulfill({ response })
+  })
+  await press()
+  await page.unrouteAll({ behavior: 'wait' })
 }
 
-export async function undo({ page }) {
-  await button(round(page), 'Undo').click()
-  await isGated(page)
+const focusedOutcome = (page, state) => round(page, state).locator('.dshx-chat-outcome:focus')
+
+export async function adopt(ui, { label, order }) {
+  await decide(ui.page, order, async () => {
+    await button(card(ui.page, label), 'Adopt this result').press('Enter')
+    await isOpen(ui)
+    await round(ui.secondTab, 'adopted').waitFor()
+  })
+  await see(focusedOutcome(ui.page, 'adopted'), `Candidate ${label} is now commit`)
+}
+
+export async function undo({ page }, { order }) {
+  await decide(page, order, async () => {
+    await button(round(page), 'Undo').click()
+    await isGated(page)
+  })
+  await focusedOutcome(page, 'finished').waitFor({ state: 'attached' })
 }
 
 export async function askTheOrdinaryModel(ui, { text }) {
@@ -197,6 +218,7 @@ export async function discard(ui) {
   for (const name of ['Discard all', 'Keep', 'Discard all', 'Discard for good'])
     await button(round(ui.page), name).click()
   await isOpen(ui)
+  await ui.composer().and(ui.page.locator(':focus')).waitFor()
 }
 
 export async function allRoundsAreBack({ page }) {

@@ -122,10 +122,13 @@ fn gate_holds_until_adoption(dsh: &Harness, web: &mut Web) {
     web.step("chat", "sidecarRefusesWhatPassesTheGate", json!({}));
     assert_eq!(dsh.model.requests().len(), requests);
 
-    web.step("chat", "adopt", json!({ "label": "B" }));
-    web.step("chat", "undo", json!({}));
+    let order = ["chat.decide", "chat.state", "chat.turn"];
+    web.step("chat", "adopt", json!({ "label": "B", "order": order }));
+    let order = ["chat.state", "chat.turn", "chat.decide"];
+    web.step("chat", "undo", json!({ "order": order }));
     assert_eq!(dsh.repo.head(), base);
-    web.step("chat", "adopt", json!({ "label": "A" }));
+    let order = ["chat.turn", "chat.decide", "chat.state"];
+    web.step("chat", "adopt", json!({ "label": "A", "order": order }));
     assert_eq!(dsh.repo.git(["show", "HEAD:a.txt"]).trim(), "fixed");
     assert_eq!(dsh.repo.git(["rev-parse", "HEAD^"]).trim(), base);
 }

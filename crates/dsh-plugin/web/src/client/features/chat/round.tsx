@@ -1,9 +1,10 @@
 // A round under the message that started it.
-import { useEffect, useRef, useState } from 'react'
+import { useState } from 'react'
 import type { ChatDecision, Round, Run, TurnRef, TurnView } from '../../../generated'
 import { Badge, Button, call, Dialog, Notice, type SessionProps, useAction, useText } from '../../frame'
 import { Card } from './card'
 import { Discard } from './discard'
+import { useFocusAtEnd, useFocusWhenReady } from './focus'
 import { Question } from './question'
 import { useChat, useTurn } from './state'
 import { text } from './text'
@@ -48,62 +49,49 @@ function Turn({ turn, isGate, restore }: { turn: TurnRef; isGate: boolean; resto
       aria-label={t('switch')}
       data-dshx-round={view.revision === null ? round.state : 'running'}
     >
-      <Board turn={turn} view={view} round={round} onWiden={() => setWide(true)} />
+      <Board turn={turn} view={view} round={round} isGate={isGate} onWiden={() => setWide(true)} />
       {isWide && (
         <Dialog wide title={round.title || t('switch')} onClose={() => setWide(false)}>
-          <Board turn={turn} view={view} round={round} />
+          <Board turn={turn} view={view} round={round} isGate={isGate} />
         </Dialog>
       )}
     </section>
   )
 }
 
-/** A round's end removes its Stop buttons and blocks the composer, either of which may have held the focus. */
-function useFocusAtEnd(isRunning: boolean, isGate: boolean) {
-  const target = useRef<HTMLElement>(null)
-  const hasRun = useRef(false)
-  useEffect(() => {
-    hasRun.current ||= isRunning
-    if (isRunning || !isGate || !hasRun.current) return
-    hasRun.current = false
-    requestAnimationFrame(() => {
-      const { activeElement, body } = document
-      if (activeElement === body || activeElement?.closest('[data-composer-card]'))
-        target.current?.focus({ preventScroll: true })
-    })
-  }, [isRunning, isGate])
-  return target
-}
-
 function Board({
   turn,
   view,
   round,
+  isGate,
   onWiden,
 }: {
   turn: TurnRef
   view: TurnView
   round: Round
+  isGate: boolean
   onWiden?(): void
 }) {
   const t = useText(text)
   const { run, busy, error } = useAction()
-  const result = useRef<HTMLDivElement>(null)
   // An error is out of date once the round has moved on, as after an adoption that outlived its sidecar.
   const [actedIn, setActedIn] = useState<string>()
+  const { adoption, candidates, procedure } = round
+  const state = view.revision === null ? round.state : 'running'
+  const isOpen = state !== 'running' && state !== 'adopted' && state !== 'discarded'
+  // DSH focuses its composer when the gate lifts, which may be before or after the round shows the decision.
+  const isDecided = actedIn !== round.state && (isOpen || !isGate)
+  const outcome = useFocusWhenReady(isDecided || error !== undefined)
   const decide = async (decision: ChatDecision) => {
     setActedIn(round.state)
-    await run(() => call('chat.decide', { turn, decision }))
-    // The button has gone, and a refusal may be below the fold.
-    requestAnimationFrame(() => result.current?.focus())
+    const answer = await run(() => call('chat.decide', { turn, decision }))
+    // The button has gone, and a refusal may be below the fold. A discarded round has nothing to tell.
+    if (decision.kind !== 'discard' || answer === undefined) outcome.request()
   }
   const stop = (label: string | null) => {
     setActedIn(round.state)
     run(() => call('chat.stop', { turn, label }))
   }
-  const { adoption, candidates, procedure } = round
-  const state = view.revision === null ? round.state : 'running'
-  const isOpen = state !== 'running' && state !== 'adopted' && state !== 'discarded'
   const isWinner = ({ rank, check }: Run) => rank === 1 && check.status === 'passed'
 
   return (
@@ -146,7 +134,7 @@ function Board({
           </Card>
         ))}
       </div>
-      <div ref={result} tabIndex={-1} className="dshx-stack dshx-chat-outcome">
+      <div ref={outcome.target} tabIndex={-1} className="dshx-stack dshx-chat-outcome">
         {adoption && (
           <Notice
             tone="success"
