@@ -1,5 +1,6 @@
 // The advisor's panel, cards, commands and settings tab.
 import assert from 'node:assert/strict'
+import { eventually } from './eventually.mjs'
 
 async function openPanel({ page }, name = 'Advisor') {
   await page.getByRole('button', { name, exact: true }).click()
@@ -54,7 +55,7 @@ export async function changePolicy(ui) {
   await page.getByText('Advisor: scripted/strong').first().waitFor()
   const panel = await openPanel(ui)
   await panel.getByRole('tab', { name: 'This session' }).click()
-  assert.equal(await panel.getByLabel('Timeout').inputValue(), '5m')
+  await eventually(async () => assert.equal(await panel.getByLabel('Timeout').inputValue(), '5m'))
   await panel.getByRole('combobox', { name: 'Mode' }).selectOption('manual')
   await panel
     .getByLabel('Stuck alarm: Main agent')

@@ -1,5 +1,6 @@
 // Steps for the consultation test, in the order that it runs them.
 import assert from 'node:assert/strict'
+import { eventually } from './eventually.mjs'
 
 const button = (within, name) => within.getByRole('button', { name, exact: true })
 const region = (ui, name) => ui.page.getByRole('region', { name, exact: true })
@@ -74,12 +75,14 @@ export async function readCard(ui) {
   await ui.shot('consult-card-en')
 
   await button(ui.page, 'Expert Consult').click()
-  const used = await dialog(ui, 'Expert Consult').locator('.dshx-badge').allTextContents()
-  // The advisor's cancelled call was refunded.
-  assert.deepEqual(
-    used.map((text) => text.slice(0, 6)),
-    ['0 of 2', '1 of 2', '0 of 2', '1 of 2'],
-  )
+  await eventually(async () => {
+    const used = await dialog(ui, 'Expert Consult').locator('.dshx-badge').allTextContents()
+    // The advisor's cancelled call was refunded.
+    assert.deepEqual(
+      used.map((text) => text.slice(0, 6)),
+      ['0 of 2', '1 of 2', '0 of 2', '1 of 2'],
+    )
+  })
   await ui.page.keyboard.press('Escape')
   await button(card, 'Open session').click()
   await ui.page.getByText('This is a consultation packet').first().waitFor()

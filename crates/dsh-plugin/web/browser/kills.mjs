@@ -1,10 +1,9 @@
 // The user's side of `dshx_testkit::web::kills`.
 import assert from 'node:assert/strict'
-import { setTimeout as delay } from 'node:timers/promises'
 import { button, gate, isOpen, round, setSwitch } from './chat.mjs'
+import { eventually } from './eventually.mjs'
 
 const ADOPT = 'Adopt this result'
-const PATIENCE_MS = 90_000
 
 export async function switchOn(ui) {
   const asked = ui.page.waitForRequest((request) => request.postData()?.includes('"chat.setup"'))
@@ -44,13 +43,7 @@ export async function settle(ui) {
     assert.equal(waiting === null, state === 'adopted' || state === 'discarded')
     return { id: last?.id, state, adoptable: await button(round(page), ADOPT).count() }
   }
-  for (const start = Date.now(); ; await delay(50)) {
-    try {
-      return await agreed()
-    } catch (error) {
-      if (Date.now() - start > PATIENCE_MS) throw error
-    }
-  }
+  return eventually(agreed)
 }
 
 export async function discardIfGated(ui) {
