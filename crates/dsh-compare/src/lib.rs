@@ -6,6 +6,7 @@ mod engine;
 mod error;
 mod judge;
 mod procedure;
+pub mod project;
 mod round;
 mod runner;
 pub mod trial;

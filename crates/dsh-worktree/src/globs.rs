@@ -61,6 +61,12 @@ impl Globs {
         self.set.is_empty()
     }
 
+    /// Whether a pattern matches `path` or a folder above it. Both arguments count from the top of
+    /// the repository; `folder` is where the patterns were given.
+    pub fn matches(&self, path: &str, folder: &str) -> bool {
+        self.covers(&path.into(), &folder.into())
+    }
+
     /// Whether a pattern matches this very path.
     pub(crate) fn names(&self, path: &RepoPath, prefix: &RepoPath) -> bool {
         spellings(path, prefix).any(|path| self.set.is_match(path.to_path_lossy()))

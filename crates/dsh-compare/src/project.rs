@@ -1,0 +1,1 @@
+//! What dshx knows about the tests and runners of each ecosystem.
