@@ -19,6 +19,8 @@ pub mod faults;
 mod folders;
 mod home;
 mod model;
+#[cfg(unix)]
+pub mod newer;
 mod repo;
 mod running;
 pub mod tools;
