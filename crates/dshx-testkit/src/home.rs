@@ -3,22 +3,14 @@
 use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::fs;
-use std::io::Write as _;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use serde_json::json;
-use tempfile::{NamedTempFile, TempDir};
+pub use dsh_scripted::{DUMMY_KEY, KEY_VARIABLE, PROVIDER};
+use tempfile::TempDir;
 
 use crate::folders::{scratch, write};
 use crate::{ScriptedModel, tools};
-
-/// The provider id under which the scripted models are saved.
-pub const PROVIDER: &str = "scripted";
-/// The name under which that provider's key is saved.
-pub const KEY_VARIABLE: &str = "SCRIPTED_API_KEY";
-/// That key. It opens nothing, and is distinctive enough to search records for.
-pub const DUMMY_KEY: &str = "dummy-0f3a9c71e5b2d846";
 
 const QUIET: [&str; 6] = [
     "DSH_TELEMETRY_DISABLED",
@@ -127,31 +119,5 @@ impl TestHome {
 
 /// Saves a provider, its key and a default model (the first) where DSH Web saves them.
 pub fn save_routes(dsh_home: &Path, url: &str, models: &[String]) {
-    let efforts = json!({ "low": "low", "medium": "medium", "high": "high" });
-    let listed: Vec<_> = models
-        .iter()
-        .map(|id| json!({ "id": id, "reasoningEfforts": efforts }))
-        .collect();
-    let provider = json!({
-        "api": "openai-completions",
-        "baseURL": format!("{url}/v1"),
-        "apiKeyEnv": KEY_VARIABLE,
-        // DSH's own five retries would make each scripted outage last 17 seconds.
-        "retryPolicy": { "mode": "normal", "maxRetries": 1 },
-        "models": listed,
-    });
-    let mut patch =
-        format!("- id: llm-pi-ai\n  config:\n    providers:\n      {PROVIDER}: {provider}\n");
-    if let Some(model) = models.first() {
-        let default = json!({ "provider": PROVIDER, "model": model });
-        patch += &format!("- id: agent-default-model\n  config: {default}\n");
-    }
-    write(&dsh_home.join("profiles/web/cordis.patch.yml"), patch);
-
-    // DSH refuses credentials that others can read; a temporary file is private from the start.
-    let mut file = NamedTempFile::new_in(dsh_home).expect("a credentials file");
-    writeln!(file, "version: 1\nrefs:\n  {KEY_VARIABLE}: {DUMMY_KEY}")
-        .expect("written credentials");
-    file.persist(dsh_home.join(".credentials.yaml"))
-        .expect("saved credentials");
+    dsh_scripted::save_routes(dsh_home, url, models).expect("saved routes");
 }

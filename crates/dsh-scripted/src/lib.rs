@@ -1,7 +1,8 @@
-//! A model endpoint on loopback that plays a script.
+#![doc = include_str!("../README.md")]
 
 mod http;
 mod request;
+mod routes;
 mod script;
 mod wire;
 
@@ -15,9 +16,11 @@ use std::time::Duration;
 use serde_json::Value;
 
 pub use self::request::Request;
+pub use self::routes::{DUMMY_KEY, KEY_VARIABLE, PROVIDER, save_routes};
 use self::script::{Script, Step};
 use self::wire::Api;
-use crate::wait_until;
+
+const PATIENCE: Duration = Duration::from_secs(180);
 
 /// Serves the Anthropic Messages, OpenAI Chat Completions and OpenAI Responses APIs, streamed.
 ///
@@ -65,12 +68,12 @@ struct State {
 }
 
 impl ScriptedModel {
-    /// Starts serving on a free port, until dropped.
+    /// Starts serving on a free port, until dropped. Panics where [`start_on`](Self::start_on) fails.
     pub fn start(script: Value) -> Self {
         Self::start_on(0, script).expect("a scripted model")
     }
 
-    /// Starts serving on that port, until dropped. Fails on a malformed script.
+    /// Starts serving on that port (0 for a free one), until dropped. Fails on a malformed script.
     pub fn start_on(port: u16, script: Value) -> io::Result<Self> {
         let state = Mutex::new(State {
             script: Script::parse(script)?,
@@ -111,7 +114,7 @@ impl ScriptedModel {
         self.shared.lock().script.models()
     }
 
-    /// Replaces the script.
+    /// Replaces the script. Panics on a malformed one.
     pub fn set_script(&self, script: Value) {
         self.shared.lock().script = Script::parse(script).expect("a well-formed script");
     }
@@ -139,15 +142,18 @@ impl ScriptedModel {
     }
 
     /// Blocks until a request that fits has arrived, and returns the first such.
+    ///
+    /// Panics after three minutes.
     pub fn wait_for(&self, fits: impl Fn(&Request) -> bool) -> Request {
-        wait_until("a model request", || {
-            self.shared
-                .lock()
-                .requests
-                .iter()
-                .find(|request| fits(request))
-                .cloned()
-        })
+        let is_awaited = |state: &mut State| !state.requests.iter().any(&fits);
+        let (state, _) = self
+            .shared
+            .changed
+            .wait_timeout_while(self.shared.lock(), PATIENCE, is_awaited)
+            .expect(UNPOISONED);
+        let found = state.requests.iter().find(|request| fits(request)).cloned();
+        drop(state);
+        found.expect("a model request that fits")
     }
 
     /// Blocks, without a time limit, until the request of that index has arrived.
