@@ -309,7 +309,12 @@ impl Call {
             if let Some(limit) = self.limit {
                 let child = &mut child;
                 scope.spawn(move || {
-                    if finished.recv_timeout(limit) == Err(mpsc::RecvTimeoutError::Timeout) {
+                    // In steps, so that a pause of this process uses up only one of them.
+                    const STEPS: u32 = 20;
+                    let is_late = |_| {
+                        finished.recv_timeout(limit / STEPS) == Err(mpsc::RecvTimeoutError::Timeout)
+                    };
+                    if (0..STEPS).all(is_late) {
                         child.kill().ok();
                     }
                 });

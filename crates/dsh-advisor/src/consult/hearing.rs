@@ -4,6 +4,7 @@ use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::sync::{Arc, Mutex};
 
 use dsh_agent::Task;
+use dsh_agent::process::clock::Stopwatch;
 use dsh_evidence::record::FailureKind;
 use dsh_evidence::{Event, EventKind, Meter};
 
@@ -66,7 +67,8 @@ pub(super) async fn hear(
     spending: &Arc<Spending>,
     given: &Arc<Mutex<Option<Verdict>>>,
 ) -> Result<Verdict, Halt> {
-    let deadline = tokio::time::Instant::now() + task.limits.timeout;
+    let time_limit = task.limits.timeout;
+    let watch = Stopwatch::start();
     let mut may_retry = true;
     loop {
         let (meter, stop, has_verdict) = (spending.clone(), task.cancel.clone(), given.clone());
@@ -122,7 +124,7 @@ pub(super) async fn hear(
             None => {}
         }
         may_retry = false;
-        task.limits.timeout = deadline.saturating_duration_since(tokio::time::Instant::now());
+        task.limits.timeout = time_limit.saturating_sub(watch.worked());
         if spending.has_started() {
             task.prompt = NUDGE.into();
         }

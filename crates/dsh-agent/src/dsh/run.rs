@@ -8,7 +8,6 @@ use async_trait::async_trait;
 use dsh_evidence::record::{Failure, FailureKind};
 use serde_json::json;
 use tokio::sync::mpsc;
-use tokio::time::sleep;
 use tokio_util::sync::CancellationToken;
 
 use super::conversation::{Conversation, Line};
@@ -16,6 +15,7 @@ use super::install::START_LIMIT;
 use super::profile::{Base, Helper, Profile, Purpose};
 use super::sandbox;
 use crate::keys::Keys;
+use crate::process::clock::sleep;
 use crate::{Access, Agent, EventSink, Finished, Route, Task};
 
 /// The time that DSH gets to close its log and exit, after a task and after being stopped.

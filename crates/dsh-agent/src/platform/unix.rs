@@ -7,13 +7,14 @@ use std::io::{self, PipeReader};
 use std::os::fd::OwnedFd;
 use std::path::Path;
 use std::process::{ExitStatus, Stdio};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 use tokio::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command};
 use tokio::time::sleep;
 
 use super::procfs;
+use crate::process::clock::Stopwatch;
 
 /// The time between SIGTERM and SIGKILL.
 const GRACE: Duration = Duration::from_secs(3);
@@ -72,7 +73,7 @@ impl Tree {
     pub async fn end(mut self) {
         let mut members = procfs::Members::of(self.group, &self.marker);
         for signal in [Signal::TERM, Signal::KILL] {
-            let deadline = Instant::now() + GRACE;
+            let signalled = Stopwatch::start();
             let mut left = self.left(&mut members);
             // A second SIGTERM makes some programs skip their clean-up, so each gets just one.
             let outside = |pid: &&Pid| rustix::process::getpgid(Some(**pid)) != Ok(self.group);
@@ -84,7 +85,7 @@ impl Tree {
                 break;
             }
             kill_process_group(self.group, Signal::CONT).ok();
-            while !left.is_empty() && Instant::now() < deadline {
+            while !left.is_empty() && signalled.worked() < GRACE {
                 sleep(POLL).await;
                 left = self.left(&mut members);
                 if signal == Signal::KILL {
@@ -132,15 +133,24 @@ pub(crate) fn make_private(folder: &Path) -> io::Result<()> {
     std::fs::set_permissions(folder, std::os::unix::fs::PermissionsExt::from_mode(0o700))
 }
 
-/// Ctrl-C, SIGTERM and a closed terminal.
-pub(crate) fn stop_signals() -> [io::Result<tokio::signal::unix::Signal>; 3] {
+/// Ctrl-C, SIGTERM and, except under `nohup`, a closed terminal.
+pub(crate) fn stop_signals() -> Vec<io::Result<tokio::signal::unix::Signal>> {
     use tokio::signal::unix::{SignalKind, signal};
-    [
-        SignalKind::interrupt(),
-        SignalKind::terminate(),
-        SignalKind::hangup(),
-    ]
-    .map(signal)
+    let mut kinds = vec![SignalKind::interrupt(), SignalKind::terminate()];
+    if !ignores_hangup() {
+        kinds.push(SignalKind::hangup());
+    }
+    kinds.into_iter().map(signal).collect()
+}
+
+#[expect(unsafe_code, reason = "no safe call reads a signal's action")]
+fn ignores_hangup() -> bool {
+    // SAFETY: all zeros is a valid `sigaction`, and without a new action the call only fills it in.
+    unsafe {
+        let mut current: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(libc::SIGHUP, std::ptr::null(), &mut current) == 0
+            && current.sa_sigaction == libc::SIG_IGN
+    }
 }
 
 pub(crate) fn hand_over(command: &mut std::process::Command) -> io::Result<ExitStatus> {

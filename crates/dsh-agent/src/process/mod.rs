@@ -14,6 +14,7 @@
 //! # Ok(()) }
 //! ```
 
+pub mod clock;
 mod excerpt;
 mod lines;
 mod own;

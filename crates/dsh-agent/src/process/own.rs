@@ -8,6 +8,7 @@ use tokio_util::sync::CancellationToken;
 use crate::platform;
 
 /// A token that Ctrl-C, SIGTERM or a closed terminal cancels, in place of ending this process.
+/// Under `nohup`, a closed terminal does nothing.
 pub fn cancel_on_signal() -> io::Result<CancellationToken> {
     let cancel = CancellationToken::new();
     for signal in platform::stop_signals() {

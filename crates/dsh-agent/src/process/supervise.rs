@@ -4,14 +4,14 @@ use std::io;
 use std::ops::ControlFlow;
 use std::pin::pin;
 use std::process::Stdio;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt};
 use tokio::process::{ChildStdin, Command};
 use tokio::sync::mpsc;
-use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
 
+use super::clock::{Stopwatch, sleep, timeout};
 use super::{Ending, Excerpt, LINE_LIMIT, Lines, Output, Process, Program, Tally};
 use crate::Environment;
 use crate::platform::{self, Tree};
@@ -66,7 +66,7 @@ pub(super) async fn run(
     };
     command.stdin(Stdio::piped()).stdout(writer).stderr(errors);
     let reader = platform::read_async(reader)?;
-    let started = Instant::now();
+    let started = Stopwatch::start();
     let mut tree = Tree::spawn(command)?;
     let (input, errors) = tree.take_pipes();
 
@@ -81,7 +81,7 @@ pub(super) async fn run(
                 () = sleep(process.timeout.unwrap_or(Duration::MAX)) => Ok(Ending::TimedOut),
                 () = feed(input, process.input.take()) => Ok(Ending::Stopped),
             };
-            let elapsed = started.elapsed();
+            let elapsed = started.worked();
             tree.end().await;
             (ending, elapsed)
         });
@@ -97,7 +97,7 @@ pub(super) async fn run(
         tokio::select! {
             () = &mut output => supervision.await,
             result = &mut supervision => {
-                timeout(DRAIN, output).await.ok();
+                timeout(DRAIN, output).await;
                 result
             }
         }

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
 use async_trait::async_trait;
+use dsh_agent::process::clock;
 use dsh_agent::{Access, Agent, EventSink, Finished, NotReady, Route, Task, turn_failure};
 use dsh_evidence::EventKind;
 use dsh_evidence::event::{Decoder, TurnEnd};
@@ -201,9 +202,9 @@ impl Agent for ChildSession {
         let peer = &self.host.0.peer;
         let mut request =
             std::pin::pin!(peer.request_until::<()>("child.run", self.request(&task), &stop));
-        let result = match tokio::time::timeout(task.limits.timeout, &mut request).await {
-            Ok(result) => result,
-            Err(_) => {
+        let result = match clock::timeout(task.limits.timeout, &mut request).await {
+            Some(result) => result,
+            None => {
                 let seconds = task.limits.timeout.as_secs();
                 turn.stop_for(
                     FailureKind::Timeout,

@@ -25,9 +25,7 @@ pub async fn follow(mut progress: watch::Receiver<Round>, interrupted: &Cancella
             () = tokio::time::sleep(REDRAW) => false,
         };
         if interrupted.is_cancelled() && !std::mem::replace(&mut was_interrupted, true) {
-            screen
-                .bars
-                .suspend(|| terminal::note("Stopping the candidates and saving their work."));
+            screen.note("Stopping the candidates and saving their work.");
         }
         // Drawn outside the borrow: a stalled stderr must not hold up the candidates.
         let frame = Frame::of(&progress.borrow_and_update());
@@ -102,9 +100,18 @@ impl Screen {
         }
     }
 
+    /// `MultiProgress::suspend` would panic once the terminal is closed.
+    fn note(&self, line: &str) {
+        if self.bars.is_hidden() {
+            terminal::note(line);
+        } else {
+            let _ = self.bars.println(text::terminal(line));
+        }
+    }
+
     fn draw(&mut self, frame: Frame) {
         for warning in frame.warnings.iter().skip(self.warnings_shown) {
-            self.bars.suspend(|| terminal::warn(warning));
+            self.note(&format!("warning: {warning}"));
         }
         self.warnings_shown = frame.warnings.len();
         for ((bar, shown), (activity, line)) in self.lines.iter_mut().zip(frame.lines) {
