@@ -29,13 +29,13 @@ jobs:
       - run: .ci/run
       - run: cargo xtask demo
 
-  compile:
+  libraries:
     strategy:
       fail-fast: false
       matrix:
         os: [macos-latest, windows-latest]
     runs-on: ${{ matrix.os }}
-    timeout-minutes: 30
+    timeout-minutes: 45
     steps:
       - uses: actions/checkout@v5
         with:
@@ -43,3 +43,7 @@ jobs:
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
         shell: bash
       - run: cargo check --locked --package dshx-cli
+      # Every library's own tests, and the suites that need no DSH, Claude Code or Codex.
+      - run: >-
+          cargo test --locked --workspace --all-features --no-fail-fast --lib
+          --test stats --test evidence --test advisor --test worktree --test consult

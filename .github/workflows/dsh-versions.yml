@@ -1,5 +1,5 @@
 # DSH changes quickly, so each week the plugin is installed into the oldest supported
-# version and the newest one, and booted.
+# version and the newest ones, and `dshx doctor --self-test` runs on each.
 name: DSH versions
 
 on:
@@ -14,17 +14,21 @@ env:
   RUSTUP_TOOLCHAIN: '1.95'
 
 jobs:
-  boot:
+  self-test:
     strategy:
       fail-fast: false
       matrix:
-        dsh: ['==0.2.1rc2', '>=0.2.1rc2']
+        dsh: ['pypi:==0.2.1rc2', 'pypi:>=0.2.1rc2', 'npm:latest', 'npm:next']
     runs-on: ubuntu-24.04
     timeout-minutes: 30
     steps:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
+      - uses: actions/setup-node@v6
+        with:
+          node-version: 24
+          check-latest: true
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
       - name: Install bubblewrap and let it make its sandbox
         run: |

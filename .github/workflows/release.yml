@@ -1,5 +1,6 @@
 # A tag vX.Y.Z publishes the executables and the plugin. A tag with a hyphen, such as
-# v0.2.0-rc.1, is a prerelease, which npm serves as dshx@next. Needs the secret NPM_TOKEN.
+# v0.2.0-rc.1, is a prerelease, which npm serves as dshx@next. There is no token: the package's
+# settings on npm must name this workflow as its trusted publisher.
 name: Release
 
 on:
@@ -24,13 +25,15 @@ jobs:
     strategy:
       matrix:
         # Platforms are named as Node names them, which is where the plugin looks.
+        # Linux builds in a container with an old glibc, since an executable needs the one it was built on.
         include:
-          - { os: ubuntu-22.04, platform: linux-x64 }
-          - { os: ubuntu-22.04-arm, platform: linux-arm64 }
-          - { os: macos-15-intel, platform: darwin-x64 }
-          - { os: macos-15, platform: darwin-arm64 }
-          - { os: windows-2022, platform: win32-x64, suffix: .exe }
+          - { os: ubuntu-24.04, platform: linux-x64, container: 'rust:1.95-bullseye' }
+          - { os: ubuntu-24.04-arm, platform: linux-arm64, container: 'rust:1.95-bullseye' }
+          - { os: macos-26-intel, platform: darwin-x64 }
+          - { os: macos-26, platform: darwin-arm64 }
+          - { os: windows-2025, platform: win32-x64, suffix: .exe }
     runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
     timeout-minutes: 45
     env:
       ARCHIVE: dshx-${{ matrix.platform }}.tar.gz
@@ -49,7 +52,7 @@ jobs:
           name: ${{ matrix.platform }}
           path: ${{ env.ARCHIVE }}
 
-  publish:
+  release:
     needs: [ci, build]
     runs-on: ubuntu-24.04
     permissions:
@@ -71,18 +74,39 @@ jobs:
             mkdir -p "$bundle/bin/${platform#dshx-}"
             tar -xzf "$archive" -C "$bundle/bin/${platform#dshx-}" --exclude LICENSE
           done
+          # Trusted publishing requires the package to name the repository that it comes from.
+          (cd "$bundle" && npm pkg set repository.type=git "repository.url=git+$GITHUB_SERVER_URL/$GITHUB_REPOSITORY.git")
           npm pack "./$bundle" --pack-destination dist
           (cd dist && sha256sum dshx-* > SHA256SUMS)
-      - name: Install the package into DSH and boot it
-        run: .ci/boot-plugin.sh '==0.2.1rc2' dist/dshx-*.tgz
-      - name: Publish
+      - name: Install bubblewrap and let it make its sandbox
+        run: |
+          sudo apt-get update && sudo apt-get install --yes bubblewrap
+          sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
+      - name: Install the package into DSH and test it there
+        run: .ci/boot-plugin.sh 'pypi:==0.2.1rc2' dist/dshx-*.tgz
+      - name: Make the release
         env:
           GH_TOKEN: ${{ github.token }}
-          NPM_TOKEN: ${{ secrets.NPM_TOKEN }}
           PRERELEASE: ${{ contains(github.ref_name, '-') }}
+        run: gh release create "$GITHUB_REF_NAME" dist/* --generate-notes --prerelease="$PRERELEASE"
+
+  # Last, because a version on npm cannot be taken back. If it fails, run this job again.
+  npm:
+    needs: release
+    runs-on: ubuntu-24.04
+    permissions:
+      contents: read
+      id-token: write
+    steps:
+      # Trusted publishing needs npm 11.5.1, which comes with Node 24.
+      - uses: actions/setup-node@v6
+        with:
+          node-version: 24
+          package-manager-cache: false
+      - name: Publish the release's package
+        env:
+          GH_TOKEN: ${{ github.token }}
           CHANNEL: ${{ contains(github.ref_name, '-') && 'next' || 'latest' }}
         run: |
-          registry=$(npm config get registry)
-          npm config set "${registry#https:}:_authToken" "$NPM_TOKEN"
-          npm publish ./dist/dshx-*.tgz --tag "$CHANNEL"
-          gh release create "$GITHUB_REF_NAME" dist/* --generate-notes --prerelease="$PRERELEASE"
+          gh release download "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --pattern 'dshx-*.tgz'
+          npm publish ./dshx-*.tgz --tag "$CHANNEL"
