@@ -34,12 +34,33 @@ pub struct Decoder {
     counted: Option<Tokens>,
     shell_calls: HashSet<String>,
     time_ms: u64,
+    parent: Parent,
+}
+
+/// The agent whose messages are this session's prompts.
+#[derive(Debug, Default, PartialEq)]
+enum Parent {
+    /// Without a header it is whoever speaks first, since a subagent begins with its task.
+    #[default]
+    Unknown,
+    None,
+    Session(String),
 }
 
 impl Decoder {
     /// A decoder for a session's first row.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// A decoder for the rows of the log that has this header.
+    #[cfg(feature = "session")]
+    pub(crate) fn of(header: &crate::session::Header) -> Self {
+        let parent = (header.parent_session.clone()).filter(|_| header.is_subagent());
+        Self {
+            parent: parent.map_or(Parent::None, Parent::Session),
+            ..Self::default()
+        }
     }
 
     /// The events in one row; none for a row of an unknown type.
@@ -85,6 +106,20 @@ impl Decoder {
                     self.shell_calls.remove(&call.id);
                 }
                 send(Some(EventKind::ToolCall(call)));
+            }
+            Body::Event(prompt @ EventKind::Prompt(_)) => {
+                if self.parent == Parent::Unknown {
+                    self.parent = Parent::None;
+                }
+                send(Some(prompt));
+            }
+            Body::FromAgent { sender, text } => {
+                if self.parent == Parent::Unknown {
+                    self.parent = Parent::Session(sender.clone());
+                }
+                if self.parent == Parent::Session(sender) {
+                    send(Some(EventKind::Prompt(text)));
+                }
             }
             Body::Event(kind) => send(Some(kind)),
             Body::StepStart(step) => {

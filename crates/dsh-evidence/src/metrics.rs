@@ -27,6 +27,18 @@ impl Tokens {
         kinds.into_iter().flatten().reduce(u64::saturating_add)
     }
 
+    /// One request's tokens, counting once a prompt that is reported as both input and cache write.
+    ///
+    /// The Anthropic protocol keeps the two apart, and harnesses pass them on unchecked, but some
+    /// gateways put the same tokens in both.
+    #[must_use]
+    pub fn without_repeated_input(mut self) -> Self {
+        if self.input.is_some() && self.input == self.cache_write {
+            self.input = Some(0);
+        }
+        self
+    }
+
     /// What a later sample of one request adds to an `earlier` one.
     pub(crate) fn beyond(self, earlier: Self) -> Self {
         self.each(earlier, |now, before| {

@@ -24,6 +24,7 @@ mod frames;
 mod limits;
 mod listing;
 mod log;
+mod order;
 mod rows;
 mod summary;
 
@@ -45,6 +46,12 @@ pub enum SessionError {
     /// Neither a path nor an id.
     #[error("`{0}` is no file, folder or session id; `dshx sessions` lists the sessions")]
     NotFound(String),
+    /// DSH keeps sessions in a database, which is not read.
+    #[error(
+        "DSH keeps sessions in {}, an SQLite database that dshx cannot read; export a session from DSH Web and give dshx the zip",
+        .0.display()
+    )]
+    Database(PathBuf),
     /// Several sessions match.
     #[error("`{asked}` could be {}; name one of them", matches.join(" or "))]
     Ambiguous {

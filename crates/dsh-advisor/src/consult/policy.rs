@@ -205,7 +205,7 @@ impl Rules {
         let within = |profile: &Profile| match profile.tool_policy {
             ToolPolicy::Inspect => inspects,
             ToolPolicy::Research => inspects || RESEARCH_TOOLS.contains(&tool),
-            ToolPolicy::Edit => inspects || matches!(tool, "edit" | "write"),
+            ToolPolicy::Edit => inspects || matches!(tool, "edit" | "write" | "apply_patch"),
             ToolPolicy::Custom => profile.allowed_tools.iter().any(|listed| listed == tool),
         };
         self.policy.tools.get(tool).copied().unwrap_or(is_default)

@@ -45,7 +45,7 @@ struct Turn {
 
 impl Watch {
     /// DSH's tools that write files. The preset `minimal` has the last in place of the others.
-    pub const WRITING_TOOLS: [&str; 3] = ["write", "edit", "str_replace_editor"];
+    pub const WRITING_TOOLS: [&str; 4] = ["write", "edit", "apply_patch", "str_replace_editor"];
 
     /// Starts to follow a session that works in `workspace`.
     pub fn new(workspace: impl Into<PathBuf>) -> Self {

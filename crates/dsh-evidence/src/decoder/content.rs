@@ -42,7 +42,11 @@ impl<'a> Texts<'a> {
     }
 
     pub fn joined(&self) -> String {
-        let texts = self.blocks.iter().map(|block| block.text());
+        self.joined_from(0)
+    }
+
+    pub fn joined_from(&self, first: usize) -> String {
+        let texts = self.blocks.iter().skip(first).map(|block| block.text());
         texts
             .reduce(|all, next| all + "\n" + &next)
             .unwrap_or_default()

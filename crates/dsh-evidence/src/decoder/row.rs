@@ -46,6 +46,11 @@ pub(crate) struct Row {
 pub(super) enum Body {
     Other,
     Event(EventKind),
+    /// Another agent's message, which is a prompt if that agent is the parent.
+    FromAgent {
+        sender: String,
+        text: String,
+    },
     StepStart(Step),
     RetryStarted,
     Sample(Sample),
@@ -67,6 +72,24 @@ impl Row {
         let row = json.deserialize_map(Envelope(detail))?;
         json.end()?;
         Ok(row)
+    }
+
+    /// Whether DSH writes such a row to close a turn that it takes for crashed.
+    #[cfg(feature = "session")]
+    pub fn is_repair(&self) -> bool {
+        match &self.body {
+            Body::Event(EventKind::TurnEnd(end)) => end.reason == "interrupted",
+            Body::Result { result, .. } => matches!(
+                result.error_code.as_deref(),
+                Some("TOOL_NOT_STARTED" | "TOOL_OUTCOME_UNKNOWN")
+            ),
+            _ => false,
+        }
+    }
+
+    #[cfg(feature = "session")]
+    pub fn has_event(&self) -> bool {
+        !matches!(self.body, Body::Other)
     }
 }
 

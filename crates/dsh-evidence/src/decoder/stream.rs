@@ -33,6 +33,7 @@ impl From<Usage<'_>> for Tokens {
             output: usage.output_tokens.number(),
             reasoning: usage.reasoning_tokens.number(),
         }
+        .without_repeated_input()
     }
 }
 

@@ -22,6 +22,8 @@ struct Source<'a> {
     kind: Raw<'a>,
     provider: Raw<'a>,
     model: Raw<'a>,
+    #[serde(rename = "senderSessionId")]
+    sender: Raw<'a>,
 }
 
 fn route(provider: Raw, model: Raw) -> Option<String> {
@@ -86,10 +88,17 @@ pub(super) struct UserMessage<'a> {
 
 impl UserMessage<'_> {
     pub fn body(self) -> Body {
-        // Other kinds are context that DSH or a plugin injected.
-        match self.source.filter(|source| source.kind.is("user")) {
-            Some(_) => Body::Event(EventKind::Prompt(self.content.0.joined())),
-            None => Body::Other,
+        match self.source {
+            Some(source) if source.kind.is("user") => {
+                Body::Event(EventKind::Prompt(self.content.0.joined()))
+            }
+            // The first block only names the sender.
+            Some(source) if source.kind.is("agent-message") => Body::FromAgent {
+                sender: source.sender.text(),
+                text: self.content.0.joined_from(1),
+            },
+            // Other kinds are context that DSH or a plugin injected.
+            _ => Body::Other,
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The changes that `write` and `edit` left in a log. Changes made through the shell leave none.
+//! The changes that the file tools left in a log. Changes made through the shell leave none.
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
@@ -7,11 +7,12 @@ use std::time::Duration;
 use serde_json::Value;
 use similar::{ChangeTag, TextDiff};
 
-use crate::event::{FileEdit, ToolCall};
+use crate::event::{FileEdit, ToolCall, ToolResult};
 use crate::record::{Changes, FileChange};
 use crate::redact::Redactor;
 use crate::{Event, EventKind};
 
+const FILE_TOOLS: [&str; 3] = ["write", "edit", "apply_patch"];
 const MAX_DIFF_BYTES: usize = 200_000;
 const MAX_LISTED_FILES: usize = 1_000;
 /// After this the diff of one edit is still right, but no longer the shortest.
@@ -20,9 +21,20 @@ const DIFF_PATIENCE: Duration = Duration::from_millis(200);
 #[derive(Default)]
 struct File {
     is_new: bool,
+    is_deleted: bool,
     added: u64,
     deleted: u64,
     hunks: String,
+}
+
+impl File {
+    fn status(&self) -> &'static str {
+        match (self.is_deleted, self.is_new) {
+            (true, _) => "deleted",
+            (_, true) => "added",
+            _ => "modified",
+        }
+    }
 }
 
 pub(super) struct Edits<'a> {
@@ -46,7 +58,7 @@ impl<'a> Edits<'a> {
 
     pub fn push(&mut self, event: &Event) {
         match &event.kind {
-            EventKind::ToolCall(call) if matches!(call.name.as_str(), "write" | "edit") => {
+            EventKind::ToolCall(call) if FILE_TOOLS.contains(&call.name.as_str()) => {
                 self.open_calls.insert(call.id.clone(), call.clone());
             }
             EventKind::ToolResult(result) => {
@@ -58,6 +70,7 @@ impl<'a> Edits<'a> {
                     return;
                 };
                 match &result.edits {
+                    _ if call.name == "apply_patch" => self.add_patch(&call, result),
                     Some(edits) => edits.iter().for_each(|edit| self.add(edit, false)),
                     None => from_arguments(&call, &result.output)
                         .iter()
@@ -68,20 +81,47 @@ impl<'a> Edits<'a> {
         }
     }
 
-    fn add(&mut self, edit: &FileEdit, is_new: bool) {
-        let path = Path::new(&edit.path);
-        let relative = path
-            .strip_prefix(self.cwd)
+    /// A patch's result has hunks for the files that existed, and lists what it added and deleted.
+    fn add_patch(&mut self, call: &ToolCall, result: &ToolResult) {
+        let hunks = result.edits.as_deref().unwrap_or_default();
+        hunks.iter().for_each(|edit| self.add(edit, false));
+        let listed = |mark| (result.output.lines()).filter_map(move |line| line.strip_prefix(mark));
+        for path in listed("D ") {
+            self.files.entry(self.name(path)).or_default().is_deleted = true;
+        }
+        let mut new_files = files_added_by(call);
+        for path in listed("A ") {
+            // The patch's path is relative to a folder that the agent may have changed.
+            let names_it = |new: &FileEdit| Path::new(path).ends_with(self.relative(&new.path));
+            if let Some(index) = new_files.iter().position(names_it) {
+                let mut edit = new_files.remove(index);
+                edit.path = path.to_owned();
+                if hunks.iter().all(|hunk| hunk.path != path) {
+                    self.add(&edit, true);
+                }
+            }
+        }
+    }
+
+    fn relative<'p>(&self, path: &'p str) -> &'p Path {
+        let path = Path::new(path);
+        (path.strip_prefix(self.cwd))
             .or(path.strip_prefix("."))
-            .unwrap_or(path);
-        let name = self
-            .redactor
-            .mask(&relative.to_string_lossy())
-            .replace('\n', " ");
+            .unwrap_or(path)
+    }
+
+    fn name(&self, path: &str) -> String {
+        let path = self.relative(path).to_string_lossy();
+        self.redactor.mask(&path).replace('\n', " ")
+    }
+
+    fn add(&mut self, edit: &FileEdit, is_new: bool) {
+        let name = self.name(&edit.path);
         let file = self.files.entry(name).or_insert_with(|| File {
             is_new,
             ..File::default()
         });
+        file.is_deleted = false;
         // The log drops each text's last newline, which would make a kept last line look changed.
         let [old, new] = [&edit.old_text, &edit.new_text].map(|text| {
             match text.ends_with('\n') || text.is_empty() {
@@ -115,7 +155,7 @@ impl<'a> Edits<'a> {
             .take(MAX_LISTED_FILES)
             .map(|(path, file)| FileChange {
                 path: path.clone(),
-                status: if file.is_new { "added" } else { "modified" }.to_owned(),
+                status: file.status().to_owned(),
                 added: Some(file.added),
                 deleted: Some(file.deleted),
             });
@@ -154,4 +194,21 @@ fn from_arguments(call: &ToolCall, output: &str) -> Option<FileEdit> {
         old_text: text(&["old_string"]).unwrap_or_default(),
         new_text: text(&["content", "new_string"])?,
     })
+}
+
+/// The files that the text of an `apply_patch` call creates.
+fn files_added_by(call: &ToolCall) -> Vec<FileEdit> {
+    let arguments: Value = serde_json::from_str(&call.arguments).unwrap_or_default();
+    let patch = arguments["input"].as_str().unwrap_or_default();
+    let added = |section: &str| {
+        let mut lines = section.strip_prefix("Add File: ")?.lines();
+        let path = lines.next()?.trim().to_owned();
+        let content = lines.filter_map(|line| line.strip_prefix('+'));
+        Some(FileEdit {
+            path,
+            old_text: String::new(),
+            new_text: content.flat_map(|line| [line, "\n"]).collect(),
+        })
+    };
+    patch.split("\n*** ").filter_map(added).collect()
 }

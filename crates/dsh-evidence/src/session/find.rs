@@ -9,11 +9,16 @@ use crate::Home;
 
 /// A session's folder lies this far below a DSH home: `sessions/PROJECT/SESSION`.
 const DEPTH: usize = 3;
+/// Where DSH's optional SQLite store lies, below `sessions`.
+const DATABASE: &str = ".segments/sessions.sqlite";
 
 /// The log that an argument names: a file, a session's folder, or an id or its start.
 pub fn resolve(argument: &str, home: &Home) -> Result<Log> {
     let path = Path::new(argument);
     if path.exists() && !path.is_dir() {
+        if path.ends_with(DATABASE) {
+            return Err(SessionError::Database(path.to_owned()));
+        }
         return Log::open(path);
     }
     let mut found = if path.is_dir() {
@@ -23,6 +28,10 @@ pub fn resolve(argument: &str, home: &Home) -> Result<Log> {
     };
     if found.len() > 1 && path.is_dir() {
         found.retain(|file| !Log::open(file).is_ok_and(|log| log.header().is_subagent()));
+    }
+    let searched = if path.is_dir() { path } else { home.path() };
+    if let Some(database) = database_in(searched).filter(|_| found.is_empty()) {
+        return Err(SessionError::Database(database));
     }
     match found.as_slice() {
         [file] => Log::open(file),
@@ -40,6 +49,13 @@ pub fn resolve(argument: &str, home: &Home) -> Result<Log> {
                 .collect(),
         }),
     }
+}
+
+/// The SQLite store of a DSH home, or of its `sessions` folder.
+pub(super) fn database_in(folder: &Path) -> Option<PathBuf> {
+    let places = [folder.join("sessions"), folder.to_owned()];
+    let mut files = places.into_iter().map(|place| place.join(DATABASE));
+    files.find(|file| file.is_file())
 }
 
 fn with_id(id: &str, sessions: &Path) -> Vec<PathBuf> {

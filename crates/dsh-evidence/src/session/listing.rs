@@ -7,7 +7,7 @@ use std::time::UNIX_EPOCH;
 use memchr::memmem;
 use serde::Serialize;
 
-use super::find::logs_under;
+use super::find::{database_in, logs_under};
 use super::{Header, Log, Result, SessionError};
 use crate::decoder::{Decoder, Detail, Row};
 use crate::redact::Redactor;
@@ -75,10 +75,14 @@ pub fn list(home: &Home, filter: &Filter) -> Result<Listing> {
             })
         })
         .transpose()?;
-    if files.is_empty() {
+    let mut database = filter.folder.as_deref().and_then(database_in);
+    if files.is_empty() && database.is_none() {
         files = logs_under(&home.path().join("sessions"));
+        database = database_in(home.path());
     }
     let mut listing = Listing::default();
+    let unread = database.map(|file| SessionError::Database(file).to_string());
+    listing.warnings.extend(unread);
     let opened = files
         .iter()
         .map(|file| Log::open(file).map_err(|error| listing.warnings.push(error.to_string())));
@@ -131,7 +135,7 @@ fn has_enough(read: usize, route: &Option<String>) -> bool {
 
 fn describe(log: &Log, redactor: &Redactor) -> Listed {
     let (mut title, mut prompt, mut route) = (None, None, None);
-    let (mut decoder, mut read) = (Decoder::new(), 0);
+    let (mut decoder, mut read) = (Decoder::of(log.header()), 0);
     let title_type = memmem::Finder::new("\"session/title\"");
     // What cannot be read here is only missing from the list; `inspect` says why.
     let _ = log.blocks(BLOCK_BYTES, |block| {

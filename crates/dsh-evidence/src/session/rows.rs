@@ -8,6 +8,7 @@ use serde_json::Value;
 
 use super::blocks::Block;
 use super::limits::{Excess, MAX_DAMAGED_LINES, MAX_UNPACKED_BYTES};
+use super::order::Order;
 use super::{Log, Result};
 use crate::Event;
 use crate::decoder::{Decoder, Detail, Row, RowError};
@@ -42,13 +43,15 @@ impl Log {
         if self.stored_len() > MAX_UNPACKED_BYTES {
             return Err(self.refusal(Excess::Unpacked));
         }
-        let (mut decoder, mut warnings, mut damaged) = (Decoder::new(), Vec::new(), 0);
+        let (mut decoder, mut order) = (Decoder::of(self.header()), Order::default());
+        let (mut warnings, mut damaged) = (Vec::new(), 0);
+        let mut decode = |row| decoder.push(row, &mut each);
         let after_line = self.last_inherited_line(&mut warnings)?;
         self.parse_in_order(after_line, detail, |rows| {
             for (line, row) in rows {
                 match row {
                     Ok(row) if row.seq.is_some_and(|seq| seq < self.header().seed_length) => {}
-                    Ok(row) => decoder.push(row, &mut each),
+                    Ok(row) => order.push(line, row, &mut decode),
                     Err(error) => {
                         damaged += 1;
                         if damaged <= MAX_WARNINGS {
@@ -62,7 +65,15 @@ impl Log {
                 _ => Err(self.refusal(Excess::Damage)),
             }
         })?;
+        order.flush(&mut decode);
         decoder.finish().into_iter().for_each(each);
+        if let Some(line) = order.rewound_at {
+            warnings.push(format!(
+                "{}: the events' numbers go back at line {line}, as when two DSH processes write \
+                 one session; the work of both is counted, and its times may be off",
+                self.name().display()
+            ));
+        }
         if damaged > MAX_WARNINGS {
             warnings.push(format!(
                 "{}: {} more damaged lines were skipped",

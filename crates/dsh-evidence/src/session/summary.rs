@@ -57,7 +57,7 @@ pub struct Session {
     pub summary: Summary,
     /// Its first prompt.
     pub prompt: String,
-    /// The session as a run, subagents included. Its changes are those of `write` and `edit` alone.
+    /// The session as a run, subagents included. Its changes are those of the file tools alone.
     pub run: Run,
 }
 

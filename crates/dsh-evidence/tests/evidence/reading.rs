@@ -322,3 +322,150 @@ fn a_listing_takes_the_last_title_of_a_logs_start_and_reads_no_further() {
         Some("third")
     );
 }
+
+fn at(seq: u64, time: u64, (kind, mut data): Row) -> Row {
+    data["@"] = json!({"seq": seq, "time": time});
+    (kind, data)
+}
+
+fn turn_end(reason: &str) -> Row {
+    ("turn/end", json!({"reason": {"kind": reason}}))
+}
+
+#[test]
+fn a_turn_that_another_process_closed_too_early_keeps_its_length() {
+    let mut placeholder = answer("The outcome is unknown.");
+    placeholder.1["message"]["isError"] = true.into();
+    placeholder.1["error"] = json!({"code": "TOOL_OUTCOME_UNKNOWN"});
+    let mut rows = vec![
+        at(0, 0, ("turn/start", json!({}))),
+        at(1, 1_000, call("bash")),
+        at(2, 1_000, placeholder),
+        at(3, 1_000, ("step/end", json!({}))),
+        at(4, 1_000, turn_end("interrupted")),
+        at(5, 9_000, ("session/end-seed", json!({}))),
+    ];
+    let crashed = metrics(json!({}), &rows);
+    assert_eq!(crashed.outcome.as_deref(), Some("interrupted"));
+    assert_eq!(
+        (crashed.wall_ms, crashed.tool_errors),
+        (Some(1_000), Some(1))
+    );
+
+    rows.extend([
+        at(2, 50_000, answer("ok")),
+        at(3, 60_000, turn_end("completed")),
+    ]);
+    let summary = read(log(json!({}), &rows)).unwrap();
+
+    let found = summary.own.metrics;
+    assert_eq!(found.outcome.as_deref(), Some("completed"));
+    assert_eq!(
+        [found.turns, found.wall_ms, found.tool_ms, found.tool_errors],
+        [1, 60_000, 49_000, 0].map(Some)
+    );
+    assert!(
+        matches!(&summary.warnings[..], [warning] if warning.contains("go back at line 8")),
+        "{:?}",
+        summary.warnings
+    );
+}
+
+#[test]
+fn a_prompt_reported_as_both_input_and_cache_write_counts_once() {
+    let used = |step: u64, input: u64, written: u64| {
+        let usage = json!({"inputTokens": input, "cacheWriteTokens": written, "outputTokens": 0});
+        (
+            "assistant/message",
+            json!({"turn": 1, "step": step, "usage": usage}),
+        )
+    };
+    let tokens = metrics(json!({}), &[used(1, 5_000, 5_000), used(2, 3, 700)]).tokens;
+    assert_eq!((tokens.input, tokens.cache_write), (Some(3), Some(5_700)));
+}
+
+fn load(header: Value, rows: &[Row]) -> session::Session {
+    let scratch = dshx_testkit::scratch();
+    let path = scratch.path().join("session.jsonl");
+    fs::write(&path, log(header, rows)).unwrap();
+    let log = Log::open(&path).unwrap();
+    log.load(&Prices::new(), &Redactor::exact()).unwrap()
+}
+
+#[test]
+fn a_message_from_the_parent_is_a_subagents_task() {
+    let from = |sender: &str, text: &str| {
+        let content =
+            ["Agent x sent a message: ", text].map(|text| json!({"type": "text", "text": text}));
+        let source = json!({"kind": "agent-message", "senderSessionId": sender});
+        (
+            "user/message",
+            json!({"content": content, "source": source}),
+        )
+    };
+    let rows = [from("sibling", "Hello"), from("p", "Fix the total")];
+    let child = json!({"origin": "subagent", "parentSession": "p"});
+    assert_eq!(load(child, &rows).prompt, "Fix the total");
+    assert_eq!(load(json!({"parentSession": "p"}), &rows).prompt, "");
+
+    // A live session's rows come without a header.
+    let mut decoder = dsh_evidence::event::Decoder::new();
+    let live = log(
+        json!({}),
+        &[from("p", "Fix the total"), from("child", "Done")],
+    );
+    let events = live
+        .lines()
+        .flat_map(|row| decoder.decode(row.as_bytes()).unwrap());
+    assert_eq!(
+        events.map(|event| event.kind).collect::<Vec<_>>(),
+        [dsh_evidence::EventKind::Prompt("Fix the total".into())]
+    );
+}
+
+#[test]
+fn a_patch_counts_the_files_that_it_did_change() {
+    let patch = "*** Begin Patch\n*** Add File: new.js\n+one\n+two\n*** Update File: sum.js\n@@\n-a - b\n+a + b\n\
+                 *** Delete File: old.js\n*** Add File: never.js\n+x\n*** End Patch";
+    let mut call = call("apply_patch");
+    call.1["arguments"] = json!({"input": patch}).to_string().into();
+    let mut result = answer(
+        "Patch stopped after 3 of 4 operations.\nCompleted:\nA /p/new.js\nM /p/sum.js\nD /p/old.js\nFailed:",
+    );
+    result.1["meta"] = json!({"stopped": true, "diffs": [
+        {"path": "/p/sum.js", "oldText": "a - b", "newText": "a + b"},
+        {"path": "/p/old.js", "oldText": "gone\n", "newText": ""},
+    ]});
+
+    let changes = load(json!({"cwd": "/p"}), &[call, result]).run.changes;
+
+    let files = changes
+        .paths
+        .iter()
+        .map(|file| (&*file.path, &*file.status));
+    assert_eq!(
+        files.collect::<Vec<_>>(),
+        [
+            ("new.js", "added"),
+            ("old.js", "deleted"),
+            ("sum.js", "modified")
+        ]
+    );
+    assert_eq!((changes.added, changes.deleted), (3, 2));
+}
+
+#[test]
+fn sessions_in_a_database_are_not_passed_over_in_silence() {
+    let scratch = dshx_testkit::scratch();
+    let database = scratch.path().join("sessions/.segments/sessions.sqlite");
+    fs::create_dir_all(database.parent().unwrap()).unwrap();
+    fs::write(&database, "SQLite format 3\0").unwrap();
+    let home = Home::at(scratch.path());
+
+    for argument in ["6a8521ed".as_ref(), scratch.path(), &database] {
+        let error = session::resolve(argument.to_str().unwrap(), &home).unwrap_err();
+        assert!(matches!(error, SessionError::Database(_)), "{error}");
+    }
+    let listing = session::list(&home, &Filter::default()).unwrap();
+    assert!(listing.warnings[0].contains("SQLite"));
+}
