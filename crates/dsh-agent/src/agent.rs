@@ -5,8 +5,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use async_trait::async_trait;
-use dsh_evidence::Event;
 use dsh_evidence::record::{Failure, FailureKind, Outcome};
+use dsh_evidence::{Event, Prices};
 use tokio_util::sync::CancellationToken;
 
 /// Receives events as they happen. It must not block.
@@ -107,6 +107,8 @@ pub struct Task {
     pub access: Access,
     /// Where it is stopped.
     pub limits: Limits,
+    /// The user's prices. They win over an agent's own count of its cost, for its cap too.
+    pub prices: Prices,
     /// Stops it early.
     pub cancel: CancellationToken,
 }
@@ -128,6 +130,7 @@ impl Task {
                 max_steps: None,
                 max_cost_usd: None,
             },
+            prices: Prices::new(),
             cancel: CancellationToken::new(),
         }
     }

@@ -248,13 +248,14 @@ impl<'a> Attempt<'a> {
         task.reply_schema.clone_from(&ask.schema);
         task.limits.timeout = settings.timeout.duration();
         task.limits.max_steps = Some(settings.max_turns.get());
+        task.prices.clone_from(&self.consultant.prices);
         task.cancel = ask.cancel.child_token();
         task
     }
 
     fn count(&mut self, finished: &mut Finished, metrics: &Metrics) {
         let meta = &mut self.result.meta;
-        meta.add_run(finished.cost_usd.or(metrics.cost_usd), metrics);
+        meta.add_run(metrics.cost_usd.or(finished.cost_usd), metrics);
         meta.effective_model = finished.model.take();
         meta.session_id = finished.session_ids.first().cloned();
         self.warn(std::mem::take(&mut finished.warnings));

@@ -57,7 +57,7 @@ impl Consultant {
         }
     }
 
-    /// Prices the experts that do not count their own cost.
+    /// Prices the experts' tokens. These prices win over an expert's own count of its cost.
     #[must_use]
     pub fn prices(mut self, prices: Prices) -> Self {
         self.prices = prices;

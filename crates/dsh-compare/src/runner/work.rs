@@ -105,6 +105,7 @@ impl Runner {
         task.instructions = Some(INSTRUCTIONS.to_owned());
         task.limits.timeout = Duration::from_millis(self.procedure.timeout_ms);
         task.limits.max_cost_usd = self.procedure.max_cost_usd;
+        task.prices.clone_from(&self.engine.prices);
         task.cancel = job.cancel.child_token();
         task
     }
