@@ -126,6 +126,9 @@ pub enum Error {
         /// That adoption's commit.
         commit: CommitId,
     },
+    /// The adoption would be an empty commit.
+    #[error("HEAD has this change already, so there is nothing to commit")]
+    AlreadyInHead,
     /// The adoption to undo is not the current commit.
     #[error("the adopted commit {} is no longer HEAD", commit.short())]
     NotHead {

@@ -35,5 +35,5 @@ pub use path::RepoPath;
 pub use pool::Pool;
 pub use read::{ChangeKind, Changes, DiffText, FileChange};
 pub use repository::Repository;
-pub use tree::{AgentCommit, Capture, Omission, OmissionReason, Tree};
+pub use tree::{AgentCommit, Capture, Edits, LeftTree, Omission, OmissionReason, Tree};
 pub use workspace::Workspace;

@@ -8,15 +8,17 @@
 //! ```
 //!
 //! A tree changes state by one rename, so processes need no common lock. A busy tree whose lock is
-//! free belonged to a killed process. It is deleted and its name is never used again, as an agent
-//! may still be writing there.
+//! free belonged to a killed process. Its name is never used again, as an agent may still be
+//! writing there. It is deleted, unless it holds work to rescue: see [`Pool::left`].
 
 use std::fs::{self, File};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use crate::error::At;
-use crate::{Base, Error, RepoPath, Result, Tree, files, platform};
+use crate::tree::{forget_work, is_uncaptured};
+use crate::{Base, Error, LeftTree, RepoPath, Result, Tree, files, platform};
 
 /// The work tree's name inside its slot.
 pub(crate) const TREE: &str = "tree";
@@ -67,7 +69,26 @@ impl Pool {
         Tree::create(self.reserve()?, base)
     }
 
-    /// Deletes the trees of killed processes, and says how many.
+    /// The [assigned](Tree::assign) trees that are kept, or whose process died before the capture.
+    pub fn left(&self) -> Result<Vec<LeftTree>> {
+        let mut left = Vec::new();
+        for name in self.names("busy")? {
+            let folder = self.folder.join("busy").join(&name);
+            let is_kept = || folder.with_extension("kept").exists();
+            if name.contains('.') || !(is_kept() || is_uncaptured(&folder) && is_free(&folder)) {
+                continue;
+            }
+            match LeftTree::at(self, &folder) {
+                Some(tree) => left.push(tree),
+                // A power cut may have emptied its note. The files are the user's to look at.
+                None if is_uncaptured(&folder) && !is_kept() => mark_kept(&folder)?,
+                None => {}
+            }
+        }
+        Ok(left)
+    }
+
+    /// Deletes the trees of killed processes that hold no work to rescue, and says how many.
     pub fn sweep(&self) -> Result<usize> {
         // One that cannot be deleted must not keep the others there.
         let busy = self.folder.join("busy");
@@ -119,9 +140,7 @@ impl Pool {
         {
             return Err(Error::unsupported(root, "it is not a kept tree"));
         }
-        // From here on a sweep finishes the job.
-        files::remove(&marker)?;
-        files::remove(&folder)
+        remove_left(&folder)
     }
 
     /// Sorted, which for idle trees is oldest first.
@@ -147,7 +166,7 @@ impl Pool {
         Ok(Slot {
             pool: self.clone(),
             folder,
-            _lock: lock,
+            _lock: Some(lock),
             kept: false,
         })
     }
@@ -181,10 +200,36 @@ fn random_name() -> String {
     format!("{:012x}", fastrand::u64(..1 << 48))
 }
 
+/// Whether no process is using the tree in this folder of `busy/`.
+fn is_free(folder: &Path) -> bool {
+    match File::open(folder.with_extension("lock")) {
+        Ok(lock) => lock.try_lock_shared().is_ok(),
+        Err(error) => error.kind() == ErrorKind::NotFound,
+    }
+}
+
+/// A rename, since that works on a full disk.
+pub(crate) fn mark_kept(folder: &Path) -> Result<()> {
+    let (lock, marker) = (folder.with_extension("lock"), folder.with_extension("kept"));
+    match files::unless_absent(fs::rename(lock, &marker)).at(folder)? {
+        None if !marker.exists() => files::write(&marker, ""),
+        _ => Ok(()),
+    }
+}
+
+/// Deletes a tree that no process is using, with whatever it holds.
+pub(crate) fn remove_left(folder: &Path) -> Result<()> {
+    forget_work(folder)?;
+    files::remove(&folder.with_extension("kept"))?;
+    // From here on a sweep finishes the job.
+    files::remove(folder)?;
+    files::remove(&folder.with_extension("lock"))
+}
+
 /// Deletes an entry of `busy/` that no process owns, and says whether it was a tree.
 fn remove_abandoned(path: &Path) -> Result<bool> {
     let (folder, lock_file) = (path.with_extension(""), path.with_extension("lock"));
-    let is_kept = || path.with_extension("kept").exists();
+    let is_kept = || path.with_extension("kept").exists() || is_uncaptured(&folder);
     // A new lock file is unlocked for an instant, before its folder exists.
     let age = || fs::metadata(path).ok()?.modified().ok()?.elapsed().ok();
     let is_stray = path != folder
@@ -203,24 +248,30 @@ fn remove_abandoned(path: &Path) -> Result<bool> {
     Ok(was_tree)
 }
 
-/// A busy folder that this process owns. Dropping it deletes what is still there.
+/// A busy folder that this process owns. Dropping it deletes what is still there, unless that is
+/// work to rescue.
 #[derive(Debug)]
 pub(crate) struct Slot {
     pool: Pool,
     pub(crate) folder: PathBuf,
-    _lock: File,
+    _lock: Option<File>,
     kept: bool,
 }
 
 impl Slot {
-    /// A rename, since that works on a full disk.
+    /// The folder of a tree that another process left, which dropping this does not delete.
+    pub(crate) fn borrowed(pool: &Pool, folder: &Path) -> Self {
+        Self {
+            pool: pool.clone(),
+            folder: folder.to_owned(),
+            _lock: None,
+            kept: true,
+        }
+    }
+
     pub(crate) fn keep(&mut self) -> Result<()> {
         self.kept = true;
-        fs::rename(
-            self.folder.with_extension("lock"),
-            self.folder.with_extension("kept"),
-        )
-        .at(&self.folder)
+        mark_kept(&self.folder)
     }
 
     pub(crate) fn make_idle(&self, key: &str) -> Result<()> {
@@ -239,7 +290,7 @@ impl Slot {
 impl Drop for Slot {
     fn drop(&mut self) {
         // On failure the lock file stays, and a later sweep tries again.
-        if !self.kept && files::remove(&self.folder).is_ok() {
+        if !self.kept && !is_uncaptured(&self.folder) && files::remove(&self.folder).is_ok() {
             files::remove(&self.folder.with_extension("lock")).ok();
         }
     }

@@ -1,3 +1,4 @@
+use std::collections::HashSet;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::thread;
@@ -37,6 +38,60 @@ impl Repository {
     /// The capture stored under this id and name, if there is one.
     pub fn pinned(&self, id: &str, name: &str) -> Result<Option<CommitId>> {
         self.read_ref(&capture_ref(id, name))
+    }
+
+    /// That capture with the user's edits, as [`LeftTree::edits`](crate::LeftTree::edits) last stored it.
+    pub fn pinned_edits(&self, id: &str, name: &str) -> Result<Option<CommitId>> {
+        self.read_ref(&edits_ref(id, name))
+    }
+
+    /// The ids that have a base here. In these and the names below, all but lower-case letters,
+    /// digits, `-` and `_` is percent-encoded.
+    pub fn ids(&self) -> Result<HashSet<String>> {
+        let refs = self.refs("refs/dshx/")?.into_iter();
+        Ok(refs.map(|(id, ..)| id).collect())
+    }
+
+    /// Whether anything is stored under this id.
+    pub fn has_id(&self, id: &str) -> Result<bool> {
+        Ok(!self.refs(&id_ref(id, ""))?.is_empty())
+    }
+
+    /// The name and commit of each capture of `id`.
+    pub fn captures(&self, id: &str) -> Result<Vec<(String, CommitId)>> {
+        let refs = self.refs(&id_ref(id, "captures/"))?.into_iter();
+        Ok(refs.map(|(_, name, commit)| (name, commit)).collect())
+    }
+
+    /// The id and commit of each adoption that was ever prepared here.
+    pub fn adoptions(&self) -> Result<Vec<(String, CommitId)>> {
+        let refs = self.refs("refs/dshx/*/adopted/*")?.into_iter();
+        Ok(refs.map(|(id, _, commit)| (id, commit)).collect())
+    }
+
+    /// The number of commits that lead to `commit`, which is greater for a later one.
+    pub fn depth(&self, commit: &CommitId) -> Result<u64> {
+        let count = ["rev-list", "--count", commit.as_str(), "--"];
+        let count = self.git().call(count).line()?;
+        count.parse().map_err(|_| Error::unreadable("rev-list"))
+    }
+
+    /// The id, last name and commit of each matching ref.
+    fn refs(&self, pattern: &str) -> Result<Vec<(String, String, CommitId)>> {
+        let format = "--format=%(refname:lstrip=2) %(objectname)";
+        let list = ["for-each-ref", format, pattern];
+        let parse = |line: &str| {
+            let (name, commit) = line.split_once(' ')?;
+            let (id, last) = (name.split('/').next()?, name.rsplit('/').next()?);
+            Some((id.to_owned(), last.to_owned(), commit.parse().ok()?))
+        };
+        let lines = self.git().call(list).line()?;
+        Ok(lines.lines().filter_map(parse).collect())
+    }
+
+    pub(crate) fn tree_of(&self, commit: &CommitId) -> Result<String> {
+        let tree = format!("{commit}^{{tree}}");
+        self.git().call(["rev-parse", "--verify", &tree]).line()
     }
 
     /// Lets `git gc` delete the base and captures of `id`. Repeating it is harmless.
@@ -218,6 +273,10 @@ pub(crate) fn id_ref(id: &str, rest: &str) -> String {
 
 pub(crate) fn capture_ref(id: &str, name: &str) -> String {
     id_ref(id, &format!("captures/{}", escaped(name)))
+}
+
+pub(crate) fn edits_ref(id: &str, name: &str) -> String {
+    id_ref(id, &format!("edited/{}", escaped(name)))
 }
 
 /// Makes any text one valid part of a ref name, distinct even where file names ignore case.

@@ -1,5 +1,6 @@
 //! Makes a capture a commit on the user's branch, and takes it back.
 
+mod follow;
 mod journal;
 mod obstacles;
 mod transition;
@@ -69,8 +70,8 @@ impl Workspace {
     ///
     /// # Errors
     /// [`Error::Conflict`], [`Error::LocalChanges`], [`Error::WouldOverwrite`],
-    /// [`Error::UncommittedChanged`], [`Error::OtherAdopted`] and [`Error::Busy`]. After any error
-    /// but [`Error::Unfinished`] the workspace is as it was.
+    /// [`Error::UncommittedChanged`], [`Error::OtherAdopted`], [`Error::AlreadyInHead`] and
+    /// [`Error::Busy`]. After any error but [`Error::Unfinished`] the workspace is as it was.
     pub fn adopt(&self, id: &str, capture: &CommitId, message: &str) -> Result<Adoption> {
         let lock = self.lock_and_recover()?;
         let start = self.start_of(id, capture)?;
@@ -109,7 +110,8 @@ impl Workspace {
         })
     }
 
-    /// The capture of `id` that is adopted, and its commit, if that is in HEAD or on a branch.
+    /// The capture of `id` that is adopted, and its commit, if that is in HEAD or on a branch
+    /// and not reverted.
     pub fn adopted(&self, id: &str) -> Result<Option<(CommitId, CommitId)>> {
         let list = self
             .git()
@@ -129,6 +131,10 @@ impl Workspace {
     }
 
     fn is_in_use(&self, commit: &CommitId) -> Result<bool> {
+        Ok(self.is_reached(commit)? && !self.is_reverted(commit, "HEAD")?)
+    }
+
+    fn is_reached(&self, commit: &CommitId) -> Result<bool> {
         Ok(self
             .git()
             .call(["merge-base", "--is-ancestor", commit.as_str(), "HEAD"])
@@ -209,7 +215,12 @@ impl Workspace {
                     let tree = if *head == start.committed {
                         format!("{capture}^{{tree}}")
                     } else {
-                        self.merge(&start.base, &files_from, capture)?
+                        let merged = self.merge(&start.base, &files_from, capture)?;
+                        let tree_of = |commit| self.repository.tree_of(commit);
+                        if merged == tree_of(head)? && tree_of(capture)? != tree_of(&start.base)? {
+                            return Err(Error::AlreadyInHead);
+                        }
+                        merged
                     };
                     self.commit_as_user(&tree, head, message)
                 })?;

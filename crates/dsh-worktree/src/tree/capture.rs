@@ -89,6 +89,13 @@ impl Plan {
     }
 }
 
+/// What [`Tree::store`] did.
+pub(super) struct Stored {
+    pub(super) commit: CommitId,
+    pub(super) omitted: BTreeSet<Omission>,
+    pub(super) loses_work: bool,
+}
+
 type Entries = BTreeMap<RepoPath, Staged>;
 
 impl Tree {
@@ -114,12 +121,46 @@ impl Tree {
         });
         let conflict_markers = gained_markers.map(|file| file.path.clone()).collect();
         self.has_unsaved_work = plan.loses_work;
+        if !plan.loses_work {
+            self.note_captured();
+        }
         Ok(Capture {
             commit,
             changes,
             omitted: plan.omitted.into_iter().collect(),
             conflict_markers,
             commits: self.agent_commits(),
+        })
+    }
+
+    /// Points the ref `name` at the files as they are now. If they are those of `unchanged`, the
+    /// ref goes; if they are those that it holds, it stays.
+    pub(super) fn store(&self, name: &str, unchanged: Option<&CommitId>) -> Result<Stored> {
+        let (base, repository) = (self.base.commit(), self.base.repository());
+        let tracked = Index::at(&self.git, self.beside("index")).entries()?;
+        let plan = self.plan(&tracked)?;
+        let tree = self.write_tree(&plan, &tracked)?;
+        let commit = match (unchanged, repository.read_ref(name)?) {
+            (Some(unchanged), pinned) if repository.tree_of(unchanged)? == tree => {
+                if pinned.is_some() {
+                    repository.delete_ref(name)?;
+                }
+                unchanged.clone()
+            }
+            (_, Some(pinned)) if repository.tree_of(&pinned)? == tree => pinned,
+            _ => {
+                // Only a second attempt, after a gc, needs to store the files again.
+                let mut written = Some(tree);
+                repository.pin(name, base, || {
+                    let again = || self.write_tree(&plan, &tracked);
+                    repository.commit(&written.take().map_or_else(again, Ok)?, base, "Capture")
+                })?
+            }
+        };
+        Ok(Stored {
+            commit,
+            omitted: plan.omitted,
+            loses_work: plan.loses_work,
         })
     }
 
@@ -236,8 +277,10 @@ impl Tree {
     }
 
     fn write_tree(&self, plan: &Plan, tracked: &Entries) -> Result<String> {
-        let index =
-            Index::copy_of(&self.git, self.scratch("index")?, &self.beside("index"))?.settled();
+        // A folder of its own, since the git of a killed process may still be writing an index.
+        let scratch = files::temp_dir_in(&self.slot.folder)?;
+        let file = scratch.path().join("index");
+        let index = Index::copy_of(&self.git, file, &self.beside("index"))?.settled();
         let mut edits: Vec<Edit> = plan
             .remove
             .iter()

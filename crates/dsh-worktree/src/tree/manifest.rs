@@ -27,7 +27,7 @@ struct Item {
 pub(super) struct Manifest {
     items: HashMap<RepoPath, Item>,
     /// Folders that are listed without their contents.
-    closed: HashSet<RepoPath>,
+    pub(super) closed: HashSet<RepoPath>,
 }
 
 /// How a tree differs from a manifest. A file that became a folder, or the reverse, is both

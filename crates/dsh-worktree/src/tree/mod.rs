@@ -6,6 +6,7 @@
 mod agent_git;
 mod capture;
 mod copy;
+mod left;
 mod manifest;
 mod prepared;
 mod protect;
@@ -17,6 +18,8 @@ use std::path::{Path, PathBuf};
 
 pub use agent_git::AgentCommit;
 pub use capture::{Capture, Omission, OmissionReason};
+pub use left::{Edits, LeftTree};
+pub(crate) use left::{forget_work, is_uncaptured};
 use manifest::{Delta, Manifest};
 use prepared::Prepared;
 
@@ -254,6 +257,8 @@ fn scrub(root: &Path, manifest: &Manifest) -> Result<()> {
 
 impl Drop for Tree {
     fn drop(&mut self) {
-        self.finish().ok();
+        if !is_uncaptured(&self.slot.folder) {
+            self.finish().ok();
+        }
     }
 }

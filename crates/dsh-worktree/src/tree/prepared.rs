@@ -10,8 +10,8 @@ use crate::{Globs, RepoPath, Result};
 pub(super) struct Prepared {
     pub(super) manifest: Manifest,
     /// Copies of the tracked files that setup edited, and of the protected files that it brought.
-    saved: HashSet<RepoPath>,
-    folder: PathBuf,
+    pub(super) saved: HashSet<RepoPath>,
+    pub(super) folder: PathBuf,
 }
 
 impl Tree {

@@ -4,9 +4,11 @@
 mod adopt;
 mod baseline;
 mod capture;
+mod follow;
 mod formats;
 mod frozen;
 mod laws;
+mod left;
 mod observer;
 mod pool;
 mod prepare;
