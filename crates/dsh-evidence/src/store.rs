@@ -2,13 +2,19 @@
 
 mod entry;
 mod file;
+mod index;
+mod packed;
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
+use entry::REMOVED;
 pub use entry::{Entry, Lock};
 pub use file::{create_private_dir, read_json, write_atomically, write_json};
+use index::{Index, Row};
+pub use packed::{read_packed, write_packed};
 
 use crate::Home;
 use crate::event::now_ms;
@@ -58,6 +64,18 @@ pub enum StoreError {
     },
 }
 
+impl StoreError {
+    /// The file does not exist.
+    pub fn is_absent(&self) -> bool {
+        matches!(self, Self::Io { cause, .. } if cause.kind() == ErrorKind::NotFound)
+    }
+
+    /// The file is damaged or gone, so trying again cannot help.
+    pub fn is_damage(&self) -> bool {
+        self.is_absent() || matches!(self, Self::Damaged { .. })
+    }
+}
+
 fn io_error(path: &Path) -> impl FnOnce(std::io::Error) -> StoreError {
     move |cause| StoreError::Io {
         path: path.to_owned(),
@@ -94,9 +112,13 @@ impl Store {
     pub fn create(&self, kind: Kind) -> Result<(Lock, Header), StoreError> {
         let mut id = uuid::Uuid::new_v4().simple().to_string();
         id.truncate(10);
-        let entry = Entry::new(&self.folder, now_ms(), kind, id);
+        let index = Index::open(&self.folder)?;
+        let newest = index.rows().find_map(|row| index.entry(row));
+        let earliest = newest.map_or(0, |entry| entry.order().saturating_add(1));
+        let now = now_ms();
+        let entry = Entry::new(&self.folder, now, now.max(earliest), kind, id);
         create_private_dir(entry.folder()).map_err(io_error(entry.folder()))?;
-        self.hide_from_git();
+        file::hide_from_git(&self.folder);
         let header = Header {
             version: VERSION,
             id: entry.id().to_owned(),
@@ -110,28 +132,38 @@ impl Store {
 
     /// Every record, newest first, without reading any.
     pub fn entries(&self) -> Result<Vec<Entry>, StoreError> {
-        let mut entries = self.folders()?;
-        entries.retain(Entry::is_saved);
-        entries.sort_by(|a, b| (b.created_ms(), b.id()).cmp(&(a.created_ms(), a.id())));
-        Ok(entries)
+        self.select(usize::MAX, |_| true)
     }
 
-    /// The record with this id or prefix of an id; `last` is the newest.
+    /// The newest `limit` records of all projects.
+    pub fn newest(&self, limit: usize) -> Result<Vec<Entry>, StoreError> {
+        self.select(limit, |_| true)
+    }
+
+    /// The newest `limit` records of one project. One that was never readable may be any project's.
+    pub fn newest_of(&self, project: &Path, limit: usize) -> Result<Vec<Entry>, StoreError> {
+        let project = index::quoted(&project.to_string_lossy());
+        self.select(limit, |row| {
+            row.project == project || row.project.is_empty()
+        })
+    }
+
+    /// The records whose id `is_wanted`, newest first.
+    pub fn with_ids(&self, is_wanted: impl Fn(&str) -> bool) -> Result<Vec<Entry>, StoreError> {
+        self.select(usize::MAX, |row| is_wanted(row.id()))
+    }
+
+    /// The record with this id or prefix of an id. `last` is the one that began last, whatever the
+    /// clock said, and also if it is damaged.
     pub fn find(&self, id: &str) -> Result<Entry, StoreError> {
         let prefix = id.trim().to_ascii_lowercase();
-        let mut entries = self.entries()?;
-        if prefix == "last" {
-            entries.drain(..self.newest_nearby(&entries).unwrap_or(0));
-            entries.truncate(1);
-        } else {
-            entries.retain(|entry| !prefix.is_empty() && entry.id().starts_with(&prefix));
-        }
+        let mut entries = match prefix.as_str() {
+            "last" => self.last()?,
+            "" => Vec::new(),
+            _ => self.select(5, |row| row.id().starts_with(&prefix))?,
+        };
         if entries.len() > 1 {
-            let ids = entries
-                .iter()
-                .take(5)
-                .map(|entry| entry.id().to_owned())
-                .collect();
+            let ids = entries.iter().map(|entry| entry.id().to_owned()).collect();
             return Err(StoreError::Ambiguous { prefix, ids });
         }
         entries
@@ -139,26 +171,55 @@ impl Store {
             .ok_or_else(|| StoreError::NotFound(id.to_owned()))
     }
 
+    fn last(&self) -> Result<Vec<Entry>, StoreError> {
+        let nearby = self.project_nearby().map(|root| self.newest_of(root, 1));
+        match nearby.transpose()? {
+            Some(entries) if !entries.is_empty() => Ok(entries),
+            _ => self.newest(1),
+        }
+    }
+
+    /// The root of every folder that a record ran on.
+    pub fn projects(&self) -> Result<Vec<String>, StoreError> {
+        let index = Index::open(&self.folder)?;
+        let mut projects: Vec<&str> = index.rows().map(|row| row.project).collect();
+        // Most follow one of their own project, which leaves little to sort.
+        projects.dedup();
+        let projects = BTreeSet::from_iter(projects);
+        Ok(projects.into_iter().filter_map(index::unquoted).collect())
+    }
+
+    /// Tells the index that these records were saved with another `repository`.
+    pub fn set_project(&self, ids: &[&str], project: &str) -> Result<(), StoreError> {
+        Index::open(&self.folder)?.set_project(ids, project);
+        Ok(())
+    }
+
+    /// A folder for what can be made again from the records. Deleting it loses nothing.
+    pub fn index_folder(&self) -> PathBuf {
+        index::folder_of(&self.folder)
+    }
+
     /// Deletes the folders of records whose process died before their first save,
     /// or half-way through their removal.
     pub fn sweep(&self) -> Result<(), StoreError> {
         // A younger folder may be one whose creator has not taken the lock yet.
         const GRACE_MS: u64 = 60_000;
-        for entry in self.folders()? {
-            if !entry.is_saved() && entry.created_ms() + GRACE_MS < now_ms() && !entry.is_locked() {
+        let index = Index::open(&self.folder)?;
+        let unread = index.rows().filter(|row| row.project.is_empty());
+        for entry in unread.filter_map(|row| index.entry(row)) {
+            let is_old = entry.created_ms().abs_diff(now_ms()) > GRACE_MS;
+            if !entry.is_saved() && is_old && !entry.is_locked() {
                 entry.lock()?.remove()?;
             }
         }
-        Ok(())
-    }
-
-    /// A DSH home may lie inside a repository, as in CI, which our files must not make dirty.
-    fn hide_from_git(&self) {
-        let ignore = self.folder.join(".gitignore");
-        if !ignore.exists() {
-            // Only tidiness depends on it.
-            let _ = write_atomically(&ignore, b"*\n");
+        for item in fs::read_dir(&self.folder).into_iter().flatten().flatten() {
+            if item.file_name().to_string_lossy().starts_with(REMOVED) {
+                // Its remover may still be at it.
+                let _ = fs::remove_dir_all(item.path());
+            }
         }
+        Ok(())
     }
 
     /// The repository that holds the folder given to [`Store::near`].
@@ -167,23 +228,21 @@ impl Store {
         folders.find(|folder| folder.join(".git").exists())
     }
 
-    fn newest_nearby(&self, entries: &[Entry]) -> Option<usize> {
-        let root = self.repository_nearby().or(self.near.as_deref())?;
-        entries.iter().position(|entry| {
-            entry
-                .header()
-                .is_ok_and(|header| Path::new(&header.repository) == root)
-        })
+    /// That repository, or without one the folder itself.
+    pub fn project_nearby(&self) -> Option<&Path> {
+        self.repository_nearby().or(self.near.as_deref())
     }
 
-    fn folders(&self) -> Result<Vec<Entry>, StoreError> {
-        match fs::read_dir(&self.folder) {
-            Ok(items) => Ok(items
-                .flatten()
-                .filter_map(|item| Entry::at(item.path()))
-                .collect()),
-            Err(error) if error.kind() == ErrorKind::NotFound => Ok(Vec::new()),
-            Err(error) => Err(io_error(&self.folder)(error)),
-        }
+    fn select(
+        &self,
+        limit: usize,
+        is_wanted: impl Fn(&Row<'_>) -> bool,
+    ) -> Result<Vec<Entry>, StoreError> {
+        let index = Index::open(&self.folder)?;
+        let rows = index.rows().filter(is_wanted);
+        Ok(rows
+            .filter_map(|row| index.record(row))
+            .take(limit)
+            .collect())
     }
 }

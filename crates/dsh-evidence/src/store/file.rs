@@ -36,6 +36,28 @@ pub fn write_atomically(path: &Path, content: &[u8]) -> io::Result<()> {
     Ok(())
 }
 
+/// Replaces a private file that can be made again, so it is not synced and may fail to be written.
+pub(super) fn write_cache(path: &Path, content: &[u8]) {
+    let write = || {
+        let folder = path.parent().unwrap_or(Path::new("."));
+        create_private_dir(folder)?;
+        hide_from_git(folder);
+        let mut file = tempfile::NamedTempFile::new_in(folder)?;
+        file.write_all(content)?;
+        io::Result::Ok(file.persist(path)?)
+    };
+    let _ = write();
+}
+
+/// A DSH home may lie inside a repository, as in CI, which our files must not make dirty.
+pub(super) fn hide_from_git(folder: &Path) {
+    let ignore = folder.join(".gitignore");
+    if !ignore.exists() {
+        // Only tidiness depends on it.
+        let _ = write_atomically(&ignore, b"*\n");
+    }
+}
+
 /// Writes `value` as JSON with [`write_atomically`].
 pub fn write_json(path: &Path, value: &impl Serialize) -> Result<(), StoreError> {
     let json = serde_json::to_vec(value).map_err(io::Error::from);
@@ -45,21 +67,28 @@ pub fn write_json(path: &Path, value: &impl Serialize) -> Result<(), StoreError>
 
 /// Reads a JSON object, and refuses it if its `version` is above `newest`.
 pub fn read_json<T: DeserializeOwned>(path: &Path, newest: u32) -> Result<T, StoreError> {
+    parse_json(path, &fs::read(path).map_err(io_error(path))?, newest)
+}
+
+pub(super) fn parse_json<T: DeserializeOwned>(
+    path: &Path,
+    bytes: &[u8],
+    newest: u32,
+) -> Result<T, StoreError> {
     #[derive(Deserialize)]
     struct Versioned {
         version: u32,
     }
-    let bytes = fs::read(path).map_err(io_error(path))?;
     let damaged = |cause| StoreError::Damaged {
         path: path.to_owned(),
         cause,
     };
-    let Versioned { version } = serde_json::from_slice(&bytes).map_err(damaged)?;
+    let Versioned { version } = serde_json::from_slice(bytes).map_err(damaged)?;
     if version > newest {
         return Err(StoreError::Newer {
             path: path.to_owned(),
             version,
         });
     }
-    serde_json::from_slice(&bytes).map_err(damaged)
+    serde_json::from_slice(bytes).map_err(damaged)
 }

@@ -3,3 +3,4 @@
 #[cfg(feature = "session")]
 mod reading;
 mod redaction;
+mod store;
