@@ -1,1 +1,103 @@
 //! What dshx knows about the tests and runners of each ecosystem.
+//!
+//! Nothing here starts a process. [`under_base_tests`] says how to put a candidate's work under the
+//! base's tests, [`TestReader`] and [`read_junit`] count the tests that ran, and [`detect`] finds a
+//! project's usual check.
+
+mod additions;
+mod ecosystems;
+mod files;
+mod junit;
+mod merge;
+mod output;
+mod reach;
+mod restore;
+mod test_folders;
+
+pub use files::Files;
+pub use junit::{may_be_junit, read_junit};
+pub use output::{TestReader, TestResults, cannot_run};
+pub use restore::{Edit, Restoration, Rules, under_base_tests};
+
+use ecosystems::ECOSYSTEMS;
+use files::{Folder, file_name};
+use reach::Reach;
+
+/// A regular expression that is compiled once.
+macro_rules! pattern {
+    ($text:expr) => {{
+        static PATTERN: std::sync::LazyLock<regex::Regex> =
+            std::sync::LazyLock::new(|| regex::Regex::new($text).expect("the pattern is valid"));
+        &*PATTERN
+    }};
+}
+use pattern;
+
+/// How a project is usually tested.
+#[derive(Debug, Clone, PartialEq, Eq, serde::Serialize)]
+pub struct Detected {
+    /// The ecosystems that the check covers, such as `Python`.
+    pub ecosystems: Vec<&'static str>,
+    /// The command that runs the tests.
+    pub check: String,
+    /// The command that installs the dependencies, for a checkout that lacks them.
+    pub setup: Option<String>,
+    /// Globs of the tests, counted from the folder that was searched.
+    pub tests: Vec<String>,
+}
+
+/// Finds the usual check of the project in `folder`, or of the projects below it.
+pub fn detect(base: &dyn Files, folder: &str) -> Option<Detected> {
+    ecosystems::detect(&Folder::new(base, folder))
+}
+
+/// Whether `check` leads to a runner whose counts [`TestReader`] always sees when it runs its tests.
+///
+/// The command is followed through package scripts, Make targets and shell scripts.
+pub fn reports_counts(base: &dyn Files, check: &str, folder: &str) -> bool {
+    Reach::of(base, check, folder).reports_counts
+}
+
+/// The command, run in `folder`, that brings installed dependencies in line with these manifests.
+///
+/// `None` where the check does so itself, as Cargo and Go do.
+pub fn update_command(
+    capture: &dyn Files,
+    changed_manifests: &[String],
+    folder: &str,
+) -> Option<String> {
+    let mut commands = Vec::new();
+    for manifest in changed_manifests {
+        let updates = ECOSYSTEMS
+            .iter()
+            .filter_map(|ecosystem| ecosystem.update(capture, manifest));
+        for update in updates {
+            let command = files::run_in(&files::relative(folder, &update.folder), &update.command);
+            if !commands.contains(&command) {
+                commands.push(command);
+            }
+        }
+    }
+    (!commands.is_empty()).then(|| commands.join(" && "))
+}
+
+/// Whether an ignored file is of the kind that running tools leaves behind.
+pub fn is_litter(path: &str) -> bool {
+    // `src/build/` and `src/coverage/` are source, which a careless ignore rule swallowed.
+    let outside_source = path.split('/').take_while(|part| *part != "src");
+    let mut output = outside_source.filter(|part| {
+        matches!(
+            *part,
+            "build" | "dist" | "out" | "target" | "coverage" | "logs" | "tmp" | "test-results"
+        )
+    });
+    let of_any_tool = pattern!(
+        r"\.(log|tmp|swp|swo|bak|orig|rej|pid|lcov)$|~$|^(\.DS_Store|Thumbs\.db|nohup\.out|lcov\.info|junit\.xml|core|core\.\d+)$"
+    );
+    output.next().is_some()
+        || of_any_tool.is_match(file_name(path))
+        || path.split('/').any(|part| {
+            matches!(part, ".cache" | ".idea")
+                || ECOSYSTEMS.iter().any(|ecosystem| ecosystem.is_litter(part))
+        })
+}
