@@ -5,8 +5,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use async_trait::async_trait;
-use dsh_evidence::record::{Failure, FailureKind, Outcome};
+use dsh_evidence::record::{Confined, Failure, FailureKind, Notice, Outcome};
 use dsh_evidence::{Event, Prices};
+use dsh_sandbox::Sandbox;
 use tokio_util::sync::CancellationToken;
 
 /// Receives events as they happen. It must not block.
@@ -29,6 +30,12 @@ pub trait Agent: Send + Sync {
     /// environment need not be repeated.
     fn secrets(&self) -> Vec<String> {
         Vec::new()
+    }
+
+    /// Whether all its processes start inside [`Task::sandbox`]. Only then may the task's folders
+    /// be paths that mean the run's tree inside that sandbox, and the user's checkout outside it.
+    fn enters_sandbox(&self) -> bool {
+        false
     }
 
     /// Does the task within its limits. When this returns, all its processes have ended.
@@ -105,6 +112,10 @@ pub struct Task {
     pub reply_schema: Option<serde_json::Value>,
     /// What it may do.
     pub access: Access,
+    /// What confines its commands and file tools. `folder` and `root` are paths as seen inside it.
+    pub sandbox: Option<Sandbox>,
+    /// Files in `root` that it must not read, such as a `.env`.
+    pub hidden: Vec<PathBuf>,
     /// Where it is stopped.
     pub limits: Limits,
     /// The user's prices. They win over an agent's own count of its cost, for its cap too.
@@ -125,6 +136,8 @@ impl Task {
             instructions: None,
             reply_schema: None,
             access,
+            sandbox: None,
+            hidden: Vec::new(),
             limits: Limits {
                 timeout: Duration::from_secs(1800),
                 max_steps: None,
@@ -173,6 +186,10 @@ pub struct Finished {
     pub session_ids: Vec<String>,
     /// What a reader should know, such as confinement that this agent cannot promise.
     pub warnings: Vec<String>,
+    /// More that a reader should know, as values.
+    pub notices: Vec<Notice>,
+    /// How far it was held to [`Task::sandbox`].
+    pub confined: Confined,
 }
 
 impl Finished {

@@ -2,8 +2,9 @@
 
 use async_trait::async_trait;
 use dsh_evidence::event::TurnEnd;
-use dsh_evidence::record::{Failure, FailureKind};
+use dsh_evidence::record::{Confined, Failure, FailureKind};
 use dsh_evidence::{Event, EventKind};
+use dsh_sandbox::Backend;
 
 use crate::process::{Ending, Output, Process};
 use crate::{Access, Agent, Environment, EventSink, Finished, Task};
@@ -20,14 +21,27 @@ pub(crate) struct CommandAgent {
 
 #[async_trait]
 impl Agent for CommandAgent {
+    fn enters_sandbox(&self) -> bool {
+        true
+    }
+
     async fn run(&self, task: Task, events: EventSink) -> Finished {
         events(Event::now(EventKind::TurnStart));
-        let process = Process::shell(&self.command)
+        let mut process = Process::shell(&self.command)
             .environment(&self.environment)
             .cwd(&task.folder)
             .stdin(task.prompt.as_bytes())
             .timeout(task.limits.timeout)
             .output_limit(REPLY_LIMIT);
+        let mut is_confined = false;
+        if let Some(mut sandbox) = task.sandbox.clone() {
+            sandbox.keep_named_in(&self.command);
+            for file in &task.hidden {
+                sandbox.hide(file);
+            }
+            is_confined = *sandbox.backend() != Backend::Unconfined;
+            process = process.confined(&sandbox);
+        }
         // A candidate's work is in its files, but a reader's is all in the reply.
         let most = match task.access {
             Access::ReadOnly => REPLY_LIMIT,
@@ -43,7 +57,9 @@ impl Agent for CommandAgent {
                 format!("cannot start the command: {error}"),
             ),
         };
-        if task.access == Access::ReadOnly {
+        if is_confined {
+            finished.confined = Confined::Fully;
+        } else if task.access == Access::ReadOnly {
             finished.warnings.push(UNCONFINED.into());
         }
         let mut end = TurnEnd::default();

@@ -39,6 +39,7 @@ mod vendor;
 
 pub use agent::{Access, Agent, EventSink, Finished, Limits, NotReady, Task};
 pub use dsh::{DshProbe, Model, Provider, Sandbox, turn_failure};
+pub use dsh_sandbox as sandbox;
 pub use environment::Environment;
 pub use factory::{AgentFactory, AgentSettings, LocalAgents, Prepared};
 pub use spec::{LabelledSpec, Route, Spec, SpecError, assign_labels};

@@ -1,5 +1,7 @@
 //! The versioned records that the terminal, reports and the web client all render.
 
+mod confinement;
+mod notice;
 mod round;
 mod run;
 pub mod trial;
@@ -7,8 +9,13 @@ pub mod trial;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub use round::{Adoption, Opinion, Procedure, Round};
-pub use run::{Changes, Check, CheckStatus, Failure, FailureKind, FileChange, Outcome, Phase, Run};
+pub use confinement::{Confined, Confinement, SandboxKind};
+pub use notice::Notice;
+pub use round::{Adoption, Decider, Opinion, Procedure, Round, SandboxChoice};
+pub use run::{
+    Changes, Check, CheckStatus, Failure, FailureKind, FileChange, Grade, Outcome, Phase, Run,
+    TestCounts,
+};
 pub use trial::Trial;
 
 /// The format of the records that this release writes.

@@ -19,6 +19,7 @@ mod platform;
 mod pool;
 mod read;
 mod repository;
+mod secrets;
 mod tree;
 mod workspace;
 
@@ -35,5 +36,6 @@ pub use path::RepoPath;
 pub use pool::Pool;
 pub use read::{ChangeKind, Changes, DiffText, FileChange};
 pub use repository::Repository;
+pub use secrets::likely_secrets;
 pub use tree::{AgentCommit, Capture, Edits, LeftTree, Omission, OmissionReason, Tree};
 pub use workspace::Workspace;

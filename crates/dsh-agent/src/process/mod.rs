@@ -15,6 +15,7 @@
 //! ```
 
 pub mod clock;
+mod command;
 mod excerpt;
 mod lines;
 mod own;
@@ -27,6 +28,7 @@ use std::path::PathBuf;
 use std::process::ExitStatus;
 use std::time::Duration;
 
+use dsh_sandbox::Sandbox;
 use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
 
@@ -54,6 +56,7 @@ pub struct Process {
     output_limit: usize,
     interleaved: bool,
     tally: Option<Tally>,
+    sandbox: Option<Sandbox>,
 }
 
 /// A count of the lines of a log on stderr, for a program whose output does not show all that it spends.
@@ -144,6 +147,7 @@ impl Process {
             output_limit: DEFAULT_OUTPUT_LIMIT,
             interleaved: false,
             tally: None,
+            sandbox: None,
         }
     }
 
@@ -162,6 +166,12 @@ impl Process {
     /// Sets the working folder.
     pub fn cwd(mut self, folder: impl Into<PathBuf>) -> Self {
         self.cwd = Some(folder.into());
+        self
+    }
+
+    /// Runs it in a sandbox, with that one's variables. The working folder is a path inside it.
+    pub fn confined(mut self, sandbox: &Sandbox) -> Self {
+        self.sandbox = Some(sandbox.clone());
         self
     }
 

@@ -7,36 +7,17 @@ use std::process::Stdio;
 use std::time::Duration;
 
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt};
-use tokio::process::{ChildStdin, Command};
+use tokio::process::ChildStdin;
 use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
 
 use super::clock::{Stopwatch, sleep, timeout};
-use super::{Ending, Excerpt, LINE_LIMIT, Lines, Output, Process, Program, Tally};
-use crate::Environment;
+use super::command::command_for;
+use super::{Ending, Excerpt, LINE_LIMIT, Lines, Output, Process, Tally};
 use crate::platform::{self, Tree};
 
 /// How long output is awaited once the tree is gone. A process that escaped may hold the pipes.
 const DRAIN: Duration = Duration::from_secs(2);
-
-/// What `git rev-parse --local-env-vars` lists, except the user's own configuration. Inherited
-/// from a hook, they would aim a child's git at the user's repository instead of its own folder.
-const GIT_LOCAL_VARIABLES: [&str; 14] = [
-    "GIT_ALTERNATE_OBJECT_DIRECTORIES",
-    "GIT_COMMON_DIR",
-    "GIT_CONFIG",
-    "GIT_CONFIG_PARAMETERS",
-    "GIT_DIR",
-    "GIT_GRAFT_FILE",
-    "GIT_IMPLICIT_WORK_TREE",
-    "GIT_INDEX_FILE",
-    "GIT_NO_REPLACE_OBJECTS",
-    "GIT_OBJECT_DIRECTORY",
-    "GIT_PREFIX",
-    "GIT_REPLACE_REF_BASE",
-    "GIT_SHALLOW_FILE",
-    "GIT_WORK_TREE",
-];
 
 type OnChunk<'a> = &'a mut (dyn FnMut(&[u8]) -> ControlFlow<()> + Send);
 
@@ -109,36 +90,6 @@ pub(super) async fn run(
         elapsed,
         skipped_lines: 0,
     })
-}
-
-fn command_for(process: &mut Process) -> Command {
-    let mut command = match &process.program {
-        Program::Executable(program) => Command::new(program),
-        Program::Shell(line) => platform::shell(line),
-    };
-    let mut environment = process
-        .environment
-        .take()
-        .unwrap_or_else(Environment::current);
-    for name in GIT_LOCAL_VARIABLES {
-        environment.remove(name);
-    }
-    if let Some(folder) = &process.cwd {
-        command.current_dir(folder);
-        // Some programs believe `PWD` over the system.
-        environment.set("PWD", std::path::absolute(folder).unwrap_or_default());
-    }
-    for (name, value) in &process.overrides {
-        match value {
-            Some(value) => environment.set(name, value),
-            None => environment.remove(name),
-        }
-    }
-    command
-        .args(&process.args)
-        .env_clear()
-        .envs(environment.iter());
-    command
 }
 
 /// Never completes: a process may close its input, or never read it, and still be at work.

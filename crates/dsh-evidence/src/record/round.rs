@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Check, Header, Run, State};
+use super::{Check, Header, Notice, Run, State};
 
 /// A round, as it is stored and shown.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -31,6 +31,12 @@ pub struct Round {
     pub base_check: Check,
     /// The candidates, in the order given.
     pub candidates: Vec<Run>,
+    /// The labels that share first place; empty if there is a clear winner, or nobody is ranked.
+    #[serde(default)]
+    pub tied: Vec<String>,
+    /// The rule that put first place ahead of the next; `None` if all tie or nobody is ranked.
+    #[serde(default)]
+    pub decided_by: Option<Decider>,
     /// A judge's view of the candidates that tie on checks.
     pub opinion: Option<Opinion>,
     /// The candidate that became a commit.
@@ -41,6 +47,25 @@ pub struct Round {
     pub session_id: Option<String>,
     /// What a reader should know, such as a check that already passed.
     pub warnings: Vec<String>,
+    /// More that a reader should know, as values.
+    #[serde(default)]
+    pub notices: Vec<Notice>,
+}
+
+/// The rules of the ranking. Each breaks the ties of those before it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Decider {
+    /// The better [`Grade`](super::Grade).
+    Check,
+    /// It completed.
+    Completed,
+    /// It changed something.
+    Changed,
+    /// The judge's order.
+    Judge,
 }
 
 impl Round {
@@ -59,7 +84,7 @@ impl Round {
         self.adoption = adoption;
     }
 
-    /// The candidate ranked first, whether or not it passed.
+    /// The candidate ranked first; of several that tie, the first given.
     pub fn leader(&self) -> Option<&Run> {
         self.candidates.iter().find(|run| run.rank == Some(1))
     }
@@ -84,6 +109,27 @@ pub struct Procedure {
     pub check_timeout_ms: u64,
     /// The US dollars after which an agent is stopped.
     pub max_cost_usd: Option<f64>,
+    /// What the user chose for the sandbox.
+    #[serde(default)]
+    pub sandbox: SandboxChoice,
+    /// Go on even if the check on the base says that the runs can show nothing.
+    #[serde(default)]
+    pub force: bool,
+}
+
+/// The user's changes to the default sandbox.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[serde(default)]
+pub struct SandboxChoice {
+    /// Run without one.
+    pub off: bool,
+    /// Whether commands have the network; `None` leaves it to the agents and the base.
+    pub network: Option<bool>,
+    /// Further paths to read.
+    pub allow_read: Vec<String>,
+    /// Further paths to write.
+    pub allow_write: Vec<String>,
 }
 
 /// A judge's ranking. It is an opinion, not a measurement.

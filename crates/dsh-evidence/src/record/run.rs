@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::{Confinement, Notice};
 use crate::{Metrics, Span};
 
 /// A candidate, or one run of a trial's arm.
@@ -26,17 +27,23 @@ pub struct Run {
     pub started_ms: Option<u64>,
     /// The agent's last words, masked and cut.
     pub reply: String,
-    /// The check on its work.
+    /// The check on its capture, under the base's tests and runner settings.
     pub check: Check,
+    /// The check on its capture as it is; `None` if it changed no test or runner setting.
+    #[serde(default)]
+    pub own_check: Option<Check>,
+    /// What the two checks amount to; `None` until they have run, and in records from before grades.
+    #[serde(default)]
+    pub grade: Option<Grade>,
     /// What it changed.
     pub changes: Changes,
     /// The subjects of the commits that the agent made itself; their changes are in `changes`.
     pub commits: Vec<String>,
-    /// The protected files among its changes.
+    /// The existing tests, runner settings and protected files that it changed.
     pub protected_changed: Vec<String>,
     /// What it took, subagents included.
     pub metrics: Metrics,
-    /// Its place in a round, from 1.
+    /// Its place in a round, from 1. Candidates that tie share one, and nobody has one if nobody passed.
     pub rank: Option<u32>,
     /// The commit that holds its work, byte for byte.
     pub capture: Option<String>,
@@ -48,6 +55,12 @@ pub struct Run {
     pub session_ids: Vec<String>,
     /// What a reader should know, such as work that a commit cannot hold.
     pub warnings: Vec<String>,
+    /// More that a reader should know, as values.
+    #[serde(default)]
+    pub notices: Vec<Notice>,
+    /// What confined it; `None` if it never began, and in records from before the sandbox.
+    #[serde(default)]
+    pub confinement: Option<Confinement>,
     /// Its worktree, if that was kept.
     pub tree: Option<String>,
     /// `tree` holds work that `capture` lacks, so only its owner should remove it.
@@ -55,10 +68,30 @@ pub struct Run {
 }
 
 impl Run {
-    /// It completed, and its check passed.
+    /// It completed, and has a clean pass.
     pub fn passed(&self) -> bool {
-        self.outcome == Some(Outcome::Completed) && self.check.status == CheckStatus::Passed
+        self.outcome == Some(Outcome::Completed)
+            && self.check.status == CheckStatus::Passed
+            && self.grade.is_none_or(|grade| grade == Grade::Clean)
     }
+}
+
+/// What a run's checks amount to, best first.
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Grade {
+    /// It passes under the base's tests and under its own, and runs no fewer tests than the base.
+    Clean,
+    /// It passes all of the base's tests, but its own fail or are fewer.
+    BaseTestsOnly,
+    /// It passes only with its own changes to tests or runner settings, which may be right.
+    OwnTestsOnly,
+    /// It fails, or passes only by running fewer tests.
+    Failed,
 }
 
 /// The stages of a [`Run`].
@@ -174,6 +207,31 @@ pub struct Check {
     pub duration_ms: Option<u64>,
     /// Its stdout and stderr, masked and cut in the middle; or why it did not run.
     pub output: String,
+    /// What the test runner counted; `None` if it gave no counts.
+    #[serde(default)]
+    pub tests: Option<TestCounts>,
+    /// The names of the first tests that failed.
+    #[serde(default)]
+    pub failing: Vec<String>,
+}
+
+/// What a test runner counted.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+pub struct TestCounts {
+    /// Tests that passed.
+    pub passed: u64,
+    /// Tests that failed or broke.
+    pub failed: u64,
+    /// Tests that were left out.
+    pub skipped: u64,
+}
+
+impl TestCounts {
+    /// The tests that ran.
+    pub fn ran(self) -> u64 {
+        self.passed.saturating_add(self.failed)
+    }
 }
 
 /// What came of a [`Check`].
@@ -182,13 +240,13 @@ pub struct Check {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum CheckStatus {
-    /// It exited with 0.
+    /// It exited with 0, after the runner had run its tests.
     Passed,
     /// It ended in any other way.
     Failed,
     /// Its time ran out.
     TimedOut,
-    /// There is no check, or nothing to run it on.
+    /// There is no check, nothing to run it on, or it could not run.
     #[default]
     NotRun,
 }

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 pub use design::{Arm, ArmSetup, Design, Shard, TrialTask};
 pub use summary::{ArmTally, Measure, Standing, TaskSummary, TrialSummary};
 
-use super::{Failure, Header, Run};
+use super::{Failure, Header, Notice, Run};
 
 /// A trial, as it is shown. In the store each run has a file of its own: use [`Trial::load`].
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -40,6 +40,9 @@ pub struct Trial {
     pub copied: Vec<String>,
     /// What a reader should know, such as a check that already passed.
     pub warnings: Vec<String>,
+    /// More that a reader should know, as values.
+    #[serde(default)]
+    pub notices: Vec<Notice>,
     /// Every planned pair, in the order of running.
     pub pairs: Vec<TrialPair>,
 }

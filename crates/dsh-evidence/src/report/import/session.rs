@@ -87,6 +87,7 @@ fn check(check: export::Check) -> Check {
         exit_code: check.exit_code,
         duration_ms: check.duration_ms.map(|ms| ms as u64),
         output: check.output,
+        ..Check::default()
     }
 }
 

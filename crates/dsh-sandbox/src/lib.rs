@@ -1,0 +1,14 @@
+#![doc = include_str!("../README.md")]
+
+mod backend;
+mod blame;
+mod bubblewrap;
+mod caches;
+mod sandbox;
+mod seatbelt;
+mod user;
+
+pub use backend::{Backend, Unavailable};
+pub use blame::Lack;
+pub use sandbox::Sandbox;
+pub use user::User;
