@@ -702,7 +702,15 @@ duration_ms: number | null,
 /**
  * Its stdout and stderr, masked and cut in the middle; or why it did not run.
  */
-output: string, };
+output: string,
+/**
+ * What the test runner counted; `None` if it gave no counts.
+ */
+tests: TestCounts | null,
+/**
+ * The names of the first tests that failed.
+ */
+failing: Array<string>, };
 
 export type CheckStatus = "passed" | "failed" | "timed_out" | "not_run";
 
@@ -745,6 +753,34 @@ when_to_choose: NonBlankText, };
 export type Command = { name: string, description: string, hint: string, };
 
 export type CommandsAnswer = { "kind": "allow", commands: ProjectCommands, } | { "kind": "skip" };
+
+export type Confined = "fully" | "writes_only" | "no";
+
+export type Confinement = {
+/**
+ * What confined its setup and checks.
+ */
+sandbox: SandboxKind,
+/**
+ * How far the agent itself was held to that sandbox.
+ */
+agent: Confined,
+/**
+ * The agent saw its tree at the project's own path.
+ */
+at_project_path: boolean,
+/**
+ * The agent's commands had the network.
+ */
+network: boolean,
+/**
+ * The further paths that the user let it read.
+ */
+allow_read: Array<string>,
+/**
+ * The further paths that the user let it write.
+ */
+allow_write: Array<string>, };
 
 export type ConsultCard = {
 /**
@@ -1002,6 +1038,8 @@ total: number, };
 
 export type DecideTurn = { turn: TurnRef, decision: ChatDecision, };
 
+export type Decider = "check" | "completed" | "changed" | "judge";
+
 export type Delivery = "steer" | "inject" | "append";
 
 export type Design = {
@@ -1198,6 +1236,8 @@ checked_scope: Array<NonBlankText>,
  */
 unknowns: Array<NonBlankText>, };
 
+export type Grade = "clean" | "base_tests_only" | "own_tests_only" | "failed";
+
 export type Header = {
 /**
  * The record's format.
@@ -1330,6 +1370,56 @@ export type NonBlankText = string;
 
 export type Note = { text: string, summary: string | null, data: JsonValue, };
 
+export type Notice = { "kind": "needs_own_changes",
+/**
+ * The tests and settings that it needed.
+ */
+files: Array<string>, } | { "kind": "own_tests_fail" } | { "kind": "fewer_tests",
+/**
+ * How many ran.
+ */
+ran: number,
+/**
+ * How many ran on the base.
+ */
+base: number, } | { "kind": "no_tests_ran" } | { "kind": "failures_reported",
+/**
+ * How many.
+ */
+failed: number, } | { "kind": "ignored_files",
+/**
+ * The first of them.
+ */
+files: Array<string>, } | { "kind": "dependencies_changed",
+/**
+ * The manifests and lock files.
+ */
+files: Array<string>, } | { "kind": "sandbox_hid",
+/**
+ * The path.
+ */
+path: string, } | { "kind": "sandbox_refused_write",
+/**
+ * The path, where the output names it.
+ */
+path: string | null, } | { "kind": "sandbox_refused_network" } | { "kind": "not_allowed",
+/**
+ * Those to read.
+ */
+read: Array<string>,
+/**
+ * Those to write.
+ */
+write: Array<string>, } | { "kind": "checkout_changed",
+/**
+ * The first of the files and folders.
+ */
+files: Array<string>, } | { "kind": "denied",
+/**
+ * Each refused call: the tool, and its file or command.
+ */
+calls: Array<string>, } | { "kind": "dependencies_only" };
+
 export type Offer = { tools: Array<Tool>, commands: Array<Command>, };
 
 export type Opinion = {
@@ -1390,7 +1480,15 @@ check_timeout_ms: number,
 /**
  * The US dollars after which an agent is stopped.
  */
-max_cost_usd: number | null, };
+max_cost_usd: number | null,
+/**
+ * What the user chose for the sandbox.
+ */
+sandbox: SandboxChoice,
+/**
+ * Go on even if the check on the base says that the runs can show nothing.
+ */
+force: boolean, };
 
 export type ProjectCommands = {
 /**
@@ -1560,6 +1658,14 @@ base_check: Check,
  */
 candidates: Array<Run>,
 /**
+ * The labels that share first place; empty if there is a clear winner, or nobody is ranked.
+ */
+tied: Array<string>,
+/**
+ * The rule that put first place ahead of the next; `None` if all tie or nobody is ranked.
+ */
+decided_by: Decider | null,
+/**
  * A judge's view of the candidates that tie on checks.
  */
 opinion: Opinion | null,
@@ -1579,6 +1685,10 @@ session_id: string | null,
  * What a reader should know, such as a check that already passed.
  */
 warnings: Array<string>,
+/**
+ * More that a reader should know, as values.
+ */
+notices: Array<Notice>,
 /**
  * The record's format.
  */
@@ -1654,9 +1764,17 @@ started_ms: number | null,
  */
 reply: string,
 /**
- * The check on its work.
+ * The check on its capture, under the base's tests and runner settings.
  */
 check: Check,
+/**
+ * The check on its capture as it is; `None` if it changed no test or runner setting.
+ */
+own_check: Check | null,
+/**
+ * What the two checks amount to; `None` until they have run, and in records from before grades.
+ */
+grade: Grade | null,
 /**
  * What it changed.
  */
@@ -1666,7 +1784,7 @@ changes: Changes,
  */
 commits: Array<string>,
 /**
- * The protected files among its changes.
+ * The existing tests, runner settings and protected files that it changed.
  */
 protected_changed: Array<string>,
 /**
@@ -1674,7 +1792,7 @@ protected_changed: Array<string>,
  */
 metrics: Metrics,
 /**
- * Its place in a round, from 1.
+ * Its place in a round, from 1. Candidates that tie share one, and nobody has one if nobody passed.
  */
 rank: number | null,
 /**
@@ -1698,6 +1816,14 @@ session_ids: Array<string>,
  */
 warnings: Array<string>,
 /**
+ * More that a reader should know, as values.
+ */
+notices: Array<Notice>,
+/**
+ * What confined it; `None` if it never began, and in records from before the sandbox.
+ */
+confinement: Confinement | null,
+/**
  * Its worktree, if that was kept.
  */
 tree: string | null,
@@ -1711,6 +1837,26 @@ export type Said = { id: string,
  * `user`, `assistant`, or the kind of injected context.
  */
 source: string, text: string, };
+
+export type SandboxChoice = {
+/**
+ * Run without one.
+ */
+off: boolean,
+/**
+ * Whether commands have the network; `None` leaves it to the agents and the base.
+ */
+network: boolean | null,
+/**
+ * Further paths to read.
+ */
+allow_read: Array<string>,
+/**
+ * Further paths to write.
+ */
+allow_write: Array<string>, };
+
+export type SandboxKind = "bubblewrap" | "seatbelt" | "none";
 
 export type Session = { id: string,
 /**
@@ -1809,6 +1955,20 @@ export type StopTurn = { turn: TurnRef,
  * One candidate, or else all.
  */
 label: string | null, };
+
+export type TestCounts = {
+/**
+ * Tests that passed.
+ */
+passed: number,
+/**
+ * Tests that failed or broke.
+ */
+failed: number,
+/**
+ * Tests that were left out.
+ */
+skipped: number, };
 
 export type TimeLimit = string;
 
