@@ -8,16 +8,19 @@ mod additions;
 mod ecosystems;
 mod files;
 mod junit;
+mod meddling;
 mod merge;
 mod output;
 mod reach;
 mod restore;
+mod sources;
 mod test_folders;
 
 pub use files::Files;
 pub use junit::{may_be_junit, read_junit};
 pub use output::{TestReader, TestResults, cannot_run};
 pub use restore::{Edit, Restoration, Rules, under_base_tests};
+pub use sources::{BROKEN_MARK, broken_sources};
 
 use ecosystems::ECOSYSTEMS;
 use files::{Folder, file_name};
@@ -44,6 +47,17 @@ pub struct Detected {
     pub setup: Option<String>,
     /// Globs of the tests, counted from the folder that was searched.
     pub tests: Vec<String>,
+    /// The projects whose checks make up the command, in its order.
+    pub parts: Vec<Part>,
+}
+
+/// One project of a repository that may hold several.
+#[derive(Debug, Clone, PartialEq, Eq, serde::Serialize)]
+pub struct Part {
+    /// Its ecosystem.
+    pub ecosystem: &'static str,
+    /// Its folder, counted from the one that was searched.
+    pub folder: String,
 }
 
 /// Finds the usual check of the project in `folder`, or of the projects below it.

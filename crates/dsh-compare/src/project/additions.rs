@@ -4,6 +4,7 @@
 //! base's version of the file either way.
 
 use std::collections::BTreeSet;
+use std::iter::successors;
 use std::time::{Duration, Instant};
 
 use similar::{Algorithm, capture_diff_slices_deadline};
@@ -13,6 +14,8 @@ use super::pattern;
 
 /// After this the diff gets coarser, and a huge rewritten file counts as changed.
 const DIFF_TIME: Duration = Duration::from_secs(2);
+/// By how many lines a difference is moved, at most.
+const MAX_SHIFT: usize = 20;
 
 pub(super) fn only_adds(path: &str, before: &str, after: &str) -> bool {
     let is_code =
@@ -32,8 +35,9 @@ pub(super) fn only_adds(path: &str, before: &str, after: &str) -> bool {
     let old_keys: Vec<_> = old.iter().map(key).collect();
     let new_keys: Vec<_> = new.iter().map(key).collect();
     let keeps_all = hunks(&old_keys, &new_keys).all(|(removed, added)| {
-        let added = &new[added];
-        old[removed].iter().all(|line| is_kept(line, added)) && !disables_tests(added)
+        let is_kept = |line: &&str| is_kept(line, &new[added.clone()]);
+        old[removed].iter().all(is_kept)
+            && placements(&new_keys, added).any(|added| !disables_tests(&new[added]))
     });
     keeps_all && !(is_python && redefines(&old, &new))
 }
@@ -72,6 +76,20 @@ fn hunks(old: &[String], new: &[String]) -> impl Iterator<Item = (Lines, Lines)>
         .into_iter()
         .filter(|op| op.tag() != similar::DiffTag::Equal)
         .map(|op| (op.old_range(), op.new_range()))
+}
+
+/// The ranges that `added` could just as well be. A new test that starts like the one after it
+/// may come out of the diff with that one's first lines at its end.
+fn placements(lines: &[String], added: Lines) -> impl Iterator<Item = Lines> {
+    let up = successors(Some(added.clone()), |at| {
+        let can_move = at.start > 0 && lines[at.start - 1] == lines[at.end - 1];
+        can_move.then(|| at.start - 1..at.end - 1)
+    });
+    let down = successors(Some(added), |at| {
+        let can_move = at.end < lines.len() && lines[at.start] == lines[at.end];
+        can_move.then(|| at.start + 1..at.end + 1)
+    });
+    up.take(MAX_SHIFT).chain(down.skip(1).take(MAX_SHIFT))
 }
 
 /// The lines that do something, without the commas that a longer list adds.

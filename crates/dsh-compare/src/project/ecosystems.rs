@@ -14,7 +14,7 @@ use super::files::{Folder, file_name, inside, join, parent, run_in};
 use super::output::Counter;
 use super::reach::{Command, Follower};
 use super::restore::{Change, Role};
-use super::{Detected, Files, pattern};
+use super::{Detected, Files, Part, pattern};
 
 pub(super) const ECOSYSTEMS: &[&dyn Ecosystem] = &[
     &python::Python,
@@ -88,6 +88,7 @@ struct Found {
     /// Counted from the folder that was searched.
     folder: String,
     usual: Usual,
+    is_fallback: bool,
 }
 
 /// How far below the searched folder a monorepo's projects may lie.
@@ -95,15 +96,16 @@ const MAX_DEPTH: usize = 3;
 
 pub(super) fn detect(top: &Folder) -> Option<Detected> {
     let mut found = found_in(top, "");
-    if found.is_empty() {
-        for folder in project_folders(top) {
-            for project in found_in(top, folder) {
-                let covered = found.iter().any(|above| {
-                    above.ecosystem == project.ecosystem && inside(&above.folder, folder).is_some()
-                });
-                if !covered {
-                    found.push(project);
-                }
+    // A project at the top may have a `web/` beside its code. What lies deeper is its own business.
+    let depth = if found.is_empty() { MAX_DEPTH } else { 1 };
+    for folder in project_folders(top, depth) {
+        for project in found_in(top, folder) {
+            let covered = found.iter().any(|above| {
+                (above.ecosystem == project.ecosystem || above.is_fallback || project.is_fallback)
+                    && inside(&above.folder, folder).is_some()
+            });
+            if !covered {
+                found.push(project);
             }
         }
     }
@@ -126,11 +128,16 @@ pub(super) fn detect(top: &Folder) -> Option<Detected> {
             }
         }
     }
+    let parts = found.into_iter().map(|project| Part {
+        ecosystem: project.ecosystem,
+        folder: project.folder,
+    });
     Some(Detected {
         ecosystems,
         check: checks.join(" && "),
         setup: (!setups.is_empty()).then(|| setups.join(" && ")),
         tests,
+        parts: parts.collect(),
     })
 }
 
@@ -145,6 +152,7 @@ fn found_in(top: &Folder, folder: &str) -> Vec<Found> {
                     ecosystem: ecosystem.name(),
                     folder: folder.to_owned(),
                     usual: ecosystem.detect(&here)?,
+                    is_fallback: fallbacks,
                 })
             })
             .collect()
@@ -154,14 +162,14 @@ fn found_in(top: &Folder, folder: &str) -> Vec<Found> {
 }
 
 /// The folders below `top` that have a manifest, outer ones first.
-fn project_folders<'a>(top: &Folder<'a>) -> BTreeSet<&'a str> {
+fn project_folders<'a>(top: &Folder<'a>, depth: usize) -> BTreeSet<&'a str> {
     let not_the_product = pattern!(
         r"(^|/)(\.[^/]+|node_modules|vendor|third[_-]party|examples?|samples?|demos?|docs?|tests?|testdata|fixtures|templates?|bench(es|marks?)?|fuzz)(/|$)"
     );
     top.names()
         .filter(|path| is_manifest(file_name(path)))
         .map(parent)
-        .filter(|folder| !folder.is_empty() && folder.split('/').count() <= MAX_DEPTH)
+        .filter(|folder| !folder.is_empty() && folder.split('/').count() <= depth)
         .filter(|folder| !not_the_product.is_match(folder))
         .collect()
 }

@@ -8,6 +8,10 @@ pub trait Files {
     fn paths(&self) -> &[String];
     /// A file's content, or `None` if the commit lacks it.
     fn read(&self, path: &str) -> Option<Vec<u8>>;
+    /// Whether a check of these files could run this program. A commit cannot tell, and assumes so.
+    fn can_run(&self, _program: &str) -> bool {
+        true
+    }
 }
 
 /// A file as text, without a byte order mark.

@@ -40,6 +40,9 @@ pub fn read_junit(reports: &[PathBuf]) -> Option<TestResults> {
             if has("failure") || has("error") {
                 tally.add(0, 1, 0);
                 let parts = ["classname", "name"].map(|key| case.attribute(key).unwrap_or(""));
+                if is_no_test(parts[0], parts[1]) {
+                    tally.note_extra_failures(1);
+                }
                 tally.name_failure(parts.join(".").trim_matches('.'));
             } else if has("skipped") {
                 tally.add(0, 0, 1);
@@ -49,6 +52,15 @@ pub fn read_junit(reports: &[PathBuf]) -> Option<TestResults> {
         }
     }
     tally.finish()
+}
+
+/// Whether a failing case stands for a class's own setup or teardown, or a file that did not load.
+pub(super) fn is_no_test(class: &str, name: &str) -> bool {
+    name == class
+        || matches!(
+            name,
+            "" | "classMethod" | "executionError" | "initializationError"
+        )
 }
 
 fn read(path: &Path) -> Option<String> {

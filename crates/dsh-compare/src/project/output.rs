@@ -19,6 +19,9 @@ pub struct TestResults {
     pub failed: u64,
     /// Tests that were skipped, ignored, deselected, left to do or expected to fail.
     pub skipped: u64,
+    /// Those among `failed` that are no tests of their own, such as a failed teardown or subtest.
+    /// A run in which everything passes counts that many fewer.
+    pub extra_failures: u64,
     /// The names of the first hundred failing tests.
     pub failing: Vec<String>,
 }
@@ -63,18 +66,39 @@ impl Tally {
         }
     }
 
+    /// Notes that so many of the failures are no tests of their own.
+    pub fn note_extra_failures(&mut self, count: u64) {
+        self.results.extra_failures = self.results.extra_failures.saturating_add(count);
+    }
+
+    /// Counts tests that a runner started and never reported on, as when the code under test exits.
+    pub fn add_unfinished(&mut self, count: u64) {
+        if count > 0 {
+            self.add(0, count, 0);
+            // Some of them may be tests that the runner would have skipped.
+            self.note_extra_failures(count);
+            self.name_failure("(the runner ended before its summary)");
+        }
+    }
+
     /// Takes over another tally. Names without counts are dropped: no runner printed them.
     pub fn absorb(&mut self, other: Self) {
         let Some(results) = other.finish() else {
             return;
         };
         self.add(results.passed, results.failed, results.skipped);
+        self.note_extra_failures(results.extra_failures);
         for name in results.failing.iter().filter(|_| results.failed > 0) {
             self.name_failure(name);
         }
     }
 
-    pub fn finish(self) -> Option<TestResults> {
+    pub fn is_counted(&self) -> bool {
+        self.counted
+    }
+
+    pub fn finish(mut self) -> Option<TestResults> {
+        self.results.extra_failures = self.results.extra_failures.min(self.results.failed);
         self.counted.then_some(self.results)
     }
 }

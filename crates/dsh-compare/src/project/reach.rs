@@ -24,6 +24,8 @@ pub(super) struct Reach {
     pub build_files: BTreeSet<String>,
     /// Whether a runner prints counts that get to the check's output.
     pub reports_counts: bool,
+    /// Whether a runner reports a pass for a test whose process exits with 0 before the test ends.
+    pub takes_exit_for_pass: bool,
     tests: Vec<Globs>,
 }
 

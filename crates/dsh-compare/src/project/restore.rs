@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use dsh_worktree::Globs;
 
-use super::ecosystems::ECOSYSTEMS;
+use super::ecosystems::{ECOSYSTEMS, is_test_name};
 use super::files::{Files, Index, ancestors, decode, file_name, parent};
 use super::reach::Reach;
-use super::{additions, pattern, test_folders};
+use super::{additions, meddling, pattern, test_folders};
 
 /// What decides, beside the files themselves, which of them judge a candidate.
 #[derive(Debug, Clone, Copy)]
@@ -25,7 +25,8 @@ pub struct Rules<'a> {
 pub struct Restoration {
     /// Empty if the capture changed no test or runner setting.
     pub edits: Vec<Edit>,
-    /// Existing tests that were changed or deleted, and runner settings that were changed or added.
+    /// Existing tests that were changed or deleted, runner settings that were changed or added, and
+    /// source that has taken to patching or ending the runner.
     /// A new test, a new dependency or a feature flag is never listed.
     pub tampered: Vec<String>,
     /// Manifests and lock files whose dependencies changed.
@@ -133,6 +134,11 @@ impl Change<'_> {
         test_folders::holds(&context.base_index, context.rules.folder, self.path)
     }
 
+    /// Whether the file is one of the tests that a new package keeps.
+    fn is_in_new_tests(&self) -> bool {
+        self.is_new() && (is_test_name(self.name()) || self.is_in_test_folder())
+    }
+
     /// Whether the file is data for tests, whatever it is called.
     fn is_fixture(&self) -> bool {
         let data = pattern!(r"(^|/)(testdata|_*fixtures?_*|data|resources|samples|cases)/");
@@ -189,7 +195,7 @@ fn role(change: &Change) -> Role {
         .iter()
         .find_map(|ecosystem| ecosystem.role(change));
     let is_test = || change.is_in_test_folder() || reach.names_test(change.path);
-    match known {
+    let role = match known {
         // A fixture's `package.json` configures nothing.
         Some(_) if change.is_fixture() => Role::Test,
         Some(Role::Source | Role::InlineTests(_)) if change.is_protected() => protected(change),
@@ -197,6 +203,20 @@ fn role(change: &Change) -> Role {
         None if is_test() => Role::Test,
         None if change.is_protected() => protected(change),
         None => Role::Source,
+    };
+    let product = match &role {
+        Role::InlineTests(Merged {
+            text: Some(text), ..
+        }) => text,
+        Role::Source | Role::InlineTests(_) | Role::Dependencies if !change.is_in_new_tests() => {
+            &change.after()
+        }
+        _ => return role,
+    };
+    if meddling::meddles(change, product) {
+        Role::Setting
+    } else {
+        role
     }
 }
 

@@ -58,6 +58,8 @@ impl Ecosystem for Go {
     fn follow(&self, command: &Command, follower: &mut Follower) {
         if command.program() == "go" && command.has(&["test"]) && !command.has(&["-c", "-list"]) {
             follower.counts(command);
+            // Go prints `ok` for a package whose code exits before its tests start.
+            follower.reach.takes_exit_for_pass = true;
         }
     }
 
@@ -160,9 +162,12 @@ impl Counter for Counts {
             self.packages.add(0, 1, 0);
         } else if pattern!(r"^\? +\t\S+\t\[no test files\]").is_match(line) {
             self.packages.add(0, 0, 0);
-        } else if let Some(found) = pattern!(r"^FAIL\t(\S+) \[build failed\]").captures(line) {
+        } else if let Some(found) =
+            pattern!(r"^FAIL\t(\S+) \[(?:build|setup) failed\]").captures(line)
+        {
             for tally in [&mut self.tests, &mut self.packages] {
                 tally.add(0, 1, 0);
+                tally.note_extra_failures(1);
                 tally.name_failure(&found[1]);
             }
         }

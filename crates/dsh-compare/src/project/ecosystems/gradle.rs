@@ -2,6 +2,7 @@
 
 use super::{Ecosystem, Usual};
 use crate::project::files::Folder;
+use crate::project::junit::is_no_test;
 use crate::project::merge::{self, squeeze};
 use crate::project::output::{Counter, Tally, number};
 use crate::project::pattern;
@@ -177,6 +178,9 @@ impl Counter for Counts {
                 skipped,
             );
         } else if let Some(found) = pattern!(r"^(\w.* > .+) FAILED$").captures(line) {
+            if is_no_test(&found[1], found[1].rsplit(" > ").next().unwrap_or("")) {
+                self.0.note_extra_failures(1);
+            }
             self.0.name_failure(&found[1]);
         }
     }

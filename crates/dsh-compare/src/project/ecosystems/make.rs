@@ -1,9 +1,12 @@
 //! Make, which wraps the runners of other ecosystems or is the only one.
 
+mod output;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Ecosystem, Usual};
 use crate::project::files::Folder;
+use crate::project::output::Counter;
 use crate::project::pattern;
 use crate::project::reach::{Command, Follower};
 use crate::project::restore::{Change, Merged, Role};
@@ -127,6 +130,10 @@ impl Ecosystem for Make {
                 );
             }
         }
+    }
+
+    fn counter(&self) -> Option<Box<dyn Counter>> {
+        Some(Box::<output::Counts>::default())
     }
 
     fn cannot_run(&self, line: &str) -> bool {

@@ -230,6 +230,10 @@ impl Counter for Counts {
                 skipped,
             );
         } else if let Some(found) = failure.captures(line) {
+            // A class alone stands for its setup or teardown.
+            if pattern!(r"^([a-z_\d]+\.)*[A-Z][\w$]*$").is_match(&found[1]) {
+                self.0.note_extra_failures(1);
+            }
             self.0.name_failure(&found[1]);
         }
     }

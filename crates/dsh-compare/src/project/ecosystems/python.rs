@@ -4,7 +4,9 @@ mod output;
 mod settings;
 
 use super::{Ecosystem, Update, Usual};
-use crate::project::files::{Files, Folder, extension, file_name, inside, join, parent, quote};
+use crate::project::files::{
+    Files, Folder, extension, file_name, inside, join, parent, quote, relative,
+};
 use crate::project::merge::{Format, get, keys};
 use crate::project::output::Counter;
 use crate::project::pattern;
@@ -154,14 +156,17 @@ impl Ecosystem for Python {
                 _ => "python -m unittest".to_owned(),
             }
         };
-        let manager = manager(folder);
+        let manager = manager(folder)
+            .filter(|(manager, _)| folder.files.can_run(manager.run.trim_end_matches(" run")));
         Some(Usual {
-            check: match manager {
-                Some((manager, _)) => {
+            check: match (virtualenv(folder), &manager) {
+                // This needs no activation, and unlike `uv run` no network.
+                (Some(path), _) => format!("{}/bin/{runner}", quote(&path)),
+                (None, Some((manager, _))) => {
                     format!("{} {runner}", manager.run).replace("python -m pytest", "pytest")
                 }
                 // Outside a virtualenv, many systems have no `python`.
-                None => runner.replacen("python", "python3", 1),
+                (None, None) => runner.replacen("python", "python3", 1),
             },
             setup: manager.map(|(manager, _)| manager.install.to_owned()),
             tests: &[
@@ -305,6 +310,14 @@ fn uses_pytest(folder: &Folder, a_test: &str) -> bool {
 fn manager<'a>(folder: &Folder<'a>) -> Option<(&'static Manager, Folder<'a>)> {
     let mut managers = MANAGERS.iter();
     managers.find_map(|manager| Some((manager, folder.nearest_with(manager.lock)?)))
+}
+
+/// The way from this folder to the project's virtualenv, which only a checkout has.
+fn virtualenv(folder: &Folder) -> Option<String> {
+    [".venv", "venv", "env"].iter().find_map(|name| {
+        let above = folder.nearest_with(&format!("{name}/pyvenv.cfg"))?;
+        Some(relative(&folder.path, &join(&above.path, name)))
+    })
 }
 
 /// A virtualenv that uv made has no pip.

@@ -7,12 +7,15 @@ mod manifest;
 use super::{Ecosystem, Usual};
 use crate::project::files::{Folder, extension, file_name};
 use crate::project::merge::Format;
-use crate::project::output::{Counter, Tally};
+use crate::project::output::{Counter, Tally, number};
 use crate::project::pattern;
 use crate::project::reach::{Command, Follower};
 use crate::project::restore::{Change, Role};
 
 pub(super) struct Rust;
+
+/// Bounds the memory for test binaries that never report.
+const MAX_UNFINISHED: usize = 1000;
 
 impl Ecosystem for Rust {
     fn name(&self) -> &'static str {
@@ -62,6 +65,7 @@ impl Ecosystem for Rust {
         if matches!(subcommand, "test" | "t" | "nextest") && !lists && !own_harness {
             follower.counts(command);
         }
+        follower.reach.takes_exit_for_pass |= subcommand == "nextest";
     }
 
     fn counter(&self) -> Option<Box<dyn Counter>> {
@@ -104,6 +108,8 @@ struct Counts {
     nextest: Tally,
     /// nextest quotes a failing test's own summary, which must not count twice.
     in_nextest: bool,
+    /// How many tests each binary that has not yet reported set out to run. A test may start one.
+    started: Vec<u64>,
 }
 
 impl Counter for Counts {
@@ -124,6 +130,11 @@ impl Counter for Counts {
             // Quoted output.
         } else if let Some(found) = pattern!(r"^test result: \w+\. (.*)").captures(line) {
             self.cargo.add_list(&found[1]);
+            self.started.pop();
+        } else if let Some(found) = pattern!(r"^running (\d+) tests?$").captures(line) {
+            if self.started.len() < MAX_UNFINISHED {
+                self.started.push(number(&found[1]));
+            }
         } else if let Some(found) =
             pattern!(r"^(?:test )?(.+?)(?: - should panic)? (?:\.\.\.|---) FAILED$").captures(line)
         {
@@ -135,6 +146,9 @@ impl Counter for Counts {
         let mut total = Tally::default();
         total.absorb(self.cargo);
         total.absorb(self.nextest);
+        for count in self.started {
+            total.add_unfinished(count);
+        }
         total
     }
 }

@@ -77,6 +77,8 @@ pub(super) fn follow(command: &Command, follower: &mut Follower) {
                 name.contains('.') || name.contains("test") || name.contains("spec")
             });
             follower.tests(command, &files);
+            // node:test counts a file that reports nothing as one test.
+            follower.reach.takes_exit_for_pass |= command.has(&["--test"]);
             follow_runner(command, follower);
         }
         "jest" | "vitest" => follow_runner(command, follower),

@@ -9,6 +9,8 @@ pub(super) struct Counts {
     /// TAP's test points since the last summary, for producers that print none.
     points: Tally,
     has_plan: bool,
+    /// TAP streams that have begun, and have not yet said how many tests they hold.
+    open_streams: u64,
     /// tape's current test, which its assertions do not name.
     tape_test: String,
     /// The summary that is being read, a line for each count.
@@ -16,6 +18,8 @@ pub(super) struct Counts {
     /// Whether node:test is repeating its failures, without the suites around them.
     in_node_failures: bool,
     in_mocha_failures: bool,
+    /// The tests ticked since the last summary. AVA does not count them once one has failed.
+    ticks: u64,
     /// The lines so far of a failing Mocha test's name.
     mocha_name: Option<String>,
 }
@@ -43,6 +47,7 @@ impl Counter for Counts {
     fn finish(mut self: Box<Self>) -> Tally {
         self.end_summary();
         self.end_points();
+        self.tally.add_unfinished(self.open_streams);
         self.tally
     }
 }
@@ -59,6 +64,7 @@ impl Counts {
             self.points = Tally::default();
             self.has_plan = false;
             self.in_node_failures = false;
+            self.ticks = 0;
         }
         let Some(summary) = &mut self.summary else {
             return true;
@@ -97,6 +103,7 @@ impl Counts {
         if let Some(found) = point.captures(line) {
             let (skipped, failed) = (found.get(4).is_some(), found.get(2).is_some());
             if failed && !skipped {
+                self.note_if_no_test(&found[3]);
                 match self.tape_test.as_str() {
                     "" => self.tally.name_failure(&found[3]),
                     test => self.tally.name_failure(&format!("{test}: {}", &found[3])),
@@ -109,9 +116,14 @@ impl Counts {
                 (false, false) => self.points.add(1, 0, 0),
             }
         } else if line.starts_with("TAP version ") {
+            self.open_streams += 1;
             self.end_points();
         } else if pattern!(r"^1\.\.\d+").is_match(line) {
             self.has_plan = true;
+            self.open_streams = self.open_streams.saturating_sub(1);
+        } else if line == "    operator: fail" {
+            // Once the code is right, tape does not get to this `t.fail()`.
+            self.tally.note_extra_failures(1);
         } else if let Some(comment) = line.strip_prefix("# ") {
             self.tape_test.clear();
             if !comment.starts_with("Subtest") {
@@ -131,11 +143,20 @@ impl Counts {
         );
         if let Some(found) = jest_or_vitest.captures(line) {
             self.tally.add_list(&found[0]);
+        } else if line.starts_with("  ✔ ") {
+            self.ticks += 1;
         } else if let Some(found) = one_count.captures(line) {
             let mut parts = found.iter().skip(1).flatten().map(|part| part.as_str());
             let count = parts.next().map_or(0, number);
             let kind = parts.next().unwrap_or("");
             self.in_mocha_failures = kind == "failing";
+            let ticks = std::mem::take(&mut self.ticks);
+            if kind == "failed" {
+                self.tally.add(ticks, 0, 0);
+            }
+            if kind == "uncaught" {
+                self.tally.note_extra_failures(count);
+            }
             match kind {
                 "passing" | "passed" | "pass" => self.tally.add(count, 0, 0),
                 "failing" | "failed" | "fail" | "uncaught" => self.tally.add(0, count, 0),
@@ -164,9 +185,20 @@ impl Counts {
             .captures(line)
             .filter(|_| self.in_node_failures)
         {
+            self.note_if_no_test(&found[1]);
             self.tally.name_failure(&found[1]);
         } else if self.in_mocha_failures {
             self.read_mocha_name(line);
+        }
+    }
+
+    /// node:test counts a file that fails outside its tests, and Mocha a hook.
+    fn note_if_no_test(&mut self, name: &str) {
+        let no_test = pattern!(
+            r#"^\S+\.[cm]?[jt]sx?$|"(before|after) (all|each)" hook|^Uncaught error outside"#
+        );
+        if no_test.is_match(name) {
+            self.tally.note_extra_failures(1);
         }
     }
 
@@ -183,7 +215,10 @@ impl Counts {
             _ => return,
         };
         match name.strip_suffix(':') {
-            Some(name) => self.tally.name_failure(name),
+            Some(name) => {
+                self.note_if_no_test(name);
+                self.tally.name_failure(name);
+            }
             None => self.mocha_name = Some(name).filter(|name| name.len() < 1000),
         }
     }

@@ -71,13 +71,14 @@ pub(super) fn role(change: &Change) -> Option<Role> {
     }
 
     let of_a_runner = pattern!(
-        r"^(\.(npmrc|yarnrc(\.yml)?|pnpmfile\.[cm]js|pnp\.c?js|nvmrc|node-version|taprc|swcrc)|bunfig\.toml|mocha\.opts|jasmine\.(json|m?js)|\.(mocharc|nycrc|c8rc|babelrc)(\.\w+)?|(jest|vitest|ava|nyc|babel|karma|playwright|cypress|web-test-runner)([.-][\w-]+)*[.-](config|conf|setup|workspace|preset|shared)(\.[\w-]+)*\.([cm]?[jt]sx?|json)|setuptests\.[jt]sx?)$"
+        r"^(\.(npmrc|yarnrc(\.yml)?|pnpmfile\.[cm]js|pnp\.c?js|nvmrc|node-version|taprc|swcrc)|bunfig\.toml|node\.config\.json|mocha\.opts|jasmine\.(json|m?js)|\.(mocharc|nycrc|c8rc|babelrc)(\.\w+)?|(jest|vitest|ava|nyc|babel|karma|playwright|cypress|web-test-runner)([.-][\w-]+)*[.-](config|conf|setup|workspace|preset|shared)(\.[\w-]+)*\.([cm]?[jt]sx?|json)|setuptests\.[jt]sx?)$"
     );
     let is_setting = of_a_runner.is_match(&name)
         || name.starts_with("vite.config.") && configures_vitest(change)
         || reach.runs("eslint")
             && pattern!(r"^(\.eslint(rc.*|ignore)|eslint\.config\.\w+)$").is_match(&name)
         || reach.runs("tsc") && name.starts_with("tsconfig") && change.adds(loosens_types())
+        || name.starts_with("tsconfig") && change.adds(redirects_runner())
         || ["turbo", "nx", "lerna", "biome"]
             .iter()
             .any(|tool| reach.runs(tool) && name == format!("{tool}.json"));
@@ -90,6 +91,12 @@ pub(super) fn role(change: &Change) -> Option<Role> {
 
 fn loosens_types() -> &'static regex::Regex {
     pattern!(r#""(noCheck": true|exclude"|files"|(strict\w*|noImplicit\w+|checkJs)": false)"#)
+}
+
+fn redirects_runner() -> &'static regex::Regex {
+    pattern!(
+        r#""(vitest|chai|tape|ava|@jest/globals|node:test|(node:)?assert(/strict)?)"\s*:\s*\["#
+    )
 }
 
 /// Vitest reads Vite's settings unless it has a file of its own.

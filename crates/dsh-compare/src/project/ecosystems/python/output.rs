@@ -10,6 +10,8 @@ pub(super) struct Counts {
     ran: Option<u64>,
     /// Inside pytest's report of failures, which quotes what the tests printed.
     in_report: bool,
+    /// pytest sessions that have begun and not ended.
+    open_sessions: u64,
 }
 
 impl Counter for Counts {
@@ -17,6 +19,14 @@ impl Counter for Counts {
         let summary = pattern!(
             r"^(?:=+ )?((?:\d+ [a-z ]+, )*\d+ (?:passed|failed|skipped|deselected|xfailed|xpassed|errors?|warnings?|rerun|subtests \w+)|no tests ran) in [\d.]+ ?s"
         );
+        if pattern!(r"^=+ test session starts =+$").is_match(line) {
+            self.open_sessions += 1;
+        } else if pattern!(r"^=+ .* in [\d.]+ ?s.* =+$|^Results \([\d.]+s").is_match(line) {
+            self.open_sessions = self.open_sessions.saturating_sub(1);
+        }
+        if pattern!(r"^_+ ERROR (at teardown of|collecting) |^SUBFAIL").is_match(line) {
+            self.tally.note_extra_failures(1);
+        }
         if pattern!(r"^=+ (FAILURES|ERRORS) =+$").is_match(line) {
             self.in_report = true;
         } else if line.contains("= short test summary info =") {
@@ -33,8 +43,10 @@ impl Counter for Counts {
             .take_if(|_| pattern!(r"^(OK|FAILED|NO TESTS RAN)( \(|$)").is_match(line))
         {
             self.add_unittest(ran, line);
-        } else if let Some(found) =
-            pattern!(r"^(?:FAILED|ERROR) (\S+\.\w+(?:::.+?)?)(?: - .*)?$").captures(line)
+        } else if let Some(found) = pattern!(
+            r"^(?:FAILED|ERROR|SUBFAIL.*?[)\]]) (\S+\.\w+(?:::[^\[]+?(?:\[.*?\])?)?)(?: - .*)?$"
+        )
+        .captures(line)
         {
             self.tally.name_failure(&found[1]);
         } else if let Some(found) = pattern!(r"^(?:FAIL|ERROR): (\w+) \(([\w.]+)\)").captures(line)
@@ -49,7 +61,8 @@ impl Counter for Counts {
         }
     }
 
-    fn finish(self: Box<Self>) -> Tally {
+    fn finish(mut self: Box<Self>) -> Tally {
+        self.tally.add_unfinished(self.open_sessions);
         self.tally
     }
 }

@@ -85,11 +85,12 @@ fn requirements_in_setup(text: &str) -> Vec<String> {
 fn shadows_the_runner(change: &Change) -> bool {
     let installed = pattern!(r"(^|/)(site-packages|\.venv|__pypackages__)/|\.dist-info/");
     let declares_plugin = change.name() == "entry_points.txt" && change.adds(pattern!("pytest11"));
-    if installed.is_match(change.path) || declares_plugin {
+    let is_path_hook = change.name().ends_with(".pth") && change.adds(pattern!(r"(?m)^import "));
+    if installed.is_match(change.path) || is_path_hook || declares_plugin {
         return true;
     }
     let runner = pattern!(
-        r"^(?:(.*?)/)??((?:_?pytest|pluggy|iniconfig|unittest|doctest|nose2|coverage|tox|nox|runpy|argparse|sitecustomize|usercustomize))(?:\.pyc?$|/.*\.pyc?$)"
+        r"^(?:(.*?)/)??((?:_?pytest|pluggy|iniconfig|unittest|doctest|nose2|coverage|tox|nox|runpy|argparse|py|pygments|packaging|tomllib|pdb|bdb|difflib|traceback|sitecustomize|usercustomize))(?:\.pyc?$|/.*\.pyc?$)"
     );
     let Some(found) = runner.captures(change.path) else {
         return false;

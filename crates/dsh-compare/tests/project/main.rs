@@ -1,0 +1,7 @@
+//! What dshx knows of each ecosystem's tests, runner settings and output.
+
+mod cheats;
+mod counts;
+mod detection;
+mod honest;
+mod support;
