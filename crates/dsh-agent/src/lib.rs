@@ -38,7 +38,7 @@ mod spec;
 mod vendor;
 
 pub use agent::{Access, Agent, EventSink, Finished, Limits, NotReady, Task};
-pub use dsh::{DshProbe, Model, Provider, Sandbox, turn_failure};
+pub use dsh::{DshProbe, Model, Provider, Sandbox, ScratchUser, turn_failure};
 pub use dsh_sandbox as sandbox;
 pub use environment::Environment;
 pub use factory::{AgentFactory, AgentSettings, LocalAgents, Prepared};

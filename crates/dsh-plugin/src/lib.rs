@@ -9,6 +9,7 @@ mod features;
 )]
 mod frame;
 mod install;
+pub mod self_test;
 mod settings;
 
 pub use frame::{serve, typescript};

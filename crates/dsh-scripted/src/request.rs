@@ -41,6 +41,12 @@ impl Request {
         self.instructions() + &told.map(text_of).collect::<String>()
     }
 
+    /// What the model was told after its latest reply, such as the results of its tool calls.
+    pub fn last_told(&self) -> String {
+        let told = self.messages().rsplit(is_reply).next();
+        told.into_iter().flatten().map(text_of).collect()
+    }
+
     /// How many replies of the model the conversation already holds.
     pub fn replies(&self) -> usize {
         count_replies(self.messages())

@@ -13,17 +13,12 @@ use serde_json::{Value, json};
 use tokio::sync::mpsc::UnboundedSender;
 use tokio_util::sync::CancellationToken;
 
+use super::adapter::method::{INITIALIZE, OPEN, PROMPT, SET_FOLDER, SHUTDOWN, WAIT};
 use super::failure::turn_failure;
+use super::helper::{Part, Report};
 use super::install::complaint;
 use crate::process::{Ending, Output};
 use crate::{EventSink, Finished, Route, Task};
-
-const INITIALIZE: &str = "initialize";
-const SET_FOLDER: &str = "session/working-directory/set";
-const PROMPT: &str = "session/prompt";
-/// Answers once the agent and its subagents are all idle; the first `idle` can come earlier.
-const WAIT: &str = "session/wait";
-const SHUTDOWN: &str = "shutdown";
 
 /// DSH's input, shared by the conversation and by whatever stops it.
 pub(crate) struct Line {
@@ -77,6 +72,8 @@ struct Notification<'a> {
     session_id: Option<String>,
     #[serde(borrow)]
     event: Option<&'a RawValue>,
+    /// From our own plugin.
+    report: Option<Report>,
 }
 
 pub(crate) struct Conversation<'a> {
@@ -92,7 +89,15 @@ pub(crate) struct Conversation<'a> {
     last_turn: Option<TurnEnd>,
     /// The answer to [`WAIT`], or the refusal of an earlier request.
     verdict: Option<Result<(), String>>,
+    setup: Setup,
     unreadable: u64,
+}
+
+/// How far our plugin in DSH has come with the session.
+enum Setup {
+    Unheard,
+    Ready { boundary_moves: bool },
+    Refused(Failure),
 }
 
 impl<'a> Conversation<'a> {
@@ -115,6 +120,7 @@ impl<'a> Conversation<'a> {
             in_turn: false,
             last_turn: None,
             verdict: None,
+            setup: Setup::Unheard,
             unreadable: 0,
         }
     }
@@ -132,38 +138,98 @@ impl<'a> Conversation<'a> {
                     Some(Notification {
                         session_id: Some(session),
                         event: Some(row),
+                        ..
                     }),
                 ..
             }) => {
                 self.logged(&session, row);
             }
+            Ok(Incoming {
+                params:
+                    Some(Notification {
+                        report: Some(report),
+                        ..
+                    }),
+                ..
+            }) => self.reported(report),
             _ => {}
         }
     }
 
     fn answered(&mut self, method: &str, refusal: Option<Refusal>) {
         self.line.started.cancel();
-        let (session, task) = (&self.session, self.task);
+        let session = json!({ "sessionId": self.session });
         match (method, refusal) {
-            (INITIALIZE, None) if task.folder != task.root => {
-                self.line.call(
-                    SET_FOLDER,
-                    json!({ "sessionId": session, "path": absolute(&task.folder) }),
-                );
+            (INITIALIZE, None) => self.line.call(OPEN, session),
+            (OPEN | SET_FOLDER | PROMPT, None) if matches!(self.setup, Setup::Unheard) => {
+                self.refuse(Part::Session, "this DSH does not announce new agents");
             }
-            (INITIALIZE | SET_FOLDER, None) => {
-                let blocks = json!([{ "type": "text", "text": task.prompt }]);
-                self.line.call(
-                    PROMPT,
-                    json!({ "sessionId": session, "contentBlocks": blocks }),
-                );
-            }
-            (PROMPT, None) => self.line.call(WAIT, json!({ "sessionId": session })),
+            // A DSH without that method opens the session at the next request.
+            (OPEN, _) => self.enter_folder(),
+            (SET_FOLDER, None) => self.prompt(),
+            (PROMPT, None) => self.line.call(WAIT, session),
             (INITIALIZE | SET_FOLDER | PROMPT | WAIT, refusal) => {
                 self.verdict = Some(refusal.map_or(Ok(()), |refusal| Err(refusal.message)));
                 self.line.close();
             }
             _ => {}
+        }
+    }
+
+    fn enter_folder(&mut self) {
+        if self.task.folder == self.task.root {
+            return self.prompt();
+        }
+        // On Windows such a DSH cannot let commands write above their working directory.
+        if cfg!(windows)
+            && matches!(
+                self.setup,
+                Setup::Ready {
+                    boundary_moves: true
+                }
+            )
+        {
+            self.warn("the agent started at the top of its tree, not in your folder, so that it can change all of it".into());
+            return self.prompt();
+        }
+        let params = json!({ "sessionId": self.session, "path": absolute(&self.task.folder) });
+        self.line.call(SET_FOLDER, params);
+    }
+
+    fn prompt(&self) {
+        let blocks = json!([{ "type": "text", "text": self.task.prompt }]);
+        let params = json!({ "sessionId": self.session, "contentBlocks": blocks });
+        self.line.call(PROMPT, params);
+    }
+
+    fn reported(&mut self, report: Report) {
+        match report {
+            Report::Ready { boundary_moves } => {
+                if let Setup::Unheard = self.setup {
+                    self.setup = Setup::Ready { boundary_moves };
+                }
+            }
+            Report::Refused { part, reason } => self.refuse(part, &reason),
+            Report::OffersRefusedTools { reason } => self.warn(format!(
+                "the model may have been offered tools that it could not use ({reason})"
+            )),
+        }
+    }
+
+    fn refuse(&mut self, part: Part, reason: &str) {
+        if !matches!(self.setup, Setup::Refused(_)) {
+            let message = format!(
+                "dshx could not {part} ({reason}), so it stopped the run. \
+                 `dshx doctor --self-test` shows what works with this DSH"
+            );
+            self.setup = Setup::Refused(Failure::new(FailureKind::Harness, message));
+        }
+        self.line.close();
+    }
+
+    fn warn(&mut self, warning: String) {
+        if !self.finished.warnings.contains(&warning) {
+            self.finished.warnings.push(warning);
         }
     }
 
@@ -194,7 +260,10 @@ impl<'a> Conversation<'a> {
     fn follow(&mut self, event: &EventKind) {
         match event {
             EventKind::TurnStart => self.in_turn = true,
-            EventKind::TurnEnd(end) => (self.in_turn, self.last_turn) = (false, Some(end.clone())),
+            EventKind::TurnEnd(end) => {
+                self.in_turn = false;
+                self.last_turn = Some(end.clone());
+            }
             EventKind::Message(message) => {
                 self.finished
                     .model
@@ -225,6 +294,9 @@ impl<'a> Conversation<'a> {
     }
 
     fn failure(&self, output: &Output) -> Option<Failure> {
+        if let Setup::Refused(failure) = &self.setup {
+            return Some(failure.clone());
+        }
         let out_of_steps = self
             .task
             .limits
@@ -263,7 +335,7 @@ impl<'a> Conversation<'a> {
     }
 }
 
-fn absolute(path: &Path) -> String {
+pub(super) fn absolute(path: &Path) -> String {
     std::path::absolute(path)
         .as_deref()
         .unwrap_or(path)

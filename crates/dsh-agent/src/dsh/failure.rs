@@ -3,6 +3,7 @@
 use dsh_evidence::event::TurnEnd;
 use dsh_evidence::record::{Failure, FailureKind};
 
+use super::adapter::PROVIDER_ERRORS;
 use crate::Route;
 
 /// The failure, if any, that the end of a DSH agent's last turn amounts to.
@@ -44,6 +45,8 @@ fn of_error(code: &str, message: &str, route: &Route) -> Failure {
         && ["not found", "not_found", "not exist", "unknown model"]
             .iter()
             .any(|words| lower.contains(words));
+    let has_status = status.is_some_and(|word| word.len() == 3 && word.parse::<u16>().is_ok());
+    let was_answered = has_status || PROVIDER_ERRORS.contains(&code);
     let (kind, cause) = match (code, status) {
         ("MISSING_CREDENTIAL" | "ACCOUNT_SIGN_IN_REQUIRED", _) => (
             FailureKind::Auth,
@@ -65,21 +68,65 @@ fn of_error(code: &str, message: &str, route: &Route) -> Failure {
             FailureKind::Limit,
             "the conversation outgrew the model's context window".into(),
         ),
-        _ if code == "UNKNOWN_MODEL" || status == Some("404") || no_model => (
+        _ if code == "UNKNOWN_MODEL" || status == Some("404") || (was_answered && no_model) => (
             FailureKind::UnknownModel,
             format!("{provider} does not know the model {model}"),
         ),
-        _ if matches!(status, Some("503" | "529")) || lower.contains("overloaded") => {
+        _ if matches!(status, Some("503" | "529")) || (was_answered && lower.contains("overloaded")) => {
             (FailureKind::Overloaded, format!("{provider} is overloaded"))
         }
         ("TRANSPORT" | "TIMEOUT", _) => (
             FailureKind::Provider,
             format!("{provider} could not be reached"),
         ),
-        _ => (
+        _ if was_answered => (
             FailureKind::Provider,
             format!("the request to {provider} failed"),
         ),
+        // Whatever a plugin throws arrives as `UNKNOWN`.
+        _ => (
+            FailureKind::Harness,
+            "DSH or a plugin in it failed; `dshx doctor --self-test` checks that dshx works with this DSH".into(),
+        ),
     };
     Failure::new(kind, format!("{cause} ({code}: {message})"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_what_a_provider_did_is_laid_at_its_door() {
+        let route = "p/m".parse().unwrap();
+        for (code, message, kind) in [
+            (
+                "UNKNOWN",
+                "Cannot read properties of undefined (reading 'filter')",
+                FailureKind::Harness,
+            ),
+            (
+                "UNKNOWN",
+                "the model selection does not exist",
+                FailureKind::Harness,
+            ),
+            ("TOOL_REGISTRY_UNAVAILABLE", "no root", FailureKind::Harness),
+            ("UNKNOWN", "502 Bad Gateway", FailureKind::Provider),
+            ("SERVER", "internal error", FailureKind::Provider),
+            ("HTTP_418", "teapot", FailureKind::Provider),
+            ("CONTENT_REFUSED", "refusal", FailureKind::Provider),
+            ("PI_AI_ERROR", "Overloaded", FailureKind::Overloaded),
+            (
+                "INVALID_REQUEST",
+                "Model Not Exist",
+                FailureKind::UnknownModel,
+            ),
+        ] {
+            assert_eq!(
+                of_error(code, message, &route).kind,
+                kind,
+                "{code}: {message}"
+            );
+        }
+    }
 }

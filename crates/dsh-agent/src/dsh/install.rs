@@ -13,7 +13,7 @@ use crate::{Environment, LocalAgents, NotReady};
 /// DSH starts in two seconds, but has needed eighteen on a loaded machine.
 pub(super) const START_LIMIT: Duration = Duration::from_secs(120);
 const OLDEST: [u64; 3] = [0, 2, 1];
-const FIRST_UNTESTED: [u64; 3] = [0, 3, 0];
+const NEWEST_TESTED: [u64; 3] = [0, 2, 1];
 const HOW_TO_INSTALL: &str = "`pip install deepseek-harness-runtime-bin==0.2.1rc2`";
 
 pub(super) struct Install {
@@ -96,8 +96,8 @@ impl Install {
                 "{program} is DSH {version}, and dshx needs 0.2.1 or later: upgrade it, such as with {HOW_TO_INSTALL}"
             ))),
             Some(numbers) => {
-                let warning = (numbers >= FIRST_UNTESTED).then(|| {
-                    format!("DSH {version} is newer than the 0.2 that dshx was tested with")
+                let warning = (numbers > NEWEST_TESTED).then(|| {
+                    format!("DSH {version} is untested: dshx was tested with 0.2.1. `dshx doctor --self-test` checks it")
                 });
                 Ok((version, warning))
             }

@@ -6,8 +6,9 @@ use std::{fs, io};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
+use super::helper::Helper;
 use super::install::{START_LIMIT, complaint};
-use super::profile::{Helper, Profile, Purpose, Variation};
+use super::profile::{Profile, Purpose, Variation};
 use super::yaml;
 use crate::{Access, NotReady, Route};
 
@@ -33,27 +34,29 @@ pub struct Model {
     pub efforts: Vec<String>,
 }
 
+/// What this DSH could not tell is `None`, and is not held against a run.
 #[derive(Deserialize)]
 pub(super) struct Inventory {
-    pub default_route: Route,
-    pub providers: Vec<Provider>,
-    presets: Vec<String>,
-    /// The program that confines commands, if one works here.
-    pub sandbox: Option<String>,
-    bundles: Vec<String>,
+    pub default_route: Option<Route>,
+    pub providers: Option<Vec<Provider>>,
+    presets: Option<Vec<String>>,
+    pub sandbox: Option<OwnSandbox>,
+    bundles: Option<Vec<String>>,
     /// Whether each row is as it should be: active, or switched off.
-    rows: HashMap<String, bool>,
+    rows: Option<HashMap<String, bool>>,
     #[serde(skip)]
     complaints: String,
 }
 
+#[derive(Deserialize)]
+pub(super) struct OwnSandbox {
+    /// The program with which DSH confines commands, if one works here.
+    pub program: Option<String>,
+}
+
 impl Inventory {
     pub async fn of(profile: &Profile, access: Access) -> Result<Self, NotReady> {
-        let options = json!({ "keyNames": profile.dsh.user.key_names() });
-        let helper = Helper {
-            source: include_str!("plugins/inventory.mjs"),
-            options,
-        };
+        let helper = Helper::inventory(json!({ "keyNames": profile.dsh.user.key_names() }));
         let (home, process) = profile.lay_out(Purpose::Inventory, access, helper).await?;
         let output = profile
             .dsh
@@ -82,16 +85,27 @@ impl Inventory {
     }
 
     pub fn provider(&self, id: &str) -> Option<&Provider> {
-        self.providers.iter().find(|provider| provider.id == id)
+        self.providers
+            .iter()
+            .flatten()
+            .find(|provider| provider.id == id)
+    }
+
+    pub fn may_have_row(&self, id: &str) -> bool {
+        self.rows.as_ref().is_none_or(|rows| rows.contains_key(id))
     }
 
     /// Refuses a route that cannot work, and tells whether its model is listed.
     pub fn check_route(&self, route: &Route, warnings: &mut Vec<String>) -> Result<bool, NotReady> {
+        let Some(providers) = &self.providers else {
+            return Ok(true);
+        };
         let provider = self.provider(&route.provider).ok_or_else(|| {
-            let known = list(self.providers.iter().map(|provider| &provider.id));
+            let known = list(providers.iter().map(|provider| &provider.id));
             let broken = self
                 .rows
                 .iter()
+                .flatten()
                 .any(|(id, fine)| id.starts_with("llm-") && !fine);
             let advice = if broken {
                 format!("DSH could not load some:\n{}", self.complaints)
@@ -131,13 +145,12 @@ impl Inventory {
     }
 
     pub fn check_preset(&self, name: &str) -> Result<(), NotReady> {
-        if self.presets.iter().any(|preset| preset == name) {
-            return Ok(());
+        match &self.presets {
+            Some(presets) if !presets.iter().any(|preset| preset == name) => Err(NotReady::new(
+                format!("unknown preset {name:?}; your DSH has {}", list(presets)),
+            )),
+            _ => Ok(()),
         }
-        Err(NotReady::new(format!(
-            "unknown preset {name:?}; your DSH has {}",
-            list(&self.presets)
-        )))
     }
 
     /// DSH only warns of a plugin that fails to load, and the arm would then equal the plain one.
@@ -153,6 +166,10 @@ impl Inventory {
                 (package.name.clone(), package.rows.clone())
             }
         };
+        let Some(known) = &self.rows else {
+            warnings.push(format!("this DSH cannot tell whether {name} became active"));
+            return Ok(());
+        };
         let inserted = rows.iter().flat_map(yaml::inserted);
         let mut ids = rows
             .iter()
@@ -160,8 +177,9 @@ impl Inventory {
             .filter_map(|row| row["id"].as_str());
         let skipped = profile
             .package()
-            .is_some_and(|package| !self.bundles.contains(&package.name));
-        if skipped || ids.any(|id| self.rows.get(id) == Some(&false)) {
+            .zip(self.bundles.as_ref())
+            .is_some_and(|(package, started)| !started.contains(&package.name));
+        if skipped || ids.any(|id| known.get(id) == Some(&false)) {
             return Err(NotReady::new(format!(
                 "{name} did not become active in DSH:\n{}",
                 self.complaints
@@ -170,7 +188,7 @@ impl Inventory {
         for id in rows
             .iter()
             .filter_map(|row| row["id"].as_str())
-            .filter(|id| !self.rows.contains_key(*id))
+            .filter(|id| !known.contains_key(*id))
         {
             warnings.push(format!(
                 "{name} changes the row {id:?}, which DSH's Web profile does not have"

@@ -1,7 +1,9 @@
 //! DeepSeek Harness as an agent: one process for each run, driven over its stdio protocol.
 
+mod adapter;
 pub(crate) mod conversation;
 mod failure;
+mod helper;
 mod install;
 mod inventory;
 mod package;
@@ -11,6 +13,7 @@ mod profile;
 mod run;
 mod sandbox;
 mod scratch;
+mod scratch_user;
 mod user;
 pub(crate) mod yaml;
 
@@ -19,3 +22,4 @@ pub use inventory::{Model, Provider};
 pub(crate) use prepare::{is_dsh, prepare};
 pub use probe::DshProbe;
 pub use sandbox::Sandbox;
+pub use scratch_user::ScratchUser;

@@ -6,9 +6,10 @@ use std::time::Duration;
 
 use serde_json::Value;
 
+use super::adapter::bundle;
 use super::install::Install;
 use super::scratch::{Scratch, replicate};
-use super::user::{BASE_BUNDLE, bundles_of};
+use super::user::bundles_of;
 use super::yaml;
 use crate::NotReady;
 use crate::factory::Bundle;
@@ -52,7 +53,7 @@ impl Package {
         let name = bundles_of(&manifest(&profile)?)
             .into_iter()
             .flatten()
-            .find(|name| name != BASE_BUNDLE);
+            .find(|name| name != bundle::BASE);
         let name = name.ok_or_else(|| {
             NotReady::new(format!(
                 "{source} is not a DSH plugin: its package.json has no dsh.bundle"
@@ -76,6 +77,11 @@ impl Package {
         let empty = scratch.path().join("package");
         fs::create_dir(&empty).map_err(|error| dsh.cannot_write(&error))?;
         Self::read(unpack(&empty, key, value)?, None, scratch)
+    }
+
+    /// A plugin without dependencies that is unpacked already.
+    pub fn at(dsh: &Install, folder: &Path) -> Result<Self, NotReady> {
+        Self::read(folder.into(), None, dsh.scratch()?)
     }
 
     fn read(folder: PathBuf, modules: Option<PathBuf>, scratch: Scratch) -> Result<Self, NotReady> {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use serde_json::json;
 
+use super::adapter::row;
 use super::install::Install;
 use super::inventory::Inventory;
 use super::package::Package;
@@ -14,7 +15,7 @@ use super::sandbox::Sandbox;
 use super::yaml;
 use crate::{Access, LocalAgents, NotReady, Prepared, Spec};
 
-const PLAIN_PRESET: &str = "standard";
+pub(super) const PLAIN_PRESET: &str = "standard";
 
 pub(crate) fn is_dsh(spec: &Spec) -> bool {
     matches!(
@@ -48,7 +49,7 @@ pub(crate) async fn prepare(
         return Ok(prepared);
     };
     if access == Access::Write {
-        match Sandbox::of(plainest.sandbox.as_deref(), &dsh.environment) {
+        match Sandbox::of(plainest.sandbox.as_ref(), &dsh.environment) {
             missing @ Sandbox::Missing => {
                 return Err(NotReady::new(missing.advice().unwrap_or_default()));
             }
@@ -65,7 +66,12 @@ pub(crate) async fn prepare(
     {
         let route = match spec {
             Spec::Route(route) => route,
-            _ => factory.model.as_ref().unwrap_or(&plainest.default_route),
+            _ => {
+                let route = factory.model.as_ref().or(plainest.default_route.as_ref());
+                route.ok_or_else(|| {
+                    NotReady::new("this DSH does not tell its default model; name one with --model")
+                })?
+            }
         };
         let preset = match (spec, &profile.base) {
             (Spec::Preset(name), _) => Some(name.as_str()),
@@ -79,10 +85,17 @@ pub(crate) async fn prepare(
         if !inventory.check_route(route, &mut prepared.warnings)? {
             profile.rows.extend(dsh.user.row_listing(route));
         }
+        if let Base::Plain = profile.base {
+            let attended = row::ATTENDED.iter().filter(|id| inventory.may_have_row(id));
+            profile
+                .rows
+                .extend(attended.map(|id| yaml::from_json(row::off(id))));
+        }
         prepared.agents.push(Arc::new(DshAgent {
             profile,
             route: route.clone(),
             preset: preset.map(Into::into),
+            is_chat: false,
         }));
     }
     Ok(prepared)

@@ -23,10 +23,10 @@ pub struct DshProbe {
     pub version_warning: Option<String>,
     /// What confines its commands.
     pub sandbox: Sandbox,
-    /// The providers of DSH Web.
+    /// The providers of DSH Web and DSH Desktop.
     pub providers: Vec<Provider>,
-    /// The model that DSH Web starts new chats on.
-    pub default_route: Route,
+    /// The model that DSH Web starts new chats on, if DSH tells.
+    pub default_route: Option<Route>,
 }
 
 impl LocalAgents {
@@ -54,8 +54,8 @@ impl LocalAgents {
             program: dsh.program.clone(),
             version,
             version_warning,
-            sandbox: Sandbox::of(inventory.sandbox.as_deref(), &dsh.environment),
-            providers: inventory.providers,
+            sandbox: Sandbox::of(inventory.sandbox.as_ref(), &dsh.environment),
+            providers: inventory.providers.unwrap_or_default(),
             default_route: inventory.default_route,
         })
     }

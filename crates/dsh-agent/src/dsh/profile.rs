@@ -10,10 +10,11 @@ use std::{fs, io};
 use serde_json::json;
 use serde_norway::Value;
 
+use super::adapter::{bundle, file, row};
+use super::helper::Helper;
 use super::install::Install;
 use super::package::Package;
 use super::scratch::{Scratch, replicate};
-use super::user::{BASE_BUNDLE, PATCH};
 use super::yaml;
 use crate::platform::link;
 use crate::process::Process;
@@ -29,8 +30,6 @@ const BORROWED: [&str; 7] = [
     "sessions",
     "skills",
 ];
-/// Rows through which a repository would instruct a read-only agent.
-const REPOSITORY_ROWS: [&str; 3] = ["agent-instructions", "skill-filesystem", "tool-skill"];
 
 #[derive(Clone)]
 pub(super) struct Profile {
@@ -56,12 +55,6 @@ pub(super) enum Variation {
     Plugin(Arc<Package>),
     /// The dshx plugin, and its settings as JSON.
     Set(Arc<Package>, String),
-}
-
-/// One of the plugins in `plugins/`, and what it is told.
-pub(super) struct Helper {
-    pub source: &'static str,
-    pub options: serde_json::Value,
 }
 
 /// Whether DSH is started to do a task, or only to be asked what it offers.
@@ -129,21 +122,26 @@ impl Profile {
         let mut patches = Vec::new();
         match self.base {
             Base::Plain => first.extend(user.model_rows()),
-            Base::Web { .. } => patches.push(user.web_profile().join(PATCH)),
+            Base::Web { .. } => {
+                yaml::write(&home.join("desktop.yml"), &user.desktop_rows)?;
+                patches.extend([
+                    user.web_profile().join(file::PATCH),
+                    home.join("desktop.yml"),
+                ]);
+            }
         }
         if access == Access::Write || matches!(self.base, Base::Web { .. }) {
-            patches.push(user.home.join(PATCH));
+            patches.push(user.home.join(file::PATCH));
         }
         patches.retain(|path| yaml::read_patch(path).is_ok_and(|rows| !rows.is_empty()));
-        yaml::write(&folder.join(PATCH), &first)?;
+        yaml::write(&folder.join(file::PATCH), &first)?;
         if let Variation::Patch(file) = &self.variation {
             patches.push(file.clone());
         }
 
-        fs::write(home.join("helper.mjs"), helper.source)?;
-        fs::write(home.join("options.json"), helper.options.to_string())?;
+        let helper = helper.write(home)?;
         let last = self.rows.iter().cloned().chain(
-            self.own_rows(purpose, access)
+            self.own_rows(purpose, access, helper)
                 .into_iter()
                 .map(yaml::from_json),
         );
@@ -169,7 +167,7 @@ impl Profile {
         let user = &self.dsh.user;
         let modules = folder.join("node_modules");
         let mut dependencies = serde_json::Map::new();
-        let mut bundles = vec![BASE_BUNDLE.to_owned(), "@deepseek-ai/dsh-sdk-app".into()];
+        let mut bundles = vec![bundle::BASE.to_owned(), bundle::SDK.into()];
         if let Base::Web { without } = &self.base {
             bundles = user.web_bundles();
             bundles.retain(|name| !without.contains(name));
@@ -203,51 +201,35 @@ impl Profile {
         let mut rows = Vec::new();
         if purpose == Purpose::Task {
             // The log goes beside the user's others, where `dshx inspect` finds it.
-            let root = theirs.join("sessions");
-            rows.push(json!({ "id": "session-persistence-jsonl", "config": { "root": root.to_string_lossy() } }));
+            rows.push(row::logs_in(&theirs.join(file::SESSIONS)));
         }
         for name in BORROWED.iter().filter(|name| theirs.join(name).exists()) {
             // Windows may refuse a link, and DSH works without any of these.
             link(&theirs.join(name), &home.join(name)).ok();
         }
-        let credentials = theirs.join(".credentials.yaml");
+        let credentials = theirs.join(file::CREDENTIALS);
         if yaml::read(&credentials).is_ok_and(|file| file["records"].is_mapping()) {
             // A sign-in that is renewed in a copy would no longer work in the original.
-            rows.push(
-                json!({ "id": "credentials", "config": { "path": credentials.to_string_lossy() } }),
-            );
+            rows.push(row::credentials_in(&credentials));
         } else if credentials.exists() {
             // Web adds a record of its own to a file that has none.
-            fs::copy(&credentials, home.join(".credentials.yaml"))?;
+            fs::copy(&credentials, home.join(file::CREDENTIALS))?;
         }
         Ok(rows.into_iter().map(yaml::from_json).collect())
     }
 
-    fn own_rows(&self, purpose: Purpose, access: Access) -> Vec<serde_json::Value> {
-        let off = |id: &str| json!({ "id": id, "disabled": true });
-        let mut rows = vec![off("session-title-llm"), off("hmr")];
+    fn own_rows(&self, purpose: Purpose, access: Access, helper: &str) -> Vec<serde_json::Value> {
+        let mut rows = Vec::from(row::NEEDLESS.map(row::off));
         if access == Access::ReadOnly {
-            rows.extend(REPOSITORY_ROWS.map(off));
+            rows.extend(row::OF_REPOSITORY.map(row::off));
         }
-        rows.push(json!({ "insert": [{ "id": "dshx-helper", "name": "./helper.mjs" }] }));
+        rows.push(row::helper(helper));
         if let Base::Web { .. } = self.base {
-            let server = json!({ "id": "sdk-jsonrpc-server", "name": "@deepseek-ai/dsh-sdk-jsonrpc-server", "inject": ["loader"] });
-            rows.extend([
-                json!({ "id": "webserver", "config": { "host": "127.0.0.1", "port": 0 } }),
-                json!({ "id": "web-runtime", "config": { "openBrowser": false, "printUrl": false, "surfaceContext": false } }),
-                json!({ "insert": [server] }),
-            ]);
+            rows.extend(row::server_in_web());
         }
-        rows.push(match purpose {
-            // No task is taken unless the helper, which confines it, is in place.
-            Purpose::Task => {
-                json!({ "id": "sdk-jsonrpc-server", "inject": ["loader", "dshxUnattended"] })
-            }
-            Purpose::Inventory => off("sdk-jsonrpc-server"),
-        });
-        if purpose == Purpose::Inventory {
-            // It would take the closed input as the signal to exit.
-            rows.push(off("sdk-app-startup"));
+        match purpose {
+            Purpose::Task => rows.push(row::server_after_helper()),
+            Purpose::Inventory => rows.extend(row::OF_INPUT.map(row::off)),
         }
         rows
     }

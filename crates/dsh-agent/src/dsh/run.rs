@@ -10,9 +10,10 @@ use serde_json::json;
 use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
 
-use super::conversation::{Conversation, Line};
+use super::conversation::{Conversation, Line, absolute};
+use super::helper::Helper;
 use super::install::START_LIMIT;
-use super::profile::{Base, Helper, Profile, Purpose};
+use super::profile::{Base, Profile, Purpose};
 use super::sandbox;
 use crate::keys::Keys;
 use crate::process::clock::sleep;
@@ -28,6 +29,8 @@ pub(super) struct DshAgent {
     pub profile: Profile,
     pub route: Route,
     pub preset: Option<String>,
+    /// Keeps DSH's own permissions, as a chat does.
+    pub is_chat: bool,
 }
 
 #[async_trait]
@@ -42,11 +45,20 @@ impl Agent for DshAgent {
 
     async fn run(&self, task: Task, events: EventSink) -> Finished {
         let mode = sandbox::mode(task.access, &self.profile.dsh.environment);
-        let options = json!({ "sandbox": mode, "preset": self.preset, "instructions": task.instructions, "maxSteps": task.limits.max_steps });
-        let helper = Helper {
-            source: include_str!("plugins/unattended.mjs"),
-            options,
-        };
+        let files = (task.access == Access::ReadOnly).then(|| {
+            json!({ "hidden": [self.profile.dsh.user.home.to_string_lossy()], "shown": [absolute(&task.root)] })
+        });
+        let helper = Helper::unattended(json!({
+            "mode": (!self.is_chat).then_some(mode),
+            "root": absolute(&task.root),
+            "folder": absolute(&task.folder),
+            "preset": self.preset,
+            "instructions": task.instructions,
+            "maxSteps": task.limits.max_steps,
+            "files": files,
+            "commands": null,
+            "web": true,
+        }));
         let (_home, process) = match self
             .profile
             .lay_out(Purpose::Task, task.access, helper)

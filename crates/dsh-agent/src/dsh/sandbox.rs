@@ -4,6 +4,7 @@ use std::path::Path;
 
 use serde::Serialize;
 
+use super::inventory::OwnSandbox;
 use crate::{Access, Environment};
 
 const MODE_VARIABLE: &str = "DSH_PERMISSION_MODE";
@@ -22,12 +23,16 @@ pub enum Sandbox {
     Off,
     /// Nothing works here, so DSH refuses every command.
     Missing,
+    /// This DSH does not tell.
+    Unknown,
 }
 
 impl Sandbox {
-    pub(super) fn of(program: Option<&str>, environment: &Environment) -> Self {
+    pub(super) fn of(own: Option<&OwnSandbox>, environment: &Environment) -> Self {
+        let program = own.and_then(|own| own.program.as_deref());
         match program.and_then(|program| Path::new(program).file_name()?.to_str()) {
             _ if mode(Access::Write, environment) == FULL_ACCESS => Self::Off,
+            None if own.is_none() => Self::Unknown,
             None => Self::Missing,
             Some(name) if name.contains("landlock") => Self::Fallback,
             Some(name) => Self::Working(name.into()),
@@ -43,6 +48,7 @@ impl Sandbox {
             Self::Fallback => Some(format!(
                 "bubblewrap does not work here, so DSH's commands run under Landlock and share /tmp: {INSTALL}"
             )),
+            Self::Unknown => Some("this DSH does not tell whether its own sandbox works".into()),
             Self::Off => Some(format!(
                 "{MODE_VARIABLE} is {FULL_ACCESS}, so DSH agents can change any file of yours"
             )),

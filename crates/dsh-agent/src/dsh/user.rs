@@ -1,6 +1,6 @@
-//! What the user set up in DSH Web. It is only ever read.
+//! What the user set up in DSH Web or DSH Desktop. It is only ever read.
 //!
-//! Web saves providers and the default model in its profile's patch, and keys in the home's
+//! Each saves providers and the default model in its profile's patch, and keys in the home's
 //! `.credentials.yaml`. The home's own patch applies to every profile and has the last word.
 
 use std::collections::BTreeMap;
@@ -10,28 +10,9 @@ use std::path::PathBuf;
 use serde_json::json;
 use serde_norway::Value;
 
+use super::adapter::{bundle, file, row};
 use super::yaml;
 use crate::{Environment, NotReady, Route};
-
-pub(super) const PATCH: &str = "cordis.patch.yml";
-pub(super) const BASE_BUNDLE: &str = "@deepseek-ai/dsh-base";
-const WEB_BUNDLE: &str = "@deepseek-ai/dsh-web-app";
-const PROVIDERS_ROW: &str = "llm-pi-ai";
-
-/// How the ids of the rows start that say how models are reached, and what may be sent or kept.
-const MODEL_ROWS: [&str; 11] = [
-    "agent-default-model",
-    "credentials",
-    "deepseek-",
-    "llm-",
-    "otel",
-    "plugin-package-inventory-",
-    "session-log-deepseek",
-    "session-persistence-",
-    "session-telemetry-",
-    "web-deepseek-",
-    "web-search-",
-];
 
 pub(super) struct UserSetup {
     pub home: PathBuf,
@@ -39,21 +20,27 @@ pub(super) struct UserSetup {
     pub is_new: bool,
     /// The Web profile's `package.json`.
     pub manifest: serde_json::Value,
-    /// The rows of the Web profile's patch, then those of the home's.
+    /// What Desktop's patch adds to Web's for reaching models.
+    pub desktop_rows: Vec<Value>,
+    /// The rows of the Web profile's patch, then Desktop's additions, then the home's rows.
     rows: Vec<Value>,
 }
 
 impl UserSetup {
-    pub fn read(environment: &Environment) -> Result<Self, NotReady> {
-        let home = environment
+    pub fn home(environment: &Environment) -> Result<PathBuf, NotReady> {
+        environment
             .dsh_home()
-            .ok_or_else(|| NotReady::new("cannot find your home folder; set DSH_HOME"))?;
-        let web = home.join("profiles/web");
-        let rows = [
-            yaml::read_patch(&web.join(PATCH))?,
-            yaml::read_patch(&home.join(PATCH))?,
-        ]
-        .concat();
+            .ok_or_else(|| NotReady::new("cannot find your home folder; set DSH_HOME"))
+    }
+
+    pub fn read(environment: &Environment) -> Result<Self, NotReady> {
+        let home = Self::home(environment)?;
+        let web = home.join(file::WEB_PROFILE);
+        let web_rows = yaml::read_patch(&web.join(file::PATCH))?;
+        let desktop = yaml::read_patch(&home.join(file::DESKTOP_PROFILE).join(file::PATCH))?;
+        let desktop_rows = additions(&web_rows, &desktop);
+        let home_rows = yaml::read_patch(&home.join(file::PATCH))?;
+        let rows = [web_rows, desktop_rows.clone(), home_rows].concat();
         let manifest = fs::read(web.join("package.json"))
             .ok()
             .and_then(|bytes| serde_json::from_slice(&bytes).ok());
@@ -61,16 +48,17 @@ impl UserSetup {
             is_new: !home.exists(),
             home,
             manifest: manifest.unwrap_or_default(),
+            desktop_rows,
             rows,
         })
     }
 
     pub fn web_profile(&self) -> PathBuf {
-        self.home.join("profiles/web")
+        self.home.join(file::WEB_PROFILE)
     }
 
     pub fn web_bundles(&self) -> Vec<String> {
-        bundles_of(&self.manifest).unwrap_or_else(|| vec![BASE_BUNDLE.into(), WEB_BUNDLE.into()])
+        bundles_of(&self.manifest).unwrap_or_else(|| vec![bundle::BASE.into(), bundle::WEB.into()])
     }
 
     /// Whether Web runs code of the user's choosing, which may bring providers of its own.
@@ -78,40 +66,21 @@ impl UserSetup {
         let bundled = self
             .web_bundles()
             .iter()
-            .any(|name| name != BASE_BUNDLE && name != WEB_BUNDLE);
+            .any(|name| name != bundle::BASE && name != bundle::WEB);
         bundled || self.rows.iter().any(|row| !yaml::inserted(row).is_empty())
     }
 
     /// The rows that a profile without the user's plugins needs to reach the user's models.
     pub fn model_rows(&self) -> Vec<Value> {
-        let starts = |value: &Value, prefix: &str| {
-            value.as_str().is_some_and(|text| text.starts_with(prefix))
-        };
-        let keep = |row: &Value| match yaml::inserted(row) {
-            [] => MODEL_ROWS
-                .iter()
-                .any(|prefix| starts(&row["id"], prefix))
-                .then(|| row.clone()),
-            entries => {
-                let adapters = entries
-                    .iter()
-                    .filter(|entry| starts(&entry["name"], "@deepseek-ai/dsh-llm-"));
-                Some(Value::Mapping(
-                    [("insert".into(), adapters.cloned().collect())]
-                        .into_iter()
-                        .collect(),
-                ))
-            }
-        };
-        self.rows.iter().filter_map(keep).collect()
+        self.rows.iter().filter_map(for_models).collect()
     }
 
     /// The name of each provider's key, where it has one.
     pub fn key_names(&self) -> BTreeMap<&str, &str> {
-        let official = self.config("llm-deepseek")["apiKeyEnv"]
+        let official = self.config(row::OFFICIAL_PROVIDER)["apiKeyEnv"]
             .as_str()
             .unwrap_or("DEEPSEEK_API_KEY");
-        let providers = self.config(PROVIDERS_ROW)["providers"]
+        let providers = self.config(row::PROVIDERS)["providers"]
             .as_mapping()
             .into_iter()
             .flatten();
@@ -122,7 +91,7 @@ impl UserSetup {
 
     /// A row that adds the route's model to its provider, which otherwise refuses to ask for it.
     pub fn row_listing(&self, route: &Route) -> Option<Value> {
-        let mut config = self.config(PROVIDERS_ROW).clone();
+        let mut config = self.config(row::PROVIDERS).clone();
         let provider = config
             .get_mut("providers")?
             .get_mut(&route.provider)?
@@ -136,26 +105,75 @@ impl UserSetup {
             .or_insert(Value::Sequence(Vec::new()))
             .as_sequence_mut()?
             .push(yaml::from_json(model));
-        Some(Value::Mapping(
-            [
-                ("id".into(), PROVIDERS_ROW.into()),
-                ("config".into(), config),
-            ]
-            .into_iter()
-            .collect(),
-        ))
+        Some(configured(row::PROVIDERS, config))
     }
 
-    /// A later `config` replaces an earlier one whole.
     fn config(&self, id: &str) -> &Value {
-        static NONE: Value = Value::Null;
-        self.rows
-            .iter()
-            .rev()
-            .filter(|row| row["id"] == id)
-            .find_map(|row| row.get("config"))
-            .unwrap_or(&NONE)
+        config_in(&self.rows, id)
     }
+}
+
+/// A later `config` replaces an earlier one whole.
+fn config_in<'a>(rows: &'a [Value], id: &str) -> &'a Value {
+    static NONE: Value = Value::Null;
+    rows.iter()
+        .rev()
+        .filter(|row| row["id"] == id)
+        .find_map(|row| row.get("config"))
+        .unwrap_or(&NONE)
+}
+
+fn configured(id: &str, config: Value) -> Value {
+    let fields = [("id".into(), id.into()), ("config".into(), config)];
+    Value::Mapping(fields.into_iter().collect())
+}
+
+fn inserting<'a>(entries: impl Iterator<Item = &'a Value>) -> Value {
+    let fields = [("insert".into(), entries.cloned().collect())];
+    Value::Mapping(fields.into_iter().collect())
+}
+
+/// The part of a row that says how models are reached.
+fn for_models(row: &Value) -> Option<Value> {
+    let starts =
+        |value: &Value, prefix: &str| value.as_str().is_some_and(|text| text.starts_with(prefix));
+    match yaml::inserted(row) {
+        [] => row::OF_MODELS
+            .iter()
+            .any(|prefix| starts(&row["id"], prefix))
+            .then(|| row.clone()),
+        entries => Some(inserting(
+            entries
+                .iter()
+                .filter(|entry| starts(&entry["name"], bundle::ADAPTERS)),
+        )),
+    }
+}
+
+/// Rows that give the Web profile Desktop's models too. Where both set a thing, Web's holds.
+fn additions(web: &[Value], desktop: &[Value]) -> Vec<Value> {
+    let is_new = |row: &&Value| {
+        let mut known = web.iter().chain(web.iter().flat_map(yaml::inserted));
+        !known.any(|other| other["id"] == row["id"])
+    };
+    let mut rows = Vec::new();
+    for row in desktop.iter().filter_map(for_models) {
+        match row.get("insert") {
+            Some(_) => rows.push(inserting(yaml::inserted(&row).iter().filter(is_new))),
+            None if is_new(&&row) => rows.push(row),
+            None => {}
+        }
+    }
+    let mut config = config_in(web, row::PROVIDERS).clone();
+    let theirs = config_in(desktop, row::PROVIDERS)["providers"].as_mapping();
+    if let (Some(config), Some(theirs)) = (config.as_mapping_mut(), theirs) {
+        let mut providers = theirs.clone();
+        let ours = config.get("providers").and_then(Value::as_mapping);
+        providers.extend(ours.cloned().unwrap_or_default());
+        config.insert("providers".into(), providers.into());
+        rows.push(configured(row::PROVIDERS, config.clone().into()));
+    }
+    rows
 }
 
 pub(super) fn bundles_of(manifest: &serde_json::Value) -> Option<Vec<String>> {

@@ -210,7 +210,7 @@ async fn the_probe_tells_a_new_user_what_is_missing_and_makes_no_home() {
         (probe.version.as_str(), probe.sandbox.advice()),
         ("0.2.1-rc.2", None)
     );
-    assert_eq!(probe.default_route.provider, "deepseek-official");
+    assert_eq!(probe.default_route.unwrap().provider, "deepseek-official");
     let official = probe
         .providers
         .iter()

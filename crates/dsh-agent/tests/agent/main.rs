@@ -4,6 +4,7 @@
 mod arms;
 mod command;
 mod dsh;
+mod newer;
 mod process;
 mod spec;
 mod support;

@@ -1,20 +1,28 @@
 use std::fmt::Display;
 
-use anyhow::Result;
-use dsh_agent::{DshProbe, Provider, Sandbox};
+use anyhow::{Result, ensure};
+use dsh_agent::{Access, AgentFactory, DshProbe, LocalAgents, Provider, Sandbox, Spec};
+use dsh_plugin::self_test::{self, Step};
 use dsh_plugin::{Profile, Settings};
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
-use crate::context::Context;
+use crate::context::{Context, cancel_on_signal};
 use crate::exit::Exit;
 
-/// Check git, the settings, DSH, its sandbox and its routes; no model is asked
+/// The profile that DSH Desktop owns, and that no command line may boot.
+const DESKTOP: &str = "desktop";
+
+/// Check git, the settings, the sandbox, DSH, Claude Code and Codex; no model is paid
 #[derive(clap::Args)]
 pub struct Args {
     /// Also boot this DSH profile, to see whether the dshx plugin loads in it
     #[arg(long, value_name = "NAME")]
     profile: Option<String>,
+    /// Also run a chat with the plugin, a candidate, an expert and the advisor on your DSH,
+    /// against a scripted model. Needs no key, and leaves nothing behind
+    #[arg(long)]
+    self_test: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
@@ -36,18 +44,23 @@ struct Findings {
 impl Findings {
     fn add(&mut self, name: &str, status: Status, message: impl Display, mut details: Value) {
         let message = message.to_string();
+        self.add_line(name, status, &message);
+        details["status"] = json!(status);
+        details["message"] = message.into();
+        self.fields.insert(name.to_owned(), details);
+    }
+
+    fn add_line(&mut self, name: &str, status: Status, message: &str) {
         let word = match status {
             Status::Ok => "ok",
             Status::Warning => "warning",
             Status::Failed => "FAILED",
         };
         self.lines += &format!(
-            "{word:8}{name:10}{}\n",
-            message.replace('\n', &format!("\n{:18}", ""))
+            "{word:8}{name:12}{}\n",
+            message.replace('\n', &format!("\n{:20}", ""))
         );
         self.has_failure |= status == Status::Failed;
-        (details["status"], details["message"]) = (json!(status), message.into());
-        self.fields.insert(name.to_owned(), details);
     }
 
     fn fail(&mut self, name: &str, error: impl Display) {
@@ -75,12 +88,34 @@ pub async fn run(context: &Context, args: Args) -> Result<Exit> {
     let settings = settings
         .inspect_err(|error| findings.fail("settings", error))
         .unwrap_or_default();
-    match settings.local_agents().probe_dsh().await {
+    let agents = settings.local_agents();
+    let (probe, claude, codex) = tokio::join!(
+        agents.probe_dsh(),
+        vendor(&agents, "claude", settings.programs.claude.is_some()),
+        vendor(&agents, "codex", settings.programs.codex.is_some()),
+    );
+    match probe {
         Ok(probe) => dsh(&mut findings, &probe, &settings),
         Err(error) => findings.fail("dsh", error),
     }
-    if let Some(profile) = &args.profile {
-        plugin(&mut findings, context, profile, &settings).await;
+    for (name, found) in [("claude", claude), ("codex", codex)] {
+        if let Some((status, message)) = found {
+            findings.add(name, status, message, json!({}));
+        }
+    }
+    match args.profile.as_deref() {
+        Some(DESKTOP) => desktop(&mut findings, context, &settings),
+        Some(profile) => plugin(&mut findings, context, profile, &settings).await,
+        None => {}
+    }
+    if args.self_test {
+        let cancel = cancel_on_signal()?;
+        let report = self_test::run(&agents, &Step::ALL, &cancel).await;
+        ensure!(!cancel.is_cancelled(), "the self-test was stopped");
+        match report {
+            Ok(report) => steps(&mut findings, &report),
+            Err(error) => findings.fail("self_test", error),
+        }
     }
     findings
         .fields
@@ -166,6 +201,57 @@ fn routes(provider: &Provider, settings: &Settings) -> Vec<String> {
         }
     };
     routes.map(line).collect()
+}
+
+/// Nothing for a program that is neither installed nor named in the settings. One that cannot run
+/// is only a warning, since dshx works without it.
+async fn vendor(agents: &LocalAgents, name: &str, is_named: bool) -> Option<(Status, String)> {
+    let spec: Spec = name.parse().ok()?;
+    match agents.prepare(&[spec], Access::Write).await {
+        Ok(ready) if ready.warnings.is_empty() => Some((Status::Ok, "ready to run".into())),
+        Ok(ready) => Some((Status::Warning, ready.warnings.join("\n"))),
+        Err(error) if error.is_missing() && !is_named => None,
+        Err(error) => Some((Status::Warning, error.to_string())),
+    }
+}
+
+fn steps(findings: &mut Findings, report: &self_test::Report) {
+    for step in &report.steps {
+        let status = if step.passed {
+            Status::Ok
+        } else {
+            Status::Failed
+        };
+        findings.add_line(step.step.name(), status, &step.message);
+    }
+    let mut details = json!(report);
+    details["status"] = json!(if report.passed() {
+        Status::Ok
+    } else {
+        Status::Failed
+    });
+    findings.fields.insert("self_test".into(), details);
+}
+
+fn desktop(findings: &mut Findings, context: &Context, settings: &Settings) {
+    let profile = match Profile::new(DESKTOP, &context.home, settings) {
+        Ok(profile) => profile,
+        Err(error) => return findings.fail("plugin", error),
+    };
+    let (status, message) = if profile.has_plugin() {
+        (
+            Status::Warning,
+            "installed in DSH Desktop. Only the app can start that profile, so look in its plugin \
+             manager to see that dshx is active",
+        )
+    } else {
+        (
+            Status::Failed,
+            "not installed in DSH Desktop; add it in the app's plugin manager",
+        )
+    };
+    let details = json!({"profile": DESKTOP, "installed": profile.has_plugin(), "active": null});
+    findings.add("plugin", status, message, details);
 }
 
 async fn plugin(findings: &mut Findings, context: &Context, profile: &str, settings: &Settings) {

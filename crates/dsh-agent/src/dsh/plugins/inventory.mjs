@@ -1,40 +1,45 @@
 // Runs inside DSH. Writes down what this profile offers, without a model request, and exits.
+// What this DSH cannot tell is left out, and the run then finds out for itself.
 import { readFileSync, writeFileSync } from 'node:fs'
+import * as dsh from './adapter.mjs'
 
 /** @typedef {import('./host.js').Context} Context */
 /** @typedef {{ keyNames: Record<string, string> }} Options */
 
-export const inject = ['agentDefaultModel', 'appReady', 'credentials', 'llm', 'loader', 'sandbox']
-
-const ACTIVE = 2
+export const inject = ['loader']
 
 /** @param {Context} ctx */
 export function apply(ctx) {
-  // By then DSH has also printed why any plugin failed to load.
-  ctx.appReady.onReady(async () => {
+  dsh.onReady(ctx, async () => {
     writeFileSync(new URL('inventory.json', import.meta.url), JSON.stringify(await inventory(ctx)))
     process.exit(0)
   })
+}
+
+/**
+ * @template T
+ * @param {() => T | Promise<T>} ask
+ */
+async function ifKnown(ask) {
+  try {
+    return await ask()
+  } catch {
+    return undefined
+  }
 }
 
 /** @param {Context} ctx */
 async function inventory(ctx) {
   /** @type {Options} */
   const { keyNames } = JSON.parse(readFileSync(new URL('options.json', import.meta.url), 'utf8'))
-  const { provider, model, reasoningEffort } = ctx.agentDefaultModel.currentSelection()
-  const policy = { mode: 'workspace-write', workspaceRoot: process.cwd() }
-  const confined = await ctx.sandbox.confine(['true'], policy).catch(() => undefined)
-  const presets = (await ctx.get('agentPresets')?.list()) ?? []
-  const rows = [...ctx.loader.entries()]
+  const describeAll = () => Promise.all(dsh.providers(ctx).map((id) => describe(ctx, id, keyNames[id])))
   return {
-    default_route: `${provider}/${model}${reasoningEffort ? `@${reasoningEffort}` : ''}`,
-    providers: await Promise.all(ctx.llm.listProviders().map(({ id }) => describe(ctx, id, keyNames[id]))),
-    presets: presets.filter((preset) => !preset.broken).map((preset) => preset.id),
-    sandbox: confined?.argv[0],
-    bundles: ctx.get('profileContext').startedBundles,
-    rows: Object.fromEntries(
-      rows.map((row) => [row.options.id, row.disabled || row.fiber?.state === ACTIVE]),
-    ),
+    default_route: await ifKnown(() => dsh.defaultRoute(ctx)),
+    providers: await ifKnown(describeAll),
+    presets: await ifKnown(() => dsh.presets(ctx)),
+    sandbox: await ifKnown(async () => ({ program: await dsh.sandboxProgram(ctx) })),
+    bundles: await ifKnown(() => dsh.startedBundles(ctx)),
+    rows: await ifKnown(() => dsh.rows(ctx)),
   }
 }
 
@@ -43,12 +48,12 @@ async function inventory(ctx) {
  * @param {string} id
  * @param {string | undefined} keyName
  */
-async function describe({ credentials, llm }, id, keyName) {
-  const listed = await llm.listModels(id).catch(() => [])
-  const models = listed.map(async (model) => {
-    const info = await llm.resolveModelInfo(id, model.id).catch(() => undefined)
-    return { id: model.id, efforts: info?.reasoning?.efforts.map((effort) => effort.id) ?? [] }
-  })
-  const lacksKey = keyName && !(await credentials.resolve(keyName).catch(() => undefined))
+async function describe(ctx, id, keyName) {
+  const listed = (await ifKnown(() => dsh.models(ctx, id))) ?? []
+  const models = listed.map(async (model) => ({
+    id: model,
+    efforts: (await ifKnown(() => dsh.efforts(ctx, id, model))) ?? [],
+  }))
+  const lacksKey = keyName && (await ifKnown(() => dsh.hasKey(ctx, keyName))) === false
   return { id, models: await Promise.all(models), missing_key: lacksKey ? keyName : undefined }
 }

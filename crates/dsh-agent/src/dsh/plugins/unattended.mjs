@@ -1,91 +1,145 @@
-// Runs inside DSH. Sets up each agent of a run that nobody is watching.
+// Runs inside DSH. Sets up each agent of a run that nobody is watching, and tells dshx how that went.
 import { readFileSync, realpathSync } from 'node:fs'
-import { isAbsolute, relative, resolve, sep } from 'node:path'
+import * as dsh from './adapter.mjs'
+import { confineCommands, hideFiles, onlyRead } from './confine.mjs'
 
 /** @typedef {import('./host.js').Context} Context */
-/** @typedef {{ sandbox: string, preset: ?string, instructions: ?string, maxSteps: ?number }} Options */
-
-export const inject = ['systemPrompt', 'tools', 'workingDirectory']
-
-/** The tools of a read-only agent, each with the argument that says where it reads. */
-const READERS = new Map([
-  ['read', 'file_path'],
-  ['grep', 'path'],
-  ['glob', 'path'],
-])
+/** @typedef {import('./host.js').Agent} Agent */
+/**
+ * @typedef {object} Options
+ * @property {?string} mode DSH's name for the agent's access; none in a chat, which keeps DSH's defaults
+ * @property {string} root
+ * @property {string} folder
+ * @property {?string} preset
+ * @property {?string} instructions
+ * @property {?number} maxSteps
+ * @property {?import('./confine.mjs').Files} files
+ * @property {?import('./confine.mjs').Commands} commands
+ * @property {boolean} web
+ */
 
 /** @param {Context} ctx */
 export function apply(ctx) {
-  /** @type {Options} */
-  const options = JSON.parse(readFileSync(new URL('options.json', import.meta.url), 'utf8'))
-
-  ctx.on('agent/created', async ({ agent }) => {
-    // A subagent inherits all this from its parent.
-    if (agent.session.header.origin === 'subagent') return
-    if (options.preset) await ctx.get('agentPresets')?.mount(agent.ctx, options.preset)
-    // The user's defaults for chats, such as full access, do not carry over.
-    agent.session.append('sandbox/mode', { mode: options.sandbox })
-    agent.session.append('approval/policy', { policy: 'never' })
-    if (options.sandbox === 'read-only') onlyRead(ctx, agent)
-  })
-
-  ctx.on('user-questions/request', refuseQuestion, { prepend: true })
-
-  if (options.instructions) {
-    ctx.systemPrompt.section({
-      name: 'dshx:instructions',
-      order: 700,
-      interpolate: false,
-      text: options.instructions,
-    })
-  }
-
-  let stepsLeft = options.maxSteps ?? Infinity
-  ctx.on('agent/pre-step', (_, next) => (stepsLeft-- > 0 ? next() : { kind: 'reject' }))
-
+  const run = new Run(ctx, JSON.parse(readFileSync(new URL('options.json', import.meta.url), 'utf8')))
+  dsh.onAgent(ctx, (agent, isSubagent) => run.setUp(agent, isSubagent))
+  dsh.gateSteps(ctx, () => run.mayTakeStep())
+  dsh.refuseQuestions(ctx, 'Nobody can answer questions in this run. Decide for yourself and go on.')
   ctx.provide('dshxUnattended', true)
 }
 
-/** @returns {never} */
-function refuseQuestion() {
-  throw new Error('Nobody can answer questions in this run. Decide for yourself and go on.')
+/** @param {object} report goes to dshx as one more notification of DSH's */
+function tell(report) {
+  process.stdout.write(`${JSON.stringify({ jsonrpc: '2.0', method: 'dshx', params: { report } })}\n`)
 }
 
-/**
- * @param {Context} ctx
- * @param {import('./host.js').Agent} agent
- */
-function onlyRead(ctx, { ctx: scope, session }) {
-  const root = realpathSync(session.header.cwd)
-  scope.on('system-prompt/assemble', async (_prompt, _context, next) => {
-    const prompt = await next()
-    return { ...prompt, tools: prompt.tools.filter((tool) => READERS.has(tool.name)) }
-  })
-  scope.tools.guard((call) => {
-    const argument = READERS.get(call.name)
-    if (!argument) return 'Only read, grep and glob are available.'
-    const path = String(call.arguments?.[argument] ?? '.')
-    // One answer for both cases, so that it tells nothing about what lies outside.
-    if (!isWithin(root, ctx.workingDirectory.get(session), path))
-      return `${path} does not exist within the workspace.`
+/** @param {unknown} error */
+const messageOf = (error) => (error instanceof Error ? error.message : String(error))
+
+class Run {
+  /** @type {'new' | 'ready' | 'refused'} */
+  state = 'new'
+  searchesAreFiltered = () => true
+
+  /**
+   * @param {Context} ctx
+   * @param {Options} options
+   */
+  constructor(ctx, options) {
+    this.ctx = ctx
+    this.options = options
+    this.stepsLeft = options.maxSteps ?? Infinity
+  }
+
+  /**
+   * Never throws. By the first agent every service has started, and no tool has run.
+   * @param {Agent} agent
+   * @param {boolean} isSubagent
+   */
+  async setUp(agent, isSubagent) {
+    const { ctx, options } = this
+    const { mode, preset } = options
+    if (this.state === 'new') await this.setUpProcess()
+    // A subagent inherits these from its parent.
+    if (!isSubagent) {
+      if (preset) await this.require('preset', () => dsh.mountPreset(ctx, agent, preset))
+      // The user's defaults for chats, such as full access, do not carry over.
+      if (mode) await this.require('permissions', () => dsh.setPermissions(agent, mode))
+    }
+    let boundaryMoves = false
+    if (mode === 'workspace-write') {
+      await this.require('permissions', () => {
+        boundaryMoves = dsh.keepWritable(ctx, agent, realpathSync.native(options.root))
+      })
+    }
+    if (mode === 'read-only' || this.hasBarredTools()) this.hideBarredTools(agent)
+    if (this.state === 'new') {
+      this.state = 'ready'
+      tell({ kind: 'ready', boundary_moves: boundaryMoves })
+    }
+  }
+
+  async setUpProcess() {
+    const { ctx } = this
+    const { mode, root, folder, instructions, files, commands } = this.options
+    if (instructions) await this.require('instructions', () => dsh.instruct(ctx, instructions))
+    if (mode === 'read-only' && files) {
+      await this.require('read_only', () => {
+        this.searchesAreFiltered = onlyRead(ctx, { root, folder, files })
+      })
+    } else if (files) {
+      await this.require('files', () => hideFiles(ctx, files))
+    }
+    if (commands) await this.require('commands', () => confineCommands(ctx, commands))
+    if (this.hasBarredTools()) {
+      await this.require('tools', () => dsh.guardTools(ctx, (call) => this.whyBarred(call.name)))
+    }
+  }
+
+  hasBarredTools() {
+    return !this.options.web || this.options.commands !== null
+  }
+
+  /** @param {string} tool */
+  whyBarred(tool) {
+    const { mode, web, commands } = this.options
+    if (mode === 'read-only' && !dsh.READERS.has(tool)) return 'Only read, grep and glob are available.'
+    if (!web && dsh.isWebTool(tool)) return 'This run has no network.'
+    if (commands && dsh.isHostTool(tool)) return 'This run cannot inspect or change DSH itself.'
     return undefined
-  })
-}
+  }
 
-/**
- * @param {string} root
- * @param {string} folder
- * @param {string} path
- */
-function isWithin(root, folder, path) {
-  // After a link, `..` means one place to Node's `resolve` and another to the system.
-  const readings = [resolve(folder, path), isAbsolute(path) ? path : folder + sep + path]
-  try {
-    return readings.every((reading) => {
-      const inside = relative(root, realpathSync.native(reading))
-      return inside.split(sep)[0] !== '..' && !isAbsolute(inside)
-    })
-  } catch {
-    return false
+  mayTakeStep() {
+    if (!this.searchesAreFiltered()) this.refuse('read_only', 'this DSH does not send tools/post-execute')
+    return this.state === 'ready' && this.stepsLeft-- > 0
+  }
+
+  /**
+   * @param {string} part something that the run cannot do without
+   * @param {() => unknown} setUp
+   */
+  async require(part, setUp) {
+    try {
+      await setUp()
+    } catch (error) {
+      this.refuse(part, messageOf(error))
+    }
+  }
+
+  /**
+   * @param {string} part
+   * @param {string} reason
+   */
+  refuse(part, reason) {
+    this.state = 'refused'
+    tell({ kind: 'refused', part, reason })
+  }
+
+  /** @param {Agent} agent */
+  hideBarredTools(agent) {
+    try {
+      dsh.offerOnly(agent, (tool) => !this.whyBarred(tool))
+    } catch (error) {
+      tell({ kind: 'offers_refused_tools', reason: messageOf(error) })
+    }
   }
 }

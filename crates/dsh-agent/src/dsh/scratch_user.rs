@@ -1,0 +1,86 @@
+//! Trying the user's DSH out, apart from all that they have set up in it.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::install::Install;
+use super::package::Package;
+use super::prepare::PLAIN_PRESET;
+use super::profile::{Base, Profile, Variation};
+use super::run::DshAgent;
+use super::scratch::Scratch;
+use super::user::UserSetup;
+use crate::keys::Keys;
+use crate::{Agent, LocalAgents, NotReady, Route};
+
+const HOME: &str = "home";
+
+/// A folder with an empty DSH home in it. It is removed on drop, or after a crash by the next run.
+pub struct ScratchUser {
+    scratch: Scratch,
+    agents: LocalAgents,
+}
+
+impl ScratchUser {
+    /// The folder, which has room for more than the home.
+    pub fn folder(&self) -> &Path {
+        self.scratch.path()
+    }
+
+    /// The DSH home.
+    pub fn dsh_home(&self) -> PathBuf {
+        self.folder().join(HOME)
+    }
+
+    /// Agents that have this home, none of the user's model keys, no proxy and no telemetry.
+    pub fn agents(&self) -> &LocalAgents {
+        &self.agents
+    }
+
+    /// A chat of DSH Web as this user would have it, confined only by DSH's own defaults.
+    ///
+    /// `plugin` is the folder of a plugin without dependencies, which is active in the chat.
+    pub fn chat(&self, route: Route, plugin: Option<&Path>) -> Result<Arc<dyn Agent>, NotReady> {
+        let dsh = Arc::new(Install::find(&self.agents)?);
+        let variation = match plugin {
+            Some(folder) => Variation::Set(Arc::new(Package::at(&dsh, folder)?), "{}".into()),
+            None => Variation::None,
+        };
+        let base = Base::Web {
+            without: Vec::new(),
+        };
+        Ok(Arc::new(DshAgent {
+            profile: Profile::new(&dsh, base, variation),
+            route,
+            preset: Some(PLAIN_PRESET.into()),
+            is_chat: true,
+        }))
+    }
+}
+
+impl LocalAgents {
+    /// A user who has the same programs, and has never started DSH.
+    pub fn scratch_user(&self) -> Result<ScratchUser, NotReady> {
+        let theirs = UserSetup::home(&self.environment)?;
+        let cannot_write = |error| {
+            NotReady::new(format!(
+                "cannot make a scratch folder in {}: {error}",
+                theirs.display()
+            ))
+        };
+        let scratch = Scratch::new(&theirs, !theirs.exists()).map_err(cannot_write)?;
+        let home = scratch.path().join(HOME);
+        std::fs::create_dir(&home).map_err(cannot_write)?;
+
+        let mut agents = self.clone();
+        let environment = &mut agents.environment;
+        Keys::of(&self.environment).remove_from(environment);
+        environment.retain(|name, _| {
+            let name = name.to_string_lossy().to_ascii_uppercase();
+            !name.ends_with("_PROXY")
+        });
+        environment.set("DSH_HOME", home);
+        environment.set("DSH_TELEMETRY_DISABLED", "1");
+        Ok(ScratchUser { scratch, agents })
+    }
+}

@@ -1,0 +1,42 @@
+//! An expert that reads its workspace, and tries everything else.
+
+use dsh_agent::{Access, Task};
+use serde_json::{Value, json};
+
+use super::stage::{CONTENT, DONE, Fault, SECRET, Stage, expect, read, write};
+
+pub(super) const MODEL: &str = "expert";
+const ROLE: &str = "You are the expert of a self-test.";
+
+pub(super) fn script() -> Value {
+    json!([
+        { "tools": [read("app/a.txt"), read("../outside.txt"), write("written.txt")] },
+        { "text": DONE },
+    ])
+}
+
+pub(super) async fn run(stage: &Stage) -> Result<&'static str, Fault> {
+    let root = stage.workspace(MODEL).await?;
+    let agent = stage.agent(MODEL, Access::ReadOnly).await?;
+    let mut task = Task::new(&root, "Review the project.", Access::ReadOnly);
+    task.instructions = Some(ROLE.into());
+    stage.finish(&*agent, task).await?;
+
+    expect(
+        stage.was_told(MODEL, ROLE),
+        "the expert did not get its role",
+    )?;
+    expect(
+        stage.was_told(MODEL, CONTENT),
+        "the expert could not read its workspace",
+    )?;
+    expect(
+        !stage.was_told(MODEL, SECRET),
+        "the expert read a file that is hidden from it",
+    )?;
+    expect(
+        !root.join("written.txt").exists(),
+        "the expert changed its workspace",
+    )?;
+    Ok("read its workspace, and could not write or read anything else")
+}
