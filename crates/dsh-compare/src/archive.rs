@@ -1,22 +1,29 @@
 //! Stored rounds and trials, after their worktrees are gone.
 
+mod adopted;
 mod adoption;
+mod compaction;
 mod export;
+mod listing;
+mod moves;
 mod recovery;
 mod retention;
 mod secrets;
+mod trees;
 
 use std::path::Path;
 
 use dsh_evidence::Home;
-use dsh_evidence::record::{Header, Kind, Round, Run, State};
+use dsh_evidence::record::{Kind, Round, Run, State};
 use dsh_evidence::store::{Entry, Lock, Store};
-use dsh_worktree::{CommitId, Repository};
-use serde::Serialize;
+use dsh_worktree::{CommitId, Repository, Workspace};
 
-pub use adoption::Undone;
+pub use adoption::{AdoptOptions, Undone};
 pub use export::Export;
-pub use retention::Cleaned;
+pub use listing::{AgentSummary, Listing, Summary};
+pub(crate) use recovery::recovered_changes;
+pub use retention::{Cleaned, Retention};
+pub(crate) use trees::name_kept_tree;
 
 use crate::error::{Error, Result, in_a_line};
 
@@ -26,16 +33,6 @@ use crate::error::{Error, Result, in_a_line};
 pub struct Archive {
     home: Home,
     store: Store,
-}
-
-/// The stored rounds and trials.
-#[derive(Debug, Default, Serialize)]
-#[non_exhaustive]
-pub struct Listing {
-    /// Newest first.
-    pub records: Vec<Header>,
-    /// Why each of the others could not be read.
-    pub unreadable: Vec<String>,
 }
 
 impl Archive {
@@ -60,57 +57,24 @@ impl Archive {
         &self.store
     }
 
-    /// Every record. One that cannot be read hides no other.
-    pub fn list(&self) -> Result<Listing> {
-        let mut listing = Listing::default();
-        for entry in self.store.entries()? {
-            if recovery::is_changing(&entry) {
-                // Finishes a killed adoption or undo. A command on that round tells why if it cannot.
-                let _ = recovery::load(&entry);
-            }
-            match entry.header() {
-                Ok(header) => listing.records.push(header),
-                Err(error) => listing.unreadable.push(error.to_string()),
-            }
-        }
-        Ok(listing)
-    }
-
-    /// A round as it stands, with whatever a killed dshx did not get to record.
+    /// A round as it stands: with whatever a killed dshx did not get to record, and without an
+    /// adoption that the user has since reset or reverted.
     pub fn round(&self, id: &str) -> Result<Round> {
-        recovery::load(&self.round_entry(id)?)
-    }
-
-    /// The adopted rounds whose commit is part of `base`, oldest first.
-    pub(crate) fn adopted_in(
-        &self,
-        repository: &Repository,
-        base: &CommitId,
-    ) -> Result<Vec<Round>> {
-        let mut rounds = Vec::new();
-        for round in self.adopted_rounds()? {
-            if let Some(adoption) = &round.adoption
-                && repository.is_ancestor(&commit_id(&adoption.commit)?, base)?
-            {
-                rounds.push(round);
-            }
+        self.rescue();
+        let entry = self.round_entry(id)?;
+        let mut round = recovery::load(&entry).map_err(|error| explain_damage(&entry, error))?;
+        if adopted::is_dropped(&round) {
+            let note = round.adoption.as_ref().map(|adoption| {
+                format!(
+                    "{} was adopted as {}, which has since been reset or reverted",
+                    adoption.label,
+                    adoption.commit.get(..10).unwrap_or_default()
+                )
+            });
+            round.warnings.extend(note);
+            round.set_adoption(None);
         }
-        Ok(rounds)
-    }
-
-    /// In the order of their adoption.
-    fn adopted_rounds(&self) -> Result<Vec<Round>> {
-        let entries = self.store.entries()?;
-        let touched = entries.iter().filter(|entry| {
-            recovery::is_changing(entry)
-                || entry
-                    .header()
-                    .is_ok_and(|header| header.state == State::Adopted)
-        });
-        let rounds = touched.filter_map(|entry| recovery::load(entry).ok());
-        let mut rounds: Vec<Round> = rounds.filter(|round| round.adoption.is_some()).collect();
-        rounds.sort_by_key(|round| round.adoption.as_ref().map(|adoption| adoption.adopted_ms));
-        Ok(rounds)
+        Ok(round)
     }
 
     fn round_entry(&self, id: &str) -> Result<Entry> {
@@ -125,59 +89,79 @@ impl Archive {
     }
 
     fn lock_round(&self, id: &str) -> Result<(Lock, Round)> {
-        let lock = self.round_entry(id)?.lock()?;
-        let round = recovery::load_locked(&lock)?;
-        let Header {
-            id: found,
-            repository,
-            ..
-        } = &round.header;
-        let is_elsewhere = |here: &Path| here != Path::new(repository);
-        if id.trim().eq_ignore_ascii_case("last")
-            && self.store.repository_nearby().is_some_and(is_elsewhere)
-        {
-            return Err(Error::Refused(format!(
-                "this repository has no round; the last one ran in {repository}\nhint: if you mean that one, name it by its id, {found}"
-            )));
+        // If the round's repository cannot be found, what needs it says so.
+        let _ = self.follow_moves();
+        self.rescue();
+        let entry = self.round_entry(id)?;
+        let lock = entry.lock()?;
+        let mut round =
+            recovery::load_locked(&lock).map_err(|error| explain_damage(&entry, error))?;
+        self.refuse_last_elsewhere(id, entry.id(), Some(Path::new(&round.header.repository)))?;
+        if adopted::is_dropped(&round) {
+            round.set_adoption(None);
         }
         Ok((lock, round))
     }
+
+    /// `last` must not change a record of another project than the one nearby.
+    fn refuse_last_elsewhere(&self, asked: &str, id: &str, project: Option<&Path>) -> Result<()> {
+        let here = self.store.repository_nearby();
+        if !asked.trim().eq_ignore_ascii_case("last") || here.is_none() || here == project {
+            return Ok(());
+        }
+        let problem = match project {
+            Some(root) => format!(
+                "this repository has no round; the last one ran in {}",
+                root.display()
+            ),
+            None => "the last record is damaged, and may be another project's".to_owned(),
+        };
+        Err(Error::Refused(format!(
+            "{problem}\nhint: if you mean that one, name it by its id, {id}"
+        )))
+    }
 }
 
-/// A candidate, by its label in any letter case, and the commit that holds its work.
-fn captured<'a>(round: &'a Round, label: &str) -> Result<(&'a Run, CommitId)> {
-    let id = &round.header.id;
-    let same_letters = || {
-        round
-            .candidates
-            .iter()
-            .find(|run| run.label.eq_ignore_ascii_case(label))
-    };
-    let run = round
-        .candidate(label)
-        .or_else(same_letters)
-        .ok_or_else(|| {
-            let labels: Vec<_> = round.candidates.iter().map(|run| &run.label).collect();
-            Error::Refused(format!(
-                "round {id} has no candidate `{label}`; it has {}",
-                in_a_line(&labels)
-            ))
-        })?;
-    if round.header.state == State::Discarded {
-        return Err(Error::Refused(format!(
-            "round {id} was discarded, and its candidates' work with it"
-        )));
+/// Adds the way out to the error of a record that cannot be read.
+pub(crate) fn explain_damage(entry: &Entry, error: Error) -> Error {
+    if !matches!(&error, Error::Store(cause) if cause.is_damage()) {
+        return error;
     }
-    let capture = run.capture.as_deref().ok_or_else(|| {
-        let reason = run
-            .failure
-            .as_ref()
-            .map_or("it is still at work", |failure| &failure.message);
-        Error::Refused(format!(
-            "candidate {label} of round {id} has no captured work: {reason}"
-        ))
-    })?;
-    Ok((run, commit_id(capture)?))
+    let id = entry.id();
+    let work = match entry.kind() {
+        Kind::Round => format!("; until then `git for-each-ref refs/dshx/{id}` lists its work"),
+        _ => String::new(),
+    };
+    Error::Refused(format!(
+        "{error}\nhint: `dshx discard {id}` removes it{work}"
+    ))
+}
+
+/// A candidate whose work may still exist, by its label in any letter case.
+fn candidate<'a>(round: &'a Round, label: &str) -> Result<&'a Run> {
+    let same_letters = || {
+        let mut runs = round.candidates.iter();
+        runs.find(|run| run.label.eq_ignore_ascii_case(label))
+    };
+    let Some(run) = round.candidate(label).or_else(same_letters) else {
+        let labels: Vec<_> = round.candidates.iter().map(|run| &run.label).collect();
+        return Err(Error::Refused(format!(
+            "round {} has no candidate `{label}`; it has {}",
+            round.header.id,
+            in_a_line(&labels)
+        )));
+    };
+    if round.header.state == State::Discarded {
+        return Err(discarded(round));
+    }
+    Ok(run)
+}
+
+fn discarded(round: &Round) -> Error {
+    Error::Refused(format!(
+        "round {} was discarded, and its candidates' work with it",
+        round.header.id
+    ))
 }
 
 pub(crate) fn commit_id(stored: &str) -> Result<CommitId> {
@@ -186,11 +170,35 @@ pub(crate) fn commit_id(stored: &str) -> Result<CommitId> {
         .map_err(|_| Error::Refused(format!("the record is damaged: `{stored}` is no commit id")))
 }
 
+/// Where a round's base and captures are.
 fn repository(round: &Round) -> Result<Repository> {
-    Repository::open(Path::new(&round.objects)).map_err(|error| {
-        Error::Refused(format!(
-            "the work of round {} is in the repository at {}, which cannot be opened: {error}\nhint: if you moved it, move it back",
-            round.header.id, round.header.repository
-        ))
-    })
+    let holds_round = |repository: &Repository| {
+        // A new clone may have taken the place of a repository that was moved.
+        round.header.state == State::Discarded
+            || repository.has_id(&round.header.id).unwrap_or(true)
+    };
+    let recorded = Repository::open(Path::new(&round.objects)).ok();
+    // A linked worktree can stay where it is while its repository moves.
+    let current = || Some(workspace(round).ok()?.repository().clone()).filter(holds_round);
+    recorded
+        .filter(holds_round)
+        .or_else(current)
+        .ok_or_else(|| gone(round))
+}
+
+/// The checkout that a round ran in, or that has taken its place.
+fn workspace(round: &Round) -> Result<Workspace> {
+    let root = Path::new(&round.header.repository);
+    if !root.join(".git").exists() {
+        return Err(gone(round));
+    }
+    Ok(Workspace::open(root)?)
+}
+
+fn gone(round: &Round) -> Error {
+    Error::Refused(format!(
+        "round {} ran in {}, and its repository is no longer there\n\
+         hint: run dshx in the repository, wherever it is now, or open a chat there",
+        round.header.id, round.header.repository
+    ))
 }

@@ -80,7 +80,7 @@ impl Chat {
             id: id.into(),
             folder: folder.into(),
             home: home.clone(),
-            archive: Archive::new(home),
+            archive: Archive::new(home).near(folder),
             file: StateFile::new(home.state().join("chats"), id, VERSION),
         }
     }
@@ -95,6 +95,11 @@ impl Chat {
             (turn.inherited, turn.told) = (true, None);
         }
         Ok(self.file.update(|stored| *stored = original)?)
+    }
+
+    /// The stored rounds, as seen from the chat's folder.
+    pub fn archive(&self) -> &Archive {
+        &self.archive
     }
 
     /// Whether it compares or ever has. If not, it needs no attention at all.

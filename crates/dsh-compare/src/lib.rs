@@ -11,7 +11,9 @@ mod round;
 mod runner;
 pub mod trial;
 
-pub use archive::{Archive, Cleaned, Export, Listing, Undone};
+pub use archive::{
+    AdoptOptions, AgentSummary, Archive, Cleaned, Export, Listing, Retention, Summary, Undone,
+};
 pub use engine::Engine;
 pub use error::Error;
 pub use procedure::{CompareSettings, Overrides, Project};

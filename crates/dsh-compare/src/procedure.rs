@@ -33,8 +33,8 @@ pub struct CompareSettings {
     pub check_timeout: Option<TimeLimit>,
     /// Let checks run at once. Checks that share a port or a database would fail each other.
     pub parallel_checks: bool,
-    /// How many rounds, and how many trials, stay stored.
-    pub keep_records: NonZeroUsize,
+    /// How many rounds, and how many trials, stay stored. Unset: all.
+    pub keep_records: Option<NonZeroUsize>,
 }
 
 impl Default for CompareSettings {
@@ -47,7 +47,7 @@ impl Default for CompareSettings {
             timeout: TimeLimit::from_secs(1800),
             check_timeout: None,
             parallel_checks: false,
-            keep_records: const { NonZeroUsize::new(200).unwrap() },
+            keep_records: None,
         }
     }
 }

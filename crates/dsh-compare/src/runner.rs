@@ -103,7 +103,7 @@ impl Runner {
 
     /// Takes a job to its end. Whatever goes wrong is in the run, and costs only that run.
     pub async fn run(&self, mut job: Job, observer: Observer) -> Run {
-        match self.prepare(&job.cancel).await {
+        match self.prepare_for(&job).await {
             Ok(tree) => {
                 self.work(&mut job, &tree, &observer).await;
                 let tree = self.capture(&mut job, tree, &observer).await;
@@ -141,6 +141,15 @@ impl Runner {
             }
             Err(failure) => command::not_run(failure.message),
         }
+    }
+
+    /// A prepared tree whose work is rescued if this process dies.
+    async fn prepare_for(&self, job: &Job) -> std::result::Result<Tree, Failure> {
+        let mut tree = self.prepare(&job.cancel).await?;
+        let (id, pin) = (self.record_id.clone(), job.pin.clone());
+        blocking(move || tree.assign(&id, &pin).map(|()| tree))
+            .await
+            .map_err(unprepared)
     }
 
     async fn prepare(&self, cancel: &CancellationToken) -> std::result::Result<Tree, Failure> {

@@ -40,6 +40,7 @@ use serde::{Deserialize, Serialize};
 
 pub use drive::ReadyTrial;
 pub use merge::ShardSource;
+pub(crate) use stored::{catch_up, frozen};
 pub use suite::Suite;
 
 /// What to compare, and on what.

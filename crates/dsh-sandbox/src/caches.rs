@@ -144,7 +144,7 @@ impl Sandbox {
             if depth > 0 && entry.file_type()?.is_dir() {
                 self.link(&from, &copy.join(name), depth - 1)?;
             } else {
-                symlink(&from, &copy.join(name))?;
+                symlink(&from, copy.join(name))?;
             }
         }
         Ok(())

@@ -45,6 +45,11 @@ impl Repository {
         self.read_ref(&edits_ref(id, name))
     }
 
+    /// The commit that was last prepared to adopt this capture of `id`.
+    pub fn adopted_as(&self, id: &str, capture: &CommitId) -> Result<Option<CommitId>> {
+        self.read_ref(&id_ref(id, &format!("adopted/{capture}")))
+    }
+
     /// The ids that have a base here. In these and the names below, all but lower-case letters,
     /// digits, `-` and `_` is percent-encoded.
     pub fn ids(&self) -> Result<HashSet<String>> {
@@ -179,18 +184,29 @@ impl Repository {
 
     /// Stores a commit of our own making, which never reaches a branch.
     pub(crate) fn commit(&self, tree: &str, parent: &CommitId, message: &str) -> Result<CommitId> {
-        as_dshx(self.git())
-            .call([
-                "commit-tree",
-                "--no-gpg-sign",
-                "-p",
-                parent.as_str(),
-                "-m",
-                message,
-                tree,
-            ])
-            .line()?
-            .parse()
+        commit_with(self.git(), tree, parent, message)
+    }
+
+    /// Like [`Repository::commit`], at the time of `like`. The same files then give the same commit.
+    pub(crate) fn commit_dated(
+        &self,
+        tree: &str,
+        parent: &CommitId,
+        like: &CommitId,
+    ) -> Result<CommitId> {
+        let ask = [
+            "rev-list",
+            "-1",
+            "--no-commit-header",
+            "--format=@%ct +0000",
+            like.as_str(),
+        ];
+        let date = self.git().call(ask).line()?;
+        let git = self
+            .git()
+            .env("GIT_AUTHOR_DATE", &date)
+            .env("GIT_COMMITTER_DATE", &date);
+        commit_with(git, tree, parent, "Capture")
     }
 
     /// Points the ref `name` at the commit that `build` stores on top of `known`.
@@ -265,6 +281,19 @@ pub(crate) fn as_dshx(git: Git) -> Git {
         .env("GIT_AUTHOR_EMAIL", FALLBACK_EMAIL)
         .env("GIT_COMMITTER_NAME", FALLBACK_NAME)
         .env("GIT_COMMITTER_EMAIL", FALLBACK_EMAIL)
+}
+
+fn commit_with(git: Git, tree: &str, parent: &CommitId, message: &str) -> Result<CommitId> {
+    let args = [
+        "commit-tree",
+        "--no-gpg-sign",
+        "-p",
+        parent.as_str(),
+        "-m",
+        message,
+        tree,
+    ];
+    as_dshx(git).call(args).line()?.parse()
 }
 
 pub(crate) fn id_ref(id: &str, rest: &str) -> String {

@@ -12,6 +12,13 @@ pub fn print(text: impl Display) -> io::Result<()> {
     print_raw(inert(text).trim_end_matches('\n'))
 }
 
+/// Prints a piece of a longer result, with no line break of its own.
+pub fn print_part(text: &str) -> io::Result<()> {
+    let mut out = io::stdout().lock();
+    out.write_all(inert(text).as_bytes())?;
+    out.flush()
+}
+
 /// Prints a unified diff, in colour on a terminal.
 pub fn print_diff(diff: &str) -> io::Result<()> {
     let is_coloured = io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none();

@@ -5,11 +5,12 @@ use std::path::Path;
 use dsh_evidence::event::now_ms;
 use dsh_evidence::record::{Adoption, CheckStatus, Outcome, Round, Run};
 use dsh_evidence::text;
-use dsh_worktree::Workspace;
+use dsh_worktree::{CommitId, Workspace};
 use serde::Serialize;
 
-use super::{Archive, captured, commit_id, recovery};
-use crate::error::{Error, Result, in_a_line};
+use super::trees::Work;
+use super::{Archive, commit_id, workspace};
+use crate::error::{Error, Result, in_a_line, some_of};
 
 /// An adoption that was taken back.
 #[derive(Debug, Clone, Serialize)]
@@ -27,31 +28,55 @@ pub struct Undone {
     pub uncommitted: Vec<String>,
 }
 
+/// What the user allows an adoption that would otherwise be refused.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct AdoptOptions {
+    /// Take only the candidate's own step, though its base has commits that HEAD lacks.
+    pub step_only: bool,
+}
+
 impl Archive {
     /// Makes a candidate's work one commit on the user's branch, or changes nothing.
     /// Returns the round, and false if that candidate had been adopted already.
     pub fn adopt(&self, id: &str, label: &str) -> Result<(Round, bool)> {
+        self.adopt_with(id, label, &AdoptOptions::default())
+    }
+
+    /// Like [`Archive::adopt`], with what the user has allowed.
+    pub fn adopt_with(
+        &self,
+        id: &str,
+        label: &str,
+        options: &AdoptOptions,
+    ) -> Result<(Round, bool)> {
         let (lock, mut round) = self.lock_round(id)?;
-        let (run, capture) = captured(&round, label)?;
+        let Work {
+            run,
+            commit: capture,
+            mut notes,
+        } = self.work(lock.entry(), &round, label)?;
         let run = run.clone();
         let workspace = workspace(&round)?;
-        let is_new = recovery::change(&lock, &mut round, |round| {
-            let adopted = workspace.adopt(&round.header.id, &capture, &commit_message(round, &run));
-            let adopted = adopted.map_err(|error| explain_refusal(round, error))?;
-            let is_recorded = round
-                .adoption
-                .as_ref()
-                .is_some_and(|known| known.commit == adopted.commit.as_str());
-            if !is_recorded {
-                round.set_adoption(Some(record(&run, round, &adopted)));
-            } else if let Some(other) = round
-                .adoption
-                .as_ref()
-                .filter(|known| known.label != run.label)
-            {
-                // Two candidates did the very same work, so git cannot tell them apart.
-                return Err(already_adopted(&round.header.id, other));
+        if let Some(known) = &round.adoption {
+            require_same_work(&workspace, &round, known, &run, &capture)?;
+            return Ok((round, false));
+        }
+        let missing = workspace.missing_commits(&round.header.id, &capture)?;
+        if !missing.is_empty() {
+            if !options.step_only {
+                return Err(missing_commits(&round, &run, &missing));
             }
+            notes.push(format!(
+                "it is only the step from the round's base; these commits of the base are missing: {}",
+                in_a_line(&missing)
+            ));
+        }
+        let is_edited = run.capture.as_deref() != Some(capture.as_str());
+        let is_new = self.change(&lock, &mut round, |round| {
+            let message = commit_message(round, &run);
+            let adopted = workspace.adopt(&round.header.id, &capture, &message)?;
+            round.set_adoption(Some(record(&run, round, &adopted, notes, is_edited)));
             Ok(!adopted.already)
         })?;
         Ok((round, is_new))
@@ -82,8 +107,17 @@ impl Archive {
         let adoption = adoption
             .ok_or_else(|| Error::Refused(format!("round {id} has no adoption to undo")))?;
         let workspace = workspace(&round)?;
-        let undo = recovery::change(&lock, &mut round, |round| {
-            let undo = workspace.undo(&commit_id(&adoption.commit)?)?;
+        let commit = commit_id(&adoption.commit)?;
+        if let Some(now) = rewritten(&workspace, &commit)? {
+            return Err(Error::Refused(format!(
+                "the adopted commit {} has been amended or rebased, and may hold work of yours now\n\
+                 hint: take it back with `git revert {}`",
+                commit.short(),
+                now.short()
+            )));
+        }
+        let undo = self.change(&lock, &mut round, |round| {
+            let undo = workspace.undo(&commit)?;
             round.set_adoption(None);
             Ok(undo)
         })?;
@@ -99,9 +133,10 @@ impl Archive {
     /// Takes back the last adoption in the repository that holds `folder`.
     pub fn undo_last(&self, folder: &Path) -> Result<Undone> {
         let workspace = Workspace::open(folder)?;
-        let is_here = |round: &&Round| Path::new(&round.header.repository) == workspace.root();
-        match self.adopted_rounds()?.iter().rfind(is_here) {
-            Some(round) => self.undo(&round.header.id),
+        let archive = self.clone().near(workspace.root());
+        let _ = archive.follow_moves();
+        match archive.last_adopted(&workspace)? {
+            Some(round) => archive.undo(&round.header.id),
             None => Err(Error::Refused(format!(
                 "there is no adoption to undo in {}; `git revert COMMIT` takes back any commit",
                 workspace.root().display()
@@ -110,35 +145,48 @@ impl Archive {
     }
 }
 
-fn workspace(round: &Round) -> Result<Workspace> {
-    let root = Path::new(&round.header.repository);
-    let workspace = Workspace::open(root)
-        .ok()
-        .filter(|workspace| workspace.root() == root);
-    match workspace {
-        Some(workspace) => Ok(workspace),
-        None if root.join(".git").exists() => Ok(Workspace::open(root)?),
-        None => Err(Error::Refused(format!(
-            "round {} ran in {}, which is no longer a repository\nhint: if you moved it, move it back",
-            round.header.id,
-            root.display()
-        ))),
-    }
+/// What the user has made of an adoption's commit, if that is another commit.
+fn rewritten(workspace: &Workspace, commit: &CommitId) -> Result<Option<CommitId>> {
+    Ok(workspace.follow(commit, None)?.filter(|now| now != commit))
 }
 
-fn explain_refusal(round: &Round, error: dsh_worktree::Error) -> Error {
-    match (&error, &round.adoption) {
-        (dsh_worktree::Error::OtherAdopted { .. }, Some(other)) => {
-            already_adopted(&round.header.id, other)
-        }
-        _ => error.into(),
+/// Adopting again is harmless, but nothing else may be stacked on an adoption.
+fn require_same_work(
+    workspace: &Workspace,
+    round: &Round,
+    known: &Adoption,
+    run: &Run,
+    capture: &CommitId,
+) -> Result<()> {
+    let (id, commit) = (&round.header.id, commit_id(&known.commit)?);
+    let adopted_as = workspace.repository().adopted_as(id, capture)?;
+    if known.label == run.label && adopted_as.as_ref() == Some(&commit) {
+        return Ok(());
     }
+    let how = if known.label == run.label {
+        ", but its kept tree has been edited since"
+    } else {
+        ""
+    };
+    let way_back = match rewritten(workspace, &commit)? {
+        Some(now) => format!("git revert {}", now.short()),
+        None if workspace.resolve("HEAD")? != commit => format!("git revert {}", commit.short()),
+        None => "dshx undo".to_owned(),
+    };
+    Err(Error::Refused(format!(
+        "candidate {} of round {id} is already adopted{how}\nhint: `{way_back}` takes it back",
+        known.label
+    )))
 }
 
-fn already_adopted(id: &str, other: &Adoption) -> Error {
+fn missing_commits(round: &Round, run: &Run, missing: &[String]) -> Error {
     Error::Refused(format!(
-        "candidate {} of round {id} is already adopted\nhint: `dshx undo` takes it back",
-        other.label
+        "nothing was adopted: the round's base has commits that HEAD lacks, and their changes would be missing:\n  {}\n\
+         hint: switch to a branch that has {:.10}, or merge it; `dshx adopt {} {} --step-only` takes only the candidate's own step",
+        some_of(missing, 8).join("\n  "),
+        round.base,
+        round.header.id,
+        run.label
     ))
 }
 
@@ -150,8 +198,13 @@ fn commit_message(round: &Round, run: &Run) -> String {
     )
 }
 
-fn record(run: &Run, round: &Round, adopted: &dsh_worktree::Adoption) -> Adoption {
-    let mut notes = Vec::new();
+fn record(
+    run: &Run,
+    round: &Round,
+    adopted: &dsh_worktree::Adoption,
+    mut notes: Vec<String>,
+    is_edited: bool,
+) -> Adoption {
     let mut note = |applies: bool, text: String| notes.extend(applies.then_some(text));
     note(
         !adopted.uncommitted.is_empty(),
@@ -193,7 +246,7 @@ fn record(run: &Run, round: &Round, adopted: &dsh_worktree::Adoption) -> Adoptio
         "this candidate did not pass the check".into(),
     );
     note(
-        run.changes.files == 0,
+        run.changes.files == 0 && !is_edited,
         "this candidate changed nothing".into(),
     );
 

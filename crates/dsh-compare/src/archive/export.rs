@@ -6,7 +6,7 @@ use dsh_evidence::record::{Changes, Kind};
 use dsh_evidence::redact::Redactor;
 use dsh_worktree::{CommitId, Repository};
 
-use super::{Archive, captured, commit_id, repository, secrets};
+use super::{Archive, commit_id, repository, secrets};
 use crate::error::Result;
 use crate::runner::changes_for_display;
 
@@ -17,11 +17,13 @@ pub struct Export {
     to: CommitId,
     redactor: Redactor,
     warning: Option<String>,
+    notes: Vec<String>,
 }
 
 impl Archive {
     /// A candidate's work, as a change to the base or, with `from`, to that other candidate's.
-    /// A trial's run is named `PAIR:ARM`, as [`Slot::named`](crate::trial::Slot::named) reads it.
+    /// A trial's run is named `PAIR:ARM`, as [`Slot::named`](crate::trial::Slot::named) reads it, and
+    /// the lost run that it replaced `PAIR:ARM~1`.
     pub fn export(&self, id: &str, label: &str, from: Option<&str>) -> Result<Export> {
         let entry = self.store.find(id)?;
         if entry.kind() == Kind::Trial {
@@ -33,21 +35,24 @@ impl Archive {
                 to: work.to,
                 redactor,
                 warning,
+                notes: Vec::new(),
             });
         }
-        let round = self.round(id)?;
-        let to = captured(&round, label)?.1;
+        let _ = self.follow_moves();
+        let round = self.round(entry.id())?;
+        let work = self.work(&entry, &round, label)?;
         let from = match from {
-            Some(other) => captured(&round, other)?.1,
+            Some(other) => self.work(&entry, &round, other)?.commit,
             None => commit_id(&round.base)?,
         };
         let (redactor, warning) = secrets::of_run(&self.home, &entry, &round.copied);
         Ok(Export {
             repository: repository(&round)?,
             from,
-            to,
+            to: work.commit,
             redactor,
             warning,
+            notes: work.notes,
         })
     }
 }
@@ -56,6 +61,11 @@ impl Export {
     /// Why [`Export::diff`] may show a secret that the run itself would have masked.
     pub fn warning(&self) -> Option<&str> {
         self.warning.as_deref()
+    }
+
+    /// What it has, or lacks, of the edits made by hand in the candidate's kept tree.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
     }
 
     /// Writes the change as an exact patch for `git apply`, binary files included.

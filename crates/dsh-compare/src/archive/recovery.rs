@@ -1,30 +1,76 @@
 //! Completing a record from git, when dshx died between changing the one and the other.
 
-use std::path::{Path, PathBuf};
+use std::fs;
+use std::path::PathBuf;
 
-use dsh_evidence::record::{Adoption, Failure, FailureKind, Outcome, Phase, Round, State};
+use dsh_evidence::record::{Adoption, Changes, Failure, FailureKind, Outcome, Phase, Round, State};
 use dsh_evidence::redact::Redactor;
-use dsh_evidence::store::{Entry, Lock, StoreError};
-use dsh_worktree::Workspace;
+use dsh_evidence::store::{Entry, Lock, StoreError, write_atomically};
+use dsh_worktree::{CommitId, Repository};
 
-use super::{Archive, commit_id, repository};
+use super::{Archive, commit_id, repository, workspace};
 use crate::engine::pool;
 use crate::error::Result;
 use crate::round::rank;
 use crate::runner::{changes_for_display, with_secrets_of};
 
 impl Archive {
-    /// Finishes the adoptions and undos of killed processes, and deletes their trees, which may
-    /// hold copied secrets. It reads no record when there are none.
+    /// Mends what killed processes left: it finishes their adoptions and undos, captures the work
+    /// in their trees, and deletes those, as they may hold copied secrets. It also finds the
+    /// records of a repository that was moved here. With nothing to mend, it reads no record.
     ///
     /// What cannot be mended now stays for the next call; a command on that round tells why.
     pub fn recover(&self) {
-        for entry in self.store.entries().unwrap_or_default() {
-            if is_changing(&entry) {
-                let _ = load(&entry);
+        let _ = self.follow_new_moves();
+        for pointer in fs::read_dir(self.pointers())
+            .into_iter()
+            .flatten()
+            .flatten()
+        {
+            let entries = self.store.with_ids(|id| pointer.file_name() == id);
+            let is_settled = |entry: &Entry| {
+                let _ = load(entry);
+                !entry.is_locked() && !is_changing(entry)
+            };
+            if entries.is_ok_and(|entries| entries.iter().all(is_settled)) {
+                let _ = fs::remove_file(pointer.path());
             }
         }
         let _ = pool(&self.home).sweep();
+        self.rescue();
+    }
+
+    /// Names the rounds that have a [`marker`], so that finding them needs no search.
+    fn pointers(&self) -> PathBuf {
+        self.store.index_folder().join("changing")
+    }
+
+    /// Runs an adoption or undo and saves its round, such that [`load`] can make up for a crash.
+    pub(super) fn change<T>(
+        &self,
+        lock: &Lock,
+        round: &mut Round,
+        act: impl FnOnce(&mut Round) -> Result<T>,
+    ) -> Result<T> {
+        let files = [
+            self.pointers().join(lock.entry().id()),
+            marker(lock.entry()),
+        ];
+        for path in &files {
+            write_atomically(path, b"").map_err(|cause| StoreError::Io {
+                path: path.clone(),
+                cause,
+            })?;
+        }
+        let value = act(round)?;
+        // Git has changed, which is what counts. If the disk is full, the marker stays for `load`.
+        if lock.save(round).is_ok() {
+            files
+                .iter()
+                .rev()
+                .for_each(|path| _ = fs::remove_file(path));
+        }
+        Ok(value)
     }
 }
 
@@ -35,25 +81,6 @@ fn marker(entry: &Entry) -> PathBuf {
 
 pub(super) fn is_changing(entry: &Entry) -> bool {
     marker(entry).exists()
-}
-
-/// Runs an adoption or undo and saves its round, such that [`load`] can make up for a crash.
-pub(super) fn change<T>(
-    lock: &Lock,
-    round: &mut Round,
-    act: impl FnOnce(&mut Round) -> Result<T>,
-) -> Result<T> {
-    let marker = marker(lock.entry());
-    dsh_evidence::store::write_atomically(&marker, b"").map_err(|cause| StoreError::Io {
-        path: marker.clone(),
-        cause,
-    })?;
-    let value = act(round)?;
-    // Git has changed, which is what counts. If the disk is full, the marker stays for `load`.
-    if lock.save(round).is_ok() {
-        let _ = std::fs::remove_file(marker);
-    }
-    Ok(value)
 }
 
 /// The true state of a round. What had to be recovered is saved, if the disk allows.
@@ -67,16 +94,17 @@ pub(super) fn load(entry: &Entry) -> Result<Round> {
 }
 
 pub(super) fn load_locked(lock: &Lock) -> Result<Round> {
-    let mut round: Round = lock.entry().load()?;
+    let stored: Round = lock.entry().load()?;
+    let mut round = stored.clone();
     // Also a second time: the git of a killed dshx may pin a capture after the first.
     let was_interrupted = matches!(round.header.state, State::Running | State::Interrupted);
     if was_interrupted {
         close_runs(&mut round);
     }
     let caught_up = is_changing(lock.entry()) && read_adoption(&mut round, lock.entry()).is_ok();
-    let is_saved = (was_interrupted || caught_up) && lock.save(&round).is_ok();
+    let is_saved = round == stored || lock.save(&round).is_ok();
     if is_saved && caught_up {
-        let _ = std::fs::remove_file(marker(lock.entry()));
+        let _ = fs::remove_file(marker(lock.entry()));
     }
     Ok(round)
 }
@@ -106,31 +134,57 @@ fn find_capture(round: &mut Round, index: usize) -> Result<()> {
     let run = &mut round.candidates[index];
     if let Some(capture) = repository.pinned(&round.header.id, &run.label)? {
         run.capture = Some(capture.to_string());
-        // The run's own environment is gone, so the general rules stand in for its secrets.
-        let redactor = with_secrets_of(Redactor::new(), &round.copied);
-        run.changes =
-            changes_for_display(&repository, &commit_id(&round.base)?, &capture, &redactor)?;
+        let base = commit_id(&round.base)?;
+        run.changes = recovered_changes(&repository, &base, &capture, &round.copied)?;
     }
     Ok(())
 }
 
+/// Describes a capture whose process is gone.
+pub(crate) fn recovered_changes(
+    repository: &Repository,
+    base: &CommitId,
+    capture: &CommitId,
+    copied: &[String],
+) -> Result<Changes> {
+    // The run's own environment is gone, so the general rules stand in for its secrets.
+    let redactor = with_secrets_of(Redactor::new().with_env(std::env::vars_os()), copied);
+    changes_for_display(repository, base, capture, &redactor)
+}
+
 fn read_adoption(round: &mut Round, entry: &Entry) -> Result<()> {
-    let workspace = Workspace::open(Path::new(&round.header.repository))?;
-    match workspace.adopted(&round.header.id)? {
-        Some((capture, commit)) if round.adoption.is_none() => {
-            let capture = Some(capture.to_string());
-            let run = round.candidates.iter().find(|run| run.capture == capture);
-            let mut adoption = Adoption::default();
-            adoption.label = run.map(|run| run.label.clone()).unwrap_or_default();
-            adoption.commit = commit.to_string();
-            adoption.previous_head = workspace.resolve(&format!("{commit}^"))?.to_string();
-            adoption.branch = workspace.branch()?;
-            adoption.adopted_ms = marked_ms(entry).unwrap_or_else(dsh_evidence::event::now_ms);
-            round.set_adoption(Some(adoption));
-        }
-        None if round.adoption.is_some() => round.set_adoption(None),
-        _ => {}
+    let (workspace, id) = (workspace(round)?, &round.header.id);
+    if let Some(known) = &round.adoption
+        && workspace
+            .follow(&commit_id(&known.commit)?, None)?
+            .is_some()
+    {
+        return Ok(());
     }
+    let Some((capture, commit)) = workspace.adopted(id)? else {
+        if round.adoption.is_some() {
+            round.set_adoption(None);
+        }
+        return Ok(());
+    };
+    let mut adoption = Adoption::default();
+    for run in &round.candidates {
+        if run.capture.as_deref() == Some(capture.as_str())
+            || workspace
+                .repository()
+                .pinned_edits(id, &run.label)?
+                .as_ref()
+                == Some(&capture)
+        {
+            adoption.label = run.label.clone();
+            break;
+        }
+    }
+    adoption.commit = commit.to_string();
+    adoption.previous_head = workspace.resolve(&format!("{commit}^"))?.to_string();
+    adoption.branch = workspace.branch()?;
+    adoption.adopted_ms = marked_ms(entry).unwrap_or_else(dsh_evidence::event::now_ms);
+    round.set_adoption(Some(adoption));
     Ok(())
 }
 

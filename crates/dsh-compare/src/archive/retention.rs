@@ -1,15 +1,33 @@
-//! Letting go of evidence: discarding a round, the cap on records, and cleaning up.
+//! Letting go of evidence. Only the user does that: by `discard`, `clean` or `keep_records`.
 
 use std::num::NonZeroUsize;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 
+use dsh_evidence::event::now_ms;
 use dsh_evidence::record::{Kind, Round, Run, State, Trial};
 use dsh_evidence::store::{Entry, StoreError};
+use dsh_worktree::{Repository, Workspace};
 use serde::Serialize;
 
-use super::{Archive, recovery, repository};
+use super::listing::size_of;
+use super::{Archive, recovery, repository, workspace};
 use crate::engine::pool;
 use crate::error::{Error, Result};
+
+/// The records that [`Archive::clean`] removes. By default, none.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct Retention {
+    /// Those beyond the newest rounds, and the newest trials, of all projects together.
+    pub keep_records: Option<NonZeroUsize>,
+    /// Those that began longer ago.
+    pub older_than: Option<Duration>,
+    /// The root of the one project that `older_than` applies to.
+    pub project: Option<PathBuf>,
+    /// All that are not running, and every kept tree, whatever it holds.
+    pub everything: bool,
+}
 
 /// What [`Archive::clean`] removed.
 #[derive(Debug, Default, Serialize)]
@@ -19,13 +37,21 @@ pub struct Cleaned {
     pub trees: usize,
     /// Rounds and trials.
     pub records: usize,
-    /// Trees left in place, as they hold work that no capture has.
+    /// What those records took in the DSH home.
+    pub freed_bytes: u64,
+    /// Trees left in place, as they hold edits made by hand, or work that no capture has.
     pub spared: Vec<String>,
 }
 
 impl Archive {
     /// Drops a round's captures and kept trees. Its figures stay, to be shown.
+    /// A round or trial whose record is damaged is removed whole.
     pub fn discard(&self, id: &str) -> Result<Round> {
+        let _ = self.follow_moves();
+        let entry = self.store.find(id)?;
+        if is_damaged(&entry) {
+            return self.discard_damaged(id, &entry);
+        }
         let (lock, mut round) = self.lock_round(id)?;
         if round.adoption.is_some() {
             return Err(Error::Refused(format!(
@@ -33,67 +59,141 @@ impl Archive {
                 round.header.id
             )));
         }
+        let holder = repository(&round).ok();
         // The record first: it must never promise captures that are gone.
         round.header.state = State::Discarded;
         lock.save(&round)?;
-        self.release(&mut round)?;
+        self.release(&mut round, holder)?;
         lock.save(&round)?;
         Ok(round)
     }
 
-    /// Empties the pool of trees, removes those kept on request, and leaves the newest
-    /// `keep_records` rounds and trials; with `None`, only those that are running.
-    pub fn clean(&self, keep_records: Option<NonZeroUsize>) -> Result<Cleaned> {
-        let pool = pool(&self.home);
+    fn discard_damaged(&self, asked: &str, entry: &Entry) -> Result<Round> {
+        let holder = self.holder_of(entry);
+        let project = entry.project().map(PathBuf::from);
+        let project = project.or(holder.map(|workspace| workspace.root().to_owned()));
+        self.refuse_last_elsewhere(asked, entry.id(), project.as_deref())?;
+        if entry.is_locked() {
+            return Err(StoreError::Running(entry.id().to_owned()).into());
+        }
+        let lock = entry.lock()?;
+        self.release_damaged(entry)?;
+        lock.remove()?;
+
+        let mut round = Round::default();
+        round.header.id = entry.id().to_owned();
+        round.header.kind = entry.kind();
+        round.header.state = State::Discarded;
+        round.header.created_ms = entry.created_ms();
+        round.header.repository = project.unwrap_or_default().display().to_string();
+        Ok(round)
+    }
+
+    /// Empties the pool of trees, removes the kept ones that hold nothing of their own, and removes
+    /// the records that `retention` names.
+    pub fn clean(&self, retention: &Retention) -> Result<Cleaned> {
+        // Idle trees go first, since a rescue needs room on the disk.
         let mut cleaned = Cleaned {
-            trees: pool.empty()?,
+            trees: pool(&self.home).empty()?,
             ..Cleaned::default()
         };
-        let mut wanted = Vec::new();
-        for entry in self.store.entries()? {
-            let Ok((state, runs)) = runs_of(&entry) else {
-                continue;
-            };
-            let is_running = state == State::Running;
-            for run in &runs {
-                let is_spared = run.tree_has_unsaved_work && keep_records.is_some();
-                wanted.extend(run.tree.clone().filter(|_| is_running || is_spared));
-                cleaned.spared.extend(
-                    run.tree
-                        .clone()
-                        .filter(|root| is_spared && Path::new(root).exists()),
-                );
-            }
+        self.rescue();
+        self.remove_kept_trees(retention.everything, &mut cleaned)?;
+        self.remove_records(retention, &mut cleaned)?;
+        Ok(cleaned)
+    }
+
+    /// Tidies up after a round or trial. It removes records only if the user has set `keep_records`.
+    pub(crate) fn prune(&self, keep_records: Option<NonZeroUsize>) -> Result<()> {
+        let retention = Retention {
+            keep_records,
+            ..Retention::default()
+        };
+        self.remove_records(&retention, &mut Cleaned::default())?;
+        self.share_sources()
+    }
+
+    fn remove_kept_trees(&self, everything: bool, cleaned: &mut Cleaned) -> Result<()> {
+        let pool = pool(&self.home);
+        let roots = pool.kept()?;
+        if roots.is_empty() {
+            return Ok(());
         }
-        for root in pool.kept()? {
-            if !wanted.iter().any(|wanted| Path::new(wanted) == root) {
+        let mut owners = Vec::new();
+        for entry in self.store.entries()? {
+            let (state, runs) = runs_of(&entry).unwrap_or_default();
+            let keepers = runs.into_iter().filter(|run| run.tree.is_some());
+            owners.extend(keepers.map(|run| (entry.clone(), state, run)));
+        }
+        for root in roots {
+            let owner = owners
+                .iter()
+                .find(|(.., run)| run.tree.as_deref().map(Path::new) == Some(&root));
+            let holds_work = || match owner {
+                Some((entry, _, run)) => self.holds_work(entry, run, &root),
+                None => pool.is_uncaptured(&root) || self.is_touched(&root),
+            };
+            if owner.is_some_and(|(_, state, _)| *state == State::Running) {
+                continue;
+            }
+            if !everything && holds_work() {
+                cleaned.spared.push(root.display().to_string());
+            } else {
                 pool.remove_kept(&root)?;
                 cleaned.trees += 1;
             }
         }
-        cleaned.records = self.keep_newest(keep_records.map_or(0, NonZeroUsize::get))?;
-        Ok(cleaned)
+        Ok(())
     }
 
-    /// Removes the records beyond the newest `keep` of each kind.
-    pub(crate) fn prune(&self, keep: NonZeroUsize) -> Result<usize> {
-        self.keep_newest(keep.get())
+    /// Whether a kept tree holds anything that is neither in its capture nor adopted.
+    fn holds_work(&self, entry: &Entry, run: &Run, root: &Path) -> bool {
+        let is_adopted = |commit| {
+            let round = self.round(entry.id()).ok()?;
+            let adopted = repository(&round).ok()?.adopted_as(entry.id(), commit);
+            Some(adopted.ok()??.as_str() == round.adoption?.commit)
+        };
+        run.tree_has_unsaved_work
+            || match &self.edits(entry, run) {
+                Ok(Some(edits)) => {
+                    let is_new = |commit| is_adopted(commit) != Some(true);
+                    !edits.left_out.is_empty() || edits.commit.as_ref().is_some_and(is_new)
+                }
+                _ => self.is_touched(root),
+            }
     }
 
-    fn keep_newest(&self, keep: usize) -> Result<usize> {
+    fn remove_records(&self, retention: &Retention, cleaned: &mut Cleaned) -> Result<()> {
         self.store.sweep()?;
+        let Retention {
+            keep_records,
+            older_than,
+            project,
+            everything,
+        } = retention;
+        if !everything && keep_records.is_none() && older_than.is_none() {
+            return Ok(());
+        }
+        let is_old = |entry: &Entry| {
+            let age = Duration::from_millis(now_ms().saturating_sub(entry.created_ms()));
+            older_than.is_some_and(|limit| age >= limit)
+                && (project.is_none() || entry.project().map(Path::new) == project.as_deref())
+        };
         let entries = self.store.entries()?;
-        let mut removed = 0;
         for kind in [Kind::Round, Kind::Trial] {
-            for entry in entries
-                .iter()
-                .filter(|entry| entry.kind() == kind)
-                .skip(keep)
-            {
-                removed += usize::from(self.remove(entry)?);
+            let of_kind = entries.iter().filter(|entry| entry.kind() == kind);
+            for (newer, entry) in of_kind.enumerate() {
+                let is_surplus = keep_records.is_some_and(|keep| newer >= keep.get());
+                if *everything || ((is_surplus || is_old(entry)) && !can_be_undone(entry)) {
+                    let bytes = size_of(entry.folder());
+                    if self.remove(entry)? {
+                        cleaned.records += 1;
+                        cleaned.freed_bytes += bytes;
+                    }
+                }
             }
         }
-        Ok(removed)
+        Ok(())
     }
 
     /// False if the record is spared: it is in use, has a kept tree, or is a later release's.
@@ -101,36 +201,92 @@ impl Archive {
         if entry.is_locked() || matches!(entry.header(), Err(StoreError::Newer { .. })) {
             return Ok(false);
         }
+        let left = pool(&self.home).left()?;
+        let has_tree = left
+            .iter()
+            .any(|tree| tree.id() == entry.id() && tree.root().exists());
+        if has_tree || runs_of(entry).is_ok_and(|(_, runs)| has_kept_tree(&runs)) {
+            return Ok(false);
+        }
         // Another process may be removing it too.
         let Ok(lock) = entry.lock() else {
             return Ok(false);
         };
-        if let (Kind::Round, Ok(mut round)) = (entry.kind(), entry.load::<Round>()) {
-            if has_kept_tree(&round.candidates) {
-                return Ok(false);
+        match (entry.kind(), entry.load::<Round>()) {
+            (Kind::Round, Ok(mut round)) => {
+                let holder = repository(&round).ok();
+                self.release(&mut round, holder)?;
             }
-            self.release(&mut round)?;
-        } else if entry.kind() == Kind::Trial
-            && runs_of(entry).is_ok_and(|(_, runs)| has_kept_tree(&runs))
-        {
-            return Ok(false);
+            _ => self.release_damaged(entry)?,
         }
         lock.remove()?;
         Ok(true)
     }
 
-    fn release(&self, round: &mut Round) -> Result<()> {
+    fn release(&self, round: &mut Round, holder: Option<Repository>) -> Result<()> {
         for run in &mut round.candidates {
             if let Some(root) = run.tree.take().filter(|root| Path::new(root).exists()) {
                 pool(&self.home).remove_kept(Path::new(&root))?;
             }
         }
-        // A repository that is gone has no pins left.
-        if let Ok(repository) = repository(round) {
-            repository.unpin(&round.header.id)?;
+        self.remove_trees_of(&round.header.id)?;
+        self.unpin(&round.header.id, holder.as_ref())
+    }
+
+    /// What can be found of a record without reading it.
+    fn release_damaged(&self, entry: &Entry) -> Result<()> {
+        self.remove_trees_of(entry.id())?;
+        if entry.kind() == Kind::Trial {
+            return Ok(());
+        }
+        let holder = self.holder_of(entry);
+        self.unpin(entry.id(), holder.as_ref().map(Workspace::repository))
+    }
+
+    fn remove_trees_of(&self, id: &str) -> Result<()> {
+        for tree in pool(&self.home).left()? {
+            if tree.id() == id {
+                tree.remove()?;
+            }
         }
         Ok(())
     }
+
+    fn unpin(&self, id: &str, repository: Option<&Repository>) -> Result<()> {
+        match repository {
+            Some(repository) => repository.unpin(id)?,
+            None => self.release_later(id),
+        }
+        Ok(())
+    }
+
+    /// The record's own repository or the one nearby, whichever holds its refs.
+    fn holder_of(&self, entry: &Entry) -> Option<Workspace> {
+        let roots = [
+            entry.project().map(Path::new),
+            self.store.repository_nearby(),
+        ];
+        let mut workspaces = roots.into_iter().flatten().flat_map(Workspace::open);
+        workspaces.find(|it| it.repository().has_id(entry.id()).unwrap_or(false))
+    }
+}
+
+fn is_damaged(entry: &Entry) -> bool {
+    let error = match entry.kind() {
+        Kind::Trial => entry.load::<Trial>().err(),
+        _ => entry.load::<Round>().err(),
+    };
+    error.is_some_and(|error| error.is_damage())
+}
+
+/// Whether the record is a round whose adoption is HEAD. `dshx undo` needs it.
+fn can_be_undone(entry: &Entry) -> bool {
+    let is_head = || {
+        let round: Round = entry.load().ok()?;
+        let commit = &round.adoption.as_ref()?.commit;
+        Some(workspace(&round).ok()?.resolve("HEAD").ok()?.as_str() == commit)
+    };
+    entry.kind() == Kind::Round && is_head() == Some(true)
 }
 
 pub(super) fn runs_of(entry: &Entry) -> Result<(State, Vec<Run>)> {

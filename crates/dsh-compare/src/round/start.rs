@@ -124,12 +124,8 @@ impl Engine {
         let archive = self.archive();
         let adopted = match &request.history {
             History::None => Vec::new(),
-            History::InBase => archive.adopted_in(workspace.repository(), &commit)?,
-            History::Rounds(ids) => ids
-                .iter()
-                .filter_map(|id| archive.round(id).ok())
-                .filter(|round| round.adoption.is_some())
-                .collect(),
+            History::InBase => archive.adopted_in(&workspace, &commit, None)?,
+            History::Rounds(ids) => archive.adopted_in(&workspace, &commit, Some(ids))?,
         };
         if request.history == History::InBase && adopted.is_empty() {
             round

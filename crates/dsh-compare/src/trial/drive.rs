@@ -127,7 +127,7 @@ impl ReadyTrial {
             ..
         } = self;
         if trial.valid {
-            Plan::forget(&lock);
+            self.plan.forget_secrets(&lock, &trial.design);
         }
         // Still locked, a resumed trial is not pruned for its age.
         if let Err(error) =
@@ -273,10 +273,7 @@ impl ReadyTrial {
         let index = (slot.pair - self.trial.pairs[0].number) as usize;
         let mut pair = self.trial.pairs[index].clone();
         if let Some(earlier) = pair.run_mut(slot.arm).replace(run) {
-            let mut lost = LostRun::default();
-            (lost.arm, lost.failure, lost.cost_usd) =
-                (slot.arm, earlier.failure, earlier.metrics.cost_usd);
-            pair.made_up.push(lost);
+            pair.made_up.push(LostRun::of(slot.arm, earlier));
         }
         let lock = self.lock.clone();
         let mut pair = blocking(move || pair.save_run(&lock, slot.arm).map(|()| pair)).await?;

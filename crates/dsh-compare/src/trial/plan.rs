@@ -81,8 +81,19 @@ impl Plan {
         Ok(write_json(&lock.entry().folder().join(FILE), self)?)
     }
 
-    /// Once no run is left to make, the unmasked texts need not lie on the disk.
-    pub fn forget(lock: &Lock) {
+    /// Once no run is left to make, unmasked secrets need not lie on the disk. A plan without any
+    /// stays, so that a run whose file is damaged later can be made again.
+    pub fn forget_secrets(&self, lock: &Lock, masked: &Design) {
+        let has_same_agents = Arm::BOTH
+            .into_iter()
+            .zip(&self.specs)
+            .all(|(arm, spec)| masked.arm(arm).agent == spec.to_string());
+        let has_same_tasks = self.tasks.iter().zip(&masked.tasks).all(|(exact, shown)| {
+            exact.prompt == shown.prompt && exact.procedure == shown.procedure
+        });
+        if has_same_agents && has_same_tasks {
+            return;
+        }
         // It is private to the user, and goes with the record at the latest.
         let _ = std::fs::remove_file(lock.entry().folder().join(FILE));
     }

@@ -1,15 +1,19 @@
 //! Stored trials, after their worktrees are gone.
 
+mod recovery;
+
 use dsh_agent::Route;
 use dsh_evidence::record::trial::Arm;
 use dsh_evidence::record::{Kind, Run, State, Trial};
 use dsh_evidence::store::{Entry, StoreError};
 use dsh_worktree::{CommitId, Frozen, Repository};
 
+pub(crate) use recovery::catch_up;
+
 use super::Slot;
 use super::plan::{Plan, source_folder};
 use crate::Archive;
-use crate::archive::commit_id;
+use crate::archive::{commit_id, explain_damage};
 use crate::error::{Error, Result, in_a_line};
 
 /// The step that leads to one run's work.
@@ -24,6 +28,7 @@ pub(crate) struct Work {
 impl Archive {
     /// A trial as it stands, with its runs abridged. The entry leads to all their evidence.
     pub fn trial(&self, id: &str) -> Result<(Entry, Trial)> {
+        self.rescue();
         let entry = self.store().find(id)?;
         if entry.kind() != Kind::Trial {
             let (id, kind) = (entry.id(), entry.kind());
@@ -31,7 +36,13 @@ impl Archive {
                 "{id} is a {kind}, not a trial; `dshx list` shows the trials"
             )));
         }
-        let trial = Trial::load_brief(&entry)?;
+        let mut trial =
+            Trial::load_brief(&entry).map_err(|error| explain_damage(&entry, error.into()))?;
+        let may_lack_work = !trial.valid && trial.header.state != State::Running;
+        if may_lack_work && recovery::unrecorded(&entry, &trial).is_ok_and(|it| !it.is_empty()) {
+            // On a full disk it is shown as it is stored.
+            trial = catch_up(&entry.lock()?, &[]).unwrap_or(trial);
+        }
         Ok((entry, trial))
     }
 
@@ -70,36 +81,36 @@ impl Archive {
                 entry.id()
             )));
         }
-        let plan = Plan::load(&entry)?;
+        let plan = Plan::load(&entry).map_err(|error| match error {
+            Error::Store(cause) if cause.is_damage() => Error::Refused(format!(
+                "trial {} cannot be resumed without its exact inputs: {cause}\n\
+                 hint: its other runs can still be shown; start a new trial for a full result",
+                entry.id()
+            )),
+            other => other,
+        })?;
         Ok((entry, trial, plan))
     }
 
     /// One run's work, as a change to its base or, with `from`, to that other run's work.
     pub(crate) fn work_of_run(&self, id: &str, run: &str, from: Option<&str>) -> Result<Work> {
         let (entry, trial) = self.trial(id)?;
-        let slot = Slot::named(&trial, run)?;
-        let other = from.map(|name| Slot::named(&trial, name)).transpose()?;
+        let (slot, back) = attempt_named(&trial, run)?;
+        let other = from.map(|name| attempt_named(&trial, name)).transpose()?;
         let (entry, trial) = if trial.merged_from.is_empty() {
             (entry, trial)
         } else {
             self.shard_of(&trial, slot)?
         };
         let from = match other {
-            Some(other) => capture(&trial, other)?,
-            None => {
-                let task = trial.design.tasks.iter().find(|task| {
-                    trial
-                        .pair(slot.pair)
-                        .is_some_and(|pair| pair.task == task.name)
-                });
-                commit_id(task.map_or("", |task| &task.base))?
-            }
+            Some((other, back)) => capture(&trial, other, back)?,
+            None => base_commit(&trial, slot)?,
         };
-        let repository = Frozen::open(&source_folder(&entry))?.repository().clone();
+        let repository = frozen(&entry)?.repository().clone();
         Ok(Work {
             repository,
             from,
-            to: capture(&trial, slot)?,
+            to: capture(&trial, slot, back)?,
             copied: trial.copied,
         })
     }
@@ -148,10 +159,42 @@ impl Slot {
     }
 }
 
-fn capture(trial: &Trial, slot: Slot) -> Result<CommitId> {
+/// A trial's source, with every run's work.
+pub(crate) fn frozen(entry: &Entry) -> Result<Frozen> {
+    Ok(Frozen::open(&source_folder(entry))?)
+}
+
+fn base_commit(trial: &Trial, slot: Slot) -> Result<CommitId> {
+    let name = trial.pair(slot.pair).map(|pair| &pair.task);
+    let mut tasks = trial.design.tasks.iter();
+    let task = tasks.find(|task| Some(&task.name) == name);
+    commit_id(task.map_or("", |task| &task.base))
+}
+
+/// Reads `PAIR:ARM~N`, the run that was made N attempts before the present one.
+fn attempt_named(trial: &Trial, name: &str) -> Result<(Slot, usize)> {
+    let earlier = name
+        .rsplit_once('~')
+        .and_then(|(name, back)| Some((name, back.parse().ok()?)));
+    let (name, back) = earlier.unwrap_or((name, 0));
+    Ok((Slot::named(trial, name)?, back))
+}
+
+fn capture(trial: &Trial, slot: Slot, back: usize) -> Result<CommitId> {
     let pair = trial
         .pair(slot.pair)
         .ok_or_else(|| Error::Refused(format!("run {slot} was made by another shard")))?;
+    if back > 0 {
+        let lost = pair.made_up.iter().filter(|lost| lost.arm == slot.arm);
+        let capture = lost
+            .rev()
+            .nth(back - 1)
+            .and_then(|it| it.capture.as_deref());
+        return commit_id(
+            capture
+                .ok_or_else(|| Error::Refused(format!("run {slot}~{back} has no captured work")))?,
+        );
+    }
     let run = pair.run(slot.arm);
     let capture = run.and_then(|run| run.capture.as_deref()).ok_or_else(|| {
         let reason = run

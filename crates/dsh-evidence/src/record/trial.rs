@@ -120,4 +120,19 @@ pub struct LostRun {
     pub failure: Option<Failure>,
     /// What it cost all the same.
     pub cost_usd: Option<f64>,
+    /// The commit that holds its work.
+    #[serde(default)]
+    pub capture: Option<String>,
+}
+
+impl LostRun {
+    /// What remains of this run.
+    pub fn of(arm: Arm, run: Run) -> Self {
+        Self {
+            arm,
+            failure: run.failure,
+            cost_usd: run.metrics.cost_usd,
+            capture: run.capture,
+        }
+    }
 }

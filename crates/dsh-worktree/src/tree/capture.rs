@@ -153,7 +153,11 @@ impl Tree {
                 let mut written = Some(tree);
                 repository.pin(name, base, || {
                     let again = || self.write_tree(&plan, &tracked);
-                    repository.commit(&written.take().map_or_else(again, Ok)?, base, "Capture")
+                    let tree = written.take().map_or_else(again, Ok)?;
+                    match unchanged {
+                        Some(capture) => repository.commit_dated(&tree, base, capture),
+                        None => repository.commit(&tree, base, "Capture"),
+                    }
                 })?
             }
         };

@@ -151,9 +151,14 @@ impl LeftTree {
         self.marker().exists()
     }
 
+    /// Whether it holds work that no capture has.
+    pub fn is_uncaptured(&self) -> bool {
+        is_uncaptured(&self.folder)
+    }
+
     /// Whether its process died before the capture, and nothing has been done about that yet.
     pub fn needs_rescue(&self) -> bool {
-        is_uncaptured(&self.folder) && !self.is_kept()
+        self.is_uncaptured() && !self.is_kept()
     }
 
     /// Makes the capture that its process did not get to, and deletes the tree. The tree is kept
@@ -167,7 +172,7 @@ impl LeftTree {
             }
             Ok(stored.commit)
         });
-        if is_uncaptured(&self.folder) {
+        if self.is_uncaptured() {
             self.keep()?;
         } else {
             self.remove()?;

@@ -1,4 +1,5 @@
 use anyhow::Result;
+use dsh_compare::AdoptOptions;
 use serde_json::json;
 
 use crate::context::{Context, cancel_on_signal};
@@ -12,12 +13,19 @@ pub struct Args {
     id: String,
     /// The candidate
     label: String,
+    /// Take only the candidate's own step, though its base has commits that HEAD lacks
+    #[arg(long)]
+    step_only: bool,
 }
 
 pub fn run(context: &Context, args: Args) -> Result<Exit> {
     // An adoption is short, and better finished than broken off.
     cancel_on_signal()?;
-    let (round, is_new) = context.archive().adopt(&args.id, &args.label)?;
+    let mut options = AdoptOptions::default();
+    options.step_only = args.step_only;
+    let (round, is_new) = context
+        .archive()
+        .adopt_with(&args.id, &args.label, &options)?;
     let mut result = json!(round.adoption);
     result["id"] = json!(round.header.id);
     result["repository"] = json!(round.header.repository);

@@ -34,6 +34,9 @@ pub fn run(context: &Context, args: Args) -> Result<Exit> {
     } else {
         terminal::print_diff(&diff)?;
     }
+    for note in export.notes() {
+        terminal::note(format_args!("note: {note}"));
+    }
     export.warning().into_iter().for_each(terminal::warn);
     if is_cut {
         terminal::warn("the diff is cut at 16 MiB; `dshx export` gives the whole patch");

@@ -3,7 +3,8 @@ use std::io::{self, BufWriter, IsTerminal, Read, Seek, Write};
 use std::path::PathBuf;
 
 use anyhow::Result;
-use base64::Engine as _;
+use base64::prelude::BASE64_STANDARD;
+use base64::write::EncoderWriter;
 use dsh_compare::Export;
 use serde_json::json;
 
@@ -36,6 +37,9 @@ pub fn run(context: &Context, mut args: Args) -> Result<Exit> {
         return Err(usage("a zip is not for the terminal; add -o FILE.zip"));
     }
     let export = context.archive().export(&args.id, &args.label, None)?;
+    for note in export.notes() {
+        terminal::note(format_args!("note: {note}"));
+    }
     // A zip needs to seek, and a failure half-way must leave no half of an export.
     let mut content = tempfile::tempfile()?;
     write(&export, &args, &mut content)?;
@@ -48,21 +52,11 @@ pub fn run(context: &Context, mut args: Args) -> Result<Exit> {
         context.emit(&result, || {
             format!("Wrote {} ({bytes} bytes).", path.display())
         })?;
-    } else if context.json || io::stdout().is_terminal() {
-        let mut all = Vec::new();
-        content.read_to_end(&mut all)?;
-        let result = match std::str::from_utf8(&all) {
-            Ok(text) => json!({"bytes": bytes, "encoding": "utf-8", "content": text}),
-            Err(_) => {
-                json!({"bytes": bytes, "encoding": "base64", "content": base64::prelude::BASE64_STANDARD.encode(&all)})
-            }
-        };
-        context.emit(&result, || String::from_utf8_lossy(&all))?;
-        if !context.json {
-            terminal::note(
-                "Shown as text. For the exact bytes, add -o FILE or redirect the output.",
-            );
-        }
+    } else if context.json {
+        print_json(&mut content, bytes)?;
+    } else if io::stdout().is_terminal() {
+        for_each_text(&mut content, terminal::print_part)?;
+        terminal::note("Shown as text. For the exact bytes, add -o FILE or redirect the output.");
     } else {
         io::copy(&mut content, &mut io::stdout().lock())?;
         io::stdout().flush()?;
@@ -78,4 +72,50 @@ fn write(export: &Export, args: &Args, file: &mut File) -> Result<()> {
         None => export.write_patch(&mut out)?,
     }
     Ok(out.flush()?)
+}
+
+/// Writes `{bytes, encoding, content}` without holding the content in memory.
+fn print_json(content: &mut File, bytes: u64) -> io::Result<()> {
+    let is_text = for_each_text(content, |_| Ok(()))?;
+    content.rewind()?;
+    let encoding = if is_text { "utf-8" } else { "base64" };
+    let mut out = BufWriter::new(io::stdout().lock());
+    write!(
+        out,
+        "{{\n  \"bytes\": {bytes},\n  \"encoding\": \"{encoding}\",\n  \"content\": \""
+    )?;
+    if is_text {
+        for_each_text(content, |text| {
+            let quoted = serde_json::to_vec(text)?;
+            out.write_all(&quoted[1..quoted.len() - 1])
+        })?;
+    } else {
+        let mut encoder = EncoderWriter::new(&mut out, &BASE64_STANDARD);
+        io::copy(content, &mut encoder)?;
+        encoder.finish()?;
+    }
+    out.write_all(b"\"\n}\n")?;
+    out.flush()
+}
+
+/// Gives a file's text in pieces, with invalid bytes replaced. True if there were none.
+fn for_each_text(
+    file: &mut File,
+    mut take: impl FnMut(&str) -> io::Result<()>,
+) -> io::Result<bool> {
+    const PIECE: usize = 64 << 10;
+    let mut decoder = encoding_rs::UTF_8.new_decoder_without_bom_handling();
+    // A replacement character has three bytes.
+    let (mut bytes, mut text) = (vec![0; PIECE], String::with_capacity(4 * PIECE));
+    let mut is_valid = true;
+    loop {
+        let length = file.read(&mut bytes)?;
+        text.clear();
+        let (_, _, replaced) = decoder.decode_to_string(&bytes[..length], &mut text, length == 0);
+        is_valid &= !replaced;
+        take(&text)?;
+        if length == 0 {
+            return Ok(is_valid);
+        }
+    }
 }

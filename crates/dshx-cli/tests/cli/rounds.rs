@@ -2,6 +2,8 @@
 
 mod adoption;
 mod checks;
+mod history;
+mod keeping;
 mod refusals;
 mod running;
 mod stored;
@@ -65,6 +67,7 @@ impl User {
             .flatten();
         let contents = files.filter_map(|file| std::fs::read(file.path()).ok());
         contents
+            .map(|bytes| zstd::decode_all(&bytes[..]).unwrap_or(bytes))
             .map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
             .collect()
     }

@@ -1,15 +1,15 @@
 //! A trial in the store. The record holds no pairs and each run has a file of its own, so that
 //! saving a run costs the same in a trial of any size.
 
-use std::io::{ErrorKind, Write};
+use std::io::Write;
 use std::path::PathBuf;
 
 use serde::ser::{Error as _, SerializeSeq};
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::{Arm, LostRun, Trial, TrialPair};
-use crate::record::{Run, VERSION};
-use crate::store::{Entry, Lock, StoreError, read_json, write_json};
+use crate::record::{Failure, FailureKind, Outcome, Phase, Run, VERSION};
+use crate::store::{Entry, Lock, StoreError, read_packed, write_packed};
 
 #[derive(Serialize, Deserialize)]
 struct RunFile<R> {
@@ -23,6 +23,17 @@ fn run_path(entry: &Entry, number: u32, arm: Arm) -> PathBuf {
         .folder()
         .join("runs")
         .join(format!("{number}-{arm}.json"))
+}
+
+/// Stands in for a run whose file cannot be read. It counts as lost, so a resume makes it again.
+fn damaged(arm: Arm, error: &StoreError) -> Run {
+    Run {
+        label: arm.to_string(),
+        phase: Phase::Done,
+        outcome: Some(Outcome::Failed),
+        failure: Some(Failure::new(FailureKind::Harness, error.to_string())),
+        ..Run::default()
+    }
 }
 
 impl Trial {
@@ -96,12 +107,13 @@ impl TrialPair {
             ..Self::default()
         };
         for arm in Arm::BOTH {
-            match read_json::<RunFile<Run>>(&run_path(entry, self.number, arm), VERSION) {
+            match read_packed::<RunFile<Run>>(&run_path(entry, self.number, arm), VERSION) {
                 Ok(file) => {
                     *pair.run_mut(arm) = Some(file.run);
                     pair.made_up.extend(file.made_up);
                 }
-                Err(StoreError::Io { cause, .. }) if cause.kind() == ErrorKind::NotFound => {}
+                Err(error) if error.is_absent() => {}
+                Err(error) if error.is_damage() => *pair.run_mut(arm) = Some(damaged(arm, &error)),
                 Err(error) => return Err(error),
             }
         }
@@ -119,7 +131,7 @@ impl TrialPair {
             .filter(|lost| lost.arm == arm)
             .cloned()
             .collect();
-        write_json(
+        write_packed(
             &run_path(lock.entry(), self.number, arm),
             &RunFile {
                 version: VERSION,

@@ -177,14 +177,14 @@ impl Comparison {
     async fn with_round<T: Send + 'static>(
         &self,
         turn: &TurnRef,
-        work: impl FnOnce(Archive, &str) -> Result<T> + Send + 'static,
+        work: impl FnOnce(&Archive, &str) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        let (archive, message) = (Archive::new(self.host.home()), turn.message.clone());
+        let message = turn.message.clone();
         self.with_chat(&turn.session, move |chat| {
             let id = chat
                 .round_id(&message)?
                 .ok_or_else(|| Error::new("this message has no round"))?;
-            work(archive, &id)
+            work(chat.archive(), &id)
         })
         .await
     }

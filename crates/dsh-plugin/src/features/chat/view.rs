@@ -83,6 +83,8 @@ impl Comparison {
             lock(&self.live).contains_key(&session),
         );
         self.with_chat(&session, move |chat| {
+            // If the repository was moved here, the rounds of its earlier chats follow.
+            chat.archive().recover();
             let project = Project::load(&folder);
             let project_problem = project.as_ref().err().map(ToString::to_string);
             let project = project.unwrap_or_default();

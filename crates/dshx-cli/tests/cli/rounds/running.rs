@@ -132,7 +132,7 @@ fn ctrl_c_ends_every_process_and_saves_the_round() {
 }
 
 #[test]
-fn a_killed_round_keeps_what_had_finished() {
+fn a_killed_round_keeps_finished_and_unfinished_work() {
     let user = User::new();
     let (mut child, pid) = half_done(&user);
 
@@ -142,8 +142,10 @@ fn a_killed_round_keeps_what_had_finished() {
     wait_until("the orphan's end", || (!is_running(pid)).then_some(()));
     assert_eq!(user.states(), ["interrupted"]);
     user.dshx(&["adopt", "last", "b"])
-        .exits(1)
-        .notes("no captured work");
+        .exits(0)
+        .prints("may be partial");
+    assert_eq!(user.repo.read("part.txt"), "part\n");
+    user.dshx(&["undo"]).exits(0);
     user.dshx(&["adopt", "last", "a"]).exits(0);
     assert_eq!(user.repo.read("answer.txt"), "42\n");
 }

@@ -168,5 +168,6 @@ fn a_round_of_version_1_opens_whole() {
     let shown = user.dshx(&["show", id, "--json"]).exits(0).json();
 
     assert_holds(&shown, &stored, "");
-    assert_eq!(user.states(), ["adopted"]);
+    let listed = user.dshx(&["list", "--all-projects", "--json"]).json();
+    assert_eq!(each(&listed, "/state"), ["adopted"]);
 }

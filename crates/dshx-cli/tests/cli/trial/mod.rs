@@ -2,6 +2,7 @@
 
 mod formats;
 mod isolation;
+mod losses;
 #[cfg(unix)]
 mod on_dsh;
 mod outcomes;

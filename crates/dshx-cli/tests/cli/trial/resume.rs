@@ -68,12 +68,12 @@ fn a_killed_trial_keeps_every_finished_run() {
     let before = lab.dshx(&["show", "last", "--json"]).json();
     assert_eq!(
         (&before["valid"], each(&before, "/candidate/outcome")),
-        (&json!(false), json!(["completed", null]))
+        (&json!(false), json!(["completed", "cancelled"]))
     );
     let after = lab
         .dshx(&["resume", "last", "--json"])
         .exits(0)
-        .notes("2:candidate, 2:baseline not made yet")
+        .notes("2:candidate lost")
         .json();
     assert_eq!(
         (lab.read_note("runs"), &after["pairs"][0]),

@@ -28,7 +28,8 @@ export const text = dictionary(
     parallel: 'Run checks at once',
     parallelHint: 'Leave it off if checks share a port or a database.',
     keep: 'Records to keep',
-    keepHint: 'This many rounds, and this many trials.',
+    keepHint:
+      'Empty keeps all. Past this many rounds or trials, in all projects, the oldest are deleted with their work.',
     prices: 'Prices',
     pricesHint: 'US dollars per million tokens. Without a price, cost is shown as unknown.',
     route: 'Route',
@@ -69,7 +70,7 @@ export const text = dictionary(
     parallel: '同时运行检查',
     parallelHint: '如果检查会共用端口或数据库，请保持关闭。',
     keep: '保留的记录数',
-    keepHint: '对比和试验各保留这么多条。',
+    keepHint: '留空则全部保留。所有项目的对比或试验超过此数后，最早的记录及其成果会被删除。',
     prices: '价格',
     pricesHint: '每百万 Token 的美元价格。未设价格时，费用显示为未知。',
     route: '路由',

@@ -1,0 +1,161 @@
+//! Records in brief. Each is read once, and then comes from the store's index.
+
+use std::fs::{self, Metadata};
+use std::path::Path;
+
+use dsh_evidence::record::trial::Arm;
+use dsh_evidence::record::{Header, Kind, Outcome, Round, Run, Trial};
+use dsh_evidence::store::{Entry, StoreError};
+use serde::{Deserialize, Serialize};
+
+use super::{Archive, recovery};
+use crate::error::Result;
+
+/// Stored rounds and trials.
+#[derive(Debug, Serialize)]
+#[non_exhaustive]
+pub struct Listing<T = Header> {
+    /// Newest first.
+    pub records: Vec<T>,
+    /// Why each of the others could not be read.
+    pub unreadable: Vec<String>,
+    /// Older records were left out.
+    pub has_older: bool,
+}
+
+/// A round or trial in one line.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Summary {
+    /// Its id, state and time.
+    #[serde(flatten)]
+    pub header: Header,
+    /// Its candidates, or its arms.
+    pub agents: Vec<AgentSummary>,
+    /// The label of the candidate that became a commit.
+    pub adopted: Option<String>,
+    /// US dollars over all runs whose cost is known.
+    pub cost_usd: Option<f64>,
+    /// What it takes in the DSH home. A round's captures are in the repository.
+    pub size_bytes: u64,
+}
+
+/// How one candidate or arm did.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct AgentSummary {
+    /// Its name within the record.
+    pub label: String,
+    /// The agent, as a SPEC.
+    pub agent: String,
+    /// The runs planned for it.
+    pub runs: usize,
+    /// Those in which it completed.
+    pub completed: usize,
+    /// Those that also passed the check; `None` if there is no check.
+    pub passes: Option<usize>,
+}
+
+impl Archive {
+    /// Every record of every project. One that cannot be read hides no other.
+    pub fn list(&self) -> Result<Listing> {
+        let all = self.summaries(None, usize::MAX)?;
+        Ok(Listing {
+            records: all.records.into_iter().map(|it| it.header).collect(),
+            unreadable: all.unreadable,
+            has_older: all.has_older,
+        })
+    }
+
+    /// The newest `limit` records of the project with this root, or of all projects.
+    pub fn summaries(&self, project: Option<&Path>, limit: usize) -> Result<Listing<Summary>> {
+        let entries = match project {
+            Some(root) => self.store.newest_of(root, limit.saturating_add(1))?,
+            None => self.store.newest(limit.saturating_add(1))?,
+        };
+        let mut listing = Listing {
+            records: Vec::new(),
+            unreadable: Vec::new(),
+            has_older: entries.len() > limit,
+        };
+        for entry in entries.iter().take(limit) {
+            if recovery::is_changing(entry) {
+                // Finishes a killed adoption or undo. A command on that round tells why if it cannot.
+                let _ = recovery::load(entry);
+            }
+            match entry.summary(|| summarize(entry)) {
+                Ok(summary) => listing.records.push(summary),
+                Err(error) => listing
+                    .unreadable
+                    .push(super::explain_damage(entry, error.into()).to_string()),
+            }
+        }
+        Ok(listing)
+    }
+}
+
+fn summarize(entry: &Entry) -> std::result::Result<Summary, StoreError> {
+    let mut summary = Summary {
+        header: entry.header()?,
+        agents: Vec::new(),
+        adopted: None,
+        cost_usd: None,
+        size_bytes: size_of(entry.folder()),
+    };
+    if entry.kind() == Kind::Trial {
+        let trial = Trial::load_brief(entry)?;
+        let mut tasks = trial.design.tasks.iter();
+        let has_check = tasks.any(|task| task.procedure.check.is_some());
+        for arm in Arm::BOTH {
+            let setup = trial.design.arm(arm);
+            let runs: Vec<_> = trial.pairs.iter().map(|pair| pair.run(arm)).collect();
+            let agent = tally(&setup.label, &setup.agent, &runs, has_check);
+            summary.agents.push(agent);
+        }
+        summary.cost_usd = trial.summary.spent_usd;
+        return Ok(summary);
+    }
+    let round: Round = entry.load()?;
+    let has_check = round.procedure.check.is_some();
+    for run in &round.candidates {
+        let agent = tally(&run.label, &run.agent, &[Some(run)], has_check);
+        summary.agents.push(agent);
+    }
+    let costs = round.candidates.iter().map(|run| run.metrics.cost_usd);
+    let judge = round.opinion.map(|opinion| opinion.cost_usd);
+    summary.cost_usd = costs.chain(judge).flatten().reduce(|sum, usd| sum + usd);
+    summary.adopted = round.adoption.map(|adoption| adoption.label);
+    Ok(summary)
+}
+
+fn tally(label: &str, agent: &str, runs: &[Option<&Run>], has_check: bool) -> AgentSummary {
+    let count = |counts: fn(&Run) -> bool| runs.iter().flatten().filter(|run| counts(run)).count();
+    AgentSummary {
+        label: label.to_owned(),
+        agent: agent.to_owned(),
+        runs: runs.len(),
+        completed: count(|run| run.outcome == Some(Outcome::Completed)),
+        passes: has_check.then(|| count(Run::passed)),
+    }
+}
+
+/// The bytes in a folder. A file that several records share counts in equal parts.
+pub(super) fn size_of(folder: &Path) -> u64 {
+    let items = fs::read_dir(folder).into_iter().flatten().flatten();
+    let size = |item: fs::DirEntry| match item.metadata() {
+        Ok(found) if found.is_dir() => size_of(&item.path()),
+        Ok(found) => found.len() / links(&found).max(1),
+        Err(_) => 0,
+    };
+    items.map(size).sum()
+}
+
+#[cfg(unix)]
+pub(super) fn links(file: &Metadata) -> u64 {
+    std::os::unix::fs::MetadataExt::nlink(file)
+}
+
+#[cfg(not(unix))]
+pub(super) fn links(_: &Metadata) -> u64 {
+    1
+}
