@@ -145,7 +145,7 @@ fn survey(folder: &Path) -> Result<Survey> {
         Err(error) => return Err(error),
     };
     refuse_home(&root)?;
-    let found = Untracked::walk(
+    let mut found = Untracked::walk(
         &git,
         files::children(&root, &RepoPath::default())?,
         &|path, found| {
@@ -154,6 +154,9 @@ fn survey(folder: &Path) -> Result<Survey> {
                     && (is_dependency_folder(&root, path) || is_repository(&root, path)))
         },
     )?;
+    found
+        .files
+        .retain(|(path, _)| !crate::live::is_nohup_log(path));
     if found
         .files
         .iter()

@@ -97,6 +97,11 @@ impl Untracked {
     }
 }
 
+/// `nohup dshx` writes its own output into the user's folder. Untracked, that is none of their work.
+pub(crate) fn is_nohup_log(path: &RepoPath) -> bool {
+    path.name() == b"nohup.out"
+}
+
 /// Names that could pass for git's own on some file system.
 pub(crate) fn git_refuses(path: &RepoPath, kind: Kind) -> bool {
     let name = String::from_utf8_lossy(path.name()).to_ascii_lowercase();
@@ -186,7 +191,8 @@ pub(crate) fn stage_all(
         .into_iter()
         .map(|(path, _)| path)
         .collect();
-    let untracked = Untracked::find(index, &all, leave_out)?;
+    let mut untracked = Untracked::find(index, &all, leave_out)?;
+    untracked.files.retain(|(path, _)| !is_nohup_log(path));
     paths.extend(untracked.paths());
     index.add(&paths)?;
     Ok(untracked.left_out)

@@ -168,6 +168,10 @@ impl Workspace {
         ];
         let output = self.git().call(["status"]).args(options).run()?;
         let mut paths: Vec<_> = fields(&output)
+            .filter(|record| {
+                let untracked = record.strip_prefix(b"?? ").map(RepoPath::new);
+                !untracked.is_some_and(|path| live::is_nohup_log(&path))
+            })
             .filter_map(|record| record.get(3..))
             .map(RepoPath::new)
             .collect();

@@ -75,6 +75,20 @@ fn a_step_from_a_base_that_head_lacks_is_adopted_only_on_request() {
 }
 
 #[test]
+fn the_log_of_nohup_is_no_uncommitted_work() {
+    let user = User::new();
+    user.repo.write("nohup.out", "");
+    user.compare(&[FIX, WRONG], &[]).exits(0);
+    user.repo.write("notes.txt", "mine\n");
+    user.compare(&[FIX, WRONG], &["--dirty"]).exits(0);
+    user.repo.write("nohup.out", "The round's table\n");
+
+    user.dshx(&["adopt", "last", "a"]).exits(0);
+
+    assert_eq!(user.status(), "?? nohup.out");
+}
+
+#[test]
 fn rounds_follow_a_repository_that_was_moved() {
     for is_replaced in [false, true] {
         let user = User::new();
@@ -149,6 +163,8 @@ fn edits_in_a_kept_tree_are_adopted_and_spared_until_then() {
         .exits(1)
         .notes("edited since");
     fs::remove_file(edited.join("later.txt")).unwrap();
+    // Git counts in seconds, and the same files must be recognised at a later time.
+    std::thread::sleep(std::time::Duration::from_secs(1));
     user.dshx(&["clean"]).exits(0);
     assert!(!edited.exists());
     user.dshx(&["undo"]).exits(0);
