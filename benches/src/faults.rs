@@ -1,4 +1,4 @@
-//! A thousand seeded faults, in batches of fifty that each have a repository of their own.
+//! Five thousand seeded faults, in batches of fifty that each have a repository of their own.
 //! `DSHX_FAULT_SEEDS=3..5` runs only those batches.
 
 use std::collections::BTreeMap;
@@ -7,34 +7,43 @@ use std::sync::Mutex;
 use std::{panic, thread};
 
 use anyhow::{Context, Result, ensure};
-use dshx_testkit::faults::Fault::{self, Crowd, FullDisk, Kill, KillDsh, KillSidecar, Meanwhile};
+use dshx_testkit::faults::Fault::{
+    self, CloseTerminal, Crowd, FullDisk, Kill, KillAtWork, KillDsh, KillSidecar, Meanwhile, Nohup,
+    Pause,
+};
 use dshx_testkit::faults::Injector;
-use dshx_testkit::faults::Target::{Adoption, Round, Trial, Undo};
+use dshx_testkit::faults::Target::{self, Adoption, Round, Trial, Undo};
 
 use crate::measure;
 
-/// One more kills DSH, which takes seconds to start.
-const BATCH: [(Fault, usize); 12] = [
-    (Kill(Round), 8),
-    (Kill(Adoption), 8),
-    (Kill(Undo), 6),
-    (Kill(Trial), 5),
+const BATCH: [(Fault, usize); 16] = [
+    (Kill(Round), 6),
+    (Kill(Adoption), 7),
+    (Kill(Undo), 5),
+    (Kill(Trial), 4),
+    (KillAtWork(Round), 2),
+    (KillAtWork(Trial), 2),
+    (CloseTerminal(Round), 1),
+    (CloseTerminal(Trial), 1),
     (KillSidecar(Adoption), 3),
     (KillSidecar(Undo), 2),
     (FullDisk(Round), 4),
-    (FullDisk(Adoption), 4),
-    (FullDisk(Undo), 3),
+    (FullDisk(Adoption), 3),
+    (FullDisk(Undo), 2),
     (FullDisk(Trial), 3),
-    (Meanwhile, 2),
+    (Meanwhile, 1),
     (Crowd, 1),
 ];
+
+/// One of each joins every batch, in a round or a trial by turns.
+const BY_TURNS: [fn(Target) -> Fault; 3] = [KillDsh, Nohup, Pause];
 
 /// Much of a batch is waiting for killed agents to end.
 const BATCHES_AT_ONCE: usize = 4;
 
 pub fn run() -> Result<()> {
     let dshx = measure::dshx()?;
-    let seeds = std::env::var("DSHX_FAULT_SEEDS").unwrap_or_else(|_| "0..20".to_owned());
+    let seeds = std::env::var("DSHX_FAULT_SEEDS").unwrap_or_else(|_| "0..100".to_owned());
     let (first, end) = seeds
         .split_once("..")
         .context("DSHX_FAULT_SEEDS must be FIRST..END")?;
@@ -78,7 +87,8 @@ fn batch(dshx: &Path, seed: u64) -> BTreeMap<Fault, usize> {
         .iter()
         .flat_map(|&(fault, times)| std::iter::repeat_n(fault, times))
         .collect();
-    faults.push(KillDsh(if seed.is_multiple_of(2) { Round } else { Trial }));
+    let target = if seed.is_multiple_of(2) { Round } else { Trial };
+    faults.extend(BY_TURNS.map(|fault| fault(target)));
     fastrand::Rng::with_seed(seed).shuffle(&mut faults);
     let mut injector = Injector::new(dshx, seed);
     if !injector.has_own_disk() {

@@ -10,6 +10,7 @@ mod plugin;
 mod report;
 mod round;
 mod sessions;
+mod store;
 mod trial;
 
 use anyhow::{Result, bail};
@@ -20,6 +21,8 @@ const BENCHMARKS: &[Benchmark] = &[
     ("consult", consult::run),
     ("advisor", advisor::run),
     ("round", round::run),
+    ("records", store::many_records),
+    ("large-file", store::large_file),
     ("sessions", sessions::run),
     ("trial", trial::run),
     #[cfg(unix)]

@@ -1,4 +1,4 @@
-//! A few of the faults that the benchmarks inject a thousand times.
+//! A few of the faults that the benchmarks inject thousands of times.
 #![cfg(unix)]
 
 use dshx_testkit::faults::{Fault, Injector, Target};
@@ -46,6 +46,34 @@ fn a_trial_resumes_after_a_kill_or_a_full_disk() {
 #[cfg(target_os = "linux")]
 fn a_killed_dsh_costs_only_its_own_candidate() {
     survives(7, &[Fault::KillDsh(Target::Round)], 1);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn uncaptured_work_survives_a_kill() {
+    survives(8, &[Target::Round, Target::Trial].map(Fault::KillAtWork), 1);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn uncaptured_work_survives_a_closed_terminal() {
+    survives(
+        9,
+        &[Target::Round, Target::Trial].map(Fault::CloseTerminal),
+        1,
+    );
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn under_nohup_a_closed_terminal_stops_nothing() {
+    survives(10, &[Target::Round, Target::Trial].map(Fault::Nohup), 1);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_pause_is_no_timeout() {
+    survives(11, &[Target::Round, Target::Trial].map(Fault::Pause), 1);
 }
 
 #[test]

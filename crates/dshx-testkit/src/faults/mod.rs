@@ -1,14 +1,16 @@
-//! Seeded faults against the `dshx` executable. The tests run a few, the benchmarks a thousand.
+//! Seeded faults against the `dshx` executable. The tests run a few, the benchmarks thousands.
 //!
 //! After each fault the repository must pass `git fsck`, the user's files, index, stash and
 //! branches must be whole, every finished capture adoptable, no agent running, and the next command
 //! must need no help. A broken promise panics. The seed fixes the choices, but not the timing.
 
+mod at_work;
 mod crowd;
 mod disk;
 mod scenarios;
 mod sidecar;
 mod strike;
+mod terminal;
 mod world;
 
 use std::collections::BTreeMap;
@@ -34,6 +36,14 @@ pub enum Target {
 pub enum Fault {
     /// SIGKILL, for dshx or its process group, at some point of the command.
     Kill(Target),
+    /// SIGKILL while an agent's work is only in its tree.
+    KillAtWork(Target),
+    /// At such a time, the terminal is closed.
+    CloseTerminal(Target),
+    /// The same, with SIGHUP ignored as under `nohup`.
+    Nohup(Target),
+    /// At such a time, dshx stands still for longer than the agents' time limit.
+    Pause(Target),
     /// SIGKILL for the real DSH that is a candidate of a round or an arm of a trial.
     KillDsh(Target),
     /// During an adoption or undo in a chat, SIGKILL for the sidecar, or the end of its input.
@@ -78,6 +88,10 @@ impl Injector {
                 Target::Undo => scenarios::undo(&mut self.world, fault),
                 Target::Trial => scenarios::trial(&mut self.world, fault),
             },
+            Fault::KillAtWork(target)
+            | Fault::CloseTerminal(target)
+            | Fault::Nohup(target)
+            | Fault::Pause(target) => at_work::run(&mut self.world, fault, target),
             Fault::Meanwhile => crowd::run(&mut self.world, 1, 0),
             Fault::Crowd => crowd::run(&mut self.world, 8, 2),
         });

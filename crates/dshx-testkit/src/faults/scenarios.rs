@@ -7,7 +7,7 @@ use super::sidecar::Sidecar;
 use super::world::World;
 use super::{Fault, Target};
 
-const A: &str = "cmd:echo $$ >> \"$AGENT_PIDS\"; for n in 1 2 3 4 5 6; do echo a >> src/$n; done; rm -r old; echo a > old; seq 5000 > result";
+pub(super) const A: &str = "cmd:echo $$ >> \"$AGENT_PIDS\"; for n in 1 2 3 4 5 6; do echo a >> src/$n; done; rm -r old; echo a > old; seq 5000 > result";
 const B: &str = "cmd:echo $$ >> \"$AGENT_PIDS\"; mkdir -p new/deep && echo b > new/deep/b && echo b >> edited && seq 5000 > result";
 /// Stands for a model that goes on spending until it is stopped.
 const ENDLESS: &str = "cmd:sleep 600 & echo $$ $! >> \"$AGENT_PIDS\"; wait";
@@ -41,9 +41,7 @@ pub(super) fn round(world: &mut World, fault: Fault) -> bool {
     world.expect_no_agents();
     world.expect_state(&before);
     world.any_next_command();
-    // A kept tree is the user's to look at, with all that was in it.
-    let copies = "cd \"$DSH_HOME\"; for file in $(find . -name .env); do test -e ${file%/tree/.env}.kept || echo $file; done";
-    assert_eq!(world.sh(copies), "", "a copied file was left behind");
+    world.expect_no_copies();
 
     let record = newest(world);
     if record["id"] != earlier["id"] {
@@ -206,6 +204,6 @@ impl Rehearsal {
     }
 }
 
-fn newest(world: &World) -> Value {
+pub(super) fn newest(world: &World) -> Value {
     world.dshx(&["list"])[0].clone()
 }

@@ -43,7 +43,7 @@ impl World {
         landed
     }
 
-    fn spawn(&self, args: &[&str]) -> Running {
+    pub(super) fn spawn(&self, args: &[&str]) -> Running {
         let mut command = self.command("", args);
         let quiet = command.stdout(Stdio::null()).stderr(Stdio::null());
         Running(quiet.process_group(0).spawn().expect("dshx starts"))
@@ -131,7 +131,7 @@ impl World {
 }
 
 /// A dshx that does not outlive a failed check.
-struct Running(Child);
+pub(super) struct Running(pub(super) Child);
 
 impl Drop for Running {
     fn drop(&mut self) {
@@ -140,6 +140,6 @@ impl Drop for Running {
     }
 }
 
-fn has_ended(child: &mut Child) -> bool {
+pub(super) fn has_ended(child: &mut Child) -> bool {
     child.try_wait().expect("a status").is_some()
 }

@@ -85,7 +85,11 @@ impl World {
     }
 
     pub(super) fn command(&self, before: &str, args: &[&str]) -> Command {
-        let mut command = self.script(&format!("{before} exec \"$@\" --json"));
+        self.command_for_people(before, &[args, &["--json"]].concat())
+    }
+
+    pub(super) fn command_for_people(&self, before: &str, args: &[&str]) -> Command {
+        let mut command = self.script(&format!("{before} exec \"$@\""));
         command.arg(&self.dshx).args(args).stdin(Stdio::null());
         command
     }
@@ -160,6 +164,18 @@ impl World {
             .flatten()
             .flat_map(|it| fs::read_link(it.path().join("cwd")));
         folders.any(|folder| folder.starts_with(&state))
+    }
+
+    pub(super) fn expect_no_copies(&self) {
+        // A kept tree is the user's to look at, with all that was in it.
+        let copies = "cd \"$DSH_HOME\"; for file in $(find . -name .env); do test -e ${file%/tree/.env}.kept || echo $file; done";
+        assert_eq!(self.sh(copies), "", "a copied file was left behind");
+    }
+
+    /// Where this process sees the trees that are in use.
+    pub(super) fn busy_trees(&self) -> PathBuf {
+        let folder = self.disks.folder.join("state/dsh/dshx/trees/busy");
+        self.disks.reach(&folder)
     }
 
     /// The promises that hold after every fault.
