@@ -1,28 +1,22 @@
 //! From specs to agents that are ready to run.
 
 use std::collections::HashSet;
+use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Duration;
-use std::{fmt, io};
 
 use async_trait::async_trait;
 use futures_util::future::try_join_all;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use tokio_util::sync::CancellationToken;
 
 use crate::claude::Claude;
 use crate::codex::Codex;
 use crate::command::CommandAgent;
 use crate::dsh;
 use crate::keys::Keys;
-use crate::process::{Output, Process};
 use crate::vendor::Launch;
 use crate::{Access, Agent, Environment, NESTED_VARIABLE, NotReady, Route, SET_VARIABLE, Spec};
-
-/// More than is ever shown, so that the caller can mask the text before it makes its own cut.
-const COMMAND_OUTPUT_LIMIT: usize = 1 << 20;
 
 /// Where the agents' programs are. One that is not set is looked for on `PATH`.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -37,7 +31,7 @@ pub struct AgentSettings {
     pub codex: Option<PathBuf>,
 }
 
-/// Makes agents, and runs the commands that go with their work.
+/// Makes agents, and knows their keys.
 #[async_trait]
 pub trait AgentFactory: Send + Sync {
     /// One agent for each spec, in order, each past its [`Agent::preflight`].
@@ -49,15 +43,8 @@ pub trait AgentFactory: Send + Sync {
     /// The values of the user's model keys, wherever they are stored, for masking.
     fn secrets(&self) -> Vec<String>;
 
-    /// Runs a check or setup command with the user's rights, but without model keys in its
-    /// environment. Both its outputs are in [`Output::stdout`].
-    async fn run_command(
-        &self,
-        command: &str,
-        folder: &Path,
-        timeout: Duration,
-        cancel: &CancellationToken,
-    ) -> io::Result<Output>;
+    /// The variables for checks and setup commands: the user's, without the model keys.
+    fn command_environment(&self) -> Environment;
 }
 
 /// Agents that are ready to run.
@@ -186,23 +173,9 @@ impl AgentFactory for LocalAgents {
         Keys::of(&self.environment).into_values()
     }
 
-    async fn run_command(
-        &self,
-        command: &str,
-        folder: &Path,
-        timeout: Duration,
-        cancel: &CancellationToken,
-    ) -> io::Result<Output> {
+    fn command_environment(&self) -> Environment {
         let mut environment = self.environment.clone();
         Keys::of(&self.environment).remove_from(&mut environment);
-        let process = Process::shell(command)
-            .environment(&environment)
-            .cwd(folder)
-            .timeout(timeout);
-        process
-            .interleaved()
-            .output_limit(COMMAND_OUTPUT_LIMIT)
-            .run(cancel)
-            .await
+        environment
     }
 }

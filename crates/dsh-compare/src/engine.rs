@@ -3,11 +3,13 @@
 use std::sync::Arc;
 
 use dsh_agent::{Agent, AgentFactory, Spec};
+use dsh_evidence::record::SandboxChoice;
 use dsh_evidence::redact::Redactor;
 use dsh_evidence::{Home, Prices};
 use dsh_worktree::Pool;
 
 use crate::error::{Error, Result};
+use crate::site::Conditions;
 use crate::{Archive, CompareSettings};
 
 /// Starts rounds and trials.
@@ -37,6 +39,16 @@ impl Engine {
 
     pub(crate) fn archive(&self) -> Archive {
         Archive::new(&self.home)
+    }
+
+    /// Finds the sandbox, or refuses.
+    pub(crate) async fn conditions(
+        &self,
+        choice: &SandboxChoice,
+        specs: &[Spec],
+    ) -> Result<Arc<Conditions>> {
+        let (engine, choice, specs) = (self.clone(), choice.clone(), specs.to_vec());
+        blocking(move || Conditions::find(&engine, &choice, &specs).map(Arc::new)).await
     }
 
     /// Masks the secret values that these agents are given.

@@ -1,5 +1,8 @@
 //! Why a round or a trial was refused, or could not be changed.
 
+use std::path::PathBuf;
+
+use dsh_evidence::record::Notice;
 use dsh_evidence::settings::SettingsError;
 use dsh_evidence::store::StoreError;
 
@@ -19,6 +22,42 @@ pub enum Error {
         list_files(.0)
     )]
     Dirty(Vec<String>),
+    /// This machine cannot confine commands.
+    #[error(
+        "there is no sandbox for what the models write: {0}\n\
+         hint: --no-sandbox, or the setting compare.sandbox = false, runs it with all your rights"
+    )]
+    NoSandbox(#[from] dsh_sandbox::Unavailable),
+    /// A path that the sandbox should allow does not exist.
+    #[error(
+        "--allow-read or --allow-write names {0}, which does not exist; create it, or correct the path"
+    )]
+    NothingToAllow(PathBuf),
+    /// The user's ignored files and caches could not be lent to a run.
+    #[error("your dependencies and caches could not be lent to it: {0}")]
+    Lending(std::io::Error),
+    /// The check cannot run on the base, so it could not tell good work from bad.
+    #[error(
+        "{}the check cannot run on the untouched base, so no model was paid:\n  {}\n{}\
+         hint: correct --check or --setup; if the task is to make it run, pass --force",
+        .task.as_ref().map(|name| format!("task `{name}`: ")).unwrap_or_default(),
+        .reason.replace('\n', "\n  "),
+        .blame.as_ref().map(|notice| format!("hint: {notice}\n")).unwrap_or_default()
+    )]
+    CheckCannotRun {
+        /// The task, in a suite.
+        task: Option<String>,
+        /// The end of its output.
+        reason: String,
+        /// What the sandbox kept from it.
+        blame: Option<Notice>,
+    },
+    /// Every task of a suite passes before any work is done.
+    #[error(
+        "every task's check already passes on its untouched base, so no model was paid\n\
+         hint: give each task a `base` from before its fix, or a check that fails there; or pass --force"
+    )]
+    NothingToSolve,
     /// An agent cannot run.
     #[error(transparent)]
     Agent(#[from] dsh_agent::NotReady),

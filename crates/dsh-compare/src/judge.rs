@@ -11,7 +11,7 @@ use serde::Deserialize;
 
 use crate::Engine;
 use crate::error::{Error, Result};
-use crate::round::faults;
+use crate::round::best_on_evidence;
 
 const PACKET_CHARS: usize = 160 * 1024;
 /// What a candidate is called in front of the judge, before its number.
@@ -71,9 +71,8 @@ impl Judge {
         round: &Round,
         cancel: &CancellationToken,
     ) -> (Option<Opinion>, Vec<String>) {
-        let best = round.candidates.iter().map(faults).min();
-        let ties = |run: &&Run| Some(faults(run)) == best && run.changes.files > 0;
-        let mut tied: Vec<&Run> = round.candidates.iter().filter(ties).collect();
+        let mut tied = best_on_evidence(round);
+        tied.retain(|run| run.changes.files > 0);
         if tied.len() < 2 {
             return (
                 None,

@@ -7,8 +7,10 @@ mod error;
 mod judge;
 mod procedure;
 pub mod project;
+mod rehearsal;
 mod round;
 mod runner;
+mod site;
 pub mod trial;
 
 pub use archive::{
@@ -17,4 +19,5 @@ pub use archive::{
 pub use engine::Engine;
 pub use error::Error;
 pub use procedure::{CompareSettings, Overrides, Project};
-pub use round::{Dirty, History, LiveRound, RANKING_RULES, RoundRequest, Stopper, has_winner};
+pub use rehearsal::Rehearsal;
+pub use round::{Dirty, History, LiveRound, RoundRequest, Stopper, has_winner};

@@ -3,13 +3,14 @@
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use dsh_evidence::record::Procedure;
+use dsh_evidence::record::{Notice, Procedure, SandboxChoice};
 use dsh_evidence::settings::{TimeLimit, read_toml};
 use dsh_worktree::Globs;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
+use crate::site::Conditions;
 
 const DEFAULT_CHECK_TIMEOUT: TimeLimit = TimeLimit::from_secs(600);
 
@@ -33,6 +34,14 @@ pub struct CompareSettings {
     pub check_timeout: Option<TimeLimit>,
     /// Let checks run at once. Checks that share a port or a database would fail each other.
     pub parallel_checks: bool,
+    /// Confine what the models write. Without it, agents and checks run with all your rights.
+    pub sandbox: bool,
+    /// Whether commands have the network. Unset: yes, unless Claude Code or Codex takes part or the base is in the past.
+    pub network: Option<bool>,
+    /// Further paths that commands may read.
+    pub allow_read: Vec<String>,
+    /// Further paths that commands may write.
+    pub allow_write: Vec<String>,
     /// How many rounds, and how many trials, stay stored. Unset: all.
     pub keep_records: Option<NonZeroUsize>,
 }
@@ -47,6 +56,10 @@ impl Default for CompareSettings {
             timeout: TimeLimit::from_secs(1800),
             check_timeout: None,
             parallel_checks: false,
+            sandbox: true,
+            network: None,
+            allow_read: Vec::new(),
+            allow_write: Vec::new(),
             keep_records: None,
         }
     }
@@ -77,6 +90,14 @@ pub struct Project {
     pub protect: Option<Vec<String>>,
     /// Globs of the ignored files that are copied into each tree.
     pub copy: Option<Vec<String>>,
+    /// Paths that its commands need to read. Only the user can allow them.
+    #[serde(skip_serializing)]
+    #[cfg_attr(feature = "ts", ts(skip))]
+    pub allow_read: Vec<String>,
+    /// Paths that its commands need to write. Only the user can allow them.
+    #[serde(skip_serializing)]
+    #[cfg_attr(feature = "ts", ts(skip))]
+    pub allow_write: Vec<String>,
 }
 
 impl Project {
@@ -86,6 +107,26 @@ impl Project {
             .map(|path| read_toml(&path))
             .transpose()?
             .unwrap_or_default())
+    }
+
+    /// Names the paths that the project asks for, and that the user has not allowed.
+    pub(crate) fn not_allowed(folder: &Path, conditions: &Conditions) -> Option<Notice> {
+        let file = Self::file(folder).filter(|_| conditions.is_confined())?;
+        let project: Self = read_toml(&file).ok()?;
+        let lacking = |wanted: &[String], allowed: &[PathBuf]| {
+            let paths = wanted
+                .iter()
+                .map(|it| file.with_file_name("").join(conditions.expand(it)));
+            let paths = paths.map(|path| dunce::canonicalize(&path).unwrap_or(path));
+            let paths = paths.filter(|path| !allowed.iter().any(|it| path.starts_with(it)));
+            paths
+                .map(|path| path.display().to_string())
+                .collect::<Vec<_>>()
+        };
+        let readable = [&conditions.allow_read[..], &conditions.allow_write].concat();
+        let read = lacking(&project.allow_read, &readable);
+        let write = lacking(&project.allow_write, &conditions.allow_write);
+        (!read.is_empty() || !write.is_empty()).then_some(Notice::NotAllowed { read, write })
     }
 
     fn file(folder: &Path) -> Option<PathBuf> {
@@ -114,6 +155,10 @@ pub struct Overrides {
     pub check_timeout: Option<TimeLimit>,
     /// The US dollars after which an agent is stopped.
     pub max_cost_usd: Option<f64>,
+    /// Changes to the sandbox, on top of those in the settings.
+    pub sandbox: SandboxChoice,
+    /// Go on even if the check on the base says that the runs can show nothing.
+    pub force: bool,
 }
 
 impl CompareSettings {
@@ -156,6 +201,14 @@ impl CompareSettings {
             None => procedure.timeout_ms.min(DEFAULT_CHECK_TIMEOUT.millis()),
         };
         procedure.max_cost_usd = overrides.max_cost_usd;
+        let asked = &overrides.sandbox;
+        procedure.sandbox = SandboxChoice {
+            off: asked.off || !self.sandbox,
+            network: asked.network.or(self.network),
+            allow_read: [&self.allow_read[..], &asked.allow_read].concat(),
+            allow_write: [&self.allow_write[..], &asked.allow_write].concat(),
+        };
+        procedure.force = overrides.force;
         Ok(procedure)
     }
 }

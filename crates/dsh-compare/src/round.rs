@@ -11,8 +11,8 @@ use dsh_agent::{CancellationToken, LabelledSpec, Spec};
 use dsh_evidence::record::Procedure;
 
 pub use live::{LiveRound, Stopper};
-pub use rank::{RANKING_RULES, has_winner};
-pub(crate) use rank::{faults, rank};
+pub use rank::has_winner;
+pub(crate) use rank::{best_on_evidence, pick_to_adopt, rank};
 pub(crate) use start::validate_prompt;
 
 /// What to do about uncommitted work.

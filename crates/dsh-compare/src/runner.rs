@@ -1,7 +1,11 @@
-//! One agent in one tree: prepare, work, capture, protect, check, release.
+//! One agent in one tree: prepare, work, capture, release, check.
 
 mod capture;
+mod check;
 mod command;
+mod commit_files;
+mod grade;
+mod outside;
 mod work;
 
 use std::path::{Path, PathBuf};
@@ -9,17 +13,23 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use dsh_agent::{Agent, CancellationToken};
 use dsh_evidence::record::{
-    Check, CheckStatus, Failure, FailureKind, Outcome, Phase, Procedure, Run,
+    CheckStatus, Confined, Failure, FailureKind, Notice, Outcome, Phase, Procedure, Run,
 };
 use dsh_evidence::redact::Redactor;
-use dsh_worktree::{Base, Globs, Tree};
+use dsh_worktree::{Base, Globs, Moment, Tree};
 use tokio::sync::Semaphore;
 
 pub(crate) use capture::changes_for_display;
+pub(crate) use check::Variant;
 pub(crate) use command::base_check_warning;
+pub(crate) use commit_files::CommitFiles;
+use grade::Baseline;
 
 use crate::engine::{Engine, blocking, pool};
-use crate::error::{Error, Result, in_a_line};
+use crate::error::{Error, Result, in_a_line, some_of};
+use crate::site::{Ground, Site};
+
+const FULL_DISK: &str = "the disk is full where its tree is; free some space and run it again";
 
 /// Files of secrets are small; a copied database need not be read.
 const MAX_SECRET_FILE_BYTES: u64 = 1 << 20;
@@ -45,7 +55,8 @@ pub(crate) struct Job {
 pub(crate) struct Runner {
     engine: Engine,
     record_id: String,
-    base: Base,
+    ground: Arc<Ground>,
+    baseline: OnceLock<Baseline>,
     procedure: Procedure,
     protected: Globs,
     copied: Globs,
@@ -67,7 +78,7 @@ impl Runner {
     pub fn new(
         engine: &Engine,
         record_id: &str,
-        base: Base,
+        ground: Arc<Ground>,
         procedure: Procedure,
         redactor: Redactor,
         keep_trees: bool,
@@ -80,7 +91,8 @@ impl Runner {
         Ok(Self {
             engine: engine.clone(),
             record_id: record_id.to_owned(),
-            base,
+            ground,
+            baseline: OnceLock::new(),
             protected: globs(&procedure.protect)?,
             copied: globs(&procedure.copy)?,
             procedure,
@@ -96,6 +108,10 @@ impl Runner {
         self.check_slots = other.check_slots.clone();
     }
 
+    pub fn ground(&self) -> &Ground {
+        &self.ground
+    }
+
     /// Masks the secrets of the environment, the agents and the files copied so far.
     pub fn redactor(&self) -> Redactor {
         lock(&self.redactor).clone()
@@ -104,14 +120,15 @@ impl Runner {
     /// Takes a job to its end. Whatever goes wrong is in the run, and costs only that run.
     pub async fn run(&self, mut job: Job, observer: Observer) -> Run {
         match self.prepare_for(&job).await {
-            Ok(tree) => {
-                self.work(&mut job, &tree, &observer).await;
-                let tree = self.capture(&mut job, tree, &observer).await;
-                self.check(&mut job, &tree, &observer).await;
-                if tree.is_disk_full() {
+            Ok((site, began)) => {
+                self.work(&mut job, &site, &observer).await;
+                let site = self.capture(&mut job, site, began, &observer).await;
+                if site.tree.is_disk_full() {
                     blame_full_disk(&mut job.run);
                 }
-                self.let_go(tree, &mut job.run).await;
+                self.let_go(site.tree, &mut job.run).await;
+                self.check(&mut job, &observer).await;
+                self.watch_checkout(&mut job.run, began).await;
             }
             Err(failure) => {
                 let is_cancelled = failure.kind == FailureKind::Cancelled;
@@ -128,67 +145,85 @@ impl Runner {
         job.run
     }
 
-    /// Runs the check on a prepared tree that no agent has touched.
-    pub async fn check_base(&self, cancel: &CancellationToken) -> Check {
-        let Some(command) = &self.procedure.check else {
-            return Check::default();
-        };
-        match self.prepare(cancel).await {
-            Ok(tree) => {
-                let check = self.run_check(command, &tree, cancel).await;
-                blocking(move || drop(tree)).await;
-                check
-            }
-            Err(failure) => command::not_run(failure.message),
-        }
-    }
-
-    /// A prepared tree whose work is rescued if this process dies.
-    async fn prepare_for(&self, job: &Job) -> std::result::Result<Tree, Failure> {
-        let mut tree = self.prepare(&job.cancel).await?;
-        let (id, pin) = (self.record_id.clone(), job.pin.clone());
-        blocking(move || tree.assign(&id, &pin).map(|()| tree))
-            .await
-            .map_err(unprepared)
-    }
-
-    async fn prepare(&self, cancel: &CancellationToken) -> std::result::Result<Tree, Failure> {
-        let (pool, base, copied) = (
-            pool(&self.engine.home),
-            self.base.clone(),
-            self.copied.clone(),
-        );
-        let checkout = blocking(move || {
-            let mut tree = pool.checkout(&base)?;
-            let originals = tree.copy(&copied)?;
-            Ok((tree, originals))
-        });
-        let (mut tree, originals) = checkout.await.map_err(unprepared)?;
-        self.learn_secrets(&originals);
+    /// A site that is set up for the agent, and the moment from which all changes are the agent's.
+    async fn prepare_for(&self, job: &Job) -> std::result::Result<(Site, Moment), Failure> {
+        let mut site = self
+            .open_site(Variant::default(), job.agent.enters_sandbox())
+            .await?;
+        let mut failure = None;
         if let Some(command) = &self.procedure.setup {
-            let setup = self.run_command(command, &tree, cancel).await;
-            if setup.status != CheckStatus::Passed && !cancel.is_cancelled() {
-                blocking(move || drop(tree)).await;
-                return Err(Failure::new(
-                    FailureKind::Harness,
-                    command::setup_failure(&setup),
-                ));
+            let setup = self.run_command(command, &site, true, &job.cancel).await;
+            if setup.check.status != CheckStatus::Passed {
+                let setup = setup.into_setup_failure();
+                let hint = setup.blame.map(|notice| format!("\nhint: {notice}"));
+                let message = setup.check.output + &hint.unwrap_or_default();
+                failure = Some(Failure::new(FailureKind::Harness, message));
             }
         }
-        if cancel.is_cancelled() {
-            blocking(move || drop(tree)).await;
-            return Err(Failure::new(
+        if job.cancel.is_cancelled() {
+            failure = Some(Failure::new(
                 FailureKind::Cancelled,
                 "stopped before it began",
             ));
         }
-        if self.procedure.setup.is_none() && originals.is_empty() {
-            return Ok(tree);
+        let (id, pin) = (self.record_id.clone(), job.pin.clone());
+        let is_changed = self.procedure.setup.is_some() || self.ground.has_loans();
+        blocking(move || {
+            failure.map_or(Ok(()), Err)?;
+            if is_changed {
+                site.tree.mark_prepared().map_err(unprepared)?;
+            }
+            // From here on, its work is rescued if this process dies.
+            site.tree.assign(&id, &pin).map_err(unprepared)?;
+            let began = site.tree.moment().map_err(unprepared)?;
+            Ok((site, began))
+        })
+        .await
+    }
+
+    async fn open_site(
+        &self,
+        variant: Variant,
+        may_mount: bool,
+    ) -> std::result::Result<Site, Failure> {
+        let (pool, ground, copied) = (
+            pool(&self.engine.home),
+            self.ground.clone(),
+            self.copied.clone(),
+        );
+        let opened = blocking(move || {
+            let mut tree = pool.checkout(&ground.base)?;
+            let originals = tree.copy(&copied)?;
+            if let Some((capture, paths)) = &variant.taken {
+                tree.apply(capture, paths)?;
+            }
+            for (path, content) in &variant.written {
+                tree.write(path, content)?;
+            }
+            Ok::<_, Error>((ground.site(tree, may_mount)?, originals))
+        });
+        let (site, originals) = opened.await.map_err(unprepared)?;
+        self.learn_secrets(&originals);
+        Ok(site)
+    }
+
+    /// Without a sandbox, nothing kept the agent or its checks out of the user's own files.
+    async fn watch_checkout(&self, run: &mut Run, began: Moment) {
+        let is_free = run
+            .confinement
+            .as_ref()
+            .is_some_and(|it| it.agent == Confined::No);
+        if self.ground.conditions.is_confined() && !is_free {
+            return;
         }
-        let protected = self.protected.clone();
-        blocking(move || tree.mark_prepared(&protected).map(|()| tree))
-            .await
-            .map_err(unprepared)
+        let ground = self.ground.clone();
+        let changed = blocking(move || {
+            outside::changes_in_checkout(ground.base.checkout(), &ground.conditions.dsh_home, began)
+        });
+        let files = some_of(&changed.await, MAX_LISTED_FILES);
+        if !files.is_empty() {
+            run.notices.push(Notice::CheckoutChanged { files });
+        }
     }
 
     fn learn_secrets(&self, files: &[PathBuf]) {
@@ -217,15 +252,6 @@ impl Runner {
                 in_a_line(patterns)
             )
         })
-    }
-
-    async fn check(&self, job: &mut Job, tree: &Tree, observer: &Observer) {
-        let run = &mut job.run;
-        if let (Some(command), Some(Outcome::Completed)) = (&self.procedure.check, run.outcome) {
-            run.phase = Phase::Checking;
-            observer(run);
-            run.check = self.run_check(command, tree, &job.cancel).await;
-        }
     }
 
     async fn let_go(&self, tree: Tree, run: &mut Run) {
@@ -257,15 +283,11 @@ impl Runner {
 
 /// What failed on a full disk says nothing about the agent, and what passed may be cut short.
 fn blame_full_disk(run: &mut Run) {
-    let has_lost = match &run.failure {
-        Some(failure) => failure.kind == FailureKind::Agent,
-        None => run.check.status == CheckStatus::Failed,
-    };
-    let message = "the disk is full where its tree is; free some space and run it again";
-    if has_lost {
-        run.failure = Some(Failure::new(FailureKind::Harness, message));
+    let has_lost = |failure: &Failure| failure.kind == FailureKind::Agent;
+    if run.failure.as_ref().is_some_and(has_lost) {
+        run.failure = Some(Failure::new(FailureKind::Harness, FULL_DISK));
     } else {
-        run.warnings.push(message.into());
+        run.warnings.push(FULL_DISK.into());
     }
 }
 
@@ -298,10 +320,10 @@ fn globs(patterns: &[String]) -> Result<Globs> {
     Globs::new(patterns).map_err(|error| Error::Invalid(error.to_string()))
 }
 
-fn unprepared(error: dsh_worktree::Error) -> Failure {
+fn unprepared(error: impl Into<Error>) -> Failure {
     Failure::new(
         FailureKind::Harness,
-        format!("its tree could not be prepared: {}", Error::from(error)),
+        format!("its tree could not be prepared: {}", error.into()),
     )
 }
 

@@ -22,6 +22,7 @@
 
 mod budget;
 mod drive;
+mod grounds;
 mod merge;
 mod plan;
 mod start;
@@ -53,6 +54,8 @@ pub struct TrialRequest {
     pub title: Option<String>,
     /// The work that both arms are given.
     pub tasks: Vec<TaskRequest>,
+    /// The tasks are a suite, which is refused if all of them pass already.
+    pub is_suite: bool,
     /// What is in use today.
     pub baseline: LabelledSpec,
     /// What is being tried.
@@ -84,6 +87,7 @@ impl TrialRequest {
             folder: folder.into(),
             title: None,
             tasks,
+            is_suite: false,
             baseline,
             candidate,
             model: None,
@@ -130,6 +134,10 @@ pub struct Pace {
     pub jobs: Option<u32>,
     /// The US dollars, over all runs so far, after which the trial stops.
     pub max_cost_usd: Option<f64>,
+    /// Do without a sandbox this time.
+    pub no_sandbox: bool,
+    /// Go on even if a check cannot run on its base.
+    pub force: bool,
 }
 
 /// The place of a run in its trial, written `3:candidate`.

@@ -57,6 +57,14 @@ impl Sandbox {
         output.lines().rev().find_map(|line| self.blame_line(line))
     }
 
+    /// Whether a failed command's output is only the sandbox's own refusal to start it.
+    pub fn failed_to_start(&self, output: &str) -> bool {
+        self.backend != Backend::Unconfined
+            && ["bwrap: ", "sandbox-exec: "]
+                .iter()
+                .any(|name| output.starts_with(name))
+    }
+
     fn blame_line(&self, line: &str) -> Option<Lack> {
         let lower = line.to_lowercase();
         let says = |phrases: &[&str]| phrases.iter().any(|phrase| lower.contains(phrase));

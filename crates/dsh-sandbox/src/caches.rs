@@ -129,6 +129,20 @@ impl Sandbox {
         self.lend_npm_settings(user, scratch)
     }
 
+    /// A build daemon that is already running would do a command's work outside the sandbox, on the
+    /// user's own files.
+    pub fn avoid_daemons(&mut self, user: &User) -> &mut Self {
+        let wrapper = user.variable("RUSTC_WRAPPER");
+        if wrapper.is_none_or(|it| it.to_string_lossy().contains("sccache")) {
+            // Empty, it also beats a wrapper in Cargo's settings.
+            self.set_variable("RUSTC_WRAPPER", Some("".as_ref()));
+        }
+        let mut gradle = OsString::from(user.variable("GRADLE_OPTS").unwrap_or_default());
+        gradle.push(" -Dorg.gradle.daemon=false");
+        self.set_variable("GRADLE_OPTS", Some(&gradle))
+            .set_variable("NX_DAEMON", Some("false".as_ref()))
+    }
+
     fn link(&self, folder: &Path, copy: &Path, depth: usize) -> io::Result<()> {
         fs::create_dir_all(copy)?;
         for entry in fs::read_dir(folder).into_iter().flatten() {

@@ -1,9 +1,10 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::git::Git;
 use crate::git_dir::{self, Settings};
+use crate::shield::Shield;
 use crate::{CommitId, RepoPath, Repository};
 
 /// A commit that trees start from, with all that they inherit.
@@ -13,6 +14,21 @@ pub struct Base {
     pub(crate) origin: Arc<Origin>,
     pub(crate) uncommitted: Vec<RepoPath>,
     pub(crate) left_out: Vec<RepoPath>,
+    pub(crate) times: FileTimes,
+    pub(crate) shield: Option<Shield>,
+}
+
+/// The modification times that the files of a tree get.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum FileTimes {
+    /// Whatever they have: a recycled tree keeps old ones.
+    #[default]
+    Any,
+    /// Those of the user's checkout where the file is the same, and else the present. The checkout's
+    /// build cache is then warm, and never stale.
+    OfCheckout,
+    /// The present, so that any build cache builds them all again.
+    New,
 }
 
 /// Where a base comes from.
@@ -25,6 +41,8 @@ pub(crate) struct Origin {
     pub(crate) root: PathBuf,
     pub(crate) prefix: RepoPath,
     pub(crate) settings: Settings,
+    /// The repository's own settings, as a tree gets them.
+    pub(crate) tree_settings: Settings,
     /// The objects that a tree may read.
     pub(crate) objects: PathBuf,
     /// The refs that a tree gets, as a `packed-refs` file.
@@ -32,6 +50,32 @@ pub(crate) struct Origin {
 }
 
 impl Base {
+    pub(crate) fn new(commit: CommitId, origin: Origin) -> Self {
+        Self {
+            commit,
+            origin: Arc::new(origin),
+            uncommitted: Vec::new(),
+            left_out: Vec::new(),
+            times: FileTimes::Any,
+            shield: None,
+        }
+    }
+
+    /// The top of the user's own files.
+    pub fn checkout(&self) -> &Path {
+        &self.origin.root
+    }
+
+    /// The way from the top to the folder that the user is in.
+    pub fn prefix(&self) -> &RepoPath {
+        &self.origin.prefix
+    }
+
+    /// Sets the times that the files of its trees get.
+    pub fn set_file_times(&mut self, times: FileTimes) {
+        self.times = times;
+    }
+
     /// The commit.
     pub fn commit(&self) -> &CommitId {
         &self.commit

@@ -6,7 +6,6 @@
 use std::collections::{BTreeMap, HashMap};
 use std::fs::{self, Metadata};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use bstr::ByteSlice;
 use serde::{Deserialize, Serialize};
@@ -212,15 +211,11 @@ impl Frozen {
             root: self.description.root.clone(),
             prefix: RepoPath::from(&*self.description.prefix),
             settings: git_dir::conversion_settings(&self.repository.git())?,
+            tree_settings: git_dir::settings_for_trees(&self.repository.git())?,
             objects,
             refs: Vec::new(),
         };
-        Ok(Base {
-            commit: commit.clone(),
-            origin: Arc::new(origin),
-            uncommitted: Vec::new(),
-            left_out: Vec::new(),
-        })
+        Ok(Base::new(commit.clone(), origin))
     }
 
     fn objects_of(&self, commit: &CommitId) -> PathBuf {

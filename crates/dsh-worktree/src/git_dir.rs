@@ -21,6 +21,41 @@ pub(crate) fn conversion_settings(git: &Git) -> Result<Settings> {
     let (_, output) = git
         .call(["config", "-z", "--get-regexp", CONVERSION])
         .ask()?;
+    Ok(parse_settings(&output))
+}
+
+/// The repository's own settings, without logins and without those about its git directory.
+pub(crate) fn settings_for_trees(git: &Git) -> Result<Settings> {
+    let list = git.call(["config", "-z", "--local", "--includes", "--list"]);
+    let mut settings = parse_settings(&list.ask()?.1);
+    let starts = [
+        "credential.",
+        "extensions.",
+        "include",
+        "core.repositoryformatversion",
+        "core.worktree",
+        "lfs.storage",
+    ];
+    let ends = [".extraheader", "token", "pass", "password"];
+    settings.retain(|(key, _)| {
+        !starts.iter().any(|start| key.starts_with(start))
+            && !ends.iter().any(|end| key.ends_with(end))
+    });
+    Ok(settings
+        .into_iter()
+        .map(|(key, value)| (without_login(key), without_login(value)))
+        .collect())
+}
+
+fn without_login(text: String) -> String {
+    let stripped = text.split_once("://").and_then(|(scheme, rest)| {
+        let (_, address) = rest.split_once('@').filter(|(it, _)| !it.contains('/'))?;
+        (!scheme.ends_with("ssh")).then(|| format!("{scheme}://{address}"))
+    });
+    stripped.unwrap_or(text)
+}
+
+fn parse_settings(output: &[u8]) -> Settings {
     let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
     let split = |record: &[u8]| {
         record
@@ -29,7 +64,7 @@ pub(crate) fn conversion_settings(git: &Git) -> Result<Settings> {
                 (text(key), text(value))
             })
     };
-    Ok(fields(&output).map(split).collect())
+    fields(output).map(split).collect()
 }
 
 pub(crate) fn setting(key: &str, value: impl AsRef<Path>) -> (String, String) {

@@ -31,7 +31,8 @@ impl RepoPath {
         self.0.is_empty()
     }
 
-    pub(crate) fn under(&self, root: &Path) -> PathBuf {
+    /// Its place below the folder `root`.
+    pub fn under(&self, root: &Path) -> PathBuf {
         if self.is_root() {
             root.to_owned()
         } else {
@@ -39,7 +40,9 @@ impl RepoPath {
         }
     }
 
-    pub(crate) fn join(&self, name: &[u8]) -> Self {
+    /// The path of `name`, or of a longer relative path, in this folder.
+    #[must_use]
+    pub fn join(&self, name: &[u8]) -> Self {
         if self.is_root() {
             Self(name.to_vec())
         } else {
@@ -47,12 +50,13 @@ impl RepoPath {
         }
     }
 
-    pub(crate) fn name(&self) -> &[u8] {
+    /// Its last part.
+    pub fn name(&self) -> &[u8] {
         self.0.rsplit_str("/").next().unwrap_or_default()
     }
 
     /// The folders above this path, outermost first, without the root.
-    pub(crate) fn parents(&self) -> impl Iterator<Item = RepoPath> {
+    pub fn parents(&self) -> impl Iterator<Item = RepoPath> {
         self.0
             .find_iter("/")
             .map(|end| Self(self.0[..end].to_vec()))

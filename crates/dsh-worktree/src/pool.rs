@@ -69,6 +69,13 @@ impl Pool {
         Tree::create(self.reserve()?, base)
     }
 
+    /// An empty folder on the pool's disk. It goes when it is dropped, or with the next sweep after a kill.
+    pub fn scratch(&self) -> Result<Scratch> {
+        let slot = self.reserve()?;
+        fs::create_dir(&slot.folder).at(&slot.folder)?;
+        Ok(Scratch(slot))
+    }
+
     /// The [assigned](Tree::assign) trees that are kept, or whose process died before the capture.
     pub fn left(&self) -> Result<Vec<LeftTree>> {
         let mut left = Vec::new();
@@ -193,6 +200,17 @@ impl Pool {
             }
         }
         Ok(removed)
+    }
+}
+
+/// A folder from [`Pool::scratch`].
+#[derive(Debug)]
+pub struct Scratch(Slot);
+
+impl Scratch {
+    /// Where it is.
+    pub fn path(&self) -> &Path {
+        &self.0.folder
     }
 }
 

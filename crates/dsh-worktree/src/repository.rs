@@ -267,7 +267,7 @@ impl Repository {
         whole.map(drop)
     }
 
-    fn is_collecting(&self) -> bool {
+    pub(crate) fn is_collecting(&self) -> bool {
         self.path.join("gc.pid").exists()
     }
 }

@@ -1,5 +1,4 @@
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use bstr::ByteSlice;
 
@@ -187,12 +186,8 @@ impl Workspace {
         self.git()
             .call(["update-ref", &id_ref(id, "base"), commit.as_str()])
             .run()?;
-        Ok(Base {
-            commit,
-            origin: self.origin()?,
-            uncommitted: Vec::new(),
-            left_out: Vec::new(),
-        })
+        let origin = self.origin(&commit)?;
+        Ok(Base::new(commit, origin))
     }
 
     /// Takes HEAD with all uncommitted work as the base, leaving files, index and stash alone.
@@ -241,24 +236,24 @@ impl Workspace {
         Ok(base)
     }
 
-    fn origin(&self) -> Result<Arc<Origin>> {
+    fn origin(&self, base: &CommitId) -> Result<Origin> {
         let git = self.git();
-        let list = git.call([
-            "for-each-ref",
-            "--format=%(objectname) %(refname)",
-            "refs/heads",
-            "refs/remotes",
-            "refs/tags",
-        ]);
-        Ok(Arc::new(Origin {
+        let mut list = git.call(["for-each-ref", "--format=%(objectname) %(refname)"]);
+        // From an earlier commit, a later branch or tag would lead to the answer.
+        if self.head()?.as_ref() != Some(base) {
+            list = list.arg(format!("--merged={base}"));
+        }
+        let list = list.args(["refs/heads", "refs/remotes", "refs/tags"]);
+        Ok(Origin {
             repository: self.repository.clone(),
             git_dir: self.git_dir.clone(),
             root: self.root.clone(),
             prefix: self.prefix.clone(),
             settings: git_dir::conversion_settings(&git)?,
+            tree_settings: git_dir::settings_for_trees(&git)?,
             objects: self.repository.objects(),
             refs: list.run()?,
-        }))
+        })
     }
 
     pub(crate) fn git(&self) -> Git {

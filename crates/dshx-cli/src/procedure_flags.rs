@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use dsh_compare::{CompareSettings, Overrides, Project};
-use dsh_evidence::record::Procedure;
+use dsh_evidence::record::{Procedure, SandboxChoice};
 use dsh_evidence::settings::TimeLimit;
 
 #[derive(clap::Args)]
@@ -10,13 +10,13 @@ pub struct ProcedureFlags {
     /// Shell command that exits with 0 for good work, such as "npm test"
     #[arg(long, value_name = "CMD")]
     check: Option<String>,
-    /// Put the base's version of these files back for the check, and flag whoever changed them
+    /// Treat these files as tests too: the check sees the base's version of them
     #[arg(long, value_name = "GLOB")]
     protect: Option<Vec<String>>,
     /// Shell command that prepares each tree, such as "npm ci"
     #[arg(long, value_name = "CMD")]
     setup: Option<String>,
-    /// Copy these ignored files, such as .env, into each tree
+    /// Give each tree these ignored files, which it would not get as likely secrets, such as .env
     #[arg(long, value_name = "GLOB")]
     copy: Option<Vec<String>>,
     /// Time for each agent [default: 30m]
@@ -28,6 +28,27 @@ pub struct ProcedureFlags {
     /// Stop an agent once it has cost more than this many US dollars
     #[arg(long, value_name = "USD", allow_negative_numbers = true)]
     max_cost: Option<f64>,
+    /// Whether commands have the network [default: on, unless claude or codex takes part or the base is in the past]
+    #[arg(long, value_name = "on|off", hide_possible_values = true)]
+    network: Option<Switch>,
+    /// Let commands read this path, which the sandbox hides
+    #[arg(long, value_name = "PATH")]
+    allow_read: Vec<String>,
+    /// Let commands write this path, for real
+    #[arg(long, value_name = "PATH")]
+    allow_write: Vec<String>,
+    /// Run agents, setup and checks with all your rights
+    #[arg(long)]
+    no_sandbox: bool,
+    /// Go on though the check cannot run on the base, or every task of a suite passes already
+    #[arg(long)]
+    force: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Switch {
+    On,
+    Off,
 }
 
 impl ProcedureFlags {
@@ -40,6 +61,13 @@ impl ProcedureFlags {
         overrides.timeout = self.timeout;
         overrides.check_timeout = self.check_timeout;
         overrides.max_cost_usd = self.max_cost;
+        overrides.sandbox = SandboxChoice {
+            off: self.no_sandbox,
+            network: self.network.map(|switch| switch == Switch::On),
+            allow_read: absolute(self.allow_read),
+            allow_write: absolute(self.allow_write),
+        };
+        overrides.force = self.force;
         overrides
     }
 
@@ -48,4 +76,13 @@ impl ProcedureFlags {
         let project = Project::load(&crate::context::current_folder()?)?;
         Ok(settings.procedure(&project, &self.overrides())?)
     }
+}
+
+/// A trial may be resumed from another folder.
+fn absolute(paths: Vec<String>) -> Vec<String> {
+    let locate = |path: String| match std::path::absolute(&path) {
+        Ok(found) if !path.starts_with('~') => found.display().to_string(),
+        _ => path,
+    };
+    paths.into_iter().map(locate).collect()
 }

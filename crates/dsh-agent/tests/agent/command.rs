@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use dsh_agent::{Access, AgentFactory, CancellationToken, Task};
+use dsh_agent::{Access, AgentFactory, Task};
 use dsh_evidence::record::FailureKind;
 use dshx_testkit::{DUMMY_KEY, TestHome, save_routes};
 
@@ -73,17 +73,9 @@ async fn a_check_gets_no_model_key_and_every_key_is_known_for_masking() {
         .set("DATABASE_URL", "needed-by-tests");
     let factory = factory(&home);
 
-    let output = factory
-        .run_command(
-            "env",
-            &home.path(),
-            Duration::MAX,
-            &CancellationToken::new(),
-        )
-        .await
-        .unwrap();
+    let environment = factory.command_environment();
 
-    let variables = output.stdout.text();
+    let variables = format!("{:?}", environment.iter().collect::<Vec<_>>());
     assert!(
         variables.contains("needed-by-tests") && !variables.contains("dummy-"),
         "{variables}"

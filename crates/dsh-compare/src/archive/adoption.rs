@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use dsh_evidence::event::now_ms;
-use dsh_evidence::record::{Adoption, CheckStatus, Outcome, Round, Run};
+use dsh_evidence::record::{Adoption, Notice, Outcome, Round, Run};
 use dsh_evidence::text;
 use dsh_worktree::{CommitId, Workspace};
 use serde::Serialize;
@@ -11,6 +11,7 @@ use serde::Serialize;
 use super::trees::Work;
 use super::{Archive, commit_id, workspace};
 use crate::error::{Error, Result, in_a_line, some_of};
+use crate::round::pick_to_adopt;
 
 /// An adoption that was taken back.
 #[derive(Debug, Clone, Serialize)]
@@ -34,6 +35,8 @@ pub struct Undone {
 pub struct AdoptOptions {
     /// Take only the candidate's own step, though its base has commits that HEAD lacks.
     pub step_only: bool,
+    /// Why this candidate was chosen, for the adoption's notes.
+    pub note: Option<String>,
 }
 
 impl Archive {
@@ -72,6 +75,7 @@ impl Archive {
                 in_a_line(&missing)
             ));
         }
+        notes.extend(options.note.clone());
         let is_edited = run.capture.as_deref() != Some(capture.as_str());
         let is_new = self.change(&lock, &mut round, |round| {
             let message = commit_message(round, &run);
@@ -82,21 +86,19 @@ impl Archive {
         Ok((round, is_new))
     }
 
-    /// Adopts the first in rank, if it passed the check and changed something. Returns the round if it did.
-    /// One that changed protected files is refused, since its commit is not what was checked.
+    /// Adopts the first in rank, if it has a clean pass and changed something; of several that tie,
+    /// the cheapest. Returns the round if it did.
     pub fn adopt_best(&self, round: &Round) -> Result<Option<Round>> {
-        let is_fit = |run: &&Run| run.passed() && run.changes.files > 0;
-        let Some(best) = round.leader().filter(is_fit) else {
+        let Some((best, why)) = pick_to_adopt(round) else {
             return Ok(None);
         };
-        let (id, label) = (&round.header.id, &best.label);
-        if !best.protected_changed.is_empty() {
-            return Err(Error::Refused(format!(
-                "nothing was adopted: {label} passed, but its changes to protected files were not checked: {}\nhint: read `dshx diff {id} {label}`; `dshx adopt {id} {label}` takes them too",
-                in_a_line(&best.protected_changed)
-            )));
-        }
-        Ok(Some(self.adopt(id, label)?.0))
+        let options = AdoptOptions {
+            note: why,
+            ..AdoptOptions::default()
+        };
+        Ok(Some(
+            self.adopt_with(&round.header.id, &best.label, &options)?.0,
+        ))
     }
 
     /// Takes back a round's adoption, while it is HEAD and unpushed.
@@ -232,7 +234,7 @@ fn record(
     note(
         !run.protected_changed.is_empty(),
         format!(
-            "it changes protected files, which the check saw unchanged: {}",
+            "it changes existing tests, runner settings or protected files: {}",
             in_a_line(&run.protected_changed)
         ),
     );
@@ -242,8 +244,8 @@ fn record(
         "this candidate did not complete, so its work may be partial".into(),
     );
     note(
-        is_complete && round.procedure.check.is_some() && run.check.status != CheckStatus::Passed,
-        "this candidate did not pass the check".into(),
+        is_complete && round.procedure.check.is_some() && !run.passed(),
+        "this candidate has no clean pass of the check".into(),
     );
     note(
         run.changes.files == 0 && !is_edited,
@@ -256,6 +258,13 @@ fn record(
     adoption.previous_head = adopted.parent.to_string();
     adoption.branch = adopted.branch.clone();
     adoption.adopted_ms = now_ms();
+    let is_for_adopter = |notice: &&Notice| matches!(notice, Notice::DependenciesChanged { .. });
+    notes.extend(
+        run.notices
+            .iter()
+            .filter(is_for_adopter)
+            .map(ToString::to_string),
+    );
     adoption.notes = notes;
     adoption
 }

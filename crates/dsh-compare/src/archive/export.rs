@@ -73,9 +73,18 @@ impl Export {
         Ok(self.repository.write_patch(&self.from, &self.to, out)?)
     }
 
-    /// Writes one of the candidate's files; `path` starts at the repository's root.
+    /// Writes one of the candidate's files; `path` starts at the repository's root. It may be one
+    /// that git ignores, and that the capture therefore lacks.
     pub fn write_file(&self, path: &str, out: &mut dyn Write) -> Result<()> {
-        Ok(self.repository.write_file(&self.to, path, out)?)
+        let has_file = |commit: &CommitId| {
+            self.repository
+                .files(commit)
+                .is_ok_and(|it| it.has(&path.into()))
+        };
+        let extras = self.repository.extras_of(&self.to)?.filter(has_file);
+        Ok(self
+            .repository
+            .write_file(extras.as_ref().unwrap_or(&self.to), path, out)?)
     }
 
     /// Writes the candidate's whole tree as a zip.

@@ -14,7 +14,7 @@ use super::start::mask;
 use crate::engine::{Engine, blocking};
 use crate::error::{Error, Result};
 use crate::judge::Judge;
-use crate::runner::{Job, Observer, Runner, base_check_warning};
+use crate::runner::{Job, Observer, Runner};
 
 /// A running round. Dropping it leaves the round to run to its end.
 #[must_use]
@@ -110,7 +110,7 @@ impl Driver {
                 .into_iter()
                 .enumerate()
                 .map(|(index, job)| self.runner.run(job, self.observer(index)));
-            tokio::join!(join_all(runs), self.check_base());
+            join_all(runs).await;
             if let Some(judge) = judge.filter(|_| !self.cancel.is_cancelled()) {
                 let (opinion, notes) = judge.judge(&self.snapshot(), &self.cancel).await;
                 self.round.send_modify(|round| {
@@ -156,15 +156,6 @@ impl Driver {
         Arc::new(move |run: &Run| {
             round.send_modify(|round| round.candidates[index].clone_from(run))
         })
-    }
-
-    async fn check_base(&self) {
-        let check = self.runner.check_base(&self.cancel).await;
-        let warning = base_check_warning(&check).filter(|_| !self.cancel.is_cancelled());
-        self.round.send_modify(|round| {
-            round.warnings.extend(warning);
-            round.base_check = check;
-        });
     }
 
     /// Saves whenever a candidate enters another phase, so that a crash loses no result.

@@ -1,12 +1,8 @@
 //! The order of a round's candidates.
 
-use dsh_evidence::record::{Outcome, Round, Run};
+use dsh_evidence::record::{Decider, Grade, Outcome, Round, Run};
 
-/// The rules of the ranking. Each breaks the ties of those before it.
-pub const RANKING_RULES: &str = "check passed, completed, protected files untouched, changed something, \
-judge's order, fewer changed lines, lower cost, first label";
-
-/// Whether some candidate completed and, if there is a check, passed it.
+/// Whether some candidate completed and, if there is a check, has a clean pass.
 pub fn has_winner(round: &Round) -> bool {
     let is_unchecked = round.procedure.check.is_none();
     let wins =
@@ -14,89 +10,191 @@ pub fn has_winner(round: &Round) -> bool {
     round.candidates.iter().any(wins)
 }
 
-/// What the evidence says against a candidate; less is better, and equal is a tie on checks.
-pub(crate) fn faults(run: &Run) -> [bool; 4] {
-    [
-        !run.passed(),
-        run.outcome != Some(Outcome::Completed),
-        !run.protected_changed.is_empty(),
-        run.changes.files == 0,
-    ]
+/// What the evidence says against a candidate; less is better, and equal is a tie.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Faults {
+    grade: Grade,
+    is_incomplete: bool,
+    is_unchanged: bool,
 }
 
-/// Numbers the candidates from 1. Time is no rule: candidates that share a machine slow each other.
+impl Faults {
+    fn of(run: &Run) -> Self {
+        let unknown = if run.passed() {
+            Grade::Clean
+        } else {
+            Grade::Failed
+        };
+        Self {
+            grade: run.grade.unwrap_or(unknown),
+            is_incomplete: run.outcome != Some(Outcome::Completed),
+            is_unchanged: run.changes.files == 0,
+        }
+    }
+}
+
+/// The candidates that the evidence puts first; none if nobody passed in any way.
+pub(crate) fn best_on_evidence(round: &Round) -> Vec<&Run> {
+    let is_unchecked = round.procedure.check.is_none();
+    let best = round.candidates.iter().map(Faults::of).min();
+    let best = best.filter(|it| it.grade != Grade::Failed || (is_unchecked && !it.is_incomplete));
+    let runs = round.candidates.iter();
+    runs.filter(|run| Some(Faults::of(run)) == best).collect()
+}
+
+/// Numbers the candidates from 1. Size, cost and time are no rules: a shortcut is small and cheap.
 pub(crate) fn rank(round: &mut Round) {
+    let is_ranked = !best_on_evidence(round).is_empty();
     let judged = round
         .opinion
         .as_ref()
         .map_or(&[][..], |opinion| &opinion.order);
-    let runs = &round.candidates;
-    let evidence = |run: &Run| {
+    let standing = |run: &Run| {
         let place = judged.iter().position(|label| *label == run.label);
-        (
-            faults(run),
-            place.unwrap_or(usize::MAX),
-            run.changes.added + run.changes.deleted,
-        )
+        (Faults::of(run), place.unwrap_or(usize::MAX))
     };
-    let mut order: Vec<usize> = (0..runs.len()).collect();
-    order.sort_by_key(|&index| evidence(&runs[index]));
-    for tie in order.chunk_by_mut(|&a, &b| evidence(&runs[a]) == evidence(&runs[b])) {
-        // An unknown cost is neither lower nor higher, so it leaves the tie to the labels.
-        if tie
-            .iter()
-            .all(|&index| runs[index].metrics.cost_usd.is_some())
-        {
-            let cost = |index: usize| runs[index].metrics.cost_usd.unwrap_or_default();
-            tie.sort_by(|&a, &b| cost(a).total_cmp(&cost(b)));
+    let standings: Vec<_> = round.candidates.iter().map(standing).collect();
+    for (run, own) in round.candidates.iter_mut().zip(&standings) {
+        let ahead = standings.iter().filter(|other| *other < own).count();
+        run.rank = is_ranked.then_some(ahead as u32 + 1);
+    }
+    let first = round.candidates.iter().filter(|run| run.rank == Some(1));
+    round.tied = first.map(|run| run.label.clone()).collect();
+    if round.tied.len() == 1 {
+        round.tied.clear();
+    }
+    let best = standings.iter().min().filter(|_| is_ranked);
+    let next = standings.iter().filter(|other| Some(*other) != best).min();
+    round.decided_by = best.zip(next).map(|((best, _), (next, _))| {
+        if best.grade != next.grade {
+            Decider::Check
+        } else if best.is_incomplete != next.is_incomplete {
+            Decider::Completed
+        } else if best.is_unchanged != next.is_unchanged {
+            Decider::Changed
+        } else {
+            Decider::Judge
         }
+    });
+}
+
+/// The candidate to adopt unattended: a clean pass in first place that changed something, and of
+/// several the cheapest. An unknown cost is neither lower nor higher, so it leaves that to the order given.
+pub(crate) fn pick_to_adopt(round: &Round) -> Option<(&Run, Option<String>)> {
+    let is_fit = |run: &&Run| run.rank == Some(1) && run.passed() && run.changes.files > 0;
+    let fit: Vec<_> = round.candidates.iter().filter(is_fit).collect();
+    if fit.len() < 2 {
+        return Some((fit.first()?, None));
     }
-    for (place, index) in (1..).zip(order) {
-        round.candidates[index].rank = Some(place);
-    }
+    let labels = fit
+        .iter()
+        .map(|run| run.label.as_str())
+        .collect::<Vec<_>>()
+        .join(", ");
+    let costs: Option<Vec<f64>> = fit.iter().map(|run| run.metrics.cost_usd).collect();
+    let cheapest =
+        costs.and_then(|costs| (0..costs.len()).min_by(|a, b| costs[*a].total_cmp(&costs[*b])));
+    let why = match cheapest {
+        Some(_) => "is the cheapest of them",
+        None => "was named first, and which is the cheapest is unknown",
+    };
+    let run = fit[cheapest.unwrap_or(0)];
+    Some((
+        run,
+        Some(format!("{labels} tie for first place; {} {why}", run.label)),
+    ))
 }
 
 #[cfg(test)]
 mod tests {
-    use dsh_evidence::record::CheckStatus;
+    use dsh_evidence::record::{CheckStatus, Opinion};
 
     use super::*;
 
-    fn ranks(edits: &[fn(&mut Run)]) -> Vec<u32> {
+    fn ranked(edits: &[fn(&mut Run)]) -> Round {
         let mut round = Round::default();
-        for edit in edits {
+        round.procedure.check = Some("test".into());
+        for (label, edit) in ('a'..).zip(edits) {
             let mut run = Run::default();
+            run.label = label.into();
             run.outcome = Some(Outcome::Completed);
             run.check.status = CheckStatus::Passed;
-            (run.changes.files, run.changes.added) = (1, 5);
+            run.grade = Some(Grade::Clean);
+            run.changes.files = 1;
             edit(&mut run);
             round.candidates.push(run);
         }
         rank(&mut round);
+        round
+    }
+
+    fn ranks(round: &Round) -> Vec<u32> {
         round.candidates.iter().filter_map(|run| run.rank).collect()
+    }
+
+    fn time_out(run: &mut Run) {
+        run.outcome = Some(Outcome::TimedOut);
+        run.grade = None;
     }
 
     #[test]
     fn each_rule_outranks_the_next() {
-        let ranks = ranks(&[
-            |run| (run.outcome, run.check.status) = (Some(Outcome::TimedOut), CheckStatus::NotRun),
-            |run| (run.check.status, run.changes.added) = (CheckStatus::Failed, 1),
-            |run| (run.protected_changed, run.changes.added) = (vec!["test.js".into()], 1),
-            |run| (run.changes.files, run.changes.added) = (0, 0),
-            |run| (run.changes.added, run.metrics.cost_usd) = (50, Some(0.1)),
-            |run| run.metrics.cost_usd = Some(2.0),
-            |run| run.metrics.cost_usd = Some(1.0),
+        let round = ranked(&[
+            time_out,
+            |run| run.grade = Some(Grade::Failed),
+            |run| run.grade = Some(Grade::OwnTestsOnly),
+            |run| run.grade = Some(Grade::BaseTestsOnly),
+            |run| run.changes.files = 0,
+            |_| {},
         ]);
-        assert_eq!(ranks, [7, 6, 5, 4, 3, 2, 1]);
+        assert_eq!(ranks(&round), [6, 5, 4, 3, 2, 1]);
+        assert_eq!(
+            (round.decided_by, round.tied),
+            (Some(Decider::Changed), vec![])
+        );
     }
 
     #[test]
-    fn an_unknown_cost_leaves_a_tie_to_the_first_label() {
-        let ranks = ranks(&[
-            |run| run.metrics.cost_usd = Some(2.0),
-            |_| {},
-            |run| run.metrics.cost_usd = Some(1.0),
+    fn size_and_cost_break_no_tie_but_the_judge_does() {
+        let mut round = ranked(&[
+            |run| run.changes.added = 50,
+            |run| run.metrics.cost_usd = Some(0.1),
+            |run| run.grade = Some(Grade::Failed),
         ]);
-        assert_eq!(ranks, [1, 2, 3]);
+        assert_eq!(ranks(&round), [1, 1, 3]);
+        assert_eq!(round.tied, ["a", "b"]);
+        assert_eq!(round.decided_by, Some(Decider::Check));
+
+        let mut opinion = Opinion::default();
+        opinion.order = vec!["b".into(), "a".into()];
+        round.opinion = Some(opinion);
+        rank(&mut round);
+        assert_eq!(ranks(&round), [2, 1, 3]);
+        assert_eq!(
+            (round.decided_by, round.tied),
+            (Some(Decider::Judge), vec![])
+        );
+    }
+
+    #[test]
+    fn nobody_is_ranked_when_nobody_passed() {
+        let round = ranked(&[time_out, |run| run.grade = Some(Grade::Failed)]);
+        assert!(ranks(&round).is_empty() && round.tied.is_empty() && round.decided_by.is_none());
+    }
+
+    #[test]
+    fn only_a_clean_pass_is_adopted_and_of_ties_the_cheapest() {
+        let picked = |edits: &[fn(&mut Run)]| {
+            pick_to_adopt(&ranked(edits)).map(|(run, _)| run.label.clone())
+        };
+        let dear: fn(&mut Run) = |run| run.metrics.cost_usd = Some(2.0);
+        let cheap: fn(&mut Run) = |run| run.metrics.cost_usd = Some(1.0);
+        assert_eq!(picked(&[dear, cheap]).unwrap(), "b");
+        assert_eq!(picked(&[dear, |_| {}, cheap]).unwrap(), "a");
+        assert_eq!(
+            picked(&[|run| run.grade = Some(Grade::OwnTestsOnly), time_out]),
+            None
+        );
+        assert_eq!(picked(&[|run| run.changes.files = 0, time_out]), None);
     }
 }

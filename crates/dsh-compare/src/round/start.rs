@@ -2,20 +2,23 @@
 //! and no model is paid until this has returned.
 
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
-use dsh_agent::{Access, Spec, assign_labels};
+use dsh_agent::{Access, CancellationToken, Spec, assign_labels};
 use dsh_evidence::record::{Kind, Procedure, Round, Run};
 use dsh_evidence::redact::Redactor;
 use dsh_evidence::store::Lock;
 use dsh_evidence::text;
-use dsh_worktree::{Base, Workspace};
+use dsh_worktree::{Base, Repository, Workspace};
 
 use super::history::prompt_with;
 use super::{Dirty, History, LiveRound, RoundRequest};
+use crate::Project;
 use crate::engine::{Engine, blocking};
 use crate::error::{Error, Result, in_a_line, some_of};
 use crate::judge::Judge;
-use crate::runner::{Job, MAX_LISTED_FILES, Runner, unprotected_warning};
+use crate::runner::{Job, MAX_LISTED_FILES, Runner, base_check_warning, unprotected_warning};
+use crate::site::{Conditions, Era, Ground};
 
 const CANDIDATES: RangeInclusive<usize> = 2..=8;
 const MAX_PROMPT_BYTES: usize = 1 << 20;
@@ -24,7 +27,8 @@ const MAX_PROMPT_BYTES: usize = 1 << 20;
 struct Opened {
     lock: Lock,
     round: Round,
-    base: Base,
+    ground: Ground,
+    repository: Repository,
     prompt: String,
 }
 
@@ -33,11 +37,11 @@ impl Engine {
     pub async fn start(&self, request: RoundRequest) -> Result<LiveRound> {
         let (labels, specs): (Vec<String>, Vec<Spec>) = validate(&request)?.into_iter().unzip();
         let cancel = request.cancel.child_token();
+        let conditions = self.conditions(&request.procedure.sandbox, &specs).await?;
         let prepared = cancel
             .run_until_cancelled(self.agents.prepare(&specs, Access::Write))
             .await;
-        let prepared =
-            prepared.ok_or_else(|| Error::Refused("stopped before the round began".into()))??;
+        let prepared = prepared.ok_or_else(stopped)??;
         if request.procedure.max_cost_usd.is_some() {
             for (spec, agent) in specs.iter().zip(&prepared.agents) {
                 self.require_price(spec, agent.as_ref())?;
@@ -64,18 +68,23 @@ impl Engine {
         let engine = self.clone();
         let Opened {
             lock,
-            round,
-            base,
+            mut round,
+            ground,
+            repository,
             prompt,
-        } = blocking(move || engine.open(&request, round)).await?;
+        } = blocking(move || engine.open(&request, round, conditions)).await?;
         let runner = Runner::new(
             self,
             &round.header.id,
-            base,
+            Arc::new(ground),
             procedure,
             redactor,
             keep_trees,
         )?;
+        if let Err(error) = try_base(&runner, &mut round, &cancel).await {
+            blocking(move || abandon(&repository, lock)).await;
+            return Err(error);
+        }
         let jobs = round
             .candidates
             .iter()
@@ -99,7 +108,12 @@ impl Engine {
         ))
     }
 
-    fn open(&self, request: &RoundRequest, mut round: Round) -> Result<Opened> {
+    fn open(
+        &self,
+        request: &RoundRequest,
+        mut round: Round,
+        conditions: Arc<Conditions>,
+    ) -> Result<Opened> {
         let workspace = open_workspace(request, &mut round.warnings)?;
         let revision = request.base.as_deref().unwrap_or("HEAD");
         let commit = workspace.resolve(revision)?;
@@ -121,6 +135,10 @@ impl Engine {
                 workspace.root().display()
             ))
         })?;
+        let era = Era::of(&workspace, &commit)?;
+        round
+            .notices
+            .extend(Project::not_allowed(&request.folder, &conditions));
         let archive = self.archive();
         let adopted = match &request.history {
             History::None => Vec::new(),
@@ -142,22 +160,53 @@ impl Engine {
         round.folder = workspace.prefix().display().to_string();
         round.objects = workspace.repository().path().display().to_string();
         round.base = commit.to_string();
-        match pin_base(&workspace, request.dirty, &lock, &mut round) {
-            Ok(base) => Ok(Opened {
-                lock,
-                round,
-                base,
-                prompt,
-            }),
+        let repository = workspace.repository().clone();
+        let ground = pin_base(&workspace, request.dirty, &lock, &mut round)
+            .and_then(|base| Ground::new(base, era, conditions, &request.procedure));
+        match ground {
+            Ok(ground) => {
+                round.notices.extend(ground.notice());
+                Ok(Opened {
+                    lock,
+                    round,
+                    ground,
+                    repository,
+                    prompt,
+                })
+            }
             Err(error) => {
-                // The first error is the one to tell. A pin that stays keeps its record, for `clean` to find.
-                if workspace.repository().unpin(&round.header.id).is_ok() {
-                    let _ = lock.remove();
-                }
+                abandon(&repository, lock);
                 Err(error)
             }
         }
     }
+}
+
+/// Runs the check on the base, and refuses one that could show nothing.
+async fn try_base(runner: &Runner, round: &mut Round, cancel: &CancellationToken) -> Result<()> {
+    let ran = runner.check_base(cancel).await;
+    if cancel.is_cancelled() {
+        return Err(stopped());
+    }
+    if round.procedure.check.is_some() && !round.procedure.force {
+        ran.require_runnable(None)?;
+    }
+    round.warnings.extend(base_check_warning(&ran.check));
+    round.notices.extend(ran.blame);
+    round.base_check = ran.check;
+    Ok(())
+}
+
+/// Takes back a round that was refused, whose own error is the one to tell.
+fn abandon(repository: &Repository, lock: Lock) {
+    // A pin that stays keeps its record, for `clean` to find.
+    if repository.unpin(lock.entry().id()).is_ok() {
+        let _ = lock.remove();
+    }
+}
+
+fn stopped() -> Error {
+    Error::Refused("stopped before the round began".into())
 }
 
 fn validate(request: &RoundRequest) -> Result<Vec<(String, Spec)>> {

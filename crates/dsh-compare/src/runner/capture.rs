@@ -1,33 +1,42 @@
 //! Storing an agent's work, and describing it for display.
 
-use dsh_evidence::record::{Changes, Failure, FailureKind, FileChange, Outcome, Phase, Run};
+use dsh_evidence::record::{
+    Changes, Failure, FailureKind, FileChange, Notice, Outcome, Phase, Run,
+};
 use dsh_evidence::redact::Redactor;
 use dsh_evidence::text;
-use dsh_worktree::{Capture, CommitId, Globs, OmissionReason, Repository, Tree};
+use dsh_worktree::{Base, Capture, CommitId, Moment, OmissionReason, Repository};
 
+use super::outside::keep_ignored_files;
 use super::{Job, MAX_LISTED_FILES, Observer, Runner};
 use crate::engine::blocking;
 use crate::error::{Result, in_a_line, some_of};
+use crate::site::Site;
 
 const MAX_DIFF_BYTES: usize = 200_000;
 /// Read this far past the cut, so that a secret of many lines is whole when it is masked.
 const MASKING_MARGIN_BYTES: usize = 64_000;
 
 impl Runner {
-    pub(super) async fn capture(&self, job: &mut Job, mut tree: Tree, observer: &Observer) -> Tree {
+    pub(super) async fn capture(
+        &self,
+        job: &mut Job,
+        mut site: Site,
+        began: Moment,
+        observer: &Observer,
+    ) -> Site {
         job.run.phase = Phase::Capturing;
         observer(&job.run);
         let store = Storing {
-            repository: self.base.repository().clone(),
-            base: self.base.commit().clone(),
+            base: self.ground.base.clone(),
             record_id: self.record_id.clone(),
             pin: job.pin.clone(),
-            protected: self.protected.clone(),
+            began,
             redactor: self.redactor(),
         };
         let mut run = std::mem::take(&mut job.run);
-        (tree, job.run) = blocking(move || {
-            if let Err(error) = store.capture(&mut tree, &mut run) {
+        (site, job.run) = blocking(move || {
+            if let Err(error) = store.capture(&mut site, &mut run) {
                 let message = format!("its work could not be captured in full: {error}");
                 run.tree_has_unsaved_work |= run.capture.is_none();
                 run.outcome = Some(Outcome::Failed);
@@ -36,25 +45,24 @@ impl Runner {
                     store.redactor.mask(&message),
                 ));
             }
-            (tree, run)
+            (site, run)
         })
         .await;
-        tree
+        site
     }
 }
 
 struct Storing {
-    repository: Repository,
-    base: CommitId,
+    base: Base,
     record_id: String,
     pin: String,
-    protected: Globs,
+    began: Moment,
     redactor: Redactor,
 }
 
 impl Storing {
-    fn capture(&self, tree: &mut Tree, run: &mut Run) -> Result<()> {
-        let capture = tree.capture(&self.record_id, &self.pin)?;
+    fn capture(&self, site: &mut Site, run: &mut Run) -> Result<()> {
+        let capture = site.tree.capture(&self.record_id, &self.pin)?;
         run.capture = Some(capture.commit.to_string());
         run.tree_has_unsaved_work = capture
             .omitted
@@ -70,14 +78,18 @@ impl Storing {
             .map(|commit| text::head(&self.redactor, &commit.subject, 200))
             .collect();
         run.changes = describe(
-            &self.repository,
-            &self.base,
+            self.base.repository(),
+            self.base.commit(),
             &capture.commit,
             &capture.changes,
             &self.redactor,
         )?;
-        run.protected_changed =
-            some_of(&tree.restore_protected(&self.protected)?, MAX_LISTED_FILES);
+        let name = (self.record_id.as_str(), self.pin.as_str());
+        let ignored = keep_ignored_files(site, &self.base, self.began, &capture.commit, name)?;
+        if !ignored.is_empty() {
+            let files = some_of(&ignored, MAX_LISTED_FILES);
+            run.notices.push(Notice::IgnoredFiles { files });
+        }
         Ok(())
     }
 }
@@ -90,15 +102,14 @@ fn warnings(capture: &Capture) -> Vec<String> {
             in_a_line(&capture.conflict_markers)
         ));
     }
-    if !capture.omitted.is_empty() {
-        let omitted = capture
-            .omitted
-            .iter()
-            .map(|omission| format!("{} ({})", omission.path, omission.reason));
-        warnings.push(format!(
-            "not in its patch: {}",
-            in_a_line(&omitted.collect::<Vec<_>>())
-        ));
+    let omitted = capture.omitted.iter();
+    // Ignored files get a notice of their own, without the litter.
+    let omitted: Vec<_> = omitted
+        .filter(|omission| omission.reason != OmissionReason::Ignored)
+        .map(|omission| format!("{} ({})", omission.path, omission.reason))
+        .collect();
+    if !omitted.is_empty() {
+        warnings.push(format!("not in its patch: {}", in_a_line(&omitted)));
     }
     warnings
 }

@@ -1,60 +1,176 @@
-//! The project's own commands: setup and check.
+//! The project's own commands, setup and check, in the sandbox.
 
+use std::ops::ControlFlow;
 use std::time::Duration;
 
 use dsh_agent::CancellationToken;
-use dsh_agent::process::Ending;
-use dsh_evidence::record::{Check, CheckStatus};
+use dsh_agent::process::clock::Stopwatch;
+use dsh_agent::process::{Ending, Process};
+use dsh_evidence::record::{Check, CheckStatus, Notice, TestCounts};
 use dsh_evidence::text;
-use dsh_worktree::Tree;
 
 use super::Runner;
+use crate::error::{Error, Result};
+use crate::project::{self, TestReader, TestResults};
+use crate::site::{Site, blame};
 
 const MAX_OUTPUT_BYTES: usize = 40_000;
-/// What a shell exits with for a command that it cannot execute, or cannot find.
-const CANNOT_RUN: [i32; 2] = [126, 127];
+/// More than is ever shown, so that the text is masked before it is cut.
+const READ_OUTPUT_BYTES: usize = 1 << 20;
+const MAX_FAILING_NAMES: usize = 100;
+
+/// What came of a command.
+#[derive(Debug, Default)]
+pub(crate) struct Ran {
+    pub check: Check,
+    /// What the sandbox kept from it, if it failed.
+    pub blame: Option<Notice>,
+    /// It failed before any test, as when its runner is missing.
+    pub cannot_run: bool,
+    pub has_failed_setup: bool,
+}
+
+impl Ran {
+    pub fn of(check: Check) -> Self {
+        Self {
+            check,
+            ..Self::default()
+        }
+    }
+
+    /// Refuses to go on from a base on which the check cannot run.
+    pub fn require_runnable(&self, task: Option<&str>) -> Result<()> {
+        if self.check.status != CheckStatus::NotRun {
+            return Ok(());
+        }
+        Err(Error::CheckCannotRun {
+            task: task.map(Into::into),
+            reason: last_lines(&self.check.output, 8),
+            blame: self.blame.clone(),
+        })
+    }
+
+    /// A setup that did not pass, in the place of the check that was to follow it.
+    pub(super) fn into_setup_failure(mut self) -> Self {
+        let how = match (self.check.status, self.check.exit_code) {
+            (CheckStatus::NotRun, _) => return self,
+            (CheckStatus::TimedOut, _) => "ran out of time; raise --check-timeout".to_owned(),
+            (_, Some(code)) => format!("exited with {code}"),
+            _ => "failed".to_owned(),
+        };
+        let output = format!(
+            "the setup command {how}\n{}",
+            last_lines(&self.check.output, 10)
+        );
+        self.check.output = output.trim_end().to_owned();
+        self.check.tests = None;
+        self.cannot_run = true;
+        self.has_failed_setup = true;
+        self
+    }
+}
 
 impl Runner {
-    pub(super) async fn run_check(
+    /// Runs a check, and takes its counts from JUnit files if it prints none.
+    pub(super) async fn run_tests(
         &self,
         command: &str,
-        tree: &Tree,
+        site: &Site,
+        network: bool,
         cancel: &CancellationToken,
-    ) -> Check {
-        match cancel.run_until_cancelled(self.check_slots.acquire()).await {
-            Some(_slot) if !cancel.is_cancelled() => self.run_command(command, tree, cancel).await,
-            _ => not_run("stopped before the check began"),
+    ) -> Ran {
+        let began = site.tree.moment();
+        let mut ran = self.run_command(command, site, network, cancel).await;
+        if let (None, Ok(began)) = (ran.check.tests, began) {
+            let mut written = site.written_since(began, &|path| path.name() == b"node_modules");
+            written.retain(|(path, _)| project::may_be_junit(&path.to_string()));
+            let reports: Vec<_> = written.into_iter().map(|(_, file)| file).collect();
+            self.note_results(&mut ran.check, project::read_junit(&reports));
         }
+        ran
     }
 
     pub(super) async fn run_command(
         &self,
         command: &str,
-        tree: &Tree,
+        site: &Site,
+        network: bool,
         cancel: &CancellationToken,
-    ) -> Check {
-        let timeout = Duration::from_millis(self.procedure.check_timeout_ms);
-        let finished = match self
-            .engine
-            .agents
-            .run_command(command, tree.folder(), timeout, cancel)
-            .await
-        {
+    ) -> Ran {
+        let stopwatch = Stopwatch::start();
+        let ran = self.run_once(command, site, network, cancel).await;
+        // A pause breaks the time limits inside a test, which is nobody's failure.
+        if stopwatch.was_paused() && ran.check.status != CheckStatus::Passed {
+            return self.run_once(command, site, network, cancel).await;
+        }
+        ran
+    }
+
+    async fn run_once(
+        &self,
+        command: &str,
+        site: &Site,
+        network: bool,
+        cancel: &CancellationToken,
+    ) -> Ran {
+        let mut sandbox = site.sandbox.clone();
+        sandbox.set_network(network).keep_named_in(command);
+        let process = Process::shell(command)
+            .environment(&self.ground.conditions.environment)
+            .confined(&sandbox)
+            .cwd(&site.folder)
+            .timeout(Duration::from_millis(self.procedure.check_timeout_ms))
+            .interleaved()
+            .output_limit(READ_OUTPUT_BYTES);
+        let mut reader = TestReader::default();
+        let finished = process.run_lines(cancel, |line| {
+            reader.push_line(&String::from_utf8_lossy(line));
+            ControlFlow::Continue(())
+        });
+        let finished = match finished.await {
             Ok(finished) => finished,
-            Err(error) => return not_run(format!("it could not start: {error}")),
+            Err(error) => return Ran::of(not_run(format!("it could not start: {error}"))),
         };
-        let mut check = Check::default();
-        (check.status, check.exit_code) = match finished.ending {
-            Ending::Exited(status) if status.success() => (CheckStatus::Passed, status.code()),
-            Ending::Exited(status) => (CheckStatus::Failed, status.code()),
-            Ending::TimedOut => (CheckStatus::TimedOut, None),
-            _ => return not_run("stopped before the check ended"),
+        let mut ran = Ran::default();
+        let check = &mut ran.check;
+        check.status = match finished.ending {
+            Ending::Exited(status) => {
+                check.exit_code = status.code();
+                if status.success() {
+                    CheckStatus::Passed
+                } else {
+                    CheckStatus::Failed
+                }
+            }
+            Ending::TimedOut => CheckStatus::TimedOut,
+            _ => return Ran::of(not_run("stopped before the check ended")),
         };
         check.duration_ms = Some(finished.elapsed.as_millis() as u64);
         let (redactor, (head, tail)) = (self.redactor(), finished.stdout.ends());
         let output = text::join_cut(&redactor, &head, finished.stdout.omitted(), &tail);
         check.output = text::ends(&redactor, &output, MAX_OUTPUT_BYTES);
-        check
+        self.note_results(check, reader.finish());
+        if check.status != CheckStatus::Passed {
+            ran.blame = blame(&sandbox, &check.output);
+            ran.cannot_run = check.tests.is_none_or(|tests| tests.ran() == 0)
+                && (project::cannot_run(check.exit_code, &output)
+                    || sandbox.failed_to_start(&output));
+        }
+        ran
+    }
+
+    fn note_results(&self, check: &mut Check, results: Option<TestResults>) {
+        let Some(results) = results else { return };
+        check.tests = Some(TestCounts {
+            passed: results.passed,
+            failed: results.failed,
+            skipped: results.skipped,
+        });
+        let (redactor, names) = (
+            self.redactor(),
+            results.failing.iter().take(MAX_FAILING_NAMES),
+        );
+        check.failing = names.map(|name| text::head(&redactor, name, 300)).collect();
     }
 }
 
@@ -62,17 +178,6 @@ pub(super) fn not_run(reason: impl Into<String>) -> Check {
     let mut check = Check::default();
     check.output = reason.into();
     check
-}
-
-pub(super) fn setup_failure(setup: &Check) -> String {
-    let how = match (setup.status, setup.exit_code) {
-        (CheckStatus::TimedOut, _) => "ran out of time; raise --check-timeout".to_owned(),
-        (_, Some(code)) => format!("exited with {code}"),
-        _ => "failed".to_owned(),
-    };
-    format!("the setup command {how}\n{}", last_lines(&setup.output, 10))
-        .trim_end()
-        .to_owned()
 }
 
 /// What the check on the untouched base says about the check itself.
@@ -85,17 +190,14 @@ pub(crate) fn base_check_warning(check: &Check) -> Option<String> {
         CheckStatus::TimedOut => {
             Some("the check runs out of time on the untouched base; raise --check-timeout".into())
         }
-        CheckStatus::Failed if check.exit_code.is_some_and(|code| CANNOT_RUN.contains(&code)) => Some(format!(
-            "the check cannot run on the untouched base (--setup, or `setup` in dshx.toml, installs what it needs): {reason}"
-        )),
         CheckStatus::NotRun if !reason.is_empty() => {
-            Some(format!("the check did not run on the untouched base: {reason}"))
+            Some(format!("the check cannot run on the untouched base: {reason}"))
         }
         _ => None,
     }
 }
 
-fn last_lines(output: &str, count: usize) -> String {
+pub(crate) fn last_lines(output: &str, count: usize) -> String {
     let lines = output
         .lines()
         .rev()

@@ -3,16 +3,20 @@
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use dsh_agent::process::clock::Stopwatch;
 use dsh_agent::{Access, Task};
 use dsh_evidence::event::now_ms;
-use dsh_evidence::record::{Failure, FailureKind, Outcome, Phase, Run};
-use dsh_evidence::{Event, Meter, Timeline, text};
-use dsh_worktree::Tree;
+use dsh_evidence::record::{Failure, FailureKind, Notice, Outcome, Phase, Run};
+use dsh_evidence::redact::Redactor;
+use dsh_evidence::{Event, EventKind, Meter, Timeline, text};
+use dsh_sandbox::Sandbox;
 
 use super::{Job, Observer, Runner, lock};
+use crate::site::{Site, blame};
 
 const MAX_REPLY_BYTES: usize = 60_000;
 const MAX_FAILURE_BYTES: usize = 4_000;
+const MAX_BLAMES: usize = 3;
 
 const INSTRUCTIONS: &str = "You work in a private copy of the user's repository. Make and test \
 your changes in place, and leave them uncommitted; create no branches or worktrees. Nobody can \
@@ -23,6 +27,9 @@ struct Progress {
     meter: Meter,
     timeline: Timeline,
     passed_cap: bool,
+    sandbox: Sandbox,
+    redactor: Redactor,
+    blames: Vec<Notice>,
 }
 
 impl Progress {
@@ -34,23 +41,42 @@ impl Progress {
         self.run.metrics = self.meter.metrics();
         self.timeline.spans().clone_into(&mut self.run.timeline);
         self.run.timeline_omitted = self.timeline.omitted();
+        if let EventKind::ToolResult(result) = &event.kind
+            && (result.is_error || result.command_failed)
+        {
+            self.note_failure(&result.output);
+        }
+    }
+
+    fn note_failure(&mut self, output: &str) {
+        if self.blames.len() < MAX_BLAMES {
+            let found = blame(&self.sandbox, &self.redactor.mask(output));
+            self.blames
+                .extend(found.filter(|it| !self.blames.contains(it)));
+        }
     }
 }
 
 impl Runner {
-    pub(super) async fn work(&self, job: &mut Job, tree: &Tree, observer: &Observer) {
+    pub(super) async fn work(&self, job: &mut Job, site: &Site, observer: &Observer) {
         let started_ms = now_ms();
         job.run.phase = Phase::Running;
         observer(&job.run);
 
         let redactor = self.redactor();
-        let task = self.task(job, tree);
+        let (conditions, era) = (&self.ground.conditions, self.ground.era);
+        let mut sandbox = site.sandbox.clone();
+        sandbox.set_network(conditions.agent_network(era));
+        let task = self.task(job, site, sandbox.clone());
         let cap = self.procedure.max_cost_usd;
         let progress = Arc::new(Mutex::new(Progress {
             run: job.run.clone(),
             meter: Meter::new(self.engine.prices.clone()),
             timeline: Timeline::new(redactor.clone()),
             passed_cap: false,
+            sandbox,
+            redactor: redactor.clone(),
+            blames: Vec::new(),
         }));
         let sink = {
             let (progress, observer, stop) =
@@ -65,9 +91,18 @@ impl Runner {
                 observer(&progress.run);
             }
         };
+        let stopwatch = Stopwatch::start();
         let mut finished = job.agent.run(task, Arc::new(sink)).await;
 
-        let progress = lock(&progress);
+        let mut progress = lock(&progress);
+        if let Some(failure) = &mut finished.failure {
+            progress.note_failure(&failure.message);
+            // A pause breaks connections and the agent's own time limits.
+            if stopwatch.was_paused() && failure.kind == FailureKind::Agent {
+                failure.kind = FailureKind::Harness;
+                failure.message += "\nit failed after dshx was paused, which may be the cause";
+            }
+        }
         if let (true, Some(cap)) = (progress.passed_cap, cap) {
             let message = format!("stopped after passing --max-cost {}", text::money(cap));
             finished.failure = Some(Failure::new(FailureKind::Budget, message));
@@ -80,6 +115,9 @@ impl Runner {
         if run.outcome != Some(Outcome::Completed) || run.metrics.wall_ms.is_none() {
             run.metrics.wall_ms = Some(now_ms().saturating_sub(began_ms));
         }
+        if stopwatch.was_paused() {
+            run.metrics.wall_ms = None;
+        }
         run.metrics.cost_usd = run.metrics.cost_usd.or(finished.cost_usd);
         run.reply = text::ends(&redactor, finished.reply.trim_end(), MAX_REPLY_BYTES);
         run.failure = finished.failure.map(|failure| {
@@ -88,6 +126,9 @@ impl Runner {
                 text::ends(&redactor, &failure.message, MAX_FAILURE_BYTES),
             )
         });
+        run.confinement = Some(conditions.confinement(era, finished.confined, site.is_mounted()));
+        run.notices.extend(finished.notices);
+        run.notices.append(&mut progress.blames);
         run.model = finished.model;
         run.session_ids = finished.session_ids;
         run.warnings.extend(
@@ -98,9 +139,10 @@ impl Runner {
         );
     }
 
-    fn task(&self, job: &Job, tree: &Tree) -> Task {
-        let mut task = Task::new(tree.folder(), &job.prompt, Access::Write);
-        task.root = tree.root().to_owned();
+    fn task(&self, job: &Job, site: &Site, sandbox: Sandbox) -> Task {
+        let mut task = Task::new(&site.folder, &job.prompt, Access::Write);
+        task.root.clone_from(&site.root);
+        task.sandbox = Some(sandbox);
         task.label = job.run.label.clone();
         task.instructions = Some(INSTRUCTIONS.to_owned());
         task.limits.timeout = Duration::from_millis(self.procedure.timeout_ms);

@@ -90,6 +90,10 @@ struct Bound {
 
 #[async_trait]
 impl Agent for Bound {
+    fn enters_sandbox(&self) -> bool {
+        self.agent.enters_sandbox()
+    }
+
     async fn run(&self, mut task: Task, events: EventSink) -> Finished {
         let Some(cap) = self.budget.cap else {
             return self.agent.run(task, events).await;

@@ -4,16 +4,16 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use dsh_agent::{Agent, CancellationToken};
-use dsh_evidence::record::trial::{Arm, Design, LostRun};
+use dsh_evidence::record::trial::{Arm, Design, LostRun, TrialTask};
 use dsh_evidence::record::{CheckStatus, Failure, FailureKind, Outcome, Run, State, Trial};
 use dsh_evidence::redact::Redactor;
 use dsh_evidence::store::Lock;
-use futures_util::{StreamExt, stream};
+use futures_util::{StreamExt, TryStreamExt, stream};
 use tokio::task::JoinSet;
 
 use super::budget::Budget;
 use super::plan::Plan;
-use super::start::{Opened, mask};
+use super::start::{Opened, Start, mask};
 use super::{Progress, Slot, Tally};
 use crate::engine::{Engine, blocking};
 use crate::error::{Error, Result, in_a_line};
@@ -33,6 +33,7 @@ pub struct ReadyTrial {
     runners: Vec<Arc<Runner>>,
     agents: Vec<Arc<dyn Agent>>,
     budget: Arc<Budget>,
+    start: Start,
 }
 
 impl ReadyTrial {
@@ -46,14 +47,15 @@ impl ReadyTrial {
             lock,
             trial,
             plan,
-            bases,
+            grounds,
+            start,
         } = opened;
         let mut runners: Vec<Arc<Runner>> = Vec::new();
-        for (task, base) in plan.tasks.iter().zip(bases) {
+        for (task, ground) in plan.tasks.iter().zip(grounds) {
             let mut runner = Runner::new(
                 engine,
                 &trial.header.id,
-                base,
+                ground,
                 task.procedure.clone(),
                 redactor.clone(),
                 plan.keep_trees,
@@ -73,6 +75,7 @@ impl ReadyTrial {
             runners,
             agents,
             budget,
+            start,
         })
     }
 
@@ -100,7 +103,8 @@ impl ReadyTrial {
     /// not block. The result's runs are abridged; [`Trial::load`] gives all their evidence.
     ///
     /// # Errors
-    /// If a run could not be saved. The trial then stops, as more work would be paid for and lost.
+    /// Before any run, if a check cannot run on its base, or every task of a suite passes already.
+    /// Later, if a run could not be saved. The trial then stops, as more work would be paid for and lost.
     pub async fn run(
         mut self,
         cancel: CancellationToken,
@@ -108,7 +112,10 @@ impl ReadyTrial {
     ) -> Result<Trial> {
         let (cancel, progress): (_, Listener) = (cancel.child_token(), Arc::new(progress));
         let slots = self.to_run();
-        self.check_bases(&slots, &cancel, &progress).await;
+        if let Err(refusal) = self.check_bases(&slots, &cancel, &progress).await {
+            self.withdraw().await;
+            return Err(refusal);
+        }
         self.save_record().await?;
         self.make_runs(&slots, &cancel, &progress).await?;
 
@@ -141,43 +148,68 @@ impl ReadyTrial {
         Ok(trial)
     }
 
+    /// Leaves the store as it was before. The refusal is the error to tell; `clean` gets what stays.
+    async fn withdraw(mut self) {
+        if matches!(self.start, Start::Resumed { .. }) {
+            self.trial.header.state = State::Cancelled;
+            let _ = self.save_record().await;
+        } else if let Some(lock) = Arc::into_inner(self.lock) {
+            let _ = blocking(move || lock.remove()).await;
+        }
+    }
+
     fn task_of(&self, slot: Slot) -> usize {
         ((slot.pair - 1) / self.trial.design.pairs_per_task) as usize
     }
 
+    /// A resumed trial tries its bases again, since its shell may lack what the first one had.
     async fn check_bases(
         &mut self,
         slots: &[Slot],
         cancel: &CancellationToken,
         progress: &Listener,
-    ) {
+    ) -> Result<()> {
         let design = &self.trial.design;
-        let mut untried: Vec<usize> = slots.iter().map(|slot| self.task_of(*slot)).collect();
-        untried.dedup();
-        untried.retain(|task| design.tasks[*task].procedure.check.is_some());
-        untried.retain(|task| design.tasks[*task].base_check.status == CheckStatus::NotRun);
-        let runners = &self.runners;
-        let checks = stream::iter(untried).map(|task| async move {
+        let mut open: Vec<usize> = slots.iter().map(|slot| self.task_of(*slot)).collect();
+        open.dedup();
+        open.retain(|task| design.tasks[*task].procedure.check.is_some());
+        let (runners, start) = (&self.runners, self.start);
+        let checks = stream::iter(open).map(|index| async move {
             if cancel.is_cancelled() {
-                return (task, Default::default());
+                return Ok(None);
             }
-            progress(Progress::CheckingBase(&design.tasks[task].name));
-            (task, runners[task].check_base(cancel).await)
+            let task = &design.tasks[index];
+            progress(Progress::CheckingBase(&task.name));
+            let ran = runners[index].check_base(cancel).await;
+            if cancel.is_cancelled() {
+                return Ok(None);
+            }
+            if !task.procedure.force && start != (Start::Resumed { force: true }) {
+                ran.require_runnable((design.tasks.len() > 1).then_some(&task.name))?;
+            }
+            Ok::<_, Error>(Some((index, ran)))
         });
         let checks: Vec<_> = checks
             .buffer_unordered(design.jobs as usize)
-            .collect()
-            .await;
-        for (task, check) in checks {
-            if !(cancel.is_cancelled() && check.status == CheckStatus::NotRun) {
-                self.trial.design.tasks[task].base_check = check;
-            }
+            .try_collect()
+            .await?;
+        for (index, ran) in checks.into_iter().flatten() {
+            self.trial.design.tasks[index].base_check = ran.check;
+            let notices = &mut self.trial.notices;
+            notices.extend(ran.blame.filter(|it| !notices.contains(it)));
+        }
+        let is_solved = |task: &TrialTask| {
+            task.base_check.status == CheckStatus::Passed && !task.procedure.force
+        };
+        if start == Start::NewSuite && self.trial.design.tasks.iter().all(is_solved) {
+            return Err(Error::NothingToSolve);
         }
         let warnings = base_warnings(&self.trial.design);
         warnings
             .iter()
             .for_each(|warning| progress(Progress::Warning(warning)));
         self.trial.warnings = [self.plan.warnings.clone(), warnings].concat();
+        Ok(())
     }
 
     async fn make_runs(

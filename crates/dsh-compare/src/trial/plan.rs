@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use dsh_agent::{Route, Spec, assign_labels};
 use dsh_evidence::Prices;
+use dsh_evidence::record::SandboxChoice;
 use dsh_evidence::record::trial::{Arm, Design, Measure};
 use dsh_evidence::store::{Entry, Lock, read_json, write_json};
 use dsh_stats::Gate;
@@ -98,6 +99,14 @@ impl Plan {
         let _ = std::fs::remove_file(lock.entry().folder().join(FILE));
     }
 
+    /// The user's changes to the sandbox, which all tasks share.
+    pub fn sandbox(&self) -> SandboxChoice {
+        let first = self.tasks.first();
+        first
+            .map(|task| task.procedure.sandbox.clone())
+            .unwrap_or_default()
+    }
+
     /// The specs, with paths that hold wherever the trial is resumed from.
     pub fn located_specs(&self) -> Vec<Spec> {
         let locate = |spec: &Spec| match spec {
@@ -156,13 +165,16 @@ impl Plan {
                 price.map(|price| [price.input, price.cached, price.cache_write, price.output]),
             )
         });
-        let all = serde_json::json!([
+        let mut all = serde_json::json!([
             arms.collect::<Vec<_>>(),
             effort,
             &design.folder,
             design.pairs_per_task,
             tasks.collect::<Vec<_>>()
         ]);
+        if let (Some(network), Some(all)) = (self.sandbox().network, all.as_array_mut()) {
+            all.push(network.into());
+        }
         Ok(hash(all.to_string().as_bytes()))
     }
 }
@@ -211,6 +223,11 @@ fn validate_tasks(tasks: &[TaskRequest]) -> Result<()> {
             return Err(Error::Invalid(format!(
                 "two tasks are named `{name}`; rename one, and repeat a task with --pairs"
             )));
+        }
+        if task.procedure.sandbox != tasks[0].procedure.sandbox {
+            return Err(Error::Invalid(
+                "all tasks of a trial must have the same sandbox".into(),
+            ));
         }
         let checked = validate_prompt(&task.prompt).and(Runner::validate(&task.procedure));
         checked.map_err(|error| {

@@ -13,11 +13,12 @@ use dsh_evidence::text;
 use dsh_worktree::{Base, Frozen, Workspace};
 
 use super::plan::{Plan, source_folder, validate_pace};
-use super::{Pace, ReadyTrial, TrialRequest};
+use super::{Pace, ReadyTrial, TrialRequest, grounds};
 use crate::archive::commit_id;
 use crate::engine::{Engine, blocking};
 use crate::error::{Error, Result, in_a_line};
 use crate::runner::unprotected_warning;
+use crate::site::Ground;
 
 /// A saved trial that this process has the right to run.
 pub(super) struct Opened {
@@ -25,13 +26,23 @@ pub(super) struct Opened {
     pub trial: Trial,
     pub plan: Plan,
     /// One for each task.
-    pub bases: Vec<Base>,
+    pub grounds: Vec<Arc<Ground>>,
+    pub start: Start,
+}
+
+/// What is being started, which decides what the checks on the bases refuse.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Start {
+    New,
+    NewSuite,
+    Resumed { force: bool },
 }
 
 impl Engine {
     /// Freezes the source and saves a trial that is ready to run, or refuses and leaves nothing.
     pub async fn plan_trial(&self, request: TrialRequest) -> Result<ReadyTrial> {
         let mut plan = Plan::of(&request, self.prices.clone())?;
+        let conditions = self.conditions(&plan.sandbox(), &plan.specs).await?;
         let (agents, warnings) = self.prepare_arms(&plan, request.pace.max_cost_usd).await?;
         let redactor = self.redactor(&agents);
         let mut trial = draft(&request, &plan, &agents);
@@ -44,12 +55,18 @@ impl Engine {
             let (lock, mut header) = store.create(Kind::Trial)?;
             header.title = std::mem::take(&mut trial.header.title);
             trial.header = header;
-            match freeze(&lock, &mut trial, &mut plan) {
-                Ok(bases) => Ok(Opened {
+            let bases = freeze(&lock, &mut trial, &mut plan);
+            match bases.and_then(|bases| grounds::lay(&mut trial, &plan, bases, &conditions)) {
+                Ok(grounds) => Ok(Opened {
                     lock,
                     trial,
                     plan,
-                    bases,
+                    grounds,
+                    start: if request.is_suite {
+                        Start::NewSuite
+                    } else {
+                        Start::New
+                    },
                 }),
                 Err(error) => {
                     // The first error is the one to tell; `clean` gets whatever this leaves.
@@ -71,6 +88,9 @@ impl Engine {
         engine.prices = plan.prices.clone();
         let cap = pace.max_cost_usd.or(before.max_cost_usd);
         refuse_if_spent(&before, cap)?;
+        let mut choice = plan.sandbox();
+        choice.off |= pace.no_sandbox;
+        let conditions = engine.conditions(&choice, &plan.specs).await?;
         let (agents, _) = engine.prepare_arms(&plan, cap).await?;
         refuse_if_changed(&before.design, &plan, &agents)?;
 
@@ -85,6 +105,7 @@ impl Engine {
                 .iter()
                 .map(|task| Ok(frozen.base(&commit_id(&task.base)?)?));
             let bases = bases.collect::<Result<_>>()?;
+            let grounds = grounds::lay(&mut trial, &plan, bases, &conditions)?;
             trial.header.state = State::Running;
             trial.max_cost_usd = cap;
             trial.design.jobs = pace.jobs.unwrap_or(trial.design.jobs);
@@ -93,7 +114,8 @@ impl Engine {
                 lock,
                 trial,
                 plan,
-                bases,
+                grounds,
+                start: Start::Resumed { force: pace.force },
             })
         });
         let redactor = engine.redactor(&agents);

@@ -113,6 +113,7 @@ impl Suite {
                         .or(given.protect.clone())
                         .or(list(&self.protect)),
                     copy: list(&task.copy).or(given.copy.clone()).or(list(&self.copy)),
+                    ..Project::default()
                 },
                 timeout: task.timeout.or(flags.timeout).or(self.timeout),
                 check_timeout: task
@@ -120,6 +121,7 @@ impl Suite {
                     .or(flags.check_timeout)
                     .or(self.check_timeout),
                 max_cost_usd: None,
+                ..flags.clone()
             };
             let base = text(
                 [task.base.as_deref(), base, self.base.as_deref()].map(|base| base.map(str::trim)),

@@ -1,15 +1,11 @@
 //! Agents for features: DSH routes run inside this DSH, and all others as processes.
 
-use std::io;
-use std::path::Path;
 use std::sync::Arc;
-use std::time::Duration;
 
 use async_trait::async_trait;
-use dsh_agent::process::Output;
 use dsh_agent::{
-    Access, Agent, AgentFactory, CancellationToken, EventSink, Finished, LocalAgents, NotReady,
-    Prepared, Route, Spec, Task,
+    Access, Agent, AgentFactory, EventSink, Finished, LocalAgents, NotReady, Prepared, Route, Spec,
+    Task,
 };
 
 use super::{ChildSession, Host};
@@ -73,16 +69,8 @@ impl AgentFactory for HostedAgents {
         self.local.secrets()
     }
 
-    async fn run_command(
-        &self,
-        command: &str,
-        folder: &Path,
-        timeout: Duration,
-        cancel: &CancellationToken,
-    ) -> io::Result<Output> {
-        self.local
-            .run_command(command, folder, timeout, cancel)
-            .await
+    fn command_environment(&self) -> dsh_agent::Environment {
+        self.local.command_environment()
     }
 }
 

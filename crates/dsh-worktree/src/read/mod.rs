@@ -4,6 +4,7 @@
 mod archive;
 mod changes;
 mod objects;
+mod stored;
 
 use std::io::Write;
 
@@ -13,6 +14,7 @@ pub use changes::{ChangeKind, Changes, FileChange};
 pub(crate) use changes::{TreeChange, changes, parse_raw, tree_changes};
 use objects::Objects;
 pub(crate) use objects::small_blobs;
+pub use stored::StoredFiles;
 
 use crate::git::Git;
 use crate::{Base, CommitId, Error, Globs, RepoPath, Repository, Result};

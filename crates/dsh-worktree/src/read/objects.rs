@@ -13,14 +13,14 @@ use crate::path::{fields, joined};
 use crate::{CommitId, Error, RepoPath, Repository, Result, files, git_dir};
 
 /// git2 holds a whole blob in memory; git streams the larger ones.
-const MAX_BLOB_BYTES: usize = 8 << 20;
+pub(super) const MAX_BLOB_BYTES: usize = 8 << 20;
 
 pub(super) type StoredFile = (RepoPath, Entry);
 
 /// A repository's objects. git2 gets the object folder alone, so the repository's settings and ref
 /// format don't matter to it. SHA-256 ids and the absent blobs of a partial clone go to git.
 pub(super) struct Objects {
-    git: Git,
+    pub(super) git: Git,
     library: Option<git2::Repository>,
 }
 
@@ -93,7 +93,7 @@ impl Objects {
         Some(files)
     }
 
-    fn small_blob(&self, id: &str) -> Option<git2::Blob<'_>> {
+    pub(super) fn small_blob(&self, id: &str) -> Option<git2::Blob<'_>> {
         let (library, id) = (self.library.as_ref()?, Oid::from_str(id).ok()?);
         let (size, _) = library.odb().ok()?.read_header(id).ok()?;
         (size <= MAX_BLOB_BYTES).then(|| library.find_blob(id).ok())?

@@ -28,9 +28,15 @@ impl Tree {
     pub(super) fn create_agent_git(&mut self) -> Result<()> {
         let origin = &self.base.origin;
         let (common, private) = (origin.repository.path(), self.root.join(".git"));
-        let settings = [
-            setting("include.path", common.join("config")),
-            git_dir::lfs_storage(common, &origin.settings),
+        let mut settings = origin.tree_settings.clone();
+        let (lender, objects) = match &self.base.shield {
+            Some(shield) => (shield.folder.as_path(), shield.folder.join("objects")),
+            None => {
+                settings.push(git_dir::lfs_storage(common, &origin.settings));
+                (common, origin.objects.clone())
+            }
+        };
+        settings.extend([
             setting("core.bare", "false"),
             setting("core.fileMode", platform::HAS_MODES.to_string()),
             setting("core.sparseCheckout", "false"),
@@ -38,20 +44,32 @@ impl Tree {
             setting("core.fsmonitor", "false"),
             setting("gc.auto", "0"),
             setting("maintenance.auto", "false"),
-        ];
+        ]);
         git_dir::create(&private, self.base.commit.as_str().len(), &settings)?;
-        git_dir::borrow_objects(&private.join("objects"), &origin.objects)?;
+        git_dir::borrow_objects(&private.join("objects"), &objects)?;
         git_dir::inherit(
             common,
             &private,
             &["info/attributes", "info/exclude", "shallow"],
         )?;
-        git_dir::share_filter_keys(common, &private)?;
+        git_dir::share_filter_keys(lender, &private)?;
         files::write(&private.join("packed-refs"), &origin.refs)?;
         files::write(&private.join("HEAD"), format!("{}\n", self.base.commit))?;
         copy_index(&self.beside("index"), &private.join("index"))?;
         self.agent_index = files::stamp_of(&private.join("index"));
         Ok(())
+    }
+
+    /// A kept tree outlives the shield, so it borrows from the repository itself.
+    pub(super) fn unshield(&self) {
+        let is_ours = |path| files::kind(&self.root, &RepoPath::from(path));
+        if self.base.shield.is_some()
+            && is_ours(".git/objects/info/alternates") == Some(files::Kind::File)
+        {
+            // On a full disk the tree keeps its files, and only its git is lost.
+            git_dir::borrow_objects(&self.root.join(".git/objects"), &self.base.origin.objects)
+                .ok();
+        }
     }
 
     /// Only for commands that run no hook and no filter. `None` if the agent broke its repository,

@@ -48,7 +48,7 @@ impl Tree {
             }
         }
         if !copied.is_empty() {
-            self.mark_prepared(&Globs::default())?;
+            self.mark_prepared()?;
         }
         copied.sort();
         Ok(copied)

@@ -6,8 +6,6 @@
 use std::collections::{HashMap, HashSet};
 use std::fs::{self, Metadata};
 use std::path::Path;
-use std::thread;
-use std::time::{Duration, Instant};
 
 use bstr::ByteSlice;
 
@@ -59,27 +57,6 @@ impl Manifest {
         Ok(Self { items, closed })
     }
 
-    /// Waits until the file system's clock has passed every stamp, so that no later edit can get
-    /// the same one. That is one tick: a few milliseconds on most systems.
-    pub(super) fn outwait(&self, probe: &Path) -> Result<()> {
-        let newest = self
-            .items
-            .values()
-            .map(|item| item.stamp[3].cast_signed())
-            .max()
-            .unwrap_or_default();
-        let start = Instant::now();
-        loop {
-            files::write(probe, "x")?;
-            if platform::changed_at(&fs::metadata(probe).at(probe)?) > newest
-                || start.elapsed() > Duration::from_secs(3)
-            {
-                return Ok(());
-            }
-            thread::sleep(Duration::from_millis(1));
-        }
-    }
-
     pub(super) fn compare(&self, root: &Path) -> Result<Delta> {
         let mut delta = Delta::default();
         let mut seen = HashSet::with_capacity(self.items.len());
@@ -107,6 +84,11 @@ impl Manifest {
                 .collect();
         }
         Ok(delta)
+    }
+
+    pub(super) fn files(&self) -> impl Iterator<Item = &RepoPath> {
+        let items = self.items.iter();
+        items.filter_map(|(path, item)| (!item.is_folder).then_some(path))
     }
 
     pub(super) fn has_file(&self, path: &RepoPath) -> bool {

@@ -4,12 +4,13 @@
 //! that lies beside the tree, and so never read a setting that the agent could write.
 
 mod agent_git;
+mod apply;
 mod capture;
 mod copy;
 mod left;
 mod manifest;
 mod prepared;
-mod protect;
+mod times;
 mod unmix;
 
 use std::collections::HashSet;
@@ -29,14 +30,13 @@ use crate::git::Git;
 use crate::index::Index;
 use crate::live::Untracked;
 use crate::pool::{Slot, TREE};
-use crate::{Base, RepoPath, Result, files, platform};
+use crate::{Base, Moment, RepoPath, Result, files, platform};
 
 /// A checkout of a [`Base`] with a private git directory, for one agent.
 ///
 /// Call in this order: [`copy`](Tree::copy), run the setup, [`mark_prepared`](Tree::mark_prepared),
-/// run the agent and end its processes, [`capture`](Tree::capture),
-/// [`restore_protected`](Tree::restore_protected), run the check, and [`release`](Tree::release) or
-/// [`keep`](Tree::keep). Dropping it releases it.
+/// run the agent and end its processes, [`capture`](Tree::capture), and [`release`](Tree::release) or
+/// [`keep`](Tree::keep). Dropping it releases it. To check a capture, [`apply`](Tree::apply) it to a new tree.
 #[derive(Debug)]
 pub struct Tree {
     slot: Slot,
@@ -62,6 +62,11 @@ impl Tree {
     /// Where the agent starts: the same subfolder that the user is in.
     pub fn folder(&self) -> &Path {
         &self.folder
+    }
+
+    /// The present. Whatever is written afterwards gets a later stamp than all that is there now.
+    pub fn moment(&self) -> Result<Moment> {
+        Moment::now(&self.beside("clock"))
     }
 
     /// Whether its disk has next to no room left. Always false on Windows.
@@ -133,8 +138,8 @@ impl Tree {
         self.slot.folder.join(name)
     }
 
-    /// Room for the files of one use, which go at release.
-    fn scratch(&self, name: &str) -> Result<PathBuf> {
+    /// A free path beside the tree for the files of one use, which go at release.
+    pub fn scratch(&self, name: &str) -> Result<PathBuf> {
         let path = self.beside("scratch").join(name);
         files::remove(&path)?;
         files::create_parent(&path)?;
@@ -153,6 +158,7 @@ impl Tree {
     }
 
     fn hand_over(mut self) -> Result<Self> {
+        self.set_times()?;
         self.checkout.save(&self.beside("manifest"))?;
         self.create_agent_git()?;
         let prefix = &self.base.origin.prefix;
@@ -168,7 +174,7 @@ impl Tree {
             ));
         }
         fs::create_dir_all(&self.folder).at(&self.folder)?;
-        self.checkout.outwait(&self.beside("clock"))?;
+        self.moment()?;
         self.in_use = true;
         Ok(self)
     }
@@ -178,6 +184,13 @@ impl Tree {
         self.prepared
             .as_ref()
             .map_or(&self.checkout, |prepared| &prepared.manifest)
+    }
+
+    /// A folder with these files as the base has them.
+    fn base_files(&self, paths: &[RepoPath]) -> Result<PathBuf> {
+        let folder = self.scratch("base")?;
+        Index::at(&self.git, self.beside("index")).extract(paths, &folder)?;
+        Ok(folder)
     }
 
     /// Sorts the new files and folders of `delta` by the ignore rules.
@@ -215,6 +228,7 @@ impl Tree {
         }
         let cleared = files::remove(&self.beside("scratch"));
         if self.has_unsaved_work && self.root.is_dir() {
+            self.unshield();
             self.slot.keep()?;
             return Ok(Some(self.root.clone()));
         }

@@ -3,46 +3,36 @@ use std::path::PathBuf;
 
 use super::{Manifest, Tree};
 use crate::files::{self, Kind};
-use crate::{Globs, RepoPath, Result};
+use crate::{RepoPath, Result};
 
 /// A tree after copying and setup.
 #[derive(Debug)]
 pub(super) struct Prepared {
     pub(super) manifest: Manifest,
-    /// Copies of the tracked files that setup edited, and of the protected files that it brought.
+    /// Copies of the tracked files that setup edited.
     pub(super) saved: HashSet<RepoPath>,
     pub(super) folder: PathBuf,
 }
 
 impl Tree {
     /// Marks all that differs from the base now as the work of the setup, which no capture holds.
-    ///
-    /// `protected` files that the setup brought or edited are put back in that form by
-    /// [`Tree::restore_protected`].
-    pub fn mark_prepared(&mut self, protected: &Globs) -> Result<()> {
+    pub fn mark_prepared(&mut self) -> Result<()> {
         let delta = self.checkout.compare(&self.root)?;
         let added = self.sort_added(&delta)?;
         let is_blob = |path: &RepoPath| files::kind(&self.root, path).is_some_and(Kind::is_blob);
-        let (ignored_files, ignored_folders): (Vec<_>, Vec<_>) =
-            added.ignored.iter().cloned().partition(is_blob);
-        let brought = added
-            .paths()
-            .into_iter()
-            .chain(ignored_files)
-            .filter(|path| protected.covers(path, &self.base.origin.prefix));
+        let ignored_folders = added.ignored.into_iter().filter(|path| !is_blob(path));
         let saved: HashSet<_> = delta
             .touched
             .into_iter()
             .map(|(path, _)| path)
             .filter(is_blob)
-            .chain(brought)
             .collect();
         let folder = self.scratch("prepared")?;
         for path in &saved {
             files::copy(&path.under(&self.root), &path.under(&folder))?;
         }
-        let manifest = Manifest::scan(&self.root, ignored_folders.into_iter().collect())?;
-        manifest.outwait(&self.beside("clock"))?;
+        let manifest = Manifest::scan(&self.root, ignored_folders.collect())?;
+        self.moment()?;
         self.prepared = Some(Prepared {
             manifest,
             saved,

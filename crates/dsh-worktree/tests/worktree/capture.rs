@@ -110,7 +110,7 @@ fn work_in_a_submodule_is_named_and_keeps_the_tree() {
     ] {
         let mut tree = project.tree();
         sh(tree.root(), setup);
-        tree.mark_prepared(&globs(&[])).unwrap();
+        tree.mark_prepared().unwrap();
         sh(tree.root(), work);
 
         let capture = tree.capture(ID, "a").unwrap();
@@ -130,7 +130,7 @@ fn a_submodule_that_setup_filled_is_no_change() {
     let project = Project::new(WITH_SUBMODULE);
     let mut tree = project.tree();
     sh(tree.root(), INIT_SUBMODULE);
-    tree.mark_prepared(&globs(&[])).unwrap();
+    tree.mark_prepared().unwrap();
     sh(tree.root(), "git status -s; echo x > a.txt");
 
     let capture = tree.capture(ID, "a").unwrap();
@@ -170,7 +170,7 @@ fn nothing_that_the_agent_configured_is_run() {
     ));
 
     let capture = tree.capture(ID, "a").unwrap();
-    tree.restore_protected(&globs(&["a.txt"])).unwrap();
+    tree.apply(&capture.commit, &["a.txt".into()]).unwrap();
 
     assert_eq!(
         (

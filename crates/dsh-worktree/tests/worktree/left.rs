@@ -23,7 +23,7 @@ fn the_work_of_a_killed_process_is_rescued_without_what_was_prepared() {
         tree.copy(&globs(&[".env", "key"])).unwrap();
         let setup = "mkdir vendor; touch vendor/lib built; echo setup >> a.txt";
         sh(tree.root(), setup);
-        tree.mark_prepared(&globs(&[])).unwrap();
+        tree.mark_prepared().unwrap();
         tree.assign(ID, "a").unwrap();
         assert!(pool.left().unwrap().is_empty(), "it is in use");
         let work = "echo agent | tee -a a.txt key new; rm b.txt; git add -f .env vendor";

@@ -4,6 +4,7 @@
 mod adopt;
 mod baseline;
 mod capture;
+mod checking;
 mod follow;
 mod formats;
 mod frozen;

@@ -39,7 +39,7 @@ pub struct Args {
     /// Have this expert rank the candidates that tie on checks, from their unlabelled diffs
     #[arg(long, value_name = "SPEC")]
     judge: Option<Spec>,
-    /// Adopt the first in rank, if it passed the check
+    /// Adopt the first in rank, if it has a clean pass; of several that tie, the cheapest
     #[arg(long)]
     adopt_best: bool,
 }
@@ -75,6 +75,9 @@ pub async fn run(context: &Context, args: Args) -> Result<Exit> {
     request.cancel = cancel_on_signal()?;
     let interrupted = request.cancel.clone();
 
+    if request.procedure.check.is_some() {
+        terminal::note("Trying the check on the untouched base.");
+    }
     let live = context.engine(&settings, args.model).start(request).await?;
     view::follow(live.watch(), &interrupted).await;
     let mut round = live.finish().await?;
@@ -85,9 +88,9 @@ pub async fn run(context: &Context, args: Args) -> Result<Exit> {
     } else if args.adopt_best {
         match context.archive().adopt_best(&round) {
             Ok(Some(adopted)) => round = adopted,
-            Ok(None) => {
-                terminal::note("Nothing was adopted: no candidate changed something and passed.")
-            }
+            Ok(None) => terminal::note(
+                "Nothing was adopted: no candidate changed something and has a clean pass.",
+            ),
             Err(error) => refusal = Some(error),
         }
     }

@@ -21,6 +21,12 @@ pub struct Args {
     /// The route that the trial began on, if DSH's default has changed since
     #[arg(long, value_name = "PROVIDER/MODEL")]
     model: Option<Route>,
+    /// Run agents, setup and checks with all your rights
+    #[arg(long)]
+    no_sandbox: bool,
+    /// Go on though a check cannot run on its base
+    #[arg(long)]
+    force: bool,
 }
 
 pub async fn run(context: &Context, args: Args) -> Result<Exit> {
@@ -34,6 +40,7 @@ pub async fn run(context: &Context, args: Args) -> Result<Exit> {
     }
     let mut pace = Pace::default();
     (pace.jobs, pace.max_cost_usd) = (args.jobs, args.max_cost);
+    (pace.no_sandbox, pace.force) = (args.no_sandbox, args.force);
     let model = context.archive().trial_model(entry.id())?.or(args.model);
 
     let cancel = cancel_on_signal()?;

@@ -86,6 +86,7 @@ pub async fn run(context: &Context, args: Args) -> Result<Exit> {
     };
     let mut request = TrialRequest::new(folder, tasks, args.baseline, args.candidate, args.pairs);
     request.title = suite.as_ref().and_then(Suite::name).map(str::to_owned);
+    request.is_suite = suite.is_some();
     request.model = args.model.clone();
     request.shard = args.shard;
     request.fail_if = args.fail_if;
@@ -116,6 +117,7 @@ pub(super) async fn finish(
     cancel: CancellationToken,
 ) -> Result<Exit> {
     ready.trial().warnings.iter().for_each(terminal::warn);
+    ready.trial().notices.iter().for_each(terminal::warn);
     let screen = Arc::new(view::trial::Screen::new(
         ready.trial(),
         ready.to_run().len(),

@@ -1,6 +1,6 @@
 //! A round, side by side.
 
-use dsh_compare::{RANKING_RULES, has_winner};
+use dsh_compare::has_winner;
 use dsh_evidence::record::{Outcome, Round, Run, State};
 use dsh_evidence::text;
 
@@ -35,7 +35,6 @@ pub fn round(round: &Round) -> String {
             check(&round.base_check)
         );
     }
-    page += &format!("Ranked by: {RANKING_RULES}.\n");
     for run in &round.candidates {
         for remark in remarks(run) {
             page += &format!("{}: {}", run.label, quoted(&remark).trim_start());
