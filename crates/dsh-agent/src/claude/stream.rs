@@ -3,19 +3,22 @@
 use std::ops::ControlFlow;
 
 use dsh_evidence::event::{Message, ToolCall, ToolResult, now_ms};
-use dsh_evidence::record::{Failure, FailureKind};
+use dsh_evidence::record::{Failure, FailureKind, Notice};
 use dsh_evidence::{EventKind, Tokens};
 use serde_json::Value;
 
 use super::VENDOR;
+use super::cost::Pricing;
 use crate::Finished;
 use crate::vendor::{Transcript, text};
 
 /// Claude Code tries a dead key or port ten times, for three minutes.
 const HOPELESS_ATTEMPT: u64 = 3;
+const MAX_DENIALS: usize = 50;
 
 #[derive(Default)]
 pub(crate) struct Stream {
+    pricing: Pricing,
     finished: Finished,
     ended: bool,
     in_step: bool,
@@ -36,6 +39,7 @@ impl Transcript for Stream {
             self.finished.session_ids.push(id.to_owned());
         }
         match (text(&row["type"]), text(&row["subtype"])) {
+            ("system", "init") => self.pricing.ask_for(text(&row["model"])),
             ("system", "status") if row["status"] == "requesting" => self.start_step(events),
             ("system", "api_retry") => return self.retry(row, events),
             ("stream_event", _) => self.chunk(&row["event"], events),
@@ -60,6 +64,13 @@ impl Transcript for Stream {
 }
 
 impl Stream {
+    pub fn new(pricing: Pricing) -> Self {
+        Self {
+            pricing,
+            ..Self::default()
+        }
+    }
+
     fn start_step(&mut self, events: &mut Vec<EventKind>) {
         if !std::mem::replace(&mut self.in_step, true) {
             events.push(EventKind::StepStart);
@@ -83,7 +94,7 @@ impl Stream {
     fn route(&mut self, message: &Value, events: &mut Vec<EventKind>) {
         let model = message["model"].as_str();
         if let Some(model) = model.filter(|_| self.finished.model.as_deref() != model) {
-            events.push(EventKind::Route(format!("claude/{model}")));
+            events.push(EventKind::Route(self.pricing.route(model)));
             self.finished.model = Some(model.to_owned());
         }
     }
@@ -105,7 +116,8 @@ impl Stream {
             "message_stop" => {
                 self.end_step(events);
                 self.has_usage |= self.tokens.is_some();
-                events.extend(self.tokens.take().map(EventKind::Usage));
+                let tokens = self.tokens.take().map(Tokens::without_repeated_input);
+                events.extend(tokens.map(EventKind::Usage));
             }
             _ => {}
         }
@@ -155,7 +167,8 @@ impl Stream {
         if !self.has_usage && self.finished.model.is_some() {
             events.push(EventKind::Usage(tokens(&row["usage"], Tokens::default())));
         }
-        self.finished.cost_usd = row["total_cost_usd"].as_f64();
+        self.note_cost(row);
+        self.note_denials(&row["permission_denials"]);
         let subtype = text(&row["subtype"]);
         if subtype == "error_max_structured_output_retries" {
             // The caller validates every answer, and needs this one to ask for a repair.
@@ -172,6 +185,51 @@ impl Stream {
             self.finished.reply = row["structured_output"].to_string();
         } else {
             self.finished.reply = text(&row["result"]).to_owned();
+        }
+    }
+
+    fn note_cost(&mut self, result: &Value) {
+        let route = self
+            .finished
+            .model
+            .as_deref()
+            .map(|model| self.pricing.route(model));
+        if route
+            .as_ref()
+            .is_some_and(|route| self.pricing.is_priced(route))
+        {
+            return;
+        }
+        self.finished.cost_usd = result["total_cost_usd"].as_f64();
+        let mut models = result["modelUsage"].as_object().into_iter().flatten();
+        if let Some(route) =
+            route.filter(|_| models.any(|(_, used)| used["costBasis"] == "unknown"))
+        {
+            self.finished.warnings.push(format!(
+                "Claude Code does not know this model's price, and counted it as one of Anthropic's; \
+                 set prices.\"{route}\" for the real cost"
+            ));
+        }
+    }
+
+    fn note_denials(&mut self, denials: &Value) {
+        let mut calls = Vec::new();
+        for denial in denials.as_array().into_iter().flatten() {
+            let input = &denial["tool_input"];
+            let target = ["file_path", "command", "path"]
+                .iter()
+                .find_map(|key| input[key].as_str());
+            let call = format!(
+                "{} {}",
+                text(&denial["tool_name"]),
+                target.unwrap_or_default()
+            );
+            if calls.len() < MAX_DENIALS && !calls.contains(&call) {
+                calls.push(call);
+            }
+        }
+        if !calls.is_empty() {
+            self.finished.notices.push(Notice::Denied { calls });
         }
     }
 }

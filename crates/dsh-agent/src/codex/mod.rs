@@ -1,6 +1,7 @@
 //! Codex, confined to the task's folder and cut off from the repository's settings.
 
 mod config;
+mod permissions;
 pub(crate) mod stream;
 
 use std::fs;
@@ -9,12 +10,16 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use async_trait::async_trait;
-use dsh_evidence::record::FailureKind;
+use dsh_evidence::record::{Confined, FailureKind};
 use dsh_evidence::{Event, EventKind};
+use tokio::sync::OnceCell;
 use toml::{Table, Value};
 
 use crate::process::{Process, Tally};
-use crate::vendor::{Launch, Vendor, read_settings, secret_names};
+use crate::vendor::{
+    Bounds, Launch, Layers, Vendor, hidden_in_workspace, is_batch_file, read_settings, real,
+    secret_names,
+};
 use crate::{Access, Agent, CancellationToken, EventSink, Finished, NotReady, Task};
 
 pub(crate) const VENDOR: Vendor = Vendor {
@@ -31,10 +36,9 @@ const CONFINING: [&str; 4] = [
     "--strict-config",
 ];
 const DISABLED: [&str; 4] = ["plugins", "apps", "hooks", "unbounded_connection_retries"];
-const ALWAYS: [&str; 6] = [
+const ALWAYS: [&str; 5] = [
     "approval_policy=never",
     "web_search=disabled",
-    "project_doc_max_bytes=0",
     "skills.include_instructions=false",
     "agents.enabled=false",
     "check_for_update_on_startup=false",
@@ -42,11 +46,14 @@ const ALWAYS: [&str; 6] = [
 /// Codex runs `git status` outside its sandbox for its own metadata, and with it the repository's
 /// filters. Git refuses to start with this variable, which the model's commands do not inherit.
 const NO_GIT: (&str, &str) = ("GIT_CONFIG_COUNT", "none");
-const PROFILE: &str = "dshx";
+const CHECK_TIME: Duration = Duration::from_secs(60);
 
 pub(crate) struct Codex {
     launch: Launch,
     settings: Table,
+    /// `settings`, without the keys that this Codex does not know.
+    known_settings: OnceCell<Table>,
+    instruction_settings: Table,
     secrets: Vec<String>,
     /// Why the user's settings could not be read. Going on would send the prompt to another provider.
     damage: Option<String>,
@@ -65,11 +72,9 @@ impl Codex {
             .err()
             .map(|error| format!("{} is not valid: {}", file.display(), error.message()));
         let mut secrets = Vec::new();
-        let mut settings = config::carry_over(
-            user.unwrap_or_default(),
-            &mut launch.environment,
-            &mut secrets,
-        );
+        let user = user.unwrap_or_default();
+        let instruction_settings = config::instructions(&user);
+        let mut settings = config::carry_over(user, &mut launch.environment, &mut secrets);
         for (name, choice) in [
             ("model", &launch.model),
             ("model_reasoning_effort", &launch.effort),
@@ -83,6 +88,8 @@ impl Codex {
         Self {
             launch,
             settings,
+            known_settings: OnceCell::new(),
+            instruction_settings,
             secrets,
             damage,
         }
@@ -94,21 +101,42 @@ impl Codex {
 
     /// The variable that holds the key of the user's own provider.
     fn key_variable(&self) -> Option<&str> {
-        self.settings
-            .get("model_providers")?
-            .get(self.setting("model_provider")?)?
-            .get("env_key")?
-            .as_str()
+        config::provider(&self.settings)?.get("env_key")?.as_str()
     }
 
-    fn command(&self, program: &Path, arguments: &[&str], more: Table) -> Process {
+    fn command(&self, program: &Path, arguments: &[&str], settings: &Table) -> Process {
         let mut process = Process::new(program)
             .args(arguments)
             .environment(&self.launch.environment);
-        for (name, value) in self.settings.iter().chain(&more) {
+        for (name, value) in settings {
             process = process.args(["-c", &format!("{name}={value}")]);
         }
         process
+    }
+
+    /// Codex passes over unknown keys in its own file. We run it strictly, so that it can never
+    /// pass over a confining setting, and so must leave those keys out.
+    async fn known_settings(&self, program: &Path) -> &Table {
+        let ask = async || {
+            let mut settings = self.settings.clone();
+            while let Some(doubtful) = config::doubtful(&settings) {
+                // Without a prompt, it stops once it has checked its settings.
+                let arguments = [&["exec"][..], &CONFINING].concat();
+                let check = self.command(program, &arguments, &doubtful).arg("-");
+                let output = check
+                    .timeout(CHECK_TIME)
+                    .run(&CancellationToken::new())
+                    .await;
+                let error = output
+                    .map(|output| output.stderr.text())
+                    .unwrap_or_default();
+                if !config::remove_refused(&mut settings, &error) {
+                    break;
+                }
+            }
+            settings
+        };
+        self.known_settings.get_or_init(ask).await
     }
 
     /// Logged out, Codex tries for a quarter of a minute before it says so.
@@ -128,58 +156,128 @@ impl Codex {
         if !may_be {
             return false;
         }
-        let status = self.command(program, &["login", "status"], Table::new());
+        let status = self.command(program, &["login", "status"], &self.settings);
         let output = status
-            .timeout(Duration::from_secs(60))
+            .timeout(CHECK_TIME)
             .run(&CancellationToken::new())
             .await;
         output.is_ok_and(|output| !output.succeeded())
     }
 
-    fn process(&self, program: &Path, task: &Task, scratch: &Path) -> io::Result<Process> {
-        let mut more = Table::new();
-        let mut set = |name: &str, value: Value| more.insert(name.to_owned(), value);
+    /// Whether its login comes from a key ring, a cloud or a command, and not from its own folder.
+    fn has_outside_login(&self) -> bool {
+        let is_outside = |provider: &Table| {
+            let keys = ["auth", "aws", "credential_file", "gateway_oauth"];
+            keys.iter().any(|key| provider.contains_key(*key))
+        };
+        self.setting("cli_auth_credentials_store")
+            .is_some_and(|store| store != "file")
+            || self
+                .setting("model_provider")
+                .is_some_and(|id| id.contains("bedrock"))
+            || config::provider(&self.settings).is_some_and(is_outside)
+    }
+
+    async fn advise(
+        &self,
+        program: &Path,
+        task: &Task,
+        events: &EventSink,
+    ) -> io::Result<Finished> {
+        let scratch = tempfile::Builder::new().prefix("dshx-agent-").tempdir()?;
+        let temporary = scratch.path().join("tmp");
+        fs::create_dir(&temporary)?;
+        let hidden = hidden_in_workspace(task, &self.launch.environment);
+        let mut settings = self.known_settings(program).await.clone();
+        settings.extend(permissions::of_expert(
+            task,
+            &installation(program),
+            &hidden,
+        ));
+        settings.insert("project_doc_max_bytes".into(), 0.into());
+        let process = self.process(program, task, settings, scratch.path())?;
+        let mut finished = self
+            .follow(process.env("TMPDIR", temporary), task, events)
+            .await;
+        finished.confined = Confined::Fully;
+        Ok(finished)
+    }
+
+    async fn work(&self, found: &Path, task: &Task, events: &EventSink) -> io::Result<Finished> {
+        let environment = &self.launch.environment;
+        let mut bounds = Bounds::new(task, environment)?;
+        if cfg!(windows)
+            && bounds.layers != Layers::None
+            && let Some(refusal) = config::windows_refusal(&self.settings)
+        {
+            return Err(io::Error::other(refusal));
+        }
+        let program = bounds.install(found, &installation(found));
+        if self.has_outside_login() {
+            bounds.lend_all_keys(environment);
+        }
+        let state = self.launch.config_folder("CODEX_HOME", ".codex");
+        if let Some(folder) = &state {
+            fs::create_dir_all(folder.join("tmp"))?;
+            bounds.lend(folder);
+        }
+        // Codex masks a folder of its own in `/tmp` under each of its paths, so all must exist.
+        if let Some(source) = bounds.outside("/tmp".as_ref()) {
+            bounds.for_program().allow_read(source);
+        }
+        // Codex runs no command while the home folder is inside the temporary one.
+        let temporary = bounds.writable_folder("tmp")?;
+
+        let mut settings = self.known_settings(found).await.clone();
+        settings.extend(self.instruction_settings.clone());
+        settings.extend(permissions::of_candidate(task, &bounds, state.as_deref()));
+        let mut keys = secret_names(environment);
+        keys.extend(
+            self.key_variable()
+                .into_iter()
+                .chain([NO_GIT.0])
+                .map(str::to_owned),
+        );
+        settings.insert("shell_environment_policy.exclude".into(), keys.into());
+        // A login shell would reset `PATH`, and with it the user's virtualenv.
+        settings.insert("allow_login_shell".into(), false.into());
+        settings.insert("features.shell_snapshot".into(), false.into());
+
+        let process = self.process(&program, task, settings, bounds.scratch())?;
+        let process = process
+            .env("TMPDIR", temporary)
+            .confined(bounds.for_program());
+        let mut finished = self.follow(process, task, events).await;
+        finished.confined = bounds.confined();
+        Ok(finished)
+    }
+
+    fn process(
+        &self,
+        program: &Path,
+        task: &Task,
+        mut settings: Table,
+        scratch: &Path,
+    ) -> io::Result<Process> {
         let mut flags = vec!["exec", "--json", "--skip-git-repo-check"];
         flags.extend(CONFINING);
         flags.extend(DISABLED.iter().flat_map(|feature| ["--disable", feature]));
         flags.extend(ALWAYS.iter().flat_map(|setting| ["-c", setting]));
-        if task.access == Access::Write {
-            flags.extend(["--sandbox", "workspace-write"]);
-            // All of /tmp would be writable, other checkouts there too.
-            set("sandbox_workspace_write.exclude_slash_tmp", true.into());
-            set(
-                "sandbox_workspace_write.writable_roots",
-                vec![task.root.display().to_string()].into(),
-            );
-            let mut hidden = secret_names(&self.launch.environment);
-            hidden.extend(
-                self.key_variable()
-                    .into_iter()
-                    .chain([NO_GIT.0])
-                    .map(str::to_owned),
-            );
-            set("shell_environment_policy.exclude", hidden.into());
-        } else {
-            // `--sandbox read-only` would let it read the whole disk.
-            let folders =
-                [task.root.clone(), installation(program)].map(|path| path.display().to_string());
-            let readable = [":minimal".to_owned()].into_iter().chain(folders);
-            let readable: Table = readable.map(|path| (path, "read".into())).collect();
-            set("default_permissions", PROFILE.into());
-            set(
-                &format!("permissions.{PROFILE}.filesystem"),
-                readable.into(),
-            );
-            set("shell_environment_policy.inherit", "core".into());
+
+        let users = settings.remove("developer_instructions");
+        let instructions = [
+            users.as_ref().and_then(Value::as_str),
+            task.instructions.as_deref(),
+        ];
+        let mut texts: Vec<&str> = instructions.into_iter().flatten().collect();
+        if !texts.is_empty() && !is_batch_file(program) {
+            settings.insert("developer_instructions".into(), texts.join("\n\n").into());
+            texts.clear();
         }
-        if let Some(instructions) = &task.instructions {
-            set("developer_instructions", instructions.as_str().into());
-        }
-        let temporary = scratch.join("tmp");
-        fs::create_dir(&temporary)?;
+        texts.push(&task.prompt);
+
         let mut process = self
-            .command(program, &flags, more)
-            .env("TMPDIR", temporary)
+            .command(program, &flags, &settings)
             .env(NO_GIT.0, NO_GIT.1);
         if let Some(most) = task.limits.max_steps {
             // Its JSON leaves out the calls that it denies or does not know; its log has every reply.
@@ -196,30 +294,29 @@ impl Codex {
             fs::write(&file, schema.to_string())?;
             process = process.arg("--output-schema").arg(file);
         }
-        Ok(process.arg("-").stdin(task.prompt.as_bytes()))
+        Ok(process.arg("-").stdin(texts.join("\n\n")))
+    }
+
+    async fn follow(&self, process: Process, task: &Task, events: &EventSink) -> Finished {
+        if let Some(route) = self.route() {
+            events(Event::now(EventKind::Route(route)));
+        }
+        let stream = stream::Stream::new(task.limits.max_steps);
+        VENDOR.run(process, stream, task, events).await
     }
 
     async fn start(&self, task: &Task, events: &EventSink) -> io::Result<Finished> {
         let program = VENDOR.find(&self.launch).map_err(io::Error::other)?;
-        let scratch = tempfile::Builder::new().prefix("dshx-codex-").tempdir()?;
-        let process = self.process(&program, task, scratch.path())?;
-        if let Some(route) = self.route() {
-            events(Event::now(EventKind::Route(route)));
+        match task.access {
+            Access::Write => self.work(&program, task, events).await,
+            Access::ReadOnly => self.advise(&program, task, events).await,
         }
-        Ok(VENDOR
-            .run(
-                process,
-                stream::Stream::new(task.limits.max_steps),
-                task,
-                events,
-            )
-            .await)
     }
 }
 
 /// What must be readable for Codex to start its own helpers inside the sandbox.
 fn installation(program: &Path) -> PathBuf {
-    let real = fs::canonicalize(program).unwrap_or_else(|_| program.to_owned());
+    let real = real(program);
     // npm's launcher and the native package are neighbours, or nested in a package store.
     let store = real.ancestors().find(|folder| folder.ends_with(".pnpm"));
     let scope = real
@@ -230,12 +327,20 @@ fn installation(program: &Path) -> PathBuf {
         .ancestors()
         .take(3)
         .find(|folder| folder.join("codex-package.json").exists());
-    store.or(scope).or(package).unwrap_or(&real).to_owned()
+    // On Windows the launcher is no link, but a file beside `node_modules`.
+    let beside = real.with_file_name("node_modules").join("@openai");
+    let beside = (is_batch_file(&real) && beside.is_dir()).then_some(beside.as_path());
+    store
+        .or(scope)
+        .or(package)
+        .or(beside)
+        .unwrap_or(&real)
+        .to_owned()
 }
 
 #[async_trait]
 impl Agent for Codex {
-    async fn preflight(&self, _: Access) -> Result<Vec<String>, NotReady> {
+    async fn preflight(&self, access: Access) -> Result<Vec<String>, NotReady> {
         if let Some(damage) = &self.damage {
             return Err(NotReady::new(damage));
         }
@@ -243,6 +348,11 @@ impl Agent for Codex {
         let program = VENDOR
             .probe(&self.launch, &["exec", "--help"], &flags)
             .await?;
+        // A candidate may be meant to run unconfined, which only its task tells.
+        let must_confine = cfg!(windows) && access == Access::ReadOnly;
+        if let Some(refusal) = config::windows_refusal(&self.settings).filter(|_| must_confine) {
+            return Err(NotReady::new(refusal));
+        }
         if self.is_logged_out(&program).await {
             return Err(NotReady::new(
                 VENDOR
@@ -272,6 +382,10 @@ impl Agent for Codex {
             .chain(key)
             .filter(|secret| secret.len() >= 12)
             .collect()
+    }
+
+    fn enters_sandbox(&self) -> bool {
+        true
     }
 
     async fn run(&self, task: Task, events: EventSink) -> Finished {

@@ -8,3 +8,4 @@ mod newer;
 mod process;
 mod spec;
 mod support;
+mod vendors;
