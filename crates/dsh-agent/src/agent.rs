@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use async_trait::async_trait;
-use dsh_evidence::record::{Confined, Failure, FailureKind, Notice, Outcome};
+use dsh_evidence::record::{Confined, Failure, FailureKind, Notice, Outcome, SandboxChoice};
 use dsh_evidence::{Event, Prices};
 use dsh_sandbox::Sandbox;
 use tokio_util::sync::CancellationToken;
@@ -114,6 +114,8 @@ pub struct Task {
     pub access: Access,
     /// What confines its commands and file tools. `folder` and `root` are paths as seen inside it.
     pub sandbox: Option<Sandbox>,
+    /// How the user changed the sandbox that a read-only command gets where `sandbox` is `None`.
+    pub sandbox_choice: SandboxChoice,
     /// Files in `root` that it must not read, such as a `.env`.
     pub hidden: Vec<PathBuf>,
     /// Where it is stopped.
@@ -137,6 +139,7 @@ impl Task {
             reply_schema: None,
             access,
             sandbox: None,
+            sandbox_choice: SandboxChoice::default(),
             hidden: Vec::new(),
             limits: Limits {
                 timeout: Duration::from_secs(1800),

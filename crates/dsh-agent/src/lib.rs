@@ -34,6 +34,7 @@ pub mod fuzzing;
 mod keys;
 mod platform;
 pub mod process;
+mod reader;
 mod spec;
 mod vendor;
 

@@ -1,11 +1,11 @@
 //! The runs of one consultation: the first, at most one on the fallback model, and at most one repair.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
 use dsh_agent::{Access, Agent, CancellationToken, EventSink, Finished, Spec, Task};
-use dsh_evidence::record::{Failure, FailureKind};
+use dsh_evidence::record::{Failure, FailureKind, SandboxChoice};
 use dsh_evidence::redact::Redactor;
 use dsh_evidence::{EventKind, Meter, Metrics, text};
 
@@ -15,6 +15,7 @@ use crate::contract::Violation;
 use crate::expert::{self, Expert};
 use crate::outcome::{Consultation, EnvelopeStatus, Fault};
 use crate::packet::Packet;
+use crate::secrets::Secrets;
 use crate::status::Stage;
 
 const MAX_REPLY_BYTES: usize = 256 << 10;
@@ -36,6 +37,7 @@ pub(crate) struct Attempt<'a> {
     /// Grows by the secrets of each agent that runs.
     pub redactor: Redactor,
     pub result: Consultation,
+    hidden: Vec<PathBuf>,
 }
 
 impl<'a> Attempt<'a> {
@@ -44,6 +46,7 @@ impl<'a> Attempt<'a> {
             consultant,
             redactor: consultant.redactor.clone(),
             result,
+            hidden: Vec::new(),
         }
     }
 
@@ -73,6 +76,7 @@ impl<'a> Attempt<'a> {
         let mut spec = &ask.expert.spec;
         let mut fallback = ask.expert.fallback.as_ref();
         let mut packet = ask.packet.clone();
+        self.hide_secrets(ask).await?;
         loop {
             let agent = self.prepare(spec, ask.cancel).await?;
             let finished = self.run(&*agent, spec, ask, &packet).await;
@@ -137,6 +141,22 @@ impl<'a> Attempt<'a> {
         }
     }
 
+    async fn hide_secrets<T>(&mut self, ask: &Ask<'_, T>) -> Result<(), (Fault, String)> {
+        if self.consultant.settings.allow_secrets {
+            return Ok(());
+        }
+        let workspace = ask.workspace.to_owned();
+        let runs_git = expert::runs_commands(&ask.expert.spec);
+        let search = tokio::task::spawn_blocking(move || Secrets::find(&workspace, runs_git));
+        let secrets = (ask.cancel.run_until_cancelled(search).await)
+            .ok_or((Fault::Aborted, "cancelled".to_owned()))?
+            .map_err(|error| (Fault::Internal, error.to_string()))?;
+        self.redactor = secrets.mask_with(self.redactor.clone());
+        self.warn(secrets.warnings);
+        self.hidden = secrets.hidden;
+        Ok(())
+    }
+
     async fn prepare(
         &mut self,
         spec: &Spec,
@@ -145,7 +165,7 @@ impl<'a> Attempt<'a> {
         let meta = &mut self.result.meta;
         meta.agent = Some(self.redactor.mask(&spec.to_string()).into_owned());
         meta.effective_effort = expert::effort_of(spec).map(str::to_owned);
-        meta.containment = Some(expert::containment(spec));
+        meta.containment = Some(expert::containment(spec, &self.consultant.settings));
         let prepare = self
             .consultant
             .agents
@@ -246,6 +266,13 @@ impl<'a> Attempt<'a> {
         task.label.clone_from(&self.result.role);
         task.instructions = Some(instructions);
         task.reply_schema.clone_from(&ask.schema);
+        task.hidden.clone_from(&self.hidden);
+        task.sandbox_choice = SandboxChoice {
+            off: !settings.sandbox,
+            network: None,
+            allow_read: settings.allow_read.clone(),
+            allow_write: settings.allow_write.clone(),
+        };
         task.limits.timeout = settings.timeout.duration();
         task.limits.max_steps = Some(settings.max_turns.get());
         task.prices.clone_from(&self.consultant.prices);

@@ -138,11 +138,16 @@ pub(crate) fn enforces_schema(spec: &Spec) -> bool {
     matches!(spec, Spec::Claude { .. } | Spec::Codex { .. })
 }
 
-pub(crate) fn containment(spec: &Spec) -> Containment {
+/// Whether the expert has a shell, and not only file tools.
+pub(crate) fn runs_commands(spec: &Spec) -> bool {
+    matches!(spec, Spec::Command(_) | Spec::Codex { .. })
+}
+
+pub(crate) fn containment(spec: &Spec, settings: &ConsultSettings) -> Containment {
     let is_command = matches!(spec, Spec::Command(_));
     Containment {
-        reads_workspace_only: !is_command && !matches!(spec, Spec::Codex { .. }),
-        writes_nothing: !is_command,
+        reads_workspace_only: !runs_commands(spec),
+        writes_nothing: !is_command || settings.sandbox && settings.allow_write.is_empty(),
         runs_no_hooks: !is_command,
     }
 }

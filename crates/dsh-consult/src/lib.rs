@@ -17,6 +17,7 @@ pub mod packet;
 mod panel;
 mod request;
 pub mod role;
+mod secrets;
 pub mod settings;
 pub mod state;
 pub mod status;

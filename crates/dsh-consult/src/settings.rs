@@ -33,6 +33,14 @@ pub struct ConsultSettings {
     pub max_cost_usd: Dollars,
     /// The members of a panel.
     pub max_panel_roles: Count<32>,
+    /// Whether experts may read the workspace's likely secrets, such as `.env`.
+    pub allow_secrets: bool,
+    /// Whether a `cmd:` expert runs in the sandbox.
+    pub sandbox: bool,
+    /// Hidden paths that a `cmd:` expert may read, such as its login.
+    pub allow_read: Vec<String>,
+    /// Paths that a `cmd:` expert may write.
+    pub allow_write: Vec<String>,
     /// Consultations that the agent is reminded to make.
     pub auto: AutoSettings,
     /// Custom roles, and changes to the built-in ones.
@@ -53,6 +61,10 @@ impl Default for ConsultSettings {
             max_turns: Count(16),
             max_cost_usd: Dollars(5.0),
             max_panel_roles: Count(4),
+            allow_secrets: false,
+            sandbox: true,
+            allow_read: Vec::new(),
+            allow_write: Vec::new(),
             auto: AutoSettings::default(),
             roles: Roles::default(),
         }

@@ -40,6 +40,6 @@ pub use path::RepoPath;
 pub use pool::{Pool, Scratch};
 pub use read::{ChangeKind, Changes, DiffText, FileChange, StoredFiles};
 pub use repository::Repository;
-pub use secrets::likely_secrets;
+pub use secrets::{git_folder_holding, likely_secrets};
 pub use tree::{AgentCommit, Capture, Edits, LeftTree, Omission, OmissionReason, Tree};
 pub use workspace::Workspace;

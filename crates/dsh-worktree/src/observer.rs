@@ -22,8 +22,8 @@ const MAX_FILE_BYTES: u64 = 8 << 20;
 /// Takes snapshots and diffs of a live folder, git or not, without changing it.
 ///
 /// It runs no hook, file monitor or filter, and sees nothing outside the folder. Untracked
-/// dependency folders are skipped. Files over 8 MiB, and untracked ones that are likely secrets,
-/// appear with a note in place of their content.
+/// dependency folders are skipped. Files over 8 MiB appear with a note in place of their content,
+/// and likely secrets are listed as changed but left out of the text.
 #[derive(Debug)]
 pub struct Observer {
     workspace: Option<Workspace>,
@@ -183,16 +183,37 @@ impl Observer {
             }
         };
         let (from, snapshot) = both(start, || self.snapshot())?;
-        let (changes, diff) = both(
+        let (changes, mut diff) = both(
             || read::changes(&self.git, &from, &snapshot.0),
             || read::diff_text(&self.git, &from, &snapshot.0, &[], max_bytes),
         )?;
+        let secrets = self.secrets_among(&changes);
+        if !secrets.is_empty() {
+            diff = read::diff_text_without(&self.git, &from, &snapshot.0, &secrets, max_bytes)?;
+        }
         Ok(WorkspaceDiff {
             changes,
             text: diff.text,
             truncated: diff.truncated,
             snapshot,
         })
+    }
+
+    /// Both names of each changed file of which either is a likely secret, or lies in one.
+    fn secrets_among(&self, changes: &Changes) -> Vec<RepoPath> {
+        let folder = self.scope.under(self.git.folder());
+        let is_secret = |path: &RepoPath| {
+            let is_secret_folder =
+                |it: RepoPath| it.name().starts_with(b".") && is_likely_secret(&folder, &it);
+            is_likely_secret(&folder, path) || path.parents().any(is_secret_folder)
+        };
+        let files = changes.files.iter();
+        files
+            .map(|file| std::iter::once(&file.path).chain(&file.old_path))
+            .filter(|names| names.clone().any(is_secret))
+            .flatten()
+            .cloned()
+            .collect()
     }
 
     fn fresh_index(&self, store: &Path) -> Result<Index> {

@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use crate::exclusions::{is_dependency_folder, is_likely_secret};
-use crate::{RepoPath, files};
+use crate::git::Git;
+use crate::{RepoPath, Workspace, files};
 
 /// The files and folders under `root` that look like secrets, such as `.env` or a private key,
 /// whether git tracks them or not. Dependency folders and build caches are not searched.
@@ -25,4 +26,22 @@ pub fn likely_secrets(root: &Path) -> Vec<PathBuf> {
     }
     found.sort();
     found
+}
+
+/// The git directory of the repository around `folder`, if one of `files` in that folder can be had
+/// from it: staged, stashed or ever committed. Where git cannot tell, it is taken to hold them.
+pub fn git_folder_holding(folder: &Path, files: &[PathBuf]) -> Option<PathBuf> {
+    if files.is_empty() {
+        return None;
+    }
+    let workspace = Workspace::locate(folder).ok()?;
+    let git = Git::new(folder).offline();
+    let names = files.iter().filter_map(|it| it.strip_prefix(folder).ok());
+    let finds = |search: &[&str]| {
+        let call = git.call(["--literal-pathspecs"]).args(search).arg("--");
+        let found = call.args(names.clone()).run();
+        !found.is_ok_and(|found| found.is_empty())
+    };
+    let history = ["rev-list", "-1", "--all", "--reflog", "--full-history"];
+    (finds(&["ls-files"]) || finds(&history)).then(|| workspace.repository().path().to_owned())
 }

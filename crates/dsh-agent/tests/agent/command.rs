@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use dsh_agent::{Access, AgentFactory, Task};
-use dsh_evidence::record::FailureKind;
+use dsh_evidence::record::{Confined, FailureKind};
 use dshx_testkit::{DUMMY_KEY, TestHome, save_routes};
 
 use crate::support::{factory, kind, prepare, run};
@@ -22,7 +22,7 @@ async fn a_command_reads_the_prompt_and_its_output_is_the_reply() {
         (kind(&finished), finished.reply.as_str()),
         (None, "$(QUIET) 1")
     );
-    assert!(finished.warnings[0].contains("not confined"));
+    assert_eq!(finished.confined, Confined::Fully);
 }
 
 #[tokio::test]

@@ -6,6 +6,7 @@ mod asking;
 mod auto;
 mod contracts;
 mod packets;
+mod secrets;
 mod settings;
 mod stored;
 mod support;

@@ -25,10 +25,13 @@ pub struct Bench {
 impl Bench {
     pub fn new(section: Value) -> Self {
         let repo = TestRepo::with_files([("a.txt", "one\ntwo\n"), ("old.txt", "gone soon\n")]);
+        let mut settings = settings(section);
+        // The commands that play the experts leave notes in the home folder.
+        settings.sandbox = false;
         Self {
             user: TestHome::new(),
             repo,
-            settings: settings(section),
+            settings,
         }
     }
 

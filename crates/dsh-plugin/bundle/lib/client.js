@@ -3196,7 +3196,8 @@ var text6 = dictionary(
     costUnknown: "Cost unknown",
     uncapped: "Only turns and time bounded this call; the cost cap could not apply.",
     readsMore: "Besides the workspace, this expert can read system folders and your ~/.codex/AGENTS.md.",
-    unconfined: "This expert is a command, and is not confined.",
+    command: "This expert is a command, which has the network and can read outside the workspace.",
+    unconfined: "This expert is a command that can write files and has the network.",
     original: "The original message",
     fellBack: "Fallback from {model}",
     defaultModel: "the default model",
@@ -3300,7 +3301,8 @@ var text6 = dictionary(
     costUnknown: "费用未知",
     uncapped: "本次调用只受轮数和时间限制，费用上限无法生效。",
     readsMore: "除工作区外，该专家还能读取系统目录和你的 ~/.codex/AGENTS.md。",
-    unconfined: "该专家是一条命令，不受任何隔离限制。",
+    command: "该专家是一条命令，可以联网，也能读取工作区之外的文件。",
+    unconfined: "该专家是一条命令，可以写入文件，也可以联网。",
     original: "原始消息（英文）",
     fellBack: "已从 {model} 转用备用模型",
     defaultModel: "默认模型",
@@ -3493,7 +3495,11 @@ function Figures2({ answer: { meta } }) {
   const notes = [
     ...meta.packetOverflow.map((cut) => t("cut", cut)),
     ...meta.costUncapped ? [t("uncapped")] : [],
-    ...meta.containment?.readsWorkspaceOnly === false ? [t(meta.containment.writesNothing ? "readsMore" : "unconfined")] : []
+    ...meta.containment?.readsWorkspaceOnly === false ? [
+      t(
+        meta.containment.runsNoHooks ? "readsMore" : meta.containment.writesNothing ? "command" : "unconfined"
+      )
+    ] : []
   ];
   return /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("div", { className: "dshx-consult-figures", children: [
     [figures.filter(Boolean).join(" · "), ...notes].map((line) => /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("div", { children: line }, line)),

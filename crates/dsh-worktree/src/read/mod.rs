@@ -6,6 +6,7 @@ mod changes;
 mod objects;
 mod stored;
 
+use std::ffi::OsString;
 use std::io::Write;
 
 use bstr::ByteSlice;
@@ -146,10 +147,33 @@ pub(crate) fn diff_text(
     paths: &[RepoPath],
     max_bytes: usize,
 ) -> Result<DiffText> {
-    let call = git
-        .call(PATCH)
-        .args(["-M", from, to, "--"])
-        .args(paths.iter().map(RepoPath::pathspec));
+    let pathspecs = paths.iter().map(RepoPath::pathspec);
+    diff_matching(git, from, to, pathspecs, max_bytes)
+}
+
+pub(crate) fn diff_text_without(
+    git: &Git,
+    from: &str,
+    to: &str,
+    paths: &[RepoPath],
+    max_bytes: usize,
+) -> Result<DiffText> {
+    let pathspecs = paths.iter().map(|path| {
+        let mut pathspec = OsString::from(":(top,literal,exclude)");
+        pathspec.push(path.as_bytes().to_os_str_lossy());
+        pathspec
+    });
+    diff_matching(git, from, to, pathspecs, max_bytes)
+}
+
+fn diff_matching(
+    git: &Git,
+    from: &str,
+    to: &str,
+    pathspecs: impl Iterator<Item = OsString>,
+    max_bytes: usize,
+) -> Result<DiffText> {
+    let call = git.call(PATCH).args(["-M", from, to, "--"]).args(pathspecs);
     Ok(DiffText::bounded(
         &call.head(max_bytes.saturating_add(1))?,
         max_bytes,

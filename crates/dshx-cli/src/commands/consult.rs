@@ -54,6 +54,18 @@ pub struct Args {
     /// How many past consultations to list
     #[arg(long, default_value_t = 20, requires = "history")]
     limit: usize,
+    /// Let the expert read likely secret files, such as .env, which then go to its provider
+    #[arg(long)]
+    allow_secrets: bool,
+    /// Let a cmd: expert read a path that the sandbox hides, such as its login
+    #[arg(long, value_name = "PATH")]
+    allow_read: Vec<String>,
+    /// Let a cmd: expert write to a path
+    #[arg(long, value_name = "PATH")]
+    allow_write: Vec<String>,
+    /// Run a cmd: expert with your rights
+    #[arg(long)]
+    no_sandbox: bool,
     #[command(flatten, next_help_heading = "Brief")]
     brief: BriefArgs,
 }
@@ -108,7 +120,12 @@ pub async fn run(context: &Context, args: Args) -> Result<Exit> {
         return history(context, id, args.limit);
     }
     let mut settings = context.settings()?;
-    settings.consult.timeout = args.timeout.unwrap_or(settings.consult.timeout);
+    let consult = &mut settings.consult;
+    consult.timeout = args.timeout.unwrap_or(consult.timeout);
+    consult.allow_secrets |= args.allow_secrets;
+    consult.sandbox &= !args.no_sandbox;
+    consult.allow_read.extend(args.allow_read);
+    consult.allow_write.extend(args.allow_write);
     let mut request = args.brief.request(args.question)?;
     (request.model, request.effort, request.follow_up) = (args.model, args.effort, args.follow_up);
     let mut caller = Caller::around(&current_folder()?);

@@ -140,6 +140,32 @@ fn codex_reads_only_the_workspace() {
 }
 
 #[test]
+fn an_ignored_env_file_is_read_only_with_the_flag() {
+    let user = User::new(json!({}));
+    user.repo.write(".gitignore", ".env\n");
+    user.repo.write(".env", "# word-ignored\n");
+    user.repo.write("site.key", "# word-committed\n");
+    user.repo.commit("Add a key");
+    let answer = review("pass", &[]);
+    let read =
+        |name| json!({ "tool": "Read", "input": { "file_path": user.repo.path().join(name) } });
+    let cmd = "cat .env; git show HEAD:site.key; true";
+    user.model.set_script(json!({
+        "c1": [read(".env"), read("site.key"), structured(&answer)],
+        GPT: [{ "tool": "exec_command", "input": { "cmd": cmd } }, written(&answer)],
+    }));
+
+    for flag in [None, Some("--allow-secrets")] {
+        let args = "consult reviewer Ready? -a claude:c1 -a codex".split(' ');
+        user.run(&args.chain(flag).collect::<Vec<_>>()).exits(0);
+        for told in ["c1", GPT].map(|model| user.told(model)) {
+            let learnt = ["word-ignored", "word-committed"].map(|word| told.contains(word));
+            assert_eq!(learnt, [flag.is_some(); 2], "{told}");
+        }
+    }
+}
+
+#[test]
 fn dsh_reads_only_the_workspace() {
     let user = with_hooks();
     let read = |name| json!({ "tool": "read", "input": { "file_path": name } });

@@ -174,7 +174,15 @@ export function Figures({ answer: { meta } }: { answer: Consultation }) {
     ...meta.packetOverflow.map((cut) => t('cut', cut)),
     ...(meta.costUncapped ? [t('uncapped')] : []),
     ...(meta.containment?.readsWorkspaceOnly === false
-      ? [t(meta.containment.writesNothing ? 'readsMore' : 'unconfined')]
+      ? [
+          t(
+            meta.containment.runsNoHooks
+              ? 'readsMore'
+              : meta.containment.writesNothing
+                ? 'command'
+                : 'unconfined',
+          ),
+        ]
       : []),
   ]
   return (

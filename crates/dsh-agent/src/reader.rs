@@ -1,0 +1,64 @@
+//! The sandbox of a command that may only read, such as a `cmd:` expert.
+
+use std::io;
+use std::path::Path;
+
+use dsh_sandbox::{Backend, Lack, Sandbox, User};
+
+use crate::vendor::real;
+use crate::{Environment, Task};
+
+/// It keeps the network and the key variables, since it may ask a model. Its temporary files and
+/// caches are in `scratch`.
+pub(crate) fn sandbox(
+    task: &Task,
+    environment: &Environment,
+    scratch: &Path,
+) -> io::Result<Sandbox> {
+    let choice = &task.sandbox_choice;
+    if choice.off {
+        return Ok(Sandbox::new(Backend::Unconfined));
+    }
+    let user = User::new(environment.iter());
+    let backend = Backend::probe(&user, scratch).map_err(|cause| {
+        io::Error::other(format!(
+            "{cause}; to run it with your rights, pass --no-sandbox or set consult.sandbox to false"
+        ))
+    })?;
+    let mut sandbox = Sandbox::new(backend);
+    sandbox.protect(&user).private_temp(&user, scratch)?;
+    sandbox.lend_caches(&user, scratch, false)?;
+    sandbox.allow_read(&task.root);
+    let find = |path: &String| {
+        let found = environment.expand_home(path.as_ref());
+        found.filter(|found| found.exists()).ok_or_else(|| {
+            io::Error::other(format!("{path} cannot be allowed, as it does not exist"))
+        })
+    };
+    for path in &choice.allow_read {
+        sandbox.allow_read(find(path)?);
+    }
+    for path in &choice.allow_write {
+        sandbox.allow_write(find(path)?);
+    }
+    Ok(sandbox)
+}
+
+/// The way out, if the `errors` of a failed command show that the sandbox was in its way.
+pub(crate) fn way_out(sandbox: &Sandbox, task: &Task, errors: &str) -> Option<String> {
+    let is_secret = |path: &Path| task.hidden.iter().any(|it| path.starts_with(real(it)));
+    Some(match sandbox.blame(errors)? {
+        Lack::Read(path) if is_secret(&path) => format!(
+            "{} is hidden as a likely secret; --allow-secrets shows it",
+            path.display()
+        ),
+        Lack::Read(path) => format!(
+            "the sandbox hides {}; --allow-read or consult.allow_read shows it",
+            path.display()
+        ),
+        Lack::Write(_) => {
+            "the sandbox refused a write; --allow-write or consult.allow_write allows a path".into()
+        }
+        _ => return None,
+    })
+}
