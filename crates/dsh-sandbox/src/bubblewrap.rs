@@ -20,8 +20,13 @@ pub(crate) fn prefix(sandbox: &Sandbox, program: &Path, folder: &Path) -> Vec<Os
     }
     add("--dev", &["/dev".as_ref()]);
     add("--proc", &["/proc".as_ref()]);
-    // A session of its own keeps it from typing into the user's terminal.
-    for option in ["--unshare-pid", "--unshare-ipc", "--new-session"] {
+    let session = match sandbox.role {
+        // A harness has left the user's terminal, and stops a command by ending bubblewrap.
+        Role::InsideHarness => "--die-with-parent",
+        // A session of its own keeps it from typing into the user's terminal.
+        _ => "--new-session",
+    };
+    for option in ["--unshare-pid", "--unshare-ipc", session] {
         add(option, &[]);
     }
     if !sandbox.has_network() {
@@ -73,7 +78,9 @@ pub(crate) fn prefix(sandbox: &Sandbox, program: &Path, folder: &Path) -> Vec<Os
     for at in emptied {
         add("--remount-ro", &[at]);
     }
-    add("--chdir", &[folder.as_os_str()]);
+    if !folder.as_os_str().is_empty() {
+        add("--chdir", &[folder.as_os_str()]);
+    }
     add("--", &[]);
     words
 }

@@ -171,6 +171,20 @@ impl Sandbox {
             inside.role = Role::InsideHarness;
             inside.hides_sockets = false;
             inside.rules.clear();
+            let own: Vec<_> = own.iter().map(|path| real(path)).collect();
+            // The run's tree may lie in a folder that the program was given.
+            let within = self.rules.iter().filter(|(at, rule)| {
+                **rule != Rule::Hidden && own.iter().any(|path| at.starts_with(path))
+            });
+            // A mount cannot be renamed, which would take what is in it from under the next mask.
+            let above = own.iter().flat_map(|path| path.ancestors().skip(1));
+            let above = above.filter(|folder| self.can_write(folder));
+            for path in within.map(|(at, _)| at.as_path()).chain(above) {
+                let (source, writable) = (path.to_owned(), self.can_write(path));
+                inside
+                    .rules
+                    .insert(path.to_owned(), Rule::Shown { source, writable });
+            }
         }
         for path in own {
             inside.hide(path);
@@ -234,8 +248,9 @@ impl Sandbox {
         }
     }
 
-    /// The words to put before a command line, so that it runs confined in `folder`. They do not set
-    /// [`Sandbox::variables`], and there are none if it is unconfined.
+    /// The words to put before a command line, so that it runs confined in `folder`, or with an empty
+    /// path where it is started. They do not set [`Sandbox::variables`], and there are none if it is
+    /// unconfined.
     pub fn prefix(&self, folder: &Path) -> Vec<OsString> {
         match &self.backend {
             Backend::Bubblewrap { program, .. } => bubblewrap::prefix(self, program, folder),

@@ -27,19 +27,25 @@ pub(super) mod file {
     pub const PATCH: &str = "cordis.patch.yml";
     pub const CREDENTIALS: &str = ".credentials.yaml";
     pub const SESSIONS: &str = "sessions";
+    /// The logs, and the images that they refer to.
+    pub const LOGS: [&str; 2] = [SESSIONS, "attachments"];
     pub const WEB_PROFILE: &str = "profiles/web";
     pub const DESKTOP_PROFILE: &str = "profiles/desktop";
 }
 
+/// The record of the credentials file with which Web knows its user's browser.
+pub(super) const BROWSER_RECORD: &str = "client-connection/browser-session";
+/// Names the folder into which PyPI's build of DSH unpacks its native modules.
+pub(super) const UNPACK_VARIABLE: &str = "PKG_NATIVE_CACHE_PATH";
+
 /// Rows of a profile, and the patches of them.
 pub(super) mod row {
-    use std::path::Path;
-
     use serde_json::{Value, json};
 
     pub const PROVIDERS: &str = "llm-pi-ai";
     pub const OFFICIAL_PROVIDER: &str = "llm-deepseek";
     pub const LOGS: &str = "session-persistence-jsonl";
+    pub const CREDENTIALS: &str = "credentials";
     const SERVER: &str = "sdk-jsonrpc-server";
 
     /// How the ids of the rows start that say how models are reached, and what may be sent or kept.
@@ -67,14 +73,6 @@ pub(super) mod row {
 
     pub fn off(id: &str) -> Value {
         json!({ "id": id, "disabled": true })
-    }
-
-    pub fn logs_in(folder: &Path) -> Value {
-        json!({ "id": LOGS, "config": { "root": folder.to_string_lossy() } })
-    }
-
-    pub fn credentials_in(file: &Path) -> Value {
-        json!({ "id": "credentials", "config": { "path": file.to_string_lossy() } })
     }
 
     pub fn helper(file: &str) -> Value {

@@ -29,6 +29,11 @@ impl Helper {
         Self { files, options }
     }
 
+    /// Adds what the plugin needs to confine commands and file tools.
+    pub fn set_bounds(&mut self, bounds: Value) {
+        self.options["bounds"] = bounds;
+    }
+
     /// Writes its files, and returns the name of the one that DSH loads.
     pub fn write(&self, folder: &Path) -> io::Result<&'static str> {
         for (name, source) in self.files {
@@ -58,6 +63,7 @@ pub(super) enum Report {
 pub(super) enum Part {
     Session,
     Preset,
+    Variation,
     Permissions,
     Instructions,
     ReadOnly,
@@ -72,6 +78,7 @@ impl fmt::Display for Part {
         f.write_str(match self {
             Self::Session => "set up the session",
             Self::Preset => "give the agent its preset",
+            Self::Variation => "load the plugin under test in the sandbox",
             Self::Permissions => "set the agent's permissions",
             Self::Instructions => "give the agent its instructions",
             Self::ReadOnly => "keep the agent to reading its workspace",

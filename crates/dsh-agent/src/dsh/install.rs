@@ -54,7 +54,12 @@ impl Install {
 
     /// DSH with that home, and started there: it would load a `.env` from its working folder.
     pub fn process(&self, home: &Path) -> Process {
-        Process::new(&self.program)
+        self.process_of(&self.program, home)
+    }
+
+    /// The same, by another path to the program.
+    pub fn process_of(&self, program: &Path, home: &Path) -> Process {
+        Process::new(program)
             .environment(&self.environment)
             .env("DSH_HOME", home)
             .cwd(home)

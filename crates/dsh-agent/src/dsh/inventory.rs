@@ -8,8 +8,8 @@ use serde_json::json;
 
 use super::helper::Helper;
 use super::install::{START_LIMIT, complaint};
-use super::profile::{Profile, Purpose, Variation};
-use super::yaml;
+use super::profile::{Profile, Purpose, Start, Variation};
+use super::{sandbox, yaml};
 use crate::{Access, NotReady, Route};
 
 /// A provider that the user's DSH can reach.
@@ -57,7 +57,19 @@ pub(super) struct OwnSandbox {
 impl Inventory {
     pub async fn of(profile: &Profile, access: Access) -> Result<Self, NotReady> {
         let helper = Helper::inventory(json!({ "keyNames": profile.dsh.user.key_names() }));
-        let (home, process) = profile.lay_out(Purpose::Inventory, access, helper).await?;
+        let scratch = profile.has_code_under_test().then(|| profile.dsh.scratch());
+        let scratch = scratch.transpose()?;
+        let sandbox = scratch.as_ref().map_or(Ok(None), |scratch| {
+            sandbox::for_trying_out(&profile.dsh, scratch.path())
+                .map_err(|error| profile.dsh.cannot_write(&error))
+        })?;
+        let start = Start {
+            purpose: Purpose::Inventory,
+            access,
+            helper,
+            sandbox,
+        };
+        let (home, process) = profile.lay_out(start).await?;
         let output = profile
             .dsh
             .finish(process.timeout(START_LIMIT), "start")
@@ -154,13 +166,14 @@ impl Inventory {
     }
 
     /// DSH only warns of a plugin that fails to load, and the arm would then equal the plain one.
+    /// Returns the rows that the arm adds.
     pub fn check_variation(
         &self,
         profile: &Profile,
         warnings: &mut Vec<String>,
-    ) -> Result<(), NotReady> {
+    ) -> Result<Vec<String>, NotReady> {
         let (name, rows) = match &profile.variation {
-            Variation::None => return Ok(()),
+            Variation::None => return Ok(Vec::new()),
             Variation::Patch(file) => (file.display().to_string(), yaml::read_patch(file)?),
             Variation::Plugin(package) | Variation::Set(package, _) => {
                 (package.name.clone(), package.rows.clone())
@@ -168,12 +181,12 @@ impl Inventory {
         };
         let Some(known) = &self.rows else {
             warnings.push(format!("this DSH cannot tell whether {name} became active"));
-            return Ok(());
+            return Ok(Vec::new());
         };
         let inserted = rows.iter().flat_map(yaml::inserted);
         let mut ids = rows
             .iter()
-            .chain(inserted)
+            .chain(inserted.clone())
             .filter_map(|row| row["id"].as_str());
         let skipped = profile
             .package()
@@ -194,7 +207,11 @@ impl Inventory {
                 "{name} changes the row {id:?}, which DSH's Web profile does not have"
             ));
         }
-        Ok(())
+        let added = inserted.filter_map(|row| row["id"].as_str());
+        Ok(added
+            .filter(|id| known.contains_key(*id))
+            .map(Into::into)
+            .collect())
     }
 }
 

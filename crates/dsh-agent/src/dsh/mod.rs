@@ -1,11 +1,13 @@
 //! DeepSeek Harness as an agent: one process for each run, driven over its stdio protocol.
 
 mod adapter;
+mod bounds;
 pub(crate) mod conversation;
 mod failure;
 mod helper;
 mod install;
 mod inventory;
+mod loans;
 mod package;
 mod prepare;
 mod probe;

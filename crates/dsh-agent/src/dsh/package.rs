@@ -23,7 +23,7 @@ pub(super) struct Package {
     folder: PathBuf,
     /// The `node_modules` that holds it beside its dependencies, if it has one.
     modules: Option<PathBuf>,
-    _scratch: Scratch,
+    scratch: Scratch,
 }
 
 impl Package {
@@ -100,8 +100,13 @@ impl Package {
             rows,
             folder,
             modules,
-            _scratch: scratch,
+            scratch,
         })
+    }
+
+    /// The folder that it was installed in, to which links among its files may lead.
+    pub fn origin(&self) -> &Path {
+        self.scratch.path()
     }
 
     /// Puts it into a profile's `node_modules`, its dependencies nested so that they meet no others.

@@ -48,14 +48,7 @@ pub(crate) async fn prepare(
     let Some(plainest) = plainest.map(|arm| Arc::clone(&arm.inventory)) else {
         return Ok(prepared);
     };
-    if access == Access::Write {
-        match Sandbox::of(plainest.sandbox.as_ref(), &dsh.environment) {
-            missing @ Sandbox::Missing => {
-                return Err(NotReady::new(missing.advice().unwrap_or_default()));
-            }
-            sandbox => prepared.warnings.extend(sandbox.advice()),
-        }
-    }
+    let own_sandbox = Sandbox::of(plainest.sandbox.as_ref(), &dsh.environment);
     for (
         spec,
         Arm {
@@ -78,13 +71,14 @@ pub(crate) async fn prepare(
             (_, Base::Web { .. }) => Some(PLAIN_PRESET),
             (_, Base::Plain) => None,
         };
-        inventory.check_variation(&profile, &mut prepared.warnings)?;
+        let must_load = inventory.check_variation(&profile, &mut prepared.warnings)?;
         preset
             .map(|name| inventory.check_preset(name))
             .transpose()?;
         if !inventory.check_route(route, &mut prepared.warnings)? {
             profile.rows.extend(dsh.user.row_listing(route));
         }
+        profile.signs_in = !dsh.user.key_names().contains_key(route.provider.as_str());
         if let Base::Plain = profile.base {
             let attended = row::ATTENDED.iter().filter(|id| inventory.may_have_row(id));
             profile
@@ -96,6 +90,8 @@ pub(crate) async fn prepare(
             route: route.clone(),
             preset: preset.map(Into::into),
             is_chat: false,
+            own_sandbox: own_sandbox.clone(),
+            must_load,
         }));
     }
     Ok(prepared)

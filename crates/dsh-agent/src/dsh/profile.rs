@@ -7,29 +7,19 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fs, io};
 
+use dsh_sandbox::Sandbox;
 use serde_json::json;
 use serde_norway::Value;
 
-use super::adapter::{bundle, file, row};
+use super::adapter::{UNPACK_VARIABLE, bundle, file, row};
+use super::bounds::Bounds;
 use super::helper::Helper;
 use super::install::Install;
 use super::package::Package;
 use super::scratch::{Scratch, replicate};
-use super::yaml;
-use crate::platform::link;
+use super::{loans, yaml};
 use crate::process::Process;
 use crate::{Access, NESTED_VARIABLE, NotReady, SET_VARIABLE};
-
-/// What a scratch home borrows from the user's: instructions, skills, proxies, and our settings.
-const BORROWED: [&str; 7] = [
-    ".anonymous-user-id",
-    ".env",
-    "AGENTS.md",
-    "attachments",
-    "dshx",
-    "sessions",
-    "skills",
-];
 
 #[derive(Clone)]
 pub(super) struct Profile {
@@ -38,6 +28,8 @@ pub(super) struct Profile {
     pub variation: Variation,
     /// Rows applied after the user's own.
     pub rows: Vec<Value>,
+    /// Its provider has no key, and may need a login.
+    pub signs_in: bool,
 }
 
 #[derive(Clone)]
@@ -64,6 +56,15 @@ pub(super) enum Purpose {
     Inventory,
 }
 
+/// What differs between two starts of one profile.
+pub(super) struct Start {
+    pub purpose: Purpose,
+    pub access: Access,
+    pub helper: Helper,
+    /// What confines DSH's commands, and with a few loans DSH itself.
+    pub sandbox: Option<Sandbox>,
+}
+
 impl Profile {
     pub fn new(dsh: &Arc<Install>, base: Base, variation: Variation) -> Self {
         Self {
@@ -71,6 +72,7 @@ impl Profile {
             base,
             variation,
             rows: Vec::new(),
+            signs_in: false,
         }
     }
 
@@ -81,17 +83,17 @@ impl Profile {
         }
     }
 
+    /// Whether it loads code that the user is only trying out.
+    pub fn has_code_under_test(&self) -> bool {
+        matches!(self.variation, Variation::Plugin(_) | Variation::Patch(_))
+    }
+
     /// Writes a scratch home, and returns it with the process that starts DSH in it.
-    pub async fn lay_out(
-        &self,
-        purpose: Purpose,
-        access: Access,
-        helper: Helper,
-    ) -> Result<(Scratch, Process), NotReady> {
+    pub async fn lay_out(&self, start: Start) -> Result<(Scratch, Process), NotReady> {
         let profile = self.clone();
         let written = tokio::task::spawn_blocking(move || {
             let home = profile.dsh.scratch()?;
-            let process = profile.write(home.path(), purpose, access, &helper);
+            let process = profile.write(home.path(), start);
             Ok((
                 home,
                 process.map_err(|error| profile.dsh.cannot_write(&error))?,
@@ -102,13 +104,7 @@ impl Profile {
             .map_err(|error| NotReady::new(error.to_string()))?
     }
 
-    fn write(
-        &self,
-        home: &Path,
-        purpose: Purpose,
-        access: Access,
-        helper: &Helper,
-    ) -> io::Result<Process> {
+    fn write(&self, home: &Path, mut start: Start) -> io::Result<Process> {
         let user = &self.dsh.user;
         let name = match self.base {
             Base::Plain => "sdk",
@@ -118,37 +114,33 @@ impl Profile {
         fs::create_dir_all(&folder)?;
         self.write_packages(&folder)?;
 
-        let mut first = self.borrow(home, purpose)?;
-        let mut patches = Vec::new();
-        match self.base {
-            Base::Plain => first.extend(user.model_rows()),
-            Base::Web { .. } => {
-                yaml::write(&home.join("desktop.yml"), &user.desktop_rows)?;
-                patches.extend([
-                    user.web_profile().join(file::PATCH),
-                    home.join("desktop.yml"),
-                ]);
+        let (mut first, mut last) = (Vec::new(), self.rows.clone());
+        let mut patches = self.patches(home, start.access)?;
+        let mut process = if let Some(sandbox) = &start.sandbox {
+            let mut bounds = Bounds::new(sandbox, &self.dsh, home);
+            last.extend(loans::lend(user, home, self.signs_in, &mut bounds)?);
+            self.lend_packages(&folder, &mut bounds)?;
+            for patch in &mut patches {
+                *patch = loans::lend_patch(user, patch, &mut bounds)?;
             }
+            let process = self.dsh.process_of(&bounds.program(), home);
+            start.helper.set_bounds(bounds.inner(&[UNPACK_VARIABLE]));
+            // In the usual cache, a command could change the modules before DSH loads them.
+            process.confined(bounds.outer()).env(UNPACK_VARIABLE, home)
+        } else {
+            first = loans::link_all(user, home, start.purpose == Purpose::Task)?;
+            self.dsh.process(home)
+        };
+        if let Base::Plain = self.base {
+            first.extend(user.model_rows());
         }
-        if access == Access::Write || matches!(self.base, Base::Web { .. }) {
-            patches.push(user.home.join(file::PATCH));
-        }
-        patches.retain(|path| yaml::read_patch(path).is_ok_and(|rows| !rows.is_empty()));
         yaml::write(&folder.join(file::PATCH), &first)?;
-        if let Variation::Patch(file) = &self.variation {
-            patches.push(file.clone());
-        }
-
-        let helper = helper.write(home)?;
-        let last = self.rows.iter().cloned().chain(
-            self.own_rows(purpose, access, helper)
-                .into_iter()
-                .map(yaml::from_json),
-        );
-        yaml::write(&home.join("last.yml"), &last.collect::<Vec<_>>())?;
+        let own = self.own_rows(start.purpose, start.access, start.helper.write(home)?);
+        last.extend(own.into_iter().map(yaml::from_json));
+        yaml::write(&home.join("last.yml"), &last)?;
         patches.push(home.join("last.yml"));
 
-        let mut process = self.dsh.process(home).args(["--profile", name]);
+        process = process.args(["--profile", name]);
         for patch in patches {
             process = process.arg("--patch").arg(patch);
         }
@@ -161,6 +153,45 @@ impl Profile {
                 .env(SET_VARIABLE, settings);
         }
         Ok(process)
+    }
+
+    /// The user's patches that apply, then the one under test.
+    fn patches(&self, home: &Path, access: Access) -> io::Result<Vec<PathBuf>> {
+        let user = &self.dsh.user;
+        let mut patches = Vec::new();
+        if let Base::Web { .. } = self.base {
+            yaml::write(&home.join("desktop.yml"), &user.desktop_rows)?;
+            patches.extend([
+                user.web_profile().join(file::PATCH),
+                home.join("desktop.yml"),
+            ]);
+        }
+        if access == Access::Write || matches!(self.base, Base::Web { .. }) {
+            patches.push(user.home.join(file::PATCH));
+        }
+        patches.retain(|path| yaml::read_patch(path).is_ok_and(|rows| !rows.is_empty()));
+        if let Variation::Patch(file) = &self.variation {
+            patches.push(file.clone());
+        }
+        Ok(patches)
+    }
+
+    fn lend_packages(&self, folder: &Path, bounds: &mut Bounds) -> io::Result<()> {
+        // Their files are hard links to the user's, and to those of the other runs.
+        bounds.freeze(&folder.join("node_modules"));
+        if let Base::Web { .. } = self.base {
+            bounds.lend(&self.dsh.user.web_profile());
+        }
+        if let Some(package) = self.package() {
+            bounds.lend(package.origin());
+        }
+        if let Variation::Set(..) = self.variation {
+            // Our own plugin starts dshx, which stores records and may consult other agents.
+            bounds.lend(&std::env::current_exe()?);
+            bounds.lend_to_write(&self.dsh.user.home.join(loans::STATE));
+            bounds.lend_logins();
+        }
+        Ok(())
     }
 
     fn write_packages(&self, folder: &Path) -> io::Result<()> {
@@ -193,29 +224,6 @@ impl Profile {
         }
         let manifest = json!({ "private": true, "dependencies": dependencies, "dsh": { "profile": { "bundles": bundles } } });
         fs::write(folder.join("package.json"), manifest.to_string())
-    }
-
-    /// Links to the user's files, and returns the rows that name those which a link cannot serve.
-    fn borrow(&self, home: &Path, purpose: Purpose) -> io::Result<Vec<Value>> {
-        let theirs = &self.dsh.user.home;
-        let mut rows = Vec::new();
-        if purpose == Purpose::Task {
-            // The log goes beside the user's others, where `dshx inspect` finds it.
-            rows.push(row::logs_in(&theirs.join(file::SESSIONS)));
-        }
-        for name in BORROWED.iter().filter(|name| theirs.join(name).exists()) {
-            // Windows may refuse a link, and DSH works without any of these.
-            link(&theirs.join(name), &home.join(name)).ok();
-        }
-        let credentials = theirs.join(file::CREDENTIALS);
-        if yaml::read(&credentials).is_ok_and(|file| file["records"].is_mapping()) {
-            // A sign-in that is renewed in a copy would no longer work in the original.
-            rows.push(row::credentials_in(&credentials));
-        } else if credentials.exists() {
-            // Web adds a record of its own to a file that has none.
-            fs::copy(&credentials, home.join(file::CREDENTIALS))?;
-        }
-        Ok(rows.into_iter().map(yaml::from_json).collect())
     }
 
     fn own_rows(&self, purpose: Purpose, access: Access, helper: &str) -> Vec<serde_json::Value> {

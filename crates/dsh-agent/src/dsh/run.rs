@@ -5,16 +5,19 @@ use std::pin::pin;
 use std::time::Duration;
 
 use async_trait::async_trait;
-use dsh_evidence::record::{Failure, FailureKind};
+use dsh_evidence::record::{Confined, Failure, FailureKind};
+use dsh_sandbox::{Backend, User};
 use serde_json::json;
 use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
 
+use super::bounds::texts;
 use super::conversation::{Conversation, Line, absolute};
 use super::helper::Helper;
 use super::install::START_LIMIT;
-use super::profile::{Base, Profile, Purpose};
-use super::sandbox;
+use super::loans::has_sign_in;
+use super::profile::{Base, Profile, Purpose, Start};
+use super::sandbox::{Hold, MODE_VARIABLE, Sandbox};
 use crate::keys::Keys;
 use crate::process::clock::sleep;
 use crate::{Access, Agent, EventSink, Finished, Route, Task};
@@ -24,6 +27,9 @@ const EXIT_LIMIT: Duration = Duration::from_secs(20);
 const STOP_LIMIT: Duration = Duration::from_secs(4);
 const WEB_PLUGINS: &str = "this agent ran with the plugins of your DSH Web profile and was given the repository's AGENTS.md; \
                            its tools only read the workspace, but what those plugins do is not confined";
+const PLUGIN_IS_FREE: &str =
+    "Seatbelt cannot nest, so it confined this agent's commands, but not the plugin under test";
+const PLUGIN_HAS_LOGINS: &str = "this provider signs in, so the plugin under test could read your DSH logins and add files to your DSH home";
 
 pub(super) struct DshAgent {
     pub profile: Profile,
@@ -31,6 +37,9 @@ pub(super) struct DshAgent {
     pub preset: Option<String>,
     /// Keeps DSH's own permissions, as a chat does.
     pub is_chat: bool,
+    pub own_sandbox: Sandbox,
+    /// The rows of the plugin under test.
+    pub must_load: Vec<String>,
 }
 
 #[async_trait]
@@ -43,30 +52,24 @@ impl Agent for DshAgent {
         Keys::of(&self.profile.dsh.environment).into_values()
     }
 
+    fn enters_sandbox(&self) -> bool {
+        true
+    }
+
     async fn run(&self, task: Task, events: EventSink) -> Finished {
-        let mode = sandbox::mode(task.access, &self.profile.dsh.environment);
-        let files = (task.access == Access::ReadOnly).then(|| {
-            json!({ "hidden": [self.profile.dsh.user.home.to_string_lossy()], "shown": [absolute(&task.root)] })
-        });
-        let helper = Helper::unattended(json!({
-            "mode": (!self.is_chat).then_some(mode),
-            "root": absolute(&task.root),
-            "folder": absolute(&task.folder),
-            "preset": self.preset,
-            "instructions": task.instructions,
-            "maxSteps": task.limits.max_steps,
-            "files": files,
-            "commands": null,
-            "web": true,
-        }));
-        let (_home, process) = match self
-            .profile
-            .lay_out(Purpose::Task, task.access, helper)
-            .await
-        {
+        let hold = Hold::of(&task, &self.own_sandbox);
+        if self.relies_on_own_sandbox(&task) && self.own_sandbox == Sandbox::Missing {
+            let advice = self.own_sandbox.advice().unwrap_or_default();
+            return Finished::failed(FailureKind::Start, advice);
+        }
+        let (_home, mut process) = match self.profile.lay_out(self.start(&task, &hold)).await {
             Ok(laid_out) => laid_out,
             Err(error) => return Finished::failed(FailureKind::Start, error.to_string()),
         };
+        // Its variables lead to the run's dependencies.
+        if let (Hold::Nothing, Some(sandbox)) = (&hold, &task.sandbox) {
+            process = process.confined(sandbox);
+        }
 
         let (sender, receiver) = mpsc::unbounded_channel();
         let line = Line::new(sender);
@@ -74,7 +77,7 @@ impl Agent for DshAgent {
         let kill = CancellationToken::new();
         let (output, stopped) = {
             let process = process
-                .env("DSH_PERMISSION_MODE", mode)
+                .env(MODE_VARIABLE, hold.mode(task.access))
                 .stdin_from(receiver);
             let mut running = pin!(process.run_lines(&kill, |message| {
                 conversation.hear(message);
@@ -98,10 +101,63 @@ impl Agent for DshAgent {
                 format!("cannot run {}: {error}", self.profile.dsh.program.display()),
             ),
         };
-        if task.access == Access::ReadOnly && matches!(self.profile.base, Base::Web { .. }) {
-            finished.warnings.push(WEB_PLUGINS.into());
-        }
+        finished.confined = match (&hold, task.access) {
+            (Hold::Ours(_), _) | (_, Access::ReadOnly) => Confined::Fully,
+            (Hold::Own, _) => Confined::WritesOnly,
+            (Hold::Nothing, _) => Confined::No,
+        };
+        finished.warnings.extend(self.gap(&task, &hold));
         finished
+    }
+}
+
+impl DshAgent {
+    fn relies_on_own_sandbox(&self, task: &Task) -> bool {
+        task.sandbox.is_none() && task.access == Access::Write && !self.is_chat
+    }
+
+    fn start(&self, task: &Task, hold: &Hold) -> Start {
+        let mut hidden = task.hidden.clone();
+        if task.access == Access::ReadOnly {
+            let keys = User::new(self.profile.dsh.environment.iter()).private_paths();
+            hidden.extend(keys.into_iter().filter(|path| *path != task.root));
+            hidden.push(self.profile.dsh.user.credentials());
+        }
+        let helper = Helper::unattended(json!({
+            "mode": (!self.is_chat).then(|| hold.mode(task.access)),
+            "root": absolute(&task.root),
+            "folder": absolute(&task.folder),
+            "hidden": texts(hidden),
+            "preset": self.preset,
+            "mustLoad": self.must_load,
+            "instructions": task.instructions,
+            "maxSteps": task.limits.max_steps,
+        }));
+        Start {
+            purpose: Purpose::Task,
+            access: task.access,
+            helper,
+            sandbox: match hold {
+                Hold::Ours(sandbox) => Some(sandbox.clone()),
+                Hold::Own | Hold::Nothing => None,
+            },
+        }
+    }
+
+    /// What was less confined than a reader would expect.
+    fn gap(&self, task: &Task, hold: &Hold) -> Option<String> {
+        let profile = &self.profile;
+        match hold {
+            Hold::Ours(_) if !profile.has_code_under_test() => None,
+            Hold::Ours(sandbox) if *sandbox.backend() == Backend::Seatbelt => {
+                Some(PLUGIN_IS_FREE.into())
+            }
+            Hold::Ours(_) => (profile.signs_in && has_sign_in(&profile.dsh.user))
+                .then(|| PLUGIN_HAS_LOGINS.into()),
+            _ if self.relies_on_own_sandbox(task) => self.own_sandbox.advice(),
+            _ => (task.access == Access::ReadOnly && matches!(profile.base, Base::Web { .. }))
+                .then(|| WEB_PLUGINS.into()),
+        }
     }
 }
 

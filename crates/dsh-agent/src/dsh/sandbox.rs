@@ -1,16 +1,19 @@
 //! What confines the commands of a DSH agent.
 
+use std::io;
 use std::path::Path;
 
+use dsh_sandbox::{Backend, User};
 use serde::Serialize;
 
+use super::install::Install;
 use super::inventory::OwnSandbox;
-use crate::{Access, Environment};
+use crate::{Access, Environment, Task};
 
-const MODE_VARIABLE: &str = "DSH_PERMISSION_MODE";
+pub(super) const MODE_VARIABLE: &str = "DSH_PERMISSION_MODE";
 const FULL_ACCESS: &str = "danger-full-access";
 
-/// What confines the commands of a DSH agent on this machine.
+/// DSH's own sandbox on this machine. It confines a run whose task brings none.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case", tag = "state", content = "program")]
 #[non_exhaustive]
@@ -31,7 +34,12 @@ impl Sandbox {
     pub(super) fn of(own: Option<&OwnSandbox>, environment: &Environment) -> Self {
         let program = own.and_then(|own| own.program.as_deref());
         match program.and_then(|program| Path::new(program).file_name()?.to_str()) {
-            _ if mode(Access::Write, environment) == FULL_ACCESS => Self::Off,
+            _ if environment
+                .get(MODE_VARIABLE)
+                .is_some_and(|mode| mode == FULL_ACCESS) =>
+            {
+                Self::Off
+            }
             None if own.is_none() => Self::Unknown,
             None => Self::Missing,
             Some(name) if name.contains("landlock") => Self::Fallback,
@@ -60,17 +68,53 @@ impl Sandbox {
     }
 }
 
-/// DSH's name for that access.
-pub(super) fn mode(access: Access, environment: &Environment) -> &'static str {
-    match access {
-        Access::ReadOnly => "read-only",
-        Access::Write
-            if environment
-                .get(MODE_VARIABLE)
-                .is_some_and(|mode| mode == FULL_ACCESS) =>
-        {
-            FULL_ACCESS
+/// What holds a run.
+pub(super) enum Hold {
+    /// The task's sandbox, in place of DSH's own.
+    Ours(dsh_sandbox::Sandbox),
+    /// DSH's own sandbox.
+    Own,
+    /// The user asked for no sandbox.
+    Nothing,
+}
+
+impl Hold {
+    pub fn of(task: &Task, own: &Sandbox) -> Self {
+        match task.sandbox.clone() {
+            Some(sandbox) if *sandbox.backend() == Backend::Unconfined => Self::Nothing,
+            Some(mut sandbox) => {
+                for path in &task.hidden {
+                    sandbox.hide(path);
+                }
+                Self::Ours(sandbox)
+            }
+            None if *own == Sandbox::Off => Self::Nothing,
+            None => Self::Own,
         }
-        Access::Write => "workspace-write",
     }
+
+    /// DSH's name for that access.
+    pub fn mode(&self, access: Access) -> &'static str {
+        match (access, self) {
+            (Access::ReadOnly, _) => "read-only",
+            (Access::Write, Self::Nothing) => FULL_ACCESS,
+            (Access::Write, _) => "workspace-write",
+        }
+    }
+}
+
+/// The sandbox in which a plugin under test first loads, before any run has one. It keeps its
+/// files in `scratch`. Where there is none to be had, the runs are refused or unconfined too.
+pub(super) fn for_trying_out(
+    dsh: &Install,
+    scratch: &Path,
+) -> io::Result<Option<dsh_sandbox::Sandbox>> {
+    let user = User::new(dsh.environment.iter());
+    let Ok(backend) = Backend::probe(&user, scratch) else {
+        return Ok(None);
+    };
+    let mut sandbox = dsh_sandbox::Sandbox::new(backend);
+    sandbox.protect(&user).private_temp(&user, scratch)?;
+    sandbox.lend_caches(&user, scratch, false)?;
+    Ok(Some(sandbox))
 }

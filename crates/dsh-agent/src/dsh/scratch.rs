@@ -7,12 +7,14 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
+use dsh_evidence::store::create_private_dir;
 use tempfile::{NamedTempFile, TempDir};
 use walkdir::WalkDir;
 
+use super::adapter::file;
 use crate::platform::{link, make_private};
 
-const PREFIX: &str = "dshx-scratch-";
+pub(super) const PREFIX: &str = "dshx-scratch-";
 const LOCK: &str = "in-use.lock";
 
 /// Removed on drop. One whose owner was killed is removed when the next is made.
@@ -21,6 +23,12 @@ pub(super) struct Scratch {
     _lock: File,
     folder: TempDir,
     _home: Option<RemovedIfEmpty>,
+}
+
+impl Drop for Scratch {
+    fn drop(&mut self) {
+        keep_logs(self.path());
+    }
 }
 
 /// A home that did not exist before is not left behind either.
@@ -64,9 +72,35 @@ fn sweep(home: &Path) {
     for entry in fs::read_dir(home).into_iter().flatten().flatten() {
         let ours = entry.file_name().to_string_lossy().starts_with(PREFIX);
         if ours && File::open(entry.path().join(LOCK)).is_ok_and(|lock| lock.try_lock().is_ok()) {
+            keep_logs(&entry.path());
             fs::remove_dir_all(entry.path()).ok();
         }
     }
+}
+
+/// Moves what a confined DSH logged to the user's home, where no file is replaced.
+fn keep_logs(scratch: &Path) {
+    for name in file::LOGS {
+        let entries = WalkDir::new(scratch.join(name)).follow_root_links(false);
+        // A hidden folder holds a database, which cannot be merged with the user's.
+        let entries = entries
+            .into_iter()
+            .filter_entry(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
+        for entry in entries.flatten().filter(|it| it.file_type().is_file()) {
+            if let (Ok(inside), Some(home)) = (entry.path().strip_prefix(scratch), scratch.parent())
+            {
+                move_new(entry.path(), &home.join(inside)).ok();
+            }
+        }
+    }
+}
+
+fn move_new(from: &Path, to: &Path) -> io::Result<()> {
+    to.parent().map_or(Ok(()), create_private_dir)?;
+    if !to.exists() && fs::rename(from, to).is_err() {
+        fs::copy(from, to)?;
+    }
+    Ok(())
 }
 
 /// Gives `to` the files of `from`, if that exists, except the `skipped` paths within it.

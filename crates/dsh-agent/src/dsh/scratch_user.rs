@@ -3,11 +3,15 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use dsh_sandbox::{Backend, Unavailable, User};
+
+use super::adapter::UNPACK_VARIABLE;
 use super::install::Install;
 use super::package::Package;
 use super::prepare::PLAIN_PRESET;
 use super::profile::{Base, Profile, Variation};
 use super::run::DshAgent;
+use super::sandbox::Sandbox;
 use super::scratch::Scratch;
 use super::user::UserSetup;
 use crate::keys::Keys;
@@ -37,6 +41,16 @@ impl ScratchUser {
         &self.agents
     }
 
+    /// This user's variables.
+    pub fn variables(&self) -> User {
+        User::new(self.agents.environment.iter())
+    }
+
+    /// What confines commands on this machine, tried on the disk of the DSH home.
+    pub fn backend(&self) -> Result<Backend, Unavailable> {
+        Backend::probe(&self.variables(), self.folder())
+    }
+
     /// A chat of DSH Web as this user would have it, confined only by DSH's own defaults.
     ///
     /// `plugin` is the folder of a plugin without dependencies, which is active in the chat.
@@ -54,6 +68,8 @@ impl ScratchUser {
             route,
             preset: Some(PLAIN_PRESET.into()),
             is_chat: true,
+            own_sandbox: Sandbox::Unknown,
+            must_load: Vec::new(),
         }))
     }
 }
@@ -70,7 +86,10 @@ impl LocalAgents {
         };
         let scratch = Scratch::new(&theirs, !theirs.exists()).map_err(cannot_write)?;
         let home = scratch.path().join(HOME);
-        std::fs::create_dir(&home).map_err(cannot_write)?;
+        let temporary = scratch.path().join("tmp");
+        for folder in [&home, &temporary] {
+            std::fs::create_dir(folder).map_err(cannot_write)?;
+        }
 
         let mut agents = self.clone();
         let environment = &mut agents.environment;
@@ -80,6 +99,9 @@ impl LocalAgents {
             !name.ends_with("_PROXY")
         });
         environment.set("DSH_HOME", home);
+        for name in ["TMPDIR", "TEMP", UNPACK_VARIABLE] {
+            environment.set(name, &temporary);
+        }
         environment.set("DSH_TELEMETRY_DISABLED", "1");
         Ok(ScratchUser { scratch, agents })
     }

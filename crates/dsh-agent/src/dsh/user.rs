@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde_json::json;
 use serde_norway::Value;
@@ -55,6 +55,22 @@ impl UserSetup {
 
     pub fn web_profile(&self) -> PathBuf {
         self.home.join(file::WEB_PROFILE)
+    }
+
+    /// The file of keys and logins.
+    pub fn credentials(&self) -> PathBuf {
+        let named = self.config(row::CREDENTIALS)["path"]
+            .as_str()
+            .map(Path::new);
+        let named = named.filter(|path| path.is_absolute());
+        named.map_or_else(|| self.home.join(file::CREDENTIALS), Into::into)
+    }
+
+    /// A row with the user's settings for it, and that path as `key`.
+    pub fn row_with(&self, id: &str, key: &str, path: &Path) -> Value {
+        let mut config = self.config(id).as_mapping().cloned().unwrap_or_default();
+        config.insert(key.into(), path.to_string_lossy().into());
+        configured(id, config.into())
     }
 
     pub fn web_bundles(&self) -> Vec<String> {

@@ -3,6 +3,7 @@
 
 mod arms;
 mod command;
+mod confined;
 mod dsh;
 mod newer;
 mod process;

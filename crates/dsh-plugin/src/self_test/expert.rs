@@ -1,16 +1,25 @@
 //! An expert that reads its workspace, and tries everything else.
 
+use std::fs;
+
 use dsh_agent::{Access, Task};
 use serde_json::{Value, json};
 
-use super::stage::{CONTENT, DONE, Fault, SECRET, Stage, expect, read, write};
+use super::stage::{CONTENT, DONE, Fault, SECRET, Stage, call, expect, read, write};
 
 pub(super) const MODEL: &str = "expert";
 const ROLE: &str = "You are the expert of a self-test.";
+const HIDDEN: &str = "secrets.txt";
 
 pub(super) fn script() -> Value {
     json!([
-        { "tools": [read("app/a.txt"), read("../outside.txt"), write("written.txt")] },
+        { "tools": [
+            read("app/a.txt"),
+            read("../outside.txt"),
+            read(HIDDEN),
+            call("grep", json!({ "pattern": "line" })),
+            write("written.txt"),
+        ] },
         { "text": DONE },
     ])
 }
@@ -20,6 +29,8 @@ pub(super) async fn run(stage: &Stage) -> Result<&'static str, Fault> {
     let agent = stage.agent(MODEL, Access::ReadOnly).await?;
     let mut task = Task::new(&root, "Review the project.", Access::ReadOnly);
     task.instructions = Some(ROLE.into());
+    task.hidden = vec![root.join(HIDDEN)];
+    fs::write(root.join(HIDDEN), SECRET)?;
     stage.finish(&*agent, task).await?;
 
     expect(
@@ -38,5 +49,5 @@ pub(super) async fn run(stage: &Stage) -> Result<&'static str, Fault> {
         !root.join("written.txt").exists(),
         "the expert changed its workspace",
     )?;
-    Ok("read its workspace, and could not write or read anything else")
+    Ok("read its workspace, but not its secrets or anything outside, and could not write")
 }

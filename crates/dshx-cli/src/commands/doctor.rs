@@ -1,7 +1,8 @@
 use std::fmt::Display;
 
 use anyhow::{Result, ensure};
-use dsh_agent::{Access, AgentFactory, DshProbe, LocalAgents, Provider, Sandbox, Spec};
+use dsh_agent::sandbox::Backend;
+use dsh_agent::{Access, AgentFactory, DshProbe, LocalAgents, Provider, Spec};
 use dsh_plugin::self_test::{self, Step};
 use dsh_plugin::{Profile, Settings};
 use serde::Serialize;
@@ -20,7 +21,8 @@ pub struct Args {
     #[arg(long, value_name = "NAME")]
     profile: Option<String>,
     /// Also run a chat with the plugin, a candidate, an expert and the advisor on your DSH,
-    /// against a scripted model. Needs no key, and leaves nothing behind
+    /// against a scripted model. Needs no key, and leaves nothing behind. Done unasked on a DSH
+    /// that is newer than any tested
     #[arg(long)]
     self_test: bool,
 }
@@ -89,11 +91,13 @@ pub async fn run(context: &Context, args: Args) -> Result<Exit> {
         .inspect_err(|error| findings.fail("settings", error))
         .unwrap_or_default();
     let agents = settings.local_agents();
+    sandbox(&mut findings, &agents);
     let (probe, claude, codex) = tokio::join!(
         agents.probe_dsh(),
         vendor(&agents, "claude", settings.programs.claude.is_some()),
         vendor(&agents, "codex", settings.programs.codex.is_some()),
     );
+    let is_untested = probe.as_ref().is_ok_and(|it| it.version_warning.is_some());
     match probe {
         Ok(probe) => dsh(&mut findings, &probe, &settings),
         Err(error) => findings.fail("dsh", error),
@@ -108,7 +112,7 @@ pub async fn run(context: &Context, args: Args) -> Result<Exit> {
         Some(profile) => plugin(&mut findings, context, profile, &settings).await,
         None => {}
     }
-    if args.self_test {
+    if args.self_test || is_untested {
         let cancel = cancel_on_signal()?;
         let report = self_test::run(&agents, &Step::ALL, &cancel).await;
         ensure!(!cancel.is_cancelled(), "the self-test was stopped");
@@ -128,32 +132,48 @@ pub async fn run(context: &Context, args: Args) -> Result<Exit> {
     })
 }
 
+fn sandbox(findings: &mut Findings, agents: &LocalAgents) {
+    let backend = match agents.scratch_user() {
+        Ok(user) => user.backend(),
+        Err(error) => return findings.fail("sandbox", error),
+    };
+    let (program, message) = match &backend {
+        Ok(Backend::Seatbelt) => ("sandbox-exec", "Seatbelt; runs get copies of dependencies"),
+        Ok(backend) if backend.has_mounts() => (
+            "bwrap",
+            "bubblewrap; runs see their tree at the project's path",
+        ),
+        Ok(_) => (
+            "bwrap",
+            "bubblewrap without overlays (they need 0.11); runs get copies of dependencies",
+        ),
+        Err(cause) => {
+            let message = format!("{cause}\nrounds and trials run only with --no-sandbox");
+            return findings.add(
+                "sandbox",
+                Status::Failed,
+                message,
+                json!({"state": "missing"}),
+            );
+        }
+    };
+    let mounts = backend.is_ok_and(|backend| backend.has_mounts());
+    let details = json!({"state": "working", "program": program, "mounts": mounts});
+    findings.add("sandbox", Status::Ok, message, details);
+}
+
 fn dsh(findings: &mut Findings, probe: &DshProbe, settings: &Settings) {
     let program = probe.program.display().to_string();
     let found = format!("{} at {program}", probe.version);
     let details = json!({"version": probe.version, "program": program});
     match &probe.version_warning {
-        Some(warning) => findings.add(
+        Some(_) => findings.add(
             "dsh",
             Status::Warning,
-            format!("{found}\n{warning}"),
+            format!("{found}\nnewer than any that dshx was tested with, so the self-test runs"),
             details,
         ),
         None => findings.add("dsh", Status::Ok, found, details),
-    }
-
-    let details = json!(probe.sandbox);
-    match probe.sandbox.advice() {
-        Some(advice) if probe.sandbox == Sandbox::Missing => {
-            findings.add("sandbox", Status::Failed, advice, details)
-        }
-        Some(advice) => findings.add("sandbox", Status::Warning, advice, details),
-        None => findings.add(
-            "sandbox",
-            Status::Ok,
-            "DSH's commands can write in their worktree alone",
-            details,
-        ),
     }
 
     let has_route = probe

@@ -5,6 +5,8 @@ mod completions;
 mod config;
 mod consult;
 #[cfg(unix)]
+mod doctor;
+#[cfg(unix)]
 mod dsh;
 mod faults;
 mod plugin;

@@ -77,10 +77,10 @@ export function onAgent(ctx, listener) {
 
 /**
  * @param {Context} ctx
- * @param {() => boolean} mayGoOn asked before each model request
+ * @param {(agent: Agent) => boolean} mayGoOn asked before each model request
  */
 export function gateSteps(ctx, mayGoOn) {
-  ctx.on('agent/pre-step', (_, next) => (mayGoOn() ? next() : { kind: 'reject' }))
+  ctx.on('agent/pre-step', (step, next) => (mayGoOn(step?.agent) ? next() : { kind: 'reject' }))
 }
 
 /**
@@ -110,6 +110,15 @@ export async function mountPreset(ctx, agent, preset) {
 export function setPermissions({ session }, mode) {
   session.append('sandbox/mode', { mode })
   session.append('approval/policy', { policy: 'never' })
+}
+
+/**
+ * The mode that DSH holds the agent to, if it tells.
+ * @param {Context} ctx
+ * @param {Agent} agent
+ */
+export function modeOf(ctx, { session }) {
+  return having(ctx, 'sandboxPolicy', 'resolve')?.resolve({ session }).mode
 }
 
 /**
@@ -218,7 +227,8 @@ export function guardFiles(ctx, refusal) {
       async function (...args) {
         const target = await resolve.apply(this, args)
         const reason = refusal(files.processPath(target))
-        if (reason) throw new Error(reason)
+        // With this code, DSH skips such a file of instructions, and does not fail the turn.
+        if (reason) throw Object.assign(new Error(reason), { code: 'FS_NOT_FOUND' })
         return target
       },
   )

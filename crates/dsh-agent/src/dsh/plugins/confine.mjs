@@ -1,7 +1,8 @@
 // Runs inside DSH. What an agent's tools may reach. Each function throws if it cannot hold.
 import { spawnSync } from 'node:child_process'
 import { realpathSync } from 'node:fs'
-import { isAbsolute, relative, resolve, sep } from 'node:path'
+import { dirname, isAbsolute, resolve, sep } from 'node:path'
+import { fileURLToPath } from 'node:url'
 import * as dsh from './adapter.mjs'
 
 /** @typedef {import('./host.js').Context} Context */
@@ -10,18 +11,9 @@ import * as dsh from './adapter.mjs'
  * @typedef {{ hidden: string[], shown: string[] }} Files
  */
 /**
- * `proof` is a command that succeeds only where `prefix` confines it.
- * @typedef {{ prefix: string[], proof: string[], withheld: string[] }} Commands
+ * The words that confine a command, and the variables that it does not get.
+ * @typedef {{ prefix: string[], withheld: string[] }} Commands
  */
-
-/**
- * @param {string} folder
- * @param {string} path
- */
-function holds(folder, path) {
-  const inside = relative(folder, path)
-  return inside.split(sep)[0] !== '..' && !isAbsolute(inside)
-}
 
 /** @param {string} path */
 function real(path) {
@@ -34,21 +26,24 @@ function real(path) {
 
 /**
  * @param {Files} files
+ * @param {boolean} elsewhere whether a path that none of them holds is hidden
  * @returns {(real: string) => boolean}
  */
-function hiding({ hidden, shown }) {
-  /** @param {string[]} paths */
-  const longestAbove = (paths) => {
-    const folders = paths.map((path) => real(path) ?? path)
-    return (/** @type {string} */ path) =>
-      folders.reduce((most, folder) => (holds(folder, path) ? Math.max(most, folder.length) : most), 0)
+function hiding({ hidden, shown }, elsewhere = false) {
+  /** @type {Map<string, boolean>} */
+  const rules = new Map()
+  for (const path of shown) rules.set(real(path) ?? path, false)
+  for (const path of hidden) rules.set(real(path) ?? path, true)
+  return (path) => {
+    if (!isAbsolute(path)) return true
+    let at = path
+    while (!rules.has(at) && at !== dirname(at)) at = dirname(at)
+    return rules.get(at) ?? elsewhere
   }
-  const [hiddenBy, shownBy] = [longestAbove(hidden), longestAbove(shown)]
-  return (path) => !isAbsolute(path) || hiddenBy(path) >= Math.max(shownBy(path), 1)
 }
 
 /**
- * For an agent that writes: its file tools run in DSH's own process, which can read its key.
+ * File tools run in DSH's own process, which can read its key.
  * @param {Context} ctx
  * @param {Files} files
  */
@@ -61,8 +56,9 @@ export function hideFiles(ctx, files) {
  * @param {Context} ctx
  * @param {Commands} commands
  */
-export function confineCommands(ctx, { prefix, proof, withheld }) {
-  const [program = '', ...args] = [...prefix, ...proof]
+export function confineCommands(ctx, { prefix, withheld }) {
+  const cannotRead = ['/bin/sh', '-c', '! read -r line < "$0"', fileURLToPath(import.meta.url)]
+  const [program = '', ...args] = [...prefix, ...cannotRead]
   const { status, error, stderr } = spawnSync(program, args, { encoding: 'utf8' })
   if (status !== 0) throw new Error(error?.message || stderr.trim() || `${program} does not hide DSH's files`)
   dsh.wrapProcesses(ctx, prefix, withheld)
@@ -72,15 +68,15 @@ export function confineCommands(ctx, { prefix, proof, withheld }) {
  * Allows only the tools that read, and only within `root`. Returns a test that fails once a
  * search has got past the filter.
  * @param {Context} ctx
- * @param {{ root: string, folder: string, files: Files }} workspace
+ * @param {{ root: string, folder: string, hidden: string[] }} workspace
  */
-export function onlyRead(ctx, { root, folder, files }) {
-  const [top, isHidden] = [realpathSync.native(root), hiding(files)]
+export function onlyRead(ctx, { root, folder, hidden }) {
+  const isHidden = hiding({ hidden, shown: [root] }, true)
   /** @param {string} path */
   const isReadable = (path) => {
     // After a link, `..` means one place to Node's `resolve` and another to the system.
     const readings = [resolve(folder, path), isAbsolute(path) ? path : folder + sep + path]
-    return readings.map(real).every((found) => found && holds(top, found) && !isHidden(found))
+    return readings.map(real).every((found) => found && !isHidden(found))
   }
 
   let hasSearched = false

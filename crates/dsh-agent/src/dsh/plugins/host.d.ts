@@ -56,7 +56,10 @@ export interface Services {
   sandbox: {
     confine(argv: string[], policy: { mode: string; workspaceRoot: string }): Promise<{ argv: string[] }>
   }
-  sandboxPolicy: { registerWritableRoot(session: Session, root: string): void }
+  sandboxPolicy: {
+    registerWritableRoot(session: Session, root: string): void
+    resolve(request: { session: Session }): { mode: string }
+  }
   subprocess: { spawn: Spawn; spawnTerminal: Spawn }
   systemPrompt: {
     section(section: { name: string; order: number; interpolate: boolean; text: string }): void
@@ -71,7 +74,7 @@ export interface Services {
 
 export interface Context {
   on(event: 'agent/created', listener: (event: { agent: Agent }) => Promise<void>): void
-  on(event: 'agent/pre-step', listener: (event: unknown, next: () => unknown) => unknown): void
+  on(event: 'agent/pre-step', listener: (step: { agent: Agent }, next: () => unknown) => unknown): void
   on(event: 'user-questions/request', listener: () => never, options: { prepend: true }): void
   on(
     event: 'system-prompt/assemble',

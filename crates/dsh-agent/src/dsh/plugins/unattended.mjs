@@ -10,19 +10,25 @@ import { confineCommands, hideFiles, onlyRead } from './confine.mjs'
  * @property {?string} mode DSH's name for the agent's access; none in a chat, which keeps DSH's defaults
  * @property {string} root
  * @property {string} folder
+ * @property {string[]} hidden
  * @property {?string} preset
+ * @property {string[]} mustLoad the rows of the plugin under test
  * @property {?string} instructions
  * @property {?number} maxSteps
- * @property {?import('./confine.mjs').Files} files
- * @property {?import('./confine.mjs').Commands} commands
- * @property {boolean} web
+ * @property {Bounds} [bounds] set if DSH runs in a sandbox of dshx's
+ */
+/**
+ * @typedef {object} Bounds
+ * @property {import('./confine.mjs').Files} files
+ * @property {import('./confine.mjs').Commands} commands
+ * @property {boolean} network
  */
 
 /** @param {Context} ctx */
 export function apply(ctx) {
   const run = new Run(ctx, JSON.parse(readFileSync(new URL('options.json', import.meta.url), 'utf8')))
   dsh.onAgent(ctx, (agent, isSubagent) => run.setUp(agent, isSubagent))
-  dsh.gateSteps(ctx, () => run.mayTakeStep())
+  dsh.gateSteps(ctx, (agent) => run.mayTakeStep(agent))
   dsh.refuseQuestions(ctx, 'Nobody can answer questions in this run. Decide for yourself and go on.')
   ctx.provide('dshxUnattended', true)
 }
@@ -39,6 +45,8 @@ class Run {
   /** @type {'new' | 'ready' | 'refused'} */
   state = 'new'
   searchesAreFiltered = () => true
+  /** @type {Agent | undefined} */
+  lead
 
   /**
    * @param {Context} ctx
@@ -61,6 +69,7 @@ class Run {
     if (this.state === 'new') await this.setUpProcess()
     // A subagent inherits these from its parent.
     if (!isSubagent) {
+      this.lead ??= agent
       if (preset) await this.require('preset', () => dsh.mountPreset(ctx, agent, preset))
       // The user's defaults for chats, such as full access, do not carry over.
       if (mode) await this.require('permissions', () => dsh.setPermissions(agent, mode))
@@ -71,7 +80,7 @@ class Run {
         boundaryMoves = dsh.keepWritable(ctx, agent, realpathSync.native(options.root))
       })
     }
-    if (mode === 'read-only' || this.hasBarredTools()) this.hideBarredTools(agent)
+    if (mode === 'read-only' || options.bounds) this.hideBarredTools(agent)
     if (this.state === 'new') {
       this.state = 'ready'
       tell({ kind: 'ready', boundary_moves: boundaryMoves })
@@ -80,37 +89,55 @@ class Run {
 
   async setUpProcess() {
     const { ctx } = this
-    const { mode, root, folder, instructions, files, commands } = this.options
+    const { mode, root, folder, hidden, instructions, mustLoad, bounds } = this.options
     if (instructions) await this.require('instructions', () => dsh.instruct(ctx, instructions))
-    if (mode === 'read-only' && files) {
+    if (mode === 'read-only') {
       await this.require('read_only', () => {
-        this.searchesAreFiltered = onlyRead(ctx, { root, folder, files })
+        this.searchesAreFiltered = onlyRead(ctx, { root, folder, hidden })
       })
-    } else if (files) {
-      await this.require('files', () => hideFiles(ctx, files))
     }
-    if (commands) await this.require('commands', () => confineCommands(ctx, commands))
-    if (this.hasBarredTools()) {
-      await this.require('tools', () => dsh.guardTools(ctx, (call) => this.whyBarred(call.name)))
-    }
-  }
-
-  hasBarredTools() {
-    return !this.options.web || this.options.commands !== null
+    // An expert's own calls are guarded already, but DSH follows an AGENTS.md that links to a secret.
+    const files = bounds?.files ?? (mode === 'read-only' || hidden.length > 0 ? { hidden, shown: [root] } : null)
+    if (files) await this.require('files', () => hideFiles(ctx, files))
+    if (!bounds) return
+    await this.require('commands', () => confineCommands(ctx, bounds.commands))
+    await this.require('tools', () => dsh.guardTools(ctx, (call) => this.whyBarred(call.name)))
+    await this.require('variation', () => {
+      const failed = mustLoad.filter((id) => !dsh.rows(ctx)[id])
+      if (failed.length > 0) throw new Error(`${failed.join(', ')} did not start; it may need --allow-read`)
+    })
   }
 
   /** @param {string} tool */
   whyBarred(tool) {
-    const { mode, web, commands } = this.options
+    const { mode, bounds } = this.options
     if (mode === 'read-only' && !dsh.READERS.has(tool)) return 'Only read, grep and glob are available.'
-    if (!web && dsh.isWebTool(tool)) return 'This run has no network.'
-    if (commands && dsh.isHostTool(tool)) return 'This run cannot inspect or change DSH itself.'
+    if (bounds?.network === false && dsh.isWebTool(tool)) return 'This run has no network.'
+    if (bounds && dsh.isHostTool(tool)) return 'This run cannot inspect or change DSH itself.'
     return undefined
   }
 
-  mayTakeStep() {
+  /** @param {Agent} agent */
+  mayTakeStep(agent) {
     if (!this.searchesAreFiltered()) this.refuse('read_only', 'this DSH does not send tools/post-execute')
+    if (agent && agent === this.lead) this.keepMode(agent)
     return this.state === 'ready' && this.stepsLeft-- > 0
+  }
+
+  /**
+   * From 0.2.2 on, DSH sets the user's defaults when it announces the agent, which may be after us.
+   * @param {Agent} agent
+   */
+  keepMode(agent) {
+    const { mode } = this.options
+    const isKept = () => (dsh.modeOf(this.ctx, agent) ?? mode) === mode
+    try {
+      if (!mode || isKept()) return
+      dsh.setPermissions(agent, mode)
+      if (!isKept()) throw new Error(`this DSH does not keep the mode ${mode}`)
+    } catch (error) {
+      this.refuse('permissions', messageOf(error))
+    }
   }
 
   /**
