@@ -2,6 +2,7 @@
 //! before the chat goes on.
 
 mod blind;
+mod branch;
 mod context;
 #[cfg(test)]
 mod tests;

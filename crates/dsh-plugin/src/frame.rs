@@ -1,9 +1,11 @@
 //! What a feature is built on. A feature implements [`Feature`], talks to DSH through its
 //! [`Host`], and never sees the wire or the shim.
 
+mod ability;
 mod agents;
 mod api;
 mod child;
+mod confinement;
 mod dispatch;
 mod error;
 mod feature;
@@ -15,8 +17,11 @@ mod registry;
 mod rpc;
 mod server;
 mod session;
+#[cfg(test)]
+mod tests;
 mod typescript;
 
+pub(crate) use ability::Ability;
 pub(crate) use api::{Api, Download, Push};
 pub(crate) use async_trait::async_trait;
 pub(crate) use child::ChildSession;

@@ -23,6 +23,10 @@ pub enum Change {
     AssemblyWithoutTools,
     /// 0.2.2: `tools.presentAs` is gone.
     NoPresentAs,
+    /// 0.2.2: a branch of a chat has no `parentSession`.
+    BranchesWithoutParent,
+    /// 0.2.2: `agents.create` ignores a plugin's `parentAgent`.
+    NoParentAgent,
     /// 0.2.2: the `sdk` profile has the rows `tool-ask-user`, `tool-schedule` and `present`.
     AttendedTools,
     /// 0.2.3: a session writes only below its working directory, or below what
@@ -30,6 +34,10 @@ pub enum Change {
     MovingWriteBoundary,
     /// 0.2.3: `connection.requestRejection` is gone.
     NoRequestRejection,
+    /// 0.2.3: a subagent's task is an `agent-message`, after a block that names the sender.
+    TaskAsAgentMessage,
+    /// After 0.2.2: side chats. Plugins see a session `side-of-ID` as one of the session `ID`.
+    SideChats,
     /// 0.2.3: `tools.getAll` replaces `tools.schemas`.
     NoSchemas,
     /// DSH tells this version to `--version` and to plugins.
@@ -45,9 +53,13 @@ impl Change {
     pub const ALL: &[Self] = &[
         Self::AssemblyWithoutTools,
         Self::NoPresentAs,
+        Self::BranchesWithoutParent,
+        Self::NoParentAgent,
         Self::AttendedTools,
         Self::MovingWriteBoundary,
         Self::NoRequestRejection,
+        Self::TaskAsAgentMessage,
+        Self::SideChats,
         Self::NoSchemas,
         Self::Version("0.4.0-rc.1"),
     ];

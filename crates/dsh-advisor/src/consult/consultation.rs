@@ -314,6 +314,10 @@ impl Advisor {
             (None, _) => Err((RunStatus::Cancelled, "It was stopped.".into())),
             (_, Err(cause)) => Err((RunStatus::Failed, cause)),
             (_, Ok(events)) => {
+                if !rules.settings.allow_secrets {
+                    let secrets = agent.workspace.secrets().await;
+                    task.hidden = secrets.map_err(|cause| (RunStatus::Failed, cause))?;
+                }
                 let diff = agent.workspace.diff().await;
                 let open_items = lock(&agent.watch).obligations.listing();
                 let case = Case {

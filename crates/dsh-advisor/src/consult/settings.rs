@@ -203,6 +203,8 @@ pub struct AdvisorSettings {
     pub read_only_tools: Vec<String>,
     /// Tools that no advisor ever gets, beside those that delegate or consult.
     pub blocked_tools: Vec<String>,
+    /// Whether it may read the workspace's likely secrets, such as `.env`.
+    pub allow_secrets: bool,
     /// Named advisors, by id.
     #[serde(deserialize_with = "profiles")]
     pub profiles: BTreeMap<String, Profile>,
@@ -242,6 +244,7 @@ impl Default for AdvisorSettings {
             tools: READING_TOOLS.map(String::from).into(),
             read_only_tools: Vec::new(),
             blocked_tools: Vec::new(),
+            allow_secrets: false,
             profiles: BTreeMap::new(),
             default_profile: None,
             allowed_profiles: Vec::new(),

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
-use dsh_worktree::{Observer, Snapshot, WorkspaceDiff};
+use dsh_worktree::{Observer, Snapshot, WorkspaceDiff, likely_secrets};
 
 use super::lock;
 
@@ -48,6 +48,13 @@ impl Workspace {
             .await
             .ok()
             .map(|snapshot| snapshot.to_string())
+    }
+
+    /// The files that an advisor must not read.
+    pub async fn secrets(&self) -> Result<Vec<PathBuf>, String> {
+        let folder = self.folder.clone();
+        let search = tokio::task::spawn_blocking(move || likely_secrets(&folder));
+        search.await.map_err(|error| error.to_string())
     }
 
     async fn with_observer<T: Send + 'static>(

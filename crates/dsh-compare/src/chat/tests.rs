@@ -61,6 +61,29 @@ fn a_round_that_is_gone_does_not_gate_and_a_branch_inherits_the_setup() {
 }
 
 #[test]
+fn a_branch_without_a_recorded_original_finds_it_by_its_messages() {
+    let (_folder, home) = home_with("chats/s.json", CHAT);
+    chat(&home, "other").record("else", None, false).unwrap();
+    fs::write(home.state().join("chats/damaged.json"), "{").unwrap();
+    let branched = |id: &str, messages: [&str; 2]| {
+        let branch = chat(&home, id);
+        branch
+            .inherit_by_messages(&messages.map(String::from))
+            .unwrap();
+        branch.messages().unwrap()
+    };
+
+    assert_eq!(branched("b1", ["plain", "first"]), ["first", "refused"]);
+    assert!(branched("b2", ["plain", "plain too"]).is_empty());
+    chat(&home, "b1").record("later", None, false).unwrap();
+    assert_eq!(branched("b3", ["plain", "first"]), ["first", "refused"]);
+    assert_eq!(
+        branched("b4", ["first", "later"]),
+        ["first", "refused", "later"]
+    );
+}
+
+#[test]
 fn the_frozen_confirmation_covers_only_that_text_in_that_folder() {
     let (_folder, home) = home_with("confirmed/projects.json", CONFIRMED);
     let project = |check: &str| Project {

@@ -34,9 +34,48 @@ var statusText = {
   restarted: "dshx stopped unexpectedly and was restarted. Anything it was running was interrupted.",
   missing: "dshx is off: the dshx executable was not found. Put dshx {version} on PATH and restart DSH.",
   mismatch: "dshx is off: {executable} is version {found}, but the plugin is {version}. Run `dshx plugin install`, or install the matching executable, and restart DSH.",
-  unsupported: "dshx is off: it supports DSH 0.2.1 and later 0.2 releases, and this is DSH {found}.",
-  failed: "dshx is off: {executable} does not start ({reason}). Run `dshx doctor`."
+  unsupported: "dshx is off: it needs DSH 0.2.1 or later, and this is DSH {found}.",
+  failed: "dshx is off: {executable} does not start ({reason}). Run `dshx doctor`.",
+  untested: "dshx was not tested with DSH {untestedDsh}. `dshx doctor --self-test` tries it, without a key.",
+  limit: "dshx cannot {ability} in this DSH ({cause}).",
+  limitTurnsOff: "dshx cannot {ability} in this DSH ({cause}). Turned off: {features}.",
+  featureFailed: "dshx hit a bug, and turned off {feature} until DSH restarts. DSH's terminal has the details.",
+  ...{
+    "can.sessions": "follow sessions",
+    "can.history": "read a session's log",
+    "can.events": "watch a session",
+    "can.tools": "offer tools",
+    "can.tool_hiding": "hide unavailable tools from a model",
+    "can.tool_list": "list a session's tools",
+    "can.commands": "offer slash commands",
+    "can.prompt": "add to the system prompt",
+    "can.tool_hooks": "follow tool calls",
+    "can.step_hooks": "speak between steps",
+    "can.take_over": "answer a message",
+    "can.routes": "list models",
+    "can.children": "run child sessions",
+    "can.sandbox": "confine candidates' commands",
+    "can.pages": "serve its pages",
+    "can.pushes": "update its pages at once"
+  },
+  "feature.advisor": "the advisor",
+  "feature.chat": "comparison in the chat",
+  "feature.consult": "consultations",
+  separator: ", "
 };
+var english = (key, values) => fill(statusText[key] ?? key, values);
+var featureText = (name, words) => words(`feature.${name}`);
+function failureText(feature, words = english) {
+  return words("featureFailed", { feature: featureText(feature, words) });
+}
+function limitText({ ability, cause, features: features2 }, words = english) {
+  const names = features2.map((name) => featureText(name, words));
+  return words(names.length > 0 ? "limitTurnsOff" : "limit", {
+    ability: words(`can.${ability}`),
+    cause,
+    features: names.join(words("separator"))
+  });
+}
 function fill(text9, values = {}) {
   return text9.replace(/\{(\w+)\}/g, (whole, name) => String(values[name] ?? whole));
 }
@@ -122,11 +161,20 @@ function onPush(topic, listener) {
   pushes.addEventListener(topic, receive);
   return () => pushes.removeEventListener(topic, receive);
 }
+function socketUrl() {
+  const { __DSH_TRANSPORT__: transport } = globalThis;
+  return new URL("api/dshx/events", transport?.streamBaseUrl || document.baseURI).href.replace(/^http/, "ws");
+}
+async function pollStatus(isWanted) {
+  const response = await fetch("api/dshx/status");
+  const polled = response.ok && await response.json();
+  if (polled && isWanted()) status.set(polled);
+}
 function connect() {
   let socket;
   let retry;
   const open = () => {
-    socket = new WebSocket(new URL("api/dshx/events", document.baseURI).href.replace(/^http/, "ws"));
+    socket = new WebSocket(socketUrl());
     socket.onmessage = ({ data }) => {
       const { topic, value } = JSON.parse(data);
       if (topic === "status") status.set(value);
@@ -134,6 +182,8 @@ function connect() {
     };
     socket.onclose = () => {
       retry = setTimeout(open, RECONNECT_MS);
+      pollStatus(() => socket.readyState !== WebSocket.OPEN).catch(() => {
+      });
     };
   };
   open();
@@ -1253,6 +1303,7 @@ var text3 = dictionary(
     defaultToolsHint: "One to a line. Tools that delegate or consult are never given.",
     readOnlyTools: "Other tools that only read",
     blockedTools: "Tools never to give",
+    allowSecrets: "Let it read likely secret files, such as .env",
     scoreHint: "A loop scores its weight for each lap after the first. A weight of 0 turns it off.",
     "weight.threshold": "Alarm at",
     "weight.memory": "Longest lap, in tool calls",
@@ -1378,6 +1429,7 @@ var text3 = dictionary(
     defaultToolsHint: "每行一个。用于委派或咨询的工具永远不会授予。",
     readOnlyTools: "其他只读工具",
     blockedTools: "永不授予的工具",
+    allowSecrets: "允许它读取 .env 等可能含有密钥的文件",
     scoreHint: "循环从第二圈起，每圈计一次权重；权重为 0 即关闭该信号。",
     "weight.threshold": "告警分数",
     "weight.memory": "一圈最多包含的工具调用数",
@@ -1821,7 +1873,8 @@ function AdvisorTab() {
     /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)(SettingGroup, { title: t("tools"), children: [
       /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(SettingList, { name: "advisor.tools", label: t("defaultTools"), hint: t("defaultToolsHint") }),
       /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(SettingList, { name: "advisor.read_only_tools", label: t("readOnlyTools") }),
-      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(SettingList, { name: "advisor.blocked_tools", label: t("blockedTools") })
+      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(SettingList, { name: "advisor.blocked_tools", label: t("blockedTools") }),
+      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(SettingSwitch, { name: "advisor.allow_secrets", label: t("allowSecrets") })
     ] }),
     /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Profiles, {}),
     /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)(SettingGroup, { title: t("score"), children: [
@@ -1944,8 +1997,32 @@ var text4 = dictionary(
     restarted: "dshx 意外停止，已自动重启。当时正在运行的任务已中断。",
     missing: "dshx 未启用：找不到 dshx 可执行文件。请把 dshx {version} 加入 PATH，然后重启 DSH。",
     mismatch: "dshx 未启用：{executable} 的版本是 {found}，而插件版本是 {version}。请运行 `dshx plugin install` 或安装相同版本的可执行文件，然后重启 DSH。",
-    unsupported: "dshx 未启用：它支持 DSH 0.2.1 及之后的 0.2 版本，当前为 DSH {found}。",
+    unsupported: "dshx 未启用：它需要 DSH 0.2.1 或更高版本，当前为 DSH {found}。",
     failed: "dshx 未启用：{executable} 无法启动（{reason}）。请运行 `dshx doctor`。",
+    untested: "dshx 未在 DSH {untestedDsh} 上测试过。可运行 `dshx doctor --self-test` 检验，无需密钥。",
+    limit: "dshx 在当前 DSH 中无法{ability}（{cause}）。",
+    limitTurnsOff: "dshx 在当前 DSH 中无法{ability}（{cause}）。已关闭：{features}。",
+    featureFailed: "dshx 遇到程序错误，已关闭{feature}，重启 DSH 后恢复。详情见 DSH 的终端。",
+    "can.sessions": "跟踪会话",
+    "can.history": "读取会话日志",
+    "can.events": "监视会话",
+    "can.tools": "提供工具",
+    "can.tool_hiding": "对模型隐藏不可用的工具",
+    "can.tool_list": "列出会话的工具",
+    "can.commands": "提供斜杠命令",
+    "can.prompt": "补充系统提示词",
+    "can.tool_hooks": "跟踪工具调用",
+    "can.step_hooks": "在步骤之间发言",
+    "can.take_over": "代为回复消息",
+    "can.routes": "列出模型",
+    "can.children": "运行子会话",
+    "can.sandbox": "隔离候选的命令",
+    "can.pages": "提供页面",
+    "can.pushes": "即时更新页面",
+    "feature.advisor": "顾问",
+    "feature.chat": "对话中的对比",
+    "feature.consult": "专家咨询",
+    separator: "、",
     settings: "修正以下问题之前，dshx 不会使用设置文件：{problem}",
     dismiss: "知道了"
   }
@@ -1953,25 +2030,33 @@ var text4 = dictionary(
 
 // src/client/features/basics/index.tsx
 var import_jsx_runtime13 = require("react/jsx-runtime");
-var SEEN_RESTART = "dshx.seenRestart";
+function Once({ name, occasion, children }) {
+  const t = useText(text4);
+  const key = `dshx.seen${name}`;
+  const [seen, setSeen] = (0, import_react16.useState)(() => localStorage.getItem(key));
+  if (occasion === seen) return null;
+  const dismiss = () => {
+    localStorage.setItem(key, occasion);
+    setSeen(occasion);
+  };
+  return /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("div", { className: "dshx-dock", children: /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Notice, { tone: "warn", action: /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Button, { onClick: dismiss, children: t("dismiss") }), children }) });
+}
 function StatusNotice() {
   const t = useText(text4);
   const status2 = useStatus();
   const { data: problem } = useQuery("settings.problem", null, "settings.changed");
-  const [seen, setSeen] = (0, import_react16.useState)(() => localStorage.getItem(SEEN_RESTART));
   const show = (notice) => /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("div", { className: "dshx-dock", children: notice });
   if (status2.kind === "starting") return null;
   if (status2.kind !== "active") return show(/* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Notice, { tone: "error", children: t(status2.kind, status2) }));
   if (problem) return show(/* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Notice, { tone: "warn", children: t("settings", { problem }) }));
-  const restart = String(status2.restartedAt);
-  if (status2.restartedAt === null || restart === seen) return null;
-  const dismiss = () => {
-    localStorage.setItem(SEEN_RESTART, restart);
-    setSeen(restart);
-  };
-  return show(
-    /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Notice, { tone: "warn", action: /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Button, { onClick: dismiss, children: t("dismiss") }), children: t("restarted") })
-  );
+  const { restartedAt, untestedDsh, limits = [], failedFeatures = [] } = status2;
+  const aboutDsh = limits.map((limit) => limitText(limit, t));
+  if (untestedDsh) aboutDsh.push(t("untested", { untestedDsh }));
+  return /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)(import_jsx_runtime13.Fragment, { children: [
+    failedFeatures.length > 0 && show(/* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Notice, { tone: "error", children: failedFeatures.map((name) => failureText(name, t)).join(" ") })),
+    aboutDsh.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Once, { name: "Limits", occasion: JSON.stringify([untestedDsh, limits]), children: aboutDsh.map((line) => /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("div", { children: line }, line)) }),
+    restartedAt !== null && /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Once, { name: "Restart", occasion: String(restartedAt), children: t("restarted") })
+  ] });
 }
 var basics_default = defineFeature({
   name: "basics",
@@ -4567,9 +4652,11 @@ var import_jsx_runtime33 = require("react/jsx-runtime");
 var MAX_PAIRS = 100;
 function useFolders({ useSessions, useWorkspaces }) {
   const workspaces = useWorkspaces((list) => list.items);
+  const sessions = useSessions((list) => list.byId);
   const holding = (id) => workspaces.filter(({ sessionIds }) => sessionIds.includes(id));
   const latest = useSessions((list) => list.ids).flatMap(holding);
-  return [...new Set([...latest, ...workspaces].map(({ path }) => path))];
+  const folderOf = ({ path, sessionIds }) => path ?? sessionIds.map((id) => sessions[id]?.cwd).find(Boolean) ?? [];
+  return [...new Set([...latest, ...workspaces].flatMap(folderOf))];
 }
 function ArmField(props) {
   const { label, arm, presets, onChange } = props;

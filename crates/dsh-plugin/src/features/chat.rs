@@ -41,12 +41,22 @@ impl Comparison {
         work: impl FnOnce(Chat) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let session = self.host.session(session).await?;
+        self.inherit(&session).await?;
         let chat = self.chat_of(&session);
-        blocking(move || {
-            inherit(&chat, &session)?;
-            work(chat)
-        })
-        .await
+        blocking(move || work(chat)).await
+    }
+
+    /// Gives a new branch the cards of its original.
+    async fn inherit(&self, session: &Session) -> Result<()> {
+        let chat = self.chat_of(session);
+        if !session.is_branch || chat.is_involved()? {
+            return Ok(());
+        }
+        if let Some(original) = &session.forked_from {
+            return Ok(chat.inherit(original)?);
+        }
+        let messages = self.host.message_ids(&session.id).await?;
+        blocking(move || Ok(chat.inherit_by_messages(&messages)?)).await
     }
 
     fn changed(&self, session: &str, message: Option<&str>) {
@@ -62,13 +72,6 @@ impl Comparison {
             Language::Zh => zh,
         }
     }
-}
-
-fn inherit(chat: &Chat, session: &Session) -> Result<()> {
-    Ok(session
-        .forked_from
-        .iter()
-        .try_for_each(|original| chat.inherit(original))?)
 }
 
 #[async_trait]
@@ -90,7 +93,7 @@ impl Feature for Comparison {
         let chat = self.chat_of(session);
         // With a state that cannot be read, the chat goes on as an ordinary one, and its switch says why.
         let is_involved = session.parent.is_none()
-            && inherit(&chat, session).is_ok()
+            && self.inherit(session).await.is_ok()
             && chat.is_involved().unwrap_or(false);
         // Also with the switch off: an undo in a terminal closes the gate without our hearing of it.
         Attention {

@@ -12,7 +12,7 @@ use serde_json::Value;
 use ts_rs::TS;
 
 use super::typescript::{Declarations, Signature};
-use super::{Error, Result};
+use super::{Ability, Error, Host, Result};
 
 /// A value that the sidecar sends to every open page.
 pub(crate) trait Push: Serialize + TS + 'static {
@@ -46,7 +46,8 @@ fn unknown(method: &str) -> Error {
 /// Where a feature declares its endpoints.
 pub(crate) struct Api<'a, F> {
     /// `None` while only the types are wanted.
-    pub(super) feature: Option<Arc<F>>,
+    pub(super) feature: Option<(Arc<F>, Host)>,
+    pub(super) needs: &'static [Ability],
     pub(super) endpoints: &'a mut Endpoints,
 }
 
@@ -111,10 +112,15 @@ impl<F: Send + Sync + 'static> Api<'_, F> {
         P: DeserializeOwned + Send + 'static,
         Reply: Future<Output = Result<R>> + Send + 'static,
     {
-        let feature = self.feature.clone()?;
+        let (feature, host) = self.feature.clone()?;
+        let needs = self.needs;
         Some(Box::new(move |params| {
             let feature = feature.clone();
-            Box::pin(async move { encode(answer(feature, serde_json::from_value(params)?).await?) })
+            let is_on = host.require(needs);
+            Box::pin(async move {
+                is_on?;
+                encode(answer(feature, serde_json::from_value(params)?).await?)
+            })
         }))
     }
 }

@@ -11,13 +11,14 @@ use dsh_agent::{Access, Agent, EventSink, Finished, NotReady, Route, Task, turn_
 use dsh_evidence::EventKind;
 use dsh_evidence::event::{Decoder, TurnEnd};
 use dsh_evidence::record::{Failure, FailureKind};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 use tokio_util::sync::CancellationToken;
 use ts_rs::TS;
 
-use super::{Error, Host, Result, Tool, ToolOutput, ToolUse, lock};
+use super::confinement::{ChildLimits, Confinement};
+use super::{Ability, Error, Host, Result, Tool, ToolOutput, ToolUse, blocking, lock};
 
 /// One turn of a child, as the shim runs it.
 #[derive(Serialize, TS)]
@@ -41,6 +42,15 @@ pub(super) struct ChildRun {
     tools: Vec<Tool>,
     role: Option<String>,
     prompt: String,
+    #[serde(flatten)]
+    limits: ChildLimits,
+}
+
+/// What the shim tells of a turn that ran confined to its end.
+#[derive(Deserialize, TS)]
+pub(super) struct ChildEnd {
+    /// The tools of its preset that no sandbox can hold, such as an MCP server's.
+    withheld_tools: Vec<String>,
 }
 
 type OwnTool = (Tool, Arc<dyn Fn(Value) -> Result<String> + Send + Sync>);
@@ -120,7 +130,25 @@ impl ChildSession {
         let _: Result<()> = self.host.0.peer.request("child.allow", params).await;
     }
 
-    fn request(&self, task: &Task) -> ChildRun {
+    fn withheld_warning(&self, end: ChildEnd) -> Option<String> {
+        // Our own tools are withheld from every child.
+        let ours: Vec<_> = self.host.features().flat_map(|it| it.tools()).collect();
+        let mut names = end.withheld_tools;
+        names.retain(|name| ours.iter().all(|tool| tool.name != *name));
+        let names = names.join(", ");
+        (!names.is_empty())
+            .then(|| format!("it did not get these tools, which the sandbox cannot hold: {names}"))
+    }
+
+    async fn confinement(&self, task: &Task) -> Result<Confinement> {
+        let Some(tools) = lock(&self.allow).clone() else {
+            return Ok(Confinement::of_candidate(task));
+        };
+        let task = task.clone();
+        blocking(move || Confinement::of_guest(&task, &tools)).await
+    }
+
+    fn request(&self, task: &Task, confinement: &Confinement) -> ChildRun {
         ChildRun {
             id: self.id.clone(),
             parent: self.parent.clone(),
@@ -141,6 +169,7 @@ impl ChildSession {
                 .collect(),
             role: task.instructions.clone(),
             prompt: task.prompt.clone(),
+            limits: confinement.limits(),
         }
     }
 }
@@ -148,6 +177,9 @@ impl ChildSession {
 #[async_trait]
 impl Agent for ChildSession {
     async fn preflight(&self, _access: Access) -> std::result::Result<Vec<String>, NotReady> {
+        self.host
+            .require(&[Ability::Children])
+            .map_err(|error| NotReady::new(error.to_string()))?;
         let known = self
             .host
             .routes()
@@ -188,9 +220,14 @@ impl Agent for ChildSession {
     }
 
     async fn run(&self, task: Task, events: EventSink) -> Finished {
+        let confinement = match self.confinement(&task).await {
+            Ok(confinement) => confinement,
+            Err(error) => return Finished::failed(FailureKind::Start, error.to_string()),
+        };
         let stop = task.cancel.child_token();
         let turn = Arc::new(Turn {
             events,
+            confinement,
             tools: self.own_tools.clone(),
             max_steps: task.limits.max_steps,
             stop: stop.clone(),
@@ -200,8 +237,8 @@ impl Agent for ChildSession {
             return Finished::failed(FailureKind::Start, "this child session is still running");
         };
         let peer = &self.host.0.peer;
-        let mut request =
-            std::pin::pin!(peer.request_until::<()>("child.run", self.request(&task), &stop));
+        let run = self.request(&task, &turn.confinement);
+        let mut request = std::pin::pin!(peer.request_until::<ChildEnd>("child.run", run, &stop));
         let result = match clock::timeout(task.limits.timeout, &mut request).await {
             Some(result) => result,
             None => {
@@ -227,8 +264,15 @@ impl Agent for ChildSession {
             finished.failure = Some(failure);
         } else if finished.failure.is_some() && stop.is_cancelled() {
             finished.failure = Some(Failure::new(FailureKind::Cancelled, "it was stopped"));
-        } else if let Err(error) = result {
+        } else if let Err(error) = &result {
             finished.failure = Some(Failure::new(FailureKind::Start, error.to_string()));
+        }
+        // The shim asks no model before it has confined the child, and denies a call that it cannot check.
+        if seen.steps > 0 {
+            finished.confined = turn.confinement.held();
+        }
+        if let Ok(end) = result {
+            finished.warnings.extend(self.withheld_warning(end));
         }
         finished.model = Some(self.route.model.clone());
         if self.exists.fetch_or(seen.any, Ordering::Relaxed) || seen.any {
@@ -241,6 +285,7 @@ impl Agent for ChildSession {
 /// A child's turn in progress.
 struct Turn {
     events: EventSink,
+    confinement: Confinement,
     tools: Vec<OwnTool>,
     max_steps: Option<u32>,
     stop: CancellationToken,
@@ -321,6 +366,13 @@ impl Children {
         if let Some(turn) = self.get(id) {
             turn.observe(row);
         }
+    }
+
+    pub fn launcher(&self, id: &str) -> Result<Vec<String>> {
+        let turn = self
+            .get(id)
+            .ok_or_else(|| Error::new("this run has ended"))?;
+        Ok(turn.confinement.launcher())
     }
 
     pub fn call(&self, id: &str, call: ToolUse) -> Result<ToolOutput> {

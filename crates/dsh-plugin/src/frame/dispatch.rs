@@ -96,6 +96,11 @@ pub(super) async fn answer(
                 _ => Ok(json!(endpoints.download(&call.method, call.params).await?)),
             }
         }
+        "losses" => Ok(json!(host.lose(parse(params)?).await)),
+        "child.launcher" => {
+            let [child]: [String; 1] = parse(params)?;
+            Ok(json!(host.0.children.launcher(&child)?))
+        }
         "child.tool" => {
             let ChildCall { child, call } = parse(params)?;
             Ok(json!(host.0.children.call(&child, call)?))
@@ -121,13 +126,14 @@ pub(super) async fn answer(
 }
 
 async fn run(host: &Host, open: &OpenSession, at: &Occasion, hook: Hook) -> Result<Value> {
-    let mut features = host.registry().features.iter().map(|(_, feature)| feature);
     let withdrawn = |name: &str| Error::new(format!("{name} is no longer available"));
     let mut notes = Vec::new();
     Ok(match hook {
         Hook::Open => json!(open.attend(host).await),
         Hook::Tool { call } => {
-            let owner = features.find(|it| it.tools().iter().any(|tool| tool.name == call.name));
+            let owner = host
+                .features()
+                .find(|it| it.tools().iter().any(|tool| tool.name == call.name));
             json!(
                 owner
                     .ok_or_else(|| withdrawn(&call.name))?
@@ -136,8 +142,9 @@ async fn run(host: &Host, open: &OpenSession, at: &Occasion, hook: Hook) -> Resu
             )
         }
         Hook::Command { name, input } => {
-            let owner =
-                features.find(|it| it.commands().iter().any(|command| command.name == name));
+            let owner = host
+                .features()
+                .find(|it| it.commands().iter().any(|command| command.name == name));
             json!(
                 owner
                     .ok_or_else(|| withdrawn(&name))?
@@ -146,35 +153,39 @@ async fn run(host: &Host, open: &OpenSession, at: &Occasion, hook: Hook) -> Resu
             )
         }
         Hook::PreExecute { call } => {
-            for (_, feature) in open
+            for entry in open
                 .subscribers(host, |it| it.pre_execute.covers(&call.name))
                 .await
             {
-                if let Some(reason) = feature.pre_execute(at, &call).await {
+                if let Some(reason) = entry.ask(host, entry.feature.pre_execute(at, &call)).await {
                     return Ok(reason.into());
                 }
             }
             Value::Null
         }
         Hook::PostExecute { call, result } => {
-            for (_, feature) in open
+            for entry in open
                 .subscribers(host, |it| it.post_execute.covers(&call.name))
                 .await
             {
-                notes.extend(feature.post_execute(at, &call, &result).await);
+                notes.extend(
+                    entry
+                        .ask(host, entry.feature.post_execute(at, &call, &result))
+                        .await,
+                );
             }
             json!(notes)
         }
         Hook::PreStep { step } => {
-            for (_, feature) in open.subscribers(host, |it| it.pre_step).await {
-                notes.extend(feature.pre_step(at, &step).await);
+            for entry in open.subscribers(host, |it| it.pre_step).await {
+                notes.extend(entry.ask(host, entry.feature.pre_step(at, &step)).await);
             }
             json!(notes)
         }
         Hook::TurnStopping { turn } => json!(open.turn_stopping(host, at, turn).await),
         Hook::TakeOver { prompt } => {
             match open.subscribers(host, |it| it.take_over).await.first() {
-                Some((_, feature)) => json!(feature.take_over(at, prompt).await?),
+                Some(entry) => json!(entry.feature.take_over(at, prompt).await?),
                 None => Value::Null,
             }
         }

@@ -16,6 +16,7 @@ use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 use ts_rs::TS;
 
+use super::ability::Losses;
 use super::child::Children;
 use super::live_settings::LiveSettings;
 use super::offer::Offer;
@@ -79,6 +80,7 @@ pub(super) struct Shared {
     pub registry: OnceLock<Registry>,
     pub sessions: Mutex<HashMap<String, Arc<OpenSession>>>,
     pub children: Children,
+    pub losses: Losses,
     pub settings: LiveSettings,
     pub language: Mutex<Language>,
     pub closing: CancellationToken,
@@ -90,12 +92,13 @@ pub(super) struct Shared {
 }
 
 impl Host {
-    pub(super) fn new(home: Home, peer: Peer) -> Self {
+    pub(super) fn new(home: Home, peer: Peer, register: fn(&mut Registry)) -> Self {
         let host = Self(Arc::new(Shared {
             peer,
             registry: OnceLock::new(),
             sessions: Mutex::default(),
             children: Children::default(),
+            losses: Losses::default(),
             settings: LiveSettings::new(&home),
             language: Mutex::default(),
             closing: CancellationToken::new(),
@@ -104,14 +107,13 @@ impl Host {
             redactor: OnceLock::new(),
             values: Mutex::default(),
         }));
-        host.registry();
+        let registry = || Registry::new(Some(host.clone()), register);
+        host.0.registry.get_or_init(registry);
         host
     }
 
     pub(super) fn registry(&self) -> &Registry {
-        self.0
-            .registry
-            .get_or_init(|| Registry::new(Some(self.clone())))
+        self.0.registry.wait()
     }
 
     pub fn home(&self) -> &Home {
@@ -167,10 +169,15 @@ impl Host {
 
     /// Asks every feature again for its tools and commands, and what it wants of each session.
     pub async fn refresh_all(&self) {
-        let features = || self.registry().features.iter().map(|(_, feature)| feature);
         let offer = Offer {
-            tools: features().flat_map(|feature| feature.tools()).collect(),
-            commands: features().flat_map(|feature| feature.commands()).collect(),
+            tools: self
+                .features()
+                .flat_map(|feature| feature.tools())
+                .collect(),
+            commands: self
+                .features()
+                .flat_map(|feature| feature.commands())
+                .collect(),
         };
         self.0.peer.notify("offer", offer);
         let sessions: Vec<_> = lock(&self.0.sessions).values().cloned().collect();
@@ -228,6 +235,12 @@ impl Host {
             .iter()
             .flat_map(|row| decoder.decode(row.get().as_bytes()));
         Ok(decoded.flatten().collect())
+    }
+
+    /// The ids of the user's messages in a session's log, which a branch shares with its original.
+    pub async fn message_ids(&self, id: &str) -> Result<Vec<String>> {
+        let params = json!({ "session": id });
+        self.0.peer.request("session.messages", params).await
     }
 
     /// The tools that a session's agent has.

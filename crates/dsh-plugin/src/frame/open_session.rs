@@ -7,7 +7,8 @@ use serde_json::json;
 use serde_json::value::RawValue;
 use tokio_util::sync::CancellationToken;
 
-use super::{Attention, Feature, Host, Note, Occasion, Session, Stop, lock};
+use super::registry::Entry;
+use super::{Attention, Host, Note, Occasion, Session, Stop, lock};
 
 /// DSH itself would let a plugin send the agent back for ever.
 const MAX_SENT_BACK_PER_TURN: usize = 12;
@@ -29,8 +30,6 @@ struct State {
     stop: Stop,
 }
 
-type Named = (&'static str, Arc<dyn Feature>);
-
 impl OpenSession {
     /// The entry for `session`. A restarted sidecar may first hear of it in a hook.
     pub fn of(host: &Host, session: Session) -> Arc<Self> {
@@ -50,8 +49,8 @@ impl OpenSession {
             return;
         };
         open.closed.cancel();
-        for (_, feature) in &host.registry().features {
-            feature.closed(&open.session);
+        for entry in &host.registry().features {
+            entry.tell(host, |feature| feature.closed(&open.session));
         }
     }
 
@@ -62,8 +61,12 @@ impl OpenSession {
             state.asked
         };
         let mut attentions = Vec::new();
-        for (_, feature) in &host.registry().features {
-            attentions.push(feature.attend(&self.session).await);
+        for entry in &host.registry().features {
+            attentions.push(if entry.is_on(host) {
+                entry.ask(host, entry.feature.attend(&self.session)).await
+            } else {
+                Attention::default()
+            });
         }
         let mut state = lock(&self.state);
         if question > state.answered {
@@ -78,18 +81,26 @@ impl OpenSession {
     }
 
     /// The features that asked for a hook.
-    pub async fn subscribers(&self, host: &Host, wants: impl Fn(&Attention) -> bool) -> Vec<Named> {
+    pub async fn subscribers<'a>(
+        &self,
+        host: &'a Host,
+        wants: impl Fn(&Attention) -> bool,
+    ) -> Vec<&'a Entry> {
         if lock(&self.state).answered == 0 {
             self.attend(host).await;
         }
         self.known_subscribers(host, wants)
     }
 
-    fn known_subscribers(&self, host: &Host, wants: impl Fn(&Attention) -> bool) -> Vec<Named> {
+    fn known_subscribers<'a>(
+        &self,
+        host: &'a Host,
+        wants: impl Fn(&Attention) -> bool,
+    ) -> Vec<&'a Entry> {
         let state = lock(&self.state);
         let features = host.registry().features.iter().zip(&state.attentions);
-        let wanting = features.filter(|(_, attention)| wants(attention));
-        wanting.map(|(feature, _)| feature.clone()).collect()
+        let wanting = features.filter(|(entry, attention)| wants(attention) && entry.is_on(host));
+        wanting.map(|(entry, _)| entry).collect()
     }
 
     pub fn observe(&self, host: &Host, row: &RawValue) {
@@ -97,9 +108,9 @@ impl OpenSession {
             .decoder
             .decode(row.get().as_bytes())
             .unwrap_or_default();
-        for (_, feature) in self.known_subscribers(host, |wants| wants.events) {
+        for entry in self.known_subscribers(host, |wants| wants.events) {
             for event in &events {
-                feature.event(&self.session, event);
+                entry.tell(host, |feature| feature.event(&self.session, event));
             }
         }
     }
@@ -115,9 +126,12 @@ impl OpenSession {
         if stop.sent_back.len() >= MAX_SENT_BACK_PER_TURN {
             return None;
         }
-        for (name, feature) in self.subscribers(host, |wants| wants.turn_stopping).await {
-            if let Some(note) = feature.turn_stopping(at, &stop).await {
-                stop.sent_back.push(name);
+        for entry in self.subscribers(host, |wants| wants.turn_stopping).await {
+            if let Some(note) = entry
+                .ask(host, entry.feature.turn_stopping(at, &stop))
+                .await
+            {
+                stop.sent_back.push(entry.name);
                 stop.reviewed |= note.is_review;
                 lock(&self.state).stop = stop;
                 return Some(note);

@@ -29,7 +29,7 @@ pub async fn serve(
     stop: CancellationToken,
 ) {
     let server = Server {
-        host: Host::new(home, Peer::new(output)),
+        host: Host::new(home, Peer::new(output), crate::features::register),
         requests: Arc::default(),
     };
     let host = &server.host;

@@ -16,7 +16,9 @@ pub(crate) struct Session {
     pub cwd: PathBuf,
     /// The session that delegated to it, if it is a subagent.
     pub parent: Option<String>,
-    /// The chat that it was branched from.
+    /// It began as a copy of another chat.
+    pub is_branch: bool,
+    /// That chat, where DSH records it.
     pub forked_from: Option<String>,
     /// The user's session above it, or itself.
     pub root: String,

@@ -5,9 +5,10 @@ use std::collections::{BTreeSet, HashSet};
 
 use ts_rs::{Config, TS, TypeVisitor};
 
-use super::child::ChildRun;
+use super::ability::{Limit, Loss};
+use super::child::{ChildEnd, ChildRun};
 use super::offer::Offer;
-use super::{Attention, Delivery, Download, Note, Prompt, Registry, Session, ToolOutput};
+use super::{Attention, Delivery, Download, Note, Prompt, Registry, Session, ToolInfo, ToolOutput};
 
 /// One row of the client's `Calls`, `Downloads` or `Pushes`.
 pub(super) struct Signature {
@@ -54,8 +55,11 @@ pub fn typescript() -> String {
         declared: BTreeSet::new(),
     };
     types.visit::<(Offer, Attention, Session, Prompt, Note, Delivery)>();
-    types.visit::<(ToolOutput, ChildRun, Download)>();
-    let signatures = Registry::new(None).endpoints.signatures;
+    types.visit::<(ToolOutput, ToolInfo, ChildRun, ChildEnd, Download)>();
+    types.visit::<(Loss, Limit)>();
+    let signatures = Registry::new(None, crate::features::register)
+        .endpoints
+        .signatures;
     let rows: BTreeSet<_> = signatures
         .iter()
         .map(|row| {

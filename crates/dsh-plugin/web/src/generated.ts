@@ -48,6 +48,8 @@ export interface Pushes {
   'settings.changed': SettingsChanged
 }
 
+export type Ability = "sessions" | "history" | "events" | "tools" | "tool_hiding" | "tool_list" | "commands" | "prompt" | "tool_hooks" | "step_hooks" | "take_over" | "routes" | "children" | "sandbox" | "pages" | "pushes";
+
 export type Adoption = {
 /**
  * The candidate.
@@ -714,6 +716,12 @@ failing: Array<string>, };
 
 export type CheckStatus = "passed" | "failed" | "timed_out" | "not_run";
 
+export type ChildEnd = {
+/**
+ * The tools of its preset that no sandbox can hold, such as an MCP server's.
+ */
+withheld_tools: Array<string>, };
+
 export type ChildRun = { id: string, parent: string, resume: boolean, label: string,
 /**
  * The root of its sandbox.
@@ -730,7 +738,17 @@ preset: string | null, write: boolean,
 /**
  * Else all of the preset's tools.
  */
-allow: Array<string> | null, tools: Array<Tool>, role: string | null, prompt: string, };
+allow: Array<string> | null, tools: Array<Tool>, role: string | null, prompt: string, paths: Array<PathRule>,
+/**
+ * For a path that no rule covers.
+ */
+elsewhere: Right, sandbox: ChildSandbox | null, };
+
+export type ChildSandbox = {
+/**
+ * Ours takes the place of DSH's. If not, it only sets variables inside DSH's.
+ */
+confines: boolean, network: boolean, };
 
 export type Choice = {
 /**
@@ -1294,7 +1312,19 @@ export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in
 
 export type Kind = "round" | "trial";
 
+export type Limit = { features: Array<string>, ability: Ability,
+/**
+ * The member that is missing, or what was thrown.
+ */
+cause: string, };
+
 export type Located = "found" | "deleted" | "no-such-line" | "no-such-file";
+
+export type Loss = { ability: Ability,
+/**
+ * The member that is missing, or what was thrown.
+ */
+cause: string, };
 
 export type Metrics = {
 /**
@@ -1450,6 +1480,8 @@ export type PanelHistory = {
  */
 records: Array<Header>, unreadable: Array<string>, };
 
+export type PathRule = { path: string, right: Right, };
+
 export type Phase = "preparing" | "running" | "capturing" | "checking" | "done";
 
 export type Procedure = {
@@ -1551,6 +1583,8 @@ checked_scope: Array<NonBlankText>,
  * What could not be established. At least one item if the verdict is uncertain.
  */
 unknowns: Array<NonBlankText>, };
+
+export type Right = "none" | "read" | "write";
 
 export type RoleEdit = {
 /**
@@ -1868,7 +1902,11 @@ cwd: string,
  */
 parent: string | null,
 /**
- * The chat that it was branched from.
+ * It began as a copy of another chat.
+ */
+is_branch: boolean,
+/**
+ * That chat, where DSH records it.
  */
 forked_from: string | null,
 /**
@@ -1995,6 +2033,8 @@ output: number | null,
 reasoning: number | null, };
 
 export type Tool = { name: string, description: string, parameters: JsonValue, parallel: boolean, };
+
+export type ToolInfo = { name: string, description: string, };
 
 export type ToolOutput = { text: string, value: JsonValue, meta: JsonValue, };
 

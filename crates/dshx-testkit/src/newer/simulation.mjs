@@ -53,6 +53,16 @@ function onMember(ctx, path, how) {
   onService(ctx, service, (object) => breakMember(object, name, how))
 }
 
+function changeCreation(ctx, change) {
+  onService(ctx, 'agents', (service) => {
+    const prototype = Object.getPrototypeOf(service)
+    const { create } = prototype
+    prototype.create = function (options) {
+      return create.call(this, change(options))
+    }
+  })
+}
+
 const CHANGES = {
   assembly_without_tools(ctx) {
     const hideTools = async (assembly, _context, next) => {
@@ -64,6 +74,45 @@ const CHANGES = {
   },
 
   no_present_as: (ctx) => onMember(ctx, 'tools.presentAs', 'missing'),
+
+  branches_without_parent(ctx) {
+    changeCreation(ctx, (options) => {
+      const { parentSession: _, ...meta } = options.meta ?? {}
+      return meta.isSeeded && !meta.origin ? { ...options, meta } : options
+    })
+  },
+
+  no_parent_agent(ctx) {
+    changeCreation(ctx, (options) => (askedByPlugin() ? { ...options, parentAgent: undefined } : options))
+  },
+
+  task_as_agent_message(ctx) {
+    ctx.on('agent/created', ({ agent }) => {
+      const { origin, parentSession } = agent.session.header
+      const descriptor = agent.session.snapshotEvents().findLast((row) => row.type === 'subagent/descriptor')
+      if (origin !== 'subagent' || descriptor?.data.provider === 'dshx') return
+      const relayed = (message) => ({
+        ...message,
+        source: { kind: 'agent-message', form: 'relay', senderSessionId: parentSession },
+        content: [{ type: 'text', text: 'Agent lead sent a message: ' }, ...message.content],
+      })
+      // Added last, so every plugin's listener sees its result.
+      agent.ctx.on('agent/pre-step', async (_step, next) => {
+        const decision = await next()
+        const messages = decision.messages?.map((it) => (it.source?.kind === 'user' ? relayed(it) : it))
+        return messages ? { ...decision, messages } : decision
+      })
+    })
+  },
+
+  side_chats(ctx) {
+    const markSide = ({ agent }) => {
+      const parentSession = /^side-of-(.+)/.exec(agent.id)?.[1]
+      if (parentSession)
+        disguise(agent.session, 'header', (header) => ({ ...header, origin: 'side', parentSession }))
+    }
+    ctx.on('agent/created', markSide, { prepend: true })
+  },
 
   // The wrapper's patch adds these rows.
   attended_tools() {},

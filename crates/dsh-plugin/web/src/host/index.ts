@@ -1,45 +1,38 @@
 // The host half of the plugin. It forwards between DSH and `dshx plugin serve`, and decides nothing.
-import { fill, statusText } from '../status'
 import { serveChildren } from './children'
-import type { Context } from './dsh'
+import { type Context, Dsh, dshVersion, isTooOld, isUntested } from './dsh'
+import { Health } from './health'
 import { forwardHooks } from './hooks'
-import { dshVersion, isSupported } from './installation'
 import { forwardOffer } from './offer'
 import { answerQueries } from './queries'
 import { Sessions } from './sessions'
 import { Sidecar } from './sidecar'
 import { serveWeb } from './web'
 
+// No `inject`: if DSH renamed a service, the plugin would wait for ever and say nothing.
 export const name = 'dshx'
-export const inject = ['agents', 'llm', 'sessions', 'systemPrompt', 'tools']
 
 export function apply(ctx: Context): void {
   // This DSH is a candidate, arm or expert that dshx itself started.
   if (process.env.DSHX_NESTED === '1') return
 
-  const sidecar = new Sidecar(ctx.get('profileContext')?.home)
-  serveWeb(ctx, sidecar)
-  // What `dshx doctor --profile` reads.
-  ctx.provide('dshx', {
-    async report() {
-      await sidecar.ready
-      return { ...sidecar.status, message: fill(statusText[sidecar.status.kind], sidecar.status) }
-    },
-  })
-
-  const dsh = dshVersion()
-  if (dsh !== undefined && !isSupported(dsh)) {
-    sidecar.report({ kind: 'unsupported', found: dsh })
+  const dsh = new Dsh(ctx)
+  const version = dshVersion()
+  const sidecar = new Sidecar(dsh.home)
+  const health = new Health(dsh, sidecar, version && isUntested(version) ? version : null)
+  serveWeb(dsh, sidecar, health)
+  dsh.provide('dshx', { report: () => health.report() })
+  if (version && isTooOld(version)) {
+    sidecar.report({ kind: 'unsupported', found: version })
     return
   }
 
-  ctx.effect(() => {
+  dsh.whileLoaded(() => {
     sidecar.start()
     return () => sidecar.stop()
   })
-  const sessions = new Sessions(ctx, sidecar)
-  forwardOffer(ctx, sidecar, sessions)
-  forwardHooks(ctx, sidecar, sessions)
-  serveChildren(ctx, sidecar, sessions)
-  answerQueries(ctx, sidecar, sessions)
+  const sessions = new Sessions(dsh, sidecar, serveChildren(dsh, sidecar))
+  forwardOffer(dsh, sidecar, sessions)
+  forwardHooks(dsh, sidecar, sessions)
+  answerQueries(dsh, sidecar, sessions)
 }

@@ -72,7 +72,10 @@ export class Sidecar {
 
   /** Queues behind `ready` like a request, so that the two keep their order. */
   notify(method: string, params: object): void {
-    void this.ready.then(() => this.running?.peer.notify(method, params))
+    // A rejection that nobody handles would end DSH.
+    this.ready
+      .then(() => this.running?.peer.notify(method, params))
+      .catch((error) => console.error(`dshx: ${messageOf(error)}`))
   }
 
   private async launch(): Promise<Status> {

@@ -1,10 +1,11 @@
-// The web client's three endpoints, all behind DSH's own authentication.
+// The web client's endpoints, all behind DSH's own authentication.
 import { createReadStream } from 'node:fs'
 import { rm } from 'node:fs/promises'
 import { Readable } from 'node:stream'
 import type { Download } from '../generated'
 import { messageOf } from '../status'
-import type { Context } from './dsh'
+import { type Dsh, type Endpoint, serveEndpoints, serveSocket } from './dsh'
+import type { Health } from './health'
 import type { Sidecar } from './sidecar'
 import { Pages } from './socket'
 
@@ -23,46 +24,30 @@ function attachment({ path, name, mime }: Download): Response {
   })
 }
 
-export function serveWeb(ctx: Context, sidecar: Sidecar): void {
+function endpoint(name: string, method: Endpoint['method'], answer: Endpoint['answer']): Endpoint {
+  const failed = (error: unknown) => Response.json({ error: messageOf(error) }, { status: 400 })
+  return { path: `/api/dshx/${name}`, method, answer: (request) => answer(request).catch(failed) }
+}
+
+export function serveWeb(dsh: Dsh, sidecar: Sidecar, health: Health): void {
   const pages = new Pages()
-  const status = () => ({ topic: 'status', value: sidecar.status })
+  const status = () => ({ topic: 'status', value: health.status })
   sidecar.handlers.push = (push: object) => pages.broadcast(push)
-  sidecar.watchers.add(() => pages.broadcast(status()))
+  health.watchers.add(() => pages.broadcast(status()))
 
-  ctx.inject(['connection', 'webServer'], (web) => {
-    const route = (path: string, method: string, answer: (request: Request) => Promise<Response>) =>
-      web.connection.fetch.register({
-        path: `/api/dshx/${path}`,
-        methods: [method],
-        requestBody: 'buffered',
-        fetch: (request) =>
-          answer(request).catch((error) => Response.json({ error: messageOf(error) }, { status: 400 })),
-      })
-
+  serveEndpoints(dsh, [
     // Not tied to the request's signal: closing a tab must not cut an adoption short.
-    route('call', 'POST', async (request) =>
+    endpoint('call', 'POST', async (request) =>
       Response.json({ result: await sidecar.request('call', await request.json()) }),
-    )
-    route('file', 'GET', async (request) => {
+    ),
+    endpoint('file', 'GET', async (request) => {
       const call = JSON.parse(new URL(request.url).searchParams.get('call') ?? '{}')
       return attachment(await sidecar.request('download', call))
-    })
-
-    web.effect(() => {
-      const dispose = web.webServer.registerUpgrade({
-        path: '/api/dshx/events',
-        handler(request, socket) {
-          socket.on('error', () => socket.destroy())
-          // Unlike the fetch routes, an upgrade is not checked for us.
-          const refusal = web.connection.requestRejection(request)
-          if (refusal) socket.end(`HTTP/1.1 ${refusal} Refused\r\nConnection: close\r\n\r\n`)
-          else pages.accept(request, socket, status())
-        },
-      })
-      return () => {
-        dispose()
-        pages.close()
-      }
-    })
+    }),
+    endpoint('status', 'GET', async () => Response.json(health.status)),
+  ])
+  serveSocket(dsh, '/api/dshx/events', {
+    accept: (request, socket) => pages.accept(request, socket, status()),
+    close: () => pages.close(),
   })
 }

@@ -3,8 +3,11 @@
 
 mod advisor;
 mod chat;
+mod confined;
 mod consult;
 mod harness;
 mod install;
+mod members;
+mod newer;
 mod panel;
 mod sidecar;

@@ -39,12 +39,25 @@ export function onPush<Topic extends keyof Pushes>(topic: Topic, listener: (valu
   return () => pushes.removeEventListener(topic, receive)
 }
 
+/** DSH Desktop forwards its page's requests but not its sockets, and names the server for those. */
+function socketUrl(): string {
+  const { __DSH_TRANSPORT__: transport } = globalThis as { __DSH_TRANSPORT__?: { streamBaseUrl?: string } }
+  return new URL('api/dshx/events', transport?.streamBaseUrl || document.baseURI).href.replace(/^http/, 'ws')
+}
+
+/** Where no socket can be had, this keeps the page working: each new status makes it ask again. */
+async function pollStatus(isWanted: () => boolean): Promise<void> {
+  const response = await fetch('api/dshx/status')
+  const polled = response.ok && (await response.json())
+  if (polled && isWanted()) status.set(polled)
+}
+
 /** A WebSocket, because event streams use up the browser's six connections with three tabs open. */
 export function connect(): () => void {
   let socket: WebSocket
   let retry: ReturnType<typeof setTimeout>
   const open = () => {
-    socket = new WebSocket(new URL('api/dshx/events', document.baseURI).href.replace(/^http/, 'ws'))
+    socket = new WebSocket(socketUrl())
     socket.onmessage = ({ data }) => {
       const { topic, value } = JSON.parse(data)
       if (topic === 'status') status.set(value)
@@ -52,6 +65,7 @@ export function connect(): () => void {
     }
     socket.onclose = () => {
       retry = setTimeout(open, RECONNECT_MS)
+      pollStatus(() => socket.readyState !== WebSocket.OPEN).catch(() => {})
     }
   }
   open()

@@ -18,7 +18,7 @@ export interface SessionRow {
   running?: boolean
   blank?: boolean
   parentId?: string
-  origin?: 'subagent'
+  origin?: string
 }
 
 export interface SessionList {
@@ -28,7 +28,8 @@ export interface SessionList {
 
 /** The folders that the user added to DSH's sidebar. */
 export interface Workspace {
-  path: string
+  /** Later releases may leave it out. */
+  path?: string
   sessionIds: string[]
 }
 

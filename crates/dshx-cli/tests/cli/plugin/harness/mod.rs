@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
+use dshx_testkit::newer::{Change, NewerDsh};
 pub use dshx_testkit::web::Web;
 use dshx_testkit::{DUMMY_KEY, KEY_VARIABLE, ScriptedModel, TestHome, TestRepo, checkout, tools};
 use serde_json::{Value, json};
@@ -19,6 +20,7 @@ pub struct Harness {
     pub home: TestHome,
     /// Holds `a.txt`. DSH Web opens it as its workspace.
     pub repo: TestRepo,
+    newer: Option<NewerDsh>,
 }
 
 pub fn bundle() -> PathBuf {
@@ -58,7 +60,41 @@ impl Harness {
         home.write("profiles/sdk/cordis.patch.yml", &routes);
         home.write("profiles/headless/cordis.patch.yml", &routes);
         let repo = TestRepo::with_files([("a.txt", "one\n")]);
-        Self { model, home, repo }
+        Self {
+            model,
+            home,
+            repo,
+            newer: None,
+        }
+    }
+
+    /// Makes every DSH that is started from now on behave as a later release.
+    pub fn upgrade(&mut self, changes: &[Change]) {
+        self.newer = Some(NewerDsh::install(&mut self.home, changes));
+        // The plugin waits for no service, and would otherwise start before the changes are made.
+        let row = json!({ "id": "dshx", "inject": ["dshxSimulation"] });
+        for profile in ["web", "sdk"] {
+            let link = format!("profiles/{profile}/node_modules/dshx");
+            if self.home.dsh_home().join(link).exists() {
+                self.add_row(profile, &row);
+            }
+        }
+    }
+
+    /// Adds a row to a profile's patch.
+    pub fn add_row(&self, profile: &str, row: &Value) {
+        let path = format!("profiles/{profile}/cordis.patch.yml");
+        let patch = fs::read_to_string(self.home.dsh_home().join(&path)).unwrap();
+        self.home.write(path, format!("{patch}- {row}\n"));
+    }
+
+    /// Switches on the comparison of these models in a session that is not open yet.
+    pub fn compare_in(&self, session: &str, models: [&str; 2]) {
+        let routes = models.map(|model| format!("scripted/{model}"));
+        let chat =
+            json!({ "version": 1, "data": { "setup": { "enabled": true, "routes": routes } } });
+        self.home
+            .write(format!("dshx/chats/{session}.json"), chat.to_string());
     }
 
     pub fn put_on_path(&mut self, folder: &Path) {
@@ -80,7 +116,11 @@ impl Harness {
 
     /// `dsh` in the repository.
     pub fn dsh(&self) -> Command {
-        let mut command = self.home.command(tools::dsh());
+        let program = self
+            .newer
+            .as_ref()
+            .map_or_else(tools::dsh, NewerDsh::program);
+        let mut command = self.home.command(program);
         command.current_dir(self.repo.path());
         command
     }

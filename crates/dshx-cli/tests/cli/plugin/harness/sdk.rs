@@ -1,5 +1,7 @@
 //! DSH's `sdk` profile: several turns and sessions in one process, with their logs.
 
+use std::path::Path;
+
 use dshx_testkit::Running;
 use serde_json::{Value, json};
 
@@ -15,6 +17,11 @@ pub struct Sdk {
 impl Harness {
     /// Starts DSH in the repository, on the route `scripted/MODEL`.
     pub fn sdk(&self, model: &str) -> Sdk {
+        self.sdk_in(self.repo.path(), model)
+    }
+
+    /// The same, with `workspace` as the folder of its sessions.
+    pub fn sdk_in(&self, workspace: &Path, model: &str) -> Sdk {
         let mut sdk = Sdk {
             dsh: Running::start(self.dsh().args(["--profile", "sdk"])),
             next_id: 0,
@@ -22,7 +29,7 @@ impl Harness {
         };
         sdk.request(
             "initialize",
-            json!({ "cwd": self.repo.path(), "provider": "scripted", "model": model }),
+            json!({ "cwd": workspace, "provider": "scripted", "model": model }),
         );
         sdk
     }
@@ -62,6 +69,16 @@ impl Sdk {
             } else if message["id"] == self.next_id {
                 assert!(message["error"].is_null(), "{method}: {message}");
                 return message["result"].take();
+            }
+        }
+    }
+
+    /// Waits for the next row that fits, of any session.
+    pub fn wait_for_row(&mut self, fits: impl Fn(&Value) -> bool) -> Value {
+        loop {
+            let mut message: Value = serde_json::from_str(&self.dsh.line()).unwrap();
+            if message["method"] == "session.event" && fits(&message["params"]) {
+                return message["params"].take();
             }
         }
     }

@@ -100,6 +100,7 @@ export function AdvisorTab() {
         <SettingList name="advisor.tools" label={t('defaultTools')} hint={t('defaultToolsHint')} />
         <SettingList name="advisor.read_only_tools" label={t('readOnlyTools')} />
         <SettingList name="advisor.blocked_tools" label={t('blockedTools')} />
+        <SettingSwitch name="advisor.allow_secrets" label={t('allowSecrets')} />
       </SettingGroup>
       <Profiles />
       <SettingGroup title={t('score')}>

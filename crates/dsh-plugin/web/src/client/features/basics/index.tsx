@@ -1,30 +1,57 @@
-// Says above the composer when dshx is off, was restarted, or cannot read its settings.
-import { useState } from 'react'
+// Says above the composer when dshx is off, is limited by this DSH, was restarted, or cannot read its settings.
+import { type ReactNode, useState } from 'react'
+import { failureText, limitText } from '../../../status'
 import { Button, defineFeature, Notice, useQuery, useStatus, useText } from '../../frame'
 import { text } from './text'
 
-const SEEN_RESTART = 'dshx.seenRestart'
+/** Shown until the user has dismissed it for this `occasion`. */
+function Once({ name, occasion, children }: { name: string; occasion: string; children: ReactNode }) {
+  const t = useText(text)
+  const key = `dshx.seen${name}`
+  const [seen, setSeen] = useState(() => localStorage.getItem(key))
+  if (occasion === seen) return null
+  const dismiss = () => {
+    localStorage.setItem(key, occasion)
+    setSeen(occasion)
+  }
+  return (
+    <div className="dshx-dock">
+      <Notice tone="warn" action={<Button onClick={dismiss}>{t('dismiss')}</Button>}>
+        {children}
+      </Notice>
+    </div>
+  )
+}
 
 function StatusNotice() {
   const t = useText(text)
   const status = useStatus()
   const { data: problem } = useQuery('settings.problem', null, 'settings.changed')
-  const [seen, setSeen] = useState(() => localStorage.getItem(SEEN_RESTART))
-  const show = (notice: JSX.Element) => <div className="dshx-dock">{notice}</div>
+  const show = (notice: ReactNode) => <div className="dshx-dock">{notice}</div>
 
   if (status.kind === 'starting') return null
   if (status.kind !== 'active') return show(<Notice tone="error">{t(status.kind, status)}</Notice>)
   if (problem) return show(<Notice tone="warn">{t('settings', { problem })}</Notice>)
-  const restart = String(status.restartedAt)
-  if (status.restartedAt === null || restart === seen) return null
-  const dismiss = () => {
-    localStorage.setItem(SEEN_RESTART, restart)
-    setSeen(restart)
-  }
-  return show(
-    <Notice tone="warn" action={<Button onClick={dismiss}>{t('dismiss')}</Button>}>
-      {t('restarted')}
-    </Notice>,
+  const { restartedAt, untestedDsh, limits = [], failedFeatures = [] } = status
+  const aboutDsh = limits.map((limit) => limitText(limit, t))
+  if (untestedDsh) aboutDsh.push(t('untested', { untestedDsh }))
+  return (
+    <>
+      {failedFeatures.length > 0 &&
+        show(<Notice tone="error">{failedFeatures.map((name) => failureText(name, t)).join(' ')}</Notice>)}
+      {aboutDsh.length > 0 && (
+        <Once name="Limits" occasion={JSON.stringify([untestedDsh, limits])}>
+          {aboutDsh.map((line) => (
+            <div key={line}>{line}</div>
+          ))}
+        </Once>
+      )}
+      {restartedAt !== null && (
+        <Once name="Restart" occasion={String(restartedAt)}>
+          {t('restarted')}
+        </Once>
+      )}
+    </>
   )
 }
 

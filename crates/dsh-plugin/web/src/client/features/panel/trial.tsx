@@ -15,7 +15,7 @@ import {
   useRoutes,
   useText,
 } from '../../frame'
-import type { PageProps } from '../../frame/dsh'
+import type { PageProps, Workspace } from '../../frame/dsh'
 import { CommandsToConfirm } from '../chat/question'
 import { text as chatText } from '../chat/text'
 import { type ArmChoice, type Draft, draft } from './state'
@@ -26,9 +26,12 @@ const MAX_PAIRS = 100
 /** The user's workspaces, first that of the latest session. A trial's own sessions are in none. */
 function useFolders({ useSessions, useWorkspaces }: PageProps): string[] {
   const workspaces = useWorkspaces((list) => list.items)
+  const sessions = useSessions((list) => list.byId)
   const holding = (id: string) => workspaces.filter(({ sessionIds }) => sessionIds.includes(id))
   const latest = useSessions((list) => list.ids).flatMap(holding)
-  return [...new Set([...latest, ...workspaces].map(({ path }) => path))]
+  const folderOf = ({ path, sessionIds }: Workspace) =>
+    path ?? sessionIds.map((id) => sessions[id]?.cwd).find(Boolean) ?? []
+  return [...new Set([...latest, ...workspaces].flatMap(folderOf))]
 }
 
 function ArmField(props: {

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto'
-import type { Note } from '../generated'
-import type { Block, Message } from './dsh'
+import type { Note } from '../../generated'
+import type { Block, Message } from './api'
 
 export function message(text: string, source: Message['source']): Message {
   return { id: randomUUID(), role: 'user', content: [{ type: 'text', text }], source }
