@@ -7,6 +7,7 @@ mod faults;
 mod measure;
 #[cfg(unix)]
 mod plugin;
+mod redaction;
 mod report;
 mod round;
 mod sessions;
@@ -32,6 +33,7 @@ const BENCHMARKS: &[Benchmark] = &[
     #[cfg(unix)]
     ("plugin-kills", plugin::kills),
     ("report", report::run),
+    ("redaction", redaction::run),
     #[cfg(unix)]
     ("faults", faults::run),
 ];

@@ -32,6 +32,7 @@ mod factory;
 #[doc(hidden)]
 pub mod fuzzing;
 mod keys;
+mod masking;
 mod platform;
 pub mod process;
 mod reader;
@@ -43,6 +44,7 @@ pub use dsh::{DshProbe, Model, Provider, Sandbox, ScratchUser, turn_failure};
 pub use dsh_sandbox as sandbox;
 pub use environment::Environment;
 pub use factory::{AgentFactory, AgentSettings, LocalAgents, Prepared};
+pub use masking::redactor;
 pub use spec::{LabelledSpec, Route, Spec, SpecError, assign_labels};
 pub use tokio_util::sync::CancellationToken;
 

@@ -54,9 +54,7 @@ impl Engine {
     /// Masks the secret values that these agents are given.
     pub(crate) fn redactor(&self, agents: &[Arc<dyn Agent>]) -> Redactor {
         let own = agents.iter().flat_map(|agent| agent.secrets());
-        Redactor::exact()
-            .with_env(std::env::vars_os())
-            .with_values(own.chain(self.agents.secrets()))
+        dsh_agent::redactor(&self.home).with_values(own.chain(self.agents.secrets()))
     }
 
     /// Refuses a cap on money that could not be enforced for this agent.

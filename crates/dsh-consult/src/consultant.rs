@@ -44,8 +44,8 @@ pub struct Consultant {
 impl Consultant {
     /// A consultant whose experts come from `agents`, and whose history is kept in `home`.
     pub fn new(home: Home, settings: ConsultSettings, agents: Arc<dyn AgentFactory>) -> Self {
-        let redactor = Redactor::new()
-            .with_env(std::env::vars_os())
+        let redactor = dsh_agent::redactor(&home)
+            .for_sharing()
             .with_values(agents.secrets());
         Self {
             settings,

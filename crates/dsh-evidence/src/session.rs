@@ -32,7 +32,7 @@ use std::path::PathBuf;
 
 pub use comparison::{Comparison, Delta, Side};
 pub use find::resolve;
-pub use listing::{Filter, Listed, Listing, list};
+pub use listing::{Filter, Listed, Listing, list, list_masked};
 pub use log::{Header, Log};
 pub use summary::{Figures, Session, Summary};
 

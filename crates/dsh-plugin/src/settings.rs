@@ -7,7 +7,6 @@ use std::sync::Arc;
 use dsh_agent::{AgentFactory, AgentSettings, Environment, LocalAgents, NotReady};
 use dsh_compare::{CompareSettings, Engine};
 use dsh_consult::{ConsultSettings, Consultant};
-use dsh_evidence::redact::Redactor;
 use dsh_evidence::settings::{Change, SettingsFile, Version};
 use dsh_evidence::{Home, Prices};
 use schemars::JsonSchema;
@@ -56,17 +55,6 @@ impl Settings {
     /// Agents that run as processes on this machine.
     pub fn local_agents(&self) -> LocalAgents {
         LocalAgents::new(self.programs.clone(), Environment::current()).bundle(bundle_for_setting)
-    }
-
-    /// Masks what leaves the machine: by pattern, and the user's keys, secret variables and home.
-    pub fn report_redactor(&self) -> Redactor {
-        let redactor = Redactor::new()
-            .with_env(std::env::vars_os())
-            .with_values(self.local_agents().secrets());
-        match std::env::home_dir() {
-            Some(home) => redactor.with_home(&home),
-            None => redactor,
-        }
     }
 
     /// A consultant under these settings.

@@ -91,7 +91,7 @@ impl Base {
         &self.uncommitted
     }
 
-    /// Dependency folders and nested repositories that the user has and the base does not.
+    /// Dependency folders, nested repositories and likely secrets that the user has and the base does not.
     pub fn left_out(&self) -> &[RepoPath] {
         &self.left_out
     }

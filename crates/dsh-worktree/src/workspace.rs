@@ -192,7 +192,8 @@ impl Workspace {
 
     /// Takes HEAD with all uncommitted work as the base, leaving files, index and stash alone.
     ///
-    /// Untracked repositories inside the workspace are left out.
+    /// Untracked repositories inside the workspace are left out, and so is what is new in a file
+    /// that likely holds secrets, such as `.env`.
     pub fn dirty_base(&self, id: &str) -> Result<Base> {
         // Files of one commit under the HEAD of another would pass for uncommitted work. The lock
         // keeps adoptions out; a commit or switch of the user's shows afterwards.
@@ -221,8 +222,10 @@ impl Workspace {
                 &self.index_file(),
             )?;
             base.left_out = live::stage_all(&index, &|path, found| {
-                found.is_dir() && exclusions::is_repository(&self.root, path)
+                (found.is_dir() && exclusions::is_repository(&self.root, path))
+                    || exclusions::is_likely_secret(&self.root, path)
             })?;
+            base.left_out.extend(self.unstage_secrets(&index, &head)?);
             self.repository
                 .commit(&index.write_tree()?, &head, "Uncommitted work")
         })?;
@@ -234,6 +237,22 @@ impl Workspace {
             base.uncommitted = changes.into_iter().map(|change| change.path).collect();
         }
         Ok(base)
+    }
+
+    /// Puts the likely secrets that git tracks, or that the user staged, back as `head` has them.
+    fn unstage_secrets(&self, index: &Index, head: &CommitId) -> Result<Vec<RepoPath>> {
+        let is_secret = |path: &RepoPath| exclusions::is_likely_secret(&self.root, path);
+        let changes = read::tree_changes(&self.git(), head.as_str(), &index.write_tree()?)?;
+        let edits: Vec<_> = changes
+            .into_iter()
+            .filter(|change| change.new.is_some())
+            .filter(|change| {
+                is_secret(&change.path) || change.path.parents().any(|it| is_secret(&it))
+            })
+            .map(|change| (change.path, change.old))
+            .collect();
+        index.edit(&edits)?;
+        Ok(edits.into_iter().map(|(path, _)| path).collect())
     }
 
     fn origin(&self, base: &CommitId) -> Result<Origin> {

@@ -264,7 +264,7 @@ impl Advisor {
         let _ = self.store.save_watch(
             &caller.session,
             &lock(&agent.watch),
-            self.harness.redactor(),
+            &self.harness.redactor(),
         );
     }
 }

@@ -81,7 +81,7 @@ impl Advisor {
             follows,
             ..
         } = &request;
-        let (agent, redactor) = (self.agent(caller), self.harness.redactor());
+        let (agent, redactor) = (self.agent(caller), &self.harness.redactor());
         let route = match follows {
             Some(earlier) => earlier.route.parse().ok(),
             None => rules.route(request.profile.as_deref()).cloned(),
@@ -263,7 +263,7 @@ impl Advisor {
                 .as_ref()
                 .and_then(|earlier| earlier.child_session_id.clone()),
             verdict: Box::new(move |arguments| {
-                *lock(&sink) = Some(Verdict::accept(arguments, harness.redactor())?);
+                *lock(&sink) = Some(Verdict::accept(arguments, &harness.redactor())?);
                 Ok("Recorded. End your turn now.".into())
             }),
         });
@@ -327,7 +327,7 @@ impl Advisor {
                     diff: &diff,
                     open_items: &open_items,
                     earlier: &earlier,
-                    redactor: self.harness.redactor(),
+                    redactor: &self.harness.redactor(),
                 };
                 (task.prompt, task.instructions) =
                     (case.packet(), Some(include_str!("role.md").into()));

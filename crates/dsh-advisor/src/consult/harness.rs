@@ -97,8 +97,8 @@ pub trait Harness: Send + Sync + 'static {
     /// The prices in force.
     fn prices(&self) -> Prices;
 
-    /// Masks all that leaves an agent's session or is stored.
-    fn redactor(&self) -> &Redactor;
+    /// Masks all that leaves an agent's session or is stored, with the secrets that are known now.
+    fn redactor(&self) -> Redactor;
 
     /// The user's language.
     fn language(&self) -> Language;

@@ -104,7 +104,7 @@ pub struct ToolStatus {
 impl Advisor {
     /// The status of the session whose main agent is `main`.
     pub fn status(&self, main: &Caller) -> Result<Status, StateError> {
-        let (rules, redactor) = (self.rules(&main.root)?, self.harness.redactor());
+        let (rules, redactor) = (self.rules(&main.root)?, &self.harness.redactor());
         let mut runs = self.store.history(&main.root).read()?.runs;
         let tokens = runs
             .iter()

@@ -5,20 +5,20 @@ use std::sync::LazyLock;
 
 use aho_corasick::AhoCorasick;
 
-use super::names::{holds_credential, is_upper_case, words};
+use super::names::{
+    CHINESE_KEYS, FOREIGN_PASSWORDS, holds_credential, is_upper_case, may_hold_credential, words,
+};
+use super::value::{is_literal, is_password_like, is_token, is_words};
 use super::{Found, NAMED_CREDENTIAL};
 
 /// Every name that can hold a credential contains one of these.
 static KEYWORDS: LazyLock<AhoCorasick> = LazyLock::new(|| {
+    let english = "key token secret pass pw _pat auth credential cookie psk".split(' ');
     AhoCorasick::builder()
         .ascii_case_insensitive(true)
-        .build("key token secret pass pwd _pat auth credential cookie".split(' '))
+        .build(english.chain(FOREIGN_PASSWORDS).chain(CHINESE_KEYS))
         .expect("the keywords are few and short")
 });
-
-/// Bare words that follow a credential's name in code and schemas.
-const KEYWORDS_OF_CODE: &str = "string secretstr secretstring undefined required optional \
-    boolean number object unknown nothing include same-origin disabled enabled";
 
 /// How a name and its value are joined.
 #[derive(Clone, Copy, PartialEq)]
@@ -31,6 +31,10 @@ enum Joint {
     Colon,
     /// `name == "value"`, where only a quoted value can be a secret.
     Comparison,
+    /// `define("NAME", "value")` or `setName("value")`, whose quoted value is often another name.
+    Argument,
+    /// `<name>value</name>`
+    Element,
 }
 
 pub(super) fn find(text: &str, found: &mut Vec<Found>) {
@@ -45,23 +49,41 @@ pub(super) fn find(text: &str, found: &mut Vec<Found>) {
         read = text.len() - text[keyword.end()..].trim_start_matches(in_name).len();
         let start = name_start(text, start, keyword.start());
         let name = &text[start..read];
-        let Some((joint, rest)) = joint(name, &text[read..])
-            .or_else(|| variable_joint(&text[..start], name, &text[read..]))
+        let (before, after) = (&text[..start], &text[read..]);
+        let Some((joint, rest)) = joint(name, after)
+            .or_else(|| variable_joint(before, name, after))
+            .or_else(|| markup_joint(before, after))
+            .or_else(|| argument_joint(before, after))
         else {
             continue;
         };
-        if !holds_credential(name) {
+        let is_sure = holds_credential(name);
+        if !is_sure && !may_hold_credential(name) {
             continue;
         }
-        let (range, is_secret) = value(name, joint, text, text.len() - rest.len());
-        if is_secret {
+        let (range, is_secret) = value(name, joint, text, before, text.len() - rest.len());
+        // In a connection string, `Pwd` is never a folder.
+        let is_sure = is_sure || (before.ends_with(';') && joint == Joint::Tight);
+        if is_secret && (is_sure || is_telling(&text[range.clone()])) {
             read = range.end;
-            let kind = NAMED_CREDENTIAL;
-            found.push(Found { range, kind });
+            found.push(Found::new(range, NAMED_CREDENTIAL));
         } else if range.len() > MAX_REREAD {
             read = range.end;
         }
     }
+}
+
+/// Whether a string of decoded data is a secret by the key that it stands under.
+pub(super) fn is_secret_field(key: &str, value: &str) -> bool {
+    let is_named = holds_credential(key) || (may_hold_credential(key) && is_telling(value));
+    // A map of files has their paths as keys.
+    is_named && !key.contains('/') && is_literal(key, value) && !is_label(key, value)
+}
+
+/// Whether a value is a secret by its own look, where its name or joint leaves a doubt.
+fn is_telling(value: &str) -> bool {
+    let is_base64 = value.len().is_multiple_of(4) && value.ends_with('=');
+    is_password_like(value) || is_token(value) || is_base64
 }
 
 /// A value that is no secret may hold one, as in `token=login(password=…)`, so short ones are read again.
@@ -85,6 +107,17 @@ fn variable_joint<'t>(before: &str, name: &str, after: &'t str) -> Option<(Joint
     const SETTERS: [&str; 6] = [
         "ENV ", "setenv ", "setx ", "set -x ", "set -gx ", "set -Ux ",
     ];
+    // `npm config set NAME value`, `aws configure set NAME value`.
+    if before.ends_with(" set ") || (before.ends_with("/:") && name.starts_with('_')) {
+        let value = after.strip_prefix(' ').filter(|rest| {
+            rest.split([' ', '\n', '"', '\\'])
+                .next()
+                .is_some_and(is_telling)
+        });
+        if let Some(value) = value {
+            return Some((Joint::Tight, value));
+        }
+    }
     if !is_upper_case(name) {
         return None;
     }
@@ -96,14 +129,71 @@ fn variable_joint<'t>(before: &str, name: &str, after: &'t str) -> Option<(Joint
     joint(name, next.strip_prefix("value")?).filter(|(joint, _)| *joint == Joint::Colon)
 }
 
+/// Reads `<name>`, `key="name" value=`, `name="name">` and `<key>name</key><string>`.
+fn markup_joint<'t>(before: &str, after: &'t str) -> Option<(Joint, &'t str)> {
+    let closed = after.trim_start_matches(['\\', '"', '\'']);
+    if closed.len() < after.len() {
+        if let Some(rest) = closed.trim_start().strip_prefix("value=") {
+            return Some((Joint::Comparison, rest));
+        }
+        // Terraform's `variable "name" { default = `.
+        if let Some(block) = closed.strip_prefix(" {") {
+            let block = block.trim_start_matches(|c: char| c.is_whitespace() || c == '+');
+            return joint("", block.strip_prefix("default")?);
+        }
+        return Some((Joint::Element, closed.strip_prefix('>')?));
+    }
+    if let Some(rest) = after
+        .strip_prefix("</key>")
+        .or(after.strip_prefix("</name>"))
+    {
+        let next = rest.trim_start_matches(|c: char| c.is_whitespace() || "\\nrt+".contains(c));
+        let rest = next
+            .strip_prefix("<string>")
+            .or(next.strip_prefix("<value>"))?;
+        return Some((Joint::Element, rest));
+    }
+    let rest = after
+        .strip_prefix('>')
+        .filter(|_| before.ends_with(['<', ':', '.']))?;
+    Some((
+        Joint::Element,
+        rest.strip_prefix("<![CDATA[").unwrap_or(rest),
+    ))
+}
+
+/// Reads `("NAME", `, `name(`, `name ` and `NAME || `, each before a quoted value.
+fn argument_joint<'t>(before: &str, after: &'t str) -> Option<(Joint, &'t str)> {
+    let quotes = ['\\', '"', '\''];
+    let closed = after.trim_start_matches(quotes);
+    let rest = if closed.len() < after.len() {
+        let in_name = |c: char| c.is_ascii_alphanumeric() || ".#".contains(c);
+        // Only a short way back, which keeps the time linear.
+        let near = &before[before.ceil_char_boundary(before.len().saturating_sub(64))..];
+        let call = near
+            .trim_end_matches(in_name)
+            .trim_end_matches(quotes)
+            .trim_end();
+        closed.strip_prefix(',').filter(|_| call.ends_with('('))?
+    } else {
+        let marks = ["(", " || ", " ?? ", " "];
+        marks.iter().find_map(|mark| after.strip_prefix(mark))?
+    };
+    let rest = rest.trim_start_matches(' ');
+    rest.starts_with(quotes).then_some((Joint::Argument, rest))
+}
+
 /// Reads what joins a name to its value, and returns the text after it.
 fn joint<'t>(name: &str, after_name: &'t str) -> Option<(Joint, &'t str)> {
     let closed = after_name.trim_start_matches(['\\', '"', '\'', ']']);
     let rest = closed.trim_start_matches([' ', '\t']);
     let spaced = rest.len() < closed.len();
-    let (joint, rest) = if let Some(rest) = rest.strip_prefix("==") {
+    let (joint, rest) = if let Some(rest) = rest.strip_prefix("==").or(rest.strip_prefix("!=")) {
         (Joint::Comparison, rest.trim_start_matches('='))
-    } else if let Some(rest) = rest.strip_prefix(":=").or(rest.strip_prefix("=>")) {
+    } else if let Some(rest) = [":=", "=>", "||=", "?=", "<- "]
+        .iter()
+        .find_map(|sign| rest.strip_prefix(sign))
+    {
         (Joint::Spaced, rest)
     } else if let Some(rest) = rest.strip_prefix('=') {
         // In `KEY= command` the value is empty.
@@ -122,7 +212,9 @@ fn joint<'t>(name: &str, after_name: &'t str) -> Option<(Joint, &'t str)> {
         after_type(rest).map_or((Joint::Colon, after_block_mark(rest)), |r| {
             (Joint::Spaced, r)
         })
-    } else if name.starts_with("--") && spaced && !rest.starts_with('-') {
+    } else if let Some(rest) = rest.strip_prefix('：').or(rest.strip_prefix('＝')) {
+        (Joint::Colon, rest.trim_start_matches('\u{3000}'))
+    } else if name.starts_with('-') && spaced && !rest.starts_with('-') {
         (Joint::Colon, rest)
     } else {
         return None;
@@ -132,7 +224,7 @@ fn joint<'t>(name: &str, after_name: &'t str) -> Option<(Joint, &'t str)> {
 
 /// Skips the type in `api_key: &str = "…"`.
 fn after_type(text: &str) -> Option<&str> {
-    let in_type = |c: char| c.is_ascii_alphabetic() || "&<>[]|?".contains(c);
+    let in_type = |c: char| c.is_ascii_alphanumeric() || "&<>[]|?_".contains(c);
     text.trim_start_matches(' ')
         .trim_start_matches(in_type)
         .strip_prefix(" = ")
@@ -148,9 +240,30 @@ fn after_block_mark(text: &str) -> &str {
 }
 
 /// The place of the value that begins at `start`, and whether it is a secret.
-fn value(name: &str, joint: Joint, text: &str, mut start: usize) -> (Range<usize>, bool) {
+fn value(
+    name: &str,
+    joint: Joint,
+    text: &str,
+    before_name: &str,
+    mut start: usize,
+) -> (Range<usize>, bool) {
+    if joint == Joint::Element {
+        let len = text[start..]
+            .find(['<', ']', '\n'])
+            .unwrap_or(text.len() - start);
+        let (value, after) = text[start..].split_at(len);
+        let is_closed = after.starts_with("</") || after.starts_with("]]>");
+        return (
+            start..start + len,
+            is_closed && is_literal(name, value) && !is_label(name, value),
+        );
+    }
+    // Markdown closes its bold after the colon: `**Password:** value`.
+    if text[start..].starts_with("** ") {
+        start += "** ".len();
+    }
     // Tool arguments are JSON, which escapes a quote once more than the command did.
-    let quote = [r#"\\\""#, r#"\""#, "\"", "'", "`"]
+    let quote = [r#"\\\""#, r#"\""#, "\"\"\"", "'''", "\"", "'", "`"]
         .into_iter()
         .find(|quote| text[start..].starts_with(quote));
     if let Some(quote) = quote {
@@ -159,22 +272,87 @@ fn value(name: &str, joint: Joint, text: &str, mut start: usize) -> (Range<usize
         let value = &text[range.clone()];
         // The "value" of `print("token=" + token + "!")` lies between two strings.
         let is_code = value.starts_with([' ', ',', ')', '+', ';']) && !is_base64(value);
-        return (range, !is_code && is_literal(name, value));
+        let is_setting = is_upper_case(name) && !is_upper_case(value) && !value.contains(' ');
+        let is_name = (joint == Joint::Argument && !is_setting && !is_telling(value))
+            || (joint != Joint::Tight && is_constant(name, value));
+        return (
+            range,
+            !is_code && !is_name && is_literal(name, value) && !is_label(name, value),
+        );
     }
-    let scheme = ["Basic ", "Bearer ", "Token ", "token "]
-        .into_iter()
-        .find(|scheme| text[start..].starts_with(scheme));
+    let scheme = [
+        "Basic ", "Bearer ", "Token ", "token ", "Bot ", "SSWS ", "ApiKey ", "Key ",
+    ]
+    .into_iter()
+    .find(|scheme| text[start..].starts_with(scheme));
     start += scheme.map_or(0, str::len);
     let is_variable = joint == Joint::Tight && is_upper_case(name);
     let run = &text[start..start + bare_len(&text[start..], joint == Joint::Tight && !is_variable)];
     let value = run.trim_end_matches([',', ';', ')', '}']);
     let after = &text[start + value.len()..];
-    let is_secret = joint != Joint::Comparison
+    // After `name= `, a word is a command more often than a value.
+    let is_compared =
+        text[..start].trim_end().ends_with("==") || text[..start].trim_end().ends_with("!=");
+    let is_secret = (joint != Joint::Comparison || (!is_compared && is_password_like(value)))
         && is_literal(name, value)
         && !is_expression(run, is_variable)
+        && !is_label(name, value)
+        && !(joint == Joint::Spaced && is_source_code(name, value, before_name))
         && (is_variable || !is_identifier(name, joint, value, after));
     let end = start + if is_secret { value.len() } else { run.len() };
     (start..end, is_secret)
+}
+
+/// Whether a string is the key of a map or a parser's token: `CACHE_KEY = "userName"`.
+fn is_constant(name: &str, value: &str) -> bool {
+    let of_name = words(name);
+    let is_joined = value.contains(['.', ':'])
+        || (value.contains(char::is_uppercase) && words(value).len() > 1);
+    match of_name.last().map(String::as_str) {
+        _ if !is_words(value) => false,
+        Some("token") => is_joined,
+        Some("key") => is_joined || !holds_credential(&of_name.join("_")),
+        _ => {
+            is_upper_case(name)
+                && !holds_credential(&of_name.join("_"))
+                && !name.contains("SECRET")
+                && !name.contains("PASS")
+        }
+    }
+}
+
+/// Whether a value is words about a secret: `"password": "Enter your password"`, `TOKEN = "token"`.
+fn is_label(name: &str, value: &str) -> bool {
+    let in_words = |c: char| c.is_alphabetic() || " _-.,:'!?/".contains(c);
+    let is_chinese = |c: char| ('\u{3000}'..='\u{9fff}').contains(&c);
+    if value.starts_with(is_chinese) || (value.starts_with("https://") && !is_token(value)) {
+        return true;
+    }
+    // An object identifier or a version.
+    if value.contains('.') && value.chars().all(|c| c.is_ascii_digit() || c == '.') {
+        return true;
+    }
+    if !value.chars().all(in_words) || is_token(value) {
+        return false;
+    }
+    let (of_name, of_value) = (words(name), words(value));
+    let is_sentence = value.contains(' ') && value.starts_with(char::is_uppercase);
+    let repeats_name = of_name.last().is_some_and(|last| of_value.contains(last));
+    is_sentence
+        || of_name.ends_with(&of_value)
+        || (repeats_name
+            && (value.contains(' ')
+                || (value.contains(['-', '_', '.']) && of_value.ends_with(&of_name))))
+}
+
+/// Whether a bare value after ` = ` belongs to a program, not to an INI file.
+fn is_source_code(name: &str, value: &str, before_name: &str) -> bool {
+    let is_member = before_name.ends_with("self.") || before_name.ends_with("this.");
+    let is_regex = value.starts_with("/^") || value.starts_with("/[");
+    let is_name = !is_token(value)
+        && name.contains(char::is_lowercase)
+        && words(value).ends_with(&words(name));
+    is_member || is_regex || is_name
 }
 
 fn is_base64(value: &str) -> bool {
@@ -196,8 +374,9 @@ fn quoted_len(text: &str, quote: &str) -> usize {
 /// Up to a space, a quote, an escaped line end or, in a query, the next parameter.
 fn bare_len(text: &str, in_query: bool) -> usize {
     let ends = |(at, c): &(usize, char)| match c {
-        '"' | '\'' | '`' | '，' | '。' => true,
-        '\\' => text[at + 1..].starts_with(['n', 'r', '"']),
+        '"' | '\'' | '`' | '\u{3000}'..='\u{9fff}' | '\u{ff00}'..='\u{ff65}' | '␛' => true,
+        '\\' => text[at + 1..].starts_with(['n', 'r', '"']) || text[*at..].starts_with("\\u001"),
+        '<' => text[at + 1..].starts_with('/'),
         '&' | ';' if in_query => text[at + 1..]
             .trim_start_matches(|c: char| c.is_ascii_alphabetic() || c == '_')
             .starts_with('='),
@@ -205,52 +384,6 @@ fn bare_len(text: &str, in_query: bool) -> usize {
     };
     let end = text.char_indices().find(ends);
     end.map_or(text.len(), |(at, _)| at)
-}
-
-/// Whether a value is long enough to be a secret, and is the secret itself.
-pub(super) fn is_literal(name: &str, value: &str) -> bool {
-    let is_password = name.to_ascii_lowercase().contains("pass");
-    value.len() >= if is_password { 6 } else { 8 }
-        && !is_placeholder(value)
-        && !is_path(value)
-        && !KEYWORDS_OF_CODE
-            .split(' ')
-            .any(|word| value.eq_ignore_ascii_case(word))
-}
-
-/// Whether a value only stands for a secret: `$KEY`, `{{ key }}`, `<your key>`, `********`.
-pub(super) fn is_placeholder(value: &str) -> bool {
-    let value = ["Bearer ", "Basic "]
-        .into_iter()
-        .find_map(|scheme| value.strip_prefix(scheme))
-        .unwrap_or(value);
-    let is_variable = |name: &str| {
-        let plain = |c: char| c.is_ascii_alphabetic() || "_:>-.".contains(c);
-        name.chars()
-            .all(|c| plain(c) || (c.is_ascii_digit() && is_upper_case(name)))
-    };
-    let wrapped = |open, close| value.starts_with(open) && value.ends_with(close);
-    ["${", "$(", "{{", "#{", "%("]
-        .iter()
-        .any(|open| value.starts_with(open))
-        || value.strip_prefix('$').is_some_and(is_variable)
-        || wrapped('<', '>')
-        || wrapped('{', '}')
-        || wrapped('%', '%')
-        || value == "[REDACTED]"
-        || value.chars().all(|c| "*xX.•".contains(c))
-}
-
-/// Whether a value names a file. A base64 key can begin with a slash too.
-pub(super) fn is_path(value: &str) -> bool {
-    let is_folder = |(folder, _): (&str, &str)| {
-        folder == "Users" || (folder.len() > 2 && folder.bytes().all(|b| b.is_ascii_lowercase()))
-    };
-    ["./", "../", "~/"].iter().any(|dir| value.starts_with(dir))
-        || value.get(1..3) == Some(":\\")
-        || (value.strip_prefix('/'))
-            .and_then(|rest| rest.split_once('/'))
-            .is_some_and(is_folder)
 }
 
 /// Whether an unquoted value is code: `input()`, `env["KEY"]`, `config.api_key`, `Option<String>`.
@@ -283,11 +416,11 @@ fn is_identifier(name: &str, joint: Joint, value: &str, after: &str) -> bool {
     }
     let next = after.trim_start_matches(' ');
     let is_prose = next.len() < after.len() && next.starts_with(char::is_alphabetic);
-    next.starts_with([',', ')', '}', '|', '?'])
+    next.starts_with([',', ')', '}', '|', '?', '+', '{'])
         || parts == words(name)
         || match joint {
             Joint::Spaced => parts.len() > 1 || is_prose || next.starts_with(';'),
-            Joint::Colon => (is_prose && !name.starts_with("--")) || next.starts_with(';'),
-            Joint::Tight | Joint::Comparison => false,
+            Joint::Colon => (is_prose && !name.starts_with('-')) || next.starts_with(';'),
+            _ => false,
         }
 }

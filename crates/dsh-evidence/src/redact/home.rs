@@ -6,6 +6,9 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::names::words;
+use super::value::listed;
+
 /// The second form is DSH's name for a project folder, `--home-ada-app--`.
 static ANY_HOME: LazyLock<Regex> = LazyLock::new(|| {
     let name = r"[A-Za-z0-9_\p{L}](?:[A-Za-z0-9_.\p{L}-]*[A-Za-z0-9_\p{L}])?";
@@ -24,11 +27,8 @@ pub(super) struct Homes {
 }
 
 impl Homes {
-    pub(super) fn any() -> Self {
-        Self {
-            any: true,
-            named: Vec::new(),
-        }
+    pub(super) fn add_any(&mut self) {
+        self.any = true;
     }
 
     pub(super) fn add(&mut self, home: &Path) {
@@ -76,6 +76,7 @@ impl Homes {
             homes.extend(ANY_HOME.captures_iter(text).filter_map(|groups| {
                 let path = groups.get(1).filter(|path| {
                     starts_path(&text[..path.start()])
+                        && !is_route(&text[..path.start()], path.as_str())
                         && !text[path.end()..].starts_with(continues_name)
                 });
                 Some(path.or(groups.get(2))?.range())
@@ -83,6 +84,28 @@ impl Homes {
         }
         homes
     }
+}
+
+/// Whether a path is a page of a site, as in `app.get("/home/settings")`.
+fn is_route(before: &str, path: &str) -> bool {
+    const PAGES: &str = "about account activity contact create dashboard delete details edit error \
+        faq feed help home index list login logout main messages news notifications orders overview \
+        page posts privacy products profile search settings signup welcome";
+    const LEADS: &str = "action all axios delete fetch get goto head href link mapping navigate \
+        pathname patch post push put redirect route router routes to url visit";
+    let near = &before[before.ceil_char_boundary(before.len().saturating_sub(32))..];
+    let lead = near.trim_end_matches(|c| " ([{=:\\\"'`".contains(c));
+    let is_quoted =
+        near.ends_with(['"', '\'', '`']) && near[lead.len()..].contains(['(', '=', ':']);
+    let is_led = words(lead).last().is_some_and(|word| listed(LEADS, word))
+        && lead.ends_with(char::is_alphabetic)
+        && (is_quoted
+            || ["GET", "POST", "PUT", "PATCH", "DELETE"]
+                .iter()
+                .any(|verb| lead.ends_with(verb)));
+    let name = path.rsplit('/').next().unwrap_or_default();
+    let page = name.split('.').next().unwrap_or_default();
+    path.starts_with('/') && (is_led || listed(PAGES, page))
 }
 
 fn continues_name(c: char) -> bool {

@@ -1,142 +1,131 @@
 //! The exact secret values that a run was given.
 
 use std::collections::BTreeSet;
+use std::ops::{Bound, Range};
 use std::sync::OnceLock;
 
 use aho_corasick::AhoCorasick;
 use serde_json::Value;
 
-use super::assignment::{is_path, is_placeholder};
-use super::names::{holds_credential, is_description, is_secret_name, is_upper_case};
-use super::{Found, KNOWN_SECRET, assignment, rules};
+use super::value::{is_ordinary, is_password_like};
+use super::{Found, KNOWN_SECRET, nearby};
 
-/// Larger files are data, not settings, and are not searched for secrets.
-const MAX_FILE_LEN: usize = 1 << 20;
+const SHORTEST: usize = 6;
+/// How much of a value that a cut left is looked for.
+const MAX_FRAGMENT_LEN: usize = 256;
 
 #[derive(Clone, Default)]
 pub(super) struct KnownValues {
     values: BTreeSet<String>,
+    /// Values such as `postgres`, which are masked only where they are given as a password.
+    words: BTreeSet<String>,
     /// Built at the first search, so that adding many files stays cheap.
-    finder: OnceLock<AhoCorasick>,
+    index: OnceLock<Index>,
+}
+
+#[derive(Clone)]
+struct Index {
+    /// Finds `values`, and after them `words`.
+    finder: AhoCorasick,
+    /// `values`, each from its end.
+    reversed: BTreeSet<Vec<u8>>,
 }
 
 impl KnownValues {
     pub(super) fn add(&mut self, value: &str) {
         let value = value.trim();
-        let is_word = value.chars().all(|c| c.is_ascii_alphabetic());
-        if value.len() < if is_word { 8 } else { 6 } {
+        if value.len() < SHORTEST {
             return;
         }
-        self.finder.take();
+        self.index.take();
+        if is_ordinary(value) {
+            self.words.insert(value.to_owned());
+            return;
+        }
         self.values.insert(value.to_owned());
         // Tool arguments are JSON text, in which quotes and newlines are escaped.
         let quoted = Value::from(value).to_string();
         self.values.insert(quoted[1..quoted.len() - 1].to_owned());
         // A tool that numbers or indents lines shows a key's lines apart.
         let lines = value.lines().map(str::trim);
-        let telling = lines.filter(|line| line.len() >= 16 && !line.starts_with("-----"));
+        let telling = lines.filter(|line| line.len() >= 16 && !line.contains([' ', '\t']));
         self.values.extend(telling.map(str::to_owned));
     }
 
-    pub(super) fn add_variable(&mut self, name: &str, value: &str) {
-        if is_secret_name(name) {
-            self.add_setting(value);
-        }
-        self.add_shaped(value);
+    pub(super) fn values(&self) -> impl Iterator<Item = &str> {
+        self.values.iter().map(String::as_str)
     }
 
-    pub(super) fn add_file(&mut self, contents: &[u8]) {
-        if contents.len() > MAX_FILE_LEN {
-            return;
-        }
-        let text = encoding_rs::UTF_8.decode(contents).0;
-        if text.contains('\0') {
-            return;
-        }
-        self.add_shaped(&text);
-        if let Ok(json @ (Value::Object(_) | Value::Array(_))) = serde_json::from_str(&text) {
-            return self.add_json("", &json);
-        }
-        let mut named = Vec::new();
-        assignment::find(&text, &mut named);
-        for secret in named {
-            self.add(&text[secret.range]);
-        }
-        text.split(['\n', '\r'])
-            .for_each(|line| self.add_line(line));
-        let token = text.trim();
-        if token.len() >= 12 && !token.contains(char::is_whitespace) && !token.contains('=') {
-            self.add_setting(token);
-        }
-    }
-
-    fn add_json(&mut self, name: &str, value: &Value) {
-        match value {
-            Value::String(text) => self.add_variable(name, text),
-            Value::Array(items) => items.iter().for_each(|item| self.add_json(name, item)),
-            Value::Object(fields) => fields.iter().for_each(|(key, v)| self.add_json(key, v)),
-            _ => {}
-        }
-    }
-
-    /// One line of `.env`, YAML or INI.
-    fn add_line(&mut self, line: &str) {
-        let Some((left, value)) = line.split_once(['=', ':']) else {
-            return;
+    /// `None` while there is nothing to find.
+    fn index(&self) -> Option<&Index> {
+        let build = || Index {
+            finder: AhoCorasick::new(self.values.iter().chain(&self.words))
+                .expect("secrets are far smaller than 2 GB"),
+            reversed: (self.values().map(|value| value.bytes().rev().collect())).collect(),
         };
-        // The last word skips `export`, a list's dash and a comment sign.
-        let name = left.split_whitespace().next_back().unwrap_or_default();
-        let is_variable = line[left.len()..].starts_with('=') && is_upper_case(name);
-        let value = value.trim();
-        let quoted = ['"', '\'']
-            .into_iter()
-            .find_map(|quote| value.strip_prefix(quote)?.rsplit_once(quote));
-        let value = quoted.or(value.split_once(" #")).map_or(value, |(v, _)| v);
-        // A variable in an ignored file is private unless its name or form says otherwise.
-        let is_opaque = value.len() >= 12 && !value.contains(' ') && !value.contains("://");
-        let is_code = !is_variable && quoted.is_none() && value.contains(['(', ' ']);
-        if (holds_credential(name) && !is_code)
-            || (is_variable && is_opaque && !is_description(name))
-        {
-            self.add_setting(value);
-        }
+        (!self.values.is_empty() || !self.words.is_empty()).then(|| self.index.get_or_init(build))
     }
 
-    fn add_setting(&mut self, value: &str) {
-        if !is_path(value) && !is_placeholder(value) {
-            self.add(value);
-        }
+    /// Finds whole values, but no ordinary words.
+    pub(super) fn find_whole(&self, text: &str, found: &mut Vec<Found>) {
+        let Some(index) = self.index() else { return };
+        let all = index.finder.find_overlapping_iter(text);
+        let values = all.filter(|secret| secret.pattern().as_usize() < self.values.len());
+        found.extend(values.map(|secret| Found::new(secret.range(), KNOWN_SECRET)));
     }
 
-    /// Adds what the pattern rules find, such as the password in `DATABASE_URL`.
-    fn add_shaped(&mut self, text: &str) {
-        let mut found = Vec::new();
-        rules::find(text, &mut found);
-        for Found { range, kind } in found {
-            let secret = &text[range];
-            let password = rules::url_password(secret).filter(|_| kind == rules::CREDENTIAL_URL);
-            self.add(password.unwrap_or(secret));
-        }
-    }
-
+    /// Finds values, what a cut left of them, and words that are given as a password.
     pub(super) fn find(&self, text: &str, found: &mut Vec<Found>) {
-        if self.values.is_empty() {
-            return;
-        }
-        let finder = self.finder.get_or_init(|| {
-            AhoCorasick::new(&self.values).expect("secrets are far smaller than 2 GB")
-        });
-        for secret in finder.find_overlapping_iter(text) {
-            match found.last_mut() {
-                Some(last) if last.kind == KNOWN_SECRET && secret.start() < last.range.end => {
+        let Some(index) = self.index() else { return };
+        let first = found.len();
+        for secret in index.finder.find_overlapping_iter(text) {
+            let is_word = secret.pattern().as_usize() >= self.values.len();
+            if is_word
+                && !nearby::is_given_as_secret(&text[..secret.start()], &text[secret.end()..])
+            {
+                continue;
+            }
+            match found[first..].last_mut() {
+                Some(last) if secret.start() < last.range.end => {
                     last.range = last.range.start.min(secret.start())..secret.end();
                 }
-                _ => found.push(Found {
-                    range: secret.range(),
-                    kind: KNOWN_SECRET,
-                }),
+                _ => found.push(Found::new(secret.range(), KNOWN_SECRET)),
             }
         }
+        for (at, mark) in text.match_indices("…").chain(text.match_indices("...")) {
+            let fragments = [
+                self.begun_before(&text[..at]),
+                index.ended_after(text, at + mark.len()),
+            ];
+            found.extend(
+                fragments
+                    .into_iter()
+                    .flatten()
+                    .map(|range| Found::new(range, KNOWN_SECRET)),
+            );
+        }
+    }
+
+    /// The start of a value, at the end of a text that was cut there.
+    pub(super) fn begun_before(&self, text: &str) -> Option<Range<usize>> {
+        let text = text
+            .strip_suffix(['[', '(', '<'])
+            .unwrap_or(text)
+            .trim_end();
+        if text.ends_with('.') {
+            return None;
+        }
+        let near = text.bytes().rev().take(MAX_FRAGMENT_LEN);
+        let word = text.len() - near.take_while(u8::is_ascii_graphic).count();
+        let is_start = |at: &usize| *at == word || !text.as_bytes()[at - 1].is_ascii_alphanumeric();
+        let begins_value = |at: &usize| {
+            let fragment = &text[*at..];
+            let from = (Bound::Included(fragment), Bound::Unbounded);
+            let next = self.values.range::<str, _>(from).next();
+            next.is_some_and(|value| value.starts_with(fragment)) && is_password_like(fragment)
+        };
+        let start = (word..text.len()).filter(is_start).find(begins_value)?;
+        Some(start..text.len())
     }
 
     /// The length of the longest end of `text` that begins a value.
@@ -156,5 +145,33 @@ impl KnownValues {
         self.values
             .iter()
             .flat_map(|value| value.char_indices().map(|(at, _)| value.split_at(at)))
+    }
+}
+
+impl Index {
+    /// The end of a value, just after a cut at `cut`.
+    fn ended_after(&self, text: &str, cut: usize) -> Option<Range<usize>> {
+        let rest = &text[cut..];
+        let rest = rest
+            .strip_prefix([']', ')', '>'])
+            .unwrap_or(rest)
+            .trim_start();
+        let near = rest.bytes().take(MAX_FRAGMENT_LEN);
+        let mut reversed: Vec<u8> = near
+            .take_while(|b| b.is_ascii_graphic() && *b != b'.')
+            .collect();
+        reversed.reverse();
+        let is_end = |len: &usize| !rest[*len..].starts_with(|c: char| c.is_ascii_alphanumeric());
+        let ends_value = |len: &usize| {
+            let fragment = &reversed[reversed.len() - len..];
+            let next = self.reversed.range(fragment.to_vec()..).next();
+            next.is_some_and(|value| value.starts_with(fragment)) && is_password_like(&rest[..*len])
+        };
+        let len = (SHORTEST..=reversed.len())
+            .rev()
+            .filter(is_end)
+            .find(ends_value)?;
+        let start = text.len() - rest.len();
+        Some(start..start + len)
     }
 }

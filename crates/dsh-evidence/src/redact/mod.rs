@@ -12,10 +12,20 @@
 //! ```
 
 mod assignment;
+mod colour;
+mod commands;
+mod fingerprints;
 mod home;
 mod known;
+mod lists;
 mod names;
+mod nearby;
+mod pem;
+mod repeats;
 mod rules;
+mod sources;
+mod tokens;
+mod value;
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -28,14 +38,20 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::Home;
+pub(crate) use colour::Uncoloured;
 use home::Homes;
 use known::KnownValues;
 pub use names::is_secret_name;
+use repeats::Notes;
+use sources::Source;
 
 const MARKER_START: &str = "[REDACTED:";
 const KNOWN_SECRET: &str = "known_secret";
 const NAMED_CREDENTIAL: &str = "named_credential";
 const PRIVATE_KEY: &str = "private_key";
+const RANDOM_TOKEN: &str = "random_token";
+const VENDOR_TOKEN: &str = "vendor_token";
 const HOME_PATH: &str = "home_path";
 
 /// Masking one match can expose another beside it. Text that still does so
@@ -51,6 +67,8 @@ pub struct Redactor {
     rules: bool,
     homes: Homes,
     known: Arc<KnownValues>,
+    remembered: Option<Arc<fingerprints::Finder>>,
+    notes: Option<Notes>,
 }
 
 /// How many values were masked, by kind. Zero does not prove that a text holds no secret.
@@ -64,14 +82,34 @@ struct Found {
     kind: &'static str,
 }
 
+impl Found {
+    fn new(range: Range<usize>, kind: &'static str) -> Self {
+        Self { range, kind }
+    }
+
+    /// Of overlapping matches, the least vague names them all.
+    fn vagueness(&self) -> u8 {
+        match self.kind {
+            RANDOM_TOKEN => 4,
+            NAMED_CREDENTIAL => 3,
+            VENDOR_TOKEN => 2,
+            KNOWN_SECRET => 1,
+            _ => 0,
+        }
+    }
+
+    /// The secret itself: of a login in a URL, only the password.
+    fn value<'t>(&self, text: &'t str) -> &'t str {
+        let secret = &text[self.range.clone()];
+        let password = rules::url_password(secret).filter(|_| self.kind == rules::CREDENTIAL_URL);
+        password.unwrap_or(secret)
+    }
+}
+
 impl Redactor {
     /// For text that leaves the machine: every pattern rule, and anybody's home folder.
     pub fn new() -> Self {
-        Self {
-            rules: true,
-            homes: Homes::any(),
-            known: Arc::default(),
-        }
+        Self::exact().with_rules().with_any_home()
     }
 
     /// For stored display text: only the values that it is given.
@@ -79,10 +117,27 @@ impl Redactor {
         Self::default()
     }
 
+    /// Adds what text needs that leaves the machine: the pattern rules, and home folders.
+    #[must_use]
+    pub fn for_sharing(self) -> Self {
+        let redactor = self.with_rules().with_any_home();
+        match std::env::home_dir() {
+            Some(home) => redactor.with_home(&home),
+            None => redactor,
+        }
+    }
+
     /// Turns the pattern rules on, leaving home paths as they are.
     #[must_use]
     pub fn with_rules(mut self) -> Self {
         self.rules = true;
+        self
+    }
+
+    /// Also masks what looks like anybody's home folder.
+    #[must_use]
+    pub fn with_any_home(mut self) -> Self {
+        self.homes.add_any();
         self
     }
 
@@ -94,13 +149,20 @@ impl Redactor {
     }
 
     /// Leaves home paths as they are.
-    #[cfg(all(feature = "report", feature = "session"))]
     pub(crate) fn without_homes(mut self) -> Self {
         self.homes = Homes::default();
         self
     }
 
-    /// Also masks these values. Those too short to tell from ordinary words are ignored.
+    /// Masks the home paths that `other` masks.
+    #[cfg(all(feature = "report", feature = "session"))]
+    pub(crate) fn with_homes_of(mut self, other: &Self) -> Self {
+        self.homes = other.homes.clone();
+        self
+    }
+
+    /// Also masks these values. One that is also an ordinary word, such as `postgres`, is masked
+    /// only where it is given as a password, and one of under 6 bytes not at all.
     #[must_use]
     pub fn with_values(mut self, values: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
         let known = Arc::make_mut(&mut self.known);
@@ -113,24 +175,50 @@ impl Redactor {
     /// Also masks the values of variables with secret names, and passwords inside URLs.
     #[must_use]
     pub fn with_env(
-        mut self,
+        self,
         variables: impl IntoIterator<Item = (impl AsRef<OsStr>, impl AsRef<OsStr>)>,
     ) -> Self {
-        let known = Arc::make_mut(&mut self.known);
+        let mut source = Source::default();
         for (name, value) in variables {
-            known.add_variable(
+            source.add_variable(
                 &name.as_ref().to_string_lossy(),
                 &value.as_ref().to_string_lossy(),
             );
         }
-        self
+        self.with_values(source.into_secrets())
     }
 
     /// Also masks the secrets in a file's contents: `.env`, JSON, YAML, INI, a key or a bare token.
     #[must_use]
-    pub fn with_file(mut self, contents: &[u8]) -> Self {
-        Arc::make_mut(&mut self.known).add_file(contents);
+    pub fn with_file(self, contents: &[u8]) -> Self {
+        let mut source = Source::default();
+        source.add_file(contents);
+        self.with_values(source.into_secrets())
+    }
+
+    /// Also masks the values that were [remembered](Self::remember) in `home`.
+    #[must_use]
+    pub fn with_remembered(mut self, home: &Home) -> Self {
+        self.remembered = fingerprints::Finder::of(home).map(Arc::new);
         self
+    }
+
+    /// Stores keyed hashes of the known values in `home`, by which they can be masked once their source is gone.
+    pub fn remember(&self, home: &Home) -> std::io::Result<()> {
+        if self.known.values().next().is_none() {
+            return Ok(());
+        }
+        fingerprints::remember(home, self.known.values())
+    }
+
+    /// Where a text has known or remembered values whole, in no order.
+    pub fn find_known(&self, text: &str) -> Vec<Range<usize>> {
+        let mut found = Vec::new();
+        self.known.find_whole(text, &mut found);
+        if let Some(remembered) = &self.remembered {
+            remembered.find(text, &mut found);
+        }
+        found.into_iter().map(|secret| secret.range).collect()
     }
 
     /// Masks a text.
@@ -189,10 +277,10 @@ impl Redactor {
 
     fn mask_field(&self, key: &str, field: &mut Value, counts: &mut Counts) {
         match field {
-            Value::String(text) if self.rules && names::holds_credential(key) => {
-                let is_literal =
-                    |text: &str| !text.contains(MARKER_START) && assignment::is_literal(key, text);
-                if is_literal(&self.mask(text)) {
+            Value::String(text) if self.rules && assignment::is_secret_field(key, text) => {
+                let masked = self.mask(text);
+                if !masked.contains(MARKER_START) && assignment::is_secret_field(key, &masked) {
+                    self.note(text);
                     *text = marker(NAMED_CREDENTIAL);
                 }
                 self.mask_in_place(text, counts);
@@ -242,24 +330,43 @@ impl Redactor {
 
     /// The secrets in order. Overlapping ones are joined, so that no part of either stays.
     fn find_secrets(&self, text: &str) -> Vec<Found> {
-        let mut found = Vec::new();
-        if self.rules {
-            rules::find(text, &mut found);
+        let mut found = self.find_each(text);
+        if let Some(plain) = Uncoloured::of(text) {
+            let hidden = self.find_each(&plain.text).into_iter();
+            found.extend(hidden.map(|it| Found::new(plain.in_coloured(&it.range), it.kind)));
         }
-        self.known.find(text, &mut found);
-        if self.rules {
-            assignment::find(text, &mut found);
-        }
-        // The sort is stable: at one place, the most specific kind names the match.
         found.sort_by_key(|secret| secret.range.start);
         found.dedup_by(|next, kept| {
             let overlaps = next.range.start < kept.range.end;
             if overlaps {
                 kept.range.end = kept.range.end.max(next.range.end);
+                if next.vagueness() < kept.vagueness() {
+                    kept.kind = next.kind;
+                }
             }
             overlaps
         });
         found
+    }
+
+    fn find_each(&self, text: &str) -> Vec<Found> {
+        let mut found = Vec::new();
+        if self.rules {
+            found = find_by_rules(text);
+            found
+                .iter()
+                .for_each(|secret| self.note(secret.value(text)));
+        }
+        self.known.find(text, &mut found);
+        if let Some(remembered) = &self.remembered {
+            remembered.find(text, &mut found);
+        }
+        found
+    }
+
+    /// Where a known value begins, in a text that another program may have cut in the middle of it.
+    pub(crate) fn cut_value_start(&self, text: &str) -> Option<usize> {
+        self.known.begun_before(text).map(|range| range.start)
     }
 
     /// The length of the longest end of `text` that begins a known value.
@@ -298,6 +405,29 @@ impl Counts {
     }
 }
 
+/// Secrets that need no name.
+fn find_by_shape(text: &str) -> Vec<Found> {
+    let mut found = Vec::new();
+    pem::find(text, &mut found);
+    rules::find(text, &mut found);
+    tokens::find(text, &mut found);
+    found
+}
+
+fn find_by_rules(text: &str) -> Vec<Found> {
+    let mut found = find_by_shape(text);
+    assignment::find(text, &mut found);
+    commands::find(text, &mut found);
+    lists::find(text, &mut found);
+    nearby::find_in_prose(text, &mut found);
+    found
+}
+
+/// Where the markers in a text are.
+pub(crate) fn marker_places(text: &str) -> impl Iterator<Item = Range<usize>> {
+    markers(text).map(|marker| marker.range)
+}
+
 fn marker(kind: &str) -> String {
     format!("{MARKER_START}{kind}]")
 }
@@ -306,10 +436,17 @@ fn marker(kind: &str) -> String {
 fn markers(text: &str) -> impl Iterator<Item = Found> {
     memchr::memmem::find_iter(text.as_bytes(), MARKER_START).filter_map(|start| {
         let rest = &text[start + MARKER_START.len()..];
-        let kind = [KNOWN_SECRET, NAMED_CREDENTIAL, PRIVATE_KEY, HOME_PATH]
-            .into_iter()
-            .chain(rules::kinds())
-            .find(|kind| rest.strip_prefix(kind).is_some_and(|r| r.starts_with(']')))?;
+        let kind = [
+            KNOWN_SECRET,
+            NAMED_CREDENTIAL,
+            PRIVATE_KEY,
+            RANDOM_TOKEN,
+            VENDOR_TOKEN,
+            HOME_PATH,
+        ]
+        .into_iter()
+        .chain(rules::kinds())
+        .find(|kind| rest.strip_prefix(kind).is_some_and(|r| r.starts_with(']')))?;
         let range = start..start + MARKER_START.len() + kind.len() + 1;
         Some(Found { range, kind })
     })

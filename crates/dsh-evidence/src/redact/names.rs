@@ -1,18 +1,37 @@
 //! Which names say that their value is a secret.
 
+use super::value::listed;
+
+pub(super) const FOREIGN_PASSWORDS: [&str; 10] = [
+    "密码",
+    "密碼",
+    "口令",
+    "授权码",
+    "パスワード",
+    "비밀번호",
+    "пароль",
+    "Пароль",
+    "contraseña",
+    "Contraseña",
+];
+pub(super) const CHINESE_KEYS: [&str; 8] = [
+    "密钥", "秘钥", "密鑰", "金鑰", "私钥", "令牌", "凭证", "凭据",
+];
+
 /// A word ending in one of these names a secret, as in `PGPASSWORD`.
 const SECRET_ENDINGS: &str = "token secret password passwd passphrase apikey accesskey secretkey \
-    privatekey credential credentials authorization";
+    privatekey passwort credential credentials authorization";
 
 /// These name a secret only beside another word: `DB_PASS`, but not `PWD`.
-const SECRET_IN_COMPANY: &str = "pass pwd pat auth cookie";
+const SECRET_IN_COMPANY: &str = "pass pwd pw pat auth cookie";
 
 /// In code, `key` is a secret only after one of these.
 const SECRET_KEYS: &str = "api access secret private auth signing encryption master license \
-    client account app service subscription admin deploy";
+    client account app service subscription admin deploy preshared shared";
 
 /// Not even a variable's `KEY` is a secret after one of these.
-const OPEN_KEYS: &str = "public publishable primary foreign sort partition cache storage config";
+const OPEN_KEYS: &str = "public publishable primary foreign sort partition cache storage config \
+    idempotency pub site host socket";
 
 /// A last word that says the value is about a secret, or is a plain setting.
 const DESCRIPTIONS: &str = "file path dir directory folder home sock socket url uri endpoint host \
@@ -20,10 +39,6 @@ const DESCRIPTIONS: &str = "file path dir directory folder home sock socket url 
     method provider model region zone timezone locale version count limit length size ttl timeout \
     expiry enabled required header prefix field label pattern regex format helper command cmd \
     title description bucket database db";
-
-fn listed(list: &str, word: &str) -> bool {
-    list.split(' ').any(|entry| entry == word)
-}
 
 /// Whether an environment variable of this name is taken to hold a secret.
 ///
@@ -43,15 +58,31 @@ pub fn is_secret_name(name: &str) -> bool {
 /// Whether a name in code or data holds a secret. Lower-case names must end in
 /// the telling word, as code is full of names like `token_stream`.
 pub(super) fn holds_credential(name: &str) -> bool {
+    if !name.is_ascii() {
+        return (FOREIGN_PASSWORDS.iter().chain(&CHINESE_KEYS)).any(|word| name.ends_with(word));
+    }
     if is_upper_case(name) {
         return is_secret_name(name);
     }
     let mut words = words(name);
-    words.pop_if(|last| listed("value base prod", last));
+    words.pop_if(|last| listed("value base prod data confirmation", last));
     words
         .len()
         .checked_sub(1)
         .is_some_and(|last| is_secret_word(&words, last))
+}
+
+/// Whether a name is short for a secret's, but has other uses too: `PWD`, or a test's `pass`.
+pub(super) fn may_hold_credential(name: &str) -> bool {
+    matches!(&words(name)[..], [word] if listed("pass pwd pw auth passwords psk", word))
+}
+
+/// Whether the word at `at` is a key that is no secret, such as a public or a cache key.
+pub(super) fn is_open(words: &[String], at: usize) -> bool {
+    words[at].starts_with("pub")
+        || words[..at]
+            .last()
+            .is_some_and(|word| listed(OPEN_KEYS, word))
 }
 
 /// Whether the name is that of a plain setting, such as `DB_HOST` or `TOKEN_FILE`.

@@ -1,18 +1,18 @@
-//! Secrets that can be told by their shape.
+//! Secrets that can be told by their shape, or by the fixed syntax around them.
 
 use std::sync::{LazyLock, OnceLock};
 
 use aho_corasick::AhoCorasick;
 use regex::Regex;
 
-use super::assignment::is_placeholder;
-use super::{Found, PRIVATE_KEY};
+use super::value::{is_ordinary, is_password_like, is_path, is_placeholder, is_token};
+use super::{Found, NAMED_CREDENTIAL, PRIVATE_KEY, VENDOR_TOKEN};
 
 struct Rule {
     kind: &'static str,
     /// The pattern is compiled and run only when one of these is in the text.
     keywords: &'static [&'static str],
-    /// The secret is the first group, or else the whole match.
+    /// The secret is the group that matched, or else the whole match.
     pattern: &'static str,
     accepts: fn(&str) -> bool,
 }
@@ -33,7 +33,23 @@ macro_rules! word {
     };
 }
 
-const RULES: [Rule; 13] = [
+/// A password that only its syntax gives away.
+const fn password(keywords: &'static [&str], pattern: &'static str) -> Rule {
+    Rule {
+        accepts: |value| value.len() >= 4 && !is_placeholder(value) && !is_path(value),
+        ..rule(NAMED_CREDENTIAL, keywords, pattern)
+    }
+}
+
+/// The same, where the syntax has other uses too.
+const fn likely_password(keywords: &'static [&str], pattern: &'static str) -> Rule {
+    Rule {
+        accepts: |value| is_password_like(value) || is_token(value),
+        ..rule(NAMED_CREDENTIAL, keywords, pattern)
+    }
+}
+
+const RULES: &[Rule] = &[
     Rule {
         accepts: is_bearer_token,
         ..rule(
@@ -48,6 +64,14 @@ const RULES: [Rule; 13] = [
             CREDENTIAL_URL,
             &["://"],
             r#"://([^ \t\r\n/:"'<>\[]*:[^ \t\r\n/"'<>]+)@"#,
+        )
+    },
+    Rule {
+        accepts: has_slashed_password,
+        ..rule(
+            CREDENTIAL_URL,
+            &["://"],
+            r#"://([A-Za-z0-9_.%-]*:[^ \t\r\n"'<>@:,\\]+)@[A-Za-z0-9\[]"#,
         )
     },
     Rule {
@@ -100,6 +124,156 @@ const RULES: [Rule; 13] = [
         },
         ..rule("secret_key", &["sk-"], word!(r"sk-[A-Za-z0-9_-]{12,}"))
     },
+    rule(
+        "password_hash",
+        &[
+            "$1$", "$2a$", "$2b$", "$2y$", "$5$", "$6$", "$8$", "$9$", "$y$", "$apr1$", "$argon2",
+            "$krb5",
+        ],
+        r"\$(?:[15689y]|2[aby]|apr1|argon2[id]+|krb5[a-z]+)\$[A-Za-z0-9./$=,+@:_-]{28,}",
+    ),
+    Rule {
+        accepts: is_token,
+        ..rule(
+            "webhook",
+            &["hook"],
+            r#"https://(?:hooks?\.[a-z0-9.]+/|[a-z0-9.-]+/(?:[a-z0-9-]+/){0,4}(?:web)?hook[a-z0-9]*/)([A-Za-z0-9_@/-]{20,})"#,
+        )
+    },
+    rule(
+        PRIVATE_KEY,
+        &["AGE-SECRET-KEY-1"],
+        r"AGE-SECRET-KEY-1[A-Z0-9]{50,}",
+    ),
+    // Salesforce's, which has a sign in the middle.
+    rule(
+        VENDOR_TOKEN,
+        &["00D"],
+        word!(r"00D[A-Za-z0-9]{12,15}![A-Za-z0-9._]{60,}"),
+    ),
+    // "PRIVATE KEY" in base64, at each of its three alignments, as in a kube config.
+    rule(
+        PRIVATE_KEY,
+        &["LS0tLS1CRU"],
+        r"LS0tLS1CRU[A-Za-z0-9+/]{0,30}(?:UFJJVkFURS|BSSVZBVEU|QUklWQVRF)[A-Za-z0-9+/]{40,}=*",
+    ),
+    // The private part of a JSON web key.
+    rule(
+        PRIVATE_KEY,
+        &["kty"],
+        r#""(?:[dkpq]|d[pq]|qi)\\?": ?\\?"([A-Za-z0-9_-]{20,})"#,
+    ),
+    // `.netrc`, also in a diff or in JSON.
+    password(
+        &["machine", "default"],
+        r#"(?:machine[ \t]+[A-Za-z0-9_-]*[.:][!-~]+?|machine localhost|(?m:^)default)(?:(?:[ \t\r\n+]|\\[nrt])+(?:login|account)[ \t]+[!-~]+?)*(?:[ \t\r\n+]|\\[nrt])+password[ \t]+"?([!#-\[\]-~]+)"#,
+    ),
+    // `.pgpass`: host, port, database, user, password.
+    password(
+        &[
+            "432:", "433:", "439:", "543:", ":543", ":250", "000:", ":*:",
+        ],
+        r#"(?:(?m:^)|[ \t+"']|\\n)[A-Za-z0-9*._-]+:(?:[0-9]{4,5}|\*):[A-Za-z_*][A-Za-z0-9_-]*:[A-Za-z_*][A-Za-z0-9_.@-]*:((?:[!#-&(-\[\]-_a-~]|\\:)+)"#,
+    ),
+    // Go's and Oracle's connection strings.
+    password(
+        &["@tcp(", "@unix("],
+        r#"[A-Za-z0-9_]:([!#-&(-9;-~]+)@(?:tcp|unix)\("#,
+    ),
+    password(
+        &["sqlplus", "jdbc:oracle"],
+        r"(?:sqlplus(?: -[A-Za-z]+)* |jdbc:oracle:[a-z]+:)[A-Za-z0-9_]+/([!#-&(-?A-~]+)",
+    ),
+    // SQL, in which a quote is doubled.
+    password(
+        &["IDENTIFIED", "identified", "Identified", "PASSWORD"],
+        r#"(?:(?i-u:identified(?: with [a-z0-9_']+)? (?:by|as)(?: password)?)[ \t\r\n]+|PASSWORD FOR [!-~]+ ?= ?|[ (=]PASSWORD ?\(?)N?(?:'((?:[^'\n]|'')+)'|\\?"([^"\\\n ]+))"#,
+    ),
+    password(
+        &["with password", "encrypted password", "login password"],
+        r"(?:with|encrypted|login) password '([^'\n]+)'",
+    ),
+    likely_password(
+        &["IDENTIFIED", "identified"],
+        r"(?i-u:identified by) ([A-Za-z0-9_#$!@]+)",
+    ),
+    // A password that is piped or converted.
+    password(
+        &["password-stdin", "sudo -S", "chpasswd", "passwd --stdin"],
+        r#"(?:echo|printf)(?: -n)? \\?["']?(?:[a-z]+:)?([!#-&(-\[\]-{}~]+)\\?["']? ?\| ?(?:[a-z][ -{]{0,120}--password-stdin|sudo -S|(?:sudo )?(?:chpasswd|passwd --stdin))"#,
+    ),
+    password(
+        &["htpasswd -"],
+        r#"htpasswd(?: -[A-Za-z]+)* -[A-Za-z]*b[A-Za-z]*(?: -[A-Za-z]+)* (?:[!-~]*[./][!-~]* )?[A-Za-z0-9_]+ ["']?([!#-&(-\[\]-~]+)"#,
+    ),
+    password(&[" pass:"], r#"-pass[a-z]* pass:["']?([!#-&(-\[\]-~]+)"#),
+    password(
+        &["-SecureString"],
+        r#"ConvertTo-SecureString (?:-String )?\\?["']([^"'\\\n]+)"#,
+    ),
+    password(
+        &["requirepass", "masterauth"],
+        r#"(?:(?m:^)\+?|--|\\n)(?:requirepass|masterauth) "?([!#-\[\]-~]+)"#,
+    ),
+    // A user and a password, as arguments of a call.
+    likely_password(
+        &["redential", "uth", "ogin", "onnect", "mysqli", "PDO"],
+        r#"(?:[Cc]redentials?|[Aa]uth(?:enticate)?|[Ll]ogin|[Cc]onnect(?:ion)?|mysqli|PDO)=?\([ \r\n]*(?:[^,()\n]+,[ \r\n]*)??\\?["'][^"'\n]+["'],[ \r\n]*\\?["']([^"'\\\n]+)"#,
+    ),
+    likely_password(
+        &["mysqli", "mysql_connect"],
+        r#"mysqli?(?:_connect)?\([^,()\n]+,[^,()\n]+, ?\\?["']([^"'\\\n]+)"#,
+    ),
+    likely_password(
+        &["jwt."],
+        r#"jwt\.(?:sign|verify|encode|decode)\((?:\{[^{}\n]*\}|[^,(){\n]+), ?\\?["']([^"'\\\n]+)"#,
+    ),
+    // A command whose argument is a secret by its place.
+    likely_password(
+        &[
+            "--from-literal",
+            "secret set",
+            "vault login",
+            "net use",
+            "wpa_passphrase",
+            "enable secret",
+            "snmp-server",
+        ],
+        r#"(?:--from-literal[= ]["']?[A-Za-z0-9_.-]+=|secret set [!-~]+ (?:-b|--body|--value)[ =]|vault login |net user [!-~]+ |net use [ -~]*?/user:[!-~]+ |wpa_passphrase [!-~]+ |enable secret (?:[0-9] )?|snmp-server community )\\?["']?([!#-&(-\[\]-~]+)"#,
+    ),
+    // The last of a row's values, where the last column is a password.
+    likely_password(
+        &["password)", "PASSWORD)", "password`)"],
+        r"(?i-u:password`?\) ?values ?\()[^()\n]*'([^'\n]+)'\)",
+    ),
+    // A key or a signature in a query.
+    likely_password(
+        &["key=", "sig=", "ignature="],
+        r"[?&](?:key|sig|[A-Za-z-]*[Ss]ignature)=([A-Za-z0-9%._+/=-]{16,})",
+    ),
+    // A name and its value, escaped for a URL or for HTML, or as an element with attributes.
+    likely_password(
+        &["%3D", "&quot;", "assword "],
+        r#"(?i-u:password|secret|token|api_?key)(?:%3D([A-Za-z0-9._-]+)|(?:&quot;: ?&quot;| [A-Za-z]+="[^"<>\n]*">)([^&<\n]+))"#,
+    ),
+    // A user and a password, in prose.
+    likely_password(
+        &["ogin", "og in", "ign in", "redentials"],
+        r"(?i-u:login:|credentials:|(?:log ?in|sign in) (?:with|as)) `?[A-Za-z0-9_.@-]+`? ?/ ?`?([!#-&(-+\--_a-~]*[!#-&(-+0-9A-Za-z])",
+    ),
+    // Session cookies without their header, and a line of a cookie jar.
+    likely_password(
+        &["sessionid=", "SESSIONID=", "SESSID=", "sid=", "session="],
+        r"(?:sessionid|SESSIONID|SESSID|\.sid|_session)=([A-Za-z0-9%._+/=-]{12,})",
+    ),
+    Rule {
+        accepts: |value| !is_ordinary(value),
+        ..rule(
+            NAMED_CREDENTIAL,
+            &["TRUE\t", "FALSE\t"],
+            r"\t(?:TRUE|FALSE)\t[0-9]+\t[!-~]+\t([!-~]{8,})",
+        )
+    },
 ];
 
 pub(super) const CREDENTIAL_URL: &str = "credential_url";
@@ -122,7 +296,6 @@ pub(super) fn kinds() -> impl Iterator<Item = &'static str> {
 }
 
 pub(super) fn find(text: &str, found: &mut Vec<Found>) {
-    find_private_keys(text, found);
     let (finder, rule_of) = &*KEYWORDS;
     let mut wanted = [false; RULES.len()];
     for keyword in finder.find_overlapping_iter(text) {
@@ -133,12 +306,9 @@ pub(super) fn find(text: &str, found: &mut Vec<Found>) {
             PATTERNS[index].get_or_init(|| Regex::new(rule.pattern).expect("a tested pattern"));
         let secrets = pattern
             .captures_iter(text)
-            .filter_map(|groups| groups.get(1).or(groups.get(0)))
+            .filter_map(|groups| groups.get(1).or(groups.get(2)).or(groups.get(0)))
             .filter(|secret| (rule.accepts)(secret.as_str()));
-        found.extend(secrets.map(|secret| Found {
-            range: secret.range(),
-            kind: rule.kind,
-        }));
+        found.extend(secrets.map(|secret| Found::new(secret.range(), rule.kind)));
     }
 }
 
@@ -147,69 +317,22 @@ pub(super) fn url_password(login: &str) -> Option<&str> {
     let (_, password) = login.split_once(':')?;
     let after_port = password.trim_start_matches(|c: char| c.is_ascii_digit());
     let is_port = after_port.starts_with('?') && after_port.contains('=');
-    (!is_port && !is_placeholder(password)).then_some(password)
+    (password.len() > 2 && !is_port && !is_placeholder(password)).then_some(password)
+}
+
+/// Tells `user:pa/ss` from the `host:8080/path` before an at sign.
+fn has_slashed_password(login: &str) -> bool {
+    let start = url_password(login).and_then(|password| password.split_once('/'));
+    start.is_some_and(|(port, _)| {
+        let is_port = (2..=5).contains(&port.len()) && port.bytes().all(|b| b.is_ascii_digit());
+        let is_variable =
+            port.eq_ignore_ascii_case("port") || (!port.is_empty() && is_placeholder(port));
+        !is_port && !is_variable && !login.ends_with('/')
+    })
 }
 
 /// Tells a token from the next word of "Bearer authentication".
 fn is_bearer_token(word: &str) -> bool {
     let word = word.trim_end_matches('.');
     word.len() >= 16 || word.bytes().skip(1).any(|b| !b.is_ascii_lowercase())
-}
-
-/// PEM blocks. One that lost its first or last line to a cut is masked as far as it looks like a key.
-fn find_private_keys(text: &str, found: &mut Vec<Found>) {
-    static FENCE: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"-----(BEGIN|END) [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----")
-            .expect("a tested pattern")
-    });
-    // The largest keys in use take 13 KB; fences further apart belong to code about keys.
-    const MAX_KEY_LEN: usize = 32 * 1024;
-    if !text.contains("PRIVATE KEY") {
-        return;
-    }
-    let mut fences = FENCE.find_iter(text).peekable();
-    let mut searched = 0;
-    while let Some(fence) = fences.next() {
-        let is_begin = |fence: &regex::Match| fence.as_str().starts_with("-----BEGIN");
-        let closes = |end: &regex::Match| !is_begin(end) && end.start() - fence.end() < MAX_KEY_LEN;
-        let range = if !is_begin(&fence) {
-            let lines = text[searched..fence.start()].rsplit('\n');
-            fence.start() - key_lines_len(lines)..fence.end()
-        } else if let Some(end) = fences.next_if(closes) {
-            fence.start()..end.end()
-        } else {
-            let limit = fences.peek().map_or(text.len(), regex::Match::start);
-            fence.start()..fence.end() + key_lines_len(text[fence.end()..limit].split('\n'))
-        };
-        searched = range.end;
-        if range.len() > fence.len() {
-            let kind = PRIVATE_KEY;
-            found.push(Found { range, kind });
-        }
-    }
-}
-
-/// The length of the key's lines next to a fence, or 0. The first is the rest of the fence's line.
-fn key_lines_len<'t>(lines: impl Iterator<Item = &'t str>) -> usize {
-    let is_base64 = |c: char| c.is_ascii_alphanumeric() || "+/=\\".contains(c);
-    let mut len = 0;
-    let mut walked = 0;
-    let mut short_lines = 0;
-    for line in lines {
-        walked += line.len() + 1;
-        let longest = line.split(|c| !is_base64(c)).map(str::len).max();
-        if longest >= Some(40) {
-            len = walked - 1;
-            short_lines = 0;
-        } else if len > 0 && !line.trim().is_empty() && line.trim().chars().all(is_base64) {
-            return walked - 1;
-        } else {
-            // An encrypted key has two header lines and a blank one before its body.
-            short_lines += 1;
-            if len > 0 || short_lines > 4 {
-                break;
-            }
-        }
-    }
-    len
 }

@@ -120,8 +120,11 @@ impl Report {
         earlier_homes: u64,
     ) -> Result<Self, ReportError> {
         let mut json = serde_json::to_value(content)?;
-        let first = redactor.clone().with_rules().mask_json(&mut json);
-        let second = Redactor::new().mask_json(&mut json);
+        let noting = redactor.clone().with_rules().noting();
+        let first = noting.mask_json(&mut json);
+        // A value that was told by its name in one place may stand alone in another.
+        let repeats = noting.with_noted().unwrap_or_default();
+        let second = repeats.with_rules().with_any_home().mask_json(&mut json);
         let mut counts: BTreeMap<_, _> = second
             .iter()
             .map(|(kind, count)| (kind.to_owned(), count))

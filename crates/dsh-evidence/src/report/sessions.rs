@@ -17,12 +17,17 @@ impl Report {
         redactor: &Redactor,
     ) -> Result<Self, ReportError> {
         // A shortened home path leaves no marker, so those wait for the masking that counts.
-        let before_cutting = redactor.clone().without_homes();
+        let before_cutting = redactor.clone().without_homes().noting();
         let sessions = Sessions {
             baseline: recorded("A", baseline, prices, &before_cutting)?,
             candidate: recorded("B", candidate, prices, &before_cutting)?,
         };
-        Self::masked(Subject::Sessions(sessions.into()).into(), redactor, 0)
+        // What was masked before a cut is no longer there to be found by its name.
+        let redactor = match before_cutting.with_noted() {
+            Some(knowing) => knowing.with_homes_of(redactor),
+            None => redactor.clone(),
+        };
+        Self::masked(Subject::Sessions(sessions.into()).into(), &redactor, 0)
     }
 }
 

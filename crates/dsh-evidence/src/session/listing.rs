@@ -63,8 +63,13 @@ pub struct Listing {
     pub warnings: Vec<String>,
 }
 
-/// Lists sessions. A log that cannot be read hides no other.
+/// Lists sessions. A log that cannot be read hides no other. Titles are masked by the pattern rules.
 pub fn list(home: &Home, filter: &Filter) -> Result<Listing> {
+    list_masked(home, filter, &Redactor::exact())
+}
+
+/// Like [`list`], with the values that `redactor` knows masked too.
+pub fn list_masked(home: &Home, filter: &Filter, redactor: &Redactor) -> Result<Listing> {
     let mut files = filter.folder.as_deref().map(logs_under).unwrap_or_default();
     let project = filter.folder.as_deref().filter(|_| files.is_empty());
     let project = project
@@ -101,7 +106,7 @@ pub fn list(home: &Home, filter: &Filter) -> Result<Listing> {
 
     let (wanted, redactor) = (
         filter.text.as_deref().map(str::to_lowercase),
-        Redactor::new(),
+        redactor.clone().with_rules().with_any_home(),
     );
     let described = logs.iter().map(|log| describe(log, &redactor));
     let matching =
@@ -162,11 +167,17 @@ fn describe(log: &Log, redactor: &Redactor) -> Listed {
         }
         ControlFlow::Continue(())
     });
+    let title = match title {
+        Some(title) => Some(text::given_title(
+            redactor,
+            &title,
+            &prompt.unwrap_or_default(),
+        )),
+        None => prompt.map(|prompt| redactor.mask_with_repeats(&prompt)),
+    };
     Listed {
         header: log.header().clone(),
-        title: title
-            .or(prompt)
-            .map(|title| text::one_line(&redactor.mask(&title), MAX_TITLE_CHARS)),
+        title: title.map(|title| text::one_line(&title, MAX_TITLE_CHARS)),
         route,
         modified_ms: modified_ms(log),
         path: log.path().display().to_string(),

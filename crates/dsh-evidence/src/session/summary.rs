@@ -129,13 +129,21 @@ impl Log {
                 header: log.header().clone(),
                 ..Figures::default()
             };
+            let mut prompt = None;
             let ended = log.fold(detail, |mut event| {
+                if let (EventKind::Prompt(text), None) = (&event.kind, &prompt) {
+                    prompt = Some(text.clone());
+                }
                 meter.push(&event);
                 figures.note(&event.kind, redactor);
                 event.subagent.clone_from(&subagent);
                 total.iter_mut().for_each(|total| total.push(&event));
                 each(event);
             })?;
+            figures.title = figures.title.map(|title| {
+                let title = text::given_title(redactor, &title, &prompt.unwrap_or_default());
+                text::head(redactor, &title, MAX_TITLE_BYTES)
+            });
             meter.extend_open_turn(ended.last_row_ms);
             if let (None, Some(total)) = (subagent, &mut total) {
                 total.extend_open_turn(ended.last_row_ms);
@@ -172,7 +180,7 @@ impl Figures {
     fn note(&mut self, event: &EventKind, redactor: &Redactor) {
         let cut = |text: &str| text::head(redactor, text, MAX_TITLE_BYTES);
         match event {
-            EventKind::Title(title) => self.title = Some(cut(title)),
+            EventKind::Title(title) => self.title = Some(title.clone()),
             EventKind::Route(route) => self.route = Some(route.clone()),
             EventKind::TurnStart => self.error = None,
             EventKind::TurnEnd(end) => {

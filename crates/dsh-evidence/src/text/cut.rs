@@ -28,24 +28,32 @@ pub fn head(redactor: &Redactor, text: &str, max: usize) -> String {
 
 /// The end of a text, masked, in at most `max` bytes.
 pub fn tail(redactor: &Redactor, text: &str, max: usize) -> String {
-    cut(redactor, text, max, |text| {
-        match max.checked_sub(ELLIPSIS.len()) {
-            Some(room) => format!("{ELLIPSIS}{}", last(text, room)),
-            None => String::new(),
-        }
-    })
+    cut(redactor, text, max, |text| unmasked_tail(text, max))
 }
 
 /// The start and end of a text, masked, in at most `max` bytes, with a line that says what is left out.
 pub fn ends(redactor: &Redactor, text: &str, max: usize) -> String {
-    cut(redactor, text, max, |text| {
-        let Some(room) = max.checked_sub(gap(text.len() as u64).len()) else {
-            return first(text, max).to_owned();
-        };
-        let (start, end) = (first(text, room / 2), last(text, room - room / 2));
-        let omitted = text.len() - start.len() - end.len();
-        format!("{start}{}{end}", gap(omitted as u64))
-    })
+    cut(redactor, text, max, |text| unmasked_ends(text, max))
+}
+
+/// [`tail`] for a candidate's prompt, which must keep the user's words. Not for text that is shown.
+pub fn unmasked_tail(text: &str, max: usize) -> String {
+    match max.checked_sub(ELLIPSIS.len()) {
+        _ if text.len() <= max => text.to_owned(),
+        Some(room) => format!("{ELLIPSIS}{}", last(text, room)),
+        None => String::new(),
+    }
+}
+
+/// [`ends`] for a candidate's prompt, which must keep the user's words. Not for text that is shown.
+pub fn unmasked_ends(text: &str, max: usize) -> String {
+    let room = max.checked_sub(gap(text.len() as u64).len());
+    let Some(room) = room.filter(|_| text.len() > max) else {
+        return first(text, max).to_owned();
+    };
+    let (start, end) = (first(text, room / 2), last(text, room - room / 2));
+    let omitted = text.len() - start.len() - end.len();
+    format!("{start}{}{end}", gap(omitted as u64))
 }
 
 /// Masks and joins the two ends that a bounded reader kept of a longer output.
@@ -77,7 +85,7 @@ fn cut(redactor: &Redactor, text: &str, max: usize, shorten: impl Fn(&str) -> St
         masked = redactor.mask(text);
     }
     if masked.len() > max {
-        masked = redactor.clone().with_rules().mask(text);
+        masked = redactor.mask_with_repeats(text).into();
     }
     if masked.len() > max {
         return shorten(&masked);

@@ -4,7 +4,9 @@
 mod cut;
 mod defuse;
 mod figures;
+mod title;
 
-pub use cut::{ends, head, join_cut, tail};
+pub use cut::{ends, head, join_cut, tail, unmasked_ends, unmasked_tail};
 pub use defuse::{csv_cell, one_line, terminal};
 pub use figures::{UNKNOWN, duration, money, or_unknown, percent, tokens};
+pub use title::{for_commit, given_title, title};

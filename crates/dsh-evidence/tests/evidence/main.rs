@@ -3,4 +3,6 @@
 #[cfg(feature = "session")]
 mod reading;
 mod redaction;
+mod secret_forms;
+mod secret_repeats;
 mod store;

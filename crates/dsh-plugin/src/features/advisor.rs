@@ -208,7 +208,7 @@ impl Harness for Dsh {
         self.0.settings().prices.clone()
     }
 
-    fn redactor(&self) -> &Redactor {
+    fn redactor(&self) -> Redactor {
         self.0.redactor()
     }
 

@@ -94,7 +94,14 @@ impl Panel {
         filter.text = Some(search.text.trim().to_owned());
         filter.without_subagents = !search.subagents;
         filter.limit = Some(MAX_LISTED_SESSIONS + 1);
-        let listing = blocking(move || Ok(session::list(self.host.home(), &filter)?)).await?;
+        let list = move || {
+            Ok(session::list_masked(
+                self.host.home(),
+                &filter,
+                &self.host.redactor(),
+            )?)
+        };
+        let listing = blocking(list).await?;
         let more = listing.sessions.len() > MAX_LISTED_SESSIONS;
         let listed = listing.sessions.into_iter().take(MAX_LISTED_SESSIONS);
         let sessions = listed.filter_map(|listed| {

@@ -87,7 +87,6 @@ pub(super) struct Shared {
     /// Each task holds a receiver, so `closed()` says that all have ended.
     pub tasks: watch::Sender<()>,
     home: Home,
-    redactor: OnceLock<Redactor>,
     values: Mutex<HashMap<TypeId, Arc<dyn Any + Send + Sync>>>,
 }
 
@@ -104,7 +103,6 @@ impl Host {
             closing: CancellationToken::new(),
             tasks: watch::Sender::new(()),
             home,
-            redactor: OnceLock::new(),
             values: Mutex::default(),
         }));
         let registry = || Registry::new(Some(host.clone()), register);
@@ -129,11 +127,9 @@ impl Host {
         Store::new(&self.0.home)
     }
 
-    /// Every pattern rule, and the secrets in DSH's environment.
-    pub fn redactor(&self) -> &Redactor {
-        self.0
-            .redactor
-            .get_or_init(|| Redactor::new().with_env(std::env::vars_os()))
+    /// Masks what leaves the machine.
+    pub fn redactor(&self) -> Redactor {
+        dsh_agent::redactor(self.home()).for_sharing()
     }
 
     pub fn language(&self) -> Language {

@@ -4,6 +4,7 @@
 mod archive;
 mod changes;
 mod objects;
+mod search;
 mod stored;
 
 use std::ffi::OsString;

@@ -92,6 +92,39 @@ fn the_dirty_base_of_a_clean_workspace_is_head_without_nested_repositories() {
 }
 
 #[test]
+fn a_dirty_base_has_no_likely_secret_whether_untracked_staged_or_edited() {
+    let project = Project::new("");
+    project.sh(
+        "echo open > .npmrc; git add .npmrc; git commit -qm Settings; echo token >> .npmrc
+        mkdir .aws api; echo k > .aws/config; echo k > api/.env.local; git add .aws
+        echo k > .env; echo k > .env.example",
+    );
+    let before = project.state();
+
+    let base = project.workspace().dirty_base(ID).unwrap();
+
+    assert_eq!(names(base.uncommitted()), [".env.example"]);
+    assert_eq!(
+        names(base.left_out()),
+        [".env", "api/.env.local", ".aws/config", ".npmrc"]
+    );
+    assert_eq!(project.state(), before);
+    let capture = project.capture_on(&base, "a", "echo x > x");
+    project
+        .workspace()
+        .adopt(ID, &capture.commit, "Work")
+        .unwrap();
+    assert_eq!(
+        project.sh("git show --format= --name-only"),
+        ".env.example\nx"
+    );
+    assert_eq!(
+        project.sh("cat .npmrc .env .aws/config"),
+        "open\ntoken\nk\nk"
+    );
+}
+
+#[test]
 fn the_agent_starts_in_the_users_subfolder_even_an_untracked_one() {
     let project = Project::new("");
     project.sh("mkdir -p src/new");

@@ -58,19 +58,20 @@ struct Alarm {
 pub fn run(context: &Context, args: Args) -> Result<Exit> {
     let Command::Replay(source) = args.command;
     let weights = context.settings()?.advisor.score;
+    let redactor = dsh_agent::redactor(&context.home).for_sharing();
     let report = match source.steps {
-        Some(path) => replay_steps(&path, &weights)
+        Some(path) => replay_steps(&path, &weights, &redactor)
             .with_context(|| format!("cannot read {}", path.display()))?,
         None => {
             let log = session::resolve(&source.session.unwrap_or_default(), &context.home)?;
             let subagents = log
                 .subagents()
                 .iter()
-                .map(|log| replay_log(log, &weights))
+                .map(|log| replay_log(log, &weights, &redactor))
                 .collect::<Result<_>>()?;
             Report {
                 subagents,
-                ..replay_log(&log, &weights)?
+                ..replay_log(&log, &weights, &redactor)?
             }
         }
     };
@@ -78,31 +79,40 @@ pub fn run(context: &Context, args: Args) -> Result<Exit> {
     Ok(Exit::Done)
 }
 
-fn replay_steps(path: &Path, weights: &Weights) -> Result<Report> {
+fn replay_steps(path: &Path, weights: &Weights, redactor: &Redactor) -> Result<Report> {
     let mut replay = Replay::new(weights.clone());
     if path == Path::new("-") {
         replay.read_steps(std::io::stdin().lock())?;
     } else {
         replay.read_steps(BufReader::new(File::open(path)?))?;
     }
-    Ok(report(None, &replay, weights))
+    Ok(report(None, &replay, weights, redactor))
 }
 
-fn replay_log(log: &Log, weights: &Weights) -> Result<Report> {
+fn replay_log(log: &Log, weights: &Weights, redactor: &Redactor) -> Result<Report> {
     let mut replay = Replay::new(weights.clone());
     log.events(|event| replay.push(&event))?
         .iter()
         .for_each(terminal::warn);
-    Ok(report(Some(log.header().id.clone()), &replay, weights))
+    Ok(report(
+        Some(log.header().id.clone()),
+        &replay,
+        weights,
+        redactor,
+    ))
 }
 
-fn report(session: Option<String>, replay: &Replay, weights: &Weights) -> Report {
-    let redactor = Redactor::new().with_env(std::env::vars_os());
+fn report(
+    session: Option<String>,
+    replay: &Replay,
+    weights: &Weights,
+    redactor: &Redactor,
+) -> Report {
     let alarms = replay.alarms.iter().map(|alarm| {
         let signals: Vec<_> = alarm
             .reasons
             .iter()
-            .map(|reason| reason.masked(&redactor))
+            .map(|reason| reason.masked(redactor))
             .collect();
         let reasons = signals
             .iter()

@@ -1,5 +1,4 @@
 use anyhow::Result;
-use dsh_evidence::redact::Redactor;
 use dsh_evidence::session::{self, Comparison};
 
 use crate::context::Context;
@@ -17,7 +16,7 @@ pub struct Args {
 
 pub fn run(context: &Context, args: Args) -> Result<Exit> {
     let prices = context.settings()?.prices;
-    let redactor = Redactor::exact().with_env(std::env::vars_os());
+    let redactor = dsh_agent::redactor(&context.home);
     let log = session::resolve(&args.session, &context.home)?;
     let Some(other) = &args.other else {
         let summary = log.summarize(&prices, &redactor)?;

@@ -168,8 +168,8 @@ impl Harness for Wiring {
         serde_json::from_value(json!({ "big/sage": { "input": 5.0, "output": 50.0 } })).unwrap()
     }
 
-    fn redactor(&self) -> &Redactor {
-        &self.1
+    fn redactor(&self) -> Redactor {
+        self.1.clone()
     }
 
     fn language(&self) -> Language {

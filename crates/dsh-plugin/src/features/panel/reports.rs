@@ -83,7 +83,7 @@ impl Panel {
     /// The report, and a warning about its masking.
     fn load(&self, source: &ReportSource) -> Result<(Report, Option<String>)> {
         let settings = self.host.settings();
-        let redactor = settings.report_redactor();
+        let redactor = self.host.redactor();
         Ok(match source {
             ReportSource::Sessions {
                 baseline,

@@ -57,6 +57,41 @@ fn two_sessions_have_the_figures_of_inspect_and_no_pause_between_turns() {
 }
 
 #[test]
+fn a_title_that_dsh_cut_and_a_repeat_in_the_reply_show_no_part_of_a_password() {
+    let prompt = "Fix it. DB at postgres://app:Fak3Pw99x@db.example.test/shop";
+    let leak = |row: &mut Value| match row["type"].as_str() {
+        Some("session/title") => row["data"]["title"] = json!(prompt[..36]),
+        Some("user/message") => {
+            row["data"]["content"] = json!([{ "type": "text", "text": prompt }])
+        }
+        Some("tool/call") => row["data"]["arguments"] = json!(r#"{"command":"try Fak3Pw99x"}"#),
+        _ => {}
+    };
+    let Some(desk) = desk_with(["success", "bash-loop"], leak) else {
+        return;
+    };
+
+    desk.dshx(&format!("report a.jsonl b.jsonl {}", every_format()))
+        .exits(0);
+
+    let title = &desk.json("r.json")["data"]["baseline"]["title"];
+    assert_eq!(title, "Fix it. DB at postgres://[REDACTED:credential_url]");
+    for format in TEXT_FORMATS {
+        assert!(
+            !desk.read(&format!("r.{format}")).contains("Fak3"),
+            "{format}"
+        );
+    }
+    assert!(
+        !desk
+            .dshx("inspect a.jsonl")
+            .exits(0)
+            .stdout
+            .contains("Fak3")
+    );
+}
+
+#[test]
 fn secrets_in_a_tool_call_are_masked_whether_escaped_or_cut() {
     let key = "sk-Zq81LmPw03XcVb72NaTy45RkUe96HsJd";
     let short = format!("export DEEPSEEK_API_KEY=\"plum7orchard9\"\n{key}\nls\t/home/ada/app");

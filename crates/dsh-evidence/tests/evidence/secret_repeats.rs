@@ -1,0 +1,64 @@
+//! A secret that is known from one place is masked in the others.
+
+use dsh_evidence::Home;
+use dsh_evidence::redact::Redactor;
+
+const MASK: &str = "[REDACTED:known_secret]";
+
+#[cfg(feature = "report")]
+#[test]
+fn a_value_that_is_masked_once_is_masked_in_the_whole_report() {
+    use dsh_evidence::record::{Round, Run};
+    use dsh_evidence::report::Report;
+
+    let (mut round, mut run) = (Round::default(), Run::default());
+    round.prompt = "Use postgres://app:Fak3Pw99@db/shop, or PGPASSWORD=postgres".into();
+    run.reply = "Fak3Pw99 opened the postgres pool".into();
+    run.changes.diff = "+connect(\"app\", \"db\", \"Fak3Pw99\")".into();
+    round.candidates.push(run);
+
+    let report = Report::of_round(round, &Redactor::exact()).unwrap();
+
+    let json = serde_json::to_string(&report).unwrap();
+    assert!(!json.contains("Fak3"), "{json}");
+    assert!(json.contains(&format!("{MASK} opened the postgres pool")));
+    assert_eq!(report.redaction().total, 4);
+    let again = Report::from_json(json.as_bytes(), &Redactor::exact()).unwrap();
+    assert_eq!(again, report);
+}
+
+#[test]
+fn a_remembered_value_is_masked_and_not_stored() {
+    let scratch = tempfile::tempdir().unwrap();
+    let home = Home::at(scratch.path());
+    let long = "Q7zr2".repeat(130);
+    for file in [
+        "DB_PASSWORD=Fak3Pw99\n",
+        &format!("API_KEY={long}\nDB_PASS=密码-2024\n"),
+    ] {
+        let redactor = Redactor::exact().with_file(file.as_bytes());
+        redactor.remember(&home).unwrap();
+    }
+
+    let later = Redactor::exact().with_remembered(&home);
+
+    assert_eq!(
+        later.mask(&format!("xFak3Pw99x Fak3Pw98 {long} é密码-2024")),
+        format!("x{MASK}x Fak3Pw98 {MASK} é{MASK}")
+    );
+    let stored = std::fs::read_to_string(home.state().join("fingerprints.json")).unwrap();
+    assert!(!stored.contains("Fak3") && !stored.contains("Q7zr"));
+}
+
+#[test]
+fn fingerprints_of_version_1_are_read() {
+    let scratch = tempfile::tempdir().unwrap();
+    let home = Home::at(scratch.path());
+    std::fs::create_dir(home.state()).unwrap();
+    let sample = include_str!("fingerprints-v1.json");
+    std::fs::write(home.state().join("fingerprints.json"), sample).unwrap();
+    assert_eq!(
+        Redactor::exact().with_remembered(&home).mask("Fak3Pw99"),
+        MASK
+    );
+}
