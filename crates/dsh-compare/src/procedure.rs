@@ -129,7 +129,7 @@ impl Project {
         (!read.is_empty() || !write.is_empty()).then_some(Notice::NotAllowed { read, write })
     }
 
-    fn file(folder: &Path) -> Option<PathBuf> {
+    pub(crate) fn file(folder: &Path) -> Option<PathBuf> {
         // Outside a repository, the folders above are not the project's.
         let depth = folder
             .ancestors()

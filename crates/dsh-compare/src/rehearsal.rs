@@ -49,6 +49,11 @@ impl Rehearsal {
         CommitFiles::of(base.repository(), base.commit())
     }
 
+    /// Where the check runs, counted from the repository's root.
+    pub fn folder(&self) -> String {
+        self.runner.ground().base.prefix().to_string()
+    }
+
     /// What confines the check.
     pub fn sandbox(&self) -> SandboxKind {
         self.runner.ground().conditions.kind()

@@ -21,7 +21,7 @@ use tokio::sync::Semaphore;
 
 pub(crate) use capture::changes_for_display;
 pub(crate) use check::Variant;
-pub(crate) use command::base_check_warning;
+pub(crate) use command::{base_check_warning, last_lines};
 pub(crate) use commit_files::CommitFiles;
 use grade::Baseline;
 

@@ -12,6 +12,7 @@ mod discard;
 mod doctor;
 mod export;
 mod import;
+mod init;
 mod inspect;
 mod list;
 mod merge;
@@ -32,6 +33,7 @@ use crate::exit::Exit;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    Init(Box<init::Args>),
     Compare(Box<compare::Args>),
     Adopt(adopt::Args),
     Discard(discard::Args),
@@ -67,6 +69,7 @@ impl Command {
             _ => archive.recover(),
         }
         match self {
+            Self::Init(args) => init::run(context, *args).await,
             Self::Compare(args) => compare::run(context, *args).await,
             Self::Adopt(args) => adopt::run(context, args),
             Self::Discard(args) => discard::run(context, args),

@@ -52,6 +52,11 @@ enum Switch {
 }
 
 impl ProcedureFlags {
+    /// Whether `--check` was given, if only to switch the check off.
+    pub fn names_check(&self) -> bool {
+        self.check.is_some()
+    }
+
     pub fn overrides(self) -> Overrides {
         let mut overrides = Overrides::default();
         overrides.project.check = self.check;

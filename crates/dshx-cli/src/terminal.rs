@@ -3,6 +3,8 @@
 use std::fmt::Display;
 use std::io::{self, ErrorKind, IsTerminal, Write};
 
+use dsh_agent::CancellationToken;
+
 fn inert(text: impl Display) -> String {
     dsh_evidence::text::terminal(&text.to_string()).into_owned()
 }
@@ -54,6 +56,21 @@ pub fn note(text: impl Display) {
         "{}",
         inert(text).trim_end_matches('\n')
     );
+}
+
+/// Asks a question whose default is yes. Without a terminal, or after Ctrl-C, the answer is no.
+pub async fn confirm(question: &str, cancel: &CancellationToken) -> bool {
+    if !(io::stdin().is_terminal() && io::stderr().is_terminal()) {
+        return false;
+    }
+    let _ = write!(io::stderr(), "\n{question} [Y/n] ");
+    let (send, answer) = tokio::sync::oneshot::channel();
+    // The runtime would wait for one of its own threads, which nothing can wake from this read.
+    std::thread::spawn(move || send.send(io::stdin().lines().next()));
+    match cancel.run_until_cancelled(answer).await {
+        Some(Ok(Some(Ok(line)))) => matches!(&*line.trim().to_lowercase(), "" | "y" | "yes"),
+        _ => false,
+    }
 }
 
 /// Prints a warning on stderr.

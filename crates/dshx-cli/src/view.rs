@@ -1,6 +1,7 @@
 //! Records as text for people.
 
 pub mod consult;
+pub mod init;
 mod live;
 mod round;
 mod run;

@@ -166,6 +166,7 @@ impl Runner {
             failed: results.failed,
             skipped: results.skipped,
         });
+        check.extra_failures = results.extra_failures;
         let (redactor, names) = (
             self.redactor(),
             results.failing.iter().take(MAX_FAILING_NAMES),

@@ -48,7 +48,8 @@ impl Baseline {
     ) -> (Grade, Vec<Notice>) {
         let has_passed = |check: &Check| check.status == CheckStatus::Passed;
         let shortfall = |check: &Check| {
-            let (ran, base) = (check.tests.map_or(0, |tests| tests.ran()), self.ran());
+            let ran = check.tests.map_or(0, |tests| tests.ran());
+            let base = self.ran().saturating_sub(self.check.extra_failures);
             (has_passed(check) && ran < base).then_some(Notice::FewerTests { ran, base })
         };
         let is_whole = |check: &Check| has_passed(check) && shortfall(check).is_none();
@@ -130,6 +131,14 @@ mod tests {
             assert_eq!(base.correct(&mut check), expected, "{counts:?}");
             assert_eq!(check.status == CheckStatus::Passed, expected.is_none());
         }
+    }
+
+    #[test]
+    fn mending_a_failed_teardown_is_no_loss_of_tests() {
+        let mut base = baseline(check(false, Some((8, 2))), true);
+        base.check.extra_failures = 1;
+        let grade = |passed| base.grade(&check(true, Some((passed, 0))), None, &[]).0;
+        assert_eq!((grade(9), grade(8)), (Grade::Clean, Grade::Failed));
     }
 
     #[test]

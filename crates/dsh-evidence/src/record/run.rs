@@ -213,6 +213,9 @@ pub struct Check {
     /// The names of the first tests that failed.
     #[serde(default)]
     pub failing: Vec<String>,
+    /// How many of the failures are no tests of their own, such as a failed teardown or subtest.
+    #[serde(default)]
+    pub extra_failures: u64,
 }
 
 /// What a test runner counted.

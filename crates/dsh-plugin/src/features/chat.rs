@@ -1,6 +1,7 @@
 //! Comparison in the chat: a message becomes a round, shown as cards until one is adopted.
 
 mod actions;
+mod init;
 mod live;
 mod send;
 mod view;
@@ -80,6 +81,8 @@ impl Feature for Comparison {
         api.call("chat.state", Self::state);
         api.call("chat.turn", Self::turn);
         api.call("chat.setup", Self::set_up);
+        api.call("chat.find_check", Self::find_check);
+        api.call("chat.init", Self::init);
         api.call("chat.answer", Self::answer);
         api.call("chat.stop", Self::stop);
         api.call("chat.decide", Self::decide);

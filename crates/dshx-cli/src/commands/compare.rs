@@ -1,6 +1,6 @@
 use anyhow::Result;
 use dsh_agent::{LabelledSpec, Route, Spec};
-use dsh_compare::{Dirty, History, RoundRequest, has_winner};
+use dsh_compare::{Dirty, History, RoundRequest, has_winner, init};
 
 use crate::context::{Context, cancel_on_signal, current_folder, text_or_stdin};
 use crate::exit::{Exit, usage};
@@ -46,11 +46,20 @@ pub struct Args {
 
 pub async fn run(context: &Context, args: Args) -> Result<Exit> {
     let settings = context.settings()?;
+    let names_check = args.procedure.names_check();
     let procedure = args.procedure.procedure(&settings.compare)?;
-    if args.adopt_best && procedure.check.is_none() {
-        return Err(usage(
-            "--adopt-best adopts only a candidate that passed, so it needs --check",
-        ));
+    if procedure.check.is_none() {
+        let folder = Some(current_folder()?).filter(|_| !names_check);
+        let found = folder.and_then(|folder| init::suggest(&folder));
+        let hint = found.map(|found| format!("\n{}", view::init::suggestion(&found.check)));
+        if args.adopt_best {
+            return Err(usage(format!(
+                "--adopt-best adopts only a candidate that passed, so it needs --check{}",
+                hint.unwrap_or_default()
+            )));
+        } else if let Some(hint) = hint {
+            terminal::warn(format_args!("no check will say who is right{hint}"));
+        }
     }
     let mut request = RoundRequest::new(
         current_folder()?,

@@ -9,6 +9,7 @@ mod doctor;
 #[cfg(unix)]
 mod dsh;
 mod faults;
+mod init;
 mod plugin;
 mod report;
 mod rounds;

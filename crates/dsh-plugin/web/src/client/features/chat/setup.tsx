@@ -16,6 +16,7 @@ import {
   useStatus,
   useText,
 } from '../../frame'
+import { InitOffer } from './init'
 import { useChat, useChatLoader } from './state'
 import { text } from './text'
 
@@ -120,6 +121,7 @@ export function SetupForm({ session, chat }: { session: string; chat: ChatState 
         </div>
       </fieldset>
       <Checkbox label={t('blind')} checked={setup.blind} onChange={(blind) => change({ blind })} />
+      <InitOffer session={session} hasCheck={setup.check !== null || chat.defaults.check !== null} />
       <div className="dshx-chat-procedure">
         <Field label={t('check')} hint={t('checkHint')}>
           <TextInput
