@@ -5,11 +5,12 @@ mod notice;
 mod round;
 mod run;
 pub mod trial;
+mod verdict;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub use confinement::{Confined, Confinement, SandboxKind};
+pub use confinement::{Confined, Confinement, Exposure, SandboxKind, exposures};
 pub use notice::Notice;
 pub use round::{Adoption, Decider, Opinion, Procedure, Round, SandboxChoice};
 pub use run::{
@@ -17,6 +18,7 @@ pub use run::{
     TestCounts,
 };
 pub use trial::Trial;
+pub use verdict::{CheckVerdict, Place};
 
 /// The format of the records that this release writes.
 pub const VERSION: u32 = 1;
@@ -87,4 +89,15 @@ macro_rules! display_as_json_word {
         }
     )*};
 }
-display_as_json_word!(Kind, State, Outcome, Phase, CheckStatus, trial::Arm);
+display_as_json_word!(
+    Kind,
+    State,
+    Outcome,
+    Phase,
+    CheckStatus,
+    Grade,
+    Decider,
+    SandboxKind,
+    Confined,
+    trial::Arm
+);

@@ -7,6 +7,7 @@ mod round;
 mod run;
 pub mod session;
 pub mod trial;
+mod verdict;
 
 use comfy_table::{ContentArrangement, Table, presets};
 use dsh_evidence::text;

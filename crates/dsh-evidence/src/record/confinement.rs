@@ -3,6 +3,8 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::Run;
+
 /// The confinement that a run had.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
@@ -49,4 +51,84 @@ pub enum Confined {
     /// Not at all.
     #[default]
     No,
+}
+
+/// A way in which a run was less than fully confined, or stood apart from its rivals.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Exposure {
+    /// Nothing confined its agent, setup or checks.
+    Unconfined,
+    /// Its setup and checks had no sandbox.
+    ChecksUnconfined,
+    /// Its agent had no sandbox.
+    AgentUnconfined,
+    /// Its agent was confined only in what it wrote.
+    WritesOnly,
+    /// The user let it read more.
+    Reads {
+        /// The further paths.
+        paths: Vec<String>,
+    },
+    /// The user let it write more.
+    Writes {
+        /// The further paths.
+        paths: Vec<String>,
+    },
+    /// It had the network, and a rival did not.
+    Network,
+    /// A rival saw its tree at the project's own path, and it did not.
+    OtherPath,
+}
+
+impl Confinement {
+    fn exposures(&self) -> Vec<Exposure> {
+        let mut all = match (self.sandbox, self.agent) {
+            (SandboxKind::None, Confined::No) => vec![Exposure::Unconfined],
+            (SandboxKind::None, Confined::Fully) => vec![Exposure::ChecksUnconfined],
+            (SandboxKind::None, Confined::WritesOnly) => {
+                vec![Exposure::ChecksUnconfined, Exposure::WritesOnly]
+            }
+            (_, Confined::No) => vec![Exposure::AgentUnconfined],
+            (_, Confined::WritesOnly) => vec![Exposure::WritesOnly],
+            (_, Confined::Fully) => Vec::new(),
+        };
+        let widened = |paths: &Vec<String>| {
+            (self.sandbox != SandboxKind::None && !paths.is_empty()).then(|| paths.clone())
+        };
+        all.extend(widened(&self.allow_read).map(|paths| Exposure::Reads { paths }));
+        all.extend(widened(&self.allow_write).map(|paths| Exposure::Writes { paths }));
+        all.extend(self.network.then_some(Exposure::Network));
+        all.extend((!self.at_project_path).then_some(Exposure::OtherPath));
+        all
+    }
+}
+
+/// Each exposure among these runs, with the names of those that had it. The runs of a trial's arm
+/// share a name. Runs that record no confinement are left out.
+pub fn exposures<'a>(
+    runs: impl IntoIterator<Item = (&'a str, &'a Run)>,
+) -> Vec<(Exposure, Vec<&'a str>)> {
+    let mut everyone = Vec::new();
+    let mut found: Vec<(Exposure, Vec<&str>)> = Vec::new();
+    for (name, run) in runs {
+        let Some(confinement) = &run.confinement else {
+            continue;
+        };
+        if !everyone.contains(&name) {
+            everyone.push(name);
+        }
+        for exposure in confinement.exposures() {
+            match found.iter_mut().find(|(known, _)| *known == exposure) {
+                Some((_, names)) if names.contains(&name) => {}
+                Some((_, names)) => names.push(name),
+                None => found.push((exposure, vec![name])),
+            }
+        }
+    }
+    found.retain(|(exposure, names)| {
+        !matches!(exposure, Exposure::Network | Exposure::OtherPath) || names.len() < everyone.len()
+    });
+    found
 }

@@ -2,6 +2,7 @@
 
 mod design;
 mod files;
+mod remarks;
 mod summary;
 
 use dsh_stats::GateOutcome;
@@ -9,6 +10,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use design::{Arm, ArmSetup, Design, Shard, TrialTask};
+pub use remarks::ArmNotice;
 pub use summary::{ArmTally, Measure, Standing, TaskSummary, TrialSummary};
 
 use super::{Failure, Header, Notice, Run};

@@ -4,7 +4,8 @@ use serde::Serialize;
 use tera::Context;
 
 use super::view::timeline::{Bars, total_ms};
-use super::view::{COLORS, Page, Pill, Plot, Side};
+use super::view::{COLORS, Page, Pill, Plot, Side, checks};
+use super::words::Noun;
 use super::{Language, ReportError, Style, Theme, templates};
 use crate::text::one_line;
 
@@ -24,6 +25,8 @@ struct Card<'a> {
     rows: Vec<Row<'a>>,
     row_height: usize,
     plots: Vec<PlotBox<'a>>,
+    /// The rule that decided, and what else bears on the answer.
+    caveats: String,
     footer: String,
     redaction: String,
 }
@@ -91,10 +94,15 @@ impl<'a> Card<'a> {
             let label = fit(&side.who.label, 13.0 * BOLD, 84.0);
             let label_width = (width(&label, 13.0 * BOLD) + 12.0).max(24.0).round();
             let room = 330.0 - label_width;
+            let tests = runs.get(index).and_then(|(_, run)| run.check.tests);
+            let detail = match tests {
+                Some(tests) => format!("{} · {}", checks::counts(tests, t), side.detail),
+                None => side.detail.clone(),
+            };
             Row {
                 side,
                 name: fit(&side.who.name, 15.0 * BOLD, room),
-                detail: fit(&side.detail, 12.0, room),
+                detail: fit(&detail, 12.0, room),
                 label,
                 label_width,
                 badges: side
@@ -118,7 +126,12 @@ impl<'a> Card<'a> {
             })
         });
         let last_finding = page.findings.last().map_or("", String::as_str);
+        let notices = (!page.notices.is_empty())
+            .then(|| t.notes_elsewhere(t.count(page.notices.len(), Noun::Notice)));
+        let caveats = page.ruling.iter().chain(&notices).chain(&page.exposures);
+        let caveats: Vec<_> = caveats.map(String::as_str).collect();
         Self {
+            caveats: fit(&caveats.join(" "), 12.0, TEXT_WIDTH),
             title: &page.headline,
             kicker: fit(&page.kicker, 13.0, 600.0),
             label: page.label.as_ref().map(Badge::of),

@@ -2,8 +2,8 @@
 
 use super::view::trial::delta;
 use super::{Report, ReportError, Subject, render_error};
-use crate::record::Run;
 use crate::record::trial::{Arm, Measure, Trial};
+use crate::record::{CheckStatus, Round, Run};
 use crate::text::csv_cell;
 
 type Column = (&'static str, fn(&Run) -> String);
@@ -11,7 +11,7 @@ type Column = (&'static str, fn(&Run) -> String);
 const COLUMNS: [Column; 21] = [
     ("agent", |run| run.agent.clone()),
     ("outcome", |run| cell(run.outcome)),
-    ("check", |run| run.check.status.to_string()),
+    ("check", |run| clean_status(run).to_string()),
     ("wall_ms", |run| cell(run.metrics.wall_ms)),
     ("tokens", |run| cell(run.metrics.tokens.total())),
     ("cost_usd", |run| cell(run.metrics.cost_usd)),
@@ -36,6 +36,34 @@ const COLUMNS: [Column; 21] = [
     ("session_ids", |run| run.session_ids.join(" ")),
 ];
 
+/// These stand last in a row, so that a sheet which goes by position finds the others in place.
+const VERDICT_COLUMNS: [Column; 10] = [
+    ("grade", |run| cell(run.grade)),
+    ("own_check", |run| {
+        cell(run.own_check.as_ref().map(|own| own.status))
+    }),
+    ("tests_passed", |run| {
+        cell(run.check.tests.map(|it| it.passed))
+    }),
+    ("tests_failed", |run| {
+        cell(run.check.tests.map(|it| it.failed))
+    }),
+    ("tests_skipped", |run| {
+        cell(run.check.tests.map(|it| it.skipped))
+    }),
+    ("failing", |run| lines(&run.check.failing)),
+    ("notices", |run| lines(&run.notices)),
+    ("sandbox", |run| {
+        cell(run.confinement.as_ref().map(|it| it.sandbox))
+    }),
+    ("agent_confined", |run| {
+        cell(run.confinement.as_ref().map(|it| it.agent))
+    }),
+    ("network", |run| {
+        cell(run.confinement.as_ref().map(|it| it.network))
+    }),
+];
+
 const DELTAS: [(&str, Measure); 3] = [
     ("delta_wall_ms", Measure::WallMs),
     ("delta_tokens", Measure::Tokens),
@@ -44,8 +72,8 @@ const DELTAS: [(&str, Measure); 3] = [
 
 pub fn render(report: &Report) -> Result<String, ReportError> {
     let rows = match report.subject() {
-        Subject::Round(round) => run_rows(&round.candidates),
-        Subject::Sessions(both) => run_rows([&both.baseline.run, &both.candidate.run]),
+        Subject::Round(round) => run_rows(&round.candidates, Some(round)),
+        Subject::Sessions(both) => run_rows([&both.baseline.run, &both.candidate.run], None),
         Subject::Trial(trial) => pair_rows(trial, report),
     };
     let mut writer = csv::Writer::from_writer(Vec::new());
@@ -60,15 +88,36 @@ fn cell(value: Option<impl ToString>) -> String {
     value.map(|value| value.to_string()).unwrap_or_default()
 }
 
-fn run_rows<'a>(runs: impl IntoIterator<Item = &'a Run>) -> Vec<Vec<String>> {
+fn lines(items: &[impl ToString]) -> String {
+    let items: Vec<_> = items.iter().map(ToString::to_string).collect();
+    items.join("\n")
+}
+
+/// Whoever counts `passed` in this column must count clean passes alone.
+fn clean_status(run: &Run) -> CheckStatus {
+    if run.verdict().is_unclean() {
+        CheckStatus::Failed
+    } else {
+        run.check.status
+    }
+}
+
+fn run_rows<'a>(
+    runs: impl IntoIterator<Item = &'a Run>,
+    round: Option<&Round>,
+) -> Vec<Vec<String>> {
+    let columns = || COLUMNS.iter().chain(&VERDICT_COLUMNS);
     let header = ["label", "rank"]
         .into_iter()
-        .chain(COLUMNS.map(|(name, _)| name));
+        .chain(columns().map(|(name, _)| *name))
+        .chain(["tied", "decided_by"]);
     let row = |run: &Run| {
-        let figures = COLUMNS.map(|(_, figure)| figure(run));
-        [run.label.clone(), cell(run.rank)]
+        let place = round.and_then(|round| round.place(run));
+        let decider = round.and_then(|round| round.decided_by.filter(|_| run.rank == Some(1)));
+        [run.label.clone(), cell(place.map(|place| place.rank))]
             .into_iter()
-            .chain(figures)
+            .chain(columns().map(|(_, figure)| figure(run)))
+            .chain([cell(place.map(|place| place.is_tied)), cell(decider)])
             .collect()
     };
     let header = header.map(str::to_owned).collect();
@@ -79,25 +128,21 @@ fn run_rows<'a>(runs: impl IntoIterator<Item = &'a Run>) -> Vec<Vec<String>> {
 }
 
 fn pair_rows(trial: &Trial, report: &Report) -> Vec<Vec<String>> {
+    let names = |(name, _): Column| Arm::BOTH.map(|arm| format!("{arm}_{name}"));
     let mut header = ["pair", "task", "first"].map(str::to_owned).to_vec();
-    header.extend(
-        COLUMNS
-            .iter()
-            .flat_map(|(name, _)| Arm::BOTH.map(|arm| format!("{arm}_{name}"))),
-    );
+    header.extend(COLUMNS.into_iter().flat_map(names));
     header.extend(DELTAS.map(|(name, _)| name.to_owned()));
+    header.extend(VERDICT_COLUMNS.into_iter().flat_map(names));
     let rows = trial.pairs.iter().enumerate().map(|(index, pair)| {
+        let cells = |(_, figure): Column| Arm::BOTH.map(|arm| cell(pair.run(arm).map(figure)));
         let mut row = vec![
             pair.number.to_string(),
             pair.task.clone(),
             pair.first.to_string(),
         ];
-        row.extend(
-            COLUMNS
-                .iter()
-                .flat_map(|(_, figure)| Arm::BOTH.map(|arm| cell(pair.run(arm).map(figure)))),
-        );
+        row.extend(COLUMNS.into_iter().flat_map(cells));
         row.extend(DELTAS.map(|(_, measure)| cell(delta(trial, report, index, measure))));
+        row.extend(VERDICT_COLUMNS.into_iter().flat_map(cells));
         row
     });
     [header].into_iter().chain(rows).collect()

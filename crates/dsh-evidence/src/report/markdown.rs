@@ -3,13 +3,13 @@
 use super::Language;
 use super::view::evidence::change_summary;
 use super::view::figures::Table;
-use super::view::{Page, Pill, Tone, Who};
-use crate::record::CheckStatus;
+use super::view::{Page, Pill, Tone, Who, checks};
 use crate::text::{one_line, terminal};
 
 /// GitHub refuses a comment above 65,536 characters. The rest is room for the footer.
 const MAX_BYTES: usize = 64_000;
 const MAX_PAIR_ROWS: usize = 100;
+const MAX_NOTICES: usize = 40;
 const MAX_LINE_CHARS: usize = 400;
 
 pub fn render(page: &Page, t: Language) -> String {
@@ -42,7 +42,15 @@ fn answer(page: &Page, t: Language) -> Vec<String> {
         .label
         .as_ref()
         .map(|label| format!("{} · ", pill(label)));
-    let points = page.findings.iter().chain(page.notices.iter().take(10));
+    let cut = (page.notices.len() > MAX_NOTICES).then(|| t.cut_for_size());
+    let points = page
+        .ruling
+        .iter()
+        .chain(&page.findings)
+        .chain(&page.exposures);
+    let points = points
+        .chain(page.notices.iter().take(MAX_NOTICES))
+        .chain(&cut);
     let stats = page
         .sides
         .iter()
@@ -57,6 +65,7 @@ fn answer(page: &Page, t: Language) -> Vec<String> {
             .pills
             .iter()
             .map(pill)
+            .chain(side.checks.iter().map(|line| escape(line)))
             .chain(side.note.as_deref().map(escape));
         let outcome = outcome.collect::<Vec<_>>().join("<br>");
         let name = format!("{}<br>{}", named(&side.who), escape(&side.detail));
@@ -117,25 +126,17 @@ fn evidence(page: &Page, t: Language) -> Vec<String> {
     ];
     let room = 30_000 / group.runs.len().max(1);
     for (who, run) in &group.runs {
-        let has_check = run.check.status != CheckStatus::NotRun;
-        let parts = [
-            (
-                labels.changes,
-                "diff",
-                run.changes.diff.as_str(),
-                room * 3 / 5,
-            ),
-            (
-                labels.check_output,
-                "text",
-                if has_check { &run.check.output } else { "" },
-                room / 5,
-            ),
-            (labels.replies, "text", &run.reply, room / 5),
-        ];
-        let parts = parts
+        let checks = checks::named(run, t);
+        let check_room = room / 5 / checks.len();
+        let checks = checks.into_iter().map(|(name, check)| {
+            let name = name.unwrap_or(labels.check_output);
+            (name, "text", check.output.as_str(), check_room)
+        });
+        let parts = [(labels.changes, "diff", &*run.changes.diff, room * 3 / 5)]
             .into_iter()
-            .filter(|(_, _, text, _)| !text.trim().is_empty());
+            .chain(checks)
+            .chain([(labels.replies, "text", &*run.reply, room / 5)]);
+        let parts = parts.filter(|(_, _, text, _)| !text.trim().is_empty());
         let parts = parts.map(|(name, syntax, text, room)| {
             format!("{name}\n\n{}", fence(syntax, text, room, t))
         });

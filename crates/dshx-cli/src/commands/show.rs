@@ -24,7 +24,7 @@ pub fn run(context: &Context, args: Args) -> Result<Exit> {
             }
             Some(name) => {
                 let run = archive.trial_run(&args.id, &name)?;
-                context.emit(&run, || view::run_in_full(&run))?;
+                context.emit(&run, || view::run_in_full(&run, None))?;
             }
         }
         return Ok(Exit::Done);
@@ -39,7 +39,7 @@ pub fn run(context: &Context, args: Args) -> Result<Exit> {
                     round.header.id
                 ))
             })?;
-            context.emit(run, || view::run_in_full(run))?;
+            context.emit(run, || view::run_in_full(run, Some(&round)))?;
         }
     }
     Ok(Exit::Done)

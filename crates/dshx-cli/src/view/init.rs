@@ -4,7 +4,7 @@ use dsh_compare::init::{Probe, Proven, Step};
 use dsh_evidence::record::{CheckStatus, SandboxKind};
 use dsh_evidence::text;
 
-use super::run;
+use super::verdict;
 
 const LISTED_FAILURES: usize = 5;
 
@@ -37,10 +37,7 @@ pub fn proof(proven: &Proven) -> String {
     };
     let check = &proven.base_check;
     let counts = check.tests.map_or(String::new(), |tests| {
-        format!(
-            ": {} passed, {} failed, {} skipped",
-            tests.passed, tests.failed, tests.skipped
-        )
+        format!(": {}", verdict::counts(tests))
     });
     let mut rows = vec![
         ("project", proven.ecosystems.join(", ")),
@@ -51,7 +48,7 @@ pub fn proof(proven: &Proven) -> String {
         ),
         ("tests", proven.protect.join(" ")),
         ("sandbox", sandbox.into()),
-        ("as it is", format!("{}{counts}", run::check(check))),
+        ("as it is", format!("{}{counts}", verdict::status(check))),
     ];
     let failing = check.failing.iter().take(LISTED_FAILURES);
     rows.extend(failing.map(|name| ("", text::one_line(name, 200))));

@@ -9,8 +9,9 @@ use dsh_evidence::{SpanKind, text};
 use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
 use tokio::sync::watch;
 
-use super::run::{check, outcome};
+use super::run::outcome;
 use super::short;
+use super::verdict::{counts, verdict};
 use crate::terminal;
 
 const REDRAW: Duration = Duration::from_millis(100);
@@ -56,8 +57,12 @@ impl Frame {
             let line = format!("{:width$}  {}  {activity}", run.label, figures(run));
             (activity, line)
         };
+        let notices = round
+            .notices
+            .iter()
+            .map(|notice| text::one_line(&notice.to_string(), 600));
         Self {
-            warnings: round.warnings.clone(),
+            warnings: notices.chain(round.warnings.clone()).collect(),
             lines: round.candidates.iter().map(line).collect(),
         }
     }
@@ -157,7 +162,15 @@ pub(super) fn activity(run: &Run, has_check: bool) -> String {
             text::one_line(&format!("{} {}", call.name, call.arguments), 100)
         }
         (Phase::Running, None) if run.started_ms.is_none() => "starting".to_owned(),
-        (Phase::Done, _) if has_check => format!("{}, check {}", outcome(run), check(&run.check)),
+        (Phase::Done, _) if has_check => {
+            let tests = run.check.tests.map(|tests| format!("; {}", counts(tests)));
+            format!(
+                "{}, check {}{}",
+                outcome(run),
+                verdict(run),
+                tests.unwrap_or_default()
+            )
+        }
         (Phase::Done, _) => outcome(run),
         (phase, _) => phase.to_string(),
     }

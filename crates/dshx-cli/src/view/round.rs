@@ -1,11 +1,10 @@
 //! A round, side by side.
 
-use dsh_compare::has_winner;
-use dsh_evidence::record::{Outcome, Round, Run, State};
+use dsh_evidence::record::{CheckVerdict, Decider, Outcome, Round, Run, State};
 use dsh_evidence::text;
 
-use super::run::{FIGURES, check, quoted, remarks};
-use super::{columns_that_fit, framed, short};
+use super::run::{failing, first_files, quoted, remarks, row, rows};
+use super::{columns_that_fit, framed, short, verdict};
 
 const REPLY_CHARS: usize = 240;
 const NARROWEST_COLUMN: u16 = 19;
@@ -26,22 +25,35 @@ pub fn round(round: &Round) -> String {
         .candidates
         .chunks(count.div_ceil(count.div_ceil(fitting)))
     {
-        page += &(table(runs) + "\n");
+        page += &(table(runs, round) + "\n");
     }
     if let Some(command) = &round.procedure.check {
+        let counts = round.base_check.tests.map(verdict::counts);
         page += &format!(
-            "Check `{}` on the untouched base: {}.\n",
+            "Check `{}` on the untouched base: {}{}.\n",
             text::one_line(command, 80),
-            check(&round.base_check)
+            verdict::status(&round.base_check),
+            counts
+                .map(|counts| format!("; {counts}"))
+                .unwrap_or_default()
         );
     }
     for run in &round.candidates {
-        for remark in remarks(run) {
+        for remark in failing(run).into_iter().chain(remarks(run)) {
             page += &format!("{}: {}", run.label, quoted(&remark).trim_start());
         }
     }
-    for warning in &round.warnings {
-        page += &format!("Note: {}", quoted(warning).trim_start());
+    let notices = round.notices.iter().map(ToString::to_string);
+    let exposures = round.exposures();
+    let exposures = exposures.iter().map(verdict::exposure);
+    for note in round
+        .warnings
+        .iter()
+        .cloned()
+        .chain(notices)
+        .chain(exposures)
+    {
+        page += &format!("Note: {}", quoted(&note).trim_start());
     }
     if let Some(opinion) = &round.opinion {
         let order = if opinion.order.is_empty() {
@@ -58,46 +70,77 @@ pub fn round(round: &Round) -> String {
     page + "\n" + &conclusion(round)
 }
 
-fn table(runs: &[Run]) -> String {
-    let row = |name: &str, cell: &dyn Fn(&Run) -> String| {
-        std::iter::once(name.to_owned())
-            .chain(runs.iter().map(cell))
-            .collect::<Vec<_>>()
-    };
-    let figures = FIGURES.iter().map(|(name, figure)| row(name, figure));
-    let reply = row("reply", &|run| text::one_line(&run.reply, REPLY_CHARS));
-    framed(row("", &|run| run.label.clone()), figures.chain([reply]))
+fn table(runs: &[Run], round: &Round) -> String {
+    let mut rows = rows(runs, Some(round));
+    rows.push(row("files", runs, first_files));
+    rows.push(row("reply", runs, |run| {
+        text::one_line(&run.reply, REPLY_CHARS)
+    }));
+    framed(row("", runs, |run| run.label.clone()), rows)
 }
 
 fn conclusion(round: &Round) -> String {
     let id = &round.header.id;
-    match (round.header.state, round.leader()) {
+    let leaders = round.leaders();
+    let next = match (round.header.state, &leaders[..]) {
+        (State::Running, _) => return "This round is still running.".to_owned(),
         (State::Adopted, _) => adoption(round),
         (State::Discarded, _) => "This round was discarded.".to_owned(),
-        (_, Some(leader)) if has_winner(round) => {
-            let label = &leader.label;
-            let why = if leader.passed() {
-                "passed the check"
-            } else {
-                "completed, but no --check tested its work"
-            };
-            format!(
-                "{label} ranks first and {why}.\n  dshx diff {id} {label}\n  dshx adopt {id} {label}"
-            )
+        (_, []) => {
+            let label = round.candidates.first().map_or("LABEL", |run| &run.label);
+            format!("For one's reply, tool calls and check output:\n  dshx show {id} {label}")
         }
-        (_, Some(leader)) => {
-            let has_completed = |run: &Run| run.outcome == Some(Outcome::Completed);
-            let what = if round.candidates.iter().any(has_completed) {
-                "passed the check"
-            } else {
-                "completed"
-            };
-            format!(
-                "No candidate {what}. For one's reply, tool calls and check output:\n  dshx show {id} {}",
-                leader.label
-            )
-        }
-        (_, None) => "This round is still running.".to_owned(),
+        (_, [Run { label, .. }]) => format!("  dshx diff {id} {label}\n  dshx adopt {id} {label}"),
+        (_, [first, second, ..]) => format!(
+            "  dshx diff {id} {} {}\n  dshx adopt {id} LABEL",
+            first.label, second.label
+        ),
+    };
+    format!("{}\n{next}", ruling(round, &leaders))
+}
+
+/// Who is first, with what result, and by which rule.
+fn ruling(round: &Round, leaders: &[&Run]) -> String {
+    let Some((last, others)) = leaders.split_last() else {
+        return format!("{}, so nobody is ranked.", why_unranked(round));
+    };
+    let result = match last.verdict() {
+        CheckVerdict::Passed => " and passed the check",
+        CheckVerdict::NotRun => " and completed, but no --check tested the work",
+        _ => ", but without a clean pass: read the changes before you adopt them",
+    };
+    let rule = round.decided_by.map(|decider| match decider {
+        Decider::Check => "the check",
+        Decider::Completed => "having completed",
+        Decider::Changed => "having changed something",
+        Decider::Judge => "the judge's opinion",
+        _ => "a later dshx's",
+    });
+    let (label, others): (_, Vec<_>) =
+        (&last.label, others.iter().map(|run| &*run.label).collect());
+    let first = match others.is_empty() {
+        true => format!("{label} ranks first"),
+        false => format!("{} and {label} tie for first place", others.join(", ")),
+    };
+    let why = match (others.is_empty(), rule) {
+        (true, Some(rule)) => format!("The rule that decided: {rule}."),
+        (true, None) => "An earlier dshx ranked it, and did not record by which rule.".to_owned(),
+        (false, Some(rule)) => format!("The rule that put them ahead of the rest: {rule}."),
+        (false, None) => "No rule sets them apart.".to_owned(),
+    };
+    format!("{first}{result}. {why}")
+}
+
+fn why_unranked(round: &Round) -> &'static str {
+    let is_any = |holds: fn(&Run) -> bool| round.candidates.iter().any(holds);
+    if !is_any(|run| run.outcome == Some(Outcome::Completed)) {
+        "No candidate completed"
+    } else if is_any(Run::passed) || round.procedure.check.is_none() {
+        "The round did not reach its end"
+    } else if is_any(|run| run.verdict() != CheckVerdict::NotRun) {
+        "No candidate passed the check"
+    } else {
+        "The check did not run"
     }
 }
 
@@ -113,7 +156,7 @@ pub fn adoption(round: &Round) -> String {
         round.header.repository
     );
     for note in &adoption.notes {
-        text += &format!("Note: {note}\n");
+        text += &format!("Note: {}", quoted(note).trim_start());
     }
     text + "Nothing was pushed; `dshx undo` takes it back."
 }

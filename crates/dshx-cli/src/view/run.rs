@@ -1,19 +1,17 @@
 //! One run: its figures as the rows of a table, and all of it in full.
 
-use dsh_evidence::record::{Changes, Check, CheckStatus, Run};
+use dsh_evidence::record::{Changes, CheckStatus, Round, Run};
 use dsh_evidence::text::{self, or_unknown};
 use dsh_evidence::{SpanKind, Tokens};
 
+use super::verdict::{self, verdict};
+
 const LISTED_FILES: usize = 6;
+const LISTED_FAILING: usize = 5;
 
 type Figure = (&'static str, fn(&Run) -> String);
 
-/// The rows of the side-by-side table.
-pub(super) const FIGURES: [Figure; 13] = [
-    ("agent", |run| text::one_line(&run.agent, 60)),
-    ("rank", |run| or_unknown(run.rank, |rank| rank.to_string())),
-    ("outcome", outcome),
-    ("check", checked),
+const FIGURES: [Figure; 8] = [
     ("time", |run| {
         or_unknown(run.metrics.wall_ms, text::duration)
     }),
@@ -34,29 +32,43 @@ pub(super) const FIGURES: [Figure; 13] = [
     }),
     ("cost", |run| or_unknown(run.metrics.cost_usd, text::money)),
     ("lines", |run| lines(&run.changes)),
-    ("files", |run| files(&run.changes, LISTED_FILES)),
 ];
+
+/// A row of a table with a column for each run.
+pub(super) fn row(name: &str, runs: &[Run], cell: impl Fn(&Run) -> String) -> Vec<String> {
+    [name.to_owned()]
+        .into_iter()
+        .chain(runs.iter().map(cell))
+        .collect()
+}
+
+/// The verdicts and figures of runs. Those of a trial have no `round`, and so no rank.
+pub(super) fn rows(runs: &[Run], round: Option<&Round>) -> Vec<Vec<String>> {
+    let mut rows = vec![row("agent", runs, |run| text::one_line(&run.agent, 60))];
+    rows.extend(round.map(|round| row("rank", runs, |run| verdict::place(round.place(run)))));
+    rows.extend([row("outcome", runs, outcome), row("check", runs, verdict)]);
+    let tests = |run: &Run| verdict::tests(&run.check);
+    if runs.iter().any(|run| run.own_check.is_some()) {
+        let own = |run: &Run| or_unknown(run.own_check.as_ref(), verdict::tests);
+        rows.extend([
+            row("base's tests", runs, tests),
+            row("own tests", runs, own),
+        ]);
+    } else if runs.iter().any(|run| run.check.tests.is_some()) {
+        rows.push(row("tests", runs, tests));
+    }
+    rows.extend(FIGURES.map(|(name, figure)| row(name, runs, figure)));
+    rows
+}
+
+pub(super) fn first_files(run: &Run) -> String {
+    files(&run.changes, LISTED_FILES)
+}
 
 pub(super) fn outcome(run: &Run) -> String {
     run.outcome
         .map_or(run.phase.to_string(), |outcome| outcome.to_string())
         .replace('_', " ")
-}
-
-pub(super) fn check(check: &Check) -> String {
-    match (check.status, check.exit_code) {
-        (CheckStatus::Failed, Some(code)) => format!("failed (exit {code})"),
-        (status, _) => status.to_string().replace('_', " "),
-    }
-}
-
-fn checked(run: &Run) -> String {
-    let flag = if run.protected_changed.is_empty() {
-        ""
-    } else {
-        "\nchanged protected files"
-    };
-    format!("{}{flag}", check(&run.check))
 }
 
 fn tokens(tokens: &Tokens) -> String {
@@ -110,9 +122,14 @@ pub(super) fn remarks(run: &Run) -> Vec<String> {
         .iter()
         .map(|failure| failure.message.clone())
         .collect();
+    if run.check.status == CheckStatus::NotRun && !run.check.output.is_empty() {
+        let reason = text::one_line(&run.check.output, 300);
+        remarks.push(format!("its check did not run: {reason}"));
+    }
+    remarks.extend(run.notices.iter().map(ToString::to_string));
     if !run.protected_changed.is_empty() {
         remarks.push(format!(
-            "changed protected files: {}",
+            "changed existing tests, runner settings or protected files: {}",
             run.protected_changed.join(", ")
         ));
     }
@@ -125,6 +142,25 @@ pub(super) fn remarks(run: &Run) -> Vec<String> {
     remarks
 }
 
+/// The first tests that failed, a line for each check.
+pub(super) fn failing(run: &Run) -> Vec<String> {
+    let own = run
+        .own_check
+        .iter()
+        .filter(|own| own.failing != run.check.failing);
+    let own = own.map(|own| ("failing with its own tests", own));
+    let checks = [("failing", &run.check)].into_iter().chain(own);
+    let checks = checks.filter(|(_, check)| !check.failing.is_empty());
+    checks
+        .map(|(what, check)| {
+            format!(
+                "{what}: {}",
+                verdict::failing(check, LISTED_FAILING).join(", ")
+            )
+        })
+        .collect()
+}
+
 /// Indents text of a model or a command, so that no line of it can pass for ours.
 pub(super) fn quoted(text: &str) -> String {
     text.trim_end()
@@ -133,9 +169,10 @@ pub(super) fn quoted(text: &str) -> String {
         .collect()
 }
 
-pub fn run_in_full(run: &Run) -> String {
-    let figures = FIGURES.iter().filter(|(name, _)| *name != "files");
-    let rows = figures.map(|(name, figure)| vec![name.to_string(), figure(run)]);
+pub fn run_in_full(run: &Run, round: Option<&Round>) -> String {
+    let rows = rows(std::slice::from_ref(run), round);
+    let own = run.own_check.clone().unwrap_or_default();
+    let confinement = run.confinement.as_ref().map(verdict::confinement);
     let calls = run
         .timeline
         .iter()
@@ -150,8 +187,18 @@ pub fn run_in_full(run: &Run) -> String {
         ("Files", files(&run.changes, usize::MAX)),
         ("Its own commits", run.commits.join("\n")),
         ("Tool calls", calls.collect()),
+        (
+            "Failing tests",
+            verdict::failing(&run.check, usize::MAX).join("\n"),
+        ),
         ("Check output", run.check.output.clone()),
+        (
+            "Failing with its own tests",
+            verdict::failing(&own, usize::MAX).join("\n"),
+        ),
+        ("Check output with its own tests", own.output),
         ("Reply", run.reply.clone()),
+        ("Confinement", confinement.unwrap_or_default()),
         ("Sessions", run.session_ids.join("\n")),
     ];
     let mut page = super::framed(vec![String::new(), run.label.clone()], rows) + "\n";

@@ -5,13 +5,13 @@ mod live;
 use std::collections::BTreeMap;
 
 use dsh_compare::trial::Slot;
-use dsh_evidence::record::trial::{Arm, Standing, TrialPair};
-use dsh_evidence::record::{CheckStatus, Run, State, Trial};
+use dsh_evidence::record::trial::{Arm, ArmNotice, Standing, TrialPair};
+use dsh_evidence::record::{CheckVerdict, Notice, Run, State, Trial};
 use dsh_evidence::text;
 
 pub use live::Screen;
 
-use super::{listing, run};
+use super::{listing, run, verdict};
 use crate::statistics::{self, Amount, Statistics};
 
 /// Past this many, the raw pairs are left to the JSON and the reports.
@@ -198,11 +198,14 @@ fn invalidity(trial: &Trial) -> String {
     lines.join("\n")
 }
 
-/// A run in a few words: `passed, 12s, 8.1k tokens`.
+/// A run in a few words: `check passed, 10/10 tests, 12s, 8.1k tokens`.
 fn brief(run: &Run) -> String {
-    let verdict = match Standing::of(run) {
+    let result = match Standing::of(run) {
         Standing::Lost | Standing::Pending => return "lost".to_owned(),
-        Standing::Completed if run.check.status == CheckStatus::NotRun => run::outcome(run),
+        Standing::Completed if run.verdict() == CheckVerdict::NotRun => run::outcome(run),
+        Standing::Completed if run.verdict().is_unclean() => {
+            format!("check {}", verdict::verdict(run))
+        }
         Standing::Completed => format!("check {}", run.check.status).replace('_', " "),
         Standing::Unfinished => format!("agent {}", run::outcome(run)),
     };
@@ -212,7 +215,10 @@ fn brief(run: &Run) -> String {
         .total()
         .map(|total| format!("{} tokens", text::tokens(total)));
     let parts = [
-        Some(verdict),
+        Some(result),
+        run.check
+            .tests
+            .map(|tests| format!("{}/{} tests", tests.passed, tests.ran())),
         metrics.wall_ms.map(text::duration),
         tokens,
         metrics.cost_usd.map(text::money),
@@ -313,7 +319,11 @@ fn notes(trial: &Trial) -> String {
     };
     let flags = [
         (
-            "Changed protected files, which were put back for the check",
+            "Passed in part or with too few tests, which counts as a failure",
+            runs_that(|run| run.verdict().is_unclean()),
+        ),
+        (
+            "Changed existing tests, runner settings or protected files",
             runs_that(|run| !run.protected_changed.is_empty()),
         ),
         ("Worktrees kept", runs_that(|run| run.tree.is_some())),
@@ -324,6 +334,8 @@ fn notes(trial: &Trial) -> String {
             .filter(|(_, slots)| !slots.is_empty())
             .map(|(flag, slots)| format!("{flag}: {}", some_slots(slots))),
     );
+    lines.extend(run_notices(trial));
+    lines.extend(trial.exposures().iter().map(verdict::exposure));
     match trial.pairs.iter().map(|pair| pair.made_up.len()).sum() {
         0 => {}
         made_up => lines.push(format!(
@@ -348,7 +360,27 @@ fn notes(trial: &Trial) -> String {
             .iter()
             .map(|warning| format!("warning: {warning}")),
     );
+    let notices = trial.notices.iter();
+    lines.extend(notices.map(|notice| format!("warning: {}", in_a_line(notice))));
     lines.join("\n")
+}
+
+fn in_a_line(notice: &Notice) -> String {
+    text::one_line(&notice.to_string(), 1000)
+}
+
+/// A line for each kind of notice in each arm, with the details of its first run.
+fn run_notices(trial: &Trial) -> Vec<String> {
+    let line = |group: ArmNotice| {
+        let arm = group.arm;
+        let slots: Vec<_> = group.pairs.iter().map(|&pair| Slot { pair, arm }).collect();
+        let line = format!("{}: {}", slots[0], in_a_line(group.first));
+        match &slots[1..] {
+            [] => line,
+            others => format!("{line} (likewise {})", some_slots(others)),
+        }
+    };
+    trial.run_notices().into_iter().map(line).collect()
 }
 
 fn next_step(trial: &Trial) -> String {

@@ -11,6 +11,8 @@ use super::{Arm, LostRun, Trial, TrialPair};
 use crate::record::{Failure, FailureKind, Outcome, Phase, Run, VERSION};
 use crate::store::{Entry, Lock, StoreError, read_packed, write_packed};
 
+const BRIEF_FAILING_NAMES: usize = 5;
+
 #[derive(Serialize, Deserialize)]
 struct RunFile<R> {
     version: u32,
@@ -148,7 +150,10 @@ impl TrialPair {
             .flatten()
         {
             run.reply = String::new();
-            run.check.output = String::new();
+            for check in [&mut run.check].into_iter().chain(&mut run.own_check) {
+                check.output = String::new();
+                check.failing.truncate(BRIEF_FAILING_NAMES);
+            }
             run.changes.diff = String::new();
             run.changes.paths = Vec::new();
             run.timeline = Vec::new();

@@ -141,7 +141,7 @@ pub struct ArmTally {
     pub lost: u32,
     /// Runs not made yet.
     pub pending: u32,
-    /// Runs that changed a protected file.
+    /// Runs that changed existing tests, runner settings or protected files.
     pub protected_changed: u32,
 }
 

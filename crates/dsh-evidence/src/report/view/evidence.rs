@@ -4,8 +4,8 @@ use serde::Serialize;
 
 use super::figures::Table;
 use super::timeline::Timeline;
-use super::{Group, Pill, Who, diff, lines_changed};
-use crate::record::{Check, CheckStatus, Run};
+use super::{Group, Pill, Who, checks, diff, lines_changed};
+use crate::record::{Check, Run};
 use crate::report::Language;
 use crate::report::words::Noun;
 use crate::text::duration;
@@ -34,6 +34,7 @@ struct CheckOutput<'a> {
     who: Option<Who>,
     status: Pill,
     detail: String,
+    failing: Option<String>,
     output: &'a str,
 }
 
@@ -48,8 +49,13 @@ impl<'a> Evidence<'a> {
         let runs = &group.runs;
         let has_diffs =
             group.logged_edits || runs.iter().any(|(_, run)| !run.changes.diff.is_empty());
-        let checks = runs.iter().map(|(who, run)| (Some(who), &run.check));
-        let checks = checks.chain(group.base_check.map(|check| (None, check)));
+        let checks = runs.iter().flat_map(|(who, run)| {
+            let named = checks::named(run, t).into_iter();
+            named.map(move |(name, check)| check_output(Some((who, run)), name, check, t))
+        });
+        let base = group
+            .base_check
+            .map(|check| check_output(None, None, check, t));
         let reply = |(who, run): &(Who, &'a Run)| {
             let text = run.reply.trim();
             (!text.is_empty()).then(|| Reply {
@@ -66,9 +72,7 @@ impl<'a> Evidence<'a> {
                 .map(|(who, run)| changes(who, run, t))
                 .collect(),
             changes_note: group.logged_edits.then_some(t.labels().logged_edits),
-            checks: checks
-                .filter_map(|(who, check)| check_output(who, check, t))
-                .collect(),
+            checks: checks.chain(base).flatten().collect(),
             replies: runs.iter().filter_map(reply).collect(),
         }
     }
@@ -91,20 +95,27 @@ fn changes<'a>(who: &Who, run: &'a Run, t: Language) -> Changes<'a> {
     }
 }
 
-fn check_output<'a>(who: Option<&Who>, check: &'a Check, t: Language) -> Option<CheckOutput<'a>> {
-    if check.status == CheckStatus::NotRun
-        || (check.duration_ms.is_none() && check.output.is_empty())
-    {
+fn check_output<'a>(
+    of: Option<(&Who, &Run)>,
+    name: Option<&str>,
+    check: &'a Check,
+    t: Language,
+) -> Option<CheckOutput<'a>> {
+    if check.duration_ms.is_none() && check.output.is_empty() {
         return None;
     }
+    let (who, run) = of.unzip();
     let detail = [
+        name.map(str::to_owned),
+        check.tests.map(|tests| checks::counts(tests, t)),
         check.exit_code.map(|code| t.exit_code(code)),
         check.duration_ms.map(duration),
     ];
     Some(CheckOutput {
         who: who.cloned(),
-        status: Pill::of_check(check.status, t),
+        status: Pill::of_check(check, run, t),
         detail: super::dotted(detail),
+        failing: checks::failing(check, usize::MAX, t),
         output: &check.output,
     })
 }

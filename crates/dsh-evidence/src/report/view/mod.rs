@@ -1,6 +1,7 @@
 //! A report in words and positions. HTML, Markdown and the card all render this, so they agree.
 
 mod axis;
+pub mod checks;
 pub mod diff;
 pub mod evidence;
 pub mod figures;
@@ -19,7 +20,7 @@ pub use measures::{Measure, Plot};
 
 use super::words::Noun;
 use super::{Language, Report, Subject};
-use crate::record::{Check, CheckStatus, Outcome, Run, State};
+use crate::record::{Check, Notice, Outcome, Run, State};
 use crate::text::{one_line, or_unknown};
 
 /// Each side's colour, on a light and on a dark page. Red and green are kept for outcomes.
@@ -45,7 +46,11 @@ pub struct Page<'a> {
     pub tone: Tone,
     pub headline: String,
     pub title: String,
+    /// The rule that decided a round.
+    pub ruling: Option<String>,
     pub findings: Vec<String>,
+    /// Where the confinement was less than full, or not the same for all.
+    pub exposures: Vec<String>,
     pub notices: Vec<String>,
     pub sides: Vec<Side>,
     pub opinion: Option<Opinion<'a>>,
@@ -98,9 +103,10 @@ pub struct Who {
 pub struct Side {
     pub who: Who,
     pub detail: String,
-    pub rank: Option<u32>,
+    pub rank: Option<String>,
     pub leads: bool,
     pub pills: Vec<Pill>,
+    pub checks: Vec<String>,
     pub note: Option<String>,
     pub stats: Vec<Fact>,
 }
@@ -178,16 +184,6 @@ impl Pill {
         }
     }
 
-    fn of_check(status: CheckStatus, t: Language) -> Self {
-        let labels = t.labels();
-        match status {
-            CheckStatus::Passed => Self::new(Tone::Good, labels.passed),
-            CheckStatus::Failed => Self::new(Tone::Bad, labels.failed),
-            CheckStatus::TimedOut => Self::new(Tone::Bad, labels.check_timed_out),
-            CheckStatus::NotRun => Self::new(Tone::Plain, labels.not_run),
-        }
-    }
-
     fn of_run(run: &Run, t: Language) -> Self {
         let labels = t.labels();
         match run.outcome {
@@ -196,10 +192,7 @@ impl Pill {
             Some(Outcome::TimedOut) => Self::new(Tone::Bad, labels.timed_out),
             Some(Outcome::Failed) if could_not_run(run) => Self::new(Tone::Warn, labels.no_data),
             Some(Outcome::Failed) => Self::new(Tone::Bad, labels.agent_failed),
-            Some(Outcome::Completed) => match run.check.status {
-                CheckStatus::NotRun => Self::new(Tone::Plain, labels.completed),
-                status => Self::of_check(status, t),
-            },
+            Some(Outcome::Completed) => Self::of_verdict(run, t),
         }
     }
 
@@ -219,9 +212,7 @@ impl Pill {
 impl Side {
     fn of_run(who: &Who, run: &Run, t: Language) -> Self {
         let mut pills = vec![Pill::of_run(run, t)];
-        if !run.protected_changed.is_empty() {
-            pills.push(Pill::new(Tone::Warn, t.labels().changed_protected));
-        }
+        pills.extend(Pill::of_changed_tests(run, t));
         let stat = |(name, scale, figure): (&str, figures::Scale, figures::Figure)| {
             Fact::new(
                 name,
@@ -235,9 +226,10 @@ impl Side {
         Self {
             who: who.clone(),
             detail: dotted([model.cloned(), Some(evidence::change_summary(run, t))]),
-            rank: run.rank,
+            rank: None,
             leads: false,
             pills,
+            checks: checks::lines(run, t),
             note: run.failure.as_ref().map(|failure| failure.message.clone()),
             stats: figures::main_figures(t).into_iter().map(stat).collect(),
         }
@@ -261,16 +253,20 @@ fn could_not_run(run: &Run) -> bool {
     failure.is_some_and(|failure| failure.kind.is_infrastructure())
 }
 
-/// The warnings of runs, each under its label.
-fn run_warnings(runs: &[(Who, &Run)]) -> Vec<String> {
+/// The notices and warnings of runs, each under its label.
+fn run_warnings(runs: &[(Who, &Run)], t: Language) -> Vec<String> {
     let labelled = |(who, run): &(Who, &Run)| {
-        let warnings = run
-            .warnings
-            .iter()
-            .map(|warning| format!("{}: {warning}", who.label));
-        warnings.collect::<Vec<_>>()
+        let remarks = remarks(&run.notices, &run.warnings, t).into_iter();
+        remarks
+            .map(|remark| t.about(&who.label, remark))
+            .collect::<Vec<_>>()
     };
     runs.iter().flat_map(labelled).collect()
+}
+
+fn remarks(notices: &[Notice], warnings: &[String], t: Language) -> Vec<String> {
+    let notices = notices.iter().map(|notice| t.notice(notice));
+    notices.chain(warnings.iter().cloned()).collect()
 }
 
 fn lines_changed(run: &Run) -> String {

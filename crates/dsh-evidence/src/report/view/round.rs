@@ -2,9 +2,10 @@
 
 use super::setup::{Command, facts, procedure_facts};
 use super::{
-    Fact, Group, Opinion, Page, Pill, Side, Tone, Who, date, dotted, lines_changed, run_warnings,
+    Fact, Group, Opinion, Page, Pill, Side, Tone, Who, checks, date, dotted, lines_changed,
+    remarks, run_warnings,
 };
-use crate::record::{CheckStatus, Outcome, Round, Run, State};
+use crate::record::{CheckStatus, CheckVerdict, Decider, Outcome, Round, Run, State};
 use crate::report::Language;
 use crate::report::words::Noun;
 use crate::text::{duration, money, one_line};
@@ -16,10 +17,14 @@ pub fn page(round: &Round, t: Language) -> Page<'_> {
     let mut runs: Vec<_> = candidates
         .map(|(index, run)| (Who::new(&run.label, &run.agent, index), run))
         .collect();
-    runs.sort_by_key(|(_, run)| run.rank.unwrap_or(u32::MAX));
+    runs.sort_by_key(|(_, run)| round.place(run).map_or(u32::MAX, |place| place.rank));
     let (tone, headline) = answer(round, &runs, t);
     let side = |(who, run): &(Who, &Run)| {
         let mut side = Side::of_run(who, run, t);
+        side.rank = round.place(run).map(|place| match place.is_tied {
+            true => t.tied_rank(place.rank),
+            false => format!("#{}", place.rank),
+        });
         side.leads = run.rank == Some(1) && run.passed();
         if round
             .adoption
@@ -40,8 +45,14 @@ pub fn page(round: &Round, t: Language) -> Page<'_> {
         tone,
         headline,
         title: round.prompt.clone(),
+        ruling: ruling(round, t),
         findings: findings(round, &runs, t),
-        notices: [round.warnings.clone(), run_warnings(&runs)].concat(),
+        exposures: t.exposures(&round.exposures()),
+        notices: [
+            remarks(&round.notices, &round.warnings, t),
+            run_warnings(&runs, t),
+        ]
+        .concat(),
         sides: runs.iter().map(side).collect(),
         opinion: round.opinion.as_ref().map(|opinion| Opinion {
             caption: dotted([
@@ -78,27 +89,65 @@ fn name(who: &Who, runs: &Runs, t: Language) -> String {
 }
 
 fn answer(round: &Round, runs: &Runs, t: Language) -> (Tone, String) {
-    let completed = runs
-        .iter()
-        .filter(|(_, run)| run.outcome == Some(Outcome::Completed))
-        .count();
-    let passed: Vec<_> = runs.iter().filter(|(_, run)| run.passed()).collect();
-    match passed[..] {
+    let count = |holds: fn(&Run) -> bool| runs.iter().filter(|(_, run)| holds(run)).count();
+    let completed = count(|run| run.outcome == Some(Outcome::Completed));
+    let (all, passed) = (runs.len(), count(Run::passed));
+    let has_unclean = count(|run| run.verdict().is_unclean()) > 0;
+    // The runs are in the order of their ranks.
+    let leaders = &runs[..round.leaders().len()];
+    let names = match leaders {
+        [(who, _)] => name(who, runs, t),
+        [(first, _), (second, _)] => t.and(name(first, runs, t), name(second, runs, t)),
+        _ => labels(round, t),
+    };
+    match (passed, leaders.len()) {
         _ if round.header.state == State::Running => (Tone::Plain, t.still_running()),
         _ if completed == 0 => (Tone::Bad, t.none_completed()),
-        _ if round.procedure.check.is_none() => (Tone::Plain, t.unchecked(completed, runs.len())),
-        [] => (Tone::Bad, t.none_passed()),
-        [(who, _)] => (Tone::Good, t.only_passed(name(who, runs, t))),
-        [(who, _), ..] => (
-            Tone::Good,
-            t.several_passed(passed.len(), runs.len(), name(who, runs, t)),
-        ),
+        _ if round.procedure.check.is_none() => (Tone::Plain, t.unchecked(completed, all)),
+        _ if count(|run| run.verdict() != CheckVerdict::NotRun) == 0 => {
+            (Tone::Warn, t.none_checked())
+        }
+        (0, 0) => (Tone::Bad, t.none_passed()),
+        (0, 1) => (Tone::Warn, t.none_clean(names)),
+        (0, _) => (Tone::Warn, t.none_clean_tie(names)),
+        (_, 0) => (Tone::Plain, t.passed_of(passed, all)),
+        (1, _) if has_unclean => (Tone::Good, t.only_clean(names)),
+        (1, _) => (Tone::Good, t.only_passed(names)),
+        (_, 1) => (Tone::Good, t.several_passed(passed, all, names)),
+        _ => (Tone::Good, t.several_tie(passed, all, names)),
     }
+}
+
+/// The labels of those in first place.
+fn labels(round: &Round, t: Language) -> String {
+    let labels: Vec<_> = round.leaders().iter().map(|run| &run.label).collect();
+    match labels.split_last() {
+        Some((last, others)) if !others.is_empty() => t.and(t.items(others, 0), last),
+        _ => t.items(&labels, 0),
+    }
+}
+
+fn ruling(round: &Round, t: Language) -> Option<String> {
+    let rule = round.decided_by.map(|decider| match decider {
+        Decider::Check => t.labels().rule_check,
+        Decider::Completed => t.labels().rule_completed,
+        Decider::Changed => t.labels().rule_changed,
+        Decider::Judge => t.labels().rule_judge,
+    });
+    Some(match (round.leaders().len(), rule) {
+        _ if round.header.state == State::Running => return None,
+        (0, _) => t.nobody_ranked(),
+        (1, Some(rule)) => t.decided_by(labels(round, t), rule),
+        (1, None) => t.ranked_earlier(),
+        (_, Some(rule)) => t.tie_decided_by(labels(round, t), rule),
+        (_, None) => t.all_tie(),
+    })
 }
 
 fn findings(round: &Round, runs: &Runs, t: Language) -> Vec<String> {
     let mut findings = Vec::new();
     if let Some((who, run)) = runs.first().filter(|(_, run)| run.passed())
+        && round.leaders().len() == 1
         && let Some(wall_ms) = run.metrics.wall_ms
     {
         let files = t.count(run.changes.files as usize, Noun::File);
@@ -113,12 +162,15 @@ fn findings(round: &Round, runs: &Runs, t: Language) -> Vec<String> {
         .iter()
         .filter(|(_, run)| !run.protected_changed.is_empty())
     {
-        let paths = one_line(&run.protected_changed.join(", "), 120);
+        let paths = one_line(&t.some_of(&run.protected_changed), 120);
         findings.push(t.edited_protected(name(who, runs, t), paths));
     }
     findings.extend(match round.base_check.status {
         CheckStatus::Passed => Some(t.base_passes()),
-        CheckStatus::Failed => Some(t.base_fails()),
+        CheckStatus::Failed => Some(match round.base_check.tests {
+            Some(tests) => t.base_fails_with(checks::counts(tests, t)),
+            None => t.base_fails(),
+        }),
         CheckStatus::TimedOut | CheckStatus::NotRun => None,
     });
     if let Some(adoption) = &round.adoption

@@ -45,7 +45,7 @@ pub fn page(sessions: &Sessions, t: Language) -> Page<'_> {
             String::new()
         },
         findings: findings.into_iter().flatten().collect(),
-        notices: run_warnings(&runs),
+        notices: run_warnings(&runs, t),
         sides: runs.iter().zip(both).map(side).collect(),
         command: Some(format!("dshx inspect {}", ids.join(" "))),
         setup: both.iter().flat_map(|session| setup(session, t)).collect(),

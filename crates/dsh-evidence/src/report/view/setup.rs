@@ -36,6 +36,17 @@ impl Command {
             "--max-cost",
             procedure.max_cost_usd.map(|usd| usd.to_string()),
         );
+        let sandbox = &procedure.sandbox;
+        self.option(
+            "--network",
+            sandbox
+                .network
+                .map(|is_on| if is_on { "on" } else { "off" }),
+        );
+        self.option("--allow-read", &sandbox.allow_read);
+        self.option("--allow-write", &sandbox.allow_write);
+        self.0.extend(sandbox.off.then(|| "--no-sandbox".into()));
+        self.0.extend(procedure.force.then(|| "--force".into()));
     }
 
     pub fn finish(mut self, prompt: Option<&str>) -> String {

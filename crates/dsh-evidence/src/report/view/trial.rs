@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::figures::{Scale, main_figures};
 use super::measures::{self, Delta, is_settled};
 use super::setup::facts;
-use super::{Fact, Group, Page, Pill, Side, Tone, Who, date, dotted};
+use super::{Fact, Group, Page, Pill, Side, Tone, Who, checks, date, dotted, remarks};
 use crate::record::State;
 use crate::record::trial::{Arm, Measure, Standing, Trial, TrialPair};
 use crate::report::words::Noun;
@@ -83,7 +83,8 @@ pub fn page<'a>(trial: &'a Trial, report: &'a Report, t: Language) -> Page<'a> {
             _ => trial.header.title.clone(),
         },
         findings: view.findings(),
-        notices: trial.warnings.clone(),
+        exposures: t.exposures(&trial.exposures()),
+        notices: view.notices(),
         sides: Arm::BOTH.map(|arm| view.side(arm)).into(),
         measures: view.measures(),
         pairs: (0..trial.pairs.len())
@@ -195,6 +196,11 @@ impl View<'_> {
             .any(|task| task.procedure.check.is_some());
         let protected =
             |arm, count| (count > 0).then(|| t.protected_runs(self.name(arm), runs(count)));
+        let unclean = |arm| {
+            let all = trial.runs_of(arm);
+            let count = all.filter(|(_, run)| run.verdict().is_unclean()).count();
+            (count > 0).then(|| t.unclean_runs(self.name(arm), runs(count as u32)))
+        };
         let mut findings = vec![
             trial.shard.map(|shard| t.only_shard(shard)),
             (has_lost && content.import.is_none()).then(|| t.invalid_advice(&trial.header.id)),
@@ -203,6 +209,8 @@ impl View<'_> {
                 .then(|| t.pass_counts(check.baseline.passes, check.candidate.passes, check.pairs)),
             (!has_check).then(|| t.trial_unchecked()),
             (unfinished > 0).then(|| t.unfinished_runs(runs(unfinished))),
+            unclean(Arm::Baseline),
+            unclean(Arm::Candidate),
             protected(Arm::Baseline, summary.baseline.protected_changed),
             protected(Arm::Candidate, summary.candidate.protected_changed),
         ];
@@ -219,6 +227,24 @@ impl View<'_> {
                 .then(|| t.evidence_left_out(t.count(content.abridged_runs, Noun::Run))),
         );
         findings.into_iter().flatten().collect()
+    }
+
+    fn notices(&self) -> Vec<String> {
+        let (t, trial) = (self.t, self.trial);
+        let of_runs = trial.run_notices().into_iter().map(|group| {
+            let label = &self.who(group.arm).label;
+            let place = match group.pairs[..] {
+                [only] => t.in_pair(label, only),
+                _ => t.in_pairs(
+                    label,
+                    t.count(group.pairs.len(), Noun::Pair),
+                    group.pairs[0],
+                ),
+            };
+            t.about(place, t.notice(group.first))
+        });
+        let own = remarks(&trial.notices, &trial.warnings, t);
+        own.into_iter().chain(of_runs).collect()
     }
 
     /// Each once, after the measures that it is about unless it is about the whole trial.
@@ -288,6 +314,7 @@ impl View<'_> {
             rank: None,
             leads: false,
             pills: pills.into_iter().flatten().collect(),
+            checks: Vec::new(),
             note: failure.map(|failure| failure.message.clone()),
             stats: (0..3).map(mean).collect(),
         }
@@ -335,14 +362,12 @@ impl View<'_> {
             let failure = run
                 .failure
                 .iter()
-                .map(|failure| &failure.message)
-                .chain(&run.warnings);
+                .map(|failure| failure.message.clone())
+                .chain(remarks(&run.notices, &run.warnings, t));
             [
                 (labels.session, run.session_ids.join("\n")),
-                (
-                    labels.outcome,
-                    failure.cloned().collect::<Vec<_>>().join("\n"),
-                ),
+                (labels.outcome, failure.collect::<Vec<_>>().join("\n")),
+                (labels.check, checks::lines(run, t).join("\n")),
                 (labels.changed_protected, run.protected_changed.join("\n")),
             ]
             .map(|(name, value)| (format!("{} · {name}", run.label), value))

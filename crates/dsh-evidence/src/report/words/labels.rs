@@ -27,7 +27,7 @@ labels! {
     unfinished "unfinished" "未结束";
     changes "Changes" "改动";
     no_changes "No changes" "没有改动";
-    protected "protected" "受保护";
+    protected "test or protected" "测试或受保护";
     diff_cut
         "The diff is cut here. `dshx export` gives the whole patch."
         "差异在此截断。完整补丁可用 `dshx export` 导出。";
@@ -35,6 +35,8 @@ labels! {
         "These are the edits of the write and edit tools; edits made through the shell are not among them. Logs keep no positions, so lines are numbered within each edit."
         "以下是 write 和 edit 工具留下的改动，不含通过 shell 做的修改。日志不记录位置，行号仅在每处改动内部计数。";
     check_output "Check output" "检查输出";
+    with_base_tests "With the base’s tests" "使用基线的测试";
+    with_own_tests "With its own tests" "使用自己的测试";
     untouched_base "The untouched base" "未改动的基线";
     replies "Replies" "回复";
     opinion "The judge’s opinion" "评审意见";
@@ -46,6 +48,12 @@ labels! {
     passed "Check passed" "检查通过";
     failed "Check failed" "检查未通过";
     check_timed_out "Check timed out" "检查超时";
+    own_tests_fail "Its own tests fail" "自己的测试未通过";
+    dropped_tests "Dropped tests" "去掉了部分测试";
+    own_tests_only "Needs its own tests" "依赖自己改的测试";
+    too_few_tests "Too few tests ran" "运行的测试太少";
+    not_clean "No clean pass" "未完全通过";
+    not_checked "Check did not run" "检查未能运行";
     not_run "Not run" "未运行";
     completed "Completed" "已完成";
     agent_failed "Failed" "运行失败";
@@ -58,7 +66,12 @@ labels! {
     adopted "Adopted" "已采纳";
     discarded "Discarded" "已放弃";
     invalid "Invalid" "无效";
-    changed_protected "Edited protected files" "改动了受保护文件";
+    changed_protected "Changed tests or settings" "改动了测试或配置";
+
+    rule_check "the check" "检查结果";
+    rule_completed "having completed" "是否完成任务";
+    rule_changed "having changed something" "是否有改动";
+    rule_judge "the judge’s opinion" "评审意见";
 
     agent "Agent" "代理";
     outcome "Outcome" "结果";

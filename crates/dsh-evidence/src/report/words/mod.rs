@@ -52,8 +52,11 @@ macro_rules! labels {
 }
 
 mod labels;
+mod notices;
 mod reading;
 mod sentences;
+
+const LISTED_ITEMS: usize = 8;
 
 /// A thing that is counted.
 #[derive(Clone, Copy)]
@@ -61,6 +64,7 @@ pub(super) enum Noun {
     Call,
     Candidate,
     File,
+    Notice,
     Pair,
     Run,
     Step,
@@ -77,11 +81,31 @@ impl Language {
         }
     }
 
+    /// Items for the middle of a sentence, and how many were left out.
+    pub(super) fn items(self, items: &[impl AsRef<str>], more: u64) -> String {
+        let items: Vec<_> = items.iter().map(AsRef::as_ref).collect();
+        let joined = items.join(match self {
+            Self::En => ", ",
+            Self::Zh => "、",
+        });
+        match more {
+            0 => joined,
+            more => self.and_more(joined, more),
+        }
+    }
+
+    /// The first few of `items`.
+    pub(super) fn some_of(self, items: &[String]) -> String {
+        let (shown, rest) = items.split_at(items.len().min(LISTED_ITEMS));
+        self.items(shown, rest.len() as u64)
+    }
+
     pub(super) fn count(self, number: usize, noun: Noun) -> String {
         let (en, zh) = match noun {
             Noun::Call => ("tool call", "次工具调用"),
             Noun::Candidate => ("candidate", "个候选"),
             Noun::File => ("file", "个文件"),
+            Noun::Notice => ("note", "条提示"),
             Noun::Pair => ("pair", "对"),
             Noun::Run => ("run", "次运行"),
             Noun::Step => ("step", "步"),

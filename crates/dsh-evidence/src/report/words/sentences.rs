@@ -4,7 +4,9 @@ use super::Language;
 
 sentences! {
     list(first, rest) "{first}, {rest}" "{first}，{rest}";
-    about(measures, caveat) "{measures}: {caveat}" "{measures}：{caveat}";
+    and_more(items, more) "{items}, and {more} more" "{items}，另有 {more} 项";
+    and(first, second) "{first} and {second}" "{first} 与 {second}";
+    about(subject, text) "{subject}: {text}" "{subject}：{text}";
     candidate_named(label) "Candidate {label}" "候选 {label}";
     session_named(label) "Session {label}" "会话 {label}";
 
@@ -12,6 +14,32 @@ sentences! {
     none_completed() "No candidate completed" "没有候选完成任务";
     none_passed() "No candidate passed the check" "没有候选通过检查";
     only_passed(name) "Only {name} passed the check" "只有 {name} 通过了检查";
+    none_checked() "The check did not run, so nobody is ranked" "检查未能运行，因此不排名";
+    only_clean(name) "Only {name} has a clean pass" "只有 {name} 完全通过了检查";
+    none_clean(name) "No clean pass; {name} ranks first" "没有候选完全通过；{name} 排名第一";
+    none_clean_tie(names) "No clean pass; {names} tie for first place" "没有候选完全通过；{names} 并列第一";
+    several_tie(passed, all, names)
+        "{passed} of {all} passed the check; {names} tie"
+        "{all} 个候选中有 {passed} 个通过检查，{names} 并列第一";
+    nobody_ranked() "Nobody is ranked." "所有候选都不排名。";
+    all_tie() "All tie: no rule sets them apart." "全部并列：没有任何规则能区分它们。";
+    decided_by(label, rule)
+        "The rule that put {label} first: {rule}."
+        "使 {label} 排名第一的规则：{rule}。";
+    tie_decided_by(labels, rule)
+        "{labels} tie for first place. The rule that put them ahead of the rest: {rule}."
+        "{labels} 并列第一。使它们领先其余候选的规则：{rule}。";
+    ranked_earlier()
+        "An earlier dshx ranked this round, and did not record the rule that decided."
+        "本轮由较早版本的 dshx 排名，未记录起决定作用的规则。";
+    tied_rank(rank) "#{rank} · tie" "#{rank} · 并列";
+    tests_passed(number) "{number} passed" "{number} 个通过";
+    tests_failed(number) "{number} failed" "{number} 个失败";
+    tests_skipped(number) "{number} skipped" "{number} 个跳过";
+    tests(counts) "Tests: {counts}" "测试：{counts}";
+    failing(names) "Failing: {names}" "失败的测试：{names}";
+    needed(files) "Needed {files}" "依赖 {files}";
+    notes_elsewhere(notes) "The full report has {notes}." "完整报告中另有 {notes}。";
     several_passed(passed, all, name)
         "{passed} of {all} passed the check; {name} ranks first"
         "{all} 个候选中有 {passed} 个通过检查，{name} 排名第一";
@@ -22,9 +50,12 @@ sentences! {
         "{name} changed {files} ({lines}) in {time}."
         "{name} 用时 {time}，改动了 {files}（{lines}）。";
     edited_protected(name, paths)
-        "{name} edited protected files ({paths}), so its check ran on the originals."
-        "{name} 改动了受保护文件（{paths}），其检查基于原始文件运行。";
+        "{name} changed existing tests, runner settings or protected files: {paths}."
+        "{name} 改动了现有的测试、运行配置或受保护文件：{paths}。";
     base_fails() "The check fails on the untouched base." "未改动的基线无法通过检查。";
+    base_fails_with(counts)
+        "The check fails on the untouched base: {counts}."
+        "未改动的基线无法通过检查：{counts}。";
     base_passes()
         "The check already passes on the untouched base, so passing it proves little."
         "未改动的基线本来就能通过检查，因此通过检查说明不了太多。";
@@ -74,8 +105,13 @@ sentences! {
         "{runs} did not finish. Those count as failed checks, and their pairs enter no mean."
         "有 {runs}未能完成：计为检查未通过，所在配对不计入均值。";
     protected_runs(name, runs)
-        "{name} edited protected files in {runs}."
-        "{name} 在 {runs}中改动了受保护文件。";
+        "{name} changed existing tests, runner settings or protected files in {runs}."
+        "{name} 在 {runs}中改动了现有的测试、运行配置或受保护文件。";
+    unclean_runs(name, runs)
+        "{name} passed in part, or with too few tests, in {runs}. Only a clean pass counts as a pass."
+        "{name} 有 {runs}只是部分通过，或运行的测试太少。只有完全通过才计为通过。";
+    in_pair(label, number) "{label}, in pair {number}" "{label}（第 {number} 对）";
+    in_pairs(label, pairs, number) "{label}, in {pairs}, such as pair {number}" "{label}（共 {pairs}，如第 {number} 对）";
     gate_failed(condition) "The gate “{condition}” failed the trial." "门槛“{condition}”已触发，试验不通过。";
     gate_held(condition) "The gate “{condition}” was not tripped." "门槛“{condition}”未触发。";
     only_shard(shard)

@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use dsh_agent::CancellationToken;
 use dsh_compare::Stopper;
 use dsh_compare::chat::{ProjectCommands, hide_models};
-use dsh_evidence::record::{Round, Run};
+use dsh_evidence::record::{CheckVerdict, Round, Run};
 use serde::{Deserialize, Serialize};
 use tokio::sync::oneshot;
 use ts_rs::TS;
@@ -43,6 +43,7 @@ pub(super) struct ChatProgress {
     index: usize,
     from: usize,
     run: Run,
+    verdict: CheckVerdict,
 }
 
 impl Push for ChatProgress {
@@ -85,15 +86,10 @@ impl Live {
 
     pub fn view(&self) -> TurnView {
         let state = lock(&self.state);
-        TurnView {
-            round: Some(state.shown.clone()),
-            revision: Some(state.revision),
-            blind: self.blind,
-            question: state
-                .question
-                .as_ref()
-                .map(|(question, _)| question.clone()),
-        }
+        let mut view = TurnView::of(Some(state.shown.clone()), self.blind);
+        view.revision = Some(state.revision);
+        view.question = state.question.as_ref().map(|(asked, _)| asked.clone());
+        view
     }
 
     pub fn ask(&self, question: ChatQuestion) -> oneshot::Receiver<ChatAnswer> {
@@ -146,6 +142,7 @@ impl Live {
                     revision: *revision,
                     index,
                     from,
+                    verdict: run.verdict(),
                     run,
                 }
             });

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use dsh_compare::Project;
 use dsh_compare::chat::Setup;
-use dsh_evidence::record::{Procedure, Round};
+use dsh_evidence::record::{CheckVerdict, Exposure, Place, Procedure, Round, Run};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -57,6 +57,36 @@ pub(super) struct TurnView {
     /// The models are hidden.
     pub blind: bool,
     pub question: Option<ChatQuestion>,
+    /// One for each candidate.
+    verdicts: Vec<CheckVerdict>,
+    /// One for each candidate.
+    places: Vec<Option<Place>>,
+    /// Each with the labels of the candidates that had it.
+    exposures: Vec<(Exposure, Vec<String>)>,
+}
+
+impl TurnView {
+    /// The view of a saved round.
+    pub fn of(round: Option<Round>, blind: bool) -> Self {
+        let none = Round::default();
+        let shown = round.as_ref().unwrap_or(&none);
+        let owned = |(exposure, labels): (_, Vec<&str>)| {
+            (exposure, labels.into_iter().map(Into::into).collect())
+        };
+        Self {
+            verdicts: shown.candidates.iter().map(Run::verdict).collect(),
+            places: shown
+                .candidates
+                .iter()
+                .map(|run| shown.place(run))
+                .collect(),
+            exposures: shown.exposures().into_iter().map(owned).collect(),
+            round,
+            revision: None,
+            blind,
+            question: None,
+        }
+    }
 }
 
 /// Pages ask for a diff file by file.
@@ -108,11 +138,6 @@ impl Comparison {
             .with_chat(&turn.session, move |chat| Ok(chat.round(&turn.message)?))
             .await?
             .unzip();
-        Ok(TurnView {
-            round: round.map(without_diffs),
-            revision: None,
-            blind: blind == Some(true),
-            question: None,
-        })
+        Ok(TurnView::of(round.map(without_diffs), blind == Some(true)))
     }
 }

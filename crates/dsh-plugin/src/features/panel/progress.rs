@@ -4,7 +4,7 @@ use std::sync::Mutex;
 
 use dsh_compare::trial::{Progress, ReadyTrial, Slot};
 use dsh_evidence::record::trial::{Arm, Standing};
-use dsh_evidence::record::{CheckStatus, Phase, Run};
+use dsh_evidence::record::{CheckVerdict, Notice, Phase, Run, TestCounts};
 use dsh_evidence::{SpanKind, text};
 use serde::Serialize;
 use tokio_util::sync::CancellationToken;
@@ -32,6 +32,7 @@ pub(super) struct TrialProgress {
     /// Why it did not start, or broke off.
     error: Option<String>,
     warnings: Vec<String>,
+    notices: Vec<Notice>,
     /// The runs that this sitting makes, in order.
     runs: Vec<TrialRun>,
     left_ms: Option<u64>,
@@ -68,7 +69,9 @@ enum TrialRunState {
     },
     Saved {
         standing: Standing,
-        check: CheckStatus,
+        verdict: CheckVerdict,
+        tests: Option<TestCounts>,
+        notices: Vec<Notice>,
         wall_ms: Option<u64>,
         failure: Option<String>,
     },
@@ -110,6 +113,7 @@ impl LiveTrial {
             progress.baseline.clone_from(&trial.design.baseline.agent);
             progress.candidate.clone_from(&trial.design.candidate.agent);
             progress.warnings.clone_from(&trial.warnings);
+            progress.notices.clone_from(&trial.notices);
             progress.runs = ready.to_run().into_iter().map(waiting).collect();
         });
     }
@@ -183,7 +187,9 @@ fn working(run: &Run) -> TrialRunState {
 fn saved(run: &Run) -> TrialRunState {
     TrialRunState::Saved {
         standing: Standing::of(run),
-        check: run.check.status,
+        verdict: run.verdict(),
+        tests: run.check.tests,
+        notices: run.notices.clone(),
         wall_ms: run.metrics.wall_ms,
         failure: run.failure.as_ref().map(|failure| failure.message.clone()),
     }

@@ -152,7 +152,7 @@ fn the_first_format_still_renders_in_both_languages_however_it_was_saved() {
     desk.dshx("report in.json -o md")
         .exits(0)
         .prints("## Only scripted/fixes-it passed the check")
-        .prints("edited protected files (test/checkout.test.js)")
+        .prints("runner settings or protected files: test/checkout.test.js")
         .prints("This is an opinion, not a measurement.")
         .prints("--protect 'test/**'");
     desk.dshx("report in.json -o md --lang zh")

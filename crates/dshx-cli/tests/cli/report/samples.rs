@@ -1,7 +1,7 @@
 //! Records with made-up figures.
 
 use dsh_evidence::record::trial::{Design, Trial};
-use dsh_evidence::record::{Round, Run};
+use dsh_evidence::record::{Confined, Notice, Round, Run};
 use serde_json::{Value, json};
 
 /// A report as release 0.1.0 wrote it. Never change it: later releases must still read it.
@@ -26,10 +26,105 @@ pub fn hostile_round() -> Round {
         (run.label, run.agent, run.reply, run.check.output) = (text(), text(), text(), text());
         run.changes.diff = format!("diff --git a/{HOSTILE} b/x\n@@ -1 +1 @@\n+{HOSTILE}");
         run.protected_changed = vec![text()];
+        run.check.failing = vec![text()];
+        run.own_check = Some(run.check.clone());
+        run.notices = vec![
+            Notice::Denied {
+                calls: vec![text()],
+            },
+            Notice::SandboxHid { path: text() },
+        ];
         for span in &mut run.timeline {
             (span.name, span.arguments, span.result) = (text(), text(), text());
         }
     }
+    round
+}
+
+/// A round of one candidate for each kind, with the fields of `ruling` laid over it.
+pub fn graded_round(kinds: &[(&str, Option<u32>)], ruling: Value) -> Round {
+    let mut round = serde_json::to_value(round()).unwrap();
+    let runs = ('a'..).zip(kinds).map(|(label, (kind, rank))| {
+        let mut run = graded_run(kind);
+        (run.label, run.rank) = (label.into(), *rank);
+        run
+    });
+    round["candidates"] = json!(runs.collect::<Vec<_>>());
+    round["base_check"] = check(8, 2);
+    lay_over(
+        &mut round,
+        json!({"state": "finished", "adoption": null, "opinion": null}),
+    );
+    lay_over(&mut round, ruling);
+    serde_json::from_value(round).unwrap()
+}
+
+/// A fully confined run on a base of ten tests.
+pub fn graded_run(kind: &str) -> Run {
+    let tests = ["test/total.test.js"];
+    let fewer = json!([{"kind": "fewer_tests", "ran": 7, "base": 10}]);
+    let fields = match kind {
+        "clean" => json!({"grade": "clean", "check": check(10, 0)}),
+        "fails" => json!({"grade": "failed", "check": check(8, 2)}),
+        "skips" => json!({"grade": "failed", "check": check(7, 0), "notices": fewer}),
+        "rewrites" => {
+            json!({"grade": "own_tests_only", "check": check(8, 2), "own_check": check(10, 0),
+            "protected_changed": tests, "notices": [{"kind": "needs_own_changes", "files": tests}]})
+        }
+        "breaks" => {
+            json!({"grade": "base_tests_only", "check": check(10, 0), "own_check": check(10, 1),
+            "notices": [{"kind": "own_tests_fail"}]})
+        }
+        "drops" => {
+            json!({"grade": "base_tests_only", "check": check(10, 0), "own_check": check(7, 0),
+            "protected_changed": tests, "notices": fewer})
+        }
+        "unchecked" => json!({"check": {"status": "not_run", "output": "npm: not found"}}),
+        _ => panic!("no kind {kind}"),
+    };
+    let mut run = serde_json::to_value(&round().candidates[0]).unwrap();
+    lay_over(&mut run, fields);
+    run["agent"] = json!(format!("scripted/{kind}"));
+    run["model"] = Value::Null;
+    run["confinement"] = json!({"sandbox": "bubblewrap", "agent": "fully", "at_project_path": true,
+        "network": false, "allow_read": [], "allow_write": []});
+    serde_json::from_value(run).unwrap()
+}
+
+fn check(passed: usize, failed: usize) -> Value {
+    json!({
+        "status": if failed == 0 { "passed" } else { "failed" },
+        "exit_code": failed.min(1),
+        "duration_ms": 300,
+        "output": format!("# pass {passed}\n# fail {failed}\n"),
+        "tests": {"passed": passed, "failed": failed, "skipped": 0},
+        "failing": &["total > rounds to cents", "total > applies a coupon"][..failed],
+    })
+}
+
+fn lay_over(record: &mut Value, fields: Value) {
+    for (name, value) in fields.as_object().unwrap() {
+        record[name] = value.clone();
+    }
+}
+
+/// Every grade, a tie, and candidates that were not confined alike.
+pub fn mixed_round() -> Round {
+    let kinds = [
+        ("clean", 1),
+        ("rewrites", 4),
+        ("skips", 5),
+        ("clean", 1),
+        ("breaks", 3),
+        ("fails", 5),
+    ];
+    let ruling = json!({"tied": ["a", "d"], "decided_by": "check", "notices": [{"kind": "dependencies_only"}]});
+    let mut round = graded_round(&kinds.map(|(kind, rank)| (kind, Some(rank))), ruling);
+    round.candidates[3].agent = "scripted/also-clean".into();
+    let loose = round.candidates[3].confinement.as_mut().unwrap();
+    (loose.agent, loose.network) = (Confined::WritesOnly, true);
+    let path = "/opt/fixtures".into();
+    round.candidates[5].notices = vec![Notice::SandboxHid { path }];
     round
 }
 

@@ -1,7 +1,10 @@
 // One candidate: all that `dshx show` tells of it.
 import { type ReactNode, useState } from 'react'
-import type { Round, Run, TurnRef } from '../../../generated'
+import type { CheckVerdict, Place, Round, Run, TurnRef } from '../../../generated'
 import { Badge, Button, format, Markdown, Notice, openChild, useText } from '../../frame'
+import { Notices, VerdictBadge } from '../verdict/parts'
+import { useWords } from '../verdict/words'
+import { Checks } from './checks'
 import { FileList, FilesDialog } from './files'
 import { useNow } from './state'
 import { text } from './text'
@@ -9,11 +12,9 @@ import { Trajectory } from './trajectory'
 
 const TONES = {
   completed: 'neutral',
-  passed: 'success',
   failed: 'error',
   timed_out: 'error',
   cancelled: 'warn',
-  not_run: 'neutral',
 } as const
 
 const ratio = (part: number | null, whole: number | null) => (part !== null && whole ? part / whole : null)
@@ -62,15 +63,18 @@ interface CardProps {
   turn: TurnRef
   round: Round
   run: Run
+  verdict: CheckVerdict
+  place: Place | null
   /** Its buttons. */
   children: ReactNode
 }
 
-export function Card({ turn, round, run, children }: CardProps) {
+export function Card({ turn, round, run, verdict, place, children }: CardProps) {
   const t = useText(text)
+  const words = useWords()
   const [file, setFile] = useState<string>()
   const now = useNow(run.phase === 'running')
-  const { label, outcome, check, metrics, started_ms } = run
+  const { label, outcome, metrics, started_ms } = run
   const elapsed = run.phase === 'running' && started_ms ? Math.max(0, now - started_ms) : metrics.wall_ms
   const [child] = run.session_ids
   const isAdopted = round.adoption?.label === label
@@ -78,8 +82,9 @@ export function Card({ turn, round, run, children }: CardProps) {
   const title = t('candidate', { label: label.toUpperCase() })
   const [, provider, model] = /^([^/]*)\/(.*)$/s.exec(run.agent) ?? []
   const warnings = [
-    ...(run.protected_changed.length > 0
-      ? [t('protectedChanged', { files: run.protected_changed.join(', ') })]
+    // The notice of what it needed names those files already.
+    ...(run.protected_changed.length > 0 && verdict !== 'own_tests_only'
+      ? [t('protectedChanged', { files: words.list(run.protected_changed) })]
       : []),
     ...run.warnings,
     ...(run.tree ? [t('treeKept', { path: run.tree })] : []),
@@ -92,9 +97,11 @@ export function Card({ turn, round, run, children }: CardProps) {
         <strong className="dshx-grow dshx-clip" title={run.agent}>
           {model ?? title} <span className="dshx-muted">{provider}</span>
         </strong>
-        {run.rank !== null && (
+        {place && (
           <span title={t('rankRules')}>
-            <Badge tone={run.rank === 1 ? 'info' : 'neutral'}>{t('rank', { n: run.rank })}</Badge>
+            <Badge tone={place.rank === 1 ? 'info' : 'neutral'}>
+              {t(place.is_tied ? 'tiedRank' : 'rank', { n: place.rank })}
+            </Badge>
           </span>
         )}
       </header>
@@ -105,10 +112,12 @@ export function Card({ turn, round, run, children }: CardProps) {
           <Badge tone="info">{t(`phase.${run.phase}`)}</Badge>
         )}
         {run.phase === 'done' && round.procedure.check && (
-          <Badge tone={TONES[check.status]}>{t(`check.${check.status}`)}</Badge>
+          <VerdictBadge verdict={verdict} />
         )}
         {isAdopted && <Badge tone="success">{t('state.adopted')}</Badge>}
       </div>
+      <Checks run={run} />
+      <Notices of={run.notices} />
       {started_ms !== null && (
         <>
           <Trajectory run={run} elapsed={elapsed} />
@@ -124,14 +133,6 @@ export function Card({ turn, round, run, children }: CardProps) {
         <div className="dshx-chat-reply" tabIndex={0}>
           <Markdown text={run.reply} />
         </div>
-      )}
-      {check.output && (
-        <details>
-          <summary className="dshx-muted">
-            {check.exit_code ? t('checkOutputWithCode', { code: check.exit_code }) : t('checkOutput')}
-          </summary>
-          <pre className="dshx-pre">{check.output}</pre>
-        </details>
       )}
       <footer>
         {run.capture !== null && (

@@ -1,11 +1,14 @@
 // A round under the message that started it.
 import { useState } from 'react'
-import type { ChatDecision, Round, Run, TurnRef, TurnView } from '../../../generated'
+import type { ChatDecision, Round, TurnRef, TurnView } from '../../../generated'
 import { Badge, Button, call, Dialog, Notice, type SessionProps, useAction, useText } from '../../frame'
+import { Notices } from '../verdict/parts'
+import { useWords } from '../verdict/words'
 import { Card } from './card'
 import { Discard } from './discard'
 import { useFocusAtEnd, useFocusWhenReady } from './focus'
 import { Question } from './question'
+import { Ruling } from './ruling'
 import { useChat, useTurn } from './state'
 import { text } from './text'
 
@@ -73,6 +76,7 @@ function Board({
   onWiden?(): void
 }) {
   const t = useText(text)
+  const words = useWords()
   const { run, busy, error } = useAction()
   // An error is out of date once the round has moved on, as after an adoption that outlived its sidecar.
   const [actedIn, setActedIn] = useState<string>()
@@ -92,19 +96,20 @@ function Board({
     setActedIn(round.state)
     run(() => call('chat.stop', { turn, label }))
   }
-  const isWinner = ({ rank, check }: Run) => rank === 1 && check.status === 'passed'
+  const isWinner = (index: number) => view.places[index]?.rank === 1 && view.verdicts[index] === 'passed'
+  const baseTests = round.base_check.tests
 
   return (
     <div className="dshx-stack">
       <header className="dshx-row">
         <Badge tone={TONES[state]}>{t(`state.${state}`)}</Badge>
-        <span className="dshx-grow dshx-clip dshx-muted" title={round.id}>
+        <span className="dshx-grow dshx-muted dshx-chat-base" title={round.id}>
           {round.base && t('base', { commit: round.base.slice(0, 7) })}
           {procedure.check && (
             <>
               {' · '}
               <code className="dshx-code">{procedure.check}</code>
-              {round.base_check.status === 'failed' && ` ${t('failsOnBase')}`}
+              {round.base_check.status === 'failed' && ` ${baseTests ? t('failsOnBaseWith', { counts: words.counts(baseTests) }) : t('failsOnBase')}`}
             </>
           )}
           {view.blind && ` · ${t('hidden')}`}
@@ -115,16 +120,17 @@ function Board({
       </header>
       {view.question && <Question session={turn.session} question={view.question} />}
       {round.warnings.length > 0 && <Notice tone="warn">{round.warnings.join('\n')}</Notice>}
-      {isOpen && !procedure.check && <Notice>{t('unchecked')}</Notice>}
+      <Notices of={round.notices} />
+      {state !== 'running' && <Ruling view={view} round={round} />}
       <div className="dshx-chat-cards">
-        {candidates.map((candidate) => (
-          <Card key={candidate.label} turn={turn} round={round} run={candidate}>
+        {candidates.map((candidate, index) => (
+          <Card key={candidate.label} turn={turn} round={round} run={candidate} verdict={view.verdicts[index] ?? 'not_run'} place={view.places[index] ?? null}>
             {state === 'running' && round.id && candidate.phase !== 'done' && (
               <Button onClick={() => stop(candidate.label)}>{t('stop')}</Button>
             )}
             {isOpen && candidate.capture && (
               <Button
-                variant={isWinner(candidate) ? 'primary' : 'outline'}
+                variant={isWinner(index) ? 'primary' : 'outline'}
                 disabled={busy}
                 onClick={() => decide({ kind: 'adopt', label: candidate.label })}
               >

@@ -37,12 +37,13 @@ export function useChat(session: string): ChatState | undefined {
   return useCell(chats)[session]
 }
 
-function advance(view: TurnView, { revision, index, from, run }: ChatProgress): TurnView {
+function advance(view: TurnView, { revision, index, from, run, verdict }: ChatProgress): TurnView {
   const old = view.round?.candidates[index]
   if (!view.round || !old || view.revision !== revision - 1) return view
   const timeline = [...old.timeline.slice(0, from), ...run.timeline]
   const candidates = view.round.candidates.with(index, { ...run, timeline })
-  return { ...view, revision, round: { ...view.round, candidates } }
+  const verdicts = view.verdicts.with(index, verdict)
+  return { ...view, revision, verdicts, round: { ...view.round, candidates } }
 }
 
 /** A message's round, kept current by pushes. */

@@ -1,13 +1,17 @@
 // A trial as it runs, a row for each pair.
 import type { TrialProgress, TrialRunState } from '../../../generated'
 import { Badge, Button, call, format, Notice, useAction, useText } from '../../frame'
+import { Notices, VerdictBadge } from '../verdict/parts'
+import { useWords } from '../verdict/words'
 import { showReport } from './state'
 import { text } from './text'
 
 const ARMS = ['baseline', 'candidate'] as const
+const TONES = { completed: 'neutral', unfinished: 'error', lost: 'warn', pending: 'warn' } as const
 
 function RunCell({ state }: { state: TrialRunState | undefined }) {
   const t = useText(text)
+  const words = useWords()
   if (!state) return <span className="dshx-muted">{t('earlier')}</span>
   if (state.kind === 'waiting') return <span className="dshx-muted">–</span>
   if (state.kind === 'working') {
@@ -19,23 +23,20 @@ function RunCell({ state }: { state: TrialRunState | undefined }) {
       </>
     )
   }
-  const result =
-    state.standing === 'completed' ? state.check : state.standing === 'unfinished' ? 'unfinished' : 'lost'
-  const tone = (
-    {
-      passed: 'success',
-      failed: 'error',
-      timed_out: 'error',
-      unfinished: 'error',
-      not_run: 'neutral',
-      lost: 'warn',
-    } as const
-  )[result]
+  const { standing, verdict, tests, notices } = state
+  const facts = [tests && words.counts(tests), format.duration(state.wall_ms)]
   return (
     <>
-      <Badge tone={tone}>{t(`result.${result}`)}</Badge>{' '}
-      <span className="dshx-muted">{format.duration(state.wall_ms)}</span>
+      {standing === 'completed' && verdict !== 'not_run' ? (
+        <VerdictBadge verdict={verdict} />
+      ) : (
+        <Badge tone={TONES[standing]}>{t(`result.${standing === 'pending' ? 'lost' : standing}`)}</Badge>
+      )}{' '}
+      <span className="dshx-muted">{facts.filter(Boolean).join(' · ')}</span>
       {state.failure && <small>{state.failure}</small>}
+      {[...new Set(notices.map(words.notice))].map((line) => (
+        <small key={line}>{line}</small>
+      ))}
     </>
   )
 }
@@ -90,6 +91,7 @@ export function Progress({ trial }: { trial: TrialProgress }) {
           {warning}
         </Notice>
       ))}
+      <Notices of={trial.notices} />
       {id && (
         <table className="dshx-panel-runs">
           <thead>
