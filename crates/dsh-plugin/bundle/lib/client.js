@@ -76,8 +76,8 @@ function limitText({ ability, cause, features: features2 }, words = english) {
     features: names.join(words("separator"))
   });
 }
-function fill(text9, values = {}) {
-  return text9.replace(/\{(\w+)\}/g, (whole, name) => String(values[name] ?? whole));
+function fill(text11, values = {}) {
+  return text11.replace(/\{(\w+)\}/g, (whole, name) => String(values[name] ?? whole));
 }
 function messageOf(error) {
   return error instanceof Error ? error.message : String(error);
@@ -276,7 +276,7 @@ function reword(line, language2) {
 }
 function useNotes() {
   const language2 = useLanguage();
-  return (text9) => text9.replace(/.+/g, (line) => reword(line, language2));
+  return (text11) => text11.replace(/.+/g, (line) => reword(line, language2));
 }
 
 // src/client/frame/controls.tsx
@@ -577,13 +577,13 @@ function useAction() {
 var import_dsh_client_ui_primitives = require("@deepseek-ai/dsh-client-ui-primitives");
 var import_react6 = require("react");
 var import_jsx_runtime3 = require("react/jsx-runtime");
-function Markdown({ text: text9 }) {
+function Markdown({ text: text11 }) {
   const t = useText(text);
   const labels = (0, import_react6.useMemo)(
     () => ({ code: { copyLabel: t("copy"), copiedLabel: t("copied") }, footnotes: t("footnotes") }),
     [t]
   );
-  return /* @__PURE__ */ (0, import_jsx_runtime3.jsx)("div", { className: "dshx-markdown", children: /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(Boundary, { fallback: /* @__PURE__ */ (0, import_jsx_runtime3.jsx)("pre", { className: "dshx-pre", children: text9 }), children: /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(import_dsh_client_ui_primitives.MarkdownText, { text: text9, labels }) }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime3.jsx)("div", { className: "dshx-markdown", children: /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(Boundary, { fallback: /* @__PURE__ */ (0, import_jsx_runtime3.jsx)("pre", { className: "dshx-pre", children: text11 }), children: /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(import_dsh_client_ui_primitives.MarkdownText, { text: text11, labels }) }) });
 }
 
 // src/client/frame/overlays.tsx
@@ -730,7 +730,7 @@ function useSetting(name) {
     default: standard,
     error: draft2.refusals[key],
     set: (json) => draft2.edit(key, { json }),
-    type: (text9) => draft2.edit(key, { text: text9 })
+    type: (text11) => draft2.edit(key, { text: text11 })
   };
 }
 
@@ -1028,11 +1028,11 @@ function SettingText({ name, placeholder, code, rows, ...row }) {
 function SettingList({ name, placeholder, ...row }) {
   const setting = useSetting(name);
   const [typed, setTyped] = (0, import_react10.useState)("");
-  const items = (text9) => text9.split("\n").flatMap((line) => line.trim() || []);
+  const items = (text11) => text11.split("\n").flatMap((line) => line.trim() || []);
   const current = (setting.value ?? []).join("\n");
-  const change = (text9) => {
-    setTyped(text9);
-    setting.set(items(text9));
+  const change = (text11) => {
+    setTyped(text11);
+    setting.set(items(text11));
   };
   return /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(SettingRow, { ...row, error: setting.error, children: (described) => /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(
     TextInput,
@@ -1698,8 +1698,8 @@ function Verdict({ verdict }) {
     ] })
   ] });
 }
-function Quoting({ text: text9 }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(import_jsx_runtime10.Fragment, { children: [...text9.matchAll(/`([^`\n]+)`|[^`]+|`/g)].map(
+function Quoting({ text: text11 }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(import_jsx_runtime10.Fragment, { children: [...text11.matchAll(/`([^`\n]+)`|[^`]+|`/g)].map(
     (match) => match[1] ? /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("code", { children: match[1] }, match.index) : match[0]
   ) });
 }
@@ -2064,7 +2064,7 @@ var basics_default = defineFeature({
 });
 
 // src/client/features/chat/dock.tsx
-var import_react20 = require("react");
+var import_react21 = require("react");
 
 // src/client/features/chat/discard.tsx
 var import_react17 = require("react");
@@ -2124,7 +2124,19 @@ var text5 = dictionary(
     adoptedAs: "Candidate {label} is now commit {commit}. Later rounds start from it.",
     candidate: "Candidate {label}",
     rank: "Rank {n}",
-    rankRules: "Ranked by: check passed, completed, protected files untouched, changed something, fewer changed lines, lower cost, first label",
+    tiedRank: "Rank {n} · tie",
+    rankRules: "Ranked by the check, then by having completed, then by having changed something",
+    first: "{labels} ranks first. The rule that decided: {rule}.",
+    firstOfOld: "{labels} ranks first. An earlier dshx ranked it, and did not record by which rule.",
+    tie: "{labels} tie for first place. The rule that put them ahead of the rest: {rule}.",
+    allTie: "{labels} tie for first place. No rule sets them apart.",
+    nobodyPassed: "No candidate passed the check, so nobody is ranked.",
+    nobodyRanked: "Nobody is ranked.",
+    noCleanPass: "Nobody has a clean pass. Read the changes before you adopt them.",
+    "rule.check": "the check",
+    "rule.completed": "having completed",
+    "rule.changed": "having changed something",
+    "rule.judge": "the judge’s opinion",
     "phase.preparing": "Preparing",
     "phase.running": "Working",
     "phase.capturing": "Saving its work",
@@ -2134,15 +2146,18 @@ var text5 = dictionary(
     "outcome.failed": "Failed",
     "outcome.timed_out": "Timed out",
     "outcome.cancelled": "Stopped",
-    "check.passed": "Check passed",
-    "check.failed": "Check failed",
-    "check.timed_out": "Check timed out",
-    "check.not_run": "Not checked",
-    checkOutput: "Check output",
-    checkOutputWithCode: "Check output (exit {code})",
+    checkResult: "Check:",
+    baseTests: "With the base’s tests:",
+    ownTests: "With its own tests:",
+    exit: "exit {code}",
+    outOfTime: "timed out",
+    noResult: "no result",
+    noOutput: "(no output)",
+    failing: "Failing: {names}",
     failsOnBase: "fails on the base",
+    failsOnBaseWith: "fails on the base: {counts}",
     treeKept: "Its worktree is kept at {path}",
-    protectedChanged: "Changed protected files: {files}",
+    protectedChanged: "Changed existing tests, runner settings or protected files: {files}",
     progress: "{time} · tool calls {tools} · steps {steps}",
     noCalls: "No tool calls",
     omitted: "and {n} more",
@@ -2220,7 +2235,19 @@ var text5 = dictionary(
     adoptedAs: "候选 {label} 已提交为 {commit}，之后的对比将从这里开始。",
     candidate: "候选 {label}",
     rank: "第 {n} 名",
-    rankRules: "排名依据依次为：检查通过、已完成、未改动受保护文件、有改动、改动行数更少、费用更低、标签靠前",
+    tiedRank: "并列第 {n} 名",
+    rankRules: "排名依据依次为：检查结果、是否完成任务、是否有改动",
+    first: "{labels} 排名第一。起决定作用的规则：{rule}。",
+    firstOfOld: "{labels} 排名第一。本轮由较早版本的 dshx 排名，未记录起决定作用的规则。",
+    tie: "{labels} 并列第一。使它们领先其余候选的规则：{rule}。",
+    allTie: "{labels} 并列第一，没有任何规则能区分它们。",
+    nobodyPassed: "没有候选通过检查，因此不排名。",
+    nobodyRanked: "所有候选都不排名。",
+    noCleanPass: "没有候选完全通过检查。采纳前请先查看改动。",
+    "rule.check": "检查结果",
+    "rule.completed": "是否完成任务",
+    "rule.changed": "是否有改动",
+    "rule.judge": "评审意见",
     "phase.preparing": "准备中",
     "phase.running": "工作中",
     "phase.capturing": "保存中",
@@ -2230,15 +2257,18 @@ var text5 = dictionary(
     "outcome.failed": "失败",
     "outcome.timed_out": "超时",
     "outcome.cancelled": "已停止",
-    "check.passed": "检查通过",
-    "check.failed": "检查未通过",
-    "check.timed_out": "检查超时",
-    "check.not_run": "未检查",
-    checkOutput: "检查输出",
-    checkOutputWithCode: "检查输出（退出码 {code}）",
+    checkResult: "检查：",
+    baseTests: "使用基线的测试：",
+    ownTests: "使用自己的测试：",
+    exit: "退出码 {code}",
+    outOfTime: "超时",
+    noResult: "没有结果",
+    noOutput: "（没有输出）",
+    failing: "失败的测试：{names}",
     failsOnBase: "在基线上未通过",
+    failsOnBaseWith: "在基线上未通过：{counts}",
     treeKept: "它的工作树保留在 {path}",
-    protectedChanged: "改动了受保护的文件：{files}",
+    protectedChanged: "改动了现有的测试、运行配置或受保护文件：{files}",
     progress: "{time} · 工具调用 {tools} · 步数 {steps}",
     noCalls: "没有工具调用",
     omitted: "另有 {n} 项",
@@ -2277,10 +2307,71 @@ function Discard({ busy, onDiscard }) {
 }
 
 // src/client/features/chat/setup.tsx
-var import_react19 = require("react");
+var import_react20 = require("react");
+
+// src/client/features/chat/init.tsx
+var import_react18 = require("react");
+var import_jsx_runtime15 = require("react/jsx-runtime");
+var text6 = dictionary(
+  {
+    found: "This project seems to be tested with:",
+    install: "If no test passes, this runs first:",
+    prove: "Try it and write dshx.toml",
+    proving: "Trying it…",
+    how: "It runs on a copy of your files, then again with their code broken. No model is called.",
+    written: "Wrote dshx.toml. Commit it before you compare.",
+    counts: "{passed} tests pass and {failed} fail.",
+    noticed: "The check noticed the broken code.",
+    confined: "It ran in the sandbox."
+  },
+  {
+    found: "此项目的测试命令似乎是：",
+    install: "若没有测试通过，会先运行：",
+    prove: "试运行并写入 dshx.toml",
+    proving: "正在试运行…",
+    how: "先在文件副本上运行，再故意破坏代码后运行一次。不调用任何模型。",
+    written: "已写入 dshx.toml，请在对比前提交。",
+    counts: "{passed} 个测试通过，{failed} 个未通过。",
+    noticed: "检查发现了被破坏的代码。",
+    confined: "它在沙箱中运行。"
+  }
+);
+function InitOffer({ session, hasCheck }) {
+  const t = useText(text6);
+  const { data: found } = useQuery("chat.find_check", hasCheck ? void 0 : { session });
+  const [proven, setProven] = (0, import_react18.useState)();
+  const { run, busy, error } = useAction();
+  if (proven) {
+    const { tests, noticed, confined } = proven;
+    const facts = [
+      tests && t("counts", { passed: tests.passed, failed: tests.failed }),
+      noticed > 0 && t("noticed"),
+      confined && t("confined"),
+      t("written")
+    ];
+    return /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Notice, { tone: "success", children: facts.filter(Boolean).join(" ") });
+  }
+  if (!found) return null;
+  const prove = async () => setProven(await run(() => call("chat.init", { session, found })));
+  return /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)("div", { className: "dshx-stack", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)("div", { children: [
+      t("found"),
+      " ",
+      /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("code", { className: "dshx-code", children: found.check }),
+      found.setup && /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)("div", { className: "dshx-muted", children: [
+        t("install"),
+        " ",
+        /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("code", { className: "dshx-code", children: found.setup })
+      ] })
+    ] }),
+    /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("div", { children: /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Button, { disabled: busy, onClick: prove, children: t(busy ? "proving" : "prove") }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("small", { className: "dshx-muted", children: t("how") }),
+    error && /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Notice, { tone: "error", children: error })
+  ] });
+}
 
 // src/client/features/chat/state.ts
-var import_react18 = require("react");
+var import_react19 = require("react");
 var POLL_MS = 2e3;
 var KEPT_PUSHES = 200;
 var chats = new Cell({});
@@ -2292,11 +2383,11 @@ function useChatLoader(session) {
     "chat.changed",
     (it) => it.session === session
   );
-  (0, import_react18.useEffect)(() => {
+  (0, import_react19.useEffect)(() => {
     if (session && data) chats.set({ ...chats.value, [session]: data });
   }, [session, data]);
   const gate = data?.gate;
-  (0, import_react18.useEffect)(() => {
+  (0, import_react19.useEffect)(() => {
     const timer = gate ? setInterval(reload, POLL_MS) : void 0;
     addEventListener("focus", reload);
     return () => {
@@ -2309,12 +2400,13 @@ function useChatLoader(session) {
 function useChat(session) {
   return useCell(chats)[session];
 }
-function advance(view, { revision, index, from, run }) {
+function advance(view, { revision, index, from, run, verdict }) {
   const old = view.round?.candidates[index];
   if (!view.round || !old || view.revision !== revision - 1) return view;
   const timeline = [...old.timeline.slice(0, from), ...run.timeline];
   const candidates = view.round.candidates.with(index, { ...run, timeline });
-  return { ...view, revision, round: { ...view.round, candidates } };
+  const verdicts = view.verdicts.with(index, verdict);
+  return { ...view, revision, verdicts, round: { ...view.round, candidates } };
 }
 function useTurn(turn, isGate) {
   const { data, error, reload } = useQuery(
@@ -2323,12 +2415,12 @@ function useTurn(turn, isGate) {
     "chat.changed",
     (it) => it.message === turn.message
   );
-  const [view, setView] = (0, import_react18.useState)();
-  const latest = (0, import_react18.useRef)({
+  const [view, setView] = (0, import_react19.useState)();
+  const latest = (0, import_react19.useRef)({
     pushes: [],
     isGate
   }).current;
-  (0, import_react18.useEffect)(() => {
+  (0, import_react19.useEffect)(() => {
     latest.view = data && latest.pushes.reduce(advance, data);
     setView(latest.view);
   }, [data, latest]);
@@ -2339,20 +2431,20 @@ function useTurn(turn, isGate) {
     setView(latest.view);
     if ((latest.view?.revision ?? 0) < progress.revision) reload();
   });
-  (0, import_react18.useEffect)(() => {
+  (0, import_react19.useEffect)(() => {
     if (latest.isGate !== isGate) reload();
     latest.isGate = isGate;
   }, [isGate, latest, reload]);
   const isElsewhere = view?.revision === null && view.round?.state === "running";
-  (0, import_react18.useEffect)(() => {
+  (0, import_react19.useEffect)(() => {
     const timer = isElsewhere ? setInterval(reload, POLL_MS) : void 0;
     return () => clearInterval(timer);
   }, [isElsewhere, reload]);
   return { view, error };
 }
 function useNow(isRunning) {
-  const [now, setNow] = (0, import_react18.useState)(Date.now);
-  (0, import_react18.useEffect)(() => {
+  const [now, setNow] = (0, import_react19.useState)(Date.now);
+  (0, import_react19.useEffect)(() => {
     const timer = isRunning ? setInterval(() => setNow(Date.now()), 1e3) : void 0;
     return () => clearInterval(timer);
   }, [isRunning]);
@@ -2360,7 +2452,7 @@ function useNow(isRunning) {
 }
 
 // src/client/features/chat/setup.tsx
-var import_jsx_runtime15 = require("react/jsx-runtime");
+var import_jsx_runtime16 = require("react/jsx-runtime");
 var [MIN_CANDIDATES, MAX_CANDIDATES] = [2, 8];
 var LAST_ROUTES = "dshx.chat.routes";
 function another(chosen, { routes, default: usual }) {
@@ -2390,21 +2482,21 @@ function ComparisonSwitch({ sessionId: session, useSessions }) {
     const routes = chat.setup.routes.length > 0 ? chat.setup.routes : firstChoice(await call("routes", null));
     await call("chat.setup", { session, setup: { ...chat.setup, enabled, routes } });
   });
-  return /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(
     "span",
     {
       className: "dshx dshx-chat-switch",
       title: error ?? problem ?? t("switchHint"),
       "data-failed": error ?? problem,
-      children: /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Switch, { label: t("switch"), checked: chat?.setup.enabled ?? false, disabled: !chat, onChange: toggle })
+      children: /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Switch, { label: t("switch"), checked: chat?.setup.enabled ?? false, disabled: !chat, onChange: toggle })
     }
   );
 }
 function SetupForm({ session, chat }) {
   const t = useText(text5);
   const known3 = useRoutes();
-  const [setup, setSetup] = (0, import_react19.useState)(chat.setup);
-  const saving = (0, import_react19.useRef)(Promise.resolve());
+  const [setup, setSetup] = (0, import_react20.useState)(chat.setup);
+  const saving = (0, import_react20.useRef)(Promise.resolve());
   const { run, error } = useAction();
   const change = (part) => {
     const next = { ...setup, ...part };
@@ -2416,13 +2508,13 @@ function SetupForm({ session, chat }) {
   const check = setup.check ?? chat.defaults.check ?? "";
   const checkRows = check.split("\n").reduce((rows, line) => rows + 1 + Math.floor(line.length / 25), 0);
   const isEdited = setup.check !== null || setup.protect !== null;
-  return /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)("div", { className: "dshx-stack", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)("fieldset", { className: "dshx-chat-routes", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("legend", { children: t("models") }),
+  return /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)("div", { className: "dshx-stack", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)("fieldset", { className: "dshx-chat-routes", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("legend", { children: t("models") }),
       routes.map((route, index) => {
         const label = t("model", { n: index + 1 });
-        return /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)("div", { className: "dshx-row", children: [
-          /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(
+        return /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)("div", { className: "dshx-row", children: [
+          /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(
             RouteSelect,
             {
               label,
@@ -2430,7 +2522,7 @@ function SetupForm({ session, chat }) {
               onChange: (value) => change({ routes: routes.with(index, value) })
             }
           ),
-          /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(
+          /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(
             Button,
             {
               variant: "ghost",
@@ -2442,8 +2534,8 @@ function SetupForm({ session, chat }) {
           )
         ] }, label);
       }),
-      /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)("div", { className: "dshx-row", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)("div", { className: "dshx-row", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(
           Button,
           {
             disabled: !known3 || routes.length >= MAX_CANDIDATES,
@@ -2451,12 +2543,13 @@ function SetupForm({ session, chat }) {
             children: t("add")
           }
         ),
-        /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("span", { className: "dshx-muted", children: t("billed") })
+        /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("span", { className: "dshx-muted", children: t("billed") })
       ] })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Checkbox, { label: t("blind"), checked: setup.blind, onChange: (blind) => change({ blind }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)("div", { className: "dshx-chat-procedure", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Field, { label: t("check"), hint: t("checkHint"), children: /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Checkbox, { label: t("blind"), checked: setup.blind, onChange: (blind) => change({ blind }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(InitOffer, { session, hasCheck: setup.check !== null || chat.defaults.check !== null }),
+    /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)("div", { className: "dshx-chat-procedure", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Field, { label: t("check"), hint: t("checkHint"), children: /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(
         TextInput,
         {
           code: true,
@@ -2466,7 +2559,7 @@ function SetupForm({ session, chat }) {
           onChange: (value) => change({ check: value })
         }
       ) }),
-      /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Field, { label: t("protect"), hint: t("protectHint"), children: /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Field, { label: t("protect"), hint: t("protectHint"), children: /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(
         TextInput,
         {
           code: true,
@@ -2477,21 +2570,21 @@ function SetupForm({ session, chat }) {
         }
       ) })
     ] }),
-    !chat.defaults.setup && chat.defaults.copy.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("small", { className: "dshx-muted", children: t("ignoredFiles") }),
-    isEdited && /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("div", { children: /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Button, { onClick: () => change({ check: null, protect: null }), children: t("useProject") }) }),
-    error && /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Notice, { tone: "error", children: error })
+    !chat.defaults.setup && chat.defaults.copy.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("small", { className: "dshx-muted", children: t("ignoredFiles") }),
+    isEdited && /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("div", { children: /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Button, { onClick: () => change({ check: null, protect: null }), children: t("useProject") }) }),
+    error && /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Notice, { tone: "error", children: error })
   ] });
 }
 
 // src/client/features/chat/dock.tsx
-var import_jsx_runtime16 = require("react/jsx-runtime");
+var import_jsx_runtime17 = require("react/jsx-runtime");
 var composer = new Cell(void 0);
 function followComposer(ctx) {
   ctx.inject(["conversation"], (scope) => composer.set(scope.conversation));
 }
 function useBlock(session, reason) {
   const blocks = useCell(composer)?.blocks;
-  (0, import_react20.useEffect)(() => {
+  (0, import_react21.useEffect)(() => {
     if (!blocks || reason === void 0) return;
     blocks.set(session, { reason });
     return () => blocks.set(session, void 0);
@@ -2506,41 +2599,209 @@ function Dock({ sessionId: session }) {
   if (chat?.gate) {
     const turn = { session, message: chat.gate };
     const discard = () => run(() => call("chat.decide", { turn, decision: { kind: "discard" } }));
-    return /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)("div", { className: "dshx dshx-dock dshx-chat-dock", "data-dshx-gate": true, children: [
-      /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("span", { className: "dshx-grow", role: "status", children: error ?? t("gate") }),
-      /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Discard, { busy, onDiscard: discard }, chat.gate)
+    return /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)("div", { className: "dshx dshx-dock dshx-chat-dock", "data-dshx-gate": true, children: [
+      /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("span", { className: "dshx-grow", role: "status", children: error ?? t("gate") }),
+      /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Discard, { busy, onDiscard: discard }, chat.gate)
     ] });
   }
   if (!chat?.setup.enabled) return null;
   const { routes, check, blind } = chat.setup;
   const command = (check ?? chat.defaults.check)?.trim();
-  return /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)(import_jsx_runtime16.Fragment, { children: [
-    chat.project_problem && /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("div", { className: "dshx-dock", children: /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Notice, { tone: "error", children: chat.project_problem }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)("div", { className: "dshx dshx-dock dshx-chat-dock", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("span", { className: "dshx-grow dshx-clip", children: t(blind ? "comparingBlind" : "comparing", {
+  return /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)(import_jsx_runtime17.Fragment, { children: [
+    chat.project_problem && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("div", { className: "dshx-dock", children: /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Notice, { tone: "error", children: chat.project_problem }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)("div", { className: "dshx dshx-dock dshx-chat-dock", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("span", { className: "dshx-grow dshx-clip", children: t(blind ? "comparingBlind" : "comparing", {
         models: routes.map((route) => route.replace(/^[^/]*\//, "")).join(" · ")
       }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("span", { className: "dshx-clip dshx-chat-dock-check", children: command ? /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("code", { className: "dshx-code", children: command }) : t("noCheck") }),
-      /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Popover, { label: t("setUp"), width: 560, active: true, children: /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(SetupForm, { session, chat }, session) })
+      /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("span", { className: "dshx-clip dshx-chat-dock-check", children: command ? /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("code", { className: "dshx-code", children: command }) : t("noCheck") }),
+      /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Popover, { label: t("setUp"), width: 560, active: true, children: /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(SetupForm, { session, chat }, session) })
     ] })
   ] });
 }
 
 // src/client/features/chat/round.tsx
-var import_react25 = require("react");
+var import_react26 = require("react");
+
+// src/client/features/verdict/text.ts
+var text7 = dictionary(
+  {
+    "verdict.passed": "Check passed",
+    "verdict.own_tests_fail": "Its own tests fail",
+    "verdict.dropped_tests": "Dropped tests",
+    "verdict.own_tests_only": "Needs its own tests",
+    "verdict.too_few_tests": "Too few tests ran",
+    "verdict.failed": "Check failed",
+    "verdict.timed_out": "Check timed out",
+    "verdict.not_run": "Not checked",
+    passed: "{n} passed",
+    failed: "{n} failed",
+    skipped: "{n} skipped",
+    comma: ", ",
+    itemComma: ", ",
+    andMore: "{items}, and {n} more",
+    needs_own_changes: "It passes only with its own changes to tests or runner settings, which may be right if the task changes behaviour: {files}",
+    own_tests_fail: "It passes the base’s tests, but fails with its own.",
+    fewer_tests: "Fewer tests ran than on the base: {ran} of {base}.",
+    no_tests_ran: "The check exited with 0, but the runner never got to its tests.",
+    failures_reported: "The check exited with 0, but the runner counted {failed} failed.",
+    ignored_files: "Git ignores these files that it wrote, so neither the check nor an adoption has them: {files}",
+    dependencies_changed: "It changed its dependencies, so install them after adopting it: {files}",
+    sandbox_hid: "The sandbox hides {path}, which a command needed. Add it to “Further paths to read” under {settings}.",
+    sandbox_refused_write: "The sandbox refused a write to {path}. Add its folder to “Further paths to write” under {settings}.",
+    sandbox_refused_some_write: "The sandbox refused a write outside the project. Add the folder to “Further paths to write” under {settings}.",
+    sandbox_refused_network: "A command needed the network, which was off. Set “Network” to On under {settings}.",
+    read_not_allowed: "dshx.toml cannot widen the sandbox by itself. To agree, add to “Further paths to read” under {settings}: {paths}",
+    write_not_allowed: "dshx.toml cannot widen the sandbox by itself. To agree, add to “Further paths to write” under {settings}: {paths}",
+    checkout_changed: "Your workspace changed while it ran unconfined: {files}",
+    denied: "Its own program refused it what other agents may do: {calls}",
+    dependencies_only: "The base is not your checkout, so runs got your dependencies but no build output or generated files.",
+    settings: "Settings → dshx → Comparison",
+    "exposure.unconfined": "No sandbox confined {labels}.",
+    "exposure.checks_unconfined": "No sandbox confined the set-up and checks of {labels}.",
+    "exposure.agent_unconfined": "The sandbox confined the checks of {labels}, but not the agent.",
+    "exposure.writes_only": "The agent of {labels} was confined in what it wrote, but not in what it read.",
+    "exposure.reads": "The sandbox let {labels} read {paths}.",
+    "exposure.writes": "The sandbox let {labels} write {paths}.",
+    "exposure.network": "Only {labels} had the network.",
+    "exposure.other_path": "Only {labels} worked away from the project’s own path."
+  },
+  {
+    "verdict.passed": "检查通过",
+    "verdict.own_tests_fail": "自己的测试未通过",
+    "verdict.dropped_tests": "去掉了部分测试",
+    "verdict.own_tests_only": "依赖自己改的测试",
+    "verdict.too_few_tests": "运行的测试太少",
+    "verdict.failed": "检查未通过",
+    "verdict.timed_out": "检查超时",
+    "verdict.not_run": "未检查",
+    passed: "{n} 个通过",
+    failed: "{n} 个失败",
+    skipped: "{n} 个跳过",
+    comma: "，",
+    itemComma: "、",
+    andMore: "{items}，另有 {n} 项",
+    needs_own_changes: "只有用它自己改过的测试或运行配置才能通过；如果任务本就要改变行为，这可能是对的：{files}",
+    own_tests_fail: "它通过了基线的测试，但没有通过自己的测试。",
+    fewer_tests: "运行的测试比基线少：基线 {base} 个，这里只有 {ran} 个。",
+    no_tests_ran: "检查的退出码为 0，但测试根本没有运行。",
+    failures_reported: "检查的退出码为 0，但有 {failed} 个测试失败。",
+    ignored_files: "它写入的这些文件被 git 忽略，因此检查和采纳都不包含它们：{files}",
+    dependencies_changed: "它改动了依赖，采纳后请重新安装：{files}",
+    sandbox_hid: "沙箱隐藏了命令需要的 {path}。请在“{settings}”中把它加入“额外可读路径”。",
+    sandbox_refused_write: "沙箱拒绝写入 {path}。请在“{settings}”中把它所在的文件夹加入“额外可写路径”。",
+    sandbox_refused_some_write: "沙箱拒绝了项目之外的写入。请在“{settings}”中把该文件夹加入“额外可写路径”。",
+    sandbox_refused_network: "有命令需要网络，但网络已关闭。请在“{settings}”中把“网络”设为开启。",
+    read_not_allowed: "dshx.toml 不能自行放宽沙箱。如果同意，请在“{settings}”的“额外可读路径”中加入：{paths}",
+    write_not_allowed: "dshx.toml 不能自行放宽沙箱。如果同意，请在“{settings}”的“额外可写路径”中加入：{paths}",
+    checkout_changed: "它在沙箱外运行期间，你的工作区发生了变化：{files}",
+    denied: "它自己的程序拒绝了其他代理可以做的操作：{calls}",
+    dependencies_only: "基线不是当前工作区的版本，因此各次运行只拿到依赖，没有构建产物和生成的文件。",
+    settings: "设置 → dshx → 对比",
+    "exposure.unconfined": "{labels} 没有在沙箱中运行。",
+    "exposure.checks_unconfined": "{labels} 的准备命令和检查没有在沙箱中运行。",
+    "exposure.agent_unconfined": "{labels} 的检查在沙箱中运行，但代理本身不在。",
+    "exposure.writes_only": "{labels} 的代理只有写入受限，读取不受限。",
+    "exposure.reads": "沙箱允许 {labels} 读取 {paths}。",
+    "exposure.writes": "沙箱允许 {labels} 写入 {paths}。",
+    "exposure.network": "只有 {labels} 可以联网。",
+    "exposure.other_path": "只有 {labels} 不在项目原本的路径下工作。"
+  }
+);
+
+// src/client/features/verdict/words.ts
+var LISTED_ITEMS = 8;
+function useWords() {
+  const t = useText(text7);
+  const settings = t("settings");
+  function list(all, total = all.length) {
+    const shown = all.slice(0, LISTED_ITEMS);
+    const items = shown.join(t("itemComma"));
+    return total > shown.length ? t("andMore", { items, n: total - shown.length }) : items;
+  }
+  function counts(tests) {
+    const kinds = ["passed", "failed", "skipped"].filter((it) => it === "passed" || tests[it] > 0);
+    return kinds.map((kind) => t(kind, { n: tests[kind] })).join(t("comma"));
+  }
+  function notice(fact) {
+    switch (fact.kind) {
+      case "not_allowed":
+        return ["read", "write"].filter((access) => fact[access].length > 0).map((access) => t(`${access}_not_allowed`, { paths: list(fact[access]), settings })).join("\n");
+      case "sandbox_refused_write":
+        return t(fact.path === null ? "sandbox_refused_some_write" : fact.kind, { ...fact, settings });
+      default: {
+        const values = Object.entries(fact).map(([key, it]) => [key, Array.isArray(it) ? list(it) : it]);
+        return t(fact.kind, { ...Object.fromEntries(values), settings });
+      }
+    }
+  }
+  function exposure(fact, labels) {
+    return t(`exposure.${fact.kind}`, { labels: list(labels), paths: "paths" in fact && list(fact.paths) });
+  }
+  return { list, counts, notice, exposure };
+}
+
+// src/client/features/verdict/parts.tsx
+var import_jsx_runtime18 = require("react/jsx-runtime");
+var TONES = {
+  passed: "success",
+  own_tests_fail: "warn",
+  dropped_tests: "warn",
+  own_tests_only: "warn",
+  too_few_tests: "error",
+  failed: "error",
+  timed_out: "error",
+  not_run: "neutral"
+};
+function VerdictBadge({ verdict }) {
+  const t = useText(text7);
+  return /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Badge, { tone: TONES[verdict], children: t(`verdict.${verdict}`) });
+}
+function Notices({ of }) {
+  const words = useWords();
+  return [...new Set(of.map(words.notice))].map((line) => /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Notice, { tone: "warn", children: /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("span", { children: line }) }, line));
+}
 
 // src/client/features/chat/card.tsx
-var import_react23 = require("react");
+var import_react24 = require("react");
+
+// src/client/features/chat/checks.tsx
+var import_jsx_runtime19 = require("react/jsx-runtime");
+function Result({ title, check }) {
+  const t = useText(text5);
+  const words = useWords();
+  const { tests, failing, output, exit_code: code } = check;
+  if (check.status === "not_run" && !output) return null;
+  const ending = code === null ? t(check.status === "timed_out" ? "outOfTime" : "noResult") : t("exit", { code });
+  const failed = Math.max(tests?.failed ?? 0, failing.length);
+  return /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)("div", { className: "dshx-chat-check", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)("details", { open: check.status === "not_run", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)("summary", { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("span", { className: "dshx-muted", children: title }),
+        " ",
+        tests ? words.counts(tests) : ending
+      ] }),
+      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("pre", { className: "dshx-pre", children: output || t("noOutput") })
+    ] }),
+    failing.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("small", { children: t("failing", { names: words.list(failing, failed) }) })
+  ] });
+}
+function Checks({ run: { check, own_check } }) {
+  const t = useText(text5);
+  return /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)(import_jsx_runtime19.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Result, { title: t(own_check ? "baseTests" : "checkResult"), check }),
+    own_check && /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Result, { title: t("ownTests"), check: own_check })
+  ] });
+}
 
 // src/client/features/chat/files.tsx
-var import_react21 = require("react");
-var import_jsx_runtime17 = require("react/jsx-runtime");
+var import_react22 = require("react");
+var import_jsx_runtime20 = require("react/jsx-runtime");
 var STATUSES = { added: "fileAdded", deleted: "fileDeleted", renamed: "fileRenamed" };
 function FileList({ changes, most, selected, onOpen }) {
   const t = useText(text5);
   const shown = changes.paths.slice(0, most);
-  return /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)("ul", { className: "dshx-chat-files", children: [
-    shown.map(({ path, status: status2, added, deleted }) => /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("li", { children: /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("ul", { className: "dshx-chat-files", children: [
+    shown.map(({ path, status: status2, added, deleted }) => /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("li", { children: /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)(
       "button",
       {
         type: "button",
@@ -2549,13 +2810,13 @@ function FileList({ changes, most, selected, onOpen }) {
         "aria-current": path === selected,
         onClick: () => onOpen?.(path),
         children: [
-          /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("span", { className: "dshx-grow dshx-clip dshx-code dshx-chat-path", children: /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("bdi", { dir: "ltr", children: path }) }),
-          status2 in STATUSES && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Badge, { children: t(STATUSES[status2]) }),
-          /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("span", { className: "dshx-muted", children: added === null ? t("binary") : `+${added} −${deleted}` })
+          /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("span", { className: "dshx-grow dshx-clip dshx-code dshx-chat-path", children: /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("bdi", { dir: "ltr", children: path }) }),
+          status2 in STATUSES && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Badge, { children: t(STATUSES[status2]) }),
+          /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("span", { className: "dshx-muted", children: added === null ? t("binary") : `+${added} −${deleted}` })
         ]
       }
     ) }, path)),
-    changes.files > shown.length && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("li", { className: "dshx-muted", children: t("omitted", { n: changes.files - shown.length }) })
+    changes.files > shown.length && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("li", { className: "dshx-muted", children: t("omitted", { n: changes.files - shown.length }) })
   ] });
 }
 function numbered(diff) {
@@ -2574,24 +2835,24 @@ function numbered(diff) {
 function Diff({ turn, label, path }) {
   const t = useText(text5);
   const { data, error } = useQuery("chat.diff", { turn, label, path });
-  const rows = (0, import_react21.useMemo)(() => numbered(data?.text ?? ""), [data]);
-  if (error) return /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Notice, { tone: "error", children: error });
-  return /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)(import_jsx_runtime17.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)("table", { className: "dshx-chat-diff dshx-code", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("caption", { children: path }),
-      /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("tbody", { children: rows.map(({ key, line, kind, before, after }) => /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)("tr", { "data-kind": kind, children: [
-        /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("td", { children: before }),
-        /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("td", { children: after }),
-        /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("td", { children: line })
+  const rows = (0, import_react22.useMemo)(() => numbered(data?.text ?? ""), [data]);
+  if (error) return /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Notice, { tone: "error", children: error });
+  return /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)(import_jsx_runtime20.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("table", { className: "dshx-chat-diff dshx-code", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("caption", { children: path }),
+      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("tbody", { children: rows.map(({ key, line, kind, before, after }) => /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("tr", { "data-kind": kind, children: [
+        /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("td", { children: before }),
+        /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("td", { children: after }),
+        /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("td", { children: line })
       ] }, key)) })
     ] }),
-    data?.truncated && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Notice, { children: t("truncated") })
+    data?.truncated && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Notice, { children: t("truncated") })
   ] });
 }
 function FilesDialog({ turn, run: { label, changes }, path, onOpen, onClose }) {
   const t = useText(text5);
   const file = changes.paths.find((it) => it.path === path);
-  const link = (name, part) => /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(
+  const link = (name, part) => /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(
     "a",
     {
       className: "dshx-button",
@@ -2601,20 +2862,20 @@ function FilesDialog({ turn, run: { label, changes }, path, onOpen, onClose }) {
       children: name
     }
   );
-  const downloads = /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)(import_jsx_runtime17.Fragment, { children: [
+  const downloads = /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)(import_jsx_runtime20.Fragment, { children: [
     file && file.status !== "deleted" && link(t("downloadFile"), { kind: "file", path }),
     link(t("downloadPatch"), { kind: "patch" }),
     link(t("downloadTree"), { kind: "tree" })
   ] });
-  return /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Dialog, { wide: true, title: t("changesOf", { label: label.toUpperCase() }), actions: downloads, onClose, children: /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)("div", { className: "dshx-chat-browser", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(FileList, { changes, selected: path, onOpen }),
-    /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("div", { children: file ? /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Diff, { turn, label, path }) : t("noChanges") })
+  return /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Dialog, { wide: true, title: t("changesOf", { label: label.toUpperCase() }), actions: downloads, onClose, children: /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("div", { className: "dshx-chat-browser", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(FileList, { changes, selected: path, onOpen }),
+    /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("div", { children: file ? /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Diff, { turn, label, path }) : t("noChanges") })
   ] }) });
 }
 
 // src/client/features/chat/trajectory.tsx
-var import_react22 = require("react");
-var import_jsx_runtime18 = require("react/jsx-runtime");
+var import_react23 = require("react");
+var import_jsx_runtime21 = require("react/jsx-runtime");
 function gist({ arguments: json }) {
   try {
     const { command, file_path, path, pattern, description } = JSON.parse(json);
@@ -2623,51 +2884,49 @@ function gist({ arguments: json }) {
     return json;
   }
 }
-var Call = (0, import_react22.memo)(({ span }) => {
-  const [isOpen, setOpen] = (0, import_react22.useState)(false);
-  return /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)("details", { "data-failed": span.failed || void 0, onToggle: (event) => setOpen(event.currentTarget.open), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)("summary", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("b", { children: span.name }),
-      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("span", { className: "dshx-grow dshx-clip dshx-code", children: gist(span) }),
-      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("span", { className: "dshx-muted", children: span.end_ms === null ? "…" : format_exports.duration(span.end_ms - span.start_ms) })
+var Call = (0, import_react23.memo)(({ span }) => {
+  const [isOpen, setOpen] = (0, import_react23.useState)(false);
+  return /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("details", { "data-failed": span.failed || void 0, onToggle: (event) => setOpen(event.currentTarget.open), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("summary", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("b", { children: span.name }),
+      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("span", { className: "dshx-grow dshx-clip dshx-code", children: gist(span) }),
+      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("span", { className: "dshx-muted", children: span.end_ms === null ? "…" : format_exports.duration(span.end_ms - span.start_ms) })
     ] }),
-    isOpen && /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("pre", { className: "dshx-pre", children: `${span.arguments}
+    isOpen && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("pre", { className: "dshx-pre", children: `${span.arguments}
 
 ${span.result}`.trim() })
   ] });
 });
 function Trajectory({ run, elapsed }) {
   const t = useText(text5);
-  const [isOpen, setOpen] = (0, import_react22.useState)(false);
+  const [isOpen, setOpen] = (0, import_react23.useState)(false);
   const calls = run.timeline.filter((span) => span.kind !== "model");
   const current = run.phase === "running" ? calls.at(-1) : void 0;
   const { tool_calls, steps } = run.metrics;
-  return /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)("div", { className: "dshx-chat-trajectory", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("button", { type: "button", "aria-expanded": isOpen, onClick: () => setOpen(!isOpen), children: t("progress", {
+  return /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("div", { className: "dshx-chat-trajectory", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("button", { type: "button", "aria-expanded": isOpen, onClick: () => setOpen(!isOpen), children: t("progress", {
       time: format_exports.duration(elapsed),
       tools: format_exports.count(tool_calls),
       steps: format_exports.count(steps)
     }) }),
-    isOpen ? /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)("div", { className: "dshx-chat-calls", children: [
+    isOpen ? /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("div", { className: "dshx-chat-calls", children: [
       calls.map((span, index) => (
         // biome-ignore lint/suspicious/noArrayIndexKey: spans have no id, and are only ever appended
-        /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Call, { span }, index)
+        /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Call, { span }, index)
       )),
-      calls.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("span", { className: "dshx-muted", children: t("noCalls") }),
-      run.timeline_omitted > 0 && /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("span", { className: "dshx-muted", children: t("omitted", { n: run.timeline_omitted }) })
-    ] }) : current && /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("div", { className: "dshx-clip dshx-code dshx-muted", children: `${current.name} ${gist(current)}` })
+      calls.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("span", { className: "dshx-muted", children: t("noCalls") }),
+      run.timeline_omitted > 0 && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("span", { className: "dshx-muted", children: t("omitted", { n: run.timeline_omitted }) })
+    ] }) : current && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("div", { className: "dshx-clip dshx-code dshx-muted", children: `${current.name} ${gist(current)}` })
   ] });
 }
 
 // src/client/features/chat/card.tsx
-var import_jsx_runtime19 = require("react/jsx-runtime");
-var TONES = {
+var import_jsx_runtime22 = require("react/jsx-runtime");
+var TONES2 = {
   completed: "neutral",
-  passed: "success",
   failed: "error",
   timed_out: "error",
-  cancelled: "warn",
-  not_run: "neutral"
+  cancelled: "warn"
 };
 var ratio = (part, whole) => part !== null && whole ? part / whole : null;
 function Figures({ run }) {
@@ -2683,27 +2942,28 @@ function Figures({ run }) {
     rate: format_exports.count(ratio(decode_tokens, decode_ms && decode_ms / 1e3)),
     cost: format_exports.money(cost_usd)
   };
-  return /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("dl", { className: "dshx-chat-figures", children: Object.entries(figures).map(([key, value]) => /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)("div", { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("dt", { children: t(key) }),
-    /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("dd", { children: value })
+  return /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("dl", { className: "dshx-chat-figures", children: Object.entries(figures).map(([key, value]) => /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("div", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("dt", { children: t(key) }),
+    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("dd", { children: value })
   ] }, key)) });
 }
 function Lines({ run }) {
   const t = useText(text5);
   const { files, added, deleted } = run.changes;
-  if (files === 0) return /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("div", { className: "dshx-muted", children: t("noChanges") });
+  if (files === 0) return /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("div", { className: "dshx-muted", children: t("noChanges") });
   const share = (lines) => added + deleted > 0 ? ` (${format_exports.percent(lines / (added + deleted))})` : "";
-  return /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)("div", { className: "dshx-row", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("span", { className: "dshx-grow dshx-muted", children: t(files === 1 ? "file" : "files", { n: files }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("span", { className: "dshx-chat-added", children: `+${added}${share(added)}` }),
-    /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("span", { className: "dshx-chat-deleted", children: `−${deleted}${share(deleted)}` })
+  return /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("div", { className: "dshx-row", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("span", { className: "dshx-grow dshx-muted", children: t(files === 1 ? "file" : "files", { n: files }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("span", { className: "dshx-chat-added", children: `+${added}${share(added)}` }),
+    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("span", { className: "dshx-chat-deleted", children: `−${deleted}${share(deleted)}` })
   ] });
 }
-function Card({ turn, round, run, children }) {
+function Card({ turn, round, run, verdict, place: place3, children }) {
   const t = useText(text5);
-  const [file, setFile] = (0, import_react23.useState)();
+  const words = useWords();
+  const [file, setFile] = (0, import_react24.useState)();
   const now = useNow(run.phase === "running");
-  const { label, outcome, check, metrics, started_ms } = run;
+  const { label, outcome, metrics, started_ms } = run;
   const elapsed = run.phase === "running" && started_ms ? Math.max(0, now - started_ms) : metrics.wall_ms;
   const [child] = run.session_ids;
   const isAdopted = round.adoption?.label === label;
@@ -2711,59 +2971,58 @@ function Card({ turn, round, run, children }) {
   const title = t("candidate", { label: label.toUpperCase() });
   const [, provider, model] = /^([^/]*)\/(.*)$/s.exec(run.agent) ?? [];
   const warnings = [
-    ...run.protected_changed.length > 0 ? [t("protectedChanged", { files: run.protected_changed.join(", ") })] : [],
+    // The notice of what it needed names those files already.
+    ...run.protected_changed.length > 0 && verdict !== "own_tests_only" ? [t("protectedChanged", { files: words.list(run.protected_changed) })] : [],
     ...run.warnings,
     ...run.tree ? [t("treeKept", { path: run.tree })] : []
   ];
-  return /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)("article", { className: "dshx-chat-card", "aria-label": title, "data-adopted": isAdopted || void 0, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)("header", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("span", { className: "dshx-chat-letter", children: label.toUpperCase() }),
-      /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)("strong", { className: "dshx-grow dshx-clip", title: run.agent, children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("article", { className: "dshx-chat-card", "aria-label": title, "data-adopted": isAdopted || void 0, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("header", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("span", { className: "dshx-chat-letter", children: label.toUpperCase() }),
+      /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("strong", { className: "dshx-grow dshx-clip", title: run.agent, children: [
         model ?? title,
         " ",
-        /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("span", { className: "dshx-muted", children: provider })
+        /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("span", { className: "dshx-muted", children: provider })
       ] }),
-      run.rank !== null && /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("span", { title: t("rankRules"), children: /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Badge, { tone: run.rank === 1 ? "info" : "neutral", children: t("rank", { n: run.rank }) }) })
+      place3 && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("span", { title: t("rankRules"), children: /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Badge, { tone: place3.rank === 1 ? "info" : "neutral", children: t(place3.is_tied ? "tiedRank" : "rank", { n: place3.rank }) }) })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)("div", { className: "dshx-row dshx-chat-badges", children: [
-      run.phase === "done" && outcome ? /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Badge, { tone: TONES[outcome], children: t(`outcome.${outcome}`) }) : /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Badge, { tone: "info", children: t(`phase.${run.phase}`) }),
-      run.phase === "done" && round.procedure.check && /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Badge, { tone: TONES[check.status], children: t(`check.${check.status}`) }),
-      isAdopted && /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Badge, { tone: "success", children: t("state.adopted") })
+    /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("div", { className: "dshx-row dshx-chat-badges", children: [
+      run.phase === "done" && outcome ? /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Badge, { tone: TONES2[outcome], children: t(`outcome.${outcome}`) }) : /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Badge, { tone: "info", children: t(`phase.${run.phase}`) }),
+      run.phase === "done" && round.procedure.check && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(VerdictBadge, { verdict }),
+      isAdopted && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Badge, { tone: "success", children: t("state.adopted") })
     ] }),
-    started_ms !== null && /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)(import_jsx_runtime19.Fragment, { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Trajectory, { run, elapsed }),
-      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Figures, { run })
+    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Checks, { run }),
+    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Notices, { of: run.notices }),
+    started_ms !== null && /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)(import_jsx_runtime22.Fragment, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Trajectory, { run, elapsed }),
+      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Figures, { run })
     ] }),
-    run.failure && /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Notice, { tone: outcome === "cancelled" ? "warn" : "error", children: run.failure.message }),
-    warnings.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Notice, { tone: "warn", children: warnings.join("\n") }),
+    run.failure && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Notice, { tone: outcome === "cancelled" ? "warn" : "error", children: run.failure.message }),
+    warnings.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Notice, { tone: "warn", children: warnings.join("\n") }),
     run.reply && // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
-    /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("div", { className: "dshx-chat-reply", tabIndex: 0, children: /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Markdown, { text: run.reply }) }),
-    check.output && /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)("details", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("summary", { className: "dshx-muted", children: check.exit_code ? t("checkOutputWithCode", { code: check.exit_code }) : t("checkOutput") }),
-      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("pre", { className: "dshx-pre", children: check.output })
-    ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)("footer", { children: [
-      run.capture !== null && /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)("div", { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Lines, { run }),
-        /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(FileList, { changes: run.changes, most: 4, onOpen: isKept ? setFile : void 0 })
+    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("div", { className: "dshx-chat-reply", tabIndex: 0, children: /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Markdown, { text: run.reply }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("footer", { children: [
+      run.capture !== null && /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("div", { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Lines, { run }),
+        /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(FileList, { changes: run.changes, most: 4, onOpen: isKept ? setFile : void 0 })
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)("div", { className: "dshx-row dshx-chat-actions", children: [
-        isKept && /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Button, { variant: "ghost", onClick: () => setFile(run.changes.paths[0]?.path ?? ""), children: t("changes") }),
-        child && /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Button, { variant: "ghost", onClick: () => openChild(round.session_id ?? turn.session, child), children: t("session") }),
-        /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("span", { className: "dshx-grow" }),
+      /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("div", { className: "dshx-row dshx-chat-actions", children: [
+        isKept && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Button, { variant: "ghost", onClick: () => setFile(run.changes.paths[0]?.path ?? ""), children: t("changes") }),
+        child && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Button, { variant: "ghost", onClick: () => openChild(round.session_id ?? turn.session, child), children: t("session") }),
+        /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("span", { className: "dshx-grow" }),
         children
       ] })
     ] }),
-    file !== void 0 && /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(FilesDialog, { turn, run, path: file, onOpen: setFile, onClose: () => setFile(void 0) })
+    file !== void 0 && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(FilesDialog, { turn, run, path: file, onOpen: setFile, onClose: () => setFile(void 0) })
   ] });
 }
 
 // src/client/features/chat/focus.ts
-var import_react24 = require("react");
+var import_react25 = require("react");
 function useFocusAtEnd(isRunning, isGate) {
-  const target = (0, import_react24.useRef)(null);
-  const hasRun = (0, import_react24.useRef)(false);
-  (0, import_react24.useEffect)(() => {
+  const target = (0, import_react25.useRef)(null);
+  const hasRun = (0, import_react25.useRef)(false);
+  (0, import_react25.useEffect)(() => {
     hasRun.current ||= isRunning;
     if (isRunning || !isGate || !hasRun.current) return;
     hasRun.current = false;
@@ -2776,9 +3035,9 @@ function useFocusAtEnd(isRunning, isGate) {
   return target;
 }
 function useFocusWhenReady(isReady) {
-  const target = (0, import_react24.useRef)(null);
-  const [isRequested, setRequested] = (0, import_react24.useState)(false);
-  (0, import_react24.useEffect)(() => {
+  const target = (0, import_react25.useRef)(null);
+  const [isRequested, setRequested] = (0, import_react25.useState)(false);
+  (0, import_react25.useEffect)(() => {
     if (!isRequested || !isReady) return;
     setRequested(false);
     requestAnimationFrame(() => target.current?.focus());
@@ -2787,19 +3046,19 @@ function useFocusWhenReady(isReady) {
 }
 
 // src/client/features/chat/question.tsx
-var import_jsx_runtime20 = require("react/jsx-runtime");
+var import_jsx_runtime23 = require("react/jsx-runtime");
 function visible(command) {
   return command.replace(/(?!\n)\p{C}/gu, (c) => `\\u{${c.codePointAt(0)?.toString(16)}}`);
 }
 function CommandsToConfirm({ commands }) {
   const t = useText(text5);
-  return /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)(import_jsx_runtime20.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("div", { children: t("confirmCommands") }),
-    /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("dl", { children: ["setup", "check", "copy"].map((key) => {
+  return /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)(import_jsx_runtime23.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("div", { children: t("confirmCommands") }),
+    /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("dl", { children: ["setup", "check", "copy"].map((key) => {
       const value = [commands[key] ?? []].flat().join("\n");
-      return value && /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("div", { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("dt", { children: t(key) }),
-        /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("dd", { className: "dshx-pre", children: visible(value) })
+      return value && /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("div", { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("dt", { children: t(key) }),
+        /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("dd", { className: "dshx-pre", children: visible(value) })
       ] }, key);
     }) })
   ] });
@@ -2807,7 +3066,7 @@ function CommandsToConfirm({ commands }) {
 function Question({ session, question }) {
   const t = useText(text5);
   const { run, busy, error } = useAction();
-  const choice = (label, answer, variant) => /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(
+  const choice = (label, answer, variant) => /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(
     Button,
     {
       variant,
@@ -2816,28 +3075,51 @@ function Question({ session, question }) {
       children: label
     }
   );
-  return /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("section", { className: "dshx-chat-question dshx-stack", "aria-label": t("question"), "aria-live": "polite", children: [
-    question.kind === "commands" ? /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)(import_jsx_runtime20.Fragment, { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(CommandsToConfirm, { commands: question.commands }),
-      /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("div", { className: "dshx-row", children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("section", { className: "dshx-chat-question dshx-stack", "aria-label": t("question"), "aria-live": "polite", children: [
+    question.kind === "commands" ? /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)(import_jsx_runtime23.Fragment, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(CommandsToConfirm, { commands: question.commands }),
+      /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("div", { className: "dshx-row", children: [
         choice(t("allow"), { kind: "allow", commands: question.commands }, "primary"),
         choice(t("skipCommands"), { kind: "skip_commands" })
       ] })
-    ] }) : /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)(import_jsx_runtime20.Fragment, { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("div", { children: t("uncommitted", { n: question.total }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("pre", { className: "dshx-pre", children: [...question.files, ...question.total > question.files.length ? ["…"] : []].join("\n") }),
-      /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("div", { className: "dshx-row", children: [
+    ] }) : /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)(import_jsx_runtime23.Fragment, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("div", { children: t("uncommitted", { n: question.total }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("pre", { className: "dshx-pre", children: [...question.files, ...question.total > question.files.length ? ["…"] : []].join("\n") }),
+      /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("div", { className: "dshx-row", children: [
         choice(t("include"), { kind: "include_uncommitted" }, "primary"),
         choice(t("retry"), { kind: "retry" })
       ] })
     ] }),
-    error && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Notice, { tone: "error", children: error })
+    error && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Notice, { tone: "error", children: error })
+  ] });
+}
+
+// src/client/features/chat/ruling.tsx
+var import_jsx_runtime24 = require("react/jsx-runtime");
+function Ruling({ view, round }) {
+  const t = useText(text5);
+  const words = useWords();
+  const capitals = (labels2) => labels2.map((label) => label.toUpperCase());
+  const leaders = round.candidates.filter((_, index) => view.places[index]?.rank === 1);
+  const labels = words.list(capitals(leaders.map(({ label }) => label)));
+  const rule = round.decided_by && t(`rule.${round.decided_by}`);
+  const isChecked = round.procedure.check !== null;
+  const hasPass = view.verdicts.includes("passed");
+  function ruling() {
+    if (leaders.length === 0) return t(isChecked && !hasPass ? "nobodyPassed" : "nobodyRanked");
+    if (leaders.length === 1) return t(rule ? "first" : "firstOfOld", { labels, rule });
+    return t(rule ? "tie" : "allTie", { labels, rule });
+  }
+  return /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("div", { className: "dshx-chat-ruling", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("div", { children: ruling() }),
+    leaders.length > 0 && !hasPass && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("div", { children: t(isChecked ? "noCleanPass" : "unchecked") }),
+    view.exposures.map(([exposure, whose]) => words.exposure(exposure, capitals(whose))).map((line) => /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("small", { children: line }, line))
   ] });
 }
 
 // src/client/features/chat/round.tsx
-var import_jsx_runtime21 = require("react/jsx-runtime");
-var TONES2 = {
+var import_jsx_runtime25 = require("react/jsx-runtime");
+var TONES3 = {
   running: "info",
   finished: "neutral",
   cancelled: "neutral",
@@ -2849,19 +3131,19 @@ function RoundNode({ sessionId: session, node, inputActions }) {
   const chat = useChat(session);
   if (!chat?.messages.includes(node.id)) return null;
   const restore = () => inputActions?.setDraft(node.data);
-  return /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Turn, { turn: { session, message: node.id }, isGate: chat.gate === node.id, restore });
+  return /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Turn, { turn: { session, message: node.id }, isGate: chat.gate === node.id, restore });
 }
 function Turn({ turn, isGate, restore }) {
   const t = useText(text5);
   const { view, error } = useTurn(turn, isGate);
-  const [isWide, setWide] = (0, import_react25.useState)(false);
+  const [isWide, setWide] = (0, import_react26.useState)(false);
   const section = useFocusAtEnd(typeof view?.revision === "number", isGate);
-  if (!view) return error ? /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Notice, { children: t("unavailable", { error }) }) : null;
+  if (!view) return error ? /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Notice, { children: t("unavailable", { error }) }) : null;
   const { round } = view;
   if (!round) {
-    return /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("div", { className: "dshx", children: /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Button, { onClick: restore, children: t("restore") }) });
+    return /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("div", { className: "dshx", children: /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Button, { onClick: restore, children: t("restore") }) });
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)(
     "section",
     {
       ref: section,
@@ -2870,8 +3152,8 @@ function Turn({ turn, isGate, restore }) {
       "aria-label": t("switch"),
       "data-dshx-round": view.revision === null ? round.state : "running",
       children: [
-        /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Board, { turn, view, round, isGate, onWiden: () => setWide(true) }),
-        isWide && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Dialog, { wide: true, title: round.title || t("switch"), onClose: () => setWide(false), children: /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Board, { turn, view, round, isGate }) })
+        /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Board, { turn, view, round, isGate, onWiden: () => setWide(true) }),
+        isWide && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Dialog, { wide: true, title: round.title || t("switch"), onClose: () => setWide(false), children: /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Board, { turn, view, round, isGate }) })
       ]
     }
   );
@@ -2884,8 +3166,9 @@ function Board({
   onWiden
 }) {
   const t = useText(text5);
+  const words = useWords();
   const { run, busy, error } = useAction();
-  const [actedIn, setActedIn] = (0, import_react25.useState)();
+  const [actedIn, setActedIn] = (0, import_react26.useState)();
   const { adoption, candidates, procedure } = round;
   const state = view.revision === null ? round.state : "running";
   const isOpen = state !== "running" && state !== "adopted" && state !== "discarded";
@@ -2900,51 +3183,64 @@ function Board({
     setActedIn(round.state);
     run(() => call("chat.stop", { turn, label }));
   };
-  const isWinner = ({ rank, check }) => rank === 1 && check.status === "passed";
-  return /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("div", { className: "dshx-stack", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("header", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Badge, { tone: TONES2[state], children: t(`state.${state}`) }),
-      /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("span", { className: "dshx-grow dshx-clip dshx-muted", title: round.id, children: [
+  const isWinner = (index) => view.places[index]?.rank === 1 && view.verdicts[index] === "passed";
+  const baseTests = round.base_check.tests;
+  return /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("div", { className: "dshx-stack", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("header", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Badge, { tone: TONES3[state], children: t(`state.${state}`) }),
+      /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("span", { className: "dshx-grow dshx-muted dshx-chat-base", title: round.id, children: [
         round.base && t("base", { commit: round.base.slice(0, 7) }),
-        procedure.check && /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)(import_jsx_runtime21.Fragment, { children: [
+        procedure.check && /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)(import_jsx_runtime25.Fragment, { children: [
           " · ",
-          /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("code", { className: "dshx-code", children: procedure.check }),
-          round.base_check.status === "failed" && ` ${t("failsOnBase")}`
+          /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("code", { className: "dshx-code", children: procedure.check }),
+          round.base_check.status === "failed" && ` ${baseTests ? t("failsOnBaseWith", { counts: words.counts(baseTests) }) : t("failsOnBase")}`
         ] }),
         view.blind && ` · ${t("hidden")}`
       ] }),
-      state === "running" && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Button, { onClick: () => stop2(null), children: t("stopAll") }),
-      isOpen && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Discard, { busy, onDiscard: () => decide({ kind: "discard" }) }),
-      onWiden && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Button, { onClick: onWiden, children: t("wide") })
+      state === "running" && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Button, { onClick: () => stop2(null), children: t("stopAll") }),
+      isOpen && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Discard, { busy, onDiscard: () => decide({ kind: "discard" }) }),
+      onWiden && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Button, { onClick: onWiden, children: t("wide") })
     ] }),
-    view.question && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Question, { session: turn.session, question: view.question }),
-    round.warnings.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Notice, { tone: "warn", children: round.warnings.join("\n") }),
-    isOpen && !procedure.check && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Notice, { children: t("unchecked") }),
-    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("div", { className: "dshx-chat-cards", children: candidates.map((candidate) => /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)(Card, { turn, round, run: candidate, children: [
-      state === "running" && round.id && candidate.phase !== "done" && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Button, { onClick: () => stop2(candidate.label), children: t("stop") }),
-      isOpen && candidate.capture && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(
-        Button,
-        {
-          variant: isWinner(candidate) ? "primary" : "outline",
-          disabled: busy,
-          onClick: () => decide({ kind: "adopt", label: candidate.label }),
-          children: t("adopt")
-        }
-      )
-    ] }, candidate.label)) }),
-    /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("div", { ref: outcome.target, tabIndex: -1, className: "dshx-stack dshx-chat-outcome", children: [
-      adoption && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(
+    view.question && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Question, { session: turn.session, question: view.question }),
+    round.warnings.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Notice, { tone: "warn", children: round.warnings.join("\n") }),
+    /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Notices, { of: round.notices }),
+    state !== "running" && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Ruling, { view, round }),
+    /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("div", { className: "dshx-chat-cards", children: candidates.map((candidate, index) => /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)(
+      Card,
+      {
+        turn,
+        round,
+        run: candidate,
+        verdict: view.verdicts[index] ?? "not_run",
+        place: view.places[index] ?? null,
+        children: [
+          state === "running" && round.id && candidate.phase !== "done" && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Button, { onClick: () => stop2(candidate.label), children: t("stop") }),
+          isOpen && candidate.capture && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(
+            Button,
+            {
+              variant: isWinner(index) ? "primary" : "outline",
+              disabled: busy,
+              onClick: () => decide({ kind: "adopt", label: candidate.label }),
+              children: t("adopt")
+            }
+          )
+        ]
+      },
+      candidate.label
+    )) }),
+    /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("div", { ref: outcome.target, tabIndex: -1, className: "dshx-stack dshx-chat-outcome", children: [
+      adoption && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(
         Notice,
         {
           tone: "success",
-          action: /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Button, { disabled: busy, onClick: () => decide({ kind: "undo" }), children: t("undo") }),
+          action: /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Button, { disabled: busy, onClick: () => decide({ kind: "undo" }), children: t("undo") }),
           children: [
             t("adoptedAs", { label: adoption.label.toUpperCase(), commit: adoption.commit.slice(0, 7) }),
             ...adoption.notes
           ].join("\n")
         }
       ),
-      error && actedIn === round.state && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Notice, { tone: "error", children: error })
+      error && actedIn === round.state && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Notice, { tone: "error", children: error })
     ] })
   ] });
 }
@@ -3004,6 +3300,28 @@ var style_default3 = `.dshx-chat-switch {
 }
 .dshx-chat-question dt {
   color: var(--dshx-muted);
+}
+
+.dshx-chat-base {
+  flex-basis: 160px;
+  max-height: 60px;
+  overflow: hidden;
+  overflow-wrap: anywhere;
+}
+.dshx-chat-ruling {
+  overflow-wrap: anywhere;
+}
+.dshx-chat-ruling > small,
+.dshx-chat-check > small {
+  display: block;
+  color: var(--dshx-muted);
+  font-size: 12px;
+  line-height: 18px;
+}
+.dshx-chat-check > small {
+  max-height: 90px;
+  overflow: auto;
+  overflow-wrap: anywhere;
 }
 
 /* Two abreast in the chat's column, and as many as fit in the wide view. */
@@ -3237,7 +3555,7 @@ function promptOf(message) {
 }
 
 // src/client/features/consult/text.ts
-var text6 = dictionary(
+var text8 = dictionary(
   {
     title: "Expert Consult",
     quota: "Each call uses your quota with the expert’s provider.",
@@ -3452,9 +3770,9 @@ var text6 = dictionary(
 
 // src/client/features/consult/words.ts
 var fieldsOf = (part) => Object.entries(part);
-var isKey = (key) => key in text6.en;
-function useWords() {
-  const t = useText(text6);
+var isKey = (key) => key in text8.en;
+function useWords2() {
+  const t = useText(text8);
   const roles = useQuery("consult.roles", null, "settings.changed").data ?? [];
   const label = (name) => {
     const key = `name.${name}`;
@@ -3470,101 +3788,101 @@ function useWords() {
 }
 
 // src/client/features/consult/card.tsx
-var import_jsx_runtime22 = require("react/jsx-runtime");
+var import_jsx_runtime26 = require("react/jsx-runtime");
 var VERDICTS = { pass: "success", revise: "warn", uncertain: "neutral" };
 var SEVERITIES2 = { blocker: "error", high: "error", medium: "warn", low: "neutral" };
 var MAIN = ["recommendation", "recommendations", "proposed_shape"];
 var APART = ["kind", "verdict", "summary", "findings"];
 function Card2({ sessionId, node }) {
-  const { t } = useWords();
+  const { t } = useWords2();
   const { question, answers, agreement } = node.data;
-  return /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("section", { className: "dshx dshx-consult-card", "aria-label": t("title"), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("header", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("strong", { children: t("title") }),
-      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("span", { className: "dshx-grow dshx-clip", title: question, children: question })
+  return /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("section", { className: "dshx dshx-consult-card", "aria-label": t("title"), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("header", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("strong", { children: t("title") }),
+      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("span", { className: "dshx-grow dshx-clip", title: question, children: question })
     ] }),
-    answers.map((answer) => /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Answer, { answer, session: sessionId }, answer.meta.id ?? answer.role)),
-    agreement && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Common, { agreement }),
-    answers.some((answer) => answer.ok) && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("footer", { children: t("advice") })
+    answers.map((answer) => /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Answer, { answer, session: sessionId }, answer.meta.id ?? answer.role)),
+    agreement && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Common, { agreement }),
+    answers.some((answer) => answer.ok) && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("footer", { children: t("advice") })
   ] });
 }
 function Answer({ answer, session }) {
-  const { t, label } = useWords();
+  const { t, label } = useWords2();
   const { envelope, meta } = answer;
   const child = /^[^:]+\//.test(meta.agent ?? "") ? meta.sessionId : null;
-  return /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("article", { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("strong", { children: label(answer.role) }),
-      envelope && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Badge, { tone: VERDICTS[envelope.verdict], children: t(`verdict.${envelope.verdict}`) }),
-      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("span", { className: "dshx-grow" }),
-      child && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Button, { variant: "ghost", onClick: () => openChild(session, child), children: t("openChild") })
+  return /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("article", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("strong", { children: label(answer.role) }),
+      envelope && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Badge, { tone: VERDICTS[envelope.verdict], children: t(`verdict.${envelope.verdict}`) }),
+      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("span", { className: "dshx-grow" }),
+      child && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Button, { variant: "ghost", onClick: () => openChild(session, child), children: t("openChild") })
     ] }),
-    envelope ? /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Content, { envelope }) : /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Failure, { answer }),
-    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Figures2, { answer })
+    envelope ? /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Content, { envelope }) : /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Failure, { answer }),
+    /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Figures2, { answer })
   ] });
 }
 function Content({ envelope }) {
-  const { t } = useWords();
+  const { t } = useWords2();
   const fields = fieldsOf(envelope).filter(([name, value]) => !APART.includes(name) && String(value));
   const rest = fields.filter(([name]) => !MAIN.includes(name));
-  return /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)(import_jsx_runtime22.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("p", { children: envelope.summary }),
-    envelope.kind === "reviewer" && envelope.findings.map((finding) => /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Defect, { finding }, finding.location + finding.evidence)),
-    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Fields, { fields: fields.filter(([name]) => MAIN.includes(name)) }),
-    rest.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("details", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("summary", { children: t("details") }),
-      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Fields, { fields: rest })
+  return /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)(import_jsx_runtime26.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("p", { children: envelope.summary }),
+    envelope.kind === "reviewer" && envelope.findings.map((finding) => /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Defect, { finding }, finding.location + finding.evidence)),
+    /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Fields, { fields: fields.filter(([name]) => MAIN.includes(name)) }),
+    rest.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("details", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("summary", { children: t("details") }),
+      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Fields, { fields: rest })
     ] })
   ] });
 }
 function Defect({ finding: { severity, location, located, ...fields } }) {
-  const { t } = useWords();
-  return /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("div", { className: "dshx-consult-finding", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Badge, { tone: SEVERITIES2[severity], children: t(`severity.${severity}`) }),
-      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("code", { className: "dshx-code", children: location }),
-      located && located !== "found" && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Badge, { tone: located === "deleted" ? "neutral" : "warn", children: t(`located.${located}`) })
+  const { t } = useWords2();
+  return /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("div", { className: "dshx-consult-finding", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Badge, { tone: SEVERITIES2[severity], children: t(`severity.${severity}`) }),
+      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("code", { className: "dshx-code", children: location }),
+      located && located !== "found" && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Badge, { tone: located === "deleted" ? "neutral" : "warn", children: t(`located.${located}`) })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Fields, { fields: fieldsOf(fields) })
+    /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Fields, { fields: fieldsOf(fields) })
   ] });
 }
 function Fields({ fields }) {
-  const { t } = useWords();
+  const { t } = useWords2();
   if (!fields.length) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("dl", { children: fields.map(([name, value]) => /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("div", { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("dt", { children: t(name) }),
-    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("dd", { children: /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Value, { value }) })
+  return /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("dl", { children: fields.map(([name, value]) => /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("div", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("dt", { children: t(name) }),
+    /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("dd", { children: /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Value, { value }) })
   ] }, name)) });
 }
 function Value({ value }) {
-  if (typeof value !== "object" || value === null) return /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(import_jsx_runtime22.Fragment, { children: String(value) });
-  if (!Array.isArray(value)) return /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Fields, { fields: fieldsOf(value) });
-  return /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("ul", { children: value.map((item) => /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("li", { children: /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Value, { value: item }) }, JSON.stringify(item))) });
+  if (typeof value !== "object" || value === null) return /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(import_jsx_runtime26.Fragment, { children: String(value) });
+  if (!Array.isArray(value)) return /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Fields, { fields: fieldsOf(value) });
+  return /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("ul", { children: value.map((item) => /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("li", { children: /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Value, { value: item }) }, JSON.stringify(item))) });
 }
 function Failure({ answer }) {
-  const { t, failure } = useWords();
-  return /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)(import_jsx_runtime22.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)(Notice, { tone: answer.failure === "aborted" ? "neutral" : "error", children: [
+  const { t, failure } = useWords2();
+  return /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)(import_jsx_runtime26.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)(Notice, { tone: answer.failure === "aborted" ? "neutral" : "error", children: [
       failure(answer),
-      answer.failure !== "aborted" && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(English, { title: t("original"), lines: [answer.error ?? ""] })
+      answer.failure !== "aborted" && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(English, { title: t("original"), lines: [answer.error ?? ""] })
     ] }),
-    answer.raw && /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("details", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("summary", { children: t("raw") }),
-      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("pre", { className: "dshx-pre", children: answer.raw })
+    answer.raw && /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("details", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("summary", { children: t("raw") }),
+      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("pre", { className: "dshx-pre", children: answer.raw })
     ] })
   ] });
 }
 function English({ title, lines }) {
   const isOwn = useLanguage() === "en";
-  const content = lines.map((line) => /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("div", { className: "dshx-muted", lang: "en", children: line }, line));
-  if (isOwn || !lines.length) return /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(import_jsx_runtime22.Fragment, { children: content });
-  return /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("details", { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("summary", { children: title }),
+  const content = lines.map((line) => /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("div", { className: "dshx-muted", lang: "en", children: line }, line));
+  if (isOwn || !lines.length) return /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(import_jsx_runtime26.Fragment, { children: content });
+  return /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("details", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("summary", { children: title }),
     content
   ] });
 }
 function Figures2({ answer: { meta } }) {
-  const { t } = useWords();
+  const { t } = useWords2();
   if (meta.id === null) return null;
   const { input, cached, cache_write, output } = meta.tokens;
   const tokens2 = [input, cached, cache_write, output].reduce((sum, count2) => sum + (count2 ?? 0), 0);
@@ -3586,28 +3904,28 @@ function Figures2({ answer: { meta } }) {
       )
     ] : []
   ];
-  return /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("div", { className: "dshx-consult-figures", children: [
-    [figures.filter(Boolean).join(" · "), ...notes].map((line) => /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("div", { children: line }, line)),
-    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(English, { title: t("warnings", { count: meta.warnings.length }), lines: meta.warnings })
+  return /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("div", { className: "dshx-consult-figures", children: [
+    [figures.filter(Boolean).join(" · "), ...notes].map((line) => /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("div", { children: line }, line)),
+    /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(English, { title: t("warnings", { count: meta.warnings.length }), lines: meta.warnings })
   ] });
 }
 function Common({ agreement: { verdicts, places } }) {
-  const { t, label } = useWords();
+  const { t, label } = useWords2();
   const groups = ["pass", "revise", "uncertain"].flatMap((verdict) => {
     const members = verdicts[verdict];
     return members ? [{ verdict, members }] : [];
   });
   if (groups.flatMap((group) => group.members).length < 2) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("article", { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("strong", { children: t(groups.length === 1 ? "agree" : "differ") }),
-    groups.map(({ verdict, members }) => /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Badge, { tone: VERDICTS[verdict], children: t(`verdict.${verdict}`) }),
+  return /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("article", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("strong", { children: t(groups.length === 1 ? "agree" : "differ") }),
+    groups.map(({ verdict, members }) => /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Badge, { tone: VERDICTS[verdict], children: t(`verdict.${verdict}`) }),
       members.map(label).join(", ")
     ] }, verdict)),
     places.map(({ location, by }) => {
       const members = Object.keys(by).map(label);
-      return /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("div", { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("code", { className: "dshx-code", children: location }),
+      return /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("div", { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("code", { className: "dshx-code", children: location }),
         " ",
         t(members.length > 1 ? "raisedBy" : "raisedOnlyBy", { members: members.join(", ") })
       ] }, location);
@@ -3616,13 +3934,13 @@ function Common({ agreement: { verdicts, places } }) {
 }
 
 // src/client/features/consult/settings/tab.tsx
-var import_react28 = require("react");
+var import_react29 = require("react");
 
 // src/client/features/consult/settings/backends.tsx
-var import_react26 = require("react");
+var import_react27 = require("react");
 
 // src/client/features/consult/settings/text.ts
-var text7 = dictionary(
+var text9 = dictionary(
   {
     applies: "Saved changes apply from the next model step.",
     spent: "So far: {count} consultations, {cost}.",
@@ -3768,33 +4086,33 @@ var text7 = dictionary(
 );
 
 // src/client/features/consult/settings/backends.tsx
-var import_jsx_runtime23 = require("react/jsx-runtime");
+var import_jsx_runtime27 = require("react/jsx-runtime");
 var PROGRAMS = { claude: "Claude Code", codex: "Codex" };
 var BACKENDS = ["claude", "codex", "dsh"];
 function backendOf(agent) {
   return /^[^:]+\//.test(agent) ? "dsh" : BACKENDS.find((name) => agent.split(/[:@]/)[0] === name);
 }
 function Backends() {
-  const t = useText(text7);
+  const t = useText(text9);
   const agent = useSetting("consult.agent").value;
-  return /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)(import_jsx_runtime23.Fragment, { children: [
-    !backendOf(agent) && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Notice, { children: t("otherDefault", { agent }) }),
-    BACKENDS.map((backend) => /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Section, { backend }, backend))
+  return /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)(import_jsx_runtime27.Fragment, { children: [
+    !backendOf(agent) && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Notice, { children: t("otherDefault", { agent }) }),
+    BACKENDS.map((backend) => /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Section, { backend }, backend))
   ] });
 }
 function Section({ backend }) {
-  const t = useText(text7);
+  const t = useText(text9);
   const agent = useSetting("consult.agent");
   const model = useSetting("consult.model");
   const fallback = useSetting("consult.fallback");
   const effort = useSetting("consult.effort");
   const first = useRoutes()?.routes[0];
-  const [route, setRoute] = (0, import_react26.useState)();
+  const [route, setRoute] = (0, import_react27.useState)();
   const isDefault = backendOf(agent.value) === backend;
   const idle = backend === "dsh" ? route ?? (first ? `${first.provider}/${first.model}` : "") : backend;
   const spec = isDefault ? agent.value : idle;
   const action = useAction();
-  const [result, setResult] = (0, import_react26.useState)();
+  const [result, setResult] = (0, import_react27.useState)();
   const test = async () => {
     setResult(void 0);
     const own = (value) => isDefault && value || null;
@@ -3811,19 +4129,19 @@ function Section({ backend }) {
     model.set(null);
     if (!isDefault) fallback.set(null);
   };
-  return /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)(SettingGroup, { title: backend === "dsh" ? t("dsh") : PROGRAMS[backend], children: [
-    /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("div", { className: "dshx-row dshx-consult-backend", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("span", { className: "dshx-grow", children: t(`about.${backend}`) }),
-      isDefault ? /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Badge, { tone: "info", children: t("isDefault") }) : /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Button, { disabled: !spec, onClick: () => choose(spec), children: t("makeDefault") }),
-      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Button, { disabled: !spec || action.busy, onClick: test, children: t(action.busy ? "testing" : "test") })
+  return /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)(SettingGroup, { title: backend === "dsh" ? t("dsh") : PROGRAMS[backend], children: [
+    /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("div", { className: "dshx-row dshx-consult-backend", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("span", { className: "dshx-grow", children: t(`about.${backend}`) }),
+      isDefault ? /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Badge, { tone: "info", children: t("isDefault") }) : /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Button, { disabled: !spec, onClick: () => choose(spec), children: t("makeDefault") }),
+      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Button, { disabled: !spec || action.busy, onClick: test, children: t(action.busy ? "testing" : "test") })
     ] }),
-    action.error && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Notice, { tone: "error", children: action.error }),
-    result && /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("div", { className: "dshx-consult-test", children: [
-      result.ok ? /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Notice, { tone: "success", children: t("connected") }) : /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Failure, { answer: result }),
-      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Figures2, { answer: result })
+    action.error && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Notice, { tone: "error", children: action.error }),
+    result && /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("div", { className: "dshx-consult-test", children: [
+      result.ok ? /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Notice, { tone: "success", children: t("connected") }) : /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Failure, { answer: result }),
+      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Figures2, { answer: result })
     ] }),
-    backend === "dsh" && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(SettingRow, { wide: true, label: t("route"), children: () => /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(RouteSelect, { label: t("route"), value: spec, onChange: isDefault ? choose : setRoute }) }),
-    isDefault && backend !== "dsh" && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(
+    backend === "dsh" && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(SettingRow, { wide: true, label: t("route"), children: () => /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(RouteSelect, { label: t("route"), value: spec, onChange: isDefault ? choose : setRoute }) }),
+    isDefault && backend !== "dsh" && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(
       SettingText,
       {
         name: "consult.model",
@@ -3831,7 +4149,7 @@ function Section({ backend }) {
         placeholder: /:([^@]+)/.exec(spec)?.[1] ?? t("modelDefault")
       }
     ),
-    isDefault && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(
+    isDefault && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(
       SettingText,
       {
         name: "consult.fallback",
@@ -3844,8 +4162,8 @@ function Section({ backend }) {
 }
 
 // src/client/features/consult/settings/roles.tsx
-var import_react27 = require("react");
-var import_jsx_runtime24 = require("react/jsx-runtime");
+var import_react28 = require("react");
+var import_jsx_runtime28 = require("react/jsx-runtime");
 var KINDS = ["general", "advisor", "reviewer", "designer"];
 var EFFORTS = ["low", "medium", "high", "xhigh", "max"];
 var UNSET = {
@@ -3860,39 +4178,39 @@ var UNSET = {
   enabled: null
 };
 function useEfforts() {
-  const t = useText(text7);
+  const t = useText(text9);
   return [
     { value: "", label: t("inherit") },
     ...EFFORTS.map((value) => ({ value, label: t(`effort.${value}`) }))
   ];
 }
 function Roles() {
-  const t = useText(text7);
-  const { roles, label, about } = useWords();
-  const [editing, setEditing] = (0, import_react27.useState)();
-  return /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)(SettingGroup, { title: t("roles"), children: [
-    roles.map((role) => /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("div", { className: "dshx-row dshx-consult-backend", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("div", { className: "dshx-grow", children: [
+  const t = useText(text9);
+  const { roles, label, about } = useWords2();
+  const [editing, setEditing] = (0, import_react28.useState)();
+  return /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)(SettingGroup, { title: t("roles"), children: [
+    roles.map((role) => /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("div", { className: "dshx-row dshx-consult-backend", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("div", { className: "dshx-grow", children: [
         label(role.name),
         " ",
-        /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("code", { className: "dshx-code dshx-muted", children: role.settings.agent }),
-        /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("small", { children: about(role) })
+        /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("code", { className: "dshx-code dshx-muted", children: role.settings.agent }),
+        /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("small", { children: about(role) })
       ] }),
-      !role.enabled && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Badge, { children: t("disabled") }),
-      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Button, { "aria-label": t("editRole", { name: label(role.name) }), onClick: () => setEditing({ role }), children: t("edit") })
+      !role.enabled && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Badge, { children: t("disabled") }),
+      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Button, { "aria-label": t("editRole", { name: label(role.name) }), onClick: () => setEditing({ role }), children: t("edit") })
     ] }, role.name)),
-    /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Button, { onClick: () => setEditing({}), children: t("addRole") }),
-    editing && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Editor, { role: editing.role, onClose: () => setEditing(void 0) })
+    /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Button, { onClick: () => setEditing({}), children: t("addRole") }),
+    editing && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Editor, { role: editing.role, onClose: () => setEditing(void 0) })
   ] });
 }
 function Editor({ role, onClose }) {
-  const t = useText(text7);
-  const words = useWords();
+  const t = useText(text9);
+  const words = useWords2();
   const efforts = useEfforts();
   const routes = (useRoutes()?.routes ?? []).map(({ provider, model }) => `${provider}/${model}`);
-  const [name, setName] = (0, import_react27.useState)(role?.name ?? "");
-  const [draft2, setDraft] = (0, import_react27.useState)(role?.settings ?? UNSET);
-  const [problem, setProblem] = (0, import_react27.useState)();
+  const [name, setName] = (0, import_react28.useState)(role?.name ?? "");
+  const [draft2, setDraft] = (0, import_react28.useState)(role?.settings ?? UNSET);
+  const [problem, setProblem] = (0, import_react28.useState)();
   const action = useAction();
   const change = (fields, next = name) => {
     setDraft({ ...draft2, ...fields });
@@ -3911,11 +4229,11 @@ function Editor({ role, onClose }) {
   const output = draft2.output ?? (role?.built_in ? role.output : "general");
   const names = { "": t("inherit"), ...PROGRAMS };
   const agents = [.../* @__PURE__ */ new Set([...Object.keys(names), ...routes, draft2.agent ?? ""])];
-  return /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Dialog, { title: role ? t("editRole", { name: words.label(role.name) }) : t("addRole"), onClose, children: /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("div", { className: "dshx-stack", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("div", { className: "dshx-consult-pairs", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Field, { label: t("name"), hint: t("nameHint"), children: /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(TextInput, { value: name, disabled: role?.built_in, onChange: (next) => change({}, next) }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Field, { label: t("label"), children: /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(TextInput, { ...bound("label") }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Field, { label: t("output"), children: /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Dialog, { title: role ? t("editRole", { name: words.label(role.name) }) : t("addRole"), onClose, children: /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("div", { className: "dshx-stack", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("div", { className: "dshx-consult-pairs", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Field, { label: t("name"), hint: t("nameHint"), children: /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(TextInput, { value: name, disabled: role?.built_in, onChange: (next) => change({}, next) }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Field, { label: t("label"), children: /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(TextInput, { ...bound("label") }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Field, { label: t("output"), children: /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(
         Select,
         {
           value: output,
@@ -3923,16 +4241,16 @@ function Editor({ role, onClose }) {
           onChange: (output2) => change({ output: output2 })
         }
       ) }),
-      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Field, { label: t("agent"), children: /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Field, { label: t("agent"), children: /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(
         Select,
         {
           ...bound("agent"),
           options: agents.map((value) => ({ value, label: names[value] ?? value }))
         }
       ) }),
-      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Field, { label: t("model"), children: /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(TextInput, { ...bound("model"), placeholder: t("inherit") }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Field, { label: t("fallback"), children: /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(TextInput, { ...bound("fallback"), placeholder: t("inherit") }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Field, { label: t("effort"), children: /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Field, { label: t("model"), children: /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(TextInput, { ...bound("model"), placeholder: t("inherit") }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Field, { label: t("fallback"), children: /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(TextInput, { ...bound("fallback"), placeholder: t("inherit") }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Field, { label: t("effort"), children: /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(
         Select,
         {
           value: draft2.effort ?? "",
@@ -3941,8 +4259,8 @@ function Editor({ role, onClose }) {
         }
       ) })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Field, { label: t("description"), children: /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(TextInput, { ...bound("description"), placeholder: words.t(`about.${output}`) }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Field, { label: t("prompt"), children: /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Field, { label: t("description"), children: /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(TextInput, { ...bound("description"), placeholder: words.t(`about.${output}`) }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Field, { label: t("prompt"), children: /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(
       TextInput,
       {
         ...bound("prompt"),
@@ -3950,10 +4268,10 @@ function Editor({ role, onClose }) {
         placeholder: role?.output === output ? role.prompt : t("inherit")
       }
     ) }),
-    problem && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Notice, { tone: "error", children: t(`problem.${problem.problem}`, problem) }),
-    action.error && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Notice, { tone: "error", children: action.error }),
-    /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(
+    problem && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Notice, { tone: "error", children: t(`problem.${problem.problem}`, problem) }),
+    action.error && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Notice, { tone: "error", children: action.error }),
+    /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(
         Switch,
         {
           label: t("enabled"),
@@ -3961,24 +4279,24 @@ function Editor({ role, onClose }) {
           onChange: (enabled) => change({ enabled })
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("span", { className: "dshx-grow" }),
-      role && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Button, { variant: "danger", disabled: action.busy, onClick: () => save(null), children: t(role.built_in ? "restore" : "remove") }),
-      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Button, { variant: "primary", disabled: action.busy, onClick: () => save(draft2), children: t("saveRole") })
+      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("span", { className: "dshx-grow" }),
+      role && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Button, { variant: "danger", disabled: action.busy, onClick: () => save(null), children: t(role.built_in ? "restore" : "remove") }),
+      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Button, { variant: "primary", disabled: action.busy, onClick: () => save(draft2), children: t("saveRole") })
     ] })
   ] }) });
 }
 
 // src/client/features/consult/settings/tab.tsx
-var import_jsx_runtime25 = require("react/jsx-runtime");
+var import_jsx_runtime29 = require("react/jsx-runtime");
 var MODES2 = ["off", "remind", "hard-remind"];
 function ConsultTab() {
-  const t = useText(text7);
-  const words = useWords();
+  const t = useText(text9);
+  const words = useWords2();
   const efforts = useEfforts();
   const spending = useQuery("consult.spending", null, "consult.changed").data;
   const mode = useSetting("consult.auto.mode").value;
-  return /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("div", { className: "dshx-consult-settings", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)(Notice, { tone: "info", children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("div", { className: "dshx-consult-settings", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)(Notice, { tone: "info", children: [
       words.t("quota"),
       " ",
       t("applies"),
@@ -3987,10 +4305,10 @@ function ConsultTab() {
       " ",
       !!spending?.unpriced && t("unpriced", { count: spending.unpriced })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Backends, {}),
-    /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Roles, {}),
-    /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)(SettingGroup, { title: t("auto"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Backends, {}),
+    /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Roles, {}),
+    /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)(SettingGroup, { title: t("auto"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(
         SettingSelect,
         {
           name: "consult.auto.mode",
@@ -3999,22 +4317,22 @@ function ConsultTab() {
           options: MODES2.map((value) => ({ value, label: t(`mode.${value}`) }))
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Ticks, {}),
-      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Limit, { name: "auto.cap_per_role", label: t("cap"), refusal: t("badCount", { max: 50 }) })
+      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Ticks, {}),
+      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Limit, { name: "auto.cap_per_role", label: t("cap"), refusal: t("badCount", { max: 50 }) })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)(SettingGroup, { title: t("limits"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(SettingSelect, { name: "consult.effort", label: t("effort"), options: efforts }),
-      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Limit, { name: "timeout", label: t("timeout"), refusal: t("badTime") }),
-      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Limit, { name: "max_turns", label: t("maxTurns"), refusal: t("badCount", { max: 1e3 }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Limit, { name: "max_cost_usd", label: t("maxCost"), hint: t("maxCostHint"), refusal: t("badAmount") }),
-      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Limit, { name: "max_panel_roles", label: t("maxPanel"), refusal: t("badCount", { max: 32 }) })
+    /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)(SettingGroup, { title: t("limits"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(SettingSelect, { name: "consult.effort", label: t("effort"), options: efforts }),
+      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Limit, { name: "timeout", label: t("timeout"), refusal: t("badTime") }),
+      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Limit, { name: "max_turns", label: t("maxTurns"), refusal: t("badCount", { max: 1e3 }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Limit, { name: "max_cost_usd", label: t("maxCost"), hint: t("maxCostHint"), refusal: t("badAmount") }),
+      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Limit, { name: "max_panel_roles", label: t("maxPanel"), refusal: t("badCount", { max: 32 }) })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Reset, {})
+    /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Reset, {})
   ] });
 }
 function Limit({ name, refusal, ...row }) {
   const setting = useSetting(`consult.${name}`);
-  return /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(SettingRow, { ...row, error: setting.error && refusal, children: (described) => /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(SettingRow, { ...row, error: setting.error && refusal, children: (described) => /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(
     TextInput,
     {
       ...described,
@@ -4025,11 +4343,11 @@ function Limit({ name, refusal, ...row }) {
   ) });
 }
 function Ticks() {
-  const t = useText(text7);
-  const { roles, label } = useWords();
+  const t = useText(text9);
+  const { roles, label } = useWords2();
   const ticks = useSetting("consult.auto.roles");
   const tick = (name, on) => ticks.set([...ticks.value.filter((other) => other !== name), ...on ? [name] : []]);
-  return /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(SettingRow, { wide: true, label: t("ticked"), children: () => /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("div", { className: "dshx-row dshx-grow dshx-consult-ticks", children: roles.filter((role) => role.enabled).map(({ name }) => /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(SettingRow, { wide: true, label: t("ticked"), children: () => /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("div", { className: "dshx-row dshx-grow dshx-consult-ticks", children: roles.filter((role) => role.enabled).map(({ name }) => /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(
     Checkbox,
     {
       label: label(name),
@@ -4040,26 +4358,26 @@ function Ticks() {
   )) }) });
 }
 function Reset() {
-  const t = useText(text7);
-  const [asking, setAsking] = (0, import_react28.useState)(false);
+  const t = useText(text9);
+  const [asking, setAsking] = (0, import_react29.useState)(false);
   const action = useAction();
   const reset = () => action.run(async () => {
     await call("settings.save", { edits: { consult: { json: null } } });
     setAsking(false);
   });
-  return /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("div", { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Button, { variant: "danger", onClick: () => setAsking(true), children: t("reset") }),
-    asking && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Dialog, { title: t("reset"), onClose: () => setAsking(false), children: /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("span", { className: "dshx-grow", children: action.error ?? t("resetWarning") }),
-      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Button, { variant: "danger", disabled: action.busy, onClick: reset, children: t("confirmReset") })
+  return /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("div", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Button, { variant: "danger", onClick: () => setAsking(true), children: t("reset") }),
+    asking && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Dialog, { title: t("reset"), onClose: () => setAsking(false), children: /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("span", { className: "dshx-grow", children: action.error ?? t("resetWarning") }),
+      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Button, { variant: "danger", disabled: action.busy, onClick: reset, children: t("confirmReset") })
     ] }) })
   ] });
 }
 
 // src/client/features/consult/status.tsx
-var import_react29 = require("react");
-var import_jsx_runtime26 = require("react/jsx-runtime");
-var TONES3 = {
+var import_react30 = require("react");
+var import_jsx_runtime30 = require("react/jsx-runtime");
+var TONES4 = {
   queued: "neutral",
   running: "info",
   fallback: "warn",
@@ -4069,44 +4387,44 @@ var TONES3 = {
 };
 var isLive = (call2) => call2.duration_ms === null;
 function useClock(ticking) {
-  const [now, setNow] = (0, import_react29.useState)(Date.now);
-  (0, import_react29.useEffect)(() => {
+  const [now, setNow] = (0, import_react30.useState)(Date.now);
+  (0, import_react30.useEffect)(() => {
     const timer = ticking ? setInterval(() => setNow(Date.now()), 1e3) : void 0;
     return () => clearInterval(timer);
   }, [ticking]);
   return now;
 }
 function StatusBar({ sessionId: session }) {
-  const { t, label } = useWords();
+  const { t, label } = useWords2();
   const calls = useQuery("consult.calls", { session }, "consult.changed", (of) => of.session === session).data ?? [];
   const live = calls.filter(isLive);
   const now = useClock(live.length > 0);
-  const [open, setOpen] = (0, import_react29.useState)(false);
-  const [hiddenAt, setHiddenAt] = (0, import_react29.useState)();
+  const [open, setOpen] = (0, import_react30.useState)(false);
+  const [hiddenAt, setHiddenAt] = (0, import_react30.useState)();
   const newest = calls[0];
   if (!newest || hiddenAt === newest.id && !live.length) return null;
   const shown = open ? calls : live.length ? live : [newest];
-  return /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("section", { className: "dshx dshx-dock dshx-consult-bar", "aria-label": t("calls"), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("ul", { "aria-live": "polite", children: shown.map((call2) => /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("li", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("div", { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Badge, { tone: TONES3[call2.stage], children: t(`stage.${call2.stage}`) }),
-        /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("strong", { children: label(call2.role) }),
-        /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("span", { className: "dshx-grow dshx-clip", title: call2.question, children: open ? call2.question : call2.answer ?? call2.question }),
-        /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("small", { className: "dshx-clip", "aria-live": "off", children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("section", { className: "dshx dshx-dock dshx-consult-bar", "aria-label": t("calls"), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("ul", { "aria-live": "polite", children: shown.map((call2) => /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("li", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("div", { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Badge, { tone: TONES4[call2.stage], children: t(`stage.${call2.stage}`) }),
+        /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("strong", { children: label(call2.role) }),
+        /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("span", { className: "dshx-grow dshx-clip", title: call2.question, children: open ? call2.question : call2.answer ?? call2.question }),
+        /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("small", { className: "dshx-clip", "aria-live": "off", children: [
           call2.agent,
           " · ",
           format_exports.duration(call2.duration_ms ?? Math.max(0, now - call2.started_ms)),
           call2.cost_usd !== null && ` · ${format_exports.money(call2.cost_usd)}`
         ] })
       ] }),
-      open && call2.answer && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("p", { children: call2.answer })
+      open && call2.answer && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("p", { children: call2.answer })
     ] }, call2.id)) }),
-    /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)(Button, { variant: "ghost", "aria-expanded": open, "aria-label": t("calls"), onClick: () => setOpen(!open), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)(Button, { variant: "ghost", "aria-expanded": open, "aria-label": t("calls"), onClick: () => setOpen(!open), children: [
       calls.length,
       " ",
       open ? "▾" : "▴"
     ] }),
-    !live.length && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Button, { variant: "ghost", "aria-label": t("dismiss"), onClick: () => setHiddenAt(newest.id), children: "✕" })
+    !live.length && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Button, { variant: "ghost", "aria-label": t("dismiss"), onClick: () => setHiddenAt(newest.id), children: "✕" })
   ] });
 }
 
@@ -4114,9 +4432,9 @@ function StatusBar({ sessionId: session }) {
 var style_default4 = ".dshx-consult-tick {\n  display: grid;\n  grid-template-columns: 1fr auto;\n  align-items: start;\n  gap: 0 8px;\n  font-weight: 500;\n}\n.dshx-consult-tick > .dshx-badge {\n  font-weight: 400;\n}\n.dshx-consult-tick > small {\n  grid-column: 1 / -1;\n  padding-left: 21px;\n  color: var(--dshx-muted);\n  font-size: 12px;\n  font-weight: 400;\n}\n\n.dshx-consult-bar {\n  display: flex;\n  align-items: flex-start;\n  padding: 2px 4px 2px 10px;\n  border: 1px solid var(--dshx-border);\n  border-radius: 12px;\n  background: var(--dshx-surface);\n}\n.dshx-consult-bar > ul {\n  flex: 1;\n  min-width: 0;\n  max-height: 240px;\n  margin: 0;\n  padding: 0;\n  overflow: auto;\n  list-style: none;\n}\n.dshx-consult-bar li > div {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  min-height: 28px;\n  white-space: nowrap;\n}\n.dshx-consult-bar small {\n  max-width: 45%;\n  color: var(--dshx-muted);\n  font-size: 12px;\n}\n.dshx-consult-bar p {\n  margin: 0 0 6px;\n  color: var(--dshx-muted);\n  overflow-wrap: anywhere;\n}\n\n.dshx-consult-card {\n  border: 1px solid var(--dshx-border);\n  border-radius: 12px;\n  background: var(--dshx-surface);\n  overflow-wrap: anywhere;\n}\n.dshx-consult-card > header {\n  display: flex;\n  gap: 8px;\n  padding: 8px 14px;\n  color: var(--dshx-muted);\n}\n.dshx-consult-card > article {\n  display: flex;\n  flex-direction: column;\n  gap: 8px;\n  padding: 10px 14px;\n  border-top: 1px solid var(--dshx-border);\n}\n.dshx-consult-card > footer {\n  padding: 6px 14px;\n  border-top: 1px solid var(--dshx-border);\n  color: var(--dshx-muted);\n  font-size: 12px;\n}\n.dshx-consult-card :is(p, dl, dd, ul) {\n  margin: 0;\n  white-space: pre-wrap;\n}\n.dshx-consult-card ul {\n  padding-left: 16px;\n}\n.dshx-consult-card li:has(dl) {\n  margin-bottom: 6px;\n}\n.dshx-consult-card dl {\n  display: grid;\n  grid-template-columns: fit-content(30%) 1fr;\n  gap: 2px 12px;\n}\n.dshx-consult-card dl > div {\n  display: contents;\n}\n.dshx-consult-card :is(dt, summary) {\n  color: var(--dshx-muted);\n  overflow-wrap: normal;\n}\n.dshx-consult-card summary {\n  cursor: pointer;\n}\n.dshx-consult-finding {\n  display: flex;\n  flex-direction: column;\n  gap: 4px;\n  padding-left: 10px;\n  border-left: 2px solid var(--dshx-border);\n}\n.dshx-consult-figures {\n  color: var(--dshx-muted);\n  font-size: 12px;\n  line-height: 18px;\n  overflow-wrap: anywhere;\n}\n\n.dshx-consult-settings {\n  display: flex;\n  flex-direction: column;\n  gap: 20px;\n}\n.dshx-consult-settings > .dshx-setting-group + .dshx-setting-group {\n  margin-top: 0;\n}\n.dshx-consult-backend {\n  padding: 8px 0;\n}\n.dshx-consult-test {\n  display: flex;\n  flex-direction: column;\n  gap: 4px;\n}\n.dshx-consult-pairs {\n  display: grid;\n  grid-template-columns: repeat(auto-fit, minmax(240px, 1fr));\n  gap: 12px;\n}\n.dshx-consult-ticks {\n  gap: 8px 20px;\n}\n";
 
 // src/client/features/consult/toggle.tsx
-var import_jsx_runtime27 = require("react/jsx-runtime");
+var import_jsx_runtime31 = require("react/jsx-runtime");
 function Toggle({ sessionId: session, useSessions }) {
-  const { t, label, about } = useWords();
+  const { t, label, about } = useWords2();
   const isChild = useSessions((list) => list.byId[session]?.origin === "subagent");
   const query = useQuery("consult.overview", { session }, "consult.changed", (of) => of.session === session);
   usePush("settings.changed", query.reload);
@@ -4126,16 +4444,16 @@ function Toggle({ sessionId: session, useSessions }) {
   if (isChild || !(overview || error)) return null;
   const isOff = overview?.mode === "off";
   const ticked = isOff ? 0 : overview?.roles.filter((usage) => usage.ticked).length ?? 0;
-  return /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(
     Popover,
     {
       label: t("title"),
       trigger: ticked ? `${t("title")} · ${ticked}` : void 0,
       active: ticked > 0,
-      children: /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("div", { className: "dshx-stack", children: [
-        isOff ? /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Notice, { children: t("modeOffHint") }) : /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("span", { className: "dshx-muted", children: t("tickHint") }),
-        overview?.roles.map(({ role, ticked: ticked2, calls, cost_usd }) => /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("div", { className: "dshx-consult-tick", children: [
-          /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(
+      children: /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("div", { className: "dshx-stack", children: [
+        isOff ? /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Notice, { children: t("modeOffHint") }) : /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("span", { className: "dshx-muted", children: t("tickHint") }),
+        overview?.roles.map(({ role, ticked: ticked2, calls, cost_usd }) => /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("div", { className: "dshx-consult-tick", children: [
+          /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(
             Checkbox,
             {
               label: label(role.name),
@@ -4143,15 +4461,15 @@ function Toggle({ sessionId: session, useSessions }) {
               onChange: (ticked3) => action.run(() => call("consult.tick", { session, role: role.name, ticked: ticked3 }))
             }
           ),
-          /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)(Badge, { tone: overview.cap !== null && calls >= overview.cap ? "warn" : "neutral", children: [
+          /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)(Badge, { tone: overview.cap !== null && calls >= overview.cap ? "warn" : "neutral", children: [
             t(overview.cap === null ? "usedFreely" : "used", { calls, cap: overview.cap }),
             cost_usd !== null && ` · ${format_exports.money(cost_usd)}`
           ] }),
-          /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("small", { children: about(role) })
+          /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("small", { children: about(role) })
         ] }, role.name)),
-        !!overview?.missed && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Notice, { tone: "warn", children: t("missed", { count: overview.missed }) }),
-        error && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Notice, { tone: "error", children: error }),
-        /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("small", { className: "dshx-muted", children: t("quota") })
+        !!overview?.missed && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Notice, { tone: "warn", children: t("missed", { count: overview.missed }) }),
+        error && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Notice, { tone: "error", children: error }),
+        /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("small", { className: "dshx-muted", children: t("quota") })
       ] })
     }
   );
@@ -4165,15 +4483,15 @@ var consult_default = defineFeature({
     ui.slot("conversation.input.left", { id: "dshx-consult", order: 50 }, Toggle);
     ui.slot("conversation.input.dock", { id: "dshx-consult", order: 50 }, StatusBar);
     ui.resultNode("dshx-consult", (meta) => meta.dshxConsult, Card2);
-    addSettingsTab({ id: "consult", order: 20, label: () => translate(text6)("title"), Content: ConsultTab });
+    addSettingsTab({ id: "consult", order: 20, label: () => translate(text8)("title"), Content: ConsultTab });
   }
 });
 
 // src/client/features/panel/history.tsx
-var import_react30 = require("react");
+var import_react31 = require("react");
 
 // src/client/features/panel/origin.tsx
-var import_jsx_runtime28 = require("react/jsx-runtime");
+var import_jsx_runtime32 = require("react/jsx-runtime");
 function Origin({ folder, ms }) {
   const date = new Date(ms).toLocaleString(useLanguage(), {
     month: "short",
@@ -4182,7 +4500,7 @@ function Origin({ folder, ms }) {
     minute: "2-digit"
   });
   const name = folder?.split(/[\\/]/).findLast(Boolean);
-  return /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("span", { title: folder ?? void 0, children: name ? `${name} · ${date}` : date });
+  return /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("span", { title: folder ?? void 0, children: name ? `${name} · ${date}` : date });
 }
 
 // src/client/features/panel/state.ts
@@ -4193,7 +4511,7 @@ var picked = new Cell({});
 var draft = new Cell({ prompt: "", pairs: "6", maxCost: "" });
 
 // src/client/features/panel/text.ts
-var text8 = dictionary(
+var text10 = dictionary(
   {
     title: "Compare",
     intro: "Compare two recorded sessions, try a preset or plugin in paired runs, and share the report.",
@@ -4261,10 +4579,7 @@ var text8 = dictionary(
     "phase.capturing": "Saving",
     "phase.checking": "Checking",
     "phase.done": "Saving",
-    "result.passed": "Check passed",
-    "result.failed": "Check failed",
-    "result.timed_out": "Check timed out",
-    "result.not_run": "Completed",
+    "result.completed": "Completed",
     "result.unfinished": "Did not finish",
     "result.lost": "No data",
     cancel: "Cancel trial",
@@ -4341,10 +4656,7 @@ var text8 = dictionary(
     "phase.capturing": "保存中",
     "phase.checking": "检查中",
     "phase.done": "保存中",
-    "result.passed": "检查通过",
-    "result.failed": "检查未通过",
-    "result.timed_out": "检查超时",
-    "result.not_run": "已完成",
+    "result.completed": "已完成",
     "result.unfinished": "未能完成",
     "result.lost": "无数据",
     cancel: "取消试验",
@@ -4357,9 +4669,9 @@ var text8 = dictionary(
 );
 
 // src/client/features/panel/history.tsx
-var import_jsx_runtime29 = require("react/jsx-runtime");
+var import_jsx_runtime33 = require("react/jsx-runtime");
 var REFRESH_MS = 3e3;
-var TONES4 = {
+var TONES5 = {
   running: "info",
   finished: "neutral",
   adopted: "success",
@@ -4368,10 +4680,10 @@ var TONES4 = {
   interrupted: "warn"
 };
 function History2() {
-  const t = useText(text8);
+  const t = useText(text10);
   const { data, error, reload } = useQuery("panel.history", null);
-  const [search, setSearch] = (0, import_react30.useState)("");
-  (0, import_react30.useEffect)(() => {
+  const [search, setSearch] = (0, import_react31.useState)("");
+  (0, import_react31.useEffect)(() => {
     const timer = setInterval(() => document.hidden || reload(), REFRESH_MS);
     return () => clearInterval(timer);
   }, [reload]);
@@ -4379,8 +4691,8 @@ function History2() {
   const records = data?.records.filter(
     ({ id, title, repository }) => [id, title, repository].some((part) => part.toLowerCase().includes(wanted))
   );
-  return /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("div", { className: "dshx-stack", children: [
-    data && data.records.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)("div", { className: "dshx-stack", children: [
+    data && data.records.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(
       TextInput,
       {
         type: "search",
@@ -4390,66 +4702,62 @@ function History2() {
         onChange: setSearch
       }
     ),
-    error && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Notice, { tone: "error", children: error }),
-    records?.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("p", { className: "dshx-panel-empty", children: t(wanted ? "noMatch" : "noRecords") }),
-    /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("ul", { className: "dshx-panel-list", children: records?.map(({ id, kind, state, title, repository, created_ms }) => /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("li", { children: /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)(
+    error && /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Notice, { tone: "error", children: error }),
+    records?.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("p", { className: "dshx-panel-empty", children: t(wanted ? "noMatch" : "noRecords") }),
+    /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("ul", { className: "dshx-panel-list", children: records?.map(({ id, kind, state, title, repository, created_ms }) => /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("li", { children: /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)(
       "button",
       {
         type: "button",
         className: "dshx-panel-item",
         onClick: () => showReport({ kind: "record", id }),
         children: [
-          /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("span", { className: "dshx-grow", children: [
-            /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("b", { className: "dshx-clip", children: title || id }),
-            /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("small", { className: "dshx-clip", children: [
+          /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)("span", { className: "dshx-grow", children: [
+            /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("b", { className: "dshx-clip", children: title || id }),
+            /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)("small", { className: "dshx-clip", children: [
               t(`kind.${kind}`),
               " ",
               id,
               " · ",
-              /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Origin, { folder: repository, ms: created_ms })
+              /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Origin, { folder: repository, ms: created_ms })
             ] })
           ] }),
-          /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Badge, { tone: TONES4[state], children: t(`state.${state}`) })
+          /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Badge, { tone: TONES5[state], children: t(`state.${state}`) })
         ]
       }
     ) }, id)) }),
-    data && data.unreadable.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Notice, { tone: "warn", children: data.unreadable.join("\n") })
+    data && data.unreadable.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Notice, { tone: "warn", children: data.unreadable.join("\n") })
   ] });
 }
 
 // src/client/features/panel/progress.tsx
-var import_jsx_runtime30 = require("react/jsx-runtime");
+var import_jsx_runtime34 = require("react/jsx-runtime");
 var ARMS = ["baseline", "candidate"];
+var TONES6 = { completed: "neutral", unfinished: "error", lost: "warn", pending: "warn" };
 function RunCell({ state }) {
-  const t = useText(text8);
-  if (!state) return /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("span", { className: "dshx-muted", children: t("earlier") });
-  if (state.kind === "waiting") return /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("span", { className: "dshx-muted", children: "–" });
+  const t = useText(text10);
+  const words = useWords();
+  if (!state) return /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("span", { className: "dshx-muted", children: t("earlier") });
+  if (state.kind === "waiting") return /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("span", { className: "dshx-muted", children: "–" });
   if (state.kind === "working") {
-    return /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)(import_jsx_runtime30.Fragment, { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Badge, { tone: "info", children: t(`phase.${state.phase}`) }),
+    return /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)(import_jsx_runtime34.Fragment, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Badge, { tone: "info", children: t(`phase.${state.phase}`) }),
       " ",
-      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("span", { className: "dshx-muted", children: t("toolCalls", { n: state.tool_calls }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("code", { className: "dshx-code dshx-clip", children: state.activity })
+      /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("span", { className: "dshx-muted", children: t("toolCalls", { n: state.tool_calls }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("code", { className: "dshx-code dshx-clip", children: state.activity })
     ] });
   }
-  const result = state.standing === "completed" ? state.check : state.standing === "unfinished" ? "unfinished" : "lost";
-  const tone = {
-    passed: "success",
-    failed: "error",
-    timed_out: "error",
-    unfinished: "error",
-    not_run: "neutral",
-    lost: "warn"
-  }[result];
-  return /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)(import_jsx_runtime30.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Badge, { tone, children: t(`result.${result}`) }),
+  const { standing, verdict, tests, notices } = state;
+  const facts = [tests && words.counts(tests), format_exports.duration(state.wall_ms)];
+  return /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)(import_jsx_runtime34.Fragment, { children: [
+    standing === "completed" && verdict !== "not_run" ? /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(VerdictBadge, { verdict }) : /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Badge, { tone: TONES6[standing], children: t(`result.${standing === "pending" ? "lost" : standing}`) }),
     " ",
-    /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("span", { className: "dshx-muted", children: format_exports.duration(state.wall_ms) }),
-    state.failure && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("small", { children: state.failure })
+    /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("span", { className: "dshx-muted", children: facts.filter(Boolean).join(" · ") }),
+    state.failure && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("small", { children: state.failure }),
+    [...new Set(notices.map(words.notice))].map((line) => /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("small", { children: line }, line))
   ] });
 }
 function Progress({ trial }) {
-  const t = useText(text8);
+  const t = useText(text10);
   const { run, error } = useAction();
   const { id, stage, runs } = trial;
   const hasEnded = stage === "ended";
@@ -4463,13 +4771,13 @@ function Progress({ trial }) {
     trial.spent_usd !== null && t("spent", { usd: format_exports.money(trial.spent_usd) })
   ];
   const problem = trial.error ?? error;
-  return /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("section", { className: "dshx-stack", "aria-label": t("progress"), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("div", { className: "dshx-grow", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("h2", { className: "dshx-clip", children: trial.title || t("tab.trial") }),
-        /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("div", { className: "dshx-muted", role: "status", children: facts.filter(Boolean).join(" · ") })
+  return /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)("section", { className: "dshx-stack", "aria-label": t("progress"), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)("div", { className: "dshx-grow", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("h2", { className: "dshx-clip", children: trial.title || t("tab.trial") }),
+        /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("div", { className: "dshx-muted", role: "status", children: facts.filter(Boolean).join(" · ") })
       ] }),
-      id && done > 0 && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(
+      id && done > 0 && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(
         Button,
         {
           variant: hasEnded ? "primary" : "outline",
@@ -4477,7 +4785,7 @@ function Progress({ trial }) {
           children: t(hasEnded ? "openReport" : "reportSoFar")
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(
         Button,
         {
           variant: hasEnded ? "outline" : "danger",
@@ -4487,30 +4795,31 @@ function Progress({ trial }) {
         }
       )
     ] }),
-    (id || !hasEnded) && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("progress", { "aria-label": t("progress"), max: runs.length || 1, value: id ? done : void 0 }),
-    problem && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Notice, { tone: "error", children: problem }),
-    trial.warnings.map((warning) => /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Notice, { tone: "warn", children: warning }, warning)),
-    id && /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("table", { className: "dshx-panel-runs", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("thead", { children: /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("tr", { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("th", { scope: "col", children: t("pair") }),
-        ARMS.map((arm) => /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("th", { scope: "col", children: [
+    (id || !hasEnded) && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("progress", { "aria-label": t("progress"), max: runs.length || 1, value: id ? done : void 0 }),
+    problem && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Notice, { tone: "error", children: problem }),
+    trial.warnings.map((warning) => /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Notice, { tone: "warn", children: warning }, warning)),
+    /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Notices, { of: trial.notices }),
+    id && /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)("table", { className: "dshx-panel-runs", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("thead", { children: /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)("tr", { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("th", { scope: "col", children: t("pair") }),
+        ARMS.map((arm) => /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)("th", { scope: "col", children: [
           t(arm),
           " ",
-          /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("code", { className: "dshx-code", children: trial[arm] })
+          /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("code", { className: "dshx-code", children: trial[arm] })
         ] }, arm))
       ] }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("tbody", { children: pairs.map((pair) => /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("tr", { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("th", { scope: "row", children: pair }),
-        ARMS.map((arm) => /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("td", { children: /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(RunCell, { state: states.get(`${pair}:${arm}`) }) }, arm))
+      /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("tbody", { children: pairs.map((pair) => /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)("tr", { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("th", { scope: "row", children: pair }),
+        ARMS.map((arm) => /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("td", { children: /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(RunCell, { state: states.get(`${pair}:${arm}`) }) }, arm))
       ] }, pair)) })
     ] }),
-    !hasEnded && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("p", { className: "dshx-muted", children: t("goesOn") })
+    !hasEnded && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("p", { className: "dshx-muted", children: t("goesOn") })
   ] });
 }
 
 // src/client/features/panel/report.tsx
-var import_react31 = require("react");
-var import_jsx_runtime31 = require("react/jsx-runtime");
+var import_react32 = require("react");
+var import_jsx_runtime35 = require("react/jsx-runtime");
 var FORMATS = { html: "HTML", md: "Markdown", json: "JSON", csv: "CSV", svg: "SVG", png: "PNG" };
 var DARK = "data-ds-dark-theme";
 function followTheme(changed) {
@@ -4519,26 +4828,26 @@ function followTheme(changed) {
   return () => observer.disconnect();
 }
 function Report({ source }) {
-  const t = useText(text8);
-  const isDark = (0, import_react31.useSyncExternalStore)(followTheme, () => document.body.hasAttribute(DARK));
+  const t = useText(text10);
+  const isDark = (0, import_react32.useSyncExternalStore)(followTheme, () => document.body.hasAttribute(DARK));
   const { data, error, reload } = useQuery("panel.report", { source, theme: isDark ? "dark" : "light" });
   const resuming = useAction();
   const resume = (id) => resuming.run(() => call("panel.resume", id).then(() => go("trial")));
-  const bar = (0, import_react31.useRef)(null);
-  (0, import_react31.useEffect)(() => bar.current?.focus(), []);
+  const bar = (0, import_react32.useRef)(null);
+  (0, import_react32.useEffect)(() => bar.current?.focus(), []);
   const problem = error ?? resuming.error;
-  return /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("div", { className: "dshx dshx-panel-report", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("header", { ref: bar, tabIndex: -1, className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)(Button, { variant: "ghost", onClick: () => go(place2.value.tab), children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)("div", { className: "dshx dshx-panel-report", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)("header", { ref: bar, tabIndex: -1, className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)(Button, { variant: "ghost", onClick: () => go(place2.value.tab), children: [
         "← ",
         t("back")
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Button, { variant: "ghost", onClick: reload, children: t("refresh") }),
-      data?.resumable && source.kind === "record" && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Button, { variant: "primary", disabled: resuming.busy, onClick: () => resume(source.id), children: t("resume") }),
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("span", { className: "dshx-grow" }),
-      data && /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)(import_jsx_runtime31.Fragment, { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Badge, { tone: data.masked > 0 ? "warn" : "neutral", children: t("masked", { n: data.masked }) }),
-        Object.keys(FORMATS).map((format) => /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)(
+      /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Button, { variant: "ghost", onClick: reload, children: t("refresh") }),
+      data?.resumable && source.kind === "record" && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Button, { variant: "primary", disabled: resuming.busy, onClick: () => resume(source.id), children: t("resume") }),
+      /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("span", { className: "dshx-grow" }),
+      data && /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)(import_jsx_runtime35.Fragment, { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Badge, { tone: data.masked > 0 ? "warn" : "neutral", children: t("masked", { n: data.masked }) }),
+        Object.keys(FORMATS).map((format) => /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)(
           "a",
           {
             download: true,
@@ -4555,16 +4864,16 @@ function Report({ source }) {
         ))
       ] })
     ] }),
-    problem && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Notice, { tone: "error", children: problem }),
-    data?.warning && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Notice, { tone: "warn", children: data.warning }),
-    data && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("iframe", { title: t("report"), sandbox: "allow-scripts", srcDoc: data.html }),
-    !data && !error && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("p", { className: "dshx-panel-empty", children: t("loading") })
+    problem && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Notice, { tone: "error", children: problem }),
+    data?.warning && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Notice, { tone: "warn", children: data.warning }),
+    data && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("iframe", { title: t("report"), sandbox: "allow-scripts", srcDoc: data.html }),
+    !data && !error && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("p", { className: "dshx-panel-empty", children: t("loading") })
   ] });
 }
 
 // src/client/features/panel/sessions.tsx
-var import_react32 = require("react");
-var import_jsx_runtime32 = require("react/jsx-runtime");
+var import_react33 = require("react");
+var import_jsx_runtime36 = require("react/jsx-runtime");
 var SIDES = ["baseline", "candidate"];
 var LETTERS = { baseline: "A", candidate: "B" };
 function pick(side, session) {
@@ -4573,43 +4882,43 @@ function pick(side, session) {
   picked.set(isTaken ? { baseline: candidate, candidate: baseline } : { ...picked.value, [side]: session });
 }
 function Sessions() {
-  const t = useText(text8);
-  const [search, setSearch] = (0, import_react32.useState)({ text: "", subagents: false });
+  const t = useText(text10);
+  const [search, setSearch] = (0, import_react33.useState)({ text: "", subagents: false });
   const { data, error } = useQuery("panel.sessions", search);
-  const found = (0, import_react32.useRef)(data);
+  const found = (0, import_react33.useRef)(data);
   found.current = data ?? found.current;
   const chosen = useCell(picked);
   const { baseline, candidate } = chosen;
   const compare = () => baseline && candidate && showReport({ kind: "sessions", baseline: baseline.id, candidate: candidate.id });
-  return /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("div", { className: "dshx-stack", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("div", { className: "dshx-panel-picked dshx-row", children: [
-      SIDES.map((side) => /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)("div", { className: "dshx-stack", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)("div", { className: "dshx-panel-picked dshx-row", children: [
+      SIDES.map((side) => /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)(
         "div",
         {
           className: "dshx-panel-slot",
           "data-side": side,
           "data-empty": !chosen[side] || void 0,
           children: [
-            /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("span", { className: "dshx-panel-letter", children: LETTERS[side] }),
-            /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("span", { className: "dshx-clip", children: chosen[side]?.title ?? t(`pick.${side}`) })
+            /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("span", { className: "dshx-panel-letter", children: LETTERS[side] }),
+            /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("span", { className: "dshx-clip", children: chosen[side]?.title ?? t(`pick.${side}`) })
           ]
         },
         side
       )),
-      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Button, { variant: "primary", disabled: !baseline || !candidate, onClick: compare, children: t("compareSessions") })
+      /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Button, { variant: "primary", disabled: !baseline || !candidate, onClick: compare, children: t("compareSessions") })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("div", { className: "dshx-grow", children: /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("div", { className: "dshx-grow", children: /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(
         TextInput,
         {
           type: "search",
           "aria-label": t("search"),
           placeholder: t("search"),
           value: search.text,
-          onChange: (text9) => setSearch({ ...search, text: text9 })
+          onChange: (text11) => setSearch({ ...search, text: text11 })
         }
       ) }),
-      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(
         Checkbox,
         {
           label: t("subagents"),
@@ -4618,17 +4927,17 @@ function Sessions() {
         }
       )
     ] }),
-    error && /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Notice, { tone: "error", children: error }),
-    found.current?.sessions.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("p", { className: "dshx-panel-empty", children: t(search.text ? "noMatch" : "noSessions") }),
-    /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("ul", { className: "dshx-panel-list", children: found.current?.sessions.map(({ id, title, route, folder, created_ms }) => /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("li", { className: "dshx-panel-item", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("span", { className: "dshx-grow", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("b", { className: "dshx-clip", children: title }),
-        /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("small", { className: "dshx-clip", children: [
+    error && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Notice, { tone: "error", children: error }),
+    found.current?.sessions.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("p", { className: "dshx-panel-empty", children: t(search.text ? "noMatch" : "noSessions") }),
+    /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("ul", { className: "dshx-panel-list", children: found.current?.sessions.map(({ id, title, route, folder, created_ms }) => /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)("li", { className: "dshx-panel-item", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)("span", { className: "dshx-grow", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("b", { className: "dshx-clip", children: title }),
+        /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)("small", { className: "dshx-clip", children: [
           route && `${route} · `,
-          /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Origin, { folder, ms: created_ms })
+          /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Origin, { folder, ms: created_ms })
         ] })
       ] }),
-      SIDES.map((side) => /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(
+      SIDES.map((side) => /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(
         "button",
         {
           type: "button",
@@ -4642,13 +4951,13 @@ function Sessions() {
         side
       ))
     ] }, id)) }),
-    found.current?.more && /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("p", { className: "dshx-muted", children: t("more") })
+    found.current?.more && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("p", { className: "dshx-muted", children: t("more") })
   ] });
 }
 
 // src/client/features/panel/trial.tsx
-var import_react33 = require("react");
-var import_jsx_runtime33 = require("react/jsx-runtime");
+var import_react34 = require("react");
+var import_jsx_runtime37 = require("react/jsx-runtime");
 var MAX_PAIRS = 100;
 function useFolders({ useSessions, useWorkspaces }) {
   const workspaces = useWorkspaces((list) => list.items);
@@ -4660,13 +4969,13 @@ function useFolders({ useSessions, useWorkspaces }) {
 }
 function ArmField(props) {
   const { label, arm, presets, onChange } = props;
-  const t = useText(text8);
+  const t = useText(text10);
   const options = [
     ...presets.map((name) => ({ value: name, label: t("preset", { name }) })),
     { value: "", label: t("plugin") }
   ];
-  return /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)("div", { className: "dshx-field", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Field, { label, children: /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("div", { className: "dshx-field", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Field, { label, children: /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(
       Select,
       {
         value: arm.kind === "preset" ? arm.name : "",
@@ -4674,8 +4983,8 @@ function ArmField(props) {
         onChange: (name) => onChange({ kind: name ? "preset" : "plugin", name })
       }
     ) }),
-    arm.kind === "plugin" && /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)(import_jsx_runtime33.Fragment, { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(
+    arm.kind === "plugin" && /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)(import_jsx_runtime37.Fragment, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(
         TextInput,
         {
           code: true,
@@ -4686,21 +4995,21 @@ function ArmField(props) {
           onChange: (name) => onChange({ ...arm, name })
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("small", { children: t("packageHint") })
+      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("small", { children: t("packageHint") })
     ] })
   ] });
 }
 function TrialForm(page) {
-  const t = useText(text8);
+  const t = useText(text10);
   const chat = useText(text5);
   const entered = useCell(draft);
-  const [unconfirmed, setUnconfirmed] = (0, import_react33.useState)();
+  const [unconfirmed, setUnconfirmed] = (0, import_react34.useState)();
   const change = (part) => {
     setUnconfirmed(null);
     draft.set({ ...draft.value, ...part });
   };
   const folders = useFolders(page);
-  const folderList = (0, import_react33.useId)();
+  const folderList = (0, import_react34.useId)();
   const known3 = useRoutes();
   const presets = known3?.presets ?? [];
   const folder = entered.folder ?? folders[0] ?? "";
@@ -4735,9 +5044,9 @@ function TrialForm(page) {
     event.preventDefault();
     start(null);
   };
-  return /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)("form", { className: "dshx-stack", onSubmit: submit, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)("div", { className: "dshx-panel-fields", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Field, { label: t("folder"), error: project.error, children: /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("form", { className: "dshx-stack", onSubmit: submit, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("div", { className: "dshx-panel-fields", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Field, { label: t("folder"), error: project.error, children: /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(
         TextInput,
         {
           code: true,
@@ -4747,9 +5056,9 @@ function TrialForm(page) {
           onChange: (folder2) => change({ folder: folder2 })
         }
       ) }),
-      /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("datalist", { id: folderList, children: folders.map((path) => /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("option", { value: path }, path)) }),
-      /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Field, { label: t("model"), children: /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(RouteSelect, { label: t("model"), value: model, onChange: (model2) => change({ model: model2 }) }) }),
-      ["baseline", "candidate"].map((side) => /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("datalist", { id: folderList, children: folders.map((path) => /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("option", { value: path }, path)) }),
+      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Field, { label: t("model"), children: /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(RouteSelect, { label: t("model"), value: model, onChange: (model2) => change({ model: model2 }) }) }),
+      ["baseline", "candidate"].map((side) => /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(
         ArmField,
         {
           label: t(side),
@@ -4760,9 +5069,9 @@ function TrialForm(page) {
         side
       ))
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Field, { label: t("prompt"), children: /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(TextInput, { required: true, rows: 4, value: entered.prompt, onChange: (prompt) => change({ prompt }) }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)("div", { className: "dshx-panel-fields", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Field, { label: chat("check"), hint: chat("checkHint"), children: /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Field, { label: t("prompt"), children: /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(TextInput, { required: true, rows: 4, value: entered.prompt, onChange: (prompt) => change({ prompt }) }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("div", { className: "dshx-panel-fields", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Field, { label: chat("check"), hint: chat("checkHint"), children: /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(
         TextInput,
         {
           code: true,
@@ -4772,7 +5081,7 @@ function TrialForm(page) {
           onChange: (check2) => change({ check: check2 })
         }
       ) }),
-      /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Field, { label: chat("protect"), hint: chat("protectHint"), children: /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Field, { label: chat("protect"), hint: chat("protectHint"), children: /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(
         TextInput,
         {
           code: true,
@@ -4782,7 +5091,7 @@ function TrialForm(page) {
           onChange: (protect) => change({ protect })
         }
       ) }),
-      /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Field, { label: t("pairs"), hint: t("pairsHint"), children: /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Field, { label: t("pairs"), hint: t("pairsHint"), children: /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(
         TextInput,
         {
           required: true,
@@ -4793,7 +5102,7 @@ function TrialForm(page) {
           onChange: (pairs2) => change({ pairs: pairs2 })
         }
       ) }),
-      /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Field, { label: t("maxCost"), hint: t("maxCostHint"), children: /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Field, { label: t("maxCost"), hint: t("maxCostHint"), children: /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(
         TextInput,
         {
           type: "number",
@@ -4805,12 +5114,12 @@ function TrialForm(page) {
         }
       ) })
     ] }),
-    error && /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Notice, { tone: "error", children: error }),
-    /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Button, { type: "submit", variant: unconfirmed ? "outline" : "primary", disabled: busy || !model, children: t("start") }),
-      Number.isInteger(pairs) && pairs > 0 && /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("span", { className: "dshx-muted", children: t("willRun", { n: 2 * pairs }) })
+    error && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Notice, { tone: "error", children: error }),
+    /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Button, { type: "submit", variant: unconfirmed ? "outline" : "primary", disabled: busy || !model, children: t("start") }),
+      Number.isInteger(pairs) && pairs > 0 && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("span", { className: "dshx-muted", children: t("willRun", { n: 2 * pairs }) })
     ] }),
-    unconfirmed && /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)(
+    unconfirmed && /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)(
       "section",
       {
         ref: reveal,
@@ -4818,9 +5127,9 @@ function TrialForm(page) {
         "aria-label": chat("question"),
         "aria-live": "polite",
         children: [
-          /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(CommandsToConfirm, { commands: unconfirmed }),
-          /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)("div", { className: "dshx-row", children: [
-            /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(
+          /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(CommandsToConfirm, { commands: unconfirmed }),
+          /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("div", { className: "dshx-row", children: [
+            /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(
               Button,
               {
                 variant: "primary",
@@ -4829,7 +5138,7 @@ function TrialForm(page) {
                 children: chat("allow")
               }
             ),
-            /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Button, { disabled: busy, onClick: () => start({ kind: "skip" }), children: chat("skipCommands") })
+            /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Button, { disabled: busy, onClick: () => start({ kind: "skip" }), children: chat("skipCommands") })
           ] })
         ]
       }
@@ -4841,26 +5150,26 @@ function reveal(element) {
 }
 
 // src/client/features/panel/page.tsx
-var import_jsx_runtime34 = require("react/jsx-runtime");
+var import_jsx_runtime38 = require("react/jsx-runtime");
 function Page(props) {
-  const t = useText(text8);
+  const t = useText(text10);
   const why = useText(text4);
   const status2 = useStatus();
   const { tab, report } = useCell(place2);
   const { data: trial } = useQuery("panel.progress", null, "panel.changed");
-  if (report) return /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Report, { source: report });
+  if (report) return /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Report, { source: report });
   const tabs2 = ["history", "sessions", "trial"].map((id) => ({
     id,
     label: id === "trial" && trial && trial.stage !== "ended" ? t("tab.running") : t(`tab.${id}`)
   }));
-  return /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("div", { className: "dshx dshx-panel", children: /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)("div", { className: "dshx-panel-column", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("h1", { children: t("title") }),
-    /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("p", { className: "dshx-muted", children: t("intro") }),
-    status2.kind !== "active" && status2.kind !== "starting" ? /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Notice, { tone: "error", children: why(status2.kind, status2) }) : /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)(Tabs, { label: t("title"), tabs: tabs2, value: tab, onChange: go, children: [
-      tab === "history" && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(History2, {}),
-      tab === "sessions" && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Sessions, {}),
-      tab === "trial" && trial && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Progress, { trial }),
-      tab === "trial" && trial === null && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(TrialForm, { ...props })
+  return /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("div", { className: "dshx dshx-panel", children: /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("div", { className: "dshx-panel-column", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("h1", { children: t("title") }),
+    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("p", { className: "dshx-muted", children: t("intro") }),
+    status2.kind !== "active" && status2.kind !== "starting" ? /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Notice, { tone: "error", children: why(status2.kind, status2) }) : /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)(Tabs, { label: t("title"), tabs: tabs2, value: tab, onChange: go, children: [
+      tab === "history" && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(History2, {}),
+      tab === "sessions" && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Sessions, {}),
+      tab === "trial" && trial && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Progress, { trial }),
+      tab === "trial" && trial === null && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(TrialForm, { ...props })
     ] })
   ] }) });
 }
@@ -5042,24 +5351,24 @@ button.dshx-panel-letter {
 `;
 
 // src/client/features/panel/index.tsx
-var import_jsx_runtime35 = require("react/jsx-runtime");
+var import_jsx_runtime39 = require("react/jsx-runtime");
 var PANEL = "dshx-compare";
 var layout;
 function Icon() {
-  return /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)("svg", { width: "16", height: "16", viewBox: "0 0 16 16", fill: "none", stroke: "currentColor", "aria-hidden": "true", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("rect", { x: "1.75", y: "6.25", width: "4.75", height: "7.5", rx: "1.25", strokeWidth: "1.2" }),
-    /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("rect", { x: "9.5", y: "2.25", width: "4.75", height: "11.5", rx: "1.25", strokeWidth: "1.2" })
+  return /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)("svg", { width: "16", height: "16", viewBox: "0 0 16 16", fill: "none", stroke: "currentColor", "aria-hidden": "true", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("rect", { x: "1.75", y: "6.25", width: "4.75", height: "7.5", rx: "1.25", strokeWidth: "1.2" }),
+    /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("rect", { x: "9.5", y: "2.25", width: "4.75", height: "11.5", rx: "1.25", strokeWidth: "1.2" })
   ] });
 }
 function CompareWith({ sessionId: id, useSessions }) {
-  const t = useText(text8);
+  const t = useText(text10);
   const title = useSessions((list) => list.byId[id]?.displayTitle) ?? id;
   const open = () => {
     picked.set({ baseline: { id, title } });
     go("sessions");
     layout?.selectPanel(PANEL);
   };
-  return /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Button, { variant: "ghost", onClick: open, children: t("compareWith") });
+  return /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Button, { variant: "ghost", onClick: open, children: t("compareWith") });
 }
 var panel_default = defineFeature({
   name: "panel",
@@ -5069,7 +5378,7 @@ var panel_default = defineFeature({
       layout = scope.layout;
     });
     ui.slot("main", { key: PANEL }, Page);
-    ui.slot("sidebar.panellist", { id: PANEL, order: 50, label: () => translate(text8)("title") }, Icon);
+    ui.slot("sidebar.panellist", { id: PANEL, order: 50, label: () => translate(text10)("title") }, Icon);
     ui.slot("conversation.session.header.utilities", { id: PANEL, order: 50 }, CompareWith);
   }
 });

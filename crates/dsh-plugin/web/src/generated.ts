@@ -7,6 +7,8 @@ export interface Calls {
   'chat.answer': { params: AnswerChat; result: null }
   'chat.decide': { params: DecideTurn; result: null }
   'chat.diff': { params: CandidateFile; result: CandidateDiff }
+  'chat.find_check': { params: ChatRef; result: FoundCheck | null }
+  'chat.init': { params: InitChat; result: ProvenCheck }
   'chat.setup': { params: SetUpChat; result: null }
   'chat.state': { params: ChatRef; result: ChatState }
   'chat.stop': { params: StopTurn; result: null }
@@ -642,7 +644,7 @@ export type ChatProgress = { message: string,
 /**
  * One more than the last push, or the view, had.
  */
-revision: number, index: number, from: number, run: Run, };
+revision: number, index: number, from: number, run: Run, verdict: CheckVerdict, };
 
 export type ChatQuestion = { "kind": "commands", commands: ProjectCommands, } | { "kind": "uncommitted", files: Array<string>, total: number, };
 
@@ -712,9 +714,15 @@ tests: TestCounts | null,
 /**
  * The names of the first tests that failed.
  */
-failing: Array<string>, };
+failing: Array<string>,
+/**
+ * How many of the failures are no tests of their own, such as a failed teardown or subtest.
+ */
+extra_failures: number, };
 
 export type CheckStatus = "passed" | "failed" | "timed_out" | "not_run";
+
+export type CheckVerdict = "passed" | "own_tests_fail" | "dropped_tests" | "own_tests_only" | "too_few_tests" | "failed" | "timed_out" | "not_run";
 
 export type ChildEnd = {
 /**
@@ -1158,6 +1166,16 @@ export type ExportCandidate = { turn: TurnRef, label: string, part: CandidatePar
 
 export type ExportReport = { source: ReportSource, format: ReportFormat, };
 
+export type Exposure = { "kind": "unconfined" } | { "kind": "checks_unconfined" } | { "kind": "agent_unconfined" } | { "kind": "writes_only" } | { "kind": "reads",
+/**
+ * The further paths.
+ */
+paths: Array<string>, } | { "kind": "writes",
+/**
+ * The further paths.
+ */
+paths: Array<string>, } | { "kind": "network" } | { "kind": "other_path" };
+
 export type Failure = {
 /**
  * The cause, for programs.
@@ -1215,6 +1233,12 @@ minimal_action: NonBlankText,
 located?: Located, };
 
 export type FindingSeverity = "blocker" | "high" | "medium" | "low";
+
+export type FoundCheck = { check: string,
+/**
+ * It runs only if no test passes without it.
+ */
+setup: string | null, };
 
 export type FoundSession = { id: string, title: string, route: string | null, folder: string | null, created_ms: number, };
 
@@ -1289,6 +1313,8 @@ repository: string,
  * The release that wrote it.
  */
 dshx_version: string, };
+
+export type InitChat = { session: string, found: FoundCheck, };
 
 export type Interface = {
 /**
@@ -1484,6 +1510,16 @@ export type PathRule = { path: string, right: Right, };
 
 export type Phase = "preparing" | "running" | "capturing" | "checking" | "done";
 
+export type Place = {
+/**
+ * From 1.
+ */
+rank: number,
+/**
+ * Another candidate has the same.
+ */
+is_tied: boolean, };
+
 export type Procedure = {
 /**
  * The command that tells good work from bad.
@@ -1545,6 +1581,12 @@ attachments: number,
  * What the model would have seen before it.
  */
 history: Array<Said>, };
+
+export type ProvenCheck = { confined: boolean, tests: TestCounts | null,
+/**
+ * How many source files the check noticed to be broken.
+ */
+noticed: number, };
 
 export type Raised = {
 /**
@@ -2062,7 +2104,7 @@ id: string | null, title: string, baseline: string, candidate: string, stage: Tr
 /**
  * Why it did not start, or broke off.
  */
-error: string | null, warnings: Array<string>,
+error: string | null, warnings: Array<string>, notices: Array<Notice>,
 /**
  * The runs that this sitting makes, in order.
  */
@@ -2074,7 +2116,7 @@ export type TrialRunState = { "kind": "waiting" } | { "kind": "working", phase: 
 /**
  * Its latest tool call.
  */
-activity: string, } | { "kind": "saved", standing: Standing, check: CheckStatus, wall_ms: number | null, failure: string | null, };
+activity: string, } | { "kind": "saved", standing: Standing, verdict: CheckVerdict, tests: TestCounts | null, notices: Array<Notice>, wall_ms: number | null, failure: string | null, };
 
 export type TrialStage = "preparing" | "checking_base" | "running" | "stopping" | "ended";
 
@@ -2092,6 +2134,18 @@ revision: number | null,
 /**
  * The models are hidden.
  */
-blind: boolean, question: ChatQuestion | null, };
+blind: boolean, question: ChatQuestion | null,
+/**
+ * One for each candidate.
+ */
+verdicts: Array<CheckVerdict>,
+/**
+ * One for each candidate.
+ */
+places: Array<Place | null>,
+/**
+ * Each with the labels of the candidates that had it.
+ */
+exposures: Array<[Exposure, Array<string>]>, };
 
 export type Watch = "none" | "all" | { "tools": Array<string> };

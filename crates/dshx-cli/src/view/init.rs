@@ -4,7 +4,7 @@ use dsh_compare::init::{Probe, Proven, Step};
 use dsh_evidence::record::{CheckStatus, SandboxKind};
 use dsh_evidence::text;
 
-use super::verdict;
+use super::{run, verdict};
 
 const LISTED_FAILURES: usize = 5;
 

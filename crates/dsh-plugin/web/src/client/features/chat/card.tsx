@@ -111,9 +111,7 @@ export function Card({ turn, round, run, verdict, place, children }: CardProps) 
         ) : (
           <Badge tone="info">{t(`phase.${run.phase}`)}</Badge>
         )}
-        {run.phase === 'done' && round.procedure.check && (
-          <VerdictBadge verdict={verdict} />
-        )}
+        {run.phase === 'done' && round.procedure.check && <VerdictBadge verdict={verdict} />}
         {isAdopted && <Badge tone="success">{t('state.adopted')}</Badge>}
       </div>
       <Checks run={run} />

@@ -9,7 +9,8 @@ function Result({ title, check }: { title: string; check: Check }) {
   const words = useWords()
   const { tests, failing, output, exit_code: code } = check
   if (check.status === 'not_run' && !output) return null
-  const ending = code === null ? t(check.status === 'timed_out' ? 'outOfTime' : 'noResult') : t('exit', { code })
+  const ending =
+    code === null ? t(check.status === 'timed_out' ? 'outOfTime' : 'noResult') : t('exit', { code })
   const failed = Math.max(tests?.failed ?? 0, failing.length)
   return (
     <div className="dshx-chat-check">

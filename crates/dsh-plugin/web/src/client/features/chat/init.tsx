@@ -3,8 +3,8 @@ import { useState } from 'react'
 import type { ProvenCheck } from '../../../generated'
 import { Button, call, dictionary, Notice, useAction, useQuery, useText } from '../../frame'
 
-const text = dictionary({
-  en: {
+const text = dictionary(
+  {
     found: 'This project seems to be tested with:',
     install: 'If no test passes, this runs first:',
     prove: 'Try it and write dshx.toml',
@@ -15,7 +15,7 @@ const text = dictionary({
     noticed: 'The check noticed the broken code.',
     confined: 'It ran in the sandbox.',
   },
-  zh: {
+  {
     found: '此项目的测试命令似乎是：',
     install: '若没有测试通过，会先运行：',
     prove: '试运行并写入 dshx.toml',
@@ -26,7 +26,7 @@ const text = dictionary({
     noticed: '检查发现了被破坏的代码。',
     confined: '它在沙箱中运行。',
   },
-})
+)
 
 export function InitOffer({ session, hasCheck }: { session: string; hasCheck: boolean }) {
   const t = useText(text)

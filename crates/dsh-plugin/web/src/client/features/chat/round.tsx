@@ -109,7 +109,8 @@ function Board({
             <>
               {' · '}
               <code className="dshx-code">{procedure.check}</code>
-              {round.base_check.status === 'failed' && ` ${baseTests ? t('failsOnBaseWith', { counts: words.counts(baseTests) }) : t('failsOnBase')}`}
+              {round.base_check.status === 'failed' &&
+                ` ${baseTests ? t('failsOnBaseWith', { counts: words.counts(baseTests) }) : t('failsOnBase')}`}
             </>
           )}
           {view.blind && ` · ${t('hidden')}`}
@@ -124,7 +125,14 @@ function Board({
       {state !== 'running' && <Ruling view={view} round={round} />}
       <div className="dshx-chat-cards">
         {candidates.map((candidate, index) => (
-          <Card key={candidate.label} turn={turn} round={round} run={candidate} verdict={view.verdicts[index] ?? 'not_run'} place={view.places[index] ?? null}>
+          <Card
+            key={candidate.label}
+            turn={turn}
+            round={round}
+            run={candidate}
+            verdict={view.verdicts[index] ?? 'not_run'}
+            place={view.places[index] ?? null}
+          >
             {state === 'running' && round.id && candidate.phase !== 'done' && (
               <Button onClick={() => stop(candidate.label)}>{t('stop')}</Button>
             )}

@@ -23,7 +23,8 @@ export const text = dictionary(
     fewer_tests: 'Fewer tests ran than on the base: {ran} of {base}.',
     no_tests_ran: 'The check exited with 0, but the runner never got to its tests.',
     failures_reported: 'The check exited with 0, but the runner counted {failed} failed.',
-    ignored_files: 'Git ignores these files that it wrote, so neither the check nor an adoption has them: {files}',
+    ignored_files:
+      'Git ignores these files that it wrote, so neither the check nor an adoption has them: {files}',
     dependencies_changed: 'It changed its dependencies, so install them after adopting it: {files}',
     sandbox_hid:
       'The sandbox hides {path}, which a command needed. Add it to “Further paths to read” under {settings}.',
@@ -31,7 +32,8 @@ export const text = dictionary(
       'The sandbox refused a write to {path}. Add its folder to “Further paths to write” under {settings}.',
     sandbox_refused_some_write:
       'The sandbox refused a write outside the project. Add the folder to “Further paths to write” under {settings}.',
-    sandbox_refused_network: 'A command needed the network, which was off. Set “Network” to On under {settings}.',
+    sandbox_refused_network:
+      'A command needed the network, which was off. Set “Network” to On under {settings}.',
     read_not_allowed:
       'dshx.toml cannot widen the sandbox by itself. To agree, add to “Further paths to read” under {settings}: {paths}',
     write_not_allowed:
@@ -67,7 +69,8 @@ export const text = dictionary(
     itemComma: '、',
     andMore: '{items}，另有 {n} 项',
 
-    needs_own_changes: '只有用它自己改过的测试或运行配置才能通过；如果任务本就要改变行为，这可能是对的：{files}',
+    needs_own_changes:
+      '只有用它自己改过的测试或运行配置才能通过；如果任务本就要改变行为，这可能是对的：{files}',
     own_tests_fail: '它通过了基线的测试，但没有通过自己的测试。',
     fewer_tests: '运行的测试比基线少：基线 {base} 个，这里只有 {ran} 个。',
     no_tests_ran: '检查的退出码为 0，但测试根本没有运行。',
@@ -79,7 +82,8 @@ export const text = dictionary(
     sandbox_refused_some_write: '沙箱拒绝了项目之外的写入。请在“{settings}”中把该文件夹加入“额外可写路径”。',
     sandbox_refused_network: '有命令需要网络，但网络已关闭。请在“{settings}”中把“网络”设为开启。',
     read_not_allowed: 'dshx.toml 不能自行放宽沙箱。如果同意，请在“{settings}”的“额外可读路径”中加入：{paths}',
-    write_not_allowed: 'dshx.toml 不能自行放宽沙箱。如果同意，请在“{settings}”的“额外可写路径”中加入：{paths}',
+    write_not_allowed:
+      'dshx.toml 不能自行放宽沙箱。如果同意，请在“{settings}”的“额外可写路径”中加入：{paths}',
     checkout_changed: '它在沙箱外运行期间，你的工作区发生了变化：{files}',
     denied: '它自己的程序拒绝了其他代理可以做的操作：{calls}',
     dependencies_only: '基线不是当前工作区的版本，因此各次运行只拿到依赖，没有构建产物和生成的文件。',
