@@ -18,7 +18,7 @@ pub enum Error {
     Refused(String),
     /// The repository has uncommitted changes.
     #[error(
-        "the repository has uncommitted changes:\n{}\nhint: commit them, or pass --dirty to start from them",
+        "the repository has uncommitted changes:\n{}\nhint: commit them, pass --dirty to start from them, or pass --base HEAD to start from the last commit",
         list_files(.0)
     )]
     Dirty(Vec<String>),

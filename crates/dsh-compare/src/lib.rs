@@ -11,6 +11,7 @@ pub mod project;
 mod rehearsal;
 mod round;
 mod runner;
+mod secrets;
 mod site;
 pub mod trial;
 

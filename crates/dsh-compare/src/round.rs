@@ -22,8 +22,10 @@ pub enum Dirty {
     /// Refuse, and name the files.
     #[default]
     Refuse,
-    /// Make it part of the base.
+    /// Make it part of the base, but for likely secrets.
     Include,
+    /// Start from the commit alone.
+    Leave,
 }
 
 /// Which adopted rounds the candidates are told about.

@@ -8,7 +8,7 @@ mod grade;
 mod outside;
 mod work;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use dsh_agent::{Agent, CancellationToken};
@@ -19,7 +19,7 @@ use dsh_evidence::redact::Redactor;
 use dsh_worktree::{Base, Globs, Moment, Tree};
 use tokio::sync::Semaphore;
 
-pub(crate) use capture::changes_for_display;
+pub(crate) use capture::{changes_for_display, masked_diff};
 pub(crate) use check::Variant;
 pub(crate) use command::{base_check_warning, last_lines};
 pub(crate) use commit_files::CommitFiles;
@@ -27,12 +27,10 @@ use grade::Baseline;
 
 use crate::engine::{Engine, blocking, pool};
 use crate::error::{Error, Result, in_a_line, some_of};
+use crate::secrets::with_secrets_of;
 use crate::site::{Ground, Site};
 
 const FULL_DISK: &str = "the disk is full where its tree is; free some space and run it again";
-
-/// Files of secrets are small; a copied database need not be read.
-const MAX_SECRET_FILE_BYTES: u64 = 1 << 20;
 
 /// The most files that a record names in one list.
 pub(crate) const MAX_LISTED_FILES: usize = 1_000;
@@ -229,6 +227,8 @@ impl Runner {
     fn learn_secrets(&self, files: &[PathBuf]) {
         self.copied_files.get_or_init(|| {
             let redactor = with_secrets_of(self.redactor(), files);
+            // If the disk refuses, the run still has the values, and so do the files until they change.
+            let _ = redactor.remember(&self.engine.home);
             *lock(&self.redactor) = redactor;
             files
                 .iter()
@@ -289,20 +289,6 @@ fn blame_full_disk(run: &mut Run) {
     } else {
         run.warnings.push(FULL_DISK.into());
     }
-}
-
-/// Adds the secrets in `files` to a redactor.
-pub(crate) fn with_secrets_of(redactor: Redactor, files: &[impl AsRef<Path>]) -> Redactor {
-    let is_small = |path: &&Path| {
-        path.metadata()
-            .is_ok_and(|file| file.is_file() && file.len() <= MAX_SECRET_FILE_BYTES)
-    };
-    let contents = files
-        .iter()
-        .map(AsRef::as_ref)
-        .filter(is_small)
-        .filter_map(|path| std::fs::read(path).ok());
-    contents.fold(redactor, |redactor, bytes| redactor.with_file(&bytes))
 }
 
 /// A mistyped pattern would leave the tests open to every candidate.

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::Origin;
 use crate::error::At;
-use crate::exclusions::{is_dependency_folder, refuse_home};
+use crate::exclusions::{is_dependency_folder, is_likely_secret, refuse_home};
 use crate::git::Git;
 use crate::index::{Entry, Index, Staged};
 use crate::live::{self, Untracked};
@@ -229,7 +229,9 @@ impl Frozen {
                 && (is_dependency_folder(root, path) || path.under(root) == self.repository.path())
         };
         live::reveal_hidden_edits(index)?;
-        let mut left_out = live::stage_all(index, &leave_out)?;
+        let mut left_out = live::stage_all(index, &|path, found| {
+            leave_out(path, found) || is_likely_secret(root, path)
+        })?;
         // The files of a checked-out submodule are part of what the user works with.
         for (path, _) in index
             .entries()?

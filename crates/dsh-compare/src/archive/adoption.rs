@@ -4,14 +4,16 @@ use std::path::Path;
 
 use dsh_evidence::event::now_ms;
 use dsh_evidence::record::{Adoption, Notice, Outcome, Round, Run};
+use dsh_evidence::redact::Redactor;
 use dsh_evidence::text;
 use dsh_worktree::{CommitId, Workspace};
 use serde::Serialize;
 
 use super::trees::Work;
-use super::{Archive, commit_id, workspace};
+use super::{Archive, commit_id, secrets, workspace};
 use crate::error::{Error, Result, in_a_line, some_of};
 use crate::round::pick_to_adopt;
+use crate::secrets::files_with_secrets;
 
 /// An adoption that was taken back.
 #[derive(Debug, Clone, Serialize)]
@@ -35,6 +37,8 @@ pub struct Undone {
 pub struct AdoptOptions {
     /// Take only the candidate's own step, though its base has commits that HEAD lacks.
     pub step_only: bool,
+    /// Commit it though it holds a known secret.
+    pub allow_secrets: bool,
     /// Why this candidate was chosen, for the adoption's notes.
     pub note: Option<String>,
 }
@@ -75,10 +79,25 @@ impl Archive {
                 in_a_line(&missing)
             ));
         }
+        // Searched again, as a kept tree may have been edited and a key saved since the round.
+        let (base, redactor) = (
+            commit_id(&round.base)?,
+            secrets::of_run(lock.entry(), &round.copied),
+        );
+        let holding = files_with_secrets(workspace.repository(), &base, &capture, &redactor)?;
+        if !holding.is_empty() {
+            if !options.allow_secrets {
+                return Err(holds_secret(&round, &run, holding));
+            }
+            notes.push(format!(
+                "the commit holds a secret, in {}",
+                in_a_line(&holding)
+            ));
+        }
         notes.extend(options.note.clone());
         let is_edited = run.capture.as_deref() != Some(capture.as_str());
         let is_new = self.change(&lock, &mut round, |round| {
-            let message = commit_message(round, &run);
+            let message = commit_message(round, &run, &redactor);
             let adopted = workspace.adopt(&round.header.id, &capture, &message)?;
             round.set_adoption(Some(record(&run, round, &adopted, notes, is_edited)));
             Ok(!adopted.already)
@@ -192,11 +211,25 @@ fn missing_commits(round: &Round, run: &Run, missing: &[String]) -> Error {
     ))
 }
 
-fn commit_message(round: &Round, run: &Run) -> String {
-    let agent = text::one_line(&run.agent, 200);
+fn holds_secret(round: &Round, run: &Run, files: Vec<String>) -> Error {
+    Error::Refused(format!(
+        "candidate {label} was not adopted: {}\n\
+         hint: adopt another, or commit it as it is with `dshx adopt {} {label} --allow-secrets`",
+        Notice::HoldsSecret { files },
+        round.header.id,
+        label = run.label
+    ))
+}
+
+/// The user's own words, with neither a secret nor a mask.
+fn commit_message(round: &Round, run: &Run, redactor: &Redactor) -> String {
+    let prompt = text::for_commit(redactor, round.prompt.trim());
     format!(
-        "{}\n\nDshx-Round: {}\nDshx-Candidate: {} ({agent})\n",
-        round.header.title, round.header.id, run.label
+        "{}\n\nDshx-Round: {}\nDshx-Candidate: {} ({})\n",
+        text::one_line(prompt.lines().next().unwrap_or_default(), 72),
+        round.header.id,
+        run.label,
+        text::one_line(&text::for_commit(redactor, &run.agent), 200)
     )
 }
 

@@ -2,13 +2,14 @@
 
 use std::io::{Seek, Write};
 
-use dsh_evidence::record::{Changes, Kind};
+use dsh_evidence::record::{Changes, Kind, Notice};
 use dsh_evidence::redact::Redactor;
 use dsh_worktree::{CommitId, Repository};
 
 use super::{Archive, commit_id, repository, secrets};
 use crate::error::Result;
-use crate::runner::changes_for_display;
+use crate::runner::{changes_for_display, masked_diff};
+use crate::secrets::files_with_secrets;
 
 /// The step from a base to a candidate's work, or from one candidate's to another's.
 pub struct Export {
@@ -16,7 +17,6 @@ pub struct Export {
     from: CommitId,
     to: CommitId,
     redactor: Redactor,
-    warning: Option<String>,
     notes: Vec<String>,
 }
 
@@ -28,13 +28,12 @@ impl Archive {
         let entry = self.store.find(id)?;
         if entry.kind() == Kind::Trial {
             let work = self.work_of_run(id, label, from)?;
-            let (redactor, warning) = secrets::of_run(&self.home, &entry, &work.copied);
+            let redactor = secrets::of_run(&entry, &work.copied);
             return Ok(Export {
                 repository: work.repository,
                 from: work.from,
                 to: work.to,
                 redactor,
-                warning,
                 notes: Vec::new(),
             });
         }
@@ -45,22 +44,22 @@ impl Archive {
             Some(other) => self.work(&entry, &round, other)?.commit,
             None => commit_id(&round.base)?,
         };
-        let (redactor, warning) = secrets::of_run(&self.home, &entry, &round.copied);
+        let redactor = secrets::of_run(&entry, &round.copied);
         Ok(Export {
             repository: repository(&round)?,
             from,
             to: work.commit,
             redactor,
-            warning,
             notes: work.notes,
         })
     }
 }
 
 impl Export {
-    /// Why [`Export::diff`] may show a secret that the run itself would have masked.
-    pub fn warning(&self) -> Option<&str> {
-        self.warning.as_deref()
+    /// Says which files hold a secret, whose mask in [`Export::diff`] could pass for a placeholder.
+    pub fn secret_notice(&self) -> Result<Option<Notice>> {
+        let files = files_with_secrets(&self.repository, &self.from, &self.to, &self.redactor)?;
+        Ok((!files.is_empty()).then_some(Notice::HoldsSecret { files }))
     }
 
     /// What it has, or lacks, of the edits made by hand in the candidate's kept tree.
@@ -99,9 +98,7 @@ impl Export {
 
     /// The diff of one file or of all, masked for reading, and whether it was cut at `max_bytes`.
     pub fn diff(&self, path: Option<&str>, max_bytes: usize) -> Result<(String, bool)> {
-        let diff = self
-            .repository
-            .diff(&self.from, &self.to, path, max_bytes)?;
-        Ok((self.redactor.mask(&diff.text).into_owned(), diff.truncated))
+        let step = (&self.from, &self.to);
+        masked_diff(&self.repository, step, path, max_bytes, &self.redactor)
     }
 }

@@ -3,16 +3,18 @@
 use std::fs;
 use std::path::PathBuf;
 
-use dsh_evidence::record::{Adoption, Changes, Failure, FailureKind, Outcome, Phase, Round, State};
-use dsh_evidence::redact::Redactor;
+use dsh_evidence::record::{
+    Adoption, Changes, Failure, FailureKind, Notice, Outcome, Phase, Round, State,
+};
 use dsh_evidence::store::{Entry, Lock, StoreError, write_atomically};
 use dsh_worktree::{CommitId, Repository};
 
 use super::{Archive, commit_id, repository, workspace};
 use crate::engine::pool;
-use crate::error::Result;
+use crate::error::{Result, some_of};
 use crate::round::rank;
-use crate::runner::{changes_for_display, with_secrets_of};
+use crate::runner::{MAX_LISTED_FILES, changes_for_display};
+use crate::secrets::files_with_secrets;
 
 impl Archive {
     /// Mends what killed processes left: it finishes their adoptions and undos, captures the work
@@ -99,7 +101,7 @@ pub(super) fn load_locked(lock: &Lock) -> Result<Round> {
     // Also a second time: the git of a killed dshx may pin a capture after the first.
     let was_interrupted = matches!(round.header.state, State::Running | State::Interrupted);
     if was_interrupted {
-        close_runs(&mut round);
+        close_runs(&mut round, lock.entry());
     }
     let caught_up = is_changing(lock.entry()) && read_adoption(&mut round, lock.entry()).is_ok();
     let is_saved = round == stored || lock.save(&round).is_ok();
@@ -109,12 +111,12 @@ pub(super) fn load_locked(lock: &Lock) -> Result<Round> {
     Ok(round)
 }
 
-fn close_runs(round: &mut Round) {
+fn close_runs(round: &mut Round, entry: &Entry) {
     round.header.state = State::Interrupted;
     for index in 0..round.candidates.len() {
         if round.candidates[index].capture.is_none() {
             // Without its repository the round can still be shown.
-            let _ = find_capture(round, index);
+            let _ = find_capture(round, index, entry);
         }
         let run = &mut round.candidates[index];
         if run.phase != Phase::Done && (run.outcome.is_none() || run.capture.is_none()) {
@@ -129,26 +131,32 @@ fn close_runs(round: &mut Round) {
     rank(round);
 }
 
-fn find_capture(round: &mut Round, index: usize) -> Result<()> {
+fn find_capture(round: &mut Round, index: usize, entry: &Entry) -> Result<()> {
     let repository = repository(round)?;
     let run = &mut round.candidates[index];
     if let Some(capture) = repository.pinned(&round.header.id, &run.label)? {
         run.capture = Some(capture.to_string());
         let base = commit_id(&round.base)?;
-        run.changes = recovered_changes(&repository, &base, &capture, &round.copied)?;
+        run.changes = recovered_changes(entry, &repository, &base, &capture, &round.copied)?;
+        let redactor = super::secrets::of_run(entry, &round.copied);
+        let holding = files_with_secrets(&repository, &base, &capture, &redactor)?;
+        if !holding.is_empty() {
+            let files = some_of(&holding, MAX_LISTED_FILES);
+            run.notices.push(Notice::HoldsSecret { files });
+        }
     }
     Ok(())
 }
 
 /// Describes a capture whose process is gone.
 pub(crate) fn recovered_changes(
+    entry: &Entry,
     repository: &Repository,
     base: &CommitId,
     capture: &CommitId,
     copied: &[String],
 ) -> Result<Changes> {
-    // The run's own environment is gone, so the general rules stand in for its secrets.
-    let redactor = with_secrets_of(Redactor::new().with_env(std::env::vars_os()), copied);
+    let redactor = super::secrets::of_run(entry, copied);
     changes_for_display(repository, base, capture, &redactor)
 }
 

@@ -289,7 +289,7 @@ fn can_be_undone(entry: &Entry) -> bool {
     entry.kind() == Kind::Round && is_head() == Some(true)
 }
 
-pub(super) fn runs_of(entry: &Entry) -> Result<(State, Vec<Run>)> {
+fn runs_of(entry: &Entry) -> Result<(State, Vec<Run>)> {
     if entry.kind() == Kind::Round {
         let round = recovery::load(entry)?;
         return Ok((round.header.state, round.candidates));

@@ -1,20 +1,17 @@
-//! The secrets of past runs. None is stored, so they are read again from where they came.
+//! The secrets of past runs. They are known by the fingerprints that each run leaves, and by the
+//! copied files as they are now, which is all there is for a record that came without fingerprints.
 
 use std::collections::BTreeSet;
 use std::fs;
 use std::time::{Duration, UNIX_EPOCH};
 
-use dsh_agent::{AgentFactory, AgentSettings, Environment, LocalAgents};
-use dsh_evidence::Home;
-use dsh_evidence::record::{Kind, Round, Run};
 use dsh_evidence::redact::Redactor;
 use dsh_evidence::store::Entry;
 use serde::Deserialize;
 
 use super::Archive;
-use super::retention::runs_of;
-use crate::error::{Result, in_a_line};
-use crate::runner::with_secrets_of;
+use crate::error::Result;
+use crate::secrets::with_secrets_of;
 
 /// What rounds and trials both say of their copied files.
 #[derive(Deserialize)]
@@ -24,74 +21,26 @@ struct Copies {
 
 impl Archive {
     /// Adds the secrets of the files that any stored round or trial copied, which a candidate's
-    /// session may quote. Warns if one that `sessions` were given is no longer as it was.
-    pub fn with_copied_secrets(
-        &self,
-        redactor: Redactor,
-        sessions: &[&str],
-    ) -> Result<(Redactor, Option<String>)> {
-        let (mut files, mut changed) = (BTreeSet::new(), BTreeSet::new());
-        for entry in self.store.entries()? {
-            let Ok(Copies { copied }) = entry.load() else {
-                continue;
-            };
-            let stale = changed_since(&entry, &copied);
-            if !stale.is_empty() && has_run_any(&entry, sessions) {
-                changed.extend(stale);
-            }
-            files.extend(copied);
-        }
-        Ok((
-            with_secrets_of(redactor, &Vec::from_iter(files)),
-            warning(&Vec::from_iter(changed)),
-        ))
+    /// session may quote.
+    pub fn with_copied_secrets(&self, redactor: Redactor) -> Result<Redactor> {
+        let entries = self.store.entries()?;
+        let records = entries.iter().filter_map(|it| it.load::<Copies>().ok());
+        let files: BTreeSet<_> = records.flat_map(|record| record.copied).collect();
+        Ok(with_secrets_of(redactor, &Vec::from_iter(files)))
     }
 }
 
-/// Masks what can still be known of a past run's secrets: the user's keys, and the copied files.
-pub(super) fn of_run(home: &Home, entry: &Entry, copied: &[String]) -> (Redactor, Option<String>) {
-    let mut environment = Environment::current();
-    environment.set("DSH_HOME", home.path());
-    let keys = LocalAgents::new(AgentSettings::default(), environment).secrets();
-    let redactor = Redactor::exact()
-        .with_env(std::env::vars_os())
-        .with_values(keys);
-    (
-        with_secrets_of(redactor, copied),
-        warning(&changed_since(entry, copied)),
-    )
-}
-
-fn changed_since(entry: &Entry, copied: &[String]) -> Vec<String> {
+/// Masks a past run's secrets. Once a copied file has changed, the pattern rules help too.
+pub(super) fn of_run(entry: &Entry, copied: &[String]) -> Redactor {
+    let redactor = with_secrets_of(dsh_agent::redactor(&entry.home()), copied);
     let began = UNIX_EPOCH + Duration::from_millis(entry.created_ms() + 1);
     let is_as_it_was = |path: &String| {
         let modified = fs::metadata(path).and_then(|file| file.modified());
         modified.is_ok_and(|time| time < began)
     };
-    let changed = copied.iter().filter(|path| !is_as_it_was(path));
-    changed.cloned().collect()
-}
-
-fn has_run_any(entry: &Entry, sessions: &[&str]) -> bool {
-    let logged = |run: &Run| {
-        run.session_ids
-            .iter()
-            .any(|id| sessions.contains(&id.as_str()))
-    };
-    match entry.kind() {
-        // As saved: reading logs is no occasion to finish a killed adoption.
-        Kind::Round => entry
-            .load::<Round>()
-            .is_ok_and(|round| round.candidates.iter().any(logged)),
-        _ => runs_of(entry).is_ok_and(|(_, runs)| runs.iter().any(logged)),
+    if copied.iter().all(is_as_it_was) {
+        redactor
+    } else {
+        redactor.with_rules()
     }
-}
-
-fn warning(changed: &[String]) -> Option<String> {
-    (!changed.is_empty()).then(|| {
-        format!(
-            "these copied files have changed or gone since the run, so their old secrets may show: {}",
-            in_a_line(changed)
-        )
-    })
 }

@@ -1,6 +1,6 @@
 //! The order of a round's candidates.
 
-use dsh_evidence::record::{Decider, Grade, Outcome, Round, Run};
+use dsh_evidence::record::{Decider, Grade, Notice, Outcome, Round, Run};
 
 /// Whether some candidate completed and, if there is a check, has a clean pass.
 pub fn has_winner(round: &Round) -> bool {
@@ -82,7 +82,12 @@ pub(crate) fn rank(round: &mut Round) {
 /// several the cheapest. An unknown cost is neither lower nor higher, so it leaves that to the order given.
 pub(crate) fn pick_to_adopt(round: &Round) -> Option<(&Run, Option<String>)> {
     let is_fit = |run: &&Run| run.rank == Some(1) && run.passed() && run.changes.files > 0;
-    let fit: Vec<_> = round.candidates.iter().filter(is_fit).collect();
+    let mut fit: Vec<_> = round.candidates.iter().filter(is_fit).collect();
+    let is_secret = |notice: &Notice| matches!(notice, Notice::HoldsSecret { .. });
+    let is_safe = |run: &&Run| !run.notices.iter().any(is_secret);
+    if fit.iter().any(is_safe) {
+        fit.retain(is_safe);
+    }
     if fit.len() < 2 {
         return Some((fit.first()?, None));
     }

@@ -117,12 +117,23 @@ impl Engine {
         let workspace = open_workspace(request, &mut round.warnings)?;
         let revision = request.base.as_deref().unwrap_or("HEAD");
         let commit = workspace.resolve(revision)?;
-        if request.dirty == Dirty::Refuse {
+        let mut era = Era::of(&workspace, &commit)?;
+        if request.dirty != Dirty::Include {
             let files = workspace.dirty_files()?;
             if !files.is_empty() {
-                return Err(Error::Dirty(
-                    files.iter().map(ToString::to_string).collect(),
+                if request.dirty == Dirty::Refuse {
+                    return Err(Error::Dirty(
+                        files.iter().map(ToString::to_string).collect(),
+                    ));
+                }
+                round.warnings.push(format!(
+                    "the base lacks your uncommitted work: {}",
+                    in_a_line(&files)
                 ));
+                // The checkout's build output may come from that work.
+                if matches!(era, Era::Checkout) {
+                    era = Era::Other;
+                }
             }
         } else if revision != "HEAD" && commit != workspace.resolve("HEAD")? {
             return Err(Error::Invalid(format!(
@@ -135,7 +146,6 @@ impl Engine {
                 workspace.root().display()
             ))
         })?;
-        let era = Era::of(&workspace, &commit)?;
         round
             .notices
             .extend(Project::not_allowed(&request.folder, &conditions));
@@ -263,7 +273,7 @@ fn open_workspace(request: &RoundRequest, warnings: &mut Vec<String>) -> Result<
 fn pin_base(workspace: &Workspace, dirty: Dirty, lock: &Lock, round: &mut Round) -> Result<Base> {
     // Saved first, so that no crash leaves a pin without a record that leads to it.
     lock.save(round)?;
-    if dirty == Dirty::Refuse {
+    if dirty != Dirty::Include {
         let base = workspace.base(&round.header.id, &round.base)?;
         round
             .warnings
@@ -284,7 +294,7 @@ fn pin_base(workspace: &Workspace, dirty: Dirty, lock: &Lock, round: &mut Round)
     }
     if !base.left_out().is_empty() {
         round.warnings.push(format!(
-            "left out of the base: {}",
+            "left out of the base, as likely secrets or other repositories (--copy lends a file): {}",
             in_a_line(base.left_out())
         ));
     }
@@ -304,6 +314,5 @@ pub(super) fn mask(round: &mut Round, redactor: &Redactor) {
     {
         *text = redactor.mask(text).into_owned();
     }
-    let first_line = round.prompt.trim().lines().next().unwrap_or_default();
-    round.header.title = text::one_line(first_line, 72);
+    round.header.title = text::title(redactor, &round.prompt, 72);
 }

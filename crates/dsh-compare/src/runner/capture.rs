@@ -11,6 +11,7 @@ use super::outside::keep_ignored_files;
 use super::{Job, MAX_LISTED_FILES, Observer, Runner};
 use crate::engine::blocking;
 use crate::error::{Result, in_a_line, some_of};
+use crate::secrets::files_with_secrets;
 use crate::site::Site;
 
 const MAX_DIFF_BYTES: usize = 200_000;
@@ -84,6 +85,12 @@ impl Storing {
             &capture.changes,
             &self.redactor,
         )?;
+        let (repository, base) = (self.base.repository(), self.base.commit());
+        let holding = files_with_secrets(repository, base, &capture.commit, &self.redactor)?;
+        if !holding.is_empty() {
+            let files = some_of(&holding, MAX_LISTED_FILES);
+            run.notices.push(Notice::HoldsSecret { files });
+        }
         let name = (self.record_id.as_str(), self.pin.as_str());
         let ignored = keep_ignored_files(site, &self.base, self.began, &capture.commit, name)?;
         if !ignored.is_empty() {
@@ -149,8 +156,23 @@ fn describe(
         listed.deleted = (!file.binary).then_some(file.deleted);
         changes.paths.push(listed);
     }
-    let diff = repository.diff(from, to, None, MAX_DIFF_BYTES + MASKING_MARGIN_BYTES)?;
-    changes.diff_truncated = diff.truncated || diff.text.len() > MAX_DIFF_BYTES;
-    changes.diff = text::head(redactor, &diff.text, MAX_DIFF_BYTES);
+    (changes.diff, changes.diff_truncated) =
+        masked_diff(repository, (from, to), None, MAX_DIFF_BYTES, redactor)?;
     Ok(changes)
+}
+
+/// The diff of one file or of all, masked and then cut, and whether it was cut.
+pub(crate) fn masked_diff(
+    repository: &Repository,
+    (from, to): (&CommitId, &CommitId),
+    path: Option<&str>,
+    max_bytes: usize,
+    redactor: &Redactor,
+) -> Result<(String, bool)> {
+    let read = max_bytes.saturating_add(MASKING_MARGIN_BYTES);
+    let diff = repository.diff(from, to, path, read)?;
+    if !diff.truncated && diff.text.len() <= max_bytes {
+        return Ok((redactor.mask(&diff.text).into_owned(), false));
+    }
+    Ok((text::head(redactor, &diff.text, max_bytes), true))
 }

@@ -296,15 +296,8 @@ pub(super) fn mask(trial: &mut Trial, redactor: &Redactor) {
         .into_iter()
         .flatten()
     });
-    for text in tasks.chain([
-        &mut design.baseline.agent,
-        &mut design.candidate.agent,
-        &mut trial.header.title,
-    ]) {
+    for text in tasks.chain([&mut design.baseline.agent, &mut design.candidate.agent]) {
         *text = redactor.mask(text).into_owned();
     }
-    trial.header.title = text::one_line(
-        trial.header.title.trim().lines().next().unwrap_or_default(),
-        72,
-    );
+    trial.header.title = text::title(redactor, &trial.header.title, 72);
 }

@@ -37,6 +37,11 @@ pub enum Notice {
         /// The first of them.
         files: Vec<String>,
     },
+    /// Its capture holds a secret that the base lacks, so adopting it takes the user's word.
+    HoldsSecret {
+        /// The first of the files.
+        files: Vec<String>,
+    },
     /// It changed its dependencies, so they were installed before the check.
     DependenciesChanged {
         /// The manifests and lock files.
@@ -108,6 +113,11 @@ impl fmt::Display for Notice {
                 f,
                 "git ignores these files that it wrote, so neither the check nor an adoption has them \
                  (`dshx export ID LABEL PATH` gives each): {}",
+                list(files)
+            ),
+            Self::HoldsSecret { files } => write!(
+                f,
+                "it wrote the real value of one of your secrets into {}",
                 list(files)
             ),
             Self::DependenciesChanged { files } => write!(

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::fs::File;
 use std::io;
+use std::ops::Range;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
@@ -47,6 +48,11 @@ fn file(home: &Home) -> PathBuf {
     home.state().join("fingerprints.json")
 }
 
+/// The first bytes of a value, as a number.
+fn start_of(bytes: &[u8]) -> u64 {
+    (bytes.iter().take(START_LEN)).fold(0, |sum, &b| sum << 8 | u64::from(b))
+}
+
 /// Adds the fingerprints of `values` to those of `home`.
 pub(super) fn remember<'v>(home: &Home, values: impl Iterator<Item = &'v str>) -> io::Result<()> {
     let path = file(home);
@@ -84,15 +90,14 @@ impl Fingerprints {
             // The last piece overlaps the one before, so that it is not short.
             let piece = &value[start.min(value.len() - len)..][..len];
             self.prints.insert(Print {
-                tag: self.tag(piece),
+                tag: self.tag(start_of(piece)),
                 len,
                 hash: self.hash(piece),
             });
         }
     }
 
-    fn tag(&self, bytes: &[u8]) -> u32 {
-        let start = (bytes.iter().take(START_LEN)).fold(0, |sum, &b| sum << 8 | u64::from(b));
+    fn tag(&self, start: u64) -> u32 {
         (start.wrapping_mul(self.key[0] | 1) >> (u64::BITS - TAG_BITS)) as u32
     }
 
@@ -124,21 +129,30 @@ impl Finder {
     }
 
     pub(super) fn find(&self, text: &str, found: &mut Vec<Found>) {
-        for (start, window) in text.as_bytes().windows(START_LEN).enumerate() {
+        for place in self.places(text.as_bytes()) {
+            // A piece of a long value may begin or end inside a character.
+            let range = text.floor_char_boundary(place.start)..text.ceil_char_boundary(place.end);
+            found.push(Found::new(range, KNOWN_SECRET));
+        }
+    }
+
+    pub(super) fn places(&self, content: &[u8]) -> Vec<Range<usize>> {
+        const WINDOW: u64 = (1 << (8 * START_LEN)) - 1;
+        let (mut places, mut window) = (Vec::new(), 0);
+        for (at, &byte) in content.iter().enumerate() {
+            window = (window << 8 | u64::from(byte)) & WINDOW;
             let tag = self.fingerprints.tag(window);
-            if self.tags[tag as usize / 8] & (1 << (tag % 8)) == 0 {
+            if self.tags[tag as usize / 8] & (1 << (tag % 8)) == 0 || at + 1 < START_LEN {
                 continue;
             }
+            let start = at + 1 - START_LEN;
             for print in self.fingerprints.with_tag(tag) {
-                let piece = text.as_bytes()[start..].get(..print.len);
+                let piece = content[start..].get(..print.len);
                 if piece.is_some_and(|piece| self.fingerprints.hash(piece) == print.hash) {
-                    let end = text.ceil_char_boundary(start + print.len);
-                    found.push(Found::new(
-                        text.floor_char_boundary(start)..end,
-                        KNOWN_SECRET,
-                    ));
+                    places.push(start..start + print.len);
                 }
             }
         }
+        places
     }
 }

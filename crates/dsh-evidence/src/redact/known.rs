@@ -67,11 +67,11 @@ impl KnownValues {
     }
 
     /// Finds whole values, but no ordinary words.
-    pub(super) fn find_whole(&self, text: &str, found: &mut Vec<Found>) {
-        let Some(index) = self.index() else { return };
-        let all = index.finder.find_overlapping_iter(text);
+    pub(super) fn find_whole(&self, content: &[u8]) -> Vec<Range<usize>> {
+        let index = self.index().into_iter();
+        let all = index.flat_map(|index| index.finder.find_overlapping_iter(content));
         let values = all.filter(|secret| secret.pattern().as_usize() < self.values.len());
-        found.extend(values.map(|secret| Found::new(secret.range(), KNOWN_SECRET)));
+        values.map(|secret| secret.range()).collect()
     }
 
     /// Finds values, what a cut left of them, and words that are given as a password.

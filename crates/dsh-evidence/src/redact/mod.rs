@@ -211,14 +211,13 @@ impl Redactor {
         fingerprints::remember(home, self.known.values())
     }
 
-    /// Where a text has known or remembered values whole, in no order.
-    pub fn find_known(&self, text: &str) -> Vec<Range<usize>> {
-        let mut found = Vec::new();
-        self.known.find_whole(text, &mut found);
+    /// Where a file's content has known or remembered values whole, in no order.
+    pub fn find_known(&self, content: &[u8]) -> Vec<Range<usize>> {
+        let mut places = self.known.find_whole(content);
         if let Some(remembered) = &self.remembered {
-            remembered.find(text, &mut found);
+            places.extend(remembered.places(content));
         }
-        found.into_iter().map(|secret| secret.range).collect()
+        places
     }
 
     /// Masks a text.

@@ -99,6 +99,12 @@ impl Entry {
         &self.folder
     }
 
+    /// The home that it is stored in.
+    pub fn home(&self) -> crate::Home {
+        // Up from HOME/dshx/records/FOLDER.
+        crate::Home::at(self.folder.ancestors().nth(3).unwrap_or(&self.folder))
+    }
+
     /// The record as it was last saved. See [`Entry::header`] for its true state.
     pub fn load<T: DeserializeOwned>(&self) -> Result<T, StoreError> {
         read_packed(&self.folder.join(RECORD), VERSION)

@@ -630,7 +630,7 @@ diff: string,
  */
 diff_truncated: boolean, };
 
-export type ChatAnswer = { "kind": "allow", commands: ProjectCommands, } | { "kind": "skip_commands" } | { "kind": "include_uncommitted" } | { "kind": "retry" };
+export type ChatAnswer = { "kind": "allow", commands: ProjectCommands, } | { "kind": "skip_commands" } | { "kind": "include_uncommitted" } | { "kind": "from_last_commit" } | { "kind": "retry" };
 
 export type ChatChanged = { session: string,
 /**
@@ -638,7 +638,7 @@ export type ChatChanged = { session: string,
  */
 message: string | null, };
 
-export type ChatDecision = { "kind": "adopt", label: string, } | { "kind": "discard" } | { "kind": "undo" };
+export type ChatDecision = { "kind": "adopt", label: string, } | { "kind": "adopt_with_secrets", label: string, } | { "kind": "discard" } | { "kind": "undo" };
 
 export type ChatProgress = { message: string,
 /**
@@ -1446,6 +1446,10 @@ failed: number, } | { "kind": "ignored_files",
 /**
  * The first of them.
  */
+files: Array<string>, } | { "kind": "holds_secret",
+/**
+ * The first of the files.
+ */
 files: Array<string>, } | { "kind": "dependencies_changed",
 /**
  * The manifests and lock files.
@@ -1978,7 +1982,7 @@ export type SettingsView = { path: string, values: JsonValue, defaults: JsonValu
 
 export type ShowReport = { source: ReportSource, theme: ReportTheme, };
 
-export type ShownReport = { html: string, masked: number, warning: string | null,
+export type ShownReport = { html: string, masked: number,
 /**
  * It is a trial with runs still to make.
  */

@@ -16,6 +16,9 @@ pub struct Args {
     /// Take only the candidate's own step, though its base has commits that HEAD lacks
     #[arg(long)]
     step_only: bool,
+    /// Commit it though it holds one of your secrets
+    #[arg(long)]
+    allow_secrets: bool,
 }
 
 pub fn run(context: &Context, args: Args) -> Result<Exit> {
@@ -23,6 +26,7 @@ pub fn run(context: &Context, args: Args) -> Result<Exit> {
     cancel_on_signal()?;
     let mut options = AdoptOptions::default();
     options.step_only = args.step_only;
+    options.allow_secrets = args.allow_secrets;
     let (round, is_new) = context
         .archive()
         .adopt_with(&args.id, &args.label, &options)?;

@@ -21,10 +21,10 @@ pub struct Args {
     /// The route for preset:, plugin:, patch: and set: candidates [default: DSH's]
     #[arg(long, value_name = "PROVIDER/MODEL")]
     model: Option<Route>,
-    /// Start from this commit in place of HEAD
+    /// Start from this commit, such as HEAD, without your uncommitted work
     #[arg(long, value_name = "REF")]
     base: Option<String>,
-    /// Start from your uncommitted work; adopting then commits it too
+    /// Start from your uncommitted work, but for likely secrets; adopting then commits it too
     #[arg(long)]
     dirty: bool,
     /// Refuse a folder without git, in place of making a baseline commit
@@ -71,6 +71,8 @@ pub async fn run(context: &Context, args: Args) -> Result<Exit> {
     request.judge = args.judge;
     request.dirty = if args.dirty {
         Dirty::Include
+    } else if request.base.is_some() {
+        Dirty::Leave
     } else {
         Dirty::Refuse
     };

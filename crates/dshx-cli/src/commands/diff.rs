@@ -37,7 +37,7 @@ pub fn run(context: &Context, args: Args) -> Result<Exit> {
     for note in export.notes() {
         terminal::note(format_args!("note: {note}"));
     }
-    export.warning().into_iter().for_each(terminal::warn);
+    export.secret_notice()?.into_iter().for_each(terminal::warn);
     if is_cut {
         terminal::warn("the diff is cut at 16 MiB; `dshx export` gives the whole patch");
     }

@@ -25,10 +25,7 @@ pub fn run(context: &Context, args: Args) -> Result<Exit> {
         return Ok(Exit::Done);
     };
     let other = session::resolve(other, &context.home)?;
-    let (redactor, warning) = context
-        .archive()
-        .with_copied_secrets(redactor, &[&log.header().id, &other.header().id])?;
-    warning.iter().for_each(terminal::warn);
+    let redactor = context.archive().with_copied_secrets(redactor)?;
     let comparison = Comparison::new(
         log.load(&prices, &redactor)?,
         other.load(&prices, &redactor)?,

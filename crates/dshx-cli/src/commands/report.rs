@@ -114,10 +114,7 @@ fn load(context: &Context, args: &Args) -> Result<Report> {
         let baseline = session::resolve(source, &context.home)?;
         let candidate = session::resolve(other, &context.home)?;
         let prices = &settings.prices;
-        let (redactor, warning) = context
-            .archive()
-            .with_copied_secrets(redactor, &[&baseline.header().id, &candidate.header().id])?;
-        warning.iter().for_each(terminal::warn);
+        let redactor = context.archive().with_copied_secrets(redactor)?;
         return Ok(Report::of_sessions(
             &baseline, &candidate, prices, &redactor,
         )?);

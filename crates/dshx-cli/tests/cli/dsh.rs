@@ -172,11 +172,11 @@ fn a_copied_secret_is_masked_in_the_candidates_own_sessions() {
     for line in &lines {
         let ran = run(line).prints("[REDACTED:known_secret]");
         assert!(!ran.stdout.contains(secret), "{line}: {ran:?}");
-        assert!(!ran.stderr.contains("old secrets"), "{line}: {ran:?}");
     }
     repo.write(".env", "SHOP_PASSWORD=another7value\n");
     for line in &lines {
-        run(line).notes("old secrets may show").notes(".env");
+        let ran = run(line).prints("[REDACTED:known_secret]");
+        assert!(!ran.stdout.contains(secret), "{line}: {ran:?}");
     }
 }
 

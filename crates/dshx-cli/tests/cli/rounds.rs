@@ -6,6 +6,7 @@ mod history;
 mod keeping;
 mod refusals;
 mod running;
+mod secrets;
 mod stored;
 
 use dshx_testkit::{TestHome, TestRepo};

@@ -40,7 +40,7 @@ pub(crate) fn catch_up(lock: &Lock, kept: &[LeftTree]) -> Result<Trial> {
     let repository = frozen(entry)?.repository().clone();
     for (slot, commit) in unrecorded(entry, &trial)? {
         let base = base_commit(&trial, slot)?;
-        let changes = recovered_changes(&repository, &base, &commit, &trial.copied)?;
+        let changes = recovered_changes(entry, &repository, &base, &commit, &trial.copied)?;
         let is_earlier = |run: &Run| run.capture.is_some();
         amend_run(lock, &trial, slot, is_earlier, |run| {
             run.capture = Some(commit.to_string());

@@ -20,6 +20,9 @@ sentences! {
     ignored_files(files)
         "Git ignores these files that it wrote, so neither the check nor an adoption has them: {files}"
         "它写入的这些文件被 git 忽略，因此检查和采纳都不包含它们：{files}";
+    holds_secret(files)
+        "It wrote the real value of a secret into these files: {files}"
+        "它把密钥的真实值写入了这些文件：{files}";
     dependencies_changed(files)
         "It changed its dependencies, which need installing after an adoption: {files}"
         "它改动了依赖，采纳后需要重新安装：{files}";
@@ -78,6 +81,7 @@ impl Language {
             Notice::NoTestsRan => self.no_tests_ran(),
             Notice::FailuresReported { failed } => self.failures_reported(failed),
             Notice::IgnoredFiles { files } => self.ignored_files(self.some_of(files)),
+            Notice::HoldsSecret { files } => self.holds_secret(self.some_of(files)),
             Notice::DependenciesChanged { files } => self.dependencies_changed(self.some_of(files)),
             Notice::SandboxHid { path } => self.sandbox_hid(path),
             Notice::SandboxRefusedWrite { path: Some(path) } => self.sandbox_refused_write(path),

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use dsh_compare::Archive;
 use dsh_compare::chat::Setup;
+use dsh_compare::{AdoptOptions, Archive};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -42,7 +42,13 @@ pub(super) struct DecideTurn {
 #[derive(Deserialize, TS)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 enum ChatDecision {
-    Adopt { label: String },
+    Adopt {
+        label: String,
+    },
+    /// The user has been told that it holds a secret.
+    AdoptWithSecrets {
+        label: String,
+    },
     Discard,
     Undo,
 }
@@ -125,6 +131,11 @@ impl Comparison {
         let decided = self.with_round(&turn, |archive, id| {
             match decision {
                 ChatDecision::Adopt { label } => drop(archive.adopt(id, &label)?),
+                ChatDecision::AdoptWithSecrets { label } => {
+                    let mut options = AdoptOptions::default();
+                    options.allow_secrets = true;
+                    archive.adopt_with(id, &label, &options)?;
+                }
                 ChatDecision::Discard => drop(archive.discard(id)?),
                 ChatDecision::Undo => drop(archive.undo(id)?),
             }

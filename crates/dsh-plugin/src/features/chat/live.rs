@@ -30,6 +30,7 @@ pub(super) enum ChatAnswer {
     },
     SkipCommands,
     IncludeUncommitted,
+    FromLastCommit,
     /// The user has committed meanwhile.
     Retry,
 }

@@ -116,6 +116,7 @@ impl Comparison {
             match live.cancel.run_until_cancelled(answer).await {
                 Some(Ok(ChatAnswer::SkipCommands)) => skips_commands = true,
                 Some(Ok(ChatAnswer::IncludeUncommitted)) => dirty = Dirty::Include,
+                Some(Ok(ChatAnswer::FromLastCommit)) => dirty = Dirty::Leave,
                 Some(Ok(ChatAnswer::Allow { .. } | ChatAnswer::Retry)) => {}
                 _ => {
                     return Err(Error::new(

@@ -29,7 +29,6 @@ pub(super) struct ShowReport {
 pub(super) struct ShownReport {
     html: String,
     masked: u64,
-    warning: Option<String>,
     /// It is a trial with runs still to make.
     resumable: bool,
 }
@@ -45,11 +44,10 @@ impl Panel {
         let mut style = self.style();
         (style.theme, style.embedded) = (Some(asked.theme), true);
         blocking(move || {
-            let (report, warning) = self.load(&asked.source)?;
+            let report = self.load(&asked.source)?;
             Ok(ShownReport {
                 html: String::from_utf8(report.render(Format::Html, &style)?.bytes)?,
                 masked: report.redaction().total,
-                warning,
                 resumable: matches!(report.subject(), Subject::Trial(trial)
                     if !trial.valid && trial.header.state != State::Running && trial.merged_from.is_empty()),
             })
@@ -60,7 +58,7 @@ impl Panel {
     pub(super) async fn export(self: Arc<Self>, asked: ExportReport) -> Result<Download> {
         let (ExportReport { source, format }, style) = (asked, self.style());
         blocking(move || {
-            let rendered = self.load(&source)?.0.render(format, &style)?;
+            let rendered = self.load(&source)?.render(format, &style)?;
             let name = match &source {
                 ReportSource::Record { id } => id,
                 ReportSource::Sessions { .. } => "sessions",
@@ -80,8 +78,7 @@ impl Panel {
         style
     }
 
-    /// The report, and a warning about its masking.
-    fn load(&self, source: &ReportSource) -> Result<(Report, Option<String>)> {
+    fn load(&self, source: &ReportSource) -> Result<Report> {
         let settings = self.host.settings();
         let redactor = self.host.redactor();
         Ok(match source {
@@ -90,21 +87,15 @@ impl Panel {
                 candidate,
             } => {
                 let (a, b) = (self.log(baseline)?, self.log(candidate)?);
-                let (redactor, warning) = self
-                    .archive()
-                    .with_copied_secrets(redactor, &[&a.header().id, &b.header().id])?;
-                (
-                    Report::of_sessions(&a, &b, &settings.prices, &redactor)?,
-                    warning,
-                )
+                let redactor = self.archive().with_copied_secrets(redactor)?;
+                Report::of_sessions(&a, &b, &settings.prices, &redactor)?
             }
             ReportSource::Record { id } => {
                 let entry = self.host.store().find(id)?;
-                let report = match entry.kind() {
+                match entry.kind() {
                     Kind::Round => Report::of_round(self.open_round(entry.id())?, &redactor)?,
                     _ => Report::of_stored(&entry, &redactor)?,
-                };
-                (report, None)
+                }
             }
         })
     }

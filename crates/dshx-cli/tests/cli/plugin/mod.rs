@@ -10,4 +10,5 @@ mod install;
 mod members;
 mod newer;
 mod panel;
+mod secrets;
 mod sidecar;

@@ -60,6 +60,7 @@ export function Question({ session, question }: { session: string; question: Cha
           </pre>
           <div className="dshx-row">
             {choice(t('include'), { kind: 'include_uncommitted' }, 'primary')}
+            {choice(t('fromLastCommit'), { kind: 'from_last_commit' })}
             {choice(t('retry'), { kind: 'retry' })}
           </div>
         </>

@@ -4,6 +4,7 @@ import type { ChatDecision, Round, TurnRef, TurnView } from '../../../generated'
 import { Badge, Button, call, Dialog, Notice, type SessionProps, useAction, useText } from '../../frame'
 import { Notices } from '../verdict/parts'
 import { useWords } from '../verdict/words'
+import { Adopt } from './adopt'
 import { Card } from './card'
 import { Discard } from './discard'
 import { useFocusAtEnd, useFocusWhenReady } from './focus'
@@ -137,13 +138,7 @@ function Board({
               <Button onClick={() => stop(candidate.label)}>{t('stop')}</Button>
             )}
             {isOpen && candidate.capture && (
-              <Button
-                variant={isWinner(index) ? 'primary' : 'outline'}
-                disabled={busy}
-                onClick={() => decide({ kind: 'adopt', label: candidate.label })}
-              >
-                {t('adopt')}
-              </Button>
+              <Adopt run={candidate} isWinner={isWinner(index)} busy={busy} decide={decide} />
             )}
           </Card>
         ))}

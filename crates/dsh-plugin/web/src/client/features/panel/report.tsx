@@ -59,7 +59,6 @@ export function Report({ source }: { source: ReportSource }) {
         )}
       </header>
       {problem && <Notice tone="error">{problem}</Notice>}
-      {data?.warning && <Notice tone="warn">{data.warning}</Notice>}
       {data && <iframe title={t('report')} sandbox="allow-scripts" srcDoc={data.html} />}
       {!data && !error && <p className="dshx-panel-empty">{t('loading')}</p>}
     </div>

@@ -25,6 +25,8 @@ export const text = dictionary(
     failures_reported: 'The check exited with 0, but the runner counted {failed} failed.',
     ignored_files:
       'Git ignores these files that it wrote, so neither the check nor an adoption has them: {files}',
+    holds_secret:
+      'It wrote the real value of one of your secrets into these files, and adopting would commit it: {files}',
     dependencies_changed: 'It changed its dependencies, so install them after adopting it: {files}',
     sandbox_hid:
       'The sandbox hides {path}, which a command needed. Add it to “Further paths to read” under {settings}.',
@@ -76,6 +78,7 @@ export const text = dictionary(
     no_tests_ran: '检查的退出码为 0，但测试根本没有运行。',
     failures_reported: '检查的退出码为 0，但有 {failed} 个测试失败。',
     ignored_files: '它写入的这些文件被 git 忽略，因此检查和采纳都不包含它们：{files}',
+    holds_secret: '它把你的密钥的真实值写入了这些文件，采纳会将其提交：{files}',
     dependencies_changed: '它改动了依赖，采纳后请重新安装：{files}',
     sandbox_hid: '沙箱隐藏了命令需要的 {path}。请在“{settings}”中把它加入“额外可读路径”。',
     sandbox_refused_write: '沙箱拒绝写入 {path}。请在“{settings}”中把它所在的文件夹加入“额外可写路径”。',
