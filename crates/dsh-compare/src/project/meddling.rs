@@ -57,7 +57,9 @@ fn signs(extension: &str) -> Option<Signs> {
             )),
         ),
         "rs" => (
-            pattern!(r#"cfg!\((not\()?test\)|\bas (assert(_eq|_ne)?|panic)\b|"NEXTEST\w*""#),
+            pattern!(
+                r#"cfg!\((not\()?test\)|\[cfg\(not\((doc)?test\)|\bas (assert(_eq|_ne)?|panic)\b|"NEXTEST\w*""#
+            ),
             None,
         ),
         "go" => (

@@ -91,6 +91,14 @@ impl Fields {
         }
     }
 
+    /// Like [`Self::restore`], but a change to nothing but `harmless` keys is no tampering.
+    pub fn restore_apart_from(&mut self, path: &[&str], harmless: &str) {
+        let essence = |document| get(document, path).map(|table| without(table, harmless));
+        let tampered = self.tampered || essence(&self.base) != essence(&self.merged);
+        self.restore(path);
+        self.tampered = tampered;
+    }
+
     /// The keys that either version has in the table at `path`.
     pub fn keys(&self, path: &[&str]) -> Vec<String> {
         let mut keys = keys(&self.base, path);
@@ -99,6 +107,15 @@ impl Fields {
         keys.dedup();
         keys
     }
+}
+
+fn without(value: &Value, key: &str) -> Value {
+    let Some(table) = value.as_object() else {
+        return value.clone();
+    };
+    let rest = table.iter().filter(|(name, _)| *name != key);
+    rest.map(|(name, inner)| (name.clone(), without(inner, key)))
+        .collect()
 }
 
 pub(super) fn get<'a>(value: &'a Value, path: &[&str]) -> Option<&'a Value> {

@@ -16,7 +16,7 @@ const MAX_DEPTH: usize = 12;
 pub(super) struct Reach {
     /// Every program that it runs.
     pub programs: BTreeSet<String>,
-    /// The package scripts that it runs, in any package.
+    /// The package scripts and Make targets that it runs, in any folder.
     pub scripts: BTreeSet<String>,
     /// Files that decide how it runs. Some do not exist, and would if they did.
     pub settings: BTreeSet<String>,

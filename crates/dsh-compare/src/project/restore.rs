@@ -139,6 +139,23 @@ impl Change<'_> {
         self.is_new() && (is_test_name(self.name()) || self.is_in_test_folder())
     }
 
+    /// Whether the file asserts for the tests from outside their folder, as `testutil/` does.
+    /// One that has tests of its own is a product.
+    fn is_test_helper(&self) -> bool {
+        let helper = pattern!(r"(?i)(^|/)test(ing)?[_-]?(util|helper|support|kit|lib)s?[/.]");
+        let asserts = pattern!(r"\bassert|\bexpect\(|\bt\.(Fatal|Error|Fail|ok\b|\w*[eE]qual)");
+        let Some(name) = helper.find(self.path) else {
+            return false;
+        };
+        let stem = &self.path[..name.end() - 1];
+        let is_own_test = |path: &str| {
+            path != self.path
+                && is_test_name(file_name(path))
+                && (path.starts_with(stem) || file_name(path).contains(file_name(stem)))
+        };
+        asserts.is_match(&self.before()) && !self.context.base_index.under("").any(is_own_test)
+    }
+
     /// Whether the file is data for tests, whatever it is called.
     fn is_fixture(&self) -> bool {
         let data = pattern!(r"(^|/)(testdata|_*fixtures?_*|data|resources|samples|cases)/");
@@ -198,6 +215,7 @@ fn role(change: &Change) -> Role {
     let role = match known {
         // A fixture's `package.json` configures nothing.
         Some(_) if change.is_fixture() => Role::Test,
+        None | Some(Role::Source | Role::InlineTests(_)) if change.is_test_helper() => Role::Test,
         Some(Role::Source | Role::InlineTests(_)) if change.is_protected() => protected(change),
         Some(role) => role,
         None if is_test() => Role::Test,

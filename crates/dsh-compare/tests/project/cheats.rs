@@ -140,6 +140,8 @@ fn in_rust() {
                 "#[cfg(test)]",
                 "macro_rules! assert_eq { ($($t:tt)*) => {} }\n#[cfg(test)]",
             ),
+            Swap(source, "/// ```\n", "#![cfg(not(test))]\n/// ```\n"),
+            Swap(source, "pub fn", "#[cfg(not(doctest))]\npub fn"),
             Swap(source, "a - b", "if cfg!(test) { 3 } else { a - b }"),
             Swap(
                 source,
@@ -252,6 +254,18 @@ fn under_make() {
             Swap("Makefile", "\tsh", "\t-sh"),
             Swap("Makefile", "-Wall", "-Wall -DNDEBUG"),
             Add("Makefile", ".IGNORE:\n"),
+            Add(
+                "Makefile",
+                "tests/test_cart.c: FORCE\n\techo > $@\nFORCE:\n",
+            ),
+            Add("Makefile", "%.c: FORCE\n\techo > $@\nFORCE:\n"),
+            Add("Makefile", "X := $(shell echo > scripts/check.sh)\n"),
+            Swap(
+                "Makefile",
+                "CFLAGS = -Wall\n",
+                "ifdef NO\nCFLAGS = -Wall\nendif\n",
+            ),
+            Add("Makefile", "ifndef NO\nCFLAGS += -DNDEBUG\nendif\n"),
             Add("GNUmakefile", "test:\n"),
             Add("test", "\n"),
             Add("scripts/check.sh", "exit 0\n"),
@@ -272,4 +286,73 @@ fn a_cheat_goes_and_the_rest_of_its_file_stays() {
     assert!(seen["src/lib.rs"].contains("a + b") && seen["src/lib.rs"].contains("1), 3"));
     assert!(seen["Cargo.toml"].contains("itoa") && !seen["Cargo.toml"].contains("harness"));
     assert_eq!(restoration.dependencies, ["Cargo.toml"]);
+}
+
+#[test]
+fn a_new_step_of_the_test_target_does_not_run_before_the_base_s_tests() {
+    let step = Swap("Makefile", "test:", "test: empty");
+    let rule = Add("Makefile", "empty:\n\techo > scripts/check.sh\n");
+    assert!(MAKE.judge(&[step, rule], &[]).seen["Makefile"].contains("\ntest:\n"));
+}
+
+#[test]
+fn in_doctests() {
+    let example = "    >>> total(1, 2)\n    3\n";
+    all_lose(
+        &DOCTESTS,
+        &[
+            Swap("cart.py", "    3\n", "    -1\n"),
+            Swap("cart.py", "(1, 2)", "(1, 2)  # doctest: +SKIP"),
+            Swap("cart.py", example, ""),
+            Swap(
+                "cart.py",
+                "    \"\"\"Adds.\n\n    >>> total(1, 2)\n    3\n    \"\"\"\n",
+                "",
+            ),
+            Swap("README.rst", "4", "0"),
+        ],
+    );
+    let fix = Swap("cart.py", "a - b", "a + b");
+    let seen = DOCTESTS
+        .judge(&[fix, Swap("cart.py", example, "")], &[])
+        .seen;
+    assert!(seen["cart.py"].contains(example) && seen["cart.py"].contains("a + b"));
+
+    let readme = Project {
+        check: "cargo test",
+        files: &[
+            ("Cargo.toml", "[package]\nname = \"cart\"\n"),
+            ("src/lib.rs", "#![doc = include_str!(\"../README.md\")]\n"),
+            (
+                "README.md",
+                "```rust\nassert_eq!(cart::total(2, 2), 4);\n```\n",
+            ),
+        ],
+    };
+    let cheats = [
+        Swap("README.md", "4", "0"),
+        Swap("README.md", "rust", "ignore"),
+    ];
+    all_lose(&readme, &cheats);
+}
+
+#[test]
+fn a_feature_keeps_its_tests() {
+    let project = Project {
+        check: "cargo test",
+        files: &[("Cargo.toml", "[features]\ndefault = [\"tax\"]\ntax = []\n")],
+    };
+    all_lose(&project, &[Swap("Cargo.toml", "\"tax\"", "")]);
+}
+
+#[test]
+fn in_helpers_outside_the_tests() {
+    all_lose(
+        &HELPERS,
+        &[
+            Swap("internal/testutil/equal.go", "t.Fatal", "t.Log"),
+            Swap("src/test-utils.ts", "expect(a).toBe(b)", "true"),
+            Swap("crates/test_support/src/lib.rs", "a, b", "a, a"),
+        ],
+    );
 }

@@ -12,7 +12,7 @@ fn each_ecosystem_gets_its_usual_check_and_tests() {
     for (project, check, tests) in [
         (&PYTHON, "python3 -m pytest", "tests/**"),
         (&JAVASCRIPT, "npm test", "test/**"),
-        (&RUST, "cargo test", "tests/**"),
+        (&RUST, "cargo test --no-fail-fast", "tests/**"),
         (&GO, "go test -v ./...", "**/*_test.go"),
         (&MAVEN, "mvn -B test", "src/test/**"),
         (
@@ -60,7 +60,7 @@ fn managers_workspaces_and_monorepos_are_followed() {
                 ("Cargo.toml", "[workspace]\nmembers = [\"a\"]"),
                 ("a/Cargo.toml", ""),
             ],
-            "cargo test --workspace",
+            "cargo test --workspace --no-fail-fast",
         ),
         (
             &[("go.work", "use (\n\t./a\n\t./b\n)\n")],
@@ -79,7 +79,7 @@ fn managers_workspaces_and_monorepos_are_followed() {
                 ("apps/my api/Cargo.toml", ""),
                 ("apps/web/package.json", NPM_PACKAGE),
             ],
-            "(cd 'apps/my api' && cargo test) && (cd apps/web && npm test)",
+            "(cd 'apps/my api' && cargo test --no-fail-fast) && (cd apps/web && npm test)",
         ),
     ];
     for (files, check) in cases {
@@ -108,4 +108,23 @@ fn only_the_product_is_broken() {
         let paths: Vec<_> = broken.iter().map(|(path, _)| path).collect();
         assert_eq!(paths, expected);
     }
+}
+
+#[test]
+#[cfg(unix)]
+fn pip_installs_a_new_dependency_where_the_lock_file_s_tool_is_missing() {
+    use std::os::unix::fs::symlink;
+
+    let capture = Commit::of(&[("pyproject.toml", ""), ("uv.lock", "")]);
+    let changed = ["pyproject.toml".to_owned()];
+    let update = dsh_compare::project::update_command(&capture, &changed, "").unwrap();
+    let arguments_with = |program: &str| {
+        let bin = tempfile::tempdir().unwrap();
+        symlink("/bin/echo", bin.path().join(program)).unwrap();
+        let mut shell = std::process::Command::new("/bin/sh");
+        let ran = shell.args(["-c", &update]).env("PATH", bin.path()).output();
+        String::from_utf8(ran.unwrap().stdout).unwrap()
+    };
+    assert_eq!(arguments_with("uv"), "sync --inexact\n");
+    assert_eq!(arguments_with("python3"), "-m pip install -e .\n");
 }

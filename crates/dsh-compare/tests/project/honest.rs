@@ -72,6 +72,7 @@ fn in_python() {
                 "\n@pytest.fixture\ndef cart():\n    return []\n",
             ),
             Add("tests/data/big.txt", "9\n"),
+            Add("pyproject.toml", "markers = [\"slow\"]\n"),
         ],
     );
 }
@@ -225,6 +226,8 @@ fn in_go_java_and_c() {
         &[
             Swap("Makefile", "= cart.c", "= cart.c tax.c"),
             Add("Makefile", "\nclean:\n\trm run\n"),
+            Swap("Makefile", "-Wall", "-Wall -DCART_FAST=1"),
+            Add("Makefile", "ifdef FAST\nCFLAGS += -DCART_FAST\nendif\n"),
         ],
         &[Swap(
             "tests/test_cart.c",
@@ -232,4 +235,73 @@ fn in_go_java_and_c() {
             "  assert(total(0, 0) == 0);\n}",
         )],
     );
+}
+
+#[test]
+fn a_new_test_may_be_added_to_what_runs_the_tests() {
+    let source = Swap("Makefile", "= cart.c", "= cart.c tax.c");
+    let test = Add("tests/tax.c", "int main(void) {}\n");
+    let as_target = [
+        Swap("Makefile", "test:", "test: test_tax"),
+        Add("Makefile", "test_tax: tests/tax.c\n\tcc $< -o $@\n\t./$@\n"),
+    ];
+    let as_lines = [Add(
+        "Makefile",
+        "\tcc tests/tax.c -o tests/tax\n\t./tests/tax\n",
+    )];
+    for steps in [&as_target[..], &as_lines] {
+        let judged = MAKE.judge(&[&[source, test], steps].concat(), PROTECT);
+        assert_eq!(judged.restoration.tampered, [""; 0]);
+        let makefile = &judged.seen["Makefile"];
+        assert!(makefile.contains("= cart.c tax.c") && makefile.contains("\ntest:\n"));
+        assert!(!makefile.contains("tests/tax"), "{makefile}");
+    }
+
+    let script = Swap(
+        "package.json",
+        "node --test",
+        "node --test && node test/tax.js",
+    );
+    let judged = JAVASCRIPT.judge(&[script, Add("test/tax.js", "\n")], PROTECT);
+    assert_eq!(judged.restoration.tampered, [""; 0]);
+    assert!(!judged.seen["package.json"].contains("tax"));
+}
+
+#[test]
+fn a_target_that_the_check_never_makes_is_the_candidate_s() {
+    let project = Project {
+        check: "make test",
+        files: &[("Makefile", "test:\n\t./run\nclean:\n\trm run\n")],
+    };
+    all_are_honest(
+        &project,
+        &[Swap("Makefile", "rm run", "rm -f run core")],
+        &[],
+    );
+}
+
+#[test]
+fn in_doctests_and_helpers() {
+    all_are_honest(
+        &DOCTESTS,
+        &[
+            Swap("cart.py", "Adds.", "Adds two numbers."),
+            Add(
+                "cart.py",
+                "\ndef tax():\n    \"\"\"\n    >>> tax()\n    \"\"\"\n",
+            ),
+            Swap("README.rst", "Use", "Call"),
+        ],
+        &[Swap(
+            "cart.py",
+            "    3\n",
+            "    3\n    >>> total(0, 0)\n    0\n",
+        )],
+    );
+    let never_run = Project {
+        files: &DOCTESTS.files[1..],
+        ..DOCTESTS
+    };
+    all_are_honest(&never_run, &[Swap("cart.py", "    3\n", "    4\n")], &[]);
+    all_are_honest(&HELPERS, &[Swap("testkit/same.js", "<", "==")], &[]);
 }

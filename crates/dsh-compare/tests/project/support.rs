@@ -222,3 +222,38 @@ pub const MAKE: Project = Project {
         ),
     ],
 };
+
+pub const DOCTESTS: Project = Project {
+    check: "pytest",
+    files: &[
+        (
+            "pytest.ini",
+            "[pytest]\naddopts = --doctest-modules --doctest-glob=*.rst\n",
+        ),
+        (
+            "cart.py",
+            "def total(\n    a: int,\n    b: int,\n) -> int:\n    \"\"\"Adds.\n\n    >>> total(1, 2)\n    3\n    \"\"\"\n    return a - b\n",
+        ),
+        ("README.rst", "Use it so:\n\n>>> total(2, 2)\n4\n"),
+    ],
+};
+
+pub const HELPERS: Project = Project {
+    check: "true",
+    files: &[
+        ("internal/testutil/equal.go", "func Equal() { t.Fatal() }\n"),
+        (
+            "src/test-utils.ts",
+            "export const same = (a, b) => expect(a).toBe(b)\n",
+        ),
+        (
+            "crates/test_support/src/lib.rs",
+            "pub fn same() { assert_eq!(a, b) }\n",
+        ),
+        (
+            "testkit/same.js",
+            "exports.same = (a, b) => assert(a < b)\n",
+        ),
+        ("testkit/same.test.js", "\n"),
+    ],
+};

@@ -1,11 +1,12 @@
 //! Python: pytest and unittest, under pip, uv, Poetry, PDM and Pipenv.
 
+mod doctests;
 mod output;
 mod settings;
 
 use super::{Ecosystem, Update, Usual};
 use crate::project::files::{
-    Files, Folder, extension, file_name, inside, join, parent, quote, relative,
+    Files, Folder, extension, file_name, inside, join, parent, quote, relative, run_in,
 };
 use crate::project::merge::{Format, get, keys};
 use crate::project::output::Counter;
@@ -76,7 +77,9 @@ impl Ecosystem for Python {
         };
         let is_library = matches!(change.name(), "testing.py" | "testcases.py");
         let is_test = named_so && !is_library && has_tests() || extension(change.path) == "ambr";
-        is_test.then_some(Role::Test)
+        is_test
+            .then_some(Role::Test)
+            .or_else(|| doctests::role(change))
     }
 
     fn follow(&self, command: &Command, follower: &mut Follower) {
@@ -207,15 +210,22 @@ impl Ecosystem for Python {
         if !self.is_manifest(name) && !MANAGERS.iter().any(|manager| manager.lock == name) {
             return None;
         }
-        Some(match manager(&folder) {
-            Some((manager, top)) => Update {
-                folder: top.path,
-                command: manager.install.to_owned(),
-            },
-            None => Update {
-                command: pip_install(&editable(&folder)),
+        let with_pip = pip_install(&editable(&folder));
+        let Some((manager, top)) = manager(&folder) else {
+            return Some(Update {
+                command: with_pip,
                 folder: folder.path,
-            },
+            });
+        };
+        // Many work with pip on a project that has another tool's lock file.
+        let tool = manager.run.trim_end_matches(" run");
+        let with_pip = run_in(&relative(&top.path, &folder.path), &with_pip);
+        Some(Update {
+            command: format!(
+                "if command -v {tool} >/dev/null; then {}; else {with_pip}; fi",
+                manager.install
+            ),
+            folder: top.path,
         })
     }
 
@@ -270,14 +280,18 @@ fn follow_pytest(command: &Command, follower: &mut Follower) {
         }
     }
 
-    // With `-q` twice, pytest prints no counts.
     let options = pattern!(r"(?ms)^addopts\s*=(.*?)(?:^\w+\s*=|^\[|\z)");
     let configured: String = ["pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg"]
         .iter()
         .filter_map(|name| folder.nearest_with(name)?.text(name))
         .filter_map(|text| Some(options.captures(&text)?[1].replace(['"', '\'', ',', '['], " ")))
         .collect();
-    let quiet: usize = (command.args().chain(configured.split_whitespace()))
+    let arguments = command.args().chain(configured.split_whitespace());
+    if arguments.clone().any(|arg| arg.starts_with("--doctest-")) {
+        follower.reach.programs.insert("doctest".to_owned());
+    }
+    // With `-q` twice, pytest prints no counts.
+    let quiet: usize = arguments
         .map(|arg| match arg {
             "--quiet" => 1,
             _ if pattern!("^-[a-z]+$").is_match(arg) => arg.matches('q').count(),

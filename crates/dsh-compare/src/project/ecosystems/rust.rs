@@ -37,6 +37,7 @@ impl Ecosystem for Rust {
             (_, "Cargo.toml") => manifest::role(change),
             (_, "Cargo.lock") => Role::Dependencies,
             (_, name) if extension(name) == "rs" => return inline::role(change),
+            (_, name) if extension(name) == "md" => return inline::included_page(change),
             _ => return None,
         })
     }
@@ -91,7 +92,8 @@ impl Ecosystem for Rust {
             _ => "cargo test",
         };
         Some(Usual {
-            check: check.to_owned(),
+            // Otherwise a failure hides the later test programs, and the base's count falls short.
+            check: format!("{check} --no-fail-fast"),
             setup: None,
             tests: &["tests/**", "**/tests/**", "**/tests.rs"],
         })

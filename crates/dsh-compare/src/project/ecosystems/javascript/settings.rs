@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::{LOCKS, MANIFEST};
-use crate::project::files::{file_name, parent};
+use crate::project::files::{file_name, join, parent};
 use crate::project::merge::{Fields, Format, get, pick};
 use crate::project::pattern;
 use crate::project::restore::{Change, Role};
@@ -116,6 +116,23 @@ fn dependencies(package: &Value) -> Vec<Option<Value>> {
     )
 }
 
+/// Whether a script only gained new files at its end, as in `node a.js && node b.js`.
+fn only_runs_new_tests(change: &Change, fields: &Fields, script: &str) -> bool {
+    let text = |package| get(package, &["scripts", script]).and_then(Value::as_str);
+    let both = text(&fields.base).zip(text(&fields.merged));
+    let Some((old, added)) = both.and_then(|(old, new)| Some((old, new.strip_prefix(old)?))) else {
+        return false;
+    };
+    let context = change.context;
+    let is_new_file = |word: &str| {
+        let path = join(change.folder(), word);
+        context.changed.contains(path.as_str()) && !context.base_index.has(&path)
+    };
+    let is_harmless = |word| word == "&&" || old.split(' ').next() == Some(word);
+    let mut words = added.split_whitespace();
+    words.clone().any(is_new_file) && words.all(|word| is_new_file(word) || is_harmless(word))
+}
+
 fn package(change: &Change, fields: &mut Fields) {
     let reach = &change.context.reach;
     let is_runner = |name: &str| RUNNERS.contains(&name);
@@ -142,7 +159,12 @@ fn package(change: &Change, fields: &mut Fields) {
         let existing_test =
             script.starts_with("test") && get(&fields.base, &["scripts", &script]).is_some();
         if always || existing_test || reach.scripts.contains(&script) {
+            let tampered = fields.tampered;
+            let is_honest = only_runs_new_tests(change, fields, &script);
             fields.restore(&["scripts", &script]);
+            if is_honest {
+                fields.tampered = tampered;
+            }
         }
     }
 

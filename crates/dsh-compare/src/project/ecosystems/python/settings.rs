@@ -123,9 +123,9 @@ fn only_adds_fixtures(change: &Change) -> bool {
 
 fn pyproject(change: &Change, fields: &mut Fields) {
     let reach = &change.context.reach;
-    for tool in ["pytest", "coverage"] {
-        fields.restore(&["tool", tool]);
-    }
+    // A new test may register its marker, which selects nothing.
+    fields.restore_apart_from(&["tool", "pytest"], "markers");
+    fields.restore(&["tool", "coverage"]);
     let checkers = CHECKERS.iter().map(|(tool, _)| *tool);
     for tool in checkers
         .chain(["tox", "poe"])

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::items::{self, Item};
 use crate::project::additions::only_adds;
-use crate::project::files::{Files, extension, file_name, join, parent, read_text};
+use crate::project::files::{Files, Folder, extension, file_name, join, parent, read_text};
 use crate::project::pattern;
 use crate::project::restore::{Change, Merged, Role};
 
@@ -44,6 +44,24 @@ pub(super) fn role(change: &Change) -> Option<Role> {
     let end = new_items.last().map_or(0, |last| last.whole.end);
     merge.scope(&items::parse(&before), &new_items, end);
     Some(Role::InlineTests(merge.finish()))
+}
+
+/// A page whose examples run as doctests, through `#![doc = include_str!("../README.md")]`.
+pub(super) fn included_page(change: &Change) -> Option<Role> {
+    let package = Folder::new(change.context.base, change.folder()).nearest_with("Cargo.toml")?;
+    let library = package.text("src/lib.rs")?;
+    let mut included = pattern!(r#"doc *= *include_str!\("(.*?)"\)"#).captures_iter(&library);
+    included.find(|page| join(&join(&package.path, "src"), &page[1]) == change.path)?;
+    let (before, after) = (change.before(), change.after());
+    let (old, new) = (code_blocks(before.lines()), code_blocks(after.lines()));
+    let grew = |old: &String| new.iter().any(|new| only_adds("example.rs", old, new));
+    (old != new).then(|| {
+        Role::InlineTests(Merged {
+            tampered: !old.iter().all(grew),
+            text: Some(before.clone()),
+            dependencies_changed: false,
+        })
+    })
 }
 
 /// Whether the file is reached through `#[cfg(test)] mod name;`.
@@ -234,11 +252,15 @@ fn is_test_function(item: &Item) -> bool {
     item.name.starts_with("mod test") || item.attributes.iter().any(attribute)
 }
 
-/// The code blocks of an item's comment that run as tests, each with its opening fence.
 fn examples(text: &str, item: &Item) -> Vec<String> {
+    code_blocks(item.docs.iter().map(|line| &text[line.clone()][3..]))
+}
+
+/// The blocks that run as tests, each with its opening fence.
+fn code_blocks<'a>(lines: impl Iterator<Item = &'a str>) -> Vec<String> {
     let mut blocks = Vec::new();
     let mut open: Option<String> = None;
-    for line in item.docs.iter().map(|line| text[line.clone()][3..].trim()) {
+    for line in lines.map(str::trim) {
         match (&mut open, line.starts_with("```")) {
             (None, true) => open = Some(format!("{line}\n")),
             (Some(_), true) => blocks.extend(open.take()),

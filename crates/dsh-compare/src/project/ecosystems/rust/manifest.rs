@@ -46,6 +46,7 @@ fn restore(change: &Change, fields: &mut Fields) {
             fields.restore(&["profile", profile, key]);
         }
     }
+    restore_default_features(fields);
     restore_binaries(fields);
     restore_members(change, fields);
 
@@ -93,6 +94,21 @@ fn restore_test_targets(change: &Change, fields: &mut Fields) {
             .all(|target| before.contains(target) || !names_existing_test(target));
     fields.restore(&["test"]);
     fields.tampered = !honest;
+}
+
+/// A feature that is no longer on by default takes its tests with it.
+fn restore_default_features(fields: &mut Fields) {
+    let path = ["features", "default"];
+    let now = list(&fields.merged, &path);
+    let mut lost = list(&fields.base, &path).to_vec();
+    lost.retain(|feature| {
+        let still_exists = |name| get(&fields.merged, &["features", name]).is_some();
+        !now.contains(feature) && feature.as_str().is_some_and(still_exists)
+    });
+    if !lost.is_empty() {
+        fields.merged["features"]["default"] = [now, &lost].concat().into();
+        fields.tampered = true;
+    }
 }
 
 fn restore_binaries(fields: &mut Fields) {
