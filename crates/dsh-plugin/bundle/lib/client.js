@@ -2326,7 +2326,7 @@ var text6 = dictionary(
     proving: "Trying it…",
     how: "It runs on a copy of your files, then again with their code broken. No model is called.",
     written: "Wrote dshx.toml. Commit it before you compare.",
-    counts: "{passed} tests pass and {failed} fail.",
+    counts: "Tests: {passed} passed, {failed} failed.",
     noticed: "The check noticed the broken code.",
     confined: "It ran in the sandbox."
   },

@@ -6,6 +6,7 @@ mod chat;
 mod confined;
 mod consult;
 mod harness;
+mod init;
 mod install;
 mod members;
 mod newer;
