@@ -4,6 +4,7 @@ mod cargo;
 mod conditions;
 mod copy;
 mod loans;
+mod node;
 mod python;
 
 use std::path::{Path, PathBuf};
@@ -123,6 +124,9 @@ impl Ground {
             }
             sandbox.private_temp(&conditions.user, scratch)?;
             sandbox.lend_caches(&conditions.user, scratch, is_mounted)?;
+            if node::writes_to_home(&self.base.prefix().under(site.tree.root())) {
+                sandbox.lend_home(&conditions.user, scratch)?;
+            }
         }
         if is_mounted {
             sandbox.mount(site.tree.root(), &site.root, true);

@@ -129,6 +129,22 @@ impl Sandbox {
         self.lend_npm_settings(user, scratch)
     }
 
+    /// Moves `HOME` to a folder in `scratch` that takes new files. Its entries are links to the user's,
+    /// to which the same rules apply as before.
+    pub fn lend_home(&mut self, user: &User, scratch: &Path) -> io::Result<()> {
+        let own = real(scratch).join("home");
+        fs::create_dir_all(&own)?;
+        let entries = user.home().and_then(|home| fs::read_dir(home).ok());
+        for entry in entries.into_iter().flatten() {
+            let entry = entry?;
+            let (from, to) = (entry.path(), own.join(entry.file_name()));
+            symlink(&from, &to)?;
+        }
+        self.allow_write(&own)
+            .set_variable("HOME", Some(own.as_os_str()));
+        Ok(())
+    }
+
     /// A build daemon that is already running would do a command's work outside the sandbox, on the
     /// user's own files.
     pub fn avoid_daemons(&mut self, user: &User) -> &mut Self {

@@ -136,3 +136,22 @@ fn compare_suggests_the_check_unless_there_is_one_or_a_file() {
     repo.commit("Do without a check");
     assert!(!compare(&[]).stderr.contains(suggestion));
 }
+
+#[test]
+fn an_old_nyc_gets_a_home_that_takes_its_folder_and_keeps_its_secrets() {
+    let script = "mkdir ~/.node-spawn-wrap && cat ~/.nycrc && ! cat ~/.ssh/id && node --test";
+    let package = json!({"scripts": {"test": script}, "devDependencies": {"nyc": "^10.3.2"}});
+    let repo = TestRepo::with_files([
+        ("package.json", &*package.to_string()),
+        ("cart.js", "module.exports = 3;\n"),
+        ("test/cart.js", NODE_TEST),
+    ]);
+    let home = TestHome::new();
+    std::fs::create_dir(home.path().join(".ssh")).unwrap();
+    for name in [".nycrc", ".ssh/id"] {
+        std::fs::write(home.path().join(name), "{}").unwrap();
+    }
+    let init = ["init", "--setup", "true"];
+    dshx(&home, repo.path(), &init).exits(0).prints("1 passed");
+    assert!(!home.path().join(".node-spawn-wrap").exists());
+}
