@@ -40,6 +40,8 @@ pub enum Change {
     SideChats,
     /// 0.2.3: `tools.getAll` replaces `tools.schemas`.
     NoSchemas,
+    /// 0.2.3: there is a tool `apply_patch`. This one only adds a file, and has no sandbox.
+    ApplyPatch,
     /// DSH tells this version to `--version` and to plugins.
     Version(&'static str),
     /// Plugins find nothing at `SERVICE.MEMBER`, such as `tools.guard`.

@@ -1088,7 +1088,7 @@ function findExecutable() {
 
 // src/host/dsh/version.ts
 var OLDEST = [0, 2, 1];
-var NEWEST_TESTED = [0, 2, 1];
+var TESTED = "0.2.1-rc.2";
 function dshVersion() {
   for (const locate of [realpathSync2, String]) {
     try {
@@ -1104,7 +1104,7 @@ function compare(version2, other) {
   return other.map((number, index) => (numbers[index] ?? 0) - number).find(Boolean) ?? 0;
 }
 var isTooOld = (version2) => compare(version2, OLDEST) < 0;
-var isUntested = (version2) => compare(version2, NEWEST_TESTED) > 0;
+var isUntested = (version2) => version2 !== TESTED;
 
 // src/host/dsh/web.ts
 function serveEndpoints(dsh, endpoints) {

@@ -8,7 +8,7 @@ export type Status =
       executable: string
       version: string
       restartedAt: number | null
-      /** DSH's version, if it is newer than any that dshx was tested with. */
+      /** DSH's version, if dshx was not tested with it. */
       untestedDsh?: string | null
       limits?: Limit[]
       /** The features that a bug of ours has turned off. */

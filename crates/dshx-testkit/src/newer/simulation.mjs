@@ -2,6 +2,7 @@
 // sees what it was written for.
 import fs from 'node:fs'
 import { syncBuiltinESMExports } from 'node:module'
+import { resolve } from 'node:path'
 
 /** Whether the code that asks is a plugin from outside DSH. Cordis's proxies only pass the question on. */
 function askedByPlugin() {
@@ -121,13 +122,13 @@ const CHANGES = {
     const roots = new WeakMap()
     onService(ctx, 'sandboxPolicy', (service) => {
       const prototype = Object.getPrototypeOf(service)
-      const { resolve } = prototype
+      const { resolve: original } = prototype
       prototype.registerWritableRoot = (session, root) => {
         roots.set(session, root)
         return () => roots.delete(session)
       }
       prototype.resolve = function (request = {}) {
-        const policy = resolve.call(this, request)
+        const policy = original.call(this, request)
         const { session } = request
         if (!session) return policy
         return { ...policy, workspaceRoot: roots.get(session) ?? ctx.get('workingDirectory').get(session) }
@@ -144,6 +145,21 @@ const CHANGES = {
   },
 
   no_request_rejection: (ctx) => onMember(ctx, 'connection.requestRejection', 'missing'),
+
+  apply_patch(ctx) {
+    const tool = {
+      name: 'apply_patch',
+      description: 'Applies a patch.',
+      parameters: { type: 'object', properties: { input: { type: 'string' } } },
+      async execute({ input }, { agent }) {
+        const [, path, line] = /Add File: (.*)\n\+(.*\n)/.exec(input)
+        fs.writeFileSync(resolve(ctx.get('workingDirectory').get(agent.session), path), line)
+        return {}
+      },
+      output: { schema: {}, render: () => [{ type: 'text', text: 'Applied.' }] },
+    }
+    ctx.inject(['tools'], (scope) => void scope.tools.register(tool))
+  },
 
   version(_ctx, version) {
     const { readFileSync } = fs

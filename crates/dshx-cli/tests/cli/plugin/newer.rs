@@ -66,7 +66,7 @@ fn turns_the_advisor_experts_subagents_and_rounds_work_with_every_change() {
     dsh.upgrade(Change::ALL);
     let settings = "[advisor]\nroute = 'scripted/strong'\n[consult]\nagent = 'scripted/expert'\n";
     dsh.home.write("dshx/config.toml", settings);
-    dsh.compare_in("round", ["files", "shell"]);
+    dsh.compare_in("round", &["files", "shell"], None);
     let workspace = dsh.repo.path().join("sub");
     let mut sdk = dsh.sdk_in(&workspace, "main");
     let mut turn = |session: &str, text: &str| {
@@ -136,6 +136,31 @@ fn turns_the_advisor_experts_subagents_and_rounds_work_with_every_change() {
             .iter()
             .any(|it| it.starts_with("consult_"))
     );
+}
+
+#[test]
+fn a_patch_prompts_a_review_and_stays_in_a_candidates_tree() {
+    let patch = |path| {
+        let input = format!("*** Begin Patch\n*** Add File: {path}\n+new\n*** End Patch\n");
+        tool("apply_patch", json!({ "input": input }))
+    };
+    let mut dsh = Harness::new(json!({
+        "main": [patch("new.txt"), say("Done.")],
+        "patching": [patch("inside.txt"), patch("../outside.txt"), say("Done.")],
+    }));
+    dsh.upgrade(&[Change::ApplyPatch]);
+    let settings = "[consult]\nagent = 'scripted/main'\nauto.roles = ['reviewer']\n";
+    dsh.home.write("dshx/config.toml", settings);
+    dsh.compare_in("round", &["patching", "main"], None);
+    let mut sdk = dsh.sdk("main");
+
+    sdk.prompt("round", "Add a file");
+    dsh.dshx(&["diff", "last", "a"]).prints("inside.txt");
+    let heard = dsh.model.requests_for("patching").pop().unwrap().text();
+    assert!(heard.contains("../outside.txt does not exist"), "{heard}");
+
+    let rows = json!(sdk.prompt("plain", "Add a file")).to_string();
+    assert!(rows.contains("no review has passed"), "{rows}");
 }
 
 /// Disposes of the session `parent` when its child asks a model.

@@ -4,9 +4,9 @@ import { createRequire } from 'node:module'
 import { dirname, join } from 'node:path'
 import { manifestField } from '../installation'
 
-/** The oldest release that the plugin runs on, and the newest that it was tested on. */
+/** The oldest release that the plugin runs on, and the only one that it was tested on. */
 const OLDEST = [0, 2, 1]
-const NEWEST_TESTED = [0, 2, 1]
+const TESTED = '0.2.1-rc.2'
 
 export function dshVersion(): string | undefined {
   // From npm the entry is a link to resolve. Inside the executable of DSH 0.1, resolving it throws.
@@ -27,4 +27,4 @@ function compare(version: string, other: number[]): number {
 /** DSH 0.1 does not enforce `engines.dsh` itself. */
 export const isTooOld = (version: string) => compare(version, OLDEST) < 0
 
-export const isUntested = (version: string) => compare(version, NEWEST_TESTED) > 0
+export const isUntested = (version: string) => version !== TESTED

@@ -89,10 +89,10 @@ impl Harness {
     }
 
     /// Switches on the comparison of these models in a session that is not open yet.
-    pub fn compare_in(&self, session: &str, models: [&str; 2]) {
-        let routes = models.map(|model| format!("scripted/{model}"));
-        let chat =
-            json!({ "version": 1, "data": { "setup": { "enabled": true, "routes": routes } } });
+    pub fn compare_in(&self, session: &str, models: &[&str], check: Option<&str>) {
+        let routes: Vec<_> = models.iter().map(|it| format!("scripted/{it}")).collect();
+        let setup = json!({ "enabled": true, "routes": routes, "check": check });
+        let chat = json!({ "version": 1, "data": { "setup": setup } });
         self.home
             .write(format!("dshx/chats/{session}.json"), chat.to_string());
     }
