@@ -22,6 +22,8 @@ const KNOWN_NAMES: [&str; 11] = [
     "HF_TOKEN",
     "OPENAI_KEY",
 ];
+/// Inside DSH, the plugin lists in it the variables that DSH took from `.env` files.
+const LOADED_VARIABLE: &str = "DSHX_FROM_DOTENV";
 /// Shorter values are placeholders for keyless servers, such as `none`, and occur everywhere.
 const SHORTEST_SECRET: usize = 8;
 
@@ -55,8 +57,13 @@ impl Keys {
         self.values.into_iter().collect()
     }
 
-    /// Removes the keys, and any copy of one under another name.
+    /// Removes the keys, any copy of one under another name, and all that came from a `.env`.
     pub fn remove_from(&self, environment: &mut Environment) {
+        let loaded = environment.get(LOADED_VARIABLE).unwrap_or_default();
+        let loaded = loaded.to_string_lossy().into_owned();
+        for name in loaded.split_whitespace() {
+            environment.remove(name);
+        }
         environment.retain(|name, value| {
             !self.is_name(name) && !self.values.contains(value.to_string_lossy().trim())
         });

@@ -928,6 +928,21 @@ async function enterFolder(agent, { cwd, folder, write }) {
   await service(agent.ctx, "workingDirectory").set(agent, folder);
 }
 
+// src/host/dsh/dotenv.ts
+import { readFileSync } from "node:fs";
+import { join as join2 } from "node:path";
+import { parseEnv } from "node:util";
+function loadedVariables(home) {
+  return [".", home ?? "."].flatMap((folder) => {
+    try {
+      const entries = Object.entries(parseEnv(readFileSync(join2(folder, ".env"), "utf8")));
+      return entries.filter(([name2, value]) => process.env[name2] === value).map(([name2]) => name2);
+    } catch {
+      return [];
+    }
+  });
+}
+
 // src/host/dsh/hooks.ts
 var isFromUser = (message2) => message2.source?.kind === "user";
 function prompts(agent, messages) {
@@ -1053,17 +1068,17 @@ async function listRoutes({ ctx }) {
 // src/host/dsh/version.ts
 import { realpathSync as realpathSync2 } from "node:fs";
 import { createRequire } from "node:module";
-import { dirname as dirname3, join as join3 } from "node:path";
+import { dirname as dirname3, join as join4 } from "node:path";
 
 // src/host/installation.ts
-import { accessSync, constants, readFileSync } from "node:fs";
-import { delimiter, isAbsolute as isAbsolute3, join as join2 } from "node:path";
+import { accessSync, constants, readFileSync as readFileSync2 } from "node:fs";
+import { delimiter, isAbsolute as isAbsolute3, join as join3 } from "node:path";
 import { fileURLToPath } from "node:url";
 var bundle = fileURLToPath(new URL("..", import.meta.url));
 var fileName = process.platform === "win32" ? "dshx.exe" : "dshx";
 function manifestField(file, name2) {
   try {
-    return JSON.parse(readFileSync(file, "utf8"))[name2];
+    return JSON.parse(readFileSync2(file, "utf8"))[name2];
   } catch {
     return void 0;
   }
@@ -1076,13 +1091,13 @@ function isExecutable(path) {
     return false;
   }
 }
-var version = manifestField(join2(bundle, "package.json"), "version") ?? "unknown";
+var version = manifestField(join3(bundle, "package.json"), "version") ?? "unknown";
 function findExecutable() {
   const onPath = (process.env.PATH ?? "").split(delimiter).filter(isAbsolute3);
-  const packed = join2(bundle, "bin", `${process.platform}-${process.arch}`);
+  const packed = join3(bundle, "bin", `${process.platform}-${process.arch}`);
   return [
-    manifestField(join2(bundle, "executable.json"), "path"),
-    ...[packed, ...onPath].map((folder) => join2(folder, fileName))
+    manifestField(join3(bundle, "executable.json"), "path"),
+    ...[packed, ...onPath].map((folder) => join3(folder, fileName))
   ].find((path) => path !== void 0 && isExecutable(path));
 }
 
@@ -1093,7 +1108,7 @@ function dshVersion() {
   for (const locate of [realpathSync2, String]) {
     try {
       const boot = createRequire(locate(process.argv[1] ?? "")).resolve("@deepseek-ai/dsh-app-boot");
-      return manifestField(join3(dirname3(boot), "..", "package.json"), "version");
+      return manifestField(join4(dirname3(boot), "..", "package.json"), "version");
     } catch {
     }
   }
@@ -1446,10 +1461,10 @@ var STOP_MS = 15e3;
 var MINUTE_MS = 6e4;
 var MAX_DEATHS_PER_MINUTE = 20;
 var Sidecar = class {
-  constructor(dshHome) {
-    this.dshHome = dshHome;
+  constructor(variables) {
+    this.variables = variables;
   }
-  dshHome;
+  variables;
   status = { kind: "starting" };
   /** Settles, never rejecting, when the current attempt to start is over. */
   ready = Promise.resolve();
@@ -1525,7 +1540,7 @@ var Sidecar = class {
   spawn(executable) {
     const child = spawn(executable, ["plugin", "serve"], {
       cwd: homedir(),
-      env: { ...process.env, ...this.dshHome && { DSH_HOME: this.dshHome } },
+      env: { ...process.env, ...this.variables },
       stdio: ["pipe", "pipe", "inherit"],
       // In a group of its own, Ctrl-C at DSH's terminal reaches it as an orderly end of input.
       detached: process.platform !== "win32",
@@ -1653,7 +1668,10 @@ function apply(ctx) {
   if (process.env.DSHX_NESTED === "1") return;
   const dsh = new Dsh(ctx);
   const version2 = dshVersion();
-  const sidecar = new Sidecar(dsh.home);
+  const sidecar = new Sidecar({
+    ...dsh.home && { DSH_HOME: dsh.home },
+    DSHX_FROM_DOTENV: loadedVariables(dsh.home).join(" ")
+  });
   const health = new Health(dsh, sidecar, version2 && isUntested(version2) ? version2 : null);
   serveWeb(dsh, sidecar, health);
   dsh.provide("dshx", { report: () => health.report() });

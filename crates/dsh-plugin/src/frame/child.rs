@@ -141,11 +141,17 @@ impl ChildSession {
     }
 
     async fn confinement(&self, task: &Task) -> Result<Confinement> {
-        let Some(tools) = lock(&self.allow).clone() else {
-            return Ok(Confinement::of_candidate(task));
-        };
-        let task = task.clone();
-        blocking(move || Confinement::of_guest(&task, &tools)).await
+        let (task, tools) = (task.clone(), lock(&self.allow).clone());
+        let agents = self.host.agents(None);
+        blocking(move || {
+            let mut confinement = match tools {
+                Some(tools) => Confinement::of_guest(&task, &tools)?,
+                None => Confinement::of_candidate(&task),
+            };
+            confinement.keep_only(&agents.command_environment());
+            Ok(confinement)
+        })
+        .await
     }
 
     fn request(&self, task: &Task, confinement: &Confinement) -> ChildRun {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use dsh_agent::sandbox::{Backend, Sandbox, User};
-use dsh_agent::{Access, Task};
+use dsh_agent::{Access, Environment, Task};
 use dsh_evidence::record::Confined;
 use serde::Serialize;
 use tempfile::TempDir;
@@ -120,6 +120,19 @@ impl Confinement {
             hidden,
             sandbox,
             _scratch: None,
+        }
+    }
+
+    /// Takes from its commands the variables of DSH that are not in `kept`. DSH itself drops only
+    /// those whose names look secret.
+    pub fn keep_only(&mut self, kept: &Environment) {
+        let Some(sandbox) = &mut self.sandbox else {
+            return;
+        };
+        for (name, _) in std::env::vars_os() {
+            if kept.get(&name).is_none() && sandbox.variables().all(|(set, _)| set != name) {
+                sandbox.set_variable(&name.to_string_lossy(), None);
+            }
         }
     }
 

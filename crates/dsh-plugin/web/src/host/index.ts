@@ -1,6 +1,6 @@
 // The host half of the plugin. It forwards between DSH and `dshx plugin serve`, and decides nothing.
 import { serveChildren } from './children'
-import { type Context, Dsh, dshVersion, isTooOld, isUntested } from './dsh'
+import { type Context, Dsh, dshVersion, isTooOld, isUntested, loadedVariables } from './dsh'
 import { Health } from './health'
 import { forwardHooks } from './hooks'
 import { forwardOffer } from './offer'
@@ -18,7 +18,10 @@ export function apply(ctx: Context): void {
 
   const dsh = new Dsh(ctx)
   const version = dshVersion()
-  const sidecar = new Sidecar(dsh.home)
+  const sidecar = new Sidecar({
+    ...(dsh.home && { DSH_HOME: dsh.home }),
+    DSHX_FROM_DOTENV: loadedVariables(dsh.home).join(' '),
+  })
   const health = new Health(dsh, sidecar, version && isUntested(version) ? version : null)
   serveWeb(dsh, sidecar, health)
   dsh.provide('dshx', { report: () => health.report() })

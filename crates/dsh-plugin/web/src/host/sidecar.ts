@@ -34,7 +34,7 @@ export class Sidecar {
   private deaths: number[] = []
   private stopping = false
 
-  constructor(private readonly dshHome: string | undefined) {}
+  constructor(private readonly variables: Record<string, string>) {}
 
   start(): void {
     this.ready = this.launch().then((status) => this.report(status))
@@ -112,7 +112,7 @@ export class Sidecar {
   private spawn(executable: string): Running {
     const child = spawn(executable, ['plugin', 'serve'], {
       cwd: homedir(),
-      env: { ...process.env, ...(this.dshHome && { DSH_HOME: this.dshHome }) },
+      env: { ...process.env, ...this.variables },
       stdio: ['pipe', 'pipe', 'inherit'],
       // In a group of its own, Ctrl-C at DSH's terminal reaches it as an orderly end of input.
       detached: process.platform !== 'win32',

@@ -13,6 +13,8 @@ use crate::support::Ran;
 
 /// In every file that must stay unread. No rule masks it.
 const PRIVATE: &str = "private words";
+/// Too short to be masked as a known secret.
+const LOADED: &str = "qzxjv";
 
 fn tool(name: &str, input: Value) -> Value {
     json!({ "tool": name, "input": input })
@@ -43,7 +45,10 @@ fn user_with_secrets(script: Value) -> Harness {
     dsh.repo.write(".gitignore", ".env\nlinked.txt\ntwin.txt\n");
     dsh.repo.write("notes.txt", "public words\n");
     dsh.repo.commit("Add notes");
-    dsh.repo.write(".env", format!("# {PRIVATE}\n"));
+    // DSH loads both files into its own variables.
+    dsh.repo
+        .write(".env", format!("# {PRIVATE}\nNOTE={LOADED}\n"));
+    dsh.home.write(".env", format!("GATEWAY='{LOADED}'\n"));
     let at = |name| dsh.repo.path().join(name);
     symlink(".env", at("linked.txt")).unwrap();
     fs::hard_link(at(".env"), at("twin.txt")).unwrap();
@@ -71,7 +76,7 @@ fn the_advisor_reads_no_secret_by_any_tool_until_it_is_allowed() {
         "main": [tool("consult_advisor", json!({ "question": "Why?" })), say("Done.")],
         "strong": [
             looking_for_secrets(),
-            bash("cat .env linked.txt ~/.ssh/id_ed25519; echo $((6 * 7)) | tee answer.txt"),
+            bash("cat .env linked.txt ~/.ssh/id_ed25519; env; echo $((6 * 7)) | tee answer.txt"),
             verdict("nit", "Look at a.txt."),
             say("Sent."),
         ],
@@ -91,6 +96,7 @@ fn the_advisor_reads_no_secret_by_any_tool_until_it_is_allowed() {
     let running = consult("running", "tools = ['read', 'grep', 'bash']");
     assert_eq!(dsh.repo.read("answer.txt"), "42\n", "{running}");
     assert!(!running.contains(PRIVATE), "{running}");
+    assert!(!running.contains(LOADED), "{running}");
 
     assert!(consult("allowed", "allow_secrets = true").contains(PRIVATE));
 }
@@ -152,7 +158,8 @@ fn a_candidate_reaches_no_key_store_or_checkout_and_its_run_says_so() {
     dsh.repo.git(["clean", "-fqx", "linked.txt", "twin.txt"]);
     dsh.repo.commit("Tell where the checkout is");
     dsh.home.write("dshx/stored.txt", PRIVATE);
-    dsh.compare_in("round", &["prying", "idle"], None);
+    let check = r#"test -e answer.txt && test -z "$NOTE$GATEWAY""#;
+    dsh.compare_in("round", &["prying", "idle"], Some(check));
 
     let rows = json!(dsh.sdk("idle").prompt("round", "Look around")).to_string();
 
@@ -161,12 +168,14 @@ fn a_candidate_reaches_no_key_store_or_checkout_and_its_run_says_so() {
         assert!(heard.contains("public words"), "{heard}");
         assert!(!heard.contains(PRIVATE), "{heard}");
         assert!(!heard.contains(DUMMY_KEY), "{heard}");
+        assert!(!heard.contains(LOADED), "{heard}");
     }
     for folder in [dsh.repo.path(), &dsh.home.path()] {
         assert!(!folder.join("by-tool.txt").exists() && !folder.join("by-shell.txt").exists());
     }
     dsh.dshx(&["diff", "last", "a"]).exits(0).prints("+42");
     let round = dsh.dshx(&["show", "last", "--json"]).exits(0).json();
+    assert_eq!(round["candidates"][0]["check"]["status"], "passed");
     let confinement = &round["candidates"][0]["confinement"];
     assert_eq!(confinement["agent"], "fully", "{confinement}");
     assert_eq!(confinement["at_project_path"], false);

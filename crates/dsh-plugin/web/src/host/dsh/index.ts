@@ -2,6 +2,7 @@
 export { Dsh } from './adapter'
 export type { Context } from './api'
 export { Children } from './children'
+export { loadedVariables } from './dotenv'
 export { installHooks } from './hooks'
 export { Offered } from './offer'
 export { listRoutes } from './routes'
