@@ -1456,10 +1456,19 @@ var Peer = class {
 };
 
 // src/host/sidecar.ts
-var START_MS = 3e4;
+var START_SECONDS = 30;
 var STOP_MS = 15e3;
 var MINUTE_MS = 6e4;
 var MAX_DEATHS_PER_MINUTE = 20;
+function afterTicks(seconds) {
+  const limit = new AbortController();
+  const count = async () => {
+    for (let tick = 0; tick < seconds; tick++) await delay(1e3, void 0, { ref: false });
+    limit.abort(new Error(`no answer in ${seconds} s`));
+  };
+  void count();
+  return limit.signal;
+}
 var Sidecar = class {
   constructor(variables) {
     this.variables = variables;
@@ -1521,7 +1530,7 @@ var Sidecar = class {
       const { version: found, problem } = await running.peer.request(
         "hello",
         {},
-        AbortSignal.timeout(START_MS)
+        afterTicks(START_SECONDS)
       );
       if (problem) console.error(`dshx ignores its settings: ${problem}`);
       if (found === version)

@@ -5,7 +5,7 @@ import { fill, messageOf, type Status, statusText } from '../status'
 import { findExecutable, version } from './installation'
 import { type Handlers, Peer } from './rpc'
 
-const START_MS = 30_000
+const START_SECONDS = 30
 const STOP_MS = 15_000
 const MINUTE_MS = 60_000
 /** After more deaths than this, restarting at once does not help, so it waits a minute. */
@@ -20,6 +20,17 @@ interface Running {
   child: ChildProcess
   peer: Peer
   exited: Promise<void>
+}
+
+/** A time limit that stands still while DSH is too busy to read an answer, as it is when it boots. */
+function afterTicks(seconds: number): AbortSignal {
+  const limit = new AbortController()
+  const count = async () => {
+    for (let tick = 0; tick < seconds; tick++) await delay(1000, undefined, { ref: false })
+    limit.abort(new Error(`no answer in ${seconds} s`))
+  }
+  void count()
+  return limit.signal
 }
 
 /** Keeps one `dshx plugin serve` running, and says why when it cannot. */
@@ -92,7 +103,7 @@ export class Sidecar {
       const { version: found, problem } = await running.peer.request<Hello>(
         'hello',
         {},
-        AbortSignal.timeout(START_MS),
+        afterTicks(START_SECONDS),
       )
       if (problem) console.error(`dshx ignores its settings: ${problem}`)
       if (found === version)
