@@ -123,20 +123,25 @@ impl Keys {
     }
 
     fn read_dotenv(&mut self, file: &Path) {
-        let bytes = fs::read(file).unwrap_or_default();
-        let text = encoding_rs::UTF_8.decode(&bytes).0;
-        for (name, value) in text.lines().filter_map(|line| line.split_once('=')) {
-            if self.is_name(name.trim().trim_start_matches("export ").as_ref()) {
-                self.add(
-                    value
-                        .split_whitespace()
-                        .next()
-                        .unwrap_or_default()
-                        .trim_matches(['"', '\'']),
-                );
+        for (name, value) in dotenv(file) {
+            if self.is_name(name.as_ref()) {
+                self.add(&value);
             }
         }
     }
+}
+
+/// The names in a `.env` file, each with the first word of its value.
+pub(crate) fn dotenv(file: &Path) -> Vec<(String, String)> {
+    let bytes = fs::read(file).unwrap_or_default();
+    let text = encoding_rs::UTF_8.decode(&bytes).0;
+    let entry = |line: &str| {
+        let (name, value) = line.split_once('=')?;
+        let name = name.trim().trim_start_matches("export ").trim_start();
+        let value = value.split_whitespace().next().unwrap_or_default();
+        Some((name.into(), value.trim_matches(['"', '\'']).into()))
+    };
+    text.lines().filter_map(entry).collect()
 }
 
 fn settings_files(home: &Path) -> Vec<PathBuf> {

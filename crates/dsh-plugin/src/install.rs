@@ -16,8 +16,11 @@ use serde_json::{Value, json};
 
 use crate::Settings;
 use crate::bundle::{unpack, write_if_changed};
+use crate::self_test::{self, Report, Step};
 
 const PACKAGE: &str = "dshx";
+/// Names the versions of dshx and DSH that last passed the self-test in an installation.
+const SELF_TESTED: &str = "self-tested";
 const TIME_LIMIT: Duration = Duration::from_secs(180);
 
 /// Why a profile could not be changed or booted.
@@ -33,6 +36,20 @@ pub enum InstallError {
     /// `dsh plugin` needs pnpm.
     #[error("DSH needs pnpm to manage plugins; install it with `npm install -g pnpm@10`")]
     NoPnpm,
+    /// The self-test found that the plugin would make ordinary turns fail.
+    #[error(
+        "nothing was installed, since the plugin would break your chats in DSH {version}: {cause}\n\
+         Update dshx, or go back to an earlier DSH"
+    )]
+    BreaksChats {
+        /// The version of DSH.
+        version: String,
+        /// How the turn failed.
+        cause: String,
+    },
+    /// The user stopped the self-test.
+    #[error("stopped; nothing was installed")]
+    Stopped,
     /// The name would reach outside the profiles folder, or be read as a flag.
     #[error("`{0}` is not a profile name; try web, headless or sdk")]
     BadProfile(String),
@@ -47,6 +64,16 @@ pub enum InstallError {
     /// A file could not be written, or DSH could not be started.
     #[error(transparent)]
     Io(#[from] io::Error),
+}
+
+/// An installed plugin.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Installed {
+    /// Its folder, which all profiles link to.
+    pub folder: PathBuf,
+    /// What the self-test found, unless these versions had passed it before.
+    pub self_test: Option<Report>,
 }
 
 /// What booting a profile showed.
@@ -101,10 +128,16 @@ impl Profile {
             .is_ok_and(|it| it["dependencies"].get(PACKAGE).is_some())
     }
 
-    /// Adds or updates the plugin, and returns its folder, which all profiles link to.
-    pub async fn install(&self) -> Result<PathBuf, InstallError> {
-        self.require_supported_dsh().await?;
+    /// Adds or updates the plugin. On a version of DSH that has not passed the self-test with this
+    /// dshx, it calls `on_test` with that version, runs the test, and refuses if chats would break.
+    pub async fn install(
+        &self,
+        cancel: &CancellationToken,
+        on_test: impl FnOnce(&str),
+    ) -> Result<Installed, InstallError> {
+        let version = self.require_supported_dsh().await?;
         self.require_pnpm()?;
+        let self_test = self.test_once(version, cancel, on_test).await?;
         let folder = unpack(&self.home.state().join("plugin"))?;
         self.manage(
             "add the plugin",
@@ -112,7 +145,34 @@ impl Profile {
             &format!("link:{}", folder.display()),
         )
         .await?;
-        Ok(folder)
+        Ok(Installed { folder, self_test })
+    }
+
+    async fn test_once(
+        &self,
+        version: String,
+        cancel: &CancellationToken,
+        on_test: impl FnOnce(&str),
+    ) -> Result<Option<Report>, InstallError> {
+        let mark = self.home.state().join(SELF_TESTED);
+        let versions = format!("dshx {} on DSH {version}\n", env!("CARGO_PKG_VERSION"));
+        if std::fs::read_to_string(&mark).is_ok_and(|tested| tested == versions) {
+            return Ok(None);
+        }
+        on_test(&version);
+        let report = self_test::run(&self.agents(), &Step::ALL, cancel).await?;
+        if cancel.is_cancelled() {
+            return Err(InstallError::Stopped);
+        }
+        let plain_turn = report.steps.iter().find(|it| it.step == Step::PlainTurn);
+        if let Some(turn) = plain_turn.filter(|_| report.breaks_chats) {
+            let cause = turn.message.clone();
+            return Err(InstallError::BreaksChats { version, cause });
+        }
+        if report.passed() {
+            write_if_changed(&mark, &versions)?;
+        }
+        Ok(Some(report))
     }
 
     /// Removes the plugin but not its settings and records. Returns whether it was there.
@@ -235,8 +295,11 @@ impl Profile {
 
     /// DSH 0.1 ignores the range of versions that a plugin asks for.
     async fn require_supported_dsh(&self) -> Result<String, NotReady> {
-        let agents = LocalAgents::new(self.programs.clone(), self.environment.clone());
-        agents.dsh_version().await
+        self.agents().dsh_version().await
+    }
+
+    fn agents(&self) -> LocalAgents {
+        LocalAgents::new(self.programs.clone(), self.environment.clone())
     }
 
     fn require_pnpm(&self) -> Result<PathBuf, InstallError> {

@@ -13,5 +13,5 @@ pub mod self_test;
 mod settings;
 
 pub use frame::{serve, typescript};
-pub use install::{InstallError, PluginReport, Profile};
+pub use install::{InstallError, Installed, PluginReport, Profile};
 pub use settings::Settings;

@@ -7,7 +7,7 @@ use dsh_sandbox::{Backend, Sandbox, User};
 use serde_json::{Value, json};
 
 use super::install::Install;
-use crate::keys::Keys;
+use crate::keys::{Keys, dotenv};
 
 /// Where providers without a key of their own find a login, from the home folder.
 const LOGINS: [&str; 9] = [
@@ -193,6 +193,10 @@ impl<'a> Bounds<'a> {
         let mut withheld = texts(names.filter(|name| keyless.get(name) != environment.get(name)));
         withheld.extend(texts(self.dsh.user.key_names().values()));
         withheld.extend(texts(variables));
+        // DSH loads its key file into its own variables, under whatever names it has.
+        let loaded = dotenv(&self.dsh.user.home.join(".env")).into_iter();
+        let loaded = loaded.map(|(name, _)| name);
+        withheld.extend(loaded.filter(|name| environment.get(name).is_none()));
         json!({
             "files": { "hidden": texts(hidden), "shown": texts(shown) },
             "commands": { "prefix": texts(prefix), "withheld": withheld },

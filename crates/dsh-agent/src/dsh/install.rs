@@ -13,7 +13,8 @@ use crate::{Environment, LocalAgents, NotReady};
 /// DSH starts in two seconds, but has needed eighteen on a loaded machine.
 pub(super) const START_LIMIT: Duration = Duration::from_secs(120);
 const OLDEST: [u64; 3] = [0, 2, 1];
-const NEWEST_TESTED: [u64; 3] = [0, 2, 1];
+/// Candidates of one release have differed in what dshx uses, so only this very one counts.
+const TESTED: &str = "0.2.1-rc.2";
 const HOW_TO_INSTALL: &str = "`pip install deepseek-harness-runtime-bin==0.2.1rc2`";
 
 pub(super) struct Install {
@@ -100,9 +101,9 @@ impl Install {
             Some(numbers) if numbers < OLDEST => Err(NotReady::new(format!(
                 "{program} is DSH {version}, and dshx needs 0.2.1 or later: upgrade it, such as with {HOW_TO_INSTALL}"
             ))),
-            Some(numbers) => {
-                let warning = (numbers > NEWEST_TESTED).then(|| {
-                    format!("DSH {version} is untested: dshx was tested with 0.2.1. `dshx doctor --self-test` checks it")
+            Some(_) => {
+                let warning = (version != TESTED).then(|| {
+                    format!("DSH {version} is untested: dshx was tested with {TESTED}. `dshx doctor --self-test` checks it")
                 });
                 Ok((version, warning))
             }

@@ -19,7 +19,7 @@ pub struct DshProbe {
     pub program: PathBuf,
     /// Its version.
     pub version: String,
-    /// Set if that version is newer than any that was tested.
+    /// Set if dshx was not tested with that version.
     pub version_warning: Option<String>,
     /// What confines its commands.
     pub sandbox: Sandbox,

@@ -22,7 +22,7 @@ pub struct Args {
     profile: Option<String>,
     /// Also run a chat with the plugin, a candidate, an expert and the advisor on your DSH,
     /// against a scripted model. Needs no key, and leaves nothing behind. Done unasked on a DSH
-    /// that is newer than any tested
+    /// that dshx was not tested with
     #[arg(long)]
     self_test: bool,
 }
@@ -170,7 +170,7 @@ fn dsh(findings: &mut Findings, probe: &DshProbe, settings: &Settings) {
         Some(_) => findings.add(
             "dsh",
             Status::Warning,
-            format!("{found}\nnewer than any that dshx was tested with, so the self-test runs"),
+            format!("{found}\ndshx was not tested with it, so the self-test runs"),
             details,
         ),
         None => findings.add("dsh", Status::Ok, found, details),

@@ -6,6 +6,7 @@ use serde_json::json;
 
 use crate::context::{Context, cancel_on_signal};
 use crate::exit::Exit;
+use crate::terminal;
 
 /// Add dshx to DeepSeek Harness as a plugin, or remove it
 #[derive(clap::Args)]
@@ -19,7 +20,7 @@ pub struct Args {
 
 #[derive(clap::Subcommand)]
 enum Action {
-    /// Install or update the plugin; settings and history are kept
+    /// Install or update the plugin, after a self-test on a new DSH; settings and history are kept
     Install,
     /// Remove the plugin; settings, history and sessions are kept
     Remove,
@@ -44,13 +45,25 @@ pub async fn run(
     let profile = || anyhow::Ok(Profile::new(&name, &context.home, &context.settings()?)?);
     match action {
         Action::Install => {
-            let folder = profile()?.install().await?;
+            let announce = |version: &str| {
+                terminal::note(format_args!(
+                    "Trying the plugin on DSH {version} first, with a scripted model…"
+                ));
+            };
+            let installed = profile()?.install(&cancel_on_signal()?, announce).await?;
+            let steps = installed.self_test.iter().flat_map(|report| &report.steps);
+            for step in steps.filter(|step| !step.passed) {
+                let (name, message) = (step.step.name(), &step.message);
+                terminal::warn(format_args!("the self-test's {name} failed: {message}"));
+            }
             let next = if name == "web" {
                 "Start or restart DSH Web with `dshx plugin web`"
             } else {
                 "Restart DSH"
             };
-            context.emit(&json!({ "profile": name, "folder": folder }), || {
+            let mut fields = json!(installed);
+            fields["profile"] = json!(name);
+            context.emit(&fields, || {
                 format!(
                     "Installed dshx in the {name} profile.\n\
                      {next}; `dshx doctor --profile {name}` checks that the plugin loads."

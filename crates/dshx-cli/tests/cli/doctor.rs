@@ -1,7 +1,10 @@
 //! `dshx doctor` on real DSH, as it is and with later changes simulated.
 
-use dshx_testkit::TestHome;
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+
 use dshx_testkit::newer::{Change, NewerDsh};
+use dshx_testkit::{TestHome, tools};
 use serde_json::{Value, json};
 use walkdir::WalkDir;
 
@@ -17,7 +20,7 @@ fn passed(report: &Value) -> Value {
 #[test]
 fn the_self_test_passes_for_a_new_user_and_leaves_nothing_behind() {
     let home = TestHome::new();
-    std::fs::remove_dir(home.dsh_home()).unwrap();
+    fs::remove_dir(home.dsh_home()).unwrap();
 
     let ran = dshx(&home, &home.path(), &["doctor", "--self-test", "--json"]);
 
@@ -70,4 +73,36 @@ fn a_missing_sandbox_and_dsh_are_named_and_absent_vendors_are_not() {
         let message = report["sandbox"]["message"].as_str().unwrap();
         assert!(message.contains("bubblewrap") && message.contains("--no-sandbox"));
     }
+}
+
+#[test]
+fn install_tests_a_dsh_once_and_refuses_one_whose_chats_the_plugin_would_break() {
+    let home = TestHome::new();
+    let wrapper = home.path().join("wrapper/dsh");
+    let wrap = |first: &str| {
+        let script = format!("#!/bin/sh\n{first}\nexec {:?} \"$@\"\n", tools::dsh());
+        fs::create_dir_all(wrapper.parent().unwrap()).unwrap();
+        fs::write(&wrapper, script).unwrap();
+        fs::set_permissions(&wrapper, fs::Permissions::from_mode(0o755)).unwrap();
+    };
+    let run = |args: &[&str]| dshx(&home, &home.path(), args);
+    let install = || run(&["plugin", "install", "--json"]);
+    let manifest = || fs::read(home.dsh_home().join("profiles/web/package.json")).unwrap();
+    wrap("");
+    run(&["config", "set", "programs.dsh", wrapper.to_str().unwrap()]).exits(0);
+
+    assert_eq!(passed(&install().exits(0).json())["plain_turn"], true);
+    assert!(install().exits(0).json()["self_test"].is_null());
+
+    run(&["plugin", "remove"]).exits(0);
+    let before = manifest();
+    wrap(
+        r#"[ "$1" = --version ] && exec echo 0.9.0
+           grep -qs '"dshx"' "$DSH_HOME/profiles/web/package.json" && echo "it cannot bear dshx" >&2 && exit 1"#,
+    );
+    run(&["plugin", "install"])
+        .exits(1)
+        .notes("would break your chats in DSH 0.9.0")
+        .notes("it cannot bear dshx");
+    assert_eq!(manifest(), before);
 }

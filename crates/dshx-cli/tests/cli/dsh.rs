@@ -75,7 +75,9 @@ fn the_main_job_adopts_the_fix_and_a_refused_key_fails_one_candidate_only() {
         )
     };
     let before = settings();
-    let check = format!("env > {}; npm test", repo.beside("check.env").display());
+    let variables = repo.beside("check.env");
+    fs::write(&variables, "").unwrap();
+    let check = format!("env > {}; npm test", variables.display());
 
     let mut args = vec![
         "compare",
@@ -84,6 +86,8 @@ fn the_main_job_adopts_the_fix_and_a_refused_key_fails_one_candidate_only() {
         &check,
         "--protect",
         "test/**",
+        "--allow-write",
+        variables.to_str().unwrap(),
         "--json",
     ];
     args.extend([
@@ -137,11 +141,9 @@ fn the_main_job_adopts_the_fix_and_a_refused_key_fails_one_candidate_only() {
     );
 
     assert_eq!(settings(), before);
-    let mut texts = vec![
-        ran.stdout,
-        ran.stderr,
-        fs::read_to_string(repo.beside("check.env")).unwrap(),
-    ];
+    let variables = fs::read_to_string(variables).unwrap();
+    assert!(variables.contains("PATH="));
+    let mut texts = vec![ran.stdout, ran.stderr, variables];
     texts.extend(
         files(&home.dsh_home().join("dshx"))
             .iter()
