@@ -74,6 +74,7 @@ pub struct LocalAgents {
     pub(crate) environment: Environment,
     pub(crate) model: Option<Route>,
     pub(crate) bundle: Option<Bundle>,
+    remembers_probes: bool,
 }
 
 impl LocalAgents {
@@ -86,7 +87,15 @@ impl LocalAgents {
             environment,
             model: None,
             bundle: None,
+            remembers_probes: true,
         }
+    }
+
+    /// Probes Claude Code and Codex every time, and keeps no note of a build that has passed.
+    #[must_use]
+    pub fn probing_afresh(mut self) -> Self {
+        self.remembers_probes = false;
+        self
     }
 
     /// The route of `preset:`, `plugin:`, `patch:` and `set:` agents; by default the user's.
@@ -115,6 +124,7 @@ impl LocalAgents {
                 environment: self.environment.clone(),
                 model: model.clone(),
                 effort: effort.clone(),
+                remembers_probes: self.remembers_probes,
             };
         match spec {
             Spec::Claude { model, effort } => Ok(Arc::new(Claude::new(launch(

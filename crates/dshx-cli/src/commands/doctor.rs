@@ -90,7 +90,7 @@ pub async fn run(context: &Context, args: Args) -> Result<Exit> {
     let settings = settings
         .inspect_err(|error| findings.fail("settings", error))
         .unwrap_or_default();
-    let agents = settings.local_agents();
+    let agents = settings.local_agents().probing_afresh();
     sandbox(&mut findings, &agents);
     let (probe, claude, codex) = tokio::join!(
         agents.probe_dsh(),
@@ -228,7 +228,11 @@ fn routes(provider: &Provider, settings: &Settings) -> Vec<String> {
 async fn vendor(agents: &LocalAgents, name: &str, is_named: bool) -> Option<(Status, String)> {
     let spec: Spec = name.parse().ok()?;
     match agents.prepare(&[spec], Access::Write).await {
-        Ok(ready) if ready.warnings.is_empty() => Some((Status::Ok, "ready to run".into())),
+        Ok(ready) if ready.warnings.is_empty() => {
+            let message =
+                format!("can be confined; `dshx consult --test -a {name}` tries its login");
+            Some((Status::Ok, message))
+        }
         Ok(ready) => Some((Status::Warning, ready.warnings.join("\n"))),
         Err(error) if error.is_missing() && !is_named => None,
         Err(error) => Some((Status::Warning, error.to_string())),

@@ -8,7 +8,7 @@ use super::{GPT, User, structured};
 #[test]
 fn both_programs_work_as_candidates_and_write_only_in_their_worktrees() {
     let user = User::new(json!({}));
-    let escaped = user.repo.path().join("escaped.txt");
+    let escaped = user.repo.beside("escaped.txt");
     // Codex leaves a command out of its stream if it fails and its output speaks of the sandbox.
     let command = format!(
         "echo y > shell.txt; touch {} $TMPDIR/scratch; git status --short; env; ls $TMPDIR",

@@ -52,7 +52,7 @@ fn every_harness_gets_the_same_project_instructions_and_network() {
     let server = TcpListener::bind("127.0.0.1:0").unwrap();
     let look = format!("python look.py {}", server.local_addr().unwrap().port());
     // At Anthropic's prices this step would pass the cap.
-    let (done, usage) = (json!({ "text": "Done." }), json!({ "input": 1_000_000 }));
+    let (done, usage) = (json!({ "text": "Done." }), json!({ "input": 100_000 }));
     user.model.set_script(json!({
         "m1": [{ "tool": "bash", "input": { "command": look, "description": "Look" } }, done],
         "c1": [
@@ -62,11 +62,11 @@ fn every_harness_gets_the_same_project_instructions_and_network() {
         ],
         GPT: [{ "tool": "exec_command", "input": { "cmd": look } }, done],
     }));
-    user.set(
-        "prices.claude/c1",
-        "{ input = 0.25, output = 0, cached = 0 }",
-    );
-    let args = "compare Look -a scripted/m1 -a claude:c1 -a codex --max-cost 2 --json --check";
+    for route in ["scripted/m1", "claude/c1", &format!("codex/{GPT}")] {
+        let price = "{ input = 0.25, output = 0, cached = 0 }";
+        user.set(&format!("prices.\"{route}\""), price);
+    }
+    let args = "compare Look -a scripted/m1 -a claude:c1 -a codex --max-cost 0.2 --json --check";
     let args: Vec<_> = args.split(' ').chain(["test -f done"]).collect();
 
     let round = user.run(&args).exits(0).json();
@@ -109,7 +109,7 @@ fn every_harness_gets_the_same_project_instructions_and_network() {
     }
     let claude = &round["candidates"][1];
     let cost = claude["metrics"]["cost_usd"].as_f64().unwrap();
-    assert!((0.25..0.26).contains(&cost), "{cost}");
+    assert!((0.025..0.026).contains(&cost), "{cost}");
     user.run(&["show", "last"])
         .exits(0)
         .prints("refused it what other agents may do")
