@@ -4,6 +4,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Mutex;
+use std::time::{Duration, Instant};
 use std::{panic, thread};
 
 use anyhow::{Context, Result, ensure};
@@ -16,15 +17,16 @@ use dshx_testkit::faults::Target::{self, Adoption, Round, Trial, Undo};
 
 use crate::measure;
 
-const BATCH: [(Fault, usize); 16] = [
+const BATCH: [(Fault, usize); 17] = [
     (Kill(Round), 6),
-    (Kill(Adoption), 7),
+    (Kill(Adoption), 6),
     (Kill(Undo), 5),
     (Kill(Trial), 4),
     (KillAtWork(Round), 2),
     (KillAtWork(Trial), 2),
     (CloseTerminal(Round), 1),
     (CloseTerminal(Trial), 1),
+    (KillSidecar(Round), 1),
     (KillSidecar(Adoption), 3),
     (KillSidecar(Undo), 2),
     (FullDisk(Round), 4),
@@ -62,19 +64,21 @@ pub fn run() -> Result<()> {
             .collect()
     });
 
-    let (mut counts, mut broken) = (BTreeMap::<Fault, usize>::new(), Vec::new());
+    let (mut times, mut broken) = (BTreeMap::<Fault, Vec<Duration>>::new(), Vec::new());
     for (seed, batch) in batches {
         match batch {
-            Ok(landed) => landed
+            Ok(survived) => survived
                 .into_iter()
-                .for_each(|(fault, count)| *counts.entry(fault).or_default() += count),
+                .for_each(|(fault, time)| times.entry(fault).or_default().push(time)),
             Err(_) => broken.push(seed),
         }
     }
-    for (fault, count) in &counts {
-        println!("{fault:?}: {count}");
+    for (fault, times) in &times {
+        let seconds = times.iter().sum::<Duration>().as_secs_f64();
+        println!("{fault:?}: {}, in {seconds:.0} s", times.len());
     }
-    println!("faults survived: {}", counts.values().sum::<usize>());
+    let survived: usize = times.values().map(Vec::len).sum();
+    println!("faults survived: {survived}");
     ensure!(
         broken.is_empty(),
         "a promise was broken with the seeds {broken:?}"
@@ -82,7 +86,8 @@ pub fn run() -> Result<()> {
     Ok(())
 }
 
-fn batch(dshx: &Path, seed: u64) -> BTreeMap<Fault, usize> {
+/// The faults of one seed, each with the time that it took.
+fn batch(dshx: &Path, seed: u64) -> Vec<(Fault, Duration)> {
     let mut faults: Vec<_> = BATCH
         .iter()
         .flat_map(|&(fault, times)| std::iter::repeat_n(fault, times))
@@ -96,8 +101,13 @@ fn batch(dshx: &Path, seed: u64) -> BTreeMap<Fault, usize> {
             "seed {seed}: no tmpfs could be mounted, so a limit on file size stands in for a full disk"
         );
     }
-    faults.into_iter().for_each(|fault| injector.inject(fault));
-    let landed = injector.finish();
+    let mut survived = Vec::new();
+    for fault in faults {
+        let start = Instant::now();
+        injector.inject(fault);
+        survived.push((fault, start.elapsed()));
+    }
+    injector.finish();
     eprintln!("seed {seed}: nothing lost");
-    landed
+    survived
 }

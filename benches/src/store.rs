@@ -11,7 +11,7 @@ use crate::measure::{self, median, report, seconds};
 
 const FEW_RECORDS: u64 = 500;
 const REPEATS: usize = 21;
-const SMALL_MB: u64 = 50;
+const LARGE_MB: u64 = 500;
 
 struct User {
     home: TestHome,
@@ -81,8 +81,10 @@ pub fn many_records() -> Result<()> {
     Ok(())
 }
 
+/// `DSHX_LARGE_MB` sets another size.
 pub fn large_file() -> Result<()> {
-    let (small_mb, large_mb) = (SMALL_MB, 10 * SMALL_MB);
+    let large_mb = std::env::var("DSHX_LARGE_MB").map_or(Ok(LARGE_MB), |size| size.parse())?;
+    let small_mb = large_mb / 10;
     for (kind, source) in [("text", "seq 99999999"), ("binary", "cat /dev/urandom")] {
         let (small, large) = (peaks(source, small_mb)?, peaks(source, large_mb)?);
         for ((name, small), (_, large)) in small.into_iter().zip(large) {
@@ -99,10 +101,11 @@ pub fn large_file() -> Result<()> {
 fn peaks(source: &str, megabytes: u64) -> Result<Vec<(&'static str, f64)>> {
     let (user, bytes) = (User::new(), megabytes * 1_000_000);
     let agent = format!("cmd:{source} | head -c {bytes} > large");
+    let check = "--check=test -s large";
     let commands: [(&str, &[&str]); 6] = [
         (
             "round",
-            &["compare", "Write", "-a", &agent, "-a", "cmd:true"],
+            &["compare", "Write", "-a", &agent, "-a", "cmd:true", check],
         ),
         ("patch", &["export", "last", "a"]),
         ("zip", &["export", "last", "a", "--zip"]),

@@ -21,7 +21,7 @@ use dsh_worktree::{CommitId, Repository, Workspace};
 pub use adoption::{AdoptOptions, Undone};
 pub use export::Export;
 pub use listing::{AgentSummary, Listing, Summary};
-pub(crate) use recovery::recovered_changes;
+pub(crate) use recovery::{recovered_changes, recovered_notice};
 pub use retention::{Cleaned, Retention};
 pub(crate) use trees::name_kept_tree;
 

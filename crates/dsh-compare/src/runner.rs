@@ -24,6 +24,7 @@ pub(crate) use check::Variant;
 pub(crate) use command::{base_check_warning, last_lines};
 pub(crate) use commit_files::CommitFiles;
 use grade::Baseline;
+pub(crate) use outside::rescue_ignored_files;
 
 use crate::engine::{Engine, blocking, pool};
 use crate::error::{Error, Result, in_a_line, some_of};

@@ -107,6 +107,14 @@ impl Frozen {
         })
     }
 
+    /// The same store, for a source whose top is now at `root`.
+    #[must_use]
+    pub fn moved_to(mut self, root: &Path) -> Self {
+        self.source = RepoPath::from(&*self.description.prefix).under(root);
+        self.description.root = root.to_owned();
+        self
+    }
+
     /// The folder that this store was made for.
     pub fn source(&self) -> &Path {
         &self.source

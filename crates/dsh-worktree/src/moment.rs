@@ -10,7 +10,7 @@ use crate::{RepoPath, Result, files, platform};
 
 /// A time on the file system's clock, which programs cannot set.
 #[derive(Clone, Copy, Debug)]
-pub struct Moment(i64);
+pub struct Moment(pub(crate) i64);
 
 impl Moment {
     /// The present, read by writing the file `probe`. It returns once the clock has moved on, so

@@ -21,6 +21,8 @@ struct Reading {
     wall: SystemTime,
     worked: Duration,
     pauses: u64,
+    /// The pauses in which the machine slept.
+    sleeps: u64,
 }
 
 impl Reading {
@@ -32,6 +34,9 @@ impl Reading {
         let wall_gap = wall.duration_since(self.wall).unwrap_or_default();
         if gap.max(wall_gap) >= SHORTEST_PAUSE {
             self.pauses += 1;
+        }
+        if wall_gap >= gap + SHORTEST_PAUSE {
+            self.sleeps += 1;
         }
         self.steady = steady;
         self.wall = wall;
@@ -53,6 +58,7 @@ impl Pulse {
             wall: SystemTime::now(),
             worked: Duration::ZERO,
             pauses: 0,
+            sleeps: 0,
         })));
         *shared = Arc::downgrade(&pulse);
         let beating = shared.clone();
@@ -100,6 +106,11 @@ impl Stopwatch {
     pub fn was_paused(&self) -> bool {
         self.pulse.read().pauses > self.start.pauses
     }
+
+    /// Whether the whole machine has slept since the start.
+    pub fn has_slept(&self) -> bool {
+        self.pulse.read().sleeps > self.start.sleeps
+    }
 }
 
 /// Completes after `limit` of working time.
@@ -123,13 +134,14 @@ pub async fn timeout<T>(limit: Duration, work: impl Future<Output = T>) -> Optio
 mod tests {
     use super::*;
 
-    /// The work and the pauses after gaps of these milliseconds on the steady and the wall clock.
-    fn after(gaps: &[(u64, i64)]) -> (u128, u64) {
+    /// The work, pauses and sleeps after gaps of these milliseconds on the steady and the wall clock.
+    fn after(gaps: &[(u64, i64)]) -> (u128, u64, u64) {
         let mut reading = Reading {
             steady: Instant::now(),
             wall: SystemTime::now(),
             worked: Duration::ZERO,
             pauses: 0,
+            sleeps: 0,
         };
         for &(steady, wall) in gaps {
             let step = Duration::from_millis(wall.unsigned_abs());
@@ -140,14 +152,17 @@ mod tests {
             };
             reading.advance(reading.steady + Duration::from_millis(steady), wall);
         }
-        (reading.worked.as_millis(), reading.pauses)
+        (reading.worked.as_millis(), reading.pauses, reading.sleeps)
     }
 
     #[test]
     fn a_stop_and_a_sleep_are_pauses_and_a_clock_set_back_is_none() {
-        assert_eq!(after(&[(100, 100), (900, 900)]), (1000, 0));
-        assert_eq!(after(&[(100, 100), (60_000, 60_000), (100, 100)]), (200, 1));
-        assert_eq!(after(&[(100, 100), (100, 3_600_000)]), (200, 1));
-        assert_eq!(after(&[(100, 100), (100, -3_600_000)]), (200, 0));
+        assert_eq!(after(&[(100, 100), (900, 900)]), (1000, 0, 0));
+        assert_eq!(
+            after(&[(100, 100), (60_000, 60_000), (100, 100)]),
+            (200, 1, 0)
+        );
+        assert_eq!(after(&[(100, 100), (100, 3_600_000)]), (200, 1, 1));
+        assert_eq!(after(&[(100, 100), (100, -3_600_000)]), (200, 0, 0));
     }
 }

@@ -9,7 +9,6 @@ use dsh_evidence::record::Kind;
 use dsh_evidence::store::Entry;
 
 use super::Archive;
-use super::listing::links;
 use crate::error::Result;
 use crate::trial;
 
@@ -44,7 +43,7 @@ fn packs(entry: &Entry) -> Vec<PathBuf> {
 }
 
 fn link_if_equal(original: &Path, copy: &Path) -> io::Result<()> {
-    if links(&copy.metadata()?) > 1 || !is_equal(original, copy)? {
+    if is_same_file(original, copy)? || !is_equal(original, copy)? {
         return Ok(());
     }
     let link = copy.with_added_extension(format!("{:x}", fastrand::u64(..)));
@@ -52,6 +51,18 @@ fn link_if_equal(original: &Path, copy: &Path) -> io::Result<()> {
     let renamed = fs::rename(&link, copy);
     let _ = fs::remove_file(&link);
     renamed
+}
+
+/// The count of links cannot tell, since the sandbox of a running trial has links of its own.
+#[cfg(unix)]
+fn is_same_file(a: &Path, b: &Path) -> io::Result<bool> {
+    use std::os::unix::fs::MetadataExt;
+    Ok(a.metadata()?.ino() == b.metadata()?.ino())
+}
+
+#[cfg(not(unix))]
+fn is_same_file(_: &Path, _: &Path) -> io::Result<bool> {
+    Ok(false)
 }
 
 fn is_equal(a: &Path, b: &Path) -> io::Result<bool> {

@@ -151,11 +151,11 @@ pub(super) fn size_of(folder: &Path) -> u64 {
 }
 
 #[cfg(unix)]
-pub(super) fn links(file: &Metadata) -> u64 {
+fn links(file: &Metadata) -> u64 {
     std::os::unix::fs::MetadataExt::nlink(file)
 }
 
 #[cfg(not(unix))]
-pub(super) fn links(_: &Metadata) -> u64 {
+fn links(_: &Metadata) -> u64 {
     1
 }

@@ -1,12 +1,13 @@
 //! Records follow their repository when it is moved, or when their linked worktree is removed.
 //!
-//! A repository is known by the refs that its rounds left in it, wherever it is now.
+//! A repository is known by the refs that its rounds left in it, wherever it is now, or by the
+//! commit that its last trial began on.
 
 use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use dsh_evidence::record::{Kind, State};
+use dsh_evidence::record::{Kind, State, Trial};
 use dsh_evidence::store::{Entry, create_private_dir, write_atomically};
 use dsh_worktree::Workspace;
 use serde_json::Value;
@@ -64,6 +65,12 @@ impl Archive {
         }
         let held = self.store.with_ids(|id| ids.contains(id))?;
         let mut homes: HashSet<&str> = held.iter().filter_map(Entry::project).collect();
+        let projects = self.store.projects()?;
+        let gone = projects.iter().filter(|home| !Path::new(home).exists());
+        homes.extend(
+            gone.map(String::as_str)
+                .filter(|home| self.has_trial_of(home, &here)),
+        );
         homes.retain(|home| Path::new(home) != here.root());
         for home in homes {
             let strays = self.strays(home, &here, &ids)?;
@@ -75,6 +82,18 @@ impl Archive {
             outcomes.into_iter().try_for_each(|it| it.map(drop))?;
         }
         Ok(())
+    }
+
+    /// Whether the last trial of `home` began on a commit that is `here`.
+    fn has_trial_of(&self, home: &str, here: &Workspace) -> bool {
+        let commit = || {
+            let entries = self.store.newest_of(Path::new(home), usize::MAX).ok()?;
+            let is_trial =
+                |entry: &&Entry| entry.kind() == Kind::Trial && entry.project().is_some();
+            let trial: Trial = entries.iter().find(is_trial)?.load().ok()?;
+            trial.design.tasks.into_iter().next()?.source_commit
+        };
+        commit().is_some_and(|commit| here.resolve(&commit).is_ok())
     }
 
     /// The records of `home` that belong `here` now.

@@ -120,6 +120,10 @@ fn close_runs(round: &mut Round, entry: &Entry) {
         }
         let run = &mut round.candidates[index];
         if run.phase != Phase::Done && (run.outcome.is_none() || run.capture.is_none()) {
+            if run.outcome.is_none() {
+                // The saved time ends at its last event, and nobody saw how long it went on.
+                run.metrics.wall_ms = None;
+            }
             run.outcome = Some(Outcome::Cancelled);
             run.failure = Some(Failure::new(
                 FailureKind::Harness,
@@ -144,8 +148,17 @@ fn find_capture(round: &mut Round, index: usize, entry: &Entry) -> Result<()> {
             let files = some_of(&holding, MAX_LISTED_FILES);
             run.notices.push(Notice::HoldsSecret { files });
         }
+        run.notices.extend(recovered_notice(&repository, &capture));
     }
     Ok(())
+}
+
+/// Names the ignored files that were kept beside a capture whose process is gone.
+pub(crate) fn recovered_notice(repository: &Repository, capture: &CommitId) -> Option<Notice> {
+    let extras = repository.extras_of(capture).ok()??;
+    let paths: Vec<_> = repository.files(&extras).ok()?.paths().cloned().collect();
+    let files = some_of(&paths, MAX_LISTED_FILES);
+    Some(Notice::IgnoredFiles { files })
 }
 
 /// Describes a capture whose process is gone.

@@ -1,6 +1,7 @@
 //! Work that is still in a tree: that of a killed run, and edits made by hand in a kept one.
 
 use std::path::Path;
+use std::sync::Mutex;
 
 use dsh_evidence::record::{Kind, Round, Run, State};
 use dsh_evidence::store::{Entry, Lock};
@@ -9,6 +10,7 @@ use dsh_worktree::{Base, CommitId, Edits, LeftTree};
 use super::{Archive, candidate, commit_id, recovery, repository, workspace};
 use crate::engine::pool;
 use crate::error::{Error, Result, in_a_line};
+use crate::runner::{lock, rescue_ignored_files};
 use crate::trial;
 
 /// What adopting a candidate would commit.
@@ -22,6 +24,9 @@ pub(super) struct Work<'a> {
 impl Archive {
     /// Captures the work of the runs whose process was killed, and deletes their trees.
     pub(crate) fn rescue(&self) {
+        // A page asks for its round while the new sidecar rescues it, and must not see it running.
+        static RESCUING: Mutex<()> = Mutex::new(());
+        let _turn = lock(&RESCUING);
         let left = pool(&self.home).left().unwrap_or_default();
         for tree in left.iter().filter(|tree| tree.needs_rescue()) {
             // A tree that could not be captured is kept, and its run names it.
@@ -40,7 +45,12 @@ impl Archive {
             return closed;
         }
         let rescued = match closed.and_then(|()| base_of(&entry, tree)) {
-            Ok(base) => tree.rescue(&base).map(drop),
+            Ok(base) => tree
+                .rescue_with(&base, |capture, began| {
+                    // No adoption needs them, so they must not hold up the rescue.
+                    let _ = rescue_ignored_files(tree, &base, began, capture);
+                })
+                .map(drop),
             Err(_) => tree.keep(),
         };
         self.catch_up(&lock)?;

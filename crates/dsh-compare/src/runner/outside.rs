@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use dsh_worktree::{Base, CommitId, Moment, RepoPath, likely_secrets};
+use dsh_worktree::{Base, CommitId, LeftTree, Moment, RepoPath, likely_secrets};
 
 use crate::error::Result;
 use crate::project::is_litter;
@@ -20,9 +20,35 @@ pub(super) fn keep_ignored_files(
     base: &Base,
     began: Moment,
     capture: &CommitId,
+    name: (&str, &str),
+) -> Result<Vec<RepoPath>> {
+    let written = site.written_since(began, &|path| path.name() == b"__pycache__");
+    keep_uncaptured(written, site.tree.root(), base, capture, name)
+}
+
+/// The same for the tree of a killed run, without its edits in mounted dependencies.
+pub(crate) fn rescue_ignored_files(
+    tree: &LeftTree,
+    base: &Base,
+    began: Moment,
+    capture: &CommitId,
+) -> Result<Vec<RepoPath>> {
+    let root = tree.root();
+    let skip = |path: &RepoPath| matches!(path.name(), b".git" | b"__pycache__");
+    let changes = began.changes_in(&root, &skip).into_iter();
+    let files = changes.filter(|(_, found)| found.is_file());
+    let written = files.map(|(path, _)| (path.clone(), path.under(&root)));
+    let name = (tree.id(), tree.name());
+    keep_uncaptured(written.collect(), &root, base, capture, name)
+}
+
+fn keep_uncaptured(
+    mut written: Vec<(RepoPath, PathBuf)>,
+    root: &Path,
+    base: &Base,
+    capture: &CommitId,
     (id, name): (&str, &str),
 ) -> Result<Vec<RepoPath>> {
-    let mut written = site.written_since(began, &|path| path.name() == b"__pycache__");
     if written.is_empty() {
         return Ok(Vec::new());
     }
@@ -39,7 +65,7 @@ pub(super) fn keep_ignored_files(
     }
     let names = written.iter().map(|(path, _)| path.clone()).collect();
     // A copied `.env` that it edited must not reach the repository's objects.
-    let secrets = likely_secrets(site.tree.root());
+    let secrets = likely_secrets(root);
     written.retain(|(_, file)| {
         !secrets.iter().any(|secret| file.starts_with(secret))
             && file.metadata().is_ok_and(|it| it.len() <= MAX_KEPT_BYTES)

@@ -97,8 +97,10 @@ impl Runner {
         let mut progress = lock(&progress);
         if let Some(failure) = &mut finished.failure {
             progress.note_failure(&failure.message);
-            // A pause breaks connections and the agent's own time limits.
-            if stopwatch.was_paused() && failure.kind == FailureKind::Agent {
+            // A pause breaks the agent's own time limits, and sleep can leave it on a dead connection.
+            if (stopwatch.was_paused() && failure.kind == FailureKind::Agent)
+                || (stopwatch.has_slept() && failure.kind == FailureKind::Timeout)
+            {
                 failure.kind = FailureKind::Harness;
                 failure.message += "\nit failed after dshx was paused, which may be the cause";
             }

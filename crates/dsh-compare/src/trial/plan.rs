@@ -34,6 +34,9 @@ pub(super) struct Plan {
     /// As they were at the start, so that both runs of every pair are priced alike.
     pub prices: Prices,
     pub keep_trees: bool,
+    /// Its runs get ignored files of the project, which the frozen source lacks.
+    #[serde(default)]
+    pub has_loans: bool,
     /// The record's warnings, but for those that the checks on the bases give.
     pub warnings: Vec<String>,
 }
@@ -70,6 +73,7 @@ impl Plan {
             tasks,
             prices,
             keep_trees: request.keep_trees,
+            has_loans: false,
             warnings: Vec::new(),
         })
     }

@@ -2,6 +2,7 @@
 
 use std::collections::hash_map::Entry as Cached;
 use std::collections::{HashMap, HashSet};
+use std::path::Path;
 use std::sync::Arc;
 
 use dsh_agent::{Access, Agent, Spec};
@@ -13,12 +14,12 @@ use dsh_evidence::text;
 use dsh_worktree::{Base, Frozen, Workspace};
 
 use super::plan::{Plan, source_folder, validate_pace};
-use super::{Pace, ReadyTrial, TrialRequest, grounds};
+use super::{Pace, ReadyTrial, TaskRequest, TrialRequest, grounds};
 use crate::archive::commit_id;
 use crate::engine::{Engine, blocking};
 use crate::error::{Error, Result, in_a_line};
 use crate::runner::unprotected_warning;
-use crate::site::Ground;
+use crate::site::{Conditions, Ground};
 
 /// A saved trial that this process has the right to run.
 pub(super) struct Opened {
@@ -55,8 +56,7 @@ impl Engine {
             let (lock, mut header) = store.create(Kind::Trial)?;
             header.title = std::mem::take(&mut trial.header.title);
             trial.header = header;
-            let bases = freeze(&lock, &mut trial, &mut plan);
-            match bases.and_then(|bases| grounds::lay(&mut trial, &plan, bases, &conditions)) {
+            match freeze(&lock, &mut trial, &mut plan, &conditions) {
                 Ok(grounds) => Ok(Opened {
                     lock,
                     trial,
@@ -88,6 +88,9 @@ impl Engine {
         engine.prices = plan.prices.clone();
         let cap = pace.max_cost_usd.or(before.max_cost_usd);
         refuse_if_spent(&before, cap)?;
+        if !pace.force {
+            refuse_if_project_is_gone(&before, &plan)?;
+        }
         let mut choice = plan.sandbox();
         choice.off |= pace.no_sandbox;
         let conditions = engine.conditions(&choice, &plan.specs).await?;
@@ -96,7 +99,8 @@ impl Engine {
 
         let opened = blocking(move || {
             let lock = entry.lock()?;
-            let frozen = Frozen::open(&source_folder(&entry))?;
+            let root = Path::new(&before.header.repository);
+            let frozen = Frozen::open(&source_folder(&entry))?.moved_to(root);
             // Another process may have run it while the agents were being prepared.
             let mut trial = Trial::load_brief(&entry)?;
             let bases = trial
@@ -210,7 +214,12 @@ fn design_warnings(plan: &Plan, design: &Design) -> Vec<String> {
 }
 
 /// Freezes each distinct base once, and saves the trial.
-fn freeze(lock: &Lock, trial: &mut Trial, plan: &mut Plan) -> Result<Vec<Base>> {
+fn freeze(
+    lock: &Lock,
+    trial: &mut Trial,
+    plan: &mut Plan,
+    conditions: &Arc<Conditions>,
+) -> Result<Vec<Arc<Ground>>> {
     let frozen = Frozen::create(&plan.folder, &source_folder(lock.entry()))?;
     let mut by_revision: HashMap<Option<String>, Base> = HashMap::new();
     let (mut bases, mut warned) = (Vec::new(), HashSet::new());
@@ -248,9 +257,11 @@ fn freeze(lock: &Lock, trial: &mut Trial, plan: &mut Plan) -> Result<Vec<Base>> 
     trial.design.fingerprint = plan.fingerprint(&trial.design)?;
     trial.warnings = plan.warnings.clone();
     trial.summarize();
+    let grounds = grounds::lay(trial, plan, bases, conditions)?;
+    plan.has_loans = grounds.iter().any(|ground| ground.has_loans());
     plan.save(lock)?;
     trial.save(lock)?;
-    Ok(bases)
+    Ok(grounds)
 }
 
 fn refuse_if_spent(trial: &Trial, cap: Option<f64>) -> Result<()> {
@@ -263,6 +274,20 @@ fn refuse_if_spent(trial: &Trial, cap: Option<f64>) -> Result<()> {
         ))),
         _ => Ok(()),
     }
+}
+
+/// Runs without the project's dependencies would fail, and be scored beside those that had them.
+fn refuse_if_project_is_gone(trial: &Trial, plan: &Plan) -> Result<()> {
+    let copies = |task: &TaskRequest| !task.procedure.copy.is_empty();
+    let root = &trial.header.repository;
+    if Path::new(root).is_dir() || !(plan.has_loans || plan.tasks.iter().any(copies)) {
+        return Ok(());
+    }
+    Err(Error::Refused(format!(
+        "trial {} gets its dependencies or other ignored files from {root}, which is no longer there\n\
+         hint: resume it in the repository, wherever it is now; --force runs it without them",
+        trial.header.id
+    )))
 }
 
 /// Runs of a changed arm would be averaged with those of the old one.

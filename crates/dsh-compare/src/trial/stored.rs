@@ -2,6 +2,8 @@
 
 mod recovery;
 
+use std::path::Path;
+
 use dsh_agent::Route;
 use dsh_evidence::record::trial::Arm;
 use dsh_evidence::record::{Kind, Run, State, Trial};
@@ -81,7 +83,7 @@ impl Archive {
                 entry.id()
             )));
         }
-        let plan = Plan::load(&entry).map_err(|error| match error {
+        let mut plan = Plan::load(&entry).map_err(|error| match error {
             Error::Store(cause) if cause.is_damage() => Error::Refused(format!(
                 "trial {} cannot be resumed without its exact inputs: {cause}\n\
                  hint: its other runs can still be shown; start a new trial for a full result",
@@ -89,6 +91,10 @@ impl Archive {
             )),
             other => other,
         })?;
+        if !plan.folder.exists() {
+            // The record follows a repository that was moved.
+            plan.folder = Path::new(&trial.header.repository).join(&trial.design.folder);
+        }
         Ok((entry, trial, plan))
     }
 

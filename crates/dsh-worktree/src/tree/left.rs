@@ -14,7 +14,7 @@ use crate::error::At;
 use crate::files::{self, Stamp};
 use crate::pool::{self, Slot, TREE};
 use crate::repository::{capture_ref, edits_ref};
-use crate::{Base, CommitId, Error, OmissionReason, Pool, RepoPath, Result, platform};
+use crate::{Base, CommitId, Error, Moment, OmissionReason, Pool, RepoPath, Result, platform};
 
 const VERSION: u32 = 1;
 const UNCAPTURED: &str = "uncaptured.json";
@@ -164,9 +164,22 @@ impl LeftTree {
     /// Makes the capture that its process did not get to, and deletes the tree. The tree is kept
     /// instead if that fails, or if the capture cannot hold all the work.
     pub fn rescue(&self, base: &Base) -> Result<CommitId> {
+        self.rescue_with(base, |_, _| {})
+    }
+
+    /// Like [`LeftTree::rescue`]. While the tree is still there, `last_look` gets the capture and
+    /// the moment at which the tree was assigned.
+    pub fn rescue_with(
+        &self,
+        base: &Base,
+        last_look: impl FnOnce(&CommitId, Moment),
+    ) -> Result<CommitId> {
         let captured = self.reopen(base).and_then(|(tree, _lock)| {
             let name = capture_ref(self.id(), self.name());
             let stored = tree.store(&name, None)?;
+            if let Some(assigned) = changed_at(&self.folder.join(UNCAPTURED)) {
+                last_look(&stored.commit, Moment(assigned));
+            }
             if !stored.loses_work {
                 tree.note_captured();
             }

@@ -33,7 +33,7 @@ pub fn run(context: &Context, args: Args) -> Result<Exit> {
     let cleaned = archive.clean(&retention)?;
     for tree in &cleaned.spared {
         terminal::warn(format_args!(
-            "{tree} holds edits or work that no capture has, so it stays; `dshx discard` or `dshx clean --all` removes it"
+            "{tree} holds edits or work that no capture has, so it stays until you delete it or discard its round"
         ));
     }
     context.emit(&cleaned, || {

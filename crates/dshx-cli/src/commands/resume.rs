@@ -24,7 +24,7 @@ pub struct Args {
     /// Run agents, setup and checks with all your rights
     #[arg(long)]
     no_sandbox: bool,
-    /// Go on though a check cannot run on its base
+    /// Go on though a check cannot run on its base, or the project and its dependencies are gone
     #[arg(long)]
     force: bool,
 }

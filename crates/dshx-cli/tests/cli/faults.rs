@@ -55,6 +55,11 @@ fn uncaptured_work_survives_a_kill() {
 }
 
 #[test]
+fn a_chats_uncaptured_work_survives_a_kill() {
+    survives(12, &[Fault::KillSidecar(Target::Round)], 1);
+}
+
+#[test]
 #[cfg(target_os = "linux")]
 fn uncaptured_work_survives_a_closed_terminal() {
     survives(

@@ -32,6 +32,10 @@ pub(super) fn run(world: &mut World, fault: Fault, target: Target) -> bool {
     args.extend(matches!(fault, Fault::Pause(_)).then_some(limit.as_str()));
 
     let has_finished = strike(world, fault, &args, &worker);
+    if world.random.bool() {
+        // The agents of a killed dshx go on for a moment, and a script does not wait for them.
+        world.any_next_command();
+    }
     world.expect_no_agents();
     world.expect_state(&before);
     world.any_next_command();
@@ -81,6 +85,7 @@ fn strike(world: &mut World, fault: Fault, args: &[&str], worker: &Worker) -> bo
         assert!(!has_ended(&mut dshx.0), "dshx ended before its agent began");
         worker.gate(world)
     });
+    assert!(world.has_confined_agents(), "the agent is in no sandbox");
     thread::sleep(Duration::from_millis(world.random.u64(..300)));
     let group = dshx.0.id();
     let signal = |world: &World, name: &str| world.sh(&format!("kill -{name} -{group}"));

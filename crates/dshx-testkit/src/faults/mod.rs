@@ -46,7 +46,7 @@ pub enum Fault {
     Pause(Target),
     /// SIGKILL for the real DSH that is a candidate of a round or an arm of a trial.
     KillDsh(Target),
-    /// During an adoption or undo in a chat, SIGKILL for the sidecar, or the end of its input.
+    /// In a chat, SIGKILL for the sidecar; in an adoption or undo, also the end of its input.
     KillSidecar(Target),
     /// The disk of the repository, of the DSH home or of both has room for few more pages or files.
     FullDisk(Target),
@@ -79,6 +79,7 @@ impl Injector {
     /// Injects `fault` until it lands, since a command can outrun a kill or fit on the disk.
     pub fn inject(&mut self, fault: Fault) {
         let landed = (0..50).any(|_| match fault {
+            Fault::KillSidecar(Target::Round) => scenarios::chat_round(&mut self.world),
             Fault::Kill(target)
             | Fault::KillDsh(target)
             | Fault::KillSidecar(target)

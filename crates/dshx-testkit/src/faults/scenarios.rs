@@ -7,10 +7,12 @@ use super::sidecar::Sidecar;
 use super::world::World;
 use super::{Fault, Target};
 
-pub(super) const A: &str = "cmd:echo $$ >> \"$AGENT_PIDS\"; for n in 1 2 3 4 5 6; do echo a >> src/$n; done; rm -r old; echo a > old; seq 5000 > result";
-const B: &str = "cmd:echo $$ >> \"$AGENT_PIDS\"; mkdir -p new/deep && echo b > new/deep/b && echo b >> edited && seq 5000 > result";
-/// Stands for a model that goes on spending until it is stopped.
-const ENDLESS: &str = "cmd:sleep 600 & echo $$ $! >> \"$AGENT_PIDS\"; wait";
+pub(super) const A: &str = "cmd:for n in 1 2 3 4 5 6; do echo a >> src/$n; done; rm -r old; echo a > old; seq 5000 > result";
+const B: &str =
+    "cmd:mkdir -p new/deep && echo b > new/deep/b && echo b >> edited && seq 5000 > result";
+/// Stands for a model that goes on spending until it is stopped. `pgrep` can find it by its name.
+const ENDLESS: &str = "cmd:sh -c 'sleep 600; :' \"$WORLD/endless\" & wait";
+const CHECK: &[&str] = &["--check", "test -s result"];
 
 const ROUND: &[&str] = &[
     "compare",
@@ -29,7 +31,7 @@ const DSH: &str = "scripted/endless";
 
 pub(super) fn round(world: &mut World, fault: Fault) -> bool {
     if !world.is_timed(Target::Round) {
-        world.timed(Target::Round, ROUND);
+        world.timed(Target::Round, &[ROUND, CHECK].concat());
     }
     let (before, earlier) = (world.state(), newest(world));
     let endless: &[&str] = match fault {
@@ -37,7 +39,7 @@ pub(super) fn round(world: &mut World, fault: Fault) -> bool {
         Fault::KillDsh(_) => &["-a", DSH],
         _ => &[],
     };
-    let landed = world.disturb(fault, &[ROUND, endless].concat());
+    let landed = world.disturb(fault, &[ROUND, CHECK, endless].concat());
     world.expect_no_agents();
     world.expect_state(&before);
     world.any_next_command();
@@ -69,6 +71,26 @@ pub(super) fn round(world: &mut World, fault: Fault) -> bool {
     }
     world.check_health();
     landed
+}
+
+/// The sidecar dies while the work of a chat's candidates is only in their trees.
+pub(super) fn chat_round(world: &mut World) -> bool {
+    let (before, chat) = (world.state(), format!("chat-{}", world.random.u32(..)));
+    let mut sidecar = Sidecar::start(world);
+    sidecar.begin_endless_round(&chat);
+    sidecar.child.kill().expect("a kill");
+    drop(sidecar);
+
+    let sidecar = Sidecar::start(world);
+    assert_eq!(sidecar.round(&chat)["state"], "interrupted");
+    for label in ["a", "b"] {
+        sidecar.result(sidecar.decide(&chat, json!({ "kind": "adopt", "label": label })));
+        assert_eq!(world.sh(&format!("cat {chat}")), label);
+        sidecar.result(sidecar.decide(&chat, json!({ "kind": "undo" })));
+    }
+    world.expect_state(&before);
+    world.check_health();
+    true
 }
 
 pub(super) fn adoption(world: &mut World, fault: Fault) -> bool {
@@ -109,7 +131,7 @@ pub(super) fn undo(world: &mut World, fault: Fault) -> bool {
 pub(super) fn trial(world: &mut World, fault: Fault) -> bool {
     let trial = |candidate, pairs| {
         let arms = ["--baseline", A, "--candidate", candidate, "--pairs", pairs];
-        [&["trial", "Work", "--check", "test -s result"], &arms[..]].concat()
+        [&["trial", "Work"], CHECK, &arms[..]].concat()
     };
     if !world.is_timed(Target::Trial) {
         world.timed(Target::Trial, &trial(B, "2"));
@@ -173,7 +195,7 @@ fn rehearse(world: &mut World, fault: Fault) -> Rehearsal {
     let chat = in_chat.then(|| format!("chat-{}", world.random.u32(..)));
     let round = match &chat {
         Some(chat) => Sidecar::start(world).compare(chat),
-        None => world.timed(Target::Round, ROUND),
+        None => world.dshx(ROUND),
     };
     let id = round["id"].as_str().expect("an id").to_owned();
     let (label, before) = (if world.random.bool() { "a" } else { "b" }, world.state());

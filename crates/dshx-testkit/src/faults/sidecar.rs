@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdin, Stdio};
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 use std::thread;
 
@@ -28,6 +28,9 @@ struct Host {
     repository: PathBuf,
     /// What to put before the sidecar's paths.
     root: PathBuf,
+    /// Candidates write their file, and then never end.
+    is_endless: AtomicBool,
+    files_written: AtomicUsize,
 }
 
 impl Sidecar {
@@ -40,6 +43,8 @@ impl Sidecar {
             responses: Mutex::default(),
             repository: world.repository(),
             root: world.disks.reach(Path::new("/")),
+            is_endless: AtomicBool::new(false),
+            files_written: AtomicUsize::new(0),
         });
         let (reader, output) = (host.clone(), child.stdout.take().expect("a pipe"));
         thread::spawn(move || {
@@ -60,6 +65,28 @@ impl Sidecar {
 
     /// A round in the new chat `file`, whose candidates each write their label to that file.
     pub(super) fn compare(&self, file: &str) -> Value {
+        let reply = self.send_message(file, |sent| self.host.take(sent));
+        let round = self.round(file);
+        assert!(round.is_object(), "{reply}");
+        round
+    }
+
+    /// The same, but it returns once both have written the file, and they never end.
+    pub(super) fn begin_endless_round(&self, file: &str) {
+        self.host.is_endless.store(true, Ordering::SeqCst);
+        self.send_message(file, |sent| {
+            assert_eq!(self.host.take(sent), None, "the round ended");
+            (self.host.files_written.load(Ordering::SeqCst) == 2).then_some(())
+        });
+    }
+
+    /// The round of that chat, as its page gets it.
+    pub(super) fn round(&self, chat: &str) -> Value {
+        self.result(self.call("chat.turn", turn(chat)))["round"].take()
+    }
+
+    /// Sends a chat its first message, and answers its questions until `probe` gives a value.
+    fn send_message<T>(&self, file: &str, probe: impl Fn(u64) -> Option<T>) -> T {
         let setup = json!({ "enabled": true, "routes": ["host/a", "host/b"] });
         self.result(self.call("chat.setup", json!({ "session": file, "setup": setup })));
         let prompt = json!({ "id": "m", "text": "Work", "attachments": 0, "history": [] });
@@ -67,14 +94,11 @@ impl Sidecar {
         self.result(self.request("session", json!({ "session": session, "hook": "open" })));
         let hook = json!({ "session": session, "hook": "take_over", "prompt": prompt });
         let sent = self.request("session", hook);
-        let reply = wait_until("the chat's round", || {
+        wait_until("the chat's round", || {
             let answer = json!({ "session": file, "answer": { "kind": "include_uncommitted" } });
             self.result(self.call("chat.answer", answer));
-            self.host.take(sent)
-        });
-        let mut turn = self.result(self.call("chat.turn", turn(file)));
-        assert!(turn["round"].is_object(), "{reply}");
-        turn["round"].take()
+            probe(sent)
+        })
     }
 
     /// Presses a button of that chat's round. [`Sidecar::result`] waits for the outcome.
@@ -139,24 +163,34 @@ impl Host {
             Some("session.describe") => self.session(text(&params["session"])),
             Some("routes") => json!({ "providers": ["host"], "routes": [], "presets": [] }),
             Some("session.history") => json!([]),
-            Some("child.run") => self.work(params),
+            Some("child.run") if self.is_endless.load(Ordering::SeqCst) => {
+                return self.work(params);
+            }
+            Some("child.run") => {
+                self.work(params);
+                self.end_turn(params)
+            }
             Some(_) => Value::Null,
         };
         self.send(json!({ "id": id, "result": result }));
     }
 
-    fn work(&self, run: &Value) -> Value {
+    fn work(&self, run: &Value) {
         let tree = self.root.join(text(&run["cwd"]).trim_start_matches('/'));
         std::fs::write(tree.join(text(&run["parent"])), text(&run["model"])).expect("a tree");
+        self.files_written.fetch_add(1, Ordering::SeqCst);
+    }
+
+    fn end_turn(&self, run: &Value) -> Value {
         let end = json!({ "turn": 1, "reason": { "kind": "completed" } });
         let row = json!({ "type": "turn/end", "seq": 0, "time": 0, "data": end });
         let params = json!({ "session": run["id"], "row": row });
         self.send(json!({ "method": "child.event", "params": params }));
-        Value::Null
+        json!({ "withheld_tools": [] })
     }
 
     fn session(&self, id: &str) -> Value {
-        json!({ "id": id, "cwd": self.repository, "root": id, "depth": 0 })
+        json!({ "id": id, "cwd": self.repository, "root": id, "depth": 0, "is_branch": false })
     }
 
     fn take(&self, request: u64) -> Option<Value> {

@@ -12,12 +12,14 @@ use super::Target;
 use super::disk::Disks;
 use super::scenarios::Rehearsal;
 use super::strike::endless_script;
-use crate::{ScriptedModel, TestHome, is_running, wait_until};
+use crate::{ScriptedModel, TestHome, processes_in, wait_until};
 
-/// A user with a stash, a second branch, and staged, unstaged, untracked and ignored work.
+/// A user with a stash, a second branch, staged, unstaged, untracked and ignored work, and enough
+/// dependencies that runs get them as a mount.
 const SETUP: &str = "
     git init -q -b main --template= .; git config user.name User; git config user.email user@example.invalid
-    mkdir src old; for n in $(seq 12); do seq $n 400 > src/$n; done; echo o > old/o; echo .env > .gitignore
+    mkdir src old; for n in $(seq 12); do seq $n 400 > src/$n; done; echo o > old/o; printf '.env\\nnode_modules\\n' > .gitignore
+    mkdir node_modules; for n in $(seq 70); do : > node_modules/$n; done
     for name in staged edited stashed; do echo one > $name; done
     git add -A; git commit -qm First; git branch side
     echo two > stashed; git stash -q; echo SECRET=copied-4f9c2e > .env";
@@ -42,13 +44,10 @@ impl World {
     pub(super) fn new(dshx: &Path, seed: u64) -> Self {
         let model = ScriptedModel::start(endless_script());
         let mut home = TestHome::with_model(&model);
-        let (disks, pids) = (
-            Disks::mount(home.path().join("disks")),
-            home.path().join("pids"),
-        );
+        let disks = Disks::mount(home.path().join("disks"));
         home.set("DSH_HOME", disks.folder.join("state/dsh"))
             .set("TMPDIR", disks.folder.join("state/tmp"))
-            .set("AGENT_PIDS", pids);
+            .set("WORLD", &disks.folder);
         let furnish = "cd \"$0\"; mkdir work/repo state/tmp; cp -Rp \"$HOME/.dsh\" state/dsh";
         succeed(disks.shell(&home).args(["-ec", furnish]).arg(&disks.folder));
         let world = Self {
@@ -150,20 +149,28 @@ impl World {
     /// No agent may go on, with no command to stop it.
     pub(super) fn expect_no_agents(&self) {
         wait_until("the agents to end", || (!self.has_agents()).then_some(()));
-        fs::remove_file(self.home.path().join("pids")).ok();
     }
 
     pub(super) fn has_agents(&self) -> bool {
-        // Where there is a `/proc`, it also shows DSH and its commands, by their folder.
-        let Ok(processes) = fs::read_dir("/proc") else {
-            let pids = fs::read_to_string(self.home.path().join("pids")).unwrap_or_default();
-            return pids.split_whitespace().flat_map(str::parse).any(is_running);
-        };
-        let state = self.disks.folder.join("state");
-        let mut folders = processes
-            .flatten()
-            .flat_map(|it| fs::read_link(it.path().join("cwd")));
-        folders.any(|folder| folder.starts_with(&state))
+        if !cfg!(target_os = "linux") {
+            let mut search = Command::new("pgrep");
+            let found = search.arg("-f").arg(self.disks.folder.join("endless"));
+            return found.output().expect("pgrep runs").status.success();
+        }
+        self.has_confined_agents() || !processes_in(&self.disks.folder.join("state")).is_empty()
+    }
+
+    /// Whether any process of this user runs in a sandbox, which has process ids of its own.
+    pub(super) fn has_confined_agents(&self) -> bool {
+        let namespace = |process: &Path| fs::read_link(process.join("ns/pid")).ok();
+        let ours = namespace(Path::new("/proc/self"));
+        let mark = format!("WORLD={}\0", self.disks.folder.display());
+        let processes = fs::read_dir("/proc").into_iter().flatten().flatten();
+        processes
+            .map(|process| process.path())
+            .filter(|process| namespace(process) != ours)
+            .flat_map(|process| fs::read(process.join("environ")))
+            .any(|variables| String::from_utf8_lossy(&variables).contains(&mark))
     }
 
     pub(super) fn expect_no_copies(&self) {

@@ -6,7 +6,7 @@ use dsh_evidence::store::{Entry, Lock};
 use dsh_worktree::{CommitId, LeftTree};
 
 use super::{base_commit, frozen};
-use crate::archive::{name_kept_tree, recovered_changes};
+use crate::archive::{name_kept_tree, recovered_changes, recovered_notice};
 use crate::error::Result;
 use crate::trial::Slot;
 
@@ -45,6 +45,7 @@ pub(crate) fn catch_up(lock: &Lock, kept: &[LeftTree]) -> Result<Trial> {
         amend_run(lock, &trial, slot, is_earlier, |run| {
             run.capture = Some(commit.to_string());
             run.changes = changes;
+            run.notices.extend(recovered_notice(&repository, &commit));
         })?;
     }
     for tree in kept.iter().filter(|tree| tree.is_uncaptured()) {

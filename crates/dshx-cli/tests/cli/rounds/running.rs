@@ -82,15 +82,13 @@ fn a_failing_or_hanging_candidate_costs_only_itself() {
 
 /// Starts a round, and returns once `a` is done and `b` has a child process, whose id it gives.
 fn half_done(user: &User) -> (Child, u32) {
-    let pid_file = user.repo.beside("pid");
-    let slow = format!(
-        "cmd:echo part > part.txt; sleep 600 & echo $! > {}; wait",
-        pid_file.display()
-    );
+    // Its own `$!` would be an id inside the sandbox.
+    let slow = r#"cmd:echo part > part.txt; mkdir plots; echo "*" > plots/.gitignore; echo ignored > plots/a
+        sh -c 'sleep 600; :' "$HOME/slow" & wait"#;
     let mut command = command(
         &user.home,
         user.repo.path(),
-        &compare_args(&[FIX, &slow], &["--check", CHECK]),
+        &compare_args(&[FIX, slow], &["--check", CHECK]),
     );
     let child = command
         .stdout(Stdio::piped())
@@ -98,7 +96,13 @@ fn half_done(user: &User) -> (Child, u32) {
         .spawn()
         .unwrap();
     let pid = wait_until("b's child", || {
-        std::fs::read_to_string(&pid_file).ok()?.trim().parse().ok()
+        let mut search = Command::new("pgrep");
+        let found = search.arg("-of").arg(user.home.path().join("slow"));
+        Ran::from(found.output().unwrap())
+            .stdout
+            .trim()
+            .parse()
+            .ok()
     });
     wait_until("a's result", || {
         (user.dshx(&["show", "last", "--json"]).json()["candidates"][0]["phase"] == "done")
@@ -141,6 +145,11 @@ fn a_killed_round_keeps_finished_and_unfinished_work() {
 
     wait_until("the orphan's end", || (!is_running(pid)).then_some(()));
     assert_eq!(user.states(), ["interrupted"]);
+    let b = &user.dshx(&["show", "last", "--json"]).json()["candidates"][1];
+    assert_eq!(b["metrics"]["wall_ms"], Value::Null);
+    assert_eq!(b["notices"][0]["files"][1], "plots/a");
+    user.dshx(&["export", "last", "b", "plots/a"])
+        .prints("ignored");
     user.dshx(&["adopt", "last", "b"])
         .exits(0)
         .prints("may be partial");

@@ -8,7 +8,7 @@ use dshx_testkit::wait_until;
 use serde_json::json;
 
 use super::{CHECK, FIX, IDLE, Lab, each, trial_args};
-use crate::support::command;
+use crate::support::{command, dshx};
 
 /// The stored files with this ending.
 fn stored_files(lab: &Lab, ending: &str) -> Vec<PathBuf> {
@@ -41,6 +41,28 @@ fn the_work_of_a_killed_run_is_kept_also_once_it_is_made_again() {
         let run = format!("1:candidate{run}");
         assert_eq!(lab.dshx(&["export", "last", &run, "tries"]).stdout, tries);
     }
+}
+
+#[test]
+fn a_moved_project_is_followed_and_no_run_is_scored_without_its_dependencies() {
+    let mut lab = Lab::new();
+    lab.repo.write(".gitignore", "node_modules\n");
+    lab.repo.commit("Ignore the dependencies");
+    lab.repo.write("node_modules/answer", "42\n");
+    let agent = "cmd:test $READY || exec no-such-agent; cp node_modules/answer answer.txt";
+    lab.trial([IDLE, agent], "1", &[CHECK]).exits(3);
+    lab.home.set("READY", "1");
+    let moved = lab.repo.beside("moved");
+    fs::rename(lab.repo.path(), &moved).unwrap();
+
+    dshx(&lab.home, &lab.home.path(), &["resume", "last"])
+        .exits(1)
+        .notes("no longer there");
+    dshx(&lab.home, &moved, &["list"]).prints("trial");
+    let resumed = dshx(&lab.home, &moved, &["resume", "last", "--json"]);
+
+    let trial = resumed.exits(0).json();
+    assert_eq!(trial["summary"]["check"]["candidate"]["passes"], 1);
 }
 
 #[test]
