@@ -53,6 +53,13 @@ pub enum InstallError {
     /// The name would reach outside the profiles folder, or be read as a flag.
     #[error("`{0}` is not a profile name; try web, headless or sdk")]
     BadProfile(String),
+    /// DSH did not change Desktop's profile, and printed this.
+    #[error(
+        "DSH could not change Desktop's plugins:\n{0}\n\
+         Only Desktop's own `dsh` may, after the app was started once and quit. \
+         Put that one first on PATH, or use the app's plugin manager."
+    )]
+    Desktop(String),
     /// DSH failed, with this output.
     #[error("DSH could not {action}:\n{output}")]
     Dsh {
@@ -101,6 +108,9 @@ pub struct Profile {
 }
 
 impl Profile {
+    /// The profile that DSH Desktop owns, and that no command line may boot.
+    pub const DESKTOP: &str = "desktop";
+
     /// Finds DSH. The profile need not exist yet.
     pub fn new(name: &str, home: &Home, settings: &Settings) -> Result<Self, InstallError> {
         if !name.starts_with(char::is_alphanumeric) || name.contains(['/', '\\']) {
@@ -302,8 +312,10 @@ impl Profile {
         LocalAgents::new(self.programs.clone(), self.environment.clone())
     }
 
-    fn require_pnpm(&self) -> Result<PathBuf, InstallError> {
-        self.environment.find("pnpm").ok_or(InstallError::NoPnpm)
+    /// Desktop brings its own.
+    fn require_pnpm(&self) -> Result<(), InstallError> {
+        let is_there = self.name == Self::DESKTOP || self.environment.find("pnpm").is_some();
+        is_there.then_some(()).ok_or(InstallError::NoPnpm)
     }
 
     fn dsh(&self) -> Process {
@@ -325,6 +337,8 @@ impl Profile {
         let output = process.run(&CancellationToken::new()).await?;
         if output.succeeded() {
             Ok(())
+        } else if self.name == Self::DESKTOP {
+            Err(InstallError::Desktop(output.explain(&output.stdout.text())))
         } else {
             Err(failed(action, &output))
         }

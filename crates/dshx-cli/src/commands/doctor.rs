@@ -11,9 +11,6 @@ use serde_json::{Map, Value, json};
 use crate::context::{Context, cancel_on_signal};
 use crate::exit::Exit;
 
-/// The profile that DSH Desktop owns, and that no command line may boot.
-const DESKTOP: &str = "desktop";
-
 /// Check git, the settings, the sandbox, DSH, Claude Code and Codex; no model is paid
 #[derive(clap::Args)]
 pub struct Args {
@@ -108,7 +105,7 @@ pub async fn run(context: &Context, args: Args) -> Result<Exit> {
         }
     }
     match args.profile.as_deref() {
-        Some(DESKTOP) => desktop(&mut findings, context, &settings),
+        Some(Profile::DESKTOP) => desktop(&mut findings, context, &settings),
         Some(profile) => plugin(&mut findings, context, profile, &settings).await,
         None => {}
     }
@@ -258,7 +255,7 @@ fn steps(findings: &mut Findings, report: &self_test::Report) {
 }
 
 fn desktop(findings: &mut Findings, context: &Context, settings: &Settings) {
-    let profile = match Profile::new(DESKTOP, &context.home, settings) {
+    let profile = match Profile::new(Profile::DESKTOP, &context.home, settings) {
         Ok(profile) => profile,
         Err(error) => return findings.fail("plugin", error),
     };
@@ -274,7 +271,8 @@ fn desktop(findings: &mut Findings, context: &Context, settings: &Settings) {
             "not installed in DSH Desktop; add it in the app's plugin manager",
         )
     };
-    let details = json!({"profile": DESKTOP, "installed": profile.has_plugin(), "active": null});
+    let details =
+        json!({"profile": Profile::DESKTOP, "installed": profile.has_plugin(), "active": null});
     findings.add("plugin", status, message, details);
 }
 

@@ -11,7 +11,7 @@ use crate::terminal;
 /// Add dshx to DeepSeek Harness as a plugin, or remove it
 #[derive(clap::Args)]
 pub struct Args {
-    /// The DSH profile: web, headless, sdk or one of your own
+    /// The DSH profile: web, desktop, headless, sdk or one of your own
     #[arg(long, global = true, default_value = "web")]
     profile: String,
     #[command(subcommand)]
@@ -56,18 +56,16 @@ pub async fn run(
                 let (name, message) = (step.step.name(), &step.message);
                 terminal::warn(format_args!("the self-test's {name} failed: {message}"));
             }
-            let next = if name == "web" {
-                "Start or restart DSH Web with `dshx plugin web`"
-            } else {
-                "Restart DSH"
+            let check = format!("`dshx doctor --profile {name}` checks that the plugin loads");
+            let next = match name.as_str() {
+                "web" => format!("Start or restart DSH Web with `dshx plugin web`; {check}"),
+                Profile::DESKTOP => "Start DSH Desktop; its plugin manager lists dshx".into(),
+                _ => format!("Restart DSH; {check}"),
             };
             let mut fields = json!(installed);
             fields["profile"] = json!(name);
             context.emit(&fields, || {
-                format!(
-                    "Installed dshx in the {name} profile.\n\
-                     {next}; `dshx doctor --profile {name}` checks that the plugin loads."
-                )
+                format!("Installed dshx in the {name} profile.\n{next}.")
             })?;
         }
         Action::Remove => {

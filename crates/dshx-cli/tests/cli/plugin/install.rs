@@ -175,3 +175,29 @@ fn an_old_dsh_is_named_and_nothing_is_installed() {
         .notes("is DSH 0.1.5-rc.1");
     assert!(!dsh.home.dsh_home().join("dshx/plugin").exists());
 }
+
+/// The stand-in for Desktop's `dsh` can only tell its version and manage plugins.
+#[test]
+fn desktop_needs_no_pnpm_and_its_refusal_names_the_way_out() {
+    let mut dsh = Harness::without_plugin(script());
+    let home = dsh.home.path();
+    write_script(
+        &home.join("app/dsh"),
+        r#"case $1 in
+             --version) echo 0.9.0;;
+             plugin) [ ! -e ~/running ] && echo "$@" > ~/asked;;
+             *) exit 1;;
+           esac"#,
+    );
+    dsh.config("programs.dsh", home.join("app/dsh").to_str().unwrap());
+    dsh.home.set("PATH", home.join("app"));
+    let install = ["plugin", "install", "--profile", "desktop"];
+
+    dsh.dshx(&["plugin", "install"]).exits(1).notes("pnpm");
+    dsh.dshx(&install).exits(0).prints("Start DSH Desktop");
+    let asked = fs::read_to_string(home.join("asked")).unwrap();
+    assert!(asked.starts_with("plugin --profile desktop add link:"));
+
+    fs::write(home.join("running"), "").unwrap();
+    dsh.dshx(&install).exits(1).notes("Desktop's own `dsh`");
+}
