@@ -10,7 +10,7 @@ mod verdict;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub use confinement::{Confined, Confinement, Exposure, SandboxKind, exposures};
+pub use confinement::{Confined, Confinement, Exposure, SandboxKind, SharedConfinement, exposures};
 pub use notice::Notice;
 pub use round::{Adoption, Decider, Opinion, Procedure, Round, SandboxChoice};
 pub use run::{

@@ -53,6 +53,28 @@ pub enum Confined {
     No,
 }
 
+/// What all runs of a round or trial had alike. [`exposures`] gives the rest.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct SharedConfinement {
+    /// What confined their setup and checks.
+    pub sandbox: SandboxKind,
+    /// Whether their agents had the network; `None` if only some did.
+    pub network: Option<bool>,
+}
+
+impl SharedConfinement {
+    /// `None` unless one kind of sandbox confined them all. Runs that record none are left out.
+    pub fn of<'a>(runs: impl IntoIterator<Item = &'a Run>) -> Option<Self> {
+        let mut all = runs.into_iter().filter_map(|run| run.confinement.as_ref());
+        let first = all.next().filter(|it| it.sandbox != SandboxKind::None)?;
+        let (sandbox, network) = (first.sandbox, Some(first.network));
+        all.try_fold(Self { sandbox, network }, |shared, next| {
+            let network = shared.network.filter(|it| *it == next.network);
+            (next.sandbox == sandbox).then_some(Self { sandbox, network })
+        })
+    }
+}
+
 /// A way in which a run was less than fully confined, or stood apart from its rivals.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]

@@ -172,7 +172,11 @@ fn pairs(page: &Page, t: Language) -> String {
         let cells = pair
             .statuses
             .iter()
-            .map(pill)
+            .zip(&pair.tests)
+            .map(|(status, tests)| match tests {
+                Some(tests) => format!("{}<br>{tests}", pill(status)),
+                None => pill(status),
+            })
             .chain(pair.deltas.iter().map(|delta| escape(delta)));
         let name = format!("{} {}", pair.number, escape(&pair.task));
         [name].into_iter().chain(cells).collect()

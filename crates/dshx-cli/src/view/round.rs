@@ -1,6 +1,6 @@
 //! A round, side by side.
 
-use dsh_evidence::record::{CheckVerdict, Decider, Outcome, Round, Run, State};
+use dsh_evidence::record::{CheckVerdict, Decider, Outcome, Round, Run, SharedConfinement, State};
 use dsh_evidence::text;
 
 use super::run::{failing, first_files, quoted, remarks, row, rows};
@@ -37,6 +37,9 @@ pub fn round(round: &Round) -> String {
                 .map(|counts| format!("; {counts}"))
                 .unwrap_or_default()
         );
+    }
+    if let Some(shared) = SharedConfinement::of(&round.candidates) {
+        page += &(verdict::shared_confinement(shared) + "\n");
     }
     for run in &round.candidates {
         for remark in failing(run).into_iter().chain(remarks(run)) {

@@ -335,6 +335,7 @@ fn notes(trial: &Trial) -> String {
             .map(|(flag, slots)| format!("{flag}: {}", some_slots(slots))),
     );
     lines.extend(run_notices(trial));
+    lines.extend(trial.shared_confinement().map(verdict::shared_confinement));
     lines.extend(trial.exposures().iter().map(verdict::exposure));
     match trial.pairs.iter().map(|pair| pair.made_up.len()).sum() {
         0 => {}

@@ -2,7 +2,7 @@
 
 use dsh_evidence::record::{
     Check, CheckStatus, CheckVerdict, Confined, Confinement, Exposure, Place, Run, SandboxKind,
-    TestCounts,
+    SharedConfinement, TestCounts,
 };
 use dsh_evidence::text;
 
@@ -78,6 +78,15 @@ pub(super) fn exposure((exposure, names): &(Exposure, Vec<&str>)) -> String {
         Exposure::Network => format!("Only {names} had the network."),
         Exposure::OtherPath => format!("Only {names} worked away from the project's own path."),
     }
+}
+
+pub(super) fn shared_confinement(shared: SharedConfinement) -> String {
+    let network = match shared.network {
+        Some(true) => ", network on",
+        Some(false) => ", network off",
+        None => "",
+    };
+    format!("Sandbox: {}{network}.", shared.sandbox)
 }
 
 /// All of a run's confinement, a fact a line.

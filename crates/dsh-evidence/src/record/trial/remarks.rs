@@ -3,7 +3,7 @@
 use std::mem::discriminant;
 
 use super::{Arm, Trial};
-use crate::record::{Exposure, Notice, Run, exposures};
+use crate::record::{Exposure, Notice, Run, SharedConfinement, exposures};
 
 /// The notices of one kind in one arm.
 #[derive(Debug, Clone, PartialEq)]
@@ -44,6 +44,12 @@ impl Trial {
             }
         }
         groups
+    }
+
+    /// The confinement that all its runs had.
+    pub fn shared_confinement(&self) -> Option<SharedConfinement> {
+        let runs = Arm::BOTH.into_iter().flat_map(|arm| self.runs_of(arm));
+        SharedConfinement::of(runs.map(|(_, run)| run))
     }
 
     /// The [`exposures`] of its runs, by the labels of the arms.

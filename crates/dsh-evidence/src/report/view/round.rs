@@ -1,11 +1,13 @@
 //! The page of a round.
 
-use super::setup::{Command, facts, procedure_facts};
+use super::setup::{Command, confinement_facts, facts, procedure_facts};
 use super::{
     Fact, Group, Opinion, Page, Pill, Side, Tone, Who, checks, date, dotted, lines_changed,
     remarks, run_warnings,
 };
-use crate::record::{CheckStatus, CheckVerdict, Decider, Outcome, Round, Run, State};
+use crate::record::{
+    CheckStatus, CheckVerdict, Decider, Outcome, Round, Run, SharedConfinement, State,
+};
 use crate::report::Language;
 use crate::report::words::Noun;
 use crate::text::{duration, money, one_line};
@@ -163,7 +165,10 @@ fn findings(round: &Round, runs: &Runs, t: Language) -> Vec<String> {
         .filter(|(_, run)| !run.protected_changed.is_empty())
     {
         let paths = one_line(&t.some_of(&run.protected_changed), 120);
-        findings.push(t.edited_protected(name(who, runs, t), paths));
+        findings.push(match run.verdict() {
+            CheckVerdict::OwnTestsOnly => t.may_be_right(name(who, runs, t)),
+            _ => t.edited_protected(name(who, runs, t), paths),
+        });
     }
     findings.extend(match round.base_check.status {
         CheckStatus::Passed => Some(t.base_passes()),
@@ -211,6 +216,10 @@ fn setup(round: &Round, t: Language) -> Vec<Fact> {
         (labels.continues, round.continues.join(", ")),
     ]);
     setup.extend(procedure_facts(&round.procedure, t));
+    setup.extend(confinement_facts(
+        SharedConfinement::of(&round.candidates),
+        t,
+    ));
     let sessions = |run: &Run| (t.session_named(&run.label), run.session_ids.join("\n"));
     setup.extend(facts(round.candidates.iter().map(sessions)));
     setup

@@ -1,7 +1,7 @@
 //! What it takes to repeat a run, as a command and as a list.
 
 use super::Fact;
-use crate::record::Procedure;
+use crate::record::{Procedure, SharedConfinement};
 use crate::report::Language;
 use crate::text::{duration, money};
 
@@ -83,5 +83,18 @@ pub fn procedure_facts(procedure: &Procedure, t: Language) -> Vec<Fact> {
             labels.max_cost,
             procedure.max_cost_usd.map(money).unwrap_or_default(),
         ),
+    ])
+}
+
+pub fn confinement_facts(shared: Option<SharedConfinement>, t: Language) -> Vec<Fact> {
+    let (labels, Some(shared)) = (t.labels(), shared) else {
+        return Vec::new();
+    };
+    let network = shared
+        .network
+        .map(|is_on| if is_on { labels.on } else { labels.off });
+    facts([
+        (labels.sandbox, shared.sandbox.to_string()),
+        (labels.network, network.unwrap_or_default().to_owned()),
     ])
 }

@@ -24,6 +24,8 @@ pub struct PairRow {
     pub task: String,
     pub first: &'static str,
     pub statuses: [Pill; 2],
+    /// The counts of tests.
+    pub tests: [Option<String>; 2],
     pub deltas: [String; 3],
     facts: Vec<Fact>,
 }
@@ -386,6 +388,7 @@ impl View<'_> {
             },
             first: [labels.baseline, labels.candidate][pair.first as usize],
             statuses: Arm::BOTH.map(status),
+            tests: Arm::BOTH.map(|arm| Some(checks::counts(pair.run(arm)?.check.tests?, t))),
             deltas: [0, 1, 2].map(|index| signed((MEASURES[index], main_figures(t)[index].1))),
             facts: facts(notes.chain(made_up)),
         }

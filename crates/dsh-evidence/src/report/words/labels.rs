@@ -105,6 +105,10 @@ labels! {
     copied "Copied files" "复制的文件";
     timeout "Time limit" "时间上限";
     max_cost "Cost limit" "费用上限";
+    sandbox "Sandbox" "沙箱";
+    network "Network" "网络";
+    on "on" "开启";
+    off "off" "关闭";
     model "Model" "模型";
     preset "Preset" "预设";
     session "Session" "会话";

@@ -5,8 +5,8 @@ use crate::record::{Exposure, Notice};
 
 sentences! {
     needs_own_changes(files)
-        "It passes only with its own changes to tests or runner settings, which may be right if the task changes behaviour: {files}"
-        "只有用它自己改过的测试或运行配置才能通过；如果任务本就要改变行为，这可能是对的：{files}";
+        "It passes only with its own changes to tests or runner settings: {files}"
+        "只有用它自己改过的测试或运行配置才能通过：{files}";
     own_tests_fail() "It passes the base’s tests, but fails with its own." "它通过了基线的测试，但没有通过自己的测试。";
     fewer_tests(ran, base)
         "Fewer tests ran than on the base: {ran} of {base}."

@@ -52,6 +52,9 @@ sentences! {
     edited_protected(name, paths)
         "{name} changed existing tests, runner settings or protected files: {paths}."
         "{name} 改动了现有的测试、运行配置或受保护文件：{paths}。";
+    may_be_right(name)
+        "{name} needs its own tests or settings, which may be right if the task changes behaviour."
+        "{name} 依赖自己改过的测试或配置；如果任务本就要改变行为，这可能是对的。";
     base_fails() "The check fails on the untouched base." "未改动的基线无法通过检查。";
     base_fails_with(counts)
         "The check fails on the untouched base: {counts}."

@@ -126,7 +126,7 @@ const checks = {
 
   async 'nothing is wider than a phone'() {
     await page.setViewportSize({ width: 375, height: 700 })
-    for (const name of ['round-zh', 'trial-zh', 'hostile']) {
+    for (const name of ['round-zh', 'trial-zh', 'mixed-zh', 'hostile']) {
       await open(name)
       assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 375, name)
       await shot(`phone-${name}`)

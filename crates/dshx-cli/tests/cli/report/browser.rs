@@ -13,8 +13,6 @@ fn the_page_works_in_chromium() {
     desk.report(&samples::round(), "-o round.html").exits(0);
     desk.report(&samples::round(), "-o round-zh.html --lang zh --theme dark")
         .exits(0);
-    desk.report(&samples::mixed_round(), "-o mixed.html")
-        .exits(0);
     desk.report(&samples::mixed_round(), "-o mixed-zh.html --lang zh")
         .exits(0);
     desk.report(&samples::trial(), "-o trial.html").exits(0);

@@ -3,6 +3,7 @@
 mod browser;
 mod samples;
 mod sessions;
+mod verdicts;
 
 use std::fs;
 use std::path::PathBuf;

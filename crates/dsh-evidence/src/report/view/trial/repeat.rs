@@ -2,7 +2,7 @@
 
 use crate::record::trial::{Arm, Trial};
 use crate::report::Language;
-use crate::report::view::setup::{Command, facts, procedure_facts};
+use crate::report::view::setup::{Command, confinement_facts, facts, procedure_facts};
 use crate::report::view::{Fact, dotted};
 use crate::text::money;
 
@@ -61,6 +61,7 @@ pub fn setup(trial: &Trial, t: Language) -> Vec<Fact> {
             trial.summary.spent_usd.map(money).unwrap_or_default(),
         ),
     ]);
+    setup.extend(confinement_facts(trial.shared_confinement(), t));
     for task in &design.tasks {
         let base = match (&task.source_commit, task.has_uncommitted_work) {
             (Some(commit), true) => t.with_uncommitted_work(commit),
