@@ -28,6 +28,9 @@ pub enum Error {
          hint: --no-sandbox, or the setting compare.sandbox = false, runs it with all your rights"
     )]
     NoSandbox(#[from] dsh_sandbox::Unavailable),
+    /// The network should be off, and the sandbox too.
+    #[error("only the sandbox can switch the network off; drop --no-sandbox or --network off")]
+    OfflineUnconfined,
     /// A path that the sandbox should allow does not exist.
     #[error(
         "--allow-read or --allow-write names {0}, which does not exist; create it, or correct the path"

@@ -5,6 +5,7 @@ mod basics;
 mod chat;
 mod consult;
 mod panel;
+mod refusal;
 mod settings;
 
 use crate::frame::Ability::{

@@ -46,7 +46,11 @@ pub fn code(result: anyhow::Result<Exit>) -> ExitCode {
 }
 
 fn is_usage(error: &anyhow::Error) -> bool {
-    error.is::<Usage>() || matches!(error.downcast_ref(), Some(dsh_compare::Error::Invalid(_)))
+    error.is::<Usage>()
+        || matches!(
+            error.downcast_ref(),
+            Some(dsh_compare::Error::Invalid(_) | dsh_compare::Error::OfflineUnconfined)
+        )
 }
 
 fn is_closed_pipe(error: &anyhow::Error) -> bool {

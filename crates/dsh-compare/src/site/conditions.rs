@@ -62,10 +62,7 @@ impl Conditions {
             Backend::probe(&user, scratch.path())?
         };
         if choice.off && choice.network == Some(false) {
-            return Err(Error::Invalid(
-                "only the sandbox can switch the network off; drop --no-sandbox or --network off"
-                    .into(),
-            ));
+            return Err(Error::OfflineUnconfined);
         }
         let existing = |paths: &[String]| {
             let find = |path: &String| {

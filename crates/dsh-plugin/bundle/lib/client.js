@@ -76,8 +76,8 @@ function limitText({ ability, cause, features: features2 }, words = english) {
     features: names.join(words("separator"))
   });
 }
-function fill(text11, values = {}) {
-  return text11.replace(/\{(\w+)\}/g, (whole, name) => String(values[name] ?? whole));
+function fill(text12, values = {}) {
+  return text12.replace(/\{(\w+)\}/g, (whole, name) => String(values[name] ?? whole));
 }
 function messageOf(error) {
   return error instanceof Error ? error.message : String(error);
@@ -200,7 +200,7 @@ var import_react4 = require("react");
 // src/client/frame/notes.zh.json
 var notes_zh_default = {
   "hint: {}": "提示：{}",
-  "the check cannot run on the untouched base (--setup, or `setup` in dshx.toml, installs what it needs): {}": "检查命令无法在未改动的基线上运行（可用 dshx.toml 中的 `setup` 安装所需依赖）：{}",
+  "the check cannot run on the untouched base: {}": "检查命令无法在未改动的基线上运行：{}",
   "--protect matches no file of the base, and so guards no existing test: {}": "以下保护模式没有匹配基线中的任何文件，因此保护不了现有测试：{}",
   "--copy found no file that the base lacks: {}": "以下模式没有找到需要复制的文件：{}",
   "{} refused the key; check it in DSH Web": "{} 拒绝了密钥；请在 DSH Web 中检查。",
@@ -222,9 +222,9 @@ var notes_zh_default = {
   "HEAD is detached, so the commit is on no branch": "HEAD 处于游离状态，此提交不在任何分支上。",
   "git has no user.name and user.email here, so the author is dshx": "git 未设置 user.name 和 user.email，因此作者记为 dshx。",
   "commit hooks were skipped: {}": "已跳过提交钩子：{}",
-  "it changes protected files, which the check saw unchanged: {}": "它改动了受保护的文件，而检查使用的是原始版本：{}",
+  "it changes existing tests, runner settings or protected files: {}": "它改动了现有的测试、运行配置或受保护文件：{}",
   "this candidate did not complete, so its work may be partial": "这个候选没有完成，其改动可能不完整。",
-  "this candidate did not pass the check": "这个候选没有通过检查。",
+  "this candidate has no clean pass of the check": "这个候选没有完全通过检查。",
   "this candidate changed nothing": "这个候选没有任何改动。",
   "the change conflicts with the current commit in: {}": "改动与当前提交在以下文件中冲突：{}",
   "this would replace files that git does not track: {}": "这会覆盖 git 未跟踪的文件：{}",
@@ -276,7 +276,7 @@ function reword(line, language2) {
 }
 function useNotes() {
   const language2 = useLanguage();
-  return (text11) => text11.replace(/.+/g, (line) => reword(line, language2));
+  return (text12) => text12.replace(/.+/g, (line) => reword(line, language2));
 }
 
 // src/client/frame/controls.tsx
@@ -577,13 +577,13 @@ function useAction() {
 var import_dsh_client_ui_primitives = require("@deepseek-ai/dsh-client-ui-primitives");
 var import_react6 = require("react");
 var import_jsx_runtime3 = require("react/jsx-runtime");
-function Markdown({ text: text11 }) {
+function Markdown({ text: text12 }) {
   const t = useText(text);
   const labels = (0, import_react6.useMemo)(
     () => ({ code: { copyLabel: t("copy"), copiedLabel: t("copied") }, footnotes: t("footnotes") }),
     [t]
   );
-  return /* @__PURE__ */ (0, import_jsx_runtime3.jsx)("div", { className: "dshx-markdown", children: /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(Boundary, { fallback: /* @__PURE__ */ (0, import_jsx_runtime3.jsx)("pre", { className: "dshx-pre", children: text11 }), children: /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(import_dsh_client_ui_primitives.MarkdownText, { text: text11, labels }) }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime3.jsx)("div", { className: "dshx-markdown", children: /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(Boundary, { fallback: /* @__PURE__ */ (0, import_jsx_runtime3.jsx)("pre", { className: "dshx-pre", children: text12 }), children: /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(import_dsh_client_ui_primitives.MarkdownText, { text: text12, labels }) }) });
 }
 
 // src/client/frame/overlays.tsx
@@ -730,7 +730,7 @@ function useSetting(name) {
     default: standard,
     error: draft2.refusals[key],
     set: (json) => draft2.edit(key, { json }),
-    type: (text11) => draft2.edit(key, { text: text11 })
+    type: (text12) => draft2.edit(key, { text: text12 })
   };
 }
 
@@ -761,7 +761,19 @@ var text2 = dictionary(
     setup: "Set-up",
     setupHint: "Prepares each worktree before the agent starts.",
     copy: "Copied files",
-    copyHint: "Ignored files that each worktree needs, one glob a line.",
+    copyHint: "Likely secrets that runs need, one glob a line. Other ignored files are there already.",
+    confinement: "What candidates and checks can reach",
+    sandbox: "Sandbox",
+    sandboxHint: "Switched off, what the models write runs with all your rights.",
+    network: "Network",
+    networkHint: "Automatic is on, unless Claude Code or Codex takes part or the base is in the past.",
+    automatic: "Automatic",
+    on: "On",
+    off: "Off",
+    allowRead: "Further paths to read",
+    allowReadHint: "One full path a line. What a candidate reads may reach its model’s provider.",
+    allowWrite: "Further paths to write",
+    allowWriteHint: "One full path a line. Writes there are real, and all candidates share them.",
     limits: "Limits",
     timeout: "Time for each agent",
     timeoutHint: "Such as 90s, 10m or 1h.",
@@ -802,7 +814,19 @@ var text2 = dictionary(
     setup: "准备命令",
     setupHint: "在代理开始前准备每个工作树。",
     copy: "复制的文件",
-    copyHint: "每个工作树需要、但被 git 忽略的文件，每行一个通配模式。",
+    copyHint: "运行所需、但可能含有密钥的文件，每行一个通配模式。其他被忽略的文件已自动提供。",
+    confinement: "候选和检查可以访问的范围",
+    sandbox: "沙箱",
+    sandboxHint: "关闭后，模型写的代码会以你的全部权限运行。",
+    network: "网络",
+    networkHint: "“自动”即开启，除非有 Claude Code 或 Codex 参与，或基线是过去的提交。",
+    automatic: "自动",
+    on: "开启",
+    off: "关闭",
+    allowRead: "额外可读路径",
+    allowReadHint: "每行一个完整路径。候选读到的内容可能会发送给模型提供方。",
+    allowWrite: "额外可写路径",
+    allowWriteHint: "每行一个完整路径。写入会真实生效，且所有候选共用。",
     limits: "限制",
     timeout: "每个代理的时限",
     timeoutHint: "例如 90s、10m 或 1h。",
@@ -1028,11 +1052,11 @@ function SettingText({ name, placeholder, code, rows, ...row }) {
 function SettingList({ name, placeholder, ...row }) {
   const setting = useSetting(name);
   const [typed, setTyped] = (0, import_react10.useState)("");
-  const items = (text11) => text11.split("\n").flatMap((line) => line.trim() || []);
+  const items = (text12) => text12.split("\n").flatMap((line) => line.trim() || []);
   const current = (setting.value ?? []).join("\n");
-  const change = (text11) => {
-    setTyped(text11);
-    setting.set(items(text11));
+  const change = (text12) => {
+    setTyped(text12);
+    setting.set(items(text12));
   };
   return /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(SettingRow, { ...row, error: setting.error, children: (described) => /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(
     TextInput,
@@ -1101,6 +1125,28 @@ function ComparisonTab() {
       ),
       /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(SettingList, { name: "compare.copy", placeholder: ".env", label: t("copy"), hint: t("copyHint") })
     ] }),
+    /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)(SettingGroup, { title: t("confinement"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(SettingSwitch, { name: "compare.sandbox", label: t("sandbox"), hint: t("sandboxHint") }),
+      /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(NetworkRow, {}),
+      /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(
+        SettingList,
+        {
+          name: "compare.allow_read",
+          placeholder: "~/fixtures",
+          label: t("allowRead"),
+          hint: t("allowReadHint")
+        }
+      ),
+      /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(
+        SettingList,
+        {
+          name: "compare.allow_write",
+          placeholder: "~/scratch",
+          label: t("allowWrite"),
+          hint: t("allowWriteHint")
+        }
+      )
+    ] }),
     /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)(SettingGroup, { title: t("limits"), children: [
       /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(SettingText, { name: "compare.timeout", label: t("timeout"), hint: t("timeoutHint") }),
       /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(SettingText, { name: "compare.check_timeout", label: t("checkTimeout"), hint: t("checkTimeoutHint") }),
@@ -1108,6 +1154,24 @@ function ComparisonTab() {
       /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(SettingText, { name: "compare.keep_records", label: t("keep"), hint: t("keepHint") })
     ] })
   ] });
+}
+function NetworkRow() {
+  const t = useText(text2);
+  const network = useSetting("compare.network");
+  const options = [
+    { value: "", label: t("automatic") },
+    { value: "true", label: t("on") },
+    { value: "false", label: t("off") }
+  ];
+  return /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(SettingRow, { label: t("network"), hint: t("networkHint"), error: network.error, children: (described) => /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(
+    Select,
+    {
+      ...described,
+      options,
+      value: String(network.value ?? ""),
+      onChange: network.type
+    }
+  ) });
 }
 function ProgramsTab() {
   const t = useText(text2);
@@ -1698,8 +1762,8 @@ function Verdict({ verdict }) {
     ] })
   ] });
 }
-function Quoting({ text: text11 }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(import_jsx_runtime10.Fragment, { children: [...text11.matchAll(/`([^`\n]+)`|[^`]+|`/g)].map(
+function Quoting({ text: text12 }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(import_jsx_runtime10.Fragment, { children: [...text12.matchAll(/`([^`\n]+)`|[^`]+|`/g)].map(
     (match) => match[1] ? /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("code", { children: match[1] }, match.index) : match[0]
   ) });
 }
@@ -2087,20 +2151,19 @@ var text5 = dictionary(
     check: "Check",
     setup: "Setup",
     copy: "Copied files",
-    checkHint: "Runs on each result with your rights, outside the sandbox. Exit code 0 passes.",
+    checkHint: "Runs on each result, in the sandbox unless that is off. It must exit with 0, and run no fewer tests than on the base.",
     protect: "Protected files",
-    protectHint: "One pattern a line. The check sees the original files, and whoever changed them is flagged.",
+    protectHint: "One pattern a line. The check sees the originals of these, as of the tests and runner settings that dshx knows.",
     blind: "Blind: hide the models until I decide",
     useProject: "Reset to project",
     gate: "The comparison is waiting for your decision.",
     gatePlaceholder: "Adopt a result or discard all to continue",
     question: "Before the comparison starts",
-    confirmCommands: "The project’s dshx.toml asks for the following. Commands run with your rights, outside the sandbox, and a model could have written them.",
+    confirmCommands: "The project’s dshx.toml asks for the following. A model could have written it. Commands run in the sandbox unless that is off, and candidates can read copied files.",
     allow: "Allow and start",
     skipCommands: "Start without them",
-    uncommitted: "The workspace has uncommitted changes ({n}). Candidates can start from them; adopting a result then commits them too. Likely secrets, such as .env, are left out.",
+    uncommitted: "The workspace has uncommitted changes ({n}). Candidates can start from them; adopting a result then commits them too.",
     include: "Include them and start",
-    fromLastCommit: "Start from the last commit",
     retry: "Check again",
     restore: "Put the message back in the composer",
     unavailable: "This comparison cannot be shown: {error}",
@@ -2118,11 +2181,9 @@ var text5 = dictionary(
     discardForGood: "Discard for good",
     keep: "Keep",
     unchecked: "No check tested this work, so the ranks do not say who is right. Read the changes.",
-    ignoredFiles: "Candidates do not get ignored files such as node_modules. Name a set-up command or files to copy in dshx.toml, or under Settings → dshx.",
+    starting: "Preparing the project, and trying any check on the untouched base. No model has been called yet.",
     wide: "Wide view",
     adopt: "Adopt this result",
-    adoptWithSecret: "Commit it with the secret",
-    doNotAdopt: "Cancel",
     undo: "Undo",
     adoptedAs: "Candidate {label} is now commit {commit}. Later rounds start from it.",
     candidate: "Candidate {label}",
@@ -2159,6 +2220,7 @@ var text5 = dictionary(
     failing: "Failing: {names}",
     failsOnBase: "fails on the base",
     failsOnBaseWith: "fails on the base: {counts}",
+    mayBeRight: "Its changes to tests may be right, if the task changes behaviour. Read them.",
     treeKept: "Its worktree is kept at {path}",
     protectedChanged: "Changed existing tests, runner settings or protected files: {files}",
     progress: "{time} · tool calls {tools} · steps {steps}",
@@ -2201,20 +2263,19 @@ var text5 = dictionary(
     check: "检查命令",
     setup: "准备命令",
     copy: "复制的文件",
-    checkHint: "以你的权限在沙箱外对每个结果运行，退出码为 0 即通过。",
+    checkHint: "对每个结果运行；除非关闭了沙箱，否则在沙箱中运行。退出码须为 0，且运行的测试不能少于基线。",
     protect: "受保护的文件",
-    protectHint: "每行一个匹配模式。检查时使用原始文件，改动它们的候选会被标出。",
+    protectHint: "每行一个匹配模式。检查时使用这些文件的原始版本；dshx 能识别的测试和运行配置无需填写。",
     blind: "盲测：做出选择之前隐藏模型名称",
     useProject: "恢复项目设置",
     gate: "对比已结束，等待你的选择。",
     gatePlaceholder: "请先采纳一个结果或全部放弃",
     question: "开始对比之前",
-    confirmCommands: "项目的 dshx.toml 要求执行以下内容。命令会以你的权限在沙箱外运行，而这个文件也可能被模型改写过。",
+    confirmCommands: "项目的 dshx.toml 要求执行以下内容。这个文件可能被模型改写过。除非关闭了沙箱，命令都在沙箱中运行；候选可以读取复制的文件。",
     allow: "允许并开始",
     skipCommands: "不执行，直接开始",
-    uncommitted: "工作区有 {n} 处未提交的改动。候选可以从这些改动开始，采纳结果时它们会一并提交。.env 等可能含有密钥的文件不包含在内。",
+    uncommitted: "工作区有 {n} 处未提交的改动。候选可以从这些改动开始，采纳结果时它们会一并提交。",
     include: "包含它们并开始",
-    fromLastCommit: "从上一次提交开始",
     retry: "重新检查",
     restore: "把消息放回输入框",
     unavailable: "无法显示这次对比：{error}",
@@ -2232,11 +2293,9 @@ var text5 = dictionary(
     discardForGood: "永久放弃",
     keep: "保留",
     unchecked: "这些结果未经检查，排名不能说明谁对谁错。请查看改动。",
-    ignoredFiles: "候选拿不到 node_modules 等被忽略的文件。请在 dshx.toml 或“设置 → dshx”中指定准备命令或要复制的文件。",
+    starting: "正在准备项目；如果设有检查，会先在未改动的基线上试运行。尚未调用任何模型。",
     wide: "宽屏视图",
     adopt: "采纳此结果",
-    adoptWithSecret: "连同密钥一起提交",
-    doNotAdopt: "取消",
     undo: "撤销",
     adoptedAs: "候选 {label} 已提交为 {commit}，之后的对比将从这里开始。",
     candidate: "候选 {label}",
@@ -2273,6 +2332,7 @@ var text5 = dictionary(
     failing: "失败的测试：{names}",
     failsOnBase: "在基线上未通过",
     failsOnBaseWith: "在基线上未通过：{counts}",
+    mayBeRight: "如果任务本就要改变行为，它对测试的改动可能是对的。请查看这些改动。",
     treeKept: "它的工作树保留在 {path}",
     protectedChanged: "改动了现有的测试、运行配置或受保护文件：{files}",
     progress: "{time} · 工具调用 {tools} · 步数 {steps}",
@@ -2576,7 +2636,6 @@ function SetupForm({ session, chat }) {
         }
       ) })
     ] }),
-    !chat.defaults.setup && chat.defaults.copy.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("small", { className: "dshx-muted", children: t("ignoredFiles") }),
     isEdited && /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("div", { children: /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Button, { onClick: () => change({ check: null, protect: null }), children: t("useProject") }) }),
     error && /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Notice, { tone: "error", children: error })
   ] });
@@ -2626,7 +2685,7 @@ function Dock({ sessionId: session }) {
 }
 
 // src/client/features/chat/round.tsx
-var import_react27 = require("react");
+var import_react26 = require("react");
 
 // src/client/features/verdict/text.ts
 var text7 = dictionary(
@@ -2645,13 +2704,12 @@ var text7 = dictionary(
     comma: ", ",
     itemComma: ", ",
     andMore: "{items}, and {n} more",
-    needs_own_changes: "It passes only with its own changes to tests or runner settings, which may be right if the task changes behaviour: {files}",
+    needs_own_changes: "It passes only with its own changes to tests or runner settings: {files}",
     own_tests_fail: "It passes the base’s tests, but fails with its own.",
     fewer_tests: "Fewer tests ran than on the base: {ran} of {base}.",
     no_tests_ran: "The check exited with 0, but the runner never got to its tests.",
     failures_reported: "The check exited with 0, but the runner counted {failed} failed.",
     ignored_files: "Git ignores these files that it wrote, so neither the check nor an adoption has them: {files}",
-    holds_secret: "It wrote the real value of one of your secrets into these files, and adopting would commit it: {files}",
     dependencies_changed: "It changed its dependencies, so install them after adopting it: {files}",
     sandbox_hid: "The sandbox hides {path}, which a command needed. Add it to “Further paths to read” under {settings}.",
     sandbox_refused_write: "The sandbox refused a write to {path}. Add its folder to “Further paths to write” under {settings}.",
@@ -2663,6 +2721,13 @@ var text7 = dictionary(
     denied: "Its own program refused it what other agents may do: {calls}",
     dependencies_only: "The base is not your checkout, so runs got your dependencies but no build output or generated files.",
     settings: "Settings → dshx → Comparison",
+    sandbox: "Sandbox: {name}",
+    noSandbox: "No sandbox",
+    "agent.fully": "agent confined",
+    "agent.writes_only": "agent confined in its writes only",
+    "agent.no": "agent not confined",
+    online: "network on",
+    offline: "network off",
     "exposure.unconfined": "No sandbox confined {labels}.",
     "exposure.checks_unconfined": "No sandbox confined the set-up and checks of {labels}.",
     "exposure.agent_unconfined": "The sandbox confined the checks of {labels}, but not the agent.",
@@ -2687,13 +2752,12 @@ var text7 = dictionary(
     comma: "，",
     itemComma: "、",
     andMore: "{items}，另有 {n} 项",
-    needs_own_changes: "只有用它自己改过的测试或运行配置才能通过；如果任务本就要改变行为，这可能是对的：{files}",
+    needs_own_changes: "只有用它自己改过的测试或运行配置才能通过：{files}",
     own_tests_fail: "它通过了基线的测试，但没有通过自己的测试。",
     fewer_tests: "运行的测试比基线少：基线 {base} 个，这里只有 {ran} 个。",
     no_tests_ran: "检查的退出码为 0，但测试根本没有运行。",
     failures_reported: "检查的退出码为 0，但有 {failed} 个测试失败。",
     ignored_files: "它写入的这些文件被 git 忽略，因此检查和采纳都不包含它们：{files}",
-    holds_secret: "它把你的密钥的真实值写入了这些文件，采纳会将其提交：{files}",
     dependencies_changed: "它改动了依赖，采纳后请重新安装：{files}",
     sandbox_hid: "沙箱隐藏了命令需要的 {path}。请在“{settings}”中把它加入“额外可读路径”。",
     sandbox_refused_write: "沙箱拒绝写入 {path}。请在“{settings}”中把它所在的文件夹加入“额外可写路径”。",
@@ -2705,6 +2769,13 @@ var text7 = dictionary(
     denied: "它自己的程序拒绝了其他代理可以做的操作：{calls}",
     dependencies_only: "基线不是当前工作区的版本，因此各次运行只拿到依赖，没有构建产物和生成的文件。",
     settings: "设置 → dshx → 对比",
+    sandbox: "沙箱：{name}",
+    noSandbox: "无沙箱",
+    "agent.fully": "代理受限",
+    "agent.writes_only": "代理仅写入受限",
+    "agent.no": "代理不受限",
+    online: "网络开启",
+    offline: "网络关闭",
     "exposure.unconfined": "{labels} 没有在沙箱中运行。",
     "exposure.checks_unconfined": "{labels} 的准备命令和检查没有在沙箱中运行。",
     "exposure.agent_unconfined": "{labels} 的检查在沙箱中运行，但代理本身不在。",
@@ -2745,7 +2816,15 @@ function useWords() {
   function exposure(fact, labels) {
     return t(`exposure.${fact.kind}`, { labels: list(labels), paths: "paths" in fact && list(fact.paths) });
   }
-  return { list, counts, notice, exposure };
+  function confinement({ sandbox, agent, network }) {
+    const facts = [
+      sandbox === "none" ? t("noSandbox") : t("sandbox", { name: sandbox }),
+      t(`agent.${agent}`),
+      t(network ? "online" : "offline")
+    ];
+    return facts.join(" · ");
+  }
+  return { list, counts, notice, exposure, confinement };
 }
 
 // src/client/features/verdict/parts.tsx
@@ -2769,46 +2848,11 @@ function Notices({ of }) {
   return [...new Set(of.map(words.notice))].map((line) => /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Notice, { tone: "warn", children: /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("span", { children: line }) }, line));
 }
 
-// src/client/features/chat/adopt.tsx
-var import_react22 = require("react");
-var import_jsx_runtime19 = require("react/jsx-runtime");
-function Adopt({
-  run,
-  isWinner,
-  busy,
-  decide
-}) {
-  const t = useText(text5);
-  const [isAsking, setAsking] = (0, import_react22.useState)(false);
-  const { label } = run;
-  const holdsSecret = run.notices.some((notice) => notice.kind === "holds_secret");
-  return /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)(import_jsx_runtime19.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(
-      Button,
-      {
-        variant: isWinner && !holdsSecret ? "primary" : "outline",
-        disabled: busy,
-        onClick: () => holdsSecret ? setAsking(!isAsking) : decide({ kind: "adopt", label }),
-        children: t(isAsking ? "doNotAdopt" : "adopt")
-      }
-    ),
-    isAsking && /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(
-      Button,
-      {
-        variant: "danger",
-        disabled: busy,
-        onClick: () => decide({ kind: "adopt_with_secrets", label }),
-        children: t("adoptWithSecret")
-      }
-    )
-  ] });
-}
-
 // src/client/features/chat/card.tsx
-var import_react25 = require("react");
+var import_react24 = require("react");
 
 // src/client/features/chat/checks.tsx
-var import_jsx_runtime20 = require("react/jsx-runtime");
+var import_jsx_runtime19 = require("react/jsx-runtime");
 function Result({ title, check }) {
   const t = useText(text5);
   const words = useWords();
@@ -2816,35 +2860,35 @@ function Result({ title, check }) {
   if (check.status === "not_run" && !output) return null;
   const ending = code === null ? t(check.status === "timed_out" ? "outOfTime" : "noResult") : t("exit", { code });
   const failed = Math.max(tests?.failed ?? 0, failing.length);
-  return /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("div", { className: "dshx-chat-check", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("details", { open: check.status === "not_run", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("summary", { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("span", { className: "dshx-muted", children: title }),
+  return /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)("div", { className: "dshx-chat-check", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)("details", { open: check.status === "not_run", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)("summary", { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("span", { className: "dshx-muted", children: title }),
         " ",
         tests ? words.counts(tests) : ending
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("pre", { className: "dshx-pre", children: output || t("noOutput") })
+      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("pre", { className: "dshx-pre", children: output || t("noOutput") })
     ] }),
-    failing.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("small", { children: t("failing", { names: words.list(failing, failed) }) })
+    failing.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("small", { children: t("failing", { names: words.list(failing, failed) }) })
   ] });
 }
 function Checks({ run: { check, own_check } }) {
   const t = useText(text5);
-  return /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)(import_jsx_runtime20.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Result, { title: t(own_check ? "baseTests" : "checkResult"), check }),
-    own_check && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Result, { title: t("ownTests"), check: own_check })
+  return /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)(import_jsx_runtime19.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Result, { title: t(own_check ? "baseTests" : "checkResult"), check }),
+    own_check && /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Result, { title: t("ownTests"), check: own_check })
   ] });
 }
 
 // src/client/features/chat/files.tsx
-var import_react23 = require("react");
-var import_jsx_runtime21 = require("react/jsx-runtime");
+var import_react22 = require("react");
+var import_jsx_runtime20 = require("react/jsx-runtime");
 var STATUSES = { added: "fileAdded", deleted: "fileDeleted", renamed: "fileRenamed" };
 function FileList({ changes, most, selected, onOpen }) {
   const t = useText(text5);
   const shown = changes.paths.slice(0, most);
-  return /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("ul", { className: "dshx-chat-files", children: [
-    shown.map(({ path, status: status2, added, deleted }) => /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("li", { children: /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("ul", { className: "dshx-chat-files", children: [
+    shown.map(({ path, status: status2, added, deleted }) => /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("li", { children: /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)(
       "button",
       {
         type: "button",
@@ -2853,13 +2897,13 @@ function FileList({ changes, most, selected, onOpen }) {
         "aria-current": path === selected,
         onClick: () => onOpen?.(path),
         children: [
-          /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("span", { className: "dshx-grow dshx-clip dshx-code dshx-chat-path", children: /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("bdi", { dir: "ltr", children: path }) }),
-          status2 in STATUSES && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Badge, { children: t(STATUSES[status2]) }),
-          /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("span", { className: "dshx-muted", children: added === null ? t("binary") : `+${added} −${deleted}` })
+          /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("span", { className: "dshx-grow dshx-clip dshx-code dshx-chat-path", children: /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("bdi", { dir: "ltr", children: path }) }),
+          status2 in STATUSES && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Badge, { children: t(STATUSES[status2]) }),
+          /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("span", { className: "dshx-muted", children: added === null ? t("binary") : `+${added} −${deleted}` })
         ]
       }
     ) }, path)),
-    changes.files > shown.length && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("li", { className: "dshx-muted", children: t("omitted", { n: changes.files - shown.length }) })
+    changes.files > shown.length && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("li", { className: "dshx-muted", children: t("omitted", { n: changes.files - shown.length }) })
   ] });
 }
 function numbered(diff) {
@@ -2878,24 +2922,24 @@ function numbered(diff) {
 function Diff({ turn, label, path }) {
   const t = useText(text5);
   const { data, error } = useQuery("chat.diff", { turn, label, path });
-  const rows = (0, import_react23.useMemo)(() => numbered(data?.text ?? ""), [data]);
-  if (error) return /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Notice, { tone: "error", children: error });
-  return /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)(import_jsx_runtime21.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("table", { className: "dshx-chat-diff dshx-code", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("caption", { children: path }),
-      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("tbody", { children: rows.map(({ key, line, kind, before, after }) => /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("tr", { "data-kind": kind, children: [
-        /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("td", { children: before }),
-        /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("td", { children: after }),
-        /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("td", { children: line })
+  const rows = (0, import_react22.useMemo)(() => numbered(data?.text ?? ""), [data]);
+  if (error) return /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Notice, { tone: "error", children: error });
+  return /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)(import_jsx_runtime20.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("table", { className: "dshx-chat-diff dshx-code", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("caption", { children: path }),
+      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("tbody", { children: rows.map(({ key, line, kind, before, after }) => /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("tr", { "data-kind": kind, children: [
+        /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("td", { children: before }),
+        /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("td", { children: after }),
+        /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("td", { children: line })
       ] }, key)) })
     ] }),
-    data?.truncated && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Notice, { children: t("truncated") })
+    data?.truncated && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Notice, { children: t("truncated") })
   ] });
 }
 function FilesDialog({ turn, run: { label, changes }, path, onOpen, onClose }) {
   const t = useText(text5);
   const file = changes.paths.find((it) => it.path === path);
-  const link = (name, part) => /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(
+  const link = (name, part) => /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(
     "a",
     {
       className: "dshx-button",
@@ -2905,20 +2949,20 @@ function FilesDialog({ turn, run: { label, changes }, path, onOpen, onClose }) {
       children: name
     }
   );
-  const downloads = /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)(import_jsx_runtime21.Fragment, { children: [
+  const downloads = /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)(import_jsx_runtime20.Fragment, { children: [
     file && file.status !== "deleted" && link(t("downloadFile"), { kind: "file", path }),
     link(t("downloadPatch"), { kind: "patch" }),
     link(t("downloadTree"), { kind: "tree" })
   ] });
-  return /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Dialog, { wide: true, title: t("changesOf", { label: label.toUpperCase() }), actions: downloads, onClose, children: /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("div", { className: "dshx-chat-browser", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(FileList, { changes, selected: path, onOpen }),
-    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("div", { children: file ? /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Diff, { turn, label, path }) : t("noChanges") })
+  return /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Dialog, { wide: true, title: t("changesOf", { label: label.toUpperCase() }), actions: downloads, onClose, children: /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("div", { className: "dshx-chat-browser", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(FileList, { changes, selected: path, onOpen }),
+    /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("div", { children: file ? /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Diff, { turn, label, path }) : t("noChanges") })
   ] }) });
 }
 
 // src/client/features/chat/trajectory.tsx
-var import_react24 = require("react");
-var import_jsx_runtime22 = require("react/jsx-runtime");
+var import_react23 = require("react");
+var import_jsx_runtime21 = require("react/jsx-runtime");
 function gist({ arguments: json }) {
   try {
     const { command, file_path, path, pattern, description } = JSON.parse(json);
@@ -2927,44 +2971,44 @@ function gist({ arguments: json }) {
     return json;
   }
 }
-var Call = (0, import_react24.memo)(({ span }) => {
-  const [isOpen, setOpen] = (0, import_react24.useState)(false);
-  return /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("details", { "data-failed": span.failed || void 0, onToggle: (event) => setOpen(event.currentTarget.open), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("summary", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("b", { children: span.name }),
-      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("span", { className: "dshx-grow dshx-clip dshx-code", children: gist(span) }),
-      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("span", { className: "dshx-muted", children: span.end_ms === null ? "…" : format_exports.duration(span.end_ms - span.start_ms) })
+var Call = (0, import_react23.memo)(({ span }) => {
+  const [isOpen, setOpen] = (0, import_react23.useState)(false);
+  return /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("details", { "data-failed": span.failed || void 0, onToggle: (event) => setOpen(event.currentTarget.open), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("summary", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("b", { children: span.name }),
+      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("span", { className: "dshx-grow dshx-clip dshx-code", children: gist(span) }),
+      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("span", { className: "dshx-muted", children: span.end_ms === null ? "…" : format_exports.duration(span.end_ms - span.start_ms) })
     ] }),
-    isOpen && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("pre", { className: "dshx-pre", children: `${span.arguments}
+    isOpen && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("pre", { className: "dshx-pre", children: `${span.arguments}
 
 ${span.result}`.trim() })
   ] });
 });
 function Trajectory({ run, elapsed }) {
   const t = useText(text5);
-  const [isOpen, setOpen] = (0, import_react24.useState)(false);
+  const [isOpen, setOpen] = (0, import_react23.useState)(false);
   const calls = run.timeline.filter((span) => span.kind !== "model");
   const current = run.phase === "running" ? calls.at(-1) : void 0;
   const { tool_calls, steps } = run.metrics;
-  return /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("div", { className: "dshx-chat-trajectory", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("button", { type: "button", "aria-expanded": isOpen, onClick: () => setOpen(!isOpen), children: t("progress", {
+  return /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("div", { className: "dshx-chat-trajectory", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("button", { type: "button", "aria-expanded": isOpen, onClick: () => setOpen(!isOpen), children: t("progress", {
       time: format_exports.duration(elapsed),
       tools: format_exports.count(tool_calls),
       steps: format_exports.count(steps)
     }) }),
-    isOpen ? /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("div", { className: "dshx-chat-calls", children: [
+    isOpen ? /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("div", { className: "dshx-chat-calls", children: [
       calls.map((span, index) => (
         // biome-ignore lint/suspicious/noArrayIndexKey: spans have no id, and are only ever appended
-        /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Call, { span }, index)
+        /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Call, { span }, index)
       )),
-      calls.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("span", { className: "dshx-muted", children: t("noCalls") }),
-      run.timeline_omitted > 0 && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("span", { className: "dshx-muted", children: t("omitted", { n: run.timeline_omitted }) })
-    ] }) : current && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("div", { className: "dshx-clip dshx-code dshx-muted", children: `${current.name} ${gist(current)}` })
+      calls.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("span", { className: "dshx-muted", children: t("noCalls") }),
+      run.timeline_omitted > 0 && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("span", { className: "dshx-muted", children: t("omitted", { n: run.timeline_omitted }) })
+    ] }) : current && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("div", { className: "dshx-clip dshx-code dshx-muted", children: `${current.name} ${gist(current)}` })
   ] });
 }
 
 // src/client/features/chat/card.tsx
-var import_jsx_runtime23 = require("react/jsx-runtime");
+var import_jsx_runtime22 = require("react/jsx-runtime");
 var TONES2 = {
   completed: "neutral",
   failed: "error",
@@ -2985,26 +3029,26 @@ function Figures({ run }) {
     rate: format_exports.count(ratio(decode_tokens, decode_ms && decode_ms / 1e3)),
     cost: format_exports.money(cost_usd)
   };
-  return /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("dl", { className: "dshx-chat-figures", children: Object.entries(figures).map(([key, value]) => /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("div", { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("dt", { children: t(key) }),
-    /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("dd", { children: value })
+  return /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("dl", { className: "dshx-chat-figures", children: Object.entries(figures).map(([key, value]) => /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("div", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("dt", { children: t(key) }),
+    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("dd", { children: value })
   ] }, key)) });
 }
 function Lines({ run }) {
   const t = useText(text5);
   const { files, added, deleted } = run.changes;
-  if (files === 0) return /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("div", { className: "dshx-muted", children: t("noChanges") });
+  if (files === 0) return /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("div", { className: "dshx-muted", children: t("noChanges") });
   const share = (lines) => added + deleted > 0 ? ` (${format_exports.percent(lines / (added + deleted))})` : "";
-  return /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("div", { className: "dshx-row", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("span", { className: "dshx-grow dshx-muted", children: t(files === 1 ? "file" : "files", { n: files }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("span", { className: "dshx-chat-added", children: `+${added}${share(added)}` }),
-    /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("span", { className: "dshx-chat-deleted", children: `−${deleted}${share(deleted)}` })
+  return /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("div", { className: "dshx-row", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("span", { className: "dshx-grow dshx-muted", children: t(files === 1 ? "file" : "files", { n: files }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("span", { className: "dshx-chat-added", children: `+${added}${share(added)}` }),
+    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("span", { className: "dshx-chat-deleted", children: `−${deleted}${share(deleted)}` })
   ] });
 }
 function Card({ turn, round, run, verdict, place: place3, children }) {
   const t = useText(text5);
   const words = useWords();
-  const [file, setFile] = (0, import_react25.useState)();
+  const [file, setFile] = (0, import_react24.useState)();
   const now = useNow(run.phase === "running");
   const { label, outcome, metrics, started_ms } = run;
   const elapsed = run.phase === "running" && started_ms ? Math.max(0, now - started_ms) : metrics.wall_ms;
@@ -3014,58 +3058,60 @@ function Card({ turn, round, run, verdict, place: place3, children }) {
   const title = t("candidate", { label: label.toUpperCase() });
   const [, provider, model] = /^([^/]*)\/(.*)$/s.exec(run.agent) ?? [];
   const warnings = [
+    ...verdict === "own_tests_only" ? [t("mayBeRight")] : [],
     // The notice of what it needed names those files already.
-    ...run.protected_changed.length > 0 && verdict !== "own_tests_only" ? [t("protectedChanged", { files: words.list(run.protected_changed) })] : [],
+    ...run.protected_changed.length > 0 && !run.notices.some(({ kind }) => kind === "needs_own_changes") ? [t("protectedChanged", { files: words.list(run.protected_changed) })] : [],
     ...run.warnings,
     ...run.tree ? [t("treeKept", { path: run.tree })] : []
   ];
-  return /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("article", { className: "dshx-chat-card", "aria-label": title, "data-adopted": isAdopted || void 0, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("header", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("span", { className: "dshx-chat-letter", children: label.toUpperCase() }),
-      /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("strong", { className: "dshx-grow dshx-clip", title: run.agent, children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("article", { className: "dshx-chat-card", "aria-label": title, "data-adopted": isAdopted || void 0, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("header", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("span", { className: "dshx-chat-letter", children: label.toUpperCase() }),
+      /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("strong", { className: "dshx-grow dshx-clip", title: run.agent, children: [
         model ?? title,
         " ",
-        /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("span", { className: "dshx-muted", children: provider })
+        /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("span", { className: "dshx-muted", children: provider })
       ] }),
-      place3 && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("span", { title: t("rankRules"), children: /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Badge, { tone: place3.rank === 1 ? "info" : "neutral", children: t(place3.is_tied ? "tiedRank" : "rank", { n: place3.rank }) }) })
+      place3 && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("span", { title: t("rankRules"), children: /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Badge, { tone: place3.rank === 1 ? "info" : "neutral", children: t(place3.is_tied ? "tiedRank" : "rank", { n: place3.rank }) }) })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("div", { className: "dshx-row dshx-chat-badges", children: [
-      run.phase === "done" && outcome ? /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Badge, { tone: TONES2[outcome], children: t(`outcome.${outcome}`) }) : /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Badge, { tone: "info", children: t(`phase.${run.phase}`) }),
-      run.phase === "done" && round.procedure.check && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(VerdictBadge, { verdict }),
-      isAdopted && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Badge, { tone: "success", children: t("state.adopted") })
+    /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("div", { className: "dshx-row dshx-chat-badges", children: [
+      run.phase === "done" && outcome ? /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Badge, { tone: TONES2[outcome], children: t(`outcome.${outcome}`) }) : /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Badge, { tone: "info", children: t(`phase.${run.phase}`) }),
+      run.phase === "done" && round.procedure.check && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(VerdictBadge, { verdict }),
+      isAdopted && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Badge, { tone: "success", children: t("state.adopted") })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Checks, { run }),
-    /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Notices, { of: run.notices }),
-    started_ms !== null && /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)(import_jsx_runtime23.Fragment, { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Trajectory, { run, elapsed }),
-      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Figures, { run })
+    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Checks, { run }),
+    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Notices, { of: run.notices }),
+    started_ms !== null && /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)(import_jsx_runtime22.Fragment, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Trajectory, { run, elapsed }),
+      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Figures, { run })
     ] }),
-    run.failure && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Notice, { tone: outcome === "cancelled" ? "warn" : "error", children: run.failure.message }),
-    warnings.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Notice, { tone: "warn", children: warnings.join("\n") }),
+    run.confinement && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("small", { className: "dshx-muted", children: words.confinement(run.confinement) }),
+    run.failure && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Notice, { tone: outcome === "cancelled" ? "warn" : "error", children: run.failure.message }),
+    warnings.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Notice, { tone: "warn", children: warnings.join("\n") }),
     run.reply && // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
-    /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("div", { className: "dshx-chat-reply", tabIndex: 0, children: /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Markdown, { text: run.reply }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("footer", { children: [
-      run.capture !== null && /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("div", { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Lines, { run }),
-        /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(FileList, { changes: run.changes, most: 4, onOpen: isKept ? setFile : void 0 })
+    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("div", { className: "dshx-chat-reply", tabIndex: 0, children: /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Markdown, { text: run.reply }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("footer", { children: [
+      run.capture !== null && /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("div", { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Lines, { run }),
+        /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(FileList, { changes: run.changes, most: 4, onOpen: isKept ? setFile : void 0 })
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("div", { className: "dshx-row dshx-chat-actions", children: [
-        isKept && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Button, { variant: "ghost", onClick: () => setFile(run.changes.paths[0]?.path ?? ""), children: t("changes") }),
-        child && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Button, { variant: "ghost", onClick: () => openChild(round.session_id ?? turn.session, child), children: t("session") }),
-        /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("span", { className: "dshx-grow" }),
+      /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("div", { className: "dshx-row dshx-chat-actions", children: [
+        isKept && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Button, { variant: "ghost", onClick: () => setFile(run.changes.paths[0]?.path ?? ""), children: t("changes") }),
+        child && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Button, { variant: "ghost", onClick: () => openChild(round.session_id ?? turn.session, child), children: t("session") }),
+        /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("span", { className: "dshx-grow" }),
         children
       ] })
     ] }),
-    file !== void 0 && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(FilesDialog, { turn, run, path: file, onOpen: setFile, onClose: () => setFile(void 0) })
+    file !== void 0 && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(FilesDialog, { turn, run, path: file, onOpen: setFile, onClose: () => setFile(void 0) })
   ] });
 }
 
 // src/client/features/chat/focus.ts
-var import_react26 = require("react");
+var import_react25 = require("react");
 function useFocusAtEnd(isRunning, isGate) {
-  const target = (0, import_react26.useRef)(null);
-  const hasRun = (0, import_react26.useRef)(false);
-  (0, import_react26.useEffect)(() => {
+  const target = (0, import_react25.useRef)(null);
+  const hasRun = (0, import_react25.useRef)(false);
+  (0, import_react25.useEffect)(() => {
     hasRun.current ||= isRunning;
     if (isRunning || !isGate || !hasRun.current) return;
     hasRun.current = false;
@@ -3078,14 +3124,71 @@ function useFocusAtEnd(isRunning, isGate) {
   return target;
 }
 function useFocusWhenReady(isReady) {
-  const target = (0, import_react26.useRef)(null);
-  const [isRequested, setRequested] = (0, import_react26.useState)(false);
-  (0, import_react26.useEffect)(() => {
+  const target = (0, import_react25.useRef)(null);
+  const [isRequested, setRequested] = (0, import_react25.useState)(false);
+  (0, import_react25.useEffect)(() => {
     if (!isRequested || !isReady) return;
     setRequested(false);
     requestAnimationFrame(() => target.current?.focus());
   }, [isRequested, isReady]);
   return { target, request: () => setRequested(true) };
+}
+
+// src/client/features/verdict/refusal.tsx
+var import_jsx_runtime23 = require("react/jsx-runtime");
+var text8 = dictionary(
+  {
+    no_sandbox: "This machine has no sandbox for what the models write.",
+    "no_sandbox.mend": "Without one, their commands and the check run with all your rights. To do that every time, switch off “Sandbox” under {settings}.",
+    offline_unconfined: "Only the sandbox can switch the network off.",
+    "offline_unconfined.mend": "Switch on “Sandbox”, or change “Network”, under {settings}.",
+    nothing_to_allow: "The sandbox is to allow a path that does not exist.",
+    "nothing_to_allow.mend": "Create it, or correct “Further paths to read” or “Further paths to write” under {settings}.",
+    check_cannot_run: "The check cannot run on the untouched base, so no model was called.",
+    "check_cannot_run.mend": "Correct “Check”, or install what it needs with “Set-up” under {settings}. If the task is to make it run, start anyway.",
+    sandbox: "Start without a sandbox",
+    runnable_check: "Start anyway"
+  },
+  {
+    no_sandbox: "这台机器没有可用来限制模型代码的沙箱。",
+    "no_sandbox.mend": "没有沙箱时，模型的命令和检查会以你的全部权限运行。如果每次都要这样，请在“{settings}”中关闭“沙箱”。",
+    offline_unconfined: "只有沙箱才能关闭网络。",
+    "offline_unconfined.mend": "请在“{settings}”中开启“沙箱”，或更改“网络”。",
+    nothing_to_allow: "沙箱要允许的一个路径不存在。",
+    "nothing_to_allow.mend": "请创建它，或在“{settings}”中更正“额外可读路径”或“额外可写路径”。",
+    check_cannot_run: "检查命令无法在未改动的基线上运行，因此没有调用任何模型。",
+    "check_cannot_run.mend": "请更正“检查命令”，或用“{settings}”中的“准备命令”安装所需依赖。如果任务就是让它能运行，可以仍然开始。",
+    sandbox: "不用沙箱，直接开始",
+    runnable_check: "仍然开始"
+  }
+);
+var WAIVERS = {
+  no_sandbox: "sandbox",
+  check_cannot_run: "runnable_check"
+};
+function Refusal({ refusal, busy, onWaive, children }) {
+  const t = useText(text8);
+  const settings = useText(text7)("settings");
+  const detail = "reason" in refusal ? refusal.reason : "path" in refusal && refusal.path;
+  const waiver = WAIVERS[refusal.kind];
+  return /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)(import_jsx_runtime23.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("div", { children: t(refusal.kind) }),
+    detail && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("pre", { className: "dshx-pre", children: detail }),
+    refusal.kind === "check_cannot_run" && refusal.blame && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Notices, { of: [refusal.blame] }),
+    /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("div", { children: t(`${refusal.kind}.mend`, { settings }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("div", { className: "dshx-row", children: [
+      children,
+      waiver && onWaive && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(
+        Button,
+        {
+          variant: waiver === "sandbox" ? "danger" : "outline",
+          disabled: busy,
+          onClick: () => onWaive(waiver),
+          children: t(waiver)
+        }
+      )
+    ] })
+  ] });
 }
 
 // src/client/features/chat/question.tsx
@@ -3109,31 +3212,25 @@ function CommandsToConfirm({ commands }) {
 function Question({ session, question }) {
   const t = useText(text5);
   const { run, busy, error } = useAction();
-  const choice = (label, answer, variant) => /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(
-    Button,
-    {
-      variant,
-      disabled: busy,
-      onClick: () => run(() => call("chat.answer", { session, answer })),
-      children: label
-    }
-  );
+  const send = (answer) => run(() => call("chat.answer", { session, answer }));
+  const choice = (label, answer, variant) => /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Button, { variant, disabled: busy, onClick: () => send(answer), children: label });
   return /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("section", { className: "dshx-chat-question dshx-stack", "aria-label": t("question"), "aria-live": "polite", children: [
-    question.kind === "commands" ? /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)(import_jsx_runtime24.Fragment, { children: [
+    question.kind === "commands" && /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)(import_jsx_runtime24.Fragment, { children: [
       /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(CommandsToConfirm, { commands: question.commands }),
       /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("div", { className: "dshx-row", children: [
         choice(t("allow"), { kind: "allow", commands: question.commands }, "primary"),
         choice(t("skipCommands"), { kind: "skip_commands" })
       ] })
-    ] }) : /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)(import_jsx_runtime24.Fragment, { children: [
+    ] }),
+    question.kind === "uncommitted" && /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)(import_jsx_runtime24.Fragment, { children: [
       /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("div", { children: t("uncommitted", { n: question.total }) }),
       /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("pre", { className: "dshx-pre", children: [...question.files, ...question.total > question.files.length ? ["…"] : []].join("\n") }),
       /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("div", { className: "dshx-row", children: [
         choice(t("include"), { kind: "include_uncommitted" }, "primary"),
-        choice(t("fromLastCommit"), { kind: "from_last_commit" }),
         choice(t("retry"), { kind: "retry" })
       ] })
     ] }),
+    question.kind === "refused" && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Refusal, { refusal: question.refusal, busy, onWaive: (waiver) => send({ kind: "waive", waiver }), children: choice(t("retry"), { kind: "retry" }, "primary") }),
     error && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Notice, { tone: "error", children: error })
   ] });
 }
@@ -3180,7 +3277,7 @@ function RoundNode({ sessionId: session, node, inputActions }) {
 function Turn({ turn, isGate, restore }) {
   const t = useText(text5);
   const { view, error } = useTurn(turn, isGate);
-  const [isWide, setWide] = (0, import_react27.useState)(false);
+  const [isWide, setWide] = (0, import_react26.useState)(false);
   const section = useFocusAtEnd(typeof view?.revision === "number", isGate);
   if (!view) return error ? /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Notice, { children: t("unavailable", { error }) }) : null;
   const { round } = view;
@@ -3212,7 +3309,7 @@ function Board({
   const t = useText(text5);
   const words = useWords();
   const { run, busy, error } = useAction();
-  const [actedIn, setActedIn] = (0, import_react27.useState)();
+  const [actedIn, setActedIn] = (0, import_react26.useState)();
   const { adoption, candidates, procedure } = round;
   const state = view.revision === null ? round.state : "running";
   const isOpen = state !== "running" && state !== "adopted" && state !== "discarded";
@@ -3246,6 +3343,7 @@ function Board({
       onWiden && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Button, { onClick: onWiden, children: t("wide") })
     ] }),
     view.question && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Question, { session: turn.session, question: view.question }),
+    state === "running" && !round.id && !view.question && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Notice, { tone: "info", action: /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("progress", { "aria-label": t("starting") }), children: t("starting") }),
     round.warnings.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Notice, { tone: "warn", children: round.warnings.join("\n") }),
     /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Notices, { of: round.notices }),
     state !== "running" && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Ruling, { view, round }),
@@ -3259,7 +3357,15 @@ function Board({
         place: view.places[index] ?? null,
         children: [
           state === "running" && round.id && candidate.phase !== "done" && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Button, { onClick: () => stop2(candidate.label), children: t("stop") }),
-          isOpen && candidate.capture && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Adopt, { run: candidate, isWinner: isWinner(index), busy, decide })
+          isOpen && candidate.capture && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(
+            Button,
+            {
+              variant: isWinner(index) ? "primary" : "outline",
+              disabled: busy,
+              onClick: () => decide({ kind: "adopt", label: candidate.label }),
+              children: t("adopt")
+            }
+          )
         ]
       },
       candidate.label
@@ -3591,7 +3697,7 @@ function promptOf(message) {
 }
 
 // src/client/features/consult/text.ts
-var text8 = dictionary(
+var text9 = dictionary(
   {
     title: "Expert Consult",
     quota: "Each call uses your quota with the expert’s provider.",
@@ -3806,9 +3912,9 @@ var text8 = dictionary(
 
 // src/client/features/consult/words.ts
 var fieldsOf = (part) => Object.entries(part);
-var isKey = (key) => key in text8.en;
+var isKey = (key) => key in text9.en;
 function useWords2() {
-  const t = useText(text8);
+  const t = useText(text9);
   const roles = useQuery("consult.roles", null, "settings.changed").data ?? [];
   const label = (name) => {
     const key = `name.${name}`;
@@ -3970,13 +4076,13 @@ function Common({ agreement: { verdicts, places } }) {
 }
 
 // src/client/features/consult/settings/tab.tsx
-var import_react30 = require("react");
+var import_react29 = require("react");
 
 // src/client/features/consult/settings/backends.tsx
-var import_react28 = require("react");
+var import_react27 = require("react");
 
 // src/client/features/consult/settings/text.ts
-var text9 = dictionary(
+var text10 = dictionary(
   {
     applies: "Saved changes apply from the next model step.",
     spent: "So far: {count} consultations, {cost}.",
@@ -4129,7 +4235,7 @@ function backendOf(agent) {
   return /^[^:]+\//.test(agent) ? "dsh" : BACKENDS.find((name) => agent.split(/[:@]/)[0] === name);
 }
 function Backends() {
-  const t = useText(text9);
+  const t = useText(text10);
   const agent = useSetting("consult.agent").value;
   return /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)(import_jsx_runtime28.Fragment, { children: [
     !backendOf(agent) && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Notice, { children: t("otherDefault", { agent }) }),
@@ -4137,18 +4243,18 @@ function Backends() {
   ] });
 }
 function Section({ backend }) {
-  const t = useText(text9);
+  const t = useText(text10);
   const agent = useSetting("consult.agent");
   const model = useSetting("consult.model");
   const fallback = useSetting("consult.fallback");
   const effort = useSetting("consult.effort");
   const first = useRoutes()?.routes[0];
-  const [route, setRoute] = (0, import_react28.useState)();
+  const [route, setRoute] = (0, import_react27.useState)();
   const isDefault = backendOf(agent.value) === backend;
   const idle = backend === "dsh" ? route ?? (first ? `${first.provider}/${first.model}` : "") : backend;
   const spec = isDefault ? agent.value : idle;
   const action = useAction();
-  const [result, setResult] = (0, import_react28.useState)();
+  const [result, setResult] = (0, import_react27.useState)();
   const test = async () => {
     setResult(void 0);
     const own = (value) => isDefault && value || null;
@@ -4198,7 +4304,7 @@ function Section({ backend }) {
 }
 
 // src/client/features/consult/settings/roles.tsx
-var import_react29 = require("react");
+var import_react28 = require("react");
 var import_jsx_runtime29 = require("react/jsx-runtime");
 var KINDS = ["general", "advisor", "reviewer", "designer"];
 var EFFORTS = ["low", "medium", "high", "xhigh", "max"];
@@ -4214,16 +4320,16 @@ var UNSET = {
   enabled: null
 };
 function useEfforts() {
-  const t = useText(text9);
+  const t = useText(text10);
   return [
     { value: "", label: t("inherit") },
     ...EFFORTS.map((value) => ({ value, label: t(`effort.${value}`) }))
   ];
 }
 function Roles() {
-  const t = useText(text9);
+  const t = useText(text10);
   const { roles, label, about } = useWords2();
-  const [editing, setEditing] = (0, import_react29.useState)();
+  const [editing, setEditing] = (0, import_react28.useState)();
   return /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)(SettingGroup, { title: t("roles"), children: [
     roles.map((role) => /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("div", { className: "dshx-row dshx-consult-backend", children: [
       /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("div", { className: "dshx-grow", children: [
@@ -4240,13 +4346,13 @@ function Roles() {
   ] });
 }
 function Editor({ role, onClose }) {
-  const t = useText(text9);
+  const t = useText(text10);
   const words = useWords2();
   const efforts = useEfforts();
   const routes = (useRoutes()?.routes ?? []).map(({ provider, model }) => `${provider}/${model}`);
-  const [name, setName] = (0, import_react29.useState)(role?.name ?? "");
-  const [draft2, setDraft] = (0, import_react29.useState)(role?.settings ?? UNSET);
-  const [problem, setProblem] = (0, import_react29.useState)();
+  const [name, setName] = (0, import_react28.useState)(role?.name ?? "");
+  const [draft2, setDraft] = (0, import_react28.useState)(role?.settings ?? UNSET);
+  const [problem, setProblem] = (0, import_react28.useState)();
   const action = useAction();
   const change = (fields, next = name) => {
     setDraft({ ...draft2, ...fields });
@@ -4326,7 +4432,7 @@ function Editor({ role, onClose }) {
 var import_jsx_runtime30 = require("react/jsx-runtime");
 var MODES2 = ["off", "remind", "hard-remind"];
 function ConsultTab() {
-  const t = useText(text9);
+  const t = useText(text10);
   const words = useWords2();
   const efforts = useEfforts();
   const spending = useQuery("consult.spending", null, "consult.changed").data;
@@ -4379,7 +4485,7 @@ function Limit({ name, refusal, ...row }) {
   ) });
 }
 function Ticks() {
-  const t = useText(text9);
+  const t = useText(text10);
   const { roles, label } = useWords2();
   const ticks = useSetting("consult.auto.roles");
   const tick = (name, on) => ticks.set([...ticks.value.filter((other) => other !== name), ...on ? [name] : []]);
@@ -4394,8 +4500,8 @@ function Ticks() {
   )) }) });
 }
 function Reset() {
-  const t = useText(text9);
-  const [asking, setAsking] = (0, import_react30.useState)(false);
+  const t = useText(text10);
+  const [asking, setAsking] = (0, import_react29.useState)(false);
   const action = useAction();
   const reset = () => action.run(async () => {
     await call("settings.save", { edits: { consult: { json: null } } });
@@ -4411,7 +4517,7 @@ function Reset() {
 }
 
 // src/client/features/consult/status.tsx
-var import_react31 = require("react");
+var import_react30 = require("react");
 var import_jsx_runtime31 = require("react/jsx-runtime");
 var TONES4 = {
   queued: "neutral",
@@ -4423,8 +4529,8 @@ var TONES4 = {
 };
 var isLive = (call2) => call2.duration_ms === null;
 function useClock(ticking) {
-  const [now, setNow] = (0, import_react31.useState)(Date.now);
-  (0, import_react31.useEffect)(() => {
+  const [now, setNow] = (0, import_react30.useState)(Date.now);
+  (0, import_react30.useEffect)(() => {
     const timer = ticking ? setInterval(() => setNow(Date.now()), 1e3) : void 0;
     return () => clearInterval(timer);
   }, [ticking]);
@@ -4435,8 +4541,8 @@ function StatusBar({ sessionId: session }) {
   const calls = useQuery("consult.calls", { session }, "consult.changed", (of) => of.session === session).data ?? [];
   const live = calls.filter(isLive);
   const now = useClock(live.length > 0);
-  const [open, setOpen] = (0, import_react31.useState)(false);
-  const [hiddenAt, setHiddenAt] = (0, import_react31.useState)();
+  const [open, setOpen] = (0, import_react30.useState)(false);
+  const [hiddenAt, setHiddenAt] = (0, import_react30.useState)();
   const newest = calls[0];
   if (!newest || hiddenAt === newest.id && !live.length) return null;
   const shown = open ? calls : live.length ? live : [newest];
@@ -4519,12 +4625,12 @@ var consult_default = defineFeature({
     ui.slot("conversation.input.left", { id: "dshx-consult", order: 50 }, Toggle);
     ui.slot("conversation.input.dock", { id: "dshx-consult", order: 50 }, StatusBar);
     ui.resultNode("dshx-consult", (meta) => meta.dshxConsult, Card2);
-    addSettingsTab({ id: "consult", order: 20, label: () => translate(text8)("title"), Content: ConsultTab });
+    addSettingsTab({ id: "consult", order: 20, label: () => translate(text9)("title"), Content: ConsultTab });
   }
 });
 
 // src/client/features/panel/history.tsx
-var import_react32 = require("react");
+var import_react31 = require("react");
 
 // src/client/features/panel/origin.tsx
 var import_jsx_runtime33 = require("react/jsx-runtime");
@@ -4547,7 +4653,7 @@ var picked = new Cell({});
 var draft = new Cell({ prompt: "", pairs: "6", maxCost: "" });
 
 // src/client/features/panel/text.ts
-var text10 = dictionary(
+var text11 = dictionary(
   {
     title: "Compare",
     intro: "Compare two recorded sessions, try a preset or plugin in paired runs, and share the report.",
@@ -4589,7 +4695,7 @@ var text10 = dictionary(
     plugin: "A plugin…",
     packageOf: "Plugin of {label}",
     package: "Package name, folder, .tgz or git URL",
-    packageHint: "Installed for this arm alone. Its code runs with your rights.",
+    packageHint: "Installed for this arm alone. It runs in that arm’s sandbox, and can use the model’s key.",
     prompt: "Prompt",
     pairs: "Pairs",
     pairsHint: "Fewer than six pairs cannot show a difference in pass rate.",
@@ -4666,7 +4772,7 @@ var text10 = dictionary(
     plugin: "插件…",
     packageOf: "{label}的插件",
     package: "包名、文件夹、.tgz 或 git 地址",
-    packageHint: "只为这一组安装。插件代码以你的权限运行。",
+    packageHint: "只为这一组安装。它在该组的沙箱中运行，并且可以使用模型的密钥。",
     prompt: "提示词",
     pairs: "配对数",
     pairsHint: "少于六对无法显示通过率的差异。",
@@ -4716,10 +4822,10 @@ var TONES5 = {
   interrupted: "warn"
 };
 function History2() {
-  const t = useText(text10);
+  const t = useText(text11);
   const { data, error, reload } = useQuery("panel.history", null);
-  const [search, setSearch] = (0, import_react32.useState)("");
-  (0, import_react32.useEffect)(() => {
+  const [search, setSearch] = (0, import_react31.useState)("");
+  (0, import_react31.useEffect)(() => {
     const timer = setInterval(() => document.hidden || reload(), REFRESH_MS);
     return () => clearInterval(timer);
   }, [reload]);
@@ -4769,8 +4875,19 @@ function History2() {
 var import_jsx_runtime35 = require("react/jsx-runtime");
 var ARMS = ["baseline", "candidate"];
 var TONES6 = { completed: "neutral", unfinished: "error", lost: "warn", pending: "warn" };
+function CheckLine({ title, check }) {
+  const chat = useText(text5);
+  const words = useWords();
+  const { tests, failing, exit_code: code } = check;
+  const facts = [
+    tests ? words.counts(tests) : code !== null && chat("exit", { code }),
+    failing.length > 0 && chat("failing", { names: words.list(failing, tests?.failed) })
+  ].filter(Boolean);
+  return facts.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("small", { children: `${title} ${facts.join(" · ")}` });
+}
 function RunCell({ state }) {
-  const t = useText(text10);
+  const t = useText(text11);
+  const chat = useText(text5);
   const words = useWords();
   if (!state) return /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("span", { className: "dshx-muted", children: t("earlier") });
   if (state.kind === "waiting") return /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("span", { className: "dshx-muted", children: "–" });
@@ -4782,20 +4899,22 @@ function RunCell({ state }) {
       /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("code", { className: "dshx-code dshx-clip", children: state.activity })
     ] });
   }
-  const { standing, verdict, tests, notices } = state;
-  const facts = [tests && words.counts(tests), format_exports.duration(state.wall_ms)];
+  const { standing, verdict, check, own_check, confinement, notices } = state;
   return /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)(import_jsx_runtime35.Fragment, { children: [
     standing === "completed" && verdict !== "not_run" ? /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(VerdictBadge, { verdict }) : /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Badge, { tone: TONES6[standing], children: t(`result.${standing === "pending" ? "lost" : standing}`) }),
     " ",
-    /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("span", { className: "dshx-muted", children: facts.filter(Boolean).join(" · ") }),
+    /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("span", { className: "dshx-muted", children: format_exports.duration(state.wall_ms) }),
+    /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(CheckLine, { title: chat(own_check ? "baseTests" : "checkResult"), check }),
+    own_check && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(CheckLine, { title: chat("ownTests"), check: own_check }),
+    confinement && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("small", { children: words.confinement(confinement) }),
     state.failure && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("small", { children: state.failure }),
     [...new Set(notices.map(words.notice))].map((line) => /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("small", { children: line }, line))
   ] });
 }
 function Progress({ trial }) {
-  const t = useText(text10);
-  const { run, error } = useAction();
-  const { id, stage, runs } = trial;
+  const t = useText(text11);
+  const { run, busy, error } = useAction();
+  const { id, stage, runs, refusal, refused } = trial;
   const hasEnded = stage === "ended";
   const done = runs.filter(({ state }) => state.kind === "saved").length;
   const pairs = [...new Set(runs.map(({ pair }) => pair))];
@@ -4807,6 +4926,11 @@ function Progress({ trial }) {
     trial.spent_usd !== null && t("spent", { usd: format_exports.money(trial.spent_usd) })
   ];
   const problem = trial.error ?? error;
+  const startWithout = (waiver) => run(async () => {
+    if (!refused) return;
+    const unconfirmed = await call("panel.start", { ...refused, waivers: [...refused.waivers, waiver] });
+    if (unconfirmed) await call("panel.dismiss", null);
+  });
   return /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)("section", { className: "dshx-stack", "aria-label": t("progress"), children: [
     /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)("div", { className: "dshx-row", children: [
       /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)("div", { className: "dshx-grow", children: [
@@ -4832,6 +4956,7 @@ function Progress({ trial }) {
       )
     ] }),
     (id || !hasEnded) && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("progress", { "aria-label": t("progress"), max: runs.length || 1, value: id ? done : void 0 }),
+    refusal && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("div", { className: "dshx-chat-question dshx-stack", role: "alert", children: /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Refusal, { refusal, busy, onWaive: refused ? startWithout : void 0 }) }),
     problem && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Notice, { tone: "error", children: problem }),
     trial.warnings.map((warning) => /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Notice, { tone: "warn", children: warning }, warning)),
     /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Notices, { of: trial.notices }),
@@ -4854,7 +4979,7 @@ function Progress({ trial }) {
 }
 
 // src/client/features/panel/report.tsx
-var import_react33 = require("react");
+var import_react32 = require("react");
 var import_jsx_runtime36 = require("react/jsx-runtime");
 var FORMATS = { html: "HTML", md: "Markdown", json: "JSON", csv: "CSV", svg: "SVG", png: "PNG" };
 var DARK = "data-ds-dark-theme";
@@ -4864,13 +4989,13 @@ function followTheme(changed) {
   return () => observer.disconnect();
 }
 function Report({ source }) {
-  const t = useText(text10);
-  const isDark = (0, import_react33.useSyncExternalStore)(followTheme, () => document.body.hasAttribute(DARK));
+  const t = useText(text11);
+  const isDark = (0, import_react32.useSyncExternalStore)(followTheme, () => document.body.hasAttribute(DARK));
   const { data, error, reload } = useQuery("panel.report", { source, theme: isDark ? "dark" : "light" });
   const resuming = useAction();
   const resume = (id) => resuming.run(() => call("panel.resume", id).then(() => go("trial")));
-  const bar = (0, import_react33.useRef)(null);
-  (0, import_react33.useEffect)(() => bar.current?.focus(), []);
+  const bar = (0, import_react32.useRef)(null);
+  (0, import_react32.useEffect)(() => bar.current?.focus(), []);
   const problem = error ?? resuming.error;
   return /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)("div", { className: "dshx dshx-panel-report", children: [
     /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)("header", { ref: bar, tabIndex: -1, className: "dshx-row", children: [
@@ -4901,13 +5026,14 @@ function Report({ source }) {
       ] })
     ] }),
     problem && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Notice, { tone: "error", children: problem }),
+    data?.warning && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Notice, { tone: "warn", children: data.warning }),
     data && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("iframe", { title: t("report"), sandbox: "allow-scripts", srcDoc: data.html }),
     !data && !error && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("p", { className: "dshx-panel-empty", children: t("loading") })
   ] });
 }
 
 // src/client/features/panel/sessions.tsx
-var import_react34 = require("react");
+var import_react33 = require("react");
 var import_jsx_runtime37 = require("react/jsx-runtime");
 var SIDES = ["baseline", "candidate"];
 var LETTERS = { baseline: "A", candidate: "B" };
@@ -4917,10 +5043,10 @@ function pick(side, session) {
   picked.set(isTaken ? { baseline: candidate, candidate: baseline } : { ...picked.value, [side]: session });
 }
 function Sessions() {
-  const t = useText(text10);
-  const [search, setSearch] = (0, import_react34.useState)({ text: "", subagents: false });
+  const t = useText(text11);
+  const [search, setSearch] = (0, import_react33.useState)({ text: "", subagents: false });
   const { data, error } = useQuery("panel.sessions", search);
-  const found = (0, import_react34.useRef)(data);
+  const found = (0, import_react33.useRef)(data);
   found.current = data ?? found.current;
   const chosen = useCell(picked);
   const { baseline, candidate } = chosen;
@@ -4950,7 +5076,7 @@ function Sessions() {
           "aria-label": t("search"),
           placeholder: t("search"),
           value: search.text,
-          onChange: (text11) => setSearch({ ...search, text: text11 })
+          onChange: (text12) => setSearch({ ...search, text: text12 })
         }
       ) }),
       /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(
@@ -4991,7 +5117,7 @@ function Sessions() {
 }
 
 // src/client/features/panel/trial.tsx
-var import_react35 = require("react");
+var import_react34 = require("react");
 var import_jsx_runtime38 = require("react/jsx-runtime");
 var MAX_PAIRS = 100;
 function useFolders({ useSessions, useWorkspaces }) {
@@ -5004,7 +5130,7 @@ function useFolders({ useSessions, useWorkspaces }) {
 }
 function ArmField(props) {
   const { label, arm, presets, onChange } = props;
-  const t = useText(text10);
+  const t = useText(text11);
   const options = [
     ...presets.map((name) => ({ value: name, label: t("preset", { name }) })),
     { value: "", label: t("plugin") }
@@ -5035,16 +5161,16 @@ function ArmField(props) {
   ] });
 }
 function TrialForm(page) {
-  const t = useText(text10);
+  const t = useText(text11);
   const chat = useText(text5);
   const entered = useCell(draft);
-  const [unconfirmed, setUnconfirmed] = (0, import_react35.useState)();
+  const [unconfirmed, setUnconfirmed] = (0, import_react34.useState)();
   const change = (part) => {
     setUnconfirmed(null);
     draft.set({ ...draft.value, ...part });
   };
   const folders = useFolders(page);
-  const folderList = (0, import_react35.useId)();
+  const folderList = (0, import_react34.useId)();
   const known3 = useRoutes();
   const presets = known3?.presets ?? [];
   const folder = entered.folder ?? folders[0] ?? "";
@@ -5073,7 +5199,7 @@ function TrialForm(page) {
       pairs,
       max_cost_usd: entered.maxCost ? Number(entered.maxCost) : null
     };
-    setUnconfirmed(await call("panel.start", { form, answer }));
+    setUnconfirmed(await call("panel.start", { form, answer, waivers: [] }));
   });
   const submit = (event) => {
     event.preventDefault();
@@ -5187,7 +5313,7 @@ function reveal(element) {
 // src/client/features/panel/page.tsx
 var import_jsx_runtime39 = require("react/jsx-runtime");
 function Page(props) {
-  const t = useText(text10);
+  const t = useText(text11);
   const why = useText(text4);
   const status2 = useStatus();
   const { tab, report } = useCell(place2);
@@ -5396,7 +5522,7 @@ function Icon() {
   ] });
 }
 function CompareWith({ sessionId: id, useSessions }) {
-  const t = useText(text10);
+  const t = useText(text11);
   const title = useSessions((list) => list.byId[id]?.displayTitle) ?? id;
   const open = () => {
     picked.set({ baseline: { id, title } });
@@ -5413,7 +5539,7 @@ var panel_default = defineFeature({
       layout = scope.layout;
     });
     ui.slot("main", { key: PANEL }, Page);
-    ui.slot("sidebar.panellist", { id: PANEL, order: 50, label: () => translate(text10)("title") }, Icon);
+    ui.slot("sidebar.panellist", { id: PANEL, order: 50, label: () => translate(text11)("title") }, Icon);
     ui.slot("conversation.session.header.utilities", { id: PANEL, order: 50 }, CompareWith);
   }
 });

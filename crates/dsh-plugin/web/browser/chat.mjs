@@ -56,7 +56,7 @@ export async function allowAndWatch({ page, shot }) {
     .click()
   await card(page, 'A').getByText('echo fixed').click()
   await see(card(page, 'A'), 'Read-only file system')
-  await see(card(page, 'B'), 'Check failed')
+  await see(card(page, 'B'), 'Needs its own tests')
   await see(card(page, 'A'), 'Working')
   await shot('chat-running')
 }

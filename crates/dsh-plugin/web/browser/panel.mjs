@@ -81,6 +81,10 @@ export async function resumeAndExport(ui) {
   await button(ui, 'Open report').click()
   await button(ui, 'Make the missing runs').click()
   await ui.page.getByText('Finished · 2 of 2 runs').waitFor()
+  await ui.page
+    .getByText(/^Sandbox: /)
+    .nth(1)
+    .waitFor()
   await ui.shot('panel-finished-en')
   await button(ui, 'Open report').click()
   await headline(ui, /1 pair/)
@@ -110,4 +114,14 @@ export async function inChinese(ui) {
   await ui.page.getByRole('alert').getByText('no-such-plugin').waitFor()
   await button(ui, '返回表单').click()
   assert.equal(await ui.page.getByLabel('实验组的插件').inputValue(), './no-such-plugin')
+}
+
+export async function startDespiteACheckThatCannotRun(ui) {
+  await ui.page.getByRole('combobox', { name: /^实验组/ }).selectOption('minimal')
+  await ui.page.getByRole('textbox', { name: /^检查命令/ }).fill('no-such-runner')
+  await button(ui, '开始试验').click()
+  await ui.page.getByRole('alert').getByText('no-such-runner').waitFor()
+  await ui.shot('panel-refused-zh')
+  await button(ui, '仍然开始').click()
+  await ui.page.getByText(/^运行中 · 已运行/).waitFor()
 }

@@ -9,6 +9,10 @@ export async function refuseThenSaveATimeLimit({ page, shot }, { limit }) {
   await page.getByRole('alert').getByText('is not a time').waitFor()
   await shot('settings')
   await field.fill(limit)
+  await page.getByRole('switch', { name: 'Sandbox', checked: true }).waitFor()
+  await page.getByRole('combobox', { name: 'Network' }).selectOption('Off')
+  await page.getByRole('textbox', { name: 'Further paths to read' }).fill('/usr/share')
+  await shot('settings-sandbox')
   await button(page, 'Save').press('Enter')
   await page
     .getByRole('status')

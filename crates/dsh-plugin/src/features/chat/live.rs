@@ -11,6 +11,7 @@ use tokio::sync::oneshot;
 use ts_rs::TS;
 
 use super::view::TurnView;
+use crate::features::refusal::{StartRefusal, Waiver};
 use crate::frame::{Push, lock};
 
 /// What the user must settle before a round can start.
@@ -19,6 +20,7 @@ use crate::frame::{Push, lock};
 pub(super) enum ChatQuestion {
     Commands { commands: ProjectCommands },
     Uncommitted { files: Vec<String>, total: usize },
+    Refused { refusal: StartRefusal },
 }
 
 #[derive(Debug, Deserialize, TS)]
@@ -31,7 +33,10 @@ pub(super) enum ChatAnswer {
     SkipCommands,
     IncludeUncommitted,
     FromLastCommit,
-    /// The user has committed meanwhile.
+    Waive {
+        waiver: Waiver,
+    },
+    /// The user has mended the cause meanwhile.
     Retry,
 }
 

@@ -7,6 +7,7 @@ use dsh_compare::{Dirty, LiveRound, Project};
 
 use super::Comparison;
 use super::live::{ChatAnswer, ChatQuestion, Live};
+use crate::features::refusal::{StartRefusal, waive};
 use crate::frame::{Error, Occasion, Prompt, Result, blocking, lock};
 
 const MAX_LISTED_FILES: usize = 20;
@@ -83,6 +84,8 @@ impl Comparison {
             .host
             .labelled_agents(&at.session.id, self.in_language("Candidate ", "候选 "));
         let (mut dirty, mut skips_commands) = (Dirty::Refuse, false);
+        let mut waivers = Vec::new();
+        let cancelled = || Error::new(self.in_language("it was cancelled.", "已取消。"));
         loop {
             // Read once for each attempt: what was confirmed is then what runs.
             let project = Project::load(&at.session.cwd)?;
@@ -98,6 +101,7 @@ impl Comparison {
                 let mut request =
                     chat.request(&settings.compare, &project, &prompt.text, &earlier)?;
                 (request.dirty, request.cancel) = (dirty, live.cancel.clone());
+                waive(&mut request.procedure, &waivers);
                 match settings
                     .engine(self.host.home(), agents.clone())
                     .start(request)
@@ -108,7 +112,11 @@ impl Comparison {
                         files.truncate(MAX_LISTED_FILES);
                         ChatQuestion::Uncommitted { files, total }
                     }
-                    started => return Ok(started?),
+                    Err(_) if live.cancel.is_cancelled() => return Err(cancelled()),
+                    Err(error) => ChatQuestion::Refused {
+                        refusal: StartRefusal::of(&error).ok_or(error)?,
+                    },
+                    Ok(round) => return Ok(round),
                 }
             };
             let answer = live.ask(question);
@@ -118,11 +126,8 @@ impl Comparison {
                 Some(Ok(ChatAnswer::IncludeUncommitted)) => dirty = Dirty::Include,
                 Some(Ok(ChatAnswer::FromLastCommit)) => dirty = Dirty::Leave,
                 Some(Ok(ChatAnswer::Allow { .. } | ChatAnswer::Retry)) => {}
-                _ => {
-                    return Err(Error::new(
-                        self.in_language("it was cancelled.", "已取消。"),
-                    ));
-                }
+                Some(Ok(ChatAnswer::Waive { waiver })) => waivers.push(waiver),
+                _ => return Err(cancelled()),
             }
         }
     }

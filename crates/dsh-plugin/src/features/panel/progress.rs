@@ -4,15 +4,18 @@ use std::sync::Mutex;
 
 use dsh_compare::trial::{Progress, ReadyTrial, Slot};
 use dsh_evidence::record::trial::{Arm, Standing};
-use dsh_evidence::record::{CheckVerdict, Notice, Phase, Run, TestCounts};
+use dsh_evidence::record::{Check, CheckVerdict, Confinement, Notice, Phase, Run, TestCounts};
 use dsh_evidence::{SpanKind, text};
 use serde::Serialize;
 use tokio_util::sync::CancellationToken;
 use ts_rs::TS;
 
-use crate::frame::{Host, Push, lock};
+use super::trials::StartTrial;
+use crate::features::refusal::StartRefusal;
+use crate::frame::{Error, Host, Push, lock};
 
 const MAX_ACTIVITY_CHARS: usize = 160;
+const MAX_FAILING: usize = 3;
 
 #[derive(Serialize, TS)]
 pub(super) struct TrialChanged;
@@ -31,6 +34,10 @@ pub(super) struct TrialProgress {
     stage: TrialStage,
     /// Why it did not start, or broke off.
     error: Option<String>,
+    /// In place of `error`.
+    refusal: Option<StartRefusal>,
+    /// What was refused, so that a page can ask for it again. `None` for a resumed trial.
+    refused: Option<StartTrial>,
     warnings: Vec<String>,
     notices: Vec<Notice>,
     /// The runs that this sitting makes, in order.
@@ -70,11 +77,32 @@ enum TrialRunState {
     Saved {
         standing: Standing,
         verdict: CheckVerdict,
-        tests: Option<TestCounts>,
+        check: TrialCheck,
+        own_check: Option<TrialCheck>,
+        confinement: Option<Box<Confinement>>,
         notices: Vec<Notice>,
         wall_ms: Option<u64>,
         failure: Option<String>,
     },
+}
+
+/// A check without its output, since every push carries all runs.
+#[derive(Clone, PartialEq, Serialize, TS)]
+struct TrialCheck {
+    tests: Option<TestCounts>,
+    exit_code: Option<i32>,
+    /// The first of them.
+    failing: Vec<String>,
+}
+
+impl TrialCheck {
+    fn of(check: &Check) -> Self {
+        Self {
+            tests: check.tests,
+            exit_code: check.exit_code,
+            failing: check.first_failing(MAX_FAILING).0.to_vec(),
+        }
+    }
 }
 
 pub(super) struct LiveTrial {
@@ -146,8 +174,18 @@ impl LiveTrial {
         self.cancel.cancel();
     }
 
-    pub fn end(&self, error: Option<String>) {
-        self.change(|progress| (progress.stage, progress.error) = (TrialStage::Ended, error));
+    pub fn end(&self, error: Option<dsh_compare::Error>, asked: Option<StartTrial>) {
+        self.change(|progress| {
+            progress.stage = TrialStage::Ended;
+            match error.as_ref().and_then(StartRefusal::of) {
+                Some(refusal) => {
+                    (progress.refusal, progress.refused) = (Some(refusal), asked);
+                    // No run was made, so there is nothing to list or to open.
+                    progress.id = None;
+                }
+                None => progress.error = error.map(|error| Error::from(error).to_string()),
+            }
+        });
     }
 
     fn change(&self, change: impl FnOnce(&mut TrialProgress)) {
@@ -188,7 +226,9 @@ fn saved(run: &Run) -> TrialRunState {
     TrialRunState::Saved {
         standing: Standing::of(run),
         verdict: run.verdict(),
-        tests: run.check.tests,
+        check: TrialCheck::of(&run.check),
+        own_check: run.own_check.as_ref().map(TrialCheck::of),
+        confinement: run.confinement.clone().map(Box::new),
         notices: run.notices.clone(),
         wall_ms: run.metrics.wall_ms,
         failure: run.failure.as_ref().map(|failure| failure.message.clone()),

@@ -8,14 +8,17 @@ use dsh_compare::chat::{ProjectCommands, Trust};
 use dsh_compare::trial::{Pace, ReadyTrial, TaskRequest, TrialRequest};
 use dsh_compare::{Engine, Overrides, Project};
 use dsh_evidence::record::Procedure;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::Panel;
 use super::progress::{LiveTrial, TrialChanged, TrialProgress};
+use crate::features::refusal::{Waiver, waive};
 use crate::frame::{Error, Language, Result, blocking, lock};
 
-#[derive(Deserialize, TS)]
+type EngineResult<T> = std::result::Result<T, dsh_compare::Error>;
+
+#[derive(Clone, Serialize, Deserialize, TS)]
 pub(super) struct TrialForm {
     folder: PathBuf,
     /// `PROVIDER/MODEL[@EFFORT]`.
@@ -31,14 +34,15 @@ pub(super) struct TrialForm {
     max_cost_usd: Option<f64>,
 }
 
-#[derive(Deserialize, TS)]
+#[derive(Clone, Serialize, Deserialize, TS)]
 pub(super) struct StartTrial {
     form: TrialForm,
     /// What the user said to the project's commands, once asked.
     answer: Option<CommandsAnswer>,
+    waivers: Vec<Waiver>,
 }
 
-#[derive(Deserialize, TS)]
+#[derive(Clone, Serialize, Deserialize, TS)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 enum CommandsAnswer {
     Allow { commands: ProjectCommands },
@@ -58,8 +62,13 @@ impl Panel {
     /// Starts the trial, or returns the project's commands that the user must confirm first.
     pub(super) async fn start(
         self: Arc<Self>,
-        StartTrial { form, answer }: StartTrial,
+        asked: StartTrial,
     ) -> Result<Option<ProjectCommands>> {
+        let StartTrial {
+            form,
+            answer,
+            waivers,
+        } = asked.clone();
         // Read once: what was confirmed is then what runs.
         let mut project = self.read_project(&form.folder)?;
         let trust = Trust::new(self.host.home(), &form.folder);
@@ -74,18 +83,19 @@ impl Panel {
 
         let mut overrides = Overrides::default();
         (overrides.project.check, overrides.project.protect) = (form.check, form.protect);
-        let procedure = self
+        let mut procedure = self
             .host
             .settings()
             .compare
             .procedure(&project, &overrides)?;
+        waive(&mut procedure, &waivers);
         let tasks = vec![TaskRequest::new(form.prompt, procedure)];
         let (baseline, candidate) = (form.baseline.parse()?, form.candidate.parse()?);
         let mut request = TrialRequest::new(form.folder, tasks, baseline, candidate, form.pairs);
         request.model = Some(form.model.parse()?);
         request.pace.max_cost_usd = form.max_cost_usd;
         let engine = self.engine(request.model.clone());
-        self.launch(async move { Ok(engine.plan_trial(request).await?) })?;
+        self.launch(Some(asked), async move { engine.plan_trial(request).await })?;
         Ok(None)
     }
 
@@ -93,7 +103,9 @@ impl Panel {
         let (archive, stored) = (self.archive(), id.clone());
         let model = blocking(move || Ok(archive.trial_model(&stored)?)).await?;
         let engine = self.engine(model);
-        self.launch(async move { Ok(engine.resume_trial(&id, Pace::default()).await?) })
+        self.launch(None, async move {
+            engine.resume_trial(&id, Pace::default()).await
+        })
     }
 
     pub(super) async fn progress(self: Arc<Self>, (): ()) -> Result<Option<TrialProgress>> {
@@ -114,7 +126,8 @@ impl Panel {
 
     fn launch(
         &self,
-        prepare: impl Future<Output = Result<ReadyTrial>> + Send + 'static,
+        asked: Option<StartTrial>,
+        prepare: impl Future<Output = EngineResult<ReadyTrial>> + Send + 'static,
     ) -> Result<()> {
         let mut slot = lock(&self.trial);
         if slot.as_ref().is_some_and(|live| !live.has_ended()) {
@@ -127,7 +140,7 @@ impl Panel {
         self.host.push(&TrialChanged);
         self.host.spawn(async move {
             let outcome = run(&live, prepare).await;
-            live.end(outcome.err().map(|error| error.to_string()));
+            live.end(outcome.err(), asked);
         });
         Ok(())
     }
@@ -153,8 +166,8 @@ impl Panel {
 
 async fn run(
     live: &Arc<LiveTrial>,
-    prepare: impl Future<Output = Result<ReadyTrial>>,
-) -> Result<()> {
+    prepare: impl Future<Output = EngineResult<ReadyTrial>>,
+) -> EngineResult<()> {
     let Some(ready) = live.cancel.run_until_cancelled(prepare).await.transpose()? else {
         return Ok(());
     };

@@ -241,6 +241,10 @@ fn moved_executable_is_named_and_an_update_keeps_everything(dsh: &Harness, web: 
     assert!(fs::read_to_string(remembered).unwrap().contains(DSHX));
     dsh.dshx(&["config", "get", "compare.timeout"])
         .prints("20m");
+    dsh.dshx(&["config", "get", "compare.network"])
+        .prints("false");
+    dsh.dshx(&["config", "get", "compare.allow_read"])
+        .prints("/usr/share");
     let rounds = dsh.dshx(&["list", "--json"]).exits(0).json();
     assert_eq!(rounds.as_array().unwrap().len(), 4);
 }

@@ -13,3 +13,5 @@ mod newer;
 mod panel;
 mod secrets;
 mod sidecar;
+#[cfg(target_os = "linux")]
+mod verdicts;

@@ -18,7 +18,10 @@ fn script() -> Value {
 #[test]
 fn sessions_and_a_trial_become_reports_in_the_browser() {
     let dsh = Harness::new(script());
-    let checked = dsh.repo.beside("checked");
+    let marks = dsh.repo.beside("marks");
+    std::fs::create_dir(&marks).unwrap();
+    dsh.config("compare.allow_write", &json!([marks]).to_string());
+    let checked = marks.join("checked");
     let check = format!("touch '{}'; grep -q fixed a.txt", checked.display());
     dsh.repo.write("dshx.toml", format!("check = {check:?}\n"));
     dsh.repo.commit("Add the check");
@@ -39,6 +42,7 @@ fn sessions_and_a_trial_become_reports_in_the_browser() {
     web.step("panel", "setUpATrial", json!({}));
     assert!(!checked.exists(), "the project's check waits for the user");
     web.step("panel", "allowWatchAndCancel", json!({}));
+    assert!(checked.exists());
     assert_eq!(
         dsh.dshx(&["list", "--json"]).json()[0]["state"],
         "cancelled"
@@ -55,6 +59,7 @@ fn sessions_and_a_trial_become_reports_in_the_browser() {
     assert_eq!(dsh.repo.git(["status", "--porcelain"]), "");
 
     web.step("panel", "inChinese", json!({}));
+    web.step("panel", "startDespiteACheckThatCannotRun", json!({}));
 }
 
 fn two_sessions_are_compared_and_exported(web: &mut Web) {

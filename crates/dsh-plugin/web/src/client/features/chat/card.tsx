@@ -82,8 +82,9 @@ export function Card({ turn, round, run, verdict, place, children }: CardProps) 
   const title = t('candidate', { label: label.toUpperCase() })
   const [, provider, model] = /^([^/]*)\/(.*)$/s.exec(run.agent) ?? []
   const warnings = [
+    ...(verdict === 'own_tests_only' ? [t('mayBeRight')] : []),
     // The notice of what it needed names those files already.
-    ...(run.protected_changed.length > 0 && verdict !== 'own_tests_only'
+    ...(run.protected_changed.length > 0 && !run.notices.some(({ kind }) => kind === 'needs_own_changes')
       ? [t('protectedChanged', { files: words.list(run.protected_changed) })]
       : []),
     ...run.warnings,
@@ -122,6 +123,7 @@ export function Card({ turn, round, run, verdict, place, children }: CardProps) 
           <Figures run={run} />
         </>
       )}
+      {run.confinement && <small className="dshx-muted">{words.confinement(run.confinement)}</small>}
       {run.failure && (
         <Notice tone={outcome === 'cancelled' ? 'warn' : 'error'}>{run.failure.message}</Notice>
       )}

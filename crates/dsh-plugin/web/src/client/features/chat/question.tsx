@@ -1,6 +1,7 @@
 // What the user must settle before any model is paid.
 import type { ChatAnswer, ChatQuestion, ProjectCommands } from '../../../generated'
 import { Button, call, Notice, useAction, useText } from '../../frame'
+import { Refusal } from '../verdict/refusal'
 import { text } from './text'
 
 /** Spells out what could hide or reorder part of a command that the user is about to allow. */
@@ -33,18 +34,15 @@ export function CommandsToConfirm({ commands }: { commands: ProjectCommands }) {
 export function Question({ session, question }: { session: string; question: ChatQuestion }) {
   const t = useText(text)
   const { run, busy, error } = useAction()
+  const send = (answer: ChatAnswer) => run(() => call('chat.answer', { session, answer }))
   const choice = (label: string, answer: ChatAnswer, variant?: 'primary') => (
-    <Button
-      variant={variant}
-      disabled={busy}
-      onClick={() => run(() => call('chat.answer', { session, answer }))}
-    >
+    <Button variant={variant} disabled={busy} onClick={() => send(answer)}>
       {label}
     </Button>
   )
   return (
     <section className="dshx-chat-question dshx-stack" aria-label={t('question')} aria-live="polite">
-      {question.kind === 'commands' ? (
+      {question.kind === 'commands' && (
         <>
           <CommandsToConfirm commands={question.commands} />
           <div className="dshx-row">
@@ -52,7 +50,8 @@ export function Question({ session, question }: { session: string; question: Cha
             {choice(t('skipCommands'), { kind: 'skip_commands' })}
           </div>
         </>
-      ) : (
+      )}
+      {question.kind === 'uncommitted' && (
         <>
           <div>{t('uncommitted', { n: question.total })}</div>
           <pre className="dshx-pre">
@@ -64,6 +63,11 @@ export function Question({ session, question }: { session: string; question: Cha
             {choice(t('retry'), { kind: 'retry' })}
           </div>
         </>
+      )}
+      {question.kind === 'refused' && (
+        <Refusal refusal={question.refusal} busy={busy} onWaive={(waiver) => send({ kind: 'waive', waiver })}>
+          {choice(t('retry'), { kind: 'retry' }, 'primary')}
+        </Refusal>
       )}
       {error && <Notice tone="error">{error}</Notice>}
     </section>

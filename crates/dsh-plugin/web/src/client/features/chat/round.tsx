@@ -121,6 +121,11 @@ function Board({
         {onWiden && <Button onClick={onWiden}>{t('wide')}</Button>}
       </header>
       {view.question && <Question session={turn.session} question={view.question} />}
+      {state === 'running' && !round.id && !view.question && (
+        <Notice tone="info" action={<progress aria-label={t('starting')} />}>
+          {t('starting')}
+        </Notice>
+      )}
       {round.warnings.length > 0 && <Notice tone="warn">{round.warnings.join('\n')}</Notice>}
       <Notices of={round.notices} />
       {state !== 'running' && <Ruling view={view} round={round} />}

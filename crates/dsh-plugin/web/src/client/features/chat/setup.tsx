@@ -142,9 +142,6 @@ export function SetupForm({ session, chat }: { session: string; chat: ChatState 
           />
         </Field>
       </div>
-      {!chat.defaults.setup && chat.defaults.copy.length === 0 && (
-        <small className="dshx-muted">{t('ignoredFiles')}</small>
-      )}
       {isEdited && (
         <div>
           <Button onClick={() => change({ check: null, protect: null })}>{t('useProject')}</Button>

@@ -17,17 +17,18 @@ export const text = dictionary(
     check: 'Check',
     setup: 'Setup',
     copy: 'Copied files',
-    checkHint: 'Runs on each result with your rights, outside the sandbox. Exit code 0 passes.',
+    checkHint:
+      'Runs on each result, in the sandbox unless that is off. It must exit with 0, and run no fewer tests than on the base.',
     protect: 'Protected files',
     protectHint:
-      'One pattern a line. The check sees the original files, and whoever changed them is flagged.',
+      'One pattern a line. The check sees the originals of these, as of the tests and runner settings that dshx knows.',
     blind: 'Blind: hide the models until I decide',
     useProject: 'Reset to project',
     gate: 'The comparison is waiting for your decision.',
     gatePlaceholder: 'Adopt a result or discard all to continue',
     question: 'Before the comparison starts',
     confirmCommands:
-      'The project’s dshx.toml asks for the following. Commands run with your rights, outside the sandbox, and a model could have written them.',
+      'The project’s dshx.toml asks for the following. A model could have written it. Commands run in the sandbox unless that is off, and candidates can read copied files.',
     allow: 'Allow and start',
     skipCommands: 'Start without them',
     uncommitted:
@@ -51,8 +52,8 @@ export const text = dictionary(
     discardForGood: 'Discard for good',
     keep: 'Keep',
     unchecked: 'No check tested this work, so the ranks do not say who is right. Read the changes.',
-    ignoredFiles:
-      'Candidates do not get ignored files such as node_modules. Name a set-up command or files to copy in dshx.toml, or under Settings → dshx.',
+    starting:
+      'Preparing the project, and trying any check on the untouched base. No model has been called yet.',
     wide: 'Wide view',
     adopt: 'Adopt this result',
     adoptWithSecret: 'Commit it with the secret',
@@ -93,6 +94,7 @@ export const text = dictionary(
     failing: 'Failing: {names}',
     failsOnBase: 'fails on the base',
     failsOnBaseWith: 'fails on the base: {counts}',
+    mayBeRight: 'Its changes to tests may be right, if the task changes behaviour. Read them.',
     treeKept: 'Its worktree is kept at {path}',
     protectedChanged: 'Changed existing tests, runner settings or protected files: {files}',
     progress: '{time} · tool calls {tools} · steps {steps}',
@@ -135,16 +137,16 @@ export const text = dictionary(
     check: '检查命令',
     setup: '准备命令',
     copy: '复制的文件',
-    checkHint: '以你的权限在沙箱外对每个结果运行，退出码为 0 即通过。',
+    checkHint: '对每个结果运行；除非关闭了沙箱，否则在沙箱中运行。退出码须为 0，且运行的测试不能少于基线。',
     protect: '受保护的文件',
-    protectHint: '每行一个匹配模式。检查时使用原始文件，改动它们的候选会被标出。',
+    protectHint: '每行一个匹配模式。检查时使用这些文件的原始版本；dshx 能识别的测试和运行配置无需填写。',
     blind: '盲测：做出选择之前隐藏模型名称',
     useProject: '恢复项目设置',
     gate: '对比已结束，等待你的选择。',
     gatePlaceholder: '请先采纳一个结果或全部放弃',
     question: '开始对比之前',
     confirmCommands:
-      '项目的 dshx.toml 要求执行以下内容。命令会以你的权限在沙箱外运行，而这个文件也可能被模型改写过。',
+      '项目的 dshx.toml 要求执行以下内容。这个文件可能被模型改写过。除非关闭了沙箱，命令都在沙箱中运行；候选可以读取复制的文件。',
     allow: '允许并开始',
     skipCommands: '不执行，直接开始',
     uncommitted:
@@ -168,8 +170,7 @@ export const text = dictionary(
     discardForGood: '永久放弃',
     keep: '保留',
     unchecked: '这些结果未经检查，排名不能说明谁对谁错。请查看改动。',
-    ignoredFiles:
-      '候选拿不到 node_modules 等被忽略的文件。请在 dshx.toml 或“设置 → dshx”中指定准备命令或要复制的文件。',
+    starting: '正在准备项目；如果设有检查，会先在未改动的基线上试运行。尚未调用任何模型。',
     wide: '宽屏视图',
     adopt: '采纳此结果',
     adoptWithSecret: '连同密钥一起提交',
@@ -210,6 +211,7 @@ export const text = dictionary(
     failing: '失败的测试：{names}',
     failsOnBase: '在基线上未通过',
     failsOnBaseWith: '在基线上未通过：{counts}',
+    mayBeRight: '如果任务本就要改变行为，它对测试的改动可能是对的。请查看这些改动。',
     treeKept: '它的工作树保留在 {path}',
     protectedChanged: '改动了现有的测试、运行配置或受保护文件：{files}',
     progress: '{time} · 工具调用 {tools} · 步数 {steps}',

@@ -1,7 +1,9 @@
 // A trial as it runs, a row for each pair.
-import type { TrialProgress, TrialRunState } from '../../../generated'
+import type { TrialCheck, TrialProgress, TrialRunState, Waiver } from '../../../generated'
 import { Badge, Button, call, format, Notice, useAction, useText } from '../../frame'
+import { text as chatText } from '../chat/text'
 import { Notices, VerdictBadge } from '../verdict/parts'
+import { Refusal } from '../verdict/refusal'
 import { useWords } from '../verdict/words'
 import { showReport } from './state'
 import { text } from './text'
@@ -9,8 +11,20 @@ import { text } from './text'
 const ARMS = ['baseline', 'candidate'] as const
 const TONES = { completed: 'neutral', unfinished: 'error', lost: 'warn', pending: 'warn' } as const
 
+function CheckLine({ title, check }: { title: string; check: TrialCheck }) {
+  const chat = useText(chatText)
+  const words = useWords()
+  const { tests, failing, exit_code: code } = check
+  const facts = [
+    tests ? words.counts(tests) : code !== null && chat('exit', { code }),
+    failing.length > 0 && chat('failing', { names: words.list(failing, tests?.failed) }),
+  ].filter(Boolean)
+  return facts.length > 0 && <small>{`${title} ${facts.join(' · ')}`}</small>
+}
+
 function RunCell({ state }: { state: TrialRunState | undefined }) {
   const t = useText(text)
+  const chat = useText(chatText)
   const words = useWords()
   if (!state) return <span className="dshx-muted">{t('earlier')}</span>
   if (state.kind === 'waiting') return <span className="dshx-muted">–</span>
@@ -23,8 +37,7 @@ function RunCell({ state }: { state: TrialRunState | undefined }) {
       </>
     )
   }
-  const { standing, verdict, tests, notices } = state
-  const facts = [tests && words.counts(tests), format.duration(state.wall_ms)]
+  const { standing, verdict, check, own_check, confinement, notices } = state
   return (
     <>
       {standing === 'completed' && verdict !== 'not_run' ? (
@@ -32,7 +45,10 @@ function RunCell({ state }: { state: TrialRunState | undefined }) {
       ) : (
         <Badge tone={TONES[standing]}>{t(`result.${standing === 'pending' ? 'lost' : standing}`)}</Badge>
       )}{' '}
-      <span className="dshx-muted">{facts.filter(Boolean).join(' · ')}</span>
+      <span className="dshx-muted">{format.duration(state.wall_ms)}</span>
+      <CheckLine title={chat(own_check ? 'baseTests' : 'checkResult')} check={check} />
+      {own_check && <CheckLine title={chat('ownTests')} check={own_check} />}
+      {confinement && <small>{words.confinement(confinement)}</small>}
       {state.failure && <small>{state.failure}</small>}
       {[...new Set(notices.map(words.notice))].map((line) => (
         <small key={line}>{line}</small>
@@ -43,8 +59,8 @@ function RunCell({ state }: { state: TrialRunState | undefined }) {
 
 export function Progress({ trial }: { trial: TrialProgress }) {
   const t = useText(text)
-  const { run, error } = useAction()
-  const { id, stage, runs } = trial
+  const { run, busy, error } = useAction()
+  const { id, stage, runs, refusal, refused } = trial
   const hasEnded = stage === 'ended'
   const done = runs.filter(({ state }) => state.kind === 'saved').length
   const pairs = [...new Set(runs.map(({ pair }) => pair))]
@@ -56,6 +72,13 @@ export function Progress({ trial }: { trial: TrialProgress }) {
     trial.spent_usd !== null && t('spent', { usd: format.money(trial.spent_usd) }),
   ]
   const problem = trial.error ?? error
+  const startWithout = (waiver: Waiver) =>
+    run(async () => {
+      if (!refused) return
+      const unconfirmed = await call('panel.start', { ...refused, waivers: [...refused.waivers, waiver] })
+      // dshx.toml has changed meanwhile, and the form asks about it.
+      if (unconfirmed) await call('panel.dismiss', null)
+    })
 
   return (
     <section className="dshx-stack" aria-label={t('progress')}>
@@ -84,6 +107,11 @@ export function Progress({ trial }: { trial: TrialProgress }) {
       </div>
       {(id || !hasEnded) && (
         <progress aria-label={t('progress')} max={runs.length || 1} value={id ? done : undefined} />
+      )}
+      {refusal && (
+        <div className="dshx-chat-question dshx-stack" role="alert">
+          <Refusal refusal={refusal} busy={busy} onWaive={refused ? startWithout : undefined} />
+        </div>
       )}
       {problem && <Notice tone="error">{problem}</Notice>}
       {trial.warnings.map((warning) => (

@@ -113,7 +113,7 @@ export function TrialForm(page: PageProps) {
         pairs,
         max_cost_usd: entered.maxCost ? Number(entered.maxCost) : null,
       }
-      setUnconfirmed(await call('panel.start', { form, answer }))
+      setUnconfirmed(await call('panel.start', { form, answer, waivers: [] }))
     })
   const submit = (event: FormEvent) => {
     event.preventDefault()

@@ -1,7 +1,7 @@
 import { useState } from 'react'
-import { Button, TextInput, useRoutes, useText } from '../../frame'
+import { Button, Select, TextInput, useRoutes, useText } from '../../frame'
 import { useSetting } from './draft'
-import { SettingGroup, SettingList, SettingSwitch, SettingText } from './fields'
+import { SettingGroup, SettingList, SettingRow, SettingSwitch, SettingText } from './fields'
 import { text } from './text'
 
 export function ComparisonTab() {
@@ -31,6 +31,22 @@ export function ComparisonTab() {
         />
         <SettingList name="compare.copy" placeholder=".env" label={t('copy')} hint={t('copyHint')} />
       </SettingGroup>
+      <SettingGroup title={t('confinement')}>
+        <SettingSwitch name="compare.sandbox" label={t('sandbox')} hint={t('sandboxHint')} />
+        <NetworkRow />
+        <SettingList
+          name="compare.allow_read"
+          placeholder="~/fixtures"
+          label={t('allowRead')}
+          hint={t('allowReadHint')}
+        />
+        <SettingList
+          name="compare.allow_write"
+          placeholder="~/scratch"
+          label={t('allowWrite')}
+          hint={t('allowWriteHint')}
+        />
+      </SettingGroup>
       <SettingGroup title={t('limits')}>
         <SettingText name="compare.timeout" label={t('timeout')} hint={t('timeoutHint')} />
         <SettingText name="compare.check_timeout" label={t('checkTimeout')} hint={t('checkTimeoutHint')} />
@@ -38,6 +54,28 @@ export function ComparisonTab() {
         <SettingText name="compare.keep_records" label={t('keep')} hint={t('keepHint')} />
       </SettingGroup>
     </>
+  )
+}
+
+function NetworkRow() {
+  const t = useText(text)
+  const network = useSetting<boolean | null | undefined>('compare.network')
+  const options = [
+    { value: '', label: t('automatic') },
+    { value: 'true', label: t('on') },
+    { value: 'false', label: t('off') },
+  ]
+  return (
+    <SettingRow label={t('network')} hint={t('networkHint')} error={network.error}>
+      {(described) => (
+        <Select
+          {...described}
+          options={options}
+          value={String(network.value ?? '')}
+          onChange={network.type}
+        />
+      )}
+    </SettingRow>
   )
 }
 

@@ -17,8 +17,7 @@ export const text = dictionary(
     itemComma: ', ',
     andMore: '{items}, and {n} more',
 
-    needs_own_changes:
-      'It passes only with its own changes to tests or runner settings, which may be right if the task changes behaviour: {files}',
+    needs_own_changes: 'It passes only with its own changes to tests or runner settings: {files}',
     own_tests_fail: 'It passes the base’s tests, but fails with its own.',
     fewer_tests: 'Fewer tests ran than on the base: {ran} of {base}.',
     no_tests_ran: 'The check exited with 0, but the runner never got to its tests.',
@@ -46,6 +45,14 @@ export const text = dictionary(
       'The base is not your checkout, so runs got your dependencies but no build output or generated files.',
     settings: 'Settings → dshx → Comparison',
 
+    sandbox: 'Sandbox: {name}',
+    noSandbox: 'No sandbox',
+    'agent.fully': 'agent confined',
+    'agent.writes_only': 'agent confined in its writes only',
+    'agent.no': 'agent not confined',
+    online: 'network on',
+    offline: 'network off',
+
     'exposure.unconfined': 'No sandbox confined {labels}.',
     'exposure.checks_unconfined': 'No sandbox confined the set-up and checks of {labels}.',
     'exposure.agent_unconfined': 'The sandbox confined the checks of {labels}, but not the agent.',
@@ -71,8 +78,7 @@ export const text = dictionary(
     itemComma: '、',
     andMore: '{items}，另有 {n} 项',
 
-    needs_own_changes:
-      '只有用它自己改过的测试或运行配置才能通过；如果任务本就要改变行为，这可能是对的：{files}',
+    needs_own_changes: '只有用它自己改过的测试或运行配置才能通过：{files}',
     own_tests_fail: '它通过了基线的测试，但没有通过自己的测试。',
     fewer_tests: '运行的测试比基线少：基线 {base} 个，这里只有 {ran} 个。',
     no_tests_ran: '检查的退出码为 0，但测试根本没有运行。',
@@ -91,6 +97,14 @@ export const text = dictionary(
     denied: '它自己的程序拒绝了其他代理可以做的操作：{calls}',
     dependencies_only: '基线不是当前工作区的版本，因此各次运行只拿到依赖，没有构建产物和生成的文件。',
     settings: '设置 → dshx → 对比',
+
+    sandbox: '沙箱：{name}',
+    noSandbox: '无沙箱',
+    'agent.fully': '代理受限',
+    'agent.writes_only': '代理仅写入受限',
+    'agent.no': '代理不受限',
+    online: '网络开启',
+    offline: '网络关闭',
 
     'exposure.unconfined': '{labels} 没有在沙箱中运行。',
     'exposure.checks_unconfined': '{labels} 的准备命令和检查没有在沙箱中运行。',

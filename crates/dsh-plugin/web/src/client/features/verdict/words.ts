@@ -1,5 +1,5 @@
 // The sidecar's typed facts about checks and confinement, in the page's language.
-import type { Exposure, Notice, TestCounts } from '../../../generated'
+import type { Confinement, Exposure, Notice, TestCounts } from '../../../generated'
 import { useText } from '../../frame'
 import { text } from './text'
 
@@ -41,5 +41,14 @@ export function useWords() {
     return t(`exposure.${fact.kind}`, { labels: list(labels), paths: 'paths' in fact && list(fact.paths) })
   }
 
-  return { list, counts, notice, exposure }
+  function confinement({ sandbox, agent, network }: Confinement): string {
+    const facts = [
+      sandbox === 'none' ? t('noSandbox') : t('sandbox', { name: sandbox }),
+      t(`agent.${agent}`),
+      t(network ? 'online' : 'offline'),
+    ]
+    return facts.join(' · ')
+  }
+
+  return { list, counts, notice, exposure, confinement }
 }
