@@ -2162,8 +2162,9 @@ var text5 = dictionary(
     confirmCommands: "The project’s dshx.toml asks for the following. A model could have written it. Commands run in the sandbox unless that is off, and candidates can read copied files.",
     allow: "Allow and start",
     skipCommands: "Start without them",
-    uncommitted: "The workspace has uncommitted changes ({n}). Candidates can start from them; adopting a result then commits them too.",
+    uncommitted: "The workspace has uncommitted changes ({n}). Candidates can start from them; adopting a result then commits them too. Likely secrets, such as .env, are left out.",
     include: "Include them and start",
+    fromLastCommit: "Start from the last commit",
     retry: "Check again",
     restore: "Put the message back in the composer",
     unavailable: "This comparison cannot be shown: {error}",
@@ -2184,6 +2185,8 @@ var text5 = dictionary(
     starting: "Preparing the project, and trying any check on the untouched base. No model has been called yet.",
     wide: "Wide view",
     adopt: "Adopt this result",
+    adoptWithSecret: "Commit it with the secret",
+    doNotAdopt: "Cancel",
     undo: "Undo",
     adoptedAs: "Candidate {label} is now commit {commit}. Later rounds start from it.",
     candidate: "Candidate {label}",
@@ -2195,6 +2198,7 @@ var text5 = dictionary(
     tie: "{labels} tie for first place. The rule that put them ahead of the rest: {rule}.",
     allTie: "{labels} tie for first place. No rule sets them apart.",
     nobodyPassed: "No candidate passed the check, so nobody is ranked.",
+    nobodyChecked: "The check did not run, so nobody is ranked.",
     nobodyRanked: "Nobody is ranked.",
     noCleanPass: "Nobody has a clean pass. Read the changes before you adopt them.",
     "rule.check": "the check",
@@ -2274,8 +2278,9 @@ var text5 = dictionary(
     confirmCommands: "项目的 dshx.toml 要求执行以下内容。这个文件可能被模型改写过。除非关闭了沙箱，命令都在沙箱中运行；候选可以读取复制的文件。",
     allow: "允许并开始",
     skipCommands: "不执行，直接开始",
-    uncommitted: "工作区有 {n} 处未提交的改动。候选可以从这些改动开始，采纳结果时它们会一并提交。",
+    uncommitted: "工作区有 {n} 处未提交的改动。候选可以从这些改动开始，采纳结果时它们会一并提交。.env 等可能含有密钥的文件不包含在内。",
     include: "包含它们并开始",
+    fromLastCommit: "从上一次提交开始",
     retry: "重新检查",
     restore: "把消息放回输入框",
     unavailable: "无法显示这次对比：{error}",
@@ -2296,6 +2301,8 @@ var text5 = dictionary(
     starting: "正在准备项目；如果设有检查，会先在未改动的基线上试运行。尚未调用任何模型。",
     wide: "宽屏视图",
     adopt: "采纳此结果",
+    adoptWithSecret: "连同密钥一起提交",
+    doNotAdopt: "取消",
     undo: "撤销",
     adoptedAs: "候选 {label} 已提交为 {commit}，之后的对比将从这里开始。",
     candidate: "候选 {label}",
@@ -2307,6 +2314,7 @@ var text5 = dictionary(
     tie: "{labels} 并列第一。使它们领先其余候选的规则：{rule}。",
     allTie: "{labels} 并列第一，没有任何规则能区分它们。",
     nobodyPassed: "没有候选通过检查，因此不排名。",
+    nobodyChecked: "检查未能运行，因此不排名。",
     nobodyRanked: "所有候选都不排名。",
     noCleanPass: "没有候选完全通过检查。采纳前请先查看改动。",
     "rule.check": "检查结果",
@@ -2685,7 +2693,7 @@ function Dock({ sessionId: session }) {
 }
 
 // src/client/features/chat/round.tsx
-var import_react26 = require("react");
+var import_react27 = require("react");
 
 // src/client/features/verdict/text.ts
 var text7 = dictionary(
@@ -2710,6 +2718,7 @@ var text7 = dictionary(
     no_tests_ran: "The check exited with 0, but the runner never got to its tests.",
     failures_reported: "The check exited with 0, but the runner counted {failed} failed.",
     ignored_files: "Git ignores these files that it wrote, so neither the check nor an adoption has them: {files}",
+    holds_secret: "It wrote the real value of one of your secrets into these files, and adopting would commit it: {files}",
     dependencies_changed: "It changed its dependencies, so install them after adopting it: {files}",
     sandbox_hid: "The sandbox hides {path}, which a command needed. Add it to “Further paths to read” under {settings}.",
     sandbox_refused_write: "The sandbox refused a write to {path}. Add its folder to “Further paths to write” under {settings}.",
@@ -2758,6 +2767,7 @@ var text7 = dictionary(
     no_tests_ran: "检查的退出码为 0，但测试根本没有运行。",
     failures_reported: "检查的退出码为 0，但有 {failed} 个测试失败。",
     ignored_files: "它写入的这些文件被 git 忽略，因此检查和采纳都不包含它们：{files}",
+    holds_secret: "它把你的密钥的真实值写入了这些文件，采纳会将其提交：{files}",
     dependencies_changed: "它改动了依赖，采纳后请重新安装：{files}",
     sandbox_hid: "沙箱隐藏了命令需要的 {path}。请在“{settings}”中把它加入“额外可读路径”。",
     sandbox_refused_write: "沙箱拒绝写入 {path}。请在“{settings}”中把它所在的文件夹加入“额外可写路径”。",
@@ -2848,11 +2858,46 @@ function Notices({ of }) {
   return [...new Set(of.map(words.notice))].map((line) => /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Notice, { tone: "warn", children: /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("span", { children: line }) }, line));
 }
 
+// src/client/features/chat/adopt.tsx
+var import_react22 = require("react");
+var import_jsx_runtime19 = require("react/jsx-runtime");
+function Adopt({
+  run,
+  isWinner,
+  busy,
+  decide
+}) {
+  const t = useText(text5);
+  const [isAsking, setAsking] = (0, import_react22.useState)(false);
+  const { label } = run;
+  const holdsSecret = run.notices.some((notice) => notice.kind === "holds_secret");
+  return /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)(import_jsx_runtime19.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(
+      Button,
+      {
+        variant: isWinner && !holdsSecret ? "primary" : "outline",
+        disabled: busy,
+        onClick: () => holdsSecret ? setAsking(!isAsking) : decide({ kind: "adopt", label }),
+        children: t(isAsking ? "doNotAdopt" : "adopt")
+      }
+    ),
+    isAsking && /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(
+      Button,
+      {
+        variant: "danger",
+        disabled: busy,
+        onClick: () => decide({ kind: "adopt_with_secrets", label }),
+        children: t("adoptWithSecret")
+      }
+    )
+  ] });
+}
+
 // src/client/features/chat/card.tsx
-var import_react24 = require("react");
+var import_react25 = require("react");
 
 // src/client/features/chat/checks.tsx
-var import_jsx_runtime19 = require("react/jsx-runtime");
+var import_jsx_runtime20 = require("react/jsx-runtime");
 function Result({ title, check }) {
   const t = useText(text5);
   const words = useWords();
@@ -2860,35 +2905,35 @@ function Result({ title, check }) {
   if (check.status === "not_run" && !output) return null;
   const ending = code === null ? t(check.status === "timed_out" ? "outOfTime" : "noResult") : t("exit", { code });
   const failed = Math.max(tests?.failed ?? 0, failing.length);
-  return /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)("div", { className: "dshx-chat-check", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)("details", { open: check.status === "not_run", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)("summary", { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("span", { className: "dshx-muted", children: title }),
+  return /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("div", { className: "dshx-chat-check", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("details", { open: check.status === "not_run", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("summary", { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("span", { className: "dshx-muted", children: title }),
         " ",
         tests ? words.counts(tests) : ending
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("pre", { className: "dshx-pre", children: output || t("noOutput") })
+      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("pre", { className: "dshx-pre", children: output || t("noOutput") })
     ] }),
-    failing.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("small", { children: t("failing", { names: words.list(failing, failed) }) })
+    failing.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("small", { children: t("failing", { names: words.list(failing, failed) }) })
   ] });
 }
 function Checks({ run: { check, own_check } }) {
   const t = useText(text5);
-  return /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)(import_jsx_runtime19.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Result, { title: t(own_check ? "baseTests" : "checkResult"), check }),
-    own_check && /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Result, { title: t("ownTests"), check: own_check })
+  return /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)(import_jsx_runtime20.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Result, { title: t(own_check ? "baseTests" : "checkResult"), check }),
+    own_check && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Result, { title: t("ownTests"), check: own_check })
   ] });
 }
 
 // src/client/features/chat/files.tsx
-var import_react22 = require("react");
-var import_jsx_runtime20 = require("react/jsx-runtime");
+var import_react23 = require("react");
+var import_jsx_runtime21 = require("react/jsx-runtime");
 var STATUSES = { added: "fileAdded", deleted: "fileDeleted", renamed: "fileRenamed" };
 function FileList({ changes, most, selected, onOpen }) {
   const t = useText(text5);
   const shown = changes.paths.slice(0, most);
-  return /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("ul", { className: "dshx-chat-files", children: [
-    shown.map(({ path, status: status2, added, deleted }) => /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("li", { children: /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("ul", { className: "dshx-chat-files", children: [
+    shown.map(({ path, status: status2, added, deleted }) => /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("li", { children: /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)(
       "button",
       {
         type: "button",
@@ -2897,13 +2942,13 @@ function FileList({ changes, most, selected, onOpen }) {
         "aria-current": path === selected,
         onClick: () => onOpen?.(path),
         children: [
-          /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("span", { className: "dshx-grow dshx-clip dshx-code dshx-chat-path", children: /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("bdi", { dir: "ltr", children: path }) }),
-          status2 in STATUSES && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Badge, { children: t(STATUSES[status2]) }),
-          /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("span", { className: "dshx-muted", children: added === null ? t("binary") : `+${added} −${deleted}` })
+          /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("span", { className: "dshx-grow dshx-clip dshx-code dshx-chat-path", children: /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("bdi", { dir: "ltr", children: path }) }),
+          status2 in STATUSES && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Badge, { children: t(STATUSES[status2]) }),
+          /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("span", { className: "dshx-muted", children: added === null ? t("binary") : `+${added} −${deleted}` })
         ]
       }
     ) }, path)),
-    changes.files > shown.length && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("li", { className: "dshx-muted", children: t("omitted", { n: changes.files - shown.length }) })
+    changes.files > shown.length && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("li", { className: "dshx-muted", children: t("omitted", { n: changes.files - shown.length }) })
   ] });
 }
 function numbered(diff) {
@@ -2922,24 +2967,24 @@ function numbered(diff) {
 function Diff({ turn, label, path }) {
   const t = useText(text5);
   const { data, error } = useQuery("chat.diff", { turn, label, path });
-  const rows = (0, import_react22.useMemo)(() => numbered(data?.text ?? ""), [data]);
-  if (error) return /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Notice, { tone: "error", children: error });
-  return /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)(import_jsx_runtime20.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("table", { className: "dshx-chat-diff dshx-code", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("caption", { children: path }),
-      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("tbody", { children: rows.map(({ key, line, kind, before, after }) => /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("tr", { "data-kind": kind, children: [
-        /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("td", { children: before }),
-        /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("td", { children: after }),
-        /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("td", { children: line })
+  const rows = (0, import_react23.useMemo)(() => numbered(data?.text ?? ""), [data]);
+  if (error) return /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Notice, { tone: "error", children: error });
+  return /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)(import_jsx_runtime21.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("table", { className: "dshx-chat-diff dshx-code", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("caption", { children: path }),
+      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("tbody", { children: rows.map(({ key, line, kind, before, after }) => /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("tr", { "data-kind": kind, children: [
+        /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("td", { children: before }),
+        /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("td", { children: after }),
+        /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("td", { children: line })
       ] }, key)) })
     ] }),
-    data?.truncated && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Notice, { children: t("truncated") })
+    data?.truncated && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Notice, { children: t("truncated") })
   ] });
 }
 function FilesDialog({ turn, run: { label, changes }, path, onOpen, onClose }) {
   const t = useText(text5);
   const file = changes.paths.find((it) => it.path === path);
-  const link = (name, part) => /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(
+  const link = (name, part) => /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(
     "a",
     {
       className: "dshx-button",
@@ -2949,20 +2994,20 @@ function FilesDialog({ turn, run: { label, changes }, path, onOpen, onClose }) {
       children: name
     }
   );
-  const downloads = /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)(import_jsx_runtime20.Fragment, { children: [
+  const downloads = /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)(import_jsx_runtime21.Fragment, { children: [
     file && file.status !== "deleted" && link(t("downloadFile"), { kind: "file", path }),
     link(t("downloadPatch"), { kind: "patch" }),
     link(t("downloadTree"), { kind: "tree" })
   ] });
-  return /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Dialog, { wide: true, title: t("changesOf", { label: label.toUpperCase() }), actions: downloads, onClose, children: /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("div", { className: "dshx-chat-browser", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(FileList, { changes, selected: path, onOpen }),
-    /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("div", { children: file ? /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Diff, { turn, label, path }) : t("noChanges") })
+  return /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Dialog, { wide: true, title: t("changesOf", { label: label.toUpperCase() }), actions: downloads, onClose, children: /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("div", { className: "dshx-chat-browser", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(FileList, { changes, selected: path, onOpen }),
+    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("div", { children: file ? /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Diff, { turn, label, path }) : t("noChanges") })
   ] }) });
 }
 
 // src/client/features/chat/trajectory.tsx
-var import_react23 = require("react");
-var import_jsx_runtime21 = require("react/jsx-runtime");
+var import_react24 = require("react");
+var import_jsx_runtime22 = require("react/jsx-runtime");
 function gist({ arguments: json }) {
   try {
     const { command, file_path, path, pattern, description } = JSON.parse(json);
@@ -2971,44 +3016,44 @@ function gist({ arguments: json }) {
     return json;
   }
 }
-var Call = (0, import_react23.memo)(({ span }) => {
-  const [isOpen, setOpen] = (0, import_react23.useState)(false);
-  return /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("details", { "data-failed": span.failed || void 0, onToggle: (event) => setOpen(event.currentTarget.open), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("summary", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("b", { children: span.name }),
-      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("span", { className: "dshx-grow dshx-clip dshx-code", children: gist(span) }),
-      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("span", { className: "dshx-muted", children: span.end_ms === null ? "…" : format_exports.duration(span.end_ms - span.start_ms) })
+var Call = (0, import_react24.memo)(({ span }) => {
+  const [isOpen, setOpen] = (0, import_react24.useState)(false);
+  return /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("details", { "data-failed": span.failed || void 0, onToggle: (event) => setOpen(event.currentTarget.open), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("summary", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("b", { children: span.name }),
+      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("span", { className: "dshx-grow dshx-clip dshx-code", children: gist(span) }),
+      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("span", { className: "dshx-muted", children: span.end_ms === null ? "…" : format_exports.duration(span.end_ms - span.start_ms) })
     ] }),
-    isOpen && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("pre", { className: "dshx-pre", children: `${span.arguments}
+    isOpen && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("pre", { className: "dshx-pre", children: `${span.arguments}
 
 ${span.result}`.trim() })
   ] });
 });
 function Trajectory({ run, elapsed }) {
   const t = useText(text5);
-  const [isOpen, setOpen] = (0, import_react23.useState)(false);
+  const [isOpen, setOpen] = (0, import_react24.useState)(false);
   const calls = run.timeline.filter((span) => span.kind !== "model");
   const current = run.phase === "running" ? calls.at(-1) : void 0;
   const { tool_calls, steps } = run.metrics;
-  return /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("div", { className: "dshx-chat-trajectory", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("button", { type: "button", "aria-expanded": isOpen, onClick: () => setOpen(!isOpen), children: t("progress", {
+  return /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("div", { className: "dshx-chat-trajectory", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("button", { type: "button", "aria-expanded": isOpen, onClick: () => setOpen(!isOpen), children: t("progress", {
       time: format_exports.duration(elapsed),
       tools: format_exports.count(tool_calls),
       steps: format_exports.count(steps)
     }) }),
-    isOpen ? /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("div", { className: "dshx-chat-calls", children: [
+    isOpen ? /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("div", { className: "dshx-chat-calls", children: [
       calls.map((span, index) => (
         // biome-ignore lint/suspicious/noArrayIndexKey: spans have no id, and are only ever appended
-        /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Call, { span }, index)
+        /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Call, { span }, index)
       )),
-      calls.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("span", { className: "dshx-muted", children: t("noCalls") }),
-      run.timeline_omitted > 0 && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("span", { className: "dshx-muted", children: t("omitted", { n: run.timeline_omitted }) })
-    ] }) : current && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("div", { className: "dshx-clip dshx-code dshx-muted", children: `${current.name} ${gist(current)}` })
+      calls.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("span", { className: "dshx-muted", children: t("noCalls") }),
+      run.timeline_omitted > 0 && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("span", { className: "dshx-muted", children: t("omitted", { n: run.timeline_omitted }) })
+    ] }) : current && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("div", { className: "dshx-clip dshx-code dshx-muted", children: `${current.name} ${gist(current)}` })
   ] });
 }
 
 // src/client/features/chat/card.tsx
-var import_jsx_runtime22 = require("react/jsx-runtime");
+var import_jsx_runtime23 = require("react/jsx-runtime");
 var TONES2 = {
   completed: "neutral",
   failed: "error",
@@ -3029,26 +3074,26 @@ function Figures({ run }) {
     rate: format_exports.count(ratio(decode_tokens, decode_ms && decode_ms / 1e3)),
     cost: format_exports.money(cost_usd)
   };
-  return /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("dl", { className: "dshx-chat-figures", children: Object.entries(figures).map(([key, value]) => /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("div", { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("dt", { children: t(key) }),
-    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("dd", { children: value })
+  return /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("dl", { className: "dshx-chat-figures", children: Object.entries(figures).map(([key, value]) => /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("div", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("dt", { children: t(key) }),
+    /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("dd", { children: value })
   ] }, key)) });
 }
 function Lines({ run }) {
   const t = useText(text5);
   const { files, added, deleted } = run.changes;
-  if (files === 0) return /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("div", { className: "dshx-muted", children: t("noChanges") });
+  if (files === 0) return /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("div", { className: "dshx-muted", children: t("noChanges") });
   const share = (lines) => added + deleted > 0 ? ` (${format_exports.percent(lines / (added + deleted))})` : "";
-  return /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("div", { className: "dshx-row", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("span", { className: "dshx-grow dshx-muted", children: t(files === 1 ? "file" : "files", { n: files }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("span", { className: "dshx-chat-added", children: `+${added}${share(added)}` }),
-    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("span", { className: "dshx-chat-deleted", children: `−${deleted}${share(deleted)}` })
+  return /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("div", { className: "dshx-row", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("span", { className: "dshx-grow dshx-muted", children: t(files === 1 ? "file" : "files", { n: files }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("span", { className: "dshx-chat-added", children: `+${added}${share(added)}` }),
+    /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("span", { className: "dshx-chat-deleted", children: `−${deleted}${share(deleted)}` })
   ] });
 }
 function Card({ turn, round, run, verdict, place: place3, children }) {
   const t = useText(text5);
   const words = useWords();
-  const [file, setFile] = (0, import_react24.useState)();
+  const [file, setFile] = (0, import_react25.useState)();
   const now = useNow(run.phase === "running");
   const { label, outcome, metrics, started_ms } = run;
   const elapsed = run.phase === "running" && started_ms ? Math.max(0, now - started_ms) : metrics.wall_ms;
@@ -3064,54 +3109,54 @@ function Card({ turn, round, run, verdict, place: place3, children }) {
     ...run.warnings,
     ...run.tree ? [t("treeKept", { path: run.tree })] : []
   ];
-  return /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("article", { className: "dshx-chat-card", "aria-label": title, "data-adopted": isAdopted || void 0, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("header", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("span", { className: "dshx-chat-letter", children: label.toUpperCase() }),
-      /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("strong", { className: "dshx-grow dshx-clip", title: run.agent, children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("article", { className: "dshx-chat-card", "aria-label": title, "data-adopted": isAdopted || void 0, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("header", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("span", { className: "dshx-chat-letter", children: label.toUpperCase() }),
+      /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("strong", { className: "dshx-grow dshx-clip", title: run.agent, children: [
         model ?? title,
         " ",
-        /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("span", { className: "dshx-muted", children: provider })
+        /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("span", { className: "dshx-muted", children: provider })
       ] }),
-      place3 && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("span", { title: t("rankRules"), children: /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Badge, { tone: place3.rank === 1 ? "info" : "neutral", children: t(place3.is_tied ? "tiedRank" : "rank", { n: place3.rank }) }) })
+      place3 && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("span", { title: t("rankRules"), children: /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Badge, { tone: place3.rank === 1 ? "info" : "neutral", children: t(place3.is_tied ? "tiedRank" : "rank", { n: place3.rank }) }) })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("div", { className: "dshx-row dshx-chat-badges", children: [
-      run.phase === "done" && outcome ? /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Badge, { tone: TONES2[outcome], children: t(`outcome.${outcome}`) }) : /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Badge, { tone: "info", children: t(`phase.${run.phase}`) }),
-      run.phase === "done" && round.procedure.check && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(VerdictBadge, { verdict }),
-      isAdopted && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Badge, { tone: "success", children: t("state.adopted") })
+    /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("div", { className: "dshx-row dshx-chat-badges", children: [
+      run.phase === "done" && outcome ? /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Badge, { tone: TONES2[outcome], children: t(`outcome.${outcome}`) }) : /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Badge, { tone: "info", children: t(`phase.${run.phase}`) }),
+      run.phase === "done" && round.procedure.check && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(VerdictBadge, { verdict }),
+      isAdopted && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Badge, { tone: "success", children: t("state.adopted") })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Checks, { run }),
-    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Notices, { of: run.notices }),
-    started_ms !== null && /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)(import_jsx_runtime22.Fragment, { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Trajectory, { run, elapsed }),
-      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Figures, { run })
+    /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Checks, { run }),
+    /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Notices, { of: run.notices }),
+    started_ms !== null && /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)(import_jsx_runtime23.Fragment, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Trajectory, { run, elapsed }),
+      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Figures, { run })
     ] }),
-    run.confinement && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("small", { className: "dshx-muted", children: words.confinement(run.confinement) }),
-    run.failure && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Notice, { tone: outcome === "cancelled" ? "warn" : "error", children: run.failure.message }),
-    warnings.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Notice, { tone: "warn", children: warnings.join("\n") }),
+    run.confinement && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("small", { className: "dshx-muted", children: words.confinement(run.confinement) }),
+    run.failure && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Notice, { tone: outcome === "cancelled" ? "warn" : "error", children: run.failure.message }),
+    warnings.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Notice, { tone: "warn", children: warnings.join("\n") }),
     run.reply && // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
-    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("div", { className: "dshx-chat-reply", tabIndex: 0, children: /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Markdown, { text: run.reply }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("footer", { children: [
-      run.capture !== null && /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("div", { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Lines, { run }),
-        /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(FileList, { changes: run.changes, most: 4, onOpen: isKept ? setFile : void 0 })
+    /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("div", { className: "dshx-chat-reply", tabIndex: 0, children: /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Markdown, { text: run.reply }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("footer", { children: [
+      run.capture !== null && /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("div", { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Lines, { run }),
+        /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(FileList, { changes: run.changes, most: 4, onOpen: isKept ? setFile : void 0 })
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("div", { className: "dshx-row dshx-chat-actions", children: [
-        isKept && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Button, { variant: "ghost", onClick: () => setFile(run.changes.paths[0]?.path ?? ""), children: t("changes") }),
-        child && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Button, { variant: "ghost", onClick: () => openChild(round.session_id ?? turn.session, child), children: t("session") }),
-        /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("span", { className: "dshx-grow" }),
+      /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("div", { className: "dshx-row dshx-chat-actions", children: [
+        isKept && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Button, { variant: "ghost", onClick: () => setFile(run.changes.paths[0]?.path ?? ""), children: t("changes") }),
+        child && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Button, { variant: "ghost", onClick: () => openChild(round.session_id ?? turn.session, child), children: t("session") }),
+        /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("span", { className: "dshx-grow" }),
         children
       ] })
     ] }),
-    file !== void 0 && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(FilesDialog, { turn, run, path: file, onOpen: setFile, onClose: () => setFile(void 0) })
+    file !== void 0 && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(FilesDialog, { turn, run, path: file, onOpen: setFile, onClose: () => setFile(void 0) })
   ] });
 }
 
 // src/client/features/chat/focus.ts
-var import_react25 = require("react");
+var import_react26 = require("react");
 function useFocusAtEnd(isRunning, isGate) {
-  const target = (0, import_react25.useRef)(null);
-  const hasRun = (0, import_react25.useRef)(false);
-  (0, import_react25.useEffect)(() => {
+  const target = (0, import_react26.useRef)(null);
+  const hasRun = (0, import_react26.useRef)(false);
+  (0, import_react26.useEffect)(() => {
     hasRun.current ||= isRunning;
     if (isRunning || !isGate || !hasRun.current) return;
     hasRun.current = false;
@@ -3124,9 +3169,9 @@ function useFocusAtEnd(isRunning, isGate) {
   return target;
 }
 function useFocusWhenReady(isReady) {
-  const target = (0, import_react25.useRef)(null);
-  const [isRequested, setRequested] = (0, import_react25.useState)(false);
-  (0, import_react25.useEffect)(() => {
+  const target = (0, import_react26.useRef)(null);
+  const [isRequested, setRequested] = (0, import_react26.useState)(false);
+  (0, import_react26.useEffect)(() => {
     if (!isRequested || !isReady) return;
     setRequested(false);
     requestAnimationFrame(() => target.current?.focus());
@@ -3135,7 +3180,7 @@ function useFocusWhenReady(isReady) {
 }
 
 // src/client/features/verdict/refusal.tsx
-var import_jsx_runtime23 = require("react/jsx-runtime");
+var import_jsx_runtime24 = require("react/jsx-runtime");
 var text8 = dictionary(
   {
     no_sandbox: "This machine has no sandbox for what the models write.",
@@ -3171,14 +3216,14 @@ function Refusal({ refusal, busy, onWaive, children }) {
   const settings = useText(text7)("settings");
   const detail = "reason" in refusal ? refusal.reason : "path" in refusal && refusal.path;
   const waiver = WAIVERS[refusal.kind];
-  return /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)(import_jsx_runtime23.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("div", { children: t(refusal.kind) }),
-    detail && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("pre", { className: "dshx-pre", children: detail }),
-    refusal.kind === "check_cannot_run" && refusal.blame && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Notices, { of: [refusal.blame] }),
-    /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("div", { children: t(`${refusal.kind}.mend`, { settings }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("div", { className: "dshx-row", children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)(import_jsx_runtime24.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("div", { children: t(refusal.kind) }),
+    detail && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("pre", { className: "dshx-pre", children: detail }),
+    refusal.kind === "check_cannot_run" && refusal.blame && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Notices, { of: [refusal.blame] }),
+    /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("div", { children: t(`${refusal.kind}.mend`, { settings }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("div", { className: "dshx-row", children: [
       children,
-      waiver && onWaive && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(
+      waiver && onWaive && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(
         Button,
         {
           variant: waiver === "sandbox" ? "danger" : "outline",
@@ -3192,19 +3237,19 @@ function Refusal({ refusal, busy, onWaive, children }) {
 }
 
 // src/client/features/chat/question.tsx
-var import_jsx_runtime24 = require("react/jsx-runtime");
+var import_jsx_runtime25 = require("react/jsx-runtime");
 function visible(command) {
   return command.replace(/(?!\n)\p{C}/gu, (c) => `\\u{${c.codePointAt(0)?.toString(16)}}`);
 }
 function CommandsToConfirm({ commands }) {
   const t = useText(text5);
-  return /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)(import_jsx_runtime24.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("div", { children: t("confirmCommands") }),
-    /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("dl", { children: ["setup", "check", "copy"].map((key) => {
+  return /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)(import_jsx_runtime25.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("div", { children: t("confirmCommands") }),
+    /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("dl", { children: ["setup", "check", "copy"].map((key) => {
       const value = [commands[key] ?? []].flat().join("\n");
-      return value && /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("div", { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("dt", { children: t(key) }),
-        /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("dd", { className: "dshx-pre", children: visible(value) })
+      return value && /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("div", { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("dt", { children: t(key) }),
+        /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("dd", { className: "dshx-pre", children: visible(value) })
       ] }, key);
     }) })
   ] });
@@ -3213,30 +3258,31 @@ function Question({ session, question }) {
   const t = useText(text5);
   const { run, busy, error } = useAction();
   const send = (answer) => run(() => call("chat.answer", { session, answer }));
-  const choice = (label, answer, variant) => /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Button, { variant, disabled: busy, onClick: () => send(answer), children: label });
-  return /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("section", { className: "dshx-chat-question dshx-stack", "aria-label": t("question"), "aria-live": "polite", children: [
-    question.kind === "commands" && /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)(import_jsx_runtime24.Fragment, { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(CommandsToConfirm, { commands: question.commands }),
-      /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("div", { className: "dshx-row", children: [
+  const choice = (label, answer, variant) => /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Button, { variant, disabled: busy, onClick: () => send(answer), children: label });
+  return /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("section", { className: "dshx-chat-question dshx-stack", "aria-label": t("question"), "aria-live": "polite", children: [
+    question.kind === "commands" && /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)(import_jsx_runtime25.Fragment, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(CommandsToConfirm, { commands: question.commands }),
+      /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("div", { className: "dshx-row", children: [
         choice(t("allow"), { kind: "allow", commands: question.commands }, "primary"),
         choice(t("skipCommands"), { kind: "skip_commands" })
       ] })
     ] }),
-    question.kind === "uncommitted" && /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)(import_jsx_runtime24.Fragment, { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("div", { children: t("uncommitted", { n: question.total }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("pre", { className: "dshx-pre", children: [...question.files, ...question.total > question.files.length ? ["…"] : []].join("\n") }),
-      /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("div", { className: "dshx-row", children: [
+    question.kind === "uncommitted" && /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)(import_jsx_runtime25.Fragment, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("div", { children: t("uncommitted", { n: question.total }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("pre", { className: "dshx-pre", children: [...question.files, ...question.total > question.files.length ? ["…"] : []].join("\n") }),
+      /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("div", { className: "dshx-row", children: [
         choice(t("include"), { kind: "include_uncommitted" }, "primary"),
+        choice(t("fromLastCommit"), { kind: "from_last_commit" }),
         choice(t("retry"), { kind: "retry" })
       ] })
     ] }),
-    question.kind === "refused" && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Refusal, { refusal: question.refusal, busy, onWaive: (waiver) => send({ kind: "waive", waiver }), children: choice(t("retry"), { kind: "retry" }, "primary") }),
-    error && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Notice, { tone: "error", children: error })
+    question.kind === "refused" && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Refusal, { refusal: question.refusal, busy, onWaive: (waiver) => send({ kind: "waive", waiver }), children: choice(t("retry"), { kind: "retry" }, "primary") }),
+    error && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Notice, { tone: "error", children: error })
   ] });
 }
 
 // src/client/features/chat/ruling.tsx
-var import_jsx_runtime25 = require("react/jsx-runtime");
+var import_jsx_runtime26 = require("react/jsx-runtime");
 function Ruling({ view, round }) {
   const t = useText(text5);
   const words = useWords();
@@ -3247,19 +3293,20 @@ function Ruling({ view, round }) {
   const isChecked = round.procedure.check !== null;
   const hasPass = view.verdicts.includes("passed");
   function ruling() {
+    if (isChecked && view.verdicts.every((it) => it === "not_run")) return t("nobodyChecked");
     if (leaders.length === 0) return t(isChecked && !hasPass ? "nobodyPassed" : "nobodyRanked");
     if (leaders.length === 1) return t(rule ? "first" : "firstOfOld", { labels, rule });
     return t(rule ? "tie" : "allTie", { labels, rule });
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("div", { className: "dshx-chat-ruling", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("div", { children: ruling() }),
-    leaders.length > 0 && !hasPass && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("div", { children: t(isChecked ? "noCleanPass" : "unchecked") }),
-    view.exposures.map(([exposure, whose]) => words.exposure(exposure, capitals(whose))).map((line) => /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("small", { children: line }, line))
+  return /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("div", { className: "dshx-chat-ruling", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("div", { children: ruling() }),
+    leaders.length > 0 && !hasPass && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("div", { children: t(isChecked ? "noCleanPass" : "unchecked") }),
+    view.exposures.map(([exposure, whose]) => words.exposure(exposure, capitals(whose))).map((line) => /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("small", { children: line }, line))
   ] });
 }
 
 // src/client/features/chat/round.tsx
-var import_jsx_runtime26 = require("react/jsx-runtime");
+var import_jsx_runtime27 = require("react/jsx-runtime");
 var TONES3 = {
   running: "info",
   finished: "neutral",
@@ -3272,19 +3319,19 @@ function RoundNode({ sessionId: session, node, inputActions }) {
   const chat = useChat(session);
   if (!chat?.messages.includes(node.id)) return null;
   const restore = () => inputActions?.setDraft(node.data);
-  return /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Turn, { turn: { session, message: node.id }, isGate: chat.gate === node.id, restore });
+  return /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Turn, { turn: { session, message: node.id }, isGate: chat.gate === node.id, restore });
 }
 function Turn({ turn, isGate, restore }) {
   const t = useText(text5);
   const { view, error } = useTurn(turn, isGate);
-  const [isWide, setWide] = (0, import_react26.useState)(false);
+  const [isWide, setWide] = (0, import_react27.useState)(false);
   const section = useFocusAtEnd(typeof view?.revision === "number", isGate);
-  if (!view) return error ? /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Notice, { children: t("unavailable", { error }) }) : null;
+  if (!view) return error ? /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Notice, { children: t("unavailable", { error }) }) : null;
   const { round } = view;
   if (!round) {
-    return /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("div", { className: "dshx", children: /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Button, { onClick: restore, children: t("restore") }) });
+    return /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("div", { className: "dshx", children: /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Button, { onClick: restore, children: t("restore") }) });
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)(
     "section",
     {
       ref: section,
@@ -3293,8 +3340,8 @@ function Turn({ turn, isGate, restore }) {
       "aria-label": t("switch"),
       "data-dshx-round": view.revision === null ? round.state : "running",
       children: [
-        /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Board, { turn, view, round, isGate, onWiden: () => setWide(true) }),
-        isWide && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Dialog, { wide: true, title: round.title || t("switch"), onClose: () => setWide(false), children: /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Board, { turn, view, round, isGate }) })
+        /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Board, { turn, view, round, isGate, onWiden: () => setWide(true) }),
+        isWide && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Dialog, { wide: true, title: round.title || t("switch"), onClose: () => setWide(false), children: /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Board, { turn, view, round, isGate }) })
       ]
     }
   );
@@ -3309,7 +3356,7 @@ function Board({
   const t = useText(text5);
   const words = useWords();
   const { run, busy, error } = useAction();
-  const [actedIn, setActedIn] = (0, import_react26.useState)();
+  const [actedIn, setActedIn] = (0, import_react27.useState)();
   const { adoption, candidates, procedure } = round;
   const state = view.revision === null ? round.state : "running";
   const isOpen = state !== "running" && state !== "adopted" && state !== "discarded";
@@ -3326,28 +3373,28 @@ function Board({
   };
   const isWinner = (index) => view.places[index]?.rank === 1 && view.verdicts[index] === "passed";
   const baseTests = round.base_check.tests;
-  return /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("div", { className: "dshx-stack", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("header", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Badge, { tone: TONES3[state], children: t(`state.${state}`) }),
-      /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("span", { className: "dshx-grow dshx-muted dshx-chat-base", title: round.id, children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("div", { className: "dshx-stack", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("header", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Badge, { tone: TONES3[state], children: t(`state.${state}`) }),
+      /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("span", { className: "dshx-grow dshx-muted dshx-chat-base", title: round.id, children: [
         round.base && t("base", { commit: round.base.slice(0, 7) }),
-        procedure.check && /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)(import_jsx_runtime26.Fragment, { children: [
+        procedure.check && /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)(import_jsx_runtime27.Fragment, { children: [
           " · ",
-          /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("code", { className: "dshx-code", children: procedure.check }),
+          /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("code", { className: "dshx-code", children: procedure.check }),
           round.base_check.status === "failed" && ` ${baseTests ? t("failsOnBaseWith", { counts: words.counts(baseTests) }) : t("failsOnBase")}`
         ] }),
         view.blind && ` · ${t("hidden")}`
       ] }),
-      state === "running" && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Button, { onClick: () => stop2(null), children: t("stopAll") }),
-      isOpen && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Discard, { busy, onDiscard: () => decide({ kind: "discard" }) }),
-      onWiden && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Button, { onClick: onWiden, children: t("wide") })
+      state === "running" && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Button, { onClick: () => stop2(null), children: t("stopAll") }),
+      isOpen && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Discard, { busy, onDiscard: () => decide({ kind: "discard" }) }),
+      onWiden && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Button, { onClick: onWiden, children: t("wide") })
     ] }),
-    view.question && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Question, { session: turn.session, question: view.question }),
-    state === "running" && !round.id && !view.question && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Notice, { tone: "info", action: /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("progress", { "aria-label": t("starting") }), children: t("starting") }),
-    round.warnings.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Notice, { tone: "warn", children: round.warnings.join("\n") }),
-    /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Notices, { of: round.notices }),
-    state !== "running" && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Ruling, { view, round }),
-    /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("div", { className: "dshx-chat-cards", children: candidates.map((candidate, index) => /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)(
+    view.question && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Question, { session: turn.session, question: view.question }),
+    state === "running" && !round.id && !view.question && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Notice, { tone: "info", action: /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("progress", { "aria-label": t("starting") }), children: t("starting") }),
+    round.warnings.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Notice, { tone: "warn", children: round.warnings.join("\n") }),
+    /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Notices, { of: round.notices }),
+    state !== "running" && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Ruling, { view, round }),
+    /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("div", { className: "dshx-chat-cards", children: candidates.map((candidate, index) => /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)(
       Card,
       {
         turn,
@@ -3356,33 +3403,25 @@ function Board({
         verdict: view.verdicts[index] ?? "not_run",
         place: view.places[index] ?? null,
         children: [
-          state === "running" && round.id && candidate.phase !== "done" && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Button, { onClick: () => stop2(candidate.label), children: t("stop") }),
-          isOpen && candidate.capture && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(
-            Button,
-            {
-              variant: isWinner(index) ? "primary" : "outline",
-              disabled: busy,
-              onClick: () => decide({ kind: "adopt", label: candidate.label }),
-              children: t("adopt")
-            }
-          )
+          state === "running" && round.id && candidate.phase !== "done" && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Button, { onClick: () => stop2(candidate.label), children: t("stop") }),
+          isOpen && candidate.capture && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Adopt, { run: candidate, isWinner: isWinner(index), busy, decide })
         ]
       },
       candidate.label
     )) }),
-    /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("div", { ref: outcome.target, tabIndex: -1, className: "dshx-stack dshx-chat-outcome", children: [
-      adoption && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("div", { ref: outcome.target, tabIndex: -1, className: "dshx-stack dshx-chat-outcome", children: [
+      adoption && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(
         Notice,
         {
           tone: "success",
-          action: /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Button, { disabled: busy, onClick: () => decide({ kind: "undo" }), children: t("undo") }),
+          action: /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Button, { disabled: busy, onClick: () => decide({ kind: "undo" }), children: t("undo") }),
           children: [
             t("adoptedAs", { label: adoption.label.toUpperCase(), commit: adoption.commit.slice(0, 7) }),
             ...adoption.notes
           ].join("\n")
         }
       ),
-      error && actedIn === round.state && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Notice, { tone: "error", children: error })
+      error && actedIn === round.state && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Notice, { tone: "error", children: error })
     ] })
   ] });
 }
@@ -3930,7 +3969,7 @@ function useWords2() {
 }
 
 // src/client/features/consult/card.tsx
-var import_jsx_runtime27 = require("react/jsx-runtime");
+var import_jsx_runtime28 = require("react/jsx-runtime");
 var VERDICTS = { pass: "success", revise: "warn", uncertain: "neutral" };
 var SEVERITIES2 = { blocker: "error", high: "error", medium: "warn", low: "neutral" };
 var MAIN = ["recommendation", "recommendations", "proposed_shape"];
@@ -3938,88 +3977,88 @@ var APART = ["kind", "verdict", "summary", "findings"];
 function Card2({ sessionId, node }) {
   const { t } = useWords2();
   const { question, answers, agreement } = node.data;
-  return /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("section", { className: "dshx dshx-consult-card", "aria-label": t("title"), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("header", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("strong", { children: t("title") }),
-      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("span", { className: "dshx-grow dshx-clip", title: question, children: question })
+  return /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("section", { className: "dshx dshx-consult-card", "aria-label": t("title"), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("header", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("strong", { children: t("title") }),
+      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("span", { className: "dshx-grow dshx-clip", title: question, children: question })
     ] }),
-    answers.map((answer) => /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Answer, { answer, session: sessionId }, answer.meta.id ?? answer.role)),
-    agreement && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Common, { agreement }),
-    answers.some((answer) => answer.ok) && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("footer", { children: t("advice") })
+    answers.map((answer) => /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Answer, { answer, session: sessionId }, answer.meta.id ?? answer.role)),
+    agreement && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Common, { agreement }),
+    answers.some((answer) => answer.ok) && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("footer", { children: t("advice") })
   ] });
 }
 function Answer({ answer, session }) {
   const { t, label } = useWords2();
   const { envelope, meta } = answer;
   const child = /^[^:]+\//.test(meta.agent ?? "") ? meta.sessionId : null;
-  return /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("article", { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("strong", { children: label(answer.role) }),
-      envelope && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Badge, { tone: VERDICTS[envelope.verdict], children: t(`verdict.${envelope.verdict}`) }),
-      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("span", { className: "dshx-grow" }),
-      child && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Button, { variant: "ghost", onClick: () => openChild(session, child), children: t("openChild") })
+  return /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("article", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("strong", { children: label(answer.role) }),
+      envelope && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Badge, { tone: VERDICTS[envelope.verdict], children: t(`verdict.${envelope.verdict}`) }),
+      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("span", { className: "dshx-grow" }),
+      child && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Button, { variant: "ghost", onClick: () => openChild(session, child), children: t("openChild") })
     ] }),
-    envelope ? /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Content, { envelope }) : /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Failure, { answer }),
-    /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Figures2, { answer })
+    envelope ? /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Content, { envelope }) : /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Failure, { answer }),
+    /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Figures2, { answer })
   ] });
 }
 function Content({ envelope }) {
   const { t } = useWords2();
   const fields = fieldsOf(envelope).filter(([name, value]) => !APART.includes(name) && String(value));
   const rest = fields.filter(([name]) => !MAIN.includes(name));
-  return /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)(import_jsx_runtime27.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("p", { children: envelope.summary }),
-    envelope.kind === "reviewer" && envelope.findings.map((finding) => /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Defect, { finding }, finding.location + finding.evidence)),
-    /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Fields, { fields: fields.filter(([name]) => MAIN.includes(name)) }),
-    rest.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("details", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("summary", { children: t("details") }),
-      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Fields, { fields: rest })
+  return /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)(import_jsx_runtime28.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("p", { children: envelope.summary }),
+    envelope.kind === "reviewer" && envelope.findings.map((finding) => /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Defect, { finding }, finding.location + finding.evidence)),
+    /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Fields, { fields: fields.filter(([name]) => MAIN.includes(name)) }),
+    rest.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("details", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("summary", { children: t("details") }),
+      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Fields, { fields: rest })
     ] })
   ] });
 }
 function Defect({ finding: { severity, location, located, ...fields } }) {
   const { t } = useWords2();
-  return /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("div", { className: "dshx-consult-finding", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Badge, { tone: SEVERITIES2[severity], children: t(`severity.${severity}`) }),
-      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("code", { className: "dshx-code", children: location }),
-      located && located !== "found" && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Badge, { tone: located === "deleted" ? "neutral" : "warn", children: t(`located.${located}`) })
+  return /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("div", { className: "dshx-consult-finding", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Badge, { tone: SEVERITIES2[severity], children: t(`severity.${severity}`) }),
+      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("code", { className: "dshx-code", children: location }),
+      located && located !== "found" && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Badge, { tone: located === "deleted" ? "neutral" : "warn", children: t(`located.${located}`) })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Fields, { fields: fieldsOf(fields) })
+    /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Fields, { fields: fieldsOf(fields) })
   ] });
 }
 function Fields({ fields }) {
   const { t } = useWords2();
   if (!fields.length) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("dl", { children: fields.map(([name, value]) => /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("div", { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("dt", { children: t(name) }),
-    /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("dd", { children: /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Value, { value }) })
+  return /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("dl", { children: fields.map(([name, value]) => /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("div", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("dt", { children: t(name) }),
+    /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("dd", { children: /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Value, { value }) })
   ] }, name)) });
 }
 function Value({ value }) {
-  if (typeof value !== "object" || value === null) return /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(import_jsx_runtime27.Fragment, { children: String(value) });
-  if (!Array.isArray(value)) return /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Fields, { fields: fieldsOf(value) });
-  return /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("ul", { children: value.map((item) => /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("li", { children: /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Value, { value: item }) }, JSON.stringify(item))) });
+  if (typeof value !== "object" || value === null) return /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(import_jsx_runtime28.Fragment, { children: String(value) });
+  if (!Array.isArray(value)) return /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Fields, { fields: fieldsOf(value) });
+  return /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("ul", { children: value.map((item) => /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("li", { children: /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Value, { value: item }) }, JSON.stringify(item))) });
 }
 function Failure({ answer }) {
   const { t, failure } = useWords2();
-  return /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)(import_jsx_runtime27.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)(Notice, { tone: answer.failure === "aborted" ? "neutral" : "error", children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)(import_jsx_runtime28.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)(Notice, { tone: answer.failure === "aborted" ? "neutral" : "error", children: [
       failure(answer),
-      answer.failure !== "aborted" && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(English, { title: t("original"), lines: [answer.error ?? ""] })
+      answer.failure !== "aborted" && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(English, { title: t("original"), lines: [answer.error ?? ""] })
     ] }),
-    answer.raw && /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("details", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("summary", { children: t("raw") }),
-      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("pre", { className: "dshx-pre", children: answer.raw })
+    answer.raw && /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("details", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("summary", { children: t("raw") }),
+      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("pre", { className: "dshx-pre", children: answer.raw })
     ] })
   ] });
 }
 function English({ title, lines }) {
   const isOwn = useLanguage() === "en";
-  const content = lines.map((line) => /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("div", { className: "dshx-muted", lang: "en", children: line }, line));
-  if (isOwn || !lines.length) return /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(import_jsx_runtime27.Fragment, { children: content });
-  return /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("details", { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("summary", { children: title }),
+  const content = lines.map((line) => /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("div", { className: "dshx-muted", lang: "en", children: line }, line));
+  if (isOwn || !lines.length) return /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(import_jsx_runtime28.Fragment, { children: content });
+  return /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("details", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("summary", { children: title }),
     content
   ] });
 }
@@ -4046,9 +4085,9 @@ function Figures2({ answer: { meta } }) {
       )
     ] : []
   ];
-  return /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("div", { className: "dshx-consult-figures", children: [
-    [figures.filter(Boolean).join(" · "), ...notes].map((line) => /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("div", { children: line }, line)),
-    /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(English, { title: t("warnings", { count: meta.warnings.length }), lines: meta.warnings })
+  return /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("div", { className: "dshx-consult-figures", children: [
+    [figures.filter(Boolean).join(" · "), ...notes].map((line) => /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("div", { children: line }, line)),
+    /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(English, { title: t("warnings", { count: meta.warnings.length }), lines: meta.warnings })
   ] });
 }
 function Common({ agreement: { verdicts, places } }) {
@@ -4058,16 +4097,16 @@ function Common({ agreement: { verdicts, places } }) {
     return members ? [{ verdict, members }] : [];
   });
   if (groups.flatMap((group) => group.members).length < 2) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("article", { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("strong", { children: t(groups.length === 1 ? "agree" : "differ") }),
-    groups.map(({ verdict, members }) => /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Badge, { tone: VERDICTS[verdict], children: t(`verdict.${verdict}`) }),
+  return /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("article", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("strong", { children: t(groups.length === 1 ? "agree" : "differ") }),
+    groups.map(({ verdict, members }) => /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Badge, { tone: VERDICTS[verdict], children: t(`verdict.${verdict}`) }),
       members.map(label).join(", ")
     ] }, verdict)),
     places.map(({ location, by }) => {
       const members = Object.keys(by).map(label);
-      return /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("div", { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("code", { className: "dshx-code", children: location }),
+      return /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("div", { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("code", { className: "dshx-code", children: location }),
         " ",
         t(members.length > 1 ? "raisedBy" : "raisedOnlyBy", { members: members.join(", ") })
       ] }, location);
@@ -4076,10 +4115,10 @@ function Common({ agreement: { verdicts, places } }) {
 }
 
 // src/client/features/consult/settings/tab.tsx
-var import_react29 = require("react");
+var import_react30 = require("react");
 
 // src/client/features/consult/settings/backends.tsx
-var import_react27 = require("react");
+var import_react28 = require("react");
 
 // src/client/features/consult/settings/text.ts
 var text10 = dictionary(
@@ -4228,7 +4267,7 @@ var text10 = dictionary(
 );
 
 // src/client/features/consult/settings/backends.tsx
-var import_jsx_runtime28 = require("react/jsx-runtime");
+var import_jsx_runtime29 = require("react/jsx-runtime");
 var PROGRAMS = { claude: "Claude Code", codex: "Codex" };
 var BACKENDS = ["claude", "codex", "dsh"];
 function backendOf(agent) {
@@ -4237,9 +4276,9 @@ function backendOf(agent) {
 function Backends() {
   const t = useText(text10);
   const agent = useSetting("consult.agent").value;
-  return /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)(import_jsx_runtime28.Fragment, { children: [
-    !backendOf(agent) && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Notice, { children: t("otherDefault", { agent }) }),
-    BACKENDS.map((backend) => /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Section, { backend }, backend))
+  return /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)(import_jsx_runtime29.Fragment, { children: [
+    !backendOf(agent) && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Notice, { children: t("otherDefault", { agent }) }),
+    BACKENDS.map((backend) => /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Section, { backend }, backend))
   ] });
 }
 function Section({ backend }) {
@@ -4249,12 +4288,12 @@ function Section({ backend }) {
   const fallback = useSetting("consult.fallback");
   const effort = useSetting("consult.effort");
   const first = useRoutes()?.routes[0];
-  const [route, setRoute] = (0, import_react27.useState)();
+  const [route, setRoute] = (0, import_react28.useState)();
   const isDefault = backendOf(agent.value) === backend;
   const idle = backend === "dsh" ? route ?? (first ? `${first.provider}/${first.model}` : "") : backend;
   const spec = isDefault ? agent.value : idle;
   const action = useAction();
-  const [result, setResult] = (0, import_react27.useState)();
+  const [result, setResult] = (0, import_react28.useState)();
   const test = async () => {
     setResult(void 0);
     const own = (value) => isDefault && value || null;
@@ -4271,19 +4310,19 @@ function Section({ backend }) {
     model.set(null);
     if (!isDefault) fallback.set(null);
   };
-  return /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)(SettingGroup, { title: backend === "dsh" ? t("dsh") : PROGRAMS[backend], children: [
-    /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("div", { className: "dshx-row dshx-consult-backend", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("span", { className: "dshx-grow", children: t(`about.${backend}`) }),
-      isDefault ? /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Badge, { tone: "info", children: t("isDefault") }) : /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Button, { disabled: !spec, onClick: () => choose(spec), children: t("makeDefault") }),
-      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Button, { disabled: !spec || action.busy, onClick: test, children: t(action.busy ? "testing" : "test") })
+  return /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)(SettingGroup, { title: backend === "dsh" ? t("dsh") : PROGRAMS[backend], children: [
+    /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("div", { className: "dshx-row dshx-consult-backend", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("span", { className: "dshx-grow", children: t(`about.${backend}`) }),
+      isDefault ? /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Badge, { tone: "info", children: t("isDefault") }) : /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Button, { disabled: !spec, onClick: () => choose(spec), children: t("makeDefault") }),
+      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Button, { disabled: !spec || action.busy, onClick: test, children: t(action.busy ? "testing" : "test") })
     ] }),
-    action.error && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Notice, { tone: "error", children: action.error }),
-    result && /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("div", { className: "dshx-consult-test", children: [
-      result.ok ? /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Notice, { tone: "success", children: t("connected") }) : /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Failure, { answer: result }),
-      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Figures2, { answer: result })
+    action.error && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Notice, { tone: "error", children: action.error }),
+    result && /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("div", { className: "dshx-consult-test", children: [
+      result.ok ? /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Notice, { tone: "success", children: t("connected") }) : /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Failure, { answer: result }),
+      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Figures2, { answer: result })
     ] }),
-    backend === "dsh" && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(SettingRow, { wide: true, label: t("route"), children: () => /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(RouteSelect, { label: t("route"), value: spec, onChange: isDefault ? choose : setRoute }) }),
-    isDefault && backend !== "dsh" && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(
+    backend === "dsh" && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(SettingRow, { wide: true, label: t("route"), children: () => /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(RouteSelect, { label: t("route"), value: spec, onChange: isDefault ? choose : setRoute }) }),
+    isDefault && backend !== "dsh" && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(
       SettingText,
       {
         name: "consult.model",
@@ -4291,7 +4330,7 @@ function Section({ backend }) {
         placeholder: /:([^@]+)/.exec(spec)?.[1] ?? t("modelDefault")
       }
     ),
-    isDefault && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(
+    isDefault && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(
       SettingText,
       {
         name: "consult.fallback",
@@ -4304,8 +4343,8 @@ function Section({ backend }) {
 }
 
 // src/client/features/consult/settings/roles.tsx
-var import_react28 = require("react");
-var import_jsx_runtime29 = require("react/jsx-runtime");
+var import_react29 = require("react");
+var import_jsx_runtime30 = require("react/jsx-runtime");
 var KINDS = ["general", "advisor", "reviewer", "designer"];
 var EFFORTS = ["low", "medium", "high", "xhigh", "max"];
 var UNSET = {
@@ -4329,20 +4368,20 @@ function useEfforts() {
 function Roles() {
   const t = useText(text10);
   const { roles, label, about } = useWords2();
-  const [editing, setEditing] = (0, import_react28.useState)();
-  return /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)(SettingGroup, { title: t("roles"), children: [
-    roles.map((role) => /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("div", { className: "dshx-row dshx-consult-backend", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("div", { className: "dshx-grow", children: [
+  const [editing, setEditing] = (0, import_react29.useState)();
+  return /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)(SettingGroup, { title: t("roles"), children: [
+    roles.map((role) => /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("div", { className: "dshx-row dshx-consult-backend", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("div", { className: "dshx-grow", children: [
         label(role.name),
         " ",
-        /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("code", { className: "dshx-code dshx-muted", children: role.settings.agent }),
-        /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("small", { children: about(role) })
+        /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("code", { className: "dshx-code dshx-muted", children: role.settings.agent }),
+        /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("small", { children: about(role) })
       ] }),
-      !role.enabled && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Badge, { children: t("disabled") }),
-      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Button, { "aria-label": t("editRole", { name: label(role.name) }), onClick: () => setEditing({ role }), children: t("edit") })
+      !role.enabled && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Badge, { children: t("disabled") }),
+      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Button, { "aria-label": t("editRole", { name: label(role.name) }), onClick: () => setEditing({ role }), children: t("edit") })
     ] }, role.name)),
-    /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Button, { onClick: () => setEditing({}), children: t("addRole") }),
-    editing && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Editor, { role: editing.role, onClose: () => setEditing(void 0) })
+    /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Button, { onClick: () => setEditing({}), children: t("addRole") }),
+    editing && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Editor, { role: editing.role, onClose: () => setEditing(void 0) })
   ] });
 }
 function Editor({ role, onClose }) {
@@ -4350,9 +4389,9 @@ function Editor({ role, onClose }) {
   const words = useWords2();
   const efforts = useEfforts();
   const routes = (useRoutes()?.routes ?? []).map(({ provider, model }) => `${provider}/${model}`);
-  const [name, setName] = (0, import_react28.useState)(role?.name ?? "");
-  const [draft2, setDraft] = (0, import_react28.useState)(role?.settings ?? UNSET);
-  const [problem, setProblem] = (0, import_react28.useState)();
+  const [name, setName] = (0, import_react29.useState)(role?.name ?? "");
+  const [draft2, setDraft] = (0, import_react29.useState)(role?.settings ?? UNSET);
+  const [problem, setProblem] = (0, import_react29.useState)();
   const action = useAction();
   const change = (fields, next = name) => {
     setDraft({ ...draft2, ...fields });
@@ -4371,11 +4410,11 @@ function Editor({ role, onClose }) {
   const output = draft2.output ?? (role?.built_in ? role.output : "general");
   const names = { "": t("inherit"), ...PROGRAMS };
   const agents = [.../* @__PURE__ */ new Set([...Object.keys(names), ...routes, draft2.agent ?? ""])];
-  return /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Dialog, { title: role ? t("editRole", { name: words.label(role.name) }) : t("addRole"), onClose, children: /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("div", { className: "dshx-stack", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("div", { className: "dshx-consult-pairs", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Field, { label: t("name"), hint: t("nameHint"), children: /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(TextInput, { value: name, disabled: role?.built_in, onChange: (next) => change({}, next) }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Field, { label: t("label"), children: /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(TextInput, { ...bound("label") }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Field, { label: t("output"), children: /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Dialog, { title: role ? t("editRole", { name: words.label(role.name) }) : t("addRole"), onClose, children: /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("div", { className: "dshx-stack", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("div", { className: "dshx-consult-pairs", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Field, { label: t("name"), hint: t("nameHint"), children: /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(TextInput, { value: name, disabled: role?.built_in, onChange: (next) => change({}, next) }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Field, { label: t("label"), children: /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(TextInput, { ...bound("label") }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Field, { label: t("output"), children: /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(
         Select,
         {
           value: output,
@@ -4383,16 +4422,16 @@ function Editor({ role, onClose }) {
           onChange: (output2) => change({ output: output2 })
         }
       ) }),
-      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Field, { label: t("agent"), children: /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Field, { label: t("agent"), children: /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(
         Select,
         {
           ...bound("agent"),
           options: agents.map((value) => ({ value, label: names[value] ?? value }))
         }
       ) }),
-      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Field, { label: t("model"), children: /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(TextInput, { ...bound("model"), placeholder: t("inherit") }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Field, { label: t("fallback"), children: /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(TextInput, { ...bound("fallback"), placeholder: t("inherit") }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Field, { label: t("effort"), children: /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Field, { label: t("model"), children: /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(TextInput, { ...bound("model"), placeholder: t("inherit") }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Field, { label: t("fallback"), children: /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(TextInput, { ...bound("fallback"), placeholder: t("inherit") }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Field, { label: t("effort"), children: /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(
         Select,
         {
           value: draft2.effort ?? "",
@@ -4401,8 +4440,8 @@ function Editor({ role, onClose }) {
         }
       ) })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Field, { label: t("description"), children: /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(TextInput, { ...bound("description"), placeholder: words.t(`about.${output}`) }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Field, { label: t("prompt"), children: /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Field, { label: t("description"), children: /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(TextInput, { ...bound("description"), placeholder: words.t(`about.${output}`) }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Field, { label: t("prompt"), children: /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(
       TextInput,
       {
         ...bound("prompt"),
@@ -4410,10 +4449,10 @@ function Editor({ role, onClose }) {
         placeholder: role?.output === output ? role.prompt : t("inherit")
       }
     ) }),
-    problem && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Notice, { tone: "error", children: t(`problem.${problem.problem}`, problem) }),
-    action.error && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Notice, { tone: "error", children: action.error }),
-    /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(
+    problem && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Notice, { tone: "error", children: t(`problem.${problem.problem}`, problem) }),
+    action.error && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Notice, { tone: "error", children: action.error }),
+    /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(
         Switch,
         {
           label: t("enabled"),
@@ -4421,15 +4460,15 @@ function Editor({ role, onClose }) {
           onChange: (enabled) => change({ enabled })
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("span", { className: "dshx-grow" }),
-      role && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Button, { variant: "danger", disabled: action.busy, onClick: () => save(null), children: t(role.built_in ? "restore" : "remove") }),
-      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Button, { variant: "primary", disabled: action.busy, onClick: () => save(draft2), children: t("saveRole") })
+      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("span", { className: "dshx-grow" }),
+      role && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Button, { variant: "danger", disabled: action.busy, onClick: () => save(null), children: t(role.built_in ? "restore" : "remove") }),
+      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Button, { variant: "primary", disabled: action.busy, onClick: () => save(draft2), children: t("saveRole") })
     ] })
   ] }) });
 }
 
 // src/client/features/consult/settings/tab.tsx
-var import_jsx_runtime30 = require("react/jsx-runtime");
+var import_jsx_runtime31 = require("react/jsx-runtime");
 var MODES2 = ["off", "remind", "hard-remind"];
 function ConsultTab() {
   const t = useText(text10);
@@ -4437,8 +4476,8 @@ function ConsultTab() {
   const efforts = useEfforts();
   const spending = useQuery("consult.spending", null, "consult.changed").data;
   const mode = useSetting("consult.auto.mode").value;
-  return /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("div", { className: "dshx-consult-settings", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)(Notice, { tone: "info", children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("div", { className: "dshx-consult-settings", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)(Notice, { tone: "info", children: [
       words.t("quota"),
       " ",
       t("applies"),
@@ -4447,10 +4486,10 @@ function ConsultTab() {
       " ",
       !!spending?.unpriced && t("unpriced", { count: spending.unpriced })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Backends, {}),
-    /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Roles, {}),
-    /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)(SettingGroup, { title: t("auto"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Backends, {}),
+    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Roles, {}),
+    /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)(SettingGroup, { title: t("auto"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(
         SettingSelect,
         {
           name: "consult.auto.mode",
@@ -4459,22 +4498,22 @@ function ConsultTab() {
           options: MODES2.map((value) => ({ value, label: t(`mode.${value}`) }))
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Ticks, {}),
-      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Limit, { name: "auto.cap_per_role", label: t("cap"), refusal: t("badCount", { max: 50 }) })
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Ticks, {}),
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Limit, { name: "auto.cap_per_role", label: t("cap"), refusal: t("badCount", { max: 50 }) })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)(SettingGroup, { title: t("limits"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(SettingSelect, { name: "consult.effort", label: t("effort"), options: efforts }),
-      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Limit, { name: "timeout", label: t("timeout"), refusal: t("badTime") }),
-      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Limit, { name: "max_turns", label: t("maxTurns"), refusal: t("badCount", { max: 1e3 }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Limit, { name: "max_cost_usd", label: t("maxCost"), hint: t("maxCostHint"), refusal: t("badAmount") }),
-      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Limit, { name: "max_panel_roles", label: t("maxPanel"), refusal: t("badCount", { max: 32 }) })
+    /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)(SettingGroup, { title: t("limits"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(SettingSelect, { name: "consult.effort", label: t("effort"), options: efforts }),
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Limit, { name: "timeout", label: t("timeout"), refusal: t("badTime") }),
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Limit, { name: "max_turns", label: t("maxTurns"), refusal: t("badCount", { max: 1e3 }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Limit, { name: "max_cost_usd", label: t("maxCost"), hint: t("maxCostHint"), refusal: t("badAmount") }),
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Limit, { name: "max_panel_roles", label: t("maxPanel"), refusal: t("badCount", { max: 32 }) })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Reset, {})
+    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Reset, {})
   ] });
 }
 function Limit({ name, refusal, ...row }) {
   const setting = useSetting(`consult.${name}`);
-  return /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(SettingRow, { ...row, error: setting.error && refusal, children: (described) => /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(SettingRow, { ...row, error: setting.error && refusal, children: (described) => /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(
     TextInput,
     {
       ...described,
@@ -4489,7 +4528,7 @@ function Ticks() {
   const { roles, label } = useWords2();
   const ticks = useSetting("consult.auto.roles");
   const tick = (name, on) => ticks.set([...ticks.value.filter((other) => other !== name), ...on ? [name] : []]);
-  return /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(SettingRow, { wide: true, label: t("ticked"), children: () => /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("div", { className: "dshx-row dshx-grow dshx-consult-ticks", children: roles.filter((role) => role.enabled).map(({ name }) => /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(SettingRow, { wide: true, label: t("ticked"), children: () => /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("div", { className: "dshx-row dshx-grow dshx-consult-ticks", children: roles.filter((role) => role.enabled).map(({ name }) => /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(
     Checkbox,
     {
       label: label(name),
@@ -4501,24 +4540,24 @@ function Ticks() {
 }
 function Reset() {
   const t = useText(text10);
-  const [asking, setAsking] = (0, import_react29.useState)(false);
+  const [asking, setAsking] = (0, import_react30.useState)(false);
   const action = useAction();
   const reset = () => action.run(async () => {
     await call("settings.save", { edits: { consult: { json: null } } });
     setAsking(false);
   });
-  return /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("div", { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Button, { variant: "danger", onClick: () => setAsking(true), children: t("reset") }),
-    asking && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Dialog, { title: t("reset"), onClose: () => setAsking(false), children: /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("span", { className: "dshx-grow", children: action.error ?? t("resetWarning") }),
-      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Button, { variant: "danger", disabled: action.busy, onClick: reset, children: t("confirmReset") })
+  return /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("div", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Button, { variant: "danger", onClick: () => setAsking(true), children: t("reset") }),
+    asking && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Dialog, { title: t("reset"), onClose: () => setAsking(false), children: /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("span", { className: "dshx-grow", children: action.error ?? t("resetWarning") }),
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Button, { variant: "danger", disabled: action.busy, onClick: reset, children: t("confirmReset") })
     ] }) })
   ] });
 }
 
 // src/client/features/consult/status.tsx
-var import_react30 = require("react");
-var import_jsx_runtime31 = require("react/jsx-runtime");
+var import_react31 = require("react");
+var import_jsx_runtime32 = require("react/jsx-runtime");
 var TONES4 = {
   queued: "neutral",
   running: "info",
@@ -4529,8 +4568,8 @@ var TONES4 = {
 };
 var isLive = (call2) => call2.duration_ms === null;
 function useClock(ticking) {
-  const [now, setNow] = (0, import_react30.useState)(Date.now);
-  (0, import_react30.useEffect)(() => {
+  const [now, setNow] = (0, import_react31.useState)(Date.now);
+  (0, import_react31.useEffect)(() => {
     const timer = ticking ? setInterval(() => setNow(Date.now()), 1e3) : void 0;
     return () => clearInterval(timer);
   }, [ticking]);
@@ -4541,32 +4580,32 @@ function StatusBar({ sessionId: session }) {
   const calls = useQuery("consult.calls", { session }, "consult.changed", (of) => of.session === session).data ?? [];
   const live = calls.filter(isLive);
   const now = useClock(live.length > 0);
-  const [open, setOpen] = (0, import_react30.useState)(false);
-  const [hiddenAt, setHiddenAt] = (0, import_react30.useState)();
+  const [open, setOpen] = (0, import_react31.useState)(false);
+  const [hiddenAt, setHiddenAt] = (0, import_react31.useState)();
   const newest = calls[0];
   if (!newest || hiddenAt === newest.id && !live.length) return null;
   const shown = open ? calls : live.length ? live : [newest];
-  return /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("section", { className: "dshx dshx-dock dshx-consult-bar", "aria-label": t("calls"), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("ul", { "aria-live": "polite", children: shown.map((call2) => /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("li", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("div", { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Badge, { tone: TONES4[call2.stage], children: t(`stage.${call2.stage}`) }),
-        /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("strong", { children: label(call2.role) }),
-        /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("span", { className: "dshx-grow dshx-clip", title: call2.question, children: open ? call2.question : call2.answer ?? call2.question }),
-        /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("small", { className: "dshx-clip", "aria-live": "off", children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("section", { className: "dshx dshx-dock dshx-consult-bar", "aria-label": t("calls"), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("ul", { "aria-live": "polite", children: shown.map((call2) => /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("li", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("div", { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Badge, { tone: TONES4[call2.stage], children: t(`stage.${call2.stage}`) }),
+        /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("strong", { children: label(call2.role) }),
+        /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("span", { className: "dshx-grow dshx-clip", title: call2.question, children: open ? call2.question : call2.answer ?? call2.question }),
+        /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("small", { className: "dshx-clip", "aria-live": "off", children: [
           call2.agent,
           " · ",
           format_exports.duration(call2.duration_ms ?? Math.max(0, now - call2.started_ms)),
           call2.cost_usd !== null && ` · ${format_exports.money(call2.cost_usd)}`
         ] })
       ] }),
-      open && call2.answer && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("p", { children: call2.answer })
+      open && call2.answer && /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("p", { children: call2.answer })
     ] }, call2.id)) }),
-    /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)(Button, { variant: "ghost", "aria-expanded": open, "aria-label": t("calls"), onClick: () => setOpen(!open), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)(Button, { variant: "ghost", "aria-expanded": open, "aria-label": t("calls"), onClick: () => setOpen(!open), children: [
       calls.length,
       " ",
       open ? "▾" : "▴"
     ] }),
-    !live.length && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Button, { variant: "ghost", "aria-label": t("dismiss"), onClick: () => setHiddenAt(newest.id), children: "✕" })
+    !live.length && /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Button, { variant: "ghost", "aria-label": t("dismiss"), onClick: () => setHiddenAt(newest.id), children: "✕" })
   ] });
 }
 
@@ -4574,7 +4613,7 @@ function StatusBar({ sessionId: session }) {
 var style_default4 = ".dshx-consult-tick {\n  display: grid;\n  grid-template-columns: 1fr auto;\n  align-items: start;\n  gap: 0 8px;\n  font-weight: 500;\n}\n.dshx-consult-tick > .dshx-badge {\n  font-weight: 400;\n}\n.dshx-consult-tick > small {\n  grid-column: 1 / -1;\n  padding-left: 21px;\n  color: var(--dshx-muted);\n  font-size: 12px;\n  font-weight: 400;\n}\n\n.dshx-consult-bar {\n  display: flex;\n  align-items: flex-start;\n  padding: 2px 4px 2px 10px;\n  border: 1px solid var(--dshx-border);\n  border-radius: 12px;\n  background: var(--dshx-surface);\n}\n.dshx-consult-bar > ul {\n  flex: 1;\n  min-width: 0;\n  max-height: 240px;\n  margin: 0;\n  padding: 0;\n  overflow: auto;\n  list-style: none;\n}\n.dshx-consult-bar li > div {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  min-height: 28px;\n  white-space: nowrap;\n}\n.dshx-consult-bar small {\n  max-width: 45%;\n  color: var(--dshx-muted);\n  font-size: 12px;\n}\n.dshx-consult-bar p {\n  margin: 0 0 6px;\n  color: var(--dshx-muted);\n  overflow-wrap: anywhere;\n}\n\n.dshx-consult-card {\n  border: 1px solid var(--dshx-border);\n  border-radius: 12px;\n  background: var(--dshx-surface);\n  overflow-wrap: anywhere;\n}\n.dshx-consult-card > header {\n  display: flex;\n  gap: 8px;\n  padding: 8px 14px;\n  color: var(--dshx-muted);\n}\n.dshx-consult-card > article {\n  display: flex;\n  flex-direction: column;\n  gap: 8px;\n  padding: 10px 14px;\n  border-top: 1px solid var(--dshx-border);\n}\n.dshx-consult-card > footer {\n  padding: 6px 14px;\n  border-top: 1px solid var(--dshx-border);\n  color: var(--dshx-muted);\n  font-size: 12px;\n}\n.dshx-consult-card :is(p, dl, dd, ul) {\n  margin: 0;\n  white-space: pre-wrap;\n}\n.dshx-consult-card ul {\n  padding-left: 16px;\n}\n.dshx-consult-card li:has(dl) {\n  margin-bottom: 6px;\n}\n.dshx-consult-card dl {\n  display: grid;\n  grid-template-columns: fit-content(30%) 1fr;\n  gap: 2px 12px;\n}\n.dshx-consult-card dl > div {\n  display: contents;\n}\n.dshx-consult-card :is(dt, summary) {\n  color: var(--dshx-muted);\n  overflow-wrap: normal;\n}\n.dshx-consult-card summary {\n  cursor: pointer;\n}\n.dshx-consult-finding {\n  display: flex;\n  flex-direction: column;\n  gap: 4px;\n  padding-left: 10px;\n  border-left: 2px solid var(--dshx-border);\n}\n.dshx-consult-figures {\n  color: var(--dshx-muted);\n  font-size: 12px;\n  line-height: 18px;\n  overflow-wrap: anywhere;\n}\n\n.dshx-consult-settings {\n  display: flex;\n  flex-direction: column;\n  gap: 20px;\n}\n.dshx-consult-settings > .dshx-setting-group + .dshx-setting-group {\n  margin-top: 0;\n}\n.dshx-consult-backend {\n  padding: 8px 0;\n}\n.dshx-consult-test {\n  display: flex;\n  flex-direction: column;\n  gap: 4px;\n}\n.dshx-consult-pairs {\n  display: grid;\n  grid-template-columns: repeat(auto-fit, minmax(240px, 1fr));\n  gap: 12px;\n}\n.dshx-consult-ticks {\n  gap: 8px 20px;\n}\n";
 
 // src/client/features/consult/toggle.tsx
-var import_jsx_runtime32 = require("react/jsx-runtime");
+var import_jsx_runtime33 = require("react/jsx-runtime");
 function Toggle({ sessionId: session, useSessions }) {
   const { t, label, about } = useWords2();
   const isChild = useSessions((list) => list.byId[session]?.origin === "subagent");
@@ -4586,16 +4625,16 @@ function Toggle({ sessionId: session, useSessions }) {
   if (isChild || !(overview || error)) return null;
   const isOff = overview?.mode === "off";
   const ticked = isOff ? 0 : overview?.roles.filter((usage) => usage.ticked).length ?? 0;
-  return /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(
     Popover,
     {
       label: t("title"),
       trigger: ticked ? `${t("title")} · ${ticked}` : void 0,
       active: ticked > 0,
-      children: /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("div", { className: "dshx-stack", children: [
-        isOff ? /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Notice, { children: t("modeOffHint") }) : /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("span", { className: "dshx-muted", children: t("tickHint") }),
-        overview?.roles.map(({ role, ticked: ticked2, calls, cost_usd }) => /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("div", { className: "dshx-consult-tick", children: [
-          /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(
+      children: /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)("div", { className: "dshx-stack", children: [
+        isOff ? /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Notice, { children: t("modeOffHint") }) : /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("span", { className: "dshx-muted", children: t("tickHint") }),
+        overview?.roles.map(({ role, ticked: ticked2, calls, cost_usd }) => /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)("div", { className: "dshx-consult-tick", children: [
+          /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(
             Checkbox,
             {
               label: label(role.name),
@@ -4603,15 +4642,15 @@ function Toggle({ sessionId: session, useSessions }) {
               onChange: (ticked3) => action.run(() => call("consult.tick", { session, role: role.name, ticked: ticked3 }))
             }
           ),
-          /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)(Badge, { tone: overview.cap !== null && calls >= overview.cap ? "warn" : "neutral", children: [
+          /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)(Badge, { tone: overview.cap !== null && calls >= overview.cap ? "warn" : "neutral", children: [
             t(overview.cap === null ? "usedFreely" : "used", { calls, cap: overview.cap }),
             cost_usd !== null && ` · ${format_exports.money(cost_usd)}`
           ] }),
-          /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("small", { children: about(role) })
+          /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("small", { children: about(role) })
         ] }, role.name)),
-        !!overview?.missed && /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Notice, { tone: "warn", children: t("missed", { count: overview.missed }) }),
-        error && /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Notice, { tone: "error", children: error }),
-        /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("small", { className: "dshx-muted", children: t("quota") })
+        !!overview?.missed && /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Notice, { tone: "warn", children: t("missed", { count: overview.missed }) }),
+        error && /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Notice, { tone: "error", children: error }),
+        /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("small", { className: "dshx-muted", children: t("quota") })
       ] })
     }
   );
@@ -4630,10 +4669,10 @@ var consult_default = defineFeature({
 });
 
 // src/client/features/panel/history.tsx
-var import_react31 = require("react");
+var import_react32 = require("react");
 
 // src/client/features/panel/origin.tsx
-var import_jsx_runtime33 = require("react/jsx-runtime");
+var import_jsx_runtime34 = require("react/jsx-runtime");
 function Origin({ folder, ms }) {
   const date = new Date(ms).toLocaleString(useLanguage(), {
     month: "short",
@@ -4642,7 +4681,7 @@ function Origin({ folder, ms }) {
     minute: "2-digit"
   });
   const name = folder?.split(/[\\/]/).findLast(Boolean);
-  return /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("span", { title: folder ?? void 0, children: name ? `${name} · ${date}` : date });
+  return /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("span", { title: folder ?? void 0, children: name ? `${name} · ${date}` : date });
 }
 
 // src/client/features/panel/state.ts
@@ -4811,7 +4850,7 @@ var text11 = dictionary(
 );
 
 // src/client/features/panel/history.tsx
-var import_jsx_runtime34 = require("react/jsx-runtime");
+var import_jsx_runtime35 = require("react/jsx-runtime");
 var REFRESH_MS = 3e3;
 var TONES5 = {
   running: "info",
@@ -4824,8 +4863,8 @@ var TONES5 = {
 function History2() {
   const t = useText(text11);
   const { data, error, reload } = useQuery("panel.history", null);
-  const [search, setSearch] = (0, import_react31.useState)("");
-  (0, import_react31.useEffect)(() => {
+  const [search, setSearch] = (0, import_react32.useState)("");
+  (0, import_react32.useEffect)(() => {
     const timer = setInterval(() => document.hidden || reload(), REFRESH_MS);
     return () => clearInterval(timer);
   }, [reload]);
@@ -4833,8 +4872,8 @@ function History2() {
   const records = data?.records.filter(
     ({ id, title, repository }) => [id, title, repository].some((part) => part.toLowerCase().includes(wanted))
   );
-  return /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)("div", { className: "dshx-stack", children: [
-    data && data.records.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)("div", { className: "dshx-stack", children: [
+    data && data.records.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(
       TextInput,
       {
         type: "search",
@@ -4844,35 +4883,35 @@ function History2() {
         onChange: setSearch
       }
     ),
-    error && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Notice, { tone: "error", children: error }),
-    records?.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("p", { className: "dshx-panel-empty", children: t(wanted ? "noMatch" : "noRecords") }),
-    /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("ul", { className: "dshx-panel-list", children: records?.map(({ id, kind, state, title, repository, created_ms }) => /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("li", { children: /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)(
+    error && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Notice, { tone: "error", children: error }),
+    records?.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("p", { className: "dshx-panel-empty", children: t(wanted ? "noMatch" : "noRecords") }),
+    /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("ul", { className: "dshx-panel-list", children: records?.map(({ id, kind, state, title, repository, created_ms }) => /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("li", { children: /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)(
       "button",
       {
         type: "button",
         className: "dshx-panel-item",
         onClick: () => showReport({ kind: "record", id }),
         children: [
-          /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)("span", { className: "dshx-grow", children: [
-            /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("b", { className: "dshx-clip", children: title || id }),
-            /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)("small", { className: "dshx-clip", children: [
+          /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)("span", { className: "dshx-grow", children: [
+            /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("b", { className: "dshx-clip", children: title || id }),
+            /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)("small", { className: "dshx-clip", children: [
               t(`kind.${kind}`),
               " ",
               id,
               " · ",
-              /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Origin, { folder: repository, ms: created_ms })
+              /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Origin, { folder: repository, ms: created_ms })
             ] })
           ] }),
-          /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Badge, { tone: TONES5[state], children: t(`state.${state}`) })
+          /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Badge, { tone: TONES5[state], children: t(`state.${state}`) })
         ]
       }
     ) }, id)) }),
-    data && data.unreadable.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Notice, { tone: "warn", children: data.unreadable.join("\n") })
+    data && data.unreadable.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Notice, { tone: "warn", children: data.unreadable.join("\n") })
   ] });
 }
 
 // src/client/features/panel/progress.tsx
-var import_jsx_runtime35 = require("react/jsx-runtime");
+var import_jsx_runtime36 = require("react/jsx-runtime");
 var ARMS = ["baseline", "candidate"];
 var TONES6 = { completed: "neutral", unfinished: "error", lost: "warn", pending: "warn" };
 function CheckLine({ title, check }) {
@@ -4883,32 +4922,32 @@ function CheckLine({ title, check }) {
     tests ? words.counts(tests) : code !== null && chat("exit", { code }),
     failing.length > 0 && chat("failing", { names: words.list(failing, tests?.failed) })
   ].filter(Boolean);
-  return facts.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("small", { children: `${title} ${facts.join(" · ")}` });
+  return facts.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("small", { children: `${title} ${facts.join(" · ")}` });
 }
 function RunCell({ state }) {
   const t = useText(text11);
   const chat = useText(text5);
   const words = useWords();
-  if (!state) return /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("span", { className: "dshx-muted", children: t("earlier") });
-  if (state.kind === "waiting") return /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("span", { className: "dshx-muted", children: "–" });
+  if (!state) return /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("span", { className: "dshx-muted", children: t("earlier") });
+  if (state.kind === "waiting") return /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("span", { className: "dshx-muted", children: "–" });
   if (state.kind === "working") {
-    return /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)(import_jsx_runtime35.Fragment, { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Badge, { tone: "info", children: t(`phase.${state.phase}`) }),
+    return /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)(import_jsx_runtime36.Fragment, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Badge, { tone: "info", children: t(`phase.${state.phase}`) }),
       " ",
-      /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("span", { className: "dshx-muted", children: t("toolCalls", { n: state.tool_calls }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("code", { className: "dshx-code dshx-clip", children: state.activity })
+      /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("span", { className: "dshx-muted", children: t("toolCalls", { n: state.tool_calls }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("code", { className: "dshx-code dshx-clip", children: state.activity })
     ] });
   }
   const { standing, verdict, check, own_check, confinement, notices } = state;
-  return /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)(import_jsx_runtime35.Fragment, { children: [
-    standing === "completed" && verdict !== "not_run" ? /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(VerdictBadge, { verdict }) : /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Badge, { tone: TONES6[standing], children: t(`result.${standing === "pending" ? "lost" : standing}`) }),
+  return /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)(import_jsx_runtime36.Fragment, { children: [
+    standing === "completed" && verdict !== "not_run" ? /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(VerdictBadge, { verdict }) : /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Badge, { tone: TONES6[standing], children: t(`result.${standing === "pending" ? "lost" : standing}`) }),
     " ",
-    /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("span", { className: "dshx-muted", children: format_exports.duration(state.wall_ms) }),
-    /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(CheckLine, { title: chat(own_check ? "baseTests" : "checkResult"), check }),
-    own_check && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(CheckLine, { title: chat("ownTests"), check: own_check }),
-    confinement && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("small", { children: words.confinement(confinement) }),
-    state.failure && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("small", { children: state.failure }),
-    [...new Set(notices.map(words.notice))].map((line) => /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("small", { children: line }, line))
+    /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("span", { className: "dshx-muted", children: format_exports.duration(state.wall_ms) }),
+    /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(CheckLine, { title: chat(own_check ? "baseTests" : "checkResult"), check }),
+    own_check && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(CheckLine, { title: chat("ownTests"), check: own_check }),
+    confinement && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("small", { children: words.confinement(confinement) }),
+    state.failure && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("small", { children: state.failure }),
+    [...new Set(notices.map(words.notice))].map((line) => /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("small", { children: line }, line))
   ] });
 }
 function Progress({ trial }) {
@@ -4931,13 +4970,13 @@ function Progress({ trial }) {
     const unconfirmed = await call("panel.start", { ...refused, waivers: [...refused.waivers, waiver] });
     if (unconfirmed) await call("panel.dismiss", null);
   });
-  return /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)("section", { className: "dshx-stack", "aria-label": t("progress"), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)("div", { className: "dshx-grow", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("h2", { className: "dshx-clip", children: trial.title || t("tab.trial") }),
-        /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("div", { className: "dshx-muted", role: "status", children: facts.filter(Boolean).join(" · ") })
+  return /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)("section", { className: "dshx-stack", "aria-label": t("progress"), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)("div", { className: "dshx-grow", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("h2", { className: "dshx-clip", children: trial.title || t("tab.trial") }),
+        /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("div", { className: "dshx-muted", role: "status", children: facts.filter(Boolean).join(" · ") })
       ] }),
-      id && done > 0 && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(
+      id && done > 0 && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(
         Button,
         {
           variant: hasEnded ? "primary" : "outline",
@@ -4945,7 +4984,7 @@ function Progress({ trial }) {
           children: t(hasEnded ? "openReport" : "reportSoFar")
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(
         Button,
         {
           variant: hasEnded ? "outline" : "danger",
@@ -4955,32 +4994,32 @@ function Progress({ trial }) {
         }
       )
     ] }),
-    (id || !hasEnded) && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("progress", { "aria-label": t("progress"), max: runs.length || 1, value: id ? done : void 0 }),
-    refusal && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("div", { className: "dshx-chat-question dshx-stack", role: "alert", children: /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Refusal, { refusal, busy, onWaive: refused ? startWithout : void 0 }) }),
-    problem && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Notice, { tone: "error", children: problem }),
-    trial.warnings.map((warning) => /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Notice, { tone: "warn", children: warning }, warning)),
-    /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Notices, { of: trial.notices }),
-    id && /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)("table", { className: "dshx-panel-runs", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("thead", { children: /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)("tr", { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("th", { scope: "col", children: t("pair") }),
-        ARMS.map((arm) => /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)("th", { scope: "col", children: [
+    (id || !hasEnded) && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("progress", { "aria-label": t("progress"), max: runs.length || 1, value: id ? done : void 0 }),
+    refusal && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("div", { className: "dshx-chat-question dshx-stack", role: "alert", children: /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Refusal, { refusal, busy, onWaive: refused ? startWithout : void 0 }) }),
+    problem && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Notice, { tone: "error", children: problem }),
+    trial.warnings.map((warning) => /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Notice, { tone: "warn", children: warning }, warning)),
+    /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Notices, { of: trial.notices }),
+    id && /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)("table", { className: "dshx-panel-runs", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("thead", { children: /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)("tr", { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("th", { scope: "col", children: t("pair") }),
+        ARMS.map((arm) => /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)("th", { scope: "col", children: [
           t(arm),
           " ",
-          /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("code", { className: "dshx-code", children: trial[arm] })
+          /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("code", { className: "dshx-code", children: trial[arm] })
         ] }, arm))
       ] }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("tbody", { children: pairs.map((pair) => /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)("tr", { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("th", { scope: "row", children: pair }),
-        ARMS.map((arm) => /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("td", { children: /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(RunCell, { state: states.get(`${pair}:${arm}`) }) }, arm))
+      /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("tbody", { children: pairs.map((pair) => /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)("tr", { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("th", { scope: "row", children: pair }),
+        ARMS.map((arm) => /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("td", { children: /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(RunCell, { state: states.get(`${pair}:${arm}`) }) }, arm))
       ] }, pair)) })
     ] }),
-    !hasEnded && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("p", { className: "dshx-muted", children: t("goesOn") })
+    !hasEnded && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("p", { className: "dshx-muted", children: t("goesOn") })
   ] });
 }
 
 // src/client/features/panel/report.tsx
-var import_react32 = require("react");
-var import_jsx_runtime36 = require("react/jsx-runtime");
+var import_react33 = require("react");
+var import_jsx_runtime37 = require("react/jsx-runtime");
 var FORMATS = { html: "HTML", md: "Markdown", json: "JSON", csv: "CSV", svg: "SVG", png: "PNG" };
 var DARK = "data-ds-dark-theme";
 function followTheme(changed) {
@@ -4990,25 +5029,25 @@ function followTheme(changed) {
 }
 function Report({ source }) {
   const t = useText(text11);
-  const isDark = (0, import_react32.useSyncExternalStore)(followTheme, () => document.body.hasAttribute(DARK));
+  const isDark = (0, import_react33.useSyncExternalStore)(followTheme, () => document.body.hasAttribute(DARK));
   const { data, error, reload } = useQuery("panel.report", { source, theme: isDark ? "dark" : "light" });
   const resuming = useAction();
   const resume = (id) => resuming.run(() => call("panel.resume", id).then(() => go("trial")));
-  const bar = (0, import_react32.useRef)(null);
-  (0, import_react32.useEffect)(() => bar.current?.focus(), []);
+  const bar = (0, import_react33.useRef)(null);
+  (0, import_react33.useEffect)(() => bar.current?.focus(), []);
   const problem = error ?? resuming.error;
-  return /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)("div", { className: "dshx dshx-panel-report", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)("header", { ref: bar, tabIndex: -1, className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)(Button, { variant: "ghost", onClick: () => go(place2.value.tab), children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("div", { className: "dshx dshx-panel-report", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("header", { ref: bar, tabIndex: -1, className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)(Button, { variant: "ghost", onClick: () => go(place2.value.tab), children: [
         "← ",
         t("back")
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Button, { variant: "ghost", onClick: reload, children: t("refresh") }),
-      data?.resumable && source.kind === "record" && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Button, { variant: "primary", disabled: resuming.busy, onClick: () => resume(source.id), children: t("resume") }),
-      /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("span", { className: "dshx-grow" }),
-      data && /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)(import_jsx_runtime36.Fragment, { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Badge, { tone: data.masked > 0 ? "warn" : "neutral", children: t("masked", { n: data.masked }) }),
-        Object.keys(FORMATS).map((format) => /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)(
+      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Button, { variant: "ghost", onClick: reload, children: t("refresh") }),
+      data?.resumable && source.kind === "record" && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Button, { variant: "primary", disabled: resuming.busy, onClick: () => resume(source.id), children: t("resume") }),
+      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("span", { className: "dshx-grow" }),
+      data && /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)(import_jsx_runtime37.Fragment, { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Badge, { tone: data.masked > 0 ? "warn" : "neutral", children: t("masked", { n: data.masked }) }),
+        Object.keys(FORMATS).map((format) => /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)(
           "a",
           {
             download: true,
@@ -5025,16 +5064,15 @@ function Report({ source }) {
         ))
       ] })
     ] }),
-    problem && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Notice, { tone: "error", children: problem }),
-    data?.warning && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Notice, { tone: "warn", children: data.warning }),
-    data && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("iframe", { title: t("report"), sandbox: "allow-scripts", srcDoc: data.html }),
-    !data && !error && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("p", { className: "dshx-panel-empty", children: t("loading") })
+    problem && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Notice, { tone: "error", children: problem }),
+    data && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("iframe", { title: t("report"), sandbox: "allow-scripts", srcDoc: data.html }),
+    !data && !error && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("p", { className: "dshx-panel-empty", children: t("loading") })
   ] });
 }
 
 // src/client/features/panel/sessions.tsx
-var import_react33 = require("react");
-var import_jsx_runtime37 = require("react/jsx-runtime");
+var import_react34 = require("react");
+var import_jsx_runtime38 = require("react/jsx-runtime");
 var SIDES = ["baseline", "candidate"];
 var LETTERS = { baseline: "A", candidate: "B" };
 function pick(side, session) {
@@ -5044,32 +5082,32 @@ function pick(side, session) {
 }
 function Sessions() {
   const t = useText(text11);
-  const [search, setSearch] = (0, import_react33.useState)({ text: "", subagents: false });
+  const [search, setSearch] = (0, import_react34.useState)({ text: "", subagents: false });
   const { data, error } = useQuery("panel.sessions", search);
-  const found = (0, import_react33.useRef)(data);
+  const found = (0, import_react34.useRef)(data);
   found.current = data ?? found.current;
   const chosen = useCell(picked);
   const { baseline, candidate } = chosen;
   const compare = () => baseline && candidate && showReport({ kind: "sessions", baseline: baseline.id, candidate: candidate.id });
-  return /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("div", { className: "dshx-stack", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("div", { className: "dshx-panel-picked dshx-row", children: [
-      SIDES.map((side) => /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("div", { className: "dshx-stack", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("div", { className: "dshx-panel-picked dshx-row", children: [
+      SIDES.map((side) => /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)(
         "div",
         {
           className: "dshx-panel-slot",
           "data-side": side,
           "data-empty": !chosen[side] || void 0,
           children: [
-            /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("span", { className: "dshx-panel-letter", children: LETTERS[side] }),
-            /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("span", { className: "dshx-clip", children: chosen[side]?.title ?? t(`pick.${side}`) })
+            /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("span", { className: "dshx-panel-letter", children: LETTERS[side] }),
+            /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("span", { className: "dshx-clip", children: chosen[side]?.title ?? t(`pick.${side}`) })
           ]
         },
         side
       )),
-      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Button, { variant: "primary", disabled: !baseline || !candidate, onClick: compare, children: t("compareSessions") })
+      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Button, { variant: "primary", disabled: !baseline || !candidate, onClick: compare, children: t("compareSessions") })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("div", { className: "dshx-grow", children: /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("div", { className: "dshx-grow", children: /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(
         TextInput,
         {
           type: "search",
@@ -5079,7 +5117,7 @@ function Sessions() {
           onChange: (text12) => setSearch({ ...search, text: text12 })
         }
       ) }),
-      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(
         Checkbox,
         {
           label: t("subagents"),
@@ -5088,17 +5126,17 @@ function Sessions() {
         }
       )
     ] }),
-    error && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Notice, { tone: "error", children: error }),
-    found.current?.sessions.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("p", { className: "dshx-panel-empty", children: t(search.text ? "noMatch" : "noSessions") }),
-    /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("ul", { className: "dshx-panel-list", children: found.current?.sessions.map(({ id, title, route, folder, created_ms }) => /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("li", { className: "dshx-panel-item", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("span", { className: "dshx-grow", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("b", { className: "dshx-clip", children: title }),
-        /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("small", { className: "dshx-clip", children: [
+    error && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Notice, { tone: "error", children: error }),
+    found.current?.sessions.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("p", { className: "dshx-panel-empty", children: t(search.text ? "noMatch" : "noSessions") }),
+    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("ul", { className: "dshx-panel-list", children: found.current?.sessions.map(({ id, title, route, folder, created_ms }) => /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("li", { className: "dshx-panel-item", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("span", { className: "dshx-grow", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("b", { className: "dshx-clip", children: title }),
+        /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("small", { className: "dshx-clip", children: [
           route && `${route} · `,
-          /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Origin, { folder, ms: created_ms })
+          /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Origin, { folder, ms: created_ms })
         ] })
       ] }),
-      SIDES.map((side) => /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(
+      SIDES.map((side) => /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(
         "button",
         {
           type: "button",
@@ -5112,13 +5150,13 @@ function Sessions() {
         side
       ))
     ] }, id)) }),
-    found.current?.more && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("p", { className: "dshx-muted", children: t("more") })
+    found.current?.more && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("p", { className: "dshx-muted", children: t("more") })
   ] });
 }
 
 // src/client/features/panel/trial.tsx
-var import_react34 = require("react");
-var import_jsx_runtime38 = require("react/jsx-runtime");
+var import_react35 = require("react");
+var import_jsx_runtime39 = require("react/jsx-runtime");
 var MAX_PAIRS = 100;
 function useFolders({ useSessions, useWorkspaces }) {
   const workspaces = useWorkspaces((list) => list.items);
@@ -5135,8 +5173,8 @@ function ArmField(props) {
     ...presets.map((name) => ({ value: name, label: t("preset", { name }) })),
     { value: "", label: t("plugin") }
   ];
-  return /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("div", { className: "dshx-field", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Field, { label, children: /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)("div", { className: "dshx-field", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Field, { label, children: /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(
       Select,
       {
         value: arm.kind === "preset" ? arm.name : "",
@@ -5144,8 +5182,8 @@ function ArmField(props) {
         onChange: (name) => onChange({ kind: name ? "preset" : "plugin", name })
       }
     ) }),
-    arm.kind === "plugin" && /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)(import_jsx_runtime38.Fragment, { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(
+    arm.kind === "plugin" && /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)(import_jsx_runtime39.Fragment, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(
         TextInput,
         {
           code: true,
@@ -5156,7 +5194,7 @@ function ArmField(props) {
           onChange: (name) => onChange({ ...arm, name })
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("small", { children: t("packageHint") })
+      /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("small", { children: t("packageHint") })
     ] })
   ] });
 }
@@ -5164,13 +5202,13 @@ function TrialForm(page) {
   const t = useText(text11);
   const chat = useText(text5);
   const entered = useCell(draft);
-  const [unconfirmed, setUnconfirmed] = (0, import_react34.useState)();
+  const [unconfirmed, setUnconfirmed] = (0, import_react35.useState)();
   const change = (part) => {
     setUnconfirmed(null);
     draft.set({ ...draft.value, ...part });
   };
   const folders = useFolders(page);
-  const folderList = (0, import_react34.useId)();
+  const folderList = (0, import_react35.useId)();
   const known3 = useRoutes();
   const presets = known3?.presets ?? [];
   const folder = entered.folder ?? folders[0] ?? "";
@@ -5205,9 +5243,9 @@ function TrialForm(page) {
     event.preventDefault();
     start(null);
   };
-  return /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("form", { className: "dshx-stack", onSubmit: submit, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("div", { className: "dshx-panel-fields", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Field, { label: t("folder"), error: project.error, children: /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)("form", { className: "dshx-stack", onSubmit: submit, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)("div", { className: "dshx-panel-fields", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Field, { label: t("folder"), error: project.error, children: /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(
         TextInput,
         {
           code: true,
@@ -5217,9 +5255,9 @@ function TrialForm(page) {
           onChange: (folder2) => change({ folder: folder2 })
         }
       ) }),
-      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("datalist", { id: folderList, children: folders.map((path) => /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("option", { value: path }, path)) }),
-      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Field, { label: t("model"), children: /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(RouteSelect, { label: t("model"), value: model, onChange: (model2) => change({ model: model2 }) }) }),
-      ["baseline", "candidate"].map((side) => /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("datalist", { id: folderList, children: folders.map((path) => /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("option", { value: path }, path)) }),
+      /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Field, { label: t("model"), children: /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(RouteSelect, { label: t("model"), value: model, onChange: (model2) => change({ model: model2 }) }) }),
+      ["baseline", "candidate"].map((side) => /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(
         ArmField,
         {
           label: t(side),
@@ -5230,9 +5268,9 @@ function TrialForm(page) {
         side
       ))
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Field, { label: t("prompt"), children: /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(TextInput, { required: true, rows: 4, value: entered.prompt, onChange: (prompt) => change({ prompt }) }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("div", { className: "dshx-panel-fields", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Field, { label: chat("check"), hint: chat("checkHint"), children: /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Field, { label: t("prompt"), children: /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(TextInput, { required: true, rows: 4, value: entered.prompt, onChange: (prompt) => change({ prompt }) }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)("div", { className: "dshx-panel-fields", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Field, { label: chat("check"), hint: chat("checkHint"), children: /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(
         TextInput,
         {
           code: true,
@@ -5242,7 +5280,7 @@ function TrialForm(page) {
           onChange: (check2) => change({ check: check2 })
         }
       ) }),
-      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Field, { label: chat("protect"), hint: chat("protectHint"), children: /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Field, { label: chat("protect"), hint: chat("protectHint"), children: /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(
         TextInput,
         {
           code: true,
@@ -5252,7 +5290,7 @@ function TrialForm(page) {
           onChange: (protect) => change({ protect })
         }
       ) }),
-      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Field, { label: t("pairs"), hint: t("pairsHint"), children: /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Field, { label: t("pairs"), hint: t("pairsHint"), children: /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(
         TextInput,
         {
           required: true,
@@ -5263,7 +5301,7 @@ function TrialForm(page) {
           onChange: (pairs2) => change({ pairs: pairs2 })
         }
       ) }),
-      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Field, { label: t("maxCost"), hint: t("maxCostHint"), children: /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Field, { label: t("maxCost"), hint: t("maxCostHint"), children: /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(
         TextInput,
         {
           type: "number",
@@ -5275,12 +5313,12 @@ function TrialForm(page) {
         }
       ) })
     ] }),
-    error && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Notice, { tone: "error", children: error }),
-    /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Button, { type: "submit", variant: unconfirmed ? "outline" : "primary", disabled: busy || !model, children: t("start") }),
-      Number.isInteger(pairs) && pairs > 0 && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("span", { className: "dshx-muted", children: t("willRun", { n: 2 * pairs }) })
+    error && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Notice, { tone: "error", children: error }),
+    /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Button, { type: "submit", variant: unconfirmed ? "outline" : "primary", disabled: busy || !model, children: t("start") }),
+      Number.isInteger(pairs) && pairs > 0 && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("span", { className: "dshx-muted", children: t("willRun", { n: 2 * pairs }) })
     ] }),
-    unconfirmed && /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)(
+    unconfirmed && /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)(
       "section",
       {
         ref: reveal,
@@ -5288,9 +5326,9 @@ function TrialForm(page) {
         "aria-label": chat("question"),
         "aria-live": "polite",
         children: [
-          /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(CommandsToConfirm, { commands: unconfirmed }),
-          /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("div", { className: "dshx-row", children: [
-            /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(
+          /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(CommandsToConfirm, { commands: unconfirmed }),
+          /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)("div", { className: "dshx-row", children: [
+            /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(
               Button,
               {
                 variant: "primary",
@@ -5299,7 +5337,7 @@ function TrialForm(page) {
                 children: chat("allow")
               }
             ),
-            /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Button, { disabled: busy, onClick: () => start({ kind: "skip" }), children: chat("skipCommands") })
+            /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Button, { disabled: busy, onClick: () => start({ kind: "skip" }), children: chat("skipCommands") })
           ] })
         ]
       }
@@ -5311,26 +5349,26 @@ function reveal(element) {
 }
 
 // src/client/features/panel/page.tsx
-var import_jsx_runtime39 = require("react/jsx-runtime");
+var import_jsx_runtime40 = require("react/jsx-runtime");
 function Page(props) {
   const t = useText(text11);
   const why = useText(text4);
   const status2 = useStatus();
   const { tab, report } = useCell(place2);
   const { data: trial } = useQuery("panel.progress", null, "panel.changed");
-  if (report) return /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Report, { source: report });
+  if (report) return /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Report, { source: report });
   const tabs2 = ["history", "sessions", "trial"].map((id) => ({
     id,
     label: id === "trial" && trial && trial.stage !== "ended" ? t("tab.running") : t(`tab.${id}`)
   }));
-  return /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("div", { className: "dshx dshx-panel", children: /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)("div", { className: "dshx-panel-column", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("h1", { children: t("title") }),
-    /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("p", { className: "dshx-muted", children: t("intro") }),
-    status2.kind !== "active" && status2.kind !== "starting" ? /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Notice, { tone: "error", children: why(status2.kind, status2) }) : /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)(Tabs, { label: t("title"), tabs: tabs2, value: tab, onChange: go, children: [
-      tab === "history" && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(History2, {}),
-      tab === "sessions" && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Sessions, {}),
-      tab === "trial" && trial && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Progress, { trial }),
-      tab === "trial" && trial === null && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(TrialForm, { ...props })
+  return /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("div", { className: "dshx dshx-panel", children: /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("div", { className: "dshx-panel-column", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("h1", { children: t("title") }),
+    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("p", { className: "dshx-muted", children: t("intro") }),
+    status2.kind !== "active" && status2.kind !== "starting" ? /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Notice, { tone: "error", children: why(status2.kind, status2) }) : /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)(Tabs, { label: t("title"), tabs: tabs2, value: tab, onChange: go, children: [
+      tab === "history" && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(History2, {}),
+      tab === "sessions" && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Sessions, {}),
+      tab === "trial" && trial && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Progress, { trial }),
+      tab === "trial" && trial === null && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(TrialForm, { ...props })
     ] })
   ] }) });
 }
@@ -5512,13 +5550,13 @@ button.dshx-panel-letter {
 `;
 
 // src/client/features/panel/index.tsx
-var import_jsx_runtime40 = require("react/jsx-runtime");
+var import_jsx_runtime41 = require("react/jsx-runtime");
 var PANEL = "dshx-compare";
 var layout;
 function Icon() {
-  return /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("svg", { width: "16", height: "16", viewBox: "0 0 16 16", fill: "none", stroke: "currentColor", "aria-hidden": "true", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("rect", { x: "1.75", y: "6.25", width: "4.75", height: "7.5", rx: "1.25", strokeWidth: "1.2" }),
-    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("rect", { x: "9.5", y: "2.25", width: "4.75", height: "11.5", rx: "1.25", strokeWidth: "1.2" })
+  return /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)("svg", { width: "16", height: "16", viewBox: "0 0 16 16", fill: "none", stroke: "currentColor", "aria-hidden": "true", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("rect", { x: "1.75", y: "6.25", width: "4.75", height: "7.5", rx: "1.25", strokeWidth: "1.2" }),
+    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("rect", { x: "9.5", y: "2.25", width: "4.75", height: "11.5", rx: "1.25", strokeWidth: "1.2" })
   ] });
 }
 function CompareWith({ sessionId: id, useSessions }) {
@@ -5529,7 +5567,7 @@ function CompareWith({ sessionId: id, useSessions }) {
     go("sessions");
     layout?.selectPanel(PANEL);
   };
-  return /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Button, { variant: "ghost", onClick: open, children: t("compareWith") });
+  return /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Button, { variant: "ghost", onClick: open, children: t("compareWith") });
 }
 var panel_default = defineFeature({
   name: "panel",

@@ -51,7 +51,7 @@ export async function startAnywayAndRankNobody(ui) {
   await setCheck(ui, 'no-such-runner')
   await ui.send('Make the runner work')
   await button(ui.page, 'Start anyway').click()
-  await see(round(ui.page, 'finished'), /nobody is ranked/i)
+  await see(round(ui.page, 'finished'), 'The check did not run, so nobody is ranked')
   assert.equal(
     await round(ui.page)
       .getByText(/^Rank \d/)

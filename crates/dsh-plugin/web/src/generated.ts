@@ -630,7 +630,7 @@ diff: string,
  */
 diff_truncated: boolean, };
 
-export type ChatAnswer = { "kind": "allow", commands: ProjectCommands, } | { "kind": "skip_commands" } | { "kind": "include_uncommitted" } | { "kind": "from_last_commit" } | { "kind": "retry" };
+export type ChatAnswer = { "kind": "allow", commands: ProjectCommands, } | { "kind": "skip_commands" } | { "kind": "include_uncommitted" } | { "kind": "from_last_commit" } | { "kind": "waive", waiver: Waiver, } | { "kind": "retry" };
 
 export type ChatChanged = { session: string,
 /**
@@ -646,7 +646,7 @@ export type ChatProgress = { message: string,
  */
 revision: number, index: number, from: number, run: Run, verdict: CheckVerdict, };
 
-export type ChatQuestion = { "kind": "commands", commands: ProjectCommands, } | { "kind": "uncommitted", files: Array<string>, total: number, };
+export type ChatQuestion = { "kind": "commands", commands: ProjectCommands, } | { "kind": "uncommitted", files: Array<string>, total: number, } | { "kind": "refused", refusal: StartRefusal, };
 
 export type ChatRef = { session: string, };
 
@@ -2026,11 +2026,17 @@ export type SpanKind = "model" | "tool" | "retry";
 
 export type Standing = "pending" | "lost" | "unfinished" | "completed";
 
+export type StartRefusal = { "kind": "no_sandbox", reason: string, } | { "kind": "offline_unconfined" } | { "kind": "nothing_to_allow", path: string, } | { "kind": "check_cannot_run",
+/**
+ * The end of its output.
+ */
+reason: string, blame: Notice | null, };
+
 export type StartTrial = { form: TrialForm,
 /**
  * What the user said to the project's commands, once asked.
  */
-answer: CommandsAnswer | null, };
+answer: CommandsAnswer | null, waivers: Array<Waiver>, };
 
 export type State = "running" | "finished" | "cancelled" | "interrupted" | "adopted" | "discarded";
 
@@ -2086,6 +2092,12 @@ export type ToolOutput = { text: string, value: JsonValue, meta: JsonValue, };
 
 export type TrialChanged = null;
 
+export type TrialCheck = { tests: TestCounts | null, exit_code: number | null,
+/**
+ * The first of them.
+ */
+failing: Array<string>, };
+
 export type TrialForm = { folder: string,
 /**
  * `PROVIDER/MODEL[@EFFORT]`.
@@ -2108,7 +2120,15 @@ id: string | null, title: string, baseline: string, candidate: string, stage: Tr
 /**
  * Why it did not start, or broke off.
  */
-error: string | null, warnings: Array<string>, notices: Array<Notice>,
+error: string | null,
+/**
+ * In place of `error`.
+ */
+refusal: StartRefusal | null,
+/**
+ * What was refused, so that a page can ask for it again. `None` for a resumed trial.
+ */
+refused: StartTrial | null, warnings: Array<string>, notices: Array<Notice>,
 /**
  * The runs that this sitting makes, in order.
  */
@@ -2120,7 +2140,7 @@ export type TrialRunState = { "kind": "waiting" } | { "kind": "working", phase: 
 /**
  * Its latest tool call.
  */
-activity: string, } | { "kind": "saved", standing: Standing, verdict: CheckVerdict, tests: TestCounts | null, notices: Array<Notice>, wall_ms: number | null, failure: string | null, };
+activity: string, } | { "kind": "saved", standing: Standing, verdict: CheckVerdict, check: TrialCheck, own_check: TrialCheck | null, confinement: Confinement | null, notices: Array<Notice>, wall_ms: number | null, failure: string | null, };
 
 export type TrialStage = "preparing" | "checking_base" | "running" | "stopping" | "ended";
 
@@ -2151,5 +2171,7 @@ places: Array<Place | null>,
  * Each with the labels of the candidates that had it.
  */
 exposures: Array<[Exposure, Array<string>]>, };
+
+export type Waiver = "sandbox" | "runnable_check";
 
 export type Watch = "none" | "all" | { "tools": Array<string> };

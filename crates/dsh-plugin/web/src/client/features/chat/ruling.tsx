@@ -15,6 +15,7 @@ export function Ruling({ view, round }: { view: TurnView; round: Round }) {
   const hasPass = view.verdicts.includes('passed')
 
   function ruling(): string {
+    if (isChecked && view.verdicts.every((it) => it === 'not_run')) return t('nobodyChecked')
     if (leaders.length === 0) return t(isChecked && !hasPass ? 'nobodyPassed' : 'nobodyRanked')
     if (leaders.length === 1) return t(rule ? 'first' : 'firstOfOld', { labels, rule })
     return t(rule ? 'tie' : 'allTie', { labels, rule })
