@@ -245,7 +245,6 @@ var notes_zh_default = {
   "run dshx in the repository, wherever it is now, or open a chat there": "请在仓库现在的位置运行 dshx，或在那里打开一个对话。",
   "its tree holds work that no capture has, and is kept at {}": "它的工作树中有尚未保存的改动，已保留在 {}",
   "take it back with `git revert {}`": "可以用 `git revert {}` 撤销它。",
-  "these copied files have changed or gone since the run, so their old secrets may show: {}": "以下复制的文件在运行之后已改动或删除，其中原有的密钥可能不会被遮盖：{}",
   "`{}` is none of the advisor's profiles, and is ignored": "“{}”不是已有的顾问配置，将被忽略。",
   "consult.auto.roles has `{}`, which is no role": "consult.auto.roles 中的“{}”不是已有的角色。",
   "the price of `{}` applies to nothing; name its route as PROVIDER/MODEL": "“{}”的价格不会生效；请把路由写成 PROVIDER/MODEL。",
