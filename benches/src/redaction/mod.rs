@@ -58,10 +58,30 @@ pub fn run() -> Result<()> {
     let forms = serde_json::Deserializer::from_slice(&rows).into_iter();
     let forms: Vec<Form> = forms.collect::<Result<_, _>>()?;
     recall(&forms, &programs, &scratch.path().join("forms"))?;
+    recall(&everyday(), &programs, &scratch.path().join("everyday"))?;
     for part in ["tuning", "held-out"] {
         false_positives(part, &checkouts.join(part), &programs)?;
     }
     Ok(())
+}
+
+/// Model-written forms, each with a short password and with a key. Never tune on the even lines.
+fn everyday() -> Vec<Form> {
+    let lines = include_str!("everyday.txt").lines();
+    let texts = lines.map(|line| {
+        line.replace("\\n", "\n")
+            .replace("\\t", "\t")
+            .replace("\\e", "\x1b")
+    });
+    let filled = |(at, text): (usize, String)| {
+        ["Tq4mWz81", "h3Vd9KpX2sLw7RbN5cYf"].map(|secret| Form {
+            source: "everyday".into(),
+            held_out: at % 2 == 1,
+            text: text.replace('§', secret),
+            secret: secret.into(),
+        })
+    };
+    texts.enumerate().flat_map(filled).collect()
 }
 
 fn recall(forms: &[Form], programs: &Path, folder: &Path) -> Result<()> {

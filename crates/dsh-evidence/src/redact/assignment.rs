@@ -13,7 +13,7 @@ use super::{Found, NAMED_CREDENTIAL};
 
 /// Every name that can hold a credential contains one of these.
 static KEYWORDS: LazyLock<AhoCorasick> = LazyLock::new(|| {
-    let english = "key token secret pass pw _pat auth credential cookie psk".split(' ');
+    let english = "key token secret pass pw _pat auth credential cookie psk _salt".split(' ');
     AhoCorasick::builder()
         .ascii_case_insensitive(true)
         .build(english.chain(FOREIGN_PASSWORDS).chain(CHINESE_KEYS))

@@ -35,7 +35,7 @@ const PROGRAMS: [(&str, &str, Takes); 11] = [
     ),
     (
         "login sshpass mongo mongosh mongodump mongorestore mongoexport mongoimport cqlsh \
-         cypher-shell twine useradd usermod psexec PsExec psExec PSEXEC",
+         cypher-shell twine unlock-keychain create-keychain useradd usermod psexec PsExec psExec PSEXEC",
         "-p",
         Takes::Next,
     ),

@@ -66,11 +66,20 @@ impl KnownValues {
         (!self.values.is_empty() || !self.words.is_empty()).then(|| self.index.get_or_init(build))
     }
 
-    /// Finds whole values, but no ordinary words.
+    /// Finds whole values, and words that are given as a password.
     pub(super) fn find_whole(&self, content: &[u8]) -> Vec<Range<usize>> {
         let index = self.index().into_iter();
         let all = index.flat_map(|index| index.finder.find_overlapping_iter(content));
-        let values = all.filter(|secret| secret.pattern().as_usize() < self.values.len());
+        let is_given = |word: Range<usize>| {
+            let before = &content[word.start.saturating_sub(nearby::REACH)..word.start];
+            let after = &content[word.end..content.len().min(word.end + 1)];
+            nearby::is_given_as_secret(
+                &String::from_utf8_lossy(before),
+                &String::from_utf8_lossy(after),
+            )
+        };
+        let values =
+            all.filter(|it| it.pattern().as_usize() < self.values.len() || is_given(it.range()));
         values.map(|secret| secret.range()).collect()
     }
 

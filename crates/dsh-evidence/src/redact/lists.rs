@@ -39,7 +39,7 @@ fn cookies(text: &str) -> impl Iterator<Item = Range<usize>> {
                 let is_secret = value.len() >= 8
                     && !listed(ATTRIBUTES, name.trim())
                     && !is_ordinary(value)
-                    && !is_snake_case(value)
+                    && !is_snake_case(&value.to_ascii_lowercase())
                     && !is_placeholder(value)
                     && !is_path(value);
                 let start = start + name.len() + 1;

@@ -13,6 +13,7 @@
 
 mod assignment;
 mod colour;
+mod columns;
 mod commands;
 mod fingerprints;
 mod home;
@@ -416,6 +417,7 @@ fn find_by_shape(text: &str) -> Vec<Found> {
 fn find_by_rules(text: &str) -> Vec<Found> {
     let mut found = find_by_shape(text);
     assignment::find(text, &mut found);
+    columns::find(text, &mut found);
     commands::find(text, &mut found);
     lists::find(text, &mut found);
     nearby::find_in_prose(text, &mut found);

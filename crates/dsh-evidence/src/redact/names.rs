@@ -20,10 +20,11 @@ pub(super) const CHINESE_KEYS: [&str; 8] = [
 
 /// A word ending in one of these names a secret, as in `PGPASSWORD`.
 const SECRET_ENDINGS: &str = "token secret password passwd passphrase apikey accesskey secretkey \
-    privatekey passwort credential credentials authorization";
+    privatekey passwort credential credentials authorization dbpass dbpwd dbpw userpass \
+    adminpass rootpass mailpass smtppass ftppass";
 
 /// These name a secret only beside another word: `DB_PASS`, but not `PWD`.
-const SECRET_IN_COMPANY: &str = "pass pwd pw pat auth cookie";
+const SECRET_IN_COMPANY: &str = "pass pwd pw pat auth cookie salt";
 
 /// In code, `key` is a secret only after one of these.
 const SECRET_KEYS: &str = "api access secret private auth signing encryption master license \
@@ -38,7 +39,7 @@ const DESCRIPTIONS: &str = "file path dir directory folder home sock socket url 
     hostname domain origin port id name user username email env environment type kind mode level \
     method provider model region zone timezone locale version count limit length size ttl timeout \
     expiry enabled required header prefix field label pattern regex format helper command cmd \
-    title description bucket database db";
+    title description identifier bucket database db";
 
 /// Whether an environment variable of this name is taken to hold a secret.
 ///

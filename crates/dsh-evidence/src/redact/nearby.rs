@@ -18,7 +18,7 @@ const UNTELLING: &str = "blob checksum commit digest etag fingerprint hash id id
     request rev revision session sha tree uuid version";
 
 /// How far a token may stand from its word.
-const REACH: usize = 48;
+pub(super) const REACH: usize = 48;
 
 /// Whether the text before a token says that it is a secret. The less a token looks like one,
 /// the nearer the telling word must be.
@@ -108,13 +108,15 @@ static PASSWORD: LazyLock<AhoCorasick> = LazyLock::new(|| {
 /// What leads from "password" to the password.
 const LINKS: &str =
     "is was to as be now still of set reset changed remains will has been generated ->";
-const CHINESE_LINKS: [&str; 9] = ["是", "为", "设置", "设", "修改", "改成", "改", "重置", "就"];
+const CHINESE_LINKS: [&str; 10] = [
+    "了", "是", "为", "设置", "设", "修改", "改成", "改", "重置", "就",
+];
 /// No sentence about a password is read further than this.
 const MAX_SENTENCE_LEN: usize = 160;
 
 /// Finds the likes of "the password for admin is `hunter22`" and `| Password | hunter22 |`.
 pub(super) fn find_in_prose(text: &str, found: &mut Vec<Found>) {
-    for name in PASSWORD.find_iter(text) {
+    for name in PASSWORD.find_overlapping_iter(text) {
         let end = text.floor_char_boundary(name.end() + MAX_SENTENCE_LEN);
         let sentence = text[name.end()..end].lines().next().unwrap_or_default();
         let word = text[name.range()].to_ascii_lowercase();
@@ -128,7 +130,7 @@ pub(super) fn find_in_prose(text: &str, found: &mut Vec<Found>) {
 
 /// The value that the rest of a sentence gives, and its place in it.
 fn spoken(sentence: &str, is_password: bool) -> Option<(usize, &str)> {
-    let is_markup = |c: char| " \t*|:：`\"'“”‘’「」（\\".contains(c);
+    let is_markup = |c: char| " \t*|:：`\"'“”‘’「」（→\\".contains(c);
     let mut rest = sentence;
     let mut is_linked = false;
     // "for the admin user" may come before the link.

@@ -221,12 +221,60 @@ const RULES: &[Rule] = &[
         r#"(?:[Cc]redentials?|[Aa]uth(?:enticate)?|[Ll]ogin|[Cc]onnect(?:ion)?|mysqli|PDO)=?\([ \r\n]*(?:[^,()\n]+,[ \r\n]*)??\\?["'][^"'\n]+["'],[ \r\n]*\\?["']([^"'\\\n]+)"#,
     ),
     likely_password(
-        &["mysqli", "mysql_connect"],
-        r#"mysqli?(?:_connect)?\([^,()\n]+,[^,()\n]+, ?\\?["']([^"'\\\n]+)"#,
+        &["mysqli", "mysql_connect", "Sequelize"],
+        r#"(?:mysqli?(?:_connect)?|Sequelize)\([^,()\n]+,[^,()\n]+, ?\\?["']([^"'\\\n]+)"#,
     ),
     likely_password(
         &["jwt."],
         r#"jwt\.(?:sign|verify|encode|decode)\((?:\{[^{}\n]*\}|[^,(){\n]+), ?\\?["']([^"'\\\n]+)"#,
+    ),
+    // A literal that is wrapped or on the next line, and a YAML value behind an anchor or a tag.
+    likely_password(
+        &[
+            "assw", "ASSW", "ecret", "ECRET", "oken", "OKEN", "_key", "Key", "_KEY",
+        ],
+        r#"(?i-u:passw(?:or)?d|secret|token|(?:api|secret|access)_?key)["']?(?:(?:: ?[A-Za-z&<>]+)? ?(?::?=|:)(?: *(?:[brLu@]|(?:String::from|\[\]byte|Secret[A-Za-z]*(?:::new|::from)?|Some|Buffer\.from|new String|bytes)\(b?)| *\(?\r?\n[+-]?[ \t]+)\\?["']([^"'\\\n]+)|: (?:&|!!?)[a-z_-]+ ["']?([!#-&(-\[\]-~]+))"#,
+    ),
+    // A password that is hashed, typed into a form or paired with its user.
+    likely_password(
+        &[
+            "crypt",
+            "hash",
+            "Hash",
+            "_password(",
+            ").fill(",
+            ").type(",
+            "send_keys",
+            "sendKeys",
+            "WiFi.",
+            "cred",
+            "auth",
+        ],
+        r#"(?:(?:bcrypt\.(?:hash|compare)(?:Sync)?|hashpw|checkpw|password_hash|[Hh]ash_?[Pp]assword|make_password)\(b?|[Pp]assword[\]"'\\/i]{0,4}\)\.(?:fill|type|send_?[Kk]eys)\(|(?:WiFi\.begin|(?:creds|credentials|auth) ?[=:] ?)[(\[]\\?["'][^"'\n]+["'], ?)\\?["']([^"'\\\n]+)"#,
+    ),
+    // PHP's `var_dump`, a default in a Ruby block, and a header that nginx sets.
+    likely_password(
+        &["string(", ".fetch(", "_header "],
+        r#"(?i-u:password|secret|token|api[_-]?key)(?:\\?["'](?:\]=>[ \r\n]+string\([0-9]+\)|\) \{) \\?["']([^"'\\\n]+)| "?([!#-:<-~]+)"?;)"#,
+    ),
+    // Settings and commands of single programs.
+    likely_password(
+        &[
+            "bindpw",
+            "rootpw",
+            "AUTH ",
+            "rabbitmqctl",
+            "mc alias",
+            " /p:",
+            "sonar.login",
+        ],
+        r#"(?:(?:bindpw|rootpw)[ \t]+|(?:(?m:^)|> )AUTH |rabbitmqctl (?:add_user|change_password) [!-~]+ |mc alias set [!-~]+ [!-~]+ [!-~]+ |/u:[!-~]+ /p:|sonar\.login=)\\?["']?([!#-&(-\[\]-~]+)"#,
+    ),
+    // A licence key in groups.
+    rule(
+        NAMED_CREDENTIAL,
+        &["key", "Key", "KEY"],
+        r#"(?i-u:key)[ :="'`]{1,5}([A-Z0-9]{5,7}(?:-[A-Z0-9]{5,7}){3,7})"#,
     ),
     // A command whose argument is a secret by its place.
     likely_password(

@@ -62,3 +62,10 @@ fn fingerprints_of_version_1_are_read() {
         MASK
     );
 }
+
+#[test]
+fn a_file_holds_a_password_that_is_a_word_only_where_it_is_given_as_one() {
+    let redactor = Redactor::exact().with_file(b"DB_PASSWORD=swordfish\n");
+    let places = redactor.find_known(b"\xff swordfish\nDB_PASSWORD=swordfish");
+    assert_eq!(Vec::from_iter(places.iter().map(|it| it.start)), [24]);
+}
