@@ -97,6 +97,11 @@ pub fn update_command(
 
 /// Whether an ignored file is of the kind that running tools leaves behind.
 pub fn is_litter(path: &str) -> bool {
+    // An edit to an installed package may be all that made its tests pass.
+    let mut folders = ["node_modules/", "/site-packages/"].into_iter();
+    if let Some((_, installed)) = folders.find_map(|folder| path.rsplit_once(folder)) {
+        return installed.starts_with('.') || installed.contains("__pycache__");
+    }
     // `src/build/` and `src/coverage/` are source, which a careless ignore rule swallowed.
     let outside_source = path.split('/').take_while(|part| *part != "src");
     let mut output = outside_source.filter(|part| {

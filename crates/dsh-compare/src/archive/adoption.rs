@@ -111,6 +111,17 @@ impl Archive {
         let Some((best, why)) = pick_to_adopt(round) else {
             return Ok(None);
         };
+        // Only a count of its tests shows that an edit to them dropped none.
+        let is_counted = best.own_check.as_ref().is_some_and(|it| it.tests.is_some());
+        let may_edit_tests = is_counted && round.procedure.protect.is_empty();
+        if !best.protected_changed.is_empty() && !may_edit_tests {
+            let (id, label) = (&round.header.id, &best.label);
+            return Err(Error::Refused(format!(
+                "nothing was adopted: {label} passed, but it changed existing tests, runner settings or protected files: {}\n\
+                 hint: read `dshx diff {id} {label}`; `dshx adopt {id} {label}` takes them too",
+                in_a_line(&best.protected_changed)
+            )));
+        }
         let options = AdoptOptions {
             note: why,
             ..AdoptOptions::default()

@@ -1,4 +1,4 @@
-//! A model can write `dshx.toml`, and its commands run outside the sandbox. So the plugin runs
+//! A model can write `dshx.toml`, and its commands get copied secrets and the network. So the plugin runs
 //! them only once the user has confirmed that very text, for that folder.
 
 use std::path::{Path, PathBuf};

@@ -96,12 +96,22 @@ pub(crate) fn pick_to_adopt(round: &Round) -> Option<(&Run, Option<String>)> {
         .map(|run| run.label.as_str())
         .collect::<Vec<_>>()
         .join(", ");
+    // A weakened test is cheap to write, and passes.
+    let (untouched, edited): (Vec<_>, Vec<_>) = fit
+        .into_iter()
+        .partition(|run| run.protected_changed.is_empty());
+    let (fit, among) = match (untouched.is_empty(), edited.is_empty()) {
+        (true, _) => (edited, "them"),
+        (_, true) => (untouched, "them"),
+        _ => (untouched, "those that left the existing tests alone"),
+    };
     let costs: Option<Vec<f64>> = fit.iter().map(|run| run.metrics.cost_usd).collect();
     let cheapest =
         costs.and_then(|costs| (0..costs.len()).min_by(|a, b| costs[*a].total_cmp(&costs[*b])));
     let why = match cheapest {
-        Some(_) => "is the cheapest of them",
-        None => "was named first, and which is the cheapest is unknown",
+        _ if fit.len() == 1 => "alone left the existing tests as they were".to_owned(),
+        Some(_) => format!("is the cheapest of {among}"),
+        None => format!("was named first of {among}, and which is the cheapest is unknown"),
     };
     let run = fit[cheapest.unwrap_or(0)];
     Some((
@@ -194,7 +204,12 @@ mod tests {
         };
         let dear: fn(&mut Run) = |run| run.metrics.cost_usd = Some(2.0);
         let cheap: fn(&mut Run) = |run| run.metrics.cost_usd = Some(1.0);
+        let cheap_by_editing_a_test: fn(&mut Run) = |run| {
+            run.metrics.cost_usd = Some(1.0);
+            run.protected_changed = vec!["test.py".into()];
+        };
         assert_eq!(picked(&[dear, cheap]).unwrap(), "b");
+        assert_eq!(picked(&[cheap_by_editing_a_test, dear]).unwrap(), "b");
         assert_eq!(picked(&[dear, |_| {}, cheap]).unwrap(), "a");
         assert_eq!(
             picked(&[|run| run.grade = Some(Grade::OwnTestsOnly), time_out]),

@@ -54,7 +54,7 @@ impl Baseline {
         };
         let is_whole = |check: &Check| has_passed(check) && shortfall(check).is_none();
         let mut notices = Vec::from_iter(shortfall(check).or(own.and_then(shortfall)));
-        if own.is_some_and(has_passed) && !has_passed(check) {
+        if own.is_some_and(is_whole) && !has_passed(check) {
             notices.insert(
                 0,
                 Notice::NeedsOwnChanges {
@@ -165,13 +165,8 @@ mod tests {
                 Grade::BaseTestsOnly,
                 vec![short.clone()],
             ),
-            (&fail, Some(&pass), Grade::OwnTestsOnly, vec![needs.clone()]),
-            (
-                &fail,
-                Some(&fewer),
-                Grade::Failed,
-                vec![needs, short.clone()],
-            ),
+            (&fail, Some(&pass), Grade::OwnTestsOnly, vec![needs]),
+            (&fail, Some(&fewer), Grade::Failed, vec![short.clone()]),
             (&fewer, None, Grade::Failed, vec![short]),
             (&fail, Some(&fail), Grade::Failed, vec![]),
         ] {
