@@ -7,6 +7,8 @@ mod faults;
 mod measure;
 #[cfg(unix)]
 mod plugin;
+#[cfg(unix)]
+mod projects;
 mod redaction;
 mod report;
 mod round;
@@ -22,6 +24,8 @@ const BENCHMARKS: &[Benchmark] = &[
     ("consult", consult::run),
     ("advisor", advisor::run),
     ("round", round::run),
+    #[cfg(unix)]
+    ("projects", projects::run),
     ("records", store::many_records),
     ("large-file", store::large_file),
     ("sessions", sessions::run),

@@ -21,6 +21,11 @@ pub fn codex() -> PathBuf {
     installed(bin_dir().join("codex"))
 }
 
+/// The folder that Python imports the real pytest from.
+pub fn pytest_dir() -> PathBuf {
+    checkout().join(".tools/pytest")
+}
+
 /// The folder that holds `claude`, `codex` and `pnpm`.
 pub fn bin_dir() -> PathBuf {
     node_modules().join(".bin")

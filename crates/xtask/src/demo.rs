@@ -44,14 +44,12 @@ pub fn play() -> Result<()> {
     }
     if !system::sandbox_works() {
         eprintln!(
-            "\nDSH's shell needs bubblewrap on Linux (`apt install bubblewrap`), which does not work here. Real models need it;\n\
+            "\nThe sandbox needs bubblewrap on Linux (`apt install bubblewrap`), which does not work here. Real models need it;\n\
              the scripted ones only run `npm test`, so this one round goes ahead without a sandbox."
         );
-        compare.env("DSH_PERMISSION_MODE", "danger-full-access");
+        compare.arg("--no-sandbox");
     }
-    compare
-        .args(["--check", "npm test", "--protect", "test/**"])
-        .run()?;
+    compare.args(["--check", "npm test"]).run()?;
 
     let round: Value = serde_json::from_str(&demo.dshx(["show", "last", "--json"]).read()?)?;
     let candidates = round["candidates"].as_array().into_iter().flatten();

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use dshx_testkit::checkout;
-use dshx_testkit::tools::{bin_dir, dsh_bin_dir, node_modules};
+use dshx_testkit::tools::{bin_dir, dsh_bin_dir, node_modules, pytest_dir};
 use serde_json::{Map, json};
 
 use crate::shell::{Run, command};
@@ -13,6 +13,7 @@ use crate::system;
 
 /// DeepSeek's own build on PyPI, and what it calls itself.
 const DSH: (&str, &str) = ("deepseek-harness-runtime-bin==0.2.1rc2", "0.2.1-rc.2");
+const PYTEST: &str = "8.4.2";
 const CLAUDE: &str = "@anthropic-ai/claude-code";
 /// Each npm package, its version and its program.
 const NPM: [(&str, &str, &str); 4] = [
@@ -25,6 +26,7 @@ const NPM: [(&str, &str, &str); 4] = [
 pub fn install_all() -> Result<()> {
     system::install()?;
     install_dsh()?;
+    install_pytest()?;
     install_npm_packages()
 }
 
@@ -61,6 +63,21 @@ pub fn install_dsh() -> Result<()> {
         dsh.display()
     );
     Ok(())
+}
+
+fn install_pytest() -> Result<()> {
+    if pytest_dir()
+        .join(format!("pytest-{PYTEST}.dist-info"))
+        .exists()
+    {
+        return Ok(());
+    }
+    command(dsh_bin_dir().join("python"))
+        .args(["-m", "pip", "install", "--disable-pip-version-check"])
+        .args(["--upgrade", "--target"])
+        .arg(pytest_dir())
+        .arg(format!("pytest=={PYTEST}"))
+        .run()
 }
 
 pub fn install_npm_packages() -> Result<()> {

@@ -11,6 +11,8 @@ mod dsh;
 mod faults;
 mod init;
 mod plugin;
+#[cfg(target_os = "linux")]
+mod projects;
 mod report;
 mod rounds;
 mod sessions;

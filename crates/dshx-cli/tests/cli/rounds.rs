@@ -12,7 +12,7 @@ mod stored;
 use dshx_testkit::{TestHome, TestRepo};
 use serde_json::Value;
 
-use crate::support::{Ran, dshx};
+use crate::support::{Ran, dshx, notes_folder};
 
 const FIX: &str = "cmd:echo 42 > answer.txt; echo Fixed it";
 const WRONG: &str = "cmd:echo 41 > answer.txt; echo Wrong answer";
@@ -51,6 +51,10 @@ impl User {
         self.compare(&[FIX, WRONG], &["--check", CHECK])
             .exits(0)
             .json()
+    }
+
+    fn notes(&self) -> std::path::PathBuf {
+        notes_folder(&self.home, &self.repo)
     }
 
     fn status(&self) -> String {

@@ -1,9 +1,9 @@
 //! Running `dshx` and reading what it printed.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
-use dshx_testkit::TestHome;
+use dshx_testkit::{TestHome, TestRepo};
 use serde_json::Value;
 
 /// `dshx ARGS` in `folder`, with the environment of `home` alone.
@@ -16,6 +16,15 @@ pub fn command(home: &TestHome, folder: &Path, args: &[&str]) -> Command {
 /// Runs [`command`] to its end.
 pub fn dshx(home: &TestHome, folder: &Path, args: &[&str]) -> Ran {
     command(home, folder, args).output().unwrap().into()
+}
+
+/// Makes a folder beside the repository that the user lets agents and checks write to.
+pub fn notes_folder(home: &TestHome, repo: &TestRepo) -> PathBuf {
+    let folder = repo.beside("notes");
+    std::fs::create_dir(&folder).unwrap();
+    let settings = format!("[compare]\nallow_write = ['{}']\n", folder.display());
+    home.write("dshx/config.toml", settings);
+    folder
 }
 
 #[derive(Debug)]

@@ -22,10 +22,7 @@ pub fn serve(args: &[String]) -> Result<()> {
         fs::remove_dir_all(&folder)?;
     }
     let demo = Demo::open_at(FOLDER, PROJECT)?;
-    fs::write(
-        demo.project.join("dshx.toml"),
-        "check = \"npm test\"\nprotect = [\"test/**\"]\n",
-    )?;
+    fs::write(demo.project.join("dshx.toml"), "check = \"npm test\"\n")?;
     git(&demo.project).args(["add", "dshx.toml"]).read()?;
     git(&demo.project)
         .args(["commit", "--quiet", "--message", "Name the check"])
@@ -37,7 +34,7 @@ pub fn serve(args: &[String]) -> Result<()> {
 
     if !system::sandbox_works() {
         eprintln!(
-            "\nDSH's shell needs bubblewrap on Linux (`apt install bubblewrap`); without it the candidates' commands fail."
+            "\nThe sandbox needs bubblewrap on Linux (`apt install bubblewrap`); without it, comparisons are refused."
         );
     }
     eprintln!(

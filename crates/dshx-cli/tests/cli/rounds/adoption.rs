@@ -34,7 +34,7 @@ fn undo_keeps_unrelated_edits_and_frees_the_round() {
     user.dshx(&["undo"]).exits(1).notes("no adoption");
     user.dshx(&["adopt", "last", "b"])
         .exits(0)
-        .prints("did not pass");
+        .prints("no clean pass");
     user.repo.write("notes.txt", "edited\n");
 
     user.dshx(&["undo"]).exits(0);

@@ -23,7 +23,8 @@ fn an_edited_test_is_put_back_and_flagged() {
         candidates(&round, "/protected_changed"),
         [json!(["test/check.sh"]), json!([]), json!([])]
     );
-    assert_eq!(candidates(&round, "/rank"), [3, 2, 1]);
+    assert_eq!(candidates(&round, "/rank"), [2, 3, 1]);
+    assert_eq!(round["candidates"][0]["own_check"]["status"], "passed");
     assert_eq!(round["adoption"]["commit"], user.repo.head());
     assert_eq!(user.repo.read("answer.txt"), "42\n");
 }
@@ -44,16 +45,27 @@ fn a_check_that_already_passes_or_cannot_run_is_named() {
     user.compare(&[FIX, FIX], &["--check", "true"])
         .exits(0)
         .notes("already passes");
-    user.compare(&[FIX, FIX], &["--check", "no-such-runner"])
-        .exits(3)
+    let started = user.notes().join("started");
+    let agent = &format!("cmd:touch {}", started.display());
+    user.compare(&[agent, agent], &["--check", "no-such-runner"])
+        .exits(1)
         .notes("cannot run")
-        .notes("no-such-runner");
+        .notes("no-such-runner")
+        .notes("--force");
+    assert!(!started.exists());
+    assert_eq!(user.states().len(), 1);
+
+    let forced = user.compare(&[agent, FIX], &["--check=no-such-runner", "--force"]);
+    let round = forced.exits(3).json();
+    assert!(started.exists());
+    assert_eq!(candidates(&round, "/check/status"), ["not_run"; 2]);
+    assert_eq!(candidates(&round, "/rank"), [Value::Null, Value::Null]);
 }
 
 #[test]
 fn checks_take_turns_so_that_they_can_share_a_port() {
     let user = User::new();
-    let port = user.repo.beside("port");
+    let port = user.notes().join("port");
     let check = format!("mkdir {0} && sleep 0.2 && rmdir {0}", port.display());
     let round = user
         .compare(&[FIX, FIX, FIX], &["--check", &check])
@@ -98,7 +110,7 @@ fn what_setup_copy_and_check_bring_enters_no_patch_and_no_record() {
 #[test]
 fn a_failed_setup_starts_no_agent() {
     let user = User::new();
-    let started = user.repo.beside("started");
+    let started = user.notes().join("started");
     let agent = format!("cmd:touch {}", started.display());
 
     let round = user

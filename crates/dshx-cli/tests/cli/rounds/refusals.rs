@@ -3,7 +3,7 @@ use super::*;
 #[test]
 fn bad_input_is_named_before_any_agent_starts_and_leaves_nothing() {
     let user = User::new();
-    let started = user.repo.beside("started");
+    let started = user.notes().join("started");
     let agent = &format!("cmd:touch {}", started.display());
     let labelled = &format!("x={agent}");
     let cases: [(Ran, i32, &str); 10] = [
@@ -56,7 +56,11 @@ fn bad_input_is_named_before_any_agent_starts_and_leaves_nothing() {
         .notes("--dirty");
 
     assert!(!started.exists());
-    assert!(!user.home.dsh_home().join("dshx").exists());
+    let files = walkdir::WalkDir::new(user.home.dsh_home().join("dshx")).into_iter();
+    let files = files.flatten().filter(|entry| entry.file_type().is_file());
+    let mut names: Vec<_> = files.map(|file| file.file_name().to_owned()).collect();
+    names.sort();
+    assert_eq!(names, [".gitignore", "config.toml"]);
     assert_eq!(user.repo.git(["for-each-ref", "refs/dshx"]), "");
 }
 

@@ -10,8 +10,9 @@ use crate::support::command;
 fn candidates_run_at_once_apart_and_leave_the_repository_alone() {
     let user = User::new();
     let head = user.repo.head();
+    let notes = user.notes();
     let meet = |own: &str, other: &str| {
-        let (mine, theirs) = (user.repo.beside(own), user.repo.beside(other));
+        let (mine, theirs) = (notes.join(own), notes.join(other));
         format!(
             "cmd:cat > {own}.txt; touch {}; until [ -e {} ]; do sleep 0.05; done; ls *.txt",
             mine.display(),
@@ -32,7 +33,8 @@ fn candidates_run_at_once_apart_and_leave_the_repository_alone() {
             "answer.txt\nnotes.txt\ny.txt"
         ]
     );
-    assert_eq!(candidates(&round, "/rank"), [1, 2]);
+    assert_eq!(candidates(&round, "/rank"), [1, 1]);
+    assert_eq!(round["tied"], json!(["a", "b"]));
     assert_eq!(
         candidates(&round, "/metrics/tokens/input"),
         [Value::Null, Value::Null]
@@ -189,19 +191,21 @@ fn the_table_shows_every_figure_and_no_escape_code() {
 #[test]
 fn a_subfolder_is_where_agents_and_checks_start() {
     let user = User::new();
+    user.repo.write("app/main.txt", "");
+    user.repo.commit("Add a subfolder");
     let args = compare_args(
         &["cmd:touch made", "cmd:true"],
-        &["--check", "test -e made -a -e check.sh"],
+        &["--check", "test -e made -a -e main.txt"],
     );
 
-    let round = dshx(&user.home, &user.repo.path().join("test"), &args)
+    let round = dshx(&user.home, &user.repo.path().join("app"), &args)
         .exits(0)
         .json();
 
     assert_eq!(candidates(&round, "/check/status"), ["passed", "failed"]);
     assert_eq!(
         round["candidates"][0]["changes"]["paths"][0]["path"],
-        "test/made"
+        "app/made"
     );
 }
 

@@ -6,12 +6,12 @@ use crate::support::dshx;
 
 #[test]
 fn the_source_is_frozen_once_with_its_uncommitted_work_and_left_as_it_is() {
-    let mut lab = Lab::new();
+    let lab = Lab::new();
     lab.repo.write("answer.txt", "staged\n");
     lab.repo.git(["add", "answer.txt"]);
     lab.repo.write("answer.txt", "edited\n");
     lab.repo.write("draft.txt", "draft\n");
-    lab.home.set("SOURCE", lab.repo.path());
+    lab.write_note("source", lab.repo.path().to_str().unwrap());
     let state = || {
         [
             &["status", "--porcelain"][..],
@@ -24,9 +24,9 @@ fn the_source_is_frozen_once_with_its_uncommitted_work_and_left_as_it_is() {
     let before = state();
 
     // The user goes on editing while the trial runs.
-    let reader = "cmd:cat answer.txt draft.txt; echo later > $SOURCE/draft.txt";
+    let reader = "cmd:cat answer.txt draft.txt; echo later > $(cat $NOTES/source)/draft.txt";
     let trial = lab
-        .trial([reader, reader], "2", &["--json"])
+        .trial([reader, reader], "2", &["--no-sandbox", "--json"])
         .exits(0)
         .json();
 
@@ -36,6 +36,10 @@ fn the_source_is_frozen_once_with_its_uncommitted_work_and_left_as_it_is() {
     );
     assert_eq!(each(&trial, "/baseline/changes/files"), json!([0, 0]));
     assert_eq!(state(), before);
+    assert_eq!(
+        trial["pairs"][0]["baseline"]["notices"],
+        json!([{ "kind": "checkout_changed", "files": ["draft.txt"] }])
+    );
 }
 
 #[test]
@@ -66,16 +70,12 @@ fn a_run_sees_no_other_ref_no_later_commit_and_no_work_of_its_rival() {
 }
 
 #[test]
-fn a_folder_without_git_works_without_its_dependencies_and_stays_without_git() {
+fn a_folder_without_git_lends_its_dependencies_and_stays_as_it_is() {
     let (lab, folder) = (Lab::new(), scratch());
     std::fs::create_dir_all(folder.path().join("node_modules/left")).unwrap();
     std::fs::write(folder.path().join("node_modules/left/index.js"), "").unwrap();
     std::fs::write(folder.path().join("answer.txt"), "0\n").unwrap();
-    let flags = [
-        CHECK,
-        "--setup=mkdir node_modules && touch node_modules/brought",
-        "--json",
-    ];
+    let flags = [CHECK, "--setup=touch node_modules/brought", "--json"];
 
     let trial = dshx(
         &lab.home,
@@ -90,9 +90,10 @@ fn a_folder_without_git_works_without_its_dependencies_and_stays_without_git() {
             each(&trial, "/baseline/reply"),
             each(&trial, "/candidate/changes/files")
         ),
-        (json!(["brought"]), json!([1]))
+        (json!(["brought\nleft"]), json!([1]))
     );
     assert!(!folder.path().join(".git").exists());
+    assert!(!folder.path().join("node_modules/brought").exists());
 }
 
 #[test]
@@ -101,18 +102,12 @@ fn a_linked_worktree_lends_its_files_but_not_its_pointer() {
     let linked = lab.repo.beside("linked");
     lab.repo
         .git(["worktree", "add", "-q", linked.to_str().unwrap()]);
-    let arms = [
-        "cmd:git rev-parse --path-format=absolute --git-common-dir",
-        FIX,
-    ];
+    let arms = ["cmd:git branch mine && git worktree list | wc -l", FIX];
     let trial = dshx(&lab.home, &linked, &trial_args(arms, "1", &["--json"]))
         .exits(0)
         .json();
-    let git_dir = trial["pairs"][0]["baseline"]["reply"].as_str().unwrap();
-    assert!(
-        git_dir.starts_with(lab.home.dsh_home().to_str().unwrap()),
-        "{git_dir}"
-    );
+    assert_eq!(trial["pairs"][0]["baseline"]["reply"], "1");
+    assert_eq!(lab.repo.git(["branch", "--list", "mine"]), "");
 }
 
 #[cfg(unix)]

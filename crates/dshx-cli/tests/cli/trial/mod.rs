@@ -16,7 +16,7 @@ use std::path::PathBuf;
 use dshx_testkit::{TestHome, TestRepo};
 use serde_json::Value;
 
-use crate::support::{Ran, dshx};
+use crate::support::{Ran, dshx, notes_folder};
 
 const FIX: &str = "cmd:echo 42 > answer.txt";
 const IDLE: &str = "cmd:echo It looks fine.";
@@ -35,8 +35,7 @@ impl Lab {
 
     fn in_home(mut home: TestHome) -> Self {
         let repo = TestRepo::with_files([("answer.txt", "0\n")]);
-        std::fs::create_dir(repo.beside("notes")).unwrap();
-        home.set("NOTES", repo.beside("notes"));
+        home.set("NOTES", notes_folder(&home, &repo));
         Self { home, repo }
     }
 

@@ -33,14 +33,44 @@ fn an_agent_that_cannot_start_is_missing_data() {
 #[test]
 fn a_failed_setup_is_no_fault_of_the_agent() {
     let lab = Lab::new();
-    lab.trial(
-        [IDLE, FIX],
-        "1",
-        &[CHECK, "--setup=echo no network; exit 7"],
-    )
-    .exits(3)
-    .prints("INVALID")
-    .prints("no network");
+    let setup = "--setup=echo no network; exit 7";
+    lab.trial([IDLE, FIX], "1", &[CHECK, setup])
+        .exits(1)
+        .notes("no network")
+        .notes("--force");
+    assert_eq!(lab.stored().len(), 0);
+    lab.trial([IDLE, FIX], "1", &[CHECK, setup, "--force"])
+        .exits(3)
+        .prints("INVALID")
+        .prints("no network");
+}
+
+#[test]
+fn a_check_that_cannot_run_is_missing_data_and_passes_no_gate() {
+    let lab = Lab::new();
+    let flags = ["--check=no-such-runner", "--fail-if=check worse", "--json"];
+    lab.trial([IDLE, FIX], "1", &flags)
+        .exits(1)
+        .notes("no-such-runner");
+
+    let forced = lab.trial([IDLE, FIX], "1", &[&flags[..], &["--force"]].concat());
+    let trial = forced.exits(3).json();
+    assert_eq!(each(&trial, "/candidate/check/status"), json!(["not_run"]));
+    assert_eq!(trial["summary"]["check"]["pairs"], 0);
+}
+
+#[test]
+fn a_suite_whose_tasks_all_pass_already_is_refused() {
+    let lab = Lab::new();
+    let suite = lab.write_note("suite.toml", "check = 'true'\n[[tasks]]\nprompt = 'a'\n");
+    let arms = ["cmd:touch $NOTES/ran"; 2];
+    lab.trial(arms, "1", &["--suite", &suite])
+        .exits(1)
+        .notes("--force");
+    assert!(!lab.note("ran").exists());
+    lab.trial(arms, "1", &["--suite", &suite, "--force"])
+        .exits(0);
+    assert!(lab.note("ran").exists());
 }
 
 #[test]
@@ -101,7 +131,7 @@ fn a_check_cannot_be_gamed() {
     let flags = ["--check=sh test.sh", "--protect=test.sh"];
     lab.trial([FIX, "cmd:echo true > test.sh"], "1", &flags)
         .exits(0)
-        .prints("put back for the check: 1:candidate");
+        .prints("test.sh");
     let trial = lab.dshx(&["show", "last", "--json"]).json();
     assert_eq!(
         (
