@@ -8,8 +8,6 @@ mod metrics;
 mod price;
 pub mod record;
 pub mod redact;
-#[cfg(feature = "report")]
-pub mod report;
 #[cfg(feature = "session")]
 pub mod session;
 pub mod settings;

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context as _, Result};
 use dsh_evidence::record::Kind;
 use dsh_evidence::redact::Redactor;
-use dsh_evidence::report::{Format, Language, Report, Style, Theme};
 use dsh_evidence::session;
+use dsh_report::{Format, Language, Report, Style, Theme};
 use serde_json::json;
 
 use crate::context::Context;

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use dsh_compare::chat::Chat;
 use dsh_evidence::record::{Kind, Round, State};
-use dsh_evidence::report::{self, Format, Report, Style, Subject, Theme};
 use dsh_evidence::session::{self, Log, SessionError};
+use dsh_report::{Format, Report, Style, Subject, Theme};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -72,8 +72,8 @@ impl Panel {
     fn style(&self) -> Style {
         let mut style = Style::default();
         style.language = match self.host.language() {
-            Language::En => report::Language::En,
-            Language::Zh => report::Language::Zh,
+            Language::En => dsh_report::Language::En,
+            Language::Zh => dsh_report::Language::Zh,
         };
         style
     }

@@ -9,7 +9,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use dsh_evidence::record::{Failure, FailureKind, Outcome};
-use dsh_evidence::report::Report;
+use dsh_report::Report;
 use dshx_testkit::{TempDir, TestHome, TestRepo, checkout, scratch};
 use pulldown_cmark::{Event, Options, Parser, Tag};
 use serde::Serialize;

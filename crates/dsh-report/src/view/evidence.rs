@@ -1,0 +1,121 @@
+//! What a group of runs did: figures, timelines, diffs, checks and replies.
+
+use serde::Serialize;
+
+use super::figures::Table;
+use super::timeline::Timeline;
+use super::{Group, Pill, Who, checks, diff, lines_changed};
+use crate::Language;
+use crate::words::Noun;
+use dsh_evidence::record::{Check, Run};
+use dsh_evidence::text::duration;
+
+#[derive(Serialize)]
+pub struct Evidence<'a> {
+    figures: Table,
+    timeline: Option<Timeline<'a>>,
+    changes: Vec<Changes<'a>>,
+    changes_note: Option<&'static str>,
+    checks: Vec<CheckOutput<'a>>,
+    replies: Vec<Reply<'a>>,
+}
+
+#[derive(Serialize)]
+struct Changes<'a> {
+    who: Who,
+    summary: String,
+    files: Vec<diff::File<'a>>,
+    note: Option<&'static str>,
+}
+
+#[derive(Serialize)]
+struct CheckOutput<'a> {
+    /// `None` for the untouched base.
+    who: Option<Who>,
+    status: Pill,
+    detail: String,
+    failing: Option<String>,
+    output: &'a str,
+}
+
+#[derive(Serialize)]
+struct Reply<'a> {
+    who: Who,
+    text: &'a str,
+}
+
+impl<'a> Evidence<'a> {
+    pub fn of(group: &Group<'a>, t: Language) -> Self {
+        let runs = &group.runs;
+        let has_diffs =
+            group.logged_edits || runs.iter().any(|(_, run)| !run.changes.diff.is_empty());
+        let checks = runs.iter().flat_map(|(who, run)| {
+            let named = checks::named(run, t).into_iter();
+            named.map(move |(name, check)| check_output(Some((who, run)), name, check, t))
+        });
+        let base = group
+            .base_check
+            .map(|check| check_output(None, None, check, t));
+        let reply = |(who, run): &(Who, &'a Run)| {
+            let text = run.reply.trim();
+            (!text.is_empty()).then(|| Reply {
+                who: who.clone(),
+                text,
+            })
+        };
+        Self {
+            figures: Table::of(runs, t),
+            timeline: Timeline::of(runs, t),
+            changes: runs
+                .iter()
+                .filter(|_| has_diffs)
+                .map(|(who, run)| changes(who, run, t))
+                .collect(),
+            changes_note: group.logged_edits.then_some(t.labels().logged_edits),
+            checks: checks.chain(base).flatten().collect(),
+            replies: runs.iter().filter_map(reply).collect(),
+        }
+    }
+}
+
+/// Such as `2 files, +10 −3`.
+pub fn change_summary(run: &Run, t: Language) -> String {
+    match run.changes.files {
+        0 => t.labels().no_changes.to_owned(),
+        files => t.list(t.count(files as usize, Noun::File), lines_changed(run)),
+    }
+}
+
+fn changes<'a>(who: &Who, run: &'a Run, t: Language) -> Changes<'a> {
+    Changes {
+        who: who.clone(),
+        summary: change_summary(run, t),
+        files: diff::files(&run.changes.diff, &run.protected_changed),
+        note: run.changes.diff_truncated.then_some(t.labels().diff_cut),
+    }
+}
+
+fn check_output<'a>(
+    of: Option<(&Who, &Run)>,
+    name: Option<&str>,
+    check: &'a Check,
+    t: Language,
+) -> Option<CheckOutput<'a>> {
+    if check.duration_ms.is_none() && check.output.is_empty() {
+        return None;
+    }
+    let (who, run) = of.unzip();
+    let detail = [
+        name.map(str::to_owned),
+        check.tests.map(|tests| checks::counts(tests, t)),
+        check.exit_code.map(|code| t.exit_code(code)),
+        check.duration_ms.map(duration),
+    ];
+    Some(CheckOutput {
+        who: who.cloned(),
+        status: Pill::of_check(check, run, t),
+        detail: super::dotted(detail),
+        failing: checks::failing(check, usize::MAX, t),
+        output: &check.output,
+    })
+}

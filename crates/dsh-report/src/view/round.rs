@@ -1,0 +1,226 @@
+//! The page of a round.
+
+use super::setup::{Command, confinement_facts, facts, procedure_facts};
+use super::{
+    Fact, Group, Opinion, Page, Pill, Side, Tone, Who, checks, date, dotted, lines_changed,
+    remarks, run_warnings,
+};
+use crate::Language;
+use crate::words::Noun;
+use dsh_evidence::record::{
+    CheckStatus, CheckVerdict, Decider, Outcome, Round, Run, SharedConfinement, State,
+};
+use dsh_evidence::text::{duration, money, one_line};
+
+type Runs<'a> = [(Who, &'a Run)];
+
+pub fn page(round: &Round, t: Language) -> Page<'_> {
+    let candidates = round.candidates.iter().enumerate();
+    let mut runs: Vec<_> = candidates
+        .map(|(index, run)| (Who::new(&run.label, &run.agent, index), run))
+        .collect();
+    runs.sort_by_key(|(_, run)| round.place(run).map_or(u32::MAX, |place| place.rank));
+    let (tone, headline) = answer(round, &runs, t);
+    let side = |(who, run): &(Who, &Run)| {
+        let mut side = Side::of_run(who, run, t);
+        side.rank = round.place(run).map(|place| match place.is_tied {
+            true => t.tied_rank(place.rank),
+            false => format!("#{}", place.rank),
+        });
+        side.leads = run.rank == Some(1) && run.passed();
+        if round
+            .adoption
+            .as_ref()
+            .is_some_and(|adoption| adoption.label == run.label)
+        {
+            side.pills.push(Pill::new(Tone::Good, t.labels().adopted));
+        }
+        side
+    };
+    Page {
+        kicker: dotted([
+            Some(format!("{} {}", t.labels().round, round.header.id)),
+            Some(t.count(runs.len(), Noun::Candidate)),
+            date(round.header.created_ms),
+        ]),
+        label: Pill::of_state(round.header.state, t),
+        tone,
+        headline,
+        title: round.prompt.clone(),
+        ruling: ruling(round, t),
+        findings: findings(round, &runs, t),
+        exposures: t.exposures(&round.exposures()),
+        notices: [
+            remarks(&round.notices, &round.warnings, t),
+            run_warnings(&runs, t),
+        ]
+        .concat(),
+        sides: runs.iter().map(side).collect(),
+        opinion: round.opinion.as_ref().map(|opinion| Opinion {
+            caption: dotted([
+                Some(t.opinion_of(&opinion.judge)),
+                opinion.cost_usd.map(money),
+            ]),
+            order: opinion
+                .order
+                .iter()
+                .filter_map(|label| find(&runs, label).cloned())
+                .collect(),
+            reasons: &opinion.reasons,
+        }),
+        command: Some(command(round)),
+        setup: setup(round, t),
+        groups: vec![Group {
+            runs,
+            base_check: Some(&round.base_check),
+            logged_edits: false,
+        }],
+        ..Page::default()
+    }
+}
+
+fn find<'a>(runs: &'a Runs, label: &str) -> Option<&'a Who> {
+    runs.iter()
+        .map(|(who, _)| who)
+        .find(|who| who.label == label)
+}
+
+fn name(who: &Who, runs: &Runs, t: Language) -> String {
+    let plain = who.plain_name(runs.iter().map(|(who, _)| who));
+    plain.unwrap_or_else(|| t.candidate_named(&who.label))
+}
+
+fn answer(round: &Round, runs: &Runs, t: Language) -> (Tone, String) {
+    let count = |holds: fn(&Run) -> bool| runs.iter().filter(|(_, run)| holds(run)).count();
+    let completed = count(|run| run.outcome == Some(Outcome::Completed));
+    let (all, passed) = (runs.len(), count(Run::passed));
+    let has_unclean = count(|run| run.verdict().is_unclean()) > 0;
+    // The runs are in the order of their ranks.
+    let leaders = &runs[..round.leaders().len()];
+    let names = match leaders {
+        [(who, _)] => name(who, runs, t),
+        [(first, _), (second, _)] => t.and(name(first, runs, t), name(second, runs, t)),
+        _ => labels(round, t),
+    };
+    match (passed, leaders.len()) {
+        _ if round.header.state == State::Running => (Tone::Plain, t.still_running()),
+        _ if completed == 0 => (Tone::Bad, t.none_completed()),
+        _ if round.procedure.check.is_none() => (Tone::Plain, t.unchecked(completed, all)),
+        _ if count(|run| run.verdict() != CheckVerdict::NotRun) == 0 => {
+            (Tone::Warn, t.none_checked())
+        }
+        (0, 0) => (Tone::Bad, t.none_passed()),
+        (0, 1) => (Tone::Warn, t.none_clean(names)),
+        (0, _) => (Tone::Warn, t.none_clean_tie(names)),
+        (_, 0) => (Tone::Plain, t.passed_of(passed, all)),
+        (1, _) if has_unclean => (Tone::Good, t.only_clean(names)),
+        (1, _) => (Tone::Good, t.only_passed(names)),
+        (_, 1) => (Tone::Good, t.several_passed(passed, all, names)),
+        _ => (Tone::Good, t.several_tie(passed, all, names)),
+    }
+}
+
+/// The labels of those in first place.
+fn labels(round: &Round, t: Language) -> String {
+    let labels: Vec<_> = round.leaders().iter().map(|run| &run.label).collect();
+    match labels.split_last() {
+        Some((last, others)) if !others.is_empty() => t.and(t.items(others, 0), last),
+        _ => t.items(&labels, 0),
+    }
+}
+
+fn ruling(round: &Round, t: Language) -> Option<String> {
+    let rule = round.decided_by.map(|decider| match decider {
+        Decider::Check => t.labels().rule_check,
+        Decider::Completed => t.labels().rule_completed,
+        Decider::Changed => t.labels().rule_changed,
+        Decider::Judge => t.labels().rule_judge,
+    });
+    Some(match (round.leaders().len(), rule) {
+        _ if round.header.state == State::Running => return None,
+        (0, _) => t.nobody_ranked(),
+        (1, Some(rule)) => t.decided_by(labels(round, t), rule),
+        (1, None) => t.ranked_earlier(),
+        (_, Some(rule)) => t.tie_decided_by(labels(round, t), rule),
+        (_, None) => t.all_tie(),
+    })
+}
+
+fn findings(round: &Round, runs: &Runs, t: Language) -> Vec<String> {
+    let mut findings = Vec::new();
+    if let Some((who, run)) = runs.first().filter(|(_, run)| run.passed())
+        && round.leaders().len() == 1
+        && let Some(wall_ms) = run.metrics.wall_ms
+    {
+        let files = t.count(run.changes.files as usize, Noun::File);
+        findings.push(t.leader_work(
+            name(who, runs, t),
+            files,
+            lines_changed(run),
+            duration(wall_ms),
+        ));
+    }
+    for (who, run) in runs
+        .iter()
+        .filter(|(_, run)| !run.protected_changed.is_empty())
+    {
+        let paths = one_line(&t.some_of(&run.protected_changed), 120);
+        findings.push(match run.verdict() {
+            CheckVerdict::OwnTestsOnly => t.may_be_right(name(who, runs, t)),
+            _ => t.edited_protected(name(who, runs, t), paths),
+        });
+    }
+    findings.extend(match round.base_check.status {
+        CheckStatus::Passed => Some(t.base_passes()),
+        CheckStatus::Failed => Some(match round.base_check.tests {
+            Some(tests) => t.base_fails_with(checks::counts(tests, t)),
+            None => t.base_fails(),
+        }),
+        CheckStatus::TimedOut | CheckStatus::NotRun => None,
+    });
+    if let Some(adoption) = &round.adoption
+        && let Some(who) = find(runs, &adoption.label)
+    {
+        let commit: String = adoption.commit.chars().take(10).collect();
+        findings.push(t.was_adopted(name(who, runs, t), commit));
+    }
+    findings.push(t.one_run_each());
+    findings
+}
+
+fn command(round: &Round) -> String {
+    let mut command = Command::new("compare");
+    command.option(
+        "-a",
+        round
+            .candidates
+            .iter()
+            .map(|run| format!("{}={}", run.label, run.agent)),
+    );
+    command.option("--base", [&round.base]);
+    command.procedure(&round.procedure);
+    command.option(
+        "--judge",
+        round.opinion.as_ref().map(|opinion| &opinion.judge),
+    );
+    command.finish(Some(&round.prompt))
+}
+
+fn setup(round: &Round, t: Language) -> Vec<Fact> {
+    let labels = t.labels();
+    let mut setup = facts([
+        (labels.repository, round.header.repository.clone()),
+        (labels.folder, round.folder.clone()),
+        (labels.base, round.base.clone()),
+        (labels.uncommitted, round.uncommitted.join("\n")),
+        (labels.continues, round.continues.join(", ")),
+    ]);
+    setup.extend(procedure_facts(&round.procedure, t));
+    setup.extend(confinement_facts(
+        SharedConfinement::of(&round.candidates),
+        t,
+    ));
+    let sessions = |run: &Run| (t.session_named(&run.label), run.session_ids.join("\n"));
+    setup.extend(facts(round.candidates.iter().map(sessions)));
+    setup
+}
