@@ -51,7 +51,7 @@ impl<'a> File<'a> {
     /// `position` is the next old and new line number, or `None` before the first hunk.
     fn push(&mut self, text: &'a str, position: &mut Option<[u64; 2]>) {
         let (kind, [old, new]) = match (position.as_mut(), text.as_bytes().first()) {
-            _ if text.starts_with("crate:: ") => {
+            _ if text.starts_with("@@ ") => {
                 *position = Some(['-', '+'].map(|sign| hunk_start(text, sign)));
                 ("note", [None, None])
             }
@@ -105,7 +105,7 @@ mod tests {
     #[test]
     fn lines_are_numbered_and_content_never_passes_for_a_header() {
         let diff = "diff --git a/a b/c.sql b/a b/c.sql\nindex 1..2\n--- a/x\n+++ b/x\n\
-                    crate:: -7,2 +9,2 crate:: fn main\n kept\n--- comment\n+++ counter\n\\ No newline at end of file\n\
+                    @@ -7,2 +9,2 @@ fn main\n kept\n--- comment\n+++ counter\n\\ No newline at end of file\n\
                     diff --git a/old.png b/new name.png\nBinary files differ\n";
         let files = files(diff, &["a b/c.sql".to_owned()]);
 
