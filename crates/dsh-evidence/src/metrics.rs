@@ -6,7 +6,6 @@ use serde::{Deserialize, Serialize};
 /// Tokens by kind. `input`, `cached` and `cache_write` together are the prompt.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
-#[non_exhaustive]
 pub struct Tokens {
     /// Prompt tokens that missed the cache.
     pub input: Option<u64>,
@@ -75,7 +74,6 @@ impl std::ops::AddAssign for Tokens {
 /// What a run took. The default knows nothing, as for a plain command.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
-#[non_exhaustive]
 pub struct Metrics {
     /// Turns begun.
     pub turns: Option<u64>,

@@ -13,7 +13,6 @@ use crate::{Event, EventKind, text};
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum SpanKind {
     /// One model request.
     #[default]
@@ -27,7 +26,6 @@ pub enum SpanKind {
 /// One stretch of a run. Its texts are masked and cut for display.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
-#[non_exhaustive]
 pub struct Span {
     /// What it shows.
     pub kind: SpanKind,

@@ -75,7 +75,6 @@ impl CheckOutput {
             .find_map(|entry| match entry.kind() {
                 Kind::Round => Self::of_round(&entry.load().ok()?),
                 Kind::Trial => Self::of_trial(&entry.load().ok()?),
-                _ => None,
             })
     }
 

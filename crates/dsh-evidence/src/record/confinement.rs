@@ -27,7 +27,6 @@ pub struct Confinement {
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum SandboxKind {
     /// bubblewrap, on Linux.
     Bubblewrap,
@@ -42,7 +41,6 @@ pub enum SandboxKind {
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Confined {
     /// In what they read, what they wrote and their network.
     Fully,

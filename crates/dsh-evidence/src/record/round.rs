@@ -8,7 +8,6 @@ use super::{Check, Header, Notice, Run, State};
 /// A round, as it is stored and shown.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
-#[non_exhaustive]
 pub struct Round {
     /// Its id, state and time.
     #[serde(flatten)]
@@ -56,7 +55,6 @@ pub struct Round {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Decider {
     /// The better [`Grade`](super::Grade).
     Check,
@@ -93,7 +91,6 @@ impl Round {
 /// What it takes to repeat a run, besides prompt, base and agent.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
-#[non_exhaustive]
 pub struct Procedure {
     /// The command that tells good work from bad.
     pub check: Option<String>,
@@ -135,7 +132,6 @@ pub struct SandboxChoice {
 /// A judge's ranking. It is an opinion, not a measurement.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
-#[non_exhaustive]
 pub struct Opinion {
     /// The judge, as a SPEC.
     pub judge: String,
@@ -150,7 +146,6 @@ pub struct Opinion {
 /// A candidate that became a commit.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
-#[non_exhaustive]
 pub struct Adoption {
     /// The candidate.
     pub label: String,

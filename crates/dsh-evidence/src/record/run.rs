@@ -9,7 +9,6 @@ use crate::{Metrics, Span};
 /// A candidate, or one run of a trial's arm.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
-#[non_exhaustive]
 pub struct Run {
     /// Its name within the record.
     pub label: String,
@@ -82,7 +81,6 @@ impl Run {
 )]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Grade {
     /// It passes under the base's tests and under its own, and runs no fewer tests than the base.
     Clean,
@@ -98,7 +96,6 @@ pub enum Grade {
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Phase {
     /// Its tree is being made and set up.
     #[default]
@@ -117,7 +114,6 @@ pub enum Phase {
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Outcome {
     /// It stopped by itself.
     #[default]
@@ -133,7 +129,6 @@ pub enum Outcome {
 /// Why an agent did not complete.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
-#[non_exhaustive]
 pub struct Failure {
     /// The cause, for programs.
     pub kind: FailureKind,
@@ -155,7 +150,6 @@ impl Failure {
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum FailureKind {
     /// The agent worked and gave up, as a command that exits with an error does.
     #[default]
@@ -197,7 +191,6 @@ impl FailureKind {
 /// The result of a check command.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
-#[non_exhaustive]
 pub struct Check {
     /// What came of it.
     pub status: CheckStatus,
@@ -241,7 +234,6 @@ impl TestCounts {
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum CheckStatus {
     /// It exited with 0, after the runner had run its tests.
     Passed,
@@ -257,7 +249,6 @@ pub enum CheckStatus {
 /// How a capture differs from its base.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
-#[non_exhaustive]
 pub struct Changes {
     /// Files changed.
     pub files: u64,
@@ -276,7 +267,6 @@ pub struct Changes {
 /// One changed file.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
-#[non_exhaustive]
 pub struct FileChange {
     /// Its path from the repository's root.
     pub path: String,

@@ -18,7 +18,6 @@ use super::{Failure, Header, Notice, Run};
 /// A trial, as it is shown. In the store each run has a file of its own: use [`Trial::load`].
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
-#[non_exhaustive]
 pub struct Trial {
     /// Its id, state and time.
     #[serde(flatten)]
@@ -64,7 +63,6 @@ impl Trial {
 /// One run of each arm on one task.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
-#[non_exhaustive]
 pub struct TrialPair {
     /// Its place in the whole design, from 1.
     pub number: u32,
@@ -114,7 +112,6 @@ impl TrialPair {
 /// What remains of a run that was made again.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
-#[non_exhaustive]
 pub struct LostRun {
     /// Whose run it was.
     pub arm: Arm,

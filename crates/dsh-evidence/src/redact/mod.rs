@@ -150,14 +150,15 @@ impl Redactor {
     }
 
     /// Leaves home paths as they are.
-    pub(crate) fn without_homes(mut self) -> Self {
+    #[must_use]
+    pub fn without_homes(mut self) -> Self {
         self.homes = Homes::default();
         self
     }
 
     /// Masks the home paths that `other` masks.
-    #[cfg(all(feature = "report", feature = "session"))]
-    pub(crate) fn with_homes_of(mut self, other: &Self) -> Self {
+    #[must_use]
+    pub fn with_homes_of(mut self, other: &Self) -> Self {
         self.homes = other.homes.clone();
         self
     }

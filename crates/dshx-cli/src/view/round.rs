@@ -117,7 +117,6 @@ fn ruling(round: &Round, leaders: &[&Run]) -> String {
         Decider::Completed => "having completed",
         Decider::Changed => "having changed something",
         Decider::Judge => "the judge's opinion",
-        _ => "a later dshx's",
     });
     let (label, others): (_, Vec<_>) =
         (&last.label, others.iter().map(|run| &*run.label).collect());

@@ -42,7 +42,6 @@ impl Arm {
 /// What a trial compares, and how.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
-#[non_exhaustive]
 pub struct Design {
     /// A hash of all that bears on the results. Only shards with equal ones can be merged.
     pub fingerprint: String,
@@ -101,7 +100,6 @@ impl Design {
 /// The agent of one arm.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
-#[non_exhaustive]
 pub struct ArmSetup {
     /// Its name, which its runs carry.
     pub label: String,
@@ -114,7 +112,6 @@ pub struct ArmSetup {
 /// One piece of work that both arms are given.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
-#[non_exhaustive]
 pub struct TrialTask {
     /// Its name within the trial.
     pub name: String,

@@ -7,7 +7,6 @@ use crate::record::{Exposure, Notice, Run, SharedConfinement, exposures};
 
 /// The notices of one kind in one arm.
 #[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
 pub struct ArmNotice<'a> {
     /// Whose runs have it.
     pub arm: Arm,

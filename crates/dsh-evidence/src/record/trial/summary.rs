@@ -44,7 +44,6 @@ impl Standing {
 
 /// What a trial measures.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Measure {
     /// Whether the check passed.
     Check,
@@ -96,7 +95,6 @@ impl Measure {
 /// The statistics of a trial. Deltas are candidate minus baseline.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
-#[non_exhaustive]
 pub struct TrialSummary {
     /// Pass rates, over the pairs whose task has a check and whose runs are both scored.
     pub check: PassSummary,
@@ -131,7 +129,6 @@ impl Default for TrialSummary {
 /// One arm's runs, by [`Standing`].
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
-#[non_exhaustive]
 pub struct ArmTally {
     /// Runs in which the agent completed.
     pub completed: u32,
@@ -148,7 +145,6 @@ pub struct ArmTally {
 /// The passes on one task.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
-#[non_exhaustive]
 pub struct TaskSummary {
     /// The task's name.
     pub task: String,
