@@ -9,7 +9,6 @@ pub mod contract;
 mod expert;
 pub mod grounding;
 pub mod history;
-pub mod import;
 mod location;
 mod occasion;
 mod outcome;

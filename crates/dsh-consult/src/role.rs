@@ -103,8 +103,9 @@ fn is_name(name: &str) -> bool {
     (1..=MAX_NAME_CHARS).contains(&name.chars().count()) && name.chars().all(fits_a_name)
 }
 
+/// Whether a role's name may hold this character.
 // Many scripts need combining marks, which are not alphanumeric.
-pub(crate) fn fits_a_name(c: char) -> bool {
+pub fn fits_a_name(c: char) -> bool {
     match c {
         '-' | '_' => true,
         _ if c.is_ascii() => c.is_ascii_alphanumeric(),

@@ -10,7 +10,6 @@ mod dispatch;
 mod error;
 mod feature;
 mod host;
-mod live_settings;
 mod offer;
 mod open_session;
 mod registry;

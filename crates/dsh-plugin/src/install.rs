@@ -11,12 +11,12 @@ use dsh_agent::{
     AgentSettings, CancellationToken, Environment, LocalAgents, NESTED_VARIABLE, NotReady,
 };
 use dsh_evidence::Home;
+use dshx_app::self_test::{self, Report, Step};
+use dshx_app::{App, Settings};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::Settings;
 use crate::bundle::{unpack, write_if_changed};
-use crate::self_test::{self, Report, Step};
 
 const PACKAGE: &str = "dshx";
 /// Names the versions of dshx and DSH that last passed the self-test in an installation.
@@ -170,7 +170,8 @@ impl Profile {
             return Ok(None);
         }
         on_test(&version);
-        let report = self_test::run(&self.agents(), &Step::ALL, cancel).await?;
+        let app = App::new(self.home.clone(), unpack);
+        let report = self_test::run(&app, &self.agents(), &Step::ALL, cancel).await?;
         if cancel.is_cancelled() {
             return Err(InstallError::Stopped);
         }

@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod bundle;
+mod doctor;
 mod features;
 #[allow(
     dead_code,
@@ -9,9 +10,9 @@ mod features;
 )]
 mod frame;
 mod install;
-pub mod self_test;
-mod settings;
 
+pub use bundle::unpack;
+pub use doctor::check_profile;
+pub use dshx_app::Settings;
 pub use frame::{serve, typescript};
 pub use install::{InstallError, Installed, PluginReport, Profile};
-pub use settings::Settings;

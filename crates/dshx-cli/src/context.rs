@@ -3,14 +3,13 @@
 use std::fmt::Display;
 use std::io::Read;
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use anyhow::{Context as _, Result};
 use dsh_agent::Route;
 pub use dsh_agent::process::cancel_on_signal;
 use dsh_compare::{Archive, Engine};
 use dsh_evidence::Home;
-use dsh_plugin::Settings;
+use dshx_app::{App, Settings};
 use serde::Serialize;
 
 use crate::exit::usage;
@@ -31,8 +30,12 @@ impl Context {
         })
     }
 
+    pub fn app(&self) -> App {
+        App::new(self.home.clone(), dsh_plugin::unpack)
+    }
+
     pub fn settings(&self) -> Result<Settings> {
-        Ok(Settings::file(&self.home).load()?)
+        Ok(self.app().settings()?)
     }
 
     /// The stored records, where `last` prefers the current repository.
@@ -42,7 +45,7 @@ impl Context {
 
     /// `model` is the route of `preset:`, `plugin:`, `patch:` and `set:` agents.
     pub fn engine(&self, settings: &Settings, model: Option<Route>) -> Engine {
-        settings.engine(&self.home, Arc::new(settings.local_agents().model(model)))
+        self.app().local_engine(settings, model)
     }
 
     /// Prints a command's result: `value` under `--json`, or else `text`.

@@ -13,7 +13,6 @@ mod consultation;
 mod harness;
 mod hearing;
 mod history;
-mod import;
 mod obligations;
 mod policy;
 mod report;
@@ -30,7 +29,6 @@ pub use advisor::{Advisor, Interest};
 pub use commands::SlashCommand;
 pub use harness::{Advice, Caller, Child, Harness, Seat, VerdictSink};
 pub use history::{Review, Run, RunStatus};
-pub use import::from_escalation_advisor;
 pub use obligations::{Obligation, ObligationState};
 pub use policy::Policy;
 pub use settings::{

@@ -8,6 +8,7 @@ use dsh_advisor::consult::{
 };
 use dsh_evidence::redact::Redactor;
 use dsh_evidence::{Event, Prices};
+use dshx_app::tools::{self, Definition};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -118,12 +119,8 @@ impl Feature for Advising {
     }
 
     fn tools(&self) -> Vec<Tool> {
-        let is_active = self.host.settings().advisor.is_active();
-        consult::Tool::for_agent()
-            .into_iter()
-            .filter(|_| is_active)
-            .map(tool)
-            .collect()
+        let tools = tools::for_escalation(&self.host.settings());
+        tools.into_iter().map(Tool::from).collect()
     }
 
     fn commands(&self) -> Vec<Command> {
@@ -236,9 +233,10 @@ impl Harness for Dsh {
             .0
             .child(&seat.parent, seat.label, seat.route)
             .preset("standard");
-        let child = child
-            .tools(seat.tools)
-            .tool(tool(consult::Tool::for_advisor()), accept);
+        let child = child.tools(seat.tools).tool(
+            Definition::from(consult::Tool::for_advisor()).into(),
+            accept,
+        );
         Arc::new(match seat.resume {
             Some(id) => child.resuming(id),
             None => child,
@@ -278,10 +276,6 @@ fn language(host: &Host) -> dsh_advisor::Language {
         Language::En => dsh_advisor::Language::English,
         Language::Zh => dsh_advisor::Language::Chinese,
     }
-}
-
-fn tool(tool: consult::Tool) -> Tool {
-    Tool::new(tool.name, tool.description, tool.parameters)
 }
 
 fn note(advice: Advice) -> Note {

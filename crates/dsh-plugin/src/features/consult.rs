@@ -8,10 +8,11 @@ use std::sync::{Arc, Mutex};
 use dsh_consult::Caller;
 use dsh_consult::answer::OutputKind;
 use dsh_consult::auto::{self, Reminder};
-use dsh_consult::grounding::{CheckOutput, Grounding};
+use dsh_consult::grounding::Grounding;
 use dsh_consult::state::StateError;
 use dsh_consult::status::Queue;
-use dsh_consult::tools::{self, Call, Catalog, Reply};
+use dsh_consult::tools::Card;
+use dshx_app::tools::{self, Answer, ConsultCall};
 use serde_json::json;
 
 use self::api::ConsultChanged;
@@ -78,14 +79,12 @@ impl Consult {
     /// The session's last check and its changes.
     async fn grounding(&self, at: &Occasion) -> Grounding {
         let events = self.host.history(&at.session.id).await.unwrap_or_default();
-        let is_check = |command: &str| !dsh_advisor::shell::classify(command).checks.is_empty();
         let began_ms = events
             .iter()
             .map(|event| event.time_ms)
             .find(|time| *time > 0);
         let diff = self.watching(&at.session, move |watch, _| Ok(watch.diff(began_ms)));
-        let mut grounding = Grounding::default();
-        grounding.check = CheckOutput::last_of(&events, is_check);
+        let mut grounding = tools::grounding_of(&events);
         grounding.diff = at
             .cancel
             .run_until_cancelled(diff)
@@ -95,26 +94,27 @@ impl Consult {
         grounding
     }
 
-    async fn ask(&self, at: &Occasion, call: Call) -> Reply {
+    async fn ask(&self, at: &Occasion, call: ConsultCall) -> Answer {
         let settings = self.host.settings();
         let mut caller = Caller::new(&at.session.cwd);
         // A subagent's calls count against the user's session.
         (caller.session, caller.cancel) = (Some(at.session.root.clone()), at.cancel.clone());
-        if call.is_review(&settings.consult) {
+        if call.is_review(&settings) {
             caller.grounding = self.grounding(at).await;
         }
-        let consultant =
-            settings.consultant(self.host.home(), self.host.agents(Some(&at.session.id)));
-        let reply = call
-            .run(&consultant.queue(self.queue.clone()), &caller)
+        let (app, agents) = (self.host.app(), self.host.agents(Some(&at.session.id)));
+        let answer = call
+            .answer(app, &settings, agents, self.queue.clone(), &caller)
             .await;
-        let (answers, diff) = (reply.card.answers.clone(), caller.grounding.diff);
-        self.watching(&at.session, move |watch, stored| {
-            watch.consulted(stored, &answers, diff.as_ref())
-        })
-        .await;
-        self.changed(&at.session.root).await;
-        reply
+        if let Some(card) = &answer.card {
+            let (answers, diff) = (card.answers.clone(), caller.grounding.diff);
+            self.watching(&at.session, move |watch, stored| {
+                watch.consulted(stored, &answers, diff.as_ref())
+            })
+            .await;
+            self.changed(&at.session.root).await;
+        }
+        answer
     }
 
     /// Has the policy written anew for the next step, and tells the pages.
@@ -130,14 +130,12 @@ impl Consult {
 impl Feature for Consult {
     fn api(api: &mut Api<Self>) {
         api::declare(api);
-        api.export::<tools::Card>();
+        api.export::<Card>();
     }
 
     fn tools(&self) -> Vec<Tool> {
-        let definitions = tools::definitions(&self.host.settings().consult).into_iter();
-        definitions
-            .map(|tool| Tool::new(tool.name, tool.description, tool.parameters).parallel())
-            .collect()
+        let tools = tools::for_consultation(&self.host.settings());
+        tools.into_iter().map(Tool::from).collect()
     }
 
     async fn attend(&self, session: &Session) -> Attention {
@@ -164,14 +162,12 @@ impl Feature for Consult {
     }
 
     async fn tool(&self, at: &Occasion, call: ToolUse) -> Result<ToolOutput> {
-        if call.name == tools::ROLES {
-            let catalog = serde_json::to_value(Catalog::new(&self.host.settings().consult))?;
-            return Ok(ToolOutput::new(catalog.to_string()).value(catalog));
-        }
-        let Reply { result, card, .. } = self.ask(at, Call::new(&call.name, call.arguments)).await;
+        let call = ConsultCall::new(&call.name, call.arguments);
+        let Answer { result, card, .. } = self.ask(at, call).await;
+        let meta = card.map(|card| json!({ "dshxConsult": card }));
         Ok(ToolOutput::new(result.to_string())
             .value(result)
-            .meta(json!({ "dshxConsult": card })))
+            .meta(meta.unwrap_or_default()))
     }
 
     async fn pre_step(&self, at: &Occasion, step: &Step) -> Option<Note> {

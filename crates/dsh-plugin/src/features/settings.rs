@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use dsh_evidence::settings::{Change, SettingsError, SettingsFile};
+use dsh_evidence::settings::Change;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
 
-use crate::Settings;
 use crate::frame::{Api, Feature, Host, Result, blocking};
+use dshx_app::{Refusals, Settings};
 
 pub(super) struct SettingsPage(pub Host);
 
@@ -36,9 +36,6 @@ enum SettingEdit {
     Json(Value),
 }
 
-/// Why edits are refused, by key. The empty key is for a fault in their combination.
-type Refusals = BTreeMap<String, String>;
-
 impl Feature for SettingsPage {
     fn api(api: &mut Api<Self>) {
         api.call("settings.read", Self::read);
@@ -61,7 +58,7 @@ impl SettingsPage {
 
     async fn check(self: Arc<Self>, edits: SettingsEdits) -> Result<Refusals> {
         let file = Settings::file(self.0.home());
-        blocking(move || Ok(refusals(&file, &edits.changes()))).await
+        blocking(move || Ok(Settings::refusals(&file, &edits.changes()))).await
     }
 
     /// Saves all edits or, if one is refused, none.
@@ -69,7 +66,7 @@ impl SettingsPage {
         let file = Settings::file(self.0.home());
         let refused = blocking(move || {
             let changes = edits.changes();
-            let refused = refusals(&file, &changes);
+            let refused = Settings::refusals(&file, &changes);
             if refused.is_empty() {
                 file.update(&changes)?;
             }
@@ -92,24 +89,5 @@ impl SettingsEdits {
             .into_iter()
             .map(|(key, edit)| (key, change(edit)))
             .collect()
-    }
-}
-
-fn refusals(file: &SettingsFile<Settings>, changes: &[(String, Change)]) -> Refusals {
-    let reason = |changes| match file.load_with(changes).err()? {
-        SettingsError::Value { reason, .. } => Some(reason),
-        other => Some(other.to_string()),
-    };
-    let Some(together) = reason(changes) else {
-        return Refusals::new();
-    };
-    let alone = changes
-        .chunks(1)
-        .filter_map(|one| Some((one[0].0.clone(), reason(one)?)));
-    let alone: Refusals = alone.collect();
-    if alone.is_empty() {
-        [(String::new(), together)].into()
-    } else {
-        alone
     }
 }

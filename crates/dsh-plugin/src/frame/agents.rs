@@ -18,13 +18,13 @@ impl Host {
     pub fn agents(&self, parent: Option<&str>) -> Arc<dyn AgentFactory> {
         match parent {
             Some(parent) => self.labelled_agents(parent, ""),
-            None => Arc::new(self.settings().local_agents()),
+            None => Arc::new(self.app().local_agents(&self.settings())),
         }
     }
 
     /// The same, with `prefix` before each task's label in the parent's list of children.
     pub fn labelled_agents(&self, parent: &str, prefix: &'static str) -> Arc<dyn AgentFactory> {
-        let local = self.settings().local_agents();
+        let local = self.app().local_agents(&self.settings());
         Arc::new(HostedAgents {
             host: self.clone(),
             parent: parent.into(),

@@ -9,6 +9,7 @@ use dsh_evidence::event::Decoder;
 use dsh_evidence::redact::Redactor;
 use dsh_evidence::store::Store;
 use dsh_evidence::{Event, Home};
+use dshx_app::{App, LiveSettings, Settings};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use serde_json::value::RawValue;
@@ -18,12 +19,10 @@ use ts_rs::TS;
 
 use super::ability::Losses;
 use super::child::Children;
-use super::live_settings::LiveSettings;
 use super::offer::Offer;
 use super::open_session::OpenSession;
 use super::rpc::Peer;
 use super::{Note, Push, Registry, Result, Session, lock};
-use crate::Settings;
 
 /// The language of the page that called last.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
@@ -86,7 +85,7 @@ pub(super) struct Shared {
     pub closing: CancellationToken,
     /// Each task holds a receiver, so `closed()` says that all have ended.
     pub tasks: watch::Sender<()>,
-    home: Home,
+    app: App,
     values: Mutex<HashMap<TypeId, Arc<dyn Any + Send + Sync>>>,
 }
 
@@ -102,7 +101,7 @@ impl Host {
             language: Mutex::default(),
             closing: CancellationToken::new(),
             tasks: watch::Sender::new(()),
-            home,
+            app: App::new(home, crate::unpack),
             values: Mutex::default(),
         }));
         let registry = || Registry::new(Some(host.clone()), register);
@@ -114,22 +113,26 @@ impl Host {
         self.0.registry.wait()
     }
 
+    pub fn app(&self) -> &App {
+        &self.0.app
+    }
+
     pub fn home(&self) -> &Home {
-        &self.0.home
+        self.app().home()
     }
 
     /// A feature's folder under the state folder. It may not exist yet.
     pub fn state_dir(&self, name: &str) -> PathBuf {
-        self.0.home.state().join(name)
+        self.home().state().join(name)
     }
 
     pub fn store(&self) -> Store {
-        Store::new(&self.0.home)
+        Store::new(self.home())
     }
 
     /// Masks what leaves the machine.
     pub fn redactor(&self) -> Redactor {
-        dsh_agent::redactor(self.home()).for_sharing()
+        self.app().redactor_for_sharing()
     }
 
     pub fn language(&self) -> Language {

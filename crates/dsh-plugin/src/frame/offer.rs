@@ -1,5 +1,6 @@
 //! What features give to DSH.
 
+use dshx_app::tools::Definition;
 use serde::Serialize;
 use serde_json::Value;
 use ts_rs::TS;
@@ -15,26 +16,18 @@ pub(super) struct Offer {
 #[derive(Debug, Clone, Serialize, TS)]
 pub(crate) struct Tool {
     pub name: String,
-    description: String,
-    parameters: Value,
-    parallel: bool,
+    pub(super) description: String,
+    pub(super) parameters: Value,
+    pub(super) parallel: bool,
 }
 
-impl Tool {
-    pub fn new(name: impl Into<String>, description: impl Into<String>, parameters: Value) -> Self {
+impl From<Definition> for Tool {
+    fn from(tool: Definition) -> Self {
         Self {
-            name: name.into(),
-            description: description.into(),
-            parameters,
-            parallel: false,
-        }
-    }
-
-    /// Lets DSH run several calls of one step at once.
-    pub fn parallel(self) -> Self {
-        Self {
-            parallel: true,
-            ..self
+            name: tool.name.into(),
+            description: tool.description,
+            parameters: tool.parameters,
+            parallel: tool.is_parallel,
         }
     }
 }

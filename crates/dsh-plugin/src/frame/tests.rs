@@ -12,7 +12,12 @@ struct Speaker(&'static str);
 #[async_trait]
 impl Feature for Speaker {
     fn tools(&self) -> Vec<Tool> {
-        vec![Tool::new(self.0, "", json!({}))]
+        vec![Tool {
+            name: self.0.into(),
+            description: String::new(),
+            parameters: json!({}),
+            parallel: false,
+        }]
     }
 
     async fn attend(&self, _session: &Session) -> Attention {

@@ -58,7 +58,7 @@ struct Alarm {
 pub fn run(context: &Context, args: Args) -> Result<Exit> {
     let Command::Replay(source) = args.command;
     let weights = context.settings()?.advisor.score;
-    let redactor = dsh_agent::redactor(&context.home).for_sharing();
+    let redactor = context.app().redactor_for_sharing();
     let report = match source.steps {
         Some(path) => replay_steps(&path, &weights, &redactor)
             .with_context(|| format!("cannot read {}", path.display()))?,

@@ -1,6 +1,6 @@
 use anyhow::Result;
 use dsh_evidence::settings::Change;
-use dsh_plugin::Settings;
+use dshx_app::Settings;
 use serde_json::Value;
 
 use crate::context::Context;

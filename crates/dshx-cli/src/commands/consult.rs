@@ -140,10 +140,9 @@ pub async fn run(context: &Context, args: Args) -> Result<Exit> {
         }
         _ => {}
     });
-    let agents = Arc::new(settings.local_agents());
-    let consultant = settings
-        .consultant(&context.home, agents)
-        .queue(Arc::new(progress));
+    let app = context.app();
+    let agents = Arc::new(app.local_agents(&settings));
+    let consultant = app.consultant(&settings, agents).queue(Arc::new(progress));
 
     if args.test {
         if args.agents.len() > 1 {

@@ -1,16 +1,13 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use dsh_advisor::consult::from_escalation_advisor;
-use dsh_consult::import::{Format, Imported, Skipped, from_optimizer};
-use dsh_plugin::Settings;
+use dshx_app::Settings;
+use dshx_app::import::{Imported, Skipped};
 use serde_json::{Value, json};
 
 use crate::context::Context;
 use crate::exit::Exit;
 use crate::terminal;
-
-const FORMATS: &[Format] = &[from_optimizer, from_escalation_advisor];
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -23,8 +20,8 @@ pub struct Args {
 
 pub fn run(context: &Context, args: Args) -> Result<Exit> {
     let mut old = match &args.file {
-        Some(path) => Imported::from_file(path, FORMATS)?,
-        None => Imported::from_home(context.home.path(), FORMATS, terminal::warn)?,
+        Some(path) => Imported::from_file(path)?,
+        None => Imported::from_home(context.home.path(), terminal::warn)?,
     };
 
     let file = Settings::file(&context.home);

@@ -16,7 +16,7 @@ pub struct Args {
 
 pub fn run(context: &Context, args: Args) -> Result<Exit> {
     let prices = context.settings()?.prices;
-    let redactor = dsh_agent::redactor(&context.home);
+    let redactor = context.app().redactor();
     let log = session::resolve(&args.session, &context.home)?;
     let Some(other) = &args.other else {
         let summary = log.summarize(&prices, &redactor)?;

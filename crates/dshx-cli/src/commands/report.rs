@@ -106,10 +106,7 @@ fn format_of(path: &Path) -> Result<Format> {
 
 fn load(context: &Context, args: &Args) -> Result<Report> {
     let settings = context.settings()?;
-    let (redactor, source) = (
-        dsh_agent::redactor(&context.home).for_sharing(),
-        &args.source,
-    );
+    let (redactor, source) = (context.app().redactor_for_sharing(), &args.source);
     if let Some(other) = &args.other {
         let baseline = session::resolve(source, &context.home)?;
         let candidate = session::resolve(other, &context.home)?;

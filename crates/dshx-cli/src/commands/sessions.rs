@@ -36,8 +36,7 @@ pub fn run(context: &Context, args: Args) -> Result<Exit> {
         .map(|span| now_ms().saturating_sub(span.as_millis().try_into().unwrap_or(u64::MAX)));
     filter.without_subagents = args.no_subagents;
     filter.limit = args.limit;
-    let listing =
-        session::list_masked(&context.home, &filter, &dsh_agent::redactor(&context.home))?;
+    let listing = session::list_masked(&context.home, &filter, &context.app().redactor())?;
     listing.warnings.iter().for_each(terminal::warn);
     context.emit(&listing.sessions, || {
         view::session::listing(&listing.sessions)

@@ -62,8 +62,7 @@ impl Comparison {
             )));
         }
         let folder = self.host.session(&session).await?.cwd.clone();
-        let settings = self.host.settings();
-        let engine = settings.engine(self.host.home(), Arc::new(settings.local_agents()));
+        let engine = self.host.app().local_engine(&self.host.settings(), None);
         let (overrides, cancel) = (Default::default(), CancellationToken::new());
         let proven = engine.init(&folder, &overrides, &|_| {}, &cancel).await?;
         let noticed = proven.probes.iter().filter(|probe| probe.noticed);

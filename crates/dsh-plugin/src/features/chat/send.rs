@@ -102,11 +102,8 @@ impl Comparison {
                     chat.request(&settings.compare, &project, &prompt.text, &earlier)?;
                 (request.dirty, request.cancel) = (dirty, live.cancel.clone());
                 waive(&mut request.procedure, &waivers);
-                match settings
-                    .engine(self.host.home(), agents.clone())
-                    .start(request)
-                    .await
-                {
+                let engine = self.host.app().engine(&settings, agents.clone());
+                match engine.start(request).await {
                     Err(dsh_compare::Error::Dirty(mut files)) => {
                         let total = files.len();
                         files.truncate(MAX_LISTED_FILES);

@@ -8,11 +8,11 @@ use dsh_consult::role::{Role, RoleProblem};
 use dsh_consult::settings::RoleSettings;
 use dsh_consult::status::Status;
 use dsh_consult::{Caller, Consultation, Effort, Request};
+use dshx_app::Settings;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::Consult;
-use crate::Settings;
 use crate::frame::{Api, Push, Result, blocking};
 
 /// A session's ticks, use or calls have changed.
@@ -121,7 +121,10 @@ impl Consult {
         let folder = tempfile::tempdir()?;
         let mut caller = Caller::new(folder.path());
         caller.cancel = self.host.closing();
-        let consultant = settings.consultant(self.host.home(), self.host.agents(None));
+        let consultant = self
+            .host
+            .app()
+            .consultant(&settings, self.host.agents(None));
         Ok(consultant
             .test(None, None, &Request::default(), &caller)
             .await)

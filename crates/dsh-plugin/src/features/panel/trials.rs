@@ -146,11 +146,7 @@ impl Panel {
     }
 
     fn engine(&self, model: Option<Route>) -> Engine {
-        let settings = self.host.settings();
-        settings.engine(
-            self.host.home(),
-            Arc::new(settings.local_agents().model(model)),
-        )
+        self.host.app().local_engine(&self.host.settings(), model)
     }
 
     fn read_project(&self, folder: &Path) -> Result<Project> {

@@ -15,6 +15,7 @@ use futures_util::future::join_all;
 use serde::Serialize;
 
 use self::stage::{Fault, Stage};
+use crate::App;
 
 /// One thing that the self-test tries.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -89,11 +90,12 @@ pub struct StepReport {
 /// The plugin under test is the one in the running executable, which must therefore be `dshx`.
 /// Fails if DSH is missing or too old, or if no scratch folder can be made.
 pub async fn run(
+    app: &App,
     agents: &LocalAgents,
     steps: &[Step],
     cancel: &CancellationToken,
 ) -> Result<Report, NotReady> {
-    let stage = Stage::new(agents, cancel)?;
+    let stage = Stage::new(app, agents, cancel)?;
     let dsh_version = stage.user.agents().dsh_version().await?;
     let mut report = Report {
         dsh_version,

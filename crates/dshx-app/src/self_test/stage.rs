@@ -15,6 +15,7 @@ use dsh_scripted::{PROVIDER, ScriptedModel, save_routes};
 use serde_json::{Value, json};
 
 use super::{advisor, candidate, expert, plain_turn};
+use crate::App;
 
 /// The last words of every scripted agent.
 pub(super) const DONE: &str = "The scripted work is done.";
@@ -76,12 +77,16 @@ pub(super) struct Stage {
 }
 
 impl Stage {
-    pub fn new(agents: &LocalAgents, cancel: &CancellationToken) -> Result<Self, NotReady> {
-        Self::of(agents.scratch_user()?, cancel)
+    pub fn new(
+        app: &App,
+        agents: &LocalAgents,
+        cancel: &CancellationToken,
+    ) -> Result<Self, NotReady> {
+        Self::of(app, agents.scratch_user()?, cancel)
             .map_err(|error| NotReady::new(format!("cannot set up the self-test: {error}")))
     }
 
-    fn of(user: ScratchUser, cancel: &CancellationToken) -> io::Result<Self> {
+    fn of(app: &App, user: ScratchUser, cancel: &CancellationToken) -> io::Result<Self> {
         let home = Home::at(user.dsh_home());
         let script = json!({
             plain_turn::MODEL: plain_turn::script(),
@@ -97,7 +102,7 @@ impl Stage {
         fs::write(home.config_file(), settings)?;
         Ok(Self {
             model,
-            plugin: crate::bundle::unpack(&user.folder().join("plugin"))?,
+            plugin: (app.unpack_plugin)(&user.folder().join("plugin"))?,
             user,
             cancel: cancel.clone(),
         })

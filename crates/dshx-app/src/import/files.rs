@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::Imported;
+use super::{Imported, from_escalation_advisor, from_optimizer};
 
 const MAX_FILE_BYTES: u64 = 4 << 20;
 
@@ -17,9 +17,6 @@ const USUAL_FILES: [&str; 4] = [
     "profiles/web/cordis.patch.yml",
     "cordis.patch.yml",
 ];
-
-/// Reads one plugin's settings, or gives `None` for a file that is not that plugin's.
-pub type Format = fn(&Value) -> Option<Imported>;
 
 /// Why there is nothing to import.
 #[derive(Debug, thiserror::Error)]
@@ -33,7 +30,7 @@ pub enum ImportError {
         /// Why not.
         reason: String,
     },
-    /// No format knows this file.
+    /// The file belongs to neither plugin.
     #[error("{} holds no settings of a plugin that dshx replaces", .0.display())]
     Foreign(PathBuf),
     /// This DSH home has no such file.
@@ -46,26 +43,22 @@ pub enum ImportError {
 }
 
 impl Imported {
-    /// Reads a JSON or YAML file with the first of `formats` that knows it.
-    pub fn from_file(path: &Path, formats: &[Format]) -> Result<Self, ImportError> {
+    /// Reads a JSON or YAML file of either plugin.
+    pub fn from_file(path: &Path) -> Result<Self, ImportError> {
         let old = read(path).map_err(|reason| ImportError::Unreadable {
             path: path.to_owned(),
             reason,
         })?;
-        let known = formats.iter().find_map(|format| format(&old));
+        let known = from_optimizer(&old).or_else(|| from_escalation_advisor(&old));
         known.ok_or_else(|| ImportError::Foreign(path.to_owned()))
     }
 
     /// Reads the usual files of a DSH home. A damaged one goes to `warn`, and costs no other.
-    pub fn from_home(
-        home: &Path,
-        formats: &[Format],
-        mut warn: impl FnMut(ImportError),
-    ) -> Result<Self, ImportError> {
+    pub fn from_home(home: &Path, mut warn: impl FnMut(ImportError)) -> Result<Self, ImportError> {
         let mut all: Option<Self> = None;
         let paths = USUAL_FILES.map(|file| home.join(file));
         for path in paths.iter().filter(|path| path.exists()) {
-            match Self::from_file(path, formats) {
+            match Self::from_file(path) {
                 Ok(found) => {
                     let all = all.get_or_insert_default();
                     all.values.extend(found.values);

@@ -1,16 +1,17 @@
 //! Taking over the settings file of another plugin.
 
+mod escalation_advisor;
 mod files;
 mod optimizer;
 
 use dsh_evidence::settings::{Change, SettingsError, SettingsFile};
-use schemars::JsonSchema;
 use serde::Serialize;
-use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-pub use files::{Format, ImportError};
-pub use optimizer::from_optimizer;
+pub use self::escalation_advisor::from_escalation_advisor;
+pub use self::files::ImportError;
+pub use self::optimizer::from_optimizer;
+use crate::Settings;
 
 /// What a settings file of another plugin means in dshx's settings.
 #[derive(Debug, Default, Clone, PartialEq, Serialize)]
@@ -33,9 +34,9 @@ pub struct Skipped {
 
 impl Imported {
     /// Skips the values that do not fit the settings in `file`, and returns the changes that set the rest.
-    pub fn fit<T: Serialize + DeserializeOwned + JsonSchema>(
+    pub fn fit(
         &mut self,
-        file: &SettingsFile<T>,
+        file: &SettingsFile<Settings>,
     ) -> Result<Vec<(String, Change)>, SettingsError> {
         file.load()?;
         let mut changes = Vec::new();

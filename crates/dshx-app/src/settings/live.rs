@@ -1,18 +1,20 @@
 //! The settings of a long-running process, which follow their file.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex};
+use std::error::Error;
+use std::sync::Arc;
 
 use dsh_evidence::Home;
 use dsh_evidence::settings::{Change, SettingsFile};
+use parking_lot::Mutex;
 
-use super::{Result, lock};
-use crate::Settings;
+use super::Settings;
 
 /// A JSON object of dotted key to text, which a `set:` arm lays over the file.
 const OVERRIDES: &str = "DSHX_SET";
 
-pub(super) struct LiveSettings {
+/// Settings that follow their file, and outlast a bad edit of it.
+pub struct LiveSettings {
     file: SettingsFile<Settings>,
     state: Mutex<State>,
 }
@@ -26,6 +28,7 @@ struct State {
 }
 
 impl LiveSettings {
+    /// Reads the settings of `home`. If they are not valid, the defaults are in force.
     pub fn new(home: &Home) -> Self {
         let live = Self {
             file: Settings::file(home),
@@ -35,20 +38,24 @@ impl LiveSettings {
         live
     }
 
+    /// The last settings that were valid.
     pub fn current(&self) -> Arc<Settings> {
-        lock(&self.state).settings.clone()
+        self.state.lock().settings.clone()
     }
 
+    /// Why the file is not in force, if it is not.
     pub fn problem(&self) -> Option<String> {
-        lock(&self.state).problem.clone()
+        self.state.lock().problem.clone()
     }
 
+    /// Whether the file has changed since it was read.
     pub fn is_stale(&self) -> bool {
-        lock(&self.state).content != std::fs::read(self.file.path()).ok()
+        self.state.lock().content != std::fs::read(self.file.path()).ok()
     }
 
+    /// Reads the file again.
     pub fn reload(&self) {
-        let mut state = lock(&self.state);
+        let mut state = self.state.lock();
         state.content = std::fs::read(self.file.path()).ok();
         state.problem = match self.load() {
             Ok(settings) => {
@@ -59,7 +66,7 @@ impl LiveSettings {
         };
     }
 
-    fn load(&self) -> Result<Settings> {
+    fn load(&self) -> Result<Settings, Box<dyn Error>> {
         let overrides: BTreeMap<String, String> = match std::env::var(OVERRIDES) {
             Ok(json) => serde_json::from_str(&json)?,
             Err(_) => BTreeMap::new(),

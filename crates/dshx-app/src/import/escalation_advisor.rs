@@ -1,7 +1,8 @@
 //! Taking over the settings of `dsh-escalation-advisor`.
 
-use dsh_consult::import::{Imported, Skipped};
 use serde_json::{Map, Value, json};
+
+use super::{Imported, Skipped};
 
 const NAMESPACES: [&str; 2] = ["escalation-advisor", "dsh-escalation-advisor"];
 

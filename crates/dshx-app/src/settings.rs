@@ -1,0 +1,79 @@
+//! The libraries' settings, joined as `config.toml` holds them for every frontend.
+
+mod live;
+
+use std::collections::BTreeMap;
+
+use dsh_agent::AgentSettings;
+use dsh_compare::CompareSettings;
+use dsh_consult::ConsultSettings;
+use dsh_evidence::settings::{Change, SettingsError, SettingsFile, Version};
+use dsh_evidence::{Home, Prices};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+pub use self::live::LiveSettings;
+
+/// Why changes are refused, by key. The empty key is for a fault in their combination.
+pub type Refusals = BTreeMap<String, String>;
+
+/// The content of `config.toml`.
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Settings {
+    /// The file's format.
+    pub version: Version,
+    /// The escalation advisor.
+    pub advisor: dsh_advisor::consult::AdvisorSettings,
+    /// Rounds and trials.
+    pub compare: CompareSettings,
+    /// Expert consultations.
+    pub consult: ConsultSettings,
+    /// Where `dsh`, `claude` and `codex` are.
+    pub programs: AgentSettings,
+    /// US dollars per million tokens, by route.
+    pub prices: Prices,
+}
+
+impl Settings {
+    /// The settings file of `home`.
+    pub fn file(home: &Home) -> SettingsFile<Self> {
+        SettingsFile::new(home.config_file())
+    }
+
+    /// What is valid, but will not work as its user expects.
+    pub fn warnings(&self) -> Vec<String> {
+        let routeless = self.prices.keys().filter(|route| !route.contains('/'));
+        let of_prices = routeless.map(|name| {
+            format!("the price of `{name}` applies to nothing; name its route as PROVIDER/MODEL")
+        });
+        [
+            self.advisor.warnings(&self.prices),
+            self.compare.warnings(),
+            self.consult.warnings(),
+            of_prices.collect(),
+        ]
+        .concat()
+    }
+
+    /// Why `changes` cannot be made to `file`; empty if they can.
+    pub fn refusals(file: &SettingsFile<Self>, changes: &[(String, Change)]) -> Refusals {
+        let reason = |changes| match file.load_with(changes).err()? {
+            SettingsError::Value { reason, .. } => Some(reason),
+            other => Some(other.to_string()),
+        };
+        let Some(together) = reason(changes) else {
+            return Refusals::new();
+        };
+        let alone = changes
+            .chunks(1)
+            .filter_map(|one| Some((one[0].0.clone(), reason(one)?)));
+        let alone: Refusals = alone.collect();
+        if alone.is_empty() {
+            [(String::new(), together)].into()
+        } else {
+            alone
+        }
+    }
+}
