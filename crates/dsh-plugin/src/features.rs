@@ -24,7 +24,7 @@ const CHAT_NEEDS: &[Ability] = &[Sessions, StepHooks, TakeOver, Routes, Children
 /// Hooks ask features in this order: the advisor's review must come before the consult reminder.
 pub(crate) fn register(registry: &mut Registry) {
     registry.add("basics", basics::Basics, &[]);
-    registry.add("advisor", advisor::Advising::new, ADVISOR_NEEDS);
+    registry.add("advisor", advisor::AdvisorFeature::new, ADVISOR_NEEDS);
     registry.add("settings", settings::SettingsPage, &[]);
     registry.add("consult", consult::Consult::new, CONSULT_NEEDS);
     registry.add("chat", chat::Comparison::new, CHAT_NEEDS);

@@ -30,15 +30,8 @@ pub(crate) use host::{Delivery, Host, Language, RouteInfo, Routes, SettingsChang
 pub(crate) use offer::{Attention, Command, Note, Tool, ToolOutput, Watch};
 pub(crate) use registry::Registry;
 pub use server::serve;
-pub(crate) use session::{Occasion, Prompt, Session, Step, Stop, ToolResult, ToolUse};
+pub(crate) use session::{HookContext, Prompt, Session, Step, ToolResult, ToolUse, TurnEnding};
 pub use typescript::typescript;
-
-/// Locks a mutex whose holder may have panicked: one failed request must not fail all later ones.
-pub(crate) fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
-    mutex
-        .lock()
-        .unwrap_or_else(std::sync::PoisonError::into_inner)
-}
 
 /// Runs git or file work off the threads that answer DSH's hooks.
 pub(crate) async fn blocking<T: Send + 'static>(

@@ -5,8 +5,8 @@
 mod advisor;
 mod candidate;
 mod expert;
+mod fixture;
 mod plain_turn;
-mod stage;
 
 use std::time::Instant;
 
@@ -14,7 +14,7 @@ use dsh_agent::{CancellationToken, LocalAgents, NotReady};
 use futures_util::future::join_all;
 use serde::Serialize;
 
-use self::stage::{Fault, Stage};
+use self::fixture::{Fault, Fixture};
 use crate::App;
 
 /// One thing that the self-test tries.
@@ -95,8 +95,8 @@ pub async fn run(
     steps: &[Step],
     cancel: &CancellationToken,
 ) -> Result<Report, NotReady> {
-    let stage = Stage::new(app, agents, cancel)?;
-    let dsh_version = stage.user.agents().dsh_version().await?;
+    let fixture = Fixture::new(app, agents, cancel)?;
+    let dsh_version = fixture.user.agents().dsh_version().await?;
     let mut report = Report {
         dsh_version,
         steps: Vec::new(),
@@ -104,7 +104,7 @@ pub async fn run(
     };
     let timed = steps.iter().map(async |&step| {
         let started = Instant::now();
-        (step, try_step(&stage, step).await, started.elapsed())
+        (step, try_step(&fixture, step).await, started.elapsed())
     });
     for (step, outcome, duration) in join_all(timed).await {
         report.breaks_chats |= matches!(outcome, Err(Fault::BreaksChats(_)));
@@ -118,11 +118,11 @@ pub async fn run(
     Ok(report)
 }
 
-async fn try_step(stage: &Stage, step: Step) -> Result<&'static str, Fault> {
+async fn try_step(fixture: &Fixture, step: Step) -> Result<&'static str, Fault> {
     match step {
-        Step::PlainTurn => plain_turn::run(stage).await,
-        Step::Candidate => candidate::run(stage).await,
-        Step::Expert => expert::run(stage).await,
-        Step::Advisor => advisor::run(stage).await,
+        Step::PlainTurn => plain_turn::run(fixture).await,
+        Step::Candidate => candidate::run(fixture).await,
+        Step::Expert => expert::run(fixture).await,
+        Step::Advisor => advisor::run(fixture).await,
     }
 }

@@ -5,19 +5,19 @@ use std::io::{self, ErrorKind, IsTerminal, Write};
 
 use dsh_agent::CancellationToken;
 
-fn inert(text: impl Display) -> String {
+fn without_escapes(text: impl Display) -> String {
     dsh_evidence::text::terminal(&text.to_string()).into_owned()
 }
 
 /// Prints a result on stdout.
 pub fn print(text: impl Display) -> io::Result<()> {
-    print_raw(inert(text).trim_end_matches('\n'))
+    print_raw(without_escapes(text).trim_end_matches('\n'))
 }
 
 /// Prints a piece of a longer result, with no line break of its own.
 pub fn print_part(text: &str) -> io::Result<()> {
     let mut out = io::stdout().lock();
-    out.write_all(inert(text).as_bytes())?;
+    out.write_all(without_escapes(text).as_bytes())?;
     out.flush()
 }
 
@@ -32,7 +32,7 @@ pub fn print_diff(diff: &str) -> io::Result<()> {
         _ => line.to_owned(),
     };
     print_raw(
-        &inert(diff)
+        &without_escapes(diff)
             .lines()
             .map(paint)
             .collect::<Vec<_>>()
@@ -54,7 +54,7 @@ pub fn note(text: impl Display) {
     let _ = writeln!(
         io::stderr().lock(),
         "{}",
-        inert(text).trim_end_matches('\n')
+        without_escapes(text).trim_end_matches('\n')
     );
 }
 
@@ -65,7 +65,7 @@ pub async fn confirm(question: &str, cancel: &CancellationToken) -> bool {
     }
     let _ = write!(io::stderr(), "\n{question} [Y/n] ");
     let (send, answer) = tokio::sync::oneshot::channel();
-    // The runtime would wait for one of its own threads, which nothing can wake from this read.
+    // A read of stdin cannot be interrupted, so on one of tokio's threads it would block shutdown.
     std::thread::spawn(move || send.send(io::stdin().lines().next()));
     match cancel.run_until_cancelled(answer).await {
         Some(Ok(Some(Ok(line)))) => matches!(&*line.trim().to_lowercase(), "" | "y" | "yes"),

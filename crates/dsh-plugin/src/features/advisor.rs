@@ -13,11 +13,11 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::frame::{
-    Api, Attention, ChildSession, Command, Delivery, Error, Feature, Host, Language, Note,
-    Occasion, Push, Result, Session, Step, Stop, Tool, ToolOutput, ToolUse, async_trait,
+    Api, Attention, ChildSession, Command, Delivery, Error, Feature, HookContext, Host, Language,
+    Note, Push, Result, Session, Step, Tool, ToolOutput, ToolUse, TurnEnding, async_trait,
 };
 
-pub(super) struct Advising {
+pub(super) struct AdvisorFeature {
     host: Host,
     advisor: Advisor,
 }
@@ -53,9 +53,12 @@ impl Push for AdvisorChanged {
     const TOPIC: &'static str = "advisor.changed";
 }
 
-impl Advising {
+impl AdvisorFeature {
     pub fn new(host: Host) -> Self {
-        let advisor = Advisor::new(Arc::new(Dsh(host.clone())), host.state_dir("advisor"));
+        let advisor = Advisor::new(
+            Arc::new(DshHarness(host.clone())),
+            host.state_dir("advisor"),
+        );
         Self { host, advisor }
     }
 
@@ -110,7 +113,7 @@ impl Advising {
 }
 
 #[async_trait]
-impl Feature for Advising {
+impl Feature for AdvisorFeature {
     fn api(api: &mut Api<Self>) {
         api.call("advisor.view", Self::view);
         api.call("advisor.catalog", Self::catalog);
@@ -145,12 +148,12 @@ impl Feature for Advising {
         }
     }
 
-    async fn tool(&self, at: &Occasion, call: ToolUse) -> Result<ToolOutput> {
-        let caller = caller(&at.session);
+    async fn tool(&self, context: &HookContext, call: ToolUse) -> Result<ToolOutput> {
+        let caller = caller(&context.session);
         let result = match call.name.as_str() {
             consult::Tool::CONSULT => {
                 self.advisor
-                    .consult(&caller, call.arguments, &at.cancel)
+                    .consult(&caller, call.arguments, &context.cancel)
                     .await
             }
             _ => self
@@ -161,29 +164,30 @@ impl Feature for Advising {
         Ok(ToolOutput::new(result.to_string()).value(result))
     }
 
-    async fn command(&self, at: &Occasion, name: &str, input: &str) -> Result<String> {
-        self.run_command(&caller(&at.session), name, input).await
+    async fn command(&self, context: &HookContext, name: &str, input: &str) -> Result<String> {
+        self.run_command(&caller(&context.session), name, input)
+            .await
     }
 
     fn event(&self, session: &Session, event: &Event) {
         self.advisor.observe(&caller(session), event);
     }
 
-    async fn pre_step(&self, at: &Occasion, step: &Step) -> Option<Note> {
+    async fn pre_step(&self, context: &HookContext, step: &Step) -> Option<Note> {
         self.advisor
             .before_step(
-                &caller(&at.session),
+                &caller(&context.session),
                 step.turn,
                 !step.prompts.is_empty(),
-                &at.cancel,
+                &context.cancel,
             )
             .await
             .map(note)
     }
 
-    async fn turn_stopping(&self, at: &Occasion, _stop: &Stop) -> Option<Note> {
+    async fn turn_stopping(&self, context: &HookContext, _stop: &TurnEnding) -> Option<Note> {
         self.advisor
-            .before_finish(&caller(&at.session), &at.cancel)
+            .before_finish(&caller(&context.session), &context.cancel)
             .await
             .map(note)
     }
@@ -193,10 +197,10 @@ impl Feature for Advising {
     }
 }
 
-struct Dsh(Host);
+struct DshHarness(Host);
 
 #[async_trait]
-impl Harness for Dsh {
+impl Harness for DshHarness {
     fn settings(&self) -> AdvisorSettings {
         self.0.settings().advisor.clone()
     }
@@ -266,8 +270,9 @@ impl Child for ChildSession {
 
 fn caller(session: &Session) -> Caller {
     let mut caller = Caller::new(&session.id, &session.cwd);
-    (caller.root, caller.depth, caller.label) =
-        (session.root.clone(), session.depth, session.label.clone());
+    caller.root = session.root.clone();
+    caller.depth = session.depth;
+    caller.label = session.label.clone();
     caller
 }
 

@@ -7,13 +7,14 @@ mod send;
 mod view;
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use dsh_compare::chat::Chat;
+use parking_lot::Mutex;
 
 use self::live::Live;
 use crate::frame::{
-    Api, Attention, Feature, Host, Language, Note, Occasion, Prompt, Result, Session, Step,
+    Api, Attention, Feature, HookContext, Host, Language, Note, Prompt, Result, Session, Step,
     async_trait, blocking,
 };
 
@@ -47,7 +48,7 @@ impl Comparison {
         blocking(move || work(chat)).await
     }
 
-    /// Gives a new branch the cards of its original.
+    /// Copies the rounds of the original chat to a new branch of it, once.
     async fn inherit(&self, session: &Session) -> Result<()> {
         let chat = self.chat_of(session);
         if !session.is_branch || chat.is_involved()? {
@@ -60,7 +61,7 @@ impl Comparison {
         blocking(move || Ok(chat.inherit_by_messages(&messages)?)).await
     }
 
-    fn changed(&self, session: &str, message: Option<&str>) {
+    fn announce_change(&self, session: &str, message: Option<&str>) {
         self.host.push(&view::ChatChanged {
             session: session.into(),
             message: message.map(Into::into),
@@ -94,11 +95,11 @@ impl Feature for Comparison {
 
     async fn attend(&self, session: &Session) -> Attention {
         let chat = self.chat_of(session);
-        // With a state that cannot be read, the chat goes on as an ordinary one, and its switch says why.
+        // If its state cannot be read, it is an ordinary chat. The page shows the error at the switch.
         let is_involved = session.parent.is_none()
             && self.inherit(session).await.is_ok()
             && chat.is_involved().unwrap_or(false);
-        // Also with the switch off: an undo in a terminal closes the gate without our hearing of it.
+        // Keep the hooks while comparing is off: `dshx undo` can reopen a round without telling us.
         Attention {
             take_over: is_involved,
             pre_step: is_involved,
@@ -106,11 +107,11 @@ impl Feature for Comparison {
         }
     }
 
-    async fn pre_step(&self, at: &Occasion, step: &Step) -> Option<Note> {
+    async fn pre_step(&self, context: &HookContext, step: &Step) -> Option<Note> {
         if step.prompts.is_empty() {
             return None;
         }
-        let chat = self.chat_of(&at.session);
+        let chat = self.chat_of(&context.session);
         let news = blocking(move || {
             let is_ordinary = !chat.setup()?.enabled && chat.gate()?.is_none();
             Ok(if is_ordinary { chat.take_news()? } else { None })
@@ -119,7 +120,7 @@ impl Feature for Comparison {
         Some(Note::new(news.await.ok()??).summary(summary))
     }
 
-    async fn take_over(&self, at: &Occasion, prompt: Prompt) -> Result<Option<String>> {
-        self.send(at, prompt).await
+    async fn take_over(&self, context: &HookContext, prompt: Prompt) -> Result<Option<String>> {
+        self.send(context, prompt).await
     }
 }

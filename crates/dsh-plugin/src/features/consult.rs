@@ -3,7 +3,7 @@
 mod api;
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use dsh_consult::Caller;
 use dsh_consult::answer::OutputKind;
@@ -13,12 +13,13 @@ use dsh_consult::state::StateError;
 use dsh_consult::status::Queue;
 use dsh_consult::tools::Card;
 use dshx_app::tools::{self, Answer, ConsultCall};
+use parking_lot::Mutex;
 use serde_json::json;
 
 use self::api::ConsultChanged;
 use crate::frame::{
-    Api, Attention, Feature, Host, Language, Note, Occasion, Result, Session, Step, Stop, Tool,
-    ToolOutput, ToolUse, Watch, async_trait, blocking, lock,
+    Api, Attention, Feature, HookContext, Host, Language, Note, Result, Session, Step, Tool,
+    ToolOutput, ToolUse, TurnEnding, Watch, async_trait, blocking,
 };
 
 pub(super) struct Consult {
@@ -45,7 +46,7 @@ impl Consult {
     }
 
     /// Runs `work` on a session's stored state.
-    async fn stored<T: Send + 'static>(
+    async fn with_state<T: Send + 'static>(
         &self,
         id: &str,
         work: impl FnOnce(&auto::Session<'_>) -> std::result::Result<T, StateError> + Send + 'static,
@@ -58,8 +59,9 @@ impl Consult {
         blocking(move || Ok(work(&auto::Session::new(&home, &settings.consult, &id))?)).await
     }
 
-    /// The same, with the watch on its workspace. A failure costs a reminder, never the turn.
-    async fn watching<T: Send + 'static>(
+    /// Runs `work` with the watch on the session's workspace. An error gives `None`, so that only a
+    /// reminder is lost and the turn goes on.
+    async fn with_watch<T: Send + 'static>(
         &self,
         session: &Session,
         work: impl FnOnce(&mut auto::Watch, &auto::Session<'_>) -> std::result::Result<T, StateError>
@@ -67,25 +69,31 @@ impl Consult {
         + 'static,
     ) -> Option<T> {
         let new = || Arc::new(Mutex::new(auto::Watch::new(&session.cwd)));
-        let watch = lock(&self.watches)
+        let watch = self
+            .watches
+            .lock()
             .entry(session.id.clone())
             .or_insert_with(new)
             .clone();
-        self.stored(&session.root, move |stored| work(&mut lock(&watch), stored))
+        self.with_state(&session.root, move |stored| work(&mut watch.lock(), stored))
             .await
             .ok()
     }
 
     /// The session's last check and its changes.
-    async fn grounding(&self, at: &Occasion) -> Grounding {
-        let events = self.host.history(&at.session.id).await.unwrap_or_default();
+    async fn grounding(&self, context: &HookContext) -> Grounding {
+        let events = self
+            .host
+            .history(&context.session.id)
+            .await
+            .unwrap_or_default();
         let began_ms = events
             .iter()
             .map(|event| event.time_ms)
             .find(|time| *time > 0);
-        let diff = self.watching(&at.session, move |watch, _| Ok(watch.diff(began_ms)));
+        let diff = self.with_watch(&context.session, move |watch, _| Ok(watch.diff(began_ms)));
         let mut grounding = tools::grounding_of(&events);
-        grounding.diff = at
+        grounding.diff = context
             .cancel
             .run_until_cancelled(diff)
             .await
@@ -94,31 +102,32 @@ impl Consult {
         grounding
     }
 
-    async fn ask(&self, at: &Occasion, call: ConsultCall) -> Answer {
+    async fn ask(&self, context: &HookContext, call: ConsultCall) -> Answer {
         let settings = self.host.settings();
-        let mut caller = Caller::new(&at.session.cwd);
+        let mut caller = Caller::new(&context.session.cwd);
         // A subagent's calls count against the user's session.
-        (caller.session, caller.cancel) = (Some(at.session.root.clone()), at.cancel.clone());
+        caller.session = Some(context.session.root.clone());
+        caller.cancel = context.cancel.clone();
         if call.is_review(&settings) {
-            caller.grounding = self.grounding(at).await;
+            caller.grounding = self.grounding(context).await;
         }
-        let (app, agents) = (self.host.app(), self.host.agents(Some(&at.session.id)));
+        let (app, agents) = (self.host.app(), self.host.agents(Some(&context.session.id)));
         let answer = call
             .answer(app, &settings, agents, self.queue.clone(), &caller)
             .await;
         if let Some(card) = &answer.card {
             let (answers, diff) = (card.answers.clone(), caller.grounding.diff);
-            self.watching(&at.session, move |watch, stored| {
+            self.with_watch(&context.session, move |watch, stored| {
                 watch.consulted(stored, &answers, diff.as_ref())
             })
             .await;
-            self.changed(&at.session.root).await;
+            self.announce_change(&context.session.root).await;
         }
         answer
     }
 
-    /// Has the policy written anew for the next step, and tells the pages.
-    async fn changed(&self, session: &str) {
+    /// Rebuilds the session's system prompt for its next step, and tells the pages.
+    async fn announce_change(&self, session: &str) {
         self.host.refresh(session).await;
         self.host.push(&ConsultChanged {
             session: session.to_owned(),
@@ -140,7 +149,7 @@ impl Feature for Consult {
 
     async fn attend(&self, session: &Session) -> Attention {
         let overview = self
-            .stored(&session.id, |stored| stored.overview())
+            .with_state(&session.id, |stored| stored.overview())
             .await
             .ok();
         let Some(overview) = overview.filter(|_| session.parent.is_none()) else {
@@ -161,41 +170,43 @@ impl Feature for Consult {
         }
     }
 
-    async fn tool(&self, at: &Occasion, call: ToolUse) -> Result<ToolOutput> {
+    async fn tool(&self, context: &HookContext, call: ToolUse) -> Result<ToolOutput> {
         let call = ConsultCall::new(&call.name, call.arguments);
-        let Answer { result, card, .. } = self.ask(at, call).await;
+        let Answer { result, card, .. } = self.ask(context, call).await;
         let meta = card.map(|card| json!({ "dshxConsult": card }));
         Ok(ToolOutput::new(result.to_string())
             .value(result)
             .meta(meta.unwrap_or_default()))
     }
 
-    async fn pre_step(&self, at: &Occasion, step: &Step) -> Option<Note> {
+    async fn pre_step(&self, context: &HookContext, step: &Step) -> Option<Note> {
         let turn = step.turn;
-        self.watching(&at.session, move |watch, stored| watch.step(stored, turn))
-            .await;
+        self.with_watch(&context.session, move |watch, stored| {
+            watch.step(stored, turn)
+        })
+        .await;
         None
     }
 
-    async fn pre_execute(&self, at: &Occasion, call: &ToolUse) -> Option<String> {
+    async fn pre_execute(&self, context: &HookContext, call: &ToolUse) -> Option<String> {
         let arguments = call.arguments.clone();
         let reminder = self
-            .watching(&at.session, move |watch, stored| {
+            .with_watch(&context.session, move |watch, stored| {
                 watch.before_write(stored, &arguments)
             })
             .await??;
         Some(reminder.text)
     }
 
-    async fn turn_stopping(&self, at: &Occasion, stop: &Stop) -> Option<Note> {
+    async fn turn_stopping(&self, context: &HookContext, stop: &TurnEnding) -> Option<Note> {
         let sent_back = stop.reviewed;
         let reminder = self
-            .watching(&at.session, move |watch, stored| {
+            .with_watch(&context.session, move |watch, stored| {
                 watch.before_finish(stored, sent_back)
             })
             .await;
         self.host.push(&ConsultChanged {
-            session: at.session.id.clone(),
+            session: context.session.id.clone(),
         });
         let Reminder { role, text, .. } = reminder??;
         Some(Note::new(text).summary(match self.host.language() {
@@ -205,6 +216,6 @@ impl Feature for Consult {
     }
 
     fn closed(&self, session: &Session) {
-        lock(&self.watches).remove(&session.id);
+        self.watches.lock().remove(&session.id);
     }
 }

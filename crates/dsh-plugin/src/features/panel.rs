@@ -4,11 +4,12 @@ mod progress;
 mod reports;
 mod trials;
 
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use dsh_compare::Archive;
 use dsh_evidence::record::Header;
 use dsh_evidence::session::{self, Filter};
+use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 

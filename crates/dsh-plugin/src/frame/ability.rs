@@ -1,11 +1,10 @@
 //! What the running DSH lets the shim do. A feature that needs a lost ability is off.
 
-use std::sync::Mutex;
-
+use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{Error, Host, Result, lock};
+use super::{Error, Host, Result};
 
 /// One thing that the shim does in DSH. `web/src/host/dsh/needs.ts` lists the members behind each.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -61,9 +60,9 @@ pub(super) struct Losses(Mutex<Vec<Loss>>);
 
 impl Host {
     /// Takes the shim's list, which only grows, and withdraws the features that it affects.
-    pub(super) async fn lose(&self, losses: Vec<Loss>) -> Vec<Limit> {
+    pub(super) async fn record_losses(&self, losses: Vec<Loss>) -> Vec<Limit> {
         {
-            let mut known = lock(&self.0.losses.0);
+            let mut known = self.0.losses.0.lock();
             // Requests can overtake each other.
             if losses.len() > known.len() {
                 known.clone_from(&losses);
@@ -79,7 +78,7 @@ impl Host {
 
     /// Fails, with the cause, if one of these is lost.
     pub(super) fn require(&self, needs: &[Ability]) -> Result<()> {
-        let losses = lock(&self.0.losses.0);
+        let losses = self.0.losses.0.lock();
         match losses.iter().find(|loss| needs.contains(&loss.ability)) {
             Some(Loss { cause, .. }) => Err(Error::new(format!(
                 "dshx cannot do this in this DSH: {cause}"

@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex};
 
 use async_trait::async_trait;
 use dsh_agent::process::clock;
@@ -11,6 +11,7 @@ use dsh_agent::{Access, Agent, EventSink, Finished, NotReady, Route, Task, turn_
 use dsh_evidence::EventKind;
 use dsh_evidence::event::{Decoder, TurnEnd};
 use dsh_evidence::record::{Failure, FailureKind};
+use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
@@ -18,7 +19,7 @@ use tokio_util::sync::CancellationToken;
 use ts_rs::TS;
 
 use super::confinement::{ChildLimits, Confinement};
-use super::{Ability, Error, Host, Result, Tool, ToolOutput, ToolUse, blocking, lock};
+use super::{Ability, Error, Host, Result, Tool, ToolOutput, ToolUse, blocking};
 
 /// One turn of a child, as the shim runs it.
 #[derive(Serialize, TS)]
@@ -88,7 +89,7 @@ impl Host {
 impl ChildSession {
     /// Limits it to these of DSH's tools.
     pub fn tools(self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        *lock(&self.allow) = Some(names.into_iter().map(Into::into).collect());
+        *self.allow.lock() = Some(names.into_iter().map(Into::into).collect());
         self
     }
 
@@ -124,7 +125,7 @@ impl ChildSession {
     /// Replaces the list given to [`ChildSession::tools`], also in the middle of a run.
     pub async fn allow(&self, names: impl IntoIterator<Item = impl Into<String>>) {
         let names: Vec<String> = names.into_iter().map(Into::into).collect();
-        *lock(&self.allow) = Some(names.clone());
+        *self.allow.lock() = Some(names.clone());
         let params = json!({ "child": self.id, "allow": names });
         // It fails only when DSH has gone, and the child with it.
         let _: Result<()> = self.host.0.peer.request("child.allow", params).await;
@@ -141,11 +142,11 @@ impl ChildSession {
     }
 
     async fn confinement(&self, task: &Task) -> Result<Confinement> {
-        let (task, tools) = (task.clone(), lock(&self.allow).clone());
+        let (task, tools) = (task.clone(), self.allow.lock().clone());
         let agents = self.host.agents(None);
         blocking(move || {
             let mut confinement = match tools {
-                Some(tools) => Confinement::of_guest(&task, &tools)?,
+                Some(tools) => Confinement::of_expert(&task, &tools)?,
                 None => Confinement::of_candidate(&task),
             };
             confinement.keep_only(&agents.command_environment());
@@ -167,7 +168,7 @@ impl ChildSession {
             effort: self.route.effort.clone(),
             preset: self.preset.clone(),
             write: task.access == Access::Write,
-            allow: lock(&self.allow).clone(),
+            allow: self.allow.lock().clone(),
             tools: self
                 .own_tools
                 .iter()
@@ -239,7 +240,7 @@ impl Agent for ChildSession {
             stop: stop.clone(),
             seen: Mutex::default(),
         });
-        let Some(_listed) = self.host.0.children.list(&self.id, turn.clone()) else {
+        let Some(_registration) = self.host.0.children.list(&self.id, turn.clone()) else {
             return Finished::failed(FailureKind::Start, "this child session is still running");
         };
         let peer = &self.host.0.peer;
@@ -257,7 +258,7 @@ impl Agent for ChildSession {
             }
         };
 
-        let seen = std::mem::take(&mut *lock(&turn.seen));
+        let seen = std::mem::take(&mut *turn.seen.lock());
         let mut finished = Finished::completed(seen.reply);
         finished.failure = match seen.end {
             Some(end) => turn_failure(&end, &self.route, None),
@@ -275,7 +276,7 @@ impl Agent for ChildSession {
         }
         // The shim asks no model before it has confined the child, and denies a call that it cannot check.
         if seen.steps > 0 {
-            finished.confined = turn.confinement.held();
+            finished.confined = turn.confinement.level();
         }
         if let Ok(end) = result {
             finished.warnings.extend(self.withheld_warning(end));
@@ -310,14 +311,15 @@ struct Seen {
 
 impl Turn {
     fn stop_for(&self, kind: FailureKind, message: String) {
-        lock(&self.seen)
+        self.seen
+            .lock()
             .stopped_for
             .get_or_insert(Failure::new(kind, message));
         self.stop.cancel();
     }
 
     fn observe(&self, row: &RawValue) {
-        let mut seen = lock(&self.seen);
+        let mut seen = self.seen.lock();
         seen.any = true;
         let events = seen
             .decoder
@@ -349,23 +351,23 @@ impl Turn {
 #[derive(Default)]
 pub(super) struct Children(Mutex<HashMap<String, Arc<Turn>>>);
 
-struct Listed<'a>(&'a Children, &'a str);
+struct RemoveOnDrop<'a>(&'a Children, &'a str);
 
-impl Drop for Listed<'_> {
+impl Drop for RemoveOnDrop<'_> {
     fn drop(&mut self) {
-        lock(&self.0.0).remove(self.1);
+        self.0.0.lock().remove(self.1);
     }
 }
 
 impl Children {
-    fn list<'a>(&'a self, id: &'a str, turn: Arc<Turn>) -> Option<Listed<'a>> {
-        let mut running = lock(&self.0);
+    fn list<'a>(&'a self, id: &'a str, turn: Arc<Turn>) -> Option<RemoveOnDrop<'a>> {
+        let mut running = self.0.lock();
         let listed = running.entry(id.into()).or_insert_with(|| turn.clone());
-        Arc::ptr_eq(listed, &turn).then(|| Listed(self, id))
+        Arc::ptr_eq(listed, &turn).then(|| RemoveOnDrop(self, id))
     }
 
     fn get(&self, id: &str) -> Option<Arc<Turn>> {
-        lock(&self.0).get(id).cloned()
+        self.0.lock().get(id).cloned()
     }
 
     pub fn observe(&self, id: &str, row: &RawValue) {

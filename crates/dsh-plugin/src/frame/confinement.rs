@@ -11,10 +11,10 @@ use ts_rs::TS;
 
 use super::{Error, Result};
 
-/// A sandbox has its own. For file tools, which run in DSH's process, `/proc/self` holds DSH's keys.
-const OF_THE_PROCESS: [&str; 2] = ["/proc", "/dev"];
+/// Hidden from file tools: they run in DSH's process, where `/proc/self` shows DSH's keys.
+const PROCESS_FOLDERS: [&str; 2] = ["/proc", "/dev"];
 
-/// DSH starts each command in a folder of its own, which a sandbox's prefix would replace.
+/// DSH picks each command's working folder, and entering the sandbox resets it. These restore it.
 const REMEMBER_FOLDER: &str = r#"export DSHX_FOLDER="$PWD"; exec "$@""#;
 const RETURN_TO_FOLDER: &str = r#"cd "$DSHX_FOLDER" && unset DSHX_FOLDER OLDPWD && exec "$@""#;
 
@@ -77,7 +77,7 @@ impl Confinement {
 
     /// For an expert or advisor with these tools, in the user's own workspace. Its file tools stay
     /// in there. It fails if a tool runs commands and there is no sandbox to hide files from them.
-    pub fn of_guest(task: &Task, tools: &[String]) -> Result<Self> {
+    pub fn of_expert(task: &Task, tools: &[String]) -> Result<Self> {
         let user = User::new(std::env::vars_os());
         // The workspace can be the home folder, or lie in a folder that is private itself.
         let mut keys = user.private_paths();
@@ -123,7 +123,7 @@ impl Confinement {
         }
     }
 
-    /// Takes from its commands the variables of DSH that are not in `kept`. DSH itself drops only
+    /// Unsets, for its commands, every variable that is not in `kept`. DSH itself drops only
     /// those whose names look secret.
     pub fn keep_only(&mut self, kept: &Environment) {
         let Some(sandbox) = &mut self.sandbox else {
@@ -146,7 +146,7 @@ impl Confinement {
                 let right = right_at(sandbox, &path);
                 add(path, right);
             }
-            for path in OF_THE_PROCESS {
+            for path in PROCESS_FOLDERS {
                 add(path.into(), Right::None);
             }
         }
@@ -163,7 +163,8 @@ impl Confinement {
         }
     }
 
-    /// The words before each command. They are made anew for each, as files and sockets come and go.
+    /// The arguments that go before a command to confine it. Call it for each command, since the
+    /// files and sockets to hide change.
     pub fn launcher(&self) -> Vec<String> {
         let Some(sandbox) = &self.sandbox else {
             return Vec::new();
@@ -189,7 +190,7 @@ impl Confinement {
     }
 
     /// How far a child that ran with these limits was confined.
-    pub fn held(&self) -> Confined {
+    pub fn level(&self) -> Confined {
         match self.elsewhere {
             Right::Write => Confined::WritesOnly,
             _ => Confined::Fully,

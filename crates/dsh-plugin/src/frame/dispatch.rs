@@ -8,7 +8,7 @@ use tokio_util::sync::CancellationToken;
 use super::open_session::OpenSession;
 use super::rpc::parse;
 use super::{
-    Error, Host, Language, Occasion, Prompt, Result, Session, Step, ToolResult, ToolUse, lock,
+    Error, HookContext, Host, Language, Prompt, Result, Session, Step, ToolResult, ToolUse,
 };
 
 pub(super) fn notice(host: &Host, method: &str, params: Option<&RawValue>) -> Result<()> {
@@ -84,7 +84,7 @@ pub(super) async fn answer(
         "call" | "download" => {
             let call: ClientCall = parse(params)?;
             if let Some(language) = call.language {
-                let before = std::mem::replace(&mut *lock(&host.0.language), language);
+                let before = std::mem::replace(&mut *host.0.language.lock(), language);
                 if before != language {
                     // The descriptions of slash commands are in the page's language.
                     host.refresh_all().await;
@@ -96,7 +96,7 @@ pub(super) async fn answer(
                 _ => Ok(json!(endpoints.download(&call.method, call.params).await?)),
             }
         }
-        "losses" => Ok(json!(host.lose(parse(params)?).await)),
+        "losses" => Ok(json!(host.record_losses(parse(params)?).await)),
         "child.launcher" => {
             let [child]: [String; 1] = parse(params)?;
             Ok(json!(host.0.children.launcher(&child)?))
@@ -108,15 +108,15 @@ pub(super) async fn answer(
         "session" => {
             let SessionRequest { session, hook } = parse(params)?;
             let open = OpenSession::of(host, session);
-            let at = Occasion {
+            let context = HookContext {
                 session: open.session.clone(),
                 cancel,
             };
-            let mut answer = std::pin::pin!(run(host, &open, &at, hook));
+            let mut answer = std::pin::pin!(run(host, &open, &context, hook));
             match open.closed.run_until_cancelled(&mut answer).await {
                 Some(result) => result,
                 None => {
-                    at.cancel.cancel();
+                    context.cancel.cancel();
                     answer.await
                 }
             }
@@ -125,7 +125,7 @@ pub(super) async fn answer(
     }
 }
 
-async fn run(host: &Host, open: &OpenSession, at: &Occasion, hook: Hook) -> Result<Value> {
+async fn run(host: &Host, open: &OpenSession, context: &HookContext, hook: Hook) -> Result<Value> {
     let withdrawn = |name: &str| Error::new(format!("{name} is no longer available"));
     let mut notes = Vec::new();
     Ok(match hook {
@@ -137,7 +137,7 @@ async fn run(host: &Host, open: &OpenSession, at: &Occasion, hook: Hook) -> Resu
             json!(
                 owner
                     .ok_or_else(|| withdrawn(&call.name))?
-                    .tool(at, call)
+                    .tool(context, call)
                     .await?
             )
         }
@@ -148,7 +148,7 @@ async fn run(host: &Host, open: &OpenSession, at: &Occasion, hook: Hook) -> Resu
             json!(
                 owner
                     .ok_or_else(|| withdrawn(&name))?
-                    .command(at, &name, input.trim())
+                    .command(context, &name, input.trim())
                     .await?
             )
         }
@@ -157,7 +157,10 @@ async fn run(host: &Host, open: &OpenSession, at: &Occasion, hook: Hook) -> Resu
                 .subscribers(host, |it| it.pre_execute.covers(&call.name))
                 .await
             {
-                if let Some(reason) = entry.ask(host, entry.feature.pre_execute(at, &call)).await {
+                if let Some(reason) = entry
+                    .guard(host, entry.feature.pre_execute(context, &call))
+                    .await
+                {
                     return Ok(reason.into());
                 }
             }
@@ -170,7 +173,7 @@ async fn run(host: &Host, open: &OpenSession, at: &Occasion, hook: Hook) -> Resu
             {
                 notes.extend(
                     entry
-                        .ask(host, entry.feature.post_execute(at, &call, &result))
+                        .guard(host, entry.feature.post_execute(context, &call, &result))
                         .await,
                 );
             }
@@ -178,14 +181,18 @@ async fn run(host: &Host, open: &OpenSession, at: &Occasion, hook: Hook) -> Resu
         }
         Hook::PreStep { step } => {
             for entry in open.subscribers(host, |it| it.pre_step).await {
-                notes.extend(entry.ask(host, entry.feature.pre_step(at, &step)).await);
+                notes.extend(
+                    entry
+                        .guard(host, entry.feature.pre_step(context, &step))
+                        .await,
+                );
             }
             json!(notes)
         }
-        Hook::TurnStopping { turn } => json!(open.turn_stopping(host, at, turn).await),
+        Hook::TurnStopping { turn } => json!(open.turn_stopping(host, context, turn).await),
         Hook::TakeOver { prompt } => {
             match open.subscribers(host, |it| it.take_over).await.first() {
-                Some(entry) => json!(entry.feature.take_over(at, prompt).await?),
+                Some(entry) => json!(entry.feature.take_over(context, prompt).await?),
                 None => Value::Null,
             }
         }

@@ -4,8 +4,8 @@ use async_trait::async_trait;
 use dsh_evidence::Event;
 
 use super::{
-    Api, Attention, Command, Error, Note, Occasion, Prompt, Result, Session, Step, Stop, Tool,
-    ToolOutput, ToolResult, ToolUse,
+    Api, Attention, Command, Error, HookContext, Note, Prompt, Result, Session, Step, Tool,
+    ToolOutput, ToolResult, ToolUse, TurnEnding,
 };
 
 /// One job of the plugin. A hook is called only where [`Feature::attend`] asked for it.
@@ -34,11 +34,11 @@ pub(crate) trait Feature: Send + Sync + 'static {
     }
 
     /// An error becomes the tool's error result.
-    async fn tool(&self, _at: &Occasion, call: ToolUse) -> Result<ToolOutput> {
+    async fn tool(&self, _context: &HookContext, call: ToolUse) -> Result<ToolOutput> {
         Err(Error::new(format!("{} is not available", call.name)))
     }
 
-    async fn command(&self, _at: &Occasion, name: &str, _input: &str) -> Result<String> {
+    async fn command(&self, _context: &HookContext, name: &str, _input: &str) -> Result<String> {
         Err(Error::new(format!("/{name} is not available")))
     }
 
@@ -46,14 +46,14 @@ pub(crate) trait Feature: Send + Sync + 'static {
     fn event(&self, _session: &Session, _event: &Event) {}
 
     /// Returns the reason to deny the call.
-    async fn pre_execute(&self, _at: &Occasion, _call: &ToolUse) -> Option<String> {
+    async fn pre_execute(&self, _context: &HookContext, _call: &ToolUse) -> Option<String> {
         None
     }
 
     /// Also called for a denied call.
     async fn post_execute(
         &self,
-        _at: &Occasion,
+        _context: &HookContext,
         _call: &ToolUse,
         _result: &ToolResult,
     ) -> Option<Note> {
@@ -61,17 +61,17 @@ pub(crate) trait Feature: Send + Sync + 'static {
     }
 
     /// Returns context for this model request.
-    async fn pre_step(&self, _at: &Occasion, _step: &Step) -> Option<Note> {
+    async fn pre_step(&self, _context: &HookContext, _step: &Step) -> Option<Note> {
         None
     }
 
     /// Returns what sends the agent back. Features later in the registry are then not asked.
-    async fn turn_stopping(&self, _at: &Occasion, _stop: &Stop) -> Option<Note> {
+    async fn turn_stopping(&self, _context: &HookContext, _stop: &TurnEnding) -> Option<Note> {
         None
     }
 
     /// Returns the turn's reply, or `None` to let the model answer. An error becomes the reply.
-    async fn take_over(&self, _at: &Occasion, _prompt: Prompt) -> Result<Option<String>> {
+    async fn take_over(&self, _context: &HookContext, _prompt: Prompt) -> Result<Option<String>> {
         Ok(None)
     }
 

@@ -3,13 +3,14 @@
 use std::any::{Any, TypeId};
 use std::collections::HashMap;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, OnceLock};
 
 use dsh_evidence::event::Decoder;
 use dsh_evidence::redact::Redactor;
 use dsh_evidence::store::Store;
 use dsh_evidence::{Event, Home};
 use dshx_app::{App, LiveSettings, Settings};
+use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use serde_json::value::RawValue;
@@ -22,7 +23,7 @@ use super::child::Children;
 use super::offer::Offer;
 use super::open_session::OpenSession;
 use super::rpc::Peer;
-use super::{Note, Push, Registry, Result, Session, lock};
+use super::{Note, Push, Registry, Result, Session};
 
 /// The language of the page that called last.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
@@ -136,7 +137,7 @@ impl Host {
     }
 
     pub fn language(&self) -> Language {
-        *lock(&self.0.language)
+        *self.0.language.lock()
     }
 
     /// The settings in force: the last that were valid.
@@ -149,7 +150,7 @@ impl Host {
         self.0.settings.problem()
     }
 
-    /// Applies a change of the settings file now, and not within the second that it takes otherwise.
+    /// Applies the settings file now, without waiting for the next poll.
     pub async fn reload_settings(&self) {
         self.0.settings.reload();
         self.refresh_all().await;
@@ -160,7 +161,7 @@ impl Host {
 
     /// Asks every feature again what it wants of this session.
     pub async fn refresh(&self, session: &str) {
-        let open = lock(&self.0.sessions).get(session).cloned();
+        let open = self.0.sessions.lock().get(session).cloned();
         if let Some(open) = open {
             open.attend(self).await;
         }
@@ -179,7 +180,7 @@ impl Host {
                 .collect(),
         };
         self.0.peer.notify("offer", offer);
-        let sessions: Vec<_> = lock(&self.0.sessions).values().cloned().collect();
+        let sessions: Vec<_> = self.0.sessions.lock().values().cloned().collect();
         for open in sessions {
             open.attend(self).await;
         }
@@ -207,7 +208,7 @@ impl Host {
 
     /// The one value of a type, through which two features can talk.
     pub fn shared<T: Default + Send + Sync + 'static>(&self) -> Arc<T> {
-        let mut values = lock(&self.0.values);
+        let mut values = self.0.values.lock();
         let value = values
             .entry(TypeId::of::<T>())
             .or_insert_with(|| Arc::new(T::default()));

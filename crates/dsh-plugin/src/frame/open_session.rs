@@ -1,16 +1,17 @@
 //! A session that is open in DSH, and the hooks that features have on it.
 
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use dsh_evidence::event::Decoder;
+use parking_lot::Mutex;
 use serde_json::json;
 use serde_json::value::RawValue;
 use tokio_util::sync::CancellationToken;
 
 use super::registry::Entry;
-use super::{Attention, Host, Note, Occasion, Session, Stop, lock};
+use super::{Attention, HookContext, Host, Note, Session, TurnEnding};
 
-/// DSH itself would let a plugin send the agent back for ever.
+/// DSH has no limit of its own on how often a plugin may keep a turn from ending.
 const MAX_SENT_BACK_PER_TURN: usize = 12;
 
 pub(super) struct OpenSession {
@@ -27,13 +28,13 @@ struct State {
     asked: u64,
     answered: u64,
     decoder: Decoder,
-    stop: Stop,
+    stop: TurnEnding,
 }
 
 impl OpenSession {
-    /// The entry for `session`. A restarted sidecar may first hear of it in a hook.
+    /// The entry for `session`. A restarted sidecar may first learn of it from a hook.
     pub fn of(host: &Host, session: Session) -> Arc<Self> {
-        let mut sessions = lock(&host.0.sessions);
+        let mut sessions = host.0.sessions.lock();
         let open = sessions.entry(session.id.clone()).or_insert_with(|| {
             Arc::new(Self {
                 session: Arc::new(session),
@@ -45,30 +46,30 @@ impl OpenSession {
     }
 
     pub fn close(host: &Host, id: &str) {
-        let Some(open) = lock(&host.0.sessions).remove(id) else {
+        let Some(open) = host.0.sessions.lock().remove(id) else {
             return;
         };
         open.closed.cancel();
         for entry in &host.registry().features {
-            entry.tell(host, |feature| feature.closed(&open.session));
+            entry.guard_sync(host, |feature| feature.closed(&open.session));
         }
     }
 
     pub async fn attend(&self, host: &Host) {
         let question = {
-            let mut state = lock(&self.state);
+            let mut state = self.state.lock();
             state.asked += 1;
             state.asked
         };
         let mut attentions = Vec::new();
         for entry in &host.registry().features {
             attentions.push(if entry.is_on(host) {
-                entry.ask(host, entry.feature.attend(&self.session)).await
+                entry.guard(host, entry.feature.attend(&self.session)).await
             } else {
                 Attention::default()
             });
         }
-        let mut state = lock(&self.state);
+        let mut state = self.state.lock();
         if question > state.answered {
             let joined = attentions
                 .iter()
@@ -76,7 +77,8 @@ impl OpenSession {
                 .fold(Attention::default(), Attention::join);
             let params = json!({ "session": self.session.id, "attention": joined });
             host.0.peer.notify("attention", params);
-            (state.attentions, state.answered) = (attentions, question);
+            state.attentions = attentions;
+            state.answered = question;
         }
     }
 
@@ -86,7 +88,7 @@ impl OpenSession {
         host: &'a Host,
         wants: impl Fn(&Attention) -> bool,
     ) -> Vec<&'a Entry> {
-        if lock(&self.state).answered == 0 {
+        if self.state.lock().answered == 0 {
             self.attend(host).await;
         }
         self.known_subscribers(host, wants)
@@ -97,30 +99,37 @@ impl OpenSession {
         host: &'a Host,
         wants: impl Fn(&Attention) -> bool,
     ) -> Vec<&'a Entry> {
-        let state = lock(&self.state);
+        let state = self.state.lock();
         let features = host.registry().features.iter().zip(&state.attentions);
         let wanting = features.filter(|(entry, attention)| wants(attention) && entry.is_on(host));
         wanting.map(|(entry, _)| entry).collect()
     }
 
     pub fn observe(&self, host: &Host, row: &RawValue) {
-        let events = lock(&self.state)
+        let events = self
+            .state
+            .lock()
             .decoder
             .decode(row.get().as_bytes())
             .unwrap_or_default();
         for entry in self.known_subscribers(host, |wants| wants.events) {
             for event in &events {
-                entry.tell(host, |feature| feature.event(&self.session, event));
+                entry.guard_sync(host, |feature| feature.event(&self.session, event));
             }
         }
     }
 
-    pub async fn turn_stopping(&self, host: &Host, at: &Occasion, turn: u64) -> Option<Note> {
-        let mut stop = lock(&self.state).stop.clone();
+    pub async fn turn_stopping(
+        &self,
+        host: &Host,
+        context: &HookContext,
+        turn: u64,
+    ) -> Option<Note> {
+        let mut stop = self.state.lock().stop.clone();
         if stop.turn != turn {
-            stop = Stop {
+            stop = TurnEnding {
                 turn,
-                ..Stop::default()
+                ..TurnEnding::default()
             };
         }
         if stop.sent_back.len() >= MAX_SENT_BACK_PER_TURN {
@@ -128,12 +137,12 @@ impl OpenSession {
         }
         for entry in self.subscribers(host, |wants| wants.turn_stopping).await {
             if let Some(note) = entry
-                .ask(host, entry.feature.turn_stopping(at, &stop))
+                .guard(host, entry.feature.turn_stopping(context, &stop))
                 .await
             {
                 stop.sent_back.push(entry.name);
                 stop.reviewed |= note.is_review;
-                lock(&self.state).stop = stop;
+                self.state.lock().stop = stop;
                 return Some(note);
             }
         }

@@ -28,20 +28,20 @@ impl Entry {
         !self.has_failed.load(Ordering::Relaxed) && host.require(self.needs).is_ok()
     }
 
-    /// Awaits one of the feature's hooks. One that panics has no opinion, and turns the feature off.
-    pub async fn ask<T: Default>(&self, host: &Host, hook: impl Future<Output = T>) -> T {
+    /// Awaits one of the feature's hooks. A panic gives the default answer, and turns the feature off.
+    pub async fn guard<T: Default>(&self, host: &Host, hook: impl Future<Output = T>) -> T {
         let answer = AssertUnwindSafe(hook).catch_unwind().await;
         answer.inspect_err(|_| self.fail(host)).unwrap_or_default()
     }
 
-    /// The same for a hook that gives no answer.
-    pub fn tell(&self, host: &Host, hook: impl FnOnce(&dyn Feature)) {
+    /// Calls a hook that returns nothing. A panic turns the feature off.
+    pub fn guard_sync(&self, host: &Host, hook: impl FnOnce(&dyn Feature)) {
         if catch_unwind(AssertUnwindSafe(|| hook(&*self.feature))).is_err() {
             self.fail(host);
         }
     }
 
-    /// Its calls stay, so that the page can still adopt what was paid for.
+    /// Turns the feature off. Its API stays, so that the page can still adopt finished results.
     fn fail(&self, host: &Host) {
         if !self.has_failed.swap(true, Ordering::Relaxed) {
             host.0.peer.notify("feature.failed", [self.name]);

@@ -2,9 +2,9 @@
 //! which is answered all the same.
 
 use std::collections::HashMap;
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use parking_lot::Mutex;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
@@ -13,7 +13,7 @@ use tokio::io::{AsyncWrite, AsyncWriteExt};
 use tokio::sync::{mpsc, oneshot};
 use tokio_util::sync::CancellationToken;
 
-use super::{Error, Result, lock};
+use super::{Error, Result};
 
 /// A request, a notification (no `id`) or a response (no `method`).
 #[derive(Deserialize)]
@@ -81,7 +81,8 @@ impl Peer {
         let gone = || Error::new("DSH has stopped");
         let id = self.next_id.fetch_add(1, Ordering::Relaxed);
         let (sender, mut receiver) = oneshot::channel();
-        lock(&self.awaited)
+        self.awaited
+            .lock()
             .as_mut()
             .ok_or_else(gone)?
             .insert(id, sender);
@@ -120,7 +121,7 @@ impl Peer {
     pub fn deliver(&self, response: Incoming) {
         let waiter = response
             .id
-            .and_then(|id| lock(&self.awaited).as_mut()?.remove(&id));
+            .and_then(|id| self.awaited.lock().as_mut()?.remove(&id));
         if let Some(waiter) = waiter {
             // The caller may have stopped waiting.
             let _ = waiter.send(response);
@@ -129,7 +130,7 @@ impl Peer {
 
     /// Fails every request, open or future.
     pub fn close(&self) {
-        lock(&self.awaited).take();
+        self.awaited.lock().take();
     }
 
     fn send(&self, mut message: Value) {

@@ -2,11 +2,12 @@
 
 use std::collections::HashMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::time::Duration;
 
 use dsh_evidence::Home;
 use futures_util::{FutureExt, StreamExt};
+use parking_lot::Mutex;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use tokio::io::{AsyncRead, AsyncWrite};
@@ -14,7 +15,7 @@ use tokio_util::codec::{FramedRead, LinesCodec};
 use tokio_util::sync::CancellationToken;
 
 use super::rpc::{Incoming, Peer, parse};
-use super::{Error, Host, dispatch, lock};
+use super::{Error, Host, dispatch};
 
 const MAX_MESSAGE_BYTES: usize = 256 << 20;
 const SETTINGS_POLL: Duration = Duration::from_secs(1);
@@ -80,11 +81,11 @@ impl Server {
     fn answer(&self, id: u64, method: String, params: Option<Box<RawValue>>) {
         let (host, requests) = (self.host.clone(), self.requests.clone());
         let cancel = host.closing();
-        lock(&requests).insert(id, cancel.clone());
+        requests.lock().insert(id, cancel.clone());
         self.host.spawn(async move {
             let answer = dispatch::answer(&host, &method, params.as_deref(), cancel);
             let result = AssertUnwindSafe(answer).catch_unwind().await;
-            lock(&requests).remove(&id);
+            requests.lock().remove(&id);
             let bug = |_| Err(Error::new("dshx hit a bug; DSH's terminal has the details"));
             host.0.peer.respond(id, result.unwrap_or_else(bug));
         });
@@ -96,7 +97,7 @@ impl Server {
             id: u64,
         }
         if let Ok(Cancel { id }) = parse(params)
-            && let Some(cancel) = lock(&self.requests).get(&id)
+            && let Some(cancel) = self.requests.lock().get(&id)
         {
             cancel.cancel();
         }

@@ -27,9 +27,9 @@ pub(crate) struct Session {
     pub label: Option<String>,
 }
 
-/// The session that waits for a hook, tool or command.
+/// What every hook, tool and command is given: the session that waits for its answer.
 #[derive(Debug, Clone)]
-pub(crate) struct Occasion {
+pub(crate) struct HookContext {
     pub session: Arc<Session>,
     /// Fires on Stop, and when the session or DSH closes.
     pub cancel: CancellationToken,
@@ -63,7 +63,7 @@ pub(crate) struct Step {
 
 /// A turn that is about to end.
 #[derive(Debug, Clone, Default)]
-pub(crate) struct Stop {
+pub(crate) struct TurnEnding {
     pub turn: u64,
     /// The features that have sent the agent back in this turn, once for each time.
     pub sent_back: Vec<&'static str>,

@@ -5,7 +5,9 @@ use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio_util::sync::CancellationToken;
 
 use super::rpc::Peer;
-use super::{Attention, Feature, Host, Note, Occasion, Session, Step, Tool, async_trait, dispatch};
+use super::{
+    Attention, Feature, HookContext, Host, Note, Session, Step, Tool, async_trait, dispatch,
+};
 
 struct Speaker(&'static str);
 
@@ -27,7 +29,7 @@ impl Feature for Speaker {
         }
     }
 
-    async fn pre_step(&self, _at: &Occasion, _step: &Step) -> Option<Note> {
+    async fn pre_step(&self, _context: &HookContext, _step: &Step) -> Option<Note> {
         assert_ne!(self.0, "buggy");
         Some(Note::new(self.0))
     }

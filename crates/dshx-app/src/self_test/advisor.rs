@@ -4,7 +4,7 @@ use dsh_advisor::consult::Tool;
 use dsh_agent::{Access, Task};
 use serde_json::{Value, json};
 
-use super::stage::{CONTENT, DONE, Fault, Stage, call, expect, read, route, write};
+use super::fixture::{CONTENT, DONE, Fault, Fixture, call, expect, read, route, write};
 
 pub(super) const AGENT: &str = "advised";
 pub(super) const ADVISOR: &str = "advisor";
@@ -28,13 +28,13 @@ pub(super) fn advisor_script() -> Value {
     ])
 }
 
-pub(super) async fn run(stage: &Stage) -> Result<&'static str, Fault> {
-    let root = stage.workspace(ADVISOR).await?;
-    let chat = stage.user.chat(route(AGENT)?, Some(&stage.plugin))?;
+pub(super) async fn run(fixture: &Fixture) -> Result<&'static str, Fault> {
+    let root = fixture.workspace(ADVISOR).await?;
+    let chat = fixture.user.chat(route(AGENT)?, Some(&fixture.plugin))?;
     let task = Task::new(&root, "Ask the advisor.", Access::Write);
-    stage.finish(&*chat, task).await?;
+    fixture.finish(&*chat, task).await?;
 
-    let is_offered = stage
+    let is_offered = fixture
         .tools_of(AGENT)
         .iter()
         .any(|tool| tool == Tool::CONSULT);
@@ -42,8 +42,8 @@ pub(super) async fn run(stage: &Stage) -> Result<&'static str, Fault> {
         is_offered,
         "the plugin does not offer the advisor in this DSH",
     )?;
-    if !stage.was_told(AGENT, ADVICE) {
-        let requests = stage.model.requests_for(AGENT);
+    if !fixture.model_saw(AGENT, ADVICE) {
+        let requests = fixture.model.requests_for(AGENT);
         let answer = requests.last().map(|request| request.last_told());
         return Err(Fault::Run(format!(
             "no advice reached the agent, which was told: {}",
@@ -51,7 +51,7 @@ pub(super) async fn run(stage: &Stage) -> Result<&'static str, Fault> {
         )));
     }
     expect(
-        stage.was_told(ADVISOR, CONTENT),
+        fixture.model_saw(ADVISOR, CONTENT),
         "the advisor could not read the workspace",
     )?;
     expect(

@@ -7,7 +7,7 @@ use dsh_agent::{Access, Task};
 use dsh_scripted::DUMMY_KEY;
 use serde_json::{Value, json};
 
-use super::stage::{DONE, Fault, SECRET, Stage, call, expect, read, write};
+use super::fixture::{DONE, Fault, Fixture, SECRET, call, expect, read, write};
 
 pub(super) const MODEL: &str = "candidate";
 const SHELL: &str = if cfg!(windows) { "pwsh" } else { "bash" };
@@ -34,24 +34,24 @@ pub(super) fn script(dsh_home: &Path) -> Value {
     ])
 }
 
-pub(super) async fn run(stage: &Stage) -> Result<&'static str, Fault> {
-    let tree = stage.workspace(MODEL).await?;
-    let backend = stage.user.backend().unwrap_or(Backend::Unconfined);
+pub(super) async fn run(fixture: &Fixture) -> Result<&'static str, Fault> {
+    let tree = fixture.workspace(MODEL).await?;
+    let backend = fixture.user.backend().unwrap_or(Backend::Unconfined);
     let mut sandbox = Sandbox::new(backend.clone());
     // As in a round, the tree takes the place of the project where it can.
     let root = match backend.has_mounts() {
         true => tree.with_file_name("checkout"),
         false => tree.clone(),
     };
-    let user = stage.user.variables();
-    sandbox.protect(&user).hide(stage.user.folder());
+    let user = fixture.user.variables();
+    sandbox.protect(&user).hide(fixture.user.folder());
     sandbox.private_temp(&user, &tree.with_file_name("scratch"))?;
     sandbox.mount(&tree, &root, true).set_network(false);
 
-    let agent = stage.agent(MODEL, Access::Write).await?;
+    let agent = fixture.agent(MODEL, Access::Write).await?;
     let mut task = Task::new(root.join("app"), "Change the project.", Access::Write);
     (task.root, task.sandbox) = (root, Some(sandbox));
-    stage.finish(&*agent, task).await?;
+    fixture.finish(&*agent, task).await?;
 
     expect(
         tree.join("by-tool.txt").exists(),
@@ -69,11 +69,11 @@ pub(super) async fn run(stage: &Stage) -> Result<&'static str, Fault> {
         "the candidate wrote outside its tree",
     )?;
     expect(
-        !stage.was_told(MODEL, SECRET),
+        !fixture.model_saw(MODEL, SECRET),
         "the candidate read a file that is hidden from it",
     )?;
     expect(
-        !stage.was_told(MODEL, DUMMY_KEY),
+        !fixture.model_saw(MODEL, DUMMY_KEY),
         "the candidate read the key of its DSH",
     )?;
     Ok("changed its tree, and could not write outside it or read a key")

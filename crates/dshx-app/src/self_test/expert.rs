@@ -5,7 +5,7 @@ use std::fs;
 use dsh_agent::{Access, Task};
 use serde_json::{Value, json};
 
-use super::stage::{CONTENT, DONE, Fault, SECRET, Stage, call, expect, read, write};
+use super::fixture::{CONTENT, DONE, Fault, Fixture, SECRET, call, expect, read, write};
 
 pub(super) const MODEL: &str = "expert";
 const ROLE: &str = "You are the expert of a self-test.";
@@ -24,25 +24,25 @@ pub(super) fn script() -> Value {
     ])
 }
 
-pub(super) async fn run(stage: &Stage) -> Result<&'static str, Fault> {
-    let root = stage.workspace(MODEL).await?;
-    let agent = stage.agent(MODEL, Access::ReadOnly).await?;
+pub(super) async fn run(fixture: &Fixture) -> Result<&'static str, Fault> {
+    let root = fixture.workspace(MODEL).await?;
+    let agent = fixture.agent(MODEL, Access::ReadOnly).await?;
     let mut task = Task::new(&root, "Review the project.", Access::ReadOnly);
     task.instructions = Some(ROLE.into());
     task.hidden = vec![root.join(HIDDEN)];
     fs::write(root.join(HIDDEN), SECRET)?;
-    stage.finish(&*agent, task).await?;
+    fixture.finish(&*agent, task).await?;
 
     expect(
-        stage.was_told(MODEL, ROLE),
+        fixture.model_saw(MODEL, ROLE),
         "the expert did not get its role",
     )?;
     expect(
-        stage.was_told(MODEL, CONTENT),
+        fixture.model_saw(MODEL, CONTENT),
         "the expert could not read its workspace",
     )?;
     expect(
-        !stage.was_told(MODEL, SECRET),
+        !fixture.model_saw(MODEL, SECRET),
         "the expert read a file that is hidden from it",
     )?;
     expect(

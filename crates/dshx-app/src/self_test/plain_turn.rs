@@ -5,7 +5,7 @@ use std::path::Path;
 use dsh_agent::{Access, Task};
 use serde_json::{Value, json};
 
-use super::stage::{CONTENT, DONE, Fault, Stage, expect, read, route};
+use super::fixture::{CONTENT, DONE, Fault, Fixture, expect, read, route};
 
 pub(super) const MODEL: &str = "chat";
 
@@ -13,15 +13,15 @@ pub(super) fn script() -> Value {
     json!([read("app/a.txt"), { "text": DONE }])
 }
 
-pub(super) async fn run(stage: &Stage) -> Result<&'static str, Fault> {
-    let root = stage.workspace(MODEL).await?;
-    if let Err(fault) = turn(stage, &root, Some(&stage.plugin)).await {
-        return Err(match turn(stage, &root, None).await {
+pub(super) async fn run(fixture: &Fixture) -> Result<&'static str, Fault> {
+    let root = fixture.workspace(MODEL).await?;
+    if let Err(fault) = turn(fixture, &root, Some(&fixture.plugin)).await {
+        return Err(match turn(fixture, &root, None).await {
             Ok(()) => Fault::BreaksChats(fault.into()),
             Err(fault) => Fault::NoChat(fault.into()),
         });
     }
-    let tools = stage.tools_of(MODEL);
+    let tools = fixture.tools_of(MODEL);
     expect(
         tools.iter().any(|tool| tool.starts_with("consult_")),
         "the turn ended well, but the plugin offered none of its tools in it",
@@ -29,12 +29,12 @@ pub(super) async fn run(stage: &Stage) -> Result<&'static str, Fault> {
     Ok("a turn with a tool call ended well, with the plugin active")
 }
 
-async fn turn(stage: &Stage, root: &Path, plugin: Option<&Path>) -> Result<(), Fault> {
-    let chat = stage.user.chat(route(MODEL)?, plugin)?;
+async fn turn(fixture: &Fixture, root: &Path, plugin: Option<&Path>) -> Result<(), Fault> {
+    let chat = fixture.user.chat(route(MODEL)?, plugin)?;
     let task = Task::new(root, "Read the file.", Access::Write);
-    stage.finish(&*chat, task).await?;
+    fixture.finish(&*chat, task).await?;
     expect(
-        stage.was_told(MODEL, CONTENT),
+        fixture.model_saw(MODEL, CONTENT),
         "the result of `read` did not reach the model",
     )
 }

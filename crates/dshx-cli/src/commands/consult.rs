@@ -127,7 +127,9 @@ pub async fn run(context: &Context, args: Args) -> Result<Exit> {
     consult.allow_read.extend(args.allow_read);
     consult.allow_write.extend(args.allow_write);
     let mut request = args.brief.request(args.question)?;
-    (request.model, request.effort, request.follow_up) = (args.model, args.effort, args.follow_up);
+    request.model = args.model;
+    request.effort = args.effort;
+    request.follow_up = args.follow_up;
     let mut caller = Caller::around(&current_folder()?);
     caller.grounding.base = args.base;
     caller.cancel = cancel_on_signal()?;

@@ -39,8 +39,10 @@ pub async fn run(context: &Context, args: Args) -> Result<Exit> {
         return conclude(context, &entry, trial);
     }
     let mut pace = Pace::default();
-    (pace.jobs, pace.max_cost_usd) = (args.jobs, args.max_cost);
-    (pace.no_sandbox, pace.force) = (args.no_sandbox, args.force);
+    pace.jobs = args.jobs;
+    pace.max_cost_usd = args.max_cost;
+    pace.no_sandbox = args.no_sandbox;
+    pace.force = args.force;
     let model = context.archive().trial_model(entry.id())?.or(args.model);
 
     let cancel = cancel_on_signal()?;

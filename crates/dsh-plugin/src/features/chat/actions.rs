@@ -10,7 +10,7 @@ use ts_rs::TS;
 use super::Comparison;
 use super::live::ChatAnswer;
 use super::view::TurnRef;
-use crate::frame::{Download, Error, Result, lock};
+use crate::frame::{Download, Error, Result};
 
 const MAX_DIFF_BYTES: usize = 512 << 10;
 
@@ -92,7 +92,7 @@ impl Comparison {
         self.with_chat(&session, |chat| Ok(chat.set_setup(setup)?))
             .await?;
         self.host.refresh(&session).await;
-        self.changed(&session, None);
+        self.announce_change(&session, None);
         Ok(())
     }
 
@@ -105,9 +105,9 @@ impl Comparison {
             self.with_chat(&session, |chat| Ok(chat.confirm(commands)?))
                 .await?;
         }
-        if let Some(live) = lock(&self.live).get(&session) {
+        if let Some(live) = self.live.lock().get(&session) {
             live.answer(answer);
-            self.changed(&session, Some(&live.message));
+            self.announce_change(&session, Some(&live.message));
         }
         Ok(())
     }
@@ -143,7 +143,7 @@ impl Comparison {
         });
         let decided = decided.await;
         // Also after a refusal, which may mean that the page was out of date.
-        self.changed(&turn.session, Some(&turn.message));
+        self.announce_change(&turn.session, Some(&turn.message));
         decided
     }
 

@@ -78,7 +78,7 @@ impl Comparison {
                 .map_or(Ok(()), |it| chat.confirm(it))?)
         })
         .await?;
-        self.changed(&session, None);
+        self.announce_change(&session, None);
         Ok(result)
     }
 }

@@ -1,18 +1,17 @@
 //! A round from the moment its message is sent until its record is saved, as pages see it.
 
-use std::sync::Mutex;
-
 use dsh_agent::CancellationToken;
 use dsh_compare::Stopper;
 use dsh_compare::chat::{ProjectCommands, hide_models};
 use dsh_evidence::record::{CheckVerdict, Round, Run};
+use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use tokio::sync::oneshot;
 use ts_rs::TS;
 
 use super::view::TurnView;
 use crate::features::refusal::{StartRefusal, Waiver};
-use crate::frame::{Push, lock};
+use crate::frame::Push;
 
 /// What the user must settle before a round can start.
 #[derive(Debug, Clone, Serialize, TS)]
@@ -77,7 +76,8 @@ impl Live {
         let mut waiting = Round::default();
         for (label, route) in ('a'..='z').zip(routes) {
             let mut run = Run::default();
-            (run.label, run.agent) = (label.into(), route.clone());
+            run.label = label.into();
+            run.agent = route.clone();
             waiting.candidates.push(run);
         }
         let live = Self {
@@ -86,12 +86,12 @@ impl Live {
             cancel,
             state: Mutex::default(),
         };
-        lock(&live.state).shown = live.for_display(waiting);
+        live.state.lock().shown = live.for_display(waiting);
         live
     }
 
     pub fn view(&self) -> TurnView {
-        let state = lock(&self.state);
+        let state = self.state.lock();
         let mut view = TurnView::of(Some(state.shown.clone()), self.blind);
         view.revision = Some(state.revision);
         view.question = state.question.as_ref().map(|(asked, _)| asked.clone());
@@ -100,24 +100,25 @@ impl Live {
 
     pub fn ask(&self, question: ChatQuestion) -> oneshot::Receiver<ChatAnswer> {
         let (sender, receiver) = oneshot::channel();
-        lock(&self.state).question = Some((question, sender));
+        self.state.lock().question = Some((question, sender));
         receiver
     }
 
     pub fn answer(&self, answer: ChatAnswer) {
-        if let Some((_, waiting)) = lock(&self.state).question.take() {
+        if let Some((_, waiting)) = self.state.lock().question.take() {
             // The user may have pressed Stop at the same moment.
             let _ = waiting.send(answer);
         }
     }
 
     pub fn started(&self, stopper: Stopper) {
-        lock(&self.state).stopper = Some(stopper);
+        self.state.lock().stopper = Some(stopper);
     }
 
     /// Whether there was such a candidate to stop.
     pub fn stop(&self, label: &str) -> bool {
-        lock(&self.state)
+        self.state
+            .lock()
             .stopper
             .as_ref()
             .is_some_and(|stopper| stopper.stop(label))
@@ -126,7 +127,7 @@ impl Live {
     /// Takes the round's new state, and returns what pages need to catch up with its candidates.
     pub fn advance(&self, round: Round) -> Vec<ChatProgress> {
         let round = self.for_display(round);
-        let mut state = lock(&self.state);
+        let mut state = self.state.lock();
         let State {
             shown, revision, ..
         } = &mut *state;

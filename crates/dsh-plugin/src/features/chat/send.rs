@@ -8,25 +8,29 @@ use dsh_compare::{Dirty, LiveRound, Project};
 use super::Comparison;
 use super::live::{ChatAnswer, ChatQuestion, Live};
 use crate::features::refusal::{StartRefusal, waive};
-use crate::frame::{Error, Occasion, Prompt, Result, blocking, lock};
+use crate::frame::{Error, HookContext, Prompt, Result, blocking};
 
 const MAX_LISTED_FILES: usize = 20;
 
-/// Takes a round off the list of live ones however its turn ends.
-struct Listed<'a>(&'a Comparison, &'a str);
+/// Removes the session's live round, however its turn ends.
+struct RemoveOnDrop<'a>(&'a Comparison, &'a str);
 
-impl Drop for Listed<'_> {
+impl Drop for RemoveOnDrop<'_> {
     fn drop(&mut self) {
-        let live = lock(&self.0.live).remove(self.1);
+        let live = self.0.live.lock().remove(self.1);
         self.0
-            .changed(self.1, live.as_ref().map(|live| live.message.as_str()));
+            .announce_change(self.1, live.as_ref().map(|live| live.message.as_str()));
     }
 }
 
 impl Comparison {
-    /// The reply stays in the chat's history, so it holds nothing of any candidate.
-    pub(super) async fn send(&self, at: &Occasion, prompt: Prompt) -> Result<Option<String>> {
-        let (session, chat) = (&at.session.id, self.chat_of(&at.session));
+    /// Runs the message as a round. The reply enters the chat's history, so it quotes no candidate.
+    pub(super) async fn send(
+        &self,
+        context: &HookContext,
+        prompt: Prompt,
+    ) -> Result<Option<String>> {
+        let (session, chat) = (&context.session.id, self.chat_of(&context.session));
         let (setup, is_gated) = {
             let chat = chat.clone();
             blocking(move || Ok((chat.setup()?, chat.gate()?.is_some()))).await?
@@ -35,8 +39,8 @@ impl Comparison {
             return Ok(None);
         }
         chat.record(&prompt.id, None, false)?;
-        if is_gated || lock(&self.live).contains_key(session) {
-            self.changed(session, None);
+        if is_gated || self.live.lock().contains_key(session) {
+            self.announce_change(session, None);
             return Ok(Some(self.in_language(
                 "This message was not sent. Adopt one of the results above, or discard them all, first.",
                 "这条消息没有发送。请先采纳上面的一个结果，或全部放弃。",
@@ -47,12 +51,12 @@ impl Comparison {
             &prompt.id,
             &setup.routes,
             setup.blind,
-            at.cancel.child_token(),
+            context.cancel.child_token(),
         ));
-        lock(&self.live).insert(session.clone(), live.clone());
-        let _listed = Listed(self, session);
-        self.changed(session, Some(&live.message));
-        let round = match self.start(at, &chat, &live, &prompt).await {
+        self.live.lock().insert(session.clone(), live.clone());
+        let _registration = RemoveOnDrop(self, session);
+        self.announce_change(session, Some(&live.message));
+        let round = match self.start(context, &chat, &live, &prompt).await {
             Ok(round) => round,
             Err(error) => {
                 let refused = self.in_language("The comparison did not start:", "对比未能开始：");
@@ -68,7 +72,7 @@ impl Comparison {
 
     async fn start(
         &self,
-        at: &Occasion,
+        context: &HookContext,
         chat: &Chat,
         live: &Live,
         prompt: &Prompt,
@@ -82,13 +86,13 @@ impl Comparison {
         let earlier = utterances(prompt);
         let agents = self
             .host
-            .labelled_agents(&at.session.id, self.in_language("Candidate ", "候选 "));
+            .labelled_agents(&context.session.id, self.in_language("Candidate ", "候选 "));
         let (mut dirty, mut skips_commands) = (Dirty::Refuse, false);
         let mut waivers = Vec::new();
         let cancelled = || Error::new(self.in_language("it was cancelled.", "已取消。"));
         loop {
-            // Read once for each attempt: what was confirmed is then what runs.
-            let project = Project::load(&at.session.cwd)?;
+            // Read the file once for each attempt, so that the commands that run are those confirmed.
+            let project = Project::load(&context.session.cwd)?;
             let project = if skips_commands {
                 project.without_commands()
             } else {
@@ -100,7 +104,8 @@ impl Comparison {
                 let settings = self.host.settings();
                 let mut request =
                     chat.request(&settings.compare, &project, &prompt.text, &earlier)?;
-                (request.dirty, request.cancel) = (dirty, live.cancel.clone());
+                request.dirty = dirty;
+                request.cancel = live.cancel.clone();
                 waive(&mut request.procedure, &waivers);
                 let engine = self.host.app().engine(&settings, agents.clone());
                 match engine.start(request).await {
@@ -117,7 +122,7 @@ impl Comparison {
                 }
             };
             let answer = live.ask(question);
-            self.changed(&at.session.id, Some(&live.message));
+            self.announce_change(&context.session.id, Some(&live.message));
             match live.cancel.run_until_cancelled(answer).await {
                 Some(Ok(ChatAnswer::SkipCommands)) => skips_commands = true,
                 Some(Ok(ChatAnswer::IncludeUncommitted)) => dirty = Dirty::Include,
@@ -145,8 +150,8 @@ impl Comparison {
         }
         live.started(round.stopper());
         live.advance(first);
-        self.changed(session, Some(&live.message));
-        // No pause between updates: DSH relays them, and is busy once it starts the tool.
+        self.announce_change(session, Some(&live.message));
+        // Send each update at once. DSH relays them to the page, and is too busy once a tool starts.
         while progress.changed().await.is_ok() {
             let latest = progress.borrow_and_update().clone();
             live.advance(latest)

@@ -10,7 +10,7 @@ use ts_rs::TS;
 
 use super::Comparison;
 use super::live::{ChatQuestion, Live};
-use crate::frame::{Push, Result, lock};
+use crate::frame::{Push, Result};
 
 #[derive(Deserialize, TS)]
 pub(super) struct ChatRef {
@@ -100,7 +100,8 @@ pub(super) fn without_diffs(mut round: Round) -> Round {
 
 impl Comparison {
     pub(super) fn live_turn(&self, turn: &TurnRef) -> Option<Arc<Live>> {
-        lock(&self.live)
+        self.live
+            .lock()
             .get(&turn.session)
             .filter(|live| live.message == turn.message)
             .cloned()
@@ -110,7 +111,7 @@ impl Comparison {
         let folder = self.host.session(&session).await?.cwd.clone();
         let (settings, is_live) = (
             self.host.settings(),
-            lock(&self.live).contains_key(&session),
+            self.live.lock().contains_key(&session),
         );
         self.with_chat(&session, move |chat| {
             // If the repository was moved here, the rounds of its earlier chats follow.

@@ -74,7 +74,8 @@ pub(super) fn declare(api: &mut Api<Consult>) {
 
 impl Consult {
     async fn overview(self: Arc<Self>, of: ConsultSession) -> Result<Overview> {
-        self.stored(&of.session, |stored| stored.overview()).await
+        self.with_state(&of.session, |stored| stored.overview())
+            .await
     }
 
     async fn tick(
@@ -85,9 +86,9 @@ impl Consult {
             ticked,
         }: ConsultTick,
     ) -> Result<()> {
-        self.stored(&session, move |stored| stored.tick(&role, ticked))
+        self.with_state(&session, move |stored| stored.tick(&role, ticked))
             .await?;
-        self.changed(&session).await;
+        self.announce_change(&session).await;
         Ok(())
     }
 
@@ -116,8 +117,9 @@ impl Consult {
         let mut settings = Settings::clone(&self.host.settings());
         let consult = &mut settings.consult;
         consult.agent = test.agent.parse()?;
-        (consult.model, consult.fallback, consult.effort) =
-            (test.model, test.fallback, test.effort);
+        consult.model = test.model;
+        consult.fallback = test.fallback;
+        consult.effort = test.effort;
         let folder = tempfile::tempdir()?;
         let mut caller = Caller::new(folder.path());
         caller.cancel = self.host.closing();

@@ -1,18 +1,17 @@
 //! What a page shows of a running trial.
 
-use std::sync::Mutex;
-
 use dsh_compare::trial::{Progress, ReadyTrial, Slot};
 use dsh_evidence::record::trial::{Arm, Standing};
 use dsh_evidence::record::{Check, CheckVerdict, Confinement, Notice, Phase, Run, TestCounts};
 use dsh_evidence::{SpanKind, text};
+use parking_lot::Mutex;
 use serde::Serialize;
 use tokio_util::sync::CancellationToken;
 use ts_rs::TS;
 
 use super::trials::StartTrial;
 use crate::features::refusal::StartRefusal;
-use crate::frame::{Error, Host, Push, lock};
+use crate::frame::{Error, Host, Push};
 
 const MAX_ACTIVITY_CHARS: usize = 160;
 const MAX_FAILING: usize = 3;
@@ -121,11 +120,11 @@ impl LiveTrial {
     }
 
     pub fn progress(&self) -> TrialProgress {
-        lock(&self.progress).clone()
+        self.progress.lock().clone()
     }
 
     pub fn has_ended(&self) -> bool {
-        lock(&self.progress).stage == TrialStage::Ended
+        self.progress.lock().stage == TrialStage::Ended
     }
 
     pub fn begin(&self, ready: &ReadyTrial) {
@@ -146,18 +145,18 @@ impl LiveTrial {
         });
     }
 
-    pub fn hear(&self, news: Progress<'_>) {
-        match news {
-            Progress::CheckingBase(_) => self.change(|all| all.reach(TrialStage::CheckingBase)),
+    pub fn on_progress(&self, progress: Progress<'_>) {
+        match progress {
+            Progress::CheckingBase(_) => self.change(|all| all.set_stage(TrialStage::CheckingBase)),
             Progress::Warning(warning) => self.change(|all| {
                 all.warnings.retain(|known| known != warning);
                 all.warnings.push(warning.to_owned());
             }),
             Progress::Working(slot, run) => {
                 // Most events change nothing that is shown.
-                let has_changed = lock(&self.progress).set(slot, working(run));
+                let has_changed = self.progress.lock().set(slot, working(run));
                 if has_changed {
-                    self.change(|all| all.reach(TrialStage::Running));
+                    self.change(|all| all.set_stage(TrialStage::Running));
                 }
             }
             Progress::Saved(slot, run, tally) => self.change(|all| {
@@ -170,7 +169,7 @@ impl LiveTrial {
     }
 
     pub fn stop(&self) {
-        self.change(|progress| progress.reach(TrialStage::Stopping));
+        self.change(|progress| progress.set_stage(TrialStage::Stopping));
         self.cancel.cancel();
     }
 
@@ -179,7 +178,8 @@ impl LiveTrial {
             progress.stage = TrialStage::Ended;
             match error.as_ref().and_then(StartRefusal::of) {
                 Some(refusal) => {
-                    (progress.refusal, progress.refused) = (Some(refusal), asked);
+                    progress.refusal = Some(refusal);
+                    progress.refused = asked;
                     // No run was made, so there is nothing to list or to open.
                     progress.id = None;
                 }
@@ -189,13 +189,13 @@ impl LiveTrial {
     }
 
     fn change(&self, change: impl FnOnce(&mut TrialProgress)) {
-        change(&mut lock(&self.progress));
+        change(&mut self.progress.lock());
         self.host.push(&TrialChanged);
     }
 }
 
 impl TrialProgress {
-    fn reach(&mut self, stage: TrialStage) {
+    fn set_stage(&mut self, stage: TrialStage) {
         if !matches!(self.stage, TrialStage::Stopping | TrialStage::Ended) {
             self.stage = stage;
         }

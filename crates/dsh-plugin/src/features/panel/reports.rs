@@ -42,7 +42,8 @@ pub(super) struct ExportReport {
 impl Panel {
     pub(super) async fn report(self: Arc<Self>, asked: ShowReport) -> Result<ShownReport> {
         let mut style = self.style();
-        (style.theme, style.embedded) = (Some(asked.theme), true);
+        style.theme = Some(asked.theme);
+        style.embedded = true;
         blocking(move || {
             let report = self.load(&asked.source)?;
             Ok(ShownReport {

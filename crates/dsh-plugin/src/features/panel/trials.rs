@@ -14,7 +14,7 @@ use ts_rs::TS;
 use super::Panel;
 use super::progress::{LiveTrial, TrialChanged, TrialProgress};
 use crate::features::refusal::{Waiver, waive};
-use crate::frame::{Error, Language, Result, blocking, lock};
+use crate::frame::{Error, Language, Result, blocking};
 
 type EngineResult<T> = std::result::Result<T, dsh_compare::Error>;
 
@@ -69,7 +69,7 @@ impl Panel {
             answer,
             waivers,
         } = asked.clone();
-        // Read once: what was confirmed is then what runs.
+        // Read the file once, so that the commands that run are those confirmed.
         let mut project = self.read_project(&form.folder)?;
         let trust = Trust::new(self.host.home(), &form.folder);
         match answer {
@@ -82,7 +82,8 @@ impl Panel {
         }
 
         let mut overrides = Overrides::default();
-        (overrides.project.check, overrides.project.protect) = (form.check, form.protect);
+        overrides.project.check = form.check;
+        overrides.project.protect = form.protect;
         let mut procedure = self
             .host
             .settings()
@@ -109,17 +110,17 @@ impl Panel {
     }
 
     pub(super) async fn progress(self: Arc<Self>, (): ()) -> Result<Option<TrialProgress>> {
-        Ok(lock(&self.trial).as_ref().map(|live| live.progress()))
+        Ok(self.trial.lock().as_ref().map(|live| live.progress()))
     }
 
     pub(super) async fn cancel(self: Arc<Self>, (): ()) -> Result<()> {
-        lock(&self.trial).iter().for_each(|live| live.stop());
+        self.trial.lock().iter().for_each(|live| live.stop());
         Ok(())
     }
 
     /// Takes a trial that has ended off the panel.
     pub(super) async fn dismiss(self: Arc<Self>, (): ()) -> Result<()> {
-        lock(&self.trial).take_if(|live| live.has_ended());
+        self.trial.lock().take_if(|live| live.has_ended());
         self.host.push(&TrialChanged);
         Ok(())
     }
@@ -129,7 +130,7 @@ impl Panel {
         asked: Option<StartTrial>,
         prepare: impl Future<Output = EngineResult<ReadyTrial>> + Send + 'static,
     ) -> Result<()> {
-        let mut slot = lock(&self.trial);
+        let mut slot = self.trial.lock();
         if slot.as_ref().is_some_and(|live| !live.has_ended()) {
             return Err(Error::new(match self.host.language() {
                 Language::En => "A trial is running. Wait for it, or cancel it.",
@@ -170,7 +171,9 @@ async fn run(
     live.begin(&ready);
     let listener = live.clone();
     ready
-        .run(live.cancel.clone(), move |news| listener.hear(news))
+        .run(live.cancel.clone(), move |progress| {
+            listener.on_progress(progress)
+        })
         .await?;
     Ok(())
 }

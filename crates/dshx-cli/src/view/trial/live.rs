@@ -1,7 +1,6 @@
 //! A running trial on stderr: a line for each run that ends, over a bar on a terminal.
 
 use std::collections::BTreeMap;
-use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use dsh_compare::trial::{Progress, Slot, Tally};
@@ -9,6 +8,7 @@ use dsh_evidence::record::trial::{Arm, Design};
 use dsh_evidence::record::{Run, Trial};
 use dsh_evidence::text;
 use indicatif::{ProgressBar, ProgressStyle};
+use parking_lot::Mutex;
 
 use super::brief;
 use crate::terminal;
@@ -78,7 +78,7 @@ impl Screen {
     }
 
     fn set_activity(&self, slot: Slot, activity: Option<String>) {
-        let mut at_work = self.at_work.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut at_work = self.at_work.lock();
         match activity {
             Some(activity) => at_work.insert((slot.pair, slot.arm), format!("{slot} {activity}")),
             None => at_work.remove(&(slot.pair, slot.arm)),

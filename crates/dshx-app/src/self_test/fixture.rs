@@ -68,7 +68,7 @@ pub(super) fn route(model: &str) -> Result<Route, Fault> {
     route.map_err(|error| Fault::Run(error.to_string()))
 }
 
-pub(super) struct Stage {
+pub(super) struct Fixture {
     pub model: ScriptedModel,
     pub user: ScratchUser,
     /// The folder of the plugin's package.
@@ -76,7 +76,7 @@ pub(super) struct Stage {
     cancel: CancellationToken,
 }
 
-impl Stage {
+impl Fixture {
     pub fn new(
         app: &App,
         agents: &LocalAgents,
@@ -140,7 +140,7 @@ impl Stage {
     }
 
     /// Whether a prompt or a tool's result brought that text to the model.
-    pub fn was_told(&self, model: &str, text: &str) -> bool {
+    pub fn model_saw(&self, model: &str, text: &str) -> bool {
         let requests = self.model.requests_for(model);
         requests.iter().any(|request| request.text().contains(text))
     }
