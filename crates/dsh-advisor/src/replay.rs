@@ -1,8 +1,9 @@
 //! Where alarms would have come in a finished run.
 
-use std::io::{self, BufRead, Read};
+use std::io::{self, BufRead, BufReader, Read};
 
 use dsh_evidence::event::{Event, EventKind, ToolCall, ToolResult};
+use encoding_rs_io::DecodeReaderBytes;
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -135,7 +136,8 @@ impl Replay {
     }
 
     /// Takes one [`Step`] a line, as JSON. Empty lines are skipped.
-    pub fn read_steps(&mut self, mut reader: impl BufRead) -> Result<(), StepsError> {
+    pub fn read_steps(&mut self, reader: impl BufRead) -> Result<(), StepsError> {
+        let mut reader = BufReader::new(DecodeReaderBytes::new(reader));
         let mut bytes = Vec::new();
         for line in 1.. {
             bytes.clear();
@@ -160,10 +162,7 @@ fn parse(line: &[u8]) -> Result<Option<Step>, String> {
     if line.len() as u64 > MAX_LINE_BYTES {
         return Err("it is longer than the limit of 4 MiB".into());
     }
-    let (text, encoding, _) = encoding_rs::UTF_8.decode(line);
-    if encoding != encoding_rs::UTF_8 || line.contains(&0) {
-        return Err("it is not UTF-8 text; unpack the file, or save it as UTF-8".into());
-    }
+    let text = encoding_rs::UTF_8.decode(line).0;
     if text.trim().is_empty() {
         return Ok(None);
     }

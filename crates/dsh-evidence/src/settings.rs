@@ -9,7 +9,7 @@ mod spelling;
 mod version;
 
 use std::fs::{self, File};
-use std::io::{ErrorKind, Read};
+use std::io::ErrorKind;
 use std::marker::PhantomData;
 use std::path::{Path, PathBuf};
 
@@ -24,8 +24,7 @@ pub use duration::TimeLimit;
 pub use version::Version;
 
 use crate::store::{create_private_dir, write_atomically};
-
-const MAX_FILE_BYTES: u64 = 4 << 20;
+use crate::text::{self, ReadError};
 
 /// A file or a value could not be used.
 #[derive(Debug, thiserror::Error)]
@@ -69,22 +68,11 @@ pub fn read_toml<T: DeserializeOwned + JsonSchema>(path: &Path) -> Result<T, Set
 }
 
 fn read_text(path: &Path) -> Result<String, SettingsError> {
-    let mut bytes = Vec::new();
     let file = File::open(path).map_err(io_error(path))?;
-    file.take(MAX_FILE_BYTES + 1)
-        .read_to_end(&mut bytes)
-        .map_err(io_error(path))?;
-    if bytes.len() as u64 > MAX_FILE_BYTES {
-        return Err(invalid_file(path)(
-            "it is larger than the limit of 4 MiB".to_owned(),
-        ));
-    }
-    match encoding_rs::UTF_8.decode(&bytes) {
-        (text, _, false) => Ok(text.into_owned()),
-        _ => Err(invalid_file(path)(
-            "it is not UTF-8; save it as UTF-8".to_owned(),
-        )),
-    }
+    text::read(file).map_err(|error| match error {
+        ReadError::Io(cause) => io_error(path)(cause),
+        other => invalid_file(path)(other.to_string()),
+    })
 }
 
 fn invalid_file(path: &Path) -> impl FnOnce(String) -> SettingsError {

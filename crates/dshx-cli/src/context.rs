@@ -1,21 +1,19 @@
 //! What every command needs.
 
 use std::fmt::Display;
-use std::io::Read;
 use std::path::PathBuf;
 
-use anyhow::{Context as _, Result};
+use anyhow::{Context as _, Result, anyhow};
 use dsh_agent::Route;
 pub use dsh_agent::process::cancel_on_signal;
 use dsh_compare::{Archive, Engine};
 use dsh_evidence::Home;
+use dsh_evidence::text::{self, ReadError};
 use dshx_app::{App, Settings};
 use serde::Serialize;
 
 use crate::exit::usage;
 use crate::terminal;
-
-const MAX_STDIN_BYTES: u64 = 4 << 20;
 
 pub struct Context {
     pub home: Home,
@@ -68,14 +66,8 @@ pub fn text_or_stdin(argument: String) -> Result<String> {
     if argument != "-" {
         return Ok(argument);
     }
-    let mut bytes = Vec::new();
-    let mut stdin = std::io::stdin().take(MAX_STDIN_BYTES + 1);
-    stdin.read_to_end(&mut bytes).context("cannot read stdin")?;
-    if bytes.len() as u64 > MAX_STDIN_BYTES {
-        return Err(usage("the text on stdin is larger than the limit of 4 MiB"));
-    }
-    match encoding_rs::UTF_8.decode(&bytes) {
-        (text, _, false) => Ok(text.into_owned()),
-        _ => Err(usage("the text on stdin is not UTF-8; save it as UTF-8")),
-    }
+    text::read(std::io::stdin()).map_err(|error| match error {
+        ReadError::Io(cause) => anyhow!(cause).context("cannot read stdin"),
+        other => usage(format_args!("cannot use the text on stdin: {other}")),
+    })
 }

@@ -34,13 +34,24 @@ fn exit_codes_and_outputs_may_be_as_a_table_exports_them() {
 }
 
 #[test]
+fn steps_that_powershell_saved_read_as_clean_ones() {
+    let clean = [FAILING; 3].join("\n");
+    let windows = format!("\u{feff}{}\r\n", clean.replace('\n', "\r\n"));
+    let utf16: Vec<u8> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
+
+    assert_eq!(read(clean), Ok(vec![3]));
+    assert_eq!(read(windows), Ok(vec![3]));
+    assert_eq!(read(utf16), Ok(vec![3]));
+}
+
+#[test]
 fn a_bad_line_is_named_with_its_cause() {
     let cases = [
         (r#"{"tool":"bash","input":{}}"#, "missing field `output`"),
         (r#"{"tool":"bash","inp"#, "breaks at column"),
         ("[", "a JSON array"),
         (r#"{"id":"run","steps":[]}"#, "a whole run"),
-        ("{\0\"\0", "not UTF-8"),
+        ("{\0\"\0", "breaks at column 2"),
         (&"x".repeat(5 << 20), "limit of 4 MiB"),
     ];
     for (line, cause) in cases {

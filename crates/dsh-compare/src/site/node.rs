@@ -8,9 +8,9 @@ const LEAVES_HOME_ALONE: u32 = 15;
 
 /// Whether the package in `folder` has a runner that fails where it cannot write to `HOME`.
 pub(super) fn writes_to_home(folder: &Path) -> bool {
-    let text = fs::read_to_string(folder.join("package.json")).unwrap_or_default();
+    let bytes = fs::read(folder.join("package.json")).unwrap_or_default();
     let package: serde_json::Value =
-        serde_json::from_str(text.trim_start_matches('\u{feff}')).unwrap_or_default();
+        serde_json::from_str(&encoding_rs::UTF_8.decode(&bytes).0).unwrap_or_default();
     let major = |name| {
         let range = package["devDependencies"][name].as_str()?;
         let mut numbers = range.split(|c: char| !c.is_ascii_digit());

@@ -65,6 +65,7 @@ impl Visitor<'_> for Lossy {
     }
 
     fn visit_bytes<E>(self, bytes: &[u8]) -> Result<String, E> {
+        // Inside a string, a byte order mark is content.
         let (text, _) = encoding_rs::UTF_8.decode_without_bom_handling(bytes);
         Ok(text.into_owned())
     }

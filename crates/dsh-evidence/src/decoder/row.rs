@@ -67,7 +67,7 @@ pub(super) enum Body {
 
 impl Row {
     pub fn parse(line: &[u8], detail: Detail) -> Result<Self, RowError> {
-        let line = encoding_rs::UTF_8.decode_without_bom_handling(line).0;
+        let line = encoding_rs::UTF_8.decode(line).0;
         let mut json = serde_json::Deserializer::from_str(&line);
         let row = json.deserialize_map(Envelope(detail))?;
         json.end()?;

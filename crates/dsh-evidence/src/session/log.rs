@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
-use encoding_rs_io::DecodeReaderBytesBuilder;
+use encoding_rs_io::DecodeReaderBytes;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -161,8 +161,7 @@ impl Log {
             read(&mut Frames::new(input).map_err(|cause| self.io_error(cause))?)
         } else {
             // PowerShell's `>` saves an unpacked log as UTF-16.
-            let mut text = DecodeReaderBytesBuilder::new();
-            read(&mut text.utf8_passthru(true).strip_bom(true).build(input))
+            read(&mut DecodeReaderBytes::new(input))
         }
     }
 
@@ -175,10 +174,10 @@ impl Log {
             first.transpose().map_err(|cause| self.io_error(cause))
         })?;
         let line = line.ok_or_else(|| self.foreign("it is empty"))?;
-        let json: Value = serde_json::from_str(
-            &encoding_rs::UTF_8.decode_with_bom_removal(&line).0,
-        )
-        .map_err(|_| self.foreign("its first line is not JSON, or is past the limit of 1 MiB"))?;
+        let json: Value =
+            serde_json::from_str(&encoding_rs::UTF_8.decode(&line).0).map_err(|_| {
+                self.foreign("its first line is not JSON, or is past the limit of 1 MiB")
+            })?;
         if json["type"] != "session" {
             return Err(self.foreign("its first line is not a session header"));
         }

@@ -118,7 +118,7 @@ pub fn read(bytes: &[u8], options: &Options) -> Result<Table, ReadError> {
     if bytes.len() > MAX_BYTES || count(b'\n').max(count(b'\r')) > MAX_LINES {
         return Err(ReadError::TooLarge);
     }
-    let (text, _, _) = encoding_rs::UTF_8.decode(bytes);
+    let text = encoding_rs::UTF_8.decode(bytes).0;
     let (separator, rows) = rows::split(&text, options)?;
     let (incomplete, rows): (Vec<_>, Vec<_>) = rows
         .into_iter()

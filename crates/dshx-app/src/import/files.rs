@@ -1,14 +1,12 @@
 //! Finding and reading the settings files of other plugins.
 
 use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use dsh_evidence::text;
 use serde_json::Value;
 
 use super::{Imported, from_escalation_advisor, from_optimizer};
-
-const MAX_FILE_BYTES: u64 = 4 << 20;
 
 /// Where those plugins keep them in DSH's home. A later file overrides an earlier one.
 const USUAL_FILES: [&str; 4] = [
@@ -73,16 +71,8 @@ impl Imported {
 }
 
 fn read(path: &Path) -> Result<Value, String> {
-    let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes))
-        .map_err(|error| error.to_string())?;
-    if bytes.len() as u64 > MAX_FILE_BYTES {
-        return Err("it is larger than the limit of 4 MiB".into());
-    }
-    let (text, _, false) = encoding_rs::UTF_8.decode(&bytes) else {
-        return Err("it is not UTF-8; save it as UTF-8".into());
-    };
+    let file = File::open(path).map_err(|error| error.to_string())?;
+    let text = text::read(file).map_err(|error| error.to_string())?;
     let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
     if extension == "yml" || extension == "yaml" {
         serde_norway::from_str(&text).map_err(|error| format!("it is not valid YAML: {error}"))
