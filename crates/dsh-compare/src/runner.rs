@@ -117,6 +117,7 @@ impl Runner {
     }
 
     /// Takes a job to its end. Whatever goes wrong is in the run, and costs only that run.
+    #[tracing::instrument(skip_all, fields(label = ?job.run.label))]
     pub async fn run(&self, mut job: Job, observer: Observer) -> Run {
         match self.prepare_for(&job).await {
             Ok((site, began)) => {
@@ -145,6 +146,7 @@ impl Runner {
     }
 
     /// A site that is set up for the agent, and the moment from which all changes are the agent's.
+    #[tracing::instrument(name = "prepare", skip_all)]
     async fn prepare_for(&self, job: &Job) -> std::result::Result<(Site, Moment), Failure> {
         let mut site = self
             .open_site(Variant::default(), job.agent.enters_sandbox())

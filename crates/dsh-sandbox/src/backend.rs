@@ -49,6 +49,7 @@ pub enum Unavailable {
 impl Backend {
     /// Finds the backend by confining a command with it. Overlays are tried in `scratch`, an existing
     /// folder on the disk that will hold their changes, since not every file system can.
+    #[tracing::instrument(name = "probe_sandbox", skip_all, ret)]
     pub fn probe(user: &User, scratch: &Path) -> Result<Self, Unavailable> {
         if cfg!(target_os = "macos") {
             let sandbox = Sandbox::new(Self::Seatbelt);

@@ -252,6 +252,12 @@ impl Sandbox {
     /// path where it is started. They do not set [`Sandbox::variables`], and there are none if it is
     /// unconfined.
     pub fn prefix(&self, folder: &Path) -> Vec<OsString> {
+        tracing::debug!(
+            backend = ?self.backend,
+            network = self.has_network(),
+            rules = self.rules.len(),
+            "sandbox"
+        );
         match &self.backend {
             Backend::Bubblewrap { program, .. } => bubblewrap::prefix(self, program, folder),
             Backend::Seatbelt => seatbelt::prefix(self),

@@ -276,6 +276,9 @@ impl Call {
         accepted: &[i32],
         read: impl FnOnce(&mut dyn Read) -> io::Result<()>,
     ) -> Result<i32> {
+        // Later arguments can hold a commit message, and so a prompt.
+        let command = self.command.get_args().next().unwrap_or_default();
+        let span = tracing::debug_span!("git", ?command, status = tracing::field::Empty).entered();
         if !self.foreground {
             platform::detach(&mut self.command);
         }
@@ -324,6 +327,7 @@ impl Call {
             copied
         });
         let status = child.wait().at(&folder)?;
+        span.record("status", status.code());
         copied.map_err(Error::Output)?;
         status
             .code()

@@ -3,6 +3,7 @@
 mod commands;
 mod context;
 mod exit;
+mod logging;
 mod output;
 mod procedure_flags;
 mod statistics;
@@ -28,6 +29,7 @@ struct Cli {
 
 fn main() -> ExitCode {
     let cli = Cli::parse();
+    logging::start();
     exit::code(run(cli))
 }
 

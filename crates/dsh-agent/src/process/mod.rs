@@ -24,7 +24,7 @@ mod supervise;
 use std::ffi::{OsStr, OsString};
 use std::io;
 use std::ops::ControlFlow;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitStatus;
 use std::time::Duration;
 
@@ -74,6 +74,16 @@ pub(crate) struct Tally {
 enum Program {
     Executable(OsString),
     Shell(String),
+}
+
+impl Program {
+    /// Its name for the log. A shell's command line is left out, as it can hold a secret.
+    fn name(&self) -> &OsStr {
+        match self {
+            Self::Executable(path) => Path::new(path).file_name().unwrap_or_default(),
+            Self::Shell(_) => OsStr::new("shell"),
+        }
+    }
 }
 
 /// Why a run ended.

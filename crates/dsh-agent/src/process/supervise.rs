@@ -21,6 +21,7 @@ const DRAIN: Duration = Duration::from_secs(2);
 
 type OnChunk<'a> = &'a mut (dyn FnMut(&[u8]) -> ControlFlow<()> + Send);
 
+#[tracing::instrument(name = "process", level = "debug", skip_all, fields(program = ?process.program.name()))]
 pub(super) async fn run(
     mut process: Process,
     cancel: &CancellationToken,
@@ -83,8 +84,13 @@ pub(super) async fn run(
             }
         }
     };
+    let ending = ending?;
+    match ending {
+        Ending::Exited(status) => tracing::debug!(status = status.code(), "exited"),
+        reason => tracing::debug!(?reason, "stopped"),
+    }
     Ok(Output {
-        ending: ending?,
+        ending,
         stdout,
         stderr,
         elapsed,

@@ -19,6 +19,7 @@ const MAX_DIFF_BYTES: usize = 200_000;
 const MASKING_MARGIN_BYTES: usize = 64_000;
 
 impl Runner {
+    #[tracing::instrument(skip_all)]
     pub(super) async fn capture(
         &self,
         job: &mut Job,

@@ -84,6 +84,7 @@ impl Plan {
 impl Runner {
     /// Runs the check on the base, which must come before any run.
     /// A check that could not run has the status `NotRun`.
+    #[tracing::instrument(skip_all)]
     pub async fn check_base(&self, cancel: &CancellationToken) -> Ran {
         let Some(command) = self.procedure.check.clone() else {
             return Ran::default();
@@ -108,6 +109,7 @@ impl Runner {
         ran
     }
 
+    #[tracing::instrument(skip_all)]
     pub(super) async fn check(&self, job: &mut Job, observer: &Observer) {
         let run = &mut job.run;
         let Some(capture) = run.capture.as_deref().and_then(|id| commit_id(id).ok()) else {

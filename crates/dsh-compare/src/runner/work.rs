@@ -58,6 +58,7 @@ impl Progress {
 }
 
 impl Runner {
+    #[tracing::instrument(skip_all)]
     pub(super) async fn work(&self, job: &mut Job, site: &Site, observer: &Observer) {
         let started_ms = now_ms();
         job.run.phase = Phase::Running;

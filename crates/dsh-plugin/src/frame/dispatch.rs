@@ -4,6 +4,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 use tokio_util::sync::CancellationToken;
+use tracing::Span;
 
 use super::open_session::OpenSession;
 use super::rpc::parse;
@@ -17,6 +18,7 @@ pub(super) fn notice(host: &Host, method: &str, params: Option<&RawValue>) -> Re
         session: Of,
         row: Box<RawValue>,
     }
+    tracing::trace!(method, "notification");
     match method {
         "session.event" => {
             let Row { session, row } = parse(params)?;
@@ -70,6 +72,22 @@ enum Hook {
     TakeOver { prompt: Prompt },
 }
 
+impl Hook {
+    fn name(&self) -> &'static str {
+        match self {
+            Self::Open => "open",
+            Self::Tool { .. } => "tool",
+            Self::Command { .. } => "command",
+            Self::PreExecute { .. } => "pre_execute",
+            Self::PostExecute { .. } => "post_execute",
+            Self::PreStep { .. } => "pre_step",
+            Self::TurnStopping { .. } => "turn_stopping",
+            Self::TakeOver { .. } => "take_over",
+        }
+    }
+}
+
+#[tracing::instrument(name = "from_dsh", skip_all, fields(method = ?method, call))]
 pub(super) async fn answer(
     host: &Host,
     method: &str,
@@ -83,6 +101,7 @@ pub(super) async fn answer(
         }
         "call" | "download" => {
             let call: ClientCall = parse(params)?;
+            Span::current().record("call", &call.method);
             if let Some(language) = call.language {
                 let before = std::mem::replace(&mut *host.0.language.lock(), language);
                 if before != language {
@@ -107,6 +126,7 @@ pub(super) async fn answer(
         }
         "session" => {
             let SessionRequest { session, hook } = parse(params)?;
+            Span::current().record("call", hook.name());
             let open = OpenSession::of(host, session);
             let context = HookContext {
                 session: open.session.clone(),

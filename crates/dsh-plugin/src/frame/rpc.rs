@@ -72,6 +72,7 @@ impl Peer {
     }
 
     /// After `cancel` it still waits for the answer, which says that the work has stopped.
+    #[tracing::instrument(name = "to_dsh", skip_all, fields(method = ?method))]
     pub async fn request_until<R: DeserializeOwned>(
         &self,
         method: &str,

@@ -10,6 +10,7 @@ mod doctor;
 mod dsh;
 mod faults;
 mod init;
+mod logging;
 mod plugin;
 #[cfg(target_os = "linux")]
 mod projects;
