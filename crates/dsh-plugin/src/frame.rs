@@ -26,11 +26,11 @@ pub(crate) use async_trait::async_trait;
 pub(crate) use child::ChildSession;
 pub(crate) use error::{Error, Result};
 pub(crate) use feature::Feature;
-pub(crate) use host::{Delivery, Host, Language, RouteInfo, Routes, SettingsChanged, ToolInfo};
-pub(crate) use offer::{Attention, Command, Note, Tool, ToolOutput, Watch};
+pub(crate) use host::{Host, Language, Routes, SettingsChanged, ToolInfo};
+pub(crate) use offer::{Command, Note, Subscription, Tool, ToolOutput};
 pub(crate) use registry::Registry;
 pub use server::serve;
-pub(crate) use session::{HookContext, Prompt, Session, Step, ToolResult, ToolUse, TurnEnding};
+pub(crate) use session::{HookContext, Prompt, Session, Step, ToolUse, TurnEnding};
 pub use typescript::typescript;
 
 /// Runs git or file work off the threads that answer DSH's hooks.

@@ -3,11 +3,6 @@
 mod bundle;
 mod doctor;
 mod features;
-#[allow(
-    dead_code,
-    unused_imports,
-    reason = "features that use the rest are on their way"
-)]
 mod frame;
 mod install;
 

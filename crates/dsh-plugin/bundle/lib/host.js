@@ -558,11 +558,10 @@ import { randomUUID as randomUUID2 } from "node:crypto";
 function message(text, source) {
   return { id: randomUUID2(), role: "user", content: [{ type: "text", text }], source };
 }
-function noteMessage({ text, summary, data }) {
+function noteMessage({ text, summary }) {
   return message(text, {
     kind: "plugin:dshx",
-    ...summary && { form: "notice", summary },
-    ...data !== null && { dshx: data }
+    ...summary && { form: "notice", summary }
   });
 }
 function textOf(content) {
@@ -644,19 +643,14 @@ function listTools(agent) {
 async function toolsOf(dsh, id) {
   return listTools(await openAgent(dsh, id));
 }
-async function sendNote(dsh, id, note, delivery) {
+async function steer(dsh, id, note) {
   const agent = await openAgent(dsh, id);
-  if (delivery !== "append") return agent[delivery](noteMessage(note));
-  const rows = await rowsOf(dsh, id);
-  if (!rows.some((row) => row.type === "system/message")) return agent.inject(noteMessage(note));
-  await agent.whenIdle();
-  agent.session.append("user/message", noteMessage(note), { surfaceOp: "append" });
-  await save(dsh, agent.session);
+  agent.steer(noteMessage(note));
 }
 
 // src/host/dsh/offer.ts
-function toolUse({ callId, name: name2, arguments: args }) {
-  return { id: callId, name: name2, arguments: args ?? null };
+function toolUse({ name: name2, arguments: args }) {
+  return { name: name2, arguments: args ?? null };
 }
 function toolDefinition(tool, run) {
   return {
@@ -958,23 +952,10 @@ function installHooks(dsh, hooks) {
     const reason = call.agent && await hooks.beforeTool(call.agent.id, toolUse(call), call.signal);
     return reason ? { kind: "deny", reason } : void 0;
   });
-  dsh.after("tool_hooks", "tools/post-execute", async (decision, call, outcome) => {
-    const result = () => ({
-      is_error: outcome.isError,
-      text: textOf(outcome.content),
-      exit_code: Number.isInteger(outcome.value?.exitCode) ? outcome.value?.exitCode : null
-    });
-    const notes = call.agent && await hooks.afterTool(call.agent.id, toolUse(call), result, call.signal);
-    if (!notes?.length) return void 0;
-    return {
-      ...decision,
-      additionalContexts: [...decision.additionalContexts ?? [], ...notes.map(noteMessage)]
-    };
-  });
-  dsh.after("step_hooks", "agent/pre-step", async (decision, { agent, turn, step, signal }) => {
+  dsh.after("step_hooks", "agent/pre-step", async (decision, { agent, turn, signal }) => {
     const { messages } = decision;
     if (!messages) return void 0;
-    const describe = () => ({ turn, step, prompts: prompts(agent, messages) });
+    const describe = () => ({ turn, prompts: prompts(agent, messages) });
     const notes = await hooks.beforeStep(agent.id, describe, signal);
     return notes?.length ? { ...decision, messages: [...messages, ...notes.map(noteMessage)] } : void 0;
   });
@@ -1227,26 +1208,17 @@ var Health = class {
 };
 
 // src/host/hooks.ts
-function watches(watch, tool) {
-  return typeof watch === "object" ? watch.tools.includes(tool) : watch === "all";
-}
 function forwardHooks(dsh, sidecar, sessions) {
   function ask(id, isWanted, hook, signal) {
-    const { session, attention } = sessions.get(id) ?? {};
-    if (!attention || !isWanted(attention)) return void 0;
+    const { session, subscription } = sessions.get(id) ?? {};
+    if (!subscription || !isWanted(subscription)) return void 0;
     return sidecar.ask("session", { ...hook(), session }, signal);
   }
   installHooks(dsh, {
     beforeTool: (id, call, signal) => ask(
       id,
-      (wants) => watches(wants.pre_execute, call.name),
+      (wants) => wants.pre_execute.includes(call.name),
       () => ({ hook: "pre_execute", call }),
-      signal
-    ),
-    afterTool: (id, call, result, signal) => ask(
-      id,
-      (wants) => watches(wants.post_execute, call.name),
-      () => ({ hook: "post_execute", call, result: result() }),
       signal
     ),
     beforeStep: (id, step, signal) => ask(
@@ -1261,7 +1233,7 @@ function forwardHooks(dsh, sidecar, sessions) {
       () => ({ hook: "turn_stopping", turn }),
       signal
     ),
-    takesOver: (id) => sessions.get(id)?.attention?.take_over ?? false,
+    takesOver: (id) => sessions.get(id)?.subscription?.take_over ?? false,
     takeOver: (id, prompt, signal) => sidecar.request("session", { hook: "take_over", session: sessions.get(id)?.session, prompt }, signal)
   });
 }
@@ -1276,8 +1248,8 @@ function forwardOffer(dsh, sidecar, sessions) {
       const session = await sessions.describe(id);
       return sidecar.request("session", { hook: "command", session, name: name2, input }, signal);
     },
-    hides: (id, tool) => sessions.isOurs(id) || (sessions.get(id)?.attention?.hidden_tools.includes(tool) ?? false),
-    prompt: (id) => sessions.get(id)?.attention?.prompt ?? ""
+    hides: (id, tool) => sessions.isOurs(id) || (sessions.get(id)?.subscription?.hidden_tools.includes(tool) ?? false),
+    prompt: (id) => sessions.get(id)?.subscription?.prompt ?? ""
   });
   sidecar.handlers.offer = (offer) => offered.set(offer);
   sidecar.watchers.add(() => sidecar.status.kind === "active" || offered.set({ tools: [], commands: [] }));
@@ -1292,7 +1264,7 @@ function answerQueries(dsh, { handlers }, sessions) {
   handlers["session.history"] = ({ session }) => rowsOf(dsh, session);
   handlers["session.messages"] = ({ session }) => messageIdsOf(dsh, session);
   handlers["session.tools"] = ({ session }) => toolsOf(dsh, session);
-  handlers["session.send"] = ({ session, note, delivery }) => sendNote(dsh, session, note, delivery);
+  handlers["session.steer"] = ({ session, note }) => steer(dsh, session, note);
 }
 
 // src/host/sessions.ts
@@ -1302,16 +1274,19 @@ var Sessions = class {
     this.dsh = dsh;
     this.sidecar = sidecar;
     this.children = children;
-    sidecar.handlers.attention = ({ session, attention }) => {
+    sidecar.handlers.subscription = ({
+      session,
+      subscription
+    }) => {
       const tracked = this.tracked.get(session);
       if (!tracked) return;
-      tracked.attention = attention;
+      tracked.subscription = subscription;
       this.changed(session);
     };
     sidecar.watchers.add(() => {
       for (const tracked of this.tracked.values()) {
         if (sidecar.status.kind === "active") void this.announce(tracked.session);
-        else tracked.attention = void 0;
+        else tracked.subscription = void 0;
       }
     });
     onOpened(dsh, (about2) => this.open(about2));
@@ -1321,13 +1296,13 @@ var Sessions = class {
     });
     onRow(dsh, "events", (id, row) => {
       const tracked = this.tracked.get(id);
-      if (tracked?.attention?.events) sidecar.notify("session.event", { session: tracked.session, row });
+      if (tracked?.subscription?.events) sidecar.notify("session.event", { session: tracked.session, row });
     });
   }
   dsh;
   sidecar;
   children;
-  /** Called with a session that opened, or whose attention changed. */
+  /** Called with a session that opened, or whose subscription changed. */
   watchers = /* @__PURE__ */ new Set();
   tracked = /* @__PURE__ */ new Map();
   /** Our own children and their subagents, which no feature may see. */
@@ -1358,7 +1333,7 @@ var Sessions = class {
   changed(id) {
     for (const watcher of this.watchers) watcher(id);
   }
-  /** The sidecar sends `attention` before it answers. */
+  /** The sidecar sends `subscription` before it answers. */
   announce(session) {
     return this.sidecar.ask("session", { hook: "open", session }, AbortSignal.timeout(OPEN_MS));
   }

@@ -13,8 +13,8 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::frame::{
-    Api, Attention, ChildSession, Command, Delivery, Error, Feature, HookContext, Host, Language,
-    Note, Push, Result, Session, Step, Tool, ToolOutput, ToolUse, TurnEnding, async_trait,
+    Api, ChildSession, Command, Error, Feature, HookContext, Host, Language, Note, Push, Result,
+    Session, Step, Subscription, Tool, ToolOutput, ToolUse, TurnEnding, async_trait,
 };
 
 pub(super) struct AdvisorFeature {
@@ -132,19 +132,19 @@ impl Feature for AdvisorFeature {
             .into()
     }
 
-    async fn attend(&self, session: &Session) -> Attention {
+    async fn subscribe(&self, session: &Session) -> Subscription {
         self.advisor.revoke(&session.root).await;
         let interest = self.advisor.interest(&caller(session));
         let hidden = [consult::Tool::CONSULT, consult::Tool::OBLIGATION]
             .into_iter()
             .filter(|name| !interest.tools.contains(name));
-        Attention {
+        Subscription {
             hidden_tools: hidden.map(String::from).collect(),
             prompt: interest.prompt,
             events: interest.watches,
             pre_step: interest.watches,
             turn_stopping: interest.watches,
-            ..Attention::default()
+            ..Subscription::default()
         }
     }
 
@@ -249,7 +249,7 @@ impl Harness for DshHarness {
 
     async fn steer(&self, session: &str, advice: Advice) {
         // If the session has gone, the advice is still in its history.
-        let _ = self.0.send(session, note(advice), Delivery::Steer).await;
+        let _ = self.0.steer(session, note(advice)).await;
     }
 
     fn changed(&self, root: &str) {

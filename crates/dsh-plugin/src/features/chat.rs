@@ -14,7 +14,7 @@ use parking_lot::Mutex;
 
 use self::live::Live;
 use crate::frame::{
-    Api, Attention, Feature, HookContext, Host, Language, Note, Prompt, Result, Session, Step,
+    Api, Feature, HookContext, Host, Language, Note, Prompt, Result, Session, Step, Subscription,
     async_trait, blocking,
 };
 
@@ -93,17 +93,17 @@ impl Feature for Comparison {
         api.push::<live::ChatProgress>();
     }
 
-    async fn attend(&self, session: &Session) -> Attention {
+    async fn subscribe(&self, session: &Session) -> Subscription {
         let chat = self.chat_of(session);
         // If its state cannot be read, it is an ordinary chat. The page shows the error at the switch.
         let is_involved = session.parent.is_none()
             && self.inherit(session).await.is_ok()
             && chat.is_involved().unwrap_or(false);
         // Keep the hooks while comparing is off: `dshx undo` can reopen a round without telling us.
-        Attention {
+        Subscription {
             take_over: is_involved,
             pre_step: is_involved,
-            ..Attention::default()
+            ..Subscription::default()
         }
     }
 

@@ -18,8 +18,8 @@ use serde_json::json;
 
 use self::api::ConsultChanged;
 use crate::frame::{
-    Api, Attention, Feature, HookContext, Host, Language, Note, Result, Session, Step, Tool,
-    ToolOutput, ToolUse, TurnEnding, Watch, async_trait, blocking,
+    Api, Feature, HookContext, Host, Language, Note, Result, Session, Step, Subscription, Tool,
+    ToolOutput, ToolUse, TurnEnding, async_trait, blocking,
 };
 
 pub(super) struct Consult {
@@ -147,26 +147,26 @@ impl Feature for Consult {
         tools.into_iter().map(Tool::from).collect()
     }
 
-    async fn attend(&self, session: &Session) -> Attention {
+    async fn subscribe(&self, session: &Session) -> Subscription {
         let overview = self
             .with_state(&session.id, |stored| stored.overview())
             .await
             .ok();
         let Some(overview) = overview.filter(|_| session.parent.is_none()) else {
-            return Attention::default();
+            return Subscription::default();
         };
         let guards_writes = overview.due_for(OutputKind::Designer).is_some();
         let reminds = guards_writes || overview.due_for(OutputKind::Reviewer).is_some();
-        Attention {
+        Subscription {
             prompt: overview.policy(),
             pre_execute: if guards_writes {
-                Watch::Tools(auto::Watch::WRITING_TOOLS.map(String::from).into())
+                auto::Watch::WRITING_TOOLS.map(String::from).into()
             } else {
-                Watch::None
+                Vec::new()
             },
             pre_step: reminds,
             turn_stopping: reminds,
-            ..Attention::default()
+            ..Subscription::default()
         }
     }
 

@@ -10,7 +10,7 @@ use super::{Error, Host, Result};
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Ability {
-    /// Hearing of sessions as they open and close.
+    /// Learning of sessions as they open and close.
     Sessions,
     /// Reading a session's log.
     History,
@@ -23,7 +23,7 @@ pub(crate) enum Ability {
     Commands,
     /// Adding to the system prompt.
     Prompt,
-    /// The hooks before and after a tool call.
+    /// The hook before a tool call.
     ToolHooks,
     /// The hooks before a step and before the end of a turn.
     StepHooks,

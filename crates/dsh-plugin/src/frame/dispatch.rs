@@ -8,9 +8,7 @@ use tracing::Span;
 
 use super::open_session::OpenSession;
 use super::rpc::parse;
-use super::{
-    Error, HookContext, Host, Language, Prompt, Result, Session, Step, ToolResult, ToolUse,
-};
+use super::{Error, HookContext, Host, Language, Prompt, Result, Session, Step, ToolUse};
 
 pub(super) fn notice(host: &Host, method: &str, params: Option<&RawValue>) -> Result<()> {
     #[derive(Deserialize)]
@@ -66,7 +64,6 @@ enum Hook {
     Tool { call: ToolUse },
     Command { name: String, input: String },
     PreExecute { call: ToolUse },
-    PostExecute { call: ToolUse, result: ToolResult },
     PreStep { step: Step },
     TurnStopping { turn: u64 },
     TakeOver { prompt: Prompt },
@@ -79,7 +76,6 @@ impl Hook {
             Self::Tool { .. } => "tool",
             Self::Command { .. } => "command",
             Self::PreExecute { .. } => "pre_execute",
-            Self::PostExecute { .. } => "post_execute",
             Self::PreStep { .. } => "pre_step",
             Self::TurnStopping { .. } => "turn_stopping",
             Self::TakeOver { .. } => "take_over",
@@ -147,9 +143,8 @@ pub(super) async fn answer(
 
 async fn run(host: &Host, open: &OpenSession, context: &HookContext, hook: Hook) -> Result<Value> {
     let withdrawn = |name: &str| Error::new(format!("{name} is no longer available"));
-    let mut notes = Vec::new();
     Ok(match hook {
-        Hook::Open => json!(open.attend(host).await),
+        Hook::Open => json!(open.subscribe(host).await),
         Hook::Tool { call } => {
             let owner = host
                 .features()
@@ -174,7 +169,7 @@ async fn run(host: &Host, open: &OpenSession, context: &HookContext, hook: Hook)
         }
         Hook::PreExecute { call } => {
             for entry in open
-                .subscribers(host, |it| it.pre_execute.covers(&call.name))
+                .subscribers(host, |it| it.pre_execute.contains(&call.name))
                 .await
             {
                 if let Some(reason) = entry
@@ -186,20 +181,8 @@ async fn run(host: &Host, open: &OpenSession, context: &HookContext, hook: Hook)
             }
             Value::Null
         }
-        Hook::PostExecute { call, result } => {
-            for entry in open
-                .subscribers(host, |it| it.post_execute.covers(&call.name))
-                .await
-            {
-                notes.extend(
-                    entry
-                        .guard(host, entry.feature.post_execute(context, &call, &result))
-                        .await,
-                );
-            }
-            json!(notes)
-        }
         Hook::PreStep { step } => {
+            let mut notes = Vec::new();
             for entry in open.subscribers(host, |it| it.pre_step).await {
                 notes.extend(
                     entry

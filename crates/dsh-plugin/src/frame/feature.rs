@@ -4,11 +4,11 @@ use async_trait::async_trait;
 use dsh_evidence::Event;
 
 use super::{
-    Api, Attention, Command, Error, HookContext, Note, Prompt, Result, Session, Step, Tool,
-    ToolOutput, ToolResult, ToolUse, TurnEnding,
+    Api, Command, Error, HookContext, Note, Prompt, Result, Session, Step, Subscription, Tool,
+    ToolOutput, ToolUse, TurnEnding,
 };
 
-/// One job of the plugin. A hook is called only where [`Feature::attend`] asked for it.
+/// One job of the plugin. A hook is called only where [`Feature::subscribe`] asked for it.
 #[async_trait]
 pub(crate) trait Feature: Send + Sync + 'static {
     /// Declares the web client's calls, downloads and pushes.
@@ -29,8 +29,8 @@ pub(crate) trait Feature: Send + Sync + 'static {
     }
 
     /// Asked when a session opens, when the settings change, and on `Host::refresh`.
-    async fn attend(&self, _session: &Session) -> Attention {
-        Attention::default()
+    async fn subscribe(&self, _session: &Session) -> Subscription {
+        Subscription::default()
     }
 
     /// An error becomes the tool's error result.
@@ -47,16 +47,6 @@ pub(crate) trait Feature: Send + Sync + 'static {
 
     /// Returns the reason to deny the call.
     async fn pre_execute(&self, _context: &HookContext, _call: &ToolUse) -> Option<String> {
-        None
-    }
-
-    /// Also called for a denied call.
-    async fn post_execute(
-        &self,
-        _context: &HookContext,
-        _call: &ToolUse,
-        _result: &ToolResult,
-    ) -> Option<Note> {
         None
     }
 

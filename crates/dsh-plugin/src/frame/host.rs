@@ -1,6 +1,5 @@
 //! A feature's way to DSH, the web client and the settings.
 
-use std::any::{Any, TypeId};
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
@@ -32,18 +31,6 @@ pub(crate) enum Language {
     #[default]
     En,
     Zh,
-}
-
-/// When a note reaches the model.
-#[derive(Debug, Clone, Copy, Serialize, TS)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Delivery {
-    /// With the next step, waking an idle agent.
-    Steer,
-    /// With the next step, whenever that is. A restart of DSH loses it.
-    Inject,
-    /// Into the log, as soon as the agent is idle.
-    Append,
 }
 
 /// The models and presets that the running DSH has.
@@ -87,7 +74,6 @@ pub(super) struct Shared {
     /// Each task holds a receiver, so `closed()` says that all have ended.
     pub tasks: watch::Sender<()>,
     app: App,
-    values: Mutex<HashMap<TypeId, Arc<dyn Any + Send + Sync>>>,
 }
 
 impl Host {
@@ -103,7 +89,6 @@ impl Host {
             closing: CancellationToken::new(),
             tasks: watch::Sender::new(()),
             app: App::new(home, crate::unpack),
-            values: Mutex::default(),
         }));
         let registry = || Registry::new(Some(host.clone()), register);
         host.0.registry.get_or_init(registry);
@@ -163,7 +148,7 @@ impl Host {
     pub async fn refresh(&self, session: &str) {
         let open = self.0.sessions.lock().get(session).cloned();
         if let Some(open) = open {
-            open.attend(self).await;
+            open.subscribe(self).await;
         }
     }
 
@@ -182,7 +167,7 @@ impl Host {
         self.0.peer.notify("offer", offer);
         let sessions: Vec<_> = self.0.sessions.lock().values().cloned().collect();
         for open in sessions {
-            open.attend(self).await;
+            open.subscribe(self).await;
         }
     }
 
@@ -204,15 +189,6 @@ impl Host {
             work.await;
             drop(running);
         });
-    }
-
-    /// The one value of a type, through which two features can talk.
-    pub fn shared<T: Default + Send + Sync + 'static>(&self) -> Arc<T> {
-        let mut values = self.0.values.lock();
-        let value = values
-            .entry(TypeId::of::<T>())
-            .or_insert_with(|| Arc::new(T::default()));
-        value.clone().downcast().unwrap_or_default()
     }
 
     /// A session, open or stored.
@@ -255,9 +231,10 @@ impl Host {
         self.0.peer.request("routes", ()).await
     }
 
-    pub async fn send(&self, id: &str, note: Note, delivery: Delivery) -> Result<()> {
-        let params = json!({ "session": id, "note": note, "delivery": delivery });
-        self.0.peer.request("session.send", params).await
+    /// Gives the model a note with its next step, and wakes it if it is idle.
+    pub async fn steer(&self, id: &str, note: Note) -> Result<()> {
+        let params = json!({ "session": id, "note": note });
+        self.0.peer.request("session.steer", params).await
     }
 }
 

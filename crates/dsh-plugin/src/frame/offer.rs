@@ -89,7 +89,6 @@ impl Command {
 pub(crate) struct Note {
     text: String,
     summary: Option<String>,
-    data: Value,
     #[serde(skip)]
     pub(super) is_review: bool,
 }
@@ -99,7 +98,6 @@ impl Note {
         Self {
             text: text.into(),
             summary: None,
-            data: Value::Null,
             is_review: false,
         }
     }
@@ -116,49 +114,16 @@ impl Note {
     pub fn review(self, is_review: bool) -> Self {
         Self { is_review, ..self }
     }
-
-    /// Logged as `source.dshx`, for a chat node of our own. The model does not see it.
-    pub fn data(self, data: Value) -> Self {
-        Self { data, ..self }
-    }
-}
-
-/// Which tools' calls a hook is about.
-#[derive(Debug, Clone, Default, Serialize, TS)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Watch {
-    #[default]
-    None,
-    All,
-    Tools(Vec<String>),
-}
-
-impl Watch {
-    pub(super) fn covers(&self, tool: &str) -> bool {
-        match self {
-            Self::None => false,
-            Self::All => true,
-            Self::Tools(names) => names.iter().any(|name| name == tool),
-        }
-    }
-
-    fn join(self, other: Self) -> Self {
-        match (self, other) {
-            (Self::All, _) | (_, Self::All) => Self::All,
-            (Self::None, watch) | (watch, Self::None) => watch,
-            (Self::Tools(first), Self::Tools(second)) => Self::Tools([first, second].concat()),
-        }
-    }
 }
 
 /// What a feature wants of one session. The shim forwards nothing else.
 #[derive(Debug, Clone, Default, Serialize, TS)]
-pub(crate) struct Attention {
+pub(crate) struct Subscription {
     /// Text for the system prompt.
     pub prompt: Option<String>,
     pub events: bool,
-    pub pre_execute: Watch,
-    pub post_execute: Watch,
+    /// The tools whose calls it may deny.
+    pub pre_execute: Vec<String>,
     pub pre_step: bool,
     pub turn_stopping: bool,
     pub take_over: bool,
@@ -166,14 +131,13 @@ pub(crate) struct Attention {
     pub hidden_tools: Vec<String>,
 }
 
-impl Attention {
+impl Subscription {
     pub(super) fn join(self, other: Self) -> Self {
         let prompts = [self.prompt, other.prompt].into_iter().flatten();
         Self {
             prompt: prompts.reduce(|first, second| format!("{first}\n\n{second}")),
             events: self.events || other.events,
-            pre_execute: self.pre_execute.join(other.pre_execute),
-            post_execute: self.post_execute.join(other.post_execute),
+            pre_execute: [self.pre_execute, other.pre_execute].concat(),
             pre_step: self.pre_step || other.pre_step,
             turn_stopping: self.turn_stopping || other.turn_stopping,
             take_over: self.take_over || other.take_over,

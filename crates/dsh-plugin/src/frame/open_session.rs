@@ -9,7 +9,7 @@ use serde_json::value::RawValue;
 use tokio_util::sync::CancellationToken;
 
 use super::registry::Entry;
-use super::{Attention, HookContext, Host, Note, Session, TurnEnding};
+use super::{HookContext, Host, Note, Session, Subscription, TurnEnding};
 
 /// DSH has no limit of its own on how often a plugin may keep a turn from ending.
 const MAX_SENT_BACK_PER_TURN: usize = 12;
@@ -23,8 +23,8 @@ pub(super) struct OpenSession {
 #[derive(Default)]
 struct State {
     /// One for each feature, in the registry's order.
-    attentions: Vec<Attention>,
-    /// Answers to `attend` can overtake each other; these numbers keep the newest.
+    subscriptions: Vec<Subscription>,
+    /// Answers to `subscribe` can overtake each other; these numbers keep the newest.
     asked: u64,
     answered: u64,
     decoder: Decoder,
@@ -55,29 +55,31 @@ impl OpenSession {
         }
     }
 
-    pub async fn attend(&self, host: &Host) {
+    pub async fn subscribe(&self, host: &Host) {
         let question = {
             let mut state = self.state.lock();
             state.asked += 1;
             state.asked
         };
-        let mut attentions = Vec::new();
+        let mut subscriptions = Vec::new();
         for entry in &host.registry().features {
-            attentions.push(if entry.is_on(host) {
-                entry.guard(host, entry.feature.attend(&self.session)).await
+            subscriptions.push(if entry.is_on(host) {
+                entry
+                    .guard(host, entry.feature.subscribe(&self.session))
+                    .await
             } else {
-                Attention::default()
+                Subscription::default()
             });
         }
         let mut state = self.state.lock();
         if question > state.answered {
-            let joined = attentions
+            let joined = subscriptions
                 .iter()
                 .cloned()
-                .fold(Attention::default(), Attention::join);
-            let params = json!({ "session": self.session.id, "attention": joined });
-            host.0.peer.notify("attention", params);
-            state.attentions = attentions;
+                .fold(Subscription::default(), Subscription::join);
+            let params = json!({ "session": self.session.id, "subscription": joined });
+            host.0.peer.notify("subscription", params);
+            state.subscriptions = subscriptions;
             state.answered = question;
         }
     }
@@ -86,10 +88,10 @@ impl OpenSession {
     pub async fn subscribers<'a>(
         &self,
         host: &'a Host,
-        wants: impl Fn(&Attention) -> bool,
+        wants: impl Fn(&Subscription) -> bool,
     ) -> Vec<&'a Entry> {
         if self.state.lock().answered == 0 {
-            self.attend(host).await;
+            self.subscribe(host).await;
         }
         self.known_subscribers(host, wants)
     }
@@ -97,11 +99,12 @@ impl OpenSession {
     fn known_subscribers<'a>(
         &self,
         host: &'a Host,
-        wants: impl Fn(&Attention) -> bool,
+        wants: impl Fn(&Subscription) -> bool,
     ) -> Vec<&'a Entry> {
         let state = self.state.lock();
-        let features = host.registry().features.iter().zip(&state.attentions);
-        let wanting = features.filter(|(entry, attention)| wants(attention) && entry.is_on(host));
+        let features = host.registry().features.iter().zip(&state.subscriptions);
+        let wanting =
+            features.filter(|(entry, subscription)| wants(subscription) && entry.is_on(host));
         wanting.map(|(entry, _)| entry).collect()
     }
 

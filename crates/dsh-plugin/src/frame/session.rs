@@ -38,25 +38,15 @@ pub(crate) struct HookContext {
 /// A call of a tool, with arguments that nobody has checked.
 #[derive(Debug, Clone, Deserialize)]
 pub(crate) struct ToolUse {
-    pub id: String,
     pub name: String,
     #[serde(default)]
     pub arguments: Value,
-}
-
-#[derive(Debug, Clone, Deserialize)]
-pub(crate) struct ToolResult {
-    /// The tool itself failed; a failing command shows in `exit_code`.
-    pub is_error: bool,
-    pub text: String,
-    pub exit_code: Option<i64>,
 }
 
 /// A model request that is about to be made.
 #[derive(Debug, Clone, Deserialize)]
 pub(crate) struct Step {
     pub turn: u64,
-    pub step: u64,
     /// The user's messages that enter with it. They are not yet among the events.
     pub prompts: Vec<String>,
 }
@@ -79,11 +69,11 @@ pub(crate) struct Prompt {
     /// How many images and files came with it.
     pub attachments: u32,
     /// What the model would have seen before it.
-    pub history: Vec<Said>,
+    pub history: Vec<PastMessage>,
 }
 
 #[derive(Debug, Clone, Deserialize, TS)]
-pub(crate) struct Said {
+pub(crate) struct PastMessage {
     pub id: String,
     /// `user`, `assistant`, or the kind of injected context.
     pub source: String,

@@ -6,7 +6,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::rpc::Peer;
 use super::{
-    Attention, Feature, HookContext, Host, Note, Session, Step, Tool, async_trait, dispatch,
+    Feature, HookContext, Host, Note, Session, Step, Subscription, Tool, async_trait, dispatch,
 };
 
 struct Speaker(&'static str);
@@ -22,10 +22,10 @@ impl Feature for Speaker {
         }]
     }
 
-    async fn attend(&self, _session: &Session) -> Attention {
-        Attention {
+    async fn subscribe(&self, _session: &Session) -> Subscription {
+        Subscription {
             pre_step: true,
-            ..Attention::default()
+            ..Subscription::default()
         }
     }
 

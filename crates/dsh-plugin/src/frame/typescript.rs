@@ -8,7 +8,7 @@ use ts_rs::{Config, TS, TypeVisitor};
 use super::ability::{Limit, Loss};
 use super::child::{ChildEnd, ChildRun};
 use super::offer::Offer;
-use super::{Attention, Delivery, Download, Note, Prompt, Registry, Session, ToolInfo, ToolOutput};
+use super::{Download, Note, Prompt, Registry, Session, Subscription, ToolInfo, ToolOutput};
 
 /// One row of the client's `Calls`, `Downloads` or `Pushes`.
 pub(super) struct Signature {
@@ -54,7 +54,7 @@ pub fn typescript() -> String {
         seen: HashSet::new(),
         declared: BTreeSet::new(),
     };
-    types.visit::<(Offer, Attention, Session, Prompt, Note, Delivery)>();
+    types.visit::<(Offer, Subscription, Session, Prompt, Note)>();
     types.visit::<(ToolOutput, ToolInfo, ChildRun, ChildEnd, Download)>();
     types.visit::<(Loss, Limit)>();
     let signatures = Registry::new(None, crate::features::register)

@@ -586,16 +586,6 @@ export type AnswerChat = { session: string, answer: ChatAnswer, };
 
 export type Arm = "baseline" | "candidate";
 
-export type Attention = {
-/**
- * Text for the system prompt.
- */
-prompt: string | null, events: boolean, pre_execute: Watch, post_execute: Watch, pre_step: boolean, turn_stopping: boolean, take_over: boolean,
-/**
- * Our own tools that this session is not offered.
- */
-hidden_tools: Array<string>, };
-
 export type AutoMode = "off" | "remind" | "hard-remind";
 
 export type CandidateDiff = { text: string, truncated: boolean, };
@@ -1066,8 +1056,6 @@ export type DecideTurn = { turn: TurnRef, decision: ChatDecision, };
 
 export type Decider = "check" | "completed" | "changed" | "judge";
 
-export type Delivery = "steer" | "inject" | "append";
-
 export type Design = {
 /**
  * pass: go ahead as it is. revise: change something first. uncertain: cannot tell.
@@ -1424,7 +1412,7 @@ cost_usd: number | null, };
 
 export type NonBlankText = string;
 
-export type Note = { text: string, summary: string | null, data: JsonValue, };
+export type Note = { text: string, summary: string | null, };
 
 export type Notice = { "kind": "needs_own_changes",
 /**
@@ -1510,6 +1498,12 @@ export type PanelHistory = {
  */
 records: Array<Header>, unreadable: Array<string>, };
 
+export type PastMessage = { id: string,
+/**
+ * `user`, `assistant`, or the kind of injected context.
+ */
+source: string, text: string, };
+
 export type PathRule = { path: string, right: Right, };
 
 export type Phase = "preparing" | "running" | "capturing" | "checking" | "done";
@@ -1584,7 +1578,7 @@ attachments: number,
 /**
  * What the model would have seen before it.
  */
-history: Array<Said>, };
+history: Array<PastMessage>, };
 
 export type ProvenCheck = { confined: boolean, tests: TestCounts | null,
 /**
@@ -1912,12 +1906,6 @@ tree: string | null,
  */
 tree_has_unsaved_work: boolean, };
 
-export type Said = { id: string,
-/**
- * `user`, `assistant`, or the kind of injected context.
- */
-source: string, text: string, };
-
 export type SandboxChoice = {
 /**
  * Run without one.
@@ -2046,6 +2034,20 @@ export type StopTurn = { turn: TurnRef,
  */
 label: string | null, };
 
+export type Subscription = {
+/**
+ * Text for the system prompt.
+ */
+prompt: string | null, events: boolean,
+/**
+ * The tools whose calls it may deny.
+ */
+pre_execute: Array<string>, pre_step: boolean, turn_stopping: boolean, take_over: boolean,
+/**
+ * Our own tools that this session is not offered.
+ */
+hidden_tools: Array<string>, };
+
 export type TestCounts = {
 /**
  * Tests that passed.
@@ -2173,5 +2175,3 @@ places: Array<Place | null>,
 exposures: Array<[Exposure, Array<string>]>, };
 
 export type Waiver = "sandbox" | "runnable_check";
-
-export type Watch = "none" | "all" | { "tools": Array<string> };

@@ -164,14 +164,18 @@ impl Comparison {
 }
 
 fn utterances(prompt: &Prompt) -> Vec<Utterance> {
-    let spoken = prompt.history.iter().filter_map(|said| {
-        let speaker = match said.source.as_str() {
+    let spoken = prompt.history.iter().filter_map(|message| {
+        let speaker = match message.source.as_str() {
             "user" => Speaker::User,
             "assistant" => Speaker::Assistant,
             "compact-checkpoint" => Speaker::Summary,
             _ => return None,
         };
-        Some(Utterance::new(said.id.clone(), speaker, said.text.clone()))
+        Some(Utterance::new(
+            message.id.clone(),
+            speaker,
+            message.text.clone(),
+        ))
     });
     spoken.collect()
 }

@@ -14,8 +14,8 @@ export function forwardOffer(dsh: Dsh, sidecar: Sidecar, sessions: Sessions): vo
       return sidecar.request('session', { hook: 'command', session, name, input }, signal)
     },
     hides: (id, tool) =>
-      sessions.isOurs(id) || (sessions.get(id)?.attention?.hidden_tools.includes(tool) ?? false),
-    prompt: (id) => sessions.get(id)?.attention?.prompt ?? '',
+      sessions.isOurs(id) || (sessions.get(id)?.subscription?.hidden_tools.includes(tool) ?? false),
+    prompt: (id) => sessions.get(id)?.subscription?.prompt ?? '',
   })
   sidecar.handlers.offer = (offer: Offer) => offered.set(offer)
   sidecar.watchers.add(() => sidecar.status.kind === 'active' || offered.set({ tools: [], commands: [] }))

@@ -1,6 +1,6 @@
 // What the sidecar asks of DSH. A failure goes back to it as the answer.
-import type { Delivery, Note } from '../generated'
-import { type Dsh, listRoutes, messageIdsOf, rowsOf, sendNote, toolsOf } from './dsh'
+import type { Note } from '../generated'
+import { type Dsh, listRoutes, messageIdsOf, rowsOf, steer, toolsOf } from './dsh'
 import type { Sessions } from './sessions'
 import type { Sidecar } from './sidecar'
 
@@ -11,6 +11,5 @@ export function answerQueries(dsh: Dsh, { handlers }: Sidecar, sessions: Session
   handlers['session.history'] = ({ session }: About) => rowsOf(dsh, session)
   handlers['session.messages'] = ({ session }: About) => messageIdsOf(dsh, session)
   handlers['session.tools'] = ({ session }: About) => toolsOf(dsh, session)
-  handlers['session.send'] = ({ session, note, delivery }: About & { note: Note; delivery: Delivery }) =>
-    sendNote(dsh, session, note, delivery)
+  handlers['session.steer'] = ({ session, note }: About & { note: Note }) => steer(dsh, session, note)
 }

@@ -1,4 +1,4 @@
-import type { Attention, Session } from '../generated'
+import type { Session, Subscription } from '../generated'
 import { type About, type Children, type Dsh, describeSession, onClosed, onOpened, onRow } from './dsh'
 import type { Sidecar } from './sidecar'
 
@@ -6,12 +6,12 @@ const OPEN_MS = 10_000
 
 interface Tracked {
   session: Session
-  attention?: Attention
+  subscription?: Subscription
 }
 
 /** Tells the sidecar of the user's sessions and remembers what it wants from each. */
 export class Sessions {
-  /** Called with a session that opened, or whose attention changed. */
+  /** Called with a session that opened, or whose subscription changed. */
   readonly watchers = new Set<(id: string) => void>()
   private readonly tracked = new Map<string, Tracked>()
   /** Our own children and their subagents, which no feature may see. */
@@ -22,16 +22,22 @@ export class Sessions {
     private readonly sidecar: Sidecar,
     private readonly children: Children,
   ) {
-    sidecar.handlers.attention = ({ session, attention }: { session: string; attention: Attention }) => {
+    sidecar.handlers.subscription = ({
+      session,
+      subscription,
+    }: {
+      session: string
+      subscription: Subscription
+    }) => {
       const tracked = this.tracked.get(session)
       if (!tracked) return
-      tracked.attention = attention
+      tracked.subscription = subscription
       this.changed(session)
     }
     sidecar.watchers.add(() => {
       for (const tracked of this.tracked.values()) {
         if (sidecar.status.kind === 'active') void this.announce(tracked.session)
-        else tracked.attention = undefined
+        else tracked.subscription = undefined
       }
     })
     onOpened(dsh, (about) => this.open(about))
@@ -41,7 +47,7 @@ export class Sessions {
     })
     onRow(dsh, 'events', (id, row) => {
       const tracked = this.tracked.get(id)
-      if (tracked?.attention?.events) sidecar.notify('session.event', { session: tracked.session, row })
+      if (tracked?.subscription?.events) sidecar.notify('session.event', { session: tracked.session, row })
     })
   }
 
@@ -76,7 +82,7 @@ export class Sessions {
     for (const watcher of this.watchers) watcher(id)
   }
 
-  /** The sidecar sends `attention` before it answers. */
+  /** The sidecar sends `subscription` before it answers. */
   private announce(session: Session): Promise<unknown> {
     return this.sidecar.ask('session', { hook: 'open', session }, AbortSignal.timeout(OPEN_MS))
   }

@@ -10,8 +10,7 @@ use super::advisor::verdict;
 use super::harness::{DSHX, Harness, bundle};
 
 /// The members that the shim uses where it finds them, and that no ability rests on.
-const OPTIONAL: [&str; 5] = [
-    "agent.inject",
+const OPTIONAL: [&str; 4] = [
     "agentDefaultModel.currentSelection",
     "llm.resolveModelInfo",
     "sessions.flush",

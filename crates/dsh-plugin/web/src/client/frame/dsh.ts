@@ -55,7 +55,7 @@ export interface ChatEvent {
     step?: number
     id?: string
     content?: { text?: string }[]
-    source?: { kind: string; dshx?: unknown }
+    source?: { kind: string }
     meta?: Record<string, unknown> | null
   }
 }

@@ -12,7 +12,7 @@ export function service<Name extends keyof Services>(scope: Context, name: Name)
   return found
 }
 
-type Waterfall = 'agent/pre-step' | 'tools/pre-execute' | 'tools/post-execute'
+type Waterfall = 'agent/pre-step' | 'tools/pre-execute'
 type Plain = Exclude<keyof Events, Waterfall>
 type Arguments<Name extends Waterfall> =
   Parameters<Events[Name]> extends [...infer Before, unknown] ? Before : never

@@ -18,7 +18,6 @@ export interface Message {
     kind: string
     form?: string
     summary?: string
-    dshx?: unknown
     senderSessionId?: string
     changes?: { path: string }[]
   }
@@ -51,7 +50,6 @@ export interface Agent {
   session: Session
   followup(message: Message): void
   steer(message: Message): void
-  inject(message: Message): void
   cancel(reason: { kind: 'parent' }): void
   whenIdle(): Promise<void>
 }
@@ -68,7 +66,6 @@ export interface ExecutionResult {
   isError: boolean
   content: Block[]
   value?: {
-    exitCode?: unknown
     matches?: { path: string }[]
     paths?: string[]
     stdout?: { spillPath?: string }
@@ -106,10 +103,7 @@ export interface Events {
   'session/event': (session: Session, row: Row) => void
   'tools/pre-execute': Around<[Execution], { kind: string; reason?: string }>
   'tools/execute': Around<[Execution], ExecutionResult>
-  'tools/post-execute': Around<
-    [Execution, ExecutionResult],
-    { kind: string; additionalContexts?: Message[]; feedback?: Block[] }
-  >
+  'tools/post-execute': Around<[Execution, ExecutionResult], { kind: string; feedback?: Block[] }>
   'system-prompt/assemble': Around<[unknown, { agent?: Agent }], { tools?: { name: string }[] }>
   'llm/stream': (call: ModelCall, next: () => AsyncIterable<object>) => AsyncIterable<object>
 }

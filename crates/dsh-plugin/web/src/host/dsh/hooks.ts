@@ -13,7 +13,6 @@ type Answer<Value> = Promise<Value | null> | undefined
 export interface Hooks {
   /** Answers with the reason to deny the call. */
   beforeTool(session: string, call: ToolUse, signal: AbortSignal): Answer<string>
-  afterTool(session: string, call: ToolUse, result: () => object, signal: AbortSignal): Answer<Note[]>
   beforeStep(session: string, step: () => object, signal: AbortSignal): Answer<Note[]>
   /** Answers with what sends the agent back. */
   beforeStop(session: string, turn: number, signal: AbortSignal): Answer<Note>
@@ -40,24 +39,10 @@ export function installHooks(dsh: Dsh, hooks: Hooks): void {
     return reason ? { kind: 'deny', reason } : undefined
   })
 
-  dsh.after('tool_hooks', 'tools/post-execute', async (decision, call, outcome) => {
-    const result = () => ({
-      is_error: outcome.isError,
-      text: textOf(outcome.content),
-      exit_code: Number.isInteger(outcome.value?.exitCode) ? outcome.value?.exitCode : null,
-    })
-    const notes = call.agent && (await hooks.afterTool(call.agent.id, toolUse(call), result, call.signal))
-    if (!notes?.length) return undefined
-    return {
-      ...decision,
-      additionalContexts: [...(decision.additionalContexts ?? []), ...notes.map(noteMessage)],
-    }
-  })
-
-  dsh.after('step_hooks', 'agent/pre-step', async (decision, { agent, turn, step, signal }) => {
+  dsh.after('step_hooks', 'agent/pre-step', async (decision, { agent, turn, signal }) => {
     const { messages } = decision
     if (!messages) return undefined
-    const describe = () => ({ turn, step, prompts: prompts(agent, messages) })
+    const describe = () => ({ turn, prompts: prompts(agent, messages) })
     const notes = await hooks.beforeStep(agent.id, describe, signal)
     return notes?.length ? { ...decision, messages: [...messages, ...notes.map(noteMessage)] } : undefined
   })

@@ -14,7 +14,7 @@ export {
   onOpened,
   onRow,
   rowsOf,
-  sendNote,
+  steer,
   toolsOf,
 } from './sessions'
 export { dshVersion, isTooOld, isUntested } from './version'

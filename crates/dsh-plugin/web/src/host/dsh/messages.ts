@@ -6,11 +6,10 @@ export function message(text: string, source: Message['source']): Message {
   return { id: randomUUID(), role: 'user', content: [{ type: 'text', text }], source }
 }
 
-export function noteMessage({ text, summary, data }: Note): Message {
+export function noteMessage({ text, summary }: Note): Message {
   return message(text, {
     kind: 'plugin:dshx',
     ...(summary && { form: 'notice', summary }),
-    ...(data !== null && { dshx: data }),
   })
 }
 

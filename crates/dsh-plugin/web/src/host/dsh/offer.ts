@@ -6,13 +6,12 @@ import type { Agent, Dispose, Execution } from './api'
 import { findAgent } from './sessions'
 
 export interface ToolUse {
-  id: string
   name: string
   arguments: unknown
 }
 
-export function toolUse({ callId, name, arguments: args }: Execution): ToolUse {
-  return { id: callId, name, arguments: args ?? null }
+export function toolUse({ name, arguments: args }: Execution): ToolUse {
+  return { name, arguments: args ?? null }
 }
 
 export function toolDefinition(tool: Tool, run: (call: Execution) => Promise<ToolOutput>): object {

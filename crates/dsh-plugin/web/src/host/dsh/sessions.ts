@@ -1,5 +1,5 @@
 // DSH's sessions: which there are, their logs, and notes to their models.
-import type { Ability, Delivery, Note, Session, ToolInfo } from '../../generated'
+import type { Ability, Note, Session, ToolInfo } from '../../generated'
 import { type Dsh, service } from './adapter'
 import type { Agent, Header, Session as LiveSession, Row } from './api'
 import { noteMessage } from './messages'
@@ -101,13 +101,7 @@ export async function toolsOf(dsh: Dsh, id: string): Promise<ToolInfo[]> {
   return listTools(await openAgent(dsh, id))
 }
 
-export async function sendNote(dsh: Dsh, id: string, note: Note, delivery: Delivery): Promise<void> {
+export async function steer(dsh: Dsh, id: string, note: Note): Promise<void> {
   const agent = await openAgent(dsh, id)
-  if (delivery !== 'append') return agent[delivery](noteMessage(note))
-  // A user message before the first system message makes the log unreadable.
-  const rows = await rowsOf(dsh, id)
-  if (!rows.some((row) => row.type === 'system/message')) return agent.inject(noteMessage(note))
-  await agent.whenIdle()
-  agent.session.append('user/message', noteMessage(note), { surfaceOp: 'append' })
-  await save(dsh, agent.session)
+  agent.steer(noteMessage(note))
 }
