@@ -193,36 +193,20 @@ impl Figures {
 
 /// A log holds every turn, step and call, so what it lacks did not happen. Tokens it may just not report.
 fn of_a_whole_log(mut metrics: Metrics) -> Metrics {
-    let Metrics {
-        turns,
-        steps,
-        tool_calls,
-        tool_errors,
-        command_failures,
-        retries,
-        wall_ms,
-        llm_ms,
-        tool_ms,
-        ttft_ms,
-        ttft_steps,
-        decode_ms,
-        decode_tokens,
-        ..
-    } = &mut metrics;
     for count in [
-        turns,
-        steps,
-        tool_calls,
-        tool_errors,
-        command_failures,
-        retries,
-        wall_ms,
-        llm_ms,
-        tool_ms,
-        ttft_ms,
-        ttft_steps,
-        decode_ms,
-        decode_tokens,
+        &mut metrics.turns,
+        &mut metrics.steps,
+        &mut metrics.tool_calls,
+        &mut metrics.tool_errors,
+        &mut metrics.command_failures,
+        &mut metrics.retries,
+        &mut metrics.wall_ms,
+        &mut metrics.llm_ms,
+        &mut metrics.tool_ms,
+        &mut metrics.ttft_ms,
+        &mut metrics.ttft_steps,
+        &mut metrics.decode_ms,
+        &mut metrics.decode_tokens,
     ] {
         count.get_or_insert(0);
     }
