@@ -52,8 +52,19 @@ jobs:
           name: ${{ matrix.platform }}
           path: ${{ env.ARCHIVE }}
 
+  # The crates are published by hand. This proves that each builds from its own package.
+  crates:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
+      - run: cargo package --workspace --locked
+
   release:
-    needs: [ci, build]
+    needs: [ci, build, crates]
     runs-on: ubuntu-24.04
     permissions:
       contents: write
