@@ -11,6 +11,7 @@ permissions:
 
 env:
   RUSTUP_TOOLCHAIN: '1.95'
+  CARGO_INCREMENTAL: '0'
 
 jobs:
   test:
@@ -24,6 +25,10 @@ jobs:
         with:
           node-version: 22
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy,rustfmt
+      # Without it, `cargo xtask test` would first build nextest from source.
+      - uses: taiki-e/install-action@v2
+        with:
+          tool: cargo-nextest@0.9.143
       - name: Let bubblewrap make its sandbox
         run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run

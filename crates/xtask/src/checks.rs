@@ -1,10 +1,8 @@
 //! The linters, the tests and the benchmarks.
 
-use std::io::{BufRead, BufReader};
-use std::process::Stdio;
-use std::{panic, thread};
+use std::{fs, panic, thread};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 use dshx_testkit::checkout;
 
 use crate::shell::{Run, build_dshx_with, cargo, command, idle_cargo};
@@ -13,35 +11,55 @@ use crate::{system, tools};
 const EVERYTHING: [&str; 3] = ["--workspace", "--all-features", "--locked"];
 const WEB: &str = "crates/dsh-plugin/web";
 const FUZZ: [&str; 2] = ["--manifest-path", "fuzz/Cargo.toml"];
+/// Where nextest lists the test programs that it built.
+const BUILT: &str = "target/nextest/programs.json";
 
-/// Downloads and tests both wait a lot, so the compiler works beside them.
-pub fn test() -> Result<()> {
-    let tests = || {
-        let mut cargo = cargo();
-        cargo.arg("test").args(EVERYTHING).arg("--no-fail-fast");
-        cargo
-    };
+/// Runs every test and linter. Downloads and tests both wait a lot, so the compiler works beside them.
+pub fn test(nextest_args: &[String]) -> Result<()> {
     side_by_side(
         || tools::install_all().and_then(|()| lint_text()),
-        || tests().arg("--no-run").run(),
+        build_tests,
     )?;
-
-    let mut running = tests().stderr(Stdio::piped()).spawn()?;
-    let errors = BufReader::new(running.stderr.take().context("cargo has no stderr")?);
-    let lines = errors.split(b'\n').map_while(Result::ok);
-    let mut lines = lines
-        .map(|line| String::from_utf8_lossy(&line).into_owned())
-        .inspect(|line| eprintln!("{line}"));
-    // By then it has let go of the build folder, which clippy would otherwise hold against it.
-    lines.find(|line| line.contains("Running"));
-    side_by_side(lint_rust, || {
-        lines.for_each(drop);
-        let status = running.wait()?;
-        ensure!(status.success(), "`cargo test` failed ({status})");
-        Ok(())
-    })
+    side_by_side(
+        || doctests().and(lint_rust()),
+        || run_tests("default", nextest_args),
+    )
 }
 
+/// Runs the tests that need no DSH, browser or network.
+pub fn quick(nextest_args: &[String]) -> Result<()> {
+    build_tests()?;
+    run_tests("quick", nextest_args)
+}
+
+fn build_tests() -> Result<()> {
+    let programs = tools::nextest()?
+        .arg("list")
+        .args(EVERYTHING)
+        .args(["--list-type=binaries-only", "--message-format=json"])
+        .read()?;
+    fs::create_dir_all(checkout().join("target/nextest"))?;
+    Ok(fs::write(checkout().join(BUILT), programs)?)
+}
+
+/// Given the list of built programs, nextest does not wait for the build folder, which clippy locks.
+fn run_tests(profile: &str, nextest_args: &[String]) -> Result<()> {
+    tools::nextest()?
+        .args(["run", "--profile", profile, "--binaries-metadata", BUILT])
+        .args(nextest_args)
+        .run()
+}
+
+/// Nextest does not run these.
+fn doctests() -> Result<()> {
+    idle_cargo()
+        .arg("test")
+        .args(EVERYTHING)
+        .args(["--doc", "--no-fail-fast"])
+        .run()
+}
+
+/// Runs both to their end. If both fail, both errors are shown.
 fn side_by_side(
     one: impl FnOnce() -> Result<()> + Send,
     other: impl FnOnce() -> Result<()>,
@@ -50,6 +68,9 @@ fn side_by_side(
         let one = scope.spawn(one);
         let other = other();
         let one = one.join().unwrap_or_else(|bug| panic::resume_unwind(bug));
+        if let (Err(_), Err(error)) = (&one, &other) {
+            eprintln!("error: {error:#}");
+        }
         one.and(other)
     })
 }

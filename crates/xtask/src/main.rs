@@ -16,7 +16,17 @@ use clap::Parser;
 #[command(bin_name = "cargo xtask")]
 enum Task {
     /// Run every linter and every test, those on real DSH, Claude Code, Codex and Chromium too
-    Test,
+    Test {
+        /// Passed on to `cargo nextest run`, such as part of a test's name
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        args: Vec<String>,
+    },
+    /// Run the quick tests, which need no DSH, browser or network
+    Quick {
+        /// Passed on to `cargo nextest run`, such as part of a test's name
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        args: Vec<String>,
+    },
     /// Run the linters and type checkers only
     Lint,
     /// Install what the tests need, so that plain `cargo test` works
@@ -42,7 +52,8 @@ enum Task {
 fn main() -> ExitCode {
     let done = |()| ExitCode::SUCCESS;
     let result = match Task::parse() {
-        Task::Test => checks::test().map(done),
+        Task::Test { args } => checks::test(&args).map(done),
+        Task::Quick { args } => checks::quick(&args).map(done),
         Task::Lint => checks::lint().map(done),
         Task::Tools => tools::install_all().map(done),
         Task::Web { args } => demo::web::serve(&args).map(done),

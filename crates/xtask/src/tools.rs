@@ -1,18 +1,22 @@
 //! The pinned programs in `.tools`. Each is asked for its version, so a broken install is redone.
 
+use std::env::consts::EXE_SUFFIX;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use dshx_testkit::checkout;
 use dshx_testkit::tools::{bin_dir, dsh_bin_dir, node_modules, pytest_dir};
 use serde_json::{Map, json};
 
-use crate::shell::{Run, command};
+use crate::shell::{Run, cargo, command};
 use crate::system;
 
 /// DeepSeek's own build on PyPI, and what it calls itself.
 const DSH: (&str, &str) = ("deepseek-harness-runtime-bin==0.2.1rc2", "0.2.1-rc.2");
+/// `.config/nextest.toml` and the CI workflow name the same version.
+const NEXTEST: &str = "0.9.143";
 const PYTEST: &str = "8.4.2";
 const CLAUDE: &str = "@anthropic-ai/claude-code";
 /// Each npm package, its version and its program.
@@ -28,6 +32,27 @@ pub fn install_all() -> Result<()> {
     install_dsh()?;
     install_pytest()?;
     install_npm_packages()
+}
+
+/// `cargo nextest`: the one on `PATH` if it has the pinned version, and otherwise one built into `.tools`.
+pub fn nextest() -> Result<Command> {
+    let root = folder().join("nextest");
+    let mut program = PathBuf::from("cargo-nextest");
+    if !has_version(&program, NEXTEST) {
+        program = root.join(format!("bin/cargo-nextest{EXE_SUFFIX}"));
+    }
+    if !has_version(&program, NEXTEST) {
+        // It only starts tests and waits, so optimising it would not repay the longer build.
+        cargo()
+            .args(["install", "--locked", "--debug", "--force"])
+            .arg(format!("cargo-nextest@{NEXTEST}"))
+            .arg("--root")
+            .arg(root)
+            .run()?;
+    }
+    let mut nextest = command(program);
+    nextest.arg("nextest");
+    Ok(nextest)
 }
 
 pub fn install_dsh() -> Result<()> {
