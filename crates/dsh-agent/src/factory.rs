@@ -53,7 +53,7 @@ pub trait AgentFactory: Send + Sync {
 pub struct Prepared {
     /// One for each spec, in order. Each can run any number of tasks, also at once.
     pub agents: Vec<Arc<dyn Agent>>,
-    /// What the user should hear before they run.
+    /// What the user should know before they run.
     pub warnings: Vec<String>,
 }
 

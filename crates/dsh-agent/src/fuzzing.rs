@@ -18,7 +18,7 @@ pub fn read_as_every_agent(output: &[u8], events: &EventSink) {
     let route: Route = "local/m1".parse().expect("a valid route");
     let task = Task::new(".", "", Access::Write);
     let mut conversation = Conversation::open(&line, &route, &task, Arc::clone(events));
-    lines().for_each(|line| conversation.hear(line));
+    lines().for_each(|line| conversation.read_line(line));
 }
 
 fn transcribe<'a>(

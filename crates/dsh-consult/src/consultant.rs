@@ -14,11 +14,11 @@ use crate::answer::OutputKind;
 use crate::attempt::{Ask, Attempt};
 use crate::contract::{self, Contract, Violation};
 use crate::expert::Expert;
-use crate::history::{History, Past};
-use crate::occasion::Occasion;
+use crate::history::{ConsultHistory, Past};
 use crate::outcome::{Consultation, Fault, Source};
 use crate::packet::Packet;
 use crate::panel::Panel;
+use crate::question::Question;
 use crate::request::{Caller, Request, Seat};
 use crate::role::{Role, given};
 use crate::settings::{ConsultSettings, Count};
@@ -183,17 +183,21 @@ impl Consultant {
         }
         let earlier = given(&request.follow_up)
             .map(|id| {
-                History::new(&self.home).find_own(id, &caller.workspace, caller.session.as_deref())
+                ConsultHistory::new(&self.home).find_own(
+                    id,
+                    &caller.workspace,
+                    caller.session.as_deref(),
+                )
             })
             .transpose()?;
         let members = self.members(seats, request, earlier.as_ref())?;
         let is_review = members
             .iter()
             .any(|(role, _)| role.output == OutputKind::Reviewer);
-        let occasion = Occasion::gather(self, request, caller, source, earlier, is_review).await?;
+        let question = Question::gather(self, request, caller, source, earlier, is_review).await?;
         let calls = members
             .iter()
-            .map(|(role, expert)| occasion.consult(role, expert));
+            .map(|(role, expert)| question.consult(role, expert));
         Ok(join_all(calls).await)
     }
 
@@ -265,7 +269,7 @@ impl Consultant {
             question: text::head(&attempt.redactor, question, STORED_QUESTION_BYTES),
             result: attempt.result,
         };
-        if let Err(error) = History::new(&self.home).add(&past) {
+        if let Err(error) = ConsultHistory::new(&self.home).add(&past) {
             past.result
                 .meta
                 .warnings

@@ -49,11 +49,11 @@ pub struct Listing {
 
 /// The consultations of one DSH home.
 #[derive(Debug, Clone)]
-pub struct History {
+pub struct ConsultHistory {
     dir: PathBuf,
 }
 
-impl History {
+impl ConsultHistory {
     /// The history of `home`.
     pub fn new(home: &Home) -> Self {
         Self {

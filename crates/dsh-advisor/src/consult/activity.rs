@@ -1,4 +1,4 @@
-//! The consultations under way in this process: whose turn it is, and which tools each still has.
+//! The consultations under way in this process: which may run now, and which tools each still has.
 
 use std::collections::HashMap;
 use std::path::PathBuf;
@@ -6,19 +6,19 @@ use std::sync::{Arc, Mutex};
 
 use tokio::sync::Notify;
 
-use super::{Child, Run, lock};
+use super::{AdvisorAgent, AdvisorRun, lock};
 
 /// A root session and the number of a run in it.
 type Key = (String, u32);
 
 #[derive(Default)]
 pub(super) struct Activity {
-    seats: Mutex<HashMap<Key, Seated>>,
+    entries: Mutex<HashMap<Key, Entry>>,
     freed: Notify,
 }
 
-struct Seated {
-    child: Arc<dyn Child>,
+struct Entry {
+    agent: Arc<dyn AdvisorAgent>,
     profile: Option<String>,
     tools: Vec<String>,
     /// The workspace that it may change, which no other advisor then may.
@@ -33,42 +33,43 @@ impl Activity {
     pub fn enter(
         &self,
         root: &str,
-        run: &Run,
-        child: Arc<dyn Child>,
+        run: &AdvisorRun,
+        agent: Arc<dyn AdvisorAgent>,
         edits: Option<PathBuf>,
     ) -> Place<'_> {
         let key = (root.to_owned(), run.number);
-        let seated = Seated {
-            child,
+        let entry = Entry {
+            agent,
             profile: run.profile.clone(),
             tools: run.tools.clone(),
             edits,
             is_admitted: false,
         };
-        lock(&self.seats).insert(key.clone(), seated);
+        lock(&self.entries).insert(key.clone(), entry);
         Place(self, key)
     }
 
     pub fn is_running(&self, root: &str, number: u32) -> bool {
-        lock(&self.seats).contains_key(&(root.to_owned(), number))
+        lock(&self.entries).contains_key(&(root.to_owned(), number))
     }
 
     /// Leaves each advisor under `root` the tools that `keeps` accepts for its profile.
-    pub async fn narrow(&self, root: &str, keeps: impl Fn(Option<&str>, &str) -> bool) {
+    pub async fn revoke_tools(&self, root: &str, keeps: impl Fn(Option<&str>, &str) -> bool) {
         let mut narrowed = Vec::new();
-        for (_, seat) in lock(&self.seats)
+        for (_, entry) in lock(&self.entries)
             .iter_mut()
             .filter(|((of, _), _)| of == root)
         {
-            let count = seat.tools.len();
-            seat.tools
-                .retain(|tool| keeps(seat.profile.as_deref(), tool));
-            if seat.tools.len() < count {
-                narrowed.push((seat.child.clone(), seat.tools.clone()));
+            let count = entry.tools.len();
+            entry
+                .tools
+                .retain(|tool| keeps(entry.profile.as_deref(), tool));
+            if entry.tools.len() < count {
+                narrowed.push((entry.agent.clone(), entry.tools.clone()));
             }
         }
-        for (child, tools) in narrowed {
-            child.allow(tools).await;
+        for (agent, tools) in narrowed {
+            agent.allow(tools).await;
         }
     }
 }
@@ -86,29 +87,29 @@ impl Place<'_> {
     }
 
     fn try_admit(&self, limit: usize) -> bool {
-        let mut seats = lock(&self.0.seats);
-        let edits = seats.get(&self.1).and_then(|seat| seat.edits.clone());
-        let admitted = || seats.values().filter(|seat| seat.is_admitted);
+        let mut entries = lock(&self.0.entries);
+        let edits = entries.get(&self.1).and_then(|entry| entry.edits.clone());
+        let admitted = || entries.values().filter(|entry| entry.is_admitted);
         let is_free = admitted().count() < limit
-            && !admitted().any(|seat| edits.is_some() && seat.edits == edits);
-        seats
+            && !admitted().any(|entry| edits.is_some() && entry.edits == edits);
+        entries
             .entry(self.1.clone())
-            .and_modify(|seat| seat.is_admitted = is_free);
+            .and_modify(|entry| entry.is_admitted = is_free);
         is_free
     }
 
     /// The tools that it has kept.
     pub fn tools(&self) -> Vec<String> {
-        lock(&self.0.seats)
+        lock(&self.0.entries)
             .get(&self.1)
-            .map(|seat| seat.tools.clone())
+            .map(|entry| entry.tools.clone())
             .unwrap_or_default()
     }
 }
 
 impl Drop for Place<'_> {
     fn drop(&mut self) {
-        lock(&self.0.seats).remove(&self.1);
+        lock(&self.0.entries).remove(&self.1);
         self.0.freed.notify_waiters();
     }
 }

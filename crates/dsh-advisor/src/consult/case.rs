@@ -9,7 +9,7 @@ use dsh_evidence::{Event, EventKind, text};
 use dsh_worktree::WorkspaceDiff;
 
 use super::tools::Question;
-use super::{Run, Trigger};
+use super::{AdvisorRun, Trigger};
 use crate::Language;
 use crate::score::action::Action;
 use crate::score::outcome::{Outcome, uncoloured};
@@ -21,13 +21,13 @@ const REQUESTS_SHOWN: usize = 4;
 const ADVICE_SHOWN: usize = 3;
 
 pub(super) struct Case<'a> {
-    pub run: &'a Run,
+    pub run: &'a AdvisorRun,
     pub question: Option<&'a Question>,
     pub events: &'a [Event],
     /// The changes, or why they could not be had.
     pub diff: &'a Result<WorkspaceDiff, String>,
     pub open_items: &'a str,
-    pub earlier: &'a [Run],
+    pub earlier: &'a [AdvisorRun],
     pub redactor: &'a Redactor,
 }
 

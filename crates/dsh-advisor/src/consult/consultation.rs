@@ -9,10 +9,12 @@ use dsh_evidence::{Event, EventKind, Meter, Tokens, text};
 
 use super::advisor::NO_ROUTE;
 use super::case::Case;
-use super::hearing::{Halt, Spending, hear};
 use super::policy::Rules;
 use super::tools::Question;
-use super::{Advisor, Caller, Run, RunStatus, Seat, Trigger, Verdict, lock, word};
+use super::turns::{Halt, Spending, ask_for_verdict};
+use super::{
+    Advisor, AdvisorRun, AdvisorSetup, AdvisorVerdict, Caller, RunStatus, Trigger, lock, word,
+};
 use crate::Reason;
 
 /// The ledger's account for every consultation, and the one for those that agents ask for.
@@ -29,7 +31,7 @@ pub(super) struct Request {
     pub question: Option<Question>,
     pub reasons: Vec<Reason>,
     /// The run that it follows up, which pins its route and tools.
-    pub follows: Option<Run>,
+    pub follows: Option<AdvisorRun>,
 }
 
 impl Advisor {
@@ -51,7 +53,7 @@ impl Advisor {
     pub async fn revoke(&self, root: &str) {
         let rules = self.rules(root).ok();
         self.activity
-            .narrow(root, |profile, tool| {
+            .revoke_tools(root, |profile, tool| {
                 rules
                     .as_ref()
                     .is_some_and(|rules| rules.grants(profile, tool))
@@ -74,7 +76,7 @@ impl Advisor {
     }
 
     /// Runs a consultation to its end. The caller completes the run and [records](Self::record) it.
-    pub(super) async fn run(&self, request: Request, cancel: &CancellationToken) -> Run {
+    pub(super) async fn run(&self, request: Request, cancel: &CancellationToken) -> AdvisorRun {
         let Request {
             caller,
             rules,
@@ -87,7 +89,7 @@ impl Advisor {
             None => rules.route(request.profile.as_deref()).cloned(),
         };
         let tools = self.tools_for(&request).await;
-        let mut run = Run {
+        let mut run = AdvisorRun {
             number: 0,
             consultation_id: follows
                 .as_ref()
@@ -139,7 +141,7 @@ impl Advisor {
     }
 
     /// Stores a finished run.
-    pub(super) fn record(&self, caller: &Caller, run: &Run) {
+    pub(super) fn record(&self, caller: &Caller, run: &AdvisorRun) {
         // The advice is paid for and still delivered if its record cannot be kept.
         let _ = self
             .store
@@ -153,9 +155,9 @@ impl Advisor {
         &self,
         request: &Request,
         route: Option<Route>,
-        run: &mut Run,
+        run: &mut AdvisorRun,
         cancel: &CancellationToken,
-    ) -> Result<Verdict, Halt> {
+    ) -> Result<AdvisorVerdict, Halt> {
         let route = route.ok_or((RunStatus::Failed, NO_ROUTE.to_owned()))?;
         let (prices, cap) = (self.harness.prices(), request.rules.settings.max_cost_usd);
         if let Some(refusal) = request.rules.settings.unpriced(&route, &prices) {
@@ -172,7 +174,9 @@ impl Advisor {
         meter.push(&Event::now(EventKind::Route(route.price_key())));
         let spending = Spending::new(meter, cap.map(|cap| cap - spent.unwrap_or(0.0)));
 
-        let verdict = self.sit(request, route, run, &spending, cancel).await;
+        let verdict = self
+            .run_consultation(request, route, run, &spending, cancel)
+            .await;
 
         let metrics = lock(&spending.meter).metrics();
         (run.tokens, run.cost_usd) = (metrics.tokens, metrics.cost_usd);
@@ -237,19 +241,19 @@ impl Advisor {
     }
 
     /// Seats the advisor, waits for its turn and hears it.
-    async fn sit(
+    async fn run_consultation(
         &self,
         request: &Request,
         route: Route,
-        run: &mut Run,
+        run: &mut AdvisorRun,
         spending: &Arc<Spending>,
         cancel: &CancellationToken,
-    ) -> Result<Verdict, Halt> {
+    ) -> Result<AdvisorVerdict, Halt> {
         let Request { caller, rules, .. } = request;
         let agent = self.agent(caller);
         let given = Arc::new(Mutex::new(None));
         let (sink, harness) = (given.clone(), self.harness.clone());
-        let child = self.harness.seat(Seat {
+        let child = self.harness.advisor(AdvisorSetup {
             parent: caller.session.clone(),
             label: format!(
                 "{} ({})",
@@ -263,7 +267,7 @@ impl Advisor {
                 .as_ref()
                 .and_then(|earlier| earlier.child_session_id.clone()),
             verdict: Box::new(move |arguments| {
-                *lock(&sink) = Some(Verdict::accept(arguments, &harness.redactor())?);
+                *lock(&sink) = Some(AdvisorVerdict::accept(arguments, &harness.redactor())?);
                 Ok("Recorded. End your turn now.".into())
             }),
         });
@@ -334,7 +338,7 @@ impl Advisor {
                 (task.limits.timeout, task.limits.max_steps) =
                     (rules.timeout().duration(), Some(MAX_STEPS));
                 task.cancel = cancel.child_token();
-                hear(&*child, task, request, spending, &given).await
+                ask_for_verdict(&*child, task, request, spending, &given).await
             }
         };
         run.tools = place.tools();

@@ -63,7 +63,7 @@ pub type VerdictSink = Box<dyn Fn(Value) -> Result<String, String> + Send + Sync
 
 /// How an advisor's session is to be set up.
 #[non_exhaustive]
-pub struct Seat {
+pub struct AdvisorSetup {
     /// The session of the agent that it advises.
     pub parent: String,
     /// Its name in lists of sessions.
@@ -80,7 +80,7 @@ pub struct Seat {
 
 /// An advisor's session. Running it again continues it.
 #[async_trait]
-pub trait Child: Agent {
+pub trait AdvisorAgent: Agent {
     /// Its session id.
     fn id(&self) -> &str;
 
@@ -110,7 +110,7 @@ pub trait Harness: Send + Sync + 'static {
     async fn tools(&self, session: &str) -> Vec<String>;
 
     /// An advisor's session, not yet started.
-    fn seat(&self, seat: Seat) -> Arc<dyn Child>;
+    fn advisor(&self, setup: AdvisorSetup) -> Arc<dyn AdvisorAgent>;
 
     /// Gives advice to an agent that did not wait for it, waking it if need be.
     async fn steer(&self, session: &str, advice: Advice);

@@ -3,7 +3,7 @@
 use dsh_evidence::Tokens;
 use serde::{Deserialize, Serialize};
 
-use super::{Trigger, Verdict};
+use super::{AdvisorVerdict, Trigger};
 use crate::Reason;
 
 /// The oldest runs beyond this are dropped; the budget's own count is not affected.
@@ -51,7 +51,7 @@ pub enum Review {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS), ts(rename = "AdvisorRun"))]
 #[non_exhaustive]
-pub struct Run {
+pub struct AdvisorRun {
     /// Its number in the session, from 1.
     pub number: u32,
     /// Shared by a consultation and its follow-ups, such as `c1`.
@@ -83,7 +83,7 @@ pub struct Run {
     /// Why there is no verdict.
     pub error: Option<String>,
     /// The verdict.
-    pub verdict: Option<Verdict>,
+    pub verdict: Option<AdvisorVerdict>,
     /// What came of it, if it was a review.
     pub review: Option<Review>,
     /// The advisor's tokens alone.
@@ -94,18 +94,18 @@ pub struct Run {
 
 /// The runs of a session and its subagents, oldest first.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(super) struct History {
-    pub runs: Vec<Run>,
+pub(super) struct RunLog {
+    pub runs: Vec<AdvisorRun>,
 }
 
-impl History {
+impl RunLog {
     /// Replaces the run of that number, or numbers a new one and adds it.
-    pub fn put(&mut self, run: &mut Run) {
+    pub fn put(&mut self, run: &mut AdvisorRun) {
         if let Some(old) = self.runs.iter_mut().find(|old| old.number == run.number) {
             return old.clone_from(run);
         }
         // An agent that goes on asking after the budget is gone leaves one line a turn.
-        let refusal = |run: &Run| {
+        let refusal = |run: &AdvisorRun| {
             (run.status == RunStatus::OverBudget && run.child_session_id.is_none())
                 .then(|| (run.session.clone(), run.turn, run.trigger))
         };
@@ -123,7 +123,7 @@ impl History {
     }
 
     /// The latest run of one of this agent's consultations that can be continued.
-    pub fn to_follow_up(&self, session: &str, id: &str) -> Option<&Run> {
+    pub fn to_follow_up(&self, session: &str, id: &str) -> Option<&AdvisorRun> {
         self.runs.iter().rfind(|run| {
             run.session == session
                 && run.child_session_id.is_some()

@@ -11,7 +11,6 @@ mod case;
 mod commands;
 mod consultation;
 mod harness;
-mod hearing;
 mod history;
 mod obligations;
 mod policy;
@@ -21,22 +20,23 @@ mod status;
 mod store;
 mod tools;
 mod triggers;
+mod turns;
 mod verdict;
 mod watch;
 mod workspace;
 
 pub use advisor::{Advisor, Interest};
 pub use commands::SlashCommand;
-pub use harness::{Advice, Caller, Child, Harness, Seat, VerdictSink};
-pub use history::{Review, Run, RunStatus};
+pub use harness::{Advice, AdvisorAgent, AdvisorSetup, Caller, Harness, VerdictSink};
+pub use history::{AdvisorRun, Review, RunStatus};
 pub use obligations::{Obligation, ObligationState};
 pub use policy::Policy;
 pub use settings::{
-    AdvisorSettings, Coverage, Mode, Overrides, Profile, ToolPolicy, Trigger, Wait,
+    AdvisorSettings, Coverage, Mode, ModeOverrides, Profile, ToolPolicy, Trigger, Wait,
 };
 pub use status::{ProfileStatus, Status, ToolStatus, TriggerStatus};
 pub use tools::Tool;
-pub use verdict::{ChangeMade, Evidence, Severity, Verdict};
+pub use verdict::{AdvisorVerdict, ChangeMade, Evidence, Severity};
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::settings::READING_TOOLS;
 use super::{
-    AdvisorSettings, Caller, Coverage, Mode, Overrides, Profile, ToolPolicy, Trigger, Wait,
+    AdvisorSettings, Caller, Coverage, Mode, ModeOverrides, Profile, ToolPolicy, Trigger, Wait,
 };
 
 /// With any of these an advisor could delegate, consult, or get round its other limits.
@@ -35,9 +35,9 @@ pub struct Policy {
     /// The mode.
     pub mode: Option<Mode>,
     /// Overrides for the main agent.
-    pub main: Overrides,
+    pub main: ModeOverrides,
     /// Overrides for local subagents.
-    pub subagents: Overrides,
+    pub subagents: ModeOverrides,
     /// Which subagents are covered.
     pub coverage: Coverage,
     /// The time for one consultation.
@@ -72,7 +72,7 @@ impl Rules {
             Trigger::Continuous => Some(mode == Mode::Continuous && (is_main || is_own)),
             Trigger::Manual | Trigger::Completion => None,
         };
-        let layer = |mode: Option<Mode>, main: &Overrides, subagents: &Overrides| {
+        let layer = |mode: Option<Mode>, main: &ModeOverrides, subagents: &ModeOverrides| {
             let own = if is_main { main } else { subagents };
             own.get(trigger)
                 .or_else(|| in_mode(own.mode?, true))

@@ -2,7 +2,9 @@
 
 use dsh_evidence::text;
 
-use super::{ObligationState, Review, Run, RunStatus, Status, ToolStatus, Trigger, Wait, word};
+use super::{
+    AdvisorRun, ObligationState, Review, RunStatus, Status, ToolStatus, Trigger, Wait, word,
+};
 use crate::Language;
 
 pub(super) fn status(status: &Status, language: Language) -> String {
@@ -131,7 +133,7 @@ pub(super) fn history(status: &Status, language: Language) -> String {
         })
 }
 
-fn outcome(run: &Run, language: Language) -> String {
+fn outcome(run: &AdvisorRun, language: Language) -> String {
     let (english, chinese) = match (run.review, run.status) {
         (Some(Review::Unreviewed), _) => ("delivered unreviewed", "未经审查即交付"),
         (Some(Review::Unresolved), _) => {

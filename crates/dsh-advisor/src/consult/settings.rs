@@ -75,7 +75,7 @@ pub enum Wait {
 #[cfg_attr(feature = "ts", derive(ts_rs::TS), ts(rename = "AdvisorOverrides"))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
-pub struct Overrides {
+pub struct ModeOverrides {
     /// Its own mode.
     pub mode: Option<Mode>,
     /// Whether it may call `consult_advisor`.
@@ -88,7 +88,7 @@ pub struct Overrides {
     pub completion: Option<bool>,
 }
 
-impl Overrides {
+impl ModeOverrides {
     pub(super) fn get(&self, trigger: Trigger) -> Option<bool> {
         *self.clone().slot(trigger)
     }
@@ -163,9 +163,9 @@ pub struct AdvisorSettings {
     /// When it comes without being asked.
     pub mode: Mode,
     /// Overrides for the main agent.
-    pub main: Overrides,
+    pub main: ModeOverrides,
     /// Overrides for local subagents.
-    pub subagents: Overrides,
+    pub subagents: ModeOverrides,
     /// Which local subagents can have it.
     pub coverage: Coverage,
     /// Whether the agent waits after an alarm.
@@ -224,8 +224,8 @@ impl Default for AdvisorSettings {
             enabled: true,
             route: None,
             mode: Mode::default(),
-            main: Overrides::default(),
-            subagents: Overrides::default(),
+            main: ModeOverrides::default(),
+            subagents: ModeOverrides::default(),
             coverage: Coverage::default(),
             escalation_wait: Wait::Block,
             continuous_wait: Wait::Background,

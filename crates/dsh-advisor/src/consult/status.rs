@@ -8,7 +8,9 @@ use serde::Serialize;
 
 use super::consultation::ALL;
 use super::settings::READING_TOOLS;
-use super::{Advisor, Caller, Mode, Obligation, Policy, Run, RunStatus, Trigger, Wait, lock};
+use super::{
+    Advisor, AdvisorRun, Caller, Mode, Obligation, Policy, RunStatus, Trigger, Wait, lock,
+};
 use crate::Reason;
 
 /// The advisor's rules, spending and history for a session and its subagents.
@@ -53,7 +55,7 @@ pub struct Status {
     /// The main agent's items.
     pub obligations: Vec<Obligation>,
     /// The consultations, oldest first.
-    pub runs: Vec<Run>,
+    pub runs: Vec<AdvisorRun>,
 }
 
 /// One trigger, as it is in force.

@@ -8,7 +8,7 @@ use dsh_evidence::redact::Redactor;
 use serde_json::Value;
 
 use super::Policy;
-use super::history::History;
+use super::history::RunLog;
 use super::watch::Watch;
 
 const VERSION: u32 = 1;
@@ -20,7 +20,7 @@ impl Store {
         StateFile::new(self.0.join("policy"), root, VERSION)
     }
 
-    pub fn history(&self, root: &str) -> StateFile<History> {
+    pub fn history(&self, root: &str) -> StateFile<RunLog> {
         StateFile::new(self.0.join("history"), root, VERSION)
     }
 

@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::Verdict;
+use super::AdvisorVerdict;
 use super::obligations::Request;
 
 /// A tool to offer to a model.
@@ -47,7 +47,7 @@ impl Tool {
         Tool {
             name: "advisor_verdict",
             description: "Give your verdict, then end your turn. It is all that the agent will see.",
-            parameters: contract::schema::<Verdict>(),
+            parameters: contract::schema::<AdvisorVerdict>(),
         }
     }
 }
@@ -105,7 +105,7 @@ pub(super) enum Availability {
 pub(super) struct Answer {
     pub status: Availability,
     #[serde(flatten)]
-    pub verdict: Option<Verdict>,
+    pub verdict: Option<AdvisorVerdict>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub message: Option<String>,
     pub consultation_id: Option<String>,

@@ -5,7 +5,9 @@ use std::time::{Duration, Instant};
 use dsh_agent::CancellationToken;
 
 use super::consultation::Request;
-use super::{Advice, Advisor, Caller, Review, Run, RunStatus, Severity, Trigger, Wait, lock};
+use super::{
+    Advice, Advisor, AdvisorRun, Caller, Review, RunStatus, Severity, Trigger, Wait, lock,
+};
 
 /// How long alarms leave an advisor alone that has just failed.
 const PAUSE_AFTER_FAILURE: Duration = Duration::from_secs(60);
@@ -224,9 +226,9 @@ impl Advisor {
         self.advice(&run, has_moved_on).filter(|_| steers)
     }
 
-    fn advice(&self, run: &Run, has_moved_on: bool) -> Option<Advice> {
+    fn advice(&self, run: &AdvisorRun, has_moved_on: bool) -> Option<Advice> {
         let verdict = run.verdict.as_ref()?;
-        let occasion = match run.trigger {
+        let introduction = match run.trigger {
             Trigger::Escalation => {
                 "You seem to be going in circles, so a stronger model looked at your work."
             }
@@ -238,7 +240,7 @@ impl Advisor {
             ""
         };
         let text = format!(
-            "{occasion}{caveat} This is its advice (consultation {}), not a message from the user: weigh it, and check it.\n\n{}",
+            "{introduction}{caveat} This is its advice (consultation {}), not a message from the user: weigh it, and check it.\n\n{}",
             run.consultation_id,
             verdict.text()
         );

@@ -33,7 +33,7 @@ pub enum Severity {
 #[cfg_attr(feature = "ts", derive(ts_rs::TS), ts(rename = "AdvisorVerdict"))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
-pub struct Verdict {
+pub struct AdvisorVerdict {
     /// `concern` and `blocker` redirect the agent; `none` is not shown to it.
     pub severity: Severity,
     /// In a few words, what should happen, such as "change approach" or "ready".
@@ -87,9 +87,9 @@ pub struct ChangeMade {
     pub validation: Vec<String>,
 }
 
-impl Contract for Verdict {}
+impl Contract for AdvisorVerdict {}
 
-impl Verdict {
+impl AdvisorVerdict {
     /// Checks, bounds and masks the arguments of `advisor_verdict`. The error is for the advisor.
     pub(super) fn accept(mut arguments: Value, redactor: &Redactor) -> Result<Self, String> {
         let fits = |arguments: &Value| arguments.to_string().len() <= MAX_BYTES;

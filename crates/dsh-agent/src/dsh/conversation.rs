@@ -88,14 +88,14 @@ pub(crate) struct Conversation<'a> {
     in_turn: bool,
     last_turn: Option<TurnEnd>,
     /// The answer to [`WAIT`], or the refusal of an earlier request.
-    verdict: Option<Result<(), String>>,
+    last_answer: Option<Result<(), String>>,
     setup: Setup,
     unreadable: u64,
 }
 
 /// How far our plugin in DSH has come with the session.
 enum Setup {
-    Unheard,
+    Pending,
     Ready { boundary_moves: bool },
     Refused(Failure),
 }
@@ -119,14 +119,14 @@ impl<'a> Conversation<'a> {
             steps: 0,
             in_turn: false,
             last_turn: None,
-            verdict: None,
-            setup: Setup::Unheard,
+            last_answer: None,
+            setup: Setup::Pending,
             unreadable: 0,
         }
     }
 
     /// Takes one line of DSH's output. One that is no message, as plugins print, is skipped.
-    pub fn hear(&mut self, line: &[u8]) {
+    pub fn read_line(&mut self, line: &[u8]) {
         match serde_json::from_slice(line) {
             Ok(Incoming {
                 id: Some(method),
@@ -161,7 +161,7 @@ impl<'a> Conversation<'a> {
         let session = json!({ "sessionId": self.session });
         match (method, refusal) {
             (INITIALIZE, None) => self.line.call(OPEN, session),
-            (OPEN | SET_FOLDER | PROMPT, None) if matches!(self.setup, Setup::Unheard) => {
+            (OPEN | SET_FOLDER | PROMPT, None) if matches!(self.setup, Setup::Pending) => {
                 self.refuse(Part::Session, "this DSH does not announce new agents");
             }
             // A DSH without that method opens the session at the next request.
@@ -169,7 +169,7 @@ impl<'a> Conversation<'a> {
             (SET_FOLDER, None) => self.prompt(),
             (PROMPT, None) => self.line.call(WAIT, session),
             (INITIALIZE | SET_FOLDER | PROMPT | WAIT, refusal) => {
-                self.verdict = Some(refusal.map_or(Ok(()), |refusal| Err(refusal.message)));
+                self.last_answer = Some(refusal.map_or(Ok(()), |refusal| Err(refusal.message)));
                 self.line.close();
             }
             _ => {}
@@ -205,7 +205,7 @@ impl<'a> Conversation<'a> {
     fn reported(&mut self, report: Report) {
         match report {
             Report::Ready { boundary_moves } => {
-                if let Setup::Unheard = self.setup {
+                if let Setup::Pending = self.setup {
                     self.setup = Setup::Ready { boundary_moves };
                 }
             }
@@ -308,7 +308,7 @@ impl<'a> Conversation<'a> {
             FailureKind::Harness
         };
         match (
-            &self.verdict,
+            &self.last_answer,
             self.last_turn.as_ref().filter(|_| !self.in_turn),
         ) {
             (None, _) => {

@@ -80,7 +80,7 @@ impl Agent for DshAgent {
                 .env(MODE_VARIABLE, hold.mode(task.access))
                 .stdin_from(receiver);
             let mut running = pin!(process.run_lines(&kill, |message| {
-                conversation.hear(message);
+                conversation.read_line(message);
                 ControlFlow::Continue(())
             }));
             let mut stopped = None;

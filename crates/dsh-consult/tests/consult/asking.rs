@@ -1,5 +1,5 @@
 use dsh_consult::answer::Verdict;
-use dsh_consult::history::History;
+use dsh_consult::history::ConsultHistory;
 use dsh_consult::{Fault, Located, Request};
 use dshx_testkit::wait_until;
 use futures_util::future::join_all;
@@ -55,7 +55,7 @@ async fn a_reviewer_gets_the_real_diff_masked_and_its_locations_are_checked() {
         result.to_string().contains("made/up.rs:1 (NOT FOUND")
             && result.to_string().contains("not confined")
     );
-    let stored = History::new(&bench.home()).find("last").unwrap();
+    let stored = ConsultHistory::new(&bench.home()).find("last").unwrap();
     assert!(!format!("{prompt}{result:?}{stored:?}").contains(KEY));
 }
 

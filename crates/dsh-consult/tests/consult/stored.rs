@@ -2,7 +2,7 @@
 
 use dsh_consult::auto::Session;
 use dsh_consult::budget::{BudgetError, Cap, Ledger};
-use dsh_consult::history::History;
+use dsh_consult::history::ConsultHistory;
 use serde_json::json;
 
 use crate::support::Bench;
@@ -33,7 +33,7 @@ fn format_1_is_read_and_a_newer_one_is_refused_by_name() {
         r#"{"version":1,"data":{"ticks":["reviewer"],"settled":"ab","reminded":null,"missed":1}}"#,
     );
 
-    let listing = History::new(&bench.home()).list(10);
+    let listing = ConsultHistory::new(&bench.home()).list(10);
     assert_eq!((listing.count, listing.total_cost_usd), (1, Some(0.25)));
     assert!(
         listing.warnings[0].contains("format 2"),

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use dsh_advisor::consult::{
-    self, Advice, Advisor, AdvisorSettings, Caller, Child, Harness, Seat, SlashCommand, Status,
-    ToolStatus,
+    self, Advice, Advisor, AdvisorAgent, AdvisorSettings, AdvisorSetup, Caller, Harness,
+    SlashCommand, Status, ToolStatus,
 };
 use dsh_evidence::redact::Redactor;
 use dsh_evidence::{Event, Prices};
@@ -230,18 +230,18 @@ impl Harness for DshHarness {
         tools.into_iter().map(|tool| tool.name).collect()
     }
 
-    fn seat(&self, seat: Seat) -> Arc<dyn Child> {
-        let accept = move |arguments| (seat.verdict)(arguments).map_err(Error::new);
+    fn advisor(&self, setup: AdvisorSetup) -> Arc<dyn AdvisorAgent> {
+        let accept = move |arguments| (setup.verdict)(arguments).map_err(Error::new);
         // The preset `minimal` has no `read`.
         let child = self
             .0
-            .child(&seat.parent, seat.label, seat.route)
+            .child(&setup.parent, setup.label, setup.route)
             .preset("standard");
-        let child = child.tools(seat.tools).tool(
+        let child = child.tools(setup.tools).tool(
             Definition::from(consult::Tool::for_advisor()).into(),
             accept,
         );
-        Arc::new(match seat.resume {
+        Arc::new(match setup.resume {
             Some(id) => child.resuming(id),
             None => child,
         })
@@ -258,7 +258,7 @@ impl Harness for DshHarness {
 }
 
 #[async_trait]
-impl Child for ChildSession {
+impl AdvisorAgent for ChildSession {
     fn id(&self) -> &str {
         ChildSession::id(self)
     }

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
 use dsh_agent::Spec;
-use dsh_consult::history::History;
+use dsh_consult::history::ConsultHistory;
 use dsh_consult::status::{Queue, Stage};
 use dsh_consult::{Caller, Effort, Fault, Request, Seat, role};
 use dsh_evidence::settings::TimeLimit;
@@ -204,7 +204,7 @@ fn finish(
 }
 
 fn history(context: &Context, id: Option<String>, limit: usize) -> Result<Exit> {
-    let history = History::new(&context.home);
+    let history = ConsultHistory::new(&context.home);
     if let Some(id) = id {
         let past = history.find(&id).map_err(|error| anyhow!(error))?;
         context.emit(&past, || {

@@ -116,13 +116,13 @@ async fn the_first_consultation_locks_the_profile_against_the_agent_but_not_the_
             "{attempt}"
         );
     }
-    assert_eq!(stage.heard().len(), 1);
+    assert_eq!(stage.given().len(), 1);
 
     stage.command("advisor profile deep").await.unwrap();
     stage.ask(json!({})).await;
     let follow_up = stage.ask(json!({ "consultation_id": "c1" })).await;
     assert_eq!(follow_up["child_session_id"], "child-0");
-    let routes: Vec<_> = stage.heard().into_iter().map(|heard| heard.route).collect();
+    let routes: Vec<_> = stage.given().into_iter().map(|given| given.route).collect();
     assert_eq!(routes, ["big/sage", "big/oracle@high", "big/sage"]);
 }
 
@@ -130,11 +130,11 @@ async fn the_first_consultation_locks_the_profile_against_the_agent_but_not_the_
 async fn a_tool_turned_off_goes_at_once_and_one_turned_on_waits_for_a_new_consultation() {
     let stage = Stage::new(json!({}), [Reply::Held("nit")]);
     let meanwhile = async {
-        stage.until(|stage| stage.heard().len() == 1).await;
-        assert_eq!(stage.heard()[0].tools, READING);
+        stage.until(|stage| stage.given().len() == 1).await;
+        assert_eq!(stage.given()[0].tools, READING);
         stage.command("advisor-tool edit on").await.unwrap();
         stage.command("advisor-tool grep off").await.unwrap();
-        assert_eq!(stage.heard()[0].tools, ["glob", "read", "read_image"]);
+        assert_eq!(stage.given()[0].tools, ["glob", "read", "read_image"]);
         stage.host.release.notify_one();
     };
     tokio::join!(stage.ask(json!({})), meanwhile);
@@ -142,14 +142,14 @@ async fn a_tool_turned_off_goes_at_once_and_one_turned_on_waits_for_a_new_consul
     stage.command("advisor-tool grep inherit").await.unwrap();
     stage.ask(json!({ "consultation_id": "last" })).await;
     stage.ask(json!({})).await;
-    let heard = stage.heard();
-    assert_eq!(heard[1].tools, ["glob", "read", "read_image"]);
+    let given = stage.given();
+    assert_eq!(given[1].tools, ["glob", "read", "read_image"]);
     assert_eq!(
-        heard[2].tools,
+        given[2].tools,
         ["edit", "glob", "grep", "read", "read_image"]
     );
     assert_eq!(
-        (heard[1].access, heard[2].access),
+        (given[1].access, given[2].access),
         (Access::ReadOnly, Access::Write)
     );
 }

@@ -18,7 +18,7 @@ async fn a_review_sees_only_new_work_and_its_rounds_are_capped() {
     for (text, is_sent_back) in [("two", true), ("three", true), ("four", false)] {
         stage.edit(text).await;
         assert_eq!(stage.finish().await.is_some(), is_sent_back);
-        let packet = stage.heard().pop().unwrap().prompt;
+        let packet = stage.given().pop().unwrap().prompt;
         assert!(packet.contains(&format!("+{text}")) && !packet.contains("own edit"));
     }
     assert_eq!(stage.finish().await, None);
@@ -35,7 +35,7 @@ async fn an_outage_is_retried_once_and_the_work_goes_out_unreviewed() {
     stage.edit("two").await;
     assert_eq!((stage.finish().await, stage.finish().await), (None, None));
     assert_eq!(
-        (stage.heard().len(), stage.runs("review")),
+        (stage.given().len(), stage.runs("review")),
         (2, json!(["unreviewed"]))
     );
 }
@@ -47,7 +47,7 @@ async fn a_background_review_outlasts_further_work_but_not_a_new_request_or_stop
     let begin = async |text: &str, runs: usize| {
         stage.edit(text).await;
         assert_eq!(stage.finish().await, None);
-        stage.until(|stage| stage.heard().len() == runs).await;
+        stage.until(|stage| stage.given().len() == runs).await;
     };
     begin("two", 1).await;
     stage.edit("three").await;

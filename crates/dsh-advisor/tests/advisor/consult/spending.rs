@@ -26,12 +26,12 @@ async fn an_answered_problem_stays_quiet_until_the_workspace_changes() {
     for _ in 0..9 {
         stage.fail().await;
     }
-    assert_eq!(stage.heard().len(), 1);
+    assert_eq!(stage.given().len(), 1);
     stage.edit("two").await;
     for _ in 0..3 {
         stage.fail().await;
     }
-    assert_eq!(stage.heard().len(), 2);
+    assert_eq!(stage.given().len(), 2);
 }
 
 #[tokio::test]
@@ -72,7 +72,7 @@ async fn a_cap_in_money_without_a_price_spends_nothing() {
             .unwrap()
             .contains("no price for big/oracle")
     );
-    assert!(stage.heard().is_empty());
+    assert!(stage.given().is_empty());
 }
 
 #[tokio::test]
@@ -102,7 +102,7 @@ async fn packet_verdict_and_files_are_bounded_and_masked() {
             )
             .await;
     }
-    let (packet, advice) = (&stage.heard()[0].prompt, advice.unwrap());
+    let (packet, advice) = (&stage.given()[0].prompt, advice.unwrap());
     assert!(
         packet.len() <= 48_000 && packet.contains("+[REDACTED"),
         "{}",

@@ -5,7 +5,9 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 use async_trait::async_trait;
-use dsh_advisor::consult::{Advice, Advisor, AdvisorSettings, Caller, Child, Harness, Seat};
+use dsh_advisor::consult::{
+    Advice, Advisor, AdvisorAgent, AdvisorSettings, AdvisorSetup, Caller, Harness,
+};
 use dsh_advisor::{Language, Step};
 use dsh_agent::{Access, Agent, CancellationToken, EventSink, Finished, Task};
 use dsh_evidence::record::FailureKind;
@@ -26,7 +28,7 @@ pub enum Reply {
 
 /// What one run of an advisor was given.
 #[derive(Clone)]
-pub struct Heard {
+pub struct Given {
     pub route: String,
     pub tools: Vec<String>,
     pub access: Access,
@@ -37,7 +39,7 @@ pub struct Heard {
 pub struct Host {
     pub settings: Mutex<AdvisorSettings>,
     pub replies: Mutex<VecDeque<Reply>>,
-    pub heard: Mutex<Vec<Heard>>,
+    pub given: Mutex<Vec<Given>>,
     pub steered: Mutex<Vec<Advice>>,
     pub release: Notify,
     events: Mutex<Vec<Event>>,
@@ -137,8 +139,8 @@ impl Stage {
         runs.iter().map(|run| run[field].clone()).collect()
     }
 
-    pub fn heard(&self) -> Vec<Heard> {
-        self.host.heard.lock().unwrap().clone()
+    pub fn given(&self) -> Vec<Given> {
+        self.host.given.lock().unwrap().clone()
     }
 
     pub async fn until(&self, holds: impl Fn(&Self) -> bool) {
@@ -192,12 +194,12 @@ impl Harness for Wiring {
         tools.map(String::from).into()
     }
 
-    fn seat(&self, seat: Seat) -> Arc<dyn Child> {
-        let fresh = || format!("child-{}", self.0.heard.lock().unwrap().len());
+    fn advisor(&self, setup: AdvisorSetup) -> Arc<dyn AdvisorAgent> {
+        let fresh = || format!("child-{}", self.0.given.lock().unwrap().len());
         Arc::new(Scripted {
-            id: seat.resume.clone().unwrap_or_else(fresh),
+            id: setup.resume.clone().unwrap_or_else(fresh),
             host: self.0.clone(),
-            seat,
+            setup,
         })
     }
 
@@ -211,15 +213,15 @@ impl Harness for Wiring {
 struct Scripted {
     id: String,
     host: Arc<Host>,
-    seat: Seat,
+    setup: AdvisorSetup,
 }
 
 #[async_trait]
 impl Agent for Scripted {
     async fn run(&self, task: Task, events: EventSink) -> Finished {
-        self.host.heard.lock().unwrap().push(Heard {
-            route: self.seat.route.to_string(),
-            tools: self.seat.tools.clone(),
+        self.host.given.lock().unwrap().push(Given {
+            route: self.setup.route.to_string(),
+            tools: self.setup.tools.clone(),
             access: task.access,
             prompt: task.prompt.clone(),
         });
@@ -249,19 +251,19 @@ impl Agent for Scripted {
                 "assumptions": [], "recommended_next_action": "", "validation_plan": [],
                 "needs_more_evidence": false, "confidence": 0.5, "changes_made": [],
             });
-            (self.seat.verdict)(verdict).unwrap();
+            (self.setup.verdict)(verdict).unwrap();
         }
         Finished::completed("Prose that no agent may see.")
     }
 }
 
 #[async_trait]
-impl Child for Scripted {
+impl AdvisorAgent for Scripted {
     fn id(&self) -> &str {
         &self.id
     }
 
     async fn allow(&self, tools: Vec<String>) {
-        self.host.heard.lock().unwrap().last_mut().unwrap().tools = tools;
+        self.host.given.lock().unwrap().last_mut().unwrap().tools = tools;
     }
 }

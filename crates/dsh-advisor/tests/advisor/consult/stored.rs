@@ -46,7 +46,7 @@ async fn version_1_gives_back_policy_budget_history_and_score() {
         stage.fail().await.is_some(),
         "the third lap, after two stored ones"
     );
-    assert_eq!(stage.heard()[0].tools, ["glob", "read", "read_image"]);
+    assert_eq!(stage.given()[0].tools, ["glob", "read", "read_image"]);
 }
 
 #[tokio::test]
@@ -62,6 +62,6 @@ async fn a_policy_or_budget_that_cannot_be_read_is_named_and_spends_nothing() {
                 .unwrap_err()
                 .contains("main.json")
         );
-        assert!(stage.heard().is_empty());
+        assert!(stage.given().is_empty());
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use dsh_consult::auto::Overview;
-use dsh_consult::history::History;
+use dsh_consult::history::ConsultHistory;
 use dsh_consult::role::{Role, RoleProblem};
 use dsh_consult::settings::RoleSettings;
 use dsh_consult::status::Status;
@@ -133,7 +133,7 @@ impl Consult {
     }
 
     async fn spending(self: Arc<Self>, (): ()) -> Result<ConsultSpending> {
-        let history = History::new(self.host.home());
+        let history = ConsultHistory::new(self.host.home());
         let listing = blocking(move || Ok(history.list(0))).await?;
         Ok(ConsultSpending {
             count: listing.count,

@@ -9,7 +9,7 @@ use dsh_evidence::record::FailureKind;
 use dsh_evidence::{Event, EventKind, Meter};
 
 use super::consultation::Request;
-use super::{Child, RunStatus, Trigger, Verdict, lock};
+use super::{AdvisorAgent, AdvisorVerdict, RunStatus, Trigger, lock};
 
 const NUDGE: &str = "You have not given a verdict. Call advisor_verdict now, then end your turn.";
 
@@ -60,13 +60,13 @@ impl Spending {
 }
 
 /// Runs the advisor, and once more after prose or, where no agent asked, after a passing fault.
-pub(super) async fn hear(
-    child: &dyn Child,
+pub(super) async fn ask_for_verdict(
+    child: &dyn AdvisorAgent,
     mut task: Task,
     request: &Request,
     spending: &Arc<Spending>,
-    given: &Arc<Mutex<Option<Verdict>>>,
-) -> Result<Verdict, Halt> {
+    given: &Arc<Mutex<Option<AdvisorVerdict>>>,
+) -> Result<AdvisorVerdict, Halt> {
     let time_limit = task.limits.timeout;
     let watch = Stopwatch::start();
     let mut may_retry = true;

@@ -22,7 +22,7 @@ use crate::status::{QUESTION_PREVIEW, Stage, Status};
 const RULES: &str = include_str!("prompts/rules.md");
 
 /// What the members of a panel have in common.
-pub(crate) struct Occasion<'a> {
+pub(crate) struct Question<'a> {
     consultant: &'a Consultant,
     request: &'a Request,
     caller: &'a Caller,
@@ -32,7 +32,7 @@ pub(crate) struct Occasion<'a> {
     grounding_warnings: Vec<String>,
 }
 
-impl<'a> Occasion<'a> {
+impl<'a> Question<'a> {
     /// For a review, looks up the diff and the last check.
     pub async fn gather(
         consultant: &'a Consultant,
@@ -121,7 +121,7 @@ impl<'a> Occasion<'a> {
     }
 
     async fn queued(&self, role: &Role, expert: &Expert) -> Consultation {
-        let Occasion {
+        let Question {
             consultant,
             request,
             caller,
