@@ -1,5 +1,6 @@
-//! The one seam: whatever does model work is an [`Agent`].
+//! The [`Agent`] trait, which everything that does model work implements.
 
+use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
@@ -179,7 +180,7 @@ impl Task {
 pub struct Finished {
     /// Why it did not complete.
     pub failure: Option<Failure>,
-    /// The agent's last words.
+    /// The agent's last message.
     pub reply: String,
     /// The model that answered, where the agent tells.
     pub model: Option<String>,
@@ -228,5 +229,23 @@ impl Finished {
             Some(FailureKind::Cancelled | FailureKind::Budget) => Outcome::Cancelled,
             Some(_) => Outcome::Failed,
         }
+    }
+}
+
+/// Agents that are ready to run.
+#[derive(Default)]
+#[non_exhaustive]
+pub struct Prepared {
+    /// One for each spec, in order. Each can run any number of tasks, also at once.
+    pub agents: Vec<Arc<dyn Agent>>,
+    /// What the user should know before they run.
+    pub warnings: Vec<String>,
+}
+
+impl fmt::Debug for Prepared {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Prepared")
+            .field("warnings", &self.warnings)
+            .finish_non_exhaustive()
     }
 }

@@ -1,7 +1,6 @@
 //! From specs to agents that are ready to run.
 
 use std::collections::HashSet;
-use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -13,10 +12,12 @@ use serde::{Deserialize, Serialize};
 use crate::claude::Claude;
 use crate::codex::Codex;
 use crate::command::CommandAgent;
-use crate::dsh;
+use crate::dsh::{self, Bundle, DshProbe};
 use crate::keys::Keys;
 use crate::vendor::Launch;
-use crate::{Access, Agent, Environment, NESTED_VARIABLE, NotReady, Route, SET_VARIABLE, Spec};
+use crate::{
+    Access, Agent, Environment, NESTED_VARIABLE, NotReady, Prepared, Route, SET_VARIABLE, Spec,
+};
 
 /// Where the agents' programs are. One that is not set is looked for on `PATH`.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -47,33 +48,13 @@ pub trait AgentFactory: Send + Sync {
     fn command_environment(&self) -> Environment;
 }
 
-/// Agents that are ready to run.
-#[derive(Default)]
-#[non_exhaustive]
-pub struct Prepared {
-    /// One for each spec, in order. Each can run any number of tasks, also at once.
-    pub agents: Vec<Arc<dyn Agent>>,
-    /// What the user should know before they run.
-    pub warnings: Vec<String>,
-}
-
-impl fmt::Debug for Prepared {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Prepared")
-            .field("warnings", &self.warnings)
-            .finish_non_exhaustive()
-    }
-}
-
-pub(crate) type Bundle = Arc<dyn Fn(&Path, &str, &str) -> Result<PathBuf, NotReady> + Send + Sync>;
-
 /// Runs every agent as a process on this machine.
 #[derive(Clone)]
 pub struct LocalAgents {
-    pub(crate) settings: AgentSettings,
+    settings: AgentSettings,
     pub(crate) environment: Environment,
-    pub(crate) model: Option<Route>,
-    pub(crate) bundle: Option<Bundle>,
+    model: Option<Route>,
+    bundle: Option<Bundle>,
     remembers_probes: bool,
 }
 
@@ -117,6 +98,27 @@ impl LocalAgents {
         self
     }
 
+    /// The version of DSH, or why it is missing or too old.
+    pub async fn dsh_version(&self) -> Result<String, NotReady> {
+        dsh::version(&self.dsh_options()).await
+    }
+
+    /// Starts DSH and asks what it offers. No model is asked, and nothing is left behind.
+    ///
+    /// Fails if DSH is missing, too old, or does not start with the user's settings.
+    pub async fn probe_dsh(&self) -> Result<DshProbe, NotReady> {
+        dsh::probe(&self.dsh_options()).await
+    }
+
+    pub(crate) fn dsh_options(&self) -> dsh::Options {
+        dsh::Options {
+            program: self.settings.dsh.clone(),
+            environment: self.environment.clone(),
+            model: self.model.clone(),
+            bundle: self.bundle.clone(),
+        }
+    }
+
     fn agent(&self, spec: &Spec) -> Result<Arc<dyn Agent>, NotReady> {
         let launch =
             |program: &Option<PathBuf>, model: &Option<String>, effort: &Option<String>| Launch {
@@ -155,8 +157,10 @@ impl AgentFactory for LocalAgents {
             .map(|spec| self.agent(spec))
             .collect::<Result<_, _>>()?;
         let preflights = try_join_all(others.iter().map(|agent| agent.preflight(access)));
+        let options = self.dsh_options();
         // Both run to their end, so that no process is still writing to a folder being removed.
-        let (on_dsh, preflights) = tokio::join!(dsh::prepare(self, &on_dsh, access), preflights);
+        let (on_dsh, preflights) =
+            tokio::join!(dsh::prepare(&options, &on_dsh, access), preflights);
         let Prepared {
             agents,
             mut warnings,

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use dsh_evidence::Event;
 
-use crate::dsh::conversation::{Conversation, Line};
+use crate::dsh::conversation::{Conversation, Input};
 use crate::vendor::Transcript;
 use crate::{Access, EventSink, Route, Task, claude, codex};
 
@@ -14,10 +14,10 @@ pub fn read_as_every_agent(output: &[u8], events: &EventSink) {
     transcribe(claude::stream::Stream::default(), lines(), events);
     transcribe(codex::stream::Stream::new(Some(50)), lines(), events);
 
-    let line = Line::new(tokio::sync::mpsc::unbounded_channel().0);
+    let input = Input::new(tokio::sync::mpsc::unbounded_channel().0);
     let route: Route = "local/m1".parse().expect("a valid route");
     let task = Task::new(".", "", Access::Write);
-    let mut conversation = Conversation::open(&line, &route, &task, Arc::clone(events));
+    let mut conversation = Conversation::open(&input, &route, &task, Arc::clone(events));
     lines().for_each(|line| conversation.read_line(line));
 }
 

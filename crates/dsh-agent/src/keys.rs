@@ -5,8 +5,7 @@ use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::Environment;
-use crate::dsh::yaml;
+use crate::{Environment, yaml};
 
 /// Model credentials whose names do not end in `API_KEY`.
 const KNOWN_NAMES: [&str; 11] = [

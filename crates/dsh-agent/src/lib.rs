@@ -36,15 +36,18 @@ mod masking;
 mod platform;
 pub mod process;
 mod reader;
+mod scratch_user;
 mod spec;
 mod vendor;
+mod yaml;
 
-pub use agent::{Access, Agent, EventSink, Finished, Limits, NotReady, Task};
-pub use dsh::{DshProbe, Model, Provider, Sandbox, ScratchUser, turn_failure};
+pub use agent::{Access, Agent, EventSink, Finished, Limits, NotReady, Prepared, Task};
+pub use dsh::{DshProbe, Model, Provider, Sandbox, turn_failure};
 pub use dsh_sandbox as sandbox;
 pub use environment::Environment;
-pub use factory::{AgentFactory, AgentSettings, LocalAgents, Prepared};
+pub use factory::{AgentFactory, AgentSettings, LocalAgents};
 pub use masking::redactor;
+pub use scratch_user::ScratchUser;
 pub use spec::{LabelledSpec, Route, Spec, SpecError, assign_labels};
 pub use tokio_util::sync::CancellationToken;
 

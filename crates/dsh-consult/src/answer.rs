@@ -7,7 +7,24 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::contract::{self, Contract, Text, Violation};
-use crate::location::Located;
+
+/// Whether a finding's location exists in the workspace, from best to worst.
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Located {
+    /// The file is there, and so is the line if one was given.
+    Found,
+    /// The change under review deletes that file.
+    Deleted,
+    /// The file is shorter than that.
+    NoSuchLine,
+    /// The location names no file, or one that the workspace lacks.
+    NoSuchFile,
+}
 
 /// Which contract a role answers under.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

@@ -5,21 +5,26 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
 use dsh_agent::{Access, Agent, CancellationToken, EventSink, Finished, Spec, Task};
+use dsh_evidence::event::now_ms;
 use dsh_evidence::record::{Failure, FailureKind, SandboxChoice};
 use dsh_evidence::redact::Redactor;
 use dsh_evidence::{EventKind, Meter, Metrics, text};
 
 use crate::answer::Envelope;
-use crate::consultant::Consultant;
+use crate::context::Context;
 use crate::contract::Violation;
 use crate::expert::{self, Expert};
-use crate::outcome::{Consultation, EnvelopeStatus, Fault};
+use crate::history::{ConsultHistory, Past};
+use crate::outcome::{Consultation, EnvelopeStatus, Fault, Meta, Source};
 use crate::packet::Packet;
+use crate::request::Caller;
 use crate::secrets::Secrets;
 use crate::status::Stage;
 
 const MAX_REPLY_BYTES: usize = 256 << 10;
 const MAX_RAW_BYTES: usize = 16 << 10;
+const STORED_QUESTION_BYTES: usize = 4_000;
+const ID_CHARS: usize = 10;
 
 /// What is asked of an expert, and how its reply is read.
 pub(crate) struct Ask<'a, T> {
@@ -33,7 +38,7 @@ pub(crate) struct Ask<'a, T> {
 }
 
 pub(crate) struct Attempt<'a> {
-    consultant: &'a Consultant,
+    context: &'a Context,
     /// Grows by the secrets of each agent that runs.
     pub redactor: Redactor,
     pub result: Consultation,
@@ -41,23 +46,55 @@ pub(crate) struct Attempt<'a> {
 }
 
 impl<'a> Attempt<'a> {
-    pub fn new(consultant: &'a Consultant, result: Consultation) -> Self {
+    pub fn new(context: &'a Context, role: &str, expert: &Expert, source: Source) -> Self {
+        let mut id = uuid::Uuid::new_v4().simple().to_string();
+        id.truncate(ID_CHARS);
+        let meta = Meta {
+            id: Some(id),
+            source,
+            requested_model: expert.requested_model.clone(),
+            requested_effort: expert.requested_effort.clone(),
+            ..Meta::default()
+        };
         Self {
-            consultant,
-            redactor: consultant.redactor.clone(),
-            result,
+            context,
+            redactor: context.redactor.clone(),
+            result: Consultation {
+                role: role.to_owned(),
+                meta,
+                ..Consultation::default()
+            },
             hidden: Vec::new(),
         }
     }
 
-    /// The answer; without one, `self.result` says why.
+    /// Adds the result to the history, and returns it.
+    pub fn record(self, question: &str, caller: &Caller) -> Consultation {
+        let mut past = Past {
+            id: self.result.meta.id.clone().unwrap_or_default(),
+            time_ms: now_ms(),
+            workspace: caller.workspace.to_string_lossy().into_owned(),
+            session: caller.session.clone(),
+            question: text::head(&self.redactor, question, STORED_QUESTION_BYTES),
+            result: self.result,
+        };
+        if let Err(error) = ConsultHistory::new(&self.context.home).add(&past) {
+            past.result
+                .meta
+                .warnings
+                .push(format!("this consultation is not in the history: {error}"));
+        }
+        past.result
+    }
+
+    /// Asks the expert. If there is no answer, `self.result` says why.
     pub async fn answer<T>(
         &mut self,
         ask: &Ask<'_, T>,
         stage: &(dyn Fn(Stage) + Sync),
     ) -> Option<T> {
         let started = Instant::now();
-        let answer = self.converse(ask, stage).await;
+        let answer = self.ask_with_retries(ask, stage).await;
         self.result.meta.duration_ms = started.elapsed().as_millis() as u64;
         self.result.ok = answer.is_ok();
         answer
@@ -68,7 +105,7 @@ impl<'a> Attempt<'a> {
             .ok()
     }
 
-    async fn converse<T>(
+    async fn ask_with_retries<T>(
         &mut self,
         ask: &Ask<'_, T>,
         stage: &(dyn Fn(Stage) + Sync),
@@ -82,11 +119,11 @@ impl<'a> Attempt<'a> {
             let finished = self.run(&*agent, spec, ask, &packet).await;
             let meta = &mut self.result.meta;
             if let Some(failure) = finished.failure {
-                let may_hop = matches!(
+                let may_fall_back = matches!(
                     failure.kind,
                     FailureKind::UnknownModel | FailureKind::Overloaded
                 );
-                let Some(other) = fallback.take().filter(|_| may_hop) else {
+                let Some(other) = fallback.take().filter(|_| may_fall_back) else {
                     meta.cause = Some(failure.kind);
                     return Err((fault_of(&failure), failure.message));
                 };
@@ -142,7 +179,7 @@ impl<'a> Attempt<'a> {
     }
 
     async fn hide_secrets<T>(&mut self, ask: &Ask<'_, T>) -> Result<(), (Fault, String)> {
-        if self.consultant.settings.allow_secrets {
+        if self.context.settings.allow_secrets {
             return Ok(());
         }
         let workspace = ask.workspace.to_owned();
@@ -165,9 +202,9 @@ impl<'a> Attempt<'a> {
         let meta = &mut self.result.meta;
         meta.agent = Some(self.redactor.mask(&spec.to_string()).into_owned());
         meta.effective_effort = expert::effort_of(spec).map(str::to_owned);
-        meta.containment = Some(expert::containment(spec, &self.consultant.settings));
+        meta.containment = Some(expert::containment(spec, &self.context.settings));
         let prepare = self
-            .consultant
+            .context
             .agents
             .prepare(std::slice::from_ref(spec), Access::ReadOnly);
         let prepared = cancel
@@ -198,7 +235,7 @@ impl<'a> Attempt<'a> {
         ask: &Ask<'_, T>,
         packet: &Packet,
     ) -> Finished {
-        let settings = &self.consultant.settings;
+        let settings = &self.context.settings;
         let spent = self.result.meta.cost_usd.unwrap_or(0.0);
         let cap = settings.max_cost_usd.cap();
         let left = cap.map(|cap| cap - spent);
@@ -218,7 +255,7 @@ impl<'a> Attempt<'a> {
         let mut task = self.task(spec, ask, rendered.text);
         task.limits.max_cost_usd = left;
         let stop = task.cancel.clone();
-        let meter = Arc::new(Mutex::new(Meter::new(self.consultant.prices.clone())));
+        let meter = Arc::new(Mutex::new(Meter::new(self.context.prices.clone())));
         let sink: EventSink = {
             let (meter, stop) = (Arc::clone(&meter), stop.clone());
             Arc::new(move |event| {
@@ -239,7 +276,7 @@ impl<'a> Attempt<'a> {
             .lock()
             .unwrap_or_else(PoisonError::into_inner)
             .metrics();
-        self.count(&mut finished, &metrics);
+        self.add_run(&mut finished, &metrics);
         let meta = &mut self.result.meta;
         let is_blind = meta.cost_usd.is_none() || matches!(spec, Spec::Codex { .. });
         meta.cost_uncapped = cap.is_some() && is_blind && meta.tokens.total() > Some(0);
@@ -261,7 +298,7 @@ impl<'a> Attempt<'a> {
             Spec::Command(_) => format!("{instructions}\n\n{packet}"),
             _ => packet,
         };
-        let settings = &self.consultant.settings;
+        let settings = &self.context.settings;
         let mut task = Task::new(ask.workspace, prompt, Access::ReadOnly);
         task.label.clone_from(&self.result.role);
         task.instructions = Some(instructions);
@@ -275,12 +312,12 @@ impl<'a> Attempt<'a> {
         };
         task.limits.timeout = settings.timeout.duration();
         task.limits.max_steps = Some(settings.max_turns.get());
-        task.prices.clone_from(&self.consultant.prices);
+        task.prices.clone_from(&self.context.prices);
         task.cancel = ask.cancel.child_token();
         task
     }
 
-    fn count(&mut self, finished: &mut Finished, metrics: &Metrics) {
+    fn add_run(&mut self, finished: &mut Finished, metrics: &Metrics) {
         let meta = &mut self.result.meta;
         meta.add_run(metrics.cost_usd.or(finished.cost_usd), metrics);
         meta.effective_model = finished.model.take();
@@ -297,7 +334,7 @@ impl<'a> Attempt<'a> {
         }
     }
 
-    /// Takes a role's answer into the result, with the secrets masked that the expert may have read.
+    /// Puts a role's answer in the result. It is masked, since the expert may have read secrets.
     pub fn accept(&mut self, envelope: &Envelope) {
         let mut masked = serde_json::to_value(envelope).unwrap_or_default();
         self.redactor.mask_json(&mut masked);

@@ -4,14 +4,13 @@ use std::path::Path;
 use std::sync::Arc;
 
 use dsh_agent::{AgentFactory, CancellationToken, Spec};
-use dsh_evidence::event::now_ms;
-use dsh_evidence::redact::Redactor;
 use dsh_evidence::settings::TimeLimit;
 use dsh_evidence::{Home, Prices, text};
 use futures_util::future::join_all;
 
 use crate::answer::OutputKind;
 use crate::attempt::{Ask, Attempt};
+use crate::context::Context;
 use crate::contract::{self, Contract, Violation};
 use crate::expert::Expert;
 use crate::history::{ConsultHistory, Past};
@@ -24,7 +23,6 @@ use crate::role::{Role, given};
 use crate::settings::{ConsultSettings, Count};
 use crate::status::Queue;
 
-const STORED_QUESTION_BYTES: usize = 4_000;
 const TEST_TURNS: Count<1_000> = Count(2);
 const TEST_TIME: TimeLimit = TimeLimit::from_secs(180);
 const TEST_QUESTION: &str =
@@ -33,12 +31,7 @@ const TEST_QUESTION: &str =
 /// Runs consultations. Failures are ordinary results.
 #[derive(Clone)]
 pub struct Consultant {
-    pub(crate) settings: ConsultSettings,
-    pub(crate) agents: Arc<dyn AgentFactory>,
-    pub(crate) prices: Prices,
-    pub(crate) redactor: Redactor,
-    pub(crate) home: Home,
-    pub(crate) queue: Arc<Queue>,
+    pub(crate) context: Context,
 }
 
 impl Consultant {
@@ -47,27 +40,28 @@ impl Consultant {
         let redactor = dsh_agent::redactor(&home)
             .for_sharing()
             .with_values(agents.secrets());
-        Self {
+        let context = Context {
             settings,
             agents,
             prices: Prices::default(),
             redactor,
             home,
             queue: Arc::default(),
-        }
+        };
+        Self { context }
     }
 
     /// Prices the experts' tokens. These prices win over an expert's own count of its cost.
     #[must_use]
     pub fn prices(mut self, prices: Prices) -> Self {
-        self.prices = prices;
+        self.context.prices = prices;
         self
     }
 
     /// Shares a queue with other consultants.
     #[must_use]
     pub fn queue(mut self, queue: Arc<Queue>) -> Self {
-        self.queue = queue;
+        self.context.queue = queue;
         self
     }
 
@@ -89,7 +83,8 @@ impl Consultant {
         }
     }
 
-    /// Makes one small real call, as `role` would or else as the settings say. No cap counts it.
+    /// Tests the connection to the expert of `role`, or to the default expert, with one small
+    /// real call. It does not count against a session's cap on calls.
     pub async fn test(
         &self,
         role: Option<&str>,
@@ -97,10 +92,12 @@ impl Consultant {
         request: &Request,
         caller: &Caller,
     ) -> Consultation {
-        let role = role.map(|name| self.settings.roles.find(name)).transpose();
+        let role = role
+            .map(|name| self.context.settings.roles.find(name))
+            .transpose();
         let expert = role.and_then(|role| {
             Expert::choose(
-                &self.settings,
+                &self.context.settings,
                 &role.map(|role| role.settings).unwrap_or_default(),
                 agent,
                 request,
@@ -123,15 +120,15 @@ impl Consultant {
             },
             cancel: &caller.cancel,
         };
-        let mut brief = self.clone();
-        brief.settings.max_turns = TEST_TURNS;
-        if brief.settings.timeout.duration() > TEST_TIME.duration() {
-            brief.settings.timeout = TEST_TIME;
+        let mut context = self.context.clone();
+        context.settings.max_turns = TEST_TURNS;
+        if context.settings.timeout.duration() > TEST_TIME.duration() {
+            context.settings.timeout = TEST_TIME;
         }
-        let mut attempt = brief.attempt("test", &expert, Source::Test);
+        let mut attempt = Attempt::new(&context, "test", &expert, Source::Test);
         let reply = attempt.answer(&ask, &|_| {}).await;
         attempt.result.answer = reply.map(|reply| text::head(&attempt.redactor, &reply, 400));
-        self.remember(attempt, TEST_QUESTION, caller)
+        attempt.record(TEST_QUESTION, caller)
     }
 
     /// Asks `agent` outside any role, under a contract of the caller's own, and keeps no history.
@@ -167,7 +164,7 @@ impl Consultant {
             read: &read,
             cancel,
         };
-        let mut attempt = self.attempt("expert", &expert, Source::Tool);
+        let mut attempt = Attempt::new(&self.context, "expert", &expert, Source::Tool);
         (attempt.answer(&ask, &|_| {}).await, attempt.result)
     }
 
@@ -183,7 +180,7 @@ impl Consultant {
         }
         let earlier = given(&request.follow_up)
             .map(|id| {
-                ConsultHistory::new(&self.home).find_own(
+                ConsultHistory::new(&self.context.home).find_own(
                     id,
                     &caller.workspace,
                     caller.session.as_deref(),
@@ -194,7 +191,8 @@ impl Consultant {
         let is_review = members
             .iter()
             .any(|(role, _)| role.output == OutputKind::Reviewer);
-        let question = Question::gather(self, request, caller, source, earlier, is_review).await?;
+        let question =
+            Question::gather(&self.context, request, caller, source, earlier, is_review).await?;
         let calls = members
             .iter()
             .map(|(role, expert)| question.consult(role, expert));
@@ -207,15 +205,15 @@ impl Consultant {
         request: &Request,
         earlier: Option<&Past>,
     ) -> Result<Vec<(Role, Expert)>, String> {
-        let most = self.settings.max_panel_roles.get() as usize;
+        let most = self.context.settings.max_panel_roles.get() as usize;
         let mut members = Vec::new();
         for seat in seats {
-            let role = self.settings.roles.find(&seat.role)?;
-            // A follow-up goes to the expert who answered, and so to no other vendor.
+            let role = self.context.settings.roles.find(&seat.role)?;
+            // A follow-up goes to the expert who answered, so that no other vendor sees the exchange.
             let answered = earlier.filter(|past| past.result.role == role.name);
             let answered = answered.and_then(|past| past.result.meta.agent.as_ref()?.parse().ok());
             let agent = seat.agent.as_ref().or(answered.as_ref());
-            let expert = Expert::choose(&self.settings, &role.settings, agent, request)?;
+            let expert = Expert::choose(&self.context.settings, &role.settings, agent, request)?;
             let member = (role, expert);
             if !members.contains(&member) {
                 members.push(member);
@@ -231,50 +229,5 @@ impl Consultant {
         } else {
             Ok(members)
         }
-    }
-
-    pub(crate) fn attempt(&self, role: &str, expert: &Expert, source: Source) -> Attempt<'_> {
-        let mut result = Consultation {
-            role: role.to_owned(),
-            ..Consultation::default()
-        };
-        result.meta.id = uuid::Uuid::new_v4()
-            .simple()
-            .to_string()
-            .get(..10)
-            .map(str::to_owned);
-        result.meta.source = source;
-        result
-            .meta
-            .requested_model
-            .clone_from(&expert.requested_model);
-        result
-            .meta
-            .requested_effort
-            .clone_from(&expert.requested_effort);
-        Attempt::new(self, result)
-    }
-
-    pub(crate) fn remember(
-        &self,
-        attempt: Attempt<'_>,
-        question: &str,
-        caller: &Caller,
-    ) -> Consultation {
-        let mut past = Past {
-            id: attempt.result.meta.id.clone().unwrap_or_default(),
-            time_ms: now_ms(),
-            workspace: caller.workspace.to_string_lossy().into_owned(),
-            session: caller.session.clone(),
-            question: text::head(&attempt.redactor, question, STORED_QUESTION_BYTES),
-            result: attempt.result,
-        };
-        if let Err(error) = ConsultHistory::new(&self.home).add(&past) {
-            past.result
-                .meta
-                .warnings
-                .push(format!("this consultation is not in the history: {error}"));
-        }
-        past.result
     }
 }

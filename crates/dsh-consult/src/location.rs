@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
+
+use crate::answer::Located;
 
 /// Lines are counted in this many bytes of a file at most.
 const MAX_SCAN: u64 = 64 << 20;
@@ -21,24 +21,6 @@ const MAX_WORDS_IN_PATH: usize = 16;
 const MAX_NAMESAKES: usize = 16;
 const MAX_FILES: usize = 50_000;
 const NOT_SOURCE: [&str; 4] = [".git", ".venv", "node_modules", "target"];
-
-/// Whether a finding's location exists in the workspace, from best to worst.
-#[derive(
-    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
-)]
-#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
-#[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum Located {
-    /// The file is there, and so is the line if one was given.
-    Found,
-    /// The change under review deletes that file.
-    Deleted,
-    /// The file is shorter than that.
-    NoSuchLine,
-    /// The location names no file, or one that the workspace lacks.
-    NoSuchFile,
-}
 
 /// A file of the workspace, with the first line cited in it.
 #[derive(Debug, Clone, PartialEq, Eq)]

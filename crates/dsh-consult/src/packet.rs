@@ -14,6 +14,7 @@
 use std::fmt::{self, Write as _};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+#[cfg(feature = "run")]
 use dsh_worktree::WorkspaceDiff;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -107,6 +108,7 @@ impl Packet {
     }
 
     /// Adds the list of changed files and their diff. `since` completes "changed since".
+    #[cfg(feature = "run")]
     pub fn changes(self, diff: &WorkspaceDiff, since: &str) -> Self {
         if diff.changes.files.is_empty() {
             return self.task(

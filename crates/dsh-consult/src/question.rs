@@ -1,4 +1,4 @@
-//! One question on its way to each member: grounded, counted, queued and asked.
+//! Putting one question to each member of a panel, within the caps and through the queue.
 
 use std::sync::{Mutex, PoisonError};
 
@@ -9,7 +9,7 @@ use crate::answer::{Envelope, OutputKind};
 use crate::attempt::{Ask, Attempt};
 use crate::auto::Session;
 use crate::budget::BudgetError;
-use crate::consultant::Consultant;
+use crate::context::Context;
 use crate::expert::Expert;
 use crate::grounding::Grounding;
 use crate::history::Past;
@@ -21,9 +21,9 @@ use crate::status::{QUESTION_PREVIEW, Stage, Status};
 
 const RULES: &str = include_str!("prompts/rules.md");
 
-/// What the members of a panel have in common.
+/// A request with the evidence that all members get.
 pub(crate) struct Question<'a> {
-    consultant: &'a Consultant,
+    context: &'a Context,
     request: &'a Request,
     caller: &'a Caller,
     source: Source,
@@ -35,26 +35,28 @@ pub(crate) struct Question<'a> {
 impl<'a> Question<'a> {
     /// For a review, looks up the diff and the last check.
     pub async fn gather(
-        consultant: &'a Consultant,
+        context: &'a Context,
         request: &'a Request,
         caller: &'a Caller,
         source: Source,
         earlier: Option<Past>,
         is_review: bool,
     ) -> Result<Self, String> {
-        let (mut grounding, mut grounding_warnings) = (caller.grounding.clone(), Vec::new());
-        if is_review {
-            let (home, workspace) = (consultant.home.clone(), caller.workspace.clone());
+        let grounding = caller.grounding.clone();
+        let (grounding, grounding_warnings) = if is_review {
+            let (home, workspace) = (context.home.clone(), caller.workspace.clone());
             let gather = tokio::task::spawn_blocking(move || grounding.complete(&home, &workspace));
             // After a cancellation, each member reports it.
             let gathered = caller.cancel.run_until_cancelled(gather).await.transpose();
-            (grounding, grounding_warnings) = gathered
+            gathered
                 .map_err(|error| error.to_string())?
                 .transpose()?
-                .unwrap_or_default();
-        }
+                .unwrap_or_default()
+        } else {
+            (grounding, Vec::new())
+        };
         Ok(Self {
-            consultant,
+            context,
             request,
             caller,
             source,
@@ -80,20 +82,20 @@ impl<'a> Question<'a> {
                 &self.grounding
             )
         );
-        self.consultant
+        self.context
             .queue
-            .share(key, self.counted(role, expert))
+            .share(key, self.consult_within_cap(role, expert))
             .await
     }
 
-    /// The same, counted against its session's cap.
-    async fn counted(&self, role: &Role, expert: &Expert) -> Consultation {
-        let consultant = self.consultant;
+    /// Counts the consultation against its session's cap on calls.
+    async fn consult_within_cap(&self, role: &Role, expert: &Expert) -> Consultation {
+        let context = self.context;
         let session = self
             .caller
             .session
             .as_deref()
-            .map(|id| Session::new(&consultant.home, &consultant.settings, id));
+            .map(|id| Session::new(&context.home, &context.settings, id));
         let reservation = match session.map(|session| session.reserve(role)).transpose() {
             Ok(reservation) => reservation,
             Err(BudgetError::State(error)) => {
@@ -104,7 +106,7 @@ impl<'a> Question<'a> {
                 return Consultation::refused(&role.name, Fault::Budget, error);
             }
         };
-        let mut result = self.queued(role, expert).await;
+        let mut result = self.consult_in_queue(role, expert).await;
         let is_free = matches!(result.failure, Some(Fault::Aborted | Fault::Concurrency));
         let settled = reservation.map(|call| {
             if is_free {
@@ -120,45 +122,39 @@ impl<'a> Question<'a> {
         result
     }
 
-    async fn queued(&self, role: &Role, expert: &Expert) -> Consultation {
+    async fn consult_in_queue(&self, role: &Role, expert: &Expert) -> Consultation {
         let Question {
-            consultant,
+            context,
             request,
             caller,
             ..
         } = self;
-        let mut attempt = consultant.attempt(&role.name, expert, self.source);
+        let mut attempt = Attempt::new(context, &role.name, expert, self.source);
         let status = Mutex::new(Status {
             id: attempt.result.meta.id.clone().unwrap_or_default(),
             session: caller.session.clone(),
             role: role.name.clone(),
-            agent: consultant
-                .redactor
-                .mask(&expert.spec.to_string())
-                .into_owned(),
+            agent: context.redactor.mask(&expert.spec.to_string()).into_owned(),
             stage: Stage::Queued,
             started_ms: now_ms(),
             duration_ms: None,
             used_fallback: false,
-            question: text::one_line(
-                &consultant.redactor.mask(&request.question),
-                QUESTION_PREVIEW,
-            ),
+            question: text::one_line(&context.redactor.mask(&request.question), QUESTION_PREVIEW),
             answer: None,
             cost_usd: None,
         });
         let show = |change: &dyn Fn(&mut Status)| {
             let mut status = status.lock().unwrap_or_else(PoisonError::into_inner);
             change(&mut status);
-            consultant.queue.show(&status);
+            context.queue.show(&status);
         };
         let stage = |stage: Stage| show(&|status| status.stage = stage);
         stage(Stage::Queued);
-        let result = match consultant.queue.enter(&caller.cancel).await {
+        let result = match context.queue.enter(&caller.cancel).await {
             Ok(_slot) => {
                 stage(Stage::Running);
                 self.ask(role, expert, &mut attempt, &stage).await;
-                consultant.remember(attempt, &request.question, caller)
+                attempt.record(&request.question, caller)
             }
             Err((fault, error)) => Consultation::refused(&role.name, fault, error),
         };

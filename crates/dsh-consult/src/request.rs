@@ -80,7 +80,7 @@ impl Request {
     }
 }
 
-/// One member of a panel, or the only expert.
+/// Whom to ask: a role, and the agent that plays it. A panel has one for each member.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Seat {

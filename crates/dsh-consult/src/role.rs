@@ -1,12 +1,15 @@
 //! Roles: who is asked, with which instructions, under which contract.
 
+mod settings;
+
 use dsh_evidence::settings::Change;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
+use self::settings::RoleTable;
+pub use self::settings::{Effort, RoleSettings};
 use crate::answer::OutputKind;
-use crate::settings::{RoleSettings, RoleTable};
 
 const MAX_ROLES: usize = 64;
 const MAX_NAME_CHARS: usize = 64;

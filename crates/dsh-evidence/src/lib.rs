@@ -10,6 +10,7 @@ pub mod record;
 pub mod redact;
 #[cfg(feature = "session")]
 pub mod session;
+#[cfg(feature = "settings")]
 pub mod settings;
 pub mod store;
 pub mod text;

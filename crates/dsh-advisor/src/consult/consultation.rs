@@ -7,7 +7,6 @@ use dsh_consult::budget::{BudgetError, Cap, Reservation};
 use dsh_evidence::event::now_ms;
 use dsh_evidence::{Event, EventKind, Meter, Tokens, text};
 
-use super::advisor::NO_ROUTE;
 use super::case::Case;
 use super::policy::Rules;
 use super::tools::Question;
@@ -22,6 +21,8 @@ pub(super) const ALL: &str = "all";
 const MANUAL: &str = "manual";
 /// The most model requests of one attempt.
 const MAX_STEPS: u32 = 30;
+
+pub(super) const NO_ROUTE: &str = "No advisor model is set. The user can set one with `dshx config set advisor.route PROVIDER/MODEL`.";
 
 pub(super) struct Request {
     pub caller: Caller,

@@ -104,7 +104,7 @@ impl RunLog {
         if let Some(old) = self.runs.iter_mut().find(|old| old.number == run.number) {
             return old.clone_from(run);
         }
-        // An agent that goes on asking after the budget is gone leaves one line a turn.
+        // Repeated refusals for lack of budget are stored once for each turn.
         let refusal = |run: &AdvisorRun| {
             (run.status == RunStatus::OverBudget && run.child_session_id.is_none())
                 .then(|| (run.session.clone(), run.turn, run.trigger))

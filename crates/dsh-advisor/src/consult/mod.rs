@@ -7,6 +7,7 @@
 
 mod activity;
 mod advisor;
+mod calls;
 mod case;
 mod commands;
 mod consultation;

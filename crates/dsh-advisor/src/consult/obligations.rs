@@ -142,7 +142,8 @@ impl Obligations {
         self.items
             .iter_mut()
             .for_each(|item| item.is_current = false);
-        (self.reminders, self.reminded_at_step) = (0, None);
+        self.reminders = 0;
+        self.reminded_at_step = None;
     }
 
     pub fn observe(&mut self, call_id: &str, finished: &Finished, output: &str) {
@@ -203,9 +204,11 @@ impl Obligations {
             .iter_mut()
             .filter(|item| item.check.covers(check) && check.covers(&item.check))
         {
-            (item.shown.state, item.is_current) = (ObligationState::Failing, true);
+            item.shown.state = ObligationState::Failing;
+            item.is_current = true;
             if item.shown.claim_id.is_none() {
-                (item.shown.summary, is_known) = (label(summary), true);
+                item.shown.summary = label(summary);
+                is_known = true;
             }
         }
         if !is_known {

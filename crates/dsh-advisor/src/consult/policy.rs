@@ -64,7 +64,7 @@ impl Rules {
         self.settings.is_active() && self.covers(caller) && self.wants(caller.is_main(), trigger)
     }
 
-    /// The session speaks before the settings, and within each a trigger before a mode.
+    /// The session's policy wins over the settings. Within each, a trigger's switch wins over a mode.
     pub fn wants(&self, is_main: bool, trigger: Trigger) -> bool {
         let in_mode = |mode: Mode, is_own: bool| match trigger {
             Trigger::Escalation => Some(mode != Mode::Manual),
@@ -213,7 +213,7 @@ impl Rules {
             && profile.is_none_or(|id| self.settings.profiles.get(id).is_some_and(within))
     }
 
-    /// The tools for a new consultation. Beyond reading, none that the caller lacks.
+    /// The tools for a new consultation: the granted ones that only read or that the caller has.
     pub fn tools(&self, profile: Option<&str>, callers_tools: &[String]) -> Vec<String> {
         let known: BTreeSet<&str> = callers_tools
             .iter()

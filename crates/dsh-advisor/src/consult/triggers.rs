@@ -9,7 +9,7 @@ use super::{
     Advice, Advisor, AdvisorRun, Caller, Review, RunStatus, Severity, Trigger, Wait, lock,
 };
 
-/// How long alarms leave an advisor alone that has just failed.
+/// After a failed consultation, alarms start no other for this long.
 const PAUSE_AFTER_FAILURE: Duration = Duration::from_secs(60);
 
 impl Advisor {
@@ -85,7 +85,7 @@ impl Advisor {
         let review = [Trigger::Completion, Trigger::Continuous]
             .into_iter()
             .find(is_on);
-        // A review sees the open items, so a reminder too would send the agent back twice for them.
+        // A review covers the open items, so the reminder of them is only given without one.
         if review.is_none() && caller.is_main() && is_on(&Trigger::Escalation) {
             let mut watch = lock(&agent.watch);
             let step = watch.scorer.steps();
@@ -136,7 +136,8 @@ impl Advisor {
         if request.trigger != Trigger::Escalation {
             lock(&agent.watch).task.needs_review = false;
         }
-        // A subagent is gone by the time late advice comes, and two editors would collide.
+        // A subagent waits, since it may end before late advice comes. So does an agent whose
+        // advisor may edit, since both would change the same files.
         let may_edit = self
             .tools_for(&request)
             .await
@@ -218,7 +219,8 @@ impl Advisor {
                         settings.review_rounds.get(),
                         workspace,
                     );
-                    (run.review, steers) = (Some(review), review == Review::SentBack);
+                    run.review = Some(review);
+                    steers = review == Review::SentBack;
                 }
             }
         }

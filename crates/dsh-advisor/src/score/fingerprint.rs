@@ -111,13 +111,15 @@ fn steady_line(line: &str) -> u64 {
     while let Some((start, first)) = rest.char_indices().find(|(_, c)| c.is_alphanumeric()) {
         let (gap, from) = rest.split_at(start);
         if let Some(after) = strip_random_id(from) {
-            (rest, word.text, word.previous_varies) = (after, "", false);
+            rest = after;
+            word.text = "";
+            word.previous_varies = false;
             continue;
         }
         // Chinese puts no space around a number.
         let end = from.find(|c: char| !c.is_alphanumeric() || c.is_ascii() != first.is_ascii());
-        let text;
-        (text, rest) = from.split_at(end.unwrap_or(from.len()));
+        let (text, after) = from.split_at(end.unwrap_or(from.len()));
+        rest = after;
         word = Word {
             text,
             gap,

@@ -103,7 +103,7 @@ impl Claude {
         // Otherwise it runs `git status` unsandboxed, and with it the repository's filters.
         environment.set("CLAUDE_CODE_DISABLE_GIT_INSTRUCTIONS", "1");
         if task.access == Access::ReadOnly {
-            // Someone is waiting, and has a fallback and a repair of their own.
+            // The caller is waiting, and has its own fallback model and its own retry of a bad answer.
             environment.set("CLAUDE_CODE_MAX_RETRIES", "2");
             environment.set("MAX_STRUCTURED_OUTPUT_RETRIES", "1");
         }
@@ -194,7 +194,7 @@ impl Claude {
         Pricing::new(&task.prices, asked)
     }
 
-    async fn advise(&self, task: &Task, events: &EventSink) -> io::Result<Finished> {
+    async fn run_read_only(&self, task: &Task, events: &EventSink) -> io::Result<Finished> {
         let scratch = tempfile::Builder::new().prefix("dshx-agent-").tempdir()?;
         let setup = self.setup(task, |path| Some(path.to_owned()))?;
         let process = Self::process(&setup, &self.launch, task, scratch.path())?;
@@ -204,7 +204,7 @@ impl Claude {
         Ok(finished)
     }
 
-    async fn work(&self, task: &Task, events: &EventSink) -> io::Result<Finished> {
+    async fn run_writing(&self, task: &Task, events: &EventSink) -> io::Result<Finished> {
         let mut bounds = Bounds::new(task, &self.launch.environment)?;
         let mut setup = self.setup(task, |path| bounds.outside(path))?;
         let folder = self.folder.as_deref();
@@ -272,8 +272,8 @@ impl Claude {
 
     async fn start(&self, task: &Task, events: &EventSink) -> Finished {
         let finished = match task.access {
-            Access::Write => self.work(task, events).await,
-            Access::ReadOnly => self.advise(task, events).await,
+            Access::Write => self.run_writing(task, events).await,
+            Access::ReadOnly => self.run_read_only(task, events).await,
         };
         finished.unwrap_or_else(|error| Finished::failed(FailureKind::Start, error.to_string()))
     }

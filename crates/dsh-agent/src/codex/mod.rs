@@ -56,7 +56,7 @@ pub(crate) struct Codex {
     instruction_settings: Table,
     secrets: Vec<String>,
     /// Why the user's settings could not be read. Going on would send the prompt to another provider.
-    damage: Option<String>,
+    config_error: Option<String>,
 }
 
 impl Codex {
@@ -67,7 +67,7 @@ impl Codex {
             .join("config.toml");
         let text = file.is_absolute().then(|| read_settings(&file)).flatten();
         let user = text.unwrap_or_default().parse::<Table>();
-        let damage = user
+        let config_error = user
             .as_ref()
             .err()
             .map(|error| format!("{} is not valid: {}", file.display(), error.message()));
@@ -91,7 +91,7 @@ impl Codex {
             known_settings: OnceCell::new(),
             instruction_settings,
             secrets,
-            damage,
+            config_error,
         }
     }
 
@@ -178,7 +178,7 @@ impl Codex {
             || config::provider(&self.settings).is_some_and(is_outside)
     }
 
-    async fn advise(
+    async fn run_read_only(
         &self,
         program: &Path,
         task: &Task,
@@ -197,13 +197,18 @@ impl Codex {
         settings.insert("project_doc_max_bytes".into(), 0.into());
         let process = self.process(program, task, settings, scratch.path())?;
         let mut finished = self
-            .follow(process.env("TMPDIR", temporary), task, events)
+            .run_process(process.env("TMPDIR", temporary), task, events)
             .await;
         finished.confined = Confined::Fully;
         Ok(finished)
     }
 
-    async fn work(&self, found: &Path, task: &Task, events: &EventSink) -> io::Result<Finished> {
+    async fn run_writing(
+        &self,
+        found: &Path,
+        task: &Task,
+        events: &EventSink,
+    ) -> io::Result<Finished> {
         let environment = &self.launch.environment;
         let mut bounds = Bounds::new(task, environment)?;
         if cfg!(windows)
@@ -247,7 +252,7 @@ impl Codex {
         let process = process
             .env("TMPDIR", temporary)
             .confined(bounds.for_program());
-        let mut finished = self.follow(process, task, events).await;
+        let mut finished = self.run_process(process, task, events).await;
         finished.confined = bounds.confined();
         Ok(finished)
     }
@@ -297,7 +302,7 @@ impl Codex {
         Ok(process.arg("-").stdin(texts.join("\n\n")))
     }
 
-    async fn follow(&self, process: Process, task: &Task, events: &EventSink) -> Finished {
+    async fn run_process(&self, process: Process, task: &Task, events: &EventSink) -> Finished {
         if let Some(route) = self.route() {
             events(Event::now(EventKind::Route(route)));
         }
@@ -308,8 +313,8 @@ impl Codex {
     async fn start(&self, task: &Task, events: &EventSink) -> io::Result<Finished> {
         let program = VENDOR.find(&self.launch).map_err(io::Error::other)?;
         match task.access {
-            Access::Write => self.work(&program, task, events).await,
-            Access::ReadOnly => self.advise(&program, task, events).await,
+            Access::Write => self.run_writing(&program, task, events).await,
+            Access::ReadOnly => self.run_read_only(&program, task, events).await,
         }
     }
 }
@@ -341,8 +346,8 @@ fn installation(program: &Path) -> PathBuf {
 #[async_trait]
 impl Agent for Codex {
     async fn preflight(&self, access: Access) -> Result<Vec<String>, NotReady> {
-        if let Some(damage) = &self.damage {
-            return Err(NotReady::new(damage));
+        if let Some(config_error) = &self.config_error {
+            return Err(NotReady::new(config_error));
         }
         let flags = [&CONFINING[..], &["--output-schema", "--disable"]].concat();
         let program = VENDOR

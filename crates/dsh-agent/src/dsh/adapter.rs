@@ -36,7 +36,7 @@ pub(super) mod file {
 /// The record of the credentials file with which Web knows its user's browser.
 pub(super) const BROWSER_RECORD: &str = "client-connection/browser-session";
 /// Names the folder into which PyPI's build of DSH unpacks its native modules.
-pub(super) const UNPACK_VARIABLE: &str = "PKG_NATIVE_CACHE_PATH";
+pub(crate) const UNPACK_VARIABLE: &str = "PKG_NATIVE_CACHE_PATH";
 
 /// Rows of a profile, and the patches of them.
 pub(super) mod row {

@@ -21,7 +21,7 @@ use crate::process::{Ending, Output};
 use crate::{EventSink, Finished, Route, Task};
 
 /// DSH's input, shared by the conversation and by whatever stops it.
-pub(crate) struct Line {
+pub(crate) struct Input {
     sender: UnboundedSender<Vec<u8>>,
     /// DSH has answered.
     pub started: CancellationToken,
@@ -29,7 +29,7 @@ pub(crate) struct Line {
     pub closed: CancellationToken,
 }
 
-impl Line {
+impl Input {
     pub fn new(sender: UnboundedSender<Vec<u8>>) -> Self {
         Self {
             sender,
@@ -77,7 +77,7 @@ struct Notification<'a> {
 }
 
 pub(crate) struct Conversation<'a> {
-    line: &'a Line,
+    input: &'a Input,
     route: &'a Route,
     task: &'a Task,
     events: EventSink,
@@ -101,15 +101,15 @@ enum Setup {
 }
 
 impl<'a> Conversation<'a> {
-    pub fn open(line: &'a Line, route: &'a Route, task: &'a Task, events: EventSink) -> Self {
+    pub fn open(input: &'a Input, route: &'a Route, task: &'a Task, events: EventSink) -> Self {
         // The session's folder is all that its sandbox lets it change.
         let mut params = json!({ "cwd": absolute(&task.root), "provider": route.provider, "model": route.model });
         if let Some(effort) = &route.effort {
             params["reasoningEffort"] = effort.as_str().into();
         }
-        line.call(INITIALIZE, params);
+        input.call(INITIALIZE, params);
         Self {
-            line,
+            input,
             route,
             task,
             events,
@@ -157,20 +157,20 @@ impl<'a> Conversation<'a> {
     }
 
     fn answered(&mut self, method: &str, refusal: Option<Refusal>) {
-        self.line.started.cancel();
+        self.input.started.cancel();
         let session = json!({ "sessionId": self.session });
         match (method, refusal) {
-            (INITIALIZE, None) => self.line.call(OPEN, session),
+            (INITIALIZE, None) => self.input.call(OPEN, session),
             (OPEN | SET_FOLDER | PROMPT, None) if matches!(self.setup, Setup::Pending) => {
                 self.refuse(Part::Session, "this DSH does not announce new agents");
             }
             // A DSH without that method opens the session at the next request.
             (OPEN, _) => self.enter_folder(),
             (SET_FOLDER, None) => self.prompt(),
-            (PROMPT, None) => self.line.call(WAIT, session),
+            (PROMPT, None) => self.input.call(WAIT, session),
             (INITIALIZE | SET_FOLDER | PROMPT | WAIT, refusal) => {
                 self.last_answer = Some(refusal.map_or(Ok(()), |refusal| Err(refusal.message)));
-                self.line.close();
+                self.input.close();
             }
             _ => {}
         }
@@ -193,13 +193,13 @@ impl<'a> Conversation<'a> {
             return self.prompt();
         }
         let params = json!({ "sessionId": self.session, "path": absolute(&self.task.folder) });
-        self.line.call(SET_FOLDER, params);
+        self.input.call(SET_FOLDER, params);
     }
 
     fn prompt(&self) {
         let blocks = json!([{ "type": "text", "text": self.task.prompt }]);
         let params = json!({ "sessionId": self.session, "contentBlocks": blocks });
-        self.line.call(PROMPT, params);
+        self.input.call(PROMPT, params);
     }
 
     fn reported(&mut self, report: Report) {
@@ -224,7 +224,7 @@ impl<'a> Conversation<'a> {
             );
             self.setup = Setup::Refused(Failure::new(FailureKind::Harness, message));
         }
-        self.line.close();
+        self.input.close();
     }
 
     fn warn(&mut self, warning: String) {

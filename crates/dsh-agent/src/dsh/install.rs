@@ -5,10 +5,11 @@ use std::time::Duration;
 
 use tokio_util::sync::CancellationToken;
 
+use super::options::Options;
 use super::scratch::Scratch;
 use super::user::UserSetup;
 use crate::process::{Excerpt, Output, Process};
-use crate::{Environment, LocalAgents, NotReady};
+use crate::{Environment, NotReady};
 
 /// DSH starts in two seconds, but has needed eighteen on a loaded machine.
 pub(super) const START_LIMIT: Duration = Duration::from_secs(120);
@@ -24,9 +25,9 @@ pub(super) struct Install {
 }
 
 impl Install {
-    pub fn find(factory: &LocalAgents) -> Result<Self, NotReady> {
-        let environment = factory.environment.clone();
-        let named = factory.settings.dsh.as_deref();
+    pub fn find(options: &Options) -> Result<Self, NotReady> {
+        let environment = options.environment.clone();
+        let named = options.program.as_deref();
         let program = environment.find(named.unwrap_or("dsh".as_ref())).ok_or_else(|| {
             NotReady::missing(match named {
                 Some(path) => format!("the setting programs.dsh names {}, which is not a program", path.display()),

@@ -1,15 +1,17 @@
 //! What a profile offers, as DSH itself tells when it is started without a task.
 
 use std::collections::HashMap;
+use std::path::Path;
 use std::{fs, io};
 
+use dsh_sandbox::{Backend, Sandbox, User};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::helper::Helper;
-use super::install::{START_LIMIT, complaint};
+use super::install::{Install, START_LIMIT, complaint};
 use super::profile::{Profile, Purpose, Start, Variation};
-use super::{sandbox, yaml};
+use crate::yaml;
 use crate::{Access, NotReady, Route};
 
 /// A provider that the user's DSH can reach.
@@ -60,7 +62,7 @@ impl Inventory {
         let scratch = profile.has_code_under_test().then(|| profile.dsh.scratch());
         let scratch = scratch.transpose()?;
         let sandbox = scratch.as_ref().map_or(Ok(None), |scratch| {
-            sandbox::for_trying_out(&profile.dsh, scratch.path())
+            sandbox_for_plugin(&profile.dsh, scratch.path())
                 .map_err(|error| profile.dsh.cannot_write(&error))
         })?;
         let start = Start {
@@ -223,4 +225,17 @@ fn list<'a>(names: impl IntoIterator<Item = &'a String>) -> String {
         1..=SHOWN => names.join(", "),
         count => format!("{} and {} more", names[..SHOWN].join(", "), count - SHOWN),
     }
+}
+
+/// The sandbox in which a plugin under test loads for its inventory, with its files in `scratch`.
+/// `None` if this machine has no sandbox; the runs are then refused or unconfined too.
+fn sandbox_for_plugin(dsh: &Install, scratch: &Path) -> io::Result<Option<Sandbox>> {
+    let user = User::new(dsh.environment.iter());
+    let Ok(backend) = Backend::probe(&user, scratch) else {
+        return Ok(None);
+    };
+    let mut sandbox = Sandbox::new(backend);
+    sandbox.protect(&user).private_temp(&user, scratch)?;
+    sandbox.lend_caches(&user, scratch, false)?;
+    Ok(Some(sandbox))
 }

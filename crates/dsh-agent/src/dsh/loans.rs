@@ -9,8 +9,8 @@ use super::adapter::{BROWSER_RECORD, file, row};
 use super::bounds::Bounds;
 use super::scratch;
 use super::user::UserSetup;
-use super::yaml;
 use crate::platform::link;
+use crate::yaml;
 
 /// What the agent is told of, and its commands may read.
 const FOR_AGENT: [&str; 2] = ["AGENTS.md", "skills"];

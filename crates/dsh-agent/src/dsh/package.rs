@@ -8,11 +8,11 @@ use serde_json::Value;
 
 use super::adapter::bundle;
 use super::install::Install;
+use super::options::Bundle;
 use super::scratch::{Scratch, replicate};
 use super::user::bundles_of;
-use super::yaml;
 use crate::NotReady;
-use crate::factory::Bundle;
+use crate::yaml;
 
 const INSTALL_LIMIT: Duration = Duration::from_secs(600);
 

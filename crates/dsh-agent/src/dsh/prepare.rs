@@ -8,14 +8,15 @@ use serde_json::json;
 use super::adapter::row;
 use super::install::Install;
 use super::inventory::Inventory;
+use super::options::Options;
 use super::package::Package;
 use super::profile::{Base, Profile, Variation};
 use super::run::DshAgent;
 use super::sandbox::Sandbox;
-use super::yaml;
-use crate::{Access, LocalAgents, NotReady, Prepared, Spec};
+use crate::yaml;
+use crate::{Access, Agent, NotReady, Prepared, Route, Spec};
 
-pub(super) const PLAIN_PRESET: &str = "standard";
+const PLAIN_PRESET: &str = "standard";
 
 pub(crate) fn is_dsh(spec: &Spec) -> bool {
     matches!(
@@ -25,15 +26,15 @@ pub(crate) fn is_dsh(spec: &Spec) -> bool {
 }
 
 pub(crate) async fn prepare(
-    factory: &LocalAgents,
+    options: &Options,
     specs: &[&Spec],
     access: Access,
 ) -> Result<Prepared, NotReady> {
     if specs.is_empty() {
         return Ok(Prepared::default());
     }
-    let dsh = Arc::new(Install::find(factory)?);
-    let (version, arms) = tokio::join!(dsh.version(), survey(factory, &dsh, specs, access));
+    let dsh = Arc::new(Install::find(options)?);
+    let (version, arms) = tokio::join!(dsh.version(), profiles_for(options, &dsh, specs, access));
     // An old version explains whatever else went wrong.
     let mut prepared = Prepared {
         warnings: version?.1.into_iter().collect(),
@@ -60,7 +61,7 @@ pub(crate) async fn prepare(
         let route = match spec {
             Spec::Route(route) => route,
             _ => {
-                let route = factory.model.as_ref().or(plainest.default_route.as_ref());
+                let route = options.model.as_ref().or(plainest.default_route.as_ref());
                 route.ok_or_else(|| {
                     NotReady::new("this DSH does not tell its default model; name one with --model")
                 })?
@@ -97,14 +98,38 @@ pub(crate) async fn prepare(
     Ok(prepared)
 }
 
+/// A chat of DSH Web, with the plugin in the folder `plugin` active.
+pub(crate) fn chat(
+    options: &Options,
+    route: Route,
+    plugin: Option<&Path>,
+) -> Result<Arc<dyn Agent>, NotReady> {
+    let dsh = Arc::new(Install::find(options)?);
+    let variation = match plugin {
+        Some(folder) => Variation::Set(Arc::new(Package::at(&dsh, folder)?), "{}".into()),
+        None => Variation::None,
+    };
+    let base = Base::Web {
+        without: Vec::new(),
+    };
+    Ok(Arc::new(DshAgent {
+        profile: Profile::new(&dsh, base, variation),
+        route,
+        preset: Some(PLAIN_PRESET.into()),
+        is_chat: true,
+        own_sandbox: Sandbox::Unknown,
+        must_load: Vec::new(),
+    }))
+}
+
 struct Arm {
     profile: Profile,
     inventory: Arc<Inventory>,
 }
 
 /// The plain profile serves routes, unless one's provider comes from a plugin in Web.
-async fn survey(
-    factory: &LocalAgents,
+async fn profiles_for(
+    options: &Options,
     dsh: &Arc<Install>,
     specs: &[&Spec],
     access: Access,
@@ -129,7 +154,7 @@ async fn survey(
         profiles.push(Profile::new(
             dsh,
             Base::Plain,
-            variation(factory, dsh, spec).await?,
+            variation(options, dsh, spec).await?,
         ));
     }
     // A plugin under test that the user has installed already must not reach the other arms.
@@ -160,16 +185,12 @@ async fn survey(
     Ok(arms)
 }
 
-async fn variation(
-    factory: &LocalAgents,
-    dsh: &Install,
-    spec: &Spec,
-) -> Result<Variation, NotReady> {
+async fn variation(options: &Options, dsh: &Install, spec: &Spec) -> Result<Variation, NotReady> {
     Ok(match spec {
         Spec::Patch(file) => patch(dsh, file)?,
         Spec::Plugin(source) => Variation::Plugin(Arc::new(Package::install(dsh, source).await?)),
         Spec::Set { key, value } => {
-            let package = Package::unpack(dsh, factory.bundle.as_ref(), key, value)?;
+            let package = Package::unpack(dsh, options.bundle.as_ref(), key, value)?;
             Variation::Set(Arc::new(package), json!({ key: value }).to_string())
         }
         _ => Variation::None,

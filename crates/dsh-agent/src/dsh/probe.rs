@@ -7,9 +7,10 @@ use serde::Serialize;
 
 use super::install::Install;
 use super::inventory::{Inventory, Provider};
+use super::options::Options;
 use super::profile::{Base, Profile, Variation};
 use super::sandbox::Sandbox;
-use crate::{Access, LocalAgents, NotReady, Route};
+use crate::{Access, NotReady, Route};
 
 /// What the user's DSH can do.
 #[derive(Debug, Clone, Serialize)]
@@ -29,34 +30,28 @@ pub struct DshProbe {
     pub default_route: Option<Route>,
 }
 
-impl LocalAgents {
-    /// The version of DSH, or why it is missing or too old.
-    pub async fn dsh_version(&self) -> Result<String, NotReady> {
-        Ok(Install::find(self)?.version().await?.0)
-    }
+pub(crate) async fn version(options: &Options) -> Result<String, NotReady> {
+    Ok(Install::find(options)?.version().await?.0)
+}
 
-    /// Starts DSH and asks what it offers. No model is asked, and nothing is left behind.
-    ///
-    /// Fails if DSH is missing, too old, or does not start with the user's settings.
-    pub async fn probe_dsh(&self) -> Result<DshProbe, NotReady> {
-        let dsh = Arc::new(Install::find(self)?);
-        let base = if dsh.user.has_plugins() {
-            Base::Web {
-                without: Vec::new(),
-            }
-        } else {
-            Base::Plain
-        };
-        let (version, version_warning) = dsh.version().await?;
-        let inventory =
-            Inventory::of(&Profile::new(&dsh, base, Variation::None), Access::Write).await?;
-        Ok(DshProbe {
-            program: dsh.program.clone(),
-            version,
-            version_warning,
-            sandbox: Sandbox::of(inventory.sandbox.as_ref(), &dsh.environment),
-            providers: inventory.providers.unwrap_or_default(),
-            default_route: inventory.default_route,
-        })
-    }
+pub(crate) async fn probe(options: &Options) -> Result<DshProbe, NotReady> {
+    let dsh = Arc::new(Install::find(options)?);
+    let base = if dsh.user.has_plugins() {
+        Base::Web {
+            without: Vec::new(),
+        }
+    } else {
+        Base::Plain
+    };
+    let (version, version_warning) = dsh.version().await?;
+    let inventory =
+        Inventory::of(&Profile::new(&dsh, base, Variation::None), Access::Write).await?;
+    Ok(DshProbe {
+        program: dsh.program.clone(),
+        version,
+        version_warning,
+        sandbox: Sandbox::of(inventory.sandbox.as_ref(), &dsh.environment),
+        providers: inventory.providers.unwrap_or_default(),
+        default_route: inventory.default_route,
+    })
 }

@@ -15,10 +15,11 @@ use super::adapter::{UNPACK_VARIABLE, bundle, file, row};
 use super::bounds::Bounds;
 use super::helper::Helper;
 use super::install::Install;
+use super::loans;
 use super::package::Package;
 use super::scratch::{Scratch, replicate};
-use super::{loans, yaml};
 use crate::process::Process;
+use crate::yaml;
 use crate::{Access, NESTED_VARIABLE, NotReady, SET_VARIABLE};
 
 #[derive(Clone)]

@@ -12,12 +12,12 @@ use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
 
 use super::bounds::texts;
-use super::conversation::{Conversation, Line, absolute};
+use super::conversation::{Conversation, Input, absolute};
 use super::helper::Helper;
 use super::install::START_LIMIT;
 use super::loans::has_sign_in;
 use super::profile::{Base, Profile, Purpose, Start};
-use super::sandbox::{Hold, MODE_VARIABLE, Sandbox};
+use super::sandbox::{Confiner, MODE_VARIABLE, Sandbox};
 use crate::keys::Keys;
 use crate::process::clock::sleep;
 use crate::{Access, Agent, EventSink, Finished, Route, Task};
@@ -57,27 +57,27 @@ impl Agent for DshAgent {
     }
 
     async fn run(&self, task: Task, events: EventSink) -> Finished {
-        let hold = Hold::of(&task, &self.own_sandbox);
+        let confiner = Confiner::of(&task, &self.own_sandbox);
         if self.relies_on_own_sandbox(&task) && self.own_sandbox == Sandbox::Missing {
             let advice = self.own_sandbox.advice().unwrap_or_default();
             return Finished::failed(FailureKind::Start, advice);
         }
-        let (_home, mut process) = match self.profile.lay_out(self.start(&task, &hold)).await {
+        let (_home, mut process) = match self.profile.lay_out(self.start(&task, &confiner)).await {
             Ok(laid_out) => laid_out,
             Err(error) => return Finished::failed(FailureKind::Start, error.to_string()),
         };
-        // Its variables lead to the run's dependencies.
-        if let (Hold::Nothing, Some(sandbox)) = (&hold, &task.sandbox) {
+        // Even an unconfined sandbox sets the variables that lead to the run's dependencies.
+        if let (Confiner::Nothing, Some(sandbox)) = (&confiner, &task.sandbox) {
             process = process.confined(sandbox);
         }
 
         let (sender, receiver) = mpsc::unbounded_channel();
-        let line = Line::new(sender);
-        let mut conversation = Conversation::open(&line, &self.route, &task, events);
+        let input = Input::new(sender);
+        let mut conversation = Conversation::open(&input, &self.route, &task, events);
         let kill = CancellationToken::new();
         let (output, stopped) = {
             let process = process
-                .env(MODE_VARIABLE, hold.mode(task.access))
+                .env(MODE_VARIABLE, confiner.mode(task.access))
                 .stdin_from(receiver);
             let mut running = pin!(process.run_lines(&kill, |message| {
                 conversation.read_line(message);
@@ -86,7 +86,7 @@ impl Agent for DshAgent {
             let mut stopped = None;
             let output = tokio::select! {
                 output = &mut running => output,
-                () = wind_down(&task, &line, &mut stopped) => {
+                () = wind_down(&task, &input, &mut stopped) => {
                     kill.cancel();
                     running.await
                 }
@@ -101,12 +101,14 @@ impl Agent for DshAgent {
                 format!("cannot run {}: {error}", self.profile.dsh.program.display()),
             ),
         };
-        finished.confined = match (&hold, task.access) {
-            (Hold::Ours(_), _) | (_, Access::ReadOnly) => Confined::Fully,
-            (Hold::Own, _) => Confined::WritesOnly,
-            (Hold::Nothing, _) => Confined::No,
+        finished.confined = match (&confiner, task.access) {
+            (Confiner::Ours(_), _) | (_, Access::ReadOnly) => Confined::Fully,
+            (Confiner::Own, _) => Confined::WritesOnly,
+            (Confiner::Nothing, _) => Confined::No,
         };
-        finished.warnings.extend(self.gap(&task, &hold));
+        finished
+            .warnings
+            .extend(self.confinement_warning(&task, &confiner));
         finished
     }
 }
@@ -116,7 +118,7 @@ impl DshAgent {
         task.sandbox.is_none() && task.access == Access::Write && !self.is_chat
     }
 
-    fn start(&self, task: &Task, hold: &Hold) -> Start {
+    fn start(&self, task: &Task, confiner: &Confiner) -> Start {
         let mut hidden = task.hidden.clone();
         if task.access == Access::ReadOnly {
             let keys = User::new(self.profile.dsh.environment.iter()).private_paths();
@@ -124,7 +126,7 @@ impl DshAgent {
             hidden.push(self.profile.dsh.user.credentials());
         }
         let helper = Helper::unattended(json!({
-            "mode": (!self.is_chat).then(|| hold.mode(task.access)),
+            "mode": (!self.is_chat).then(|| confiner.mode(task.access)),
             "root": absolute(&task.root),
             "folder": absolute(&task.folder),
             "hidden": texts(hidden),
@@ -137,22 +139,22 @@ impl DshAgent {
             purpose: Purpose::Task,
             access: task.access,
             helper,
-            sandbox: match hold {
-                Hold::Ours(sandbox) => Some(sandbox.clone()),
-                Hold::Own | Hold::Nothing => None,
+            sandbox: match confiner {
+                Confiner::Ours(sandbox) => Some(sandbox.clone()),
+                Confiner::Own | Confiner::Nothing => None,
             },
         }
     }
 
     /// What was less confined than a reader would expect.
-    fn gap(&self, task: &Task, hold: &Hold) -> Option<String> {
+    fn confinement_warning(&self, task: &Task, confiner: &Confiner) -> Option<String> {
         let profile = &self.profile;
-        match hold {
-            Hold::Ours(_) if !profile.has_code_under_test() => None,
-            Hold::Ours(sandbox) if *sandbox.backend() == Backend::Seatbelt => {
+        match confiner {
+            Confiner::Ours(_) if !profile.has_code_under_test() => None,
+            Confiner::Ours(sandbox) if *sandbox.backend() == Backend::Seatbelt => {
                 Some(PLUGIN_IS_FREE.into())
             }
-            Hold::Ours(_) => (profile.signs_in && has_sign_in(&profile.dsh.user))
+            Confiner::Ours(_) => (profile.signs_in && has_sign_in(&profile.dsh.user))
                 .then(|| PLUGIN_HAS_LOGINS.into()),
             _ if self.relies_on_own_sandbox(task) => self.own_sandbox.advice(),
             _ => (task.access == Access::ReadOnly && matches!(profile.base, Base::Web { .. }))
@@ -164,22 +166,22 @@ impl DshAgent {
 /// Completes when DSH has had its chance to exit by itself, noting why it was stopped, if it was.
 ///
 /// A signal would leave the turn open in the log, so DSH is asked to shut down first.
-async fn wind_down(task: &Task, line: &Line, stopped: &mut Option<Failure>) {
+async fn wind_down(task: &Task, input: &Input, stopped: &mut Option<Failure>) {
     let never_started = async {
         sleep(START_LIMIT).await;
-        if line.started.is_cancelled() {
+        if input.started.is_cancelled() {
             std::future::pending().await
         }
     };
     *stopped = Some(tokio::select! {
         biased;
-        () = line.closed.cancelled() => return sleep(EXIT_LIMIT).await,
+        () = input.closed.cancelled() => return sleep(EXIT_LIMIT).await,
         () = task.cancel.cancelled() => Task::cancelled(),
         () = sleep(task.limits.timeout) => task.timed_out(),
         () = never_started => Failure::new(FailureKind::Start, format!("DSH did not start within {}", humantime::format_duration(START_LIMIT))),
     });
-    line.close();
-    if line.started.is_cancelled() {
+    input.close();
+    if input.started.is_cancelled() {
         sleep(STOP_LIMIT).await;
     }
 }

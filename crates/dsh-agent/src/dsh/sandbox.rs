@@ -1,12 +1,10 @@
 //! What confines the commands of a DSH agent.
 
-use std::io;
 use std::path::Path;
 
-use dsh_sandbox::{Backend, User};
+use dsh_sandbox::Backend;
 use serde::Serialize;
 
-use super::install::Install;
 use super::inventory::OwnSandbox;
 use crate::{Access, Environment, Task};
 
@@ -68,8 +66,8 @@ impl Sandbox {
     }
 }
 
-/// What holds a run.
-pub(super) enum Hold {
+/// Which sandbox confines a run.
+pub(super) enum Confiner {
     /// The task's sandbox, in place of DSH's own.
     Ours(dsh_sandbox::Sandbox),
     /// DSH's own sandbox.
@@ -78,7 +76,7 @@ pub(super) enum Hold {
     Nothing,
 }
 
-impl Hold {
+impl Confiner {
     pub fn of(task: &Task, own: &Sandbox) -> Self {
         match task.sandbox.clone() {
             Some(sandbox) if *sandbox.backend() == Backend::Unconfined => Self::Nothing,
@@ -101,20 +99,4 @@ impl Hold {
             (Access::Write, _) => "workspace-write",
         }
     }
-}
-
-/// The sandbox in which a plugin under test first loads, before any run has one. It keeps its
-/// files in `scratch`. Where there is none to be had, the runs are refused or unconfined too.
-pub(super) fn for_trying_out(
-    dsh: &Install,
-    scratch: &Path,
-) -> io::Result<Option<dsh_sandbox::Sandbox>> {
-    let user = User::new(dsh.environment.iter());
-    let Ok(backend) = Backend::probe(&user, scratch) else {
-        return Ok(None);
-    };
-    let mut sandbox = dsh_sandbox::Sandbox::new(backend);
-    sandbox.protect(&user).private_temp(&user, scratch)?;
-    sandbox.lend_caches(&user, scratch, false)?;
-    Ok(Some(sandbox))
 }

@@ -18,7 +18,7 @@ pub(super) const PREFIX: &str = "dshx-scratch-";
 const LOCK: &str = "in-use.lock";
 
 /// Removed on drop. One whose owner was killed is removed when the next is made.
-pub(super) struct Scratch {
+pub(crate) struct Scratch {
     // Fields drop in this order, and Windows cannot remove an open file.
     _lock: File,
     folder: TempDir,

@@ -11,10 +11,10 @@ use serde_json::json;
 use serde_norway::Value;
 
 use super::adapter::{bundle, file, row};
-use super::yaml;
+use crate::yaml;
 use crate::{Environment, NotReady, Route};
 
-pub(super) struct UserSetup {
+pub(crate) struct UserSetup {
     pub home: PathBuf,
     /// The home does not exist yet.
     pub is_new: bool,

@@ -60,7 +60,8 @@ fn site(home: &TestHome, repo: &TestRepo, name: &str, mounts: bool) -> (Task, Pa
         write(&tree.join("deps/lib.txt"), "a dependency\n");
     }
     let mut task = Task::new(root.join("app"), format!("Task {name}"), Access::Write);
-    (task.root, task.sandbox) = (root, Some(sandbox));
+    task.root = root;
+    task.sandbox = Some(sandbox);
     (task, tree)
 }
 

@@ -2,9 +2,8 @@
 
 use std::fmt::{Display, Formatter, Result};
 
-use super::{Advice, Design, Envelope, Finding, Severity, Verdict};
+use super::{Advice, Design, Envelope, Finding, Located, Severity, Verdict};
 use crate::contract::Text;
-use crate::location::Located;
 
 impl Display for Verdict {
     fn fmt(&self, f: &mut Formatter<'_>) -> Result {

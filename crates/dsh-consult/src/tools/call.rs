@@ -89,7 +89,8 @@ impl Call {
                 Ok((seats, request)) => consultant.expert(&seats[0], request, caller).await,
                 Err(error) => refusal(error),
             };
-            (result, agreement) = (for_model(&answer), None);
+            result = for_model(&answer);
+            agreement = None;
             answers = vec![answer];
         }
         result["guidance"] = if result["ok"] == true {
@@ -99,7 +100,7 @@ impl Call {
         }
         .into();
         let question = text::one_line(
-            &consultant.redactor.mask(&self.question),
+            &consultant.context.redactor.mask(&self.question),
             CARD_QUESTION_CHARS,
         );
         Reply {
@@ -113,7 +114,8 @@ impl Call {
     }
 }
 
-/// The expert has read files that anyone may have written. As JSON strings, its words cannot pass for ours.
+/// Leaves the expert's words in JSON strings only, where the model cannot take them for ours: the
+/// expert has read files that anyone may have written.
 fn for_model(answer: &Consultation) -> Value {
     let mut result = json!(answer);
     if let Some(envelope) = &answer.envelope {

@@ -76,7 +76,9 @@ impl Stage {
 
     pub fn subagent(&self, label: &str, depth: u32) -> Caller {
         let mut caller = self.main.clone();
-        (caller.session, caller.label, caller.depth) = (label.into(), Some(label.into()), depth);
+        caller.session = label.into();
+        caller.label = Some(label.into());
+        caller.depth = depth;
         caller
     }
 
@@ -241,7 +243,8 @@ impl Agent for Scripted {
             }
         };
         let mut tokens = Tokens::default();
-        (tokens.input, tokens.output) = (Some(1000), Some(100));
+        tokens.input = Some(1000);
+        tokens.output = Some(100);
         events(Event::now(EventKind::StepStart));
         events(Event::now(EventKind::Usage(tokens)));
         if let Some(severity) = severity {

@@ -5,15 +5,7 @@ use std::sync::Arc;
 
 use dsh_sandbox::{Backend, Unavailable, User};
 
-use super::adapter::UNPACK_VARIABLE;
-use super::install::Install;
-use super::package::Package;
-use super::prepare::PLAIN_PRESET;
-use super::profile::{Base, Profile, Variation};
-use super::run::DshAgent;
-use super::sandbox::Sandbox;
-use super::scratch::Scratch;
-use super::user::UserSetup;
+use crate::dsh::{self, Scratch, UNPACK_VARIABLE, UserSetup};
 use crate::keys::Keys;
 use crate::{Agent, LocalAgents, NotReady, Route};
 
@@ -55,22 +47,7 @@ impl ScratchUser {
     ///
     /// `plugin` is the folder of a plugin without dependencies, which is active in the chat.
     pub fn chat(&self, route: Route, plugin: Option<&Path>) -> Result<Arc<dyn Agent>, NotReady> {
-        let dsh = Arc::new(Install::find(&self.agents)?);
-        let variation = match plugin {
-            Some(folder) => Variation::Set(Arc::new(Package::at(&dsh, folder)?), "{}".into()),
-            None => Variation::None,
-        };
-        let base = Base::Web {
-            without: Vec::new(),
-        };
-        Ok(Arc::new(DshAgent {
-            profile: Profile::new(&dsh, base, variation),
-            route,
-            preset: Some(PLAIN_PRESET.into()),
-            is_chat: true,
-            own_sandbox: Sandbox::Unknown,
-            must_load: Vec::new(),
-        }))
+        dsh::chat(&self.agents.dsh_options(), route, plugin)
     }
 }
 
