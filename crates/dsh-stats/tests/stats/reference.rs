@@ -5,12 +5,15 @@ use serde_json::Value;
 
 use crate::{assert_close, assert_interval, numbers, passes};
 
+/// The cases that `scipy_cases.py` wrote, and further ones if the outside data is there.
 fn cases(kind: &str) -> Vec<Value> {
-    let Some(path) = dshx_testkit::shared("data/paired-stats.json") else {
-        return Vec::new();
-    };
-    let all: Value = serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap();
-    all[kind].as_array().unwrap().clone()
+    let read = |json: &str| field::<Vec<Value>>(&serde_json::from_str(json).unwrap(), kind);
+    let mut cases = read(include_str!("scipy_cases.json"));
+    assert!(!cases.is_empty(), "there are no cases of {kind}");
+    if let Some(path) = dshx_testkit::shared("data/paired-stats.json") {
+        cases.extend(read(&std::fs::read_to_string(path).unwrap()));
+    }
+    cases
 }
 
 fn field<T: serde::de::DeserializeOwned>(case: &Value, name: &str) -> T {
