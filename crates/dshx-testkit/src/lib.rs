@@ -23,6 +23,7 @@ mod model;
 pub mod newer;
 mod repo;
 mod running;
+mod scenarios;
 pub mod tools;
 mod wait;
 #[cfg(unix)]
@@ -33,5 +34,6 @@ pub use home::{DUMMY_KEY, KEY_VARIABLE, PROVIDER, TestHome, save_routes};
 pub use model::{Request, ScriptedModel};
 pub use repo::TestRepo;
 pub use running::{Running, signal};
+pub use scenarios::Scenarios;
 pub use tempfile::TempDir;
 pub use wait::{is_running, processes_in, wait_until};

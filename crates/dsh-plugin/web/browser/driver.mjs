@@ -86,9 +86,10 @@ for await (const line of createInterface({ input: process.stdin })) {
   try {
     const steps = file === 'driver' ? own : await import(`./${file}.mjs`)
     const result = await steps[name](ui, args)
-    assert.deepEqual(ui.errors, [])
+    assert.deepEqual([...ui.errors], [])
     console.log(JSON.stringify({ result }))
   } catch (error) {
+    ui.errors.length = 0
     const shot = `failed-${file}-${name}`
     await ui.shot(shot).catch(() => {})
     console.log(JSON.stringify({ error: `${error.stack}\nsee ${join(DSHX_SCREENSHOTS, shot)}.png` }))

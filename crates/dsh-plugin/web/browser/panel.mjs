@@ -55,6 +55,8 @@ export async function openTheTerminalsRound(ui) {
 }
 
 export async function setUpATrial(ui) {
+  await ui.open()
+  await openPanel(ui)
   await tab(ui, 'Trial')
   await ui.page.getByLabel('Prompt').fill('Fix a.txt')
   await ui.page.getByLabel('Pairs').fill('1')

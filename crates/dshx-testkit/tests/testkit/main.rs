@@ -1,6 +1,7 @@
 //! The choice of steps. The wire formats are tested by the real programs that read them.
 
 mod newer;
+mod scenarios;
 
 use std::io::{Read, Write};
 use std::net::TcpStream;

@@ -5,7 +5,7 @@ use std::fs;
 use dshx_testkit::checkout;
 use serde_json::{Value, json};
 
-use super::harness::Harness;
+use super::harness::{Harness, Web, browser_tests};
 
 const ADVICE: &str = "The script greps for two, and the file says one.";
 const SECRET: &str = "sk-0123456789abcdef0123456789abcdef";
@@ -330,8 +330,17 @@ fn the_example_suite_runs_with_the_advisor_in_one_arm_only() {
     );
 }
 
-#[test]
-fn the_web_client_sets_shows_and_stops_the_advisor() {
+browser_tests! {
+    with_prices:
+    the_model_is_chosen_in_the_settings,
+    advice_is_shown_in_the_chat needs the_model_is_chosen_in_the_settings,
+    the_policy_of_a_session_is_changed needs advice_is_shown_in_the_chat,
+    a_running_advisor_loses_a_tool_and_is_stopped needs the_policy_of_a_session_is_changed,
+    the_page_is_in_chinese needs a_running_advisor_loses_a_tool_and_is_stopped,
+    a_cap_without_a_price_is_warned_of needs the_page_is_in_chinese,
+}
+
+fn with_prices() -> Harness {
     let [advised, stuck] = looping("Make the check pass");
     let ask = json!({ "tool": "consult_advisor", "input": { "question": "Should the check also cover empty files?" } });
     let asking = json!({ "when": "Get a second opinion", "steps": [ask, say("Asked.")] });
@@ -346,11 +355,22 @@ fn the_web_client_sets_shows_and_stops_the_advisor() {
     );
     dsh.config("prices.scripted/strong.input", "5");
     dsh.config("prices.scripted/strong.output", "25");
-    let mut web = dsh.web();
-    web.step("advisor", "chooseModel", json!({}));
-    web.step("advisor", "getAdvice", json!({ "advice": ADVICE }));
-    web.step("advisor", "changePolicy", json!({}));
+    dsh
+}
 
+fn the_model_is_chosen_in_the_settings(_: &Harness, web: &mut Web) {
+    web.step("advisor", "chooseModel", json!({}));
+}
+
+fn advice_is_shown_in_the_chat(_: &Harness, web: &mut Web) {
+    web.step("advisor", "getAdvice", json!({ "advice": ADVICE }));
+}
+
+fn the_policy_of_a_session_is_changed(_: &Harness, web: &mut Web) {
+    web.step("advisor", "changePolicy", json!({}));
+}
+
+fn a_running_advisor_loses_a_tool_and_is_stopped(dsh: &Harness, web: &mut Web) {
     web.step("driver", "send", json!({ "text": "Get a second opinion" }));
     dsh.model
         .wait_for(|request| request.model() == "strong" && request.text().contains("empty files"));
@@ -363,7 +383,13 @@ fn the_web_client_sets_shows_and_stops_the_advisor() {
     });
     assert!(!next.tools().contains(&"read"));
     web.step("advisor", "stop", json!({}));
+}
+
+fn the_page_is_in_chinese(_: &Harness, web: &mut Web) {
     web.step("advisor", "inChinese", json!({}));
+}
+
+fn a_cap_without_a_price_is_warned_of(dsh: &Harness, web: &mut Web) {
     dsh.dshx(&["config", "unset", "prices.scripted/strong.output"])
         .exits(0);
     web.step("advisor", "capWithoutAPriceInChinese", json!({}));

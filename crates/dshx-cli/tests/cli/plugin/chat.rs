@@ -1,11 +1,11 @@
-//! Comparison in the chat, as one user's day: each part leaves the next its starting point.
+//! Comparison in the chat, from installing the plugin to removing it.
 
 use std::fs;
 
 use dshx_testkit::{is_running, processes_in, signal, wait_until};
 use serde_json::{Value, json};
 
-use super::harness::{DSHX, Harness, Web};
+use super::harness::{DSHX, Harness, Web, browser_tests};
 
 const CHECK: &str = "grep -q fixed a.txt";
 
@@ -46,8 +46,21 @@ fn script() -> Value {
     })
 }
 
-#[test]
-fn from_install_to_removal_in_the_browser() {
+browser_tests! {
+    installed:
+    every_route_needs_signing_in,
+    settings_are_checked_and_saved,
+    first_message_is_compared,
+    gate_holds_until_adoption needs first_message_is_compared,
+    ordinary_model_hears_only_the_winner needs gate_holds_until_adoption,
+    second_round_builds_on_the_first needs ordinary_model_hears_only_the_winner,
+    killed_sidecar_leaves_no_dead_end needs second_round_builds_on_the_first,
+    killed_dsh_leaves_nothing_running needs killed_sidecar_leaves_no_dead_end,
+    moved_executable_is_named_and_an_update_keeps_everything needs settings_are_checked_and_saved,
+    session_opens_without_the_plugin needs ordinary_model_hears_only_the_winner,
+}
+
+fn installed() -> Harness {
     let dsh = Harness::without_plugin(script());
     dsh.repo.write("check.sh", CHECK);
     dsh.repo.write(
@@ -60,22 +73,22 @@ fn from_install_to_removal_in_the_browser() {
     dsh.dshx(&["plugin", "install"])
         .exits(0)
         .prints("Installed");
-    let mut web = dsh.web();
+    dsh
+}
 
+fn every_route_needs_signing_in(_: &Harness, web: &mut Web) {
     web.step("frame", "everyRouteNeedsSigningIn", json!({}));
+}
+
+fn settings_are_checked_and_saved(_: &Harness, web: &mut Web) {
     web.step(
         "settings",
         "refuseThenSaveATimeLimit",
         json!({ "limit": "20m" }),
     );
-    first_message_is_compared(&dsh, &mut web);
-    gate_holds_until_adoption(&dsh, &mut web);
-    ordinary_model_hears_only_the_winner(&dsh, &mut web);
-    second_round_builds_on_the_first(&dsh, &mut web);
-    killed_sidecar_leaves_no_dead_end(&dsh, &mut web);
-    killed_dsh_leaves_nothing_running(&dsh, &mut web);
-    moved_executable_is_named_and_an_update_keeps_everything(&dsh, &mut web);
+}
 
+fn session_opens_without_the_plugin(dsh: &Harness, web: &mut Web) {
     dsh.dshx(&["plugin", "remove"]).exits(0).prints("Removed");
     web.restart();
     web.step("chat", "opensWithoutThePlugin", json!({}));
@@ -226,9 +239,16 @@ fn killed_dsh_leaves_nothing_running(dsh: &Harness, web: &mut Web) {
     web.restart();
     web.step("chat", "allRoundsAreBack", json!({}));
     web.step("chat", "discard", json!({}));
+    assert_eq!(stored_rounds(dsh), 4);
+}
+
+fn stored_rounds(dsh: &Harness) -> usize {
+    let rounds = dsh.dshx(&["list", "--json"]).exits(0).json();
+    rounds.as_array().unwrap().len()
 }
 
 fn moved_executable_is_named_and_an_update_keeps_everything(dsh: &Harness, web: &mut Web) {
+    let rounds = stored_rounds(dsh);
     let remembered = dsh.home.dsh_home().join("dshx/plugin/executable.json");
     let other = dsh.home.path().join("other/dshx");
     super::install::write_other_version(&other);
@@ -245,6 +265,5 @@ fn moved_executable_is_named_and_an_update_keeps_everything(dsh: &Harness, web: 
         .prints("false");
     dsh.dshx(&["config", "get", "compare.allow_read"])
         .prints("/usr/share");
-    let rounds = dsh.dshx(&["list", "--json"]).exits(0).json();
-    assert_eq!(rounds.as_array().unwrap().len(), 4);
+    assert_eq!(stored_rounds(dsh), rounds);
 }

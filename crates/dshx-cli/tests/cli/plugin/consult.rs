@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::advisor::verdict;
-use super::harness::Harness;
+use super::harness::{Harness, Web, browser_tests};
 use crate::consult::{GPT, point_codex_at, review, structured, written};
 
 fn tool(name: &str, input: Value) -> Value {
@@ -231,8 +231,15 @@ fn the_advisors_review_and_the_reminder_never_both_send_the_agent_back() {
     assert_eq!(dsh.model.requests_for("strong").len(), reviews + 2);
 }
 
-#[test]
-fn the_page_ticks_roles_shows_calls_and_cards_and_edits_settings() {
+browser_tests! {
+    with_experts:
+    a_role_is_added_in_the_settings,
+    a_ticked_role_is_asked_and_can_be_stopped needs a_role_is_added_in_the_settings,
+    a_panel_is_shown_as_a_card needs a_ticked_role_is_asked_and_can_be_stopped,
+    a_role_is_removed_in_chinese needs a_panel_is_shown_as_a_card,
+}
+
+fn with_experts() -> Harness {
     let mut finding = review("revise", &["a.txt:1", "src/gone.js:7"]);
     finding["findings"][1]["severity"] = json!("low");
     finding["findings"][1]["evidence"] = json!("<img src=x onerror=alert(1)>");
@@ -256,13 +263,17 @@ fn the_page_ticks_roles_shows_calls_and_cards_and_edits_settings() {
         "dshx/config.toml",
         "[consult]\nagent = 'claude'\nmodel = 'retired'\nfallback = 'c1'\n",
     );
-    let mut web = dsh.web();
+    dsh
+}
 
+fn a_role_is_added_in_the_settings(dsh: &Harness, web: &mut Web) {
     web.step("consult", "editSettings", json!({}));
     dsh.dshx(&["roles"])
         .exits(0)
         .prints("安全 (reviewer contract, on scripted/m2)");
+}
 
+fn a_ticked_role_is_asked_and_can_be_stopped(dsh: &Harness, web: &mut Web) {
     web.step("consult", "tick", json!({}));
     web.step("driver", "send", json!({ "text": "[stop]" }));
     let request = dsh
@@ -276,10 +287,15 @@ fn the_page_ticks_roles_shows_calls_and_cards_and_edits_settings() {
             .any(|request| request.text().contains("- reviewer: after"))
     );
     web.step("consult", "stop", json!({}));
+}
 
+fn a_panel_is_shown_as_a_card(dsh: &Harness, web: &mut Web) {
     web.step("consult", "startPanel", json!({}));
     dsh.model.release("answer");
     web.step("consult", "readCard", json!({}));
+}
+
+fn a_role_is_removed_in_chinese(dsh: &Harness, web: &mut Web) {
     web.step("consult", "inChinese", json!({}));
     assert!(!dsh.dshx(&["roles"]).exits(0).stdout.contains("安全"));
 }

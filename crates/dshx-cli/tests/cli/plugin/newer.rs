@@ -7,7 +7,7 @@ use dshx_testkit::wait_until;
 use serde_json::{Value, json};
 
 use super::advisor::verdict;
-use super::harness::{DSHX, Harness};
+use super::harness::{DSHX, Harness, Web, browser_tests};
 use super::install::write_script;
 use crate::consult::{review, written};
 
@@ -228,23 +228,41 @@ fn doctor_names_the_untested_version_and_only_the_features_that_are_off() {
     );
 }
 
-#[test]
-fn the_page_works_with_every_change_and_a_branch_keeps_its_cards() {
+browser_tests! {
+    with_every_change:
+    every_route_needs_signing_in,
+    limits_are_named_once,
+    a_branch_keeps_its_cards,
+    the_socket_goes_where_desktop_says needs a_branch_keeps_its_cards,
+}
+
+fn with_every_change() -> Harness {
     let work = json!([
         tool("write", json!({ "file_path": "b.txt", "content": "new\n" })),
         say("Done.")
     ]);
     let mut dsh = Harness::new(json!({ "m1": work, "m2": work }));
     dsh.upgrade(&[Change::ALL, &[Change::Missing("commands.register")]].concat());
-    let mut web = dsh.web();
+    dsh
+}
 
+fn every_route_needs_signing_in(_: &Harness, web: &mut Web) {
     web.step("frame", "everyRouteNeedsSigningIn", json!({}));
+}
+
+fn limits_are_named_once(_: &Harness, web: &mut Web) {
     web.step(
         "newer",
         "limitsAreNamedOnce",
         json!({ "version": "0.4.0-rc.1" }),
     );
+}
+
+fn a_branch_keeps_its_cards(_: &Harness, web: &mut Web) {
     web.step("kills", "switchOn", json!({}));
     web.step("newer", "branchKeepsItsCards", json!({}));
+}
+
+fn the_socket_goes_where_desktop_says(_: &Harness, web: &mut Web) {
     web.step("newer", "socketGoesWhereDesktopSays", json!({}));
 }

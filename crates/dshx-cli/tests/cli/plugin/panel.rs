@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::harness::{Harness, Web};
+use super::harness::{Harness, Web, browser_tests};
 
 const SECRET: &str = "password=hunter2hunter2";
 
@@ -15,8 +15,17 @@ fn script() -> Value {
     ] })
 }
 
-#[test]
-fn sessions_and_a_trial_become_reports_in_the_browser() {
+browser_tests! {
+    with_a_round_and_a_session:
+    two_sessions_are_compared_and_exported,
+    a_round_from_the_terminal_is_in_the_history needs two_sessions_are_compared_and_exported,
+    a_trial_waits_for_consent_and_can_be_cancelled,
+    a_cancelled_trial_is_resumed_and_exported needs a_trial_waits_for_consent_and_can_be_cancelled,
+    history_report_and_form_are_in_chinese needs a_cancelled_trial_is_resumed_and_exported,
+    a_trial_can_start_despite_a_check_that_cannot_run needs history_report_and_form_are_in_chinese,
+}
+
+fn with_a_round_and_a_session() -> Harness {
     let dsh = Harness::new(script());
     let marks = dsh.repo.beside("marks");
     std::fs::create_dir(&marks).unwrap();
@@ -34,11 +43,15 @@ fn sessions_and_a_trial_become_reports_in_the_browser() {
     ];
     dsh.dshx(&[&compare[..], &agents].concat()).exits(0);
     dsh.headless("m1", "Show the login").exits(0);
-    let mut web = dsh.web();
+    dsh
+}
 
-    two_sessions_are_compared_and_exported(&mut web);
+fn a_round_from_the_terminal_is_in_the_history(_: &Harness, web: &mut Web) {
     web.step("panel", "openTheTerminalsRound", json!({}));
+}
 
+fn a_trial_waits_for_consent_and_can_be_cancelled(dsh: &Harness, web: &mut Web) {
+    let checked = dsh.repo.beside("marks").join("checked");
     web.step("panel", "setUpATrial", json!({}));
     assert!(!checked.exists(), "the project's check waits for the user");
     web.step("panel", "allowWatchAndCancel", json!({}));
@@ -47,7 +60,9 @@ fn sessions_and_a_trial_become_reports_in_the_browser() {
         dsh.dshx(&["list", "--json"]).json()[0]["state"],
         "cancelled"
     );
+}
 
+fn a_cancelled_trial_is_resumed_and_exported(dsh: &Harness, web: &mut Web) {
     dsh.model.release("fix");
     let report = web.step("panel", "resumeAndExport", json!({}));
     assert_eq!(report["data"]["valid"], true);
@@ -57,12 +72,17 @@ fn sessions_and_a_trial_become_reports_in_the_browser() {
     );
     assert_eq!(report["data"]["summary"]["check"]["baseline"]["passes"], 1);
     assert_eq!(dsh.repo.git(["status", "--porcelain"]), "");
+}
 
+fn history_report_and_form_are_in_chinese(_: &Harness, web: &mut Web) {
     web.step("panel", "inChinese", json!({}));
+}
+
+fn a_trial_can_start_despite_a_check_that_cannot_run(_: &Harness, web: &mut Web) {
     web.step("panel", "startDespiteACheckThatCannotRun", json!({}));
 }
 
-fn two_sessions_are_compared_and_exported(web: &mut Web) {
+fn two_sessions_are_compared_and_exported(_: &Harness, web: &mut Web) {
     web.step("driver", "send", json!({ "text": "Say hello" }));
     web.step("driver", "see", json!({ "text": "Hello. </script>" }));
 

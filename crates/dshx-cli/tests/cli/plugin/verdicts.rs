@@ -5,7 +5,7 @@ use std::os::unix::fs::PermissionsExt;
 
 use serde_json::{Value, json};
 
-use super::harness::Harness;
+use super::harness::{Harness, Web, browser_tests};
 
 const TESTS: &str = "const test = require('node:test'), assert = require('node:assert')\n\
                      test('doubles two', () => assert.equal(require('../double')(2), 4))\n\
@@ -16,8 +16,15 @@ fn runs(command: &str) -> Value {
     json!([{ "tool": "bash", "input": input }, { "text": "Done." }])
 }
 
-#[test]
-fn refusals_have_a_way_out_and_a_tie_is_a_tie_in_the_browser() {
+browser_tests! {
+    with_failing_tests:
+    a_missing_sandbox_has_a_way_out,
+    a_check_that_cannot_run_costs_nothing needs a_missing_sandbox_has_a_way_out,
+    a_tie_is_shown_as_a_tie needs a_check_that_cannot_run_costs_nothing,
+    nobody_is_ranked_if_the_check_did_not_run needs a_tie_is_shown_as_a_tie,
+}
+
+fn with_failing_tests() -> Harness {
     let mut dsh = Harness::new(json!({
         "fixes": runs("echo 'module.exports = (n) => n * 2' > double.js"),
         "rewrites": runs("perl -pi -e 's/10/7/' test/double.test.js"),
@@ -31,8 +38,11 @@ fn refusals_have_a_way_out_and_a_tie_is_a_tie_in_the_browser() {
     std::os::unix::fs::symlink(super::harness::DSHX, programs.join("dshx")).unwrap();
     dsh.put_on_path(&programs);
     dsh.config("compare.check", "sleep 2; no-such-runner");
-    let mut web = dsh.web();
-    let broken = programs.join("bwrap");
+    dsh
+}
+
+fn a_missing_sandbox_has_a_way_out(dsh: &Harness, web: &mut Web) {
+    let broken = dsh.home.path().join("programs/bwrap");
     fs::write(&broken, "#!/bin/sh\necho 'no namespaces' >&2; exit 1\n").unwrap();
     fs::set_permissions(&broken, fs::Permissions::from_mode(0o755)).unwrap();
 
@@ -43,9 +53,17 @@ fn refusals_have_a_way_out_and_a_tie_is_a_tie_in_the_browser() {
         json!({ "routes": routes }),
     );
     fs::remove_file(broken).unwrap();
+}
+
+fn a_check_that_cannot_run_costs_nothing(dsh: &Harness, web: &mut Web) {
     web.step("verdicts", "waitForACheckThatCannotRun", json!({}));
     assert!(dsh.model.requests_for("rewrites").is_empty());
+}
 
+fn a_tie_is_shown_as_a_tie(_: &Harness, web: &mut Web) {
     web.step("verdicts", "mendTheCheckAndReadATie", json!({}));
+}
+
+fn nobody_is_ranked_if_the_check_did_not_run(_: &Harness, web: &mut Web) {
     web.step("verdicts", "startAnywayAndRankNobody", json!({}));
 }

@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict'
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { after, test } from 'node:test'
 import { pathToFileURL } from 'node:url'
 import { launch } from '../../../../dsh-plugin/web/browser/chromium.mjs'
 
@@ -84,6 +85,7 @@ const checks = {
   },
 
   async 'the cursor crosses from one late group to the next'() {
+    await open('long')
     for (const [from, key, call] of [
       ['2999700', 'ArrowRight', 'part 3000'],
       ['4000000', 'ArrowLeft', 'bash make part-3999'],
@@ -95,6 +97,7 @@ const checks = {
   },
 
   async 'every step of a long run can be opened, as text, with scripts or without'() {
+    await open('long')
     const plain = await browser.newPage({ javaScriptEnabled: false })
     await plain.goto(pathToFileURL(file('long')).href)
     await page.locator('.group').evaluateAll((groups) => {
@@ -134,12 +137,12 @@ const checks = {
   },
 }
 
-try {
-  for (const [promise, check] of Object.entries(checks)) {
-    console.log(promise)
+for (const [promise, check] of Object.entries(checks)) {
+  test(promise, async () => {
+    problems.length = 0
+    await page.emulateMedia({ colorScheme: 'light' })
     await check()
     assert.deepEqual(problems, [])
-  }
-} finally {
-  await browser.close()
+  })
 }
+after(() => browser.close())

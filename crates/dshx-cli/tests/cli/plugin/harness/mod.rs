@@ -1,5 +1,6 @@
 //! A user with a repository, scripted routes and the plugin linked into every profile.
 
+mod scenarios;
 mod sdk;
 
 use std::path::{Path, PathBuf};
@@ -9,6 +10,7 @@ use std::{env, fs};
 use dshx_testkit::newer::{Change, NewerDsh};
 pub use dshx_testkit::web::Web;
 use dshx_testkit::{DUMMY_KEY, KEY_VARIABLE, ScriptedModel, TestHome, TestRepo, checkout, tools};
+pub(crate) use scenarios::browser_tests;
 use serde_json::{Value, json};
 
 use crate::support::{Ran, dshx};
