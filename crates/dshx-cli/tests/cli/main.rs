@@ -17,6 +17,7 @@ mod projects;
 mod report;
 mod rounds;
 mod sessions;
+mod snapshots;
 mod stats;
 mod support;
 mod trial;
