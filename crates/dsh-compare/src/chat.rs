@@ -93,7 +93,8 @@ impl Chat {
             return Ok(());
         }
         for turn in &mut original.turns {
-            (turn.inherited, turn.told) = (true, None);
+            turn.inherited = true;
+            turn.told = None;
         }
         Ok(self.file.update(|stored| *stored = original)?)
     }

@@ -116,13 +116,15 @@ impl Judge {
             )
             .await;
 
-        let mut opinion = Opinion::default();
-        opinion.judge = result.meta.agent.unwrap_or_default();
-        opinion.cost_usd = result.meta.cost_usd;
-        opinion.reasons = result
+        let failure = result
             .error
-            .map(|error| format!("The judge failed: {error}"))
-            .unwrap_or_default();
+            .map(|error| format!("The judge failed: {error}"));
+        let mut opinion = Opinion {
+            judge: result.meta.agent.unwrap_or_default(),
+            order: Vec::new(),
+            reasons: failure.unwrap_or_default(),
+            cost_usd: result.meta.cost_usd,
+        };
         for place in answer.into_iter().flat_map(|answer| answer.ranking) {
             let label = unmask(&place.patch, &tied);
             opinion.reasons += &format!("{label}: {}\n", unmask(&place.reason, &tied));

@@ -4,6 +4,7 @@ mod archive;
 pub mod chat;
 mod engine;
 mod error;
+mod experiment;
 pub mod init;
 mod judge;
 mod procedure;

@@ -143,7 +143,8 @@ impl Project {
     }
 }
 
-/// What one request says for itself. An empty text switches a default off.
+/// The options of a [`Procedure`] as one source gives them: flags, a form, a suite or one of its
+/// tasks. What is unset comes from the next source, and an empty text switches an option off.
 #[derive(Debug, Clone, Default)]
 #[non_exhaustive]
 pub struct Overrides {
@@ -161,10 +162,48 @@ pub struct Overrides {
     pub force: bool,
 }
 
+impl Overrides {
+    /// These options, and those of `fallback` where these are unset. Allowed paths add up.
+    pub fn or(self, fallback: Self) -> Self {
+        Self {
+            project: Project {
+                check: self.project.check.or(fallback.project.check),
+                setup: self.project.setup.or(fallback.project.setup),
+                protect: self.project.protect.or(fallback.project.protect),
+                copy: self.project.copy.or(fallback.project.copy),
+                ..Project::default()
+            },
+            timeout: self.timeout.or(fallback.timeout),
+            check_timeout: self.check_timeout.or(fallback.check_timeout),
+            max_cost_usd: self.max_cost_usd.or(fallback.max_cost_usd),
+            sandbox: SandboxChoice {
+                off: self.sandbox.off || fallback.sandbox.off,
+                network: self.sandbox.network.or(fallback.sandbox.network),
+                allow_read: [fallback.sandbox.allow_read, self.sandbox.allow_read].concat(),
+                allow_write: [fallback.sandbox.allow_write, self.sandbox.allow_write].concat(),
+            },
+            force: self.force || fallback.force,
+        }
+    }
+}
+
+impl From<Project> for Overrides {
+    fn from(project: Project) -> Self {
+        Self {
+            project,
+            ..Self::default()
+        }
+    }
+}
+
 impl CompareSettings {
     /// The procedure for `project`, with `overrides` on top.
     pub fn procedure(&self, project: &Project, overrides: &Overrides) -> Result<Procedure> {
-        if overrides
+        let chosen = overrides
+            .clone()
+            .or(project.clone().into())
+            .or(self.defaults());
+        if chosen
             .max_cost_usd
             .is_some_and(|usd| !(usd.is_finite() && usd > 0.0))
         {
@@ -172,43 +211,42 @@ impl CompareSettings {
                 "--max-cost must be a number of US dollars above 0".into(),
             ));
         }
-        let own = &overrides.project;
-        let command = |layers: [&Option<String>; 3]| {
-            layers
-                .into_iter()
-                .flatten()
-                .next()
-                .filter(|text| !text.trim().is_empty())
-                .cloned()
-        };
-        let globs =
-            |own: &Option<Vec<String>>, project: &Option<Vec<String>>, user: &Vec<String>| {
-                let globs = own.as_ref().or(project.as_ref()).unwrap_or(user);
-                globs
-                    .iter()
-                    .filter(|glob| !glob.trim().is_empty())
-                    .cloned()
-                    .collect()
-            };
-        let mut procedure = Procedure::default();
-        procedure.check = command([&own.check, &project.check, &self.check]);
-        procedure.setup = command([&own.setup, &project.setup, &self.setup]);
-        procedure.protect = globs(&own.protect, &project.protect, &self.protect);
-        procedure.copy = globs(&own.copy, &project.copy, &self.copy);
-        procedure.timeout_ms = overrides.timeout.unwrap_or(self.timeout).millis();
-        procedure.check_timeout_ms = match overrides.check_timeout.or(self.check_timeout) {
-            Some(limit) => limit.millis(),
-            None => procedure.timeout_ms.min(DEFAULT_CHECK_TIMEOUT.millis()),
-        };
-        procedure.max_cost_usd = overrides.max_cost_usd;
-        let asked = &overrides.sandbox;
-        procedure.sandbox = SandboxChoice {
-            off: asked.off || !self.sandbox,
-            network: asked.network.or(self.network),
-            allow_read: [&self.allow_read[..], &asked.allow_read].concat(),
-            allow_write: [&self.allow_write[..], &asked.allow_write].concat(),
-        };
-        procedure.force = overrides.force;
-        Ok(procedure)
+        let is_given = |text: &String| !text.trim().is_empty();
+        let globs = |list: Option<Vec<String>>| list.into_iter().flatten().filter(is_given);
+        let timeout_ms = chosen.timeout.unwrap_or(self.timeout).millis();
+        Ok(Procedure {
+            check: chosen.project.check.filter(is_given),
+            setup: chosen.project.setup.filter(is_given),
+            protect: globs(chosen.project.protect).collect(),
+            copy: globs(chosen.project.copy).collect(),
+            timeout_ms,
+            check_timeout_ms: match chosen.check_timeout {
+                Some(limit) => limit.millis(),
+                None => timeout_ms.min(DEFAULT_CHECK_TIMEOUT.millis()),
+            },
+            max_cost_usd: chosen.max_cost_usd,
+            sandbox: chosen.sandbox,
+            force: chosen.force,
+        })
+    }
+
+    fn defaults(&self) -> Overrides {
+        Overrides {
+            project: Project {
+                check: self.check.clone(),
+                setup: self.setup.clone(),
+                protect: Some(self.protect.clone()),
+                copy: Some(self.copy.clone()),
+                ..Project::default()
+            },
+            check_timeout: self.check_timeout,
+            sandbox: SandboxChoice {
+                off: !self.sandbox,
+                network: self.network,
+                allow_read: self.allow_read.clone(),
+                allow_write: self.allow_write.clone(),
+            },
+            ..Overrides::default()
+        }
     }
 }

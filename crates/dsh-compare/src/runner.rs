@@ -39,7 +39,7 @@ pub(crate) const MAX_LISTED_FILES: usize = 1_000;
 /// Sees a run each time it changes. It must not block.
 pub(crate) type Observer = Arc<dyn Fn(&Run) + Send + Sync>;
 
-/// One agent's turn.
+/// One run to make.
 pub(crate) struct Job {
     /// The run so far: its label and agent.
     pub run: Run,
@@ -141,6 +141,7 @@ impl Runner {
             }
         }
         job.run.phase = Phase::Done;
+        job.run.record_first_turn();
         observer(&job.run);
         job.run
     }

@@ -1,4 +1,4 @@
-//! Paired trials: a baseline and a candidate arm, run again and again from one frozen source.
+//! Trials: 2 to 16 arms, each run several times on the same tasks, from one frozen source.
 //!
 //! [`Engine::plan_trial`](crate::Engine::plan_trial) and
 //! [`Engine::resume_trial`](crate::Engine::resume_trial) make every refusal and give a
@@ -11,7 +11,8 @@
 //! let procedure = dsh_compare::CompareSettings::default()
 //!     .procedure(&dsh_compare::Project::load(".".as_ref())?, &Default::default())?;
 //! let task = TaskRequest::new("Fix the checkout total", procedure);
-//! let request = TrialRequest::new(".", vec![task], "preset:standard".parse()?, "preset:minimal".parse()?, 10);
+//! let arms = vec!["preset:standard".parse()?, "preset:minimal".parse()?];
+//! let request = TrialRequest::new(".", vec![task], arms, 10);
 //!
 //! let ready = engine.plan_trial(request).await?;
 //! let trial = ready.run(dsh_agent::CancellationToken::new(), |_progress| {}).await?;
@@ -29,12 +30,11 @@ mod start;
 mod stored;
 mod suite;
 
-use std::fmt;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use dsh_agent::{LabelledSpec, Route};
-use dsh_evidence::record::trial::{Arm, Shard};
+use dsh_evidence::record::trial::{Shard, Slot};
 use dsh_evidence::record::{Procedure, Run};
 use dsh_stats::Gate;
 use serde::{Deserialize, Serialize};
@@ -52,18 +52,16 @@ pub struct TrialRequest {
     pub folder: PathBuf,
     /// Its name in lists; by default the start of the first prompt.
     pub title: Option<String>,
-    /// The work that both arms are given.
+    /// The work that every arm is given.
     pub tasks: Vec<TaskRequest>,
     /// The tasks are a suite, which is refused if all of them pass already.
     pub is_suite: bool,
-    /// What is in use today.
-    pub baseline: LabelledSpec,
-    /// What is being tried.
-    pub candidate: LabelledSpec,
+    /// From 2 to 16 agents. The first is the baseline, against which gates hold the others.
+    pub arms: Vec<LabelledSpec>,
     /// The route that the engine's factory was told to use, if any. It is kept for a resume.
     pub model: Option<Route>,
-    /// The pairs that each task gets.
-    pub pairs: u32,
+    /// How often each arm runs on each task.
+    pub repeats: u32,
     /// The part to run here.
     pub shard: Option<Shard>,
     /// Conditions under which the trial fails.
@@ -79,19 +77,17 @@ impl TrialRequest {
     pub fn new(
         folder: impl Into<PathBuf>,
         tasks: Vec<TaskRequest>,
-        baseline: LabelledSpec,
-        candidate: LabelledSpec,
-        pairs: u32,
+        arms: Vec<LabelledSpec>,
+        repeats: u32,
     ) -> Self {
         Self {
             folder: folder.into(),
             title: None,
             tasks,
             is_suite: false,
-            baseline,
-            candidate,
+            arms,
             model: None,
-            pairs,
+            repeats,
             shard: None,
             fail_if: Vec::new(),
             keep_trees: false,
@@ -128,7 +124,6 @@ impl TaskRequest {
 
 /// What may change when a trial is resumed. `None` keeps what it had.
 #[derive(Debug, Clone, Copy, Default)]
-#[non_exhaustive]
 pub struct Pace {
     /// The runs at work at once; at first 1.
     pub jobs: Option<u32>,
@@ -138,21 +133,6 @@ pub struct Pace {
     pub no_sandbox: bool,
     /// Go on even if a check cannot run on its base.
     pub force: bool,
-}
-
-/// The place of a run in its trial, written `3:candidate`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Slot {
-    /// The pair's number.
-    pub pair: u32,
-    /// The side.
-    pub arm: Arm,
-}
-
-impl fmt::Display for Slot {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{}:{}", self.pair, self.arm)
-    }
 }
 
 /// What a running trial tells its caller.
@@ -169,7 +149,7 @@ pub enum Progress<'a> {
     Saved(Slot, &'a Run, Tally),
 }
 
-/// How far this sitting has come.
+/// How far this start or resume has come.
 #[derive(Debug, Clone, Copy)]
 #[non_exhaustive]
 pub struct Tally {

@@ -1,27 +1,32 @@
 //! The versioned records that the terminal, reports and the web client all render.
 
 mod confinement;
+mod identity;
+mod migrate;
 mod notice;
 mod round;
 mod run;
 pub mod trial;
+mod turn;
 mod verdict;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use confinement::{Confined, Confinement, Exposure, SandboxKind, SharedConfinement, exposures};
+pub use identity::AgentIdentity;
 pub use notice::Notice;
-pub use round::{Adoption, Decider, Opinion, Procedure, Round, SandboxChoice};
+pub use round::{Adoption, CrossCheck, Decider, Opinion, Procedure, Round, SandboxChoice};
 pub use run::{
     Changes, Check, CheckStatus, Failure, FailureKind, FileChange, Grade, Outcome, Phase, Run,
     TestCounts,
 };
 pub use trial::Trial;
+pub use turn::Turn;
 pub use verdict::{CheckVerdict, Place};
 
 /// The format of the records that this release writes.
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 
 /// What a record holds.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -31,7 +36,7 @@ pub enum Kind {
     /// One prompt given to several candidates.
     #[default]
     Round,
-    /// Pairs of a baseline and a candidate arm.
+    /// Arms that each run on the same tasks, equally often.
     Trial,
 }
 
@@ -60,6 +65,7 @@ pub enum State {
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct Header {
     /// The record's format.
+    #[serde(deserialize_with = "migrate::version")]
     pub version: u32,
     /// Its id.
     pub id: String,
@@ -95,6 +101,5 @@ display_as_json_word!(
     Grade,
     Decider,
     SandboxKind,
-    Confined,
-    trial::Arm
+    Confined
 );

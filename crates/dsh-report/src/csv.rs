@@ -2,7 +2,7 @@
 
 use super::view::trial::delta;
 use super::{Report, ReportError, Subject, render_error};
-use dsh_evidence::record::trial::{Arm, Measure, Trial};
+use dsh_evidence::record::trial::{Design, Measure, PAIR, Trial};
 use dsh_evidence::record::{CheckStatus, Round, Run};
 use dsh_evidence::text::csv_cell;
 
@@ -128,20 +128,20 @@ fn run_rows<'a>(
 }
 
 fn pair_rows(trial: &Trial, report: &Report) -> Vec<Vec<String>> {
-    let names = |(name, _): Column| Arm::BOTH.map(|arm| format!("{arm}_{name}"));
+    let names = |(name, _): Column| PAIR.map(|arm| format!("{}_{name}", Design::arm_key(arm)));
     let mut header = ["pair", "task", "first"].map(str::to_owned).to_vec();
     header.extend(COLUMNS.into_iter().flat_map(names));
     header.extend(DELTAS.map(|(name, _)| name.to_owned()));
     header.extend(VERDICT_COLUMNS.into_iter().flat_map(names));
-    let rows = trial.pairs.iter().enumerate().map(|(index, pair)| {
-        let cells = |(_, figure): Column| Arm::BOTH.map(|arm| cell(pair.run(arm).map(figure)));
+    let rows = trial.blocks().into_iter().map(|pair| {
+        let cells = |(_, figure): Column| PAIR.map(|arm| cell(pair.run(arm).map(figure)));
         let mut row = vec![
             pair.number.to_string(),
-            pair.task.clone(),
-            pair.first.to_string(),
+            pair.task.name.clone(),
+            Design::arm_key(pair.first()),
         ];
         row.extend(COLUMNS.into_iter().flat_map(cells));
-        row.extend(DELTAS.map(|(_, measure)| cell(delta(trial, report, index, measure))));
+        row.extend(DELTAS.map(|(_, measure)| cell(delta(pair, report, measure))));
         row.extend(VERDICT_COLUMNS.into_iter().flat_map(cells));
         row
     });

@@ -10,8 +10,9 @@ use dsh_evidence::record::trial::Trial;
 use dsh_evidence::record::{Round, Run};
 use dsh_evidence::redact::Redactor;
 
-/// The format of the reports that this release writes.
-pub const VERSION: u32 = 1;
+/// The newest format of reports. Only a trial of more than two arms needs it, as it has no `pairs`.
+/// Every other report still fits format 1, and says so.
+pub const VERSION: u32 = 2;
 
 pub(super) const FORMAT: &str = "dshx-report";
 const HOME_PATH: &str = "home_path";
@@ -22,8 +23,9 @@ pub struct Report {
     /// Always `dshx-report`.
     #[schemars(extend("const" = FORMAT))]
     format: &'static str,
-    /// The format's version. Fields may be added within one version.
-    #[schemars(extend("const" = VERSION))]
+    /// The format's version. Fields may be added within one version. It is 2 for a trial of more
+    /// than two arms, which has no `pairs` and no `summary`, and otherwise 1.
+    #[schemars(range(min = 1, max = VERSION))]
     version: u32,
     /// The release that wrote it.
     pub(super) dshx_version: &'static str,
@@ -53,7 +55,7 @@ pub enum Subject {
     Round(Box<Round>),
     /// Two sessions that ran on their own.
     Sessions(Box<Sessions>),
-    /// Pairs of a baseline and a candidate arm.
+    /// Arms that each ran on the same tasks, equally often.
     Trial(Box<Trial>),
 }
 
@@ -119,7 +121,15 @@ impl Report {
         redactor: &Redactor,
         earlier_homes: u64,
     ) -> Result<Self, ReportError> {
+        let version = match &content.subject {
+            Subject::Trial(trial) if !trial.design.is_paired() => VERSION,
+            _ => 1,
+        };
         let mut json = serde_json::to_value(content)?;
+        // A trial's pairs repeat its runs, and are made again from the masked ones.
+        if let Some(data) = json["data"].as_object_mut() {
+            data.remove("pairs");
+        }
         let noting = redactor.clone().with_rules().noting();
         let first = noting.mask_json(&mut json);
         // A value that was told by its name in one place may stand alone in another.
@@ -142,7 +152,7 @@ impl Report {
         }
         Ok(Self {
             format: FORMAT,
-            version: VERSION,
+            version,
             dshx_version: env!("CARGO_PKG_VERSION"),
             redaction: Redaction {
                 total: counts.values().copied().fold(0, u64::saturating_add),

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::model::{Content, FORMAT};
 use super::{Report, ReportError, Subject, VERSION, import};
-use dsh_evidence::record::trial::{Arm, Measure, Trial};
+use dsh_evidence::record::trial::{Block, Measure, Trial};
 use dsh_evidence::record::{self, Kind, Round};
 use dsh_evidence::redact::Redactor;
 use dsh_evidence::store::Entry;
@@ -32,7 +32,7 @@ impl Report {
     /// The report of a stored round or trial, as far as it has come.
     ///
     /// A trial keeps about 16 MiB of timelines, diffs and output, or 200,000 diff lines,
-    /// first those of the pairs whose arms disagree. Every pair keeps its figures.
+    /// first those of the blocks whose arms disagree. Every run keeps its figures.
     pub fn of_stored(entry: &Entry, redactor: &Redactor) -> Result<Self, ReportError> {
         match entry.kind() {
             Kind::Round => {
@@ -112,22 +112,28 @@ fn require_version(
 
 fn bounded_trial(entry: &Entry) -> Result<Content, ReportError> {
     let mut trial = Trial::load_brief(entry)?;
-    let mut pairs: Vec<_> = trial.pairs.iter_mut().collect();
-    pairs.sort_by_key(|pair| {
-        pair.values(Measure::Check)
-            .is_some_and(|[first, second]| first == second)
-    });
+    let mut blocks = trial.blocks();
+    let arms_agree = |block: &Block<'_>| {
+        let first = block.value(0, Measure::Check);
+        let mut others = 1..trial.design.arms.len();
+        first.is_some() && others.all(|arm| block.value(arm, Measure::Check) == first)
+    };
+    blocks.sort_by_key(arms_agree);
     let (mut size, mut diff_lines, mut abridged_runs) = (0, 0, 0);
-    for pair in pairs {
-        if size < TRIAL_EVIDENCE_BYTES && diff_lines < TRIAL_DIFF_LINES {
-            *pair = pair.load(entry)?;
-            size += serde_json::to_vec(pair)?.len();
-            for run in Arm::BOTH.iter().filter_map(|&arm| pair.run(arm)) {
-                diff_lines += run.changes.diff.lines().count();
-            }
-        } else {
-            abridged_runs += Arm::BOTH.iter().filter_map(|&arm| pair.run(arm)).count();
+    let mut with_evidence = Vec::new();
+    for block in blocks {
+        if size >= TRIAL_EVIDENCE_BYTES || diff_lines >= TRIAL_DIFF_LINES {
+            abridged_runs += block.runs().len();
+            continue;
         }
+        for made in trial.load_runs(entry, block.runs())? {
+            size += serde_json::to_vec(&made)?.len();
+            diff_lines += made.run.changes.diff.lines().count();
+            with_evidence.push(made);
+        }
+    }
+    for made in with_evidence {
+        trial.put(made);
     }
     // A running trial may have saved a run since the summary was made.
     trial.summarize();

@@ -88,6 +88,9 @@ pub struct GateOutcome {
     /// The figure that decided it, in percent if the condition is; for `worse` and `not-better`
     /// the p-value. Absent if the data do not give that figure.
     pub value: Option<f64>,
+    /// The arm that was held against the baseline, where there are several.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub arm: Option<String>,
 }
 
 impl Gate {
@@ -103,6 +106,7 @@ impl Gate {
             condition: self.text.clone(),
             failed: decided.is_none_or(|(failed, _)| failed),
             value: decided.map(|(_, value)| value),
+            arm: None,
         }
     }
 

@@ -3,6 +3,7 @@
 mod distributions;
 mod explain;
 mod gate;
+mod holm;
 mod numbers;
 mod pair;
 mod passes;
@@ -12,6 +13,7 @@ mod reading;
 pub mod table;
 
 pub use gate::{Gate, GateError, GateOutcome, Summary};
+pub use holm::holm;
 pub use numbers::{ArmNumbers, NumberSummary};
 pub use pair::Pair;
 pub use passes::{ArmPasses, PassSummary};

@@ -50,6 +50,13 @@ pub struct ArmPasses {
 }
 
 impl ArmPasses {
+    /// One arm by itself, from each run's task and whether it passed.
+    pub fn alone<'a>(runs: impl Iterator<Item = (&'a str, bool)> + Clone) -> Self {
+        let passes = runs.clone().filter(|(_, passed)| *passed).count();
+        let units = Units::of(runs.map(|(task, passed)| (task, f64::from(passed), 0.0)));
+        Self::of(passes, &units.baseline)
+    }
+
     fn of(passes: usize, rates: &[f64]) -> Self {
         let rate = mean(rates);
         Self {

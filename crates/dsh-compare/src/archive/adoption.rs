@@ -296,12 +296,6 @@ fn record(
         "this candidate changed nothing".into(),
     );
 
-    let mut adoption = Adoption::default();
-    adoption.label = run.label.clone();
-    adoption.commit = adopted.commit.to_string();
-    adoption.previous_head = adopted.parent.to_string();
-    adoption.branch = adopted.branch.clone();
-    adoption.adopted_ms = now_ms();
     let is_for_adopter = |notice: &&Notice| matches!(notice, Notice::DependenciesChanged { .. });
     notes.extend(
         run.notices
@@ -309,6 +303,12 @@ fn record(
             .filter(is_for_adopter)
             .map(ToString::to_string),
     );
-    adoption.notes = notes;
-    adoption
+    Adoption {
+        label: run.label.clone(),
+        commit: adopted.commit.to_string(),
+        previous_head: adopted.parent.to_string(),
+        branch: adopted.branch.clone(),
+        adopted_ms: now_ms(),
+        notes,
+    }
 }

@@ -3,7 +3,6 @@
 use std::fs::{self, Metadata};
 use std::path::Path;
 
-use dsh_evidence::record::trial::Arm;
 use dsh_evidence::record::{Header, Kind, Outcome, Round, Run, Trial};
 use dsh_evidence::store::{Entry, StoreError};
 use serde::{Deserialize, Serialize};
@@ -106,9 +105,9 @@ fn summarize(entry: &Entry) -> std::result::Result<Summary, StoreError> {
         let trial = Trial::load_brief(entry)?;
         let mut tasks = trial.design.tasks.iter();
         let has_check = tasks.any(|task| task.procedure.check.is_some());
-        for arm in Arm::BOTH {
-            let setup = trial.design.arm(arm);
-            let runs: Vec<_> = trial.pairs.iter().map(|pair| pair.run(arm)).collect();
+        let blocks = trial.blocks();
+        for (arm, setup) in trial.design.arms.iter().enumerate() {
+            let runs: Vec<_> = blocks.iter().map(|block| block.run(arm)).collect();
             let agent = tally(&setup.label, &setup.agent, &runs, has_check);
             summary.agents.push(agent);
         }

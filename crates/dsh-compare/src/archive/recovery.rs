@@ -47,7 +47,7 @@ impl Archive {
         self.store.index_folder().join("changing")
     }
 
-    /// Runs an adoption or undo and saves its round, such that [`load`] can make up for a crash.
+    /// Runs an adoption or undo and saves its round, such that [`load`] can finish the record after a crash.
     pub(super) fn change<T>(
         &self,
         lock: &Lock,
@@ -131,6 +131,7 @@ fn close_runs(round: &mut Round, entry: &Entry) {
             ));
         }
         run.phase = Phase::Done;
+        run.record_first_turn();
     }
     rank(round);
 }
@@ -188,7 +189,7 @@ fn read_adoption(round: &mut Round, entry: &Entry) -> Result<()> {
         }
         return Ok(());
     };
-    let mut adoption = Adoption::default();
+    let mut label = String::new();
     for run in &round.candidates {
         if run.capture.as_deref() == Some(capture.as_str())
             || workspace
@@ -197,14 +198,18 @@ fn read_adoption(round: &mut Round, entry: &Entry) -> Result<()> {
                 .as_ref()
                 == Some(&capture)
         {
-            adoption.label = run.label.clone();
+            label.clone_from(&run.label);
             break;
         }
     }
-    adoption.commit = commit.to_string();
-    adoption.previous_head = workspace.resolve(&format!("{commit}^"))?.to_string();
-    adoption.branch = workspace.branch()?;
-    adoption.adopted_ms = marked_ms(entry).unwrap_or_else(dsh_evidence::event::now_ms);
+    let adoption = Adoption {
+        label,
+        commit: commit.to_string(),
+        previous_head: workspace.resolve(&format!("{commit}^"))?.to_string(),
+        branch: workspace.branch()?,
+        adopted_ms: marked_ms(entry).unwrap_or_else(dsh_evidence::event::now_ms),
+        notes: Vec::new(),
+    };
     round.set_adoption(Some(adoption));
     Ok(())
 }

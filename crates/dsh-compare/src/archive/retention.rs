@@ -295,11 +295,8 @@ fn runs_of(entry: &Entry) -> Result<(State, Vec<Run>)> {
         return Ok((round.header.state, round.candidates));
     }
     let trial = Trial::load_brief(entry)?;
-    let runs = trial
-        .pairs
-        .into_iter()
-        .flat_map(|pair| [pair.baseline, pair.candidate]);
-    Ok((trial.header.state, runs.flatten().collect()))
+    let runs = trial.runs.into_iter().map(|made| made.run);
+    Ok((trial.header.state, runs.collect()))
 }
 
 fn has_kept_tree(runs: &[Run]) -> bool {

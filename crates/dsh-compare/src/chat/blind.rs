@@ -24,6 +24,12 @@ pub fn hide_models(round: &mut Round) {
     round.warnings.iter_mut().for_each(hide);
     for run in &mut round.candidates {
         run.agent.clear();
+        run.identity = None;
+        for turn in &mut run.turns {
+            turn.identity = None;
+            turn.session_ids.clear();
+            turn.metrics.cost_usd = None;
+        }
         run.model = None;
         run.session_ids.clear();
         run.metrics.cost_usd = None;

@@ -100,12 +100,19 @@ fn the_frozen_confirmation_covers_only_that_text_in_that_folder() {
 }
 
 #[test]
-fn hiding_leaves_no_part_of_a_route_in_a_warning() {
+fn hiding_leaves_no_part_of_a_route_in_a_warning_or_a_turn() {
+    use dsh_evidence::record::{AgentIdentity, Outcome};
+
     let mut round = Round::default();
     for agent in ["acme/gpt-5@high", "acme/gpt-5-mini"] {
-        let mut run = Run::default();
-        run.agent = agent.into();
-        run.warnings.push("acme refused gpt-5-mini".into());
+        let mut run = Run {
+            agent: agent.into(),
+            identity: AgentIdentity::of_spec(agent, None),
+            outcome: Some(Outcome::Completed),
+            warnings: vec!["acme refused gpt-5-mini".into()],
+            ..Run::default()
+        };
+        run.record_first_turn();
         round.candidates.push(run);
     }
 

@@ -2,19 +2,21 @@
 
 use std::sync::Arc;
 
+use async_trait::async_trait;
 use dsh_agent::CancellationToken;
 use dsh_evidence::record::{Phase, Round, Run, State};
-use dsh_evidence::store::{Lock, StoreError};
-use futures_util::future::join_all;
+use dsh_evidence::store::Lock;
+use futures_util::future::BoxFuture;
 use tokio::sync::watch;
-use tokio::task::JoinHandle;
+use tokio::task::{JoinHandle, JoinSet};
 
 use super::rank;
 use super::start::mask;
 use crate::engine::{Engine, blocking};
 use crate::error::{Error, Result};
+use crate::experiment::{Experiment, drive};
 use crate::judge::Judge;
-use crate::runner::{Job, Observer, Runner};
+use crate::runner::{Job, Runner};
 
 /// A running round. Dropping it leaves the round to run to its end.
 #[must_use]
@@ -59,20 +61,24 @@ impl LiveRound {
             .map(|job| (job.run.label.clone(), job.cancel.clone()))
             .collect();
         let (sender, progress) = watch::channel(round);
-        let driver = Driver {
-            engine,
-            lock: Arc::new(lock),
+        let record = Arc::new(LiveRecord {
+            lock,
             round: sender,
             runner,
-            cancel: cancel.clone(),
+        });
+        let stopper = Stopper {
+            all: cancel.clone(),
+            candidates,
         };
+        let task = tokio::spawn(async move {
+            let mut running = RunningRound::new(record, jobs, judge, cancel.clone());
+            drive(&mut running, &engine, &cancel).await?;
+            Ok(running.publish())
+        });
         Self {
             progress,
-            stopper: Stopper {
-                all: cancel,
-                candidates,
-            },
-            task: tokio::spawn(driver.run(jobs, judge)),
+            stopper,
+            task,
         }
     }
 
@@ -94,78 +100,26 @@ impl LiveRound {
     }
 }
 
-struct Driver {
-    engine: Engine,
-    lock: Arc<Lock>,
+/// The record of a round, which its runs change as they go.
+struct LiveRecord {
+    lock: Lock,
     round: watch::Sender<Round>,
     runner: Runner,
-    cancel: CancellationToken,
 }
 
-impl Driver {
-    async fn run(self, jobs: Vec<Job>, judge: Option<Judge>) -> Result<Round> {
-        let done = CancellationToken::new();
-        let work = async {
-            let runs = jobs
-                .into_iter()
-                .enumerate()
-                .map(|(index, job)| self.runner.run(job, self.observer(index)));
-            join_all(runs).await;
-            if let Some(judge) = judge.filter(|_| !self.cancel.is_cancelled()) {
-                let (opinion, notes) = judge.judge(&self.snapshot(), &self.cancel).await;
-                self.round.send_modify(|round| {
-                    round.opinion = opinion;
-                    round.warnings.extend(notes);
-                });
-            }
-            done.cancel();
-        };
-        tokio::join!(work, self.save_as_it_goes(&done));
-
-        let mut round = self.snapshot();
-        round.header.state = if self.cancel.is_cancelled() {
-            State::Cancelled
-        } else {
-            State::Finished
-        };
-        round.warnings.extend(self.runner.uncopied_warning());
-        rank(&mut round);
-        let Self {
-            engine,
-            lock,
-            round: progress,
-            ..
-        } = self;
-        let round = blocking(move || {
-            lock.save(&round).map_err(|error| unsaved(&round, &error))?;
-            drop(lock);
-            if let Err(error) = engine.archive().prune(engine.settings.keep_records) {
-                round
-                    .warnings
-                    .push(format!("old records could not be removed: {error}"));
-            }
-            Ok::<_, Error>(round)
-        })
-        .await?;
-        progress.send_replace(round.clone());
-        Ok(round)
-    }
-
-    fn observer(&self, index: usize) -> Observer {
-        let round = self.round.clone();
-        Arc::new(move |run: &Run| {
-            round.send_modify(|round| round.candidates[index].clone_from(run))
-        })
+impl LiveRecord {
+    fn snapshot(&self) -> Round {
+        let mut round = self.round.borrow().clone();
+        // By now the secrets of the copied files are known too.
+        mask(&mut round, &self.runner.redactor());
+        round.copied = self.runner.copied_files();
+        round
     }
 
     /// Saves whenever a candidate enters another phase, so that a crash loses no result.
-    async fn save_as_it_goes(&self, done: &CancellationToken) {
-        let phases = |round: &Round| {
-            round
-                .candidates
-                .iter()
-                .map(|run| run.phase)
-                .collect::<Vec<Phase>>()
+    async fn save_until(self: Arc<Self>, done: CancellationToken) {
+        let phases = |round: &Round| -> Vec<Phase> {
+            round.candidates.iter().map(|run| run.phase).collect()
         };
         let mut progress = self.round.subscribe();
         let mut saved = vec![Phase::Preparing; progress.borrow().candidates.len()];
@@ -179,36 +133,126 @@ impl Driver {
             if done.run_until_cancelled(moved_on).await != Some(true) {
                 return;
             }
-            let (round, lock) = (self.snapshot(), self.lock.clone());
+            let round = self.snapshot();
             saved = phases(&round);
+            let record = self.clone();
             // A full disk must not stop paid work; the last save reports it if it lasts.
-            let _ = blocking(move || lock.save(&round)).await;
+            let _ = blocking(move || record.lock.save(&round)).await;
         }
-    }
-
-    fn snapshot(&self) -> Round {
-        let mut round = self.round.borrow().clone();
-        // By now the secrets of the copied files are known too.
-        mask(&mut round, &self.runner.redactor());
-        round.copied = self.runner.copied_files();
-        round
     }
 }
 
-/// No record names the kept trees, so this must.
-fn unsaved(round: &Round, error: &StoreError) -> Error {
-    let mut text = format!(
-        "the round ran, but its results could not be saved: {error}\n\
-         hint: what was captured stays adoptable; fix the cause, then see `dshx show {}`",
-        round.header.id
-    );
-    for run in &round.candidates {
-        if let Some(root) = &run.tree {
-            text += &format!(
-                "\nhint: until `dshx clean`, the files of {} are in {root}",
-                run.label
-            );
+struct RunningRound {
+    record: Arc<LiveRecord>,
+    waiting: std::iter::Enumerate<std::vec::IntoIter<Job>>,
+    judge: Option<Judge>,
+    cancel: CancellationToken,
+    /// Runs [`LiveRecord::save_until`].
+    saver: JoinSet<()>,
+    stop_saver: CancellationToken,
+    /// The ranked round. Watchers get it only once it is saved.
+    result: Round,
+}
+
+impl RunningRound {
+    fn new(
+        record: Arc<LiveRecord>,
+        jobs: Vec<Job>,
+        judge: Option<Judge>,
+        cancel: CancellationToken,
+    ) -> Self {
+        let stop_saver = CancellationToken::new();
+        let mut saver = JoinSet::new();
+        saver.spawn(record.clone().save_until(stop_saver.clone()));
+        Self {
+            result: record.snapshot(),
+            record,
+            waiting: jobs.into_iter().enumerate(),
+            judge,
+            cancel,
+            saver,
+            stop_saver,
         }
     }
-    Error::Refused(text)
+
+    /// Lets go of the lock, and then shows the result to the watchers, who may adopt at once.
+    fn publish(self) -> Round {
+        let watchers = self.record.round.clone();
+        drop(self.record);
+        watchers.send_replace(self.result.clone());
+        self.result
+    }
+}
+
+#[async_trait]
+impl Experiment for RunningRound {
+    /// The candidate's index.
+    type Place = usize;
+
+    fn runs_at_once(&self) -> usize {
+        usize::MAX
+    }
+
+    /// A stopped round begins its runs too, so that each records that it was stopped.
+    fn next_run(&mut self) -> Option<BoxFuture<'static, (usize, Run)>> {
+        let (index, job) = self.waiting.next()?;
+        let record = self.record.clone();
+        let watchers = record.round.clone();
+        let observer =
+            move |run: &Run| watchers.send_modify(|round| round.candidates[index].clone_from(run));
+        Some(Box::pin(async move {
+            (index, record.runner.run(job, Arc::new(observer)).await)
+        }))
+    }
+
+    async fn add_run(&mut self, index: usize, run: Run) -> Result<()> {
+        let watchers = &self.record.round;
+        watchers.send_modify(|round| round.candidates[index] = run);
+        Ok(())
+    }
+
+    async fn conclude(&mut self) -> bool {
+        let mut round = self.record.snapshot();
+        if let Some(judge) = self.judge.take().filter(|_| !self.cancel.is_cancelled()) {
+            let (opinion, notes) = judge.judge(&round, &self.cancel).await;
+            round.opinion = opinion;
+            round.warnings.extend(notes);
+        }
+        round.warnings.extend(self.record.runner.uncopied_warning());
+        rank(&mut round);
+        self.result = round;
+        self.cancel.is_cancelled()
+    }
+
+    async fn save_as(&mut self, state: State) -> Result<()> {
+        self.stop_saver.cancel();
+        self.saver.join_next().await;
+        self.result.header.state = state;
+        let (record, round) = (self.record.clone(), self.result.clone());
+        Ok(blocking(move || record.lock.save(&round)).await?)
+    }
+
+    /// No record names the kept trees, so this must.
+    fn with_way_out(&self, error: Error) -> Error {
+        let round = self.record.snapshot();
+        let mut text = format!(
+            "the round ran, but its results could not be saved: {error}\n\
+             hint: what was captured stays adoptable; fix the cause, then see `dshx show {}`",
+            round.header.id
+        );
+        for run in &round.candidates {
+            if let Some(root) = &run.tree {
+                text += &format!(
+                    "\nhint: until `dshx clean`, the files of {} are in {root}",
+                    run.label
+                );
+            }
+        }
+        Error::Refused(text)
+    }
+
+    fn note_unpruned(&mut self, error: Error) {
+        let warning = format!("old records could not be removed: {error}");
+        self.result.warnings.push(warning);
+    }
 }

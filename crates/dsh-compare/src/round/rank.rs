@@ -130,11 +130,13 @@ mod tests {
         let mut round = Round::default();
         round.procedure.check = Some("test".into());
         for (label, edit) in ('a'..).zip(edits) {
-            let mut run = Run::default();
-            run.label = label.into();
-            run.outcome = Some(Outcome::Completed);
+            let mut run = Run {
+                label: label.into(),
+                outcome: Some(Outcome::Completed),
+                grade: Some(Grade::Clean),
+                ..Run::default()
+            };
             run.check.status = CheckStatus::Passed;
-            run.grade = Some(Grade::Clean);
             run.changes.files = 1;
             edit(&mut run);
             round.candidates.push(run);
@@ -180,9 +182,10 @@ mod tests {
         assert_eq!(round.tied, ["a", "b"]);
         assert_eq!(round.decided_by, Some(Decider::Check));
 
-        let mut opinion = Opinion::default();
-        opinion.order = vec!["b".into(), "a".into()];
-        round.opinion = Some(opinion);
+        round.opinion = Some(Opinion {
+            order: vec!["b".into(), "a".into()],
+            ..Opinion::default()
+        });
         rank(&mut round);
         assert_eq!(ranks(&round), [2, 1, 3]);
         assert_eq!(

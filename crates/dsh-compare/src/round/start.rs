@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use dsh_agent::{Access, CancellationToken, Spec, assign_labels};
-use dsh_evidence::record::{Kind, Procedure, Round, Run};
+use dsh_evidence::record::{AgentIdentity, Kind, Procedure, Round, Run};
 use dsh_evidence::redact::Redactor;
 use dsh_evidence::store::Lock;
 use dsh_evidence::text;
@@ -52,16 +52,21 @@ impl Engine {
             None => None,
         };
         let redactor = self.redactor(&prepared.agents);
-        let mut round = Round::default();
-        round.prompt = request.prompt.clone();
-        round.procedure = request.procedure.clone();
-        round.session_id = request.session_id.clone();
-        round.warnings = prepared.warnings;
-        for (label, spec) in labels.into_iter().zip(&specs) {
-            let mut run = Run::default();
-            (run.label, run.agent) = (label, spec.to_string());
-            round.candidates.push(run);
-        }
+        let candidates = labels.into_iter().zip(&specs).zip(&prepared.agents);
+        let candidates = candidates.map(|((label, spec), agent)| Run {
+            label,
+            agent: spec.to_string(),
+            identity: AgentIdentity::of_spec(&spec.to_string(), agent.route().as_deref()),
+            ..Run::default()
+        });
+        let mut round = Round {
+            prompt: request.prompt.clone(),
+            procedure: request.procedure.clone(),
+            session_id: request.session_id.clone(),
+            candidates: candidates.collect(),
+            warnings: prepared.warnings,
+            ..Round::default()
+        };
         mask(&mut round, &redactor);
 
         let (procedure, keep_trees) = (request.procedure.clone(), request.keep_trees);
@@ -160,8 +165,8 @@ impl Engine {
                 .warnings
                 .push("there is nothing to continue: no adopted round is part of this base".into());
         }
-        let prompt;
-        (prompt, round.continues) = prompt_with(&request.prompt, &adopted, request.chat.as_deref());
+        let (prompt, continues) = prompt_with(&request.prompt, &adopted, request.chat.as_deref());
+        round.continues = continues;
 
         let (lock, mut header) = archive.store().create(Kind::Round)?;
         header.title = std::mem::take(&mut round.header.title);
@@ -305,14 +310,11 @@ fn pin_base(workspace: &Workspace, dirty: Dirty, lock: &Lock, round: &mut Round)
 /// Masks the texts that the user gave, and takes the title from the masked prompt.
 pub(super) fn mask(round: &mut Round, redactor: &Redactor) {
     let Procedure { check, setup, .. } = &mut round.procedure;
-    let agents = round.candidates.iter_mut().map(|run| &mut run.agent);
-    for text in [&mut round.prompt]
-        .into_iter()
-        .chain(check)
-        .chain(setup)
-        .chain(agents)
-    {
+    for text in [&mut round.prompt].into_iter().chain(check).chain(setup) {
         *text = redactor.mask(text).into_owned();
+    }
+    for run in &mut round.candidates {
+        run.mask_agent(redactor);
     }
     round.header.title = text::title(redactor, &round.prompt, 72);
 }

@@ -145,21 +145,23 @@ fn describe(
     found: &dsh_worktree::Changes,
     redactor: &Redactor,
 ) -> Result<Changes> {
-    let mut changes = Changes::default();
-    changes.files = found.files.len() as u64;
-    changes.added = found.added();
-    changes.deleted = found.deleted();
-    for file in found.files.iter().take(MAX_LISTED_FILES) {
-        let mut listed = FileChange::default();
-        listed.path = redactor.mask(&file.path.to_string()).into();
-        listed.status = file.kind.as_str().to_owned();
-        listed.added = (!file.binary).then_some(file.added);
-        listed.deleted = (!file.binary).then_some(file.deleted);
-        changes.paths.push(listed);
-    }
-    (changes.diff, changes.diff_truncated) =
+    let listed = found.files.iter().take(MAX_LISTED_FILES);
+    let paths = listed.map(|file| FileChange {
+        path: redactor.mask(&file.path.to_string()).into(),
+        status: file.kind.as_str().to_owned(),
+        added: (!file.binary).then_some(file.added),
+        deleted: (!file.binary).then_some(file.deleted),
+    });
+    let (diff, diff_truncated) =
         masked_diff(repository, (from, to), None, MAX_DIFF_BYTES, redactor)?;
-    Ok(changes)
+    Ok(Changes {
+        files: found.files.len() as u64,
+        added: found.added(),
+        deleted: found.deleted(),
+        paths: paths.collect(),
+        diff,
+        diff_truncated,
+    })
 }
 
 /// The diff of one file or of all, masked and then cut, and whether it was cut.

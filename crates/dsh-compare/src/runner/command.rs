@@ -176,9 +176,10 @@ impl Runner {
 }
 
 pub(super) fn not_run(reason: impl Into<String>) -> Check {
-    let mut check = Check::default();
-    check.output = reason.into();
-    check
+    Check {
+        output: reason.into(),
+        ..Check::default()
+    }
 }
 
 /// What the check on the untouched base says about the check itself.

@@ -81,18 +81,21 @@ mod tests {
     use super::*;
 
     fn check(exits_with_0: bool, counts: Option<(u64, u64)>) -> Check {
-        let mut check = Check::default();
-        check.status = if exits_with_0 {
+        let status = if exits_with_0 {
             CheckStatus::Passed
         } else {
             CheckStatus::Failed
         };
-        check.tests = counts.map(|(passed, failed)| TestCounts {
+        let tests = counts.map(|(passed, failed)| TestCounts {
             passed,
             failed,
             skipped: 0,
         });
-        check
+        Check {
+            status,
+            tests,
+            ..Check::default()
+        }
     }
 
     fn baseline(check: Check, reports_counts: bool) -> Baseline {

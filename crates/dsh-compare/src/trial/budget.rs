@@ -8,8 +8,8 @@ use dsh_agent::{Agent, CancellationToken, EventSink, Finished, Task};
 use dsh_evidence::record::FailureKind;
 use dsh_evidence::text;
 
-use super::Slot;
 use crate::runner::lock;
+use dsh_evidence::record::trial::Slot;
 
 pub(super) struct Budget {
     cap: Option<f64>,

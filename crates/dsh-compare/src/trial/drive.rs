@@ -3,20 +3,22 @@
 use std::sync::Arc;
 use std::time::Instant;
 
+use async_trait::async_trait;
 use dsh_agent::{Agent, CancellationToken};
-use dsh_evidence::record::trial::{Arm, Design, LostRun, TrialTask};
+use dsh_evidence::record::trial::{Design, Slot, TrialTask};
 use dsh_evidence::record::{CheckStatus, Failure, FailureKind, Outcome, Run, State, Trial};
 use dsh_evidence::redact::Redactor;
 use dsh_evidence::store::Lock;
+use futures_util::future::BoxFuture;
 use futures_util::{StreamExt, TryStreamExt, stream};
-use tokio::task::JoinSet;
 
 use super::budget::Budget;
 use super::plan::Plan;
 use super::start::{Opened, Start, mask};
-use super::{Progress, Slot, Tally};
+use super::{Progress, Tally};
 use crate::engine::{Engine, blocking};
 use crate::error::{Error, Result, in_a_line};
+use crate::experiment::{Experiment, drive};
 use crate::runner::{Job, Runner, base_check_warning};
 
 type Listener = Arc<dyn Fn(Progress<'_>) + Send + Sync>;
@@ -86,17 +88,9 @@ impl ReadyTrial {
 
     /// The runs that it will make, in order: those not made yet, and those lost to infrastructure.
     pub fn to_run(&self) -> Vec<Slot> {
-        let open = self.trial.pairs.iter().flat_map(|pair| {
-            let arms = pair
-                .order()
-                .into_iter()
-                .filter(|arm| !pair.standing(*arm).is_scored());
-            arms.map(|arm| Slot {
-                pair: pair.number,
-                arm,
-            })
-        });
-        open.collect()
+        let mut slots = self.trial.slots();
+        slots.retain(|slot| !self.trial.standing(*slot).is_scored());
+        slots
     }
 
     /// Makes the runs, until they are done, `cancel` fires or the money is spent. `progress` must
@@ -110,45 +104,30 @@ impl ReadyTrial {
         cancel: CancellationToken,
         progress: impl Fn(Progress<'_>) + Send + Sync + 'static,
     ) -> Result<Trial> {
-        let (cancel, progress): (_, Listener) = (cancel.child_token(), Arc::new(progress));
+        let cancel = cancel.child_token();
+        let progress: Listener = Arc::new(progress);
         let slots = self.to_run();
         if let Err(refusal) = self.check_bases(&slots, &cancel, &progress).await {
             self.withdraw().await;
             return Err(refusal);
         }
         self.save_record().await?;
-        self.make_runs(&slots, &cancel, &progress).await?;
 
-        self.trial.summarize();
-        let was_stopped = cancel.is_cancelled() || self.budget.is_exhausted();
-        self.trial.header.state = if was_stopped && !self.trial.valid {
-            State::Cancelled
-        } else {
-            State::Finished
+        let engine = self.engine.clone();
+        let mut running = RunningTrial {
+            ready: self,
+            total: slots.len(),
+            done: 0,
+            waiting: slots.into_iter(),
+            began: Instant::now(),
+            cancel: cancel.clone(),
+            progress,
         };
-        self.save_record().await?;
-        let Self {
-            engine,
-            lock,
-            mut trial,
-            ..
-        } = self;
-        if trial.valid {
-            self.plan.forget_secrets(&lock, &trial.design);
-        }
-        // Still locked, a resumed trial is not pruned for its age.
-        if let Err(error) =
-            blocking(move || engine.archive().prune(engine.settings.keep_records)).await
-        {
-            trial
-                .warnings
-                .push(format!("old records could not be removed: {error}"));
-        }
-        drop(lock);
-        Ok(trial)
+        drive(&mut running, &engine, &cancel).await?;
+        Ok(running.ready.trial)
     }
 
-    /// Leaves the store as it was before. The refusal is the error to tell; `clean` gets what stays.
+    /// Leaves the store as it was before a refusal. If that fails, `clean` removes what is left.
     async fn withdraw(mut self) {
         if matches!(self.start, Start::Resumed { .. }) {
             self.trial.header.state = State::Cancelled;
@@ -156,10 +135,6 @@ impl ReadyTrial {
         } else if let Some(lock) = Arc::into_inner(self.lock) {
             let _ = blocking(move || lock.remove()).await;
         }
-    }
-
-    fn task_of(&self, slot: Slot) -> usize {
-        ((slot.pair - 1) / self.trial.design.pairs_per_task) as usize
     }
 
     /// A resumed trial tries its bases again, since its shell may lack what the first one had.
@@ -170,7 +145,10 @@ impl ReadyTrial {
         progress: &Listener,
     ) -> Result<()> {
         let design = &self.trial.design;
-        let mut open: Vec<usize> = slots.iter().map(|slot| self.task_of(*slot)).collect();
+        let mut open: Vec<usize> = slots
+            .iter()
+            .map(|slot| design.task_index(slot.block))
+            .collect();
         open.dedup();
         open.retain(|task| design.tasks[*task].procedure.check.is_some());
         let (runners, start) = (&self.runners, self.start);
@@ -212,111 +190,6 @@ impl ReadyTrial {
         Ok(())
     }
 
-    async fn make_runs(
-        &mut self,
-        slots: &[Slot],
-        cancel: &CancellationToken,
-        progress: &Listener,
-    ) -> Result<()> {
-        let began = Instant::now();
-        let (mut waiting, mut at_work) = (slots.iter(), JoinSet::new());
-        let mut first_error = None;
-        for done in 1.. {
-            while at_work.len() < self.trial.design.jobs as usize
-                && !cancel.is_cancelled()
-                && !self.budget.is_exhausted()
-            {
-                let Some(slot) = waiting.next() else { break };
-                at_work.spawn(self.begin(*slot, cancel, progress));
-            }
-            let Some(ended) = at_work.join_next().await else {
-                break;
-            };
-            let tally = Tally {
-                done,
-                total: slots.len(),
-                left: began
-                    .elapsed()
-                    .mul_f64((slots.len() - done) as f64 / done as f64),
-                spent_usd: self.budget.spent(),
-            };
-            let saved = match ended {
-                Ok((slot, run)) => self.save_run(slot, run, tally, progress).await,
-                Err(error) => Err(Error::Refused(format!("a run broke off: {error}"))),
-            };
-            if let Err(error) = saved {
-                // The others are stopped and awaited, so that no process outlives the trial.
-                cancel.cancel();
-                first_error.get_or_insert(error);
-            }
-        }
-        first_error.map_or(Ok(()), |error| {
-            let id = &self.trial.header.id;
-            Err(Error::Refused(format!(
-                "{error}\nhint: the runs before it are saved; `dshx resume {id}` goes on"
-            )))
-        })
-    }
-
-    fn begin(
-        &self,
-        slot: Slot,
-        cancel: &CancellationToken,
-        progress: &Listener,
-    ) -> impl Future<Output = (Slot, Run)> + use<> {
-        let task = self.task_of(slot);
-        let setup = self.trial.design.arm(slot.arm);
-        let mut run = Run::default();
-        (run.label, run.agent) = (setup.label.clone(), setup.agent.clone());
-        let job = Job {
-            run,
-            agent: self.agents[usize::from(slot.arm == Arm::Candidate)].clone(),
-            prompt: self.plan.tasks[task].prompt.clone(),
-            pin: format!("{}-{}", slot.pair, slot.arm),
-            cancel: cancel.child_token(),
-        };
-        let has_check = self.plan.tasks[task].procedure.check.is_some();
-        let (runner, budget, progress) = (
-            self.runners[task].clone(),
-            self.budget.clone(),
-            progress.clone(),
-        );
-        async move {
-            progress(Progress::Working(slot, &job.run));
-            let meter = budget.clone();
-            let observer = move |run: &Run| {
-                meter.update(slot, run.metrics.cost_usd);
-                progress(Progress::Working(slot, run));
-            };
-            let mut run = runner.run(job, Arc::new(observer)).await;
-            budget.close(slot);
-            mark_missing_data(&mut run, has_check);
-            (slot, run)
-        }
-    }
-
-    async fn save_run(
-        &mut self,
-        slot: Slot,
-        run: Run,
-        tally: Tally,
-        progress: &Listener,
-    ) -> Result<()> {
-        let index = (slot.pair - self.trial.pairs[0].number) as usize;
-        let mut pair = self.trial.pairs[index].clone();
-        if let Some(earlier) = pair.run_mut(slot.arm).replace(run) {
-            pair.made_up.push(LostRun::of(slot.arm, earlier));
-        }
-        let lock = self.lock.clone();
-        let mut pair = blocking(move || pair.save_run(&lock, slot.arm).map(|()| pair)).await?;
-        if let Some(run) = pair.run(slot.arm) {
-            progress(Progress::Saved(slot, run, tally));
-        }
-        pair.abridge();
-        self.trial.pairs[index] = pair;
-        Ok(())
-    }
-
     async fn save_record(&mut self) -> Result<()> {
         // By now the secrets of copied files are known too. Tasks mostly copy the same ones.
         let mut copiers: Vec<_> = self
@@ -334,16 +207,129 @@ impl ReadyTrial {
         self.trial.copied.sort();
         self.trial.copied.dedup();
 
-        let (lock, mut trial) = (self.lock.clone(), std::mem::take(&mut self.trial));
-        let saved;
-        (saved, self.trial) = blocking(move || (trial.save(&lock), trial)).await;
+        let (lock, trial) = (self.lock.clone(), std::mem::take(&mut self.trial));
+        let (saved, trial) = blocking(move || (trial.save(&lock), trial)).await;
+        self.trial = trial;
         Ok(saved?)
+    }
+}
+
+struct RunningTrial {
+    ready: ReadyTrial,
+    waiting: std::vec::IntoIter<Slot>,
+    done: usize,
+    total: usize,
+    began: Instant,
+    cancel: CancellationToken,
+    progress: Listener,
+}
+
+impl RunningTrial {
+    fn is_stopped(&self) -> bool {
+        self.cancel.is_cancelled() || self.ready.budget.is_exhausted()
+    }
+
+    fn tally(&self) -> Tally {
+        let runs_left = (self.total - self.done) as f64;
+        Tally {
+            done: self.done,
+            total: self.total,
+            left: self.began.elapsed().mul_f64(runs_left / self.done as f64),
+            spent_usd: self.ready.budget.spent(),
+        }
+    }
+}
+
+#[async_trait]
+impl Experiment for RunningTrial {
+    type Place = Slot;
+
+    fn runs_at_once(&self) -> usize {
+        self.ready.trial.design.jobs as usize
+    }
+
+    fn next_run(&mut self) -> Option<BoxFuture<'static, (Slot, Run)>> {
+        if self.is_stopped() {
+            return None;
+        }
+        let slot = self.waiting.next()?;
+        let ready = &self.ready;
+        let task = ready.trial.design.task_index(slot.block);
+        let job = Job {
+            run: ready.trial.design.arms[slot.arm].new_run(),
+            agent: ready.agents[slot.arm].clone(),
+            prompt: ready.plan.tasks[task].prompt.clone(),
+            pin: slot.key(),
+            cancel: self.cancel.child_token(),
+        };
+        let has_check = ready.plan.tasks[task].procedure.check.is_some();
+        let runner = ready.runners[task].clone();
+        let budget = ready.budget.clone();
+        let progress = self.progress.clone();
+        Some(Box::pin(async move {
+            progress(Progress::Working(slot, &job.run));
+            let meter = budget.clone();
+            let observer = move |run: &Run| {
+                meter.update(slot, run.metrics.cost_usd);
+                progress(Progress::Working(slot, run));
+            };
+            let mut run = runner.run(job, Arc::new(observer)).await;
+            budget.close(slot);
+            mark_missing_data(&mut run, has_check);
+            (slot, run)
+        }))
+    }
+
+    async fn add_run(&mut self, slot: Slot, run: Run) -> Result<()> {
+        self.done += 1;
+        let trial = &self.ready.trial;
+        let made = match trial.run(slot).cloned() {
+            Some(mut earlier) => {
+                earlier.run_again(run);
+                earlier
+            }
+            None => trial.design.place(slot, run),
+        };
+        let lock = self.ready.lock.clone();
+        let mut made = blocking(move || made.save(&lock).map(|()| made)).await?;
+        (self.progress)(Progress::Saved(slot, &made.run, self.tally()));
+        made.abridge();
+        self.ready.trial.put(made);
+        Ok(())
+    }
+
+    async fn conclude(&mut self) -> bool {
+        self.ready.trial.summarize();
+        self.is_stopped() && !self.ready.trial.valid
+    }
+
+    async fn save_as(&mut self, state: State) -> Result<()> {
+        let ready = &mut self.ready;
+        ready.trial.header.state = state;
+        ready.save_record().await?;
+        if ready.trial.valid {
+            ready.plan.forget_secrets(&ready.lock, &ready.trial.design);
+        }
+        Ok(())
+    }
+
+    fn with_way_out(&self, error: Error) -> Error {
+        let id = &self.ready.trial.header.id;
+        Error::Refused(format!(
+            "{error}\nhint: the runs before it are saved; `dshx resume {id}` goes on"
+        ))
+    }
+
+    fn note_unpruned(&mut self, error: Error) {
+        let warning = format!("old records could not be removed: {error}");
+        self.ready.trial.warnings.push(warning);
     }
 }
 
 const CRASH_WITHIN_MS: u64 = 5_000;
 
-/// Names the two kinds of missing data that a round has no need to tell from a loss.
+/// Marks two more cases as lost, so that they are run again: an agent that crashed at its start,
+/// and a check that did not run. In a round, both are plain failures.
 fn mark_missing_data(run: &mut Run, has_check: bool) {
     let did_nothing =
         run.reply.is_empty() && run.changes.files == 0 && run.metrics.tool_calls.unwrap_or(0) == 0;

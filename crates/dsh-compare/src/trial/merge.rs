@@ -6,7 +6,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use dsh_evidence::record::trial::{Arm, Design, Shard, TrialPair};
+use dsh_evidence::record::trial::{Design, Shard};
 use dsh_evidence::record::{CheckStatus, Header, Kind, State, Trial, VERSION};
 use dsh_evidence::store::{Entry, Lock, StoreError};
 use dsh_stats::Gate;
@@ -50,7 +50,7 @@ impl Archive {
         match self.merge_into(&lock, header, shards, fail_if) {
             Ok(trial) => Ok((lock.entry().clone(), trial)),
             Err(error) => {
-                // The first error is the one to tell; `clean` gets whatever this leaves.
+                // If this fails too, `clean` removes what is left.
                 let _ = lock.remove();
                 Err(error)
             }
@@ -67,8 +67,10 @@ impl Archive {
         let first = sources
             .first()
             .ok_or_else(|| Error::Invalid("name the shards to merge".into()))?;
-        let mut merged = Trial::default();
-        merged.header = header;
+        let mut merged = Trial {
+            header,
+            ..Trial::default()
+        };
         let mut seen: BTreeMap<u32, &ShardSource> = BTreeMap::new();
         let mut count = 0;
         // One shard is in memory at a time.
@@ -79,7 +81,6 @@ impl Archive {
                 merged.header.title = trial.header.title.clone();
                 merged.header.repository = trial.header.repository.clone();
                 merged.design = trial.design.clone();
-                merged.pairs = merged.design.schedule(None);
             }
             if let Some(what) = difference(&merged.design, &trial.design)
                 .or((shard.count != count).then(|| "number of shards".into()))
@@ -94,13 +95,17 @@ impl Archive {
                     "{twin} and {source} are both shard {shard}; give each shard once"
                 )));
             }
-            for pair in std::mem::take(&mut trial.pairs) {
-                let pair = entry
-                    .as_ref()
-                    .map(|entry| pair.load(entry))
-                    .transpose()?
-                    .unwrap_or(pair);
-                take_pair(&mut merged, pair, lock)?;
+            for run in std::mem::take(&mut trial.runs) {
+                let stored = match &entry {
+                    Some(entry) => trial.load_run(entry, run.slot)?,
+                    None => None,
+                };
+                let mut run = stored.unwrap_or(run);
+                // Labels are not part of the fingerprint, and those of the first shard count.
+                run.arm.clone_from(&merged.design.arms[run.slot.arm].label);
+                run.save(lock)?;
+                run.abridge();
+                merged.put(run);
             }
             take_rest(&mut merged, trial);
         }
@@ -134,16 +139,11 @@ impl Archive {
         let shard = trial
             .shard
             .ok_or_else(|| Error::Refused(format!("{source} is a whole trial, not a shard")))?;
-        let places = |pairs: &[TrialPair]| {
-            pairs
-                .iter()
-                .map(|pair| (pair.number, pair.task.clone(), pair.first))
-                .collect::<Vec<_>>()
-        };
-        let is_sound = (1..=shard.count).contains(&shard.index) && shard.count <= Design::MAX_PAIRS;
-        if !is_sound || places(&trial.pairs) != places(&trial.design.schedule(Some(shard))) {
+        let is_sound = (1..=shard.count).contains(&shard.index)
+            && u64::from(shard.count) <= trial.design.total_blocks().min(Design::MAX_RUNS.into());
+        if !is_sound || (trial.valid && trial.runs.len() != trial.slots().len()) {
             return Err(Error::Refused(format!(
-                "{source} does not hold the pairs of shard {shard}; it was edited or cut"
+                "{source} does not hold the runs of shard {shard}; it was edited or cut"
             )));
         }
         Ok((entry, trial, shard))
@@ -193,17 +193,7 @@ fn read_file(path: &Path) -> Result<Trial> {
     }
 }
 
-fn take_pair(merged: &mut Trial, mut pair: TrialPair, lock: &Lock) -> Result<()> {
-    for arm in Arm::BOTH {
-        pair.save_run(lock, arm)?;
-    }
-    pair.abridge();
-    // Its number was checked against the schedule of an equal design.
-    let index = pair.number as usize - 1;
-    merged.pairs[index] = pair;
-    Ok(())
-}
-
+/// Takes over all that a shard holds besides its runs.
 fn take_rest(merged: &mut Trial, mut shard: Trial) {
     let about_bases = base_warnings(&shard.design);
     shard
@@ -231,8 +221,12 @@ fn add_new(list: &mut Vec<String>, items: impl IntoIterator<Item = String>) {
 
 /// The fingerprint decides; the fields only help to name the cause.
 fn difference(ours: &Design, theirs: &Design) -> Option<String> {
-    if ours.pairs_per_task != theirs.pairs_per_task {
-        return Some("number of pairs".into());
+    if ours.arms.len() != theirs.arms.len() {
+        return Some("number of arms".into());
+    }
+    if ours.repeats != theirs.repeats {
+        let unit = if ours.is_paired() { "pairs" } else { "repeats" };
+        return Some(format!("number of {unit}"));
     }
     if !ours
         .tasks
@@ -245,10 +239,16 @@ fn difference(ours: &Design, theirs: &Design) -> Option<String> {
     if ours.fingerprint == theirs.fingerprint {
         return None;
     }
-    let arm = Arm::BOTH
-        .into_iter()
-        .find(|arm| ours.arm(*arm) != theirs.arm(*arm))
-        .map(|arm| arm.to_string());
+    let arm = (0..ours.arms.len())
+        .find(|arm| ours.arms[*arm] != theirs.arms[*arm])
+        .map(|arm| {
+            let name = ours.arm_name(arm);
+            if ours.is_paired() {
+                name
+            } else {
+                format!("arm {name}")
+            }
+        });
     let task = || {
         ours.tasks.iter().zip(&theirs.tasks).find_map(|(a, b)| {
             let parts = [

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use dsh_agent::{Route, Spec, assign_labels};
 use dsh_evidence::Prices;
 use dsh_evidence::record::SandboxChoice;
-use dsh_evidence::record::trial::{Arm, Design, Measure};
+use dsh_evidence::record::trial::{Design, Measure};
 use dsh_evidence::store::{Entry, Lock, read_json, write_json};
 use dsh_stats::Gate;
 use serde::{Deserialize, Serialize};
@@ -31,7 +31,7 @@ pub(super) struct Plan {
     pub specs: Vec<Spec>,
     pub model: Option<Route>,
     pub tasks: Vec<TaskRequest>,
-    /// As they were at the start, so that both runs of every pair are priced alike.
+    /// As they were at the start, so that all runs are priced alike.
     pub prices: Prices,
     pub keep_trees: bool,
     /// Its runs get ignored files of the project, which the frozen source lacks.
@@ -54,7 +54,7 @@ impl Plan {
         validate_pace(request.pace)?;
         validate_gates(&request.fail_if)?;
         validate_check_gates(request)?;
-        let arms = assign_labels(vec![request.baseline.clone(), request.candidate.clone()]);
+        let arms = assign_labels(request.arms.clone());
         let (labels, specs) = arms
             .map_err(|error| Error::Invalid(error.to_string()))?
             .into_iter()
@@ -89,10 +89,8 @@ impl Plan {
     /// Once no run is left to make, unmasked secrets need not lie on the disk. A plan without any
     /// stays, so that a run whose file is damaged later can be made again.
     pub fn forget_secrets(&self, lock: &Lock, masked: &Design) {
-        let has_same_agents = Arm::BOTH
-            .into_iter()
-            .zip(&self.specs)
-            .all(|(arm, spec)| masked.arm(arm).agent == spec.to_string());
+        let mut arms = masked.arms.iter().zip(&self.specs);
+        let has_same_agents = arms.all(|(shown, exact)| shown.agent == exact.to_string());
         let has_same_tasks = self.tasks.iter().zip(&masked.tasks).all(|(exact, shown)| {
             exact.prompt == shown.prompt && exact.procedure == shown.procedure
         });
@@ -130,7 +128,7 @@ impl Plan {
     /// Hashes all that bears on the results, and nothing that differs between two machines.
     pub fn fingerprint(&self, design: &Design) -> Result<String> {
         let mut arms = Vec::new();
-        for (arm, spec) in Arm::BOTH.into_iter().zip(&self.specs) {
+        for (arm, spec) in design.arms.iter().zip(&self.specs) {
             let agent = match spec {
                 Spec::Patch(file) => std::fs::read(self.folder.join(file))
                     .map(|patch| format!("patch:{}", hash(&patch)))
@@ -139,7 +137,7 @@ impl Plan {
                     })?,
                 other => other.to_string(),
             };
-            let route = &design.arm(arm).route;
+            let route = &arm.route;
             arms.push((
                 agent,
                 route,
@@ -173,7 +171,7 @@ impl Plan {
             arms.collect::<Vec<_>>(),
             effort,
             &design.folder,
-            design.pairs_per_task,
+            design.repeats,
             tasks.collect::<Vec<_>>()
         ]);
         if let (Some(network), Some(all)) = (self.sandbox().network, all.as_array_mut()) {
@@ -192,19 +190,30 @@ fn hash(bytes: &[u8]) -> String {
 }
 
 fn validate_size(request: &TrialRequest) -> Result<()> {
-    let total = request.tasks.len() as u64 * u64::from(request.pairs);
-    if !(1..=Design::MAX_PAIRS.into()).contains(&total) {
+    let arms = request.arms.len();
+    if !Design::ARMS.contains(&arms) {
         return Err(Error::Invalid(format!(
-            "a trial takes 1 to {} pairs over all its tasks, not {total}; change --pairs, or the suite",
-            Design::MAX_PAIRS
+            "a trial takes 2 to 16 arms, not {arms}; name each with -a SPEC"
         )));
+    }
+    let total = request.tasks.len() as u64 * u64::from(request.repeats);
+    let most = u64::from(Design::MAX_RUNS) / arms as u64;
+    if !(1..=most).contains(&total) {
+        return Err(Error::Invalid(match arms {
+            2 => format!(
+                "a trial takes 1 to {most} pairs over all its tasks, not {total}; change --pairs, or the suite"
+            ),
+            _ => format!(
+                "a trial of {arms} arms takes 1 to {most} repeats over all its tasks, not {total}; change --repeats, or the suite"
+            ),
+        }));
     }
     match request.shard {
         Some(shard)
             if u64::from(shard.count) > total || !(1..=shard.count).contains(&shard.index) =>
         {
             Err(Error::Invalid(format!(
-                "there is no shard {shard}: each needs a pair, so use at most {total} shards"
+                "there is no shard {shard}: each needs a run of every arm, so use at most {total} shards"
             )))
         }
         _ => Ok(()),

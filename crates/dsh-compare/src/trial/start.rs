@@ -6,8 +6,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use dsh_agent::{Access, Agent, Spec};
-use dsh_evidence::record::trial::{Arm, ArmSetup, Design, TrialTask};
-use dsh_evidence::record::{Kind, State, Trial};
+use dsh_evidence::record::trial::{ArmSetup, Design, TrialTask};
+use dsh_evidence::record::{Header, Kind, State, Trial};
 use dsh_evidence::redact::Redactor;
 use dsh_evidence::store::Lock;
 use dsh_evidence::text;
@@ -69,7 +69,7 @@ impl Engine {
                     },
                 }),
                 Err(error) => {
-                    // The first error is the one to tell; `clean` gets whatever this leaves.
+                    // If this fails too, `clean` removes what is left.
                     let _ = lock.remove();
                     Err(error)
                 }
@@ -131,7 +131,7 @@ impl Engine {
         plan: &Plan,
         cap: Option<f64>,
     ) -> Result<(Vec<Arc<dyn Agent>>, Vec<String>)> {
-        // Prepared together, both arms share one profile.
+        // Prepared together, the arms share one profile.
         let prepared = self
             .agents
             .prepare(&plan.located_specs(), Access::Write)
@@ -147,34 +147,35 @@ impl Engine {
 
 /// The record, but for what freezing the source adds.
 fn draft(request: &TrialRequest, plan: &Plan, agents: &[Arc<dyn Agent>]) -> Trial {
-    let mut trial = Trial::default();
-    let design = &mut trial.design;
-    [design.baseline, design.candidate] = [0, 1].map(|index| {
-        let mut arm = ArmSetup::default();
-        arm.label = plan.labels[index].clone();
-        arm.agent = plan.specs[index].to_string();
-        arm.route = agents[index].route();
-        arm
+    let arms = plan.labels.iter().zip(&plan.specs).zip(agents);
+    let arms = arms.map(|((label, spec), agent)| {
+        ArmSetup::new(label.clone(), spec.to_string(), agent.route())
     });
-    for asked in &plan.tasks {
-        let mut task = TrialTask::default();
-        task.name = asked.name.clone();
-        task.prompt = asked.prompt.clone();
-        task.revision = asked.base.clone();
-        task.procedure = asked.procedure.clone();
-        design.tasks.push(task);
+    let tasks = plan.tasks.iter().map(|asked| TrialTask {
+        name: asked.name.clone(),
+        prompt: asked.prompt.clone(),
+        revision: asked.base.clone(),
+        procedure: asked.procedure.clone(),
+        ..TrialTask::default()
+    });
+    let title = request.title.as_ref().unwrap_or(&plan.tasks[0].prompt);
+    Trial {
+        header: Header {
+            title: title.clone(),
+            ..Header::default()
+        },
+        design: Design {
+            arms: arms.collect(),
+            tasks: tasks.collect(),
+            repeats: request.repeats,
+            jobs: request.pace.jobs.unwrap_or(1),
+            fail_if: request.fail_if.iter().map(ToString::to_string).collect(),
+            ..Design::default()
+        },
+        shard: request.shard,
+        max_cost_usd: request.pace.max_cost_usd,
+        ..Trial::default()
     }
-    design.pairs_per_task = request.pairs;
-    design.jobs = request.pace.jobs.unwrap_or(1);
-    design.fail_if = request.fail_if.iter().map(ToString::to_string).collect();
-    trial.header.title = request
-        .title
-        .clone()
-        .unwrap_or_else(|| plan.tasks[0].prompt.clone());
-    trial.shard = request.shard;
-    trial.max_cost_usd = request.pace.max_cost_usd;
-    trial.pairs = trial.design.schedule(trial.shard);
-    trial
 }
 
 fn design_warnings(plan: &Plan, design: &Design) -> Vec<String> {
@@ -185,8 +186,9 @@ fn design_warnings(plan: &Plan, design: &Design) -> Vec<String> {
             Spec::Preset(_) | Spec::Plugin(_) | Spec::Patch(_) | Spec::Set { .. }
         )
     };
-    if let (Some(baseline), Some(candidate)) = (&design.baseline.route, &design.candidate.route)
-        && baseline != candidate
+    let mut routes = design.arms.iter().filter_map(|arm| arm.route.as_ref());
+    if let Some(baseline) = routes.next()
+        && let Some(candidate) = routes.find(|route| *route != baseline)
         && plan.specs.iter().any(varies_dsh)
     {
         warnings.push(format!(
@@ -292,10 +294,11 @@ fn refuse_if_project_is_gone(trial: &Trial, plan: &Plan) -> Result<()> {
 
 /// Runs of a changed arm would be averaged with those of the old one.
 fn refuse_if_changed(design: &Design, plan: &Plan, agents: &[Arc<dyn Agent>]) -> Result<()> {
-    for (arm, agent) in Arm::BOTH.into_iter().zip(agents) {
-        if let (Some(then), Some(now)) = (&design.arm(arm).route, agent.route())
+    for (index, (setup, agent)) in design.arms.iter().zip(agents).enumerate() {
+        if let (Some(then), Some(now)) = (&setup.route, agent.route())
             && *then != now
         {
+            let arm = design.arm_name(index);
             return Err(Error::Refused(format!(
                 "the {arm} ran on {then}, but would now run on {now}\nhint: pass --model {then}"
             )));
@@ -321,8 +324,11 @@ pub(super) fn mask(trial: &mut Trial, redactor: &Redactor) {
         .into_iter()
         .flatten()
     });
-    for text in tasks.chain([&mut design.baseline.agent, &mut design.candidate.agent]) {
+    for text in tasks.chain(design.arms.iter_mut().map(|arm| &mut arm.agent)) {
         *text = redactor.mask(text).into_owned();
+    }
+    for identity in design.arms.iter_mut().flat_map(|arm| &mut arm.identity) {
+        identity.mask(redactor);
     }
     trial.header.title = text::title(redactor, &trial.header.title, 72);
 }

@@ -5,20 +5,19 @@ mod recovery;
 use std::path::Path;
 
 use dsh_agent::Route;
-use dsh_evidence::record::trial::Arm;
+use dsh_evidence::record::trial::Slot;
 use dsh_evidence::record::{Kind, Run, State, Trial};
 use dsh_evidence::store::{Entry, StoreError};
 use dsh_worktree::{CommitId, Frozen, Repository};
 
 pub(crate) use recovery::catch_up;
 
-use super::Slot;
 use super::plan::{Plan, source_folder};
 use crate::Archive;
 use crate::archive::{commit_id, explain_damage};
 use crate::error::{Error, Result, in_a_line};
 
-/// The step that leads to one run's work.
+/// The two commits between which one run's changes lie.
 pub(crate) struct Work {
     pub repository: Repository,
     pub from: CommitId,
@@ -48,16 +47,16 @@ impl Archive {
         Ok((entry, trial))
     }
 
-    /// One run of a trial, with all its evidence. [`Slot::named`] reads `name`.
+    /// One run of a trial, with all its evidence. It is named `NUMBER:ARM`, by its block's number
+    /// and its arm's label or name. In a trial of one block, the arm alone will do.
     pub fn trial_run(&self, id: &str, name: &str) -> Result<Run> {
         let (entry, trial) = self.trial(id)?;
-        let slot = Slot::named(&trial, name)?;
-        let pair = trial
-            .pair(slot.pair)
-            .map(|pair| pair.load(&entry))
-            .transpose()?;
-        let run = pair.and_then(|mut pair| pair.run_mut(slot.arm).take());
-        run.ok_or_else(|| Error::Refused(format!("run {slot} has not been made yet")))
+        let slot = slot_named(&trial, name)?;
+        let made = trial.load_run(&entry, slot)?.ok_or_else(|| {
+            let name = trial.design.run_name(slot);
+            Error::Refused(format!("run {name} has not been made yet"))
+        })?;
+        Ok(made.run)
     }
 
     /// The route that a trial was told to use, which a resume must use too.
@@ -127,7 +126,8 @@ impl Archive {
             .merged_from
             .iter()
             .filter_map(|id| self.trial(id).ok());
-        shards.find(|(_, shard)| shard.pair(slot.pair).is_some()).ok_or_else(|| {
+        shards.find(|(_, shard)| shard.block(slot.block).is_some()).ok_or_else(|| {
+            let slot = merged.design.run_name(slot);
             Error::Refused(format!(
                 "the exact work of run {slot} is with the shard that ran it, which is not stored here\n\
                  hint: `dshx show {} --json` has its diff for reading",
@@ -137,32 +137,36 @@ impl Archive {
     }
 }
 
-impl Slot {
-    /// Reads `PAIR:ARM`, where the arm is its label, `baseline` or `candidate`.
-    /// In a trial of one pair, the arm alone will do.
-    pub fn named(trial: &Trial, name: &str) -> Result<Self> {
-        let (pair, arm) = match (name.split_once([':', '/']), &trial.pairs[..]) {
-            (Some((pair, arm)), _) => (
-                pair.parse().ok().filter(|pair| trial.pair(*pair).is_some()),
-                arm,
-            ),
-            (None, [only]) => (Some(only.number), name),
-            (None, _) => (None, name),
-        };
-        let labelled = Arm::BOTH
-            .into_iter()
-            .find(|side| trial.design.arm(*side).label.eq_ignore_ascii_case(arm));
-        let side = labelled.or(Arm::BOTH
-            .into_iter()
-            .find(|side| side.to_string().eq_ignore_ascii_case(arm)));
-        pair.zip(side).map(|(pair, arm)| Self { pair, arm }).ok_or_else(|| {
-            let [first, last] = [trial.pairs.first(), trial.pairs.last()].map(|pair| pair.map_or(0, |pair| pair.number));
-            Error::Refused(format!(
-                "trial {} has no run `{name}`; name one as PAIR:ARM, from {first}:baseline to {last}:candidate",
-                trial.header.id
-            ))
-        })
+fn slot_named(trial: &Trial, name: &str) -> Result<Slot> {
+    let design = &trial.design;
+    let blocks = design.block_numbers(trial.shard);
+    let (block, arm_name) = match name.split_once([':', '/']) {
+        Some((block, arm)) => (block.parse().ok().filter(|it| blocks.contains(it)), arm),
+        None => ((blocks.len() == 1).then_some(blocks.start), name),
+    };
+    let is_it = |known: &str| known.eq_ignore_ascii_case(arm_name);
+    let by_label = design.arms.iter().position(|arm| is_it(&arm.label));
+    let arm = by_label.or_else(|| (0..design.arms.len()).find(|arm| is_it(&design.arm_name(*arm))));
+    if let (Some(block), Some(arm)) = (block, arm) {
+        return Ok(Slot { block, arm });
     }
+    let first = design.run_name(Slot {
+        block: blocks.start,
+        arm: 0,
+    });
+    let last = design.run_name(Slot {
+        block: blocks.end - 1,
+        arm: design.arms.len() - 1,
+    });
+    let form = if design.is_paired() {
+        "PAIR:ARM"
+    } else {
+        "NUMBER:ARM"
+    };
+    Err(Error::Refused(format!(
+        "trial {} has no run `{name}`; name one as {form}, from {first} to {last}",
+        trial.header.id
+    )))
 }
 
 /// A trial's source, with every run's work.
@@ -171,9 +175,7 @@ pub(crate) fn frozen(entry: &Entry) -> Result<Frozen> {
 }
 
 fn base_commit(trial: &Trial, slot: Slot) -> Result<CommitId> {
-    let name = trial.pair(slot.pair).map(|pair| &pair.task);
-    let mut tasks = trial.design.tasks.iter();
-    let task = tasks.find(|task| Some(&task.name) == name);
+    let task = trial.design.task(slot.block);
     commit_id(task.map_or("", |task| &task.base))
 }
 
@@ -183,30 +185,32 @@ fn attempt_named(trial: &Trial, name: &str) -> Result<(Slot, usize)> {
         .rsplit_once('~')
         .and_then(|(name, back)| Some((name, back.parse().ok()?)));
     let (name, back) = earlier.unwrap_or((name, 0));
-    Ok((Slot::named(trial, name)?, back))
+    Ok((slot_named(trial, name)?, back))
 }
 
+/// The capture of a slot's run, or of the lost run that came `back` attempts before it.
 fn capture(trial: &Trial, slot: Slot, back: usize) -> Result<CommitId> {
-    let pair = trial
-        .pair(slot.pair)
-        .ok_or_else(|| Error::Refused(format!("run {slot} was made by another shard")))?;
+    let name = trial.design.run_name(slot);
+    if trial.block(slot.block).is_none() {
+        return Err(Error::Refused(format!(
+            "run {name} was made by another shard"
+        )));
+    }
+    let made = trial.run(slot);
     if back > 0 {
-        let lost = pair.made_up.iter().filter(|lost| lost.arm == slot.arm);
-        let capture = lost
-            .rev()
-            .nth(back - 1)
-            .and_then(|it| it.capture.as_deref());
+        let lost = made.and_then(|made| made.lost_runs.iter().rev().nth(back - 1));
+        let capture = lost.and_then(|lost| lost.capture.as_deref());
         return commit_id(
             capture
-                .ok_or_else(|| Error::Refused(format!("run {slot}~{back} has no captured work")))?,
+                .ok_or_else(|| Error::Refused(format!("run {name}~{back} has no captured work")))?,
         );
     }
-    let run = pair.run(slot.arm);
+    let run = made.map(|made| &made.run);
     let capture = run.and_then(|run| run.capture.as_deref()).ok_or_else(|| {
         let reason = run
             .and_then(|run| run.failure.as_ref())
             .map_or("it has not been made yet", |failure| &failure.message);
-        Error::Refused(format!("run {slot} has no captured work: {reason}"))
+        Error::Refused(format!("run {name} has no captured work: {reason}"))
     })?;
     commit_id(capture)
 }

@@ -10,46 +10,71 @@ use super::TaskRequest;
 use crate::error::{Error, Result};
 use crate::{CompareSettings, Overrides, Project};
 
-/// A suite of tasks, read from TOML. Keys at the top are defaults for all tasks.
-///
-/// ```toml
-/// check = "npm test"
-///
-/// [[tasks]]
-/// name = "total"
-/// prompt = "Fix the checkout total"
-/// base = "v1.4"
-/// protect = ["test/**"]
-/// ```
-#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-pub struct Suite {
-    name: Option<String>,
-    base: Option<String>,
-    setup: Option<String>,
-    check: Option<String>,
-    protect: Option<Patterns>,
-    copy: Option<Patterns>,
-    timeout: Option<TimeLimit>,
-    check_timeout: Option<TimeLimit>,
-    tasks: Vec<Task>,
-    /// `[[task]]` is as natural a heading as `[[tasks]]`.
-    task: Vec<Task>,
+/// Declares a table of a suite, with the keys that a task and the top of the file share.
+/// `#[serde(flatten)]` would do the same, but its errors lose the line of a mistyped key.
+macro_rules! suite_table {
+    ($(#[$attribute:meta])* $visibility:vis struct $name:ident { $($own_keys:tt)* }) => {
+        $(#[$attribute])*
+        $visibility struct $name {
+            $($own_keys)*
+            base: Option<String>,
+            setup: Option<String>,
+            check: Option<String>,
+            protect: Option<Patterns>,
+            copy: Option<Patterns>,
+            timeout: Option<TimeLimit>,
+            check_timeout: Option<TimeLimit>,
+        }
+
+        impl $name {
+            fn options(&self) -> Overrides {
+                Overrides {
+                    project: Project {
+                        check: self.check.clone(),
+                        setup: self.setup.clone(),
+                        protect: self.protect.as_ref().map(Patterns::to_vec),
+                        copy: self.copy.as_ref().map(Patterns::to_vec),
+                        ..Project::default()
+                    },
+                    timeout: self.timeout,
+                    check_timeout: self.check_timeout,
+                    ..Overrides::default()
+                }
+            }
+        }
+    };
 }
 
-#[derive(Debug, Clone, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-struct Task {
-    #[serde(alias = "id")]
-    name: Option<String>,
-    prompt: String,
-    base: Option<String>,
-    setup: Option<String>,
-    check: Option<String>,
-    protect: Option<Patterns>,
-    copy: Option<Patterns>,
-    timeout: Option<TimeLimit>,
-    check_timeout: Option<TimeLimit>,
+suite_table! {
+    /// A suite of tasks, read from TOML. Keys at the top are defaults for all tasks.
+    ///
+    /// ```toml
+    /// check = "npm test"
+    ///
+    /// [[tasks]]
+    /// name = "total"
+    /// prompt = "Fix the checkout total"
+    /// base = "v1.4"
+    /// protect = ["test/**"]
+    /// ```
+    #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+    #[serde(default, deny_unknown_fields)]
+    pub struct Suite {
+        name: Option<String>,
+        tasks: Vec<Task>,
+        /// `[[task]]` is as natural a heading as `[[tasks]]`.
+        task: Vec<Task>,
+    }
+}
+
+suite_table! {
+    #[derive(Debug, Clone, Deserialize, JsonSchema)]
+    #[serde(deny_unknown_fields)]
+    struct Task {
+        #[serde(alias = "id")]
+        name: Option<String>,
+        prompt: String,
+    }
 }
 
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
@@ -59,15 +84,17 @@ enum Patterns {
     Many(Vec<String>),
 }
 
-fn list(patterns: &Option<Patterns>) -> Option<Vec<String>> {
-    patterns.clone().map(|patterns| match patterns {
-        Patterns::One(pattern) => vec![pattern],
-        Patterns::Many(patterns) => patterns,
-    })
+impl Patterns {
+    fn to_vec(&self) -> Vec<String> {
+        match self {
+            Self::One(pattern) => vec![pattern.clone()],
+            Self::Many(patterns) => patterns.clone(),
+        }
+    }
 }
 
 /// A Windows editor's line ends would break a script of several lines, and change the fingerprint.
-fn lines(text: &str) -> String {
+fn with_unix_line_ends(text: &str) -> String {
     text.replace("\r\n", "\n")
 }
 
@@ -102,30 +129,15 @@ impl Suite {
         flags: &Overrides,
         base: Option<&str>,
     ) -> Result<Vec<TaskRequest>> {
-        let text = |layers: [Option<&str>; 3]| layers.into_iter().flatten().next().map(lines);
         let tasks = self.tasks.iter().enumerate().map(|(index, task)| {
-            let given = &flags.project;
-            let overrides = Overrides {
-                project: Project {
-                    check: text([&task.check, &given.check, &self.check].map(Option::as_deref)),
-                    setup: text([&task.setup, &given.setup, &self.setup].map(Option::as_deref)),
-                    protect: list(&task.protect)
-                        .or(given.protect.clone())
-                        .or(list(&self.protect)),
-                    copy: list(&task.copy).or(given.copy.clone()).or(list(&self.copy)),
-                    ..Project::default()
-                },
-                timeout: task.timeout.or(flags.timeout).or(self.timeout),
-                check_timeout: task
-                    .check_timeout
-                    .or(flags.check_timeout)
-                    .or(self.check_timeout),
-                max_cost_usd: None,
-                ..flags.clone()
-            };
-            let base = text(
-                [task.base.as_deref(), base, self.base.as_deref()].map(|base| base.map(str::trim)),
-            );
+            let mut overrides = task.options().or(flags.clone()).or(self.options());
+            overrides.max_cost_usd = None;
+            let Project { check, setup, .. } = &mut overrides.project;
+            for command in check.iter_mut().chain(setup) {
+                *command = with_unix_line_ends(command);
+            }
+            let base = task.base.as_deref().or(base).or(self.base.as_deref());
+            let base = base.map(|base| base.trim().to_owned());
             let name = task
                 .name
                 .as_deref()
@@ -133,7 +145,7 @@ impl Suite {
                 .filter(|name| !name.is_empty());
             Ok(TaskRequest {
                 name: name.map_or_else(|| format!("task-{}", index + 1), str::to_owned),
-                prompt: lines(&task.prompt),
+                prompt: with_unix_line_ends(&task.prompt),
                 base: base.filter(|base| !base.is_empty()),
                 procedure: settings.procedure(project, &overrides)?,
             })

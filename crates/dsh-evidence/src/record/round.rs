@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Check, Header, Notice, Run, State};
+use super::{Check, CheckStatus, Header, Notice, Run, State};
 
 /// A round, as it is stored and shown.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -29,7 +29,11 @@ pub struct Round {
     /// The check on the untouched base.
     pub base_check: Check,
     /// The candidates, in the order given.
+    #[serde(deserialize_with = "super::migrate::candidates")]
     pub candidates: Vec<Run>,
+    /// The candidates' new tests, run on the base and on each other's work.
+    #[serde(default)]
+    pub cross_checks: Vec<CrossCheck>,
     /// The labels that share first place; empty if there is a clear winner, or nobody is ranked.
     #[serde(default)]
     pub tied: Vec<String>,
@@ -49,6 +53,18 @@ pub struct Round {
     /// More that a reader should know, as values.
     #[serde(default)]
     pub notices: Vec<Notice>,
+}
+
+/// One candidate's new tests, run on other work than its own.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+pub struct CrossCheck {
+    /// The label of the candidate that wrote the tests.
+    pub tests_of: String,
+    /// The label of the candidate that they ran on, or `base`.
+    pub on: String,
+    /// What came of them.
+    pub status: CheckStatus,
 }
 
 /// The rules of the ranking. Each breaks the ties of those before it.
@@ -88,7 +104,7 @@ impl Round {
     }
 }
 
-/// What it takes to repeat a run, besides prompt, base and agent.
+/// How a run is prepared, bounded and checked.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct Procedure {

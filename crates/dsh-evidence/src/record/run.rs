@@ -1,9 +1,10 @@
-//! One agent's work on one prompt: a candidate of a round, or one half of a pair.
+//! One agent's work on one prompt: a candidate of a round, or a run of a trial.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Confinement, Notice};
+use super::{AgentIdentity, Confinement, Notice, Turn};
+use crate::redact::Redactor;
 use crate::{Metrics, Span};
 
 /// A candidate, or one run of a trial's arm.
@@ -14,6 +15,9 @@ pub struct Run {
     pub label: String,
     /// The agent, as a SPEC.
     pub agent: String,
+    /// The agent in parts; `None` where it is unknown or hidden.
+    #[serde(default)]
+    pub identity: Option<AgentIdentity>,
     /// The model that answered, where the agent tells.
     pub model: Option<String>,
     /// What it is doing.
@@ -46,6 +50,9 @@ pub struct Run {
     pub rank: Option<u32>,
     /// The commit that holds its work, byte for byte.
     pub capture: Option<String>,
+    /// Its turns, oldest first; empty until the first has ended.
+    #[serde(default)]
+    pub turns: Vec<Turn>,
     /// Its requests and tool calls.
     pub timeline: Vec<Span>,
     /// Spans that did not fit in `timeline`.
@@ -67,6 +74,15 @@ pub struct Run {
 }
 
 impl Run {
+    /// Masks what the user typed to name its agent.
+    pub fn mask_agent(&mut self, redactor: &Redactor) {
+        self.agent = redactor.mask(&self.agent).into_owned();
+        let of_turns = self.turns.iter_mut().flat_map(|turn| &mut turn.identity);
+        for identity in self.identity.iter_mut().chain(of_turns) {
+            identity.mask(redactor);
+        }
+    }
+
     /// It completed, and has a clean pass.
     pub fn passed(&self) -> bool {
         self.outcome == Some(Outcome::Completed)

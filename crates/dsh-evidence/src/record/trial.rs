@@ -1,7 +1,13 @@
-//! Pairs of a baseline and a candidate arm, on one or more tasks.
+//! A trial runs each of its arms on each of its tasks, several times.
+//!
+//! One repeat of one task, with a run for every arm, is a [`Block`]. Statistics compare two arms
+//! within the same blocks, so with two arms a block is a pair.
 
+mod arms;
+mod block;
 mod design;
 mod files;
+mod json;
 mod remarks;
 mod summary;
 
@@ -9,20 +15,29 @@ use dsh_stats::GateOutcome;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub use design::{Arm, ArmSetup, Design, Shard, TrialTask};
+pub use arms::{ArmResult, Comparison};
+pub use block::Block;
+pub use design::{ArmSetup, Design, Shard, Slot, TrialTask};
 pub use remarks::ArmNotice;
 pub use summary::{ArmTally, Measure, Standing, TaskSummary, TrialSummary};
 
 use super::{Failure, Header, Notice, Run};
 
+/// The index of the arm that is in use today. Gates hold each other arm against it.
+pub const BASELINE: usize = 0;
+/// The index of the second arm.
+pub const CANDIDATE: usize = 1;
+/// The arms that [`Trial::summary`] compares.
+pub const PAIR: [usize; 2] = [BASELINE, CANDIDATE];
+
 /// A trial, as it is shown. In the store each run has a file of its own: use [`Trial::load`].
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+///
+/// [`Trial::summarize`] derives `valid`, `arms`, `comparisons`, `summary` and `gates` from `runs`.
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Trial {
     /// Its id, state and time.
-    #[serde(flatten)]
     pub header: Header,
-    /// Every run was made and had a fair chance. Otherwise the summary is provisional.
+    /// Every run was made and had a fair chance. Otherwise the figures are provisional.
     pub valid: bool,
     /// What is compared, and how.
     pub design: Design,
@@ -30,22 +45,26 @@ pub struct Trial {
     pub shard: Option<Shard>,
     /// The ids of the shards that it was merged from.
     pub merged_from: Vec<String>,
-    /// The statistics over all pairs.
+    /// How each arm did, in the design's order.
+    pub arms: Vec<ArmResult>,
+    /// The pass rates of every two arms.
+    pub comparisons: Vec<Comparison>,
+    /// The second arm against the first. [`Trial::compare`] gives the same for any two.
     pub summary: TrialSummary,
     /// What became of each of the design's `fail_if`. A shard leaves them to the merge.
     pub gates: Vec<GateOutcome>,
+    /// A stopping rule ended it before all its runs were made.
+    pub stopped_early: bool,
     /// The US dollars after which the whole trial stops.
     pub max_cost_usd: Option<f64>,
     /// The user's files that were copied into the trees, whose secrets are masked.
-    #[serde(default)]
     pub copied: Vec<String>,
     /// What a reader should know, such as a check that already passed.
     pub warnings: Vec<String>,
     /// More that a reader should know, as values.
-    #[serde(default)]
     pub notices: Vec<Notice>,
-    /// Every planned pair, in the order of running.
-    pub pairs: Vec<TrialPair>,
+    /// The runs that have ended, ordered by slot. [`Trial::put`] keeps that order.
+    pub runs: Vec<TrialRun>,
 }
 
 impl Trial {
@@ -54,67 +73,70 @@ impl Trial {
         self.valid && self.gates.iter().all(|gate| !gate.failed)
     }
 
-    /// The pair with this number.
-    pub fn pair(&self, number: u32) -> Option<&TrialPair> {
-        self.pairs.iter().find(|pair| pair.number == number)
+    /// The run in this slot, if it has ended.
+    pub fn run(&self, slot: Slot) -> Option<&TrialRun> {
+        self.runs.get(self.position(slot).ok()?)
+    }
+
+    /// How the run in this slot counts.
+    pub fn standing(&self, slot: Slot) -> Standing {
+        self.run(slot)
+            .map_or(Standing::Pending, |made| Standing::of(&made.run))
+    }
+
+    /// Adds a run, in place of any that has its slot.
+    pub fn put(&mut self, run: TrialRun) {
+        match self.position(run.slot) {
+            Ok(index) => self.runs[index] = run,
+            Err(index) => self.runs.insert(index, run),
+        }
+    }
+
+    fn position(&self, slot: Slot) -> Result<usize, usize> {
+        self.runs.binary_search_by_key(&slot, |run| run.slot)
     }
 }
 
-/// One run of each arm on one task.
+/// One arm's run on one repeat of one task.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
-pub struct TrialPair {
-    /// Its place in the whole design, from 1.
-    pub number: u32,
+pub struct TrialRun {
+    /// Its place in the design.
+    #[serde(flatten)]
+    pub slot: Slot,
     /// The name of its task.
     pub task: String,
-    /// The arm that goes first.
-    pub first: Arm,
-    /// The baseline's run; `None` until it has ended.
-    pub baseline: Option<Run>,
-    /// The candidate's run; `None` until it has ended.
-    pub candidate: Option<Run>,
-    /// Earlier runs that were lost to infrastructure, and have been made again.
-    pub made_up: Vec<LostRun>,
+    /// Which of that task's repeats it is, from 1.
+    pub repeat: u32,
+    /// The label of its arm.
+    pub arm: String,
+    /// What the agent did.
+    #[serde(flatten)]
+    pub run: Run,
+    /// Earlier runs in this slot that were lost to infrastructure, oldest first.
+    pub lost_runs: Vec<LostRun>,
 }
 
-impl TrialPair {
-    /// One arm's run, if it has ended.
-    pub fn run(&self, arm: Arm) -> Option<&Run> {
-        match arm {
-            Arm::Baseline => self.baseline.as_ref(),
-            Arm::Candidate => self.candidate.as_ref(),
-        }
+impl TrialRun {
+    /// Takes a new run for this slot, and keeps the present one among the lost.
+    pub fn run_again(&mut self, run: Run) {
+        let lost = std::mem::replace(&mut self.run, run);
+        self.lost_runs.push(LostRun {
+            failure: lost.failure,
+            cost_usd: lost.metrics.cost_usd,
+            capture: lost.capture,
+        });
     }
 
-    /// The place of one arm's run.
-    pub fn run_mut(&mut self, arm: Arm) -> &mut Option<Run> {
-        match arm {
-            Arm::Baseline => &mut self.baseline,
-            Arm::Candidate => &mut self.candidate,
-        }
-    }
-
-    /// How one arm's run counts.
-    pub fn standing(&self, arm: Arm) -> Standing {
-        self.run(arm).map_or(Standing::Pending, Standing::of)
-    }
-
-    /// The arms in the order that they run.
-    pub fn order(&self) -> [Arm; 2] {
-        match self.first {
-            Arm::Baseline => Arm::BOTH,
-            Arm::Candidate => [Arm::Candidate, Arm::Baseline],
-        }
+    /// The known costs of this run and of those that were lost before it, in US dollars.
+    pub fn costs(&self) -> impl Iterator<Item = f64> {
+        let lost = self.lost_runs.iter().filter_map(|lost| lost.cost_usd);
+        self.run.metrics.cost_usd.into_iter().chain(lost)
     }
 }
 
-/// What remains of a run that was made again.
+/// What remains of a run that was run again.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct LostRun {
-    /// Whose run it was.
-    pub arm: Arm,
     /// Why it was lost.
     pub failure: Option<Failure>,
     /// What it cost all the same.
@@ -122,16 +144,4 @@ pub struct LostRun {
     /// The commit that holds its work.
     #[serde(default)]
     pub capture: Option<String>,
-}
-
-impl LostRun {
-    /// What remains of this run.
-    pub fn of(arm: Arm, run: Run) -> Self {
-        Self {
-            arm,
-            failure: run.failure,
-            cost_usd: run.metrics.cost_usd,
-            capture: run.capture,
-        }
-    }
 }

@@ -6,3 +6,4 @@ mod redaction;
 mod secret_forms;
 mod secret_repeats;
 mod store;
+mod trials;

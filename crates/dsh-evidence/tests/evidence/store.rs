@@ -14,8 +14,10 @@ fn store() -> (TempDir, Store) {
 
 fn add(store: &Store, project: &str) -> Entry {
     let (lock, header) = store.create(Kind::Round).unwrap();
-    let mut round = Round::default();
-    round.header = header;
+    let mut round = Round {
+        header,
+        ..Round::default()
+    };
     round.header.state = State::Finished;
     round.header.repository = project.into();
     lock.save(&round).unwrap();

@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::model::Content;
 use super::{Import, RecordedSession, ReportError, Sessions, Subject};
-use dsh_evidence::record::trial::{Arm, ArmSetup, Design, Trial, TrialPair, TrialTask};
+use dsh_evidence::record::trial::{ArmSetup, Block, Design, PAIR, Slot, Trial, TrialTask};
 use dsh_evidence::record::{
     Check, CheckStatus, Header, Kind, Outcome, Phase, Procedure, Run, State, VERSION,
 };
@@ -58,37 +58,9 @@ fn trial(
     base: Option<String>,
 ) -> (Subject, Vec<Option<[f64; 2]>>) {
     let check = first.iter().find_map(|session| session.check.clone());
+    let is_checked = check.is_some();
     let [baseline, candidate] = first.map(|session| session.run);
-    let pair = |seen: &export::Observation| {
-        let run = |first: &Run, id, outcome| match seen.trial {
-            1 => first.clone(),
-            _ => later_run(first, id, outcome, check.is_some()),
-        };
-        TrialPair {
-            number: seen.trial,
-            first: if seen.trial % 2 == 1 {
-                Arm::Baseline
-            } else {
-                Arm::Candidate
-            },
-            baseline: Some(run(
-                &baseline,
-                &seen.baseline_session_id,
-                &seen.baseline_outcome,
-            )),
-            candidate: Some(run(
-                &candidate,
-                &seen.candidate_session_id,
-                &seen.candidate_outcome,
-            )),
-            ..TrialPair::default()
-        }
-    };
-    let arm = |run: &Run| ArmSetup {
-        label: run.label.clone(),
-        agent: run.agent.clone(),
-        route: run.model.clone(),
-    };
+    let arm = |run: &Run| ArmSetup::new(run.label.clone(), run.agent.clone(), run.model.clone());
     let mut trial = Trial {
         header: Header {
             version: VERSION,
@@ -97,11 +69,9 @@ fn trial(
             created_ms: baseline.started_ms.unwrap_or(0),
             ..Header::default()
         },
-        pairs: experiment.observations.iter().map(pair).collect(),
         design: Design {
-            baseline: arm(&baseline),
-            candidate: arm(&candidate),
-            pairs_per_task: experiment.observations.len() as u32,
+            arms: vec![arm(&baseline), arm(&candidate)],
+            repeats: experiment.observations.len() as u32,
             tasks: vec![TrialTask {
                 base: base.unwrap_or_default(),
                 procedure: Procedure {
@@ -115,20 +85,36 @@ fn trial(
         },
         ..Trial::default()
     };
+    for (block, seen) in (1..).zip(&experiment.observations) {
+        let sides = [
+            (&baseline, &seen.baseline_session_id, &seen.baseline_outcome),
+            (
+                &candidate,
+                &seen.candidate_session_id,
+                &seen.candidate_outcome,
+            ),
+        ];
+        for (arm, (first, id, outcome)) in sides.into_iter().enumerate() {
+            let run = match seen.trial {
+                1 => first.clone(),
+                _ => later_run(first, id, outcome, is_checked),
+            };
+            trial.put(trial.design.place(Slot { block, arm }, run));
+        }
+    }
     trial.summarize();
-    let delta = |(pair, seen): (&TrialPair, &export::Observation)| {
+    let delta = |(pair, seen): (Block<'_>, &export::Observation)| {
         let completed = |arm| {
             pair.run(arm)
                 .is_some_and(|run| run.outcome == Some(Outcome::Completed))
         };
-        Arm::BOTH
-            .into_iter()
+        PAIR.into_iter()
             .all(completed)
             .then_some([seen.duration_delta_ms, seen.total_tokens_delta])
     };
     let deltas: Vec<_> = trial
-        .pairs
-        .iter()
+        .blocks()
+        .into_iter()
         .zip(&experiment.observations)
         .map(delta)
         .collect();
@@ -184,7 +170,8 @@ fn of_deltas(deltas: &[Option<[f64; 2]>], column: usize, exported: &Paired) -> N
         (&mut summary.baseline, &exported.baseline),
         (&mut summary.candidate, &exported.candidate),
     ] {
-        (arm.mean, arm.median) = (known(centre.mean), known(centre.median));
+        arm.mean = known(centre.mean);
+        arm.median = known(centre.median);
     }
     summary
 }

@@ -12,7 +12,7 @@ use super::{Fact, Group, Page, Pill, Side, Tone, Who, checks, date, dotted, rema
 use crate::words::Noun;
 use crate::{Language, Report};
 use dsh_evidence::record::State;
-use dsh_evidence::record::trial::{Arm, Measure, Standing, Trial, TrialPair};
+use dsh_evidence::record::trial::{BASELINE, Block, CANDIDATE, Measure, PAIR, Standing, Trial};
 use dsh_evidence::text::{one_line, or_unknown, percent};
 
 /// In the order of [`main_figures`].
@@ -39,8 +39,7 @@ struct View<'a> {
 
 pub fn page<'a>(trial: &'a Trial, report: &'a Report, t: Language) -> Page<'a> {
     let design = &trial.design;
-    let arms =
-        Arm::BOTH.map(|arm| Who::new(&design.arm(arm).label, &design.arm(arm).agent, arm as usize));
+    let arms = PAIR.map(|arm| Who::new(&design.arms[arm].label, &design.arms[arm].agent, arm));
     let view = View {
         trial,
         report,
@@ -50,8 +49,8 @@ pub fn page<'a>(trial: &'a Trial, report: &'a Report, t: Language) -> Page<'a> {
     let state = Pill::of_state(trial.header.state, t);
     let is_invalid = !trial.valid && trial.header.state != State::Running;
     let (tone, headline) = view.answer();
-    let group = |pair: &'a TrialPair| Group {
-        runs: Arm::BOTH
+    let group = |pair: Block<'a>| Group {
+        runs: PAIR
             .iter()
             .filter_map(|&arm| Some((view.who(arm).clone(), pair.run(arm)?)))
             .collect(),
@@ -65,7 +64,7 @@ pub fn page<'a>(trial: &'a Trial, report: &'a Report, t: Language) -> Page<'a> {
                     .to_owned(),
             ),
             trial.shard.map(|shard| t.shard(shard)),
-            Some(t.count(trial.pairs.len(), Noun::Pair)),
+            Some(t.count(trial.blocks().len(), Noun::Pair)),
             (design.tasks.len() > 1).then(|| t.count(design.tasks.len(), Noun::Task)),
             date(trial.header.created_ms),
         ]),
@@ -87,35 +86,38 @@ pub fn page<'a>(trial: &'a Trial, report: &'a Report, t: Language) -> Page<'a> {
         findings: view.findings(),
         exposures: t.exposures(&trial.exposures()),
         notices: view.notices(),
-        sides: Arm::BOTH.map(|arm| view.side(arm)).into(),
+        sides: PAIR.map(|arm| view.side(arm)).into(),
         measures: view.measures(),
-        pairs: (0..trial.pairs.len())
-            .map(|index| view.row(index))
+        pairs: trial
+            .blocks()
+            .into_iter()
+            .map(|pair| view.row(pair))
             .collect(),
-        groups: trial.pairs.iter().map(group).collect(),
+        groups: trial.blocks().into_iter().map(group).collect(),
         command: Some(repeat::command(trial)),
         setup: repeat::setup(trial, t),
         ..Page::default()
     }
 }
 
-/// The candidate's value minus the baseline's, if the pair at `index` enters that statistic.
-pub fn delta(trial: &Trial, report: &Report, index: usize, measure: Measure) -> Option<f64> {
+/// The candidate's value minus the baseline's, if the pair enters that statistic.
+pub fn delta(pair: Block<'_>, report: &Report, measure: Measure) -> Option<f64> {
+    let index = pair.number as usize - 1;
     match (&report.content.import, measure) {
         (Some(import), Measure::WallMs) => Some((*import.deltas.get(index)?)?[0]),
         (Some(import), Measure::Tokens) => Some((*import.deltas.get(index)?)?[1]),
-        _ => trial.pairs[index]
-            .values(measure)
+        _ => pair
+            .values(PAIR, measure)
             .map(|[baseline, candidate]| candidate - baseline),
     }
 }
 
 impl View<'_> {
-    fn who(&self, arm: Arm) -> &Who {
-        &self.arms[arm as usize]
+    fn who(&self, arm: usize) -> &Who {
+        &self.arms[arm]
     }
 
-    fn name(&self, arm: Arm) -> String {
+    fn name(&self, arm: usize) -> String {
         let who = self.who(arm);
         who.plain_name(&self.arms)
             .unwrap_or_else(|| who.label.clone())
@@ -128,9 +130,9 @@ impl View<'_> {
 
     fn pairs_where(&self, holds: impl Fn([Standing; 2]) -> bool) -> usize {
         self.trial
-            .pairs
-            .iter()
-            .filter(|pair| holds(Arm::BOTH.map(|arm| pair.standing(arm))))
+            .blocks()
+            .into_iter()
+            .filter(|pair| holds(PAIR.map(|arm| pair.standing(arm))))
             .count()
     }
 
@@ -156,19 +158,16 @@ impl View<'_> {
         let headline = match (check.reading.finding, settled) {
             _ if scored == 0 => t.trial_empty(),
             (Finding::Higher, _) => t.passes_more(
-                self.name(Arm::Candidate),
+                self.name(CANDIDATE),
                 candidate,
                 baseline,
                 pairs(check.pairs),
             ),
-            (Finding::Lower, _) => t.passes_more(
-                self.name(Arm::Baseline),
-                baseline,
-                candidate,
-                pairs(check.pairs),
-            ),
+            (Finding::Lower, _) => {
+                t.passes_more(self.name(BASELINE), baseline, candidate, pairs(check.pairs))
+            }
             (_, Some((summary, measure, change))) => {
-                let (name, share) = (self.name(Arm::Candidate), percent(change.abs() / 100.0));
+                let (name, share) = (self.name(CANDIDATE), percent(change.abs() / 100.0));
                 let word = if change < 0.0 {
                     Language::measure_lower
                 } else {
@@ -206,15 +205,15 @@ impl View<'_> {
         let mut findings = vec![
             trial.shard.map(|shard| t.only_shard(shard)),
             (has_lost && content.import.is_none()).then(|| t.invalid_advice(&trial.header.id)),
-            (done < trial.pairs.len()).then(|| t.trial_partial(done, trial.pairs.len())),
+            (done < trial.blocks().len()).then(|| t.trial_partial(done, trial.blocks().len())),
             (check.pairs > 0)
                 .then(|| t.pass_counts(check.baseline.passes, check.candidate.passes, check.pairs)),
             (!has_check).then(|| t.trial_unchecked()),
             (unfinished > 0).then(|| t.unfinished_runs(runs(unfinished))),
-            unclean(Arm::Baseline),
-            unclean(Arm::Candidate),
-            protected(Arm::Baseline, summary.baseline.protected_changed),
-            protected(Arm::Candidate, summary.candidate.protected_changed),
+            unclean(BASELINE),
+            unclean(CANDIDATE),
+            protected(BASELINE, summary.baseline.protected_changed),
+            protected(CANDIDATE, summary.candidate.protected_changed),
         ];
         findings.extend(trial.gates.iter().map(|gate| {
             Some(if gate.failed {
@@ -235,12 +234,12 @@ impl View<'_> {
         let (t, trial) = (self.t, self.trial);
         let of_runs = trial.run_notices().into_iter().map(|group| {
             let label = &self.who(group.arm).label;
-            let place = match group.pairs[..] {
+            let place = match group.blocks[..] {
                 [only] => t.in_pair(label, only),
                 _ => t.in_pairs(
                     label,
-                    t.count(group.pairs.len(), Noun::Pair),
-                    group.pairs[0],
+                    t.count(group.blocks.len(), Noun::Pair),
+                    group.blocks[0],
                 ),
             };
             t.about(place, t.notice(group.first))
@@ -274,14 +273,14 @@ impl View<'_> {
         texts
     }
 
-    fn side(&self, arm: Arm) -> Side {
+    fn side(&self, arm: usize) -> Side {
         let (t, summary, labels) = (self.t, &self.trial.summary, self.t.labels());
-        let passes = [&summary.check.baseline, &summary.check.candidate][arm as usize];
-        let lost = [summary.baseline.lost, summary.candidate.lost][arm as usize];
+        let passes = [&summary.check.baseline, &summary.check.candidate][arm];
+        let lost = [summary.baseline.lost, summary.candidate.lost][arm];
         let names = [labels.mean_time, labels.mean_tokens, labels.mean_cost];
         let mean = |index: usize| {
             let (numbers, (_, scale, _)) = (self.numbers()[index], main_figures(t)[index]);
-            let mean = [numbers.baseline.mean, numbers.candidate.mean][arm as usize];
+            let mean = [numbers.baseline.mean, numbers.candidate.mean][arm];
             Fact::new(names[index], or_unknown(mean, |mean| scale.write(mean)))
         };
         let interval = passes
@@ -296,17 +295,17 @@ impl View<'_> {
         ];
         let failures = self
             .trial
-            .pairs
-            .iter()
+            .blocks()
+            .into_iter()
             .filter(|pair| pair.standing(arm) == Standing::Lost);
         let failure = failures
             .filter_map(|pair| pair.run(arm)?.failure.as_ref())
             .next();
-        let setup = self.trial.design.arm(arm);
+        let setup = &self.trial.design.arms[arm];
         Side {
             who: self.who(arm).clone(),
             detail: dotted([
-                Some([labels.baseline, labels.candidate][arm as usize].to_owned())
+                Some([labels.baseline, labels.candidate][arm].to_owned())
                     .filter(|role| !role.eq_ignore_ascii_case(&setup.label)),
                 setup
                     .route
@@ -323,10 +322,8 @@ impl View<'_> {
     }
 
     fn deltas(&self, measure: Measure) -> Vec<Delta> {
-        let pairs = self.trial.pairs.iter().enumerate();
-        let known = |(index, pair): (_, &TrialPair)| {
-            Some((pair.number, delta(self.trial, self.report, index, measure)?))
-        };
+        let pairs = self.trial.blocks().into_iter();
+        let known = |pair: Block<'_>| Some((pair.number, delta(pair, self.report, measure)?));
         pairs.filter_map(known).collect()
     }
 
@@ -346,8 +343,8 @@ impl View<'_> {
         [passes].into_iter().chain(numbers).flatten().collect()
     }
 
-    fn row(&self, index: usize) -> PairRow {
-        let (t, pair, labels) = (self.t, &self.trial.pairs[index], self.t.labels());
+    fn row(&self, pair: Block<'_>) -> PairRow {
+        let (t, labels) = (self.t, self.t.labels());
         let status = |arm| {
             pair.run(arm)
                 .map_or(Pill::new(Tone::Plain, labels.not_run), |run| {
@@ -355,11 +352,11 @@ impl View<'_> {
                 })
         };
         let signed = |(measure, scale): (Measure, Scale)| {
-            or_unknown(delta(self.trial, self.report, index, measure), |delta| {
+            or_unknown(delta(pair, self.report, measure), |delta| {
                 scale.signed(delta)
             })
         };
-        let runs = Arm::BOTH.into_iter().filter_map(|arm| pair.run(arm));
+        let runs = PAIR.into_iter().filter_map(|arm| pair.run(arm));
         let notes = runs.flat_map(|run| {
             let failure = run
                 .failure
@@ -374,9 +371,9 @@ impl View<'_> {
             ]
             .map(|(name, value)| (format!("{} · {name}", run.label), value))
         });
-        let made_up = pair.made_up.iter().filter_map(|lost| {
+        let lost_runs = pair.lost_runs().filter_map(|(arm, lost)| {
             Some((
-                t.made_again(&self.who(lost.arm).label),
+                t.made_again(&self.who(arm).label),
                 lost.failure.as_ref()?.message.clone(),
             ))
         });
@@ -384,13 +381,13 @@ impl View<'_> {
             number: pair.number,
             task: match self.trial.design.tasks.len() {
                 1 => String::new(),
-                _ => one_line(&pair.task, 80),
+                _ => one_line(&pair.task.name, 80),
             },
-            first: [labels.baseline, labels.candidate][pair.first as usize],
-            statuses: Arm::BOTH.map(status),
-            tests: Arm::BOTH.map(|arm| Some(checks::counts(pair.run(arm)?.check.tests?, t))),
+            first: [labels.baseline, labels.candidate][pair.first().min(CANDIDATE)],
+            statuses: PAIR.map(status),
+            tests: PAIR.map(|arm| Some(checks::counts(pair.run(arm)?.check.tests?, t))),
             deltas: [0, 1, 2].map(|index| signed((MEASURES[index], main_figures(t)[index].1))),
-            facts: facts(notes.chain(made_up)),
+            facts: facts(notes.chain(lost_runs)),
         }
     }
 }

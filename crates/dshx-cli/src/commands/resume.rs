@@ -38,11 +38,12 @@ pub async fn run(context: &Context, args: Args) -> Result<Exit> {
         ));
         return conclude(context, &entry, trial);
     }
-    let mut pace = Pace::default();
-    pace.jobs = args.jobs;
-    pace.max_cost_usd = args.max_cost;
-    pace.no_sandbox = args.no_sandbox;
-    pace.force = args.force;
+    let pace = Pace {
+        jobs: args.jobs,
+        max_cost_usd: args.max_cost,
+        no_sandbox: args.no_sandbox,
+        force: args.force,
+    };
     let model = context.archive().trial_model(entry.id())?.or(args.model);
 
     let cancel = cancel_on_signal()?;

@@ -84,7 +84,8 @@ pub async fn run(context: &Context, args: Args) -> Result<Exit> {
             vec![task]
         }
     };
-    let mut request = TrialRequest::new(folder, tasks, args.baseline, args.candidate, args.pairs);
+    let arms = vec![args.baseline, args.candidate];
+    let mut request = TrialRequest::new(folder, tasks, arms, args.pairs);
     request.title = suite.as_ref().and_then(Suite::name).map(str::to_owned);
     request.is_suite = suite.is_some();
     request.model = args.model.clone();

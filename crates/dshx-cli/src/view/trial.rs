@@ -4,8 +4,7 @@ mod live;
 
 use std::collections::BTreeMap;
 
-use dsh_compare::trial::Slot;
-use dsh_evidence::record::trial::{Arm, ArmNotice, Standing, TrialPair};
+use dsh_evidence::record::trial::{ArmNotice, PAIR, Slot, Standing};
 use dsh_evidence::record::{CheckVerdict, Notice, Run, State, Trial};
 use dsh_evidence::text;
 
@@ -32,8 +31,7 @@ fn heading(trial: &Trial, state: &str) -> String {
         "Trial {}{shard}{state}: {}",
         trial.header.id, trial.header.title
     )];
-    for arm in Arm::BOTH {
-        let setup = design.arm(arm);
+    for (arm, setup) in design.arms.iter().enumerate() {
         let route = setup
             .route
             .as_ref()
@@ -43,7 +41,7 @@ fn heading(trial: &Trial, state: &str) -> String {
             .unwrap_or_default();
         lines.push(format!(
             "  {:9}  {}={}{route}",
-            arm.to_string(),
+            design.arm_name(arm),
             setup.label,
             text::one_line(&setup.agent, 100)
         ));
@@ -54,15 +52,15 @@ fn heading(trial: &Trial, state: &str) -> String {
 /// What a new trial is about to do.
 pub fn announcement(trial: &Trial) -> String {
     let design = &trial.design;
-    let mut size = count(design.pairs_per_task as usize, "pair");
+    let mut size = count(design.repeats as usize, "pair");
     if design.tasks.len() > 1 {
         size += &format!(" on each of {} tasks", design.tasks.len());
     }
     if trial.shard.is_some() {
         size = format!(
             "{} of the trial's {}",
-            count(trial.pairs.len(), "pair"),
-            design.total_pairs()
+            count(trial.blocks().len(), "pair"),
+            design.total_blocks()
         );
     }
     let cap = trial
@@ -72,22 +70,24 @@ pub fn announcement(trial: &Trial) -> String {
     format!(
         "{}\nIt will make {} ({size}), {} at a time{cap}.",
         heading(trial, ""),
-        count(2 * trial.pairs.len(), "run"),
+        count(trial.slots().len(), "run"),
         design.jobs
     )
 }
 
 /// Which runs a resumed trial is about to make, and why.
 pub fn resumption(trial: &Trial) -> String {
-    let open = slots(trial)
-        .filter(|(slot, pair)| !pair.standing(slot.arm).is_scored())
+    let open = trial
+        .slots()
+        .into_iter()
+        .filter(|slot| !trial.standing(*slot).is_scored())
         .count();
     let mut lines = vec![
         heading(trial, ""),
         format!(
             "It will make {} of its {}:",
             count(open, "run"),
-            2 * trial.pairs.len()
+            trial.slots().len()
         ),
     ];
     lines.extend(grouped(trial, Standing::Lost, "lost"));
@@ -119,30 +119,17 @@ pub fn result(trial: &Trial) -> String {
         .join("\n\n")
 }
 
-fn slots(trial: &Trial) -> impl Iterator<Item = (Slot, &TrialPair)> {
-    trial.pairs.iter().flat_map(|pair| {
-        pair.order().map(|arm| {
-            (
-                Slot {
-                    pair: pair.number,
-                    arm,
-                },
-                pair,
-            )
-        })
-    })
-}
-
-fn some_slots(slots: &[Slot]) -> String {
+fn some_slots(trial: &Trial, slots: &[Slot]) -> String {
     let mut names: Vec<String> = slots
         .iter()
         .take(LISTED_RUNS)
-        .map(Slot::to_string)
+        .map(|slot| trial.design.run_name(*slot))
         .collect();
     if let [.., last] = &slots[names.len()..] {
         names.push(format!(
-            "and {} more up to {last}",
-            slots.len() - LISTED_RUNS
+            "and {} more up to {}",
+            slots.len() - LISTED_RUNS,
+            trial.design.run_name(*last)
         ));
     }
     names.join(", ")
@@ -151,8 +138,12 @@ fn some_slots(slots: &[Slot]) -> String {
 /// The runs of one standing, a line for each cause.
 fn grouped(trial: &Trial, standing: Standing, word: &str) -> Vec<String> {
     let mut by_cause = BTreeMap::<String, Vec<Slot>>::new();
-    for (slot, pair) in slots(trial).filter(|(slot, pair)| pair.standing(slot.arm) == standing) {
-        let failure = pair.run(slot.arm).and_then(|run| run.failure.as_ref());
+    for slot in trial
+        .slots()
+        .into_iter()
+        .filter(|slot| trial.standing(*slot) == standing)
+    {
+        let failure = trial.run(slot).and_then(|made| made.run.failure.as_ref());
         let cause = failure.map(|failure| format!(": {}", text::one_line(&failure.message, 300)));
         by_cause
             .entry(cause.unwrap_or_default())
@@ -160,7 +151,7 @@ fn grouped(trial: &Trial, standing: Standing, word: &str) -> Vec<String> {
             .push(slot);
     }
     let mut groups: Vec<_> = by_cause.into_iter().collect();
-    groups.sort_by_key(|(_, slots)| slots[0].pair);
+    groups.sort_by_key(|(_, slots)| slots[0].block);
     // Providers put request ids in their errors, so there may be as many causes as runs.
     let rest: Vec<Slot> = groups
         .iter()
@@ -171,7 +162,7 @@ fn grouped(trial: &Trial, standing: Standing, word: &str) -> Vec<String> {
     groups.extend((!rest.is_empty()).then(|| (", for other causes".to_owned(), rest)));
     groups
         .iter()
-        .map(|(cause, slots)| format!("  {} {word}{cause}", some_slots(slots)))
+        .map(|(cause, slots)| format!("  {} {word}{cause}", some_slots(trial, slots)))
         .collect()
 }
 
@@ -180,9 +171,9 @@ fn invalidity(trial: &Trial) -> String {
         return String::new();
     }
     let incomplete = trial
-        .pairs
-        .iter()
-        .filter(|pair| Arm::BOTH.iter().any(|arm| !pair.standing(*arm).is_scored()))
+        .blocks()
+        .into_iter()
+        .filter(|pair| !pair.is_scored())
         .count();
     let label = if trial.header.state == State::Running {
         "UNFINISHED"
@@ -191,7 +182,7 @@ fn invalidity(trial: &Trial) -> String {
     };
     let mut lines = vec![format!(
         "{label}: a run is missing from {incomplete} of {}. Such pairs enter no figure below.",
-        count(trial.pairs.len(), "pair")
+        count(trial.blocks().len(), "pair")
     )];
     lines.extend(grouped(trial, Standing::Lost, "lost"));
     lines.extend(grouped(trial, Standing::Pending, "not made yet"));
@@ -227,18 +218,23 @@ fn brief(run: &Run) -> String {
 }
 
 fn pairs(trial: &Trial) -> String {
-    if trial.pairs.len() > LISTED_PAIRS {
+    if trial.blocks().len() > LISTED_PAIRS {
         return String::new();
     }
     let has_tasks = trial.design.tasks.len() > 1;
-    let rows = trial.pairs.iter().map(|pair| {
+    let rows = trial.blocks().into_iter().map(|pair| {
         let name = if has_tasks {
-            format!("{} {}", pair.number, pair.task)
+            format!("{} {}", pair.number, pair.task.name)
         } else {
             pair.number.to_string()
         };
-        let [baseline, candidate] = Arm::BOTH.map(|arm| text::or_unknown(pair.run(arm), brief));
-        vec![name, pair.first.to_string(), baseline, candidate]
+        let [baseline, candidate] = PAIR.map(|arm| text::or_unknown(pair.run(arm), brief));
+        vec![
+            name,
+            trial.design.arm_name(pair.first()),
+            baseline,
+            candidate,
+        ]
     });
     listing(&["pair", "first", "baseline", "candidate"], rows)
 }
@@ -312,9 +308,10 @@ fn notes(trial: &Trial) -> String {
         lines.extend(unfinished);
     }
     let runs_that = |holds: fn(&Run) -> bool| -> Vec<Slot> {
-        slots(trial)
-            .filter(|(slot, pair)| pair.run(slot.arm).is_some_and(holds))
-            .map(|(slot, _)| slot)
+        trial
+            .slots()
+            .into_iter()
+            .filter(|slot| trial.run(*slot).is_some_and(|made| holds(&made.run)))
             .collect()
     };
     let flags = [
@@ -332,16 +329,16 @@ fn notes(trial: &Trial) -> String {
         flags
             .iter()
             .filter(|(_, slots)| !slots.is_empty())
-            .map(|(flag, slots)| format!("{flag}: {}", some_slots(slots))),
+            .map(|(flag, slots)| format!("{flag}: {}", some_slots(trial, slots))),
     );
     lines.extend(run_notices(trial));
     lines.extend(trial.shared_confinement().map(verdict::shared_confinement));
     lines.extend(trial.exposures().iter().map(verdict::exposure));
-    match trial.pairs.iter().map(|pair| pair.made_up.len()).sum() {
+    match trial.runs.iter().map(|made| made.lost_runs.len()).sum() {
         0 => {}
-        made_up => lines.push(format!(
+        lost => lines.push(format!(
             "Made again after being lost to infrastructure: {}.",
-            count(made_up, "run")
+            count(lost, "run")
         )),
     }
     if trial.design.jobs > 1 {
@@ -374,11 +371,19 @@ fn in_a_line(notice: &Notice) -> String {
 fn run_notices(trial: &Trial) -> Vec<String> {
     let line = |group: ArmNotice| {
         let arm = group.arm;
-        let slots: Vec<_> = group.pairs.iter().map(|&pair| Slot { pair, arm }).collect();
-        let line = format!("{}: {}", slots[0], in_a_line(group.first));
+        let slots: Vec<_> = group
+            .blocks
+            .iter()
+            .map(|&block| Slot { block, arm })
+            .collect();
+        let line = format!(
+            "{}: {}",
+            trial.design.run_name(slots[0]),
+            in_a_line(group.first)
+        );
         match &slots[1..] {
             [] => line,
-            others => format!("{line} (likewise {})", some_slots(others)),
+            others => format!("{line} (likewise {})", some_slots(trial, others)),
         }
     };
     trial.run_notices().into_iter().map(line).collect()

@@ -84,3 +84,15 @@ impl Ran {
         serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error} in {self:#?}"))
     }
 }
+
+/// Every value of `old` is in `new`, which may have more.
+pub fn assert_holds(new: &Value, old: &Value, at: &str) {
+    match old {
+        Value::Object(fields) => fields
+            .iter()
+            .for_each(|(name, field)| assert_holds(&new[name], field, &format!("{at}/{name}"))),
+        Value::Array(items) if !items.is_empty() => (0..items.len())
+            .for_each(|index| assert_holds(&new[index], &items[index], &format!("{at}/{index}"))),
+        _ => assert_eq!(new, old, "{at}"),
+    }
+}

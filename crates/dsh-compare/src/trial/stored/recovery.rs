@@ -1,6 +1,7 @@
-//! Recording the work of a trial's runs that were captured, but not saved. They are still made again.
+//! Records the work of runs that were captured but never saved. They count as lost, so a resume
+//! runs them again.
 
-use dsh_evidence::record::trial::{Arm, LostRun};
+use dsh_evidence::record::trial::{ArmSetup, Slot};
 use dsh_evidence::record::{Failure, FailureKind, Outcome, Phase, Run, State, Trial};
 use dsh_evidence::store::{Entry, Lock};
 use dsh_worktree::{CommitId, LeftTree};
@@ -8,7 +9,6 @@ use dsh_worktree::{CommitId, LeftTree};
 use super::{base_commit, frozen};
 use crate::archive::{name_kept_tree, recovered_changes, recovered_notice};
 use crate::error::Result;
-use crate::trial::Slot;
 
 /// The captures that no run of the trial names.
 pub(super) fn unrecorded(entry: &Entry, trial: &Trial) -> Result<Vec<(Slot, CommitId)>> {
@@ -18,10 +18,10 @@ pub(super) fn unrecorded(entry: &Entry, trial: &Trial) -> Result<Vec<(Slot, Comm
             continue;
         };
         let is_it = |capture: &Option<String>| capture.as_deref() == Some(commit.as_str());
-        let is_known = trial.pair(slot.pair).is_some_and(|pair| {
-            pair.standing(slot.arm).is_scored()
-                || pair.run(slot.arm).is_some_and(|run| is_it(&run.capture))
-                || pair.made_up.iter().any(|lost| is_it(&lost.capture))
+        let is_known = trial.run(slot).is_some_and(|made| {
+            trial.standing(slot).is_scored()
+                || is_it(&made.run.capture)
+                || made.lost_runs.iter().any(|lost| is_it(&lost.capture))
         });
         found.extend((!is_known).then_some((slot, commit)));
     }
@@ -77,37 +77,34 @@ fn amend_run(
     is_earlier: impl Fn(&Run) -> bool,
     edit: impl FnOnce(&mut Run),
 ) -> Result<()> {
-    let Some(pair) = trial.pair(slot.pair) else {
-        return Ok(());
+    let killed = killed_run(&trial.design.arms[slot.arm]);
+    let mut made = match trial.load_run(lock.entry(), slot)? {
+        Some(mut made) if is_earlier(&made.run) => {
+            made.run_again(killed);
+            made
+        }
+        Some(made) => made,
+        None => trial.design.place(slot, killed),
     };
-    let mut pair = pair.load(lock.entry())?;
-    if let Some(earlier) = pair.run_mut(slot.arm).take_if(|run| is_earlier(run)) {
-        pair.made_up.push(LostRun::of(slot.arm, earlier));
+    edit(&mut made.run);
+    made.run.record_first_turn();
+    Ok(made.save(lock)?)
+}
+
+fn killed_run(arm: &ArmSetup) -> Run {
+    Run {
+        phase: Phase::Done,
+        outcome: Some(Outcome::Cancelled),
+        failure: Some(Failure::new(
+            FailureKind::Harness,
+            "dshx ended before this run's result was saved",
+        )),
+        ..arm.new_run()
     }
-    let run = pair.run_mut(slot.arm);
-    edit(run.get_or_insert_with(|| killed_run(trial, slot.arm)));
-    Ok(pair.save_run(lock, slot.arm)?)
 }
 
-fn killed_run(trial: &Trial, arm: Arm) -> Run {
-    let setup = trial.design.arm(arm);
-    let mut run = Run::default();
-    run.label = setup.label.clone();
-    run.agent = setup.agent.clone();
-    run.phase = Phase::Done;
-    run.outcome = Some(Outcome::Cancelled);
-    run.failure = Some(Failure::new(
-        FailureKind::Harness,
-        "dshx ended before this run's result was saved",
-    ));
-    run
-}
-
-/// A run's capture is named `PAIR-ARM`.
-fn slot_of(trial: &Trial, pin: &str) -> Option<Slot> {
-    let (pair, arm) = pin.split_once('-')?;
-    Some(Slot {
-        pair: trial.pair(pair.parse().ok()?)?.number,
-        arm: Arm::BOTH.into_iter().find(|it| it.to_string() == arm)?,
-    })
+/// The slot of this trial after which a capture or a tree is named.
+fn slot_of(trial: &Trial, key: &str) -> Option<Slot> {
+    Slot::from_key(key)
+        .filter(|slot| trial.block(slot.block).is_some() && slot.arm < trial.design.arms.len())
 }

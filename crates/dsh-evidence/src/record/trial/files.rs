@@ -1,4 +1,4 @@
-//! A trial in the store. The record holds no pairs and each run has a file of its own, so that
+//! A trial in the store. The record holds no runs and each run has a file of its own, so that
 //! saving a run costs the same in a trial of any size.
 
 use std::io::Write;
@@ -7,8 +7,9 @@ use std::path::PathBuf;
 use serde::ser::{Error as _, SerializeSeq};
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::{Arm, LostRun, Trial, TrialPair};
-use crate::record::{Failure, FailureKind, Outcome, Phase, Run, VERSION};
+use super::json::{PairJson, TrialJson};
+use super::{LostRun, Slot, Trial, TrialRun};
+use crate::record::{Failure, FailureKind, Outcome, Phase, Run, VERSION, migrate};
 use crate::store::{Entry, Lock, StoreError, read_packed, write_packed};
 
 const BRIEF_FAILING_NAMES: usize = 5;
@@ -17,146 +18,143 @@ const BRIEF_FAILING_NAMES: usize = 5;
 struct RunFile<R> {
     version: u32,
     run: R,
-    made_up: Vec<LostRun>,
+    /// Format 1 has the other name.
+    #[serde(alias = "made_up")]
+    lost_runs: Vec<LostRun>,
 }
 
-fn run_path(entry: &Entry, number: u32, arm: Arm) -> PathBuf {
-    entry
-        .folder()
-        .join("runs")
-        .join(format!("{number}-{arm}.json"))
-}
-
-/// Stands in for a run whose file cannot be read. It counts as lost, so a resume makes it again.
-fn damaged(arm: Arm, error: &StoreError) -> Run {
-    Run {
-        label: arm.to_string(),
-        phase: Phase::Done,
-        outcome: Some(Outcome::Failed),
-        failure: Some(Failure::new(FailureKind::Harness, error.to_string())),
-        ..Run::default()
-    }
+fn run_path(entry: &Entry, slot: Slot) -> PathBuf {
+    let name = format!("{}.json", slot.key());
+    entry.folder().join("runs").join(name)
 }
 
 impl Trial {
-    /// A stored trial with all its evidence, its true state and a fresh summary.
+    /// A stored trial with all its evidence, its true state and fresh figures.
     pub fn load(entry: &Entry) -> Result<Self, StoreError> {
         Self::load_with(entry, |_| {})
     }
 
     /// Like [`Trial::load`], but small at any size: runs have no reply, diff, check output or timeline.
     pub fn load_brief(entry: &Entry) -> Result<Self, StoreError> {
-        Self::load_with(entry, TrialPair::abridge)
+        Self::load_with(entry, TrialRun::abridge)
     }
 
-    fn load_with(entry: &Entry, trim: fn(&mut TrialPair)) -> Result<Self, StoreError> {
+    fn load_with(entry: &Entry, trim: fn(&mut TrialRun)) -> Result<Self, StoreError> {
         let header = entry.header()?;
         let mut trial = Self {
             header,
             ..entry.load()?
         };
-        trial.pairs = trial.design.schedule(trial.shard);
-        for pair in &mut trial.pairs {
-            *pair = pair.load(entry)?;
-            trim(pair);
+        for slot in trial.slots() {
+            if let Some(mut run) = trial.load_run(entry, slot)? {
+                trim(&mut run);
+                trial.put(run);
+            }
         }
         trial.summarize();
         Ok(trial)
     }
 
-    /// Saves all but the pairs, which [`TrialPair::save_run`] saves.
-    pub fn save(&mut self, lock: &Lock) -> Result<(), StoreError> {
-        let pairs = std::mem::take(&mut self.pairs);
-        let saved = lock.save(self);
-        self.pairs = pairs;
-        saved
+    /// One run as it is stored, with all its evidence; `None` if it has not ended.
+    /// A run whose file is damaged counts as lost, so that a resume runs it again.
+    pub fn load_run(&self, entry: &Entry, slot: Slot) -> Result<Option<TrialRun>, StoreError> {
+        let Some(arm) = self.design.arms.get(slot.arm) else {
+            return Ok(None);
+        };
+        match read_packed::<RunFile<Run>>(&run_path(entry, slot), VERSION) {
+            Ok(mut file) => {
+                migrate::complete(&mut file.run, arm.route.as_deref());
+                Ok(Some(TrialRun {
+                    lost_runs: file.lost_runs,
+                    ..self.design.place(slot, file.run)
+                }))
+            }
+            Err(error) if error.is_absent() => Ok(None),
+            Err(error) if error.is_damage() => {
+                let damaged = Run {
+                    phase: Phase::Done,
+                    outcome: Some(Outcome::Failed),
+                    failure: Some(Failure::new(FailureKind::Harness, error.to_string())),
+                    ..arm.new_run()
+                };
+                Ok(Some(self.design.place(slot, damaged)))
+            }
+            Err(error) => Err(error),
+        }
     }
 
-    /// Writes the JSON of the whole trial, reading one pair at a time from the store.
-    pub fn write_json(mut self, entry: &Entry, out: impl Write) -> serde_json::Result<()> {
-        #[derive(Serialize)]
-        struct Whole<'a> {
-            #[serde(flatten)]
-            rest: serde_json::Map<String, serde_json::Value>,
-            pairs: StoredPairs<'a>,
-        }
-        let pairs = StoredPairs(entry, std::mem::take(&mut self.pairs));
-        let mut rest: serde_json::Map<_, _> = serde_json::from_value(serde_json::to_value(self)?)?;
-        rest.shift_remove("pairs");
-        serde_json::to_writer_pretty(out, &Whole { rest, pairs })
+    /// The stored form of each of these runs, with all its evidence.
+    pub fn load_runs(&self, entry: &Entry, runs: &[TrialRun]) -> Result<Vec<TrialRun>, StoreError> {
+        runs.iter()
+            .filter_map(|made| self.load_run(entry, made.slot).transpose())
+            .collect()
+    }
+
+    /// Saves all but the runs, which [`TrialRun::save`] saves.
+    pub fn save(&self, lock: &Lock) -> Result<(), StoreError> {
+        let no_runs: [TrialRun; 0] = [];
+        lock.save(&TrialJson::new(self, no_runs, None::<()>))
+    }
+
+    /// Writes the JSON of the whole trial, reading one block at a time from the store.
+    pub fn write_json(&self, entry: &Entry, out: impl Write) -> serde_json::Result<()> {
+        let list = |as_pairs| StoredRuns {
+            trial: self,
+            entry,
+            as_pairs,
+        };
+        serde_json::to_writer_pretty(out, &TrialJson::new(self, list(false), Some(list(true))))
     }
 }
 
-struct StoredPairs<'a>(&'a Entry, Vec<TrialPair>);
+/// A list that reads the runs from the store while it is written.
+struct StoredRuns<'a> {
+    trial: &'a Trial,
+    entry: &'a Entry,
+    as_pairs: bool,
+}
 
-impl Serialize for StoredPairs<'_> {
+impl Serialize for StoredRuns<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut list = serializer.serialize_seq(Some(self.1.len()))?;
-        for pair in &self.1 {
-            list.serialize_element(&pair.load(self.0).map_err(S::Error::custom)?)?;
+        let mut list = serializer.serialize_seq(None)?;
+        for block in self.trial.blocks() {
+            let runs = self.trial.load_runs(self.entry, block.runs());
+            let runs = runs.map_err(S::Error::custom)?;
+            if self.as_pairs {
+                list.serialize_element(&PairJson::of(block, &runs))?;
+            } else {
+                runs.iter()
+                    .try_for_each(|run| list.serialize_element(run))?;
+            }
         }
         list.end()
     }
 }
 
-impl TrialPair {
-    /// This pair as it is stored, with all its evidence.
-    pub fn load(&self, entry: &Entry) -> Result<Self, StoreError> {
-        let mut pair = Self {
-            number: self.number,
-            task: self.task.clone(),
-            first: self.first,
-            ..Self::default()
+impl TrialRun {
+    /// Saves it in its trial's folder.
+    pub fn save(&self, lock: &Lock) -> Result<(), StoreError> {
+        let file = RunFile {
+            version: VERSION,
+            run: &self.run,
+            lost_runs: self.lost_runs.clone(),
         };
-        for arm in Arm::BOTH {
-            match read_packed::<RunFile<Run>>(&run_path(entry, self.number, arm), VERSION) {
-                Ok(file) => {
-                    *pair.run_mut(arm) = Some(file.run);
-                    pair.made_up.extend(file.made_up);
-                }
-                Err(error) if error.is_absent() => {}
-                Err(error) if error.is_damage() => *pair.run_mut(arm) = Some(damaged(arm, &error)),
-                Err(error) => return Err(error),
-            }
-        }
-        Ok(pair)
+        write_packed(&run_path(lock.entry(), self.slot), &file)
     }
 
-    /// Saves one arm's run, if it has one.
-    pub fn save_run(&self, lock: &Lock, arm: Arm) -> Result<(), StoreError> {
-        let Some(run) = self.run(arm) else {
-            return Ok(());
-        };
-        let made_up = self
-            .made_up
-            .iter()
-            .filter(|lost| lost.arm == arm)
-            .cloned()
-            .collect();
-        write_packed(
-            &run_path(lock.entry(), self.number, arm),
-            &RunFile {
-                version: VERSION,
-                run,
-                made_up,
-            },
-        )
-    }
-
-    /// Drops the bulky evidence of both runs, and keeps what the summary and a table need.
+    /// Drops the bulky evidence, and keeps what the figures and a table need.
     pub fn abridge(&mut self) {
-        for run in [&mut self.baseline, &mut self.candidate]
-            .into_iter()
-            .flatten()
-        {
-            run.reply = String::new();
-            for check in [&mut run.check].into_iter().chain(&mut run.own_check) {
-                check.output = String::new();
-                check.failing.truncate(BRIEF_FAILING_NAMES);
-            }
-            run.changes.diff = String::new();
-            run.changes.paths = Vec::new();
-            run.timeline = Vec::new();
+        let run = &mut self.run;
+        run.reply = String::new();
+        for check in [&mut run.check].into_iter().chain(&mut run.own_check) {
+            check.output = String::new();
+            check.failing.truncate(BRIEF_FAILING_NAMES);
+        }
+        run.changes.diff = String::new();
+        run.changes.paths = Vec::new();
+        run.timeline = Vec::new();
+        for turn in &mut run.turns {
+            turn.reply = None;
         }
     }
 }

@@ -2,41 +2,41 @@
 
 use std::mem::discriminant;
 
-use super::{Arm, Trial};
+use super::Trial;
 use crate::record::{Exposure, Notice, Run, SharedConfinement, exposures};
 
 /// The notices of one kind in one arm.
 #[derive(Debug, Clone, PartialEq)]
 pub struct ArmNotice<'a> {
-    /// Whose runs have it.
-    pub arm: Arm,
+    /// The index of the arm whose runs have it.
+    pub arm: usize,
     /// As the first of those runs has it.
     pub first: &'a Notice,
-    /// The numbers of their pairs.
-    pub pairs: Vec<u32>,
+    /// The numbers of their blocks.
+    pub blocks: Vec<u32>,
 }
 
 impl Trial {
-    /// The runs of one arm that have ended, each with its pair's number.
-    pub fn runs_of(&self, arm: Arm) -> impl Iterator<Item = (u32, &Run)> {
-        let pairs = self.pairs.iter();
-        pairs.filter_map(move |pair| Some((pair.number, pair.run(arm)?)))
+    /// The runs of one arm that have ended, each with its block's number.
+    pub fn runs_of(&self, arm: usize) -> impl Iterator<Item = (u32, &Run)> {
+        let own = self.runs.iter().filter(move |made| made.slot.arm == arm);
+        own.map(|made| (made.slot.block, &made.run))
     }
 
     /// The notices of its runs, by arm and kind.
     pub fn run_notices(&self) -> Vec<ArmNotice<'_>> {
         let mut groups: Vec<ArmNotice> = Vec::new();
-        for arm in Arm::BOTH {
+        for arm in 0..self.design.arms.len() {
             for (number, run) in self.runs_of(arm) {
                 for notice in &run.notices {
                     let mut known = groups.iter_mut().filter(|group| group.arm == arm);
                     match known.find(|group| discriminant(group.first) == discriminant(notice)) {
-                        Some(group) if group.pairs.last() == Some(&number) => {}
-                        Some(group) => group.pairs.push(number),
+                        Some(group) if group.blocks.last() == Some(&number) => {}
+                        Some(group) => group.blocks.push(number),
                         None => groups.push(ArmNotice {
                             arm,
                             first: notice,
-                            pairs: vec![number],
+                            blocks: vec![number],
                         }),
                     }
                 }
@@ -47,15 +47,20 @@ impl Trial {
 
     /// The confinement that all its runs had.
     pub fn shared_confinement(&self) -> Option<SharedConfinement> {
-        let runs = Arm::BOTH.into_iter().flat_map(|arm| self.runs_of(arm));
-        SharedConfinement::of(runs.map(|(_, run)| run))
+        SharedConfinement::of(self.runs.iter().map(|made| &made.run))
     }
 
     /// The [`exposures`] of its runs, by the labels of the arms.
     pub fn exposures(&self) -> Vec<(Exposure, Vec<&str>)> {
-        exposures(Arm::BOTH.into_iter().flat_map(|arm| {
-            let label = self.design.arm(arm).label.as_str();
-            self.runs_of(arm).map(move |(_, run)| (label, run))
-        }))
+        exposures(
+            self.design
+                .arms
+                .iter()
+                .enumerate()
+                .flat_map(|(arm, setup)| {
+                    let label = setup.label.as_str();
+                    self.runs_of(arm).map(move |(_, run)| (label, run))
+                }),
+        )
     }
 }

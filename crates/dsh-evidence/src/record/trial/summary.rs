@@ -1,13 +1,11 @@
 //! Which runs count for what, and the statistics over them.
 
-use std::collections::HashMap;
-
-use dsh_stats::{Gate, NumberSummary, Pair, PassSummary, Summary};
+use dsh_stats::{Gate, GateOutcome, NumberSummary, Pair, PassSummary, Summary};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Arm, Trial, TrialPair};
-use crate::record::{CheckStatus, Outcome, Run};
+use super::{BASELINE, Block, CANDIDATE, PAIR, Trial, TrialRun};
+use crate::record::{Outcome, Run};
 
 /// How a run counts.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -16,10 +14,10 @@ use crate::record::{CheckStatus, Outcome, Run};
 pub enum Standing {
     /// It has not been made yet.
     Pending,
-    /// The agent could not work, or was stopped. Its pair enters no figure until it is made up.
+    /// The agent could not work, or was stopped. It enters no figure until it is run again.
     Lost,
     /// The agent ran out of time or tokens, or gave up: a failed check. Its time and tokens are
-    /// those of unfinished work, which would look thrifty, so its pair enters no mean.
+    /// those of unfinished work, which would look thrifty, so it enters no mean.
     Unfinished,
     /// The agent completed, and its check decides.
     Completed,
@@ -92,9 +90,8 @@ impl Measure {
     }
 }
 
-/// The statistics of a trial. Deltas are candidate minus baseline.
+/// The statistics of two arms. Deltas are candidate minus baseline.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct TrialSummary {
     /// Pass rates, over the pairs whose task has a check and whose runs are both scored.
     pub check: PassSummary,
@@ -116,25 +113,24 @@ pub struct TrialSummary {
     pub candidate: ArmTally,
     /// Passes by task, for the tasks that have pairs in this record.
     pub tasks: Vec<TaskSummary>,
-    /// US dollars over all runs whose cost is known, lost ones included.
+    /// US dollars over all runs of the trial whose cost is known, lost ones included.
     pub spent_usd: Option<f64>,
 }
 
 impl Default for TrialSummary {
     fn default() -> Self {
-        Self::of(&[], |_| false)
+        Self::of(&[], PAIR)
     }
 }
 
 /// One arm's runs, by [`Standing`].
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct ArmTally {
     /// Runs in which the agent completed.
     pub completed: u32,
     /// Runs that count as failures because the agent did not finish.
     pub unfinished: u32,
-    /// Runs that must be made up.
+    /// Runs that must be run again.
     pub lost: u32,
     /// Runs not made yet.
     pub pending: u32,
@@ -144,7 +140,6 @@ pub struct ArmTally {
 
 /// The passes on one task.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct TaskSummary {
     /// The task's name.
     pub task: String,
@@ -156,26 +151,13 @@ pub struct TaskSummary {
     pub candidate_passes: u32,
 }
 
-impl TrialPair {
-    /// The baseline's and the candidate's value, if the pair enters that measure's statistics.
-    /// For [`Measure::Check`], its task must also have a check.
-    pub fn values(&self, measure: Measure) -> Option<[f64; 2]> {
-        let [baseline, candidate] = Arm::BOTH.map(|arm| {
-            let counts = match self.standing(arm) {
-                Standing::Completed => true,
-                standing => standing.is_scored() && measure == Measure::Check,
-            };
-            measure.of(self.run(arm).filter(|_| counts)?)
-        });
-        Some([baseline?, candidate?])
-    }
-
-    fn has_check_result(&self) -> bool {
-        Arm::BOTH
-            .into_iter()
-            .filter_map(|arm| self.run(arm))
-            .any(|run| run.check.status != CheckStatus::NotRun)
-    }
+/// The results of two arms' checks, in the blocks where both count.
+pub(super) fn paired_passes(blocks: &[Block<'_>], arms: [usize; 2]) -> Vec<Pair<bool>> {
+    let pair = |block: &Block<'_>| {
+        let [first, second] = block.values(arms, Measure::Check)?;
+        Some(Pair::on(&block.task.name, first > 0.0, second > 0.0))
+    };
+    blocks.iter().filter_map(pair).collect()
 }
 
 impl TrialSummary {
@@ -192,100 +174,92 @@ impl TrialSummary {
         })
     }
 
-    fn of(pairs: &[TrialPair], is_checked: impl Fn(&TrialPair) -> bool) -> Self {
+    fn of(blocks: &[Block<'_>], arms: [usize; 2]) -> Self {
         let numbers = |measure| {
-            let known = pairs.iter().filter_map(|pair| {
-                let [baseline, candidate] = pair.values(measure)?;
-                Some(Pair::on(&pair.task, baseline, candidate))
+            let known = blocks.iter().filter_map(|block| {
+                let [baseline, candidate] = block.values(arms, measure)?;
+                Some(Pair::on(&block.task.name, baseline, candidate))
             });
             NumberSummary::of(&known.collect::<Vec<_>>())
         };
-        let verdicts = |pairs: &[TrialPair]| -> Vec<Pair<bool>> {
-            let checked = pairs
-                .iter()
-                .filter(|pair| is_checked(pair))
-                .filter_map(|pair| {
-                    let [baseline, candidate] = pair.values(Measure::Check)?;
-                    Some(Pair::on(&pair.task, baseline > 0.0, candidate > 0.0))
-                });
-            checked.collect()
-        };
-        let tasks = pairs.chunk_by(|a, b| a.task == b.task).map(|repeats| {
-            let verdicts = verdicts(repeats);
+        let by_task = blocks.chunk_by(|a, b| a.task.name == b.task.name);
+        let tasks = by_task.map(|repeats| {
+            let pairs = paired_passes(repeats, arms);
             TaskSummary {
-                task: repeats[0].task.clone(),
-                pairs: verdicts.len() as u32,
-                baseline_passes: verdicts.iter().map(|pair| u32::from(pair.baseline)).sum(),
-                candidate_passes: verdicts.iter().map(|pair| u32::from(pair.candidate)).sum(),
+                task: repeats[0].task.name.clone(),
+                pairs: pairs.len() as u32,
+                baseline_passes: pairs.iter().map(|pair| u32::from(pair.baseline)).sum(),
+                candidate_passes: pairs.iter().map(|pair| u32::from(pair.candidate)).sum(),
             }
         });
-        let costs = pairs.iter().flat_map(|pair| {
-            let current = Arm::BOTH.map(|arm| pair.run(arm).and_then(|run| run.metrics.cost_usd));
-            current
-                .into_iter()
-                .chain(pair.made_up.iter().map(|lost| lost.cost_usd))
-        });
+        let runs = blocks.iter().flat_map(|block| block.runs());
         Self {
-            check: PassSummary::of(&verdicts(pairs)),
+            check: PassSummary::of(&paired_passes(blocks, arms)),
             wall_ms: numbers(Measure::WallMs),
             tokens: numbers(Measure::Tokens),
             cost_usd: numbers(Measure::CostUsd),
             input_tokens: numbers(Measure::InputTokens),
             cached_tokens: numbers(Measure::CachedTokens),
             output_tokens: numbers(Measure::OutputTokens),
-            baseline: ArmTally::of(pairs, Arm::Baseline),
-            candidate: ArmTally::of(pairs, Arm::Candidate),
+            baseline: ArmTally::of(blocks, arms[0]),
+            candidate: ArmTally::of(blocks, arms[1]),
             tasks: tasks.collect(),
-            spent_usd: costs.flatten().reduce(|sum, cost| sum + cost),
+            spent_usd: runs.flat_map(TrialRun::costs).reduce(|a, b| a + b),
         }
     }
 }
 
 impl ArmTally {
-    fn of(pairs: &[TrialPair], arm: Arm) -> Self {
+    pub(super) fn of(blocks: &[Block<'_>], arm: usize) -> Self {
         let mut tally = Self::default();
-        for pair in pairs {
-            *match pair.standing(arm) {
-                Standing::Completed => &mut tally.completed,
-                Standing::Unfinished => &mut tally.unfinished,
-                Standing::Lost => &mut tally.lost,
-                Standing::Pending => &mut tally.pending,
-            } += 1;
-            tally.protected_changed += u32::from(
-                pair.run(arm)
-                    .is_some_and(|run| !run.protected_changed.is_empty()),
-            );
+        for block in blocks {
+            match block.standing(arm) {
+                Standing::Completed => tally.completed += 1,
+                Standing::Unfinished => tally.unfinished += 1,
+                Standing::Lost => tally.lost += 1,
+                Standing::Pending => tally.pending += 1,
+            }
+            let run = block.run(arm);
+            if run.is_some_and(|run| !run.protected_changed.is_empty()) {
+                tally.protected_changed += 1;
+            }
         }
         tally
     }
 }
 
 impl Trial {
-    /// Derives `summary`, `valid` and `gates` from the pairs.
+    /// The paired statistics of any two arms, with the first as the baseline.
+    pub fn compare(&self, arms: [usize; 2]) -> TrialSummary {
+        TrialSummary::of(&self.blocks(), arms)
+    }
+
+    /// Derives `valid`, `arms`, `comparisons`, `summary` and `gates` from the runs.
     pub fn summarize(&mut self) {
-        let has_check: HashMap<&str, bool> = self
-            .design
-            .tasks
-            .iter()
-            .map(|task| (&*task.name, task.procedure.check.is_some()))
-            .collect();
-        self.summary = TrialSummary::of(&self.pairs, |pair| {
-            has_check.get(&*pair.task) == Some(&true) || pair.has_check_result()
-        });
-        let is_scored =
-            |pair: &TrialPair| Arm::BOTH.iter().all(|arm| pair.standing(*arm).is_scored());
-        self.valid = !self.pairs.is_empty() && self.pairs.iter().all(is_scored);
-        let is_whole = self.shard.is_none_or(|shard| shard.count == 1);
-        let gates = self
-            .design
-            .fail_if
-            .iter()
-            .filter(|_| is_whole)
-            .filter_map(|text| text.parse::<Gate>().ok());
-        self.gates = gates
-            .map(|gate| {
-                gate.judge(Measure::named(gate.measure()).map(|measure| self.summary.get(measure)))
-            })
-            .collect();
+        let blocks = self.blocks();
+        self.valid = !blocks.is_empty() && blocks.iter().all(|block| block.is_scored());
+        self.summarize_arms();
+        self.summary = self.compare(PAIR);
+        self.gates = self.judge_gates();
+    }
+
+    /// Holds each arm against the baseline.
+    fn judge_gates(&self) -> Vec<GateOutcome> {
+        let conditions = self.design.fail_if.iter();
+        let gates: Vec<Gate> = conditions.filter_map(|text| text.parse().ok()).collect();
+        if gates.is_empty() || self.shard.is_some_and(|shard| shard.count > 1) {
+            return Vec::new();
+        }
+        let mut outcomes = Vec::new();
+        for (arm, setup) in self.design.arms.iter().enumerate().skip(CANDIDATE) {
+            let summary = self.compare([BASELINE, arm]);
+            for gate in &gates {
+                let measure = Measure::named(gate.measure());
+                let mut outcome = gate.judge(measure.map(|measure| summary.get(measure)));
+                outcome.arm = (!self.design.is_paired()).then(|| setup.label.clone());
+                outcomes.push(outcome);
+            }
+        }
+        outcomes
     }
 }

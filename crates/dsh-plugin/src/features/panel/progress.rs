@@ -1,7 +1,7 @@
 //! What a page shows of a running trial.
 
-use dsh_compare::trial::{Progress, ReadyTrial, Slot};
-use dsh_evidence::record::trial::{Arm, Standing};
+use dsh_compare::trial::{Progress, ReadyTrial};
+use dsh_evidence::record::trial::{BASELINE, CANDIDATE, Design, Slot, Standing};
 use dsh_evidence::record::{Check, CheckVerdict, Confinement, Notice, Phase, Run, TestCounts};
 use dsh_evidence::{SpanKind, text};
 use parking_lot::Mutex;
@@ -59,7 +59,8 @@ enum TrialStage {
 #[derive(Clone, PartialEq, Serialize, TS)]
 struct TrialRun {
     pair: u32,
-    arm: Arm,
+    /// `baseline` or `candidate`.
+    arm: String,
     state: TrialRunState,
 }
 
@@ -129,16 +130,20 @@ impl LiveTrial {
 
     pub fn begin(&self, ready: &ReadyTrial) {
         let trial = ready.trial();
-        let waiting = |Slot { pair, arm }| TrialRun {
-            pair,
-            arm,
+        let waiting = |slot: Slot| TrialRun {
+            pair: slot.block,
+            arm: Design::arm_key(slot.arm),
             state: TrialRunState::Waiting,
         };
         self.change(|progress| {
             progress.id = Some(trial.header.id.clone());
             progress.title.clone_from(&trial.header.title);
-            progress.baseline.clone_from(&trial.design.baseline.agent);
-            progress.candidate.clone_from(&trial.design.candidate.agent);
+            progress
+                .baseline
+                .clone_from(&trial.design.arms[BASELINE].agent);
+            progress
+                .candidate
+                .clone_from(&trial.design.arms[CANDIDATE].agent);
             progress.warnings.clone_from(&trial.warnings);
             progress.notices.clone_from(&trial.notices);
             progress.runs = ready.to_run().into_iter().map(waiting).collect();
@@ -204,7 +209,7 @@ impl TrialProgress {
     /// Whether that changed it.
     fn set(&mut self, slot: Slot, state: TrialRunState) -> bool {
         let mut runs = self.runs.iter_mut();
-        runs.find(|run| (run.pair, run.arm) == (slot.pair, slot.arm))
+        runs.find(|run| run.pair == slot.block && run.arm == Design::arm_key(slot.arm))
             .filter(|run| run.state != state)
             .map(|run| run.state = state)
             .is_some()

@@ -91,8 +91,8 @@ impl Panel {
             .procedure(&project, &overrides)?;
         waive(&mut procedure, &waivers);
         let tasks = vec![TaskRequest::new(form.prompt, procedure)];
-        let (baseline, candidate) = (form.baseline.parse()?, form.candidate.parse()?);
-        let mut request = TrialRequest::new(form.folder, tasks, baseline, candidate, form.pairs);
+        let arms = vec![form.baseline.parse()?, form.candidate.parse()?];
+        let mut request = TrialRequest::new(form.folder, tasks, arms, form.pairs);
         request.model = Some(form.model.parse()?);
         request.pace.max_cost_usd = form.max_cost_usd;
         let engine = self.engine(request.model.clone());

@@ -3,15 +3,15 @@
 use crate::Language;
 use crate::view::setup::{Command, confinement_facts, facts, procedure_facts};
 use crate::view::{Fact, dotted};
-use dsh_evidence::record::trial::{Arm, Trial};
+use dsh_evidence::record::trial::{BASELINE, CANDIDATE, Trial};
 use dsh_evidence::text::money;
 
 pub fn command(trial: &Trial) -> String {
     let design = &trial.design;
     let mut command = Command::new("trial");
-    command.option("--baseline", [&design.baseline.agent]);
-    command.option("--candidate", [&design.candidate.agent]);
-    let arms = Arm::BOTH.map(|arm| design.arm(arm));
+    command.option("--baseline", [&design.arms[BASELINE].agent]);
+    command.option("--candidate", [&design.arms[CANDIDATE].agent]);
+    let arms = &design.arms;
     let varies_dsh = |agent: &str| {
         ["preset:", "plugin:", "patch:", "set:"]
             .iter()
@@ -23,7 +23,7 @@ pub fn command(trial: &Trial) -> String {
             .find(|arm| varies_dsh(&arm.agent))
             .and_then(|arm| arm.route.as_ref()),
     );
-    command.option("--pairs", [design.pairs_per_task.to_string()]);
+    command.option("--pairs", [design.repeats.to_string()]);
     command.option("--jobs", (design.jobs > 1).then(|| design.jobs.to_string()));
     command.option("--fail-if", &design.fail_if);
     command.option("--max-cost", trial.max_cost_usd.map(|usd| usd.to_string()));
@@ -43,18 +43,18 @@ pub fn command(trial: &Trial) -> String {
 
 pub fn setup(trial: &Trial, t: Language) -> Vec<Fact> {
     let (labels, design) = (t.labels(), &trial.design);
-    let agent = |arm| {
+    let agent = |arm: usize| {
         dotted([
-            Some(design.arm(arm).agent.clone()),
-            design.arm(arm).route.clone(),
+            Some(design.arms[arm].agent.clone()),
+            design.arms[arm].route.clone(),
         ])
     };
     let mut setup = facts([
         (labels.repository, trial.header.repository.clone()),
         (labels.folder, design.folder.clone()),
-        (labels.baseline, agent(Arm::Baseline)),
-        (labels.candidate, agent(Arm::Candidate)),
-        (labels.pairs, design.total_pairs().to_string()),
+        (labels.baseline, agent(BASELINE)),
+        (labels.candidate, agent(CANDIDATE)),
+        (labels.pairs, design.total_blocks().to_string()),
         (labels.jobs, design.jobs.to_string()),
         (
             labels.spent,

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use dsh_compare::trial::{Progress, Slot, Tally};
-use dsh_evidence::record::trial::{Arm, Design};
+use dsh_compare::trial::{Progress, Tally};
+use dsh_evidence::record::trial::{Design, Slot};
 use dsh_evidence::record::{Run, Trial};
 use dsh_evidence::text;
 use indicatif::{ProgressBar, ProgressStyle};
@@ -16,20 +16,13 @@ use crate::view::live::activity;
 
 pub struct Screen {
     bar: ProgressBar,
-    /// Empty for a trial of one task.
-    task_names: Vec<String>,
-    pairs_per_task: u32,
+    design: Design,
     warned: Vec<String>,
-    at_work: Mutex<BTreeMap<(u32, Arm), String>>,
+    at_work: Mutex<BTreeMap<Slot, String>>,
 }
 
 impl Screen {
     pub fn new(trial: &Trial, runs: usize) -> Self {
-        let Design {
-            tasks,
-            pairs_per_task,
-            ..
-        } = &trial.design;
         let style =
             ProgressStyle::with_template("{spinner} {bar:20} {pos}/{len} {prefix} {wide_msg}");
         let bar = ProgressBar::new(runs as u64)
@@ -39,12 +32,7 @@ impl Screen {
         }
         Self {
             bar,
-            task_names: tasks
-                .iter()
-                .filter(|_| tasks.len() > 1)
-                .map(|task| task.name.clone())
-                .collect(),
-            pairs_per_task: *pairs_per_task,
+            design: trial.design.clone(),
             warned: trial.warnings.clone(),
             at_work: Mutex::default(),
         }
@@ -52,7 +40,7 @@ impl Screen {
 
     pub fn show(&self, progress: Progress<'_>) {
         match progress {
-            Progress::CheckingBase(_) if self.task_names.is_empty() => {
+            Progress::CheckingBase(_) if self.design.tasks.len() == 1 => {
                 self.note("Trying the check on the untouched base.")
             }
             Progress::CheckingBase(task) => self.note(&format!(
@@ -80,8 +68,10 @@ impl Screen {
     fn set_activity(&self, slot: Slot, activity: Option<String>) {
         let mut at_work = self.at_work.lock();
         match activity {
-            Some(activity) => at_work.insert((slot.pair, slot.arm), format!("{slot} {activity}")),
-            None => at_work.remove(&(slot.pair, slot.arm)),
+            Some(activity) => {
+                at_work.insert(slot, format!("{} {activity}", self.design.run_name(slot)))
+            }
+            None => at_work.remove(&slot),
         };
         self.bar.set_message(
             at_work
@@ -93,10 +83,14 @@ impl Screen {
     }
 
     fn ended(&self, slot: Slot, run: &Run, tally: Tally) {
+        let name = self.design.run_name(slot);
         let task = self
-            .task_names
-            .get(((slot.pair - 1) / self.pairs_per_task) as usize);
-        let task = task.map(|task| format!(" ({task})")).unwrap_or_default();
+            .design
+            .task(slot.block)
+            .filter(|_| self.design.tasks.len() > 1);
+        let task = task
+            .map(|task| format!(" ({})", task.name))
+            .unwrap_or_default();
         let cause = run
             .failure
             .as_ref()
@@ -112,7 +106,7 @@ impl Screen {
             .map(|spent| format!("{} spent", text::money(spent)));
         let outlook = left.into_iter().chain(spent).collect::<Vec<_>>().join(", ");
         let mut line = format!(
-            "[{}/{}] {slot}{task} {}{}",
+            "[{}/{}] {name}{task} {}{}",
             tally.done,
             tally.total,
             brief(run),

@@ -236,7 +236,7 @@ fn a_trial_speaks_for_all_pairs_and_exports_each() {
 #[test]
 fn a_trial_with_a_lost_run_leads_with_invalid_and_shows_the_cause() {
     let mut trial = samples::trial();
-    let lost = trial.pairs[4].candidate.as_mut().unwrap();
+    let lost = &mut trial.runs[9].run;
     (lost.outcome, lost.failure) = (
         Some(Outcome::Failed),
         Some(Failure::new(FailureKind::Auth, "the key was refused")),
@@ -298,8 +298,8 @@ fn what_cannot_be_read_is_named_and_nothing_is_written() {
     let refused = |input: Value, cause| desk.report(&input, "-o r.html").exits(1).notes(cause);
 
     refused(
-        json!({"format": "dshx-report", "version": 2}),
-        "dshx report format 2",
+        json!({"format": "dshx-report", "version": 3}),
+        "dshx report format 3",
     );
     refused(json!({"schemaVersion": 3}), "dsh-plugin-compare format 3");
     refused(json!({"schemaVersion": 2}), "missing field `comparison`");

@@ -1,6 +1,6 @@
 //! Records with made-up figures.
 
-use dsh_evidence::record::trial::{Design, Trial};
+use dsh_evidence::record::trial::{Design, Slot, Trial};
 use dsh_evidence::record::{Confined, Notice, Round, Run};
 use serde_json::{Value, json};
 
@@ -150,22 +150,23 @@ pub fn long_round(steps: u64) -> Round {
 /// Twelve pairs. The candidate passes all but the first, the baseline three.
 pub fn trial() -> Trial {
     let round = round();
-    let mut trial = Trial::default();
-    trial.header = round.header.clone();
+    let mut trial = Trial {
+        header: round.header.clone(),
+        ..Trial::default()
+    };
     trial.header.kind = dsh_evidence::record::Kind::Trial;
     trial.header.state = dsh_evidence::record::State::Finished;
     let arm = |label, agent| json!({"label": label, "agent": agent, "route": "scripted/m1"});
     let task = json!({"name": "checkout", "prompt": round.prompt, "base": round.base,
         "procedure": round.procedure, "base_check": round.base_check});
     trial.design = serde_json::from_value::<Design>(json!({
-        "fingerprint": "", "baseline": arm("baseline", "preset:standard"), "candidate": arm("candidate", "preset:minimal"),
-        "pairs_per_task": 12, "tasks": [task], "jobs": 1, "fail_if": [],
+        "fingerprint": "", "arms": [arm("baseline", "preset:standard"), arm("candidate", "preset:minimal")],
+        "repeats": 12, "tasks": [task], "jobs": 1, "fail_if": [],
     }))
     .unwrap();
-    trial.pairs = trial.design.schedule(None);
-    for pair in &mut trial.pairs {
-        let n = u64::from(pair.number);
-        let run = |label: &str, passes: bool, wall_ms: u64, input: u64| -> Option<Run> {
+    for block in 1..=12 {
+        let n = u64::from(block);
+        let run = |label: &str, passes: bool, wall_ms: u64, input: u64| -> Run {
             let mut run = round.candidates[usize::from(!passes)].clone();
             (run.label, run.rank) = (label.to_owned(), None);
             run.session_ids = vec![format!("{label}-{n}")];
@@ -173,20 +174,23 @@ pub fn trial() -> Trial {
                 (Some(wall_ms), round.candidates[0].metrics.tokens);
             (run.metrics.tokens.input, run.metrics.cost_usd) =
                 (Some(input), Some(input as f64 / 1e6));
-            Some(run)
+            run
         };
-        pair.baseline = run(
+        let baseline = run(
             "baseline",
             n % 3 == 0 && n > 3,
             14_000 + n * 3719 % 5000,
             9000 + n * 613 % 2000,
         );
-        pair.candidate = run(
+        let candidate = run(
             "candidate",
             n > 1,
             14_500 + n * 1277 % 5000,
             6000 + n * 977 % 3000,
         );
+        for (arm, run) in [baseline, candidate].into_iter().enumerate() {
+            trial.put(trial.design.place(Slot { block, arm }, run));
+        }
     }
     trial.summarize();
     trial

@@ -156,9 +156,8 @@ fn a_leader_without_a_clean_pass_is_not_called_a_pass() {
 #[test]
 fn a_trial_counts_clean_passes_alone_and_gives_each_run_its_counts() {
     let mut trial = samples::trial();
-    for pair in &mut trial.pairs {
-        pair.baseline = Some(samples::graded_run("skips"));
-        pair.candidate = Some(samples::graded_run("clean"));
+    for made in &mut trial.runs {
+        made.run = samples::graded_run(["skips", "clean"][made.slot.arm]);
     }
     trial.summarize();
 

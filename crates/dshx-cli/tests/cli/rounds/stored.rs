@@ -3,7 +3,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use super::*;
-use crate::support::command;
+use crate::support::{assert_holds, command};
 
 fn record_files(user: &User) -> Vec<PathBuf> {
     let folders = fs::read_dir(user.home.dsh_home().join("dshx/records")).unwrap();
@@ -130,7 +130,7 @@ fn a_damaged_or_newer_record_is_named_and_hides_no_other() {
     let ids: Vec<Value> = (0..3).map(|_| user.round()["id"].clone()).collect();
     let files = record_files(&user);
     fs::write(&files[0], "{\"version\":1,").unwrap();
-    fs::write(&files[1], "{\"version\":2}").unwrap();
+    fs::write(&files[1], "{\"version\":99}").unwrap();
 
     let listed = user
         .dshx(&["list", "--json"])
@@ -141,23 +141,13 @@ fn a_damaged_or_newer_record_is_named_and_hides_no_other() {
     assert_eq!(each(&listed.json(), "/id"), [ids[2].clone()]);
 }
 
-/// Every value of `old` is in `new`, which may have more.
-fn assert_holds(new: &Value, old: &Value, at: &str) {
-    match old {
-        Value::Object(fields) => fields
-            .iter()
-            .for_each(|(name, field)| assert_holds(&new[name], field, &format!("{at}/{name}"))),
-        Value::Array(items) if !items.is_empty() => (0..items.len())
-            .for_each(|index| assert_holds(&new[index], &items[index], &format!("{at}/{index}"))),
-        _ => assert_eq!(new, old, "{at}"),
-    }
-}
-
 #[test]
 fn a_round_of_version_1_opens_whole() {
     // Frozen: every later release must read it.
     let sample = include_str!("../samples/round-v1.json");
-    let stored: Value = serde_json::from_str(sample).unwrap();
+    let mut stored: Value = serde_json::from_str(sample).unwrap();
+    // It is shown in today's format, and all else stays.
+    stored["version"] = 2.into();
     let id = stored["id"].as_str().unwrap();
     let user = User::new();
     let name = format!("dshx/records/{}-round-{id}", stored["created_ms"]);

@@ -97,7 +97,7 @@ fn a_plugin_reaches_its_own_arm_only_and_is_not_left_in_the_profile() {
 }
 
 #[test]
-fn a_refused_key_is_made_up_for_but_a_reply_cut_at_the_token_limit_is_scored() {
+fn a_refused_key_is_run_again_but_a_reply_cut_at_the_token_limit_is_scored() {
     let script = |steps: Value| json!({ "cut": [{ "text": "I was about to", "truncated": true }], "keyed": [steps] });
     let model = ScriptedModel::start(script(
         json!({ "status": 401, "error": format!("bad key {DUMMY_KEY}") }),

@@ -88,7 +88,7 @@ fn only_one_of_each_shard_of_one_design_is_merged() {
     lab.repo.write("extra.txt", "");
     let other_files = shard([IDLE, FIX], "2/2");
     let mut cut = second.clone();
-    cut["pairs"] = json!([]);
+    cut["runs"] = json!([]);
     let merge = |other: &str| lab.dshx(&["merge", id(&first), other]);
 
     merge(id(&other_arm))
