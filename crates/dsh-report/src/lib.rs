@@ -13,7 +13,9 @@ mod png;
 mod sessions;
 mod source;
 mod templates;
+pub mod terminal;
 mod view;
+pub mod web;
 mod words;
 
 use serde::{Deserialize, Serialize};

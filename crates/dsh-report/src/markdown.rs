@@ -155,7 +155,7 @@ fn figures(figures: &Table, t: Language) -> String {
         .chain(figures.columns.iter().map(named));
     let rows = figures.rows.iter().map(|row| {
         let cells = row.cells.iter().map(|cell| escape(&cell.text));
-        [row.name.to_owned()]
+        [row.name.clone()]
             .into_iter()
             .chain(cells)
             .chain(delta(&escape(&row.delta)))

@@ -64,11 +64,22 @@ pub fn counts(tests: TestCounts, t: Language) -> String {
     others.fold(t.tests_passed(tests.passed), |all, next| t.list(all, next))
 }
 
-/// The names of the first `most` tests that failed.
-pub fn failing(check: &Check, most: usize, t: Language) -> Option<String> {
+/// A check's counts, or else its exit code.
+pub fn counts_or_exit(check: &Check, t: Language) -> Option<String> {
+    let counts = check.tests.map(|tests| counts(tests, t));
+    counts.or_else(|| Some(t.exit_code(check.exit_code?)))
+}
+
+/// The names of the first `most` tests that failed, and a count of the rest.
+pub fn failing_names(check: &Check, most: usize, t: Language) -> Option<String> {
     let (names, more) = check.first_failing(most);
     let names: Vec<_> = names.iter().map(|name| one_line(name, 160)).collect();
-    (!names.is_empty()).then(|| t.failing(t.items(&names, more)))
+    (!names.is_empty()).then(|| t.items(&names, more))
+}
+
+/// The same, after the word "Failing".
+pub fn failing(check: &Check, most: usize, t: Language) -> Option<String> {
+    failing_names(check, most, t).map(|names| t.failing(names))
 }
 
 /// A run's checks, each with a name if there are two.
@@ -85,19 +96,14 @@ pub fn named(run: &Run, t: Language) -> Vec<(Option<&'static str>, &Check)> {
 /// A line for each check that gave counts or failing names, and for each of two.
 pub fn lines(run: &Run, t: Language) -> Vec<String> {
     let line = |(name, check): (Option<&str>, &Check)| {
-        let counts = check.tests.map(|tests| counts(tests, t));
         let result = match name {
-            None => t.tests(counts?),
-            Some(name) => t.about(name, counts.unwrap_or_else(|| ending(check, t))),
+            None => t.tests(counts(check.tests?, t)),
+            Some(name) => {
+                let status = || Pill::of_check(check, None, t).text;
+                t.about(name, counts_or_exit(check, t).unwrap_or_else(status))
+            }
         };
         Some(dotted([Some(result), failing(check, LISTED_FAILING, t)]))
     };
     named(run, t).into_iter().filter_map(line).collect()
-}
-
-fn ending(check: &Check, t: Language) -> String {
-    match check.exit_code {
-        Some(code) => t.exit_code(code),
-        None => Pill::of_check(check, None, t).text,
-    }
 }

@@ -2,6 +2,8 @@
 
 use serde::Serialize;
 
+use DiffLineKind::{Added, Context, Deleted, Note};
+
 /// Files start folded once this many lines of a run are on show.
 const OPEN_LINES: usize = 200;
 
@@ -12,15 +14,37 @@ pub struct File<'a> {
     pub deleted: u64,
     protected: bool,
     open: bool,
-    lines: Vec<Line<'a>>,
+    pub lines: Vec<DiffLine>,
 }
 
-#[derive(Debug, PartialEq, Serialize)]
-struct Line<'a> {
-    kind: &'static str,
-    old: Option<u64>,
-    new: Option<u64>,
-    text: &'a str,
+/// One line of a diff.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct DiffLine {
+    /// What happened to it.
+    pub kind: DiffLineKind,
+    /// Its number before the change.
+    pub old: Option<u64>,
+    /// Its number after the change.
+    pub new: Option<u64>,
+    /// The line, with its leading sign.
+    pub text: String,
+}
+
+/// The kinds of a [`DiffLine`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum DiffLineKind {
+    /// It is new.
+    Added,
+    /// It is gone.
+    Deleted,
+    /// It is unchanged.
+    Context,
+    /// It is no line of the file, such as a hunk's header.
+    Note,
 }
 
 /// Reads a diff in git's form. A hunk's own counts are not trusted, as masking can join lines.
@@ -47,27 +71,27 @@ pub fn files<'a>(diff: &'a str, protected: &[String]) -> Vec<File<'a>> {
     files
 }
 
-impl<'a> File<'a> {
+impl File<'_> {
     /// `position` is the next old and new line number, or `None` before the first hunk.
-    fn push(&mut self, text: &'a str, position: &mut Option<[u64; 2]>) {
+    fn push(&mut self, text: &str, position: &mut Option<[u64; 2]>) {
         let (kind, [old, new]) = match (position.as_mut(), text.as_bytes().first()) {
             _ if text.starts_with("@@ ") => {
                 *position = Some(['-', '+'].map(|sign| hunk_start(text, sign)));
-                ("note", [None, None])
+                (Note, [None, None])
             }
             (None, _) if is_bookkeeping(text) => return,
-            (Some([_, new]), Some(b'+')) => ("added", [None, advance(new)]),
-            (Some([old, _]), Some(b'-')) => ("deleted", [advance(old), None]),
-            (Some([old, new]), Some(b' ') | None) => ("context", [advance(old), advance(new)]),
-            _ => ("note", [None, None]),
+            (Some([_, new]), Some(b'+')) => (Added, [None, advance(new)]),
+            (Some([old, _]), Some(b'-')) => (Deleted, [advance(old), None]),
+            (Some([old, new]), Some(b' ') | None) => (Context, [advance(old), advance(new)]),
+            _ => (Note, [None, None]),
         };
-        self.added += u64::from(kind == "added");
-        self.deleted += u64::from(kind == "deleted");
-        self.lines.push(Line {
+        self.added += u64::from(kind == Added);
+        self.deleted += u64::from(kind == Deleted);
+        self.lines.push(DiffLine {
             kind,
             old,
             new,
-            text,
+            text: text.to_owned(),
         });
     }
 }
@@ -117,16 +141,16 @@ mod tests {
         assert_eq!(
             numbers,
             [
-                ("note", None, None),
-                ("context", Some(7), Some(9)),
-                ("deleted", Some(8), None),
-                ("added", None, Some(10)),
-                ("note", None, None),
+                (Note, None, None),
+                (Context, Some(7), Some(9)),
+                (Deleted, Some(8), None),
+                (Added, None, Some(10)),
+                (Note, None, None),
             ]
         );
         assert!(files[0].protected);
         assert_eq!(
-            (files[1].path, files[1].lines[0].text),
+            (files[1].path, &*files[1].lines[0].text),
             ("new name.png", "Binary files differ")
         );
     }

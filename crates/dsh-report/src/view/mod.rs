@@ -1,4 +1,7 @@
-//! A report in words and positions. HTML, Markdown and the card all render this, so they agree.
+//! The view model: every conclusion and figure is worked out here, once.
+//!
+//! HTML, Markdown and the card render a [`Page`]. The terminal and the web client lay out the
+//! parts that a page is made of, so all of them agree.
 
 mod axis;
 pub mod checks;
@@ -6,6 +9,7 @@ pub mod diff;
 pub mod evidence;
 pub mod figures;
 mod measures;
+pub mod ranking;
 mod round;
 mod sessions;
 mod setup;
@@ -18,6 +22,7 @@ use serde::Serialize;
 
 pub use measures::{Measure, Plot};
 
+use self::figures::Figure;
 use super::words::Noun;
 use super::{Language, Report, Subject};
 use dsh_evidence::record::{Check, Notice, Outcome, Run, State};
@@ -213,11 +218,9 @@ impl Side {
     fn of_run(who: &Who, run: &Run, t: Language) -> Self {
         let mut pills = vec![Pill::of_run(run, t)];
         pills.extend(Pill::of_changed_tests(run, t));
-        let stat = |(name, scale, figure): (&str, figures::Scale, figures::Figure)| {
-            Fact::new(
-                name,
-                or_unknown(figure(&run.metrics), |value| scale.write(value)),
-            )
+        let stat = |figure: Figure| {
+            let text = figure.text(&run.metrics);
+            Fact::new(figure.label(t), or_unknown(text, |text| text))
         };
         let model = run
             .model
@@ -231,7 +234,7 @@ impl Side {
             pills,
             checks: checks::lines(run, t),
             note: run.failure.as_ref().map(|failure| failure.message.clone()),
-            stats: figures::main_figures(t).into_iter().map(stat).collect(),
+            stats: Figure::MAIN.map(stat).into(),
         }
     }
 }
@@ -269,7 +272,7 @@ fn remarks(notices: &[Notice], warnings: &[String], t: Language) -> Vec<String> 
     notices.chain(warnings.iter().cloned()).collect()
 }
 
-fn lines_changed(run: &Run) -> String {
+pub fn lines_changed(run: &Run) -> String {
     format!("+{} −{}", run.changes.added, run.changes.deleted)
 }
 

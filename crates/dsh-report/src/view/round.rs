@@ -1,5 +1,6 @@
 //! The page of a round.
 
+use super::ranking::{Conclusion, Ranking, is_winner};
 use super::setup::{Command, confinement_facts, facts, procedure_facts};
 use super::{
     Fact, Group, Opinion, Page, Pill, Side, Tone, Who, checks, date, dotted, lines_changed,
@@ -7,9 +8,7 @@ use super::{
 };
 use crate::Language;
 use crate::words::Noun;
-use dsh_evidence::record::{
-    CheckStatus, CheckVerdict, Decider, Outcome, Round, Run, SharedConfinement, State,
-};
+use dsh_evidence::record::{CheckStatus, CheckVerdict, Round, Run, SharedConfinement};
 use dsh_evidence::text::{duration, money, one_line};
 
 type Runs<'a> = [(Who, &'a Run)];
@@ -20,14 +19,15 @@ pub fn page(round: &Round, t: Language) -> Page<'_> {
         .map(|(index, run)| (Who::new(&run.label, &run.agent, index), run))
         .collect();
     runs.sort_by_key(|(_, run)| round.place(run).map_or(u32::MAX, |place| place.rank));
-    let (tone, headline) = answer(round, &runs, t);
+    let ranking = Ranking::of(round);
+    let (tone, headline) = answer(&ranking, &runs, t);
     let side = |(who, run): &(Who, &Run)| {
         let mut side = Side::of_run(who, run, t);
         side.rank = round.place(run).map(|place| match place.is_tied {
             true => t.tied_rank(place.rank),
             false => format!("#{}", place.rank),
         });
-        side.leads = run.rank == Some(1) && run.passed();
+        side.leads = is_winner(run);
         if round
             .adoption
             .as_ref()
@@ -47,8 +47,8 @@ pub fn page(round: &Round, t: Language) -> Page<'_> {
         tone,
         headline,
         title: round.prompt.clone(),
-        ruling: ruling(round, t),
-        findings: findings(round, &runs, t),
+        ruling: ruling(&ranking, t),
+        findings: findings(round, &ranking, &runs, t),
         exposures: t.exposures(&round.exposures()),
         notices: [
             remarks(&round.notices, &round.warnings, t),
@@ -90,66 +90,48 @@ fn name(who: &Who, runs: &Runs, t: Language) -> String {
     plain.unwrap_or_else(|| t.candidate_named(&who.label))
 }
 
-fn answer(round: &Round, runs: &Runs, t: Language) -> (Tone, String) {
-    let count = |holds: fn(&Run) -> bool| runs.iter().filter(|(_, run)| holds(run)).count();
-    let completed = count(|run| run.outcome == Some(Outcome::Completed));
-    let (all, passed) = (runs.len(), count(Run::passed));
-    let has_unclean = count(|run| run.verdict().is_unclean()) > 0;
+fn answer(ranking: &Ranking, runs: &Runs, t: Language) -> (Tone, String) {
+    let (all, passed, leaders) = (runs.len(), ranking.passed, ranking.leaders.len());
     // The runs are in the order of their ranks.
-    let leaders = &runs[..round.leaders().len()];
-    let names = match leaders {
+    let names = match &runs[..leaders] {
         [(who, _)] => name(who, runs, t),
         [(first, _), (second, _)] => t.and(name(first, runs, t), name(second, runs, t)),
-        _ => labels(round, t),
+        _ => ranking.leader_labels(t),
     };
-    match (passed, leaders.len()) {
-        _ if round.header.state == State::Running => (Tone::Plain, t.still_running()),
-        _ if completed == 0 => (Tone::Bad, t.none_completed()),
-        _ if round.procedure.check.is_none() => (Tone::Plain, t.unchecked(completed, all)),
-        _ if count(|run| run.verdict() != CheckVerdict::NotRun) == 0 => {
-            (Tone::Warn, t.none_checked())
+    match (ranking.conclusion, leaders) {
+        (Conclusion::Running, _) => (Tone::Plain, t.still_running()),
+        (Conclusion::NoneCompleted, _) => (Tone::Bad, t.none_completed()),
+        (Conclusion::Unchecked, _) => (Tone::Plain, t.unchecked(ranking.completed, all)),
+        (Conclusion::CheckDidNotRun, _) => (Tone::Warn, t.none_checked()),
+        (Conclusion::NoCleanPass, 0) => (Tone::Bad, t.none_passed()),
+        (Conclusion::NoCleanPass, 1) => (Tone::Warn, t.none_clean(names)),
+        (Conclusion::NoCleanPass, _) => (Tone::Warn, t.none_clean_tie(names)),
+        (Conclusion::Passed, 0) => (Tone::Plain, t.passed_of(passed, all)),
+        (Conclusion::Passed, _) if passed == 1 && ranking.has_unclean => {
+            (Tone::Good, t.only_clean(names))
         }
-        (0, 0) => (Tone::Bad, t.none_passed()),
-        (0, 1) => (Tone::Warn, t.none_clean(names)),
-        (0, _) => (Tone::Warn, t.none_clean_tie(names)),
-        (_, 0) => (Tone::Plain, t.passed_of(passed, all)),
-        (1, _) if has_unclean => (Tone::Good, t.only_clean(names)),
-        (1, _) => (Tone::Good, t.only_passed(names)),
-        (_, 1) => (Tone::Good, t.several_passed(passed, all, names)),
-        _ => (Tone::Good, t.several_tie(passed, all, names)),
+        (Conclusion::Passed, _) if passed == 1 => (Tone::Good, t.only_passed(names)),
+        (Conclusion::Passed, 1) => (Tone::Good, t.several_passed(passed, all, names)),
+        (Conclusion::Passed, _) => (Tone::Good, t.several_tie(passed, all, names)),
     }
 }
 
-/// The labels of those in first place.
-fn labels(round: &Round, t: Language) -> String {
-    let labels: Vec<_> = round.leaders().iter().map(|run| &run.label).collect();
-    match labels.split_last() {
-        Some((last, others)) if !others.is_empty() => t.and(t.items(others, 0), last),
-        _ => t.items(&labels, 0),
-    }
-}
-
-fn ruling(round: &Round, t: Language) -> Option<String> {
-    let rule = round.decided_by.map(|decider| match decider {
-        Decider::Check => t.labels().rule_check,
-        Decider::Completed => t.labels().rule_completed,
-        Decider::Changed => t.labels().rule_changed,
-        Decider::Judge => t.labels().rule_judge,
-    });
-    Some(match (round.leaders().len(), rule) {
-        _ if round.header.state == State::Running => return None,
+/// The rule that decided. The headline has said the rest.
+fn ruling(ranking: &Ranking, t: Language) -> Option<String> {
+    Some(match (ranking.leaders.len(), ranking.rule(t)) {
+        _ if ranking.conclusion == Conclusion::Running => return None,
         (0, _) => t.nobody_ranked(),
-        (1, Some(rule)) => t.decided_by(labels(round, t), rule),
+        (1, Some(rule)) => t.decided_by(ranking.leader_labels(t), rule),
         (1, None) => t.ranked_earlier(),
-        (_, Some(rule)) => t.tie_decided_by(labels(round, t), rule),
+        (_, Some(_)) => ranking.sentence("", t),
         (_, None) => t.all_tie(),
     })
 }
 
-fn findings(round: &Round, runs: &Runs, t: Language) -> Vec<String> {
+fn findings(round: &Round, ranking: &Ranking, runs: &Runs, t: Language) -> Vec<String> {
     let mut findings = Vec::new();
     if let Some((who, run)) = runs.first().filter(|(_, run)| run.passed())
-        && round.leaders().len() == 1
+        && ranking.leaders.len() == 1
         && let Some(wall_ms) = run.metrics.wall_ms
     {
         let files = t.count(run.changes.files as usize, Noun::File);

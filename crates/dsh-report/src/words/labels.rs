@@ -92,6 +92,21 @@ labels! {
     tool_errors "Tool errors" "工具错误";
     command_failures "Failed commands" "失败的命令";
     retries "Retries" "重试次数";
+    model_time "In the model" "模型耗时";
+    tool_time "In tools" "工具耗时";
+    turns "Turns" "轮数";
+    prompt_tokens "Tokens in" "输入 Token";
+    compaction_tokens "Compaction tokens" "压缩所用 Token";
+
+    notes "Notes" "提示";
+    files "Files" "文件";
+    own_commits "Its own commits" "它自己的提交";
+    failing_tests "Failing tests" "失败的测试";
+    own_failing_tests "Failing with its own tests" "使用自己的测试时失败";
+    own_check_output "Check output with its own tests" "使用自己的测试时的检查输出";
+    reply "Reply" "回复";
+    confinement "Confinement" "隔离情况";
+    session_ids "Sessions" "会话";
 
     prompt "Prompt" "提示词";
     repository "Repository" "仓库";

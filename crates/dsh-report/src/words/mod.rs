@@ -55,6 +55,7 @@ mod labels;
 mod notices;
 mod reading;
 mod sentences;
+mod terminal;
 
 const LISTED_ITEMS: usize = 8;
 

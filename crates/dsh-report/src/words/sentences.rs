@@ -15,6 +15,27 @@ sentences! {
     none_passed() "No candidate passed the check" "没有候选通过检查";
     only_passed(name) "Only {name} passed the check" "只有 {name} 通过了检查";
     none_checked() "The check did not run, so nobody is ranked" "检查未能运行，因此不排名";
+    check_did_not_run() "The check did not run" "检查未能运行";
+    not_ended() "The round did not reach its end" "本轮对比没有进行到最后";
+    so_nobody_ranked(cause) "{cause}, so nobody is ranked." "{cause}，因此不排名。";
+    first_by_rule(label, result, rule)
+        "{label} ranks first{result}. The rule that decided: {rule}."
+        "{label} 排名第一{result}。起决定作用的规则：{rule}。";
+    first_by_unknown_rule(label, result)
+        "{label} ranks first{result}. An earlier dshx ranked it, and did not record by which rule."
+        "{label} 排名第一{result}。本轮由较早版本的 dshx 排名，未记录起决定作用的规则。";
+    tie_by_rule(labels, result, rule)
+        "{labels} tie for first place{result}. The rule that put them ahead of the rest: {rule}."
+        "{labels} 并列第一{result}。使它们领先其余候选的规则：{rule}。";
+    tie_of_all(labels, result)
+        "{labels} tie for first place{result}. No rule sets them apart."
+        "{labels} 并列第一{result}，没有任何规则能区分它们。";
+    caution_unchecked()
+        "No check tested this work, so the ranks do not say who is right. Read the changes."
+        "这些结果未经检查，排名不能说明谁对谁错。请查看改动。";
+    caution_unclean()
+        "Nobody has a clean pass. Read the changes before you adopt them."
+        "没有候选完全通过检查。采纳前请先查看改动。";
     only_clean(name) "Only {name} has a clean pass" "只有 {name} 完全通过了检查";
     none_clean(name) "No clean pass; {name} ranks first" "没有候选完全通过；{name} 排名第一";
     none_clean_tie(names) "No clean pass; {names} tie for first place" "没有候选完全通过；{names} 并列第一";
@@ -26,9 +47,6 @@ sentences! {
     decided_by(label, rule)
         "The rule that put {label} first: {rule}."
         "使 {label} 排名第一的规则：{rule}。";
-    tie_decided_by(labels, rule)
-        "{labels} tie for first place. The rule that put them ahead of the rest: {rule}."
-        "{labels} 并列第一。使它们领先其余候选的规则：{rule}。";
     ranked_earlier()
         "An earlier dshx ranked this round, and did not record the rule that decided."
         "本轮由较早版本的 dshx 排名，未记录起决定作用的规则。";

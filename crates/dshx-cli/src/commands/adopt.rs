@@ -37,6 +37,6 @@ pub fn run(context: &Context, args: Args) -> Result<Exit> {
     if !is_new {
         terminal::note("It was adopted already, so nothing changed.");
     }
-    context.emit(&result, || view::adoption(&round))?;
+    context.emit(&result, || view::renderer().adoption(&round))?;
     Ok(Exit::Done)
 }

@@ -105,7 +105,7 @@ pub async fn run(context: &Context, args: Args) -> Result<Exit> {
             Err(error) => refusal = Some(error),
         }
     }
-    context.emit(&round, || view::round(&round))?;
+    context.emit(&round, || view::renderer().round(&round))?;
     match refusal {
         Some(error) => Err(error.into()),
         None => Ok(if has_winner(&round) {

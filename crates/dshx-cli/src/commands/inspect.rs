@@ -21,7 +21,7 @@ pub fn run(context: &Context, args: Args) -> Result<Exit> {
     let Some(other) = &args.other else {
         let summary = log.summarize(&prices, &redactor)?;
         summary.warnings.iter().for_each(terminal::warn);
-        context.emit(&summary, || view::session::summary(&summary))?;
+        context.emit(&summary, || view::renderer().session(&summary))?;
         return Ok(Exit::Done);
     };
     let other = session::resolve(other, &context.home)?;
@@ -35,7 +35,7 @@ pub fn run(context: &Context, args: Args) -> Result<Exit> {
         .iter()
         .flat_map(|side| &side.summary.warnings)
         .for_each(terminal::warn);
-    context.emit(&comparison, || view::session::comparison(&comparison))?;
+    context.emit(&comparison, || view::renderer().two_sessions(&comparison))?;
     if !context.json {
         for (name, side) in ["A", "B"]
             .into_iter()

@@ -5,11 +5,11 @@ use anyhow::Result;
 use dsh_compare::{AgentSummary, Summary};
 use dsh_evidence::record::Kind;
 use dsh_evidence::text;
+use dsh_report::terminal::{listing, local_time};
 
 use crate::context::Context;
 use crate::exit::Exit;
 use crate::terminal;
-use crate::view::{listing, local_time};
 
 const ROWS: usize = 30;
 

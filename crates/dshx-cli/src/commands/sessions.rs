@@ -39,7 +39,7 @@ pub fn run(context: &Context, args: Args) -> Result<Exit> {
     let listing = session::list_masked(&context.home, &filter, &context.app().redactor())?;
     listing.warnings.iter().for_each(terminal::warn);
     context.emit(&listing.sessions, || {
-        view::session::listing(&listing.sessions)
+        view::renderer().session_list(&listing.sessions)
     })?;
     Ok(Exit::Done)
 }

@@ -24,14 +24,14 @@ pub fn run(context: &Context, args: Args) -> Result<Exit> {
             }
             Some(name) => {
                 let run = archive.trial_run(&args.id, &name)?;
-                context.emit(&run, || view::run_in_full(&run, None))?;
+                context.emit(&run, || view::renderer().run(&run, None))?;
             }
         }
         return Ok(Exit::Done);
     }
     let round = archive.round(&args.id)?;
     match args.label {
-        None => context.emit(&round, || view::round(&round))?,
+        None => context.emit(&round, || view::renderer().round(&round))?,
         Some(label) => {
             let run = round.candidate(&label).ok_or_else(|| {
                 usage(format!(
@@ -39,7 +39,7 @@ pub fn run(context: &Context, args: Args) -> Result<Exit> {
                     round.header.id
                 ))
             })?;
-            context.emit(run, || view::run_in_full(run, Some(&round)))?;
+            context.emit(run, || view::renderer().run(run, Some(&round)))?;
         }
     }
     Ok(Exit::Done)

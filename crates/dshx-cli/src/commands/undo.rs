@@ -1,8 +1,8 @@
 use anyhow::Result;
+use dsh_report::terminal::short;
 
 use crate::context::{Context, cancel_on_signal, current_folder};
 use crate::exit::Exit;
-use crate::view::short;
 
 /// Take back this repository's last adoption, while it is HEAD and unpushed
 #[derive(clap::Args)]

@@ -3,8 +3,7 @@
 use dsh_consult::Consultation;
 use dsh_consult::history::Listing;
 use dsh_evidence::text;
-
-use crate::view;
+use dsh_report::terminal;
 
 pub fn connection(result: &Consultation) -> String {
     let meta = &result.meta;
@@ -56,7 +55,7 @@ pub fn history(listing: &Listing) -> String {
             .map(|envelope| envelope.verdict().to_string());
         vec![
             past.id.clone(),
-            view::local_time(past.time_ms),
+            terminal::local_time(past.time_ms),
             result.role.clone(),
             text::one_line(result.meta.agent.as_deref().unwrap_or_default(), 24),
             verdict.unwrap_or(if result.ok { "ok" } else { "failed" }.into()),
@@ -64,7 +63,7 @@ pub fn history(listing: &Listing) -> String {
             text::one_line(&past.question, 40),
         ]
     });
-    let table = view::listing(
+    let table = terminal::listing(
         &["id", "when", "role", "agent", "result", "cost", "question"],
         rows,
     );

@@ -3,8 +3,9 @@
 use dsh_compare::init::{Probe, Proven, Step};
 use dsh_evidence::record::{CheckStatus, SandboxKind};
 use dsh_evidence::text;
+use dsh_report::terminal::quoted;
 
-use super::{run, verdict};
+use super::renderer;
 
 const LISTED_FAILURES: usize = 5;
 
@@ -36,9 +37,11 @@ pub fn proof(proven: &Proven) -> String {
         _ => "none: it ran with all your rights",
     };
     let check = &proven.base_check;
-    let counts = check.tests.map_or(String::new(), |tests| {
-        format!(": {}", verdict::counts(tests))
-    });
+    let status = renderer().check_status(check);
+    let result = match renderer().test_counts(check) {
+        Some(counts) => format!("{status}: {counts}"),
+        None => status,
+    };
     let mut rows = vec![
         ("project", proven.ecosystems.join(", ")),
         ("check", proven.check.clone()),
@@ -48,7 +51,7 @@ pub fn proof(proven: &Proven) -> String {
         ),
         ("tests", proven.protect.join(" ")),
         ("sandbox", sandbox.into()),
-        ("as it is", format!("{}{counts}", verdict::status(check))),
+        ("as it is", result),
     ];
     let failing = check.failing.iter().take(LISTED_FAILURES);
     rows.extend(failing.map(|name| ("", text::one_line(name, 200))));
@@ -67,7 +70,7 @@ pub fn proof(proven: &Proven) -> String {
     if check.status == CheckStatus::Failed && check.failing.is_empty() {
         let lines: Vec<_> = check.output.trim_end().lines().collect();
         let end = lines[lines.len().saturating_sub(10)..].join("\n");
-        page += &format!("\nThe check's output ends:\n{}", run::quoted(&end));
+        page += &format!("\nThe check's output ends:\n{}", quoted(&end));
     }
     page
 }

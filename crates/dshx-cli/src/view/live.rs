@@ -4,14 +4,13 @@ use std::time::Duration;
 
 use dsh_agent::CancellationToken;
 use dsh_evidence::event::now_ms;
-use dsh_evidence::record::{Phase, Round, Run};
-use dsh_evidence::{SpanKind, text};
+use dsh_evidence::record::{Round, Run};
+use dsh_evidence::text;
+use dsh_report::terminal::short;
 use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
 use tokio::sync::watch;
 
-use super::run::outcome;
-use super::short;
-use super::verdict::{counts, verdict};
+use super::renderer;
 use crate::terminal;
 
 const REDRAW: Duration = Duration::from_millis(100);
@@ -52,9 +51,11 @@ impl Frame {
             .map(|run| run.label.chars().count())
             .max()
             .unwrap_or(0);
+        let renderer = renderer();
         let line = |run: &Run| {
-            let activity = activity(run, round.procedure.check.is_some());
-            let line = format!("{:width$}  {}  {activity}", run.label, figures(run));
+            let activity = renderer.activity(run, round.procedure.check.is_some());
+            let usage = renderer.usage_so_far(run, now_ms());
+            let line = format!("{:width$}  {usage}  {activity}", run.label);
             (activity, line)
         };
         let notices = round
@@ -128,50 +129,5 @@ impl Screen {
                 *shown = activity;
             }
         }
-    }
-}
-
-fn figures(run: &Run) -> String {
-    let running_ms = run
-        .started_ms
-        .map(|started| now_ms().saturating_sub(started));
-    let elapsed = if run.phase == Phase::Running {
-        running_ms
-    } else {
-        run.metrics.wall_ms
-    };
-    let mut figures = vec![format!("{:>6}", text::or_unknown(elapsed, text::duration))];
-    figures.extend(run.metrics.steps.map(|steps| format!("step {steps}")));
-    figures.extend(
-        run.metrics
-            .tokens
-            .total()
-            .map(|total| format!("{} tokens", text::tokens(total))),
-    );
-    figures.extend(run.metrics.cost_usd.map(text::money));
-    figures.join("  ")
-}
-
-pub(super) fn activity(run: &Run, has_check: bool) -> String {
-    let last_call = run
-        .timeline
-        .iter()
-        .rfind(|span| span.kind == SpanKind::Tool);
-    match (run.phase, last_call) {
-        (Phase::Running, Some(call)) => {
-            text::one_line(&format!("{} {}", call.name, call.arguments), 100)
-        }
-        (Phase::Running, None) if run.started_ms.is_none() => "starting".to_owned(),
-        (Phase::Done, _) if has_check => {
-            let tests = run.check.tests.map(|tests| format!("; {}", counts(tests)));
-            format!(
-                "{}, check {}{}",
-                outcome(run),
-                verdict(run),
-                tests.unwrap_or_default()
-            )
-        }
-        (Phase::Done, _) => outcome(run),
-        (phase, _) => phase.to_string(),
     }
 }

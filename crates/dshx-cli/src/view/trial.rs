@@ -7,10 +7,11 @@ use std::collections::BTreeMap;
 use dsh_evidence::record::trial::{ArmNotice, PAIR, Slot, Standing};
 use dsh_evidence::record::{CheckVerdict, Notice, Run, State, Trial};
 use dsh_evidence::text;
+use dsh_report::terminal::listing;
 
 pub use live::Screen;
 
-use super::{listing, run, verdict};
+use super::renderer;
 use crate::statistics::{self, Amount, Statistics};
 
 /// Past this many, the raw pairs are left to the JSON and the reports.
@@ -193,12 +194,12 @@ fn invalidity(trial: &Trial) -> String {
 fn brief(run: &Run) -> String {
     let result = match Standing::of(run) {
         Standing::Lost | Standing::Pending => return "lost".to_owned(),
-        Standing::Completed if run.verdict() == CheckVerdict::NotRun => run::outcome(run),
+        Standing::Completed if run.verdict() == CheckVerdict::NotRun => renderer().outcome(run),
         Standing::Completed if run.verdict().is_unclean() => {
-            format!("check {}", verdict::verdict(run))
+            format!("check {}", renderer().verdict(run))
         }
         Standing::Completed => format!("check {}", run.check.status).replace('_', " "),
-        Standing::Unfinished => format!("agent {}", run::outcome(run)),
+        Standing::Unfinished => format!("agent {}", renderer().outcome(run)),
     };
     let metrics = &run.metrics;
     let tokens = metrics
@@ -332,8 +333,7 @@ fn notes(trial: &Trial) -> String {
             .map(|(flag, slots)| format!("{flag}: {}", some_slots(trial, slots))),
     );
     lines.extend(run_notices(trial));
-    lines.extend(trial.shared_confinement().map(verdict::shared_confinement));
-    lines.extend(trial.exposures().iter().map(verdict::exposure));
+    lines.extend(renderer().trial_confinement(trial));
     match trial.runs.iter().map(|made| made.lost_runs.len()).sum() {
         0 => {}
         lost => lines.push(format!(

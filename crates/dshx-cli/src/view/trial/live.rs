@@ -12,7 +12,7 @@ use parking_lot::Mutex;
 
 use super::brief;
 use crate::terminal;
-use crate::view::live::activity;
+use crate::view::renderer;
 
 pub struct Screen {
     bar: ProgressBar,
@@ -50,7 +50,7 @@ impl Screen {
                 self.bar.suspend(|| terminal::warn(warning));
             }
             Progress::Working(slot, run) if !self.bar.is_hidden() => {
-                self.set_activity(slot, Some(activity(run, false)))
+                self.set_activity(slot, Some(renderer().activity(run, false)))
             }
             Progress::Saved(slot, run, tally) => self.ended(slot, run, tally),
             _ => {}

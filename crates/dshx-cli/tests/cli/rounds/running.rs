@@ -162,7 +162,7 @@ fn a_killed_round_keeps_finished_and_unfinished_work() {
 }
 
 #[test]
-fn the_table_shows_every_figure_and_no_escape_code() {
+fn the_table_shows_what_is_known_and_no_escape_code() {
     let user = User::new();
     let rude = r"loud=cmd:printf 'red\033[31m\033]0;title\007'; printf 'x\ny\nz\n' > answer.txt";
 
@@ -170,20 +170,14 @@ fn the_table_shows_every_figure_and_no_escape_code() {
         .dshx(&["compare", "Answer", "-a", FIX, "-a", rude, "--check", CHECK])
         .exits(0);
 
-    for row in [
-        "outcome",
-        "tool calls",
-        "cache hit",
-        "first token",
-        "decode rate",
-        "cost",
-        "M answer.txt",
-        "Fixed it",
-    ] {
+    for row in ["outcome", "time", "M answer.txt", "Fixed it"] {
         assert!(ran.stdout.contains(row), "no {row} in\n{}", ran.stdout);
     }
+    for row in ["tool calls", "tokens", "cache hit", "decode rate", "cost"] {
+        assert!(!ran.stdout.contains(row), "{row} in\n{}", ran.stdout);
+    }
     assert!(!(ran.stdout.clone() + &ran.stderr).contains(['\x1b', '\x07']));
-    ran.prints("+3 (75%) -1 (25%)")
+    ran.prints(" +3 -1 ")
         .prints("a ranks first and passed")
         .notes("completed, check passed");
 }
