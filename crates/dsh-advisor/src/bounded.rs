@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use dsh_words::{SettingFact, refuse_value};
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize};
 
@@ -29,9 +30,13 @@ impl<const MIN: u32, const MAX: u32> TryFrom<i64> for Bounded<MIN, MAX> {
         let in_range = u32::try_from(value)
             .ok()
             .filter(|value| (MIN..=MAX).contains(value));
-        in_range
-            .map(Self)
-            .ok_or_else(|| format!("{value} is not from {MIN} to {MAX}"))
+        in_range.map(Self).ok_or_else(|| {
+            refuse_value(SettingFact::OutOfRange {
+                value: value.to_string(),
+                least: MIN,
+                most: MAX,
+            })
+        })
     }
 }
 

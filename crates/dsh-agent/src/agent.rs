@@ -9,6 +9,7 @@ use async_trait::async_trait;
 use dsh_evidence::record::{Confined, Failure, FailureKind, Notice, Outcome, SandboxChoice};
 use dsh_evidence::{Event, Prices};
 use dsh_sandbox::Sandbox;
+use dsh_words::Message;
 use tokio_util::sync::CancellationToken;
 
 /// Receives events as they happen. It must not block.
@@ -47,24 +48,29 @@ pub trait Agent: Send + Sync {
 #[derive(Debug, Clone, thiserror::Error)]
 #[error("{message}")]
 pub struct NotReady {
-    message: String,
+    message: Message,
     is_missing: bool,
 }
 
 impl NotReady {
     /// A refusal with this text.
-    pub fn new(message: impl Into<String>) -> Self {
+    pub fn new(message: impl Into<Message>) -> Self {
         Self {
             message: message.into(),
             is_missing: false,
         }
     }
 
-    pub(crate) fn missing(message: String) -> Self {
+    pub(crate) fn missing(message: impl Into<Message>) -> Self {
         Self {
-            message,
+            message: message.into(),
             is_missing: true,
         }
+    }
+
+    /// The cause and the way out.
+    pub fn message(&self) -> Message {
+        self.message.clone()
     }
 
     /// Whether the cause is that the agent's program is not installed.
@@ -214,7 +220,7 @@ impl Finished {
     }
 
     /// A run that did not complete.
-    pub fn failed(kind: FailureKind, message: impl Into<String>) -> Self {
+    pub fn failed(kind: FailureKind, message: impl Into<Message>) -> Self {
         Self {
             failure: Some(Failure::new(kind, message)),
             ..Self::default()

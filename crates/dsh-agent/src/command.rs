@@ -53,7 +53,7 @@ impl CommandAgent {
         if let Some(failure) = finished.failure.as_mut().filter(|_| is_reader)
             && let Some(way_out) = reader::way_out(&sandbox, task, &failure.message)
         {
-            failure.message = format!("{}\n{way_out}", failure.message);
+            failure.message = format!("{}\n{way_out}", failure.message).into();
         }
         if *sandbox.backend() != Backend::Unconfined {
             finished.confined = Confined::Fully;

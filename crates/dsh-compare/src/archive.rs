@@ -16,6 +16,7 @@ use std::path::Path;
 use dsh_evidence::Home;
 use dsh_evidence::record::{Kind, Round, Run, State};
 use dsh_evidence::store::{Entry, Lock, Store};
+use dsh_words::{AdoptionFact, Items, StoreFact};
 use dsh_worktree::{CommitId, Repository, Workspace};
 
 pub use adoption::{AdoptOptions, Undone};
@@ -25,7 +26,7 @@ pub(crate) use recovery::{recovered_changes, recovered_notice};
 pub use retention::{Cleaned, Retention};
 pub(crate) use trees::name_kept_tree;
 
-use crate::error::{Error, Result, in_a_line};
+use crate::error::{Error, Result};
 
 /// Reads, adopts and removes stored rounds. Its calls block on git and the disk.
 /// An id may be a prefix, or `last`.
@@ -64,13 +65,13 @@ impl Archive {
         let entry = self.round_entry(id)?;
         let mut round = recovery::load(&entry).map_err(|error| explain_damage(&entry, error))?;
         if adopted::is_dropped(&round) {
-            let note = round.adoption.as_ref().map(|adoption| {
-                format!(
-                    "{} was adopted as {}, which has since been reset or reverted",
-                    adoption.label,
-                    adoption.commit.get(..10).unwrap_or_default()
-                )
-            });
+            let note = round
+                .adoption
+                .as_ref()
+                .map(|adoption| AdoptionFact::Dropped {
+                    label: adoption.label.clone(),
+                    commit: adoption.commit.get(..10).unwrap_or_default().into(),
+                });
             round.warnings.extend(note);
             round.set_adoption(None);
         }
@@ -81,10 +82,9 @@ impl Archive {
         let entry = self.store.find(id)?;
         match entry.kind() {
             Kind::Round => Ok(entry),
-            kind => Err(Error::Refused(format!(
-                "{} is a {kind}, not a round; `dshx list` shows the rounds",
-                entry.id()
-            ))),
+            _ => Err(Error::refused(StoreFact::NotARound {
+                id: entry.id().into(),
+            })),
         }
     }
 
@@ -109,16 +109,14 @@ impl Archive {
         if !asked.trim().eq_ignore_ascii_case("last") || here.is_none() || here == project {
             return Ok(());
         }
-        let problem = match project {
-            Some(root) => format!(
-                "this repository has no round; the last one ran in {}",
-                root.display()
-            ),
-            None => "the last record is damaged, and may be another project's".to_owned(),
-        };
-        Err(Error::Refused(format!(
-            "{problem}\nhint: if you mean that one, name it by its id, {id}"
-        )))
+        let id = id.to_owned();
+        Err(Error::refused(match project {
+            Some(root) => StoreFact::LastIsElsewhere {
+                id,
+                path: root.display().to_string(),
+            },
+            None => StoreFact::LastIsDamaged { id },
+        }))
     }
 }
 
@@ -127,14 +125,11 @@ pub(crate) fn explain_damage(entry: &Entry, error: Error) -> Error {
     if !matches!(&error, Error::Store(cause) if cause.is_damage()) {
         return error;
     }
-    let id = entry.id();
-    let work = match entry.kind() {
-        Kind::Round => format!("; until then `git for-each-ref refs/dshx/{id}` lists its work"),
-        _ => String::new(),
-    };
-    Error::Refused(format!(
-        "{error}\nhint: `dshx discard {id}` removes it{work}"
-    ))
+    let (id, cause) = (entry.id().to_owned(), error.message());
+    Error::refused(match entry.kind() {
+        Kind::Round => StoreFact::DamagedRound { id, cause },
+        _ => StoreFact::DamagedTrial { id, cause },
+    })
 }
 
 /// A candidate whose work may still exist, by its label in any letter case.
@@ -145,11 +140,11 @@ fn candidate<'a>(round: &'a Round, label: &str) -> Result<&'a Run> {
     };
     let Some(run) = round.candidate(label).or_else(same_letters) else {
         let labels: Vec<_> = round.candidates.iter().map(|run| &run.label).collect();
-        return Err(Error::Refused(format!(
-            "round {} has no candidate `{label}`; it has {}",
-            round.header.id,
-            in_a_line(&labels)
-        )));
+        return Err(Error::refused(AdoptionFact::NoSuchCandidate {
+            id: round.header.id.clone(),
+            label: label.into(),
+            labels: Items::of(&labels),
+        }));
     };
     if round.header.state == State::Discarded {
         return Err(discarded(round));
@@ -158,16 +153,17 @@ fn candidate<'a>(round: &'a Round, label: &str) -> Result<&'a Run> {
 }
 
 fn discarded(round: &Round) -> Error {
-    Error::Refused(format!(
-        "round {} was discarded, and its candidates' work with it",
-        round.header.id
-    ))
+    Error::refused(AdoptionFact::Discarded {
+        id: round.header.id.clone(),
+    })
 }
 
 pub(crate) fn commit_id(stored: &str) -> Result<CommitId> {
-    stored
-        .parse()
-        .map_err(|_| Error::Refused(format!("the record is damaged: `{stored}` is no commit id")))
+    stored.parse().map_err(|_| {
+        Error::refused(StoreFact::NoCommitId {
+            text: stored.into(),
+        })
+    })
 }
 
 /// Where a round's base and captures are.
@@ -196,9 +192,8 @@ fn workspace(round: &Round) -> Result<Workspace> {
 }
 
 fn gone(round: &Round) -> Error {
-    Error::Refused(format!(
-        "round {} ran in {}, and its repository is no longer there\n\
-         hint: run dshx in the repository, wherever it is now, or open a chat there",
-        round.header.id, round.header.repository
-    ))
+    Error::refused(AdoptionFact::RepositoryGone {
+        id: round.header.id.clone(),
+        path: round.header.repository.clone(),
+    })
 }

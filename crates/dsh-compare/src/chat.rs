@@ -20,6 +20,8 @@ pub use blind::hide_models;
 pub use context::{Speaker, Utterance};
 pub use trust::{ProjectCommands, Trust};
 
+use dsh_words::{Message, RoundFact};
+
 use crate::error::{Error, Result};
 use crate::{Archive, CompareSettings, History, Overrides, Project, RoundRequest};
 
@@ -166,9 +168,7 @@ impl Chat {
     ) -> Result<RoundRequest> {
         let Stored { setup, turns } = self.file.read()?;
         if setup.routes.len() < 2 {
-            return Err(Error::Invalid(
-                "a comparison needs at least two models".into(),
-            ));
+            return Err(Error::invalid(RoundFact::TooFewModels));
         }
         let mut candidates = setup
             .routes
@@ -244,9 +244,9 @@ fn is_decided(round: &Round) -> bool {
 
 /// Only a route: a chat's candidates are sandboxed sessions, never commands.
 fn candidate(route: &str) -> Result<LabelledSpec> {
-    let route: Route = route
-        .parse()
-        .map_err(|error| Error::Invalid(format!("{error}")))?;
+    let route = route
+        .parse::<Route>()
+        .map_err(|error| Error::Invalid(Message::verbatim(error)))?;
     Ok(LabelledSpec {
         label: None,
         spec: dsh_agent::Spec::Route(route),

@@ -6,6 +6,7 @@ use dsh_agent::{Agent, AgentFactory, Spec};
 use dsh_evidence::record::SandboxChoice;
 use dsh_evidence::redact::Redactor;
 use dsh_evidence::{Home, Prices};
+use dsh_words::RoundFact;
 use dsh_worktree::Pool;
 
 use crate::error::{Error, Result};
@@ -65,15 +66,11 @@ impl Engine {
         if is_priced || matches!(spec, Spec::Claude { .. }) {
             return Ok(());
         }
-        Err(Error::Refused(match agent.route() {
-            Some(route) => format!(
-                "--max-cost needs a price for {route}\nhint: run `dshx config set prices.{route}.input USD`, \
-                 and the same for .output and .cached (US dollars per million tokens)"
-            ),
-            None => format!(
-                "--max-cost needs a price, and `{spec}` names no model that could have one\n\
-                 hint: drop --max-cost, or bound it with --timeout"
-            ),
+        Err(Error::refused(match agent.route() {
+            Some(route) => RoundFact::NoPrice { route },
+            None => RoundFact::NoModelToPrice {
+                spec: spec.to_string(),
+            },
         }))
     }
 }

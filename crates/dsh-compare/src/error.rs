@@ -1,98 +1,132 @@
 //! Why a round or a trial was refused, or could not be changed.
 
+mod foreign;
+
 use std::path::PathBuf;
 
 use dsh_evidence::record::Notice;
 use dsh_evidence::settings::SettingsError;
 use dsh_evidence::store::StoreError;
+use dsh_words::{Items, Lines, Message, RoundFact, TrialFact};
 
-/// A refusal or a failure. Its text names the cause and the way out.
+pub use foreign::why_no_sandbox;
+pub(crate) use foreign::{of_git, of_omission};
+
+const LISTED_FILES: usize = 20;
+
+/// A refusal or a failure. [`Error::message`] has the cause and the way out.
 #[derive(Debug, thiserror::Error)]
+#[error("{}", self.message())]
 #[non_exhaustive]
 pub enum Error {
     /// The request itself is wrong, whatever the state of the repository.
-    #[error("{0}")]
-    Invalid(String),
+    Invalid(Message),
     /// The request cannot be served as things stand.
-    #[error("{0}")]
-    Refused(String),
+    Refused(Message),
     /// The repository has uncommitted changes.
-    #[error(
-        "the repository has uncommitted changes:\n{}\nhint: commit them, pass --dirty to start from them, or pass --base HEAD to start from the last commit",
-        list_files(.0)
-    )]
     Dirty(Vec<String>),
     /// This machine cannot confine commands.
-    #[error(
-        "there is no sandbox for what the models write: {0}\n\
-         hint: --no-sandbox, or the setting compare.sandbox = false, runs it with all your rights"
-    )]
-    NoSandbox(#[from] dsh_sandbox::Unavailable),
+    NoSandbox(dsh_sandbox::Unavailable),
     /// The network should be off, and the sandbox too.
-    #[error("only the sandbox can switch the network off; drop --no-sandbox or --network off")]
     OfflineUnconfined,
     /// A path that the sandbox should allow does not exist.
-    #[error(
-        "--allow-read or --allow-write names {0}, which does not exist; create it, or correct the path"
-    )]
     NothingToAllow(PathBuf),
     /// The user's ignored files and caches could not be lent to a run.
-    #[error("your dependencies and caches could not be lent to it: {0}")]
     Lending(std::io::Error),
     /// The check cannot run on the base, so it could not tell good work from bad.
-    #[error(
-        "{}the check cannot run on the untouched base, so no model was paid:\n  {}\n{}\
-         hint: correct --check or --setup; if the task is to make it run, pass --force",
-        .task.as_ref().map(|name| format!("task `{name}`: ")).unwrap_or_default(),
-        .reason.replace('\n', "\n  "),
-        .blame.as_ref().map(|notice| format!("hint: {notice}\n")).unwrap_or_default()
-    )]
     CheckCannotRun {
         /// The task, in a suite.
         task: Option<String>,
         /// The end of its output.
-        reason: String,
+        reason: Message,
         /// What the sandbox kept from it.
         blame: Option<Notice>,
     },
     /// Every task of a suite passes before any work is done.
-    #[error(
-        "every task's check already passes on its untouched base, so no model was paid\n\
-         hint: give each task a `base` from before its fix, or a check that fails there; or pass --force"
-    )]
     NothingToSolve,
     /// An agent cannot run.
-    #[error(transparent)]
-    Agent(#[from] dsh_agent::NotReady),
+    Agent(dsh_agent::NotReady),
     /// Git refused, or would have lost work.
-    #[error("{}", with_hint(.0))]
     Git(dsh_worktree::Error),
     /// A record could not be found, read or written.
-    #[error(transparent)]
-    Store(#[from] StoreError),
+    Store(StoreError),
     /// `dshx.toml` could not be used.
-    #[error(transparent)]
-    Settings(#[from] SettingsError),
+    Settings(SettingsError),
 }
 
-impl From<dsh_worktree::Error> for Error {
-    fn from(error: dsh_worktree::Error) -> Self {
-        Self::Git(error)
+impl Error {
+    /// The cause and the way out, as a fact.
+    pub fn message(&self) -> Message {
+        match self {
+            Self::Invalid(message) | Self::Refused(message) => message.clone(),
+            Self::Dirty(files) => Message::from(RoundFact::Uncommitted {
+                files: Lines::List(Items::up_to(LISTED_FILES, files)),
+            }),
+            Self::NoSandbox(cause) => Message::from(RoundFact::NoSandbox {
+                cause: why_no_sandbox(cause),
+            }),
+            Self::OfflineUnconfined => RoundFact::OfflineUnconfined.into(),
+            Self::NothingToAllow(path) => Message::from(RoundFact::NothingToAllow {
+                path: path.display().to_string(),
+            }),
+            Self::Lending(cause) => Message::from(RoundFact::LendingFailed {
+                cause: cause.to_string(),
+            }),
+            Self::CheckCannotRun {
+                task,
+                reason,
+                blame,
+            } => check_cannot_run(task.clone(), reason.clone(), blame.clone()),
+            Self::NothingToSolve => TrialFact::NothingToSolve.into(),
+            Self::Agent(refusal) => refusal.message(),
+            Self::Git(error) => of_git(error),
+            Self::Store(error) => error.message(),
+            Self::Settings(error) => error.message(),
+        }
     }
+
+    pub(crate) fn invalid(why: impl Into<Message>) -> Self {
+        Self::Invalid(why.into())
+    }
+
+    pub(crate) fn refused(why: impl Into<Message>) -> Self {
+        Self::Refused(why.into())
+    }
+}
+
+fn check_cannot_run(task: Option<String>, output: Message, blame: Option<Notice>) -> Message {
+    let mut cause = Message::from(RoundFact::CheckCannotRun {
+        output: Lines::Text(output),
+    });
+    if let Some(name) = task {
+        cause = TrialFact::InTask { name, cause }.into();
+    }
+    if let Some(notice) = blame {
+        cause = cause.with_hint(notice);
+    }
+    cause.with_hint(RoundFact::CorrectTheCheck)
+}
+
+/// `#[from]` would make each a source too, which its message tells already.
+macro_rules! wraps {
+    ($($variant:ident($cause:ty),)*) => {$(
+        impl From<$cause> for Error {
+            fn from(cause: $cause) -> Self {
+                Self::$variant(cause)
+            }
+        }
+    )*};
+}
+
+wraps! {
+    NoSandbox(dsh_sandbox::Unavailable),
+    Agent(dsh_agent::NotReady),
+    Git(dsh_worktree::Error),
+    Store(StoreError),
+    Settings(SettingsError),
 }
 
 pub(crate) type Result<T> = std::result::Result<T, Error>;
-
-fn with_hint(error: &dsh_worktree::Error) -> String {
-    match error.hint() {
-        Some(hint) => format!("{error}\nhint: {hint}"),
-        None => error.to_string(),
-    }
-}
-
-fn list_files(paths: &[String]) -> String {
-    format!("  {}", some_of(paths, 20).join("\n  "))
-}
 
 /// The first `most` items, and a count of the rest.
 pub(crate) fn some_of(items: &[impl ToString], most: usize) -> Vec<String> {
@@ -101,9 +135,4 @@ pub(crate) fn some_of(items: &[impl ToString], most: usize) -> Vec<String> {
         shown.push(format!("and {} more", items.len() - most));
     }
     shown
-}
-
-/// Items for the middle of a sentence.
-pub(crate) fn in_a_line(items: &[impl ToString]) -> String {
-    some_of(items, 8).join(", ")
 }

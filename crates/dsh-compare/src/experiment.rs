@@ -5,6 +5,7 @@
 use async_trait::async_trait;
 use dsh_agent::CancellationToken;
 use dsh_evidence::record::{Run, State};
+use dsh_words::TrialFact;
 use futures_util::future::BoxFuture;
 use tokio::task::JoinSet;
 
@@ -68,7 +69,9 @@ async fn run_and_save(experiment: &mut impl Experiment, cancel: &CancellationTok
         }
         let added = match at_work.join_next().await {
             Some(Ok((place, run))) => experiment.add_run(place, run).await,
-            Some(Err(error)) => Err(Error::Refused(format!("a run broke off: {error}"))),
+            Some(Err(error)) => Err(Error::refused(TrialFact::RunBrokeOff {
+                cause: error.to_string(),
+            })),
             None => break,
         };
         if let Err(error) = added {

@@ -8,18 +8,17 @@ use std::path::{Path, PathBuf};
 use dsh_agent::CancellationToken;
 use dsh_evidence::record::{Check, CheckStatus, Notice, Procedure, SandboxKind};
 use dsh_evidence::settings::read_toml;
+use dsh_words::{InitFact, Lines, Message};
 use serde::Serialize;
 
 use crate::engine::{Engine, blocking};
 use crate::error::{Error, Result};
 use crate::project::{self, BROKEN_MARK, Detected, Part};
-use crate::runner::last_lines;
+use crate::runner::end_of_output;
 use crate::{Overrides, Project, Rehearsal};
 use checkout::Checkout;
 
 const FILE_NAME: &str = "dshx.toml";
-const NO_CHECK: &str = "found no tests of Python, JavaScript, Rust, Go, Maven, Gradle or Make here, and no check is set\n\
-hint: run it in the project's top folder, or name the command: dshx init --check CMD";
 /// Each project of a monorepo costs one more run of the check.
 const MAX_PROVEN_PARTS: usize = 8;
 
@@ -108,7 +107,7 @@ impl Engine {
         let procedure = |project: &Project| self.settings.procedure(project, overrides);
         let check = procedure(&wanted)?
             .check
-            .ok_or_else(|| Error::Refused(NO_CHECK.into()))?;
+            .ok_or_else(|| Error::refused(InitFact::NoTestsFound))?;
 
         on_step(Step::Checking(&check));
         let mut attempt = self.attempt(folder, procedure(&wanted)?, cancel).await?;
@@ -199,10 +198,9 @@ fn combine(written: &Project, asked: &Project, found: Option<&Detected>) -> Resu
         asked: &Option<T>,
     ) -> Result<Option<T>> {
         match (written, asked) {
-            (Some(written), Some(asked)) if written != asked => Err(Error::Refused(format!(
-                "{FILE_NAME} has another `{key}`, which init never replaces\n\
-                 hint: change it there, and run `dshx init` without --{key}"
-            ))),
+            (Some(written), Some(asked)) if written != asked => {
+                Err(Error::refused(InitFact::WouldReplace { name: key.into() }))
+            }
             _ => Ok(written.clone().or(asked.clone())),
         }
     }
@@ -220,7 +218,7 @@ fn combine(written: &Project, asked: &Project, found: Option<&Detected>) -> Resu
 
 fn require_running(cancel: &CancellationToken) -> Result<()> {
     match cancel.is_cancelled() {
-        true => Err(Error::Refused("stopped; nothing was written".into())),
+        true => Err(Error::refused(InitFact::Stopped)),
         false => Ok(()),
     }
 }
@@ -275,10 +273,9 @@ impl Attempt {
             let after = self.rehearsal.check_with(broken, cancel).await;
             require_running(cancel)?;
             if after.status == CheckStatus::NotRun {
-                return Err(Error::Refused(format!(
-                    "the check could not be tried on broken code: {}",
-                    last_lines(&after.output, 5)
-                )));
+                return Err(Error::refused(InitFact::ProbeNotRun {
+                    reason: end_of_output(&after, 5),
+                }));
             }
             let is_worse = self.check.status == CheckStatus::Passed
                 || after.output.contains(BROKEN_MARK)
@@ -293,42 +290,40 @@ impl Attempt {
     }
 
     fn into_refusal(self, check: String) -> Error {
-        let (what, hint) = match self.check.status {
-            CheckStatus::TimedOut => (
-                "ran out of time",
-                "raise --check-timeout, or name a quicker command with --check",
+        let output = self.last_output();
+        match self.check.status {
+            CheckStatus::TimedOut => self.refusal(
+                InitFact::TimedOut { check, output },
+                InitFact::AllowMoreTime,
             ),
-            _ => (
-                "cannot run",
-                "install the project's dependencies, or name your commands with --check and --setup",
+            _ => self.refusal(
+                InitFact::CannotRun { check, output },
+                InitFact::InstallDependencies,
             ),
-        };
-        self.refusal(&format!("`{check}` {what}"), hint)
+        }
     }
 
     fn into_blindness(self, check: String) -> Error {
+        let output = self.last_output();
         match self.progress() {
             Progress::SomePass => self.refusal(
-                &format!("`{check}` does no worse with every source file broken"),
-                "it may test an installed or built copy, or hide its exit code; \
-                 name a command that tests the code with --check, or one that builds it with --setup",
+                InitFact::NoticesNothing { check, output },
+                InitFact::TestTheCode,
             ),
             _ => self.refusal(
-                &format!("`{check}` fails before it gets to the project's code"),
-                "install the project's dependencies, or name your commands with --check and --setup",
+                InitFact::FailsEarly { check, output },
+                InitFact::InstallDependencies,
             ),
         }
     }
 
-    fn refusal(&self, what: &str, hint: &str) -> Error {
-        let mut text = format!("{what}, so nothing was written");
-        for line in last_lines(&self.check.output, 8).lines() {
-            text.push_str(&format!("\n  {line}"));
-        }
-        let hint = self
-            .blame
-            .as_ref()
-            .map_or(hint.to_owned(), Notice::to_string);
-        Error::Refused(format!("{text}\nhint: {hint}"))
+    fn last_output(&self) -> Lines {
+        Lines::Text(end_of_output(&self.check, 8))
+    }
+
+    /// If the sandbox was in the way, that is the way out to tell.
+    fn refusal(self, cause: InitFact, usual_way_out: InitFact) -> Error {
+        let way_out = self.blame.map_or(usual_way_out.into(), Message::from);
+        Error::refused(Message::from(cause).with_hint(way_out))
     }
 }

@@ -6,6 +6,7 @@ use dsh_consult::packet::Packet;
 use dsh_consult::{ConsultSettings, Consultant};
 use dsh_evidence::record::{Opinion, Round, Run};
 use dsh_evidence::redact::Redactor;
+use dsh_words::RoundFact;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -53,7 +54,11 @@ impl Judge {
             .agents
             .prepare(std::slice::from_ref(&spec), Access::ReadOnly)
             .await;
-        prepared.map_err(|refusal| Error::Refused(format!("the judge cannot run: {refusal}")))?;
+        prepared.map_err(|refusal| {
+            Error::refused(RoundFact::JudgeCannotRun {
+                cause: refusal.message(),
+            })
+        })?;
         let consultant = Consultant::new(
             engine.home.clone(),
             ConsultSettings::default(),
@@ -70,20 +75,24 @@ impl Judge {
         &self,
         round: &Round,
         cancel: &CancellationToken,
-    ) -> (Option<Opinion>, Vec<String>) {
+    ) -> (Option<Opinion>, Vec<RoundFact>) {
         let mut tied = best_on_evidence(round);
         tied.retain(|run| run.changes.files > 0);
         if tied.len() < 2 {
-            return (
-                None,
-                vec!["the judge was not asked, as no changes tie on checks for first place".into()],
-            );
+            return (None, vec![RoundFact::NoTieToJudge]);
         }
         fastrand::shuffle(&mut tied);
         // In the repository, the judge could look up which label made which change.
         let folder = match tempfile::tempdir() {
             Ok(folder) => folder,
-            Err(error) => return (None, vec![format!("the judge was not asked: {error}")]),
+            Err(error) => {
+                return (
+                    None,
+                    vec![RoundFact::JudgeNotAsked {
+                        cause: error.to_string(),
+                    }],
+                );
+            }
         };
         let names: Vec<String> = (1..=tied.len())
             .map(|number| format!("{ALIAS}{number}"))
@@ -139,7 +148,7 @@ impl Judge {
             .map(|cut| unmask(&cut.to_string(), &tied));
         let notes = cuts
             .chain(result.meta.warnings)
-            .map(|note| format!("judge: {note}"));
+            .map(|note| RoundFact::JudgeNote { note: note.into() });
         (Some(opinion), notes.collect())
     }
 }

@@ -20,7 +20,7 @@ pub use archive::{
     AdoptOptions, AgentSummary, Archive, Cleaned, Export, Listing, Retention, Summary, Undone,
 };
 pub use engine::Engine;
-pub use error::Error;
+pub use error::{Error, why_no_sandbox};
 pub use procedure::{CompareSettings, Overrides, Project};
 pub use rehearsal::Rehearsal;
 pub use round::{Dirty, History, LiveRound, RoundRequest, Stopper, has_winner};

@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 
 use dsh_evidence::record::{Notice, Procedure, SandboxChoice};
 use dsh_evidence::settings::{TimeLimit, read_toml};
+use dsh_words::{Message, RoundFact, SettingFact};
 use dsh_worktree::Globs;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, of_git};
 use crate::site::Conditions;
 
 const DEFAULT_CHECK_TIMEOUT: TimeLimit = TimeLimit::from_secs(600);
@@ -67,11 +68,16 @@ impl Default for CompareSettings {
 
 impl CompareSettings {
     /// What is valid as a setting, but would be refused at the next round.
-    pub fn warnings(&self) -> Vec<String> {
+    pub fn warnings(&self) -> Vec<Message> {
         let lists = [&self.protect, &self.copy].into_iter();
         lists
             .filter_map(|patterns| Globs::new(patterns).err())
-            .map(|error| format!("compare.protect or compare.copy would stop every round: {error}"))
+            .map(|error| {
+                SettingFact::BadPatterns {
+                    cause: of_git(&error),
+                }
+                .into()
+            })
             .collect()
     }
 }
@@ -207,9 +213,7 @@ impl CompareSettings {
             .max_cost_usd
             .is_some_and(|usd| !(usd.is_finite() && usd > 0.0))
         {
-            return Err(Error::Invalid(
-                "--max-cost must be a number of US dollars above 0".into(),
-            ));
+            return Err(Error::invalid(RoundFact::BadCostCap));
         }
         let is_given = |text: &String| !text.trim().is_empty();
         let globs = |list: Option<Vec<String>>| list.into_iter().flatten().filter(is_given);

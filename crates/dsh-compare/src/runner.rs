@@ -16,22 +16,21 @@ use dsh_evidence::record::{
     CheckStatus, Confined, Failure, FailureKind, Notice, Outcome, Phase, Procedure, Run,
 };
 use dsh_evidence::redact::Redactor;
+use dsh_words::{Items, Message, RoundFact};
 use dsh_worktree::{Base, Globs, Moment, Tree};
 use tokio::sync::Semaphore;
 
 pub(crate) use capture::{changes_for_display, masked_diff};
 pub(crate) use check::Variant;
-pub(crate) use command::{base_check_warning, last_lines};
+pub(crate) use command::{base_check_warning, end_of_output};
 pub(crate) use commit_files::CommitFiles;
 use grade::Baseline;
 pub(crate) use outside::rescue_ignored_files;
 
 use crate::engine::{Engine, blocking, pool};
-use crate::error::{Error, Result, in_a_line, some_of};
+use crate::error::{Error, Result, of_git, some_of};
 use crate::secrets::with_secrets_of;
 use crate::site::{Ground, Site};
-
-const FULL_DISK: &str = "the disk is full where its tree is; free some space and run it again";
 
 /// The most files that a record names in one list.
 pub(crate) const MAX_LISTED_FILES: usize = 1_000;
@@ -157,15 +156,15 @@ impl Runner {
             let setup = self.run_command(command, &site, true, &job.cancel).await;
             if setup.check.status != CheckStatus::Passed {
                 let setup = setup.into_setup_failure();
-                let hint = setup.blame.map(|notice| format!("\nhint: {notice}"));
-                let message = setup.check.output + &hint.unwrap_or_default();
+                let hints = setup.blame.into_iter();
+                let message = hints.fold(setup.check.message(), Message::with_hint);
                 failure = Some(Failure::new(FailureKind::Harness, message));
             }
         }
         if job.cancel.is_cancelled() {
             failure = Some(Failure::new(
                 FailureKind::Cancelled,
-                "stopped before it began",
+                RoundFact::StoppedBeforeRun,
             ));
         }
         let (id, pin) = (self.record_id.clone(), job.pin.clone());
@@ -248,13 +247,12 @@ impl Runner {
     }
 
     /// Says so once a tree has been prepared, if the patterns to copy found nothing.
-    pub fn uncopied_warning(&self) -> Option<String> {
+    pub fn uncopied_warning(&self) -> Option<Message> {
         let patterns = &self.procedure.copy;
         (!patterns.is_empty() && self.copied_files.get()?.is_empty()).then(|| {
-            format!(
-                "--copy found no file that the base lacks: {}",
-                in_a_line(patterns)
-            )
+            Message::from(RoundFact::NothingCopied {
+                patterns: Items::of(patterns),
+            })
         })
     }
 
@@ -273,14 +271,13 @@ impl Runner {
                 run.tree_has_unsaved_work |= !keep;
             }
             Ok(None) => {}
-            Err(error) => run
-                .warnings
-                .push(format!("its tree could not be cleared away: {error}")),
+            Err(error) => run.warnings.push(RoundFact::TreeNotCleared {
+                cause: of_git(&error),
+            }),
         }
         if let (true, Some(root)) = (run.tree_has_unsaved_work, &run.tree) {
-            run.warnings.push(format!(
-                "its tree holds work that no capture has, and is kept at {root}"
-            ));
+            run.warnings
+                .push(RoundFact::TreeKept { path: root.clone() });
         }
     }
 }
@@ -289,31 +286,32 @@ impl Runner {
 fn blame_full_disk(run: &mut Run) {
     let has_lost = |failure: &Failure| failure.kind == FailureKind::Agent;
     if run.failure.as_ref().is_some_and(has_lost) {
-        run.failure = Some(Failure::new(FailureKind::Harness, FULL_DISK));
+        run.failure = Some(Failure::new(FailureKind::Harness, RoundFact::DiskFull));
     } else {
-        run.warnings.push(FULL_DISK.into());
+        run.warnings.push(RoundFact::DiskFull);
     }
 }
 
 /// A mistyped pattern would leave the tests open to every candidate.
-pub(crate) fn unprotected_warning(base: &Base, procedure: &Procedure) -> Result<Option<String>> {
+pub(crate) fn unprotected_warning(base: &Base, procedure: &Procedure) -> Result<Option<Message>> {
     let unmatched = base.unmatched(&procedure.protect)?;
     Ok((!unmatched.is_empty()).then(|| {
-        format!(
-            "--protect matches no file of the base, and so guards no existing test: {}",
-            in_a_line(&unmatched)
-        )
+        Message::from(RoundFact::NothingProtected {
+            patterns: Items::of(&unmatched),
+        })
     }))
 }
 
 fn globs(patterns: &[String]) -> Result<Globs> {
-    Globs::new(patterns).map_err(|error| Error::Invalid(error.to_string()))
+    Globs::new(patterns).map_err(|error| Error::Invalid(of_git(&error)))
 }
 
 fn unprepared(error: impl Into<Error>) -> Failure {
     Failure::new(
         FailureKind::Harness,
-        format!("its tree could not be prepared: {}", error.into()),
+        RoundFact::TreeNotPrepared {
+            cause: error.into().message(),
+        },
     )
 }
 

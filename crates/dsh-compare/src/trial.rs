@@ -37,6 +37,7 @@ use dsh_agent::{LabelledSpec, Route};
 use dsh_evidence::record::trial::{Shard, Slot};
 use dsh_evidence::record::{Procedure, Run};
 use dsh_stats::Gate;
+use dsh_words::Message;
 use serde::{Deserialize, Serialize};
 
 pub use drive::ReadyTrial;
@@ -142,7 +143,7 @@ pub enum Progress<'a> {
     /// The check of this task is being tried on the untouched base.
     CheckingBase(&'a str),
     /// Something that the user should hear before the agents start. It is in the record too.
-    Warning(&'a str),
+    Warning(&'a Message),
     /// A run has begun or changed.
     Working(Slot, &'a Run),
     /// A run has ended and is saved.

@@ -125,7 +125,7 @@ impl<'a> Attempt<'a> {
                 );
                 let Some(other) = fallback.take().filter(|_| may_fall_back) else {
                     meta.cause = Some(failure.kind);
-                    return Err((fault_of(&failure), failure.message));
+                    return Err((fault_of(&failure), failure.message.into()));
                 };
                 meta.used_fallback = true;
                 meta.original_model = expert::model_of(spec).map(str::to_owned);

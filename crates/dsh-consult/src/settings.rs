@@ -2,6 +2,7 @@
 
 use dsh_agent::Spec;
 use dsh_evidence::settings::TimeLimit;
+use dsh_words::{Message, SettingFact, refuse_value};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -69,12 +70,12 @@ impl Default for ConsultSettings {
 
 impl ConsultSettings {
     /// What is valid as a setting, but has no effect.
-    pub fn warnings(&self) -> Vec<String> {
+    pub fn warnings(&self) -> Vec<Message> {
         let roles = self.roles.all();
         let ticked = self.auto.roles.iter();
         ticked
             .filter(|name| !roles.iter().any(|role| role.is_called(name)))
-            .map(|name| format!("consult.auto.roles has `{name}`, which is no role"))
+            .map(|name| SettingFact::UnknownAutoRole { name: name.clone() }.into())
             .collect()
     }
 }
@@ -135,7 +136,13 @@ impl<const MAX: u32> TryFrom<u32> for Count<MAX> {
 
     fn try_from(count: u32) -> Result<Self, String> {
         let in_range = (1..=MAX).contains(&count).then_some(Self(count));
-        in_range.ok_or_else(|| format!("{count} is not from 1 to {MAX}"))
+        in_range.ok_or_else(|| {
+            refuse_value(SettingFact::OutOfRange {
+                value: count.to_string(),
+                least: 1,
+                most: MAX,
+            })
+        })
     }
 }
 
@@ -156,6 +163,10 @@ impl TryFrom<f64> for Dollars {
 
     fn try_from(usd: f64) -> Result<Self, String> {
         let usable = (usd.is_finite() && usd >= 0.0).then_some(Self(usd));
-        usable.ok_or_else(|| format!("{usd} is not an amount of 0 or more"))
+        usable.ok_or_else(|| {
+            refuse_value(SettingFact::NotAnAmount {
+                value: usd.to_string(),
+            })
+        })
     }
 }

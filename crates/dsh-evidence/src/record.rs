@@ -2,8 +2,8 @@
 
 mod confinement;
 mod identity;
+mod messages;
 mod migrate;
-mod notice;
 mod round;
 mod run;
 pub mod trial;
@@ -14,8 +14,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use confinement::{Confined, Confinement, Exposure, SandboxKind, SharedConfinement, exposures};
+pub use dsh_words::Notice;
 pub use identity::AgentIdentity;
-pub use notice::Notice;
+pub use messages::{Notes, Warnings};
 pub use round::{Adoption, CrossCheck, Decider, Opinion, Procedure, Round, SandboxChoice};
 pub use run::{
     Changes, Check, CheckStatus, Failure, FailureKind, FileChange, Grade, Outcome, Phase, Run,

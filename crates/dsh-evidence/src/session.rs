@@ -30,6 +30,8 @@ mod summary;
 
 use std::path::PathBuf;
 
+use dsh_words::{GeneralFact, Message, StoreFact};
+
 pub use comparison::{Comparison, Delta, Side};
 pub use find::resolve;
 pub use listing::{Filter, Listed, Listing, list, list_masked};
@@ -41,19 +43,14 @@ pub const NEWEST_FORMAT: u32 = 4;
 
 /// A session could not be found or read.
 #[derive(Debug, thiserror::Error)]
+#[error("{}", self.message())]
 #[non_exhaustive]
 pub enum SessionError {
     /// Neither a path nor an id.
-    #[error("`{0}` is no file, folder or session id; `dshx sessions` lists the sessions")]
     NotFound(String),
     /// DSH keeps sessions in a database, which is not read.
-    #[error(
-        "DSH keeps sessions in {}, an SQLite database that dshx cannot read; export a session from DSH Web and give dshx the zip",
-        .0.display()
-    )]
     Database(PathBuf),
     /// Several sessions match.
-    #[error("`{asked}` could be {}; name one of them", matches.join(" or "))]
     Ambiguous {
         /// What was asked for.
         asked: String,
@@ -61,7 +58,6 @@ pub enum SessionError {
         matches: Vec<String>,
     },
     /// The file is something else.
-    #[error("{} is not a DSH session log: {reason}", path.display())]
     Foreign {
         /// The file.
         path: PathBuf,
@@ -69,7 +65,6 @@ pub enum SessionError {
         reason: String,
     },
     /// A later DSH wrote it.
-    #[error("{} has log format {version}, newer than the formats 0 to {NEWEST_FORMAT} that this dshx reads; update dshx", path.display())]
     Newer {
         /// The file.
         path: PathBuf,
@@ -77,7 +72,6 @@ pub enum SessionError {
         version: u32,
     },
     /// It is past a limit of size.
-    #[error("{} is refused: {reason}", path.display())]
     Limit {
         /// The file.
         path: PathBuf,
@@ -85,13 +79,47 @@ pub enum SessionError {
         reason: String,
     },
     /// The disk refused.
-    #[error("cannot read {}: {cause}", path.display())]
     Io {
         /// The file or folder.
         path: PathBuf,
         /// The system's reason.
         cause: std::io::Error,
     },
+}
+
+impl SessionError {
+    /// The cause and the way out, as a fact.
+    pub fn message(&self) -> Message {
+        match self {
+            Self::NotFound(asked) => Message::from(StoreFact::NoSuchSession {
+                asked: asked.clone(),
+            }),
+            Self::Database(path) => Message::from(StoreFact::SessionsInDatabase {
+                path: path.display().to_string(),
+            }),
+            Self::Ambiguous { asked, matches } => Message::from(StoreFact::AmbiguousSession {
+                asked: asked.clone(),
+                matches: matches.join(" or "),
+            }),
+            Self::Foreign { path, reason } => Message::from(StoreFact::NotASession {
+                path: path.display().to_string(),
+                reason: reason.clone(),
+            }),
+            Self::Newer { path, version } => Message::from(StoreFact::NewerSession {
+                path: path.display().to_string(),
+                version: *version,
+                known: NEWEST_FORMAT,
+            }),
+            Self::Limit { path, reason } => Message::from(StoreFact::SessionPastLimit {
+                path: path.display().to_string(),
+                reason: reason.clone(),
+            }),
+            Self::Io { path, cause } => Message::from(GeneralFact::CannotRead {
+                path: path.display().to_string(),
+                cause: cause.to_string(),
+            }),
+        }
+    }
 }
 
 type Result<T> = std::result::Result<T, SessionError>;

@@ -13,6 +13,7 @@ use std::io::ErrorKind;
 use std::marker::PhantomData;
 use std::path::{Path, PathBuf};
 
+use dsh_words::{GeneralFact, Message, SettingFact};
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -28,35 +29,53 @@ use crate::text::{self, ReadError};
 
 /// A file or a value could not be used.
 #[derive(Debug, thiserror::Error)]
+#[error("{}", self.message())]
 #[non_exhaustive]
 pub enum SettingsError {
     /// The file is not valid.
-    #[error("{} is not valid; correct it there\n{reason}", path.display())]
     File {
         /// The file.
         path: PathBuf,
         /// Where and why.
-        reason: String,
+        reason: Message,
     },
     /// A setting does not exist or cannot take the value.
-    #[error("cannot set `{key}`: {reason}")]
     Value {
         /// The setting.
         key: String,
         /// Why not.
-        reason: String,
+        reason: Message,
     },
     /// There is no such setting.
-    #[error("there is no setting `{0}`; `dshx config get` lists them")]
     UnknownKey(String),
     /// The disk refused.
-    #[error("cannot use {}: {cause}", path.display())]
     Io {
         /// The file.
         path: PathBuf,
         /// The system's reason.
         cause: std::io::Error,
     },
+}
+
+impl SettingsError {
+    /// The cause and the way out, as a fact.
+    pub fn message(&self) -> Message {
+        match self {
+            Self::File { path, reason } => Message::from(SettingFact::InvalidFile {
+                path: path.display().to_string(),
+                reason: reason.clone(),
+            }),
+            Self::Value { key, reason } => Message::from(SettingFact::CannotSet {
+                name: key.clone(),
+                reason: reason.clone(),
+            }),
+            Self::UnknownKey(key) => SettingFact::Unknown { name: key.clone() }.into(),
+            Self::Io { path, cause } => Message::from(GeneralFact::CannotUse {
+                path: path.display().to_string(),
+                cause: cause.to_string(),
+            }),
+        }
+    }
 }
 
 /// Reads a TOML file as people save it: with a BOM, CRLF, or keys in another letter case.
@@ -71,11 +90,11 @@ fn read_text(path: &Path) -> Result<String, SettingsError> {
     let file = File::open(path).map_err(io_error(path))?;
     text::read(file).map_err(|error| match error {
         ReadError::Io(cause) => io_error(path)(cause),
-        other => invalid_file(path)(other.to_string()),
+        other => invalid_file(path)(other.message()),
     })
 }
 
-fn invalid_file(path: &Path) -> impl FnOnce(String) -> SettingsError {
+fn invalid_file(path: &Path) -> impl FnOnce(Message) -> SettingsError {
     move |reason| SettingsError::File {
         path: path.to_owned(),
         reason,
@@ -123,7 +142,7 @@ impl<T: Serialize + DeserializeOwned + JsonSchema> SettingsFile<T> {
     /// The value in force at a dotted key, null if it is unset. The empty key gives all.
     pub fn get(&self, key: &str) -> Result<Value, SettingsError> {
         let all = serde_json::to_value(self.load()?);
-        let all = all.map_err(|error| invalid_file(&self.path)(error.to_string()))?;
+        let all = all.map_err(|error| invalid_file(&self.path)(Message::verbatim(error)))?;
         let path = spelling::of_path::<T>(&split_key(key));
         let path = path.ok_or_else(|| SettingsError::UnknownKey(key.to_owned()))?;
         Ok(path.iter().fold(&all, |value, name| &value[name]).clone())

@@ -16,19 +16,20 @@ pub use file::{create_private_dir, read_json, write_atomically, write_json};
 use index::{Index, Row};
 pub use packed::{read_packed, write_packed};
 
+use dsh_words::{GeneralFact, Message, StoreFact};
+
 use crate::Home;
 use crate::event::now_ms;
 use crate::record::{Header, Kind, VERSION};
 
 /// A record could not be found, read or written.
 #[derive(Debug, thiserror::Error)]
+#[error("{}", self.message())]
 #[non_exhaustive]
 pub enum StoreError {
     /// No record has this id.
-    #[error("no stored round or trial matches `{0}`; `dshx list` shows them")]
     NotFound(String),
     /// Several ids begin this way.
-    #[error("`{prefix}` could be {}; give more of the id", ids.join(" or "))]
     Ambiguous {
         /// What was asked for.
         prefix: String,
@@ -36,10 +37,8 @@ pub enum StoreError {
         ids: Vec<String>,
     },
     /// Another process is running this record.
-    #[error("{0} is still running; wait for it, or stop it where it was started")]
     Running(String),
     /// A later release wrote the file.
-    #[error("{} has format {version}, which is newer than this dshx reads; update dshx", path.display())]
     Newer {
         /// The file.
         path: PathBuf,
@@ -47,7 +46,6 @@ pub enum StoreError {
         version: u32,
     },
     /// The file is not what we wrote.
-    #[error("{} is damaged: {cause}", path.display())]
     Damaged {
         /// The file.
         path: PathBuf,
@@ -55,7 +53,6 @@ pub enum StoreError {
         cause: serde_json::Error,
     },
     /// The disk refused.
-    #[error("cannot use {}: {cause}", path.display())]
     Io {
         /// The file or folder.
         path: PathBuf,
@@ -65,6 +62,30 @@ pub enum StoreError {
 }
 
 impl StoreError {
+    /// The cause and the way out, as a fact.
+    pub fn message(&self) -> Message {
+        match self {
+            Self::NotFound(id) => StoreFact::NotFound { id: id.clone() }.into(),
+            Self::Ambiguous { prefix, ids } => Message::from(StoreFact::Ambiguous {
+                prefix: prefix.clone(),
+                ids: ids.join(" or "),
+            }),
+            Self::Running(id) => StoreFact::Running { id: id.clone() }.into(),
+            Self::Newer { path, version } => Message::from(StoreFact::Newer {
+                path: path.display().to_string(),
+                version: *version,
+            }),
+            Self::Damaged { path, cause } => Message::from(StoreFact::Damaged {
+                path: path.display().to_string(),
+                cause: cause.to_string(),
+            }),
+            Self::Io { path, cause } => Message::from(GeneralFact::CannotUse {
+                path: path.display().to_string(),
+                cause: cause.to_string(),
+            }),
+        }
+    }
+
     /// The file does not exist.
     pub fn is_absent(&self) -> bool {
         matches!(self, Self::Io { cause, .. } if cause.kind() == ErrorKind::NotFound)

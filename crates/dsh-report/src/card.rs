@@ -5,9 +5,9 @@ use tera::Context;
 
 use super::view::timeline::{Bars, total_ms};
 use super::view::{COLORS, Page, Pill, Plot, Side, checks};
-use super::words::Noun;
 use super::{Language, ReportError, Style, Theme, templates};
 use dsh_evidence::text::one_line;
+use dsh_words::Noun;
 
 const TEXT_WIDTH: f64 = 880.0;
 const BODY_BOTTOM: usize = 492;

@@ -16,12 +16,11 @@ mod templates;
 pub mod terminal;
 mod view;
 pub mod web;
-mod words;
 
 use serde::{Deserialize, Serialize};
 
+pub use dsh_words::Language;
 pub use model::{Import, RecordedSession, Redaction, Report, Sessions, Subject, VERSION};
-pub use words::Language;
 
 use dsh_evidence::store::StoreError;
 use view::Page;

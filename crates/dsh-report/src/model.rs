@@ -157,7 +157,7 @@ impl Report {
             redaction: Redaction {
                 total: counts.values().copied().fold(0, u64::saturating_add),
                 counts,
-                warning: Language::En.labels().redaction_warning,
+                warning: Language::English.labels().redaction_warning,
             },
             content: serde_json::from_value(json)?,
         })

@@ -8,6 +8,8 @@ mod round;
 mod run;
 #[cfg(feature = "session")]
 mod session;
+pub mod statistics;
+pub mod trial;
 
 use comfy_table::{ContentArrangement, Table, presets};
 

@@ -1,8 +1,9 @@
-//! What the web client shows of a round, ready to display. It formats no figure or diff itself.
+//! What the web client shows of a round, ready to display.
 
 use serde::Serialize;
 
 use crate::Language;
+use crate::view::checks::exposures;
 use crate::view::diff;
 use crate::view::ranking::{Conclusion, Ranking, is_winner};
 use dsh_evidence::record::{CheckVerdict, Place, Round, Run};
@@ -43,7 +44,7 @@ impl Ruling {
         Some(Self {
             ranking: ranking.sentence("", t),
             caution: caution.filter(|_| !ranking.leaders.is_empty()),
-            exposures: t.exposures(&round.exposures()),
+            exposures: exposures(&round.exposures(), t),
         })
     }
 }

@@ -9,7 +9,9 @@ use crate::exclusions::{is_dependency_folder, is_likely_secret, is_repository, r
 use crate::git::Git;
 use crate::index::Index;
 use crate::live::{self, Untracked};
-use crate::{CommitId, Error, RepoPath, Result, Workspace, files, git_dir, git_version};
+use crate::{
+    CommitId, Error, RepoPath, Result, Unsupported, Workspace, files, git_dir, git_version,
+};
 
 const MAX_BYTES: u64 = 2 << 30;
 
@@ -129,10 +131,7 @@ fn survey(folder: &Path) -> Result<Survey> {
     let (root, git, exists) = match Workspace::locate(folder) {
         Ok(workspace) => (workspace.root.clone(), workspace.git(), true),
         Err(Error::NotARepository { folder }) if folder.join(".git").exists() => {
-            return Err(Error::unsupported(
-                &folder,
-                "its .git is not a usable repository; repair or remove it",
-            ));
+            return Err(Error::unsupported(&folder, Unsupported::BrokenGitFolder));
         }
         Err(Error::NotARepository { folder }) => {
             git_dir::create(scratch.path(), 40, &[])?;
@@ -164,10 +163,7 @@ fn survey(folder: &Path) -> Result<Survey> {
         .sum::<u64>()
         > MAX_BYTES
     {
-        return Err(Error::unsupported(
-            &root,
-            "its files exceed 2 GiB; add the large ones to .gitignore",
-        ));
+        return Err(Error::unsupported(&root, Unsupported::TooLarge));
     }
     Ok(Survey {
         root,

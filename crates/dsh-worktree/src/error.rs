@@ -6,10 +6,7 @@ use crate::{CommitId, RepoPath};
 /// The result of any call in this crate.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// Ends the message of a git command that failed on a full disk.
-pub(crate) const DISK_FULL: &str = " (the disk is full)";
-
-/// What went wrong. [`Error::hint`] gives the way out.
+/// What went wrong, with the facts from which a frontend can word a way out.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -23,12 +20,20 @@ pub enum Error {
         version: String,
     },
     /// A git command failed.
-    #[error("git {command} failed: {message}")]
+    #[error("git {command} failed: {message}{}", if *is_disk_full { " (the disk is full)" } else { "" })]
     Git {
         /// The subcommand.
         command: String,
         /// What it printed.
         message: String,
+        /// A full disk is the likely cause.
+        is_disk_full: bool,
+    },
+    /// A git command printed what we cannot read.
+    #[error("git {command} failed: its output has an unknown form")]
+    UnknownOutput {
+        /// The subcommand.
+        command: &'static str,
     },
     /// A file operation failed.
     #[error("{}: {cause}", path.display())]
@@ -59,7 +64,7 @@ pub enum Error {
         /// The folder asked for.
         folder: PathBuf,
         /// Why not.
-        reason: String,
+        reason: Unsupported,
     },
     /// A revision that names no commit.
     #[error("{rev:?} is not a commit in this repository")]
@@ -74,6 +79,12 @@ pub enum Error {
         pattern: String,
         /// What is wrong with it.
         reason: String,
+    },
+    /// A pattern that is empty, or leaves the project.
+    #[error("bad file pattern {pattern:?}: it must name files inside the project")]
+    GlobLeaves {
+        /// The text given.
+        pattern: String,
     },
     /// The commit holds no such file.
     #[error("there is no file {path:?} in that result; paths start at the repository's root")]
@@ -118,7 +129,7 @@ pub enum Error {
     #[error("the repository is busy: {reason}")]
     Busy {
         /// What it is doing.
-        reason: String,
+        reason: Busy,
     },
     /// Another capture with the same id is adopted.
     #[error("another candidate of this round is already adopted, as {}", commit.short())]
@@ -148,43 +159,80 @@ pub enum Error {
     Unfinished(Box<Error>),
 }
 
-impl Error {
-    /// What the user can do about it, where the message does not say.
-    pub fn hint(&self) -> Option<String> {
-        let text = match self {
-            Self::GitMissing(_) | Self::GitTooOld { .. } => "install git 2.38 or later, on PATH",
-            Self::NotARepository { .. } => "run `git init` and make a first commit",
-            Self::NoCommits { .. } => "make a first commit",
-            Self::LinksLeave { .. } => "remove the links, ignore them, or make them relative",
-            Self::Conflict { .. } => {
-                "nothing was changed; export the patch and apply it with `git apply --3way`"
-            }
-            Self::WouldOverwrite { .. } => {
-                "nothing was changed; move those files aside and try again"
-            }
-            Self::LocalChanges { .. } => {
-                "nothing was changed; commit or stash those files and try again"
-            }
-            Self::UncommittedChanged { .. } => {
-                "nothing was changed; put those files back as they were, or export the patch and apply it"
-            }
-            Self::Busy { .. } => "nothing was changed; finish or abort that, and try again",
-            Self::OtherAdopted { .. } => "undo that adoption first",
-            Self::Unfinished(_) => {
-                "fix the cause; the next command in this repository finishes the update"
-            }
-            Self::NotHead { commit } | Self::Pushed { commit, .. } => {
-                return Some(format!("take it back with `git revert {}`", commit.short()));
-            }
-            _ if self.is_disk_full() => "free some space, and try again",
-            _ => return None,
-        };
-        Some(text.to_owned())
-    }
+/// Why a folder cannot be served.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Unsupported {
+    /// Git does not take its `.git` for a repository.
+    #[error("its .git is not a usable repository; repair or remove it")]
+    BrokenGitFolder,
+    /// It is too large for a first commit.
+    #[error("its files exceed 2 GiB; add the large ones to .gitignore")]
+    TooLarge,
+    /// It has more untracked files than this limit.
+    #[error("it has over {0} untracked files; add the generated ones to .gitignore")]
+    TooManyUntracked(usize),
+    /// Taking all its files would take the user's.
+    #[error("it is a home folder, or holds one; change to the project's own folder")]
+    HomeFolder,
+    /// It has no files checked out.
+    #[error("it is a bare repository or a git directory; use a checkout of it")]
+    Bare,
+    /// Git's answers about it could not be told apart.
+    #[error("its path contains a line break")]
+    LineBreakInPath,
+    /// Its repository's files are somewhere else.
+    #[error("core.worktree points at another folder")]
+    WorktreeElsewhere,
+    /// The base commit lacks it.
+    #[error("it is not a folder in the base commit")]
+    NotInBase,
+    /// The tree was made from another commit.
+    #[error("it has another base")]
+    OtherBase,
+    /// The pool does not keep it.
+    #[error("it is not a kept tree")]
+    NotKept,
+    /// A link or a file stands where the tree was.
+    #[error("the tree was replaced by something else")]
+    Replaced,
+    /// A file of ours cannot be read.
+    #[error("it is of another format")]
+    OtherFormat,
+    /// A later release stored it, in this format.
+    #[error("its format {0} is from a newer release; upgrade")]
+    NewerFormat(u64),
+    /// A later release was killed while it adopted, and left a journal of this format.
+    #[error("a newer release left an unfinished adoption (format {0}); run that release once")]
+    NewerAdoption(u64),
+    /// What git or a parser said of it.
+    #[error("{0}")]
+    Other(String),
+}
 
-    fn is_disk_full(&self) -> bool {
+/// What keeps a repository from taking a commit.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Busy {
+    /// The user is part-way through this git command.
+    #[error("a {0} is in progress")]
+    InProgress(&'static str),
+    /// This lock file exists.
+    #[error("another git command holds {} (if none is running, remove that file)", .0.display())]
+    Locked(PathBuf),
+    /// It changed during every attempt.
+    #[error("other commands keep changing it")]
+    KeepsChanging,
+    /// The index has a conflict in this file.
+    #[error("{0} has an unresolved conflict")]
+    Unresolved(RepoPath),
+}
+
+impl Error {
+    /// Whether freeing space may help.
+    pub fn is_disk_full(&self) -> bool {
         match self {
-            Self::Git { message, .. } => message.ends_with(DISK_FULL),
+            Self::Git { is_disk_full, .. } => *is_disk_full,
             Self::Io { cause, .. } | Self::Output(cause) => {
                 cause.kind() == io::ErrorKind::StorageFull
             }
@@ -204,18 +252,15 @@ impl Error {
         }
     }
 
-    pub(crate) fn unsupported(folder: &Path, reason: impl Into<String>) -> Self {
+    pub(crate) fn unsupported(folder: &Path, reason: Unsupported) -> Self {
         Self::Unsupported {
             folder: folder.to_owned(),
-            reason: reason.into(),
+            reason,
         }
     }
 
-    pub(crate) fn unreadable(command: &str) -> Self {
-        Self::Git {
-            command: command.to_owned(),
-            message: "its output has an unknown form".to_owned(),
-        }
+    pub(crate) fn unreadable(command: &'static str) -> Self {
+        Self::UnknownOutput { command }
     }
 }
 

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use bstr::ByteSlice;
 
-use crate::{Error, RepoPath, Result};
+use crate::{Error, RepoPath, Result, Unsupported};
 
 const DEPENDENCY_FOLDERS: &[&str] = &[
     ".dsh-plugin-compare-runs",
@@ -112,8 +112,7 @@ fn starts_as_private_key(file: &Path) -> bool {
 pub(crate) fn refuse_home(folder: &Path) -> Result<()> {
     let home = std::env::home_dir().and_then(|home| dunce::canonicalize(home).ok());
     if folder.parent().is_none() || home.is_some_and(|home| home.starts_with(folder)) {
-        let reason = "it is a home folder, or holds one; change to the project's own folder";
-        return Err(Error::unsupported(folder, reason));
+        return Err(Error::unsupported(folder, Unsupported::HomeFolder));
     }
     Ok(())
 }

@@ -18,8 +18,8 @@ use crate::index::{Entry, Index, Staged};
 use crate::live::{self, Untracked};
 use crate::repository::as_dshx;
 use crate::{
-    Base, CommitId, Error, RepoPath, Repository, Result, Workspace, files, git_dir, git_version,
-    platform, read,
+    Base, CommitId, Error, RepoPath, Repository, Result, Unsupported, Workspace, files, git_dir,
+    git_version, platform, read,
 };
 
 const DESCRIPTION: &str = "source.json";
@@ -76,7 +76,7 @@ impl Frozen {
             }
         };
         let json = serde_json::to_vec(&description)
-            .map_err(|error| Error::unsupported(source, error.to_string()))?;
+            .map_err(|error| Error::unsupported(source, Unsupported::Other(error.to_string())))?;
         files::write_whole(&store.join(DESCRIPTION), json)?;
         Self::open(store)
     }
@@ -85,7 +85,10 @@ impl Frozen {
     pub fn open(store: &Path) -> Result<Self> {
         let file = store.join(DESCRIPTION);
         let damaged = |error: serde_json::Error| {
-            Error::unsupported(store, format!("{DESCRIPTION} is damaged: {error}"))
+            Error::unsupported(
+                store,
+                Unsupported::Other(format!("{DESCRIPTION} is damaged: {error}")),
+            )
         };
         let json: serde_json::Value =
             serde_json::from_slice(&fs::read(&file).at(&file)?).map_err(damaged)?;
@@ -93,10 +96,7 @@ impl Frozen {
             .as_u64()
             .filter(|&version| version > VERSION.into())
         {
-            return Err(Error::unsupported(
-                store,
-                format!("its format {version} is from a newer release; upgrade"),
-            ));
+            return Err(Error::unsupported(store, Unsupported::NewerFormat(version)));
         }
         let description: Description = serde_json::from_value(json).map_err(damaged)?;
         let source = RepoPath::from(&*description.prefix).under(&description.root);

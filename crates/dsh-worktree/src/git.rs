@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use bstr::ByteSlice;
 
-use crate::error::{At, DISK_FULL};
+use crate::error::At;
 use crate::{Error, Result, platform};
 
 /// The variables that tie git to one repository, as `git rev-parse --local-env-vars` lists them.
@@ -333,7 +333,7 @@ impl Call {
             .code()
             .filter(|code| accepted.contains(code))
             .ok_or_else(|| {
-                let mut message = String::from_utf8_lossy(message.trim())
+                let message = String::from_utf8_lossy(message.trim())
                     .replace("fatal: ", "")
                     .replace("error: ", "");
                 // Git often says only "unable to write".
@@ -343,12 +343,9 @@ impl Call {
                 let says_so = ["Out of diskspace", "No space left"]
                     .iter()
                     .any(|words| message.contains(words));
-                if says_so
+                let is_disk_full = says_so
                     || platform::is_disk_full(&folder)
-                    || git_dir.is_some_and(platform::is_disk_full)
-                {
-                    message += DISK_FULL;
-                }
+                    || git_dir.is_some_and(platform::is_disk_full);
                 Error::Git {
                     command: self
                         .command
@@ -362,6 +359,7 @@ impl Call {
                     } else {
                         message
                     },
+                    is_disk_full,
                 }
             })
     }

@@ -19,7 +19,7 @@ impl Globs {
     /// Compiles the patterns.
     ///
     /// # Errors
-    /// [`Error::BadGlob`] for one that is empty, malformed or leaves the project.
+    /// [`Error::BadGlob`] for one that is malformed, [`Error::GlobLeaves`] for one that names nothing in the project.
     pub fn new<S: AsRef<str>>(patterns: &[S]) -> Result<Self> {
         let mut globs = Vec::new();
         let mut stems = Vec::new();
@@ -31,7 +31,9 @@ impl Globs {
             let trimmed = pattern.trim().trim_end_matches('/');
             let relative = trimmed.trim_start_matches("./").trim_start_matches('/');
             if relative.is_empty() || relative.split('/').any(|part| part == "..") {
-                return Err(bad("it must name files inside the project".to_owned()));
+                return Err(Error::GlobLeaves {
+                    pattern: pattern.to_owned(),
+                });
             }
             let text = if relative == "." {
                 "**".to_owned()

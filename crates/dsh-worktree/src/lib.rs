@@ -29,7 +29,7 @@ mod workspace;
 pub use adopt::{Adoption, Undo};
 pub use base::{Base, FileTimes};
 pub use baseline::Baseline;
-pub use error::{Error, Result};
+pub use error::{Busy, Error, Result, Unsupported};
 pub use frozen::Frozen;
 pub use git::{GIT_ENV, git_version};
 pub use globs::Globs;

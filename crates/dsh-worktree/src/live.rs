@@ -10,7 +10,7 @@ use crate::files::{self, Kind};
 use crate::git::Git;
 use crate::index::Index;
 use crate::path::fields;
-use crate::{Error, RepoPath, Result};
+use crate::{Error, RepoPath, Result, Unsupported};
 
 /// More untracked files than this are dependencies or data, not source.
 pub(crate) const MAX_UNTRACKED_FILES: usize = 200_000;
@@ -59,9 +59,7 @@ impl Untracked {
                     found.files.push((path, metadata));
                 }
                 if found.files.len() + next.len() > MAX_UNTRACKED_FILES {
-                    let reason = format!(
-                        "it has over {MAX_UNTRACKED_FILES} untracked files; add the generated ones to .gitignore"
-                    );
+                    let reason = Unsupported::TooManyUntracked(MAX_UNTRACKED_FILES);
                     return Err(Error::unsupported(root, reason));
                 }
             }

@@ -18,7 +18,7 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use crate::error::At;
 use crate::tree::{forget_work, is_uncaptured};
-use crate::{Base, Error, LeftTree, RepoPath, Result, Tree, files, platform};
+use crate::{Base, Error, LeftTree, RepoPath, Result, Tree, Unsupported, files, platform};
 
 /// The work tree's name inside its slot.
 pub(crate) const TREE: &str = "tree";
@@ -145,7 +145,7 @@ impl Pool {
                 .as_deref()
             || !marker.exists()
         {
-            return Err(Error::unsupported(root, "it is not a kept tree"));
+            return Err(Error::unsupported(root, Unsupported::NotKept));
         }
         remove_left(&folder)
     }

@@ -9,8 +9,8 @@ use crate::index::Index;
 use crate::path::fields;
 use crate::repository::id_ref;
 use crate::{
-    Base, CommitId, Error, RepoPath, Repository, Result, exclusions, files, git_dir, git_version,
-    live, read,
+    Base, Busy, CommitId, Error, RepoPath, Repository, Result, Unsupported, exclusions, files,
+    git_dir, git_version, live, read,
 };
 
 /// The user's repository, seen from one of its folders.
@@ -56,12 +56,11 @@ impl Workspace {
                 })
             }
             Err(Error::Git { message, .. }) if message.contains("must be run in a work tree") => {
-                Err(Error::unsupported(
-                    &folder,
-                    "it is a bare repository or a git directory; use a checkout of it",
-                ))
+                Err(Error::unsupported(&folder, Unsupported::Bare))
             }
-            Err(Error::Git { message, .. }) => Err(Error::unsupported(&folder, message)),
+            Err(Error::Git { message, .. }) => {
+                Err(Error::unsupported(&folder, Unsupported::Other(message)))
+            }
             other => other,
         };
         let output = ask(&[
@@ -72,10 +71,7 @@ impl Workspace {
         ])?;
         let lines: Vec<&[u8]> = output.split_str("\n").collect();
         let [root, git_dir, common, prefix, b""] = lines[..] else {
-            return Err(Error::unsupported(
-                &folder,
-                "its path contains a line break",
-            ));
+            return Err(Error::unsupported(&folder, Unsupported::LineBreakInPath));
         };
         let path = |bytes: &[u8]| dunce::canonicalize(bytes.to_path_lossy()).at(&folder);
         let prefix = RepoPath::new(prefix);
@@ -89,10 +85,7 @@ impl Workspace {
         let has_git =
             |folder: &&Path| folder.join(".git").is_file() || folder.join(".git/HEAD").exists();
         if folder.ancestors().find(has_git) != Some(&workspace.root) {
-            return Err(Error::unsupported(
-                &folder,
-                "core.worktree points at another folder",
-            ));
+            return Err(Error::unsupported(&folder, Unsupported::WorktreeElsewhere));
         }
         // All that an agent wrote in an ignored folder would be ignored too.
         if !workspace.prefix.is_root() && git.call(["check-ignore", "-q", "."]).ask()?.0 {
@@ -313,7 +306,7 @@ impl Workspace {
             .find(|(marker, _)| self.git_dir.join(marker).exists())
         {
             Some((_, name)) => Err(Error::Busy {
-                reason: format!("a {name} is in progress"),
+                reason: Busy::InProgress(name),
             }),
             None => Ok(()),
         }

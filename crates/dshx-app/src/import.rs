@@ -44,7 +44,7 @@ impl Imported {
             changes.push((key.clone(), Change::Json(value.clone())));
             let reason = match file.load_with(&changes) {
                 Ok(_) => return true,
-                Err(SettingsError::Value { reason, .. }) => reason,
+                Err(SettingsError::Value { reason, .. }) => reason.into(),
                 Err(error) => error.to_string(),
             };
             changes.pop();

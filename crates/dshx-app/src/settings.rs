@@ -9,6 +9,7 @@ use dsh_compare::CompareSettings;
 use dsh_consult::ConsultSettings;
 use dsh_evidence::settings::{Change, SettingsError, SettingsFile, Version};
 use dsh_evidence::{Home, Prices};
+use dsh_words::{Language, Message, SettingFact};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -43,11 +44,10 @@ impl Settings {
     }
 
     /// What is valid, but will not work as its user expects.
-    pub fn warnings(&self) -> Vec<String> {
+    pub fn warnings(&self) -> Vec<Message> {
         let routeless = self.prices.keys().filter(|route| !route.contains('/'));
-        let of_prices = routeless.map(|name| {
-            format!("the price of `{name}` applies to nothing; name its route as PROVIDER/MODEL")
-        });
+        let of_prices =
+            routeless.map(|name| SettingFact::PriceWithoutRoute { name: name.clone() }.into());
         [
             self.advisor.warnings(&self.prices),
             self.compare.warnings(),
@@ -58,10 +58,14 @@ impl Settings {
     }
 
     /// Why `changes` cannot be made to `file`; empty if they can.
-    pub fn refusals(file: &SettingsFile<Self>, changes: &[(String, Change)]) -> Refusals {
+    pub fn refusals(
+        file: &SettingsFile<Self>,
+        changes: &[(String, Change)],
+        language: Language,
+    ) -> Refusals {
         let reason = |changes| match file.load_with(changes).err()? {
-            SettingsError::Value { reason, .. } => Some(reason),
-            other => Some(other.to_string()),
+            SettingsError::Value { reason, .. } => Some(reason.on_page(language)),
+            other => Some(other.message().on_page(language)),
         };
         let Some(together) = reason(changes) else {
             return Refusals::new();

@@ -6,7 +6,6 @@ mod exit;
 mod logging;
 mod output;
 mod procedure_flags;
-mod statistics;
 mod terminal;
 mod view;
 

@@ -162,7 +162,7 @@ impl Advisor {
         let route = route.ok_or((RunStatus::Failed, NO_ROUTE.to_owned()))?;
         let (prices, cap) = (self.harness.prices(), request.rules.settings.max_cost_usd);
         if let Some(refusal) = request.rules.settings.unpriced(&route, &prices) {
-            return Err((RunStatus::OverBudget, refusal));
+            return Err((RunStatus::OverBudget, refusal.into()));
         }
         let reservations = self.reserve(request)?;
         let spent = self

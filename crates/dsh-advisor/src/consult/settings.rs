@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use dsh_agent::Route;
 use dsh_evidence::settings::TimeLimit;
 use dsh_evidence::{Price, Prices};
+use dsh_words::{Message, SettingFact, refuse_value};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -261,26 +262,23 @@ impl AdvisorSettings {
     }
 
     /// What is valid as a setting, but would keep the advisor or a profile from being used.
-    pub fn warnings(&self, prices: &Prices) -> Vec<String> {
+    pub fn warnings(&self, prices: &Prices) -> Vec<Message> {
         let routes = self.routes().filter(|_| self.enabled);
         let unpriced = routes.filter_map(|route| self.unpriced(route, prices));
         let named = self.allowed_profiles.iter().chain(&self.default_profile);
         let unknown = named
             .chain(self.trigger_profiles.values())
             .filter(|id| !self.profiles.contains_key(*id))
-            .map(|id| format!("`{id}` is none of the advisor's profiles, and is ignored"));
+            .map(|id| SettingFact::UnknownProfile { name: id.clone() }.into());
         Vec::from_iter(unpriced.chain(unknown).collect::<BTreeSet<_>>())
     }
 
     /// Why the cap in money cannot be kept on this route, if it cannot.
-    pub(super) fn unpriced(&self, route: &Route, prices: &Prices) -> Option<String> {
+    pub(super) fn unpriced(&self, route: &Route, prices: &Prices) -> Option<Message> {
         let route = route.price_key();
         let is_priced = prices.get(&route).is_some_and(Price::is_complete);
-        (self.max_cost_usd.is_some() && !is_priced).then(|| {
-            format!(
-                "advisor.max_cost_usd is set, but there is no price for {route}, so it is not consulted; set its input and output prices"
-            )
-        })
+        (self.max_cost_usd.is_some() && !is_priced)
+            .then(|| SettingFact::AdvisorUnpriced { route }.into())
     }
 
     fn routes(&self) -> impl Iterator<Item = &Route> {
@@ -291,9 +289,11 @@ impl AdvisorSettings {
 
 fn money<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Option<f64>, D::Error> {
     match Option::<f64>::deserialize(deserializer)? {
-        Some(usd) if !(usd.is_finite() && usd >= 0.0) => Err(serde::de::Error::custom(format!(
-            "{usd} is not an amount of 0 or more"
-        ))),
+        Some(usd) if !(usd.is_finite() && usd >= 0.0) => Err(serde::de::Error::custom(
+            refuse_value(SettingFact::NotAnAmount {
+                value: usd.to_string(),
+            }),
+        )),
         usd => Ok(usd),
     }
 }
@@ -303,8 +303,8 @@ fn profiles<'de, D: serde::Deserializer<'de>>(
 ) -> Result<BTreeMap<String, Profile>, D::Error> {
     let profiles = BTreeMap::<String, Profile>::deserialize(deserializer)?;
     if profiles.len() > MAX_PROFILES {
-        return Err(serde::de::Error::custom(format!(
-            "there can be at most {MAX_PROFILES} profiles"
+        return Err(serde::de::Error::custom(refuse_value(
+            SettingFact::TooManyProfiles { most: MAX_PROFILES },
         )));
     }
     Ok(profiles)

@@ -104,9 +104,9 @@ pub(super) async fn ask_for_verdict(
                 ));
             }
             Some(failure) if failure.kind == FailureKind::Cancelled => {
-                return Err((RunStatus::Cancelled, failure.message));
+                return Err((RunStatus::Cancelled, failure.message.into()));
             }
-            Some(failure) if !may_retry => return Err((RunStatus::Failed, failure.message)),
+            Some(failure) if !may_retry => return Err((RunStatus::Failed, failure.message.into())),
             None if !may_retry => {
                 return Err((
                     RunStatus::Failed,

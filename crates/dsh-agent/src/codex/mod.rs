@@ -347,7 +347,7 @@ fn installation(program: &Path) -> PathBuf {
 impl Agent for Codex {
     async fn preflight(&self, access: Access) -> Result<Vec<String>, NotReady> {
         if let Some(config_error) = &self.config_error {
-            return Err(NotReady::new(config_error));
+            return Err(NotReady::new(config_error.as_str()));
         }
         let flags = [&CONFINING[..], &["--output-schema", "--disable"]].concat();
         let program = VENDOR

@@ -3,15 +3,16 @@
 use std::path::Path;
 
 use dsh_evidence::event::now_ms;
-use dsh_evidence::record::{Adoption, Notice, Outcome, Round, Run};
+use dsh_evidence::record::{Adoption, Notes, Notice, Outcome, Round, Run};
 use dsh_evidence::redact::Redactor;
 use dsh_evidence::text;
+use dsh_words::{AdoptionFact, Items, Lines, Message};
 use dsh_worktree::{CommitId, Workspace};
 use serde::Serialize;
 
 use super::trees::Work;
 use super::{Archive, commit_id, secrets, workspace};
-use crate::error::{Error, Result, in_a_line, some_of};
+use crate::error::{Error, Result};
 use crate::round::pick_to_adopt;
 use crate::secrets::files_with_secrets;
 
@@ -40,7 +41,7 @@ pub struct AdoptOptions {
     /// Commit it though it holds a known secret.
     pub allow_secrets: bool,
     /// Why this candidate was chosen, for the adoption's notes.
-    pub note: Option<String>,
+    pub note: Option<Message>,
 }
 
 impl Archive {
@@ -74,10 +75,9 @@ impl Archive {
             if !options.step_only {
                 return Err(missing_commits(&round, &run, &missing));
             }
-            notes.push(format!(
-                "it is only the step from the round's base; these commits of the base are missing: {}",
-                in_a_line(&missing)
-            ));
+            notes.push(AdoptionFact::OnlyTheStep {
+                commits: Items::of(&missing),
+            });
         }
         // Searched again, as a kept tree may have been edited and a key saved since the round.
         let (base, redactor) = (
@@ -89,10 +89,9 @@ impl Archive {
             if !options.allow_secrets {
                 return Err(holds_secret(&round, &run, holding));
             }
-            notes.push(format!(
-                "the commit holds a secret, in {}",
-                in_a_line(&holding)
-            ));
+            notes.push(AdoptionFact::SecretCommitted {
+                files: Items::of(&holding),
+            });
         }
         notes.extend(options.note.clone());
         let is_edited = run.capture.as_deref() != Some(capture.as_str());
@@ -115,12 +114,11 @@ impl Archive {
         let is_counted = best.own_check.as_ref().is_some_and(|it| it.tests.is_some());
         let may_edit_tests = is_counted && round.procedure.protect.is_empty();
         if !best.protected_changed.is_empty() && !may_edit_tests {
-            let (id, label) = (&round.header.id, &best.label);
-            return Err(Error::Refused(format!(
-                "nothing was adopted: {label} passed, but it changed existing tests, runner settings or protected files: {}\n\
-                 hint: read `dshx diff {id} {label}`; `dshx adopt {id} {label}` takes them too",
-                in_a_line(&best.protected_changed)
-            )));
+            return Err(Error::refused(AdoptionFact::BestChangedTests {
+                id: round.header.id.clone(),
+                label: best.label.clone(),
+                files: Items::of(&best.protected_changed),
+            }));
         }
         let options = AdoptOptions {
             note: why,
@@ -137,16 +135,14 @@ impl Archive {
         let id = round.header.id.clone();
         let adoption = round.adoption.clone();
         let adoption = adoption
-            .ok_or_else(|| Error::Refused(format!("round {id} has no adoption to undo")))?;
+            .ok_or_else(|| Error::refused(AdoptionFact::NothingToUndo { id: id.clone() }))?;
         let workspace = workspace(&round)?;
         let commit = commit_id(&adoption.commit)?;
         if let Some(now) = rewritten(&workspace, &commit)? {
-            return Err(Error::Refused(format!(
-                "the adopted commit {} has been amended or rebased, and may hold work of yours now\n\
-                 hint: take it back with `git revert {}`",
-                commit.short(),
-                now.short()
-            )));
+            return Err(Error::refused(AdoptionFact::Rewritten {
+                commit: commit.short().into(),
+                now: now.short().into(),
+            }));
         }
         let undo = self.change(&lock, &mut round, |round| {
             let undo = workspace.undo(&commit)?;
@@ -169,10 +165,9 @@ impl Archive {
         let _ = archive.follow_moves();
         match archive.last_adopted(&workspace)? {
             Some(round) => archive.undo(&round.header.id),
-            None => Err(Error::Refused(format!(
-                "there is no adoption to undo in {}; `git revert COMMIT` takes back any commit",
-                workspace.root().display()
-            ))),
+            None => Err(Error::refused(AdoptionFact::NothingToUndoHere {
+                path: workspace.root().display().to_string(),
+            })),
         }
     }
 }
@@ -195,41 +190,38 @@ fn require_same_work(
     if known.label == run.label && adopted_as.as_ref() == Some(&commit) {
         return Ok(());
     }
-    let how = if known.label == run.label {
-        ", but its kept tree has been edited since"
+    let (id, label) = (id.clone(), known.label.clone());
+    let cause = if label == run.label {
+        AdoptionFact::EditedSinceAdoption { id, label }
     } else {
-        ""
+        AdoptionFact::AlreadyAdopted { id, label }
+    };
+    let revert = |commit: &CommitId| AdoptionFact::RevertTakesItBack {
+        commit: commit.short().into(),
     };
     let way_back = match rewritten(workspace, &commit)? {
-        Some(now) => format!("git revert {}", now.short()),
-        None if workspace.resolve("HEAD")? != commit => format!("git revert {}", commit.short()),
-        None => "dshx undo".to_owned(),
+        Some(now) => revert(&now),
+        None if workspace.resolve("HEAD")? != commit => revert(&commit),
+        None => AdoptionFact::UndoTakesItBack,
     };
-    Err(Error::Refused(format!(
-        "candidate {} of round {id} is already adopted{how}\nhint: `{way_back}` takes it back",
-        known.label
-    )))
+    Err(Error::refused(Message::from(cause).with_hint(way_back)))
 }
 
 fn missing_commits(round: &Round, run: &Run, missing: &[String]) -> Error {
-    Error::Refused(format!(
-        "nothing was adopted: the round's base has commits that HEAD lacks, and their changes would be missing:\n  {}\n\
-         hint: switch to a branch that has {:.10}, or merge it; `dshx adopt {} {} --step-only` takes only the candidate's own step",
-        some_of(missing, 8).join("\n  "),
-        round.base,
-        round.header.id,
-        run.label
-    ))
+    Error::refused(AdoptionFact::MissingCommits {
+        id: round.header.id.clone(),
+        label: run.label.clone(),
+        base: format!("{:.10}", round.base),
+        commits: Lines::List(Items::of(missing)),
+    })
 }
 
 fn holds_secret(round: &Round, run: &Run, files: Vec<String>) -> Error {
-    Error::Refused(format!(
-        "candidate {label} was not adopted: {}\n\
-         hint: adopt another, or commit it as it is with `dshx adopt {} {label} --allow-secrets`",
-        Notice::HoldsSecret { files },
-        round.header.id,
-        label = run.label
-    ))
+    Error::refused(AdoptionFact::HoldsSecret {
+        id: round.header.id.clone(),
+        label: run.label.clone(),
+        notice: Notice::HoldsSecret { files }.into(),
+    })
 }
 
 /// The user's own words, with neither a secret nor a mask.
@@ -248,61 +240,44 @@ fn record(
     run: &Run,
     round: &Round,
     adopted: &dsh_worktree::Adoption,
-    mut notes: Vec<String>,
+    mut notes: Notes,
     is_edited: bool,
 ) -> Adoption {
-    let mut note = |applies: bool, text: String| notes.extend(applies.then_some(text));
+    let mut note = |applies: bool, fact: AdoptionFact| notes.extend(applies.then_some(fact));
     note(
         !adopted.uncommitted.is_empty(),
-        format!(
-            "the commit includes your uncommitted work: {}",
-            in_a_line(&adopted.uncommitted)
-        ),
+        AdoptionFact::IncludesUncommitted {
+            files: Items::of(&adopted.uncommitted),
+        },
     );
-    note(adopted.merged, "HEAD was not the round's base, so the change was merged onto it; the check did not run on the result".into());
-    note(
-        adopted.branch.is_none(),
-        "HEAD is detached, so the commit is on no branch".into(),
-    );
-    note(
-        adopted.fallback_identity,
-        "git has no user.name and user.email here, so the author is dshx".into(),
-    );
+    note(adopted.merged, AdoptionFact::Merged);
+    note(adopted.branch.is_none(), AdoptionFact::Detached);
+    note(adopted.fallback_identity, AdoptionFact::NoIdentity);
     note(
         !adopted.hooks_skipped.is_empty(),
-        format!(
-            "commit hooks were skipped: {}",
-            in_a_line(&adopted.hooks_skipped)
-        ),
+        AdoptionFact::HooksSkipped {
+            hooks: Items::of(&adopted.hooks_skipped),
+        },
     );
     note(
         !run.protected_changed.is_empty(),
-        format!(
-            "it changes existing tests, runner settings or protected files: {}",
-            in_a_line(&run.protected_changed)
-        ),
+        AdoptionFact::ChangesTests {
+            files: Items::of(&run.protected_changed),
+        },
     );
     let is_complete = run.outcome == Some(Outcome::Completed);
-    note(
-        !is_complete,
-        "this candidate did not complete, so its work may be partial".into(),
-    );
+    note(!is_complete, AdoptionFact::Incomplete);
     note(
         is_complete && round.procedure.check.is_some() && !run.passed(),
-        "this candidate has no clean pass of the check".into(),
+        AdoptionFact::NoCleanPass,
     );
     note(
         run.changes.files == 0 && !is_edited,
-        "this candidate changed nothing".into(),
+        AdoptionFact::ChangedNothing,
     );
 
     let is_for_adopter = |notice: &&Notice| matches!(notice, Notice::DependenciesChanged { .. });
-    notes.extend(
-        run.notices
-            .iter()
-            .filter(is_for_adopter)
-            .map(ToString::to_string),
-    );
+    notes.extend(run.notices.iter().filter(is_for_adopter).cloned());
     Adoption {
         label: run.label.clone(),
         commit: adopted.commit.to_string(),

@@ -2,8 +2,9 @@
 
 use std::io::{Seek, Write};
 
-use dsh_evidence::record::{Changes, Kind, Notice};
+use dsh_evidence::record::{Changes, Kind, Notes, Notice};
 use dsh_evidence::redact::Redactor;
+use dsh_words::Message;
 use dsh_worktree::{CommitId, Repository};
 
 use super::{Archive, commit_id, repository, secrets};
@@ -17,7 +18,7 @@ pub struct Export {
     from: CommitId,
     to: CommitId,
     redactor: Redactor,
-    notes: Vec<String>,
+    notes: Notes,
 }
 
 impl Archive {
@@ -34,7 +35,7 @@ impl Archive {
                 from: work.from,
                 to: work.to,
                 redactor,
-                notes: Vec::new(),
+                notes: Notes::default(),
             });
         }
         let _ = self.follow_moves();
@@ -63,7 +64,7 @@ impl Export {
     }
 
     /// What it has, or lacks, of the edits made by hand in the candidate's kept tree.
-    pub fn notes(&self) -> &[String] {
+    pub fn notes(&self) -> &[Message] {
         &self.notes
     }
 

@@ -4,9 +4,10 @@ use std::fs;
 use std::path::PathBuf;
 
 use dsh_evidence::record::{
-    Adoption, Changes, Failure, FailureKind, Notice, Outcome, Phase, Round, State,
+    Adoption, Changes, Failure, FailureKind, Notes, Notice, Outcome, Phase, Round, State,
 };
 use dsh_evidence::store::{Entry, Lock, StoreError, write_atomically};
+use dsh_words::RoundFact;
 use dsh_worktree::{CommitId, Repository};
 
 use super::{Archive, commit_id, repository, workspace};
@@ -125,10 +126,7 @@ fn close_runs(round: &mut Round, entry: &Entry) {
                 run.metrics.wall_ms = None;
             }
             run.outcome = Some(Outcome::Cancelled);
-            run.failure = Some(Failure::new(
-                FailureKind::Harness,
-                "dshx ended before this candidate's result was saved",
-            ));
+            run.failure = Some(Failure::new(FailureKind::Harness, RoundFact::EndedUnsaved));
         }
         run.phase = Phase::Done;
         run.record_first_turn();
@@ -208,7 +206,7 @@ fn read_adoption(round: &mut Round, entry: &Entry) -> Result<()> {
         previous_head: workspace.resolve(&format!("{commit}^"))?.to_string(),
         branch: workspace.branch()?,
         adopted_ms: marked_ms(entry).unwrap_or_else(dsh_evidence::event::now_ms),
-        notes: Vec::new(),
+        notes: Notes::default(),
     };
     round.set_adoption(Some(adoption));
     Ok(())

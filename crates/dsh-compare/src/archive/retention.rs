@@ -7,6 +7,7 @@ use std::time::Duration;
 use dsh_evidence::event::now_ms;
 use dsh_evidence::record::{Kind, Round, Run, State, Trial};
 use dsh_evidence::store::{Entry, StoreError};
+use dsh_words::AdoptionFact;
 use dsh_worktree::{Repository, Workspace};
 use serde::Serialize;
 
@@ -54,10 +55,9 @@ impl Archive {
         }
         let (lock, mut round) = self.lock_round(id)?;
         if round.adoption.is_some() {
-            return Err(Error::Refused(format!(
-                "round {} is adopted\nhint: `dshx undo` takes the adoption back, and then it can be discarded",
-                round.header.id
-            )));
+            return Err(Error::refused(AdoptionFact::DiscardOfAdopted {
+                id: round.header.id.clone(),
+            }));
         }
         let holder = repository(&round).ok();
         // The record first: it must never promise captures that are gone.

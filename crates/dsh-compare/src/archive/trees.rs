@@ -3,13 +3,14 @@
 use std::path::Path;
 use std::sync::Mutex;
 
-use dsh_evidence::record::{Kind, Round, Run, State};
+use dsh_evidence::record::{Kind, Notes, Round, Run, State};
 use dsh_evidence::store::{Entry, Lock};
+use dsh_words::{AdoptionFact, Items, RoundFact};
 use dsh_worktree::{Base, CommitId, Edits, LeftTree};
 
 use super::{Archive, candidate, commit_id, recovery, repository, workspace};
 use crate::engine::pool;
-use crate::error::{Error, Result, in_a_line};
+use crate::error::{Error, Result};
 use crate::runner::{lock, rescue_ignored_files};
 use crate::trial;
 
@@ -18,7 +19,7 @@ pub(super) struct Work<'a> {
     pub run: &'a Run,
     pub commit: CommitId,
     /// What the user should know about the edits in its kept tree.
-    pub notes: Vec<String>,
+    pub notes: Notes,
 }
 
 impl Archive {
@@ -85,22 +86,19 @@ impl Archive {
         let run = candidate(round, label)?;
         let (id, repository) = (&round.header.id, repository(round)?);
         let capture = run.capture.as_deref().map(commit_id).transpose()?;
-        let mut notes = Vec::new();
+        let mut notes = Notes::default();
         let edited = match self.edits(entry, run)? {
             Some(edits) => {
                 if !edits.left_out.is_empty() {
-                    notes.push(format!(
-                        "these edits in its kept tree are left out, as no commit can hold them: {}",
-                        in_a_line(&edits.left_out)
-                    ));
+                    notes.push(AdoptionFact::EditsLeftOut {
+                        files: Items::of(&edits.left_out),
+                    });
                 }
                 edits.commit
             }
             None => {
                 if let Some(root) = run.tree.as_ref().filter(|root| self.is_touched(root)) {
-                    notes.push(format!(
-                        "files in its kept tree have changed since the round, and are left out: {root}"
-                    ));
+                    notes.push(AdoptionFact::TreeLeftOut { path: root.clone() });
                 }
                 repository.pinned_edits(id, &run.label)?
             }
@@ -108,19 +106,22 @@ impl Archive {
         if let (Some(capture), Some(edited)) = (&capture, &edited) {
             let files = repository.changes(capture, edited)?.files;
             let paths: Vec<_> = files.into_iter().map(|file| file.path).collect();
-            notes.push(format!(
-                "it includes your edits in its kept tree, which no check has seen: {}",
-                in_a_line(&paths)
-            ));
+            notes.push(AdoptionFact::IncludesEdits {
+                files: Items::of(&paths),
+            });
         }
         let commit = edited.or(capture).ok_or_else(|| {
             let reason = run
                 .failure
                 .as_ref()
-                .map_or("it is still at work", |failure| &failure.message);
-            Error::Refused(format!(
-                "candidate {label} of round {id} has no captured work: {reason}"
-            ))
+                .map_or(AdoptionFact::StillAtWork.into(), |failure| {
+                    failure.message.clone()
+                });
+            Error::refused(AdoptionFact::NoCapture {
+                id: id.clone(),
+                label: label.into(),
+                reason,
+            })
         })?;
         Ok(Work { run, commit, notes })
     }
@@ -157,9 +158,8 @@ fn base_of(entry: &Entry, tree: &LeftTree) -> Result<Base> {
 
 pub(crate) fn name_kept_tree(run: &mut Run, tree: &LeftTree) {
     let root = tree.root().display().to_string();
-    run.warnings.push(format!(
-        "its tree holds work that no capture has, and is kept at {root}"
-    ));
+    run.warnings
+        .push(RoundFact::TreeKept { path: root.clone() });
     run.tree = Some(root);
     run.tree_has_unsaved_work = true;
 }

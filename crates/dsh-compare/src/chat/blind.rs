@@ -1,6 +1,7 @@
 //! A round without what would tell which model is which.
 
 use dsh_evidence::record::Round;
+use dsh_words::Message;
 
 /// Removes the candidates' routes, sessions and costs. A model can still name itself in its reply.
 pub fn hide_models(round: &mut Round) {
@@ -16,11 +17,11 @@ pub fn hide_models(round: &mut Round) {
         .collect();
     // The longest first, or what is left of `gpt-5-mini` after `gpt-5` would tell.
     names.sort_by_key(|name| std::cmp::Reverse(name.len()));
-    let hide = |text: &mut String| {
-        for name in &names {
-            *text = text.replace(name, "…");
-        }
+    let without_names = |text: &str| {
+        let replace = |text: String, name: &String| text.replace(name, "…");
+        names.iter().fold(text.to_owned(), replace)
     };
+    let hide = |message: &mut Message| *message = message.edited(&without_names);
     round.warnings.iter_mut().for_each(hide);
     for run in &mut round.candidates {
         run.agent.clear();
@@ -34,6 +35,6 @@ pub fn hide_models(round: &mut Round) {
         run.session_ids.clear();
         run.metrics.cost_usd = None;
         let failure = run.failure.iter_mut().map(|failure| &mut failure.message);
-        failure.chain(&mut run.warnings).for_each(hide);
+        failure.chain(run.warnings.iter_mut()).for_each(hide);
     }
 }

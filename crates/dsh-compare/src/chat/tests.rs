@@ -109,7 +109,7 @@ fn hiding_leaves_no_part_of_a_route_in_a_warning_or_a_turn() {
             agent: agent.into(),
             identity: AgentIdentity::of_spec(agent, None),
             outcome: Some(Outcome::Completed),
-            warnings: vec!["acme refused gpt-5-mini".into()],
+            warnings: ["acme refused gpt-5-mini"].into_iter().collect(),
             ..Run::default()
         };
         run.record_first_turn();

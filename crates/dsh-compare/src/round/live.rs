@@ -6,6 +6,7 @@ use async_trait::async_trait;
 use dsh_agent::CancellationToken;
 use dsh_evidence::record::{Phase, Round, Run, State};
 use dsh_evidence::store::Lock;
+use dsh_words::{Message, RoundFact};
 use futures_util::future::BoxFuture;
 use tokio::sync::watch;
 use tokio::task::{JoinHandle, JoinSet};
@@ -94,9 +95,11 @@ impl LiveRound {
 
     /// Waits until every candidate has ended and the round is ranked and saved.
     pub async fn finish(self) -> Result<Round> {
-        self.task
-            .await
-            .map_err(|error| Error::Refused(format!("the round broke off: {error}")))?
+        self.task.await.map_err(|error| {
+            Error::refused(RoundFact::BrokeOff {
+                cause: error.to_string(),
+            })
+        })?
     }
 }
 
@@ -235,24 +238,23 @@ impl Experiment for RunningRound {
     /// No record names the kept trees, so this must.
     fn with_way_out(&self, error: Error) -> Error {
         let round = self.record.snapshot();
-        let mut text = format!(
-            "the round ran, but its results could not be saved: {error}\n\
-             hint: what was captured stays adoptable; fix the cause, then see `dshx show {}`",
-            round.header.id
-        );
+        let mut message = Message::from(RoundFact::Unsaved {
+            id: round.header.id.clone(),
+            cause: error.message(),
+        });
         for run in &round.candidates {
             if let Some(root) = &run.tree {
-                text += &format!(
-                    "\nhint: until `dshx clean`, the files of {} are in {root}",
-                    run.label
-                );
+                message = message.with_hint(RoundFact::FilesRemainAt {
+                    label: run.label.clone(),
+                    path: root.clone(),
+                });
             }
         }
-        Error::Refused(text)
+        Error::Refused(message)
     }
 
     fn note_unpruned(&mut self, error: Error) {
-        let warning = format!("old records could not be removed: {error}");
-        self.result.warnings.push(warning);
+        let cause = error.message();
+        self.result.warnings.push(RoundFact::NotPruned { cause });
     }
 }

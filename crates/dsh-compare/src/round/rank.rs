@@ -1,6 +1,7 @@
 //! The order of a round's candidates.
 
 use dsh_evidence::record::{Decider, Grade, Notice, Outcome, Round, Run};
+use dsh_words::{AdoptionFact, Items, Message};
 
 /// Whether some candidate completed and, if there is a check, has a clean pass.
 pub fn has_winner(round: &Round) -> bool {
@@ -80,7 +81,7 @@ pub(crate) fn rank(round: &mut Round) {
 
 /// The candidate to adopt unattended: a clean pass in first place that changed something, and of
 /// several the cheapest. An unknown cost is neither lower nor higher, so it leaves that to the order given.
-pub(crate) fn pick_to_adopt(round: &Round) -> Option<(&Run, Option<String>)> {
+pub(crate) fn pick_to_adopt(round: &Round) -> Option<(&Run, Option<Message>)> {
     let is_fit = |run: &&Run| run.rank == Some(1) && run.passed() && run.changes.files > 0;
     let mut fit: Vec<_> = round.candidates.iter().filter(is_fit).collect();
     let is_secret = |notice: &Notice| matches!(notice, Notice::HoldsSecret { .. });
@@ -91,33 +92,28 @@ pub(crate) fn pick_to_adopt(round: &Round) -> Option<(&Run, Option<String>)> {
     if fit.len() < 2 {
         return Some((fit.first()?, None));
     }
-    let labels = fit
-        .iter()
-        .map(|run| run.label.as_str())
-        .collect::<Vec<_>>()
-        .join(", ");
+    let labels: Vec<_> = fit.iter().map(|run| &run.label).collect();
+    let tied = Items::of(&labels);
     // A weakened test is cheap to write, and passes.
     let (untouched, edited): (Vec<_>, Vec<_>) = fit
         .into_iter()
         .partition(|run| run.protected_changed.is_empty());
     let (fit, among) = match (untouched.is_empty(), edited.is_empty()) {
-        (true, _) => (edited, "them"),
-        (_, true) => (untouched, "them"),
-        _ => (untouched, "those that left the existing tests alone"),
+        (true, _) => (edited, AdoptionFact::AmongAll),
+        (_, true) => (untouched, AdoptionFact::AmongAll),
+        _ => (untouched, AdoptionFact::AmongUntouched),
     };
     let costs: Option<Vec<f64>> = fit.iter().map(|run| run.metrics.cost_usd).collect();
     let cheapest =
         costs.and_then(|costs| (0..costs.len()).min_by(|a, b| costs[*a].total_cmp(&costs[*b])));
-    let why = match cheapest {
-        _ if fit.len() == 1 => "alone left the existing tests as they were".to_owned(),
-        Some(_) => format!("is the cheapest of {among}"),
-        None => format!("was named first of {among}, and which is the cheapest is unknown"),
-    };
     let run = fit[cheapest.unwrap_or(0)];
-    Some((
-        run,
-        Some(format!("{labels} tie for first place; {} {why}", run.label)),
-    ))
+    let (label, among) = (run.label.clone(), among.into());
+    let why = match cheapest {
+        _ if fit.len() == 1 => AdoptionFact::TieLeftTestsAlone { tied, label },
+        Some(_) => AdoptionFact::TieCheapest { tied, label, among },
+        None => AdoptionFact::TieNamedFirst { tied, label, among },
+    };
+    Some((run, Some(why.into())))
 }
 
 #[cfg(test)]

@@ -5,17 +5,18 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use dsh_agent::{Access, CancellationToken, Spec, assign_labels};
-use dsh_evidence::record::{AgentIdentity, Kind, Procedure, Round, Run};
+use dsh_evidence::record::{AgentIdentity, Kind, Procedure, Round, Run, Warnings};
 use dsh_evidence::redact::Redactor;
 use dsh_evidence::store::Lock;
 use dsh_evidence::text;
+use dsh_words::{Items, Message, RoundFact};
 use dsh_worktree::{Base, Repository, Workspace};
 
 use super::history::prompt_with;
 use super::{Dirty, History, LiveRound, RoundRequest};
 use crate::Project;
 use crate::engine::{Engine, blocking};
-use crate::error::{Error, Result, in_a_line, some_of};
+use crate::error::{Error, Result, some_of};
 use crate::judge::Judge;
 use crate::runner::{Job, MAX_LISTED_FILES, Runner, base_check_warning, unprotected_warning};
 use crate::site::{Conditions, Era, Ground};
@@ -64,7 +65,7 @@ impl Engine {
             procedure: request.procedure.clone(),
             session_id: request.session_id.clone(),
             candidates: candidates.collect(),
-            warnings: prepared.warnings,
+            warnings: prepared.warnings.into_iter().collect(),
             ..Round::default()
         };
         mask(&mut round, &redactor);
@@ -131,25 +132,23 @@ impl Engine {
                         files.iter().map(ToString::to_string).collect(),
                     ));
                 }
-                round.warnings.push(format!(
-                    "the base lacks your uncommitted work: {}",
-                    in_a_line(&files)
-                ));
+                round.warnings.push(RoundFact::BaseLacksUncommitted {
+                    files: Items::of(&files),
+                });
                 // The checkout's build output may come from that work.
                 if matches!(era, Era::Checkout) {
                     era = Era::Other;
                 }
             }
         } else if revision != "HEAD" && commit != workspace.resolve("HEAD")? {
-            return Err(Error::Invalid(format!(
-                "--dirty starts from HEAD and its uncommitted work, but --base {revision} is another commit"
-            )));
+            return Err(Error::invalid(RoundFact::UncommittedOnOtherBase {
+                revision: revision.into(),
+            }));
         }
         let root = workspace.root().to_str().ok_or_else(|| {
-            Error::Refused(format!(
-                "the name of {} is not UTF-8; rename it",
-                workspace.root().display()
-            ))
+            Error::refused(RoundFact::PathNotUtf8 {
+                path: workspace.root().display().to_string(),
+            })
         })?;
         round
             .notices
@@ -161,9 +160,7 @@ impl Engine {
             History::Rounds(ids) => archive.adopted_in(&workspace, &commit, Some(ids))?,
         };
         if request.history == History::InBase && adopted.is_empty() {
-            round
-                .warnings
-                .push("there is nothing to continue: no adopted round is part of this base".into());
+            round.warnings.push(RoundFact::NothingToContinue);
         }
         let (prompt, continues) = prompt_with(&request.prompt, &adopted, request.chat.as_deref());
         round.continues = continues;
@@ -221,53 +218,45 @@ fn abandon(repository: &Repository, lock: Lock) {
 }
 
 fn stopped() -> Error {
-    Error::Refused("stopped before the round began".into())
+    Error::refused(RoundFact::StoppedBeforeRound)
 }
 
 fn validate(request: &RoundRequest) -> Result<Vec<(String, Spec)>> {
     let count = request.candidates.len();
     if !CANDIDATES.contains(&count) {
-        return Err(Error::Invalid(format!(
-            "a round takes 2 to 8 candidates, not {count}; name each with -a SPEC (one SPEC may appear twice)"
-        )));
+        return Err(Error::invalid(RoundFact::CandidateCount { count }));
     }
     validate_prompt(&request.prompt)?;
     Runner::validate(&request.procedure)?;
-    assign_labels(request.candidates.clone()).map_err(|error| Error::Invalid(error.to_string()))
+    assign_labels(request.candidates.clone())
+        .map_err(|error| Error::Invalid(Message::verbatim(error)))
 }
 
 pub(crate) fn validate_prompt(prompt: &str) -> Result<()> {
     if prompt.trim().is_empty() {
-        return Err(Error::Invalid(
-            "the prompt is empty; say what the agents should do".into(),
-        ));
+        return Err(Error::invalid(RoundFact::EmptyPrompt));
     }
     if prompt.len() > MAX_PROMPT_BYTES {
-        return Err(Error::Invalid("the prompt is longer than the limit of 1 MiB; put the bulk in a file of the repository".into()));
+        return Err(Error::invalid(RoundFact::LongPrompt));
     }
     Ok(())
 }
 
-fn open_workspace(request: &RoundRequest, warnings: &mut Vec<String>) -> Result<Workspace> {
+fn open_workspace(request: &RoundRequest, warnings: &mut Warnings) -> Result<Workspace> {
     use dsh_worktree::Error::{NoCommits, NotARepository};
     match Workspace::open(&request.folder) {
         Err(NotARepository { .. } | NoCommits { .. }) if request.init && request.base.is_none() => {
             let baseline = Workspace::create_baseline(&request.folder)?;
-            let made = if baseline.initialized {
-                "was no git repository, so dshx made one, with"
+            let (commit, files) = (baseline.commit.short().into(), baseline.files);
+            warnings.push(if baseline.initialized {
+                RoundFact::RepositoryMade { commit, files }
             } else {
-                "had no commit, so dshx made"
-            };
-            warnings.push(format!(
-                "this folder {made} the baseline commit {} of {} files",
-                baseline.commit.short(),
-                baseline.files
-            ));
+                RoundFact::FirstCommitMade { commit, files }
+            });
             if !baseline.left_out.is_empty() {
-                warnings.push(format!(
-                    "left out of the baseline, as likely secrets or dependencies: {}",
-                    in_a_line(&baseline.left_out)
-                ));
+                warnings.push(RoundFact::LeftOutOfFirstCommit {
+                    files: Items::of(&baseline.left_out),
+                });
             }
             Ok(Workspace::open(&request.folder)?)
         }
@@ -292,16 +281,14 @@ fn pin_base(workspace: &Workspace, dirty: Dirty, lock: &Lock, round: &mut Round)
         .extend(unprotected_warning(&base, &round.procedure)?);
     round.uncommitted = some_of(base.uncommitted(), MAX_LISTED_FILES);
     if !base.uncommitted().is_empty() {
-        round.warnings.push(format!(
-            "the base includes your uncommitted work, and adopting commits it too: {}",
-            in_a_line(base.uncommitted())
-        ));
+        round.warnings.push(RoundFact::BaseHasUncommitted {
+            files: Items::of(base.uncommitted()),
+        });
     }
     if !base.left_out().is_empty() {
-        round.warnings.push(format!(
-            "left out of the base, as likely secrets or other repositories (--copy lends a file): {}",
-            in_a_line(base.left_out())
-        ));
+        round.warnings.push(RoundFact::LeftOutOfBase {
+            files: Items::of(base.left_out()),
+        });
     }
     lock.save(round)?;
     Ok(base)

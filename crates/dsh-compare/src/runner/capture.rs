@@ -5,12 +5,13 @@ use dsh_evidence::record::{
 };
 use dsh_evidence::redact::Redactor;
 use dsh_evidence::text;
+use dsh_words::{Items, Message, RoundFact};
 use dsh_worktree::{Base, Capture, CommitId, Moment, OmissionReason, Repository};
 
 use super::outside::keep_ignored_files;
 use super::{Job, MAX_LISTED_FILES, Observer, Runner};
 use crate::engine::blocking;
-use crate::error::{Result, in_a_line, some_of};
+use crate::error::{Result, of_omission, some_of};
 use crate::secrets::files_with_secrets;
 use crate::site::Site;
 
@@ -39,12 +40,14 @@ impl Runner {
         let mut run = std::mem::take(&mut job.run);
         (site, job.run) = blocking(move || {
             if let Err(error) = store.capture(&mut site, &mut run) {
-                let message = format!("its work could not be captured in full: {error}");
+                let message = Message::from(RoundFact::NotCaptured {
+                    cause: error.message(),
+                });
                 run.tree_has_unsaved_work |= run.capture.is_none();
                 run.outcome = Some(Outcome::Failed);
                 run.failure = Some(Failure::new(
                     FailureKind::Harness,
-                    store.redactor.mask(&message),
+                    store.redactor.mask_message(&message),
                 ));
             }
             (site, run)
@@ -73,7 +76,7 @@ impl Storing {
         run.warnings.extend(
             warnings(&capture)
                 .iter()
-                .map(|warning| self.redactor.mask(warning).into()),
+                .map(|warning| self.redactor.mask_message(warning)),
         );
         let subjects = capture.commits.iter().take(MAX_LISTED_FILES);
         run.commits = subjects
@@ -102,22 +105,21 @@ impl Storing {
     }
 }
 
-fn warnings(capture: &Capture) -> Vec<String> {
+fn warnings(capture: &Capture) -> Vec<Message> {
     let mut warnings = Vec::new();
     if !capture.conflict_markers.is_empty() {
-        warnings.push(format!(
-            "it left conflict markers in {}",
-            in_a_line(&capture.conflict_markers)
-        ));
+        warnings.push(Message::from(RoundFact::ConflictMarkers {
+            files: Items::of(&capture.conflict_markers),
+        }));
     }
     let omitted = capture.omitted.iter();
     // Ignored files get a notice of their own, without the litter.
-    let omitted: Vec<_> = omitted
+    let files: Items<Message> = omitted
         .filter(|omission| omission.reason != OmissionReason::Ignored)
-        .map(|omission| format!("{} ({})", omission.path, omission.reason))
+        .map(of_omission)
         .collect();
-    if !omitted.is_empty() {
-        warnings.push(format!("not in its patch: {}", in_a_line(&omitted)));
+    if !files.first.is_empty() {
+        warnings.push(RoundFact::NotInPatch { files }.into());
     }
     warnings
 }

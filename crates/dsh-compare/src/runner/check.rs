@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use dsh_agent::CancellationToken;
 use dsh_evidence::record::{Check, CheckStatus, Grade, Notice, Outcome, Phase};
+use dsh_words::RoundFact;
 use dsh_worktree::{Base, CommitId, Globs, RepoPath};
 
 use super::command::{self, Ran};
@@ -119,7 +120,7 @@ impl Runner {
         let (base, protected) = (self.ground.base.clone(), self.protected.clone());
         let plan = match blocking(move || Plan::of(&base, &capture, &command, &protected)).await {
             Ok(plan) => plan,
-            Err(error) => return run.check = command::not_run(error.to_string()),
+            Err(error) => return run.check = command::not_run(error.message()),
         };
         run.protected_changed = some_of(&plan.tampered, MAX_LISTED_FILES);
         if !plan.dependencies.is_empty() {
@@ -165,7 +166,7 @@ impl Runner {
             own_check.as_ref().filter(|it| is_unchecked(it)),
         ) {
             // Half of the evidence is no verdict, either way.
-            run.check = command::not_run(own.output.clone());
+            run.check = command::not_run(own.message());
             return;
         }
         notices.dedup();
@@ -186,7 +187,7 @@ impl Runner {
         if ran.has_failed_setup && is_base {
             ran.check.status = CheckStatus::NotRun;
         } else if ran.check.status == CheckStatus::Failed && site.tree.is_disk_full() {
-            ran = Ran::of(command::not_run(super::FULL_DISK));
+            ran = Ran::of(command::not_run(RoundFact::DiskFull));
         }
         blocking(move || drop(site)).await;
         ran
@@ -211,7 +212,7 @@ impl Runner {
             Some(_slot) if !cancel.is_cancelled() => {
                 self.run_tests(command, site, network, cancel).await
             }
-            _ => Ran::of(command::not_run("stopped before the check began")),
+            _ => Ran::of(command::not_run(RoundFact::StoppedBeforeCheck)),
         }
     }
 }

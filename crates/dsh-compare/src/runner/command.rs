@@ -8,6 +8,7 @@ use dsh_agent::process::clock::Stopwatch;
 use dsh_agent::process::{Ending, Process};
 use dsh_evidence::record::{Check, CheckStatus, Notice, TestCounts};
 use dsh_evidence::text;
+use dsh_words::{GeneralFact, Message, RoundFact};
 
 use super::Runner;
 use crate::error::{Error, Result};
@@ -45,24 +46,26 @@ impl Ran {
         }
         Err(Error::CheckCannotRun {
             task: task.map(Into::into),
-            reason: last_lines(&self.check.output, 8),
+            reason: end_of_output(&self.check, 8),
             blame: self.blame.clone(),
         })
     }
 
     /// A setup that did not pass, in the place of the check that was to follow it.
     pub(super) fn into_setup_failure(mut self) -> Self {
-        let how = match (self.check.status, self.check.exit_code) {
+        let cause = Message::from(match (self.check.status, self.check.exit_code) {
             (CheckStatus::NotRun, _) => return self,
-            (CheckStatus::TimedOut, _) => "ran out of time; raise --check-timeout".to_owned(),
-            (_, Some(code)) => format!("exited with {code}"),
-            _ => "failed".to_owned(),
-        };
-        let output = format!(
-            "the setup command {how}\n{}",
-            last_lines(&self.check.output, 10)
-        );
-        self.check.output = output.trim_end().to_owned();
+            (CheckStatus::TimedOut, _) => RoundFact::SetupTimedOut,
+            (_, Some(code)) => RoundFact::SetupExited { code },
+            _ => RoundFact::SetupFailed,
+        });
+        let detail = end_of_output(&self.check, 10);
+        if detail.is_empty() {
+            self.check.explain(cause);
+        } else {
+            self.check
+                .explain(GeneralFact::WithDetail { cause, detail });
+        }
         self.check.tests = None;
         self.cannot_run = true;
         self.has_failed_setup = true;
@@ -129,7 +132,11 @@ impl Runner {
         });
         let finished = match finished.await {
             Ok(finished) => finished,
-            Err(error) => return Ran::of(not_run(format!("it could not start: {error}"))),
+            Err(error) => {
+                return Ran::of(not_run(RoundFact::CommandNotStarted {
+                    cause: error.to_string(),
+                }));
+            }
         };
         let mut ran = Ran::default();
         let check = &mut ran.check;
@@ -143,7 +150,7 @@ impl Runner {
                 }
             }
             Ending::TimedOut => CheckStatus::TimedOut,
-            _ => return Ran::of(not_run("stopped before the check ended")),
+            _ => return Ran::of(not_run(RoundFact::StoppedDuringCheck)),
         };
         check.duration_ms = Some(finished.elapsed.as_millis() as u64);
         let (redactor, (head, tail)) = (self.redactor(), finished.stdout.ends());
@@ -175,31 +182,29 @@ impl Runner {
     }
 }
 
-pub(super) fn not_run(reason: impl Into<String>) -> Check {
-    Check {
-        output: reason.into(),
-        ..Check::default()
-    }
+pub(super) fn not_run(reason: impl Into<Message>) -> Check {
+    let mut check = Check::default();
+    check.explain(reason);
+    check
 }
 
 /// What the check on the untouched base says about the check itself.
-pub(crate) fn base_check_warning(check: &Check) -> Option<String> {
-    let reason = last_lines(&check.output, 3);
-    match check.status {
-        CheckStatus::Passed => Some(
-            "the check already passes on the untouched base, so a pass does not show that the task was done".into(),
-        ),
-        CheckStatus::TimedOut => {
-            Some("the check runs out of time on the untouched base; raise --check-timeout".into())
-        }
-        CheckStatus::NotRun if !reason.is_empty() => {
-            Some(format!("the check cannot run on the untouched base: {reason}"))
-        }
-        _ => None,
-    }
+pub(crate) fn base_check_warning(check: &Check) -> Option<Message> {
+    let reason = end_of_output(check, 3);
+    Some(Message::from(match check.status {
+        CheckStatus::Passed => RoundFact::BaseCheckPasses,
+        CheckStatus::TimedOut => RoundFact::BaseCheckTimedOut,
+        CheckStatus::NotRun if !reason.is_empty() => RoundFact::BaseCheckNotRun { reason },
+        _ => return None,
+    }))
 }
 
-pub(crate) fn last_lines(output: &str, count: usize) -> String {
+/// The last lines of a check's output, or of why it did not run.
+pub(crate) fn end_of_output(check: &Check, lines: usize) -> Message {
+    check.message().edited(&|text| last_lines(text, lines))
+}
+
+fn last_lines(output: &str, count: usize) -> String {
     let lines = output
         .lines()
         .rev()

@@ -10,6 +10,7 @@ use dsh_evidence::record::{Failure, FailureKind, Notice, Outcome, Phase, Run};
 use dsh_evidence::redact::Redactor;
 use dsh_evidence::{Event, EventKind, Meter, Timeline, text};
 use dsh_sandbox::Sandbox;
+use dsh_words::{GeneralFact, Message, RoundFact};
 
 use super::{Job, Observer, Runner, lock};
 use crate::site::{Site, blame};
@@ -103,11 +104,16 @@ impl Runner {
                 || (stopwatch.has_slept() && failure.kind == FailureKind::Timeout)
             {
                 failure.kind = FailureKind::Harness;
-                failure.message += "\nit failed after dshx was paused, which may be the cause";
+                failure.message = Message::from(GeneralFact::WithDetail {
+                    cause: failure.message.clone(),
+                    detail: RoundFact::FailedAfterPause.into(),
+                });
             }
         }
         if let (true, Some(cap)) = (progress.passed_cap, cap) {
-            let message = format!("stopped after passing --max-cost {}", text::money(cap));
+            let message = RoundFact::PassedCostCap {
+                cap: text::money(cap),
+            };
             finished.failure = Some(Failure::new(FailureKind::Budget, message));
         }
         let run = &mut job.run;
@@ -126,7 +132,9 @@ impl Runner {
         run.failure = finished.failure.map(|failure| {
             Failure::new(
                 failure.kind,
-                text::ends(&redactor, &failure.message, MAX_FAILURE_BYTES),
+                failure
+                    .message
+                    .edited(&|text| text::ends(&redactor, text, MAX_FAILURE_BYTES)),
             )
         });
         run.confinement = Some(conditions.confinement(era, finished.confined, site.is_mounted()));
@@ -138,7 +146,7 @@ impl Runner {
             finished
                 .warnings
                 .iter()
-                .map(|warning| redactor.mask(warning).into()),
+                .map(|warning| redactor.mask(warning)),
         );
     }
 

@@ -7,6 +7,7 @@ use async_trait::async_trait;
 use dsh_agent::{Agent, CancellationToken, EventSink, Finished, Task};
 use dsh_evidence::record::FailureKind;
 use dsh_evidence::text;
+use dsh_words::{Message, TrialFact};
 
 use crate::runner::lock;
 use dsh_evidence::record::trial::Slot;
@@ -114,10 +115,9 @@ impl Agent for Bound {
         {
             // The money ran out for the whole trial, which is no fault of this agent.
             failure.kind = FailureKind::Cancelled;
-            failure.message = format!(
-                "stopped as the trial reached --max-cost {}",
-                text::money(cap)
-            );
+            failure.message = Message::from(TrialFact::ReachedCostCap {
+                cap: text::money(cap),
+            });
             self.budget.exhausted.cancel();
         }
         finished

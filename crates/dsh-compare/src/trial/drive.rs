@@ -9,6 +9,7 @@ use dsh_evidence::record::trial::{Design, Slot, TrialTask};
 use dsh_evidence::record::{CheckStatus, Failure, FailureKind, Outcome, Run, State, Trial};
 use dsh_evidence::redact::Redactor;
 use dsh_evidence::store::Lock;
+use dsh_words::{GeneralFact, Items, Message, RoundFact, TrialFact};
 use futures_util::future::BoxFuture;
 use futures_util::{StreamExt, TryStreamExt, stream};
 
@@ -17,7 +18,7 @@ use super::plan::Plan;
 use super::start::{Opened, Start, mask};
 use super::{Progress, Tally};
 use crate::engine::{Engine, blocking};
-use crate::error::{Error, Result, in_a_line};
+use crate::error::{Error, Result};
 use crate::experiment::{Experiment, drive};
 use crate::runner::{Job, Runner, base_check_warning};
 
@@ -186,7 +187,7 @@ impl ReadyTrial {
         warnings
             .iter()
             .for_each(|warning| progress(Progress::Warning(warning)));
-        self.trial.warnings = [self.plan.warnings.clone(), warnings].concat();
+        self.trial.warnings = self.plan.warnings.iter().cloned().chain(warnings).collect();
         Ok(())
     }
 
@@ -314,15 +315,16 @@ impl Experiment for RunningTrial {
     }
 
     fn with_way_out(&self, error: Error) -> Error {
-        let id = &self.ready.trial.header.id;
-        Error::Refused(format!(
-            "{error}\nhint: the runs before it are saved; `dshx resume {id}` goes on"
-        ))
+        let id = self.ready.trial.header.id.clone();
+        Error::refused(error.message().with_hint(TrialFact::ResumeGoesOn { id }))
     }
 
     fn note_unpruned(&mut self, error: Error) {
-        let warning = format!("old records could not be removed: {error}");
-        self.ready.trial.warnings.push(warning);
+        let cause = error.message();
+        self.ready
+            .trial
+            .warnings
+            .push(RoundFact::NotPruned { cause });
     }
 }
 
@@ -345,7 +347,9 @@ fn mark_missing_data(run: &mut Run, has_check: bool) {
         {
             run.failure = Some(Failure::new(
                 FailureKind::Harness,
-                format!("its check did not run: {}", run.check.output),
+                RoundFact::CheckNotRun {
+                    reason: run.check.message(),
+                },
             ));
         }
         _ => {}
@@ -353,8 +357,8 @@ fn mark_missing_data(run: &mut Run, has_check: bool) {
 }
 
 /// What the checks on the untouched bases say, each said once.
-pub(super) fn base_warnings(design: &Design) -> Vec<String> {
-    let mut tasks_by_warning = std::collections::BTreeMap::<String, Vec<&str>>::new();
+pub(super) fn base_warnings(design: &Design) -> Vec<Message> {
+    let mut tasks_by_warning = std::collections::BTreeMap::<Message, Vec<&str>>::new();
     for task in &design.tasks {
         if let Some(warning) = base_check_warning(&task.base_check) {
             tasks_by_warning
@@ -363,9 +367,12 @@ pub(super) fn base_warnings(design: &Design) -> Vec<String> {
                 .push(&task.name);
         }
     }
-    let name_tasks = |(warning, tasks): (String, Vec<&str>)| match design.tasks.len() {
+    let name_tasks = |(warning, tasks): (Message, Vec<&str>)| match design.tasks.len() {
         1 => warning,
-        _ => format!("{}: {warning}", in_a_line(&tasks)),
+        _ => Message::from(GeneralFact::About {
+            names: Items::of(&tasks),
+            cause: warning,
+        }),
     };
     tasks_by_warning.into_iter().map(name_tasks).collect()
 }

@@ -10,12 +10,13 @@ use dsh_evidence::record::trial::{Design, Shard};
 use dsh_evidence::record::{CheckStatus, Header, Kind, State, Trial, VERSION};
 use dsh_evidence::store::{Entry, Lock, StoreError};
 use dsh_stats::Gate;
+use dsh_words::{Items, Message, TrialFact};
 use serde::Deserialize;
 
 use super::drive::base_warnings;
 use super::plan::validate_gates;
 use crate::Archive;
-use crate::error::{Error, Result, in_a_line};
+use crate::error::{Error, Result};
 
 const MAX_FILE_BYTES: u64 = 256 << 20;
 
@@ -66,7 +67,7 @@ impl Archive {
     ) -> Result<Trial> {
         let first = sources
             .first()
-            .ok_or_else(|| Error::Invalid("name the shards to merge".into()))?;
+            .ok_or_else(|| Error::invalid(TrialFact::NoShards))?;
         let mut merged = Trial {
             header,
             ..Trial::default()
@@ -82,18 +83,21 @@ impl Archive {
                 merged.header.repository = trial.header.repository.clone();
                 merged.design = trial.design.clone();
             }
-            if let Some(what) = difference(&merged.design, &trial.design)
-                .or((shard.count != count).then(|| "number of shards".into()))
+            if let Some(part) = difference(&merged.design, &trial.design)
+                .or((shard.count != count).then(|| TrialFact::TheirShardCount.into()))
             {
-                return Err(Error::Refused(format!(
-                    "{source} is a shard of another design than {first}: they differ in their {what}\n\
-                     hint: run every shard with the same command, on the same files; --base HEAD leaves uncommitted ones out"
-                )));
+                return Err(Error::refused(TrialFact::OtherDesign {
+                    source: source.to_string(),
+                    first: first.to_string(),
+                    part,
+                }));
             }
             if let Some(twin) = seen.insert(shard.index, source) {
-                return Err(Error::Refused(format!(
-                    "{twin} and {source} are both shard {shard}; give each shard once"
-                )));
+                return Err(Error::refused(TrialFact::ShardTwice {
+                    twin: twin.to_string(),
+                    source: source.to_string(),
+                    shard: shard.to_string(),
+                }));
             }
             for run in std::mem::take(&mut trial.runs) {
                 let stored = match &entry {
@@ -115,10 +119,9 @@ impl Archive {
             .collect();
         merged.warnings.extend(base_warnings(&merged.design));
         if !missing.is_empty() {
-            merged.warnings.push(format!(
-                "shards are missing from the merge: {}",
-                in_a_line(&missing)
-            ));
+            merged.warnings.push(TrialFact::ShardsMissing {
+                shards: Items::of(&missing),
+            });
         }
         add_new(
             &mut merged.design.fail_if,
@@ -136,15 +139,18 @@ impl Archive {
             ShardSource::Stored(id) => self.trial(id).map(|(entry, trial)| (Some(entry), trial))?,
             ShardSource::File(path) => (None, read_file(path)?),
         };
-        let shard = trial
-            .shard
-            .ok_or_else(|| Error::Refused(format!("{source} is a whole trial, not a shard")))?;
+        let shard = trial.shard.ok_or_else(|| {
+            Error::refused(TrialFact::NotAShard {
+                source: source.to_string(),
+            })
+        })?;
         let is_sound = (1..=shard.count).contains(&shard.index)
             && u64::from(shard.count) <= trial.design.total_blocks().min(Design::MAX_RUNS.into());
         if !is_sound || (trial.valid && trial.runs.len() != trial.slots().len()) {
-            return Err(Error::Refused(format!(
-                "{source} does not hold the runs of shard {shard}; it was edited or cut"
-            )));
+            return Err(Error::refused(TrialFact::ShardEdited {
+                source: source.to_string(),
+                shard: shard.to_string(),
+            }));
         }
         Ok((entry, trial, shard))
     }
@@ -170,16 +176,15 @@ fn read_file(path: &Path) -> Result<Trial> {
     })? as u64
         > MAX_FILE_BYTES
     {
-        return Err(Error::Refused(format!(
-            "{} is larger than the limit of 256 MiB; use more shards, or merge by id",
-            path.display()
-        )));
+        return Err(Error::refused(TrialFact::ShardTooLarge {
+            path: path.display().to_string(),
+        }));
     }
-    let foreign = |cause| {
-        Error::Refused(format!(
-            "{} is not the JSON of a trial: {cause}\nhint: `dshx show ID --json` writes it again where the shard ran",
-            path.display()
-        ))
+    let foreign = |cause: serde_json::Error| {
+        Error::refused(TrialFact::NotTrialJson {
+            path: path.display().to_string(),
+            cause: cause.to_string(),
+        })
     };
     let text = encoding_rs::UTF_8.decode(&bytes).0;
     match serde_json::from_str(&text).map_err(foreign)? {
@@ -199,7 +204,7 @@ fn take_rest(merged: &mut Trial, mut shard: Trial) {
     shard
         .warnings
         .retain(|warning| !about_bases.contains(warning));
-    add_new(&mut merged.warnings, shard.warnings);
+    add_new(&mut merged.warnings, shard.warnings.drain(..));
     add_new(&mut merged.design.fail_if, shard.design.fail_if);
     merged.design.jobs = merged.design.jobs.max(shard.design.jobs);
     merged.merged_from.push(shard.header.id);
@@ -211,7 +216,7 @@ fn take_rest(merged: &mut Trial, mut shard: Trial) {
     }
 }
 
-fn add_new(list: &mut Vec<String>, items: impl IntoIterator<Item = String>) {
+fn add_new<T: PartialEq>(list: &mut Vec<T>, items: impl IntoIterator<Item = T>) {
     for item in items {
         if !list.contains(&item) {
             list.push(item);
@@ -220,13 +225,17 @@ fn add_new(list: &mut Vec<String>, items: impl IntoIterator<Item = String>) {
 }
 
 /// The fingerprint decides; the fields only help to name the cause.
-fn difference(ours: &Design, theirs: &Design) -> Option<String> {
+fn difference(ours: &Design, theirs: &Design) -> Option<Message> {
     if ours.arms.len() != theirs.arms.len() {
-        return Some("number of arms".into());
+        return Some(TrialFact::TheirArmCount.into());
     }
     if ours.repeats != theirs.repeats {
-        let unit = if ours.is_paired() { "pairs" } else { "repeats" };
-        return Some(format!("number of {unit}"));
+        let fact = if ours.is_paired() {
+            TrialFact::TheirPairCount
+        } else {
+            TrialFact::TheirRepeats
+        };
+        return Some(fact.into());
     }
     if !ours
         .tasks
@@ -234,7 +243,7 @@ fn difference(ours: &Design, theirs: &Design) -> Option<String> {
         .map(|task| &task.name)
         .eq(theirs.tasks.iter().map(|task| &task.name))
     {
-        return Some("tasks".into());
+        return Some(TrialFact::TheirTasks.into());
     }
     if ours.fingerprint == theirs.fingerprint {
         return None;
@@ -244,29 +253,27 @@ fn difference(ours: &Design, theirs: &Design) -> Option<String> {
         .map(|arm| {
             let name = ours.arm_name(arm);
             if ours.is_paired() {
-                name
+                Message::verbatim(name)
             } else {
-                format!("arm {name}")
+                TrialFact::TheirArm { name }.into()
             }
         });
     let task = || {
         ours.tasks.iter().zip(&theirs.tasks).find_map(|(a, b)| {
-            let parts = [
-                (a.prompt != b.prompt, "prompt"),
-                (a.base != b.base, "source files (untracked ones count)"),
-                (
-                    a.procedure != b.procedure,
-                    "setup, check, globs or time limits",
-                ),
-            ];
-            parts
-                .iter()
-                .find(|(differs, _)| *differs)
-                .map(|(_, part)| format!("{part} for `{}`", a.name))
+            let task = a.name.clone();
+            Some(Message::from(if a.prompt != b.prompt {
+                TrialFact::TheirPrompt { task }
+            } else if a.base != b.base {
+                TrialFact::TheirSource { task }
+            } else if a.procedure != b.procedure {
+                TrialFact::TheirProcedure { task }
+            } else {
+                return None;
+            }))
         })
     };
     Some(
         arm.or_else(task)
-            .unwrap_or_else(|| "start folder, prices, effort or patch file".into()),
+            .unwrap_or_else(|| TrialFact::TheirOtherInputs.into()),
     )
 }

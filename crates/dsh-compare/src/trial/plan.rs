@@ -9,6 +9,7 @@ use dsh_evidence::record::SandboxChoice;
 use dsh_evidence::record::trial::{Design, Measure};
 use dsh_evidence::store::{Entry, Lock, read_json, write_json};
 use dsh_stats::Gate;
+use dsh_words::{GeneralFact, Message, RoundFact, TrialFact};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
@@ -38,7 +39,7 @@ pub(super) struct Plan {
     #[serde(default)]
     pub has_loans: bool,
     /// The record's warnings, but for those that the checks on the bases give.
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Message>,
 }
 
 /// Where a trial's frozen source is, with every run's work.
@@ -56,7 +57,7 @@ impl Plan {
         validate_check_gates(request)?;
         let arms = assign_labels(request.arms.clone());
         let (labels, specs) = arms
-            .map_err(|error| Error::Invalid(error.to_string()))?
+            .map_err(|error| Error::Invalid(Message::verbatim(error)))?
             .into_iter()
             .unzip();
         let mut tasks = request.tasks.clone();
@@ -66,7 +67,7 @@ impl Plan {
         Ok(Self {
             version: VERSION,
             folder: std::path::absolute(&request.folder)
-                .map_err(|error| Error::Refused(error.to_string()))?,
+                .map_err(|error| Error::Refused(Message::verbatim(error)))?,
             labels,
             specs,
             model: request.model.clone(),
@@ -133,7 +134,10 @@ impl Plan {
                 Spec::Patch(file) => std::fs::read(self.folder.join(file))
                     .map(|patch| format!("patch:{}", hash(&patch)))
                     .map_err(|error| {
-                        Error::Refused(format!("cannot read {}: {error}", file.display()))
+                        Error::refused(GeneralFact::CannotRead {
+                            path: file.display().to_string(),
+                            cause: error.to_string(),
+                        })
                     })?,
                 other => other.to_string(),
             };
@@ -192,29 +196,24 @@ fn hash(bytes: &[u8]) -> String {
 fn validate_size(request: &TrialRequest) -> Result<()> {
     let arms = request.arms.len();
     if !Design::ARMS.contains(&arms) {
-        return Err(Error::Invalid(format!(
-            "a trial takes 2 to 16 arms, not {arms}; name each with -a SPEC"
-        )));
+        return Err(Error::invalid(TrialFact::ArmCount { count: arms }));
     }
     let total = request.tasks.len() as u64 * u64::from(request.repeats);
     let most = u64::from(Design::MAX_RUNS) / arms as u64;
     if !(1..=most).contains(&total) {
-        return Err(Error::Invalid(match arms {
-            2 => format!(
-                "a trial takes 1 to {most} pairs over all its tasks, not {total}; change --pairs, or the suite"
-            ),
-            _ => format!(
-                "a trial of {arms} arms takes 1 to {most} repeats over all its tasks, not {total}; change --repeats, or the suite"
-            ),
+        return Err(Error::invalid(match arms {
+            2 => TrialFact::PairCount { total, most },
+            _ => TrialFact::RepeatCount { arms, total, most },
         }));
     }
     match request.shard {
         Some(shard)
             if u64::from(shard.count) > total || !(1..=shard.count).contains(&shard.index) =>
         {
-            Err(Error::Invalid(format!(
-                "there is no shard {shard}: each needs a run of every arm, so use at most {total} shards"
-            )))
+            Err(Error::invalid(TrialFact::NoSuchShard {
+                shard: shard.to_string(),
+                most: total,
+            }))
         }
         _ => Ok(()),
     }
@@ -228,24 +227,25 @@ fn validate_tasks(tasks: &[TaskRequest]) -> Result<()> {
             || name.chars().count() > MAX_NAME_CHARS
             || name.contains(char::is_control)
         {
-            return Err(Error::Invalid(format!(
-                "a task's name must be one line of 1 to {MAX_NAME_CHARS} characters"
-            )));
+            return Err(Error::invalid(TrialFact::BadTaskName {
+                most: MAX_NAME_CHARS,
+            }));
         }
         if !names.insert(name.to_lowercase()) {
-            return Err(Error::Invalid(format!(
-                "two tasks are named `{name}`; rename one, and repeat a task with --pairs"
-            )));
+            return Err(Error::invalid(TrialFact::TaskNamedTwice {
+                name: name.clone(),
+            }));
         }
         if task.procedure.sandbox != tasks[0].procedure.sandbox {
-            return Err(Error::Invalid(
-                "all tasks of a trial must have the same sandbox".into(),
-            ));
+            return Err(Error::invalid(TrialFact::SandboxesDiffer));
         }
         let checked = validate_prompt(&task.prompt).and(Runner::validate(&task.procedure));
         checked.map_err(|error| {
             if tasks.len() > 1 {
-                Error::Invalid(format!("task `{name}`: {error}"))
+                Error::invalid(TrialFact::InTask {
+                    name: name.clone(),
+                    cause: error.message(),
+                })
             } else {
                 error
             }
@@ -259,17 +259,13 @@ pub(super) fn validate_pace(pace: Pace) -> Result<()> {
         .jobs
         .is_some_and(|jobs| !(1..=MAX_JOBS).contains(&jobs))
     {
-        return Err(Error::Invalid(format!(
-            "--jobs must be from 1 to {MAX_JOBS}"
-        )));
+        return Err(Error::invalid(TrialFact::JobCount { most: MAX_JOBS }));
     }
     if pace
         .max_cost_usd
         .is_some_and(|usd| !(usd.is_finite() && usd > 0.0))
     {
-        return Err(Error::Invalid(
-            "--max-cost must be a number of US dollars above 0".into(),
-        ));
+        return Err(Error::invalid(RoundFact::BadCostCap));
     }
     Ok(())
 }
@@ -279,9 +275,9 @@ pub(super) fn validate_gates(gates: &[Gate]) -> Result<()> {
         .iter()
         .find(|gate| Measure::named(gate.measure()).is_none())
     {
-        Some(gate) => Err(Error::Invalid(format!(
-            "--fail-if `{gate}` must begin with a measure: check, time, tokens, cost, input_tokens, cached_tokens or output_tokens"
-        ))),
+        Some(gate) => Err(Error::invalid(TrialFact::GateWithoutMeasure {
+            gate: gate.to_string(),
+        })),
         None => Ok(()),
     }
 }
@@ -294,9 +290,9 @@ fn validate_check_gates(request: &TrialRequest) -> Result<()> {
         .any(|task| task.procedure.check.is_some());
     let is_on_check = |gate: &&Gate| Measure::named(gate.measure()) == Some(Measure::Check);
     match request.fail_if.iter().find(is_on_check) {
-        Some(gate) if !has_check => Err(Error::Invalid(format!(
-            "--fail-if `{gate}` needs a check; name one with --check"
-        ))),
+        Some(gate) if !has_check => Err(Error::invalid(TrialFact::GateWithoutCheck {
+            gate: gate.to_string(),
+        })),
         _ => Ok(()),
     }
 }

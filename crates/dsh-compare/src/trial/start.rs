@@ -1,7 +1,7 @@
 //! All that can refuse a trial, new or resumed. No model is paid until this has returned.
 
 use std::collections::hash_map::Entry as Cached;
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -11,13 +11,14 @@ use dsh_evidence::record::{Header, Kind, State, Trial};
 use dsh_evidence::redact::Redactor;
 use dsh_evidence::store::Lock;
 use dsh_evidence::text;
+use dsh_words::{Items, Message, TrialFact};
 use dsh_worktree::{Base, Frozen, Workspace};
 
 use super::plan::{Plan, source_folder, validate_pace};
 use super::{Pace, ReadyTrial, TaskRequest, TrialRequest, grounds};
 use crate::archive::commit_id;
 use crate::engine::{Engine, blocking};
-use crate::error::{Error, Result, in_a_line};
+use crate::error::{Error, Result};
 use crate::runner::unprotected_warning;
 use crate::site::{Conditions, Ground};
 
@@ -130,7 +131,7 @@ impl Engine {
         &self,
         plan: &Plan,
         cap: Option<f64>,
-    ) -> Result<(Vec<Arc<dyn Agent>>, Vec<String>)> {
+    ) -> Result<(Vec<Arc<dyn Agent>>, Vec<Message>)> {
         // Prepared together, the arms share one profile.
         let prepared = self
             .agents
@@ -141,7 +142,10 @@ impl Engine {
                 self.require_price(spec, agent.as_ref())?;
             }
         }
-        Ok((prepared.agents, prepared.warnings))
+        Ok((
+            prepared.agents,
+            prepared.warnings.into_iter().map(Message::from).collect(),
+        ))
     }
 }
 
@@ -178,7 +182,7 @@ fn draft(request: &TrialRequest, plan: &Plan, agents: &[Arc<dyn Agent>]) -> Tria
     }
 }
 
-fn design_warnings(plan: &Plan, design: &Design) -> Vec<String> {
+fn design_warnings(plan: &Plan, design: &Design) -> Vec<Message> {
     let mut warnings = Vec::new();
     let varies_dsh = |spec: &Spec| {
         matches!(
@@ -191,9 +195,10 @@ fn design_warnings(plan: &Plan, design: &Design) -> Vec<String> {
         && let Some(candidate) = routes.find(|route| *route != baseline)
         && plan.specs.iter().any(varies_dsh)
     {
-        warnings.push(format!(
-            "the arms also differ in their model ({baseline} and {candidate}); --model makes that the same"
-        ));
+        warnings.push(TrialFact::ModelsDiffer {
+            baseline: baseline.clone(),
+            candidate: candidate.clone(),
+        });
     }
     let unchecked: Vec<_> = plan
         .tasks
@@ -202,17 +207,13 @@ fn design_warnings(plan: &Plan, design: &Design) -> Vec<String> {
         .map(|task| &task.name)
         .collect();
     if unchecked.len() == plan.tasks.len() {
-        warnings.push(
-            "there is no check, so the trial cannot tell good work from bad; name one with --check"
-                .into(),
-        );
+        warnings.push(TrialFact::NoCheck);
     } else if !unchecked.is_empty() {
-        warnings.push(format!(
-            "tasks without a check enter no pass rate: {}",
-            in_a_line(&unchecked)
-        ));
+        warnings.push(TrialFact::UncheckedTasks {
+            names: Items::of(&unchecked),
+        });
     }
-    warnings
+    warnings.into_iter().map(Message::from).collect()
 }
 
 /// Freezes each distinct base once, and saves the trial.
@@ -224,7 +225,7 @@ fn freeze(
 ) -> Result<Vec<Arc<Ground>>> {
     let frozen = Frozen::create(&plan.folder, &source_folder(lock.entry()))?;
     let mut by_revision: HashMap<Option<String>, Base> = HashMap::new();
-    let (mut bases, mut warned) = (Vec::new(), HashSet::new());
+    let (mut bases, mut warned) = (Vec::new(), BTreeSet::new());
     let workspace = Workspace::open(&plan.folder).ok();
     let dirty_files = workspace.as_ref().map(Workspace::dirty_files).transpose()?;
     let is_dirty = dirty_files.is_some_and(|files| !files.is_empty());
@@ -249,15 +250,15 @@ fn freeze(
     left_out.sort();
     left_out.dedup();
     if !left_out.is_empty() {
-        plan.warnings.push(format!(
-            "left out of the source (--setup or --copy brings them): {}",
-            in_a_line(&left_out)
-        ));
+        plan.warnings
+            .push(Message::from(TrialFact::LeftOutOfSource {
+                files: Items::of(&left_out),
+            }));
     }
     trial.header.repository = frozen.root().display().to_string();
     trial.design.folder = frozen.prefix().to_owned();
     trial.design.fingerprint = plan.fingerprint(&trial.design)?;
-    trial.warnings = plan.warnings.clone();
+    trial.warnings = plan.warnings.iter().cloned().collect();
     trial.summarize();
     let grounds = grounds::lay(trial, plan, bases, conditions)?;
     plan.has_loans = grounds.iter().any(|ground| ground.has_loans());
@@ -268,12 +269,13 @@ fn freeze(
 
 fn refuse_if_spent(trial: &Trial, cap: Option<f64>) -> Result<()> {
     match (trial.summary.spent_usd, cap) {
-        (Some(spent), Some(cap)) if spent >= cap && !trial.valid => Err(Error::Refused(format!(
-            "trial {id} has spent {} of its --max-cost {}\nhint: `dshx resume {id} --max-cost USD` sets a higher total",
-            text::money(spent),
-            text::money(cap),
-            id = trial.header.id,
-        ))),
+        (Some(spent), Some(cap)) if spent >= cap && !trial.valid => {
+            Err(Error::refused(TrialFact::Spent {
+                id: trial.header.id.clone(),
+                spent: text::money(spent),
+                cap: text::money(cap),
+            }))
+        }
         _ => Ok(()),
     }
 }
@@ -285,11 +287,10 @@ fn refuse_if_project_is_gone(trial: &Trial, plan: &Plan) -> Result<()> {
     if Path::new(root).is_dir() || !(plan.has_loans || plan.tasks.iter().any(copies)) {
         return Ok(());
     }
-    Err(Error::Refused(format!(
-        "trial {} gets its dependencies or other ignored files from {root}, which is no longer there\n\
-         hint: resume it in the repository, wherever it is now; --force runs it without them",
-        trial.header.id
-    )))
+    Err(Error::refused(TrialFact::ProjectGone {
+        id: trial.header.id.clone(),
+        path: root.clone(),
+    }))
 }
 
 /// Runs of a changed arm would be averaged with those of the old one.
@@ -298,16 +299,15 @@ fn refuse_if_changed(design: &Design, plan: &Plan, agents: &[Arc<dyn Agent>]) ->
         if let (Some(then), Some(now)) = (&setup.route, agent.route())
             && *then != now
         {
-            let arm = design.arm_name(index);
-            return Err(Error::Refused(format!(
-                "the {arm} ran on {then}, but would now run on {now}\nhint: pass --model {then}"
-            )));
+            return Err(Error::refused(TrialFact::ModelChanged {
+                arm: design.arm_name(index),
+                then: then.clone(),
+                now,
+            }));
         }
     }
     if plan.fingerprint(design)? != design.fingerprint {
-        return Err(Error::Refused(
-            "an arm's patch file has changed since the trial began\nhint: put it back, or start a new trial".into(),
-        ));
+        return Err(Error::refused(TrialFact::PatchChanged));
     }
     Ok(())
 }

@@ -8,6 +8,7 @@ use dsh_agent::Route;
 use dsh_evidence::record::trial::Slot;
 use dsh_evidence::record::{Kind, Run, State, Trial};
 use dsh_evidence::store::{Entry, StoreError};
+use dsh_words::{Items, StoreFact, TrialFact};
 use dsh_worktree::{CommitId, Frozen, Repository};
 
 pub(crate) use recovery::catch_up;
@@ -15,7 +16,7 @@ pub(crate) use recovery::catch_up;
 use super::plan::{Plan, source_folder};
 use crate::Archive;
 use crate::archive::{commit_id, explain_damage};
-use crate::error::{Error, Result, in_a_line};
+use crate::error::{Error, Result};
 
 /// The two commits between which one run's changes lie.
 pub(crate) struct Work {
@@ -32,10 +33,9 @@ impl Archive {
         self.rescue();
         let entry = self.store().find(id)?;
         if entry.kind() != Kind::Trial {
-            let (id, kind) = (entry.id(), entry.kind());
-            return Err(Error::Refused(format!(
-                "{id} is a {kind}, not a trial; `dshx list` shows the trials"
-            )));
+            return Err(Error::refused(StoreFact::NotATrial {
+                id: entry.id().into(),
+            }));
         }
         let mut trial =
             Trial::load_brief(&entry).map_err(|error| explain_damage(&entry, error.into()))?;
@@ -53,8 +53,8 @@ impl Archive {
         let (entry, trial) = self.trial(id)?;
         let slot = slot_named(&trial, name)?;
         let made = trial.load_run(&entry, slot)?.ok_or_else(|| {
-            let name = trial.design.run_name(slot);
-            Error::Refused(format!("run {name} has not been made yet"))
+            let run = trial.design.run_name(slot);
+            Error::refused(TrialFact::RunNotMade { run })
         })?;
         Ok(made.run)
     }
@@ -70,24 +70,21 @@ impl Archive {
             return Err(StoreError::Running(entry.id().to_owned()).into());
         }
         if !trial.merged_from.is_empty() {
-            return Err(Error::Refused(format!(
-                "trial {} is a merge of {}\nhint: resume each shard where it ran, then merge again",
-                entry.id(),
-                in_a_line(&trial.merged_from)
-            )));
+            return Err(Error::refused(TrialFact::IsAMerge {
+                id: entry.id().into(),
+                shards: Items::of(&trial.merged_from),
+            }));
         }
         if trial.valid {
-            return Err(Error::Refused(format!(
-                "trial {} has all its runs",
-                entry.id()
-            )));
+            return Err(Error::refused(TrialFact::Complete {
+                id: entry.id().into(),
+            }));
         }
         let mut plan = Plan::load(&entry).map_err(|error| match error {
-            Error::Store(cause) if cause.is_damage() => Error::Refused(format!(
-                "trial {} cannot be resumed without its exact inputs: {cause}\n\
-                 hint: its other runs can still be shown; start a new trial for a full result",
-                entry.id()
-            )),
+            Error::Store(cause) if cause.is_damage() => Error::refused(TrialFact::InputsLost {
+                id: entry.id().into(),
+                cause: cause.message(),
+            }),
             other => other,
         })?;
         if !plan.folder.exists() {
@@ -126,14 +123,14 @@ impl Archive {
             .merged_from
             .iter()
             .filter_map(|id| self.trial(id).ok());
-        shards.find(|(_, shard)| shard.block(slot.block).is_some()).ok_or_else(|| {
-            let slot = merged.design.run_name(slot);
-            Error::Refused(format!(
-                "the exact work of run {slot} is with the shard that ran it, which is not stored here\n\
-                 hint: `dshx show {} --json` has its diff for reading",
-                merged.header.id
-            ))
-        })
+        shards
+            .find(|(_, shard)| shard.block(slot.block).is_some())
+            .ok_or_else(|| {
+                Error::refused(TrialFact::WorkIsWithShard {
+                    id: merged.header.id.clone(),
+                    run: merged.design.run_name(slot),
+                })
+            })
     }
 }
 
@@ -163,10 +160,13 @@ fn slot_named(trial: &Trial, name: &str) -> Result<Slot> {
     } else {
         "NUMBER:ARM"
     };
-    Err(Error::Refused(format!(
-        "trial {} has no run `{name}`; name one as {form}, from {first} to {last}",
-        trial.header.id
-    )))
+    Err(Error::refused(TrialFact::NoSuchRun {
+        id: trial.header.id.clone(),
+        name: name.into(),
+        form: form.into(),
+        first,
+        last,
+    }))
 }
 
 /// A trial's source, with every run's work.
@@ -192,9 +192,7 @@ fn attempt_named(trial: &Trial, name: &str) -> Result<(Slot, usize)> {
 fn capture(trial: &Trial, slot: Slot, back: usize) -> Result<CommitId> {
     let name = trial.design.run_name(slot);
     if trial.block(slot.block).is_none() {
-        return Err(Error::Refused(format!(
-            "run {name} was made by another shard"
-        )));
+        return Err(Error::refused(TrialFact::RunOfOtherShard { run: name }));
     }
     let made = trial.run(slot);
     if back > 0 {
@@ -202,15 +200,17 @@ fn capture(trial: &Trial, slot: Slot, back: usize) -> Result<CommitId> {
         let capture = lost.and_then(|lost| lost.capture.as_deref());
         return commit_id(
             capture
-                .ok_or_else(|| Error::Refused(format!("run {name}~{back} has no captured work")))?,
+                .ok_or_else(|| Error::refused(TrialFact::NoEarlierCapture { run: name, back }))?,
         );
     }
     let run = made.map(|made| &made.run);
     let capture = run.and_then(|run| run.capture.as_deref()).ok_or_else(|| {
         let reason = run
             .and_then(|run| run.failure.as_ref())
-            .map_or("it has not been made yet", |failure| &failure.message);
-        Error::Refused(format!("run {name} has no captured work: {reason}"))
+            .map_or(TrialFact::NotMadeYet.into(), |failure| {
+                failure.message.clone()
+            });
+        Error::refused(TrialFact::NoCapture { run: name, reason })
     })?;
     commit_id(capture)
 }

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use dsh_evidence::settings::{TimeLimit, read_toml};
+use dsh_words::TrialFact;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -104,10 +105,9 @@ impl Suite {
         let mut suite: Self = read_toml(path)?;
         suite.tasks.append(&mut suite.task);
         if suite.tasks.is_empty() {
-            return Err(Error::Refused(format!(
-                "{} has no tasks; begin each with a line `[[tasks]]` and give it a `prompt`",
-                path.display()
-            )));
+            return Err(Error::refused(TrialFact::EmptySuite {
+                path: path.display().to_string(),
+            }));
         }
         suite.name = suite.name.or(path
             .file_stem()

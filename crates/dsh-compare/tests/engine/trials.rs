@@ -8,15 +8,9 @@ use serde_json::{Value, json};
 use crate::support::{Lab, fake};
 
 impl Lab {
-    fn trial_request(&self, [baseline, candidate]: [&str; 2], pairs: u32) -> TrialRequest {
+    fn trial_request(&self, arms: [&str; 2], pairs: u32) -> TrialRequest {
         let task = TaskRequest::new("Answer", self.procedure.clone());
-        TrialRequest::new(
-            self.repo.path(),
-            vec![task],
-            fake(baseline),
-            fake(candidate),
-            pairs,
-        )
+        TrialRequest::new(self.repo.path(), vec![task], arms.map(fake).into(), pairs)
     }
 
     async fn trial(&self, request: TrialRequest) -> Trial {

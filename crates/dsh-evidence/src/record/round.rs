@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Check, CheckStatus, Header, Notice, Run, State};
+use super::{Check, CheckStatus, Header, Notes, Notice, Run, State, Warnings};
 
 /// A round, as it is stored and shown.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -49,7 +49,8 @@ pub struct Round {
     /// The DSH session whose chat it belongs to.
     pub session_id: Option<String>,
     /// What a reader should know, such as a check that already passed.
-    pub warnings: Vec<String>,
+    #[serde(flatten)]
+    pub warnings: Warnings,
     /// More that a reader should know, as values.
     #[serde(default)]
     pub notices: Vec<Notice>,
@@ -174,5 +175,6 @@ pub struct Adoption {
     /// When, in milliseconds since the Unix epoch.
     pub adopted_ms: u64,
     /// What the user should know, such as uncommitted work that went in too.
-    pub notes: Vec<String>,
+    #[serde(flatten)]
+    pub notes: Notes,
 }

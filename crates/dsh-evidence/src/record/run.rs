@@ -1,9 +1,11 @@
 //! One agent's work on one prompt: a candidate of a round, or a run of a trial.
 
+use dsh_words::Message;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{AgentIdentity, Confinement, Notice, Turn};
+use super::messages::StoredFailure;
+use super::{AgentIdentity, Confinement, Notice, Turn, Warnings};
 use crate::redact::Redactor;
 use crate::{Metrics, Span};
 
@@ -60,7 +62,8 @@ pub struct Run {
     /// The sessions that the agent logged, its own first.
     pub session_ids: Vec<String>,
     /// What a reader should know, such as work that a commit cannot hold.
-    pub warnings: Vec<String>,
+    #[serde(flatten)]
+    pub warnings: Warnings,
     /// More that a reader should know, as values.
     #[serde(default)]
     pub notices: Vec<Notice>,
@@ -145,16 +148,20 @@ pub enum Outcome {
 /// Why an agent did not complete.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[serde(from = "StoredFailure", into = "StoredFailure")]
+#[schemars(!from, !into)]
 pub struct Failure {
     /// The cause, for programs.
     pub kind: FailureKind,
     /// The cause and the way out, for people.
-    pub message: String,
+    #[schemars(with = "String")]
+    #[cfg_attr(feature = "ts", ts(as = "String"))]
+    pub message: Message,
 }
 
 impl Failure {
     /// A failure of this kind.
-    pub fn new(kind: FailureKind, message: impl Into<String>) -> Self {
+    pub fn new(kind: FailureKind, message: impl Into<Message>) -> Self {
         Self {
             kind,
             message: message.into(),
@@ -216,6 +223,11 @@ pub struct Check {
     pub duration_ms: Option<u64>,
     /// Its stdout and stderr, masked and cut in the middle; or why it did not run.
     pub output: String,
+    /// `output` with its fact, where dshx wrote it; see [`Check::message`].
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(skip)]
+    #[cfg_attr(feature = "ts", ts(skip))]
+    pub why_not_run: Option<Message>,
     /// What the test runner counted; `None` if it gave no counts.
     #[serde(default)]
     pub tests: Option<TestCounts>,

@@ -21,7 +21,7 @@ pub use design::{ArmSetup, Design, Shard, Slot, TrialTask};
 pub use remarks::ArmNotice;
 pub use summary::{ArmTally, Measure, Standing, TaskSummary, TrialSummary};
 
-use super::{Failure, Header, Notice, Run};
+use super::{Failure, Header, Notice, Run, Warnings};
 
 /// The index of the arm that is in use today. Gates hold each other arm against it.
 pub const BASELINE: usize = 0;
@@ -60,7 +60,7 @@ pub struct Trial {
     /// The user's files that were copied into the trees, whose secrets are masked.
     pub copied: Vec<String>,
     /// What a reader should know, such as a check that already passed.
-    pub warnings: Vec<String>,
+    pub warnings: Warnings,
     /// More that a reader should know, as values.
     pub notices: Vec<Notice>,
     /// The runs that have ended, ordered by slot. [`Trial::put`] keeps that order.

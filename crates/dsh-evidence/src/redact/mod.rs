@@ -35,6 +35,7 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
+use dsh_words::Message;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -249,6 +250,11 @@ impl Redactor {
             return Cow::Borrowed(text);
         }
         Cow::Owned(masked + &text[copied..])
+    }
+
+    /// Masks a message's text and its fact.
+    pub fn mask_message(&self, message: &Message) -> Message {
+        message.edited(&|text| self.mask(text).into_owned())
     }
 
     /// Masks every string of a decoded value, keys included, so the result is always valid JSON.

@@ -104,7 +104,7 @@ impl Log {
             timeline: spans,
             timeline_omitted,
             session_ids: sessions.map(|figures| figures.header.id.clone()).collect(),
-            warnings: summary.warnings.clone(),
+            warnings: summary.warnings.iter().cloned().collect(),
             ..Run::default()
         };
         Ok(Session {

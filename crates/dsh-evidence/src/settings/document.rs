@@ -2,6 +2,7 @@
 
 use std::marker::PhantomData;
 
+use dsh_words::{Message, SettingFact, catch_refusal};
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use toml_edit::{DocumentMut, Item, Key, Table, TableLike, Value};
@@ -26,12 +27,11 @@ pub(super) struct Document<T> {
 }
 
 impl<T: DeserializeOwned + JsonSchema> Document<T> {
-    pub fn parse(text: &str) -> Result<Self, String> {
-        let mut toml = text
-            .parse::<DocumentMut>()
-            .map_err(|error| error.to_string())?;
+    pub fn parse(text: &str) -> Result<Self, Message> {
+        let mut toml = text.parse::<DocumentMut>().map_err(Message::verbatim)?;
         spelling::correct::<T>(toml.as_item_mut());
-        version::refuse_other::<T>(toml.get("version").and_then(Item::as_integer))?;
+        let found = toml.get("version").and_then(Item::as_integer);
+        catch_refusal(|| version::refuse_other::<T>(found))?;
         Ok(Self {
             toml,
             content: PhantomData,
@@ -43,20 +43,20 @@ impl<T: DeserializeOwned + JsonSchema> Document<T> {
     }
 
     /// The content, or an error that quotes the line.
-    pub fn value(&self) -> Result<T, String> {
-        toml::from_str(&self.text()).map_err(|error| error.to_string())
+    pub fn value(&self) -> Result<T, Message> {
+        toml::from_str(&self.text()).map_err(Message::verbatim)
     }
 
     /// Why the content is not valid, without a line: for edits that are in no file yet.
-    pub fn check(&self) -> Result<(), String> {
-        let content = toml::from_str::<T>(&self.text());
-        content
-            .map(drop)
-            .map_err(|error| error.message().to_owned())
+    pub fn check(&self) -> Result<(), Message> {
+        catch_refusal(|| match toml::from_str::<T>(&self.text()) {
+            Ok(_) => Ok(()),
+            Err(error) => Err(error.message().to_owned()),
+        })
     }
 
-    pub fn apply(&mut self, path: &[String], change: &Change) -> Result<(), String> {
-        let (name, parents) = path.split_last().ok_or("name a setting")?;
+    pub fn apply(&mut self, path: &[String], change: &Change) -> Result<(), Message> {
+        let (name, parents) = path.split_last().ok_or(SettingFact::Unnamed)?;
         let mut item = match change {
             Change::Text(text) => Item::Value(typed(text, &spelling::types_at::<T>(path))?),
             Change::Json(json) => from_json(json).map_or(Item::None, Item::Value),
@@ -67,9 +67,9 @@ impl<T: DeserializeOwned + JsonSchema> Document<T> {
             let mut section = Table::new();
             section.set_implicit(true);
             let child = table.entry(parent).or_insert(Item::Table(section));
-            table = child
-                .as_table_like_mut()
-                .ok_or(format!("`{parent}` is not a table"))?;
+            table = child.as_table_like_mut().ok_or(SettingFact::NotATable {
+                name: parent.clone(),
+            })?;
         }
         if let (Some(old), Some(new)) = (
             table.get(name).and_then(Item::as_value),
@@ -88,7 +88,7 @@ impl<T: DeserializeOwned + JsonSchema> Document<T> {
 }
 
 /// Reads typed text as the JSON Schema `types` of its setting ask.
-fn typed(text: &str, types: &[String]) -> Result<Value, String> {
+fn typed(text: &str, types: &[String]) -> Result<Value, Message> {
     let takes = |wanted: &str| types.iter().any(|found| found == wanted);
     let literal = text.trim().parse::<Value>().ok();
     Ok(match literal {
@@ -106,11 +106,13 @@ fn typed(text: &str, types: &[String]) -> Result<Value, String> {
         _ if takes("string") => text.into(),
         Some(number @ Value::Integer(_)) if takes("integer") || takes("number") => number,
         Some(number @ Value::Float(_)) if takes("number") => number,
-        _ if takes("number") => return Err(format!("`{text}` is not a number")),
-        _ if takes("integer") => return Err(format!("`{text}` is not a whole number")),
+        _ if takes("number") => return Err(SettingFact::NotANumber { text: text.into() }.into()),
+        _ if takes("integer") => {
+            return Err(SettingFact::NotAWholeNumber { text: text.into() }.into());
+        }
         Some(table @ Value::InlineTable(_)) => table,
         _ if takes("object") => {
-            return Err("it is a section; `dshx config get` lists its settings".into());
+            return Err(SettingFact::IsASection.into());
         }
         literal => literal.unwrap_or_else(|| text.into()),
     })

@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 use std::time::Duration;
 
+use dsh_words::{SettingFact, refuse_value};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -51,9 +52,9 @@ impl FromStr for TimeLimit {
         };
         let usable =
             duration.filter(|duration| (Duration::from_millis(1)..=LONGEST).contains(duration));
-        usable.map(Self).ok_or(format!(
-            "`{text}` is not a time from 1ms to 7d, such as 90s or 10m"
-        ))
+        usable
+            .map(Self)
+            .ok_or_else(|| refuse_value(SettingFact::NotATime { text: text.into() }))
     }
 }
 

@@ -1,5 +1,6 @@
 //! The version of a settings file's format.
 
+use dsh_words::{SettingFact, refuse_value};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -19,9 +20,10 @@ impl TryFrom<u32> for Version {
         if version == NEWEST {
             return Ok(Self);
         }
-        Err(format!(
-            "this dshx reads version {NEWEST}; if a later release wrote version {version}, update dshx"
-        ))
+        Err(refuse_value(SettingFact::OtherVersion {
+            known: NEWEST,
+            found: version,
+        }))
     }
 }
 

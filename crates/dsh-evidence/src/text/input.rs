@@ -2,6 +2,8 @@
 
 use std::io::{self, Read};
 
+use dsh_words::{Message, SettingFact};
+
 const MAX_BYTES: u64 = 4 << 20;
 
 /// Why [`read`] gives no text.
@@ -12,11 +14,22 @@ pub enum ReadError {
     #[error(transparent)]
     Io(#[from] io::Error),
     /// There is too much of it.
-    #[error("it is larger than the limit of 4 MiB")]
+    #[error("{}", self.message())]
     TooLarge,
     /// Some of its bytes are no character.
-    #[error("it is not UTF-8; save it as UTF-8")]
+    #[error("{}", self.message())]
     NotUtf8,
+}
+
+impl ReadError {
+    /// The same, to be worded for a terminal or a page.
+    pub fn message(&self) -> Message {
+        match self {
+            Self::Io(cause) => Message::verbatim(cause),
+            Self::TooLarge => SettingFact::FileTooLarge.into(),
+            Self::NotUtf8 => SettingFact::FileNotUtf8.into(),
+        }
+    }
 }
 
 /// Reads up to 4 MiB of UTF-8, or of UTF-16 with a byte order mark. The mark is dropped.

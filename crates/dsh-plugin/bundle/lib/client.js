@@ -196,89 +196,6 @@ function connect() {
 
 // src/client/frame/controls.tsx
 var import_react4 = require("react");
-
-// src/client/frame/notes.zh.json
-var notes_zh_default = {
-  "hint: {}": "提示：{}",
-  "the check cannot run on the untouched base: {}": "检查命令无法在未改动的基线上运行：{}",
-  "--protect matches no file of the base, and so guards no existing test: {}": "以下保护模式没有匹配基线中的任何文件，因此保护不了现有测试：{}",
-  "--copy found no file that the base lacks: {}": "以下模式没有找到需要复制的文件：{}",
-  "{} refused the key; check it in DSH Web": "{} 拒绝了密钥；请在 DSH Web 中检查。",
-  "it was stopped": "已被停止。",
-  "stopped before it began": "开始之前已被停止。",
-  "it ran out of time after {} s": "运行 {} 秒后超时。",
-  "dshx ended before this candidate's result was saved": "dshx 在保存这个候选的结果之前退出了。",
-  "the model's reply was cut off at its token limit": "模型的回复达到 token 上限，已被截断。",
-  "it left conflict markers in {}": "以下文件留有冲突标记：{}",
-  "not in its patch: {}": "未包含在补丁中：{}",
-  "this folder {} the baseline commit {} of {} files": "此文件夹{}基线提交 {}，共 {} 个文件。",
-  "was no git repository, so dshx made one, with": "不是 git 仓库，dshx 已将其初始化，并创建了",
-  "had no commit, so dshx made": "还没有提交，dshx 已创建",
-  "left out of the baseline, as likely secrets or dependencies: {}": "以下内容可能是密钥或依赖，未纳入基线：{}",
-  "the base includes your uncommitted work, and adopting commits it too: {}": "基线包含你未提交的改动，采纳时会一并提交：{}",
-  "the check already passes on the untouched base, so a pass does not show that the task was done": "检查在未改动的基线上就已通过，因此通过检查并不说明任务已完成。",
-  "the commit includes your uncommitted work: {}": "此提交包含你未提交的改动：{}",
-  "HEAD was not the round's base, so the change was merged onto it; the check did not run on the result": "HEAD 已不是本轮的基线，改动已合并到 HEAD 上；合并结果未经检查。",
-  "HEAD is detached, so the commit is on no branch": "HEAD 处于游离状态，此提交不在任何分支上。",
-  "git has no user.name and user.email here, so the author is dshx": "git 未设置 user.name 和 user.email，因此作者记为 dshx。",
-  "commit hooks were skipped: {}": "已跳过提交钩子：{}",
-  "it changes existing tests, runner settings or protected files: {}": "它改动了现有的测试、运行配置或受保护文件：{}",
-  "this candidate did not complete, so its work may be partial": "这个候选没有完成，其改动可能不完整。",
-  "this candidate has no clean pass of the check": "这个候选没有完全通过检查。",
-  "this candidate changed nothing": "这个候选没有任何改动。",
-  "the change conflicts with the current commit in: {}": "改动与当前提交在以下文件中冲突：{}",
-  "this would replace files that git does not track: {}": "这会覆盖 git 未跟踪的文件：{}",
-  "this would overwrite uncommitted changes in: {}": "这会覆盖以下文件中未提交的改动：{}",
-  "uncommitted files that were part of the base have changed since: {}": "基线中未提交的文件此后又有改动：{}",
-  "the repository is busy: {}": "仓库正忙：{}",
-  "the adopted commit {} is no longer HEAD": "采纳的提交 {} 已不是 HEAD。",
-  "the adopted commit {} is already pushed to {}": "采纳的提交 {} 已推送到 {}。",
-  "nothing was changed; export the patch and apply it with `git apply --3way`": "未做任何改动；请下载补丁，并用 `git apply --3way` 应用。",
-  "nothing was changed; move those files aside and try again": "未做任何改动；请移走这些文件后重试。",
-  "nothing was changed; commit or stash those files and try again": "未做任何改动；请提交或 stash 这些文件后重试。",
-  "nothing was changed; put those files back as they were, or export the patch and apply it": "未做任何改动；请把这些文件恢复原样，或下载补丁后自行应用。",
-  "nothing was changed; finish or abort that, and try again": "未做任何改动；请先完成或中止该操作，然后重试。",
-  "the adopted commit {} has been amended or rebased, and may hold work of yours now": "采纳的提交 {} 已被修改或变基，其中可能包含你自己的改动。",
-  "{} was adopted as {}, which has since been reset or reverted": "{} 曾被采纳为提交 {}，该提交此后已被重置或还原。",
-  "nothing was adopted: the round's base has commits that HEAD lacks, and their changes would be missing:": "未采纳任何内容：本轮的基线包含 HEAD 没有的提交，采纳后会缺少它们的改动：",
-  "round {} ran in {}, and its repository is no longer there": "对比 {} 是在 {} 中运行的，但仓库已不在那里。",
-  "run dshx in the repository, wherever it is now, or open a chat there": "请在仓库现在的位置运行 dshx，或在那里打开一个对话。",
-  "its tree holds work that no capture has, and is kept at {}": "它的工作树中有尚未保存的改动，已保留在 {}",
-  "take it back with `git revert {}`": "可以用 `git revert {}` 撤销它。",
-  "`{}` is none of the advisor's profiles, and is ignored": "“{}”不是已有的顾问配置，将被忽略。",
-  "consult.auto.roles has `{}`, which is no role": "consult.auto.roles 中的“{}”不是已有的角色。",
-  "the price of `{}` applies to nothing; name its route as PROVIDER/MODEL": "“{}”的价格不会生效；请把路由写成 PROVIDER/MODEL。",
-  "compare.protect or compare.copy would stop every round: {}": "compare.protect 或 compare.copy 会使每一轮都无法开始：{}",
-  "advisor.max_cost_usd is set, but there is no price for {}, so it is not consulted; set its input and output prices": "已设置 advisor.max_cost_usd，但 {} 没有价格，因此不会咨询它；请填写它的输入和输出价格。",
-  "`{}` is not a number": "“{}”不是数字。",
-  "`{}` is not a whole number": "“{}”不是整数。",
-  "{} is not from {} to {}": "{} 不在 {} 到 {} 之间。",
-  "{} is not an amount of 0 or more": "{} 不是大于或等于 0 的金额。",
-  "there can be at most {} profiles": "最多只能有 {} 个顾问配置。",
-  "`{}` is not a time from 1ms to 7d, such as 90s or 10m": "“{}”不是 1ms 到 7d 之间的时长，例如 90s 或 10m。"
-};
-
-// src/client/frame/notes.ts
-var MAX_LINE = 2e3;
-var known = Object.entries(notes_zh_default).map(([en, zh]) => {
-  const parts = en.split("{}").map((part) => part.replace(/[^\w\s]/g, "\\$&"));
-  return { pattern: new RegExp(`^${parts.join("(.+?)")}$`), zh };
-});
-function reword(line, language2) {
-  for (const { pattern, zh } of line.length > MAX_LINE ? [] : known) {
-    const values = pattern.exec(line)?.slice(1);
-    if (!values) continue;
-    if (language2 === "en") return line.replace(/^(?!dshx)./, (first) => first.toUpperCase());
-    return zh.replace(/\{\}/g, () => reword(values.shift() ?? "", language2));
-  }
-  return line;
-}
-function useNotes() {
-  const language2 = useLanguage();
-  return (text12) => text12.replace(/.+/g, (line) => reword(line, language2));
-}
-
-// src/client/frame/controls.tsx
 var import_jsx_runtime = require("react/jsx-runtime");
 function Button({ variant = "outline", className = "", ...rest }) {
   return /* @__PURE__ */ (0, import_jsx_runtime.jsx)("button", { type: "button", className: `dshx-button ${className}`, "data-variant": variant, ...rest });
@@ -339,9 +256,8 @@ function Notice({
   action,
   children
 }) {
-  const reword2 = useNotes();
   return /* @__PURE__ */ (0, import_jsx_runtime.jsxs)("div", { className: "dshx-notice", "data-tone": tone, role: tone === "error" ? "alert" : "status", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime.jsx)("div", { children: typeof children === "string" ? reword2(children) : children }),
+    /* @__PURE__ */ (0, import_jsx_runtime.jsx)("div", { children }),
     action
   ] });
 }
@@ -489,27 +405,33 @@ function hangNode(ctx, kind, select) {
 // src/client/frame/format.ts
 var format_exports = {};
 __export(format_exports, {
-  count: () => count,
+  UNKNOWN: () => UNKNOWN,
   duration: () => duration,
   money: () => money,
   percent: () => percent,
   tokens: () => tokens
 });
-function known2(write) {
-  return (value) => value === null || value === void 0 ? "–" : write(value);
+var UNKNOWN = "–";
+function known(write) {
+  return (value) => value === null || value === void 0 ? UNKNOWN : write(value);
 }
-var count = known2((value) => String(Math.round(value)));
-var duration = known2((ms) => {
+var duration = known((ms) => {
   if (ms < 1e3) return `${Math.round(ms)}ms`;
   if (ms < 59950) return `${(ms / 1e3).toFixed(1)}s`;
   const seconds = Math.round(ms / 1e3);
   const [large, small, units] = seconds < 3600 ? [seconds / 60, seconds % 60, "ms"] : [seconds / 3600, seconds / 60 % 60, "hm"];
   return `${Math.floor(large)}${units[0]} ${String(Math.floor(small)).padStart(2, "0")}${units[1]}`;
 });
-var compact = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 });
-var tokens = known2((value) => compact.format(value).replace("K", "k"));
-var money = known2((usd) => `$${usd.toFixed(usd < 1 ? 4 : 2)}`);
-var percent = known2((fraction) => `${Math.round(fraction * 100)}%`);
+var tokens = known((count) => {
+  if (count < 1e3) return String(count);
+  if (count < 999950) return `${(count / 1e3).toFixed(1)}k`;
+  return count < 999995e3 ? `${(count / 1e6).toFixed(2)}M` : `${(count / 1e9).toFixed(2)}B`;
+});
+var money = known((usd) => {
+  if (usd === 0 || usd >= 1) return `$${usd.toFixed(2)}`;
+  return `$${usd.toFixed(usd < 1e-3 ? 6 : 4)}`;
+});
+var percent = known((fraction) => `${Math.round(fraction * 100)}%`);
 
 // src/client/frame/hooks.ts
 var import_react5 = require("react");
@@ -1015,14 +937,13 @@ var import_react11 = require("react");
 var import_react10 = require("react");
 var import_jsx_runtime7 = require("react/jsx-runtime");
 function SettingRow({ label, hint, error, wide, children }) {
-  const reword2 = useNotes();
   const id = (0, import_react10.useId)();
   return /* @__PURE__ */ (0, import_jsx_runtime7.jsxs)("div", { className: "dshx-setting", "data-wide": wide || void 0, children: [
     /* @__PURE__ */ (0, import_jsx_runtime7.jsxs)("div", { children: [
       /* @__PURE__ */ (0, import_jsx_runtime7.jsx)("span", { children: label }),
       /* @__PURE__ */ (0, import_jsx_runtime7.jsxs)("div", { id, children: [
         hint && /* @__PURE__ */ (0, import_jsx_runtime7.jsx)("small", { children: hint }),
-        error && /* @__PURE__ */ (0, import_jsx_runtime7.jsx)("small", { role: "alert", children: reword2(error) })
+        error && /* @__PURE__ */ (0, import_jsx_runtime7.jsx)("small", { role: "alert", children: error })
       ] })
     ] }),
     /* @__PURE__ */ (0, import_jsx_runtime7.jsx)("div", { children: children({ "aria-label": label, "aria-describedby": id, "aria-invalid": error !== void 0 }) })
@@ -1707,12 +1628,12 @@ function RunCard({ run, reasons }) {
   const t = useText(text3);
   const { verdict, child_session_id: child } = run;
   const { input, cached, cache_write, output } = run.tokens;
-  const counts = [input, cached, cache_write, output].filter((count2) => count2 !== null);
+  const counts = [input, cached, cache_write, output].filter((count) => count !== null);
   const facts = [
     run.consultation_id,
     run.profile ? `${run.profile} (${run.route})` : run.route,
     run.elapsed_ms !== null && format_exports.duration(run.elapsed_ms),
-    counts.length > 0 && t("tokens", { n: format_exports.tokens(counts.reduce((sum, count2) => sum + count2)) }),
+    counts.length > 0 && t("tokens", { n: format_exports.tokens(counts.reduce((sum, count) => sum + count)) }),
     run.cost_usd !== null && format_exports.money(run.cost_usd)
   ];
   return /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)("article", { className: "dshx-advice", "aria-label": `${t("advisor")} ${run.consultation_id}`, children: [
@@ -1775,12 +1696,12 @@ function HeaderPanel({ sessionId }) {
   const { data: view, error } = useLiveView(sessionId);
   if (!view && !error) return null;
   const isRunning = view?.status.runs.some((run) => run.status === "running");
-  const count2 = view?.status.consultations ? ` · ${view.status.consultations}` : "";
+  const count = view?.status.consultations ? ` · ${view.status.consultations}` : "";
   return /* @__PURE__ */ (0, import_jsx_runtime11.jsx)("span", { className: "dshx", children: /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(
     Popover,
     {
       label: t("advisor"),
-      trigger: isRunning ? t("advising") : t("advisor") + count2,
+      trigger: isRunning ? t("advising") : t("advisor") + count,
       active: isRunning,
       width: 580,
       children: error ? /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Notice, { tone: "error", children: error }) : view && /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Panel, { view })
@@ -2180,7 +2101,6 @@ var text5 = dictionary(
     discard: "Discard all",
     discardForGood: "Discard for good",
     keep: "Keep",
-    unchecked: "No check tested this work, so the ranks do not say who is right. Read the changes.",
     starting: "Preparing the project, and trying any check on the untouched base. No model has been called yet.",
     wide: "Wide view",
     adopt: "Adopt this result",
@@ -2192,18 +2112,6 @@ var text5 = dictionary(
     rank: "Rank {n}",
     tiedRank: "Rank {n} · tie",
     rankRules: "Ranked by the check, then by having completed, then by having changed something",
-    first: "{labels} ranks first. The rule that decided: {rule}.",
-    firstOfOld: "{labels} ranks first. An earlier dshx ranked it, and did not record by which rule.",
-    tie: "{labels} tie for first place. The rule that put them ahead of the rest: {rule}.",
-    allTie: "{labels} tie for first place. No rule sets them apart.",
-    nobodyPassed: "No candidate passed the check, so nobody is ranked.",
-    nobodyChecked: "The check did not run, so nobody is ranked.",
-    nobodyRanked: "Nobody is ranked.",
-    noCleanPass: "Nobody has a clean pass. Read the changes before you adopt them.",
-    "rule.check": "the check",
-    "rule.completed": "having completed",
-    "rule.changed": "having changed something",
-    "rule.judge": "the judge’s opinion",
     "phase.preparing": "Preparing",
     "phase.running": "Working",
     "phase.capturing": "Saving its work",
@@ -2296,7 +2204,6 @@ var text5 = dictionary(
     discard: "全部放弃",
     discardForGood: "永久放弃",
     keep: "保留",
-    unchecked: "这些结果未经检查，排名不能说明谁对谁错。请查看改动。",
     starting: "正在准备项目；如果设有检查，会先在未改动的基线上试运行。尚未调用任何模型。",
     wide: "宽屏视图",
     adopt: "采纳此结果",
@@ -2308,18 +2215,6 @@ var text5 = dictionary(
     rank: "第 {n} 名",
     tiedRank: "并列第 {n} 名",
     rankRules: "排名依据依次为：检查结果、是否完成任务、是否有改动",
-    first: "{labels} 排名第一。起决定作用的规则：{rule}。",
-    firstOfOld: "{labels} 排名第一。本轮由较早版本的 dshx 排名，未记录起决定作用的规则。",
-    tie: "{labels} 并列第一。使它们领先其余候选的规则：{rule}。",
-    allTie: "{labels} 并列第一，没有任何规则能区分它们。",
-    nobodyPassed: "没有候选通过检查，因此不排名。",
-    nobodyChecked: "检查未能运行，因此不排名。",
-    nobodyRanked: "所有候选都不排名。",
-    noCleanPass: "没有候选完全通过检查。采纳前请先查看改动。",
-    "rule.check": "检查结果",
-    "rule.completed": "是否完成任务",
-    "rule.changed": "是否有改动",
-    "rule.judge": "评审意见",
     "phase.preparing": "准备中",
     "phase.running": "工作中",
     "phase.capturing": "保存中",
@@ -2473,13 +2368,18 @@ function useChatLoader(session) {
 function useChat(session) {
   return useCell(chats)[session];
 }
-function advance(view, { revision, index, from, run, verdict }) {
+function advance(view, { revision, index, from, run, view: shown }) {
   const old = view.round?.candidates[index];
   if (!view.round || !old || view.revision !== revision - 1) return view;
   const timeline = [...old.timeline.slice(0, from), ...run.timeline];
   const candidates = view.round.candidates.with(index, { ...run, timeline });
-  const verdicts = view.verdicts.with(index, verdict);
-  return { ...view, revision, verdicts, round: { ...view.round, candidates } };
+  const spans = [...view.candidates[index]?.spans.slice(0, from) ?? [], ...shown.spans];
+  return {
+    ...view,
+    revision,
+    candidates: view.candidates.with(index, { ...shown, spans }),
+    round: { ...view.round, candidates }
+  };
 }
 function useTurn(turn, isGate) {
   const { data, error, reload } = useQuery(
@@ -2536,10 +2436,10 @@ function another(chosen, { routes, default: usual }) {
   );
   return unused.find((id) => id.split("/")[0] === first.split("/")[0]) ?? unused[0] ?? first;
 }
-function firstChoice(known3) {
+function firstChoice(known2) {
   const remembered = (localStorage.getItem(LAST_ROUTES) ?? "").split("\n");
-  const chosen = remembered.filter((route) => known3.providers.includes(route.split("/")[0] ?? ""));
-  while (chosen.length < MIN_CANDIDATES) chosen.push(another(chosen, known3));
+  const chosen = remembered.filter((route) => known2.providers.includes(route.split("/")[0] ?? ""));
+  while (chosen.length < MIN_CANDIDATES) chosen.push(another(chosen, known2));
   return chosen;
 }
 function ComparisonSwitch({ sessionId: session, useSessions }) {
@@ -2567,7 +2467,7 @@ function ComparisonSwitch({ sessionId: session, useSessions }) {
 }
 function SetupForm({ session, chat }) {
   const t = useText(text5);
-  const known3 = useRoutes();
+  const known2 = useRoutes();
   const [setup, setSetup] = (0, import_react20.useState)(chat.setup);
   const saving = (0, import_react20.useRef)(Promise.resolve());
   const { run, error } = useAction();
@@ -2611,8 +2511,8 @@ function SetupForm({ session, chat }) {
         /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(
           Button,
           {
-            disabled: !known3 || routes.length >= MAX_CANDIDATES,
-            onClick: () => known3 && change({ routes: [...routes, another(routes, known3)] }),
+            disabled: !known2 || routes.length >= MAX_CANDIDATES,
+            onClick: () => known2 && change({ routes: [...routes, another(routes, known2)] }),
             children: t("add")
           }
         ),
@@ -2664,8 +2564,8 @@ function useBlock(session, reason) {
 }
 function Dock({ sessionId: session }) {
   const t = useText(text5);
-  const known3 = useChat(session);
-  const chat = useStatus().kind === "active" ? known3 : void 0;
+  const known2 = useChat(session);
+  const chat = useStatus().kind === "active" ? known2 : void 0;
   const { run, busy, error } = useAction();
   useBlock(session, chat?.gate ? t("gatePlaceholder") : void 0);
   if (chat?.gate) {
@@ -2692,7 +2592,7 @@ function Dock({ sessionId: session }) {
 }
 
 // src/client/features/chat/round.tsx
-var import_react27 = require("react");
+var import_react26 = require("react");
 
 // src/client/features/verdict/text.ts
 var text7 = dictionary(
@@ -2711,23 +2611,6 @@ var text7 = dictionary(
     comma: ", ",
     itemComma: ", ",
     andMore: "{items}, and {n} more",
-    needs_own_changes: "It passes only with its own changes to tests or runner settings: {files}",
-    own_tests_fail: "It passes the base’s tests, but fails with its own.",
-    fewer_tests: "Fewer tests ran than on the base: {ran} of {base}.",
-    no_tests_ran: "The check exited with 0, but the runner never got to its tests.",
-    failures_reported: "The check exited with 0, but the runner counted {failed} failed.",
-    ignored_files: "Git ignores these files that it wrote, so neither the check nor an adoption has them: {files}",
-    holds_secret: "It wrote the real value of one of your secrets into these files, and adopting would commit it: {files}",
-    dependencies_changed: "It changed its dependencies, so install them after adopting it: {files}",
-    sandbox_hid: "The sandbox hides {path}, which a command needed. Add it to “Further paths to read” under {settings}.",
-    sandbox_refused_write: "The sandbox refused a write to {path}. Add its folder to “Further paths to write” under {settings}.",
-    sandbox_refused_some_write: "The sandbox refused a write outside the project. Add the folder to “Further paths to write” under {settings}.",
-    sandbox_refused_network: "A command needed the network, which was off. Set “Network” to On under {settings}.",
-    read_not_allowed: "dshx.toml cannot widen the sandbox by itself. To agree, add to “Further paths to read” under {settings}: {paths}",
-    write_not_allowed: "dshx.toml cannot widen the sandbox by itself. To agree, add to “Further paths to write” under {settings}: {paths}",
-    checkout_changed: "Your workspace changed while it ran unconfined: {files}",
-    denied: "Its own program refused it what other agents may do: {calls}",
-    dependencies_only: "The base is not your checkout, so runs got your dependencies but no build output or generated files.",
     settings: "Settings → dshx → Comparison",
     sandbox: "Sandbox: {name}",
     noSandbox: "No sandbox",
@@ -2735,15 +2618,7 @@ var text7 = dictionary(
     "agent.writes_only": "agent confined in its writes only",
     "agent.no": "agent not confined",
     online: "network on",
-    offline: "network off",
-    "exposure.unconfined": "No sandbox confined {labels}.",
-    "exposure.checks_unconfined": "No sandbox confined the set-up and checks of {labels}.",
-    "exposure.agent_unconfined": "The sandbox confined the checks of {labels}, but not the agent.",
-    "exposure.writes_only": "The agent of {labels} was confined in what it wrote, but not in what it read.",
-    "exposure.reads": "The sandbox let {labels} read {paths}.",
-    "exposure.writes": "The sandbox let {labels} write {paths}.",
-    "exposure.network": "Only {labels} had the network.",
-    "exposure.other_path": "Only {labels} worked away from the project’s own path."
+    offline: "network off"
   },
   {
     "verdict.passed": "检查通过",
@@ -2760,23 +2635,6 @@ var text7 = dictionary(
     comma: "，",
     itemComma: "、",
     andMore: "{items}，另有 {n} 项",
-    needs_own_changes: "只有用它自己改过的测试或运行配置才能通过：{files}",
-    own_tests_fail: "它通过了基线的测试，但没有通过自己的测试。",
-    fewer_tests: "运行的测试比基线少：基线 {base} 个，这里只有 {ran} 个。",
-    no_tests_ran: "检查的退出码为 0，但测试根本没有运行。",
-    failures_reported: "检查的退出码为 0，但有 {failed} 个测试失败。",
-    ignored_files: "它写入的这些文件被 git 忽略，因此检查和采纳都不包含它们：{files}",
-    holds_secret: "它把你的密钥的真实值写入了这些文件，采纳会将其提交：{files}",
-    dependencies_changed: "它改动了依赖，采纳后请重新安装：{files}",
-    sandbox_hid: "沙箱隐藏了命令需要的 {path}。请在“{settings}”中把它加入“额外可读路径”。",
-    sandbox_refused_write: "沙箱拒绝写入 {path}。请在“{settings}”中把它所在的文件夹加入“额外可写路径”。",
-    sandbox_refused_some_write: "沙箱拒绝了项目之外的写入。请在“{settings}”中把该文件夹加入“额外可写路径”。",
-    sandbox_refused_network: "有命令需要网络，但网络已关闭。请在“{settings}”中把“网络”设为开启。",
-    read_not_allowed: "dshx.toml 不能自行放宽沙箱。如果同意，请在“{settings}”的“额外可读路径”中加入：{paths}",
-    write_not_allowed: "dshx.toml 不能自行放宽沙箱。如果同意，请在“{settings}”的“额外可写路径”中加入：{paths}",
-    checkout_changed: "它在沙箱外运行期间，你的工作区发生了变化：{files}",
-    denied: "它自己的程序拒绝了其他代理可以做的操作：{calls}",
-    dependencies_only: "基线不是当前工作区的版本，因此各次运行只拿到依赖，没有构建产物和生成的文件。",
     settings: "设置 → dshx → 对比",
     sandbox: "沙箱：{name}",
     noSandbox: "无沙箱",
@@ -2784,57 +2642,9 @@ var text7 = dictionary(
     "agent.writes_only": "代理仅写入受限",
     "agent.no": "代理不受限",
     online: "网络开启",
-    offline: "网络关闭",
-    "exposure.unconfined": "{labels} 没有在沙箱中运行。",
-    "exposure.checks_unconfined": "{labels} 的准备命令和检查没有在沙箱中运行。",
-    "exposure.agent_unconfined": "{labels} 的检查在沙箱中运行，但代理本身不在。",
-    "exposure.writes_only": "{labels} 的代理只有写入受限，读取不受限。",
-    "exposure.reads": "沙箱允许 {labels} 读取 {paths}。",
-    "exposure.writes": "沙箱允许 {labels} 写入 {paths}。",
-    "exposure.network": "只有 {labels} 可以联网。",
-    "exposure.other_path": "只有 {labels} 不在项目原本的路径下工作。"
+    offline: "网络关闭"
   }
 );
-
-// src/client/features/verdict/words.ts
-var LISTED_ITEMS = 8;
-function useWords() {
-  const t = useText(text7);
-  const settings = t("settings");
-  function list(all, total = all.length) {
-    const shown = all.slice(0, LISTED_ITEMS);
-    const items = shown.join(t("itemComma"));
-    return total > shown.length ? t("andMore", { items, n: total - shown.length }) : items;
-  }
-  function counts(tests) {
-    const kinds = ["passed", "failed", "skipped"].filter((it) => it === "passed" || tests[it] > 0);
-    return kinds.map((kind) => t(kind, { n: tests[kind] })).join(t("comma"));
-  }
-  function notice(fact) {
-    switch (fact.kind) {
-      case "not_allowed":
-        return ["read", "write"].filter((access) => fact[access].length > 0).map((access) => t(`${access}_not_allowed`, { paths: list(fact[access]), settings })).join("\n");
-      case "sandbox_refused_write":
-        return t(fact.path === null ? "sandbox_refused_some_write" : fact.kind, { ...fact, settings });
-      default: {
-        const values = Object.entries(fact).map(([key, it]) => [key, Array.isArray(it) ? list(it) : it]);
-        return t(fact.kind, { ...Object.fromEntries(values), settings });
-      }
-    }
-  }
-  function exposure(fact, labels) {
-    return t(`exposure.${fact.kind}`, { labels: list(labels), paths: "paths" in fact && list(fact.paths) });
-  }
-  function confinement({ sandbox, agent, network }) {
-    const facts = [
-      sandbox === "none" ? t("noSandbox") : t("sandbox", { name: sandbox }),
-      t(`agent.${agent}`),
-      t(network ? "online" : "offline")
-    ];
-    return facts.join(" · ");
-  }
-  return { list, counts, notice, exposure, confinement };
-}
 
 // src/client/features/verdict/parts.tsx
 var import_jsx_runtime18 = require("react/jsx-runtime");
@@ -2852,9 +2662,32 @@ function VerdictBadge({ verdict }) {
   const t = useText(text7);
   return /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Badge, { tone: TONES[verdict], children: t(`verdict.${verdict}`) });
 }
-function Notices({ of }) {
-  const words = useWords();
-  return [...new Set(of.map(words.notice))].map((line) => /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Notice, { tone: "warn", children: /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("span", { children: line }) }, line));
+function Warnings({ of }) {
+  return of.map((words) => /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Notice, { tone: "warn", children: words }, words));
+}
+
+// src/client/features/verdict/words.ts
+var LISTED_ITEMS = 8;
+function useWords() {
+  const t = useText(text7);
+  function list(all, total = all.length) {
+    const shown = all.slice(0, LISTED_ITEMS);
+    const items = shown.join(t("itemComma"));
+    return total > shown.length ? t("andMore", { items, n: total - shown.length }) : items;
+  }
+  function counts(tests) {
+    const kinds = ["passed", "failed", "skipped"].filter((it) => it === "passed" || tests[it] > 0);
+    return kinds.map((kind) => t(kind, { n: tests[kind] })).join(t("comma"));
+  }
+  function confinement({ sandbox, agent, network }) {
+    const facts = [
+      sandbox === "none" ? t("noSandbox") : t("sandbox", { name: sandbox }),
+      t(`agent.${agent}`),
+      t(network ? "online" : "offline")
+    ];
+    return facts.join(" · ");
+  }
+  return { list, counts, confinement };
 }
 
 // src/client/features/chat/adopt.tsx
@@ -2893,7 +2726,7 @@ function Adopt({
 }
 
 // src/client/features/chat/card.tsx
-var import_react25 = require("react");
+var import_react24 = require("react");
 
 // src/client/features/chat/checks.tsx
 var import_jsx_runtime20 = require("react/jsx-runtime");
@@ -2925,7 +2758,6 @@ function Checks({ run: { check, own_check } }) {
 }
 
 // src/client/features/chat/files.tsx
-var import_react23 = require("react");
 var import_jsx_runtime21 = require("react/jsx-runtime");
 var STATUSES = { added: "fileAdded", deleted: "fileDeleted", renamed: "fileRenamed" };
 function FileList({ changes, most, selected, onOpen }) {
@@ -2950,32 +2782,21 @@ function FileList({ changes, most, selected, onOpen }) {
     changes.files > shown.length && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("li", { className: "dshx-muted", children: t("omitted", { n: changes.files - shown.length }) })
   ] });
 }
-function numbered(diff) {
-  let [before, after, inHunk] = [0, 0, false];
-  const lines = diff.replace(/\n$/, "").split("\n");
-  return lines.flatMap((line, key) => {
-    const hunk = /^@@ -(\d+)\S* \+(\d+)/.exec(line);
-    if (hunk) [before, after, inHunk] = [Number(hunk[1]), Number(hunk[2]), true];
-    if (line.startsWith("diff ")) inHunk = false;
-    if (!inHunk && /^(diff |index |--- |\+\+\+ )/.test(line)) return [];
-    const kind = inHunk && { "+": "added", "-": "deleted", " ": "same" }[line[0] ?? ""] || "note";
-    const [isOld, isNew] = [kind === "deleted" || kind === "same", kind === "added" || kind === "same"];
-    return [{ key, line, kind, before: isOld && before++, after: isNew && after++ }];
-  });
-}
 function Diff({ turn, label, path }) {
   const t = useText(text5);
   const { data, error } = useQuery("chat.diff", { turn, label, path });
-  const rows = (0, import_react23.useMemo)(() => numbered(data?.text ?? ""), [data]);
   if (error) return /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Notice, { tone: "error", children: error });
   return /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)(import_jsx_runtime21.Fragment, { children: [
     /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("table", { className: "dshx-chat-diff dshx-code", children: [
       /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("caption", { children: path }),
-      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("tbody", { children: rows.map(({ key, line, kind, before, after }) => /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("tr", { "data-kind": kind, children: [
-        /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("td", { children: before }),
-        /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("td", { children: after }),
-        /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("td", { children: line })
-      ] }, key)) })
+      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("tbody", { children: data?.lines.map((line, index) => (
+        // biome-ignore lint/suspicious/noArrayIndexKey: lines have no id, and are never reordered
+        /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("tr", { "data-kind": line.kind, children: [
+          /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("td", { children: line.old }),
+          /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("td", { children: line.new }),
+          /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("td", { children: line.text })
+        ] }, index)
+      )) })
     ] }),
     data?.truncated && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Notice, { children: t("truncated") })
   ] });
@@ -3005,49 +2826,45 @@ function FilesDialog({ turn, run: { label, changes }, path, onOpen, onClose }) {
 }
 
 // src/client/features/chat/trajectory.tsx
-var import_react24 = require("react");
+var import_react23 = require("react");
 var import_jsx_runtime22 = require("react/jsx-runtime");
-function gist({ arguments: json }) {
-  try {
-    const { command, file_path, path, pattern, description } = JSON.parse(json);
-    return String(command ?? file_path ?? pattern ?? path ?? description ?? json);
-  } catch {
-    return json;
-  }
-}
-var Call = (0, import_react24.memo)(({ span }) => {
-  const [isOpen, setOpen] = (0, import_react24.useState)(false);
+var Call = (0, import_react23.memo)(({ span, view }) => {
+  const [isOpen, setOpen] = (0, import_react23.useState)(false);
   return /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("details", { "data-failed": span.failed || void 0, onToggle: (event) => setOpen(event.currentTarget.open), children: [
     /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("summary", { children: [
       /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("b", { children: span.name }),
-      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("span", { className: "dshx-grow dshx-clip dshx-code", children: gist(span) }),
-      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("span", { className: "dshx-muted", children: span.end_ms === null ? "…" : format_exports.duration(span.end_ms - span.start_ms) })
+      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("span", { className: "dshx-grow dshx-clip dshx-code", children: view?.gist }),
+      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("span", { className: "dshx-muted", children: view?.time ?? "…" })
     ] }),
     isOpen && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("pre", { className: "dshx-pre", children: `${span.arguments}
 
 ${span.result}`.trim() })
   ] });
 });
-function Trajectory({ run, elapsed }) {
+function Trajectory({
+  run,
+  view,
+  elapsed
+}) {
   const t = useText(text5);
-  const [isOpen, setOpen] = (0, import_react24.useState)(false);
-  const calls = run.timeline.filter((span) => span.kind !== "model");
+  const [isOpen, setOpen] = (0, import_react23.useState)(false);
+  const calls = run.timeline.map((span, index) => ({ span, view: view.spans[index] })).filter(({ span }) => span.kind !== "model");
   const current = run.phase === "running" ? calls.at(-1) : void 0;
-  const { tool_calls, steps } = run.metrics;
+  const { tool_calls, steps } = view.figures;
   return /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("div", { className: "dshx-chat-trajectory", children: [
     /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("button", { type: "button", "aria-expanded": isOpen, onClick: () => setOpen(!isOpen), children: t("progress", {
       time: format_exports.duration(elapsed),
-      tools: format_exports.count(tool_calls),
-      steps: format_exports.count(steps)
+      tools: tool_calls ?? format_exports.UNKNOWN,
+      steps: steps ?? format_exports.UNKNOWN
     }) }),
     isOpen ? /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("div", { className: "dshx-chat-calls", children: [
-      calls.map((span, index) => (
+      calls.map((call2, index) => (
         // biome-ignore lint/suspicious/noArrayIndexKey: spans have no id, and are only ever appended
-        /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Call, { span }, index)
+        /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Call, { ...call2 }, index)
       )),
       calls.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("span", { className: "dshx-muted", children: t("noCalls") }),
       run.timeline_omitted > 0 && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("span", { className: "dshx-muted", children: t("omitted", { n: run.timeline_omitted }) })
-    ] }) : current && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("div", { className: "dshx-clip dshx-code dshx-muted", children: `${current.name} ${gist(current)}` })
+    ] }) : current && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("div", { className: "dshx-clip dshx-code dshx-muted", children: `${current.span.name} ${current.view?.gist ?? ""}` })
   ] });
 }
 
@@ -3059,40 +2876,36 @@ var TONES2 = {
   timed_out: "error",
   cancelled: "warn"
 };
-var ratio = (part, whole) => part !== null && whole ? part / whole : null;
-function Figures({ run }) {
+function Figures({ of: { figures: all } }) {
   const t = useText(text5);
-  const { tokens: tokens2, ttft_ms, ttft_steps, decode_ms, decode_tokens, cost_usd } = run.metrics;
-  const kinds = [tokens2.input, tokens2.cached, tokens2.cache_write].filter((count2) => count2 !== null);
-  const prompt = kinds.length > 0 ? kinds.reduce((sum, count2) => sum + count2) : null;
   const figures = {
-    tokensIn: format_exports.tokens(prompt),
-    tokensOut: format_exports.tokens(tokens2.output),
-    cache: format_exports.percent(ratio(tokens2.cached, prompt)),
-    firstToken: format_exports.duration(ratio(ttft_ms, ttft_steps)),
-    rate: format_exports.count(ratio(decode_tokens, decode_ms && decode_ms / 1e3)),
-    cost: format_exports.money(cost_usd)
+    tokensIn: all.tokens_in,
+    tokensOut: all.tokens_out,
+    cache: all.cache_hit,
+    firstToken: all.first_token,
+    rate: all.decode_rate,
+    cost: all.cost
   };
   return /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("dl", { className: "dshx-chat-figures", children: Object.entries(figures).map(([key, value]) => /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("div", { children: [
     /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("dt", { children: t(key) }),
-    /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("dd", { children: value })
+    /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("dd", { children: value ?? format_exports.UNKNOWN })
   ] }, key)) });
 }
 function Lines({ run }) {
   const t = useText(text5);
   const { files, added, deleted } = run.changes;
   if (files === 0) return /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("div", { className: "dshx-muted", children: t("noChanges") });
-  const share = (lines) => added + deleted > 0 ? ` (${format_exports.percent(lines / (added + deleted))})` : "";
   return /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("div", { className: "dshx-row", children: [
     /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("span", { className: "dshx-grow dshx-muted", children: t(files === 1 ? "file" : "files", { n: files }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("span", { className: "dshx-chat-added", children: `+${added}${share(added)}` }),
-    /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("span", { className: "dshx-chat-deleted", children: `−${deleted}${share(deleted)}` })
+    /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("span", { className: "dshx-chat-added", children: `+${added}` }),
+    /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("span", { className: "dshx-chat-deleted", children: `−${deleted}` })
   ] });
 }
-function Card({ turn, round, run, verdict, place: place3, children }) {
+function Card({ turn, round, run, view, children }) {
+  const { verdict, place: place3 } = view;
   const t = useText(text5);
   const words = useWords();
-  const [file, setFile] = (0, import_react25.useState)();
+  const [file, setFile] = (0, import_react24.useState)();
   const now = useNow(run.phase === "running");
   const { label, outcome, metrics, started_ms } = run;
   const elapsed = run.phase === "running" && started_ms ? Math.max(0, now - started_ms) : metrics.wall_ms;
@@ -3105,7 +2918,6 @@ function Card({ turn, round, run, verdict, place: place3, children }) {
     ...verdict === "own_tests_only" ? [t("mayBeRight")] : [],
     // The notice of what it needed names those files already.
     ...run.protected_changed.length > 0 && !run.notices.some(({ kind }) => kind === "needs_own_changes") ? [t("protectedChanged", { files: words.list(run.protected_changed) })] : [],
-    ...run.warnings,
     ...run.tree ? [t("treeKept", { path: run.tree })] : []
   ];
   return /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("article", { className: "dshx-chat-card", "aria-label": title, "data-adopted": isAdopted || void 0, children: [
@@ -3124,10 +2936,10 @@ function Card({ turn, round, run, verdict, place: place3, children }) {
       isAdopted && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Badge, { tone: "success", children: t("state.adopted") })
     ] }),
     /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Checks, { run }),
-    /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Notices, { of: run.notices }),
+    /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Warnings, { of: run.warnings }),
     started_ms !== null && /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)(import_jsx_runtime23.Fragment, { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Trajectory, { run, elapsed }),
-      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Figures, { run })
+      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Trajectory, { run, view, elapsed }),
+      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Figures, { of: view })
     ] }),
     run.confinement && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("small", { className: "dshx-muted", children: words.confinement(run.confinement) }),
     run.failure && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Notice, { tone: outcome === "cancelled" ? "warn" : "error", children: run.failure.message }),
@@ -3151,11 +2963,11 @@ function Card({ turn, round, run, verdict, place: place3, children }) {
 }
 
 // src/client/features/chat/focus.ts
-var import_react26 = require("react");
+var import_react25 = require("react");
 function useFocusAtEnd(isRunning, isGate) {
-  const target = (0, import_react26.useRef)(null);
-  const hasRun = (0, import_react26.useRef)(false);
-  (0, import_react26.useEffect)(() => {
+  const target = (0, import_react25.useRef)(null);
+  const hasRun = (0, import_react25.useRef)(false);
+  (0, import_react25.useEffect)(() => {
     hasRun.current ||= isRunning;
     if (isRunning || !isGate || !hasRun.current) return;
     hasRun.current = false;
@@ -3168,9 +2980,9 @@ function useFocusAtEnd(isRunning, isGate) {
   return target;
 }
 function useFocusWhenReady(isReady) {
-  const target = (0, import_react26.useRef)(null);
-  const [isRequested, setRequested] = (0, import_react26.useState)(false);
-  (0, import_react26.useEffect)(() => {
+  const target = (0, import_react25.useRef)(null);
+  const [isRequested, setRequested] = (0, import_react25.useState)(false);
+  (0, import_react25.useEffect)(() => {
     if (!isRequested || !isReady) return;
     setRequested(false);
     requestAnimationFrame(() => target.current?.focus());
@@ -3218,7 +3030,7 @@ function Refusal({ refusal, busy, onWaive, children }) {
   return /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)(import_jsx_runtime24.Fragment, { children: [
     /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("div", { children: t(refusal.kind) }),
     detail && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("pre", { className: "dshx-pre", children: detail }),
-    refusal.kind === "check_cannot_run" && refusal.blame && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Notices, { of: [refusal.blame] }),
+    refusal.kind === "check_cannot_run" && refusal.blame && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Warnings, { of: [refusal.blame] }),
     /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("div", { children: t(`${refusal.kind}.mend`, { settings }) }),
     /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("div", { className: "dshx-row", children: [
       children,
@@ -3282,25 +3094,11 @@ function Question({ session, question }) {
 
 // src/client/features/chat/ruling.tsx
 var import_jsx_runtime26 = require("react/jsx-runtime");
-function Ruling({ view, round }) {
-  const t = useText(text5);
-  const words = useWords();
-  const capitals = (labels2) => labels2.map((label) => label.toUpperCase());
-  const leaders = round.candidates.filter((_, index) => view.places[index]?.rank === 1);
-  const labels = words.list(capitals(leaders.map(({ label }) => label)));
-  const rule = round.decided_by && t(`rule.${round.decided_by}`);
-  const isChecked = round.procedure.check !== null;
-  const hasPass = view.verdicts.includes("passed");
-  function ruling() {
-    if (isChecked && view.verdicts.every((it) => it === "not_run")) return t("nobodyChecked");
-    if (leaders.length === 0) return t(isChecked && !hasPass ? "nobodyPassed" : "nobodyRanked");
-    if (leaders.length === 1) return t(rule ? "first" : "firstOfOld", { labels, rule });
-    return t(rule ? "tie" : "allTie", { labels, rule });
-  }
+function Ruling({ of: { ranking, caution, exposures } }) {
   return /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("div", { className: "dshx-chat-ruling", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("div", { children: ruling() }),
-    leaders.length > 0 && !hasPass && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("div", { children: t(isChecked ? "noCleanPass" : "unchecked") }),
-    view.exposures.map(([exposure, whose]) => words.exposure(exposure, capitals(whose))).map((line) => /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("small", { children: line }, line))
+    /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("div", { children: ranking }),
+    caution && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("div", { children: caution }),
+    exposures.map((line) => /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("small", { children: line }, line))
   ] });
 }
 
@@ -3323,7 +3121,7 @@ function RoundNode({ sessionId: session, node, inputActions }) {
 function Turn({ turn, isGate, restore }) {
   const t = useText(text5);
   const { view, error } = useTurn(turn, isGate);
-  const [isWide, setWide] = (0, import_react27.useState)(false);
+  const [isWide, setWide] = (0, import_react26.useState)(false);
   const section = useFocusAtEnd(typeof view?.revision === "number", isGate);
   if (!view) return error ? /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Notice, { children: t("unavailable", { error }) }) : null;
   const { round } = view;
@@ -3355,7 +3153,7 @@ function Board({
   const t = useText(text5);
   const words = useWords();
   const { run, busy, error } = useAction();
-  const [actedIn, setActedIn] = (0, import_react27.useState)();
+  const [actedIn, setActedIn] = (0, import_react26.useState)();
   const { adoption, candidates, procedure } = round;
   const state = view.revision === null ? round.state : "running";
   const isOpen = state !== "running" && state !== "adopted" && state !== "discarded";
@@ -3370,7 +3168,6 @@ function Board({
     setActedIn(round.state);
     run(() => call("chat.stop", { turn, label }));
   };
-  const isWinner = (index) => view.places[index]?.rank === 1 && view.verdicts[index] === "passed";
   const baseTests = round.base_check.tests;
   return /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("div", { className: "dshx-stack", children: [
     /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("header", { className: "dshx-row", children: [
@@ -3390,24 +3187,15 @@ function Board({
     ] }),
     view.question && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Question, { session: turn.session, question: view.question }),
     state === "running" && !round.id && !view.question && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Notice, { tone: "info", action: /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("progress", { "aria-label": t("starting") }), children: t("starting") }),
-    round.warnings.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Notice, { tone: "warn", children: round.warnings.join("\n") }),
-    /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Notices, { of: round.notices }),
-    state !== "running" && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Ruling, { view, round }),
-    /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("div", { className: "dshx-chat-cards", children: candidates.map((candidate, index) => /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)(
-      Card,
-      {
-        turn,
-        round,
-        run: candidate,
-        verdict: view.verdicts[index] ?? "not_run",
-        place: view.places[index] ?? null,
-        children: [
-          state === "running" && round.id && candidate.phase !== "done" && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Button, { onClick: () => stop2(candidate.label), children: t("stop") }),
-          isOpen && candidate.capture && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Adopt, { run: candidate, isWinner: isWinner(index), busy, decide })
-        ]
-      },
-      candidate.label
-    )) }),
+    /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Warnings, { of: round.warnings }),
+    state !== "running" && view.ruling && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Ruling, { of: view.ruling }),
+    /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("div", { className: "dshx-chat-cards", children: candidates.map((candidate, index) => {
+      const shown = view.candidates[index];
+      return shown && /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)(Card, { turn, round, run: candidate, view: shown, children: [
+        state === "running" && round.id && candidate.phase !== "done" && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Button, { onClick: () => stop2(candidate.label), children: t("stop") }),
+        isOpen && candidate.capture && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Adopt, { run: candidate, isWinner: shown.is_winner, busy, decide })
+      ] }, candidate.label);
+    }) }),
     /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("div", { ref: outcome.target, tabIndex: -1, className: "dshx-stack dshx-chat-outcome", children: [
       adoption && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(
         Notice,
@@ -4065,7 +3853,7 @@ function Figures2({ answer: { meta } }) {
   const { t } = useWords2();
   if (meta.id === null) return null;
   const { input, cached, cache_write, output } = meta.tokens;
-  const tokens2 = [input, cached, cache_write, output].reduce((sum, count2) => sum + (count2 ?? 0), 0);
+  const tokens2 = [input, cached, cache_write, output].reduce((sum, count) => sum + (count ?? 0), 0);
   const figures = [
     meta.effectiveModel ?? meta.agent,
     meta.usedFallback && t("fellBack", { model: meta.originalModel ?? t("defaultModel") }),
@@ -4114,10 +3902,10 @@ function Common({ agreement: { verdicts, places } }) {
 }
 
 // src/client/features/consult/settings/tab.tsx
-var import_react30 = require("react");
+var import_react29 = require("react");
 
 // src/client/features/consult/settings/backends.tsx
-var import_react28 = require("react");
+var import_react27 = require("react");
 
 // src/client/features/consult/settings/text.ts
 var text10 = dictionary(
@@ -4287,12 +4075,12 @@ function Section({ backend }) {
   const fallback = useSetting("consult.fallback");
   const effort = useSetting("consult.effort");
   const first = useRoutes()?.routes[0];
-  const [route, setRoute] = (0, import_react28.useState)();
+  const [route, setRoute] = (0, import_react27.useState)();
   const isDefault = backendOf(agent.value) === backend;
   const idle = backend === "dsh" ? route ?? (first ? `${first.provider}/${first.model}` : "") : backend;
   const spec = isDefault ? agent.value : idle;
   const action = useAction();
-  const [result, setResult] = (0, import_react28.useState)();
+  const [result, setResult] = (0, import_react27.useState)();
   const test = async () => {
     setResult(void 0);
     const own = (value) => isDefault && value || null;
@@ -4342,7 +4130,7 @@ function Section({ backend }) {
 }
 
 // src/client/features/consult/settings/roles.tsx
-var import_react29 = require("react");
+var import_react28 = require("react");
 var import_jsx_runtime30 = require("react/jsx-runtime");
 var KINDS = ["general", "advisor", "reviewer", "designer"];
 var EFFORTS = ["low", "medium", "high", "xhigh", "max"];
@@ -4367,7 +4155,7 @@ function useEfforts() {
 function Roles() {
   const t = useText(text10);
   const { roles, label, about } = useWords2();
-  const [editing, setEditing] = (0, import_react29.useState)();
+  const [editing, setEditing] = (0, import_react28.useState)();
   return /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)(SettingGroup, { title: t("roles"), children: [
     roles.map((role) => /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("div", { className: "dshx-row dshx-consult-backend", children: [
       /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("div", { className: "dshx-grow", children: [
@@ -4388,9 +4176,9 @@ function Editor({ role, onClose }) {
   const words = useWords2();
   const efforts = useEfforts();
   const routes = (useRoutes()?.routes ?? []).map(({ provider, model }) => `${provider}/${model}`);
-  const [name, setName] = (0, import_react29.useState)(role?.name ?? "");
-  const [draft2, setDraft] = (0, import_react29.useState)(role?.settings ?? UNSET);
-  const [problem, setProblem] = (0, import_react29.useState)();
+  const [name, setName] = (0, import_react28.useState)(role?.name ?? "");
+  const [draft2, setDraft] = (0, import_react28.useState)(role?.settings ?? UNSET);
+  const [problem, setProblem] = (0, import_react28.useState)();
   const action = useAction();
   const change = (fields, next = name) => {
     setDraft({ ...draft2, ...fields });
@@ -4539,7 +4327,7 @@ function Ticks() {
 }
 function Reset() {
   const t = useText(text10);
-  const [asking, setAsking] = (0, import_react30.useState)(false);
+  const [asking, setAsking] = (0, import_react29.useState)(false);
   const action = useAction();
   const reset = () => action.run(async () => {
     await call("settings.save", { edits: { consult: { json: null } } });
@@ -4555,7 +4343,7 @@ function Reset() {
 }
 
 // src/client/features/consult/status.tsx
-var import_react31 = require("react");
+var import_react30 = require("react");
 var import_jsx_runtime32 = require("react/jsx-runtime");
 var TONES4 = {
   queued: "neutral",
@@ -4567,8 +4355,8 @@ var TONES4 = {
 };
 var isLive = (call2) => call2.duration_ms === null;
 function useClock(ticking) {
-  const [now, setNow] = (0, import_react31.useState)(Date.now);
-  (0, import_react31.useEffect)(() => {
+  const [now, setNow] = (0, import_react30.useState)(Date.now);
+  (0, import_react30.useEffect)(() => {
     const timer = ticking ? setInterval(() => setNow(Date.now()), 1e3) : void 0;
     return () => clearInterval(timer);
   }, [ticking]);
@@ -4579,8 +4367,8 @@ function StatusBar({ sessionId: session }) {
   const calls = useQuery("consult.calls", { session }, "consult.changed", (of) => of.session === session).data ?? [];
   const live = calls.filter(isLive);
   const now = useClock(live.length > 0);
-  const [open, setOpen] = (0, import_react31.useState)(false);
-  const [hiddenAt, setHiddenAt] = (0, import_react31.useState)();
+  const [open, setOpen] = (0, import_react30.useState)(false);
+  const [hiddenAt, setHiddenAt] = (0, import_react30.useState)();
   const newest = calls[0];
   if (!newest || hiddenAt === newest.id && !live.length) return null;
   const shown = open ? calls : live.length ? live : [newest];
@@ -4668,7 +4456,7 @@ var consult_default = defineFeature({
 });
 
 // src/client/features/panel/history.tsx
-var import_react32 = require("react");
+var import_react31 = require("react");
 
 // src/client/features/panel/origin.tsx
 var import_jsx_runtime34 = require("react/jsx-runtime");
@@ -4862,8 +4650,8 @@ var TONES5 = {
 function History2() {
   const t = useText(text11);
   const { data, error, reload } = useQuery("panel.history", null);
-  const [search, setSearch] = (0, import_react32.useState)("");
-  (0, import_react32.useEffect)(() => {
+  const [search, setSearch] = (0, import_react31.useState)("");
+  (0, import_react31.useEffect)(() => {
     const timer = setInterval(() => document.hidden || reload(), REFRESH_MS);
     return () => clearInterval(timer);
   }, [reload]);
@@ -4937,7 +4725,7 @@ function RunCell({ state }) {
       /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("code", { className: "dshx-code dshx-clip", children: state.activity })
     ] });
   }
-  const { standing, verdict, check, own_check, confinement, notices } = state;
+  const { standing, verdict, check, own_check, confinement, warnings } = state;
   return /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)(import_jsx_runtime36.Fragment, { children: [
     standing === "completed" && verdict !== "not_run" ? /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(VerdictBadge, { verdict }) : /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Badge, { tone: TONES6[standing], children: t(`result.${standing === "pending" ? "lost" : standing}`) }),
     " ",
@@ -4946,7 +4734,7 @@ function RunCell({ state }) {
     own_check && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(CheckLine, { title: chat("ownTests"), check: own_check }),
     confinement && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("small", { children: words.confinement(confinement) }),
     state.failure && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("small", { children: state.failure }),
-    [...new Set(notices.map(words.notice))].map((line) => /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("small", { children: line }, line))
+    warnings.map((line) => /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("small", { children: line }, line))
   ] });
 }
 function Progress({ trial }) {
@@ -4996,8 +4784,7 @@ function Progress({ trial }) {
     (id || !hasEnded) && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("progress", { "aria-label": t("progress"), max: runs.length || 1, value: id ? done : void 0 }),
     refusal && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("div", { className: "dshx-chat-question dshx-stack", role: "alert", children: /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Refusal, { refusal, busy, onWaive: refused ? startWithout : void 0 }) }),
     problem && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Notice, { tone: "error", children: problem }),
-    trial.warnings.map((warning) => /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Notice, { tone: "warn", children: warning }, warning)),
-    /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Notices, { of: trial.notices }),
+    /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Warnings, { of: trial.warnings }),
     id && /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)("table", { className: "dshx-panel-runs", children: [
       /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("thead", { children: /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)("tr", { children: [
         /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("th", { scope: "col", children: t("pair") }),
@@ -5017,7 +4804,7 @@ function Progress({ trial }) {
 }
 
 // src/client/features/panel/report.tsx
-var import_react33 = require("react");
+var import_react32 = require("react");
 var import_jsx_runtime37 = require("react/jsx-runtime");
 var FORMATS = { html: "HTML", md: "Markdown", json: "JSON", csv: "CSV", svg: "SVG", png: "PNG" };
 var DARK = "data-ds-dark-theme";
@@ -5028,12 +4815,12 @@ function followTheme(changed) {
 }
 function Report({ source }) {
   const t = useText(text11);
-  const isDark = (0, import_react33.useSyncExternalStore)(followTheme, () => document.body.hasAttribute(DARK));
+  const isDark = (0, import_react32.useSyncExternalStore)(followTheme, () => document.body.hasAttribute(DARK));
   const { data, error, reload } = useQuery("panel.report", { source, theme: isDark ? "dark" : "light" });
   const resuming = useAction();
   const resume = (id) => resuming.run(() => call("panel.resume", id).then(() => go("trial")));
-  const bar = (0, import_react33.useRef)(null);
-  (0, import_react33.useEffect)(() => bar.current?.focus(), []);
+  const bar = (0, import_react32.useRef)(null);
+  (0, import_react32.useEffect)(() => bar.current?.focus(), []);
   const problem = error ?? resuming.error;
   return /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("div", { className: "dshx dshx-panel-report", children: [
     /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("header", { ref: bar, tabIndex: -1, className: "dshx-row", children: [
@@ -5070,7 +4857,7 @@ function Report({ source }) {
 }
 
 // src/client/features/panel/sessions.tsx
-var import_react34 = require("react");
+var import_react33 = require("react");
 var import_jsx_runtime38 = require("react/jsx-runtime");
 var SIDES = ["baseline", "candidate"];
 var LETTERS = { baseline: "A", candidate: "B" };
@@ -5081,9 +4868,9 @@ function pick(side, session) {
 }
 function Sessions() {
   const t = useText(text11);
-  const [search, setSearch] = (0, import_react34.useState)({ text: "", subagents: false });
+  const [search, setSearch] = (0, import_react33.useState)({ text: "", subagents: false });
   const { data, error } = useQuery("panel.sessions", search);
-  const found = (0, import_react34.useRef)(data);
+  const found = (0, import_react33.useRef)(data);
   found.current = data ?? found.current;
   const chosen = useCell(picked);
   const { baseline, candidate } = chosen;
@@ -5154,7 +4941,7 @@ function Sessions() {
 }
 
 // src/client/features/panel/trial.tsx
-var import_react35 = require("react");
+var import_react34 = require("react");
 var import_jsx_runtime39 = require("react/jsx-runtime");
 var MAX_PAIRS = 100;
 function useFolders({ useSessions, useWorkspaces }) {
@@ -5201,18 +4988,18 @@ function TrialForm(page) {
   const t = useText(text11);
   const chat = useText(text5);
   const entered = useCell(draft);
-  const [unconfirmed, setUnconfirmed] = (0, import_react35.useState)();
+  const [unconfirmed, setUnconfirmed] = (0, import_react34.useState)();
   const change = (part) => {
     setUnconfirmed(null);
     draft.set({ ...draft.value, ...part });
   };
   const folders = useFolders(page);
-  const folderList = (0, import_react35.useId)();
-  const known3 = useRoutes();
-  const presets = known3?.presets ?? [];
+  const folderList = (0, import_react34.useId)();
+  const known2 = useRoutes();
+  const presets = known2?.presets ?? [];
   const folder = entered.folder ?? folders[0] ?? "";
   const project = useQuery("panel.project", folder.trim() || void 0);
-  const model = entered.model ?? known3?.default ?? "";
+  const model = entered.model ?? known2?.default ?? "";
   const arms = {
     baseline: entered.baseline ?? { kind: "preset", name: presets[0] ?? "standard" },
     candidate: entered.candidate ?? {

@@ -73,7 +73,7 @@ impl AdvisorFeature {
         let worded = |reasons: &[dsh_advisor::Reason]| {
             reasons
                 .iter()
-                .map(|reason| reason.text(language(&self.host)))
+                .map(|reason| reason.text(self.host.language()))
                 .collect()
         };
         Ok(AdvisorView {
@@ -127,7 +127,7 @@ impl Feature for AdvisorFeature {
     }
 
     fn commands(&self) -> Vec<Command> {
-        SlashCommand::all(language(&self.host))
+        SlashCommand::all(self.host.language())
             .map(|command| Command::new(command.name, command.description, command.hint))
             .into()
     }
@@ -213,8 +213,8 @@ impl Harness for DshHarness {
         self.0.redactor()
     }
 
-    fn language(&self) -> dsh_advisor::Language {
-        language(&self.0)
+    fn language(&self) -> Language {
+        self.0.language()
     }
 
     async fn history(&self, session: &str) -> std::result::Result<Vec<Event>, String> {
@@ -274,13 +274,6 @@ fn caller(session: &Session) -> Caller {
     caller.depth = session.depth;
     caller.label = session.label.clone();
     caller
-}
-
-fn language(host: &Host) -> dsh_advisor::Language {
-    match host.language() {
-        Language::En => dsh_advisor::Language::English,
-        Language::Zh => dsh_advisor::Language::Chinese,
-    }
 }
 
 fn note(advice: Advice) -> Note {

@@ -70,8 +70,8 @@ impl Comparison {
 
     fn in_language(&self, en: &'static str, zh: &'static str) -> &'static str {
         match self.host.language() {
-            Language::En => en,
-            Language::Zh => zh,
+            Language::English => en,
+            Language::Chinese => zh,
         }
     }
 }

@@ -210,8 +210,8 @@ impl Feature for Consult {
         });
         let Reminder { role, text, .. } = reminder??;
         Some(Note::new(text).summary(match self.host.language() {
-            Language::En => format!("Reminder: have {role} look at the changes"),
-            Language::Zh => format!("提醒：请让 {role} 查看这些改动"),
+            Language::English => format!("Reminder: have {role} look at the changes"),
+            Language::Chinese => format!("提醒：请让 {role} 查看这些改动"),
         }))
     }
 

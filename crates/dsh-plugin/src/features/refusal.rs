@@ -1,7 +1,8 @@
-//! Refusals to start that a page words for itself, since the terminal's words name flags.
+//! Refusals to start that a page shows as a question, with a button that overrules them.
 
 use dsh_compare::Error;
-use dsh_evidence::record::{Notice, Procedure};
+use dsh_evidence::record::Procedure;
+use dsh_words::{Language, Message};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -19,23 +20,24 @@ pub(super) enum StartRefusal {
     CheckCannotRun {
         /// The end of its output.
         reason: String,
-        blame: Option<Notice>,
+        /// What the sandbox kept from it.
+        blame: Option<String>,
     },
 }
 
 impl StartRefusal {
-    pub fn of(error: &Error) -> Option<Self> {
+    pub fn of(error: &Error, language: Language) -> Option<Self> {
         Some(match error {
             Error::NoSandbox(reason) => Self::NoSandbox {
-                reason: reason.to_string(),
+                reason: dsh_compare::why_no_sandbox(reason).on_page(language),
             },
             Error::OfflineUnconfined => Self::OfflineUnconfined,
             Error::NothingToAllow(path) => Self::NothingToAllow {
                 path: path.display().to_string(),
             },
             Error::CheckCannotRun { reason, blame, .. } => Self::CheckCannotRun {
-                reason: reason.clone(),
-                blame: blame.clone(),
+                reason: reason.on_page(language),
+                blame: blame.clone().map(|it| Message::from(it).on_page(language)),
             },
             _ => return None,
         })

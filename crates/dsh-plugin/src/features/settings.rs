@@ -48,25 +48,28 @@ impl SettingsPage {
     async fn read(self: Arc<Self>, (): ()) -> Result<SettingsView> {
         let file = Settings::file(self.0.home());
         let settings = file.load()?;
+        let warnings = settings.warnings().into_iter();
         Ok(SettingsView {
             path: file.path().display().to_string(),
             values: serde_json::to_value(&settings)?,
             defaults: serde_json::to_value(Settings::default())?,
-            warnings: settings.warnings(),
+            warnings: warnings.map(|it| it.on_page(self.0.language())).collect(),
         })
     }
 
     async fn check(self: Arc<Self>, edits: SettingsEdits) -> Result<Refusals> {
         let file = Settings::file(self.0.home());
-        blocking(move || Ok(Settings::refusals(&file, &edits.changes()))).await
+        let language = self.0.language();
+        blocking(move || Ok(Settings::refusals(&file, &edits.changes(), language))).await
     }
 
     /// Saves all edits or, if one is refused, none.
     async fn save(self: Arc<Self>, edits: SettingsEdits) -> Result<Refusals> {
         let file = Settings::file(self.0.home());
+        let language = self.0.language();
         let refused = blocking(move || {
             let changes = edits.changes();
-            let refused = Settings::refusals(&file, &changes);
+            let refused = Settings::refusals(&file, &changes, language);
             if refused.is_empty() {
                 file.update(&changes)?;
             }

@@ -106,10 +106,11 @@ pub(super) async fn answer(
                 }
             }
             let endpoints = &host.registry().endpoints;
-            match method {
+            let answer = match method {
                 "call" => endpoints.call(&call.method, call.params).await,
-                _ => Ok(json!(endpoints.download(&call.method, call.params).await?)),
-            }
+                _ => (endpoints.download(&call.method, call.params).await).map(|file| json!(file)),
+            };
+            answer.map_err(|error| Error::new(error.on_page(call.language.unwrap_or_default())))
         }
         "losses" => Ok(json!(host.record_losses(parse(params)?).await)),
         "child.launcher" => {

@@ -8,6 +8,7 @@ use dsh_evidence::event::Decoder;
 use dsh_evidence::redact::Redactor;
 use dsh_evidence::store::Store;
 use dsh_evidence::{Event, Home};
+use dsh_words::Language;
 use dshx_app::{App, LiveSettings, Settings};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
@@ -23,15 +24,6 @@ use super::offer::Offer;
 use super::open_session::OpenSession;
 use super::rpc::Peer;
 use super::{Note, Push, Registry, Result, Session};
-
-/// The language of the page that called last.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Language {
-    #[default]
-    En,
-    Zh,
-}
 
 /// The models and presets that the running DSH has.
 #[derive(Debug, Clone, Serialize, Deserialize, TS)]
@@ -121,6 +113,7 @@ impl Host {
         self.app().redactor_for_sharing()
     }
 
+    /// The language of the page that called last.
     pub fn language(&self) -> Language {
         *self.0.language.lock()
     }

@@ -1,13 +1,14 @@
 use std::fs;
 use std::path::Path;
 
+use dsh_evidence::text;
+
 fn path(relative: &str) -> std::path::PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(relative)
 }
 
-#[test]
-fn typescript_types_are_fresh() {
-    let (file, fresh) = (path("web/src/generated.ts"), dsh_plugin::typescript());
+fn assert_fresh(relative: &str, fresh: String) {
+    let file = path(relative);
     if std::env::var_os("DSHX_GENERATE").is_some() {
         fs::write(&file, &fresh).unwrap();
     }
@@ -17,6 +18,36 @@ fn typescript_types_are_fresh() {
         "run `npm run generate` in {}",
         path("web").display()
     );
+}
+
+#[test]
+fn typescript_types_are_fresh() {
+    assert_fresh("web/src/generated.ts", dsh_plugin::typescript());
+}
+
+#[test]
+fn the_figures_that_the_page_is_tested_against_are_fresh() {
+    let counts = [
+        0,
+        999,
+        1000,
+        12_345,
+        59_949,
+        59_950,
+        65_000,
+        999_949,
+        999_950,
+        3_599_500,
+        999_995_000,
+    ];
+    let fractions = [0.0, 0.000_012, 0.001, 0.0123, 0.835, 1.0, 12.346];
+    let cases = serde_json::json!({
+        "duration": counts.map(|ms| (ms, text::duration(ms))),
+        "money": fractions.map(|usd| (usd, text::money(usd))),
+        "percent": fractions.map(|share| (share, text::percent(share))),
+        "tokens": counts.map(|count| (count, text::tokens(count))),
+    });
+    assert_fresh("web/figures.generated.json", format!("{cases}\n"));
 }
 
 #[test]

@@ -1,4 +1,3 @@
 //! Tests of the sidecar alone. Those that need DSH and the executable are in `dshx-cli`.
 
 mod generated;
-mod notes;

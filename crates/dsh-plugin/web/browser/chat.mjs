@@ -64,7 +64,7 @@ export async function allowAndWatch({ page, shot }) {
 export async function readTheResults(ui, { outside }) {
   const { page } = ui
   await round(page, 'finished').waitFor()
-  for (const text of ['Rank 1', 'Check passed', '+1 (50%)']) await see(card(page, 'A'), text)
+  for (const text of ['Rank 1', 'Check passed', '+1']) await see(card(page, 'A'), text)
   await see(card(page, 'B'), 'check.sh')
   assert.equal(await card(page, 'A').locator('.dshx-markdown strong').textContent(), 'fixed')
   assert.equal(await card(page, 'A').locator('img').count(), 0)

@@ -558,6 +558,48 @@ run_reasons: Array<Array<string>>, reasons: Array<string>, };
 
 export type AdvisorWait = "block" | "background";
 
+export type AgentIdentity = {
+/**
+ * The program that drives the model, such as `dsh`, `claude`, `codex` or `cmd`.
+ */
+backend: string,
+/**
+ * The provider, as DSH names it.
+ */
+provider: string | null,
+/**
+ * The model that was asked for; `None` for the backend's own choice.
+ */
+model: string | null,
+/**
+ * The reasoning effort that was asked for.
+ */
+effort: string | null,
+/**
+ * What sets it apart from the plain backend: `preset:minimal`, say, or its command.
+ */
+variant: string | null,
+/**
+ * The name that the settings or the suite give it.
+ */
+name: string | null,
+/**
+ * The instructions that it got besides the project's.
+ */
+instructions: string | null,
+/**
+ * Globs of the project's files that were kept from it.
+ */
+without: Array<string>,
+/**
+ * The files that only it got.
+ */
+files: Array<string>,
+/**
+ * The names of the variables that only it got.
+ */
+env: Array<string>, };
+
 export type Agreement = {
 /**
  * The members who gave each verdict.
@@ -584,15 +626,35 @@ why_not_default: NonBlankText, };
 
 export type AnswerChat = { session: string, answer: ChatAnswer, };
 
-export type Arm = "baseline" | "candidate";
-
 export type AutoMode = "off" | "remind" | "hard-remind";
 
-export type CandidateDiff = { text: string, truncated: boolean, };
+export type CandidateDiff = { lines: Array<DiffLine>, truncated: boolean, };
 
 export type CandidateFile = { turn: TurnRef, label: string, path: string, };
 
 export type CandidatePart = { "kind": "patch" } | { "kind": "tree" } | { "kind": "file", path: string, };
+
+export type CandidateView = {
+/**
+ * What its checks show.
+ */
+verdict: CheckVerdict,
+/**
+ * `None` if nobody is ranked.
+ */
+place: Place | null,
+/**
+ * It is in first place with a clean pass.
+ */
+is_winner: boolean,
+/**
+ * What it took.
+ */
+figures: Figures,
+/**
+ * One for each span of its timeline.
+ */
+spans: Array<SpanView>, };
 
 export type Changes = {
 /**
@@ -634,7 +696,7 @@ export type ChatProgress = { message: string,
 /**
  * One more than the last push, or the view, had.
  */
-revision: number, index: number, from: number, run: Run, verdict: CheckVerdict, };
+revision: number, index: number, from: number, run: Run, view: CandidateView, };
 
 export type ChatQuestion = { "kind": "commands", commands: ProjectCommands, } | { "kind": "uncommitted", files: Array<string>, total: number, } | { "kind": "refused", refusal: StartRefusal, };
 
@@ -1038,6 +1100,20 @@ writesNothing: boolean,
  */
 runsNoHooks: boolean, };
 
+export type CrossCheck = {
+/**
+ * The label of the candidate that wrote the tests.
+ */
+tests_of: string,
+/**
+ * The label of the candidate that they ran on, or `base`.
+ */
+on: string,
+/**
+ * What came of them.
+ */
+status: CheckStatus, };
+
 export type Cut = {
 /**
  * The section's title.
@@ -1110,6 +1186,26 @@ checked_scope: Array<NonBlankText>,
  */
 unknowns: Array<NonBlankText>, };
 
+export type DiffLine = {
+/**
+ * What happened to it.
+ */
+kind: DiffLineKind,
+/**
+ * Its number before the change.
+ */
+old: number | null,
+/**
+ * Its number after the change.
+ */
+new: number | null,
+/**
+ * The line, with its leading sign.
+ */
+text: string, };
+
+export type DiffLineKind = "added" | "deleted" | "context" | "note";
+
 export type Download = { path: string, name: string, mime: string, };
 
 export type Envelope = { "kind": "advisor" } & Advice | { "kind": "reviewer" } & Review | { "kind": "designer" } & Design | { "kind": "general" } & General;
@@ -1154,16 +1250,6 @@ export type ExportCandidate = { turn: TurnRef, label: string, part: CandidatePar
 
 export type ExportReport = { source: ReportSource, format: ReportFormat, };
 
-export type Exposure = { "kind": "unconfined" } | { "kind": "checks_unconfined" } | { "kind": "agent_unconfined" } | { "kind": "writes_only" } | { "kind": "reads",
-/**
- * The further paths.
- */
-paths: Array<string>, } | { "kind": "writes",
-/**
- * The further paths.
- */
-paths: Array<string>, } | { "kind": "network" } | { "kind": "other_path" };
-
 export type Failure = {
 /**
  * The cause, for programs.
@@ -1175,6 +1261,48 @@ kind: FailureKind,
 message: string, };
 
 export type FailureKind = "agent" | "timeout" | "limit" | "budget" | "cancelled" | "start" | "auth" | "rate_limit" | "unknown_model" | "overloaded" | "provider" | "harness";
+
+export type Figures = {
+/**
+ * Time at work.
+ */
+time: string | null,
+/**
+ * Model requests.
+ */
+steps: string | null,
+/**
+ * Tool calls.
+ */
+tool_calls: string | null,
+/**
+ * Tokens of all kinds.
+ */
+tokens: string | null,
+/**
+ * Prompt tokens, cached or not.
+ */
+tokens_in: string | null,
+/**
+ * Reply tokens.
+ */
+tokens_out: string | null,
+/**
+ * The share of the prompt that came from the cache.
+ */
+cache_hit: string | null,
+/**
+ * The mean wait for a first token.
+ */
+first_token: string | null,
+/**
+ * Tokens per second, without the unit.
+ */
+decode_rate: string | null,
+/**
+ * US dollars.
+ */
+cost: string | null, };
 
 export type FileChange = {
 /**
@@ -1732,6 +1860,10 @@ base_check: Check,
  */
 candidates: Array<Run>,
 /**
+ * The candidates' new tests, run on the base and on each other's work.
+ */
+cross_checks: Array<CrossCheck>,
+/**
  * The labels that share first place; empty if there is a clear winner, or nobody is ranked.
  */
 tied: Array<string>,
@@ -1755,10 +1887,6 @@ continues: Array<string>,
  * The DSH session whose chat it belongs to.
  */
 session_id: string | null,
-/**
- * What a reader should know, such as a check that already passed.
- */
-warnings: Array<string>,
 /**
  * More that a reader should know, as values.
  */
@@ -1794,7 +1922,11 @@ repository: string,
 /**
  * The release that wrote it.
  */
-dshx_version: string, };
+dshx_version: string,
+/**
+ * What a reader should know, such as a check that already passed.
+ */
+warnings: Array<string>, };
 
 export type RouteInfo = { provider: string, provider_name: string, model: string, name: string, efforts: Array<string>, };
 
@@ -1803,6 +1935,20 @@ export type Routes = { providers: Array<string>, routes: Array<RouteInfo>,
  * `PROVIDER/MODEL`.
  */
 default: string | null, presets: Array<string>, };
+
+export type Ruling = {
+/**
+ * Who is first and by which rule, or why nobody is.
+ */
+ranking: string,
+/**
+ * Why first place is no proof of good work.
+ */
+caution: string | null,
+/**
+ * Where the confinement was less than full, or not the same for all.
+ */
+exposures: Array<string>, };
 
 export type Run = {
 /**
@@ -1813,6 +1959,10 @@ label: string,
  * The agent, as a SPEC.
  */
 agent: string,
+/**
+ * The agent in parts; `None` where it is unknown or hidden.
+ */
+identity: AgentIdentity | null,
 /**
  * The model that answered, where the agent tells.
  */
@@ -1874,6 +2024,10 @@ rank: number | null,
  */
 capture: string | null,
 /**
+ * Its turns, oldest first; empty until the first has ended.
+ */
+turns: Array<RunTurn>,
+/**
  * Its requests and tool calls.
  */
 timeline: Array<Span>,
@@ -1885,10 +2039,6 @@ timeline_omitted: number,
  * The sessions that the agent logged, its own first.
  */
 session_ids: Array<string>,
-/**
- * What a reader should know, such as work that a commit cannot hold.
- */
-warnings: Array<string>,
 /**
  * More that a reader should know, as values.
  */
@@ -1904,7 +2054,61 @@ tree: string | null,
 /**
  * `tree` holds work that `capture` lacks, so only its owner should remove it.
  */
-tree_has_unsaved_work: boolean, };
+tree_has_unsaved_work: boolean,
+/**
+ * What a reader should know, such as a check that already passed.
+ */
+warnings: Array<string>, };
+
+export type RunTurn = {
+/**
+ * The follow-up that began it, masked; `None` for the record's own prompt.
+ */
+prompt: string | null,
+/**
+ * Who worked, where that is known.
+ */
+identity: AgentIdentity | null,
+/**
+ * The user edited the files, and no agent ran.
+ */
+by_hand: boolean,
+/**
+ * When it began, in milliseconds since the Unix epoch.
+ */
+started_ms: number | null,
+/**
+ * How the agent ended.
+ */
+outcome: Outcome | null,
+/**
+ * The agent's last words; `None` in the last turn, whose words are the run's `reply`.
+ */
+reply: string | null,
+/**
+ * The commit that holds all the work up to its end.
+ */
+capture: string | null,
+/**
+ * What came of the check on that commit.
+ */
+check: CheckStatus,
+/**
+ * What the test runner counted.
+ */
+tests: TestCounts | null,
+/**
+ * What its checks amount to.
+ */
+grade: Grade | null,
+/**
+ * What this turn alone took.
+ */
+metrics: Metrics,
+/**
+ * The sessions that it was logged in, the agent's own first.
+ */
+session_ids: Array<string>, };
 
 export type SandboxChoice = {
 /**
@@ -2012,13 +2216,27 @@ subagent: string | null, };
 
 export type SpanKind = "model" | "tool" | "retry";
 
+export type SpanView = {
+/**
+ * The argument that says most about it.
+ */
+gist: string,
+/**
+ * `None` until it ends.
+ */
+time: string | null, };
+
 export type Standing = "pending" | "lost" | "unfinished" | "completed";
 
 export type StartRefusal = { "kind": "no_sandbox", reason: string, } | { "kind": "offline_unconfined" } | { "kind": "nothing_to_allow", path: string, } | { "kind": "check_cannot_run",
 /**
  * The end of its output.
  */
-reason: string, blame: Notice | null, };
+reason: string,
+/**
+ * What the sandbox kept from it.
+ */
+blame: string | null, };
 
 export type StartTrial = { form: TrialForm,
 /**
@@ -2130,19 +2348,23 @@ refusal: StartRefusal | null,
 /**
  * What was refused, so that a page can ask for it again. `None` for a resumed trial.
  */
-refused: StartTrial | null, warnings: Array<string>, notices: Array<Notice>,
+refused: StartTrial | null, warnings: Array<string>,
 /**
  * The runs that this sitting makes, in order.
  */
 runs: Array<TrialRun>, left_ms: number | null, spent_usd: number | null, };
 
-export type TrialRun = { pair: number, arm: Arm, state: TrialRunState, };
+export type TrialRun = { pair: number,
+/**
+ * `baseline` or `candidate`.
+ */
+arm: string, state: TrialRunState, };
 
 export type TrialRunState = { "kind": "waiting" } | { "kind": "working", phase: Phase, tool_calls: number,
 /**
  * Its latest tool call.
  */
-activity: string, } | { "kind": "saved", standing: Standing, verdict: CheckVerdict, check: TrialCheck, own_check: TrialCheck | null, confinement: Confinement | null, notices: Array<Notice>, wall_ms: number | null, failure: string | null, };
+activity: string, } | { "kind": "saved", standing: Standing, verdict: CheckVerdict, check: TrialCheck, own_check: TrialCheck | null, confinement: Confinement | null, warnings: Array<string>, wall_ms: number | null, failure: string | null, };
 
 export type TrialStage = "preparing" | "checking_base" | "running" | "stopping" | "ended";
 
@@ -2164,14 +2386,10 @@ blind: boolean, question: ChatQuestion | null,
 /**
  * One for each candidate.
  */
-verdicts: Array<CheckVerdict>,
+candidates: Array<CandidateView>,
 /**
- * One for each candidate.
+ * `None` while it runs.
  */
-places: Array<Place | null>,
-/**
- * Each with the labels of the candidates that had it.
- */
-exposures: Array<[Exposure, Array<string>]>, };
+ruling: Ruling | null, };
 
 export type Waiver = "sandbox" | "runnable_check";

@@ -2,6 +2,7 @@
 
 use super::{Terminal, name};
 use crate::view::checks;
+use crate::view::checks::exposures;
 use dsh_evidence::record::{
     Check, CheckStatus, CheckVerdict, Confined, Confinement, Run, SandboxKind, SharedConfinement,
 };
@@ -61,10 +62,10 @@ impl Terminal {
     }
 
     /// The sandbox of a trial's runs, and where it differed.
-    pub fn trial_confinement(self, trial: &dsh_evidence::record::Trial) -> Vec<String> {
+    pub(super) fn trial_confinement(self, trial: &dsh_evidence::record::Trial) -> Vec<String> {
         let shared = trial.shared_confinement();
         let shared = shared.map(|shared| self.shared_confinement(shared));
-        let exposures = self.t.exposures(&trial.exposures());
+        let exposures = exposures(&trial.exposures(), self.t);
         shared.into_iter().chain(exposures).collect()
     }
 

@@ -2,6 +2,7 @@
 
 use super::run::row;
 use super::{Terminal, name, quoted, short};
+use crate::view::checks::exposures;
 use crate::view::ranking::{Conclusion, Ranking};
 use dsh_evidence::record::{Round, Run, SharedConfinement, State};
 use dsh_evidence::text::one_line;
@@ -41,7 +42,7 @@ impl Terminal {
         let branch = adoption.branch.clone().unwrap_or_else(|| t.detached_head());
         let (commit, repository) = (short(&adoption.commit), &round.header.repository);
         let mut text = t.adopted_as(&adoption.label, commit, branch, repository) + "\n";
-        for note in &adoption.notes {
+        for note in adoption.notes.iter() {
             text += &self.note(note);
         }
         text + &t.nothing_pushed()
@@ -88,8 +89,12 @@ impl Terminal {
             }
         }
         let notices = round.notices.iter().map(|notice| self.notice(notice));
-        let notes = round.warnings.iter().cloned().chain(notices);
-        for note in notes.chain(t.exposures(&round.exposures())) {
+        let notes = round
+            .warnings
+            .iter()
+            .map(ToString::to_string)
+            .chain(notices);
+        for note in notes.chain(exposures(&round.exposures(), t)) {
             text += &self.note(&note);
         }
         text

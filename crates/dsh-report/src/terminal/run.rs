@@ -174,7 +174,11 @@ impl Terminal {
     /// What is said of a run besides its figures.
     pub(super) fn remarks(self, run: &Run) -> Vec<String> {
         let t = self.t;
-        let mut remarks: Vec<_> = run.failure.iter().map(|it| it.message.clone()).collect();
+        let mut remarks: Vec<_> = run
+            .failure
+            .iter()
+            .map(|it| it.message.to_string())
+            .collect();
         if run.check.status == CheckStatus::NotRun && !run.check.output.is_empty() {
             remarks.push(t.check_not_run_because(one_line(&run.check.output, 300)));
         }
@@ -182,7 +186,7 @@ impl Terminal {
         if !run.protected_changed.is_empty() {
             remarks.push(t.changed_protected_files(t.items(&run.protected_changed, 0)));
         }
-        remarks.extend(run.warnings.iter().cloned());
+        remarks.extend(run.warnings.iter().map(ToString::to_string));
         remarks.extend(run.tree.iter().map(|tree| t.tree_kept_at(tree)));
         remarks
     }

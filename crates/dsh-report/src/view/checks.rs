@@ -2,7 +2,7 @@
 
 use super::{Pill, Tone, dotted};
 use crate::Language;
-use dsh_evidence::record::{Check, CheckStatus, CheckVerdict, Notice, Run, TestCounts};
+use dsh_evidence::record::{Check, CheckStatus, CheckVerdict, Exposure, Notice, Run, TestCounts};
 use dsh_evidence::text::one_line;
 
 const LISTED_FAILING: usize = 3;
@@ -106,4 +106,22 @@ pub fn lines(run: &Run, t: Language) -> Vec<String> {
         Some(dotted([Some(result), failing(check, LISTED_FAILING, t)]))
     };
     named(run, t).into_iter().filter_map(line).collect()
+}
+
+/// A sentence for each way in which confinement was less than full, or unequal.
+pub fn exposures(exposures: &[(Exposure, Vec<&str>)], t: Language) -> Vec<String> {
+    let sentence = |(exposure, names): &(Exposure, Vec<&str>)| {
+        let names = t.items(names, 0);
+        match exposure {
+            Exposure::Unconfined => t.unconfined(names),
+            Exposure::ChecksUnconfined => t.checks_unconfined(names),
+            Exposure::AgentUnconfined => t.agent_unconfined(names),
+            Exposure::WritesOnly => t.writes_only(names),
+            Exposure::Reads { paths } => t.also_reads(names, t.some_of(paths)),
+            Exposure::Writes { paths } => t.also_writes(names, t.some_of(paths)),
+            Exposure::Network => t.only_network(names),
+            Exposure::OtherPath => t.other_path(names),
+        }
+    };
+    exposures.iter().map(sentence).collect()
 }

@@ -6,9 +6,9 @@ use super::figures::Table;
 use super::timeline::Timeline;
 use super::{Group, Pill, Who, checks, diff, lines_changed};
 use crate::Language;
-use crate::words::Noun;
 use dsh_evidence::record::{Check, Run};
 use dsh_evidence::text::duration;
+use dsh_words::Noun;
 
 #[derive(Serialize)]
 pub struct Evidence<'a> {

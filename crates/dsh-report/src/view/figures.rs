@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::Who;
 use crate::Language;
 use dsh_evidence::record::Run;
-use dsh_evidence::{Metrics, Tokens, text};
+use dsh_evidence::{Metrics, text};
 
 /// How a kind of figure is written.
 #[derive(Clone, Copy, PartialEq)]
@@ -229,16 +229,6 @@ impl Figures {
             decode_rate: Figure::DecodeRate.text(metrics),
             cost: Figure::Cost.text(metrics),
         }
-    }
-
-    /// The figures of a consultation, which records only these three.
-    pub fn of_consultation(time_ms: Option<u64>, tokens: Tokens, cost_usd: Option<f64>) -> Self {
-        Self::of(&Metrics {
-            wall_ms: time_ms,
-            tokens,
-            cost_usd,
-            ..Metrics::default()
-        })
     }
 }
 

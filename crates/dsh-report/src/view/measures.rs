@@ -1,5 +1,6 @@
 //! A trial's statistics, in words and as plots.
 
+use super::reading;
 use dsh_stats::{Finding, NumberSummary, PassSummary};
 use serde::Serialize;
 
@@ -86,7 +87,7 @@ impl Measure {
                 summary.median_delta.map(|median| t.median(signed(median))),
                 p_value(summary.p_value),
             ]),
-            reading: t.read_numbers(summary, |amount| scale.write(amount)),
+            reading: reading::of_numbers(t, summary, |amount| scale.write(amount)),
             is_settled: is_settled(summary.reading.finding),
             plots: vec![Plot::of_deltas(
                 axis,
@@ -113,7 +114,7 @@ impl Measure {
             name: t.labels().pass_rate,
             delta: t.points(signed(mean)),
             detail: dotted([interval, p_value(summary.p_value)]),
-            reading: t.read_passes(summary),
+            reading: reading::of_passes(t, summary),
             is_settled: is_settled(summary.reading.finding),
             plots: vec![Plot::of_rates(summary, t), difference],
         })

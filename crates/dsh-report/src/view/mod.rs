@@ -10,6 +10,7 @@ pub mod evidence;
 pub mod figures;
 mod measures;
 pub mod ranking;
+mod reading;
 mod round;
 mod sessions;
 mod setup;
@@ -23,10 +24,10 @@ use serde::Serialize;
 pub use measures::{Measure, Plot};
 
 use self::figures::Figure;
-use super::words::Noun;
 use super::{Language, Report, Subject};
-use dsh_evidence::record::{Check, Notice, Outcome, Run, State};
+use dsh_evidence::record::{Check, Notice, Outcome, Run, State, Warnings};
 use dsh_evidence::text::{one_line, or_unknown};
+use dsh_words::Noun;
 
 /// Each side's colour, on a light and on a dark page. Red and green are kept for outcomes.
 pub const COLORS: [[&str; 2]; 8] = [
@@ -233,7 +234,10 @@ impl Side {
             leads: false,
             pills,
             checks: checks::lines(run, t),
-            note: run.failure.as_ref().map(|failure| failure.message.clone()),
+            note: run
+                .failure
+                .as_ref()
+                .map(|failure| failure.message.to_string()),
             stats: Figure::MAIN.map(stat).into(),
         }
     }
@@ -267,9 +271,11 @@ fn run_warnings(runs: &[(Who, &Run)], t: Language) -> Vec<String> {
     runs.iter().flat_map(labelled).collect()
 }
 
-fn remarks(notices: &[Notice], warnings: &[String], t: Language) -> Vec<String> {
+fn remarks(notices: &[Notice], warnings: &Warnings, t: Language) -> Vec<String> {
     let notices = notices.iter().map(|notice| t.notice(notice));
-    notices.chain(warnings.iter().cloned()).collect()
+    notices
+        .chain(warnings.iter().map(ToString::to_string))
+        .collect()
 }
 
 pub fn lines_changed(run: &Run) -> String {

@@ -7,9 +7,10 @@ use super::{
     remarks, run_warnings,
 };
 use crate::Language;
-use crate::words::Noun;
+use crate::view::checks::exposures;
 use dsh_evidence::record::{CheckStatus, CheckVerdict, Round, Run, SharedConfinement};
 use dsh_evidence::text::{duration, money, one_line};
+use dsh_words::Noun;
 
 type Runs<'a> = [(Who, &'a Run)];
 
@@ -49,7 +50,7 @@ pub fn page(round: &Round, t: Language) -> Page<'_> {
         title: round.prompt.clone(),
         ruling: ruling(&ranking, t),
         findings: findings(round, &ranking, &runs, t),
-        exposures: t.exposures(&round.exposures()),
+        exposures: exposures(&round.exposures(), t),
         notices: [
             remarks(&round.notices, &round.warnings, t),
             run_warnings(&runs, t),

@@ -7,10 +7,10 @@ use serde::Serialize;
 use super::Who;
 use super::axis::{Axis, Tick, time_unit};
 use crate::Language;
-use crate::words::Noun;
 use dsh_evidence::record::Run;
 use dsh_evidence::text::{duration, one_line};
 use dsh_evidence::{Span, SpanKind};
+use dsh_words::Noun;
 
 /// A browser lays out no folded group, which is what keeps a long run quick to open.
 const GROUP_STEPS: usize = 200;

@@ -9,11 +9,12 @@ use super::figures::{Scale, main_figures};
 use super::measures::{self, Delta, is_settled};
 use super::setup::facts;
 use super::{Fact, Group, Page, Pill, Side, Tone, Who, checks, date, dotted, remarks};
-use crate::words::Noun;
+use crate::view::checks::exposures;
 use crate::{Language, Report};
 use dsh_evidence::record::State;
 use dsh_evidence::record::trial::{BASELINE, Block, CANDIDATE, Measure, PAIR, Standing, Trial};
 use dsh_evidence::text::{one_line, or_unknown, percent};
+use dsh_words::Noun;
 
 /// In the order of [`main_figures`].
 const MEASURES: [Measure; 3] = [Measure::WallMs, Measure::Tokens, Measure::CostUsd];
@@ -84,7 +85,7 @@ pub fn page<'a>(trial: &'a Trial, report: &'a Report, t: Language) -> Page<'a> {
             _ => trial.header.title.clone(),
         },
         findings: view.findings(),
-        exposures: t.exposures(&trial.exposures()),
+        exposures: exposures(&trial.exposures(), t),
         notices: view.notices(),
         sides: PAIR.map(|arm| view.side(arm)).into(),
         measures: view.measures(),
@@ -261,9 +262,9 @@ impl View<'_> {
                 let about: Vec<_> = about.map(|(name, _)| *name).collect();
                 let text = match caveat {
                     Caveat::NoVariance | Caveat::Skewed => {
-                        t.about(about.join(" · "), t.caveat(*caveat))
+                        t.about(about.join(" · "), super::reading::caveat(t, *caveat))
                     }
-                    _ => t.caveat(*caveat).to_owned(),
+                    _ => super::reading::caveat(t, *caveat).to_owned(),
                 };
                 if !texts.contains(&text) {
                     texts.push(text);
@@ -316,7 +317,7 @@ impl View<'_> {
             leads: false,
             pills: pills.into_iter().flatten().collect(),
             checks: Vec::new(),
-            note: failure.map(|failure| failure.message.clone()),
+            note: failure.map(|failure| failure.message.to_string()),
             stats: (0..3).map(mean).collect(),
         }
     }
@@ -361,7 +362,7 @@ impl View<'_> {
             let failure = run
                 .failure
                 .iter()
-                .map(|failure| failure.message.clone())
+                .map(|failure| failure.message.to_string())
                 .chain(remarks(&run.notices, &run.warnings, t));
             [
                 (labels.session, run.session_ids.join("\n")),
@@ -374,7 +375,7 @@ impl View<'_> {
         let lost_runs = pair.lost_runs().filter_map(|(arm, lost)| {
             Some((
                 t.made_again(&self.who(arm).label),
-                lost.failure.as_ref()?.message.clone(),
+                lost.failure.as_ref()?.message.to_string(),
             ))
         });
         PairRow {

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use crate::error::At;
 use crate::files::{self, Kind, Stamp};
 use crate::read::TreeChange;
-use crate::{CommitId, Error, RepoPath, Result, Workspace};
+use crate::{Busy, CommitId, Error, RepoPath, Result, Unsupported, Workspace};
 
 const VERSION: u32 = 1;
 
@@ -169,10 +169,7 @@ impl<'a> Journal<'a> {
                     return Err(error).at(&lock);
                 }
                 Err(_) if Instant::now() > deadline => {
-                    let reason = format!(
-                        "another git command holds {} (if none is running, remove that file)",
-                        lock.display()
-                    );
+                    let reason = Busy::Locked(lock.clone());
                     return Err(Error::Busy { reason });
                 }
                 Err(_) => thread::sleep(Duration::from_millis(5)),
@@ -256,9 +253,7 @@ impl<'a> Journal<'a> {
             .ok()
             .and_then(|plan| plan["version"].as_u64());
         if let Some(version) = version.filter(|&version| version > VERSION.into()) {
-            let reason = format!(
-                "a newer release left an unfinished adoption (format {version}); run that release once"
-            );
+            let reason = Unsupported::NewerAdoption(version);
             return Err(Error::unsupported(&self.workspace.root, reason));
         }
         Ok(serde_json::from_slice(&json).ok())

@@ -12,7 +12,7 @@ use super::journal::{Journal, Plan, Step};
 use crate::files::{self, Stamp};
 use crate::index::{Edit, Entry, Index, Staged, index_info};
 use crate::read::{TreeChange, tree_changes};
-use crate::{CommitId, Error, RepoPath, Result, Workspace, git_dir};
+use crate::{Busy, CommitId, Error, RepoPath, Result, Workspace, git_dir};
 
 /// The state of the workspace that a transition is planned from.
 pub(super) struct Position {
@@ -74,7 +74,7 @@ impl Workspace {
             }
         }
         Err(Error::Busy {
-            reason: "other commands keep changing it".to_owned(),
+            reason: Busy::KeepsChanging,
         })
     }
 
@@ -97,7 +97,7 @@ impl Workspace {
         };
         if let Some((path, _)) = position.entries.iter().find(|(_, staged)| staged.unmerged) {
             return Err(Error::Busy {
-                reason: format!("{path} has an unresolved conflict"),
+                reason: Busy::Unresolved(path.clone()),
             });
         }
         let prepared = plan(&position, journal.folder()).and_then(|transition| {

@@ -14,7 +14,9 @@ use crate::error::At;
 use crate::files::{self, Stamp};
 use crate::pool::{self, Slot, TREE};
 use crate::repository::{capture_ref, edits_ref};
-use crate::{Base, CommitId, Error, Moment, OmissionReason, Pool, RepoPath, Result, platform};
+use crate::{
+    Base, CommitId, Error, Moment, OmissionReason, Pool, RepoPath, Result, Unsupported, platform,
+};
 
 const VERSION: u32 = 1;
 const UNCAPTURED: &str = "uncaptured.json";
@@ -230,7 +232,7 @@ impl LeftTree {
     /// The tree as its process knew it, and a lock that keeps other readers out.
     fn reopen(&self, base: &Base) -> Result<(Tree, File)> {
         if base.commit != self.base {
-            return Err(Error::unsupported(&self.root(), "it has another base"));
+            return Err(Error::unsupported(&self.root(), Unsupported::OtherBase));
         }
         let manifest = self.folder.join("manifest");
         let lock = File::open(&manifest).at(&manifest)?;

@@ -11,7 +11,7 @@ use bstr::ByteSlice;
 
 use crate::error::At;
 use crate::files::{self, Stamp};
-use crate::{Error, RepoPath, Result, platform};
+use crate::{Error, RepoPath, Result, Unsupported, platform};
 
 const MAGIC: &[u8] = b"dshx manifest 1\n";
 
@@ -121,7 +121,7 @@ impl Manifest {
 
     pub(super) fn load(file: &Path) -> Result<Self> {
         Self::parse(&fs::read(file).at(file)?)
-            .ok_or_else(|| Error::unsupported(file, "it is of another format"))
+            .ok_or_else(|| Error::unsupported(file, Unsupported::OtherFormat))
     }
 
     fn parse(bytes: &[u8]) -> Option<Self> {
@@ -148,10 +148,7 @@ impl Manifest {
 fn walk(root: &Path, mut visit: impl FnMut(&RepoPath, &Metadata) -> bool) -> Result<()> {
     let top = fs::symlink_metadata(root).at(root)?;
     if !top.is_dir() {
-        return Err(Error::unsupported(
-            root,
-            "the tree was replaced by something else",
-        ));
+        return Err(Error::unsupported(root, Unsupported::Replaced));
     }
     let mut pending = vec![(RepoPath::default(), top)];
     while let Some((folder, metadata)) = pending.pop() {

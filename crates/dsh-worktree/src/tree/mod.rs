@@ -30,7 +30,7 @@ use crate::git::Git;
 use crate::index::Index;
 use crate::live::Untracked;
 use crate::pool::{Slot, TREE};
-use crate::{Base, Moment, RepoPath, Result, files, platform};
+use crate::{Base, Moment, RepoPath, Result, Unsupported, files, platform};
 
 /// A checkout of a [`Base`] with a private git directory, for one agent.
 ///
@@ -170,7 +170,7 @@ impl Tree {
         {
             return Err(crate::Error::unsupported(
                 &prefix.to_path(),
-                "it is not a folder in the base commit",
+                Unsupported::NotInBase,
             ));
         }
         fs::create_dir_all(&self.folder).at(&self.folder)?;

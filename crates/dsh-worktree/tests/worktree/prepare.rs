@@ -62,7 +62,10 @@ fn what_setup_did_never_enters_a_capture() {
 fn a_pattern_must_stay_in_the_repository() {
     for pattern in ["", "../x", "[a"] {
         assert!(
-            matches!(Globs::new(&[pattern]), Err(Error::BadGlob { .. })),
+            matches!(
+                Globs::new(&[pattern]),
+                Err(Error::BadGlob { .. } | Error::GlobLeaves { .. })
+            ),
             "{pattern}"
         );
     }

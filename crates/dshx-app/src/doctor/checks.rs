@@ -25,7 +25,7 @@ pub(super) fn settings(home: &Home, loaded: &Result<Settings, SettingsError>) ->
     };
     let path = home.config_file().display().to_string();
     let status = Status::warn_if(!warnings.is_empty());
-    let message = [vec![path.clone()], warnings].concat().join("\n");
+    let message = [vec![path.as_str().into()], warnings].concat().join("\n");
     Finding::new("settings", status, message).details(json!({"path": path}))
 }
 

@@ -134,7 +134,7 @@ impl Fixture {
         task.cancel = self.cancel.clone();
         let finished = agent.run(task, Arc::new(|_| {})).await;
         match finished.failure {
-            Some(failure) => Err(Fault::Run(failure.message)),
+            Some(failure) => Err(Fault::Run(failure.message.into())),
             None => expect(finished.reply == DONE, "the agent's reply did not arrive"),
         }
     }

@@ -45,9 +45,9 @@ pub fn run(context: &Context, args: Args) -> Result<Exit> {
     }
     let mut style = Style::default();
     style.language = if args.lang == "zh" {
-        Language::Zh
+        Language::Chinese
     } else {
-        Language::En
+        Language::English
     };
     style.theme = (args.theme.as_ref()).map(|theme| {
         if theme == "dark" {

@@ -1,11 +1,12 @@
 use anyhow::Result;
 use dsh_agent::Route;
 use dsh_compare::trial::Pace;
+use dsh_report::terminal::trial::resumption;
 
 use super::trial::{conclude, finish, unless_stopped};
 use crate::context::{Context, cancel_on_signal};
 use crate::exit::Exit;
-use crate::{terminal, view};
+use crate::terminal;
 
 /// Make the runs of a trial that are missing or were lost to infrastructure
 #[derive(clap::Args)]
@@ -49,6 +50,6 @@ pub async fn run(context: &Context, args: Args) -> Result<Exit> {
     let cancel = cancel_on_signal()?;
     let engine = context.engine(&context.settings()?, model);
     let ready = unless_stopped(&cancel, engine.resume_trial(entry.id(), pace)).await?;
-    terminal::note(view::trial::resumption(ready.trial()));
+    terminal::note(resumption(ready.trial()));
     finish(context, ready, cancel).await
 }

@@ -2,13 +2,13 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, anyhow};
+use dsh_report::terminal::statistics::{self, Statistics};
 use dsh_stats::table::{self, Pairs, ReadError};
 use dsh_stats::{Gate, GateOutcome, NumberSummary, PassSummary, Summary, Unit};
 use serde::Serialize;
 
 use crate::context::Context;
 use crate::exit::Exit;
-use crate::statistics::{self, Statistics};
 use crate::terminal;
 
 /// Paired statistics for your own data
@@ -93,7 +93,7 @@ pub fn run(context: &Context, args: Args) -> Result<Exit> {
         Pairs::Numbers(pairs) => Figures::Numbers(NumberSummary::of(pairs)),
         Pairs::Passes(pairs) => Figures::PassFail(PassSummary::of(pairs)),
     };
-    let mut statistics = Statistics::new();
+    let mut statistics = Statistics::default();
     let (summary, reading) = match &figures {
         Figures::Numbers(numbers) => {
             statistics.numbers("value", numbers, statistics::plain);

@@ -9,6 +9,7 @@ use dsh_compare::trial::{ReadyTrial, Suite, TaskRequest, TrialRequest};
 use dsh_evidence::record::Trial;
 use dsh_evidence::record::trial::Shard;
 use dsh_evidence::store::Entry;
+use dsh_report::terminal::trial::{announcement, result};
 use dsh_stats::Gate;
 
 use crate::context::{Context, cancel_on_signal, current_folder, text_or_stdin};
@@ -98,7 +99,7 @@ pub async fn run(context: &Context, args: Args) -> Result<Exit> {
     let cancel = cancel_on_signal()?;
     let engine = context.engine(&settings, args.model);
     let ready = unless_stopped(&cancel, engine.plan_trial(request)).await?;
-    terminal::note(view::trial::announcement(ready.trial()));
+    terminal::note(announcement(ready.trial()));
     finish(context, ready, cancel).await
 }
 
@@ -149,7 +150,7 @@ pub(super) fn conclude(context: &Context, entry: &Entry, trial: Trial) -> Result
 /// Its JSON has all the evidence, which is read from `entry` one pair at a time.
 pub(super) fn print(context: &Context, entry: &Entry, trial: Trial) -> Result<()> {
     if !context.json {
-        return Ok(terminal::print(view::trial::result(&trial))?);
+        return Ok(terminal::print(result(&trial))?);
     }
     let mut out = BufWriter::new(io::stdout().lock());
     let written = trial.write_json(entry, &mut out).map_err(io::Error::from);

@@ -63,7 +63,9 @@ impl Frame {
             .iter()
             .map(|notice| text::one_line(&notice.to_string(), 600));
         Self {
-            warnings: notices.chain(round.warnings.clone()).collect(),
+            warnings: notices
+                .chain(round.warnings.iter().map(ToString::to_string))
+                .collect(),
             lines: round.candidates.iter().map(line).collect(),
         }
     }

@@ -4,6 +4,7 @@
 use dsh_evidence::record::trial::{ArmSetup, Slot};
 use dsh_evidence::record::{Failure, FailureKind, Outcome, Phase, Run, State, Trial};
 use dsh_evidence::store::{Entry, Lock};
+use dsh_words::TrialFact;
 use dsh_worktree::{CommitId, LeftTree};
 
 use super::{base_commit, frozen};
@@ -95,10 +96,7 @@ fn killed_run(arm: &ArmSetup) -> Run {
     Run {
         phase: Phase::Done,
         outcome: Some(Outcome::Cancelled),
-        failure: Some(Failure::new(
-            FailureKind::Harness,
-            "dshx ended before this run's result was saved",
-        )),
+        failure: Some(Failure::new(FailureKind::Harness, TrialFact::EndedUnsaved)),
         ..arm.new_run()
     }
 }

@@ -12,7 +12,7 @@ use super::{
     ArmResult, ArmSetup, BASELINE, Block, CANDIDATE, Comparison, Design, LostRun, PAIR, Shard,
     Slot, Trial, TrialRun, TrialSummary,
 };
-use crate::record::{AgentIdentity, Header, Notice, Run, migrate};
+use crate::record::{AgentIdentity, Header, Notice, Run, Warnings, migrate};
 
 /// Arms that each ran on the same tasks, equally often.
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -50,7 +50,8 @@ pub(super) struct TrialJson<Runs, Pairs> {
     #[serde(default)]
     copied: Vec<String>,
     /// What a reader should know, such as a check that already passed.
-    warnings: Vec<String>,
+    #[serde(flatten)]
+    warnings: Warnings,
     /// More that a reader should know, as values.
     #[serde(default)]
     notices: Vec<Notice>,

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use dsh_compare::chat::Setup;
 use dsh_compare::{AdoptOptions, Archive};
+use dsh_report::web::{DiffLine, diff_lines};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -62,7 +63,7 @@ pub(super) struct CandidateFile {
 
 #[derive(Serialize, TS)]
 pub(super) struct CandidateDiff {
-    text: String,
+    lines: Vec<DiffLine>,
     truncated: bool,
 }
 
@@ -155,7 +156,10 @@ impl Comparison {
             let (text, truncated) = archive
                 .export(id, &label, None)?
                 .diff(Some(&path), MAX_DIFF_BYTES)?;
-            Ok(CandidateDiff { text, truncated })
+            Ok(CandidateDiff {
+                lines: diff_lines(&text),
+                truncated,
+            })
         })
         .await
     }

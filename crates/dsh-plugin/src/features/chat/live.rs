@@ -3,7 +3,8 @@
 use dsh_agent::CancellationToken;
 use dsh_compare::Stopper;
 use dsh_compare::chat::{ProjectCommands, hide_models};
-use dsh_evidence::record::{CheckVerdict, Round, Run};
+use dsh_evidence::record::{Round, Run};
+use dsh_report::web::CandidateView;
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use tokio::sync::oneshot;
@@ -11,7 +12,7 @@ use ts_rs::TS;
 
 use super::view::TurnView;
 use crate::features::refusal::{StartRefusal, Waiver};
-use crate::frame::Push;
+use crate::frame::{Language, Push};
 
 /// What the user must settle before a round can start.
 #[derive(Debug, Clone, Serialize, TS)]
@@ -48,7 +49,7 @@ pub(super) struct ChatProgress {
     index: usize,
     from: usize,
     run: Run,
-    verdict: CheckVerdict,
+    view: CandidateView,
 }
 
 impl Push for ChatProgress {
@@ -75,10 +76,11 @@ impl Live {
     pub fn new(message: &str, routes: &[String], blind: bool, cancel: CancellationToken) -> Self {
         let mut waiting = Round::default();
         for (label, route) in ('a'..='z').zip(routes) {
-            let mut run = Run::default();
-            run.label = label.into();
-            run.agent = route.clone();
-            waiting.candidates.push(run);
+            waiting.candidates.push(Run {
+                label: label.into(),
+                agent: route.clone(),
+                ..Run::default()
+            });
         }
         let live = Self {
             message: message.into(),
@@ -90,9 +92,9 @@ impl Live {
         live
     }
 
-    pub fn view(&self) -> TurnView {
+    pub fn view(&self, language: Language) -> TurnView {
         let state = self.state.lock();
-        let mut view = TurnView::of(Some(state.shown.clone()), self.blind);
+        let mut view = TurnView::of(Some(state.shown.clone()), self.blind, language);
         view.revision = Some(state.revision);
         view.question = state.question.as_ref().map(|(asked, _)| asked.clone());
         view
@@ -125,7 +127,7 @@ impl Live {
     }
 
     /// Takes the round's new state, and returns what pages need to catch up with its candidates.
-    pub fn advance(&self, round: Round) -> Vec<ChatProgress> {
+    pub fn advance(&self, round: Round, language: Language) -> Vec<ChatProgress> {
         let round = self.for_display(round);
         let mut state = self.state.lock();
         let State {
@@ -143,13 +145,14 @@ impl Live {
                     .count();
                 let mut run = new.clone();
                 run.timeline.drain(..from);
+                run.word_for_page(language);
                 *revision += 1;
                 ChatProgress {
                     message: self.message.clone(),
                     revision: *revision,
                     index,
                     from,
-                    verdict: run.verdict(),
+                    view: CandidateView::of(&run, &round),
                     run,
                 }
             });

@@ -60,7 +60,8 @@ impl Comparison {
             Ok(round) => round,
             Err(error) => {
                 let refused = self.in_language("The comparison did not start:", "对比未能开始：");
-                return Ok(Some(format!("{refused} {error}")));
+                let why = error.on_page(self.host.language());
+                return Ok(Some(format!("{refused} {why}")));
             }
         };
         self.follow(session, &chat, &live, round).await?;
@@ -116,7 +117,7 @@ impl Comparison {
                     }
                     Err(_) if live.cancel.is_cancelled() => return Err(cancelled()),
                     Err(error) => ChatQuestion::Refused {
-                        refusal: StartRefusal::of(&error).ok_or(error)?,
+                        refusal: StartRefusal::of(&error, self.host.language()).ok_or(error)?,
                     },
                     Ok(round) => return Ok(round),
                 }
@@ -149,12 +150,12 @@ impl Comparison {
             live.cancel.cancel();
         }
         live.started(round.stopper());
-        live.advance(first);
+        live.advance(first, self.host.language());
         self.announce_change(session, Some(&live.message));
         // Send each update at once. DSH relays them to the page, and is too busy once a tool starts.
         while progress.changed().await.is_ok() {
             let latest = progress.borrow_and_update().clone();
-            live.advance(latest)
+            live.advance(latest, self.host.language())
                 .iter()
                 .for_each(|change| self.host.push(change));
         }

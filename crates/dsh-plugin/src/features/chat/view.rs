@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use dsh_compare::Project;
 use dsh_compare::chat::Setup;
-use dsh_evidence::record::{CheckVerdict, Exposure, Place, Procedure, Round, Run};
+use dsh_evidence::record::{Procedure, Round};
+use dsh_report::web::{CandidateView, Ruling};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::Comparison;
 use super::live::{ChatQuestion, Live};
-use crate::frame::{Push, Result};
+use crate::frame::{Language, Push, Result};
 
 #[derive(Deserialize, TS)]
 pub(super) struct ChatRef {
@@ -58,29 +59,24 @@ pub(super) struct TurnView {
     pub blind: bool,
     pub question: Option<ChatQuestion>,
     /// One for each candidate.
-    verdicts: Vec<CheckVerdict>,
-    /// One for each candidate.
-    places: Vec<Option<Place>>,
-    /// Each with the labels of the candidates that had it.
-    exposures: Vec<(Exposure, Vec<String>)>,
+    candidates: Vec<CandidateView>,
+    /// `None` while it runs.
+    ruling: Option<Ruling>,
 }
 
 impl TurnView {
     /// The view of a saved round.
-    pub fn of(round: Option<Round>, blind: bool) -> Self {
-        let none = Round::default();
-        let shown = round.as_ref().unwrap_or(&none);
-        let owned = |(exposure, labels): (_, Vec<&str>)| {
-            (exposure, labels.into_iter().map(Into::into).collect())
+    pub fn of(mut round: Option<Round>, blind: bool, language: Language) -> Self {
+        if let Some(round) = &mut round {
+            round.word_for_page(language);
+        }
+        let candidates = |round: &Round| {
+            let runs = round.candidates.iter();
+            runs.map(|run| CandidateView::of(run, round)).collect()
         };
         Self {
-            verdicts: shown.candidates.iter().map(Run::verdict).collect(),
-            places: shown
-                .candidates
-                .iter()
-                .map(|run| shown.place(run))
-                .collect(),
-            exposures: shown.exposures().into_iter().map(owned).collect(),
+            candidates: round.as_ref().map(candidates).unwrap_or_default(),
+            ruling: round.as_ref().and_then(|round| Ruling::of(round, language)),
             round,
             revision: None,
             blind,
@@ -113,11 +109,15 @@ impl Comparison {
             self.host.settings(),
             self.live.lock().contains_key(&session),
         );
+        let language = self.host.language();
         self.with_chat(&session, move |chat| {
             // If the repository was moved here, the rounds of its earlier chats follow.
             chat.archive().recover();
             let project = Project::load(&folder);
-            let project_problem = project.as_ref().err().map(ToString::to_string);
+            let project_problem = project
+                .as_ref()
+                .err()
+                .map(|it| it.message().on_page(language));
             let project = project.unwrap_or_default();
             Ok(ChatState {
                 setup: chat.setup()?,
@@ -133,12 +133,16 @@ impl Comparison {
 
     pub(super) async fn turn(self: Arc<Self>, turn: TurnRef) -> Result<TurnView> {
         if let Some(live) = self.live_turn(&turn) {
-            return Ok(live.view());
+            return Ok(live.view(self.host.language()));
         }
         let (round, blind) = self
             .with_chat(&turn.session, move |chat| Ok(chat.round(&turn.message)?))
             .await?
             .unzip();
-        Ok(TurnView::of(round.map(without_diffs), blind == Some(true)))
+        Ok(TurnView::of(
+            round.map(without_diffs),
+            blind == Some(true),
+            self.host.language(),
+        ))
     }
 }

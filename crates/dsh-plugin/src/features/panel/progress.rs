@@ -2,7 +2,7 @@
 
 use dsh_compare::trial::{Progress, ReadyTrial};
 use dsh_evidence::record::trial::{BASELINE, CANDIDATE, Design, Slot, Standing};
-use dsh_evidence::record::{Check, CheckVerdict, Confinement, Notice, Phase, Run, TestCounts};
+use dsh_evidence::record::{Check, CheckVerdict, Confinement, Phase, Run, TestCounts};
 use dsh_evidence::{SpanKind, text};
 use parking_lot::Mutex;
 use serde::Serialize;
@@ -11,7 +11,7 @@ use ts_rs::TS;
 
 use super::trials::StartTrial;
 use crate::features::refusal::StartRefusal;
-use crate::frame::{Error, Host, Push};
+use crate::frame::{Host, Language, Push};
 
 const MAX_ACTIVITY_CHARS: usize = 160;
 const MAX_FAILING: usize = 3;
@@ -38,7 +38,6 @@ pub(super) struct TrialProgress {
     /// What was refused, so that a page can ask for it again. `None` for a resumed trial.
     refused: Option<StartTrial>,
     warnings: Vec<String>,
-    notices: Vec<Notice>,
     /// The runs that this sitting makes, in order.
     runs: Vec<TrialRun>,
     left_ms: Option<u64>,
@@ -80,7 +79,7 @@ enum TrialRunState {
         check: TrialCheck,
         own_check: Option<TrialCheck>,
         confinement: Option<Box<Confinement>>,
-        notices: Vec<Notice>,
+        warnings: Vec<String>,
         wall_ms: Option<u64>,
         failure: Option<String>,
     },
@@ -144,18 +143,19 @@ impl LiveTrial {
             progress
                 .candidate
                 .clone_from(&trial.design.arms[CANDIDATE].agent);
-            progress.warnings.clone_from(&trial.warnings);
-            progress.notices.clone_from(&trial.notices);
+            progress.warnings = trial.warnings.on_page(&trial.notices, self.host.language());
             progress.runs = ready.to_run().into_iter().map(waiting).collect();
         });
     }
 
     pub fn on_progress(&self, progress: Progress<'_>) {
+        let language = self.host.language();
         match progress {
             Progress::CheckingBase(_) => self.change(|all| all.set_stage(TrialStage::CheckingBase)),
             Progress::Warning(warning) => self.change(|all| {
-                all.warnings.retain(|known| known != warning);
-                all.warnings.push(warning.to_owned());
+                let warning = warning.on_page(language);
+                all.warnings.retain(|known| *known != warning);
+                all.warnings.push(warning);
             }),
             Progress::Working(slot, run) => {
                 // Most events change nothing that is shown.
@@ -165,7 +165,7 @@ impl LiveTrial {
                 }
             }
             Progress::Saved(slot, run, tally) => self.change(|all| {
-                all.set(slot, saved(run));
+                all.set(slot, saved(run, language));
                 all.left_ms = Some(tally.left.as_millis() as u64);
                 all.spent_usd = tally.spent_usd;
             }),
@@ -179,16 +179,17 @@ impl LiveTrial {
     }
 
     pub fn end(&self, error: Option<dsh_compare::Error>, asked: Option<StartTrial>) {
+        let language = self.host.language();
         self.change(|progress| {
             progress.stage = TrialStage::Ended;
-            match error.as_ref().and_then(StartRefusal::of) {
+            match error.as_ref().and_then(|it| StartRefusal::of(it, language)) {
                 Some(refusal) => {
                     progress.refusal = Some(refusal);
                     progress.refused = asked;
                     // No run was made, so there is nothing to list or to open.
                     progress.id = None;
                 }
-                None => progress.error = error.map(|error| Error::from(error).to_string()),
+                None => progress.error = error.map(|error| error.message().on_page(language)),
             }
         });
     }
@@ -227,15 +228,18 @@ fn working(run: &Run) -> TrialRunState {
     }
 }
 
-fn saved(run: &Run) -> TrialRunState {
+fn saved(run: &Run, language: Language) -> TrialRunState {
     TrialRunState::Saved {
         standing: Standing::of(run),
         verdict: run.verdict(),
         check: TrialCheck::of(&run.check),
         own_check: run.own_check.as_ref().map(TrialCheck::of),
         confinement: run.confinement.clone().map(Box::new),
-        notices: run.notices.clone(),
+        warnings: run.warnings.on_page(&run.notices, language),
         wall_ms: run.metrics.wall_ms,
-        failure: run.failure.as_ref().map(|failure| failure.message.clone()),
+        failure: run
+            .failure
+            .as_ref()
+            .map(|failure| failure.message.on_page(language)),
     }
 }

@@ -72,10 +72,7 @@ impl Panel {
 
     fn style(&self) -> Style {
         let mut style = Style::default();
-        style.language = match self.host.language() {
-            Language::En => dsh_report::Language::En,
-            Language::Zh => dsh_report::Language::Zh,
-        };
+        style.language = self.host.language();
         style
     }
 
@@ -119,10 +116,10 @@ impl Panel {
             && waiting.header.id == id
         {
             return Err(Error::new(match self.host.language() {
-                Language::En => {
+                Language::English => {
                     "This round is blind. Adopt or discard it in its chat to see the report."
                 }
-                Language::Zh => "这一轮是盲测。请先在对话中采纳或放弃，再查看报告。",
+                Language::Chinese => "这一轮是盲测。请先在对话中采纳或放弃，再查看报告。",
             }));
         }
         Ok(round)

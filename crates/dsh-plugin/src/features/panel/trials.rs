@@ -133,8 +133,8 @@ impl Panel {
         let mut slot = self.trial.lock();
         if slot.as_ref().is_some_and(|live| !live.has_ended()) {
             return Err(Error::new(match self.host.language() {
-                Language::En => "A trial is running. Wait for it, or cancel it.",
-                Language::Zh => "已有试验在运行。请等待它结束，或先取消。",
+                Language::English => "A trial is running. Wait for it, or cancel it.",
+                Language::Chinese => "已有试验在运行。请等待它结束，或先取消。",
             }));
         }
         let live = slot.insert(Arc::new(LiveTrial::new(&self.host))).clone();
@@ -153,8 +153,8 @@ impl Panel {
     fn read_project(&self, folder: &Path) -> Result<Project> {
         if !(folder.is_absolute() && folder.is_dir()) {
             return Err(Error::new(match self.host.language() {
-                Language::En => "There is no such folder. Give its full path.",
-                Language::Zh => "没有这个文件夹。请填写完整路径。",
+                Language::English => "There is no such folder. Give its full path.",
+                Language::Chinese => "没有这个文件夹。请填写完整路径。",
             }));
         }
         Ok(Project::load(folder)?)

@@ -20,7 +20,9 @@ pub fn round() -> Round {
 pub fn hostile_round() -> Round {
     let mut round = round();
     let text = || HOSTILE.to_owned();
-    (round.prompt, round.procedure.check, round.warnings) = (text(), Some(text()), vec![text()]);
+    round.prompt = text();
+    round.procedure.check = Some(text());
+    round.warnings = [text()].into_iter().collect();
     round.opinion.as_mut().unwrap().reasons = text();
     for run in &mut round.candidates {
         (run.label, run.agent, run.reply, run.check.output) = (text(), text(), text(), text());

@@ -7,7 +7,6 @@ import {
   type SelectHTMLAttributes,
   useId,
 } from 'react'
-import { useNotes } from './notes'
 
 export type Tone = 'neutral' | 'info' | 'success' | 'warn' | 'error'
 
@@ -121,10 +120,9 @@ export function Notice({
   action?: ReactNode
   children: ReactNode
 }) {
-  const reword = useNotes()
   return (
     <div className="dshx-notice" data-tone={tone} role={tone === 'error' ? 'alert' : 'status'}>
-      <div>{typeof children === 'string' ? reword(children) : children}</div>
+      <div>{children}</div>
       {action}
     </div>
   )

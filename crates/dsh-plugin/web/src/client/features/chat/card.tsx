@@ -1,8 +1,8 @@
 // One candidate: all that `dshx show` tells of it.
 import { type ReactNode, useState } from 'react'
-import type { CheckVerdict, Place, Round, Run, TurnRef } from '../../../generated'
+import type { CandidateView, Round, Run, TurnRef } from '../../../generated'
 import { Badge, Button, format, Markdown, Notice, openChild, useText } from '../../frame'
-import { Notices, VerdictBadge } from '../verdict/parts'
+import { VerdictBadge, Warnings } from '../verdict/parts'
 import { useWords } from '../verdict/words'
 import { Checks } from './checks'
 import { FileList, FilesDialog } from './files'
@@ -17,27 +17,22 @@ const TONES = {
   cancelled: 'warn',
 } as const
 
-const ratio = (part: number | null, whole: number | null) => (part !== null && whole ? part / whole : null)
-
-function Figures({ run }: { run: Run }) {
+function Figures({ of: { figures: all } }: { of: CandidateView }) {
   const t = useText(text)
-  const { tokens, ttft_ms, ttft_steps, decode_ms, decode_tokens, cost_usd } = run.metrics
-  const kinds = [tokens.input, tokens.cached, tokens.cache_write].filter((count) => count !== null)
-  const prompt = kinds.length > 0 ? kinds.reduce((sum, count) => sum + count) : null
   const figures = {
-    tokensIn: format.tokens(prompt),
-    tokensOut: format.tokens(tokens.output),
-    cache: format.percent(ratio(tokens.cached, prompt)),
-    firstToken: format.duration(ratio(ttft_ms, ttft_steps)),
-    rate: format.count(ratio(decode_tokens, decode_ms && decode_ms / 1000)),
-    cost: format.money(cost_usd),
+    tokensIn: all.tokens_in,
+    tokensOut: all.tokens_out,
+    cache: all.cache_hit,
+    firstToken: all.first_token,
+    rate: all.decode_rate,
+    cost: all.cost,
   }
   return (
     <dl className="dshx-chat-figures">
       {Object.entries(figures).map(([key, value]) => (
         <div key={key}>
           <dt>{t(key as keyof typeof figures)}</dt>
-          <dd>{value}</dd>
+          <dd>{value ?? format.UNKNOWN}</dd>
         </div>
       ))}
     </dl>
@@ -48,13 +43,11 @@ function Lines({ run }: { run: Run }) {
   const t = useText(text)
   const { files, added, deleted } = run.changes
   if (files === 0) return <div className="dshx-muted">{t('noChanges')}</div>
-  const share = (lines: number) =>
-    added + deleted > 0 ? ` (${format.percent(lines / (added + deleted))})` : ''
   return (
     <div className="dshx-row">
       <span className="dshx-grow dshx-muted">{t(files === 1 ? 'file' : 'files', { n: files })}</span>
-      <span className="dshx-chat-added">{`+${added}${share(added)}`}</span>
-      <span className="dshx-chat-deleted">{`−${deleted}${share(deleted)}`}</span>
+      <span className="dshx-chat-added">{`+${added}`}</span>
+      <span className="dshx-chat-deleted">{`−${deleted}`}</span>
     </div>
   )
 }
@@ -63,13 +56,13 @@ interface CardProps {
   turn: TurnRef
   round: Round
   run: Run
-  verdict: CheckVerdict
-  place: Place | null
+  view: CandidateView
   /** Its buttons. */
   children: ReactNode
 }
 
-export function Card({ turn, round, run, verdict, place, children }: CardProps) {
+export function Card({ turn, round, run, view, children }: CardProps) {
+  const { verdict, place } = view
   const t = useText(text)
   const words = useWords()
   const [file, setFile] = useState<string>()
@@ -87,7 +80,6 @@ export function Card({ turn, round, run, verdict, place, children }: CardProps) 
     ...(run.protected_changed.length > 0 && !run.notices.some(({ kind }) => kind === 'needs_own_changes')
       ? [t('protectedChanged', { files: words.list(run.protected_changed) })]
       : []),
-    ...run.warnings,
     ...(run.tree ? [t('treeKept', { path: run.tree })] : []),
   ]
 
@@ -116,11 +108,11 @@ export function Card({ turn, round, run, verdict, place, children }: CardProps) 
         {isAdopted && <Badge tone="success">{t('state.adopted')}</Badge>}
       </div>
       <Checks run={run} />
-      <Notices of={run.notices} />
+      <Warnings of={run.warnings} />
       {started_ms !== null && (
         <>
-          <Trajectory run={run} elapsed={elapsed} />
-          <Figures run={run} />
+          <Trajectory run={run} view={view} elapsed={elapsed} />
+          <Figures of={view} />
         </>
       )}
       {run.confinement && <small className="dshx-muted">{words.confinement(run.confinement)}</small>}

@@ -1,5 +1,4 @@
 // A candidate's changed files: their diffs and the downloads.
-import { useMemo } from 'react'
 import type { CandidatePart, Changes, Run, TurnRef } from '../../../generated'
 import { Badge, Dialog, downloadUrl, Notice, useQuery, useText } from '../../frame'
 import { text } from './text'
@@ -42,36 +41,21 @@ export function FileList({ changes, most, selected, onOpen }: FileListProps) {
   )
 }
 
-/** The lines of a unified diff, with their numbers before and after. */
-function numbered(diff: string) {
-  let [before, after, inHunk] = [0, 0, false]
-  const lines = diff.replace(/\n$/, '').split('\n')
-  return lines.flatMap((line, key) => {
-    const hunk = /^@@ -(\d+)\S* \+(\d+)/.exec(line)
-    if (hunk) [before, after, inHunk] = [Number(hunk[1]), Number(hunk[2]), true]
-    if (line.startsWith('diff ')) inHunk = false
-    if (!inHunk && /^(diff |index |--- |\+\+\+ )/.test(line)) return []
-    const kind = (inHunk && { '+': 'added', '-': 'deleted', ' ': 'same' }[line[0] ?? '']) || 'note'
-    const [isOld, isNew] = [kind === 'deleted' || kind === 'same', kind === 'added' || kind === 'same']
-    return [{ key, line, kind, before: isOld && before++, after: isNew && after++ }]
-  })
-}
-
 function Diff({ turn, label, path }: { turn: TurnRef; label: string; path: string }) {
   const t = useText(text)
   const { data, error } = useQuery('chat.diff', { turn, label, path })
-  const rows = useMemo(() => numbered(data?.text ?? ''), [data])
   if (error) return <Notice tone="error">{error}</Notice>
   return (
     <>
       <table className="dshx-chat-diff dshx-code">
         <caption>{path}</caption>
         <tbody>
-          {rows.map(({ key, line, kind, before, after }) => (
-            <tr key={key} data-kind={kind}>
-              <td>{before}</td>
-              <td>{after}</td>
-              <td>{line}</td>
+          {data?.lines.map((line, index) => (
+            // biome-ignore lint/suspicious/noArrayIndexKey: lines have no id, and are never reordered
+            <tr key={index} data-kind={line.kind}>
+              <td>{line.old}</td>
+              <td>{line.new}</td>
+              <td>{line.text}</td>
             </tr>
           ))}
         </tbody>

@@ -2,7 +2,7 @@
 import { useState } from 'react'
 import type { ChatDecision, Round, TurnRef, TurnView } from '../../../generated'
 import { Badge, Button, call, Dialog, Notice, type SessionProps, useAction, useText } from '../../frame'
-import { Notices } from '../verdict/parts'
+import { Warnings } from '../verdict/parts'
 import { useWords } from '../verdict/words'
 import { Adopt } from './adopt'
 import { Card } from './card'
@@ -97,7 +97,6 @@ function Board({
     setActedIn(round.state)
     run(() => call('chat.stop', { turn, label }))
   }
-  const isWinner = (index: number) => view.places[index]?.rank === 1 && view.verdicts[index] === 'passed'
   const baseTests = round.base_check.tests
 
   return (
@@ -126,27 +125,24 @@ function Board({
           {t('starting')}
         </Notice>
       )}
-      {round.warnings.length > 0 && <Notice tone="warn">{round.warnings.join('\n')}</Notice>}
-      <Notices of={round.notices} />
-      {state !== 'running' && <Ruling view={view} round={round} />}
+      <Warnings of={round.warnings} />
+      {state !== 'running' && view.ruling && <Ruling of={view.ruling} />}
       <div className="dshx-chat-cards">
-        {candidates.map((candidate, index) => (
-          <Card
-            key={candidate.label}
-            turn={turn}
-            round={round}
-            run={candidate}
-            verdict={view.verdicts[index] ?? 'not_run'}
-            place={view.places[index] ?? null}
-          >
-            {state === 'running' && round.id && candidate.phase !== 'done' && (
-              <Button onClick={() => stop(candidate.label)}>{t('stop')}</Button>
-            )}
-            {isOpen && candidate.capture && (
-              <Adopt run={candidate} isWinner={isWinner(index)} busy={busy} decide={decide} />
-            )}
-          </Card>
-        ))}
+        {candidates.map((candidate, index) => {
+          const shown = view.candidates[index]
+          return (
+            shown && (
+              <Card key={candidate.label} turn={turn} round={round} run={candidate} view={shown}>
+                {state === 'running' && round.id && candidate.phase !== 'done' && (
+                  <Button onClick={() => stop(candidate.label)}>{t('stop')}</Button>
+                )}
+                {isOpen && candidate.capture && (
+                  <Adopt run={candidate} isWinner={shown.is_winner} busy={busy} decide={decide} />
+                )}
+              </Card>
+            )
+          )
+        })}
       </div>
       <div ref={outcome.target} tabIndex={-1} className="dshx-stack dshx-chat-outcome">
         {adoption && (

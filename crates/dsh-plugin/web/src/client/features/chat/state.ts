@@ -37,13 +37,18 @@ export function useChat(session: string): ChatState | undefined {
   return useCell(chats)[session]
 }
 
-function advance(view: TurnView, { revision, index, from, run, verdict }: ChatProgress): TurnView {
+function advance(view: TurnView, { revision, index, from, run, view: shown }: ChatProgress): TurnView {
   const old = view.round?.candidates[index]
   if (!view.round || !old || view.revision !== revision - 1) return view
   const timeline = [...old.timeline.slice(0, from), ...run.timeline]
   const candidates = view.round.candidates.with(index, { ...run, timeline })
-  const verdicts = view.verdicts.with(index, verdict)
-  return { ...view, revision, verdicts, round: { ...view.round, candidates } }
+  const spans = [...(view.candidates[index]?.spans.slice(0, from) ?? []), ...shown.spans]
+  return {
+    ...view,
+    revision,
+    candidates: view.candidates.with(index, { ...shown, spans }),
+    round: { ...view.round, candidates },
+  }
 }
 
 /** A message's round, kept current by pushes. */

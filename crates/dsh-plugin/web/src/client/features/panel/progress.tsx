@@ -2,7 +2,7 @@
 import type { TrialCheck, TrialProgress, TrialRunState, Waiver } from '../../../generated'
 import { Badge, Button, call, format, Notice, useAction, useText } from '../../frame'
 import { text as chatText } from '../chat/text'
-import { Notices, VerdictBadge } from '../verdict/parts'
+import { VerdictBadge, Warnings } from '../verdict/parts'
 import { Refusal } from '../verdict/refusal'
 import { useWords } from '../verdict/words'
 import { showReport } from './state'
@@ -37,7 +37,7 @@ function RunCell({ state }: { state: TrialRunState | undefined }) {
       </>
     )
   }
-  const { standing, verdict, check, own_check, confinement, notices } = state
+  const { standing, verdict, check, own_check, confinement, warnings } = state
   return (
     <>
       {standing === 'completed' && verdict !== 'not_run' ? (
@@ -50,7 +50,7 @@ function RunCell({ state }: { state: TrialRunState | undefined }) {
       {own_check && <CheckLine title={chat('ownTests')} check={own_check} />}
       {confinement && <small>{words.confinement(confinement)}</small>}
       {state.failure && <small>{state.failure}</small>}
-      {[...new Set(notices.map(words.notice))].map((line) => (
+      {warnings.map((line) => (
         <small key={line}>{line}</small>
       ))}
     </>
@@ -114,12 +114,7 @@ export function Progress({ trial }: { trial: TrialProgress }) {
         </div>
       )}
       {problem && <Notice tone="error">{problem}</Notice>}
-      {trial.warnings.map((warning) => (
-        <Notice key={warning} tone="warn">
-          {warning}
-        </Notice>
-      ))}
-      <Notices of={trial.notices} />
+      <Warnings of={trial.warnings} />
       {id && (
         <table className="dshx-panel-runs">
           <thead>

@@ -1,6 +1,6 @@
 // Rows of the settings page, each bound to one key of config.toml.
 import { type ReactNode, useId, useState } from 'react'
-import { RouteSelect, Select, Switch, TextInput, useNotes } from '../../frame'
+import { RouteSelect, Select, Switch, TextInput } from '../../frame'
 import { type SettingName, useSetting } from './draft'
 
 interface FieldProps {
@@ -22,7 +22,6 @@ interface RowProps extends Omit<FieldProps, 'name'> {
 
 /** The layout of a row, for controls of a tab's own. */
 export function SettingRow({ label, hint, error, wide, children }: RowProps) {
-  const reword = useNotes()
   const id = useId()
   return (
     <div className="dshx-setting" data-wide={wide || undefined}>
@@ -30,7 +29,7 @@ export function SettingRow({ label, hint, error, wide, children }: RowProps) {
         <span>{label}</span>
         <div id={id}>
           {hint && <small>{hint}</small>}
-          {error && <small role="alert">{reword(error)}</small>}
+          {error && <small role="alert">{error}</small>}
         </div>
       </div>
       <div>

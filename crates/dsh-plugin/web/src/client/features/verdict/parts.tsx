@@ -1,9 +1,8 @@
 // What the chat and the panel both show of a run's verdict.
-import type { CheckVerdict, Notice as Fact } from '../../../generated'
+import type { CheckVerdict } from '../../../generated'
 import { Badge, Notice, useText } from '../../frame'
 import type { Tone } from '../../frame/controls'
 import { text } from './text'
-import { useWords } from './words'
 
 const TONES: Record<CheckVerdict, Tone> = {
   passed: 'success',
@@ -21,11 +20,11 @@ export function VerdictBadge({ verdict }: { verdict: CheckVerdict }) {
   return <Badge tone={TONES[verdict]}>{t(`verdict.${verdict}`)}</Badge>
 }
 
-export function Notices({ of }: { of: Fact[] }) {
-  const words = useWords()
-  return [...new Set(of.map(words.notice))].map((line) => (
-    <Notice key={line} tone="warn">
-      <span>{line}</span>
+/** The sidecar has worded these for the page. */
+export function Warnings({ of }: { of: string[] }) {
+  return of.map((words) => (
+    <Notice key={words} tone="warn">
+      {words}
     </Notice>
   ))
 }

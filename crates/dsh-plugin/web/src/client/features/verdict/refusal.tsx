@@ -2,7 +2,7 @@
 import type { ReactNode } from 'react'
 import type { StartRefusal, Waiver } from '../../../generated'
 import { Button, dictionary, useText } from '../../frame'
-import { Notices } from './parts'
+import { Warnings } from './parts'
 import { text as shared } from './text'
 
 const text = dictionary(
@@ -59,7 +59,7 @@ export function Refusal({ refusal, busy, onWaive, children }: RefusalProps) {
     <>
       <div>{t(refusal.kind)}</div>
       {detail && <pre className="dshx-pre">{detail}</pre>}
-      {refusal.kind === 'check_cannot_run' && refusal.blame && <Notices of={[refusal.blame]} />}
+      {refusal.kind === 'check_cannot_run' && refusal.blame && <Warnings of={[refusal.blame]} />}
       <div>{t(`${refusal.kind}.mend`, { settings })}</div>
       <div className="dshx-row">
         {children}

@@ -1,5 +1,5 @@
 // The sidecar's typed facts about checks and confinement, in the page's language.
-import type { Confinement, Exposure, Notice, TestCounts } from '../../../generated'
+import type { Confinement, TestCounts } from '../../../generated'
 import { useText } from '../../frame'
 import { text } from './text'
 
@@ -7,7 +7,6 @@ const LISTED_ITEMS = 8
 
 export function useWords() {
   const t = useText(text)
-  const settings = t('settings')
 
   /** The first few items, of `total` in all. */
   function list(all: string[], total = all.length): string {
@@ -21,26 +20,6 @@ export function useWords() {
     return kinds.map((kind) => t(kind, { n: tests[kind] })).join(t('comma'))
   }
 
-  function notice(fact: Notice): string {
-    switch (fact.kind) {
-      case 'not_allowed':
-        return (['read', 'write'] as const)
-          .filter((access) => fact[access].length > 0)
-          .map((access) => t(`${access}_not_allowed`, { paths: list(fact[access]), settings }))
-          .join('\n')
-      case 'sandbox_refused_write':
-        return t(fact.path === null ? 'sandbox_refused_some_write' : fact.kind, { ...fact, settings })
-      default: {
-        const values = Object.entries(fact).map(([key, it]) => [key, Array.isArray(it) ? list(it) : it])
-        return t(fact.kind, { ...Object.fromEntries(values), settings })
-      }
-    }
-  }
-
-  function exposure(fact: Exposure, labels: string[]): string {
-    return t(`exposure.${fact.kind}`, { labels: list(labels), paths: 'paths' in fact && list(fact.paths) })
-  }
-
   function confinement({ sandbox, agent, network }: Confinement): string {
     const facts = [
       sandbox === 'none' ? t('noSandbox') : t('sandbox', { name: sandbox }),
@@ -50,5 +29,5 @@ export function useWords() {
     return facts.join(' · ')
   }
 
-  return { list, counts, notice, exposure, confinement }
+  return { list, counts, confinement }
 }

@@ -1,6 +1,6 @@
 //! What only the terminal says of rounds and runs.
 
-use super::Language;
+use crate::Language;
 
 sentences! {
     clauses(first, second) "{first}; {second}" "{first}；{second}";
@@ -68,7 +68,6 @@ sentences! {
     may_write(path) "may write {path}" "可写入 {path}";
 }
 
-#[cfg(feature = "session")]
 sentences! {
     this_session() "this session" "本会话";
     with_subagents() "with subagents" "含子代理";

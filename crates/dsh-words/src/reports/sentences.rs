@@ -1,6 +1,6 @@
 //! Sentences with a place for names and figures.
 
-use super::Language;
+use crate::Language;
 
 sentences! {
     list(first, rest) "{first}, {rest}" "{first}，{rest}";

@@ -1,6 +1,6 @@
 //! Headings and names.
 
-use super::Language;
+use crate::Language;
 
 labels! {
     round "Round" "对比";

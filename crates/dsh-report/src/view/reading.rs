@@ -2,46 +2,42 @@
 
 use dsh_stats::{Caveat, Finding, NumberSummary, PassSummary, Reading, Unit};
 
-use super::{Language, Noun};
+use dsh_words::{Language, Noun};
 
 const NO_DATA: &str = "没有任何一对同时具有两组的数据。";
 const ONE_PAIR: &str = "仅凭一对无法区分真实差异与偶然。";
 
-impl Language {
-    /// `amount` writes a value that is not negative, with its unit.
-    pub(crate) fn read_numbers(
-        self,
-        summary: &NumberSummary,
-        amount: impl Fn(f64) -> String,
-    ) -> String {
-        match self {
-            Self::En => summary.explain(amount),
-            Self::Zh => numbers(summary, &amount),
-        }
+/// `amount` writes a value that is not negative, with its unit.
+pub fn of_numbers(t: Language, summary: &NumberSummary, amount: impl Fn(f64) -> String) -> String {
+    match t {
+        Language::English => summary.explain(amount),
+        Language::Chinese => numbers(summary, &amount),
     }
+}
 
-    pub(crate) fn read_passes(self, summary: &PassSummary) -> String {
-        match self {
-            Self::En => summary.explain(),
-            Self::Zh => passes(summary),
-        }
+pub fn of_passes(t: Language, summary: &PassSummary) -> String {
+    match t {
+        Language::English => summary.explain(),
+        Language::Chinese => passes(summary),
     }
+}
 
-    pub(crate) fn caveat(self, caveat: Caveat) -> &'static str {
-        match (self, caveat) {
-            (Self::Zh, Caveat::OneTask) => "所有配对都在同一个任务上，不能推广到其他任务。",
-            (Self::Zh, Caveat::TooFewToTest) => {
-                "单个任务少于 6 对，或多任务少于 6 个任务时，无法显示通过率的任何差异。"
-            }
-            (Self::Zh, Caveat::NoVariance) => {
-                "每个差值都相同，因此区间宽度为零，p 值来自符号检验。"
-            }
-            (Self::Zh, Caveat::Skewed) => "少数很大的差值占主导，区间可能偏窄；请同时参考中位数。",
-            (Self::Zh, Caveat::TasksDisagree) => {
-                "在多数任务上领先的一组，平均值反而落后；请逐个查看任务。"
-            }
-            _ => caveat.explain(),
+pub fn caveat(t: Language, caveat: Caveat) -> &'static str {
+    match (t, caveat) {
+        (Language::Chinese, Caveat::OneTask) => "所有配对都在同一个任务上，不能推广到其他任务。",
+        (Language::Chinese, Caveat::TooFewToTest) => {
+            "单个任务少于 6 对，或多任务少于 6 个任务时，无法显示通过率的任何差异。"
         }
+        (Language::Chinese, Caveat::NoVariance) => {
+            "每个差值都相同，因此区间宽度为零，p 值来自符号检验。"
+        }
+        (Language::Chinese, Caveat::Skewed) => {
+            "少数很大的差值占主导，区间可能偏窄；请同时参考中位数。"
+        }
+        (Language::Chinese, Caveat::TasksDisagree) => {
+            "在多数任务上领先的一组，平均值反而落后；请逐个查看任务。"
+        }
+        _ => caveat.explain(),
     }
 }
 
@@ -106,7 +102,7 @@ fn units(number: usize, reading: &Reading) -> String {
         Unit::Pair => Noun::Pair,
         Unit::Task => Noun::Task,
     };
-    Language::Zh.count(number, noun)
+    Language::Chinese.count(number, noun)
 }
 
 fn advice(reading: &Reading, amount: &dyn Fn(f64) -> String) -> String {

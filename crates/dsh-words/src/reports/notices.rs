@@ -1,25 +1,8 @@
 //! Notices and exposures. A report is read in the browser too, so a way out has its setting's name.
 
-use super::Language;
-use dsh_evidence::record::{Exposure, Notice};
+use crate::{Language, Message, Notice};
 
 sentences! {
-    needs_own_changes(files)
-        "It passes only with its own changes to tests or runner settings: {files}"
-        "只有用它自己改过的测试或运行配置才能通过：{files}";
-    own_tests_fail() "It passes the base’s tests, but fails with its own." "它通过了基线的测试，但没有通过自己的测试。";
-    fewer_tests(ran, base)
-        "Fewer tests ran than on the base: {ran} of {base}."
-        "运行的测试比基线少：基线 {base} 个，这里只有 {ran} 个。";
-    no_tests_ran()
-        "The check exited with 0, but the runner never got to its tests."
-        "检查的退出码为 0，但测试根本没有运行。";
-    failures_reported(failed)
-        "The check exited with 0, but the runner counted {failed} failed."
-        "检查的退出码为 0，但有 {failed} 个测试失败。";
-    ignored_files(files)
-        "Git ignores these files that it wrote, so neither the check nor an adoption has them: {files}"
-        "它写入的这些文件被 git 忽略，因此检查和采纳都不包含它们：{files}";
     holds_secret(files)
         "It wrote the real value of a secret into these files: {files}"
         "它把密钥的真实值写入了这些文件：{files}";
@@ -47,9 +30,6 @@ sentences! {
     checkout_changed(files)
         "The user’s checkout changed while it ran unconfined: {files}"
         "它在沙箱外运行期间，用户的工作区发生了变化：{files}";
-    denied(calls)
-        "Its own program refused it what other agents may do: {calls}"
-        "它自己的程序拒绝了其他代理可以做的操作：{calls}";
     dependencies_only()
         "The base is not the checkout, so runs got its dependencies but no build output or generated files."
         "基线不是当前工作区的版本，因此各次运行只拿到依赖，没有构建产物和生成的文件。";
@@ -73,14 +53,9 @@ sentences! {
 }
 
 impl Language {
-    pub(crate) fn notice(self, notice: &Notice) -> String {
+    /// A notice as a report words it, for a reader who may not be the user.
+    pub fn notice(self, notice: &Notice) -> String {
         match notice {
-            Notice::NeedsOwnChanges { files } => self.needs_own_changes(self.some_of(files)),
-            Notice::OwnTestsFail => self.own_tests_fail(),
-            Notice::FewerTests { ran, base } => self.fewer_tests(ran, base),
-            Notice::NoTestsRan => self.no_tests_ran(),
-            Notice::FailuresReported { failed } => self.failures_reported(failed),
-            Notice::IgnoredFiles { files } => self.ignored_files(self.some_of(files)),
             Notice::HoldsSecret { files } => self.holds_secret(self.some_of(files)),
             Notice::DependenciesChanged { files } => self.dependencies_changed(self.some_of(files)),
             Notice::SandboxHid { path } => self.sandbox_hid(path),
@@ -94,25 +69,8 @@ impl Language {
                 read.into_iter().chain(write).collect::<Vec<_>>().join(" ")
             }
             Notice::CheckoutChanged { files } => self.checkout_changed(self.some_of(files)),
-            Notice::Denied { calls } => self.denied(self.some_of(calls)),
             Notice::DependenciesOnly => self.dependencies_only(),
+            same_on_a_page => Message::from(same_on_a_page.clone()).on_page(self),
         }
-    }
-
-    pub(crate) fn exposures(self, exposures: &[(Exposure, Vec<&str>)]) -> Vec<String> {
-        let sentence = |(exposure, names): &(Exposure, Vec<&str>)| {
-            let names = self.items(names, 0);
-            match exposure {
-                Exposure::Unconfined => self.unconfined(names),
-                Exposure::ChecksUnconfined => self.checks_unconfined(names),
-                Exposure::AgentUnconfined => self.agent_unconfined(names),
-                Exposure::WritesOnly => self.writes_only(names),
-                Exposure::Reads { paths } => self.also_reads(names, self.some_of(paths)),
-                Exposure::Writes { paths } => self.also_writes(names, self.some_of(paths)),
-                Exposure::Network => self.only_network(names),
-                Exposure::OtherPath => self.other_path(names),
-            }
-        };
-        exposures.iter().map(sentence).collect()
     }
 }

@@ -1,8 +1,7 @@
 //! Summaries of pairs as text, for `stats` and for trials.
 
+use dsh_evidence::text::UNKNOWN;
 use dsh_stats::{ArmPasses, Caveat, GateOutcome, NumberSummary, PassSummary, Reading};
-
-const UNKNOWN: &str = "–";
 
 /// Writes an amount that is not negative, with its unit.
 pub type Amount = fn(f64) -> String;
@@ -14,8 +13,8 @@ pub struct Statistics {
     caveats: Vec<(Caveat, Vec<&'static str>)>,
 }
 
-impl Statistics {
-    pub fn new() -> Self {
+impl Default for Statistics {
+    fn default() -> Self {
         let mut table = comfy_table::Table::new();
         table.load_style(comfy_table::presets::NOTHING);
         table.set_header([
@@ -34,7 +33,10 @@ impl Statistics {
             caveats: Vec::new(),
         }
     }
+}
 
+impl Statistics {
+    /// Adds a measure that passes or fails.
     pub fn passes(&mut self, name: &'static str, summary: &PassSummary) {
         let points = |rate: f64| format!("{:.0} pts", 100.0 * rate);
         let arm = |arm: &ArmPasses| match arm.ci95 {
@@ -60,6 +62,7 @@ impl Statistics {
         self.read(name, summary.explain(), &summary.reading);
     }
 
+    /// Adds a measure that is a number.
     pub fn numbers(&mut self, name: &'static str, summary: &NumberSummary, amount: Amount) {
         self.detail(name, summary, amount);
         self.read(name, summary.explain(amount), &summary.reading);
@@ -94,6 +97,7 @@ impl Statistics {
         }
     }
 
+    /// The table, and what it shows in words.
     pub fn text(&self) -> String {
         let caveats = self.caveats.iter().map(|(caveat, names)| {
             if names.len() == self.findings.len() || *caveat == Caveat::TooFewToTest {
@@ -107,6 +111,7 @@ impl Statistics {
     }
 }
 
+/// How a gate came out, and at which figure.
 pub fn gate(outcome: &GateOutcome) -> String {
     let condition = &outcome.condition;
     let Some(value) = outcome.value else {

@@ -1,31 +1,20 @@
-//! Everything a report says, in each language.
+//! What reports and the terminal say of a record, in each language.
 //!
 //! The macros take the translations together, so one that is missing, or that
 //! drops a placeholder, fails to compile.
 
-use serde::{Deserialize, Serialize};
-
-/// The language of a report's own words. What models and commands wrote is never translated.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "ts", derive(ts_rs::TS), ts(rename = "ReportLanguage"))]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Language {
-    /// English.
-    #[default]
-    En,
-    /// Simplified Chinese.
-    Zh,
-}
+use crate::Language;
+use crate::list::LISTED;
 
 /// Defines a method of [`Language`] for each sentence.
 macro_rules! sentences {
     ($($name:ident($($argument:ident),*) $en:literal $zh:literal;)*) => {
         impl Language {$(
-            pub(crate) fn $name(self, $($argument: impl std::fmt::Display),*) -> String {
+            #[doc = concat!("```text\n", $en, "\n```")]
+            pub fn $name(self, $($argument: impl std::fmt::Display),*) -> String {
                 match self {
-                    Self::En => std::fmt::format(format_args!($en, $($argument = $argument),*)),
-                    Self::Zh => std::fmt::format(format_args!($zh, $($argument = $argument),*)),
+                    Self::English => std::fmt::format(format_args!($en, $($argument = $argument),*)),
+                    Self::Chinese => std::fmt::format(format_args!($zh, $($argument = $argument),*)),
                 }
             }
         )*}
@@ -35,16 +24,19 @@ macro_rules! sentences {
 /// Defines [`Labels`], which templates can read too.
 macro_rules! labels {
     ($($name:ident $en:literal $zh:literal;)*) => {
+        /// Headings and names in one language.
         #[derive(serde::Serialize)]
-        pub(crate) struct Labels {
-            $(pub $name: &'static str,)*
+        #[non_exhaustive]
+        pub struct Labels {
+            $(#[doc = concat!("```text\n", $en, "\n```")] pub $name: &'static str,)*
         }
 
         impl Language {
-            pub(crate) fn labels(self) -> &'static Labels {
+            /// Its headings and names.
+            pub fn labels(self) -> &'static Labels {
                 match self {
-                    Self::En => &Labels { $($name: $en,)* },
-                    Self::Zh => &Labels { $($name: $zh,)* },
+                    Self::English => &Labels { $($name: $en,)* },
+                    Self::Chinese => &Labels { $($name: $zh,)* },
                 }
             }
         }
@@ -53,15 +45,16 @@ macro_rules! labels {
 
 mod labels;
 mod notices;
-mod reading;
 mod sentences;
 mod terminal;
 
-const LISTED_ITEMS: usize = 8;
+pub use labels::Labels;
 
 /// A thing that is counted.
-#[derive(Clone, Copy)]
-pub(super) enum Noun {
+#[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each is its noun")]
+pub enum Noun {
     Call,
     Candidate,
     File,
@@ -75,19 +68,19 @@ pub(super) enum Noun {
 
 impl Language {
     /// The BCP 47 tag.
-    pub(super) fn tag(self) -> &'static str {
+    pub fn tag(self) -> &'static str {
         match self {
-            Self::En => "en",
-            Self::Zh => "zh-CN",
+            Self::English => "en",
+            Self::Chinese => "zh-CN",
         }
     }
 
     /// Items for the middle of a sentence, and how many were left out.
-    pub(super) fn items(self, items: &[impl AsRef<str>], more: u64) -> String {
+    pub fn items(self, items: &[impl AsRef<str>], more: u64) -> String {
         let items: Vec<_> = items.iter().map(AsRef::as_ref).collect();
         let joined = items.join(match self {
-            Self::En => ", ",
-            Self::Zh => "、",
+            Self::English => ", ",
+            Self::Chinese => "、",
         });
         match more {
             0 => joined,
@@ -96,12 +89,13 @@ impl Language {
     }
 
     /// The first few of `items`.
-    pub(super) fn some_of(self, items: &[String]) -> String {
-        let (shown, rest) = items.split_at(items.len().min(LISTED_ITEMS));
+    pub fn some_of(self, items: &[String]) -> String {
+        let (shown, rest) = items.split_at(items.len().min(LISTED));
         self.items(shown, rest.len() as u64)
     }
 
-    pub(super) fn count(self, number: usize, noun: Noun) -> String {
+    /// Such as `1 file` or `2 files`.
+    pub fn count(self, number: usize, noun: Noun) -> String {
         let (en, zh) = match noun {
             Noun::Call => ("tool call", "次工具调用"),
             Noun::Candidate => ("candidate", "个候选"),
@@ -114,8 +108,8 @@ impl Language {
             Noun::Value => ("value", "处"),
         };
         match self {
-            Self::En => format!("{number} {en}{}", if number == 1 { "" } else { "s" }),
-            Self::Zh => format!("{number} {zh}"),
+            Self::English => format!("{number} {en}{}", if number == 1 { "" } else { "s" }),
+            Self::Chinese => format!("{number} {zh}"),
         }
     }
 }

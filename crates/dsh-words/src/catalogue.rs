@@ -1,0 +1,82 @@
+//! Everything that the libraries have to say, by area.
+
+use serde::{Deserialize, Serialize};
+
+use crate::wording::{Surface, Worded};
+use crate::{Items, Lines, Message, Notice};
+
+mod adoption;
+mod git;
+mod init;
+mod round;
+mod settings;
+mod store;
+mod trial;
+
+pub use adoption::AdoptionFact;
+pub use git::GitFact;
+pub use init::InitFact;
+pub use round::RoundFact;
+pub use settings::SettingFact;
+pub use store::StoreFact;
+pub use trial::TrialFact;
+
+macro_rules! areas {
+    ($($(#[$about:meta])* $area:ident($type:ty),)*) => {
+        /// What happened, with the values that it takes to say so.
+        #[derive(Debug, Clone, Serialize, Deserialize)]
+        #[serde(rename_all = "snake_case")]
+        #[non_exhaustive]
+        pub enum Fact {
+            $($(#[$about])* $area($type),)*
+        }
+
+        impl Worded for Fact {
+            fn words(&self, surface: Surface) -> String {
+                match self {
+                    $(Self::$area(fact) => fact.words(surface),)*
+                }
+            }
+        }
+
+        $(impl From<$type> for Message {
+            fn from(fact: $type) -> Self {
+                Fact::$area(fact).into()
+            }
+        })*
+    };
+}
+
+areas! {
+    /// Adopting a candidate, and taking that back.
+    Adoption(AdoptionFact),
+    /// What joins other facts.
+    General(GeneralFact),
+    /// The repository and its worktrees.
+    Git(GitFact),
+    /// Finding and proving a project's check.
+    Init(InitFact),
+    /// What a record holds for programs to read.
+    Notice(Notice),
+    /// Starting and running a round. A trial's runs share these.
+    Round(RoundFact),
+    /// Settings files and their values.
+    Setting(SettingFact),
+    /// Stored records and session logs.
+    Store(StoreFact),
+    /// Planning, resuming and merging a trial.
+    Trial(TrialFact),
+}
+
+facts! {
+    /// What joins other facts.
+    pub enum GeneralFact;
+
+    WithHint { cause: Message, way_out: Message }
+        terminal "{cause}\nhint: {way_out}"
+        "{cause}\nHint: {way_out}" "{cause}\n提示：{way_out}";
+    WithDetail { cause: Message, detail: Message } "{cause}\n{detail}" "{cause}\n{detail}";
+    About { names: Items, cause: Message } "{names}: {cause}" "{names}：{cause}";
+    CannotRead { path: String, cause: String } "cannot read {path}: {cause}" "无法读取 {path}：{cause}";
+    CannotUse { path: String, cause: String } "cannot use {path}: {cause}" "无法使用 {path}：{cause}";
+}
