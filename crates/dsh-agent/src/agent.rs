@@ -12,12 +12,20 @@ use dsh_sandbox::Sandbox;
 use dsh_words::Message;
 use tokio_util::sync::CancellationToken;
 
+use crate::session::Totals;
+use crate::{Capabilities, Session};
+
 /// Receives events as they happen. It must not block.
 pub type EventSink = Arc<dyn Fn(Event) + Send + Sync>;
 
 /// A candidate, a trial's arm, an expert, a judge or an advisor.
 #[async_trait]
 pub trait Agent: Send + Sync {
+    /// What it can do and promise.
+    fn capabilities(&self) -> Capabilities {
+        Capabilities::default()
+    }
+
     /// Finds what would stop a run, without a model request. Returns warnings.
     async fn preflight(&self, _access: Access) -> Result<Vec<String>, NotReady> {
         Ok(Vec::new())
@@ -32,12 +40,6 @@ pub trait Agent: Send + Sync {
     /// environment need not be repeated.
     fn secrets(&self) -> Vec<String> {
         Vec::new()
-    }
-
-    /// Whether all its processes start inside [`Task::sandbox`]. Only then may the task's folders
-    /// be paths that mean the run's tree inside that sandbox, and the user's checkout outside it.
-    fn enters_sandbox(&self) -> bool {
-        false
     }
 
     /// Does the task within its limits. When this returns, all its processes have ended.
@@ -97,7 +99,7 @@ pub struct Limits {
     pub timeout: Duration,
     /// The most model requests.
     pub max_steps: Option<u32>,
-    /// For an agent that counts its own cost. Callers price the others' events and cancel.
+    /// For an agent that counts its own cost. A [`Budget`](crate::Budget) sets it, and stops the others.
     pub max_cost_usd: Option<f64>,
 }
 
@@ -113,9 +115,9 @@ pub struct Task {
     pub prompt: String,
     /// What to call the run where it is visible, as a child session is.
     pub label: String,
-    /// Standing instructions, such as a role. A plain command does not get them.
+    /// Standing instructions, such as a role, for agents that [take them](Capabilities).
     pub instructions: Option<String>,
-    /// The JSON Schema of the reply, for agents that can enforce one.
+    /// The JSON Schema of the reply, for agents that [take one](Capabilities).
     pub reply_schema: Option<serde_json::Value>,
     /// What it may do.
     pub access: Access,
@@ -131,6 +133,7 @@ pub struct Task {
     pub prices: Prices,
     /// Stops it early.
     pub cancel: CancellationToken,
+    pub(crate) session: Option<Session>,
 }
 
 impl Task {
@@ -155,7 +158,24 @@ impl Task {
             },
             prices: Prices::new(),
             cancel: CancellationToken::new(),
+            session: None,
         }
+    }
+
+    /// The session in which this is a turn. The agent continues it if it has begun, and otherwise
+    /// keeps a log. Either way it names the session first in [`Finished::session_ids`].
+    pub fn session(&self) -> Option<&Session> {
+        self.session.as_ref()
+    }
+
+    /// What the program has counted in the session's earlier turns.
+    pub(crate) fn earlier(&self) -> Totals {
+        self.session().map(Session::totals).unwrap_or_default()
+    }
+
+    /// The id of the session to continue.
+    pub(crate) fn resumes(&self) -> Option<&str> {
+        self.session().filter(|it| it.has_begun()).map(Session::id)
     }
 
     pub(crate) fn timed_out(&self) -> Failure {
@@ -200,6 +220,7 @@ pub struct Finished {
     pub notices: Vec<Notice>,
     /// How far it was held to [`Task::sandbox`].
     pub confined: Confined,
+    pub(crate) totals: Option<Totals>,
 }
 
 impl Finished {

@@ -9,7 +9,7 @@ use dsh_evidence::{Event, EventKind};
 use dsh_sandbox::{Backend, Sandbox};
 
 use crate::process::{Ending, Output, Process};
-use crate::{Access, Agent, Environment, EventSink, Finished, Task, reader};
+use crate::{Access, Agent, Capabilities, Environment, EventSink, Finished, Reading, Task, reader};
 
 const REPLY_LIMIT: usize = 1 << 20;
 /// What a shell exits with when a program cannot be executed, or found.
@@ -66,8 +66,12 @@ impl CommandAgent {
 
 #[async_trait]
 impl Agent for CommandAgent {
-    fn enters_sandbox(&self) -> bool {
-        true
+    fn capabilities(&self) -> Capabilities {
+        Capabilities {
+            enters_sandbox: true,
+            reading: Reading::Program,
+            ..Capabilities::default()
+        }
     }
 
     async fn run(&self, task: Task, events: EventSink) -> Finished {

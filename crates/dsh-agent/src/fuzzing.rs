@@ -12,7 +12,11 @@ use crate::{Access, EventSink, Route, Task, claude, codex};
 pub fn read_as_every_agent(output: &[u8], events: &EventSink) {
     let lines = || output.split(|byte| *byte == b'\n');
     transcribe(claude::stream::Stream::default(), lines(), events);
-    transcribe(codex::stream::Stream::new(Some(50)), lines(), events);
+    transcribe(
+        codex::stream::Stream::new(Some(50), Default::default()),
+        lines(),
+        events,
+    );
 
     let input = Input::new(tokio::sync::mpsc::unbounded_channel().0);
     let route: Route = "local/m1".parse().expect("a valid route");

@@ -2,7 +2,8 @@
 //!
 //! A [`Spec`] names an agent. An [`AgentFactory`], such as [`LocalAgents`], turns specs into
 //! agents and finds what would stop them before any model is paid. An agent takes a [`Task`],
-//! sends events as it works and returns how it [`Finished`]. The [`process`] module, which
+//! sends events as it works and returns how it [`Finished`]. It states its [`Capabilities`],
+//! takes turns in a [`Session`] and spends from a [`Budget`]. The [`process`] module, which
 //! bounds every process tree involved, is useful alone.
 //!
 //! ```
@@ -22,6 +23,8 @@
 //! ```
 
 mod agent;
+mod budget;
+mod capabilities;
 mod claude;
 mod codex;
 mod command;
@@ -37,17 +40,21 @@ mod platform;
 pub mod process;
 mod reader;
 mod scratch_user;
+mod session;
 mod spec;
 mod vendor;
 mod yaml;
 
 pub use agent::{Access, Agent, EventSink, Finished, Limits, NotReady, Prepared, Task};
+pub use budget::Budget;
+pub use capabilities::{Capabilities, Reading, UsageReports};
 pub use dsh::{DshProbe, Model, Provider, Sandbox, turn_failure};
 pub use dsh_sandbox as sandbox;
 pub use environment::Environment;
 pub use factory::{AgentFactory, AgentSettings, LocalAgents};
 pub use masking::redactor;
 pub use scratch_user::ScratchUser;
+pub use session::{Session, SessionError};
 pub use spec::{LabelledSpec, Route, Spec, SpecError, assign_labels};
 pub use tokio_util::sync::CancellationToken;
 

@@ -67,6 +67,54 @@ pub enum Spec {
     Command(String),
 }
 
+impl Spec {
+    /// The model that it names.
+    pub fn model(&self) -> Option<&str> {
+        match self {
+            Self::Claude { model, .. } | Self::Codex { model, .. } => model.as_deref(),
+            Self::Route(route) => Some(&route.model),
+            _ => None,
+        }
+    }
+
+    /// The reasoning effort that it names.
+    pub fn effort(&self) -> Option<&str> {
+        match self {
+            Self::Claude { effort, .. } | Self::Codex { effort, .. } => effort.as_deref(),
+            Self::Route(route) => route.effort.as_deref(),
+            _ => None,
+        }
+    }
+
+    /// The same with this effort and, if one is given, this model; unchanged if it has neither.
+    /// For a DSH route, a model is `PROVIDER/MODEL` or a model of its provider.
+    #[must_use]
+    pub fn on_model(&self, model: Option<&str>, effort: Option<&str>) -> Self {
+        let named = model.or(self.model()).map(str::to_owned);
+        let effort = effort.map(str::to_owned);
+        match self {
+            Self::Claude { .. } => Self::Claude {
+                model: named,
+                effort,
+            },
+            Self::Codex { .. } => Self::Codex {
+                model: named,
+                effort,
+            },
+            Self::Route(route) => {
+                let own = (&*route.provider, model.unwrap_or(&route.model));
+                let (provider, model) = model.and_then(|it| it.split_once('/')).unwrap_or(own);
+                Self::Route(Route {
+                    provider: provider.into(),
+                    model: model.into(),
+                    effort,
+                })
+            }
+            other => other.clone(),
+        }
+    }
+}
+
 /// `[LABEL=]SPEC`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct LabelledSpec {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use dsh_agent::{Agent, AgentFactory, Spec};
+use dsh_agent::{Agent, AgentFactory, Budget, Spec};
 use dsh_evidence::record::SandboxChoice;
 use dsh_evidence::redact::Redactor;
 use dsh_evidence::{Home, Prices};
@@ -43,13 +43,9 @@ impl Engine {
     }
 
     /// Finds the sandbox, or refuses.
-    pub(crate) async fn conditions(
-        &self,
-        choice: &SandboxChoice,
-        specs: &[Spec],
-    ) -> Result<Arc<Conditions>> {
-        let (engine, choice, specs) = (self.clone(), choice.clone(), specs.to_vec());
-        blocking(move || Conditions::find(&engine, &choice, &specs).map(Arc::new)).await
+    pub(crate) async fn conditions(&self, choice: &SandboxChoice) -> Result<Conditions> {
+        let (engine, choice) = (self.clone(), choice.clone());
+        blocking(move || Conditions::find(&engine, &choice)).await
     }
 
     /// Masks the secret values that these agents are given.
@@ -60,10 +56,7 @@ impl Engine {
 
     /// Refuses a cap on money that could not be enforced for this agent.
     pub(crate) fn require_price(&self, spec: &Spec, agent: &dyn Agent) -> Result<()> {
-        let price = agent.route().and_then(|route| self.prices.get(&route));
-        let is_priced = price.is_some_and(|price| price.is_complete());
-        // Claude Code counts its own cost, and takes the cap as a limit.
-        if is_priced || matches!(spec, Spec::Claude { .. }) {
+        if Budget::can_count(agent, &self.prices) {
             return Ok(());
         }
         Err(Error::refused(match agent.route() {

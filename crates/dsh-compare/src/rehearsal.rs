@@ -23,7 +23,7 @@ impl Engine {
     pub async fn rehearse(&self, folder: &Path, procedure: Procedure) -> Result<Rehearsal> {
         let (engine, folder) = (self.clone(), folder.to_owned());
         blocking(move || {
-            let conditions = Arc::new(Conditions::find(&engine, &procedure.sandbox, &[])?);
+            let conditions = Arc::new(Conditions::find(&engine, &procedure.sandbox)?);
             let base =
                 Frozen::create(&folder, &conditions.scratch.path().join("source"))?.freeze(None)?;
             let ground = Arc::new(Ground::new(base, Era::Checkout, conditions, &procedure)?);

@@ -149,7 +149,7 @@ impl Runner {
     #[tracing::instrument(name = "prepare", skip_all)]
     async fn prepare_for(&self, job: &Job) -> std::result::Result<(Site, Moment), Failure> {
         let mut site = self
-            .open_site(Variant::default(), job.agent.enters_sandbox())
+            .open_site(Variant::default(), job.agent.capabilities().enters_sandbox)
             .await?;
         let mut failure = None;
         if let Some(command) = &self.procedure.setup {

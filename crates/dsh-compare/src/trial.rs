@@ -21,7 +21,6 @@
 //! # }
 //! ```
 
-mod budget;
 mod drive;
 mod grounds;
 mod merge;

@@ -4,11 +4,14 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
-use dsh_agent::{Access, Agent, CancellationToken, EventSink, Finished, Spec, Task};
+use dsh_agent::{
+    Access, Agent, Budget, CancellationToken, Capabilities, EventSink, Finished, Reading, Spec,
+    Task, UsageReports,
+};
 use dsh_evidence::event::now_ms;
 use dsh_evidence::record::{Failure, FailureKind, SandboxChoice};
 use dsh_evidence::redact::Redactor;
-use dsh_evidence::{EventKind, Meter, Metrics, text};
+use dsh_evidence::{Meter, Metrics, text};
 
 use crate::answer::Envelope;
 use crate::context::Context;
@@ -113,10 +116,13 @@ impl<'a> Attempt<'a> {
         let mut spec = &ask.expert.spec;
         let mut fallback = ask.expert.fallback.as_ref();
         let mut packet = ask.packet.clone();
-        self.hide_secrets(ask).await?;
+        let mut has_searched = false;
         loop {
             let agent = self.prepare(spec, ask.cancel).await?;
-            let finished = self.run(&*agent, spec, ask, &packet).await;
+            if !std::mem::replace(&mut has_searched, true) {
+                self.hide_secrets(ask, agent.capabilities().reading).await?;
+            }
+            let finished = self.run(agent, ask, &packet).await;
             let meta = &mut self.result.meta;
             if let Some(failure) = finished.failure {
                 let may_fall_back = matches!(
@@ -128,7 +134,7 @@ impl<'a> Attempt<'a> {
                     return Err((fault_of(&failure), failure.message.into()));
                 };
                 meta.used_fallback = true;
-                meta.original_model = expert::model_of(spec).map(str::to_owned);
+                meta.original_model = spec.model().map(str::to_owned);
                 meta.fallback_error = Some(text::head(&self.redactor, &failure.message, 1_000));
                 spec = other;
                 stage(Stage::Fallback);
@@ -178,17 +184,24 @@ impl<'a> Attempt<'a> {
         }
     }
 
-    async fn hide_secrets<T>(&mut self, ask: &Ask<'_, T>) -> Result<(), (Fault, String)> {
+    async fn hide_secrets<T>(
+        &mut self,
+        ask: &Ask<'_, T>,
+        reading: Reading,
+    ) -> Result<(), (Fault, String)> {
         if self.context.settings.allow_secrets {
             return Ok(());
         }
         let workspace = ask.workspace.to_owned();
-        let runs_git = expert::runs_commands(&ask.expert.spec);
+        let runs_git = reading != Reading::FileTools;
         let search = tokio::task::spawn_blocking(move || Secrets::find(&workspace, runs_git));
         let secrets = (ask.cancel.run_until_cancelled(search).await)
             .ok_or((Fault::Aborted, "cancelled".to_owned()))?
             .map_err(|error| (Fault::Internal, error.to_string()))?;
         self.redactor = secrets.mask_with(self.redactor.clone());
+        if let Some(agent) = &mut self.result.meta.agent {
+            *agent = self.redactor.mask(agent).into_owned();
+        }
         self.warn(secrets.warnings);
         self.hidden = secrets.hidden;
         Ok(())
@@ -201,8 +214,7 @@ impl<'a> Attempt<'a> {
     ) -> Result<Arc<dyn Agent>, (Fault, String)> {
         let meta = &mut self.result.meta;
         meta.agent = Some(self.redactor.mask(&spec.to_string()).into_owned());
-        meta.effective_effort = expert::effort_of(spec).map(str::to_owned);
-        meta.containment = Some(expert::containment(spec, &self.context.settings));
+        meta.effective_effort = spec.effort().map(str::to_owned);
         let prepare = self
             .context
             .agents
@@ -225,78 +237,64 @@ impl<'a> Attempt<'a> {
             .pop()
             .ok_or((Fault::Internal, format!("no agent was made for {spec}")))?;
         self.redactor = self.redactor.clone().with_values(agent.secrets());
+        let containment = expert::containment(agent.capabilities().reading, &self.context.settings);
+        self.result.meta.containment = Some(containment);
         Ok(agent)
     }
 
     async fn run<T>(
         &mut self,
-        agent: &dyn Agent,
-        spec: &Spec,
+        agent: Arc<dyn Agent>,
         ask: &Ask<'_, T>,
         packet: &Packet,
     ) -> Finished {
-        let settings = &self.context.settings;
-        let spent = self.result.meta.cost_usd.unwrap_or(0.0);
-        let cap = settings.max_cost_usd.cap();
-        let left = cap.map(|cap| cap - spent);
-        let over_budget = || {
-            let cap = text::money(cap.unwrap_or_default());
+        let cap = self.context.settings.max_cost_usd.cap();
+        let budget = Budget::new(cap, self.result.meta.cost_usd, |cap| {
+            let cap = text::money(cap);
             Failure::new(
                 FailureKind::Budget,
                 format!("it reached the cap of {cap}, which is consult.max_cost_usd"),
             )
-        };
-        if left.is_some_and(|left| left <= 0.0) {
-            return Finished::failed(FailureKind::Budget, over_budget().message);
-        }
-
+        });
+        let can = agent.capabilities();
         let rendered = packet.render(|text| self.redactor.mask(text).into_owned());
-        self.result.meta.packet_overflow = rendered.cuts;
-        let mut task = self.task(spec, ask, rendered.text);
-        task.limits.max_cost_usd = left;
-        let stop = task.cancel.clone();
+        let task = self.task(can, ask, rendered.text);
         let meter = Arc::new(Mutex::new(Meter::new(self.context.prices.clone())));
         let sink: EventSink = {
-            let (meter, stop) = (Arc::clone(&meter), stop.clone());
+            let meter = Arc::clone(&meter);
             Arc::new(move |event| {
                 let mut meter = meter.lock().unwrap_or_else(PoisonError::into_inner);
                 meter.push(&event);
-                // Stopping between requests keeps an answer that has been paid for.
-                let is_spent = || left.is_some_and(|left| meter.known_cost_usd() >= left);
-                if event.kind == EventKind::StepStart && is_spent() {
-                    stop.cancel();
-                }
             })
         };
-        let mut finished = agent.run(task, sink).await;
-        if stop.is_cancelled() && !ask.cancel.is_cancelled() && finished.failure.is_some() {
-            finished.failure = Some(over_budget());
+        let is_refused = budget.is_spent();
+        let mut finished = budget.bind(agent).run(task, sink).await;
+        if is_refused {
+            return finished;
         }
+        self.result.meta.packet_overflow = rendered.cuts;
         let metrics = meter
             .lock()
             .unwrap_or_else(PoisonError::into_inner)
             .metrics();
         self.add_run(&mut finished, &metrics);
         let meta = &mut self.result.meta;
-        let is_blind = meta.cost_usd.is_none() || matches!(spec, Spec::Codex { .. });
+        let is_blind = meta.cost_usd.is_none() || can.usage != UsageReports::EachRequest;
         meta.cost_uncapped = cap.is_some() && is_blind && meta.tokens.total() > Some(0);
         finished
     }
 
-    fn task<T>(&self, spec: &Spec, ask: &Ask<'_, T>, packet: String) -> Task {
+    fn task<T>(&self, can: Capabilities, ask: &Ask<'_, T>, packet: String) -> Task {
         let mut instructions = self.redactor.mask(&ask.instructions).into_owned();
-        if let Some(schema) = ask
-            .schema
-            .as_ref()
-            .filter(|_| !expert::enforces_schema(spec))
-        {
+        if let Some(schema) = ask.schema.as_ref().filter(|_| !can.takes_schema) {
             instructions += &format!(
                 "\n\nYour last message must be one JSON object of this schema, and nothing else:\n{schema}"
             );
         }
-        let prompt = match spec {
-            Spec::Command(_) => format!("{instructions}\n\n{packet}"),
-            _ => packet,
+        let prompt = if can.takes_instructions {
+            packet
+        } else {
+            format!("{instructions}\n\n{packet}")
         };
         let settings = &self.context.settings;
         let mut task = Task::new(ask.workspace, prompt, Access::ReadOnly);

@@ -2,7 +2,7 @@
 
 use std::mem::discriminant;
 
-use dsh_agent::{Route, Spec};
+use dsh_agent::{Reading, Spec};
 
 use crate::outcome::Containment;
 use crate::request::Request;
@@ -65,14 +65,14 @@ impl Expert {
             effort = effort.or(level.effort.map(|effort| effort.to_string()));
             // A model's name means nothing to another backend.
             if discriminant(agent_at(index)) == discriminant(chosen) {
-                model = model.or(level.model).or(level.agent.and_then(model_of));
+                model = model.or(level.model).or(level.agent.and_then(Spec::model));
                 fallback = fallback.or(level.fallback);
-                effort = effort.or(level.agent.and_then(effort_of).map(str::to_owned));
+                effort = effort.or(level.agent.and_then(Spec::effort).map(str::to_owned));
             }
         }
         let spec = on_model(
             chosen,
-            model.filter(|model| Some(*model) != model_of(chosen)),
+            model.filter(|model| Some(*model) != chosen.model()),
             &effort,
         )?;
         let fallback = fallback
@@ -87,67 +87,35 @@ impl Expert {
     }
 }
 
-/// `spec` on another model. For a DSH route, that is `PROVIDER/MODEL` or a model of its provider.
 fn on_model(spec: &Spec, model: Option<&str>, effort: &Option<String>) -> Result<Spec, String> {
     if let Some(model) = model
         .filter(|m| m.starts_with('-') || m.contains(|c: char| c.is_whitespace() || c.is_control()))
     {
         return Err(format!("{model:?} is not the name of a model"));
     }
-    let (named, effort) = (model.or(model_of(spec)).map(str::to_owned), effort.clone());
-    Ok(match spec {
-        Spec::Claude { .. } => Spec::Claude {
-            model: named,
-            effort,
-        },
-        Spec::Codex { .. } => Spec::Codex {
-            model: named,
-            effort,
-        },
-        Spec::Route(route) => {
-            let own = (&*route.provider, model.unwrap_or(&route.model));
-            let (provider, model) = model.and_then(|model| model.split_once('/')).unwrap_or(own);
-            Spec::Route(Route {
-                provider: provider.into(),
-                model: model.into(),
-                effort,
-            })
-        }
-        other => other.clone(),
-    })
+    Ok(spec.on_model(model, effort.as_deref()))
 }
 
-pub(crate) fn model_of(spec: &Spec) -> Option<&str> {
-    match spec {
-        Spec::Claude { model, .. } | Spec::Codex { model, .. } => model.as_deref(),
-        Spec::Route(route) => Some(&route.model),
-        _ => None,
-    }
-}
-
-pub(crate) fn effort_of(spec: &Spec) -> Option<&str> {
-    match spec {
-        Spec::Claude { effort, .. } | Spec::Codex { effort, .. } => effort.as_deref(),
-        Spec::Route(route) => route.effort.as_deref(),
-        _ => None,
-    }
-}
-
-/// Whether the backend sends the schema to the model by itself.
-pub(crate) fn enforces_schema(spec: &Spec) -> bool {
-    matches!(spec, Spec::Claude { .. } | Spec::Codex { .. })
-}
-
-/// Whether the expert has a shell, and not only file tools.
-pub(crate) fn runs_commands(spec: &Spec) -> bool {
-    matches!(spec, Spec::Command(_) | Spec::Codex { .. })
-}
-
-pub(crate) fn containment(spec: &Spec, settings: &ConsultSettings) -> Containment {
-    let is_command = matches!(spec, Spec::Command(_));
+/// What an agent that reads in this way is held to.
+pub(crate) fn containment(reading: Reading, settings: &ConsultSettings) -> Containment {
+    let is_held = matches!(reading, Reading::FileTools | Reading::Shell);
+    let is_sandboxed = reading == Reading::Program && settings.sandbox;
     Containment {
-        reads_workspace_only: !runs_commands(spec),
-        writes_nothing: !is_command || settings.sandbox && settings.allow_write.is_empty(),
-        runs_no_hooks: !is_command,
+        reads_workspace_only: reading == Reading::FileTools,
+        writes_nothing: is_held || is_sandboxed && settings.allow_write.is_empty(),
+        runs_no_hooks: is_held,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use dsh_agent::Capabilities;
+
+    use super::*;
+
+    #[test]
+    fn an_agent_that_promises_nothing_is_not_reported_as_contained() {
+        let held = containment(Capabilities::default().reading, &ConsultSettings::default());
+        assert!(!held.reads_workspace_only && !held.writes_nothing && !held.runs_no_hooks);
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex};
 
-use dsh_agent::{Access, CancellationToken, Route, Task};
+use dsh_agent::{Access, CancellationToken, Route, Session, Task};
 use dsh_consult::budget::{BudgetError, Cap, Reservation};
 use dsh_evidence::event::now_ms;
 use dsh_evidence::{Event, EventKind, Meter, Tokens, text};
@@ -173,7 +173,7 @@ impl Advisor {
             .and_then(|usage| usage.get(ALL)?.usd);
         let mut meter = Meter::new(prices);
         meter.push(&Event::now(EventKind::Route(route.price_key())));
-        let spending = Spending::new(meter, cap.map(|cap| cap - spent.unwrap_or(0.0)));
+        let spending = Spending::new(meter, cap, spent);
 
         let verdict = self
             .run_consultation(request, route, run, &spending, cancel)
@@ -263,10 +263,6 @@ impl Advisor {
             ),
             route,
             tools: run.tools.clone(),
-            resume: request
-                .follows
-                .as_ref()
-                .and_then(|earlier| earlier.child_session_id.clone()),
             verdict: Box::new(move |arguments| {
                 *lock(&sink) = Some(AdvisorVerdict::accept(arguments, &harness.redactor())?);
                 Ok("Recorded. End your turn now.".into())
@@ -287,7 +283,12 @@ impl Advisor {
             .await
             .map_err(|cause| (RunStatus::Failed, cause.to_string()))?;
 
-        run.child_session_id = Some(child.id().to_owned());
+        let followed = request.follows.as_ref();
+        let mut session = match followed.and_then(|earlier| earlier.child_session_id.as_ref()) {
+            Some(id) => Session::logged_by(&*child, id),
+            None => Session::new(),
+        };
+        run.child_session_id = Some(session.id().to_owned());
         let earlier = self.store.history(&caller.root).update(|history| {
             history.put(run);
             history.runs.clone()
@@ -339,7 +340,9 @@ impl Advisor {
                 (task.limits.timeout, task.limits.max_steps) =
                     (rules.timeout().duration(), Some(MAX_STEPS));
                 task.cancel = cancel.child_token();
-                ask_for_verdict(&*child, task, request, spending, &given).await
+                task.prices = self.harness.prices();
+                let advisor = spending.budget.bind(child);
+                ask_for_verdict(&*advisor, &mut session, task, request, spending, &given).await
             }
         };
         run.tools = place.tools();

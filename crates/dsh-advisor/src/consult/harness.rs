@@ -61,7 +61,7 @@ pub struct Advice {
 /// Serves [`Tool::for_advisor`](super::Tool::for_advisor). Either text goes back to the advisor.
 pub type VerdictSink = Box<dyn Fn(Value) -> Result<String, String> + Send + Sync>;
 
-/// How an advisor's session is to be set up.
+/// How an advisor is to be set up.
 #[non_exhaustive]
 pub struct AdvisorSetup {
     /// The session of the agent that it advises.
@@ -72,18 +72,13 @@ pub struct AdvisorSetup {
     pub route: Route,
     /// The only tools that it may have, beside the one for its verdict.
     pub tools: Vec<String>,
-    /// An earlier advisor's session to continue.
-    pub resume: Option<String>,
     /// Takes the arguments of the verdict tool.
     pub verdict: VerdictSink,
 }
 
-/// An advisor's session. Running it again continues it.
+/// An advisor. It must take turns in a [`Session`](dsh_agent::Session), under that session's id.
 #[async_trait]
 pub trait AdvisorAgent: Agent {
-    /// Its session id.
-    fn id(&self) -> &str;
-
     /// Replaces its tools, also in the middle of a run.
     async fn allow(&self, tools: Vec<String>);
 }
@@ -109,7 +104,7 @@ pub trait Harness: Send + Sync + 'static {
     /// The names of a session's tools.
     async fn tools(&self, session: &str) -> Vec<String>;
 
-    /// An advisor's session, not yet started.
+    /// An advisor, not yet started.
     fn advisor(&self, setup: AdvisorSetup) -> Arc<dyn AdvisorAgent>;
 
     /// Gives advice to an agent that did not wait for it, waking it if need be.

@@ -1,15 +1,15 @@
 //! Running the advisor until it has given its verdict, within its money.
 
-use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
-use dsh_agent::Task;
 use dsh_agent::process::clock::Stopwatch;
-use dsh_evidence::record::FailureKind;
+use dsh_agent::{Agent, Budget, Session, Task};
+use dsh_evidence::record::{Failure, FailureKind};
 use dsh_evidence::{Event, EventKind, Meter};
 
 use super::consultation::Request;
-use super::{AdvisorAgent, AdvisorVerdict, RunStatus, Trigger, lock};
+use super::{AdvisorVerdict, RunStatus, Trigger, lock};
 
 const NUDGE: &str = "You have not given a verdict. Call advisor_verdict now, then end your turn.";
 
@@ -20,18 +20,21 @@ pub(super) type Halt = (RunStatus, String);
 pub(super) struct Spending {
     pub meter: Mutex<Meter>,
     has_started: AtomicBool,
-    /// Model requests begun after the money was gone.
-    overruns: AtomicU32,
-    usd_left: Option<f64>,
+    pub budget: Budget,
 }
 
 impl Spending {
-    pub fn new(meter: Meter, usd_left: Option<f64>) -> Arc<Self> {
+    pub fn new(meter: Meter, cap_usd: Option<f64>, spent_usd: Option<f64>) -> Arc<Self> {
+        let stopped = |_| {
+            Failure::new(
+                FailureKind::Budget,
+                "It was stopped at advisor.max_cost_usd.",
+            )
+        };
         Arc::new(Spending {
             meter: Mutex::new(meter),
             has_started: AtomicBool::new(false),
-            overruns: AtomicU32::new(0),
-            usd_left,
+            budget: Budget::new(cap_usd, spent_usd, stopped),
         })
     }
 
@@ -40,28 +43,19 @@ impl Spending {
         self.has_started.load(Ordering::Relaxed)
     }
 
-    /// Returns the overruns so far.
-    fn observe(&self, event: &Event) -> u32 {
-        let mut meter = lock(&self.meter);
-        meter.push(event);
+    fn observe(&self, event: &Event) {
+        lock(&self.meter).push(event);
         self.has_started.fetch_or(
             matches!(event.kind, EventKind::StepStart | EventKind::Usage(_)),
             Ordering::Relaxed,
         );
-        if event.kind == EventKind::StepStart
-            && self
-                .usd_left
-                .is_some_and(|left| meter.known_cost_usd() >= left)
-        {
-            self.overruns.fetch_add(1, Ordering::Relaxed);
-        }
-        self.overruns.load(Ordering::Relaxed)
     }
 }
 
 /// Runs the advisor, and once more after prose or, where no agent asked, after a passing fault.
 pub(super) async fn ask_for_verdict(
-    child: &dyn AdvisorAgent,
+    advisor: &dyn Agent,
+    session: &mut Session,
     mut task: Task,
     request: &Request,
     spending: &Arc<Spending>,
@@ -71,17 +65,15 @@ pub(super) async fn ask_for_verdict(
     let watch = Stopwatch::start();
     let mut may_retry = true;
     loop {
-        let (meter, stop, has_verdict) = (spending.clone(), task.cancel.clone(), given.clone());
-        let watch_spending = move |event: Event| {
-            // A verdict that is paid for still gets the one request that ends its turn.
-            if meter.observe(&event) > u32::from(lock(&has_verdict).is_some()) {
-                stop.cancel();
-            }
-        };
-        let finished = child.run(task.clone(), Arc::new(watch_spending)).await;
-        // A verdict counts only if its turn completes.
+        let meter = spending.clone();
+        let events = Arc::new(move |event| meter.observe(&event));
+        let finished = session.turn(advisor, task.clone(), events).await;
+        // A verdict counts if its turn completes, or lacks only the money for a last word.
         let failure = match (lock(given).take(), finished.failure) {
             (Some(verdict), None) => return Ok(verdict),
+            (Some(verdict), Some(failure)) if failure.kind == FailureKind::Budget => {
+                return Ok(verdict);
+            }
             (_, failure) => failure,
         };
         let is_passing = |kind| {
@@ -97,11 +89,8 @@ pub(super) async fn ask_for_verdict(
             .as_ref()
             .is_none_or(|failure| request.trigger != Trigger::Manual && is_passing(failure.kind));
         match failure {
-            _ if spending.overruns.load(Ordering::Relaxed) > 0 => {
-                return Err((
-                    RunStatus::OverBudget,
-                    "It was stopped at advisor.max_cost_usd.".into(),
-                ));
+            Some(failure) if failure.kind == FailureKind::Budget => {
+                return Err((RunStatus::OverBudget, failure.message.into()));
             }
             Some(failure) if failure.kind == FailureKind::Cancelled => {
                 return Err((RunStatus::Cancelled, failure.message.into()));

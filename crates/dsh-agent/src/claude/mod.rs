@@ -21,7 +21,10 @@ use self::cost::Pricing;
 use self::settings::UserSettings;
 use crate::process::Process;
 use crate::vendor::{Bounds, Launch, Layers, Vendor, hidden_in_workspace};
-use crate::{Access, Agent, Environment, EventSink, Finished, NotReady, Task};
+use crate::{
+    Access, Agent, Capabilities, Environment, EventSink, Finished, NotReady, Reading, Task,
+    UsageReports,
+};
 
 pub(crate) const VENDOR: Vendor = Vendor {
     name: "Claude Code",
@@ -31,12 +34,8 @@ pub(crate) const VENDOR: Vendor = Vendor {
 };
 
 /// Together these keep out the repository's hooks, MCP servers, key helper and variables.
-const CONFINING: [&str; 4] = [
-    "--safe-mode",
-    "--restricted",
-    "--strict-mcp-config",
-    "--no-session-persistence",
-];
+const CONFINING: [&str; 3] = ["--safe-mode", "--restricted", "--strict-mcp-config"];
+const NO_LOG: &str = "--no-session-persistence";
 const STREAMING: [&str; 4] = [
     "--print",
     "--output-format=stream-json",
@@ -138,7 +137,8 @@ impl Claude {
         let mut process = Process::new(&setup.program)
             .args(STREAMING)
             .args(CONFINING)
-            .args(tools);
+            .args(tools)
+            .args(task.session().is_none().then_some(NO_LOG));
         let settings = Value::from(setup.settings.clone()).to_string();
         for (flag, name, content) in [
             ("--settings", "settings.json", settings),
@@ -156,6 +156,7 @@ impl Claude {
         let root = (task.root != task.folder).then(|| task.root.display().to_string());
         for (flag, value) in [
             ("--add-dir", root),
+            ("--resume", task.resumes().map(str::to_owned)),
             (
                 "--json-schema",
                 task.reply_schema.as_ref().map(Value::to_string),
@@ -198,7 +199,7 @@ impl Claude {
         let scratch = tempfile::Builder::new().prefix("dshx-agent-").tempdir()?;
         let setup = self.setup(task, |path| Some(path.to_owned()))?;
         let process = Self::process(&setup, &self.launch, task, scratch.path())?;
-        let stream = stream::Stream::new(self.pricing(task));
+        let stream = stream::Stream::new(self.pricing(task), task.earlier());
         let mut finished = VENDOR.run(process, stream, task, events).await;
         finished.confined = Confined::Fully;
         Ok(finished)
@@ -232,7 +233,7 @@ impl Claude {
         let process = process.confined(bounds.for_program());
         let ran_command = Arc::new(AtomicBool::new(false));
         let sink = noting_commands(events, &ran_command);
-        let stream = stream::Stream::new(self.pricing(task));
+        let stream = stream::Stream::new(self.pricing(task), task.earlier());
         let mut finished = VENDOR.run(process, stream, task, &sink).await;
 
         finished.confined = bounds.confined();
@@ -341,7 +342,7 @@ impl Agent for Claude {
         }
         let flags = [
             &CONFINING[..],
-            &["--tools", "--json-schema", "--permission-prompts"],
+            &[NO_LOG, "--tools", "--json-schema", "--permission-prompts"],
         ]
         .concat();
         VENDOR.probe(&self.launch, &["--help"], &flags).await?;
@@ -359,8 +360,17 @@ impl Agent for Claude {
         self.user.secrets.clone()
     }
 
-    fn enters_sandbox(&self) -> bool {
-        true
+    fn capabilities(&self) -> Capabilities {
+        Capabilities {
+            enters_sandbox: true,
+            works_offline: true,
+            reading: Reading::FileTools,
+            takes_instructions: true,
+            takes_schema: true,
+            usage: UsageReports::EachRequest,
+            caps_own_cost: true,
+            session_keeper: Some(VENDOR.program),
+        }
     }
 
     async fn run(&self, task: Task, events: EventSink) -> Finished {

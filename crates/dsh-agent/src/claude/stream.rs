@@ -10,6 +10,7 @@ use serde_json::Value;
 use super::VENDOR;
 use super::cost::Pricing;
 use crate::Finished;
+use crate::session::{Totals, since};
 use crate::vendor::{Transcript, text};
 
 /// Claude Code tries a dead key or port ten times, for three minutes.
@@ -19,6 +20,7 @@ const MAX_DENIALS: usize = 50;
 #[derive(Default)]
 pub(crate) struct Stream {
     pricing: Pricing,
+    earlier: Totals,
     finished: Finished,
     ended: bool,
     in_step: bool,
@@ -64,9 +66,10 @@ impl Transcript for Stream {
 }
 
 impl Stream {
-    pub fn new(pricing: Pricing) -> Self {
+    pub fn new(pricing: Pricing, earlier: Totals) -> Self {
         Self {
             pricing,
+            earlier,
             ..Self::default()
         }
     }
@@ -189,6 +192,12 @@ impl Stream {
     }
 
     fn note_cost(&mut self, result: &Value) {
+        let total = result["total_cost_usd"].as_f64();
+        // A start that fails reports nothing spent, whatever the session has cost.
+        self.finished.totals = total.filter(|usd| *usd > 0.0).map(|cost_usd| Totals {
+            cost_usd,
+            ..Totals::default()
+        });
         let route = self
             .finished
             .model
@@ -200,7 +209,7 @@ impl Stream {
         {
             return;
         }
-        self.finished.cost_usd = result["total_cost_usd"].as_f64();
+        self.finished.cost_usd = total.map(|total| since(self.earlier.cost_usd, total));
         let mut models = result["modelUsage"].as_object().into_iter().flatten();
         if let Some(route) =
             route.filter(|_| models.any(|(_, used)| used["costBasis"] == "unknown"))

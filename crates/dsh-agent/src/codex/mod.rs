@@ -20,7 +20,10 @@ use crate::vendor::{
     Bounds, Launch, Layers, Vendor, hidden_in_workspace, is_batch_file, read_settings, real,
     secret_names,
 };
-use crate::{Access, Agent, CancellationToken, EventSink, Finished, NotReady, Task};
+use crate::{
+    Access, Agent, CancellationToken, Capabilities, EventSink, Finished, NotReady, Reading, Task,
+    UsageReports,
+};
 
 pub(crate) const VENDOR: Vendor = Vendor {
     name: "Codex",
@@ -29,12 +32,8 @@ pub(crate) const VENDOR: Vendor = Vendor {
     login: "Run `codex login`, or check CODEX_API_KEY or your provider's key",
 };
 
-const CONFINING: [&str; 4] = [
-    "--ephemeral",
-    "--ignore-user-config",
-    "--ignore-rules",
-    "--strict-config",
-];
+const NO_LOG: &str = "--ephemeral";
+const CONFINING: [&str; 3] = ["--ignore-user-config", "--ignore-rules", "--strict-config"];
 const DISABLED: [&str; 4] = ["plugins", "apps", "hooks", "unbounded_connection_retries"];
 const ALWAYS: [&str; 5] = [
     "approval_policy=never",
@@ -121,7 +120,7 @@ impl Codex {
             let mut settings = self.settings.clone();
             while let Some(doubtful) = config::doubtful(&settings) {
                 // Without a prompt, it stops once it has checked its settings.
-                let arguments = [&["exec"][..], &CONFINING].concat();
+                let arguments = [&["exec", NO_LOG][..], &CONFINING].concat();
                 let check = self.command(program, &arguments, &doubtful).arg("-");
                 let output = check
                     .timeout(CHECK_TIME)
@@ -266,6 +265,7 @@ impl Codex {
     ) -> io::Result<Process> {
         let mut flags = vec!["exec", "--json", "--skip-git-repo-check"];
         flags.extend(CONFINING);
+        flags.extend(task.session().is_none().then_some(NO_LOG));
         flags.extend(DISABLED.iter().flat_map(|feature| ["--disable", feature]));
         flags.extend(ALWAYS.iter().flat_map(|setting| ["-c", setting]));
 
@@ -299,6 +299,9 @@ impl Codex {
             fs::write(&file, schema.to_string())?;
             process = process.arg("--output-schema").arg(file);
         }
+        if let Some(id) = task.resumes() {
+            process = process.args(["resume", id]);
+        }
         Ok(process.arg("-").stdin(texts.join("\n\n")))
     }
 
@@ -306,7 +309,7 @@ impl Codex {
         if let Some(route) = self.route() {
             events(Event::now(EventKind::Route(route)));
         }
-        let stream = stream::Stream::new(task.limits.max_steps);
+        let stream = stream::Stream::new(task.limits.max_steps, task.earlier());
         VENDOR.run(process, stream, task, events).await
     }
 
@@ -349,7 +352,7 @@ impl Agent for Codex {
         if let Some(config_error) = &self.config_error {
             return Err(NotReady::new(config_error.as_str()));
         }
-        let flags = [&CONFINING[..], &["--output-schema", "--disable"]].concat();
+        let flags = [&CONFINING[..], &[NO_LOG, "--output-schema", "--disable"]].concat();
         let program = VENDOR
             .probe(&self.launch, &["exec", "--help"], &flags)
             .await?;
@@ -389,8 +392,17 @@ impl Agent for Codex {
             .collect()
     }
 
-    fn enters_sandbox(&self) -> bool {
-        true
+    fn capabilities(&self) -> Capabilities {
+        Capabilities {
+            enters_sandbox: true,
+            works_offline: true,
+            reading: Reading::Shell,
+            takes_instructions: true,
+            takes_schema: true,
+            usage: UsageReports::AtEnd,
+            caps_own_cost: false,
+            session_keeper: Some(VENDOR.program),
+        }
     }
 
     async fn run(&self, task: Task, events: EventSink) -> Finished {

@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 
 use super::VENDOR;
 use crate::Finished;
+use crate::session::{Totals, since};
 use crate::vendor::{Transcript, text};
 
 /// Codex reports items, not model requests. A step is taken to last from the end of one batch of
@@ -17,6 +18,7 @@ use crate::vendor::{Transcript, text};
 #[derive(Default)]
 pub(crate) struct Stream {
     max_steps: Option<u32>,
+    earlier: Totals,
     finished: Finished,
     ended: bool,
     steps: u32,
@@ -54,7 +56,12 @@ impl Transcript for Stream {
             ("turn.completed", _) => {
                 self.ended = true;
                 events.extend(self.message.take().map(EventKind::Message));
-                events.push(EventKind::Usage(tokens(&row["usage"])));
+                let tokens = tokens(&row["usage"]);
+                self.finished.totals = Some(Totals {
+                    tokens,
+                    ..Totals::default()
+                });
+                events.push(EventKind::Usage(of_turn(self.earlier.tokens, tokens)));
             }
             ("turn.failed", _) => {
                 self.ended = true;
@@ -71,9 +78,10 @@ impl Transcript for Stream {
 }
 
 impl Stream {
-    pub fn new(max_steps: Option<u32>) -> Self {
+    pub fn new(max_steps: Option<u32>, earlier: Totals) -> Self {
         Self {
             max_steps,
+            earlier,
             ..Self::default()
         }
     }
@@ -163,18 +171,32 @@ fn failure(message: &str) -> Failure {
     VENDOR.failure(kind, detail)
 }
 
+fn of_turn(earlier: Tokens, total: Tokens) -> Tokens {
+    let part = |of: fn(Tokens) -> Option<u64>| Some(since(of(earlier).unwrap_or(0), of(total)?));
+    Tokens {
+        input: part(|it| it.input),
+        cached: part(|it| it.cached),
+        cache_write: part(|it| it.cache_write),
+        output: part(|it| it.output),
+        reasoning: part(|it| it.reasoning),
+    }
+}
+
 fn tokens(usage: &Value) -> Tokens {
-    let mut tokens = Tokens::default();
-    tokens.cached = usage["cached_input_tokens"].as_u64();
-    tokens.cache_write = usage["cache_write_input_tokens"].as_u64();
+    let count = |name: &str| usage[name].as_u64();
+    let (cached, cache_write) = (
+        count("cached_input_tokens"),
+        count("cache_write_input_tokens"),
+    );
     // Codex counts the whole prompt as input.
-    let of_cache = [tokens.cached, tokens.cache_write].into_iter().flatten();
-    tokens.input = usage["input_tokens"]
-        .as_u64()
-        .map(|all| of_cache.fold(all, u64::saturating_sub));
-    tokens.output = usage["output_tokens"].as_u64();
-    tokens.reasoning = usage["reasoning_output_tokens"].as_u64();
-    tokens
+    let of_cache = [cached, cache_write].into_iter().flatten();
+    Tokens {
+        input: count("input_tokens").map(|all| of_cache.fold(all, u64::saturating_sub)),
+        cached,
+        cache_write,
+        output: count("output_tokens"),
+        reasoning: count("reasoning_output_tokens"),
+    }
 }
 
 fn tool_result(item: &Value) -> ToolResult {

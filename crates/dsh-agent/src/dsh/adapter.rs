@@ -6,6 +6,8 @@ pub(super) mod method {
     pub const INITIALIZE: &str = "initialize";
     /// Asked for its side effect: it creates the session, and so sets it up, without a prompt.
     pub const OPEN: &str = "session/working-directory/get";
+    /// Opens a stored session, in place of [`OPEN`].
+    pub const RESUME: &str = "session/resume";
     pub const SET_FOLDER: &str = "session/working-directory/set";
     pub const PROMPT: &str = "session/prompt";
     /// Answers once the agent and its subagents are all idle; the first `idle` can come earlier.
@@ -27,8 +29,9 @@ pub(super) mod file {
     pub const PATCH: &str = "cordis.patch.yml";
     pub const CREDENTIALS: &str = ".credentials.yaml";
     pub const SESSIONS: &str = "sessions";
-    /// The logs, and the images that they refer to.
-    pub const LOGS: [&str; 2] = [SESSIONS, "attachments"];
+    /// The images that logs refer to.
+    pub const ATTACHMENTS: &str = "attachments";
+    pub const LOGS: [&str; 2] = [SESSIONS, ATTACHMENTS];
     pub const WEB_PROFILE: &str = "profiles/web";
     pub const DESKTOP_PROFILE: &str = "profiles/desktop";
 }

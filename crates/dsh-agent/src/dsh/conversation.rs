@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 use tokio::sync::mpsc::UnboundedSender;
 use tokio_util::sync::CancellationToken;
 
-use super::adapter::method::{INITIALIZE, OPEN, PROMPT, SET_FOLDER, SHUTDOWN, WAIT};
+use super::adapter::method::{INITIALIZE, OPEN, PROMPT, RESUME, SET_FOLDER, SHUTDOWN, WAIT};
 use super::failure::turn_failure;
 use super::helper::{Part, Report};
 use super::install::complaint;
@@ -113,7 +113,8 @@ impl<'a> Conversation<'a> {
             route,
             task,
             events,
-            session: format!("dshx-{}", uuid::Uuid::new_v4()),
+            session: (task.resumes().map(str::to_owned))
+                .unwrap_or_else(|| format!("dshx-{}", uuid::Uuid::new_v4())),
             decoders: HashMap::new(),
             finished: Finished::default(),
             steps: 0,
@@ -160,15 +161,16 @@ impl<'a> Conversation<'a> {
         self.input.started.cancel();
         let session = json!({ "sessionId": self.session });
         match (method, refusal) {
+            (INITIALIZE, None) if self.task.resumes().is_some() => self.input.call(RESUME, session),
             (INITIALIZE, None) => self.input.call(OPEN, session),
-            (OPEN | SET_FOLDER | PROMPT, None) if matches!(self.setup, Setup::Pending) => {
+            (OPEN | RESUME | SET_FOLDER | PROMPT, None) if matches!(self.setup, Setup::Pending) => {
                 self.refuse(Part::Session, "this DSH does not announce new agents");
             }
             // A DSH without that method opens the session at the next request.
-            (OPEN, _) => self.enter_folder(),
+            (OPEN, _) | (RESUME, None) => self.enter_folder(),
             (SET_FOLDER, None) => self.prompt(),
             (PROMPT, None) => self.input.call(WAIT, session),
-            (INITIALIZE | SET_FOLDER | PROMPT | WAIT, refusal) => {
+            (INITIALIZE | RESUME | SET_FOLDER | PROMPT | WAIT, refusal) => {
                 self.last_answer = Some(refusal.map_or(Ok(()), |refusal| Err(refusal.message)));
                 self.input.close();
             }

@@ -66,6 +66,7 @@ impl Inventory {
                 .map_err(|error| profile.dsh.cannot_write(&error))
         })?;
         let start = Start {
+            resumes: None,
             purpose: Purpose::Inventory,
             access,
             helper,

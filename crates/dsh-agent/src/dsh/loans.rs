@@ -66,6 +66,26 @@ pub(super) fn lend(
     ])
 }
 
+/// Gives a confined DSH the log of the one session that it continues. The images of all sessions
+/// share a folder, which only a DSH that `is_trusted` gets.
+pub(super) fn lend_log(
+    user: &UserSetup,
+    home: &Path,
+    session: &str,
+    is_trusted: bool,
+) -> io::Result<()> {
+    let lend = |path: &Path| scratch::replicate(&user.home.join(path), &home.join(path), &[""; 0]);
+    let sessions = Path::new(file::SESSIONS);
+    // If the log has gone, DSH says so.
+    for project in fs::read_dir(user.home.join(sessions)).into_iter().flatten() {
+        lend(&sessions.join(project?.file_name()).join(session))?;
+    }
+    if is_trusted {
+        lend(file::ATTACHMENTS.as_ref())?;
+    }
+    Ok(())
+}
+
 /// Lends a patch with the modules that it inserts by path, and returns where DSH finds it.
 pub(super) fn lend_patch(
     user: &UserSetup,

@@ -62,6 +62,8 @@ pub(super) struct Start {
     pub purpose: Purpose,
     pub access: Access,
     pub helper: Helper,
+    /// The session that it continues.
+    pub resumes: Option<String>,
     /// What confines DSH's commands, and with a few loans DSH itself.
     pub sandbox: Option<Sandbox>,
 }
@@ -120,6 +122,9 @@ impl Profile {
         let mut process = if let Some(sandbox) = &start.sandbox {
             let mut bounds = Bounds::new(sandbox, &self.dsh, home);
             last.extend(loans::lend(user, home, self.signs_in, &mut bounds)?);
+            if let Some(session) = &start.resumes {
+                loans::lend_log(user, home, session, !self.has_code_under_test())?;
+            }
             self.lend_packages(&folder, &mut bounds)?;
             for patch in &mut patches {
                 *patch = loans::lend_patch(user, patch, &mut bounds)?;

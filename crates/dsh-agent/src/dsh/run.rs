@@ -20,7 +20,7 @@ use super::profile::{Base, Profile, Purpose, Start};
 use super::sandbox::{Confiner, MODE_VARIABLE, Sandbox};
 use crate::keys::Keys;
 use crate::process::clock::sleep;
-use crate::{Access, Agent, EventSink, Finished, Route, Task};
+use crate::{Access, Agent, Capabilities, EventSink, Finished, Reading, Route, Task, UsageReports};
 
 /// The time that DSH gets to close its log and exit, after a task and after being stopped.
 const EXIT_LIMIT: Duration = Duration::from_secs(20);
@@ -52,8 +52,15 @@ impl Agent for DshAgent {
         Keys::of(&self.profile.dsh.environment).into_values()
     }
 
-    fn enters_sandbox(&self) -> bool {
-        true
+    fn capabilities(&self) -> Capabilities {
+        Capabilities {
+            enters_sandbox: true,
+            reading: Reading::FileTools,
+            takes_instructions: true,
+            usage: UsageReports::EachRequest,
+            session_keeper: Some("dsh"),
+            ..Capabilities::default()
+        }
     }
 
     async fn run(&self, task: Task, events: EventSink) -> Finished {
@@ -139,6 +146,7 @@ impl DshAgent {
             purpose: Purpose::Task,
             access: task.access,
             helper,
+            resumes: task.resumes().map(str::to_owned),
             sandbox: match confiner {
                 Confiner::Ours(sandbox) => Some(sandbox.clone()),
                 Confiner::Own | Confiner::Nothing => None,

@@ -4,7 +4,7 @@
 //! folder, and what is written here runs outside the sandbox.
 
 use std::fs::{self, File};
-use std::io;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use dsh_evidence::store::create_private_dir;
@@ -78,7 +78,7 @@ fn sweep(home: &Path) {
     }
 }
 
-/// Moves what a confined DSH logged to the user's home, where no file is replaced.
+/// Moves what a confined DSH logged to the user's home, where a file can only grow.
 fn keep_logs(scratch: &Path) {
     for name in file::LOGS {
         let entries = WalkDir::new(scratch.join(name)).follow_root_links(false);
@@ -97,8 +97,14 @@ fn keep_logs(scratch: &Path) {
 
 fn move_new(from: &Path, to: &Path) -> io::Result<()> {
     to.parent().map_or(Ok(()), create_private_dir)?;
-    if !to.exists() && fs::rename(from, to).is_err() {
-        fs::copy(from, to)?;
+    if !to.exists() {
+        return fs::rename(from, to).or_else(|_| fs::copy(from, to).map(drop));
+    }
+    // The log of a continued session, where it could not be a hard link.
+    if fs::metadata(from)?.len() > fs::metadata(to)?.len()
+        && let Some(added) = fs::read(from)?.strip_prefix(&fs::read(to)?[..])
+    {
+        File::options().append(true).open(to)?.write_all(added)?;
     }
     Ok(())
 }

@@ -39,7 +39,7 @@ fn project() -> TestRepo {
 }
 
 /// A task in a tree of the store, and that tree. With `mounts` it is seen at the project's path.
-fn site(home: &TestHome, repo: &TestRepo, name: &str, mounts: bool) -> (Task, PathBuf) {
+pub fn site(home: &TestHome, repo: &TestRepo, name: &str, mounts: bool) -> (Task, PathBuf) {
     let folder = home.dsh_home().join("dshx").join(name);
     let (tree, scratch) = (folder.join("tree"), folder.join("scratch"));
     write(&tree.join("app/a.txt"), "a\n");

@@ -2,11 +2,13 @@
 #![cfg(unix)]
 
 mod arms;
+mod budget;
 mod command;
 mod confined;
 mod dsh;
 mod newer;
 mod process;
+mod sessions;
 mod spec;
 mod support;
 mod vendors;

@@ -38,11 +38,12 @@ impl Engine {
     pub async fn start(&self, request: RoundRequest) -> Result<LiveRound> {
         let (labels, specs): (Vec<String>, Vec<Spec>) = validate(&request)?.into_iter().unzip();
         let cancel = request.cancel.child_token();
-        let conditions = self.conditions(&request.procedure.sandbox, &specs).await?;
+        let conditions = self.conditions(&request.procedure.sandbox).await?;
         let prepared = cancel
             .run_until_cancelled(self.agents.prepare(&specs, Access::Write))
             .await;
         let prepared = prepared.ok_or_else(stopped)??;
+        let conditions = conditions.among(&prepared.agents);
         if request.procedure.max_cost_usd.is_some() {
             for (spec, agent) in specs.iter().zip(&prepared.agents) {
                 self.require_price(spec, agent.as_ref())?;

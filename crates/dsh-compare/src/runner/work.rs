@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use dsh_agent::process::clock::Stopwatch;
-use dsh_agent::{Access, Task};
+use dsh_agent::{Access, Budget, Task};
 use dsh_evidence::event::now_ms;
 use dsh_evidence::record::{Failure, FailureKind, Notice, Outcome, Phase, Run};
 use dsh_evidence::redact::Redactor;
@@ -27,7 +27,6 @@ struct Progress {
     run: Run,
     meter: Meter,
     timeline: Timeline,
-    passed_cap: bool,
     sandbox: Sandbox,
     redactor: Redactor,
     blames: Vec<Notice>,
@@ -70,31 +69,31 @@ impl Runner {
         let mut sandbox = site.sandbox.clone();
         sandbox.set_network(conditions.agent_network(era));
         let task = self.task(job, site, sandbox.clone());
-        let cap = self.procedure.max_cost_usd;
+        let budget = Budget::new(self.procedure.max_cost_usd, None, |cap| {
+            let cap = text::money(cap);
+            Failure::new(FailureKind::Budget, RoundFact::PassedCostCap { cap })
+        });
         let progress = Arc::new(Mutex::new(Progress {
             run: job.run.clone(),
             meter: Meter::new(self.engine.prices.clone()),
             timeline: Timeline::new(redactor.clone()),
-            passed_cap: false,
             sandbox,
             redactor: redactor.clone(),
             blames: Vec::new(),
         }));
         let sink = {
-            let (progress, observer, stop) =
-                (progress.clone(), observer.clone(), task.cancel.clone());
+            let (progress, observer) = (progress.clone(), observer.clone());
             move |event: Event| {
                 let mut progress = lock(&progress);
                 progress.push(&event);
-                if cap.is_some_and(|cap| progress.meter.known_cost_usd() > cap) {
-                    progress.passed_cap = true;
-                    stop.cancel();
-                }
                 observer(&progress.run);
             }
         };
         let stopwatch = Stopwatch::start();
-        let mut finished = job.agent.run(task, Arc::new(sink)).await;
+        let mut finished = budget
+            .bind(job.agent.clone())
+            .run(task, Arc::new(sink))
+            .await;
 
         let mut progress = lock(&progress);
         if let Some(failure) = &mut finished.failure {
@@ -109,12 +108,6 @@ impl Runner {
                     detail: RoundFact::FailedAfterPause.into(),
                 });
             }
-        }
-        if let (true, Some(cap)) = (progress.passed_cap, cap) {
-            let message = RoundFact::PassedCostCap {
-                cap: text::money(cap),
-            };
-            finished.failure = Some(Failure::new(FailureKind::Budget, message));
         }
         let run = &mut job.run;
         *run = progress.run.clone();
@@ -157,7 +150,6 @@ impl Runner {
         task.label = job.run.label.clone();
         task.instructions = Some(INSTRUCTIONS.to_owned());
         task.limits.timeout = Duration::from_millis(self.procedure.timeout_ms);
-        task.limits.max_cost_usd = self.procedure.max_cost_usd;
         task.prices.clone_from(&self.engine.prices);
         task.cancel = job.cancel.child_token();
         task

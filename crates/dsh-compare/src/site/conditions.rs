@@ -1,8 +1,9 @@
 //! The sandbox and the network that all runs of a round or trial get.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use dsh_agent::{Environment, Spec};
+use dsh_agent::{Agent, Environment};
 use dsh_evidence::record::{Confined, Confinement, SandboxChoice, SandboxKind};
 use dsh_sandbox::{Backend, User};
 use dsh_worktree::{CommitId, Scratch, Workspace};
@@ -46,13 +47,13 @@ pub(crate) struct Conditions {
     pub allow_read: Vec<PathBuf>,
     pub allow_write: Vec<PathBuf>,
     network: Option<bool>,
-    /// Claude Code and Codex keep their commands off the network, so their rivals get none either.
+    /// One agent keeps its commands off the network, so its rivals get none either.
     has_offline_agent: bool,
 }
 
 impl Conditions {
     /// Refuses if there is no sandbox to be had, unless the user does without one.
-    pub fn find(engine: &Engine, choice: &SandboxChoice, specs: &[Spec]) -> Result<Self> {
+    pub fn find(engine: &Engine, choice: &SandboxChoice) -> Result<Self> {
         let environment = engine.agents.command_environment();
         let user = User::new(environment.iter());
         let scratch = pool(&engine.home).scratch()?;
@@ -81,10 +82,14 @@ impl Conditions {
             dsh_home: engine.home.path().to_owned(),
             store: engine.home.state(),
             network: choice.network,
-            has_offline_agent: specs
-                .iter()
-                .any(|spec| matches!(spec, Spec::Claude { .. } | Spec::Codex { .. })),
+            has_offline_agent: false,
         })
+    }
+
+    /// The conditions under which these agents compete.
+    pub fn among(mut self, agents: &[Arc<dyn Agent>]) -> Arc<Self> {
+        self.has_offline_agent = agents.iter().any(|it| it.capabilities().works_offline);
+        Arc::new(self)
     }
 
     /// A path as the user typed it, with `~` for their home.

@@ -4,16 +4,16 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use async_trait::async_trait;
-use dsh_agent::{Agent, CancellationToken};
+use dsh_agent::{Agent, Budget, CancellationToken};
 use dsh_evidence::record::trial::{Design, Slot, TrialTask};
 use dsh_evidence::record::{CheckStatus, Failure, FailureKind, Outcome, Run, State, Trial};
 use dsh_evidence::redact::Redactor;
 use dsh_evidence::store::Lock;
+use dsh_evidence::text;
 use dsh_words::{GeneralFact, Items, Message, RoundFact, TrialFact};
 use futures_util::future::BoxFuture;
 use futures_util::{StreamExt, TryStreamExt, stream};
 
-use super::budget::Budget;
 use super::plan::Plan;
 use super::start::{Opened, Start, mask};
 use super::{Progress, Tally};
@@ -35,7 +35,7 @@ pub struct ReadyTrial {
     /// One for each task.
     runners: Vec<Arc<Runner>>,
     agents: Vec<Arc<dyn Agent>>,
-    budget: Arc<Budget>,
+    budget: Budget,
     start: Start,
 }
 
@@ -68,7 +68,11 @@ impl ReadyTrial {
             }
             runners.push(Arc::new(runner));
         }
-        let budget = Budget::new(trial.max_cost_usd, trial.summary.spent_usd);
+        let budget = Budget::new(trial.max_cost_usd, trial.summary.spent_usd, |cap| {
+            // The money ran out for the whole trial, which is no fault of this agent.
+            let cap = text::money(cap);
+            Failure::new(FailureKind::Cancelled, TrialFact::ReachedCostCap { cap })
+        });
         let agents = agents.into_iter().map(|agent| budget.bind(agent)).collect();
         Ok(Self {
             engine: engine.clone(),
@@ -227,7 +231,7 @@ struct RunningTrial {
 
 impl RunningTrial {
     fn is_stopped(&self) -> bool {
-        self.cancel.is_cancelled() || self.ready.budget.is_exhausted()
+        self.cancel.is_cancelled() || self.ready.budget.is_spent()
     }
 
     fn tally(&self) -> Tally {
@@ -236,7 +240,7 @@ impl RunningTrial {
             done: self.done,
             total: self.total,
             left: self.began.elapsed().mul_f64(runs_left / self.done as f64),
-            spent_usd: self.ready.budget.spent(),
+            spent_usd: self.ready.budget.spent_usd(),
         }
     }
 }
@@ -265,17 +269,11 @@ impl Experiment for RunningTrial {
         };
         let has_check = ready.plan.tasks[task].procedure.check.is_some();
         let runner = ready.runners[task].clone();
-        let budget = ready.budget.clone();
         let progress = self.progress.clone();
         Some(Box::pin(async move {
             progress(Progress::Working(slot, &job.run));
-            let meter = budget.clone();
-            let observer = move |run: &Run| {
-                meter.update(slot, run.metrics.cost_usd);
-                progress(Progress::Working(slot, run));
-            };
+            let observer = move |run: &Run| progress(Progress::Working(slot, run));
             let mut run = runner.run(job, Arc::new(observer)).await;
-            budget.close(slot);
             mark_missing_data(&mut run, has_check);
             (slot, run)
         }))

@@ -44,8 +44,9 @@ impl Engine {
     /// Freezes the source and saves a trial that is ready to run, or refuses and leaves nothing.
     pub async fn plan_trial(&self, request: TrialRequest) -> Result<ReadyTrial> {
         let mut plan = Plan::of(&request, self.prices.clone())?;
-        let conditions = self.conditions(&plan.sandbox(), &plan.specs).await?;
+        let conditions = self.conditions(&plan.sandbox()).await?;
         let (agents, warnings) = self.prepare_arms(&plan, request.pace.max_cost_usd).await?;
+        let conditions = conditions.among(&agents);
         let redactor = self.redactor(&agents);
         let mut trial = draft(&request, &plan, &agents);
         plan.warnings = warnings;
@@ -94,8 +95,9 @@ impl Engine {
         }
         let mut choice = plan.sandbox();
         choice.off |= pace.no_sandbox;
-        let conditions = engine.conditions(&choice, &plan.specs).await?;
+        let conditions = engine.conditions(&choice).await?;
         let (agents, _) = engine.prepare_arms(&plan, cap).await?;
+        let conditions = conditions.among(&agents);
         refuse_if_changed(&before.design, &plan, &agents)?;
 
         let opened = blocking(move || {

@@ -97,6 +97,7 @@ impl Agent for Fake {
             "overspends" => {
                 write("answer.txt", "half done\n");
                 pay_for_a_request(&events);
+                events(Event::now(EventKind::StepStart));
                 return wait_until_stopped(&task).await;
             }
             "hangs" => {

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::GUIDANCE;
 use crate::answer::OutputKind;
-use crate::expert::{Expert, model_of};
+use crate::expert::Expert;
 use crate::request::Request;
 use crate::settings::{ConsultSettings, RoleSettings};
 
@@ -68,7 +68,7 @@ impl Catalog {
                     fallback: expert
                         .fallback
                         .as_ref()
-                        .and_then(model_of)
+                        .and_then(dsh_agent::Spec::model)
                         .map(str::to_owned),
                     model: expert.requested_model,
                     effort: expert.requested_effort,

@@ -241,10 +241,7 @@ impl Harness for DshHarness {
             Definition::from(consult::Tool::for_advisor()).into(),
             accept,
         );
-        Arc::new(match setup.resume {
-            Some(id) => child.resuming(id),
-            None => child,
-        })
+        Arc::new(child)
     }
 
     async fn steer(&self, session: &str, advice: Advice) {
@@ -259,10 +256,6 @@ impl Harness for DshHarness {
 
 #[async_trait]
 impl AdvisorAgent for ChildSession {
-    fn id(&self) -> &str {
-        ChildSession::id(self)
-    }
-
     async fn allow(&self, tools: Vec<String>) {
         ChildSession::allow(self, tools).await;
     }

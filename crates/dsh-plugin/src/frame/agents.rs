@@ -4,14 +4,12 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use dsh_agent::{
-    Access, Agent, AgentFactory, EventSink, Finished, LocalAgents, NotReady, Prepared, Route, Spec,
-    Task,
+    Access, Agent, AgentFactory, Capabilities, EventSink, Finished, LocalAgents, NotReady,
+    Prepared, Route, Spec, Task,
 };
 
+use super::child::READING_TOOLS;
 use super::{ChildSession, Host};
-
-/// With a shell, a read-only agent could still read outside its folder and run the project's code.
-const READING_TOOLS: [&str; 4] = ["read", "read_image", "glob", "grep"];
 
 impl Host {
     /// With a `parent`, each run of a DSH route is a new child session of that session.
@@ -94,10 +92,18 @@ impl Hosted {
             self.route.clone(),
         )
     }
+
+    fn reader(&self, label: &str) -> ChildSession {
+        self.child(label).preset("standard").tools(READING_TOOLS)
+    }
 }
 
 #[async_trait]
 impl Agent for Hosted {
+    fn capabilities(&self) -> Capabilities {
+        self.reader("").capabilities()
+    }
+
     async fn preflight(&self, access: Access) -> Result<Vec<String>, NotReady> {
         self.child("").preflight(access).await
     }
@@ -109,10 +115,7 @@ impl Agent for Hosted {
     async fn run(&self, task: Task, events: EventSink) -> Finished {
         let child = match task.access {
             Access::Write => self.child(&task.label),
-            _ => self
-                .child(&task.label)
-                .preset("standard")
-                .tools(READING_TOOLS),
+            _ => self.reader(&task.label),
         };
         child.run(task, events).await
     }

@@ -3,11 +3,13 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use async_trait::async_trait;
 use dsh_agent::process::clock;
-use dsh_agent::{Access, Agent, EventSink, Finished, NotReady, Route, Task, turn_failure};
+use dsh_agent::{
+    Access, Agent, Capabilities, EventSink, Finished, NotReady, Reading, Route, Session, Task,
+    UsageReports, turn_failure,
+};
 use dsh_evidence::EventKind;
 use dsh_evidence::event::{Decoder, TurnEnd};
 use dsh_evidence::record::{Failure, FailureKind};
@@ -20,6 +22,9 @@ use ts_rs::TS;
 
 use super::confinement::{ChildLimits, Confinement};
 use super::{Ability, Error, Host, Result, Tool, ToolOutput, ToolUse, blocking};
+
+/// With a shell, a read-only agent could still read outside its folder and run the project's code.
+pub(super) const READING_TOOLS: [&str; 4] = ["read", "read_image", "glob", "grep"];
 
 /// One turn of a child, as the shim runs it.
 #[derive(Serialize, TS)]
@@ -56,17 +61,17 @@ pub(super) struct ChildEnd {
 
 type OwnTool = (Tool, Arc<dyn Fn(Value) -> Result<String> + Send + Sync>);
 
-/// Running it again is a follow-up in the same session.
+/// Each run is a new child, unless it is a turn of a [`Session`] that has begun.
 pub(crate) struct ChildSession {
     host: Host,
-    id: String,
     parent: String,
     label: String,
     route: Route,
     preset: Option<String>,
     allow: Mutex<Option<Vec<String>>>,
     own_tools: Vec<OwnTool>,
-    exists: AtomicBool,
+    /// The child of its latest run.
+    latest: Mutex<Option<String>>,
 }
 
 impl Host {
@@ -74,14 +79,13 @@ impl Host {
     pub fn child(&self, parent: &str, label: impl Into<String>, route: Route) -> ChildSession {
         ChildSession {
             host: self.clone(),
-            id: uuid::Uuid::new_v4().to_string(),
             parent: parent.into(),
             label: label.into(),
             route,
             preset: None,
             allow: Mutex::default(),
             own_tools: Vec::new(),
-            exists: AtomicBool::new(false),
+            latest: Mutex::default(),
         }
     }
 }
@@ -109,24 +113,14 @@ impl ChildSession {
         self
     }
 
-    /// Continues a child that ran before, in this process or an earlier one.
-    pub fn resuming(self, id: impl Into<String>) -> Self {
-        Self {
-            id: id.into(),
-            exists: AtomicBool::new(true),
-            ..self
-        }
-    }
-
-    pub fn id(&self) -> &str {
-        &self.id
-    }
-
     /// Replaces the list given to [`ChildSession::tools`], also in the middle of a run.
     pub async fn allow(&self, names: impl IntoIterator<Item = impl Into<String>>) {
         let names: Vec<String> = names.into_iter().map(Into::into).collect();
         *self.allow.lock() = Some(names.clone());
-        let params = json!({ "child": self.id, "allow": names });
+        let Some(child) = self.latest.lock().clone() else {
+            return;
+        };
+        let params = json!({ "child": child, "allow": names });
         // It fails only when DSH has gone, and the child with it.
         let _: Result<()> = self.host.0.peer.request("child.allow", params).await;
     }
@@ -155,11 +149,11 @@ impl ChildSession {
         .await
     }
 
-    fn request(&self, task: &Task, confinement: &Confinement) -> ChildRun {
+    fn request(&self, session: &Session, task: &Task, confinement: &Confinement) -> ChildRun {
         ChildRun {
-            id: self.id.clone(),
+            id: session.id().into(),
             parent: self.parent.clone(),
-            resume: self.exists.load(Ordering::Relaxed),
+            resume: session.has_begun(),
             label: self.label.clone(),
             cwd: task.root.clone(),
             folder: task.folder.clone(),
@@ -183,6 +177,23 @@ impl ChildSession {
 
 #[async_trait]
 impl Agent for ChildSession {
+    fn capabilities(&self) -> Capabilities {
+        let mut can = Capabilities::default();
+        let is_reading = |tool: &String| READING_TOOLS.contains(&tool.as_str());
+        if self
+            .allow
+            .lock()
+            .as_ref()
+            .is_some_and(|tools| tools.iter().all(is_reading))
+        {
+            can.reading = Reading::FileTools;
+        }
+        can.takes_instructions = true;
+        can.usage = UsageReports::EachRequest;
+        can.session_keeper = Some("dsh-child");
+        can
+    }
+
     async fn preflight(&self, _access: Access) -> std::result::Result<Vec<String>, NotReady> {
         self.host
             .require(&[Ability::Children])
@@ -231,6 +242,8 @@ impl Agent for ChildSession {
             Ok(confinement) => confinement,
             Err(error) => return Finished::failed(FailureKind::Start, error.to_string()),
         };
+        let session = task.session().cloned().unwrap_or_default();
+        *self.latest.lock() = Some(session.id().into());
         let stop = task.cancel.child_token();
         let turn = Arc::new(Turn {
             events,
@@ -240,11 +253,11 @@ impl Agent for ChildSession {
             stop: stop.clone(),
             seen: Mutex::default(),
         });
-        let Some(_registration) = self.host.0.children.list(&self.id, turn.clone()) else {
+        let Some(_registration) = self.host.0.children.list(session.id(), turn.clone()) else {
             return Finished::failed(FailureKind::Start, "this child session is still running");
         };
         let peer = &self.host.0.peer;
-        let run = self.request(&task, &turn.confinement);
+        let run = self.request(&session, &task, &turn.confinement);
         let mut request = std::pin::pin!(peer.request_until::<ChildEnd>("child.run", run, &stop));
         let result = match clock::timeout(task.limits.timeout, &mut request).await {
             Some(result) => result,
@@ -282,8 +295,8 @@ impl Agent for ChildSession {
             finished.warnings.extend(self.withheld_warning(end));
         }
         finished.model = Some(self.route.model.clone());
-        if self.exists.fetch_or(seen.any, Ordering::Relaxed) || seen.any {
-            finished.session_ids = vec![self.id.clone()];
+        if session.has_begun() || seen.any {
+            finished.session_ids = vec![session.id().into()];
         }
         finished
     }

@@ -121,7 +121,11 @@ async fn the_first_consultation_locks_the_profile_against_the_agent_but_not_the_
     stage.command("advisor profile deep").await.unwrap();
     stage.ask(json!({})).await;
     let follow_up = stage.ask(json!({ "consultation_id": "c1" })).await;
-    assert_eq!(follow_up["child_session_id"], "child-0");
+    let given = stage.given();
+    let (opening, latest) = (&given[0], given.last().unwrap());
+    assert_eq!(follow_up["child_session_id"], opening.session);
+    assert_eq!(latest.session, opening.session);
+    assert_eq!((opening.resumes, latest.resumes), (false, true));
     let routes: Vec<_> = stage.given().into_iter().map(|given| given.route).collect();
     assert_eq!(routes, ["big/sage", "big/oracle@high", "big/sage"]);
 }

@@ -62,6 +62,19 @@ async fn each_cap_refuses_by_name_also_after_a_restart() {
 }
 
 #[tokio::test]
+async fn the_cap_keeps_a_verdict_that_was_paid_for_and_asks_for_no_other() {
+    for (reply, status) in [
+        (Reply::Lingering, "answered"),
+        (Reply::Prose, "over_budget"),
+    ] {
+        let stage = Stage::new(json!({ "max_cost_usd": 0.005 }), [reply]);
+        stage.ask(json!({})).await;
+        assert_eq!(stage.runs("status"), json!([status]));
+        assert_eq!(stage.given().len(), 1);
+    }
+}
+
+#[tokio::test]
 async fn a_cap_in_money_without_a_price_spends_nothing() {
     let profiles = json!({ "deep": { "route": "big/oracle" } });
     let stage = Stage::new(json!({ "max_cost_usd": 1, "profiles": profiles }), []);

@@ -9,7 +9,7 @@ use dsh_advisor::consult::{
     Advice, Advisor, AdvisorAgent, AdvisorSettings, AdvisorSetup, Caller, Harness,
 };
 use dsh_advisor::{Language, Step};
-use dsh_agent::{Access, Agent, CancellationToken, EventSink, Finished, Task};
+use dsh_agent::{Access, Agent, CancellationToken, Capabilities, EventSink, Finished, Task};
 use dsh_evidence::record::FailureKind;
 use dsh_evidence::redact::Redactor;
 use dsh_evidence::{Event, EventKind, Prices, Tokens};
@@ -22,6 +22,8 @@ pub enum Reply {
     Verdict(&'static str),
     /// That verdict, once [`Host::release`] is notified.
     Held(&'static str),
+    /// A concern, and then the request that would end its turn.
+    Lingering,
     Prose,
     Outage,
 }
@@ -33,6 +35,8 @@ pub struct Given {
     pub tools: Vec<String>,
     pub access: Access,
     pub prompt: String,
+    pub session: String,
+    pub resumes: bool,
 }
 
 #[derive(Default)]
@@ -197,9 +201,7 @@ impl Harness for Wiring {
     }
 
     fn advisor(&self, setup: AdvisorSetup) -> Arc<dyn AdvisorAgent> {
-        let fresh = || format!("child-{}", self.0.given.lock().unwrap().len());
         Arc::new(Scripted {
-            id: setup.resume.clone().unwrap_or_else(fresh),
             host: self.0.clone(),
             setup,
         })
@@ -213,24 +215,38 @@ impl Harness for Wiring {
 }
 
 struct Scripted {
-    id: String,
     host: Arc<Host>,
     setup: AdvisorSetup,
 }
 
 #[async_trait]
 impl Agent for Scripted {
+    fn capabilities(&self) -> Capabilities {
+        let mut can = Capabilities::default();
+        can.session_keeper = Some("scripted");
+        can
+    }
+
+    fn route(&self) -> Option<String> {
+        Some(self.setup.route.price_key())
+    }
+
     async fn run(&self, task: Task, events: EventSink) -> Finished {
+        let session = task.session().unwrap();
         self.host.given.lock().unwrap().push(Given {
             route: self.setup.route.to_string(),
             tools: self.setup.tools.clone(),
             access: task.access,
             prompt: task.prompt.clone(),
+            session: session.id().into(),
+            resumes: session.has_begun(),
         });
         let reply = self.host.replies.lock().unwrap().pop_front();
+        let lingers = matches!(reply, Some(Reply::Lingering));
         let severity = match reply.unwrap_or(Reply::Verdict("concern")) {
             Reply::Outage => return Finished::failed(FailureKind::Overloaded, "overloaded"),
             Reply::Prose => None,
+            Reply::Lingering => Some("concern"),
             Reply::Verdict(severity) => Some(severity),
             Reply::Held(severity) => {
                 let released = task
@@ -242,9 +258,11 @@ impl Agent for Scripted {
                 Some(severity)
             }
         };
-        let mut tokens = Tokens::default();
-        tokens.input = Some(1000);
-        tokens.output = Some(100);
+        let tokens = Tokens {
+            input: Some(1000),
+            output: Some(100),
+            ..Tokens::default()
+        };
         events(Event::now(EventKind::StepStart));
         events(Event::now(EventKind::Usage(tokens)));
         if let Some(severity) = severity {
@@ -256,16 +274,20 @@ impl Agent for Scripted {
             });
             (self.setup.verdict)(verdict).unwrap();
         }
-        Finished::completed("Prose that no agent may see.")
+        if lingers {
+            events(Event::now(EventKind::StepStart));
+            if task.cancel.is_cancelled() {
+                return Finished::failed(FailureKind::Cancelled, "stopped");
+            }
+        }
+        let mut finished = Finished::completed("Prose that no agent may see.");
+        finished.session_ids = vec![session.id().into()];
+        finished
     }
 }
 
 #[async_trait]
 impl AdvisorAgent for Scripted {
-    fn id(&self) -> &str {
-        &self.id
-    }
-
     async fn allow(&self, tools: Vec<String>) {
         self.host.given.lock().unwrap().last_mut().unwrap().tools = tools;
     }

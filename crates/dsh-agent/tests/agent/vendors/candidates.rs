@@ -15,6 +15,7 @@ use dshx_testkit::{DUMMY_KEY, wait_until};
 use serde_json::json;
 
 use super::{BOTH, Program, World, read_tool, write};
+use crate::sessions::{assert_remembers, script, turn};
 use crate::support::kind;
 
 const LISTEN: &str = r#"python3 -c "
@@ -339,5 +340,47 @@ async fn a_run_that_is_stopped_in_a_command_leaves_only_its_own_work() {
             String::from_utf8(status.unwrap().stdout).unwrap(),
             "?? made\n"
         );
+    }
+}
+
+#[tokio::test]
+async fn a_session_goes_on_in_a_new_tree_until_its_log_is_gone() {
+    for (program, spec, logs) in [
+        (
+            Program::Claude,
+            "claude:claude-opus-5-6",
+            ".claude/projects",
+        ),
+        (Program::Codex, "codex", ".codex/sessions"),
+    ] {
+        let world = World::new();
+        world.model.set_script(script(|it| program.command(it)));
+        let (mut stored, mut costs) = (String::new(), Vec::new());
+        for number in 1..=3 {
+            let mut task = world.candidate(Way::Mounted, false);
+            task.prompt = format!("Prompt {number}.");
+            // At Anthropic's price, this is enough for one turn but not for two.
+            task.limits.max_cost_usd = Some(0.01);
+            let (finished, metrics) = turn(&world.home, spec, &mut stored, task).await;
+
+            assert_eq!(finished.failure, None, "{spec} {number}");
+            assert_eq!(finished.reply, format!("Reply {number}."));
+            assert_eq!(finished.confined, Confined::Fully);
+            assert_remembers(&world.model, number);
+            let made = fs::read_to_string(world.tree().join("made.txt")).unwrap();
+            assert_eq!(made, format!("turn-{number}\n"));
+            let micros = finished.cost_usd.map(|usd| (usd * 1e6).round());
+            costs.push((metrics.tokens.input, micros));
+            fs::remove_dir_all(world.tree()).unwrap();
+        }
+        assert_eq!(costs, [(Some(2000), costs[0].1); 3], "{spec}");
+        assert!(!world.in_repo("made.txt").exists());
+
+        fs::remove_dir_all(world.at_home(logs)).unwrap();
+        let (task, before) = (world.candidate(Way::Mounted, false), stored.clone());
+        let asked = world.model.requests().len();
+        let (finished, _) = turn(&world.home, spec, &mut stored, task).await;
+        assert_eq!(kind(&finished), Some(FailureKind::Start), "{finished:?}");
+        assert_eq!((world.model.requests().len(), stored), (asked, before));
     }
 }

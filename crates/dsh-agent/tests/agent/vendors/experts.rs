@@ -7,6 +7,7 @@ use dshx_testkit::{DUMMY_KEY, tools};
 use serde_json::json;
 
 use super::{BOTH, Program, World, read_tool, write};
+use crate::sessions::turn;
 use crate::support::{factory, kind, prepare, run};
 
 fn question(world: &World) -> Task {
@@ -174,4 +175,30 @@ async fn the_users_price_wins_over_claude_codes_count_and_its_cap() {
     let priced = (None, Some(0.05), false, false);
     let capped_by_claude_code = (Some(FailureKind::Budget), None, true, true);
     assert_eq!(results, [priced, priced, capped_by_claude_code]);
+}
+
+#[tokio::test]
+async fn an_expert_remembers_a_session_and_no_plain_run() {
+    for (program, spec, logs) in [
+        (Program::Claude, "claude:c1", ".claude/projects"),
+        (Program::Codex, "codex", ".codex/sessions"),
+    ] {
+        let world = World::new();
+        let plain = world.run(program, question(&world), Vec::new()).await;
+        plain.learnt(&[], &[]);
+        let mut files = walkdir::WalkDir::new(world.at_home(logs))
+            .into_iter()
+            .flatten();
+        assert!(!files.any(|it| it.file_type().is_file()), "{spec}");
+
+        let script =
+            json!({ "*": [{ "text": "One." }, program.command("touch made"), { "text": "Two." }] });
+        world.model.set_script(script);
+        let mut stored = String::new();
+        for reply in ["One.", "Two."] {
+            let (finished, _) = turn(&world.home, spec, &mut stored, question(&world)).await;
+            assert_eq!((&finished.failure, &*finished.reply), (&None, reply));
+        }
+        assert!(!world.in_repo("made").exists(), "{spec}");
+    }
 }
