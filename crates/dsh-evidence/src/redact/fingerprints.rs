@@ -9,7 +9,8 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::{Found, KNOWN_SECRET};
+use super::known::KnownValues;
+use super::{Found, KNOWN_SECRET, nearby};
 use crate::Home;
 use crate::store::{self, StoreError};
 
@@ -35,6 +36,9 @@ struct Print {
     tag: u32,
     len: usize,
     hash: String,
+    /// An ordinary word, which is a secret only where it is given as a password.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    is_word: bool,
 }
 
 /// Fingerprints, ready for searching.
@@ -53,8 +57,8 @@ fn start_of(bytes: &[u8]) -> u64 {
     (bytes.iter().take(START_LEN)).fold(0, |sum, &b| sum << 8 | u64::from(b))
 }
 
-/// Adds the fingerprints of `values` to those of `home`.
-pub(super) fn remember<'v>(home: &Home, values: impl Iterator<Item = &'v str>) -> io::Result<()> {
+/// Adds the fingerprints of `known` to those of `home`.
+pub(super) fn remember(home: &Home, known: &KnownValues) -> io::Result<()> {
     let path = file(home);
     store::create_private_dir(&home.state())?;
     // Rounds in several projects may start at once.
@@ -65,9 +69,10 @@ pub(super) fn remember<'v>(home: &Home, values: impl Iterator<Item = &'v str>) -
         Err(_) if !path.exists() => Fingerprints::new(),
         read => read.map_err(io::Error::other)?,
     };
-    let known = all.prints.len();
-    values.for_each(|value| all.add(value.as_bytes()));
-    if all.prints.len() == known {
+    let before = all.prints.len();
+    known.values().for_each(|it| all.add(it.as_bytes(), false));
+    known.words().for_each(|it| all.add(it.as_bytes(), true));
+    if all.prints.len() == before {
         return Ok(());
     }
     store::write_json(&path, &all).map_err(io::Error::other)
@@ -84,7 +89,7 @@ impl Fingerprints {
         }
     }
 
-    fn add(&mut self, value: &[u8]) {
+    fn add(&mut self, value: &[u8], is_word: bool) {
         let len = value.len().min(MAX_PIECE_LEN);
         for start in (0..value.len()).step_by(MAX_PIECE_LEN) {
             // The last piece overlaps the one before, so that it is not short.
@@ -93,6 +98,7 @@ impl Fingerprints {
                 tag: self.tag(start_of(piece)),
                 len,
                 hash: self.hash(piece),
+                is_word,
             });
         }
     }
@@ -112,6 +118,7 @@ impl Fingerprints {
             tag,
             len: 0,
             hash: String::new(),
+            is_word: false,
         };
         (self.prints.range(first..)).take_while(move |print| print.tag == tag)
     }
@@ -129,14 +136,23 @@ impl Finder {
     }
 
     pub(super) fn find(&self, text: &str, found: &mut Vec<Found>) {
-        for place in self.places(text.as_bytes()) {
+        for (place, is_word) in self.places(text.as_bytes()) {
             // A piece of a long value may begin or end inside a character.
             let range = text.floor_char_boundary(place.start)..text.ceil_char_boundary(place.end);
-            found.push(Found::new(range, KNOWN_SECRET));
+            if !is_word || nearby::is_given_as_secret(&text[..range.start], &text[range.end..]) {
+                found.push(Found::new(range, KNOWN_SECRET));
+            }
         }
     }
 
-    pub(super) fn places(&self, content: &[u8]) -> Vec<Range<usize>> {
+    /// Leaves out words: that one project's password was `postgres` says nothing of another's files.
+    pub(super) fn find_whole(&self, content: &[u8]) -> impl Iterator<Item = Range<usize>> {
+        let places = self.places(content).into_iter();
+        places.filter_map(|(place, is_word)| (!is_word).then_some(place))
+    }
+
+    /// Where the values are, and whether each is a word.
+    fn places(&self, content: &[u8]) -> Vec<(Range<usize>, bool)> {
         const WINDOW: u64 = (1 << (8 * START_LEN)) - 1;
         let (mut places, mut window) = (Vec::new(), 0);
         for (at, &byte) in content.iter().enumerate() {
@@ -149,7 +165,7 @@ impl Finder {
             for print in self.fingerprints.with_tag(tag) {
                 let piece = content[start..].get(..print.len);
                 if piece.is_some_and(|piece| self.fingerprints.hash(piece) == print.hash) {
-                    places.push(start..start + print.len);
+                    places.push((start..start + print.len, print.is_word));
                 }
             }
         }

@@ -56,6 +56,14 @@ impl KnownValues {
         self.values.iter().map(String::as_str)
     }
 
+    pub(super) fn words(&self) -> impl Iterator<Item = &str> {
+        self.words.iter().map(String::as_str)
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.values.is_empty() && self.words.is_empty()
+    }
+
     /// `None` while there is nothing to find.
     fn index(&self) -> Option<&Index> {
         let build = || Index {
@@ -63,7 +71,7 @@ impl KnownValues {
                 .expect("secrets are far smaller than 2 GB"),
             reversed: (self.values().map(|value| value.bytes().rev().collect())).collect(),
         };
-        (!self.values.is_empty() || !self.words.is_empty()).then(|| self.index.get_or_init(build))
+        (!self.is_empty()).then(|| self.index.get_or_init(build))
     }
 
     /// Finds whole values, and words that are given as a password.

@@ -208,17 +208,17 @@ impl Redactor {
 
     /// Stores keyed hashes of the known values in `home`, by which they can be masked once their source is gone.
     pub fn remember(&self, home: &Home) -> std::io::Result<()> {
-        if self.known.values().next().is_none() {
+        if self.known.is_empty() {
             return Ok(());
         }
-        fingerprints::remember(home, self.known.values())
+        fingerprints::remember(home, &self.known)
     }
 
     /// Where a file's content has known or remembered values whole, in no order.
     pub fn find_known(&self, content: &[u8]) -> Vec<Range<usize>> {
         let mut places = self.known.find_whole(content);
         if let Some(remembered) = &self.remembered {
-            places.extend(remembered.places(content));
+            places.extend(remembered.find_whole(content));
         }
         places
     }

@@ -29,6 +29,24 @@ fn a_remembered_value_is_masked_and_not_stored() {
 }
 
 #[test]
+fn a_remembered_word_is_masked_only_where_it_is_given_as_a_password() {
+    let scratch = tempfile::tempdir().unwrap();
+    let home = Home::at(scratch.path());
+    let redactor = Redactor::exact().with_file(b"API_TOKEN=dragon\nDB_PASSWORD=secret\n");
+    redactor.remember(&home).unwrap();
+
+    let later = Redactor::exact().with_remembered(&home);
+
+    assert_eq!(
+        later.mask("+API_TOKEN=dragon\n+DB_PASSWORD=secret\n+a secret dragon"),
+        format!("+API_TOKEN={MASK}\n+DB_PASSWORD={MASK}\n+a secret dragon")
+    );
+    assert!(later.find_known(b"API_TOKEN=dragon").is_empty());
+    let stored = std::fs::read_to_string(home.state().join("fingerprints.json")).unwrap();
+    assert!(!stored.contains("dragon"));
+}
+
+#[test]
 fn fingerprints_of_version_1_are_read() {
     let scratch = tempfile::tempdir().unwrap();
     let home = Home::at(scratch.path());
