@@ -6,14 +6,18 @@ use std::sync::LazyLock;
 use aho_corasick::AhoCorasick;
 
 use super::names::{
-    CHINESE_KEYS, FOREIGN_PASSWORDS, holds_credential, is_upper_case, may_hold_credential, words,
+    CHINESE_KEYS, FOREIGN_PASSWORDS, holds_credential, is_upper_case, may_hold_credential,
+    mentions_credential, words,
 };
-use super::value::{is_literal, is_password_like, is_token, is_words};
-use super::{Found, NAMED_CREDENTIAL};
+use super::value::{is_literal, is_password_like, is_token, is_words, listed};
+use super::{Found, NAMED_CREDENTIAL, nearby};
 
 /// Every name that can hold a credential contains one of these.
 static KEYWORDS: LazyLock<AhoCorasick> = LazyLock::new(|| {
-    let english = "key token secret pass pw _pat auth credential cookie psk _salt".split(' ');
+    let english =
+        "key token secret pass pasw psw pssw pw _pat auth cred cookie psk _salt pin kennwort \
+        wachtwoord contrasena senha"
+            .split(' ');
     AhoCorasick::builder()
         .ascii_case_insensitive(true)
         .build(english.chain(FOREIGN_PASSWORDS).chain(CHINESE_KEYS))
@@ -50,24 +54,35 @@ pub(super) fn find(text: &str, found: &mut Vec<Found>) {
         let start = name_start(text, start, keyword.start());
         let name = &text[start..read];
         let (before, after) = (&text[..start], &text[read..]);
+        let is_sure = holds_credential(name);
+        let is_named = is_sure || may_hold_credential(name);
+        let is_test_result = name == "PASS" && before.ends_with("--- ");
+        let is_selector = before.ends_with("[type=\"") && after.starts_with("\"]:");
+        if is_test_result || is_selector || !(is_named || mentions_credential(name)) {
+            continue;
+        }
+        let nearby = nearby::password_after(text, read, is_sure)
+            .or_else(|| nearby::password_below(text, name, read));
+        let nearby = nearby.map(|range| Found::new(range, NAMED_CREDENTIAL));
         let Some((joint, rest)) = joint(name, after)
             .or_else(|| variable_joint(before, name, after))
             .or_else(|| markup_joint(before, after))
             .or_else(|| argument_joint(before, after))
+            .filter(|_| is_named)
         else {
+            found.extend(nearby);
             continue;
         };
-        let is_sure = holds_credential(name);
-        if !is_sure && !may_hold_credential(name) {
-            continue;
-        }
         let (range, is_secret) = value(name, joint, text, before, text.len() - rest.len());
         // In a connection string, `Pwd` is never a folder.
         let is_sure = is_sure || (before.ends_with(';') && joint == Joint::Tight);
         if is_secret && (is_sure || is_telling(&text[range.clone()])) {
             read = range.end;
             found.push(Found::new(range, NAMED_CREDENTIAL));
-        } else if range.len() > MAX_REREAD {
+            continue;
+        }
+        found.extend(nearby);
+        if range.len() > MAX_REREAD {
             read = range.end;
         }
     }
@@ -186,6 +201,7 @@ fn argument_joint<'t>(before: &str, after: &'t str) -> Option<(Joint, &'t str)> 
 /// Reads what joins a name to its value, and returns the text after it.
 fn joint<'t>(name: &str, after_name: &'t str) -> Option<(Joint, &'t str)> {
     let closed = after_name.trim_start_matches(['\\', '"', '\'', ']']);
+    let closed = closed.strip_prefix("[]").unwrap_or(closed);
     let rest = closed.trim_start_matches([' ', '\t']);
     let spaced = rest.len() < closed.len();
     let (joint, rest) = if let Some(rest) = rest.strip_prefix("==").or(rest.strip_prefix("!=")) {
@@ -262,6 +278,12 @@ fn value(
     if text[start..].starts_with("** ") {
         start += "** ".len();
     }
+    // A literal of bytes, or a raw one.
+    if matches!(&text.as_bytes()[start..], [b'b' | b'r', b'"' | b'\'', next, ..] if next.is_ascii_graphic())
+        && joint == Joint::Spaced
+    {
+        start += 1;
+    }
     // Tool arguments are JSON, which escapes a quote once more than the command did.
     let quote = [r#"\\\""#, r#"\""#, "\"\"\"", "'''", "\"", "'", "`"]
         .into_iter()
@@ -326,6 +348,17 @@ fn is_label(name: &str, value: &str) -> bool {
     let in_words = |c: char| c.is_alphabetic() || " _-.,:'!?/".contains(c);
     let is_chinese = |c: char| ('\u{3000}'..='\u{9fff}').contains(&c);
     if value.starts_with(is_chinese) || (value.starts_with("https://") && !is_token(value)) {
+        return true;
+    }
+    // Cookies of plain words, such as `theme=dark; Path=/`.
+    if name.to_ascii_lowercase().ends_with("cookie") && value.trim_end_matches('=').contains('=') {
+        return value.split(['=', ';', '/']).all(is_words);
+    }
+    // A server's challenge, and the name of a header.
+    let is_challenge = value
+        .split_once(" realm=")
+        .is_some_and(|(scheme, _)| listed("basic bearer", scheme));
+    if is_challenge || (value.starts_with("X-") && is_words(value)) {
         return true;
     }
     // An object identifier or a version.

@@ -15,12 +15,14 @@ enum Takes {
     Attached,
     /// `-p SECRET` or `-pSECRET`.
     Next,
+    /// `-k SECRET`. What is attached makes another flag.
+    Apart,
     /// `-u USER:SECRET`, with this sign between the two.
     Login(char),
 }
 
 /// Programs, their flags, and how those take a password.
-const PROGRAMS: [(&str, &str, Takes); 11] = [
+const PROGRAMS: [(&str, &str, Takes); 12] = [
     (
         "curl lftp",
         "-u -su -sSu -ku -U --user --proxy-user",
@@ -46,7 +48,7 @@ const PROGRAMS: [(&str, &str, Takes); 11] = [
         Takes::Next,
     ),
     (
-        "ldapsearch ldapadd ldapmodify ldapwhoami",
+        "ldapsearch ldapadd ldapmodify ldapwhoami add-generic-password add-internet-password",
         "-w",
         Takes::Next,
     ),
@@ -56,7 +58,8 @@ const PROGRAMS: [(&str, &str, Takes); 11] = [
         Takes::Next,
     ),
     ("ssh-keygen", "-N -P", Takes::Next),
-    ("openssl", "-k", Takes::Next),
+    ("snmpget snmpset snmpwalk", "-A -X", Takes::Next),
+    ("openssl", "-k", Takes::Apart),
 ];
 
 /// Reading no further keeps the time linear in a line of many commands.
@@ -134,7 +137,7 @@ fn password(
     let value = match rest {
         "" if takes != Takes::Attached => arguments.get(1)?.clone(),
         _ if rest.starts_with('=') => first.end - rest.len() + 1..first.end,
-        _ if flag.len() == 2 => first.end - rest.len()..first.end,
+        _ if flag.len() == 2 && takes != Takes::Apart => first.end - rest.len()..first.end,
         _ => return None,
     };
     let value = unquoted(text, value);

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::value::{is_ordinary, is_path, is_placeholder, is_snake_case, listed};
+use super::value::{is_ordinary, is_path, is_placeholder, is_snake_case, is_words, listed};
 use super::{Found, NAMED_CREDENTIAL};
 
 pub(super) fn find(text: &str, found: &mut Vec<Found>) {
@@ -40,6 +40,7 @@ fn cookies(text: &str) -> impl Iterator<Item = Range<usize>> {
                     && !listed(ATTRIBUTES, name.trim())
                     && !is_ordinary(value)
                     && !is_snake_case(&value.to_ascii_lowercase())
+                    && !is_words(value)
                     && !is_placeholder(value)
                     && !is_path(value);
                 let start = start + name.len() + 1;

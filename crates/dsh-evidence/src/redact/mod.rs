@@ -12,6 +12,7 @@
 //! ```
 
 mod assignment;
+mod calls;
 mod colour;
 mod columns;
 mod commands;
@@ -360,6 +361,7 @@ impl Redactor {
         let mut found = Vec::new();
         if self.rules {
             found = find_by_rules(text);
+            found.retain(|secret| !value::is_example(secret.value(text)));
             found
                 .iter()
                 .for_each(|secret| self.note(secret.value(text)));
@@ -424,6 +426,7 @@ fn find_by_shape(text: &str) -> Vec<Found> {
 fn find_by_rules(text: &str) -> Vec<Found> {
     let mut found = find_by_shape(text);
     assignment::find(text, &mut found);
+    calls::find(text, &mut found);
     columns::find(text, &mut found);
     commands::find(text, &mut found);
     lists::find(text, &mut found);

@@ -21,7 +21,8 @@ pub(super) const CHINESE_KEYS: [&str; 8] = [
 /// A word ending in one of these names a secret, as in `PGPASSWORD`.
 const SECRET_ENDINGS: &str = "token secret password passwd passphrase apikey accesskey secretkey \
     privatekey passwort credential credentials authorization dbpass dbpwd dbpw userpass \
-    adminpass rootpass mailpass smtppass ftppass";
+    adminpass rootpass mailpass smtppass ftppass passwrd pasword paswrd paswd pssword psswrd psswd \
+    psword pswrd pswd userpwd authtok kennwort wachtwoord motdepasse contrasena senha";
 
 /// These name a secret only beside another word: `DB_PASS`, but not `PWD`.
 const SECRET_IN_COMPANY: &str = "pass pwd pw pat auth cookie salt";
@@ -73,9 +74,27 @@ pub(super) fn holds_credential(name: &str) -> bool {
         .is_some_and(|last| is_secret_word(&words, last))
 }
 
-/// Whether a name is short for a secret's, but has other uses too: `PWD`, or a test's `pass`.
+/// Whether a name is short for a secret's, but has other uses too: `PWD`, or `renderpass`.
 pub(super) fn may_hold_credential(name: &str) -> bool {
-    matches!(&words(name)[..], [word] if listed("pass pwd pw auth passwords psk", word))
+    let words = words(name);
+    let is_short =
+        |word: &String| (word.ends_with("pass") || word.ends_with("pwd")) && word != "bypass";
+    matches!(&words[..], [word] if listed("pw auth passwords psk", word))
+        || words.last().is_some_and(is_short)
+}
+
+/// Whether a name has a secret's word anywhere, as `password_old` and `tokenForTests` have.
+pub(super) fn mentions_credential(name: &str) -> bool {
+    let tells = |word: &String| word.starts_with("passw") || listed("secret token", word);
+    let words = words(name);
+    let hints = |last: usize| {
+        listed(
+            "creds key keys passcode pin psk secrets tokens",
+            &words[last],
+        ) && !is_open(&words, last)
+    };
+    (words.iter().any(tells) || words.len().checked_sub(1).is_some_and(hints))
+        && !is_description(name)
 }
 
 /// Whether the word at `at` is a key that is no secret, such as a public or a cache key.

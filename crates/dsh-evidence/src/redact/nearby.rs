@@ -1,11 +1,14 @@
 //! Values that no syntax ties to a name, but that stand near a telling word, as in prose and tables.
 
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use aho_corasick::AhoCorasick;
 
 use super::names::{CHINESE_KEYS, FOREIGN_PASSWORDS, holds_credential, is_open, words};
-use super::value::{is_literal, is_password_like, is_path, is_token, listed};
+use super::value::{
+    is_literal, is_password_like, is_path, is_token, is_unmistakable, listed, stands_out,
+};
 use super::{Found, NAMED_CREDENTIAL};
 
 /// A token after one of these words is taken for a secret.
@@ -14,7 +17,7 @@ const TELLING: &str = "api apikey apitoken accesskey accesstoken auth authorizat
     secretkey secrets token tokens unseal";
 
 /// A token after one of these is a hash or an id, whatever came before.
-const UNTELLING: &str = "blob checksum commit digest etag fingerprint hash id ids integrity md \
+pub(super) const UNTELLING: &str = "blob checksum commit digest etag fingerprint hash id ids integrity md \
     request rev revision session sha tree uuid version";
 
 /// How far a token may stand from its word.
@@ -25,10 +28,9 @@ pub(super) const REACH: usize = 48;
 pub(super) fn is_told_of(before: &str, token: &str) -> bool {
     let window = &before[before.ceil_char_boundary(before.len().saturating_sub(REACH))..];
     let reach = window.trim_end_matches(|c: char| c.is_whitespace() || "\"'`+".contains(c));
-    // A value may have a line of its own, if the line above leads to it.
-    if window[reach.len()..].contains('\n') && !reach.ends_with([':', '=', '(', '[', '：']) {
-        return false;
-    }
+    // A value may have a line of its own, if the line above leads to it or ends in the word.
+    let is_apart =
+        window[reach.len()..].contains('\n') && !reach.ends_with([':', '=', '(', '[', '：']);
     let line = reach.rsplit('\n').next().unwrap_or_default();
     let line = line.rsplit("\\n").next().unwrap_or_default();
     // In a URL or path, a word names a folder and the token an object.
@@ -40,7 +42,7 @@ pub(super) fn is_told_of(before: &str, token: &str) -> bool {
         return false;
     }
     let words = words(line);
-    let is_clear = is_token(token);
+    let is_clear = is_token(token) && !is_apart;
     if token.len() >= 20
         && words
             .last()
@@ -52,7 +54,7 @@ pub(super) fn is_told_of(before: &str, token: &str) -> bool {
         .iter()
         .enumerate()
         .rev()
-        .take(if is_clear { 4 } else { 1 })
+        .take(if is_clear { 5 } else { 1 })
     {
         if listed(UNTELLING, word) {
             return false;
@@ -65,7 +67,58 @@ pub(super) fn is_told_of(before: &str, token: &str) -> bool {
             return !is_open(&words, at);
         }
     }
-    (CHINESE_KEYS.iter().chain(&FOREIGN_PASSWORDS)).any(|name| line.contains(name))
+    !is_apart && (CHINESE_KEYS.iter().chain(&FOREIGN_PASSWORDS)).any(|name| line.contains(name))
+}
+
+/// Whether the word before a token says that it is a hash or an id.
+pub(super) fn is_id(before: &str) -> bool {
+    let window = &before[before.ceil_char_boundary(before.len().saturating_sub(REACH))..];
+    (words(window).last()).is_some_and(|word| listed(UNTELLING, word))
+}
+
+/// The first word that stands out as a password soon after a secret's name, whatever joins the two.
+/// Where the name has other uses too, no more than an "is" may come between.
+pub(super) fn password_after(text: &str, name_end: usize, is_sure: bool) -> Option<Range<usize>> {
+    const MAX_LEN: usize = 128;
+    let reach = if is_sure { REACH } else { " is \"".len() };
+    let rest = &text[name_end..text.floor_char_boundary(name_end + reach + MAX_LEN)];
+    let line = rest.lines().next()?.split("\\n").next()?;
+    let is_gap = |c: char| !c.is_ascii_graphic() || "\"'`,;:=()[]{}<>|\\".contains(c);
+    let mut next = 0;
+    for piece in line.split_inclusive(is_gap) {
+        let run = piece.trim_end_matches(is_gap);
+        let start = next + run.len() - run.trim_start_matches('*').len();
+        let word = run
+            .trim_start_matches('*')
+            .trim_end_matches(['*', '.', '?']);
+        next += piece.len();
+        if start > reach || listed(UNTELLING, word) {
+            break;
+        }
+        if word.len() < MAX_LEN && !piece.ends_with(['(', '=']) && stands_out(word) {
+            return Some(name_end + start..name_end + start + word.len());
+        }
+    }
+    None
+}
+
+/// A password or key that has the line below its name to itself, as in YAML and in programs' output.
+pub(super) fn password_below(text: &str, name: &str, name_end: usize) -> Option<Range<usize>> {
+    const MAX_LEN: usize = 256;
+    let rest = &text[name_end..text.floor_char_boundary(name_end + MAX_LEN)];
+    let is_lead = |c: char| c.is_whitespace() || "\"':=[{+-".contains(c);
+    let below = rest.trim_start_matches(is_lead);
+    let lead = &rest[..rest.len() - below.len()];
+    if !lead.contains('\n') || !(lead.contains([':', '=']) || name.starts_with("--")) {
+        return None;
+    }
+    let below = (below.strip_prefix("value")).map_or(below, |it| it.trim_start_matches(is_lead));
+    let value = below
+        .lines()
+        .next()?
+        .trim_end_matches(['"', '\'', ',', ' ']);
+    let start = name_end + rest.len() - below.len();
+    (is_unmistakable(value) && !value.contains([':', '=', '"'])).then(|| start..start + value.len())
 }
 
 /// Whether the word between two texts stands there as a password, and not as the word that it also is.

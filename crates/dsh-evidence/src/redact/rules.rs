@@ -5,7 +5,9 @@ use std::sync::{LazyLock, OnceLock};
 use aho_corasick::AhoCorasick;
 use regex::Regex;
 
-use super::value::{is_ordinary, is_password_like, is_path, is_placeholder, is_token};
+use super::value::{
+    is_ordinary, is_password_like, is_path, is_placeholder, is_token, is_unmistakable,
+};
 use super::{Found, NAMED_CREDENTIAL, PRIVATE_KEY, VENDOR_TOKEN};
 
 struct Rule {
@@ -45,6 +47,14 @@ const fn password(keywords: &'static [&str], pattern: &'static str) -> Rule {
 const fn likely_password(keywords: &'static [&str], pattern: &'static str) -> Rule {
     Rule {
         accepts: |value| is_password_like(value) || is_token(value),
+        ..rule(NAMED_CREDENTIAL, keywords, pattern)
+    }
+}
+
+/// The same, where the syntax is only a hint.
+const fn hinted_password(keywords: &'static [&str], pattern: &'static str) -> Rule {
+    Rule {
+        accepts: is_unmistakable,
         ..rule(NAMED_CREDENTIAL, keywords, pattern)
     }
 }
@@ -151,6 +161,14 @@ const RULES: &[Rule] = &[
         &["00D"],
         word!(r"00D[A-Za-z0-9]{12,15}![A-Za-z0-9._]{60,}"),
     ),
+    // Google's refresh token, which looks like a path.
+    rule(VENDOR_TOKEN, &["1//0"], word!(r"1//0[A-Za-z0-9_-]{40,}")),
+    // The body of an RSA key without its first and last line.
+    rule(
+        PRIVATE_KEY,
+        &["IBAA", "IBAD"],
+        word!(r"MII[A-Za-z0-9+/]{3}IBA[AD][A-Za-z0-9+/]{40,}(?:\r?\n *[A-Za-z0-9+/]{20,})*=*"),
+    ),
     // "PRIVATE KEY" in base64, at each of its three alignments, as in a kube config.
     rule(
         PRIVATE_KEY,
@@ -209,7 +227,7 @@ const RULES: &[Rule] = &[
     password(&[" pass:"], r#"-pass[a-z]* pass:["']?([!#-&(-\[\]-~]+)"#),
     password(
         &["-SecureString"],
-        r#"ConvertTo-SecureString (?:-String )?\\?["']([^"'\\\n]+)"#,
+        r#"ConvertTo-SecureString (?:-[A-Za-z]+ )*\\?["']([^"'\\\n]+)"#,
     ),
     password(
         &["requirepass", "masterauth"],
@@ -297,7 +315,7 @@ const RULES: &[Rule] = &[
     // A key or a signature in a query.
     likely_password(
         &["key=", "sig=", "ignature="],
-        r"[?&](?:key|sig|[A-Za-z-]*[Ss]ignature)=([A-Za-z0-9%._+/=-]{16,})",
+        r#"(?:[?&](?:key|sig|[A-Za-z-]*[Ss]ignature)=|oauth_signature="?)([A-Za-z0-9%._+/=-]{16,})"#,
     ),
     // A name and its value, escaped for a URL or for HTML, or as an element with attributes.
     likely_password(
@@ -308,6 +326,31 @@ const RULES: &[Rule] = &[
     likely_password(
         &["ogin", "og in", "ign in", "redentials"],
         r"(?i-u:login:|credentials:|(?:log ?in|sign in) (?:with|as)) `?[A-Za-z0-9_.@-]+`? ?/ ?`?([!#-&(-+\--_a-~]*[!#-&(-+0-9A-Za-z])",
+    ),
+    hinted_password(
+        &["admin", "root", "@"],
+        r"(?:admin|root|@[a-z0-9-]+\.[a-z.]+)(?::| / )([A-Za-z0-9!#$@^*_-]+)",
+    ),
+    // A value before the words that say what it is, or before the command that stores it.
+    hinted_password(
+        &[" as ", " is "],
+        r#"([A-Za-z0-9!#$@^*_-]+)[`"']? (?:as|is) (?:the|your|my|our) (?:[A-Za-z]+ ){0,2}(?:password|passphrase|secret|token|API key)"#,
+    ),
+    hinted_password(
+        &["echo ", "printf "],
+        r#"(?:echo|printf)(?: -n| '%s')? \\?["']?([A-Za-z0-9!#$@^*_-]+)\\?["']? ?[|>][ -~]{0,60}(?i-u:secret|passw|token|login)"#,
+    ),
+    // A link that lets its bearer in.
+    hinted_password(
+        &[
+            "code=",
+            "appid=",
+            "token/",
+            "password/",
+            "reset/",
+            "invite/",
+        ],
+        r"(?:[?&](?:code|appid)=|[/-](?:token|password|reset|invite)/)([A-Za-z0-9_-]+)",
     ),
     // Session cookies without their header, and a line of a cookie jar.
     likely_password(

@@ -7,7 +7,8 @@ use std::sync::LazyLock;
 use redact_secret::{BuiltInRegistry, DefaultPolicy, DetectionSelection};
 
 use super::value::{
-    SHORTEST_KEY, SHORTEST_TOKEN, is_keylike, is_random, is_token, is_words, listed,
+    SHORTEST_KEY, SHORTEST_TOKEN, is_base32, is_keylike, is_long_name, is_random, is_token,
+    is_words, listed,
 };
 use super::{Found, NAMED_CREDENTIAL, RANDOM_TOKEN, VENDOR_TOKEN, names, nearby};
 
@@ -16,12 +17,12 @@ const ID_PREFIXES: &str = "asst batch call chatcmpl cmpl fc file gen h1 id msg m
     run sha1 sha256 sha384 sha512 srvtoolu thread toolu tooluse";
 
 /// Prefixes whose tokens need not look random.
-const PREFIXES: &str = "AKID BBFF- CFPAT- LTAI NRAA- NRAK- NRBR- NRII- NRJS- VF.DM. VF.WS. dapi \
-    dnkey- eyJrIjoi gsk_ hf_ oy2 pplx- pypi- r8_ shpat_ shpca_ shppa_ shpss_ sq0atp- sq0csp- tvly- \
-    xai- xkeysib- xsmtpsib-";
+const PREFIXES: &str = "AKID BBFF- CFPAT- EZAK EZTK GR1348941 LTAI NRAA- NRAK- NRBR- NRII- NRJS- \
+    SWMTKN-1- VF.DM. VF.WS. akab- dapi dnkey- dt0c01. eyJrIjoi gsk_ hf_ oy2 pplx- pypi- r8_ sgp_ \
+    shpat_ shpca_ shppa_ shpss_ sq0atp- sq0csp- tskey- tvly- xai- xkeysib- xsmtpsib-";
 
 /// Parts of a token's label that say what it is, as in `acme_live_…`.
-const LABELS: &str = "ak live pat pk private pw rk secret sk tkn tok";
+const LABELS: &str = "access ak live pat pk private pw rk secret sk tkn tok";
 
 /// A longer word is data, and is read by none of the rules here.
 const MAX_TOKEN_LEN: usize = 4096;
@@ -91,7 +92,8 @@ fn find_in_word(text: &str, word: Range<usize>, found: &mut Vec<Found>) {
     let start = word.start + unpadded.rfind('=').map_or(0, |at| at + 1);
     let value = text[start..word.end].trim_end_matches('.');
     let is_url = value.starts_with("//") || (value.contains('/') && value.contains('.'));
-    if !is_url && is_keylike(value) && nearby::is_told_of(&text[..start], value) {
+    let is_mailbox = text[word.end..].starts_with('@') && text[..start].ends_with('<');
+    if !is_url && !is_mailbox && is_keylike(value) && nearby::is_told_of(&text[..start], value) {
         found.push(Found::new(start..start + value.len(), NAMED_CREDENTIAL));
     }
     // Slashes part the folders of a URL, but are digits of base64.
@@ -131,16 +133,22 @@ fn has_prefix(word: &str) -> bool {
 
 /// Where the key begins in a word such as `acme-secret-…` or `pk_123_…`.
 fn after_label(word: &str) -> Option<usize> {
-    let (at, _) = word.match_indices(['_', '-']).take(4).find(|(at, _)| {
-        let names = names::words(&word[..*at]);
-        let is_label = names.last().is_some_and(|last| {
-            listed(LABELS, last) || last.ends_with("key") || last.ends_with("token")
-        });
-        is_label && !names::is_open(&names, names.len() - 1)
-    })?;
+    let (at, _) = word
+        .match_indices(['_', '-', '.'])
+        .take(4)
+        .find(|(at, _)| {
+            let names = names::words(&word[..*at]);
+            let is_label = names.last().is_some_and(|last| {
+                listed(LABELS, last)
+                    || ["key", "secret", "token"]
+                        .iter()
+                        .any(|end| last.ends_with(end))
+            });
+            is_label && !names::is_open(&names, names.len() - 1)
+        })?;
     let body = &word[at + 1..];
     // A file's name has an ending.
-    (body.len() >= 20 && !body.contains('.') && is_token(body)).then_some(at + 1)
+    (body.len() >= 20 && !body.contains('.') && is_keylike(body)).then_some(at + 1)
 }
 
 /// Whether a word is a short label and then too many random characters for an id.
@@ -154,7 +162,13 @@ fn is_prefixed(word: &str) -> bool {
         && (prefix == prefix.to_ascii_lowercase() || prefix == prefix.to_ascii_uppercase());
     let is_secret =
         body.len() >= SHORTEST_BODY && !body.contains('+') && is_random(body) && is_token(word);
-    has_prefix(word) || (is_label && is_secret && !listed(ID_PREFIXES, prefix))
+    // After a hyphen or a dot, plain digits and letters are more often the hash in a file's name.
+    let is_plain_key = word[prefix.len()..].starts_with('_')
+        && body.len() >= 32
+        && body.bytes().all(|b| b.is_ascii_alphanumeric())
+        && is_token(body);
+    let is_id = listed(ID_PREFIXES, prefix) || listed(nearby::UNTELLING, prefix);
+    has_prefix(word) || (is_label && (is_secret || is_plain_key) && !is_id)
 }
 
 /// Whether a word is random, as long as a key, and no line of a longer run of base64.
@@ -176,8 +190,11 @@ fn is_bare_key(before: &str, word: &str, after: &str) -> bool {
             .split_once(['_', '-'])
             .is_some_and(|(prefix, _)| listed(ID_PREFIXES, prefix))
         && word.contains(|c: char| c.is_ascii_digit())
-        && is_random(word)
-        && !before.ends_with("base64,")
+        && (is_random(word) || (is_base32(word) && !nearby::is_id(before)))
+        && !is_long_name(word)
+        && !["base64,", "?list=", "&list="]
+            .iter()
+            .any(|lead| before.ends_with(lead))
         && !is_data(&mut before.bytes().rev())
         && !is_data(&mut after.bytes())
 }

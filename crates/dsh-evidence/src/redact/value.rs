@@ -4,7 +4,7 @@ use super::names::{is_upper_case, words};
 
 /// Bare words that follow a credential's name in code and schemas.
 const KEYWORDS_OF_CODE: &str = "string secretstr secretstring undefined required optional \
-    boolean number object unknown nothing include same-origin disabled enabled redacted";
+    boolean number object unknown nothing include same-origin disabled enabled redacted username";
 
 /// Names of algorithms, types and standards, without their digits: `sha256`, `argon2id`.
 const TERMS: &str = "aes argon argonid argoni base blake blakeb bytes chacha cp ed es float hmacsha \
@@ -32,10 +32,7 @@ pub(super) fn is_literal(name: &str, value: &str) -> bool {
 
 /// Whether a value only stands for a secret: `$KEY`, `{{ key }}`, `<your key>`, `********`.
 pub(super) fn is_placeholder(value: &str) -> bool {
-    let value = ["Bearer ", "Basic "]
-        .into_iter()
-        .find_map(|scheme| value.strip_prefix(scheme))
-        .unwrap_or(value);
+    let value = without_scheme(value);
     let is_variable = |name: &str| {
         let plain = |c: char| c.is_ascii_alphabetic() || "_:>-.".contains(c);
         name.chars()
@@ -52,14 +49,38 @@ pub(super) fn is_placeholder(value: &str) -> bool {
         || (value.strip_suffix('$'))
             .is_some_and(|start| start.strip_prefix('$').is_some_and(is_variable))
         || is_stand_in(value)
-        || value == "[REDACTED]"
+        || value.eq_ignore_ascii_case("[redacted]")
         || value == "%s"
         || value.chars().all(|c| "*xX.•…".contains(c))
 }
 
+fn without_scheme(value: &str) -> &str {
+    match value.split_once(' ') {
+        Some((scheme, rest)) if listed("basic bearer token", scheme) => rest,
+        _ => value,
+    }
+}
+
+/// Whether a value says itself that it is made up: `foobar`, `test-token`, `mySecret`.
+/// A bare `secret` does not, as it is many a database's real password.
+pub(super) fn is_example(value: &str) -> bool {
+    const MADE_UP: &str =
+        "bad dummy error example fake foo foobar invalid my sample some test wrong";
+    let value = without_scheme(value);
+    is_words(value)
+        && match &words(value)[..] {
+            [only] => listed(MADE_UP, only),
+            [first, last] => {
+                (listed(MADE_UP, first) || listed("access auth new old other secret valid", first))
+                    && listed("bar key secret token value", last)
+            }
+            _ => false,
+        }
+}
+
 /// Whether a value is what a manual writes in a secret's place: `password`, `your-api-key`.
 fn is_stand_in(value: &str) -> bool {
-    let is_addressed = |(first, _)| listed("your insert", first) && is_words(value);
+    let is_addressed = |(first, _)| listed("your insert replace", first) && is_words(value);
     listed("pass passwd password pwd token", value)
         || value.split_once(['-', '_', ' ']).is_some_and(is_addressed)
 }
@@ -98,11 +119,12 @@ pub(super) fn is_keylike(value: &str) -> bool {
     let count = |is: fn(&u8) -> bool| value.bytes().filter(is).count();
     let (letters, digits) = (count(u8::is_ascii_alphabetic), count(u8::is_ascii_digit));
     let is_mixed = digits >= 3 && letters >= 3 && runs(value).any(|run| run.len() >= 6);
-    let is_long = letters >= 20 && runs(value).any(|run| run.len() >= 20);
+    let is_long = letters + digits >= 20 && runs(value).any(|run| run.len() >= 20);
+    let is_choppy = value.len() >= SHORTEST_TOKEN && is_choppy(value);
     is_token(value)
         || (value.len() >= SHORTEST_KEY
-            && (is_mixed || is_long)
-            && in_words() * 3 < (letters + digits) * if is_mixed { 2 } else { 1 }
+            && (is_mixed || is_long || is_choppy)
+            && in_words() * 3 < (letters + digits) * if is_mixed || is_choppy { 2 } else { 1 }
             && !value.starts_with("0x")
             && !is_term(value)
             && !is_placeholder(value)
@@ -182,6 +204,56 @@ pub(super) fn is_password_like(value: &str) -> bool {
         && !is_term(value)
         && !is_placeholder(value)
         && !is_path(value)
+}
+
+/// Whether a word is unlike prose and names in code, even where nothing says that a value follows.
+pub(super) fn stands_out(word: &str) -> bool {
+    let is_digit = |c: char| c.is_ascii_digit();
+    let has_symbol = word.contains(['!', '#', '$', '@', '^', '*']);
+    let ends_in_number = word.len() - word.trim_end_matches(is_digit).len() >= 2;
+    word.len() >= 8
+        && word.starts_with(|c: char| c.is_ascii_alphanumeric())
+        && !word.contains(['.', '/', '%'])
+        && has_both_cases(word)
+        && word.contains(is_digit)
+        && is_password_like(word)
+        && (has_symbol || ends_in_number || is_choppy(word))
+        && (word.len() >= 20 && is_random(word) || !names_a_term(word))
+}
+
+/// Whether a value is a password or a key by its look, where only a hint says that one may stand.
+pub(super) fn is_unmistakable(value: &str) -> bool {
+    (stands_out(value) && !value.contains('=')) || (is_token(value) && runs(value).count() == 1)
+}
+
+/// Whether a name has a term with its number in it, as `readUint64` has.
+fn names_a_term(name: &str) -> bool {
+    let mut before_numbers = name.split_inclusive(|c: char| c.is_ascii_digit());
+    before_numbers.any(|part| words(part).last().is_some_and(|it| listed(TERMS, it)))
+}
+
+/// Whether a long word is a name in code, whose acronyms only make it look random.
+pub(super) fn is_long_name(value: &str) -> bool {
+    let is_word = |word: &&String| {
+        word.len() >= 3 && is_speakable(word) && word.contains(['a', 'e', 'i', 'o', 'u'])
+    };
+    let in_words: usize = words(value).iter().filter(is_word).map(String::len).sum();
+    value.bytes().filter(u8::is_ascii_digit).count() <= 2 && in_words * 4 > value.len() * 3
+}
+
+/// Whether case and digits cut a value into pieces too short to be words.
+fn is_choppy(value: &str) -> bool {
+    let pieces = words(value);
+    has_both_cases(value) && pieces.iter().map(String::len).sum::<usize>() * 2 < pieces.len() * 7
+}
+
+/// Whether letters of one case and digits alternate as in base32, and are no hexadecimal hash.
+pub(super) fn is_base32(value: &str) -> bool {
+    let past_hex = value.bytes().filter(|b| !b.is_ascii_hexdigit()).count();
+    value.bytes().all(|b| b.is_ascii_alphanumeric())
+        && !has_both_cases(value)
+        && past_hex >= 3
+        && words(value).len() >= 4
 }
 
 /// Whether a machine made this value: a key, but just as well a hash or an id.

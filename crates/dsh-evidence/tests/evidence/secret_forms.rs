@@ -91,6 +91,21 @@ const FORMS: &[&str] = &[
     "new Sequelize('shop', 'app', '§')",
     "密码改成了 §",
     "接口令牌：§",
+    "请使用密钥 § 调用接口",
+    "ngrok config add-authtoken §",
+    "auth_pass §",
+    "My login is app and the pw is §",
+    "The API key you gave me (§) has expired.",
+    "PASSWORD = os.environ.get(\"PASSWORD\") or \"§\"",
+    "setopt(curl, CURLOPT_PROXYPASSWORD, \"§\");",
+    "password for master:§",
+    "X3_PSWD=§",
+    "if password_old == \"§\":",
+    "setopt(curl, CURLOPT_USERPWD, \"root:§\");",
+    "MYSQLPASS: §",
+    "char pass[] = \"§\";",
+    "openssl enc -aes256 -k §",
+    "Kennwort: §",
 ];
 
 fn shows_part_of(secret: &str, shown: &str) -> bool {
@@ -132,6 +147,60 @@ fn a_vendors_token_is_masked_without_a_name() {
 }
 
 #[test]
+fn a_key_of_no_known_vendor_is_masked_by_its_look_or_a_word_before_it() {
+    let hex = "4d9f1e2b6ac3fd80e162b12f8a9c45f1";
+    let der = format!("MIIEvQIBADAN{}", "Bg/k+".repeat(10));
+    let refresh = format!("1//0{}", "gT4e-Re15".repeat(5));
+    for (form, secret) in [
+        ("acme_§", hex),
+        ("acme-access-§", hex),
+        ("acme.token.§", hex),
+        ("acme key\n§", hex),
+        ("Use this password to proceed to installation:\n\n§", hex),
+        ("owm = '§'", "3k144a5af729351d0fc58bdrj9a21mkr"),
+        ("acme_key = §", "u+Lyhd2_N2MCy+ZoH-S5"),
+        ("acme secret §", "8203957716402958831174620"),
+        ("data: §", &der),
+        ("§", &refresh),
+    ] {
+        let text = form.replace('§', secret);
+        let masked = Redactor::new().mask(&text);
+        assert!(!shows_part_of(secret, &masked), "{masked}");
+    }
+}
+
+#[test]
+fn an_unmistakable_value_is_masked_on_a_hint() {
+    for form in [
+        "DriverManager.getConnection(url, user, \"§\");",
+        "crypto.createHmac('sha256', '§')",
+        "args:\n  - --password\n  - §",
+        "\"adminPassword\": {\n  \"value\": \"§\"\n}",
+        "api_keys = [\"§\"]",
+        "echo -n '§' | gcloud secrets create db --data-file=-",
+        "Use § as the password.",
+        "try admin / § on staging",
+        "https://example.test/reset-password/§",
+    ] {
+        for secret in ["Tq4mWz81", "Blue-falcon77", "4d9f1e2b6ac3fd80e162b12f"] {
+            let text = form.replace('§', secret);
+            let masked = Redactor::new().mask(&text);
+            assert!(!shows_part_of(secret, &masked), "{masked}");
+        }
+        let plain = form.replace('§', "staging");
+        assert_eq!(Redactor::new().mask(&plain), plain);
+    }
+}
+
+#[test]
+fn a_literal_of_bytes_is_masked_past_a_quote_in_it() {
+    assert_eq!(
+        Redactor::new().mask("app.secret_key = b'_7#k2L\"F9Q1z'"),
+        "app.secret_key = b'[REDACTED:named_credential]'"
+    );
+}
+
+#[test]
 fn what_only_looks_like_a_secret_or_a_home_stays() {
     let redactor = Redactor::new().with_env([("PGPASSWORD", "postgres")]);
     for text in [
@@ -140,6 +209,26 @@ fn what_only_looks_like_a_secret_or_a_home_stays() {
         "image: postgres:16",
         "postgres://user:password@localhost/db",
         "API_KEY=your-api-key",
+        "login({ password: 'foobar', secret: 'mySecret' })",
+        "Authorization: Bearer test-token",
+        "headers.Authorization = `token ${githubToken}`",
+        "get '/', {}, 'HTTP_COOKIE' => 'theme=dark; app.session=SESSION_TOKEN'",
+        "new TypeToken&lt;List&lt;MyType&gt;&gt;() gives a token, a {@link JsonToken#NAME}",
+        "setClientId(\"4d9f1e2b6ac3fd80e162b12f\")",
+        "row.setId(\"3k144a5af729351d0fc58bdrj9a21mkr\")",
+        "openssl req -keyout key.pem",
+        "input[type=\"password\"]:focus,input[type=\"date\"]:focus{color:#555}",
+        "expectedAuth: `basic realm=\"Restricted\"`",
+        "HeaderXCSRFToken = \"X-CSRF-Token\"",
+        "CLIENT_SECRET=REPLACE_ME",
+        "func TestServerWithConfigWebSocketNonTLS2NonTLS(t *testing.T)",
+        "https://example.test/watch?v=1&list=PLqT4kZ9dWpOXV5C7Ay0pHbe0RJFhzmcB",
+        "add a license file (Ada <adaexample1815001@example.test>)",
+        "bypass('example.test:8888')",
+        "{ authorization: '[Redacted]' }",
+        "--- PASS: TestIssue1234 (0.00s)",
+        "the token is read by readUint64 or OAuth2Client",
+        "commit_4d9f1e2b6ac3fd80e162b12f8a9c45f1 app-4d9f1e2b6ac3fd80e162b12f8a9c45f1",
         "static final String SORT_FIELD_KEY = \"baseName\";",
         "app.get(\"/home/settings\")",
         "<Link to=\"/home/billing\">",
@@ -154,6 +243,13 @@ fn what_only_looks_like_a_secret_or_a_home_stays() {
         "\"integrity\": \"sha512-q7Zr2LmX9vTb4KcW8nHsJ3dF6gYp5AeU1oRi+q7Zr2LmX9vTb4KcW8nHs==\"",
     ] {
         assert_eq!(redactor.mask(text), text);
+    }
+}
+
+#[test]
+fn a_weak_password_is_no_example() {
+    for text in ["postgres://app:secret@db", "Uid=app;Pwd=myPassword;"] {
+        assert_ne!(Redactor::new().mask(text), text);
     }
 }
 
