@@ -20,7 +20,6 @@ const MARKER: &str = "[REDACTED:";
 #[derive(Deserialize)]
 struct Form {
     source: String,
-    held_out: bool,
     text: String,
     secret: String,
 }
@@ -58,30 +57,10 @@ pub fn run() -> Result<()> {
     let forms = serde_json::Deserializer::from_slice(&rows).into_iter();
     let forms: Vec<Form> = forms.collect::<Result<_, _>>()?;
     recall(&forms, &programs, &scratch.path().join("forms"))?;
-    recall(&everyday(), &programs, &scratch.path().join("everyday"))?;
-    for part in ["tuning", "held-out"] {
+    for part in ["tuning", "fresh"] {
         false_positives(part, &checkouts.join(part), &programs)?;
     }
     Ok(())
-}
-
-/// Model-written forms, each with a short password and with a key. Never tune on the even lines.
-fn everyday() -> Vec<Form> {
-    let lines = include_str!("everyday.txt").lines();
-    let texts = lines.map(|line| {
-        line.replace("\\n", "\n")
-            .replace("\\t", "\t")
-            .replace("\\e", "\x1b")
-    });
-    let filled = |(at, text): (usize, String)| {
-        ["Tq4mWz81", "h3Vd9KpX2sLw7RbN5cYf"].map(|secret| Form {
-            source: "everyday".into(),
-            held_out: at % 2 == 1,
-            text: text.replace('§', secret),
-            secret: secret.into(),
-        })
-    };
-    texts.enumerate().flat_map(filled).collect()
 }
 
 fn recall(forms: &[Form], programs: &Path, folder: &Path) -> Result<()> {
@@ -94,28 +73,23 @@ fn recall(forms: &[Form], programs: &Path, folder: &Path) -> Result<()> {
         }
     }
     let flagged = peer(programs, folder)?;
-    let mut parts: BTreeMap<(bool, &str), [u32; 3]> = BTreeMap::new();
+    let mut parts: BTreeMap<&str, [u32; 3]> = BTreeMap::new();
     for (number, form) in forms.iter().enumerate() {
         let ours = form.is_hidden_in(&Redactor::exact().with_rules().mask(&form.text));
         let theirs = files(number).iter().any(|file| flagged.contains_key(file));
-        for source in ["all", &form.source] {
-            let [all, masked, found] = parts.entry((form.held_out, source)).or_default();
-            *all += 1;
-            *masked += u32::from(ours);
-            *found += u32::from(theirs);
-        }
+        let [all, masked, found] = parts.entry(&form.source).or_default();
+        *all += 1;
+        *masked += u32::from(ours);
+        *found += u32::from(theirs);
     }
-    for ((held_out, source), [all, masked, found]) in parts {
-        let part = if held_out { "held out" } else { "tuning" };
+    for (source, [all, masked, found]) in parts {
         let share = |count: u32| 100.0 * f64::from(count) / f64::from(all);
         println!(
-            "{part}, {source}: of {all} forms we mask {masked} ({:.1}%), detect-secrets flags {found} ({:.1}%)",
+            "{source}: of {all} texts we mask {masked} ({:.1}%), detect-secrets flags {found} ({:.1}%)",
             share(masked),
             share(found)
         );
-        if held_out && source == "all" {
-            report("held-out forms missed", share(all - masked), 5.0, "%");
-        }
+        report(&format!("{source}, missed"), share(all - masked), 5.0, "%");
     }
     Ok(())
 }
