@@ -285,7 +285,8 @@ impl Lap<'_> {
             None,
             &output,
         );
-        (step.is_error, step.error_kind) = (Some(true), Some("timeout".into()));
+        step.is_error = Some(true);
+        step.error_kind = Some("timeout".into());
         step
     }
 }

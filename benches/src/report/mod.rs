@@ -101,13 +101,17 @@ fn write(folder: &Path, steps: u64) -> Result<f64> {
 /// Each step is a model request and a tool call with 1 kB of output.
 fn long_run(label: &str, steps: u64) -> Run {
     let mut run = Run::default();
-    (run.label, run.outcome) = (label.to_owned(), Some(Outcome::Completed));
+    run.label = label.to_owned();
+    run.outcome = Some(Outcome::Completed);
     for step in 0..steps {
         let (mut request, mut call) = (Span::default(), Span::default());
-        (request.start_ms, request.end_ms) = (step * 1000, Some(step * 1000 + 700));
+        request.start_ms = step * 1000;
+        request.end_ms = Some(step * 1000 + 700);
         request.result = format!("Next I build part {step}.");
-        (call.start_ms, call.end_ms) = (step * 1000 + 700, Some(step * 1000 + 999));
-        (call.kind, call.name) = (SpanKind::Tool, "bash".to_owned());
+        call.start_ms = step * 1000 + 700;
+        call.end_ms = Some(step * 1000 + 999);
+        call.kind = SpanKind::Tool;
+        call.name = "bash".to_owned();
         call.arguments = json!({ "command": format!("make part-{step}") }).to_string();
         let line =
             |file| format!("cc -O2 -c src/part-{step:04}/file-{file:02}.c -o out/{file:02}.o\n");

@@ -124,7 +124,8 @@ impl Decoder {
             Body::Event(kind) => send(Some(kind)),
             Body::StepStart(step) => {
                 send(self.end_attempt());
-                (self.step, self.first_token_ms) = (step, None);
+                self.step = step;
+                self.first_token_ms = None;
                 send(Some(EventKind::StepStart));
             }
             Body::RetryStarted => send(self.end_attempt()),
@@ -142,7 +143,8 @@ impl Decoder {
             }
             Body::Result { mut result, exit } => {
                 if self.shell_calls.contains(&result.id) && !result.is_error {
-                    (result.command_failed, result.exit_code) = (exit.is_failure, exit.code);
+                    result.command_failed = exit.is_failure;
+                    result.exit_code = exit.code;
                 }
                 send(Some(EventKind::ToolResult(result)));
             }
@@ -159,7 +161,8 @@ impl Decoder {
         let mut earlier = None;
         if sample.step != self.step {
             earlier = self.end_attempt();
-            (self.step, self.first_token_ms) = (sample.step, None);
+            self.step = sample.step;
+            self.first_token_ms = None;
         }
         self.first_token_ms = self.first_token_ms.or(sample.first_token_ms);
         self.sample = sample.usage.or(self.sample);

@@ -106,7 +106,9 @@ impl Timeline {
         let mut close = |id: Option<String>, result: &str, failed| {
             if let Some(index) = self.open.remove(&(event.subagent.clone(), id)) {
                 let span = &mut self.spans[index];
-                (span.end_ms, span.result, span.failed) = (Some(now), cut(result), failed);
+                span.end_ms = Some(now);
+                span.result = cut(result);
+                span.failed = failed;
             }
         };
         let key = match &event.kind {
@@ -120,12 +122,15 @@ impl Timeline {
             }
             EventKind::StepStart => Some(None),
             EventKind::ToolCall(call) => {
-                (span.kind, span.name, span.arguments) =
-                    (SpanKind::Tool, cut(&call.name), cut(&call.arguments));
+                span.kind = SpanKind::Tool;
+                span.name = cut(&call.name);
+                span.arguments = cut(&call.arguments);
                 Some(Some(call.id.clone()))
             }
             EventKind::Retry(reason) => {
-                (span.kind, span.end_ms, span.result) = (SpanKind::Retry, Some(now), cut(reason));
+                span.kind = SpanKind::Retry;
+                span.end_ms = Some(now);
+                span.result = cut(reason);
                 None
             }
             _ => return,

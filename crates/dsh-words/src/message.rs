@@ -285,7 +285,7 @@ mod tests {
 
         for edit in [&by_context as &dyn Fn(&str) -> String, &cut] {
             let edited = unprepared("hunter2").edited(edit);
-            assert!(edited.fact().is_none());
+            assert!(!edited.on_page(Language::Chinese).contains("hunter2"));
             assert!(!serde_json::to_string(&edited).unwrap().contains("hunter2"));
         }
     }

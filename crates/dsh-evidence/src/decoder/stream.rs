@@ -69,7 +69,8 @@ impl<'a> Record<'a> {
             step: step_of(self.turn, self.step),
             ..Sample::default()
         };
-        (self.time, self.time0) = (row_time, row_time);
+        self.time = row_time;
+        self.time0 = row_time;
         sample.push(self);
         Body::Sample(sample)
     }

@@ -46,7 +46,8 @@ impl<R: Read> Frames<R> {
         let done =
             (self.unproven.min(self.taken)).max(self.taken.saturating_sub(MAX_UNPROVEN_BYTES));
         self.packed.drain(..done);
-        (self.taken, self.unproven) = (self.taken - done, self.unproven.saturating_sub(done));
+        self.taken = self.taken - done;
+        self.unproven = self.unproven.saturating_sub(done);
         self.packed.reserve(READ_BYTES as usize);
         let mut input = self.input.by_ref().take(READ_BYTES);
         Ok(input.read_to_end(&mut self.packed)? > 0)
@@ -98,7 +99,8 @@ impl<R: Read> Read for Frames<R> {
                 }
                 Err(_) => drop(self.skip_to_next_frame()?),
             }
-            (self.pending, self.damaged) = (DAMAGED, self.damaged + 1);
+            self.pending = DAMAGED;
+            self.damaged = self.damaged + 1;
         }
         self.pending.read(out)
     }

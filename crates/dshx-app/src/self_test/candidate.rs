@@ -50,7 +50,8 @@ pub(super) async fn run(fixture: &Fixture) -> Result<&'static str, Fault> {
 
     let agent = fixture.agent(MODEL, Access::Write).await?;
     let mut task = Task::new(root.join("app"), "Change the project.", Access::Write);
-    (task.root, task.sandbox) = (root, Some(sandbox));
+    task.root = root;
+    task.sandbox = Some(sandbox);
     fixture.finish(&*agent, task).await?;
 
     expect(

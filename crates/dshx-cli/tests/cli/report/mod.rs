@@ -199,7 +199,8 @@ fn markdown_fits_in_a_comment_whatever_the_round() {
     round.candidates = round.candidates.iter().cycle().take(8).cloned().collect();
     round.prompt = "<".repeat(100_000);
     for run in &mut round.candidates {
-        (run.reply, run.changes.diff) = ("`".repeat(100_000), "+界\n".repeat(50_000));
+        run.reply = "`".repeat(100_000);
+        run.changes.diff = "+界\n".repeat(50_000);
     }
 
     let markdown = Desk::new()
@@ -237,10 +238,8 @@ fn a_trial_speaks_for_all_pairs_and_exports_each() {
 fn a_trial_with_a_lost_run_leads_with_invalid_and_shows_the_cause() {
     let mut trial = samples::trial();
     let lost = &mut trial.runs[9].run;
-    (lost.outcome, lost.failure) = (
-        Some(Outcome::Failed),
-        Some(Failure::new(FailureKind::Auth, "the key was refused")),
-    );
+    lost.outcome = Some(Outcome::Failed);
+    lost.failure = Some(Failure::new(FailureKind::Auth, "the key was refused"));
     trial.summarize();
     let desk = Desk::new();
 

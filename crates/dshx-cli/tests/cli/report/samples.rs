@@ -25,7 +25,10 @@ pub fn hostile_round() -> Round {
     round.warnings = [text()].into_iter().collect();
     round.opinion.as_mut().unwrap().reasons = text();
     for run in &mut round.candidates {
-        (run.label, run.agent, run.reply, run.check.output) = (text(), text(), text(), text());
+        run.label = text();
+        run.agent = text();
+        run.reply = text();
+        run.check.output = text();
         run.changes.diff = format!("diff --git a/{HOSTILE} b/x\n@@ -1 +1 @@\n+{HOSTILE}");
         run.protected_changed = vec![text()];
         run.check.failing = vec![text()];
@@ -37,7 +40,9 @@ pub fn hostile_round() -> Round {
             Notice::SandboxHid { path: text() },
         ];
         for span in &mut run.timeline {
-            (span.name, span.arguments, span.result) = (text(), text(), text());
+            span.name = text();
+            span.arguments = text();
+            span.result = text();
         }
     }
     round
@@ -48,7 +53,8 @@ pub fn graded_round(kinds: &[(&str, Option<u32>)], ruling: Value) -> Round {
     let mut round = serde_json::to_value(round()).unwrap();
     let runs = ('a'..).zip(kinds).map(|(label, (kind, rank))| {
         let mut run = graded_run(kind);
-        (run.label, run.rank) = (label.into(), *rank);
+        run.label = label.into();
+        run.rank = *rank;
         run
     });
     round["candidates"] = json!(runs.collect::<Vec<_>>());
@@ -124,7 +130,8 @@ pub fn mixed_round() -> Round {
     let mut round = graded_round(&kinds.map(|(kind, rank)| (kind, Some(rank))), ruling);
     round.candidates[3].agent = "scripted/also-clean".into();
     let loose = round.candidates[3].confinement.as_mut().unwrap();
-    (loose.agent, loose.network) = (Confined::WritesOnly, true);
+    loose.agent = Confined::WritesOnly;
+    loose.network = true;
     let path = "/opt/fixtures".into();
     round.candidates[5].notices = vec![Notice::SandboxHid { path }];
     round
@@ -170,12 +177,13 @@ pub fn trial() -> Trial {
         let n = u64::from(block);
         let run = |label: &str, passes: bool, wall_ms: u64, input: u64| -> Run {
             let mut run = round.candidates[usize::from(!passes)].clone();
-            (run.label, run.rank) = (label.to_owned(), None);
+            run.label = label.to_owned();
+            run.rank = None;
             run.session_ids = vec![format!("{label}-{n}")];
-            (run.metrics.wall_ms, run.metrics.tokens) =
-                (Some(wall_ms), round.candidates[0].metrics.tokens);
-            (run.metrics.tokens.input, run.metrics.cost_usd) =
-                (Some(input), Some(input as f64 / 1e6));
+            run.metrics.wall_ms = Some(wall_ms);
+            run.metrics.tokens = round.candidates[0].metrics.tokens;
+            run.metrics.tokens.input = Some(input);
+            run.metrics.cost_usd = Some(input as f64 / 1e6);
             run
         };
         let baseline = run(
