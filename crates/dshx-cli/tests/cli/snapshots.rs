@@ -22,7 +22,8 @@ const VARYING: [(&str, &str); 7] = [
     (r"\b[0-9a-f]{10}\b", "[id]"),
     (r"\b[0-9a-f]{8}\b", "[commit]"),
     (r"\b[\d.]+ kB\b", "[size]"),
-    (r"(?m)^ ?time(:| +\d).*", "[time and its statistics]"),
+    // How many lines speak of time depends on the times.
+    (r"(?m)^ ?time(:| +\d).*\n", ""),
     (r"\b[\d.]+m?s\b", "[time]"),
 ];
 

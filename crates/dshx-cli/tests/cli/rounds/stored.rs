@@ -142,9 +142,13 @@ fn a_damaged_or_newer_record_is_named_and_hides_no_other() {
 }
 
 #[test]
-fn a_round_of_version_1_opens_whole() {
-    // Frozen: every later release must read it.
-    let sample = include_str!("../samples/round-v1.json");
+fn a_round_of_every_version_opens_whole() {
+    // Frozen: every later release must read them.
+    assert_opens_whole(include_str!("../samples/round-v1.json"));
+    assert_opens_whole(include_str!("../samples/round-v2.json"));
+}
+
+fn assert_opens_whole(sample: &str) {
     let mut stored: Value = serde_json::from_str(sample).unwrap();
     // It is shown in today's format, and all else stays.
     stored["version"] = 2.into();

@@ -2,6 +2,7 @@
 //!
 //! `stored-v1` is a half-run trial of release 0.1.0. `format-1` has two shards and their merge, with
 //! just the fields of that release: each folder as it was stored, and each file as it was printed.
+//! `format-2` has a whole trial, likewise, and the report of one with three arms.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -33,7 +34,7 @@ fn store(lab: &Lab, name: &str) -> String {
     let id = record["id"].as_str().unwrap();
     let folder = format!("dshx/records/{}-trial-{id}", record["created_ms"]);
     lab.home
-        .write(&format!("{folder}/record.json"), record.to_string());
+        .write(format!("{folder}/record.json"), record.to_string());
     for run in fs::read_dir(sample(name).join("runs")).unwrap().flatten() {
         let file = format!("{folder}/runs/{}", run.file_name().display());
         lab.home
@@ -82,6 +83,22 @@ fn a_shard_file_and_a_report_of_format_1_still_merge_and_render() {
     then["data"]["version"] = 2.into();
     assert_eq!(again["version"], 1);
     assert_holds(&again["data"], &then["data"], "data");
+}
+
+#[test]
+fn a_trial_and_a_report_of_format_2_show_all_that_they_showed_then() {
+    let lab = Lab::new();
+    let id = store(&lab, "format-2/trial");
+    let now = lab.dshx(&["show", &id, "--json"]).exits(0).json();
+    assert_holds(&now, &read(&sample("format-2/trial.json")), "trial");
+
+    let report = sample("format-2/three-arms-report.json");
+    let again = lab.dshx(&["report", report.to_str().unwrap(), "-o", "json"]);
+    assert_holds(
+        &again.exits(0).json()["data"],
+        &read(&report)["data"],
+        "data",
+    );
 }
 
 /// Puts `stored-v1` into the store, and returns its folder.
