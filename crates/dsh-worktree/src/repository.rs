@@ -226,7 +226,8 @@ impl Repository {
             let pinned =
                 build().and_then(|commit| self.pin_once(name, known, &commit).map(|()| commit));
             match pinned {
-                Err(Error::Git { .. })
+                // `merge-tree` answers for a deleted commit as for a conflict, but prints nothing.
+                Err(Error::Git { .. } | Error::UnknownOutput { .. })
                     if attempt == 1
                         || (attempt < ATTEMPTS && (collecting || self.is_collecting())) =>
                 {
