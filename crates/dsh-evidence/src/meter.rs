@@ -54,14 +54,16 @@ impl Meter {
             Some(id) => self.subagents.entry(id.clone()).or_default(),
             None => &mut self.own,
         };
-        // An agent that reports at all reports these, so none so far means zero.
-        for count in [
-            &mut metrics.tool_calls,
-            &mut metrics.tool_errors,
-            &mut metrics.command_failures,
-            &mut metrics.retries,
-        ] {
-            count.get_or_insert(0);
+        // An agent that reports its steps reports these, so none so far means zero.
+        if !matches!(event.kind, EventKind::TurnStart | EventKind::TurnEnd(_)) {
+            for count in [
+                &mut metrics.tool_calls,
+                &mut metrics.tool_errors,
+                &mut metrics.command_failures,
+                &mut metrics.retries,
+            ] {
+                count.get_or_insert(0);
+            }
         }
         match &event.kind {
             EventKind::TurnStart => add(&mut metrics.turns, 1),
