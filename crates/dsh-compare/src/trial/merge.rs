@@ -80,7 +80,12 @@ impl Archive {
             if seen.is_empty() {
                 count = shard.count;
                 merged.header.title = trial.header.title.clone();
-                merged.header.repository = trial.header.repository.clone();
+                // A file names a folder of the machine that ran it.
+                let here = self.store().repository_nearby().filter(|_| entry.is_none());
+                merged.header.repository = here.map_or_else(
+                    || trial.header.repository.clone(),
+                    |root| root.display().to_string(),
+                );
                 merged.design = trial.design.clone();
             }
             if let Some(part) = difference(&merged.design, &trial.design)
