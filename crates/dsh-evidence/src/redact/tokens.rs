@@ -184,6 +184,8 @@ fn is_bare_key(before: &str, word: &str, after: &str) -> bool {
     (32..=256).contains(&word.len())
         && is_plain
         && !word.starts_with("0x")
+        // It parts the fields of a multipart form.
+        && !word.starts_with("--")
         && !word.contains('=')
         && word.split('.').all(|part| part.len() >= 6)
         && !word
@@ -192,7 +194,7 @@ fn is_bare_key(before: &str, word: &str, after: &str) -> bool {
         && word.contains(|c: char| c.is_ascii_digit())
         && (is_random(word) || (is_base32(word) && !nearby::is_id(before)))
         && !is_long_name(word)
-        && !["base64,", "?list=", "&list="]
+        && !["base64,", "?list=", "&list=", "boundary=", "boundary=\""]
             .iter()
             .any(|lead| before.ends_with(lead))
         && !is_data(&mut before.bytes().rev())

@@ -217,6 +217,7 @@ fn what_only_looks_like_a_secret_or_a_home_stays() {
         "setClientId(\"4d9f1e2b6ac3fd80e162b12f\")",
         "row.setId(\"3k144a5af729351d0fc58bdrj9a21mkr\")",
         "openssl req -keyout key.pem",
+        "------WebKitFormBoundaryq7Rk2Zp9XvB4mT1c",
         "input[type=\"password\"]:focus,input[type=\"date\"]:focus{color:#555}",
         "expectedAuth: `basic realm=\"Restricted\"`",
         "HeaderXCSRFToken = \"X-CSRF-Token\"",
