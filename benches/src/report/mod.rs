@@ -100,9 +100,11 @@ fn write(folder: &Path, steps: u64) -> Result<f64> {
 
 /// Each step is a model request and a tool call with 1 kB of output.
 fn long_run(label: &str, steps: u64) -> Run {
-    let mut run = Run::default();
-    run.label = label.to_owned();
-    run.outcome = Some(Outcome::Completed);
+    let mut run = Run {
+        label: label.to_owned(),
+        outcome: Some(Outcome::Completed),
+        ..Run::default()
+    };
     for step in 0..steps {
         let (mut request, mut call) = (Span::default(), Span::default());
         request.start_ms = step * 1000;

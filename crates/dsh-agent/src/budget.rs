@@ -1,10 +1,11 @@
 //! The cap on money.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
 use async_trait::async_trait;
 use dsh_evidence::record::{Failure, FailureKind};
 use dsh_evidence::{Event, EventKind, Meter, Price, Prices};
+use parking_lot::Mutex;
 
 use crate::{Access, Agent, Capabilities, EventSink, Finished, NotReady, Task};
 
@@ -40,7 +41,7 @@ impl Budget {
 
     /// All that is known to be spent; `None` if no cost is known.
     pub fn spent_usd(&self) -> Option<f64> {
-        let costs = lock(&self.costs);
+        let costs = self.costs.lock();
         costs.iter().flatten().copied().reduce(|a, b| a + b)
     }
 
@@ -71,7 +72,7 @@ struct Share {
 
 impl Share {
     fn open(budget: &Budget, prices: Prices) -> Self {
-        let mut costs = lock(&budget.costs);
+        let mut costs = budget.costs.lock();
         costs.push(None);
         Self {
             budget: budget.clone(),
@@ -84,7 +85,7 @@ impl Share {
     fn book(&self, own_count: Option<f64>) {
         let partial = Some(self.meter.known_cost_usd()).filter(|usd| *usd > 0.0);
         let cost = self.meter.metrics().cost_usd.or(own_count).or(partial);
-        lock(&self.budget.costs)[self.index] = cost;
+        self.budget.costs.lock()[self.index] = cost;
     }
 }
 
@@ -133,7 +134,7 @@ impl Agent for Bound {
         let sink = {
             let (share, stop) = (Arc::clone(&share), stop.clone());
             move |event: Event| {
-                let mut share = lock(&share);
+                let mut share = share.lock();
                 share.meter.push(&event);
                 match event.kind {
                     EventKind::Usage(_) | EventKind::Compaction { .. } => share.book(None),
@@ -145,7 +146,7 @@ impl Agent for Bound {
             }
         };
         let mut finished = self.agent.run(task, Arc::new(sink)).await;
-        lock(&share).book(finished.cost_usd);
+        share.lock().book(finished.cost_usd);
 
         if let (Some(failure), Some(stopped)) = (&mut finished.failure, stopped) {
             let by_us = stop.is_cancelled() && !cancel.is_cancelled();
@@ -155,8 +156,4 @@ impl Agent for Bound {
         }
         finished
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

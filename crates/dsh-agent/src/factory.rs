@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use async_trait::async_trait;
+use dsh_words::AgentFact;
 use futures_util::future::try_join_all;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -143,7 +144,9 @@ impl LocalAgents {
                 command: command.clone(),
                 environment: self.environment.clone(),
             })),
-            _ => Err(NotReady::new(format!("{spec} cannot run here"))),
+            _ => Err(NotReady::new(AgentFact::NotHere {
+                spec: spec.to_string(),
+            })),
         }
     }
 }

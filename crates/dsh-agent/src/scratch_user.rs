@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use dsh_sandbox::{Backend, Unavailable, User};
+use dsh_words::AgentFact;
 
 use crate::dsh::{self, Scratch, UNPACK_VARIABLE, UserSetup};
 use crate::keys::Keys;
@@ -55,11 +56,11 @@ impl LocalAgents {
     /// A user who has the same programs, and has never started DSH.
     pub fn scratch_user(&self) -> Result<ScratchUser, NotReady> {
         let theirs = UserSetup::home(&self.environment)?;
-        let cannot_write = |error| {
-            NotReady::new(format!(
-                "cannot make a scratch folder in {}: {error}",
-                theirs.display()
-            ))
+        let cannot_write = |error: std::io::Error| {
+            NotReady::new(AgentFact::NoScratchFolder {
+                path: theirs.display().to_string(),
+                cause: error.to_string(),
+            })
         };
         let scratch = Scratch::new(&theirs, !theirs.exists()).map_err(cannot_write)?;
         let home = scratch.path().join(HOME);

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::{fs, io};
 
+use dsh_words::AgentFact;
 use serde_norway::Value;
 
 use crate::NotReady;
@@ -37,10 +38,10 @@ pub(crate) fn read_patch(path: &Path) -> Result<Vec<Value>, NotReady> {
         Ok(_) => "it is not a list of rows".into(),
         Err(error) => error.to_string(),
     };
-    Err(NotReady::new(format!(
-        "cannot read {} as a DSH patch: {problem}",
-        path.display()
-    )))
+    Err(NotReady::new(AgentFact::PatchUnreadable {
+        path: path.display().to_string(),
+        cause: problem.to_string(),
+    }))
 }
 
 /// The entries that a row of a patch inserts.

@@ -9,7 +9,7 @@ mod outside;
 mod work;
 
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 
 use dsh_agent::{Agent, CancellationToken};
 use dsh_evidence::record::{
@@ -18,6 +18,7 @@ use dsh_evidence::record::{
 use dsh_evidence::redact::Redactor;
 use dsh_words::{Items, Message, RoundFact};
 use dsh_worktree::{Base, Globs, Moment, Tree};
+use parking_lot::Mutex;
 use tokio::sync::Semaphore;
 
 pub(crate) use capture::{changes_for_display, masked_diff};
@@ -112,7 +113,7 @@ impl Runner {
 
     /// Masks the secrets of the environment, the agents and the files copied so far.
     pub fn redactor(&self) -> Redactor {
-        lock(&self.redactor).clone()
+        self.redactor.lock().clone()
     }
 
     /// Takes a job to its end. Whatever goes wrong is in the run, and costs only that run.
@@ -232,7 +233,7 @@ impl Runner {
             let redactor = with_secrets_of(self.redactor(), files);
             // If the disk refuses, the run still has the values, and so do the files until they change.
             let _ = redactor.remember(&self.engine.home);
-            *lock(&self.redactor) = redactor;
+            *self.redactor.lock() = redactor;
             files
                 .iter()
                 .take(MAX_LISTED_FILES)
@@ -313,9 +314,4 @@ fn unprepared(error: impl Into<Error>) -> Failure {
             cause: error.into().message(),
         },
     )
-}
-
-/// Every value behind these locks is whole at all times, so a panic elsewhere spoils none.
-pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

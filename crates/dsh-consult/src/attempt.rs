@@ -1,7 +1,7 @@
 //! The runs of one consultation: the first, at most one on the fallback model, and at most one repair.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use std::time::Instant;
 
 use dsh_agent::{
@@ -12,6 +12,7 @@ use dsh_evidence::event::now_ms;
 use dsh_evidence::record::{Failure, FailureKind, SandboxChoice};
 use dsh_evidence::redact::Redactor;
 use dsh_evidence::{Meter, Metrics, text};
+use parking_lot::Mutex;
 
 use crate::answer::Envelope;
 use crate::context::Context;
@@ -263,7 +264,7 @@ impl<'a> Attempt<'a> {
         let sink: EventSink = {
             let meter = Arc::clone(&meter);
             Arc::new(move |event| {
-                let mut meter = meter.lock().unwrap_or_else(PoisonError::into_inner);
+                let mut meter = meter.lock();
                 meter.push(&event);
             })
         };
@@ -273,10 +274,7 @@ impl<'a> Attempt<'a> {
             return finished;
         }
         self.result.meta.packet_overflow = rendered.cuts;
-        let metrics = meter
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .metrics();
+        let metrics = meter.lock().metrics();
         self.add_run(&mut finished, &metrics);
         let meta = &mut self.result.meta;
         let is_blind = meta.cost_usd.is_none() || can.usage != UsageReports::EachRequest;

@@ -1,9 +1,8 @@
 //! Putting one question to each member of a panel, within the caps and through the queue.
 
-use std::sync::{Mutex, PoisonError};
-
 use dsh_evidence::event::now_ms;
 use dsh_evidence::text;
+use parking_lot::Mutex;
 
 use crate::answer::{Envelope, OutputKind};
 use crate::attempt::{Ask, Attempt};
@@ -144,7 +143,7 @@ impl<'a> Question<'a> {
             cost_usd: None,
         });
         let show = |change: &dyn Fn(&mut Status)| {
-            let mut status = status.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut status = status.lock();
             change(&mut status);
             context.queue.show(&status);
         };

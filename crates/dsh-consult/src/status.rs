@@ -1,10 +1,11 @@
 //! The queue that bounds how many experts run at once, and shows what each call is doing.
 
 use std::collections::{HashMap, VecDeque};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, Weak};
 
 use dsh_agent::CancellationToken;
 use dsh_evidence::text;
+use parking_lot::Mutex;
 use serde::Serialize;
 use tokio::sync::{OnceCell, Semaphore, SemaphorePermit};
 
@@ -123,7 +124,7 @@ impl Queue {
 
     /// The last eight calls of a session, newest first.
     pub fn recent(&self, session: &str) -> Vec<Status> {
-        let recent = lock(&self.recent);
+        let recent = self.recent.lock();
         let own = recent
             .iter()
             .filter(|status| status.session.as_deref() == Some(session));
@@ -131,7 +132,7 @@ impl Queue {
     }
 
     pub(crate) fn show(&self, status: &Status) {
-        let mut recent = lock(&self.recent);
+        let mut recent = self.recent.lock();
         match recent.iter_mut().find(|known| known.id == status.id) {
             Some(known) => known.clone_from(status),
             None => recent.push_front(status.clone()),
@@ -163,7 +164,7 @@ impl Queue {
         call: impl Future<Output = Consultation>,
     ) -> Consultation {
         let flight = {
-            let mut flights = lock(&self.flights);
+            let mut flights = self.flights.lock();
             flights.retain(|_, flight| flight.upgrade().is_some_and(|cell| !cell.initialized()));
             let flight = flights
                 .get(&key)
@@ -187,8 +188,4 @@ impl Queue {
             .cloned()
             .unwrap_or_else(|cancelled| cancelled)
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -44,7 +44,7 @@ pub enum ReportError {
     TooLarge,
     /// The input is not JSON, or lacks a part.
     #[error("it is not a report in JSON: {0}")]
-    Json(#[from] serde_json::Error),
+    Json(serde_json::Error),
     /// The input is JSON of some other kind.
     #[error(
         "it is neither dshx's JSON of a report, round or trial, nor an export of dsh-plugin-compare"
@@ -65,6 +65,13 @@ pub enum ReportError {
     /// A format could not be drawn.
     #[error("cannot render the report: {0}")]
     Render(String),
+}
+
+// Not `#[from]`, which would make the cause a source too, and so print it twice.
+impl From<serde_json::Error> for ReportError {
+    fn from(cause: serde_json::Error) -> Self {
+        Self::Json(cause)
+    }
 }
 
 /// What a report can be written as.

@@ -1,8 +1,9 @@
 //! The card as a PNG of twice its size.
 
 use std::collections::BTreeSet;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
+use parking_lot::Mutex;
 use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::fontdb::{Database, Source};
 use resvg::usvg::{
@@ -37,7 +38,7 @@ fn draw(svg: &str, with_system_fonts: bool) -> Result<Rendered, ReportError> {
         Transform::from_scale(SCALE as f32, SCALE as f32),
         &mut pixels.as_mut(),
     );
-    let missing = fonts.missing.lock().unwrap_or_else(PoisonError::into_inner);
+    let missing = fonts.missing.lock();
     let warning = (!missing.is_empty()).then(|| {
         let sample: String = missing.iter().take(8).collect();
         format!("no installed font has “{sample}”; install one that does, such as Noto Sans CJK, or use SVG")
@@ -73,10 +74,7 @@ impl FontResolver for Fonts {
     fn select_fallback(&self, c: char, font: &Font, used: &[FontKey]) -> Option<FontKey> {
         let fallback = self.resolver.select_fallback(c, font, used);
         if fallback.is_none() {
-            self.missing
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-                .insert(c);
+            self.missing.lock().insert(c);
         }
         fallback
     }

@@ -6,6 +6,7 @@ use crate::wording::{Surface, Worded};
 use crate::{Items, Lines, Message, Notice};
 
 mod adoption;
+mod agent;
 mod git;
 mod init;
 mod round;
@@ -14,6 +15,7 @@ mod store;
 mod trial;
 
 pub use adoption::AdoptionFact;
+pub use agent::AgentFact;
 pub use git::GitFact;
 pub use init::InitFact;
 pub use round::RoundFact;
@@ -50,6 +52,8 @@ macro_rules! areas {
 areas! {
     /// Adopting a candidate, and taking that back.
     Adoption(AdoptionFact),
+    /// Why an agent cannot run.
+    Agent(AgentFact),
     /// What joins other facts.
     General(GeneralFact),
     /// The repository and its worktrees.

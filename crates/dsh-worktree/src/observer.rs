@@ -6,8 +6,8 @@
 use std::fmt;
 use std::fs::Metadata;
 use std::path::Path;
-use std::sync::{Mutex, PoisonError};
 
+use parking_lot::Mutex;
 use tempfile::TempDir;
 
 use crate::exclusions::{is_dependency_folder, is_likely_secret, refuse_home};
@@ -111,7 +111,7 @@ impl Observer {
 
     /// Records the content now. Only files that differ from git's index are read.
     pub fn snapshot(&self) -> Result<Snapshot> {
-        let store = self.store.lock().unwrap_or_else(PoisonError::into_inner);
+        let store = self.store.lock();
         let index = self.fresh_index(store.path())?;
         let root = self.git.folder();
         let (edited, untracked) = both(

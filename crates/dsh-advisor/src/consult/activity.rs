@@ -2,11 +2,12 @@
 
 use std::collections::HashMap;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
+use parking_lot::Mutex;
 use tokio::sync::Notify;
 
-use super::{AdvisorAgent, AdvisorRun, lock};
+use super::{AdvisorAgent, AdvisorRun};
 
 /// A root session and the number of a run in it.
 type Key = (String, u32);
@@ -45,18 +46,20 @@ impl Activity {
             edits,
             is_admitted: false,
         };
-        lock(&self.entries).insert(key.clone(), entry);
+        self.entries.lock().insert(key.clone(), entry);
         Place(self, key)
     }
 
     pub fn is_running(&self, root: &str, number: u32) -> bool {
-        lock(&self.entries).contains_key(&(root.to_owned(), number))
+        self.entries.lock().contains_key(&(root.to_owned(), number))
     }
 
     /// Leaves each advisor under `root` the tools that `keeps` accepts for its profile.
     pub async fn revoke_tools(&self, root: &str, keeps: impl Fn(Option<&str>, &str) -> bool) {
         let mut narrowed = Vec::new();
-        for (_, entry) in lock(&self.entries)
+        for (_, entry) in self
+            .entries
+            .lock()
             .iter_mut()
             .filter(|((of, _), _)| of == root)
         {
@@ -87,7 +90,7 @@ impl Place<'_> {
     }
 
     fn try_admit(&self, limit: usize) -> bool {
-        let mut entries = lock(&self.0.entries);
+        let mut entries = self.0.entries.lock();
         let edits = entries.get(&self.1).and_then(|entry| entry.edits.clone());
         let admitted = || entries.values().filter(|entry| entry.is_admitted);
         let is_free = admitted().count() < limit
@@ -100,7 +103,9 @@ impl Place<'_> {
 
     /// The tools that it has kept.
     pub fn tools(&self) -> Vec<String> {
-        lock(&self.0.entries)
+        self.0
+            .entries
+            .lock()
             .get(&self.1)
             .map(|entry| entry.tools.clone())
             .unwrap_or_default()
@@ -109,7 +114,7 @@ impl Place<'_> {
 
 impl Drop for Place<'_> {
     fn drop(&mut self) {
-        lock(&self.0.entries).remove(&self.1);
+        self.0.entries.lock().remove(&self.1);
         self.0.freed.notify_waiters();
     }
 }

@@ -2,19 +2,20 @@
 
 use std::collections::HashMap;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::time::Instant;
 
 use dsh_agent::CancellationToken;
 use dsh_consult::state::StateError;
 use dsh_evidence::{Event, EventKind};
+use parking_lot::Mutex;
 
 use super::activity::Activity;
 use super::policy::Rules;
 use super::store::Store;
 use super::watch::Watch;
 use super::workspace::Workspace;
-use super::{Caller, Harness, Tool, Trigger, lock};
+use super::{Caller, Harness, Tool, Trigger};
 
 /// Advises the agents of a [`Harness`]. Cheap to clone.
 #[derive(Clone)]
@@ -100,10 +101,10 @@ impl Advisor {
     /// Takes an agent's next event.
     pub fn observe(&self, caller: &Caller, event: &Event) {
         let agent = self.agent(caller);
-        lock(&agent.watch).observe(event);
+        agent.watch.lock().observe(event);
         if let EventKind::TurnEnd(end) = &event.kind {
             if end.reason == "aborted" {
-                std::mem::take(&mut lock(&agent.pace).stop).cancel();
+                std::mem::take(&mut agent.pace.lock().stop).cancel();
             }
             self.save(caller);
             self.harness.changed(&caller.root);
@@ -112,8 +113,8 @@ impl Advisor {
 
     /// Ends an agent's consultations and frees its memory. Its state stays on disk.
     pub fn close(&self, session: &str) {
-        if let Some(agent) = lock(&self.agents).remove(session) {
-            lock(&agent.pace).stop.cancel();
+        if let Some(agent) = self.agents.lock().remove(session) {
+            agent.pace.lock().stop.cancel();
         }
     }
 
@@ -130,7 +131,8 @@ impl Advisor {
             workspace: Workspace::new(caller.folder.clone()),
             pace: Mutex::default(),
         };
-        lock(&self.agents)
+        self.agents
+            .lock()
             .entry(caller.session.clone())
             .or_insert_with(|| Arc::new(open()))
             .clone()
@@ -141,7 +143,7 @@ impl Advisor {
         // A full disk must not fail the user's turn; the ledger then refuses to spend.
         let _ = self.store.save_watch(
             &caller.session,
-            &lock(&agent.watch),
+            &agent.watch.lock(),
             &self.harness.redactor(),
         );
     }

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::consultation::{NO_ROUTE, Request};
 use super::obligations;
 use super::tools::{Answer, Availability, Question};
-use super::{Advisor, Caller, RunStatus, Trigger, lock};
+use super::{Advisor, Caller, RunStatus, Trigger};
 
 impl Advisor {
     /// Serves `consult_advisor`. A refusal or a failure is an ordinary result.
@@ -66,7 +66,10 @@ impl Advisor {
             ))
         })?;
         let mut request = self.request(caller, rules, Trigger::Manual);
-        let mut locked = lock(&self.agent(caller).watch)
+        let mut locked = self
+            .agent(caller)
+            .watch
+            .lock()
             .profile
             .clone()
             .filter(|id| request.rules.allows_profile(id));
@@ -118,8 +121,8 @@ impl Advisor {
         let request: obligations::Request =
             contract::from_value(arguments).map_err(|violation| violation.to_string())?;
         let (action, agent) = (request.action, self.agent(caller));
-        let message = lock(&agent.watch).obligations.apply(request)?;
-        let all = lock(&agent.watch).obligations.all();
+        let message = agent.watch.lock().obligations.apply(request)?;
+        let all = agent.watch.lock().obligations.all();
         self.save(caller);
         self.harness.changed(&caller.root);
         Ok(json!({ "action": action, "message": message, "obligations": all }))

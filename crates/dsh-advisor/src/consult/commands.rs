@@ -3,7 +3,7 @@
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::{Advisor, Caller, Policy, Trigger, lock, report};
+use super::{Advisor, Caller, Policy, Trigger, report};
 use crate::{Bounded, Language};
 
 /// A command that [`Advisor::command`] serves.
@@ -124,7 +124,7 @@ impl Advisor {
             )
         })?;
         if name == "advisor" && matches!(keyword.as_str(), "profile" | "reset") {
-            lock(&self.agent(caller).watch).profile = None;
+            self.agent(caller).watch.lock().profile = None;
             self.save(caller);
         }
         self.revoke(&caller.root).await;

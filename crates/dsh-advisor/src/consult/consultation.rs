@@ -1,19 +1,18 @@
 //! One consultation, from its budget to its verdict.
 
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use dsh_agent::{Access, CancellationToken, Route, Session, Task};
 use dsh_consult::budget::{BudgetError, Cap, Reservation};
 use dsh_evidence::event::now_ms;
 use dsh_evidence::{Event, EventKind, Meter, Tokens, text};
+use parking_lot::Mutex;
 
 use super::case::Case;
 use super::policy::Rules;
 use super::tools::Question;
 use super::turns::{Halt, Spending, ask_for_verdict};
-use super::{
-    Advisor, AdvisorRun, AdvisorSetup, AdvisorVerdict, Caller, RunStatus, Trigger, lock, word,
-};
+use super::{Advisor, AdvisorRun, AdvisorSetup, AdvisorVerdict, Caller, RunStatus, Trigger, word};
 use crate::Reason;
 
 /// The ledger's account for every consultation, and the one for those that agents ask for.
@@ -37,7 +36,7 @@ pub(super) struct Request {
 
 impl Advisor {
     pub(super) fn request(&self, caller: &Caller, rules: Rules, trigger: Trigger) -> Request {
-        let profile = rules.profile_for(trigger, lock(&self.agent(caller).watch).profile.as_ref());
+        let profile = rules.profile_for(trigger, self.agent(caller).watch.lock().profile.as_ref());
         Request {
             caller: caller.clone(),
             rules,
@@ -97,7 +96,7 @@ impl Advisor {
                 .map(|earlier| earlier.consultation_id.clone())
                 .unwrap_or_default(),
             session: caller.session.clone(),
-            turn: lock(&agent.watch).turn,
+            turn: agent.watch.lock().turn,
             trigger: request.trigger,
             question: request
                 .question
@@ -127,7 +126,8 @@ impl Advisor {
         {
             Ok(verdict) => (run.status, run.verdict) = (RunStatus::Answered, Some(verdict)),
             Err((status, cause)) => {
-                (run.status, run.error) = (status, Some(text::head(redactor, &cause, 600)))
+                run.status = status;
+                run.error = Some(text::head(redactor, &cause, 600));
             }
         }
         run.elapsed_ms = Some(now_ms().saturating_sub(run.started_ms));
@@ -136,7 +136,7 @@ impl Advisor {
             .as_ref()
             .is_some_and(|verdict| !verdict.changes_made.is_empty())
         {
-            lock(&agent.watch).obligations.reopen();
+            agent.watch.lock().obligations.reopen();
         }
         run
     }
@@ -179,12 +179,13 @@ impl Advisor {
             .run_consultation(request, route, run, &spending, cancel)
             .await;
 
-        let metrics = lock(&spending.meter).metrics();
-        (run.tokens, run.cost_usd) = (metrics.tokens, metrics.cost_usd);
+        let metrics = spending.meter.lock().metrics();
+        run.tokens = metrics.tokens;
+        run.cost_usd = metrics.cost_usd;
         // A price that lacks one kind of token still counts for the others.
         let known_usd = run
             .cost_usd
-            .or(Some(lock(&spending.meter).known_cost_usd()).filter(|usd| *usd > 0.0));
+            .or(Some(spending.meter.lock().known_cost_usd()).filter(|usd| *usd > 0.0));
         let has_started = spending.has_started();
         for reservation in reservations {
             // If this cannot be written, the call stays counted.
@@ -264,7 +265,7 @@ impl Advisor {
             route,
             tools: run.tools.clone(),
             verdict: Box::new(move |arguments| {
-                *lock(&sink) = Some(AdvisorVerdict::accept(arguments, &harness.redactor())?);
+                *sink.lock() = Some(AdvisorVerdict::accept(arguments, &harness.redactor())?);
                 Ok("Recorded. End your turn now.".into())
             }),
         });
@@ -302,7 +303,7 @@ impl Advisor {
         );
         self.revoke(&caller.root).await;
         {
-            let mut watch = lock(&agent.watch);
+            let mut watch = agent.watch.lock();
             watch.consulted_at = Some(watch.scorer.steps());
             watch.profile = watch
                 .profile
@@ -325,7 +326,7 @@ impl Advisor {
                     task.hidden = secrets.map_err(|cause| (RunStatus::Failed, cause))?;
                 }
                 let diff = agent.workspace.diff().await;
-                let open_items = lock(&agent.watch).obligations.listing();
+                let open_items = agent.watch.lock().obligations.listing();
                 let case = Case {
                     run,
                     question: request.question.as_ref(),
@@ -335,10 +336,10 @@ impl Advisor {
                     earlier: &earlier,
                     redactor: &self.harness.redactor(),
                 };
-                (task.prompt, task.instructions) =
-                    (case.packet(), Some(include_str!("role.md").into()));
-                (task.limits.timeout, task.limits.max_steps) =
-                    (rules.timeout().duration(), Some(MAX_STEPS));
+                task.prompt = case.packet();
+                task.instructions = Some(include_str!("role.md").into());
+                task.limits.timeout = rules.timeout().duration();
+                task.limits.max_steps = Some(MAX_STEPS);
                 task.cancel = cancel.child_token();
                 task.prices = self.harness.prices();
                 let advisor = spending.budget.bind(child);

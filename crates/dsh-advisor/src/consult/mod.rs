@@ -39,16 +39,10 @@ pub use status::{ProfileStatus, Status, ToolStatus, TriggerStatus};
 pub use tools::Tool;
 pub use verdict::{AdvisorVerdict, ChangeMade, Evidence, Severity};
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
 /// An enum's name as settings, commands and JSON spell it.
 fn word(value: &impl serde::Serialize) -> String {
     serde_json::to_value(value)
         .ok()
         .and_then(|value| value.as_str().map(str::to_owned))
         .unwrap_or_default()
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -8,9 +8,7 @@ use serde::Serialize;
 
 use super::consultation::ALL;
 use super::settings::READING_TOOLS;
-use super::{
-    Advisor, AdvisorRun, Caller, Mode, Obligation, Policy, RunStatus, Trigger, Wait, lock,
-};
+use super::{Advisor, AdvisorRun, Caller, Mode, Obligation, Policy, RunStatus, Trigger, Wait};
 use crate::Reason;
 
 /// The advisor's rules, spending and history for a session and its subagents.
@@ -124,7 +122,7 @@ impl Advisor {
             .usage(&main.root)?
             .remove(ALL)
             .unwrap_or_default();
-        let watch = lock(&self.agent(main).watch).clone();
+        let watch = self.agent(main).watch.lock().clone();
         let profile = rules.profile_for(Trigger::Manual, watch.profile.as_ref());
         let route = |profile: Option<&str>| rules.route(profile).map(ToString::to_string);
         let trigger = |trigger| TriggerStatus {
@@ -179,7 +177,7 @@ impl Advisor {
         let rules = self.rules(&main.root)?;
         let profile = rules.profile_for(
             Trigger::Manual,
-            lock(&self.agent(main).watch).profile.as_ref(),
+            self.agent(main).watch.lock().profile.as_ref(),
         );
         let names: BTreeSet<&str> = known
             .iter()

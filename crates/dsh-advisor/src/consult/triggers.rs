@@ -5,9 +5,7 @@ use std::time::{Duration, Instant};
 use dsh_agent::CancellationToken;
 
 use super::consultation::Request;
-use super::{
-    Advice, Advisor, AdvisorRun, Caller, Review, RunStatus, Severity, Trigger, Wait, lock,
-};
+use super::{Advice, Advisor, AdvisorRun, Caller, Review, RunStatus, Severity, Trigger, Wait};
 
 /// After a failed consultation, alarms start no other for this long.
 const PAUSE_AFTER_FAILURE: Duration = Duration::from_secs(60);
@@ -25,7 +23,7 @@ impl Advisor {
     ) -> Option<Advice> {
         let (rules, agent) = (self.rules(&caller.root).ok()?, self.agent(caller));
         let (alarm, has_unreviewed_work) = {
-            let mut watch = lock(&agent.watch);
+            let mut watch = agent.watch.lock();
             watch.turn = turn;
             watch.scorer.set_weights(rules.settings.score.clone());
             let is_due =
@@ -41,14 +39,16 @@ impl Advisor {
         if is_prompted && is_reviewed && !has_unreviewed_work {
             agent.workspace.mark_baseline().await;
         }
-        let is_paused = lock(&agent.pace)
+        let is_paused = agent
+            .pace
+            .lock()
             .paused_until
             .is_some_and(|until| Instant::now() < until);
         if let Some(alarm) =
             alarm.filter(|_| rules.is_on(caller, Trigger::Escalation) && !is_paused)
         {
             let workspace = self.fingerprint(caller).await;
-            if !lock(&agent.watch).has_answered(&alarm, &workspace) {
+            if !agent.watch.lock().has_answered(&alarm, &workspace) {
                 let request = Request {
                     reasons: alarm.reasons,
                     ..self.request(caller, rules, Trigger::Escalation)
@@ -58,7 +58,7 @@ impl Advisor {
                 }
             }
         }
-        let nits = std::mem::take(&mut lock(&agent.watch).nits);
+        let nits = std::mem::take(&mut agent.watch.lock().nits);
         let summary = self
             .harness
             .language()
@@ -87,7 +87,7 @@ impl Advisor {
             .find(is_on);
         // A review covers the open items, so the reminder of them is only given without one.
         if review.is_none() && caller.is_main() && is_on(&Trigger::Escalation) {
-            let mut watch = lock(&agent.watch);
+            let mut watch = agent.watch.lock();
             let step = watch.scorer.steps();
             let text = self
                 .harness
@@ -104,10 +104,10 @@ impl Advisor {
                 is_review: false,
             });
         }
-        let trigger = review.filter(|_| lock(&agent.watch).task.needs_review)?;
+        let trigger = review.filter(|_| agent.watch.lock().task.needs_review)?;
         let workspace = self.fingerprint(caller).await;
-        if lock(&agent.watch).task.delivered.as_ref() == Some(&workspace) {
-            lock(&agent.watch).task.needs_review = false;
+        if agent.watch.lock().task.delivered.as_ref() == Some(&workspace) {
+            agent.watch.lock().task.needs_review = false;
             return None;
         }
         self.start(self.request(caller, rules, trigger), workspace, cancel)
@@ -120,7 +120,7 @@ impl Advisor {
             .workspace
             .fingerprint()
             .await
-            .unwrap_or_else(|| lock(&agent.watch).edits.to_string())
+            .unwrap_or_else(|| agent.watch.lock().edits.to_string())
     }
 
     async fn start(
@@ -130,11 +130,11 @@ impl Advisor {
         cancel: &CancellationToken,
     ) -> Option<Advice> {
         let agent = self.agent(&request.caller);
-        if lock(&agent.pace).is_consulting_in_background {
+        if agent.pace.lock().is_consulting_in_background {
             return None;
         }
         if request.trigger != Trigger::Escalation {
-            lock(&agent.watch).task.needs_review = false;
+            agent.watch.lock().task.needs_review = false;
         }
         // A subagent waits, since it may end before late advice comes. So does an agent whose
         // advisor may edit, since both would change the same files.
@@ -150,7 +150,7 @@ impl Advisor {
             return self.advise(request, workspace, false, cancel).await;
         }
         let stop = {
-            let mut pace = lock(&agent.pace);
+            let mut pace = agent.pace.lock();
             pace.is_consulting_in_background = true;
             pace.stop.clone()
         };
@@ -158,7 +158,7 @@ impl Advisor {
         tokio::spawn(async move {
             let session = request.caller.session.clone();
             let advice = advisor.advise(request, workspace, true, &stop).await;
-            lock(&agent.pace).is_consulting_in_background = false;
+            agent.pace.lock().is_consulting_in_background = false;
             if let Some(advice) = advice.filter(|_| !stop.is_cancelled()) {
                 advisor.harness.steer(&session, advice).await;
             }
@@ -179,11 +179,11 @@ impl Advisor {
             request.reasons.clone(),
         );
         let agent = self.agent(&caller);
-        let requests = lock(&agent.watch).requests;
+        let requests = agent.watch.lock().requests;
         let mut run = self.run(request, cancel).await;
         let has_moved_on = is_in_background && self.fingerprint(&caller).await != workspace;
         if run.status == RunStatus::Failed {
-            lock(&agent.pace).paused_until = Some(Instant::now() + PAUSE_AFTER_FAILURE);
+            agent.pace.lock().paused_until = Some(Instant::now() + PAUSE_AFTER_FAILURE);
         }
 
         let least = match run.trigger {
@@ -195,7 +195,7 @@ impl Advisor {
             verdict.severity >= least.max(Severity::Nit) || !verdict.changes_made.is_empty()
         });
         {
-            let mut watch = lock(&agent.watch);
+            let mut watch = agent.watch.lock();
             if watch.requests != requests {
                 steers = false;
                 run.status = if run.verdict.is_some() {

@@ -1,15 +1,16 @@
 //! Running the advisor until it has given its verdict, within its money.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex};
 
 use dsh_agent::process::clock::Stopwatch;
 use dsh_agent::{Agent, Budget, Session, Task};
 use dsh_evidence::record::{Failure, FailureKind};
 use dsh_evidence::{Event, EventKind, Meter};
+use parking_lot::Mutex;
 
 use super::consultation::Request;
-use super::{AdvisorVerdict, RunStatus, Trigger, lock};
+use super::{AdvisorVerdict, RunStatus, Trigger};
 
 const NUDGE: &str = "You have not given a verdict. Call advisor_verdict now, then end your turn.";
 
@@ -44,7 +45,7 @@ impl Spending {
     }
 
     fn observe(&self, event: &Event) {
-        lock(&self.meter).push(event);
+        self.meter.lock().push(event);
         self.has_started.fetch_or(
             matches!(event.kind, EventKind::StepStart | EventKind::Usage(_)),
             Ordering::Relaxed,
@@ -69,7 +70,7 @@ pub(super) async fn ask_for_verdict(
         let events = Arc::new(move |event| meter.observe(&event));
         let finished = session.turn(advisor, task.clone(), events).await;
         // A verdict counts if its turn completes, or lacks only the money for a last word.
-        let failure = match (lock(given).take(), finished.failure) {
+        let failure = match (given.lock().take(), finished.failure) {
             (Some(verdict), None) => return Ok(verdict),
             (Some(verdict), Some(failure)) if failure.kind == FailureKind::Budget => {
                 return Ok(verdict);

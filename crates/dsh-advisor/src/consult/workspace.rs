@@ -1,11 +1,10 @@
 //! An agent's real changes, whatever tool made them.
 
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use dsh_worktree::{Observer, Snapshot, WorkspaceDiff, likely_secrets};
-
-use super::lock;
+use parking_lot::Mutex;
 
 /// Several times what a packet holds, so that masking sees past the packet's cut.
 const MAX_DIFF_BYTES: usize = 256 << 10;
@@ -33,7 +32,7 @@ impl Workspace {
     /// Later diffs start here, so they hold what the agent commits and not the user's older edits.
     pub async fn mark_baseline(&self) {
         let snapshot = self.with_observer(|observer, _| observer.snapshot()).await;
-        lock(&self.state).baseline = snapshot.ok();
+        self.state.lock().baseline = snapshot.ok();
     }
 
     /// The changes since the baseline or, without one, since the last commit.
@@ -63,7 +62,7 @@ impl Workspace {
     ) -> Result<T, String> {
         let Workspace { folder, state } = self.clone();
         let done = tokio::task::spawn_blocking(move || {
-            let State { observer, baseline } = &mut *lock(&state);
+            let State { observer, baseline } = &mut *state.lock();
             let observer = match observer {
                 Some(observer) => observer,
                 None => observer.insert(Observer::open(&folder)?),

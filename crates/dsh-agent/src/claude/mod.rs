@@ -14,6 +14,7 @@ use std::{fs, io};
 use async_trait::async_trait;
 use dsh_evidence::record::{Confined, FailureKind};
 use dsh_evidence::{Event, EventKind};
+use dsh_words::AgentFact;
 use serde_json::{Map, Value, json};
 
 use self::commands::Shell;
@@ -336,9 +337,10 @@ impl Agent for Claude {
             .filter(|e| !EFFORTS.contains(e))
         {
             let efforts = EFFORTS.join(", ");
-            return Err(NotReady::new(format!(
-                "Claude Code has no effort `{effort}`; choose from {efforts}"
-            )));
+            return Err(NotReady::new(AgentFact::NoClaudeEffort {
+                effort: effort.into(),
+                known: efforts,
+            }));
         }
         let flags = [
             &CONFINING[..],
@@ -349,9 +351,7 @@ impl Agent for Claude {
         // Without bubblewrap there is no sandbox at all, which the caller refuses or the user chose.
         let has = |tool| self.launch.environment.find(tool).is_some();
         if access == Access::Write && has("bwrap") && !has("socat") {
-            return Err(NotReady::new(
-                "Claude Code's sandbox needs `socat`; install the package of that name",
-            ));
+            return Err(NotReady::new(AgentFact::NeedsSocat));
         }
         Ok(Vec::new())
     }

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use dsh_words::AgentFact;
 use tokio_util::sync::CancellationToken;
 
 use super::options::Options;
@@ -28,14 +29,18 @@ impl Install {
     pub fn find(options: &Options) -> Result<Self, NotReady> {
         let environment = options.environment.clone();
         let named = options.program.as_deref();
-        let program = environment.find(named.unwrap_or("dsh".as_ref())).ok_or_else(|| {
-            NotReady::missing(match named {
-                Some(path) => format!("the setting programs.dsh names {}, which is not a program", path.display()),
-                None => format!(
-                    "dsh is not on PATH: install DeepSeek Harness with {HOW_TO_INSTALL}, or run `dshx config set programs.dsh PATH`"
-                ),
-            })
-        })?;
+        let program = environment
+            .find(named.unwrap_or("dsh".as_ref()))
+            .ok_or_else(|| {
+                NotReady::missing(match named {
+                    Some(path) => AgentFact::DshSettingWrong {
+                        path: path.display().to_string(),
+                    },
+                    None => AgentFact::DshNotOnPath {
+                        install: HOW_TO_INSTALL.into(),
+                    },
+                })
+            })?;
         Ok(Self {
             program,
             user: UserSetup::read(&environment)?,
@@ -48,10 +53,10 @@ impl Install {
     }
 
     pub fn cannot_write(&self, error: &std::io::Error) -> NotReady {
-        NotReady::new(format!(
-            "cannot set up a profile for DSH in {}: {error}",
-            self.user.home.display()
-        ))
+        NotReady::new(AgentFact::NoProfile {
+            path: self.user.home.display().to_string(),
+            cause: error.to_string(),
+        })
     }
 
     /// DSH with that home, and started there: it would load a `.env` from its working folder.
@@ -71,7 +76,10 @@ impl Install {
     pub async fn finish(&self, process: Process, what: &str) -> Result<Output, NotReady> {
         let output = process.interleaved().run(&CancellationToken::new()).await;
         let output = output.map_err(|error| {
-            NotReady::new(format!("cannot run {}: {error}", self.program.display()))
+            NotReady::new(AgentFact::CannotRun {
+                program: self.program.display().to_string(),
+                cause: error.to_string(),
+            })
         })?;
         if output.succeeded() {
             return Ok(output);
@@ -96,12 +104,15 @@ impl Install {
         let version = output.stdout.last_lines(1).trim().to_owned();
         let program = self.program.display();
         match numbers(&version) {
-            None => Err(NotReady::new(format!(
-                "{program} is not DeepSeek Harness: its version is {version:?}"
-            ))),
-            Some(numbers) if numbers < OLDEST => Err(NotReady::new(format!(
-                "{program} is DSH {version}, and dshx needs 0.2.1 or later: upgrade it, such as with {HOW_TO_INSTALL}"
-            ))),
+            None => Err(NotReady::new(AgentFact::NotDsh {
+                program: program.to_string(),
+                version,
+            })),
+            Some(numbers) if numbers < OLDEST => Err(NotReady::new(AgentFact::DshTooOld {
+                program: program.to_string(),
+                version,
+                install: HOW_TO_INSTALL.into(),
+            })),
             Some(_) => {
                 let warning = (version != TESTED).then(|| {
                     format!("DSH {version} is untested: dshx was tested with {TESTED}. `dshx doctor --self-test` checks it")

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::{fs, io};
 
 use dsh_sandbox::{Backend, Sandbox, User};
+use dsh_words::AgentFact;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
@@ -90,12 +91,14 @@ impl Inventory {
                 complaints,
                 ..inventory
             }),
-            Err(error) if error.kind() != io::ErrorKind::NotFound => Err(NotReady::new(format!(
-                "cannot read what DSH offers: {error}"
-            ))),
-            Err(_) => Err(NotReady::new(format!(
-                "DSH did not start with your settings:\n{complaints}"
-            ))),
+            Err(error) if error.kind() != io::ErrorKind::NotFound => {
+                Err(NotReady::new(AgentFact::OffersUnreadable {
+                    cause: error.to_string(),
+                }))
+            }
+            Err(_) => Err(NotReady::new(AgentFact::DshDidNotStart {
+                output: complaints,
+            })),
         }
     }
 
@@ -123,14 +126,18 @@ impl Inventory {
                 .flatten()
                 .any(|(id, fine)| id.starts_with("llm-") && !fine);
             let advice = if broken {
-                format!("DSH could not load some:\n{}", self.complaints)
+                AgentFact::ProvidersBroken {
+                    output: self.complaints.clone(),
+                }
             } else {
-                "Add others in DSH Web, under Settings, Models".into()
+                AgentFact::AddProviders
             };
-            NotReady::new(format!(
-                "unknown provider {:?} in {route}; your DSH has {known}. {advice}",
-                route.provider
-            ))
+            NotReady::new(AgentFact::UnknownProvider {
+                provider: route.provider.clone(),
+                route: route.to_string(),
+                known,
+                advice: advice.into(),
+            })
         })?;
         if let Some(key) = &provider.missing_key {
             warnings.push(format!(
@@ -151,19 +158,25 @@ impl Inventory {
             return Ok(false);
         };
         match &route.effort {
-            Some(effort) if !model.efforts.contains(effort) => Err(NotReady::new(format!(
-                "unknown effort {effort:?} in {route}; that model takes {}",
-                list(&model.efforts)
-            ))),
+            Some(effort) if !model.efforts.contains(effort) => {
+                Err(NotReady::new(AgentFact::UnknownEffort {
+                    effort: effort.clone(),
+                    route: route.to_string(),
+                    known: list(&model.efforts),
+                }))
+            }
             _ => Ok(true),
         }
     }
 
     pub fn check_preset(&self, name: &str) -> Result<(), NotReady> {
         match &self.presets {
-            Some(presets) if !presets.iter().any(|preset| preset == name) => Err(NotReady::new(
-                format!("unknown preset {name:?}; your DSH has {}", list(presets)),
-            )),
+            Some(presets) if !presets.iter().any(|preset| preset == name) => {
+                Err(NotReady::new(AgentFact::UnknownPreset {
+                    name: name.into(),
+                    known: list(presets),
+                }))
+            }
             _ => Ok(()),
         }
     }
@@ -196,10 +209,10 @@ impl Inventory {
             .zip(self.bundles.as_ref())
             .is_some_and(|(package, started)| !started.contains(&package.name));
         if skipped || ids.any(|id| known.get(id) == Some(&false)) {
-            return Err(NotReady::new(format!(
-                "{name} did not become active in DSH:\n{}",
-                self.complaints
-            )));
+            return Err(NotReady::new(AgentFact::NotActive {
+                name,
+                output: self.complaints.clone(),
+            }));
         }
         for id in rows
             .iter()

@@ -4,6 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use dsh_words::AgentFact;
 use serde_json::Value;
 
 use super::adapter::bundle;
@@ -30,9 +31,9 @@ impl Package {
     /// Installs anything that `dsh plugin add` takes: a name, a folder, a `.tgz` or a git URL.
     pub async fn install(dsh: &Install, source: &str) -> Result<Self, NotReady> {
         if dsh.environment.find("pnpm").is_none() {
-            return Err(NotReady::new(format!(
-                "DSH needs pnpm on PATH to install plugin:{source}: run `npm install --global pnpm@10`"
-            )));
+            return Err(NotReady::new(AgentFact::NeedsPnpm {
+                source: source.into(),
+            }));
         }
         let scratch = dsh.scratch()?;
         let args = [
@@ -55,9 +56,9 @@ impl Package {
             .flatten()
             .find(|name| name != bundle::BASE);
         let name = name.ok_or_else(|| {
-            NotReady::new(format!(
-                "{source} is not a DSH plugin: its package.json has no dsh.bundle"
-            ))
+            NotReady::new(AgentFact::NotAPlugin {
+                source: source.into(),
+            })
         })?;
         let modules = profile.join("node_modules");
         Self::read(modules.join(name), Some(modules), scratch)
@@ -70,9 +71,7 @@ impl Package {
         key: &str,
         value: &str,
     ) -> Result<Self, NotReady> {
-        let unpack = bundle.ok_or_else(|| {
-            NotReady::new("a set: agent needs the dshx plugin, which this program does not carry")
-        })?;
+        let unpack = bundle.ok_or_else(|| NotReady::new(AgentFact::NoBundle))?;
         let scratch = dsh.scratch()?;
         let empty = scratch.path().join("package");
         fs::create_dir(&empty).map_err(|error| dsh.cannot_write(&error))?;
@@ -136,9 +135,9 @@ fn absolute_source(dsh: &Install, source: &str) -> Result<String, NotReady> {
         Ok(path) if path.is_file() || path.join("package.json").is_file() => {
             Ok(format!("file:{}", path.display()))
         }
-        _ if is_path => Err(NotReady::new(format!(
-            "plugin:{source} is neither an archive nor a folder with a package.json"
-        ))),
+        _ if is_path => Err(NotReady::new(AgentFact::NotAPackage {
+            source: source.into(),
+        })),
         _ => Ok(source.into()),
     }
 }

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use dsh_words::AgentFact;
 use serde_json::json;
 
 use super::adapter::row;
@@ -62,9 +63,7 @@ pub(crate) async fn prepare(
             Spec::Route(route) => route,
             _ => {
                 let route = options.model.as_ref().or(plainest.default_route.as_ref());
-                route.ok_or_else(|| {
-                    NotReady::new("this DSH does not tell its default model; name one with --model")
-                })?
+                route.ok_or_else(|| NotReady::new(AgentFact::NoDefaultModel))?
             }
         };
         let preset = match (spec, &profile.base) {
@@ -203,13 +202,16 @@ fn patch(dsh: &Install, file: &Path) -> Result<Variation, NotReady> {
         .expand_home(file)
         .and_then(|path| std::path::absolute(path).ok())
         .filter(|path| path.is_file());
-    let path =
-        path.ok_or_else(|| NotReady::new(format!("patch:{} is not a file", file.display())))?;
+    let path = path.ok_or_else(|| {
+        NotReady::new(AgentFact::PatchMissing {
+            path: file.display().to_string(),
+        })
+    })?;
     if yaml::read_patch(&path)?.is_empty() {
-        return Err(NotReady::new(format!(
-            "patch:{} has no rows; preset:{PLAIN_PRESET} is the plain agent",
-            file.display()
-        )));
+        return Err(NotReady::new(AgentFact::PatchEmpty {
+            path: file.display().to_string(),
+            plain: PLAIN_PRESET.into(),
+        }));
     }
     Ok(Variation::Patch(path))
 }

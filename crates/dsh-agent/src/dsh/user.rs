@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use dsh_words::AgentFact;
 use serde_json::json;
 use serde_norway::Value;
 
@@ -30,7 +31,7 @@ impl UserSetup {
     pub fn home(environment: &Environment) -> Result<PathBuf, NotReady> {
         environment
             .dsh_home()
-            .ok_or_else(|| NotReady::new("cannot find your home folder; set DSH_HOME"))
+            .ok_or_else(|| NotReady::new(AgentFact::NoHome))
     }
 
     pub fn read(environment: &Environment) -> Result<Self, NotReady> {

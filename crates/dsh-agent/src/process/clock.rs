@@ -4,9 +4,11 @@
 //! No system reports all of these. So while any [`Stopwatch`] exists, a thread reads the clocks ten
 //! times a second, and a long gap between two readings is a pause.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, Weak};
 use std::thread;
 use std::time::{Duration, Instant, SystemTime};
+
+use parking_lot::Mutex;
 
 const BEAT: Duration = Duration::from_millis(100);
 /// A longer gap between two readings is not counted as work.
@@ -49,7 +51,7 @@ struct Pulse(Mutex<Reading>);
 impl Pulse {
     fn shared() -> Arc<Self> {
         static SHARED: Mutex<Weak<Pulse>> = Mutex::new(Weak::new());
-        let mut shared = lock(&SHARED);
+        let mut shared = SHARED.lock();
         if let Some(pulse) = shared.upgrade() {
             return pulse;
         }
@@ -72,14 +74,10 @@ impl Pulse {
     }
 
     fn read(&self) -> Reading {
-        let mut reading = lock(&self.0);
+        let mut reading = self.0.lock();
         reading.advance(Instant::now(), SystemTime::now());
         *reading
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Measures working time from its start.

@@ -1,17 +1,17 @@
 //! Work that is still in a tree: that of a killed run, and edits made by hand in a kept one.
 
 use std::path::Path;
-use std::sync::Mutex;
 
 use dsh_evidence::record::{Kind, Notes, Round, Run, State};
 use dsh_evidence::store::{Entry, Lock};
 use dsh_words::{AdoptionFact, Items, RoundFact};
 use dsh_worktree::{Base, CommitId, Edits, LeftTree};
+use parking_lot::Mutex;
 
 use super::{Archive, candidate, commit_id, recovery, repository, workspace};
 use crate::engine::pool;
 use crate::error::{Error, Result};
-use crate::runner::{lock, rescue_ignored_files};
+use crate::runner::rescue_ignored_files;
 use crate::trial;
 
 /// What adopting a candidate would commit.
@@ -27,7 +27,7 @@ impl Archive {
     pub(crate) fn rescue(&self) {
         // A page asks for its round while the new sidecar rescues it, and must not see it running.
         static RESCUING: Mutex<()> = Mutex::new(());
-        let _turn = lock(&RESCUING);
+        let _turn = RESCUING.lock();
         let left = pool(&self.home).left().unwrap_or_default();
         for tree in left.iter().filter(|tree| tree.needs_rescue()) {
             // A tree that could not be captured is kept, and its run names it.

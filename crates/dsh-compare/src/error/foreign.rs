@@ -36,19 +36,15 @@ fn git_cause(error: &Error) -> Message {
         Error::Git {
             command,
             message,
-            is_disk_full: false,
-        } => GitFact::Failed {
-            command: command.clone(),
-            output: message.clone(),
-        },
-        Error::Git {
-            command,
-            message,
-            is_disk_full: true,
-        } => GitFact::FailedOnFullDisk {
-            command: command.clone(),
-            output: message.clone(),
-        },
+            is_disk_full,
+        } => {
+            let (command, output) = (command.clone(), message.clone());
+            if *is_disk_full {
+                GitFact::FailedOnFullDisk { command, output }
+            } else {
+                GitFact::Failed { command, output }
+            }
+        }
         Error::UnknownOutput { command } => GitFact::UnknownOutput {
             command: command.to_string(),
         },

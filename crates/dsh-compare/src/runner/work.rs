@@ -1,6 +1,6 @@
 //! The agent's own stage: its events become live figures, and its cap is enforced.
 
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::time::Duration;
 
 use dsh_agent::process::clock::Stopwatch;
@@ -11,8 +11,9 @@ use dsh_evidence::redact::Redactor;
 use dsh_evidence::{Event, EventKind, Meter, Timeline, text};
 use dsh_sandbox::Sandbox;
 use dsh_words::{GeneralFact, Message, RoundFact};
+use parking_lot::Mutex;
 
-use super::{Job, Observer, Runner, lock};
+use super::{Job, Observer, Runner};
 use crate::site::{Site, blame};
 
 const MAX_REPLY_BYTES: usize = 60_000;
@@ -84,7 +85,7 @@ impl Runner {
         let sink = {
             let (progress, observer) = (progress.clone(), observer.clone());
             move |event: Event| {
-                let mut progress = lock(&progress);
+                let mut progress = progress.lock();
                 progress.push(&event);
                 observer(&progress.run);
             }
@@ -95,7 +96,7 @@ impl Runner {
             .run(task, Arc::new(sink))
             .await;
 
-        let mut progress = lock(&progress);
+        let mut progress = progress.lock();
         if let Some(failure) = &mut finished.failure {
             progress.note_failure(&failure.message);
             // A pause breaks the agent's own time limits, and sleep can leave it on a dead connection.

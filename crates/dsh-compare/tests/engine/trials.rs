@@ -132,7 +132,9 @@ async fn the_cap_on_money_stops_the_trial_until_it_is_raised() {
     let unchanged = lab.engine.resume_trial(&trial.header.id, Pace::default());
     assert!(unchanged.await.is_err());
 
-    let mut raised = Pace::default();
-    raised.max_cost_usd = Some(10.0);
+    let raised = Pace {
+        max_cost_usd: Some(10.0),
+        ..Pace::default()
+    };
     assert!(lab.resume(&trial, raised).await.valid);
 }

@@ -1,7 +1,9 @@
 //! A secret is found where its name stands, and may be repeated where none does.
 
 use std::collections::BTreeSet;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
+
+use parking_lot::Mutex;
 
 use super::Redactor;
 use super::value::is_snake_case;
@@ -33,7 +35,7 @@ impl Redactor {
     }
 
     fn noted(&self) -> BTreeSet<String> {
-        let copy = |notes: &Notes| notes.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        let copy = |notes: &Notes| notes.lock().clone();
         self.notes.as_ref().map(copy).unwrap_or_default()
     }
 
@@ -59,7 +61,7 @@ impl Redactor {
     pub(super) fn note(&self, value: &str) {
         // A rule may take a name in code for a secret, and that must not spread.
         if let Some(notes) = self.notes.as_ref().filter(|_| !is_snake_case(value)) {
-            let mut noted = notes.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut noted = notes.lock();
             noted.insert(value.to_owned());
         }
     }

@@ -2,8 +2,9 @@
 
 use std::fs::File;
 use std::io::BufReader;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
+use parking_lot::{Mutex, MutexGuard};
 use zip::ZipArchive;
 use zip::result::ZipResult;
 
@@ -43,7 +44,7 @@ impl Member {
     }
 
     pub fn archive(&self) -> MutexGuard<'_, Archive> {
-        self.archive.lock().unwrap_or_else(PoisonError::into_inner)
+        self.archive.lock()
     }
 }
 

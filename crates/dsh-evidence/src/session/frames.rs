@@ -46,7 +46,7 @@ impl<R: Read> Frames<R> {
         let done =
             (self.unproven.min(self.taken)).max(self.taken.saturating_sub(MAX_UNPROVEN_BYTES));
         self.packed.drain(..done);
-        self.taken = self.taken - done;
+        self.taken -= done;
         self.unproven = self.unproven.saturating_sub(done);
         self.packed.reserve(READ_BYTES as usize);
         let mut input = self.input.by_ref().take(READ_BYTES);
@@ -100,7 +100,7 @@ impl<R: Read> Read for Frames<R> {
                 Err(_) => drop(self.skip_to_next_frame()?),
             }
             self.pending = DAMAGED;
-            self.damaged = self.damaged + 1;
+            self.damaged += 1;
         }
         self.pending.read(out)
     }

@@ -13,6 +13,7 @@ use dsh_agent::{
 use dsh_evidence::EventKind;
 use dsh_evidence::event::{Decoder, TurnEnd};
 use dsh_evidence::record::{Failure, FailureKind};
+use dsh_words::AgentFact;
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
@@ -211,9 +212,10 @@ impl Agent for ChildSession {
         } = &self.route;
         if !known.providers.contains(provider) {
             let providers = known.providers.join(", ");
-            return Err(NotReady::new(format!(
-                "DSH has no provider `{provider}`; it has: {providers}"
-            )));
+            return Err(NotReady::new(AgentFact::NoSuchProvider {
+                provider: provider.clone(),
+                known: providers,
+            }));
         }
         let mut routes = known.routes.iter();
         match (
@@ -224,10 +226,11 @@ impl Agent for ChildSession {
                 "`{provider}` does not list the model `{model}`; trying it anyway"
             )]),
             (Some(listed), Some(effort)) if !listed.efforts.contains(effort) => {
-                Err(NotReady::new(format!(
-                    "{provider}/{model} has no effort `{effort}`; it has: {}",
-                    listed.efforts.join(", ")
-                )))
+                Err(NotReady::new(AgentFact::UnknownEffort {
+                    effort: effort.clone(),
+                    route: format!("{provider}/{model}"),
+                    known: listed.efforts.join(", "),
+                }))
             }
             _ => Ok(Vec::new()),
         }

@@ -39,7 +39,7 @@ export async function waitForACheckThatCannotRun(ui) {
 export async function mendTheCheckAndReadATie(ui) {
   await setCheck(ui, 'node --test')
   await button(ui.page, 'Check again').click()
-  await see(round(ui.page, 'finished'), 'A, C tie for first place')
+  await see(round(ui.page, 'finished'), 'A and C tie for first place')
   for (const text of ['Rank 1 · tie', '2 passed', 'Sandbox: ']) await see(card(ui.page, 'C'), text)
   for (const text of ['Needs its own tests', 'Failing: doubles five', 'settings: test/double.test.js'])
     await see(card(ui.page, 'B'), text)
