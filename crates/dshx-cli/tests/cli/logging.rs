@@ -91,12 +91,12 @@ fn the_sidecar_logs_its_calls_without_their_arguments() {
 fn nothing_is_logged_unasked_and_a_wrong_level_is_named() {
     let repo = TestRepo::with_files([("a.txt", "a\n")]);
     let mut home = TestHome::new();
-    let clean = |home: &TestHome| dshx(home, repo.path(), &["clean"]).exits(0);
-    assert_eq!(clean(&home).stderr, "");
+    let undo = |home: &TestHome| dshx(home, repo.path(), &["undo"]).exits(1);
+    assert!(undo(&home).stderr.starts_with("error: "));
 
     home.set("DSHX_LOG", "debug");
-    assert_log(&clean(&home), &["git{command="]);
+    assert_log(&undo(&home), &["git{command="]);
 
     home.set("DSHX_LOG", "1");
-    assert_eq!(log_of(&clean(&home).notes("info, debug, trace or off")), "");
+    assert_eq!(log_of(&undo(&home).notes("info, debug, trace or off")), "");
 }
