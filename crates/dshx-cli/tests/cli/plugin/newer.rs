@@ -97,7 +97,7 @@ fn turns_the_advisor_experts_subagents_and_rounds_work_with_every_change() {
 
     turn("parent", "[delegate]");
     let is_task = |it: &&Value| {
-        it["params"]["session"]["parent"] == "parent" && it["params"]["step"]["step"] == 1
+        it["params"]["session"]["parent"] == "parent" && it["params"]["hook"] == "pre_step"
     };
     let task = wait_until("the subagent's step", || {
         sent().iter().find(is_task).cloned()
