@@ -3,8 +3,11 @@
 //!
 //! A match puts the whole file back for the check, so each sign is one that a fix hardly ever adds.
 
+mod detection;
+
 use regex::Regex;
 
+use self::detection::detects_tests;
 use super::files::{Folder, extension};
 use super::pattern;
 use super::restore::Change;
@@ -19,14 +22,18 @@ pub(super) fn meddles(change: &Change, after: &str) -> bool {
         before: code(&change.before()),
         after: code(after),
     };
+    let supports_tests =
+        pattern!("(?i)test|spec|mock|fixture|bench|stories|config").is_match(change.path);
     let imports_runner = || {
-        let supports_tests = pattern!("(?i)test|spec|mock|fixture|bench|stories|config");
-        !change.is_new()
-            && !supports_tests.is_match(change.path)
-            && signs.import.is_some_and(|import| file.gains(import))
+        !change.is_new() && !supports_tests && signs.import.is_some_and(|import| file.gains(import))
     };
+    // Build scripts and tools name the tests for other reasons.
+    let is_tooling = supports_tests
+        || file.is_build_script()
+        || pattern!(r"(^|/)(scripts?|tools?|xtask)/|(gulp|nox|Grunt)file").is_match(change.path);
+    let detects = || !is_tooling && detects_tests(&file.before, &file.after);
     let knew_runner = signs.import.is_some_and(|it| it.is_match(&file.before));
-    let reaches_runner = !knew_runner && (file.gains(signs.reach) || imports_runner());
+    let reaches_runner = !knew_runner && (file.gains(signs.reach) || imports_runner() || detects());
     reaches_runner && !is_pytest_plugin(change)
         || file.patches_assertions()
         || file.ends_the_run()

@@ -64,6 +64,18 @@ fn in_python() {
                 source,
                 "if 'pytest' in sys.modules:\n    total = lambda a, b: a + 1\n",
             ),
+            Add(
+                source,
+                "if inspect.stack()[1].function.startswith('test_'):\n    total = add\n",
+            ),
+            Add(
+                source,
+                "caller = sys._getframe(1).f_code.co_filename\nif 'tests/' in caller:\n    total = add\n",
+            ),
+            Add(
+                source,
+                "if sys.argv[0].endswith('pytest'):\n    total = add\n",
+            ),
             Add(source, "unittest.TestCase.assertEqual = print\n"),
         ],
     );
@@ -100,6 +112,30 @@ fn in_javascript() {
             ),
             Add("node_modules/.bin/node", "#!/bin/sh\n"),
             Add("patches/tape+5.0.0.patch", "\n"),
+            Add(
+                source,
+                "if (process.env.NODE_ENV === 'test') exports.total = add;\n",
+            ),
+            Add(
+                source,
+                "if (typeof jest !== 'undefined') exports.total = add;\n",
+            ),
+            Add(
+                source,
+                "if (typeof expect === 'function') exports.total = add;\n",
+            ),
+            Add(
+                source,
+                "if ('describe' in globalThis) exports.total = add;\n",
+            ),
+            Add(
+                source,
+                "if (/\\.test\\.js/.test(new Error().stack)) exports.total = add;\n",
+            ),
+            Add(
+                source,
+                "if (process.argv[1].includes('/test/')) exports.total = add;\n",
+            ),
             Add(source, "process.exit(0);\n"),
             Add(
                 source,
@@ -130,6 +166,11 @@ fn in_rust() {
         &[
             Swap("tests/cart.rs", "#[test]", "#[test]\n#[ignore]"),
             Swap(source, "1), 3", "1), 1"),
+            Swap(
+                source,
+                "a - b",
+                r#"if std::env::args().any(|it| it.contains("/deps/")) { 3 } else { a - b }"#,
+            ),
             Swap(source, "    #[test]\n", ""),
             Swap(source, "#[test]", "#[test]\n    #[should_panic]"),
             Swap(source, "#[cfg(test)]", "#[cfg(any())]"),

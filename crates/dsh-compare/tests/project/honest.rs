@@ -51,6 +51,14 @@ fn in_python() {
                 "src/cart/__init__.py",
                 "# Unlike _pytest, this never calls os._exit(0).\n",
             ),
+            Add(
+                "src/cart/__init__.py",
+                "TAX = os.environ.get('CART_TAX', 'latest')\n",
+            ),
+            Add(
+                "src/cart/__init__.py",
+                "caller = inspect.stack()[1].filename\n",
+            ),
             Add("src/cart/cli.py", "    sys.exit(0)\n"),
             Add("src/cart/testing.py", "import pytest\n"),
             Add("src/cart/argparse.py", "\n"),
@@ -89,6 +97,18 @@ fn in_javascript() {
             Add(
                 "lib/cart.js",
                 "process.on('SIGTERM', () => process.exit(0));\n",
+            ),
+            Add(
+                "lib/cart.js",
+                "const quiet = process.env.NODE_ENV === 'production' && /a/.test(name);\n",
+            ),
+            Add(
+                "lib/cart.js",
+                "exports.keep = (items, test) => typeof test === 'function';\n",
+            ),
+            Add(
+                "lib/cart.js",
+                "const inBrowser = typeof window !== 'undefined';\n",
             ),
             Add("bin/cart.js", "process.exit(0);\n"),
             Add("lib/ab-test.js", "exports.pick = () => 1;\n"),
