@@ -8,7 +8,7 @@ mod grade;
 mod outside;
 mod work;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use dsh_agent::{Agent, CancellationToken};
@@ -30,7 +30,7 @@ pub(crate) use outside::rescue_ignored_files;
 
 use crate::engine::{Engine, blocking, pool};
 use crate::error::{Error, Result, of_git, some_of};
-use crate::secrets::with_secrets_of;
+use crate::secrets::{with_secrets_of, withheld_files};
 use crate::site::{Ground, Site};
 
 /// The most files that a record names in one list.
@@ -205,7 +205,7 @@ impl Runner {
             Ok::<_, Error>((ground.site(tree, may_mount)?, originals))
         });
         let (site, originals) = opened.await.map_err(unprepared)?;
-        self.learn_secrets(&originals);
+        self.learn_secrets(&originals, site.tree.root());
         Ok(site)
     }
 
@@ -228,9 +228,11 @@ impl Runner {
         }
     }
 
-    fn learn_secrets(&self, files: &[PathBuf]) {
+    fn learn_secrets(&self, files: &[PathBuf], tree: &Path) {
         self.copied_files.get_or_init(|| {
-            let redactor = with_secrets_of(self.redactor(), files);
+            // The user may have pasted their values into a file that the run does get.
+            let withheld = withheld_files(self.ground.base.checkout(), tree);
+            let redactor = with_secrets_of(self.redactor(), &[files, &withheld].concat());
             // If the disk refuses, the run still has the values, and so do the files until they change.
             let _ = redactor.remember(&self.engine.home);
             *self.redactor.lock() = redactor;

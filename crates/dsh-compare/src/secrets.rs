@@ -1,10 +1,10 @@
-//! The secrets of copied files, and the captures that hold a secret.
+//! The secrets in the user's files, and the captures that hold a secret.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use dsh_evidence::redact::Redactor;
-use dsh_worktree::{CommitId, RepoPath, Repository};
+use dsh_worktree::{CommitId, RepoPath, Repository, likely_secrets};
 
 use crate::error::Result;
 
@@ -25,6 +25,29 @@ pub(crate) fn with_secrets_of(redactor: Redactor, files: &[impl AsRef<Path>]) ->
         .filter(is_small)
         .filter_map(|path| std::fs::read(path).ok());
     contents.fold(redactor, |redactor, bytes| redactor.with_file(&bytes))
+}
+
+/// The commit that an adoption adds to. The user's uncommitted work goes in with the candidate's.
+pub(crate) fn last_commit(
+    repository: &Repository,
+    base: &CommitId,
+    has_uncommitted: bool,
+) -> Result<CommitId> {
+    Ok(if has_uncommitted {
+        repository.parent(base)?
+    } else {
+        base.clone()
+    })
+}
+
+/// The likely secret files of `checkout` that `tree` lacks, such as an ignored `.env`.
+pub(crate) fn withheld_files(checkout: &Path, tree: &Path) -> Vec<PathBuf> {
+    let mut files = likely_secrets(checkout);
+    files.retain(|file| {
+        file.strip_prefix(checkout)
+            .is_ok_and(|name| !tree.join(name).exists())
+    });
+    files
 }
 
 /// The files of `capture` that hold a known secret. A value that `base` has anywhere is in the

@@ -125,9 +125,9 @@ impl Worded for Notice {
             Self::HoldsSecret { files } => {
                 let files = list(files);
                 say!(surface,
-                    terminal "it wrote the real value of one of your secrets into {files}"
-                    "it wrote the real value of one of your secrets into these files, and adopting would commit it: {files}"
-                    "它把你的密钥的真实值写入了这些文件，采纳会将其提交：{files}")
+                    terminal "adopting it would commit the real value of one of your secrets, in {files}"
+                    "adopting it would commit the real value of one of your secrets, in these files: {files}"
+                    "采纳会把你的密钥的真实值提交到这些文件中：{files}")
             }
             Self::DependenciesChanged { files } => {
                 let files = list(files);

@@ -74,6 +74,14 @@ impl Repository {
         Ok(refs.map(|(id, _, commit)| (id, commit)).collect())
     }
 
+    /// The first parent of `commit`.
+    pub fn parent(&self, commit: &CommitId) -> Result<CommitId> {
+        self.git()
+            .call(["rev-parse", &format!("{commit}^")])
+            .line()?
+            .parse()
+    }
+
     /// The number of commits that lead to `commit`, which is greater for a later one.
     pub fn depth(&self, commit: &CommitId) -> Result<u64> {
         let count = ["rev-list", "--count", commit.as_str(), "--"];

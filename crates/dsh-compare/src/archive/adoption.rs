@@ -14,7 +14,7 @@ use super::trees::Work;
 use super::{Archive, commit_id, secrets, workspace};
 use crate::error::{Error, Result};
 use crate::round::pick_to_adopt;
-use crate::secrets::files_with_secrets;
+use crate::secrets::{files_with_secrets, last_commit};
 
 /// An adoption that was taken back.
 #[derive(Debug, Clone, Serialize)]
@@ -84,7 +84,8 @@ impl Archive {
             commit_id(&round.base)?,
             secrets::of_run(lock.entry(), &round.copied),
         );
-        let holding = files_with_secrets(workspace.repository(), &base, &capture, &redactor)?;
+        let committed = last_commit(workspace.repository(), &base, !round.uncommitted.is_empty())?;
+        let holding = files_with_secrets(workspace.repository(), &committed, &capture, &redactor)?;
         if !holding.is_empty() {
             if !options.allow_secrets {
                 return Err(holds_secret(&round, &run, holding));

@@ -15,7 +15,7 @@ use crate::engine::pool;
 use crate::error::{Result, some_of};
 use crate::round::rank;
 use crate::runner::{MAX_LISTED_FILES, changes_for_display};
-use crate::secrets::files_with_secrets;
+use crate::secrets::{files_with_secrets, last_commit};
 
 impl Archive {
     /// Mends what killed processes left: it finishes their adoptions and undos, captures the work
@@ -142,7 +142,8 @@ fn find_capture(round: &mut Round, index: usize, entry: &Entry) -> Result<()> {
         let base = commit_id(&round.base)?;
         run.changes = recovered_changes(entry, &repository, &base, &capture, &round.copied)?;
         let redactor = super::secrets::of_run(entry, &round.copied);
-        let holding = files_with_secrets(&repository, &base, &capture, &redactor)?;
+        let committed = last_commit(&repository, &base, !round.uncommitted.is_empty())?;
+        let holding = files_with_secrets(&repository, &committed, &capture, &redactor)?;
         if !holding.is_empty() {
             let files = some_of(&holding, MAX_LISTED_FILES);
             run.notices.push(Notice::HoldsSecret { files });

@@ -12,7 +12,7 @@ use super::outside::keep_ignored_files;
 use super::{Job, MAX_LISTED_FILES, Observer, Runner};
 use crate::engine::blocking;
 use crate::error::{Result, of_omission, some_of};
-use crate::secrets::files_with_secrets;
+use crate::secrets::{files_with_secrets, last_commit};
 use crate::site::Site;
 
 const MAX_DIFF_BYTES: usize = 200_000;
@@ -90,7 +90,8 @@ impl Storing {
             &self.redactor,
         )?;
         let (repository, base) = (self.base.repository(), self.base.commit());
-        let holding = files_with_secrets(repository, base, &capture.commit, &self.redactor)?;
+        let committed = last_commit(repository, base, !self.base.uncommitted().is_empty())?;
+        let holding = files_with_secrets(repository, &committed, &capture.commit, &self.redactor)?;
         if !holding.is_empty() {
             let files = some_of(&holding, MAX_LISTED_FILES);
             run.notices.push(Notice::HoldsSecret { files });

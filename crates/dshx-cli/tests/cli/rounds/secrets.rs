@@ -102,7 +102,7 @@ fn a_capture_with_a_secret_is_flagged_and_adopted_only_when_told() {
         candidates(&round.exits(0).json(), "/notices"),
         [flag(".env.example"), flag("dump.bin"), json!([])]
     );
-    let warning = "secrets into .env.example";
+    let warning = "secrets, in .env.example";
     user.dshx(&["show", "last"]).prints(warning);
     user.dshx(&["diff", "last", "a"]).notes(warning);
     user.dshx(&["adopt", "last", "a"])
@@ -135,6 +135,35 @@ fn adopt_best_commits_no_secret() {
 }
 
 #[test]
+fn a_secret_that_the_user_pasted_into_uncommitted_work_is_masked_and_not_committed() {
+    let user = User::with_secret();
+    user.repo.write("scratch.py", user.repo.read(".env"));
+    let before = user.subject();
+    let quotes = "cmd:echo 42 > answer.txt; cat scratch.py";
+
+    user.dshx(&[
+        "compare",
+        "Answer",
+        "-a",
+        quotes,
+        "-a",
+        FIX,
+        "--check",
+        CHECK,
+        "--dirty",
+        "--adopt-best",
+    ])
+    .exits(1)
+    .notes("one of your secrets, in scratch.py");
+
+    assert_eq!(user.subject(), before);
+    user.dshx(&["show", "last", "a"])
+        .prints("[REDACTED:known_secret]");
+    user.dshx(&["adopt", "last", "a", "--allow-secrets"])
+        .exits(0);
+}
+
+#[test]
 fn a_secret_put_into_a_kept_tree_is_refused_too() {
     let user = User::with_secret();
     let round = user.compare(&[FIX, FIX], &["--copy", ".env", "--keep"]);
@@ -144,7 +173,7 @@ fn a_secret_put_into_a_kept_tree_is_refused_too() {
 
     user.dshx(&["adopt", "last", "a"])
         .exits(1)
-        .notes("secrets into notes.txt");
+        .notes("secrets, in notes.txt");
 }
 
 #[test]
