@@ -11,29 +11,25 @@ use dsh_evidence::record::{Kind, State, Trial};
 use dsh_evidence::store::{Entry, create_private_dir, write_atomically};
 use dsh_worktree::Workspace;
 use serde_json::Value;
-use sha2::{Digest, Sha256};
 
 use super::Archive;
-use crate::error::Result;
+use crate::error::{Error, Result};
 
 impl Archive {
-    /// [`Archive::follow_moves`], unless nothing has gone since it last ran in this repository.
+    /// [`Archive::follow_moves`], unless it last ran in this repository and nothing has gone since.
     pub(super) fn follow_new_moves(&self) -> Result<()> {
         let Some(root) = self.store.repository_nearby() else {
             return Ok(());
         };
-        let name = Sha256::digest(root.as_os_str().as_encoded_bytes());
-        let seen = self.store.index_folder().join(format!("seen-{name:x}"));
-        let Some(gone) = self.what_has_gone(root)? else {
-            return Ok(());
-        };
-        if fs::read_to_string(&seen).is_ok_and(|before| before == gone) {
+        // One file for all repositories, as one may be moved away, get records there, and come back.
+        let seen = self.store.index_folder().join("seen");
+        let now = || Ok::<_, Error>(format!("{root:?} {:?}", self.what_has_gone(root)?));
+        if fs::read_to_string(&seen).ok() == Some(now()?) {
             return Ok(());
         }
         self.follow_moves()?;
         // Without it, the next command only looks again.
-        let gone = self.what_has_gone(root)?.unwrap_or_default();
-        let _ = write_atomically(&seen, gone.as_bytes());
+        let _ = write_atomically(&seen, now()?.as_bytes());
         Ok(())
     }
 

@@ -59,6 +59,13 @@ impl Archive {
                 id: round.header.id.clone(),
             }));
         }
+        let is_edited = |run: &&Run| matches!(self.edits(lock.entry(), run), Ok(Some(edits)) if edits.commit.is_some() && run.capture.is_some());
+        if let Some(run) = round.candidates.iter().find(is_edited) {
+            return Err(Error::refused(AdoptionFact::DiscardOfEdited {
+                label: run.label.clone(),
+                path: run.tree.clone().unwrap_or_default(),
+            }));
+        }
         let holder = repository(&round).ok();
         // The record first: it must never promise captures that are gone.
         round.header.state = State::Discarded;

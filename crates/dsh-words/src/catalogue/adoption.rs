@@ -47,6 +47,9 @@ facts! {
         "round {id} is adopted" "对比 {id} 已被采纳。"
         hint terminal "`dshx undo` takes the adoption back, and then it can be discarded"
         "“Undo” takes the adoption back, and then it can be discarded" "请先点击“撤销”，然后才能放弃。";
+    DiscardOfEdited { label: String, path: String }
+        "nothing was discarded: the kept tree of {label} has your edits" "没有放弃任何内容：{label} 保留的工作树中有你的改动。"
+        hint "adopt {label}, or delete {path} to drop them" "请采纳 {label}，或删除 {path} 以丢弃这些改动。";
 
     // Undoing
     NothingToUndo { id: String } "round {id} has no adoption to undo" "对比 {id} 没有可撤销的采纳。";

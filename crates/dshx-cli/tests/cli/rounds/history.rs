@@ -121,6 +121,23 @@ fn rounds_follow_a_repository_that_was_moved() {
 }
 
 #[test]
+fn rounds_follow_a_repository_back_and_forth() {
+    let user = User::new();
+    let (home, moved) = (user.repo.path(), user.repo.beside("moved"));
+    user.round();
+    fs::rename(home, &moved).unwrap();
+    dshx(&user.home, &moved, &["discard", "last"]).exits(0);
+    fs::rename(&moved, home).unwrap();
+    let [kept, _] = [(); 2].map(|()| user.round()["id"].clone());
+    user.dshx(&["discard", "last"]).exits(0);
+
+    for (from, to) in [(home, &*moved), (&moved, home)] {
+        fs::rename(from, to).unwrap();
+        dshx(&user.home, to, &["list"]).prints(kept.as_str().unwrap());
+    }
+}
+
+#[test]
 fn a_round_outlives_its_linked_worktree() {
     let user = User::new();
     let linked = user.repo.beside("linked");
@@ -146,6 +163,9 @@ fn edits_in_a_kept_tree_are_adopted_and_spared_until_then() {
     fs::write(edited.join("notes.txt"), "by hand\n").unwrap();
 
     user.dshx(&["clean"]).exits(0).notes("holds edits");
+    user.dshx(&["discard", "last"])
+        .exits(1)
+        .notes("the kept tree of a has your edits");
     assert!(edited.exists() && !untouched.exists());
     user.dshx(&["export", "last", "a"])
         .prints("+by hand")
