@@ -17,7 +17,7 @@ pub(super) const START_LIMIT: Duration = Duration::from_secs(120);
 const OLDEST: [u64; 3] = [0, 2, 1];
 /// Candidates of one release have differed in what dshx uses, so only this very one counts.
 const TESTED: &str = "0.2.1-rc.2";
-const HOW_TO_INSTALL: &str = "`pip install deepseek-harness-runtime-bin==0.2.1rc2`";
+const HOW_TO_INSTALL: &str = "`pipx install deepseek-harness-runtime-bin==0.2.1rc2`";
 
 pub(super) struct Install {
     pub program: PathBuf,

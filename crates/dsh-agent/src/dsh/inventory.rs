@@ -73,7 +73,11 @@ impl Inventory {
             helper,
             sandbox,
         };
-        let (home, process) = profile.lay_out(start).await?;
+        let (home, mut process) = profile.lay_out(start).await?;
+        if scratch.is_none() {
+            // DSH leaves a folder there at each start.
+            process = process.env("TMPDIR", home.path());
+        }
         let output = profile
             .dsh
             .finish(process.timeout(START_LIMIT), "start")

@@ -155,7 +155,7 @@ impl Runner {
         check.duration_ms = Some(finished.elapsed.as_millis() as u64);
         let (redactor, (head, tail)) = (self.redactor(), finished.stdout.ends());
         let output = text::join_cut(&redactor, &head, finished.stdout.omitted(), &tail);
-        check.output = text::ends(&redactor, &output, MAX_OUTPUT_BYTES);
+        check.output = text::ends(&redactor, &text::without_colours(&output), MAX_OUTPUT_BYTES);
         self.note_results(check, reader.finish());
         if check.status != CheckStatus::Passed {
             ran.blame = blame(&sandbox, &check.output);

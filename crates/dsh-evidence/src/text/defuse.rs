@@ -1,6 +1,9 @@
 //! Keeping text from acting on whatever shows it.
 
 use std::borrow::Cow;
+use std::sync::LazyLock;
+
+use regex::Regex;
 
 /// Text that cannot move the cursor, retitle the window or reorder a line.
 ///
@@ -20,6 +23,17 @@ pub fn terminal(text: &str) -> Cow<'_, str> {
         }
     }
     Cow::Owned(shown)
+}
+
+/// A program's output without its colour codes.
+///
+/// ```
+/// assert_eq!(dsh_evidence::text::without_colours("\x1b[32m1 passed\x1b[0m"), "1 passed");
+/// ```
+pub fn without_colours(output: &str) -> Cow<'_, str> {
+    static COLOUR: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"\x1b(\[[0-9;:]*[mK]|\(B)").expect("a tested pattern"));
+    COLOUR.replace_all(output, "")
 }
 
 fn acts(c: char) -> bool {

@@ -2562,6 +2562,9 @@ function useBlock(session, reason) {
     return () => blocks.set(session, void 0);
   }, [blocks, session, reason]);
 }
+function Ranking({ turn }) {
+  return useQuery("chat.turn", turn).data?.ruling?.ranking ?? null;
+}
 function Dock({ sessionId: session }) {
   const t = useText(text5);
   const known2 = useChat(session);
@@ -2572,7 +2575,11 @@ function Dock({ sessionId: session }) {
     const turn = { session, message: chat.gate };
     const discard = () => run(() => call("chat.decide", { turn, decision: { kind: "discard" } }));
     return /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)("div", { className: "dshx dshx-dock dshx-chat-dock", "data-dshx-gate": true, children: [
-      /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("span", { className: "dshx-grow", role: "status", children: error ?? t("gate") }),
+      /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)("span", { className: "dshx-grow", role: "status", children: [
+        error ?? t("gate"),
+        " ",
+        !error && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Ranking, { turn })
+      ] }),
       /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Discard, { busy, onDiscard: discard }, chat.gate)
     ] });
   }

@@ -125,7 +125,7 @@ impl Host {
 
     /// Why the settings file is not in force, if it is not.
     pub fn settings_problem(&self) -> Option<String> {
-        self.0.settings.problem()
+        Some(self.0.settings.problem()?.on_page(self.language()))
     }
 
     /// Applies the settings file now, without waiting for the next poll.

@@ -114,7 +114,7 @@ facts! {
 
     // What a capture leaves out
     OmittedAsIgnored { path: String } "{path} (ignored by git)" "{path}（被 git 忽略）";
-    OmittedAsPrepared { path: String } "{path} (came from setup or copy)" "{path}（来自准备命令或复制）";
+    OmittedAsPrepared { path: String } "{path} (came from your checkout or the setup)" "{path}（来自你的工作区或准备命令）";
     OmittedInSubmodule { path: String } "{path} (changed inside a submodule)" "{path}（改动在子模块内）";
     OmittedAsUnstorable { path: String } "{path} (git cannot store it)" "{path}（git 无法保存）";
 }

@@ -104,8 +104,8 @@ facts! {
         "检查命令无法在未改动的基线上运行，因此没有调用任何模型：{output}";
     CorrectTheCheck
         terminal "correct --check or --setup; if the task is to make it run, pass --force"
-        "correct “Check”, or install what it needs with “Set-up” under Settings → dshx → Comparison"
-        "请更正“检查命令”，或用“设置 → dshx → 对比”中的“准备命令”安装所需依赖。";
+        "correct “Check” where you entered it, or install what it needs with “Set-up” under Settings → dshx → Comparison"
+        "请在你填写它的地方更正“检查命令”，或用“设置 → dshx → 对比”中的“准备命令”安装所需依赖。";
     BaseCheckPasses
         "the check already passes on the untouched base, so a pass does not show that the task was done"
         "检查在未改动的基线上就已通过，因此通过检查并不说明任务已完成。";

@@ -59,7 +59,7 @@ impl fmt::Display for OmissionReason {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(match self {
             Self::Ignored => "ignored by git",
-            Self::Prepared => "came from setup or copy",
+            Self::Prepared => "came from your checkout or the setup",
             Self::Submodule => "changed inside a submodule",
             Self::Unstorable => "git cannot store it",
         })

@@ -24,7 +24,10 @@ fn copied_files_never_enter_a_capture() {
     );
     let capture = tree.capture(ID, "a").unwrap();
     assert_eq!(changed(&capture), ["modified .gitignore"]);
-    assert_eq!(names(&capture.omitted), [".env (came from setup or copy)"]);
+    assert_eq!(
+        names(&capture.omitted),
+        [".env (came from your checkout or the setup)"]
+    );
     assert_eq!(project.sh("cat .env"), "key");
 }
 
@@ -54,7 +57,10 @@ fn what_setup_did_never_enters_a_capture() {
             .sh(&format!("git ls-tree {} a.txt", capture.commit))
             .starts_with("100644")
     );
-    assert_eq!(names(&capture.omitted), ["lock (came from setup or copy)"]);
+    assert_eq!(
+        names(&capture.omitted),
+        ["lock (came from your checkout or the setup)"]
+    );
     assert_eq!(tree.release().unwrap(), None);
 }
 

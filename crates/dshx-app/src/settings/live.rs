@@ -1,11 +1,11 @@
 //! The settings of a long-running process, which follow their file.
 
 use std::collections::BTreeMap;
-use std::error::Error;
 use std::sync::Arc;
 
 use dsh_evidence::Home;
 use dsh_evidence::settings::{Change, SettingsFile};
+use dsh_words::Message;
 use parking_lot::Mutex;
 
 use super::Settings;
@@ -22,7 +22,7 @@ pub struct LiveSettings {
 #[derive(Default)]
 struct State {
     settings: Arc<Settings>,
-    problem: Option<String>,
+    problem: Option<Message>,
     /// The bytes last read. Unlike a time stamp, they cannot hide a quick second edit.
     content: Option<Vec<u8>>,
 }
@@ -44,7 +44,7 @@ impl LiveSettings {
     }
 
     /// Why the file is not in force, if it is not.
-    pub fn problem(&self) -> Option<String> {
+    pub fn problem(&self) -> Option<Message> {
         self.state.lock().problem.clone()
     }
 
@@ -62,18 +62,19 @@ impl LiveSettings {
                 state.settings = Arc::new(settings);
                 None
             }
-            Err(error) => Some(error.to_string()),
+            Err(error) => Some(error),
         };
     }
 
-    fn load(&self) -> Result<Settings, Box<dyn Error>> {
+    fn load(&self) -> Result<Settings, Message> {
         let overrides: BTreeMap<String, String> = match std::env::var(OVERRIDES) {
-            Ok(json) => serde_json::from_str(&json)?,
+            Ok(json) => serde_json::from_str(&json).map_err(Message::verbatim)?,
             Err(_) => BTreeMap::new(),
         };
         let changes = overrides
             .into_iter()
             .map(|(key, text)| (key, Change::Text(text)));
-        Ok(self.file.load_with(&changes.collect::<Vec<_>>())?)
+        let loaded = self.file.load_with(&changes.collect::<Vec<_>>());
+        loaded.map_err(|error| error.message())
     }
 }

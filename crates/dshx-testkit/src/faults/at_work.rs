@@ -76,7 +76,8 @@ fn strike(world: &mut World, fault: Fault, args: &[&str], worker: &Worker) -> bo
     let nohup = if matches!(fault, Fault::Nohup(_)) {
         "trap '' HUP;"
     } else {
-        ""
+        // The benchmark itself may be running under `nohup`.
+        r#"set -- env --default-signal=HUP "$@";"#
     };
     let (terminal, mut command) = (Terminal::open(), world.command_for_people(nohup, args));
     terminal.attach(&mut command);

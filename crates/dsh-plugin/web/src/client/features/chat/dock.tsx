@@ -1,5 +1,6 @@
 // Above the composer: what the next message will cost, or the decision that it waits for.
 import { useEffect } from 'react'
+import type { TurnRef } from '../../../generated'
 import {
   Cell,
   type ClientContext,
@@ -9,6 +10,7 @@ import {
   type SessionProps,
   useAction,
   useCell,
+  useQuery,
   useStatus,
   useText,
 } from '../../frame'
@@ -33,6 +35,11 @@ function useBlock(session: string, reason: string | undefined): void {
   }, [blocks, session, reason])
 }
 
+/** The chat scrolls to the last card, which may be a loser's, so the bar says who leads. */
+function Ranking({ turn }: { turn: TurnRef }) {
+  return useQuery('chat.turn', turn).data?.ruling?.ranking ?? null
+}
+
 export function Dock({ sessionId: session }: SessionProps) {
   const t = useText(text)
   const known = useChat(session)
@@ -47,7 +54,7 @@ export function Dock({ sessionId: session }: SessionProps) {
     return (
       <div className="dshx dshx-dock dshx-chat-dock" data-dshx-gate>
         <span className="dshx-grow" role="status">
-          {error ?? t('gate')}
+          {error ?? t('gate')} {!error && <Ranking turn={turn} />}
         </span>
         <Discard key={chat.gate} busy={busy} onDiscard={discard} />
       </div>
