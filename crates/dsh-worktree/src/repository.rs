@@ -228,16 +228,18 @@ impl Repository {
         mut build: impl FnMut() -> Result<CommitId>,
     ) -> Result<CommitId> {
         const ATTEMPTS: u32 = 40;
+        let modified = || self.path.metadata().and_then(|it| it.modified()).ok();
         let mut attempt = 1;
         loop {
-            let collecting = self.is_collecting();
+            let (collecting, before) = (self.is_collecting(), modified());
+            // A short gc can come and go within one attempt, but its `gc.pid` dates the folder.
+            let was_disturbed = || collecting || self.is_collecting() || modified() != before;
             let pinned =
                 build().and_then(|commit| self.pin_once(name, known, &commit).map(|()| commit));
             match pinned {
                 // `merge-tree` answers for a deleted commit as for a conflict, but prints nothing.
                 Err(Error::Git { .. } | Error::UnknownOutput { .. })
-                    if attempt == 1
-                        || (attempt < ATTEMPTS && (collecting || self.is_collecting())) =>
+                    if attempt == 1 || (attempt < ATTEMPTS && was_disturbed()) =>
                 {
                     thread::sleep(Duration::from_millis(10 << attempt.min(5)));
                     attempt += 1;
