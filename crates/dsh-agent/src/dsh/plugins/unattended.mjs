@@ -97,7 +97,8 @@ class Run {
       })
     }
     // An expert's own calls are guarded already, but DSH follows an AGENTS.md that links to a secret.
-    const files = bounds?.files ?? (mode === 'read-only' || hidden.length > 0 ? { hidden, shown: [root] } : null)
+    const files =
+      bounds?.files ?? (mode === 'read-only' || hidden.length > 0 ? { hidden, shown: [root] } : null)
     if (files) await this.require('files', () => hideFiles(ctx, files))
     if (!bounds) return
     await this.require('commands', () => confineCommands(ctx, bounds.commands))

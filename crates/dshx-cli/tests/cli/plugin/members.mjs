@@ -19,7 +19,10 @@ export function apply(ctx, { plugin, folder }) {
     const name = path.pop()
     const [first, ...others] = path
     const service = { agent, session: agent?.session }[first] ?? ctx.get(first)
-    const owner = others.reduce((object, key) => object[key], service?.[Symbol.for('cordis.original')] ?? service)
+    const owner = others.reduce(
+      (object, key) => object[key],
+      service?.[Symbol.for('cordis.original')] ?? service,
+    )
     return ctx.dshxSimulation.breakMember(owner, name, how)
   }
 
