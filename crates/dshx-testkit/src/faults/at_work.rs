@@ -73,13 +73,13 @@ pub(super) fn run(world: &mut World, fault: Fault, target: Target) -> bool {
 /// Runs dshx on a terminal, and strikes once the worker waits. True if dshx was to go on after that.
 fn strike(world: &mut World, fault: Fault, args: &[&str], worker: &Worker) -> bool {
     // This is all that `nohup` does, apart from taking the output off the terminal.
-    let nohup = if matches!(fault, Fault::Nohup(_)) {
+    let hangup = if matches!(fault, Fault::Nohup(_)) {
         "trap '' HUP;"
     } else {
         // The benchmark itself may be running under `nohup`.
         r#"set -- env --default-signal=HUP "$@";"#
     };
-    let (terminal, mut command) = (Terminal::open(), world.command_for_people(nohup, args));
+    let (terminal, mut command) = (Terminal::open(), world.command_for_people(hangup, args));
     terminal.attach(&mut command);
     let mut dshx = Running(command.process_group(0).spawn().expect("dshx starts"));
     wait_until("the agent's draft", || {
@@ -112,7 +112,7 @@ fn strike(world: &mut World, fault: Fault, args: &[&str], worker: &Worker) -> bo
             drop(terminal);
             // As the shell does for its jobs.
             signal(world, "HUP");
-            let goes_on = !nohup.is_empty();
+            let goes_on = matches!(fault, Fault::Nohup(_));
             let status = if goes_on {
                 worker.finish(world, &mut dshx)
             } else {
