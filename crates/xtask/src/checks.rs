@@ -98,6 +98,7 @@ fn lint_text() -> Result<()> {
     cargo().args(["fmt", "--all", "--check"]).run()?;
     cargo().args(["fmt", "--check"]).args(FUZZ).run()?;
     lint_shell()?;
+    lint_python()?;
     lint_javascript()
 }
 
@@ -124,6 +125,21 @@ fn lint_shell() -> Result<()> {
     system::require(&[("shellcheck", which::which("shellcheck").is_ok())])?;
     command("shellcheck")
         .args(tracked(&["*.sh", "*.sbatch", ".ci/run"])?)
+        .run()
+}
+
+fn lint_python() -> Result<()> {
+    tools::python_linter("ruff")?
+        .args(["check", "--no-cache"])
+        .args(tracked(&["*.py"])?)
+        .run()?;
+    tools::python_linter("mypy")?
+        .args([
+            "--strict",
+            "--disable-error-code=import-untyped",
+            "--cache-dir=target/mypy",
+        ])
+        .args(tracked(&["*/src/*.py"])?)
         .run()
 }
 

@@ -18,6 +18,7 @@ const DSH: (&str, &str) = ("deepseek-harness-runtime-bin==0.2.1rc2", "0.2.1-rc.2
 /// `.config/nextest.toml` and the CI workflow name the same version.
 const NEXTEST: &str = "0.9.143";
 const PYTEST: &str = "8.4.2";
+const PYTHON_LINTERS: [&str; 2] = ["ruff==0.17.8", "mypy==2.5.0"];
 const CLAUDE: &str = "@anthropic-ai/claude-code";
 /// Each npm package, its version and its program.
 const NPM: [(&str, &str, &str); 4] = [
@@ -103,6 +104,28 @@ fn install_pytest() -> Result<()> {
         .arg(pytest_dir())
         .arg(format!("pytest=={PYTEST}"))
         .run()
+}
+
+/// `python -m LINTER`, for Ruff or mypy, which are installed first.
+pub fn python_linter(linter: &str) -> Result<Command> {
+    install_dsh()?;
+    let (python, packages) = (dsh_bin_dir().join("python"), folder().join("lint"));
+    let is_installed = |pin: &&str| {
+        packages
+            .join(pin.replace("==", "-") + ".dist-info")
+            .exists()
+    };
+    if !PYTHON_LINTERS.iter().all(is_installed) {
+        command(&python)
+            .args(["-m", "pip", "install", "--disable-pip-version-check"])
+            .args(["--upgrade", "--target"])
+            .arg(&packages)
+            .args(PYTHON_LINTERS)
+            .run()?;
+    }
+    let mut run = command(python);
+    run.args(["-m", linter]).env("PYTHONPATH", packages);
+    Ok(run)
 }
 
 pub fn install_npm_packages() -> Result<()> {

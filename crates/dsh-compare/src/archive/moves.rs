@@ -13,7 +13,7 @@ use dsh_worktree::Workspace;
 use serde_json::Value;
 
 use super::Archive;
-use crate::error::{Error, Result};
+use crate::error::Result;
 
 impl Archive {
     /// [`Archive::follow_moves`], unless it last ran in this repository and nothing has gone since.
@@ -23,13 +23,18 @@ impl Archive {
         };
         // One file for all repositories, as one may be moved away, get records there, and come back.
         let seen = self.store.index_folder().join("seen");
-        let now = || Ok::<_, Error>(format!("{root:?} {:?}", self.what_has_gone(root)?));
-        if fs::read_to_string(&seen).ok() == Some(now()?) {
+        let note = |gone: String| format!("{root:?} {gone}");
+        let Some(gone) = self.what_has_gone(root)? else {
+            let _ = fs::remove_file(&seen);
+            return Ok(());
+        };
+        if fs::read_to_string(&seen).is_ok_and(|before| before == note(gone)) {
             return Ok(());
         }
         self.follow_moves()?;
         // Without it, the next command only looks again.
-        let _ = write_atomically(&seen, now()?.as_bytes());
+        let gone = self.what_has_gone(root)?.unwrap_or_default();
+        let _ = write_atomically(&seen, note(gone).as_bytes());
         Ok(())
     }
 

@@ -14,7 +14,7 @@ export async function startFromTheLastCommit(ui) {
 }
 
 export async function adoptingAsksFirst({ page, shot }) {
-  await card(page).getByText('adopting would commit it: .env.example').waitFor()
+  await card(page).getByText('your secrets, in these files: .env.example').waitFor()
   await button(card(page), 'Adopt this result').click()
   await button(card(page), 'Commit it with the secret').scrollIntoViewIfNeeded()
   await shot('chat-secret')
