@@ -134,11 +134,7 @@ fn lint_python() -> Result<()> {
         .args(tracked(&["*.py"])?)
         .run()?;
     tools::python_linter("mypy")?
-        .args([
-            "--strict",
-            "--disable-error-code=import-untyped",
-            "--cache-dir=target/mypy",
-        ])
+        .args(["--strict", "--cache-dir=target/mypy"])
         .args(tracked(&["*/src/*.py"])?)
         .run()
 }

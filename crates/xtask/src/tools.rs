@@ -18,7 +18,12 @@ const DSH: (&str, &str) = ("deepseek-harness-runtime-bin==0.2.1rc2", "0.2.1-rc.2
 /// `.config/nextest.toml` and the CI workflow name the same version.
 const NEXTEST: &str = "0.9.143";
 const PYTEST: &str = "8.4.2";
-const PYTHON_LINTERS: [&str; 2] = ["ruff==0.17.8", "mypy==2.5.0"];
+const PYTHON_LINTERS: [&str; 4] = [
+    "ruff==0.17.8",
+    "mypy==2.5.0",
+    "types_pyyaml==6.0.12.20261229",
+    "types_regex==2026.12.31.20261229",
+];
 const CLAUDE: &str = "@anthropic-ai/claude-code";
 /// Each npm package, its version and its program.
 const NPM: [(&str, &str, &str); 4] = [
