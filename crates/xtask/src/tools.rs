@@ -17,7 +17,7 @@ use crate::system;
 const DSH: (&str, &str) = ("deepseek-harness-runtime-bin==0.2.1rc2", "0.2.1-rc.2");
 /// `.config/nextest.toml` and the CI workflow name the same version.
 const NEXTEST: &str = "0.9.143";
-const PYTEST: &str = "8.4.2";
+const PYTEST: &str = "pytest==8.4.2";
 const PYTHON_LINTERS: [&str; 4] = [
     "ruff==0.17.8",
     "mypy==2.5.0",
@@ -97,40 +97,31 @@ pub fn install_dsh() -> Result<()> {
 }
 
 fn install_pytest() -> Result<()> {
-    if pytest_dir()
-        .join(format!("pytest-{PYTEST}.dist-info"))
-        .exists()
-    {
-        return Ok(());
-    }
-    command(dsh_bin_dir().join("python"))
-        .args(["-m", "pip", "install", "--disable-pip-version-check"])
-        .args(["--upgrade", "--target"])
-        .arg(pytest_dir())
-        .arg(format!("pytest=={PYTEST}"))
-        .run()
+    install_python_packages(&pytest_dir(), &[PYTEST])
 }
 
 /// `python -m LINTER`, for Ruff or mypy, which are installed first.
 pub fn python_linter(linter: &str) -> Result<Command> {
     install_dsh()?;
-    let (python, packages) = (dsh_bin_dir().join("python"), folder().join("lint"));
-    let is_installed = |pin: &&str| {
-        packages
-            .join(pin.replace("==", "-") + ".dist-info")
-            .exists()
-    };
-    if !PYTHON_LINTERS.iter().all(is_installed) {
-        command(&python)
-            .args(["-m", "pip", "install", "--disable-pip-version-check"])
-            .args(["--upgrade", "--target"])
-            .arg(&packages)
-            .args(PYTHON_LINTERS)
-            .run()?;
-    }
-    let mut run = command(python);
+    let packages = folder().join("lint");
+    install_python_packages(&packages, &PYTHON_LINTERS)?;
+    let mut run = command(dsh_bin_dir().join("python"));
     run.args(["-m", linter]).env("PYTHONPATH", packages);
     Ok(run)
+}
+
+/// Each pin is `NAME==VERSION`, with the name as its `.dist-info` folder spells it.
+fn install_python_packages(target: &Path, pins: &[&str]) -> Result<()> {
+    let is_installed = |pin: &&str| target.join(pin.replace("==", "-") + ".dist-info").exists();
+    if pins.iter().all(is_installed) {
+        return Ok(());
+    }
+    command(dsh_bin_dir().join("python"))
+        .args(["-m", "pip", "install", "--disable-pip-version-check"])
+        .args(["--upgrade", "--target"])
+        .arg(target)
+        .args(pins)
+        .run()
 }
 
 pub fn install_npm_packages() -> Result<()> {
