@@ -6,6 +6,9 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 
+/// The variable that names a folder with checkouts of public repositories.
+pub const CHECKOUTS: &str = "DSHX_BENCH_CHECKOUTS";
+
 /// The `dshx` of the same build.
 pub fn dshx() -> Result<PathBuf> {
     let path = std::env::current_exe()?.with_file_name("../dshx");
@@ -16,11 +19,16 @@ pub fn dshx() -> Result<PathBuf> {
 /// The wall time of a command that must succeed, in seconds.
 pub fn seconds(command: &mut Command) -> Result<f64> {
     let start = Instant::now();
-    let output = command.stdout(Stdio::null()).output()?;
-    let elapsed = start.elapsed().as_secs_f64();
+    output(command.stdout(Stdio::null()))?;
+    Ok(start.elapsed().as_secs_f64())
+}
+
+/// What a command that must succeed prints.
+pub fn output(command: &mut Command) -> Result<Vec<u8>> {
+    let output = command.output()?;
     let stderr = String::from_utf8_lossy(&output.stderr);
     ensure!(output.status.success(), "{command:?} failed: {stderr}");
-    Ok(elapsed)
+    Ok(output.stdout)
 }
 
 /// The peak resident memory of a command alone, without its children, in MB.

@@ -1,6 +1,7 @@
-//! The stuck score on recorded SWE-bench runs: false alarms, spliced loops, time and memory.
+//! The stuck score on recorded SWE-bench runs: false alarms, spliced and real loops, time and memory.
 
 mod cost;
+mod real_loops;
 mod splice;
 
 use std::collections::BTreeSet;
@@ -59,6 +60,7 @@ pub fn run() -> Result<()> {
             spliced_loops(&format!("{part}, {form}"), &runs, keep);
         }
     }
+    real_loops::run()?;
     cost::run(
         &runs
             .into_iter()
@@ -118,7 +120,7 @@ fn false_alarms(part: &str, runs: &[&Run], keep: Keep) {
     report(
         &format!("{part}, solved runs with an alarm"),
         percent(alarmed, solved().count()),
-        5.0,
+        3.0,
         "%",
     );
 }

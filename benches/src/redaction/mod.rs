@@ -11,9 +11,8 @@ use dsh_evidence::redact::Redactor;
 use serde::Deserialize;
 use walkdir::WalkDir;
 
-use crate::measure::{report, seconds};
+use crate::measure::{CHECKOUTS, output, report, seconds};
 
-const CHECKOUTS: &str = "DSHX_BENCH_CHECKOUTS";
 const PACKAGES: [&str; 3] = ["detect-secrets==1.5.0", "pyyaml", "regex"];
 const MARKER: &str = "[REDACTED:";
 
@@ -155,11 +154,4 @@ fn peer(programs: &Path, folder: &Path) -> Result<BTreeMap<String, BTreeSet<u64>
     Ok((scan.results.into_iter())
         .map(|(file, found)| (file, lines(found)))
         .collect())
-}
-
-fn output(command: &mut Command) -> Result<Vec<u8>> {
-    let output = command.output()?;
-    let stderr = String::from_utf8_lossy(&output.stderr);
-    ensure!(output.status.success(), "{command:?} failed: {stderr}");
-    Ok(output.stdout)
 }

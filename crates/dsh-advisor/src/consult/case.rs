@@ -12,7 +12,7 @@ use super::tools::Question;
 use super::{AdvisorRun, Trigger};
 use crate::Language;
 use crate::score::action::Action;
-use crate::score::outcome::{Outcome, uncoloured};
+use crate::score::outcome::Outcome;
 
 const MAX_BYTES: usize = 48_000;
 const CALLS_SHOWN: usize = 24;
@@ -144,7 +144,7 @@ impl Case<'_> {
         }
         let (mut calls, mut failures) = (Vec::new(), Vec::new());
         for (step, call, result) in finished.into_iter().rev().take(CALLS_SHOWN) {
-            let output = uncoloured(&result.output);
+            let output = dsh_evidence::text::without_colours(&result.output);
             let has_failed =
                 Outcome::of(&Action::new(&call.name, &call.arguments), result, &output)
                     .is_failure();

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::score::Finished;
 use crate::score::action::label;
-use crate::score::outcome::{Outcome, uncoloured};
+use crate::score::outcome::Outcome;
 use crate::score::wording::Wording;
 use crate::shell::Check;
 
@@ -156,7 +156,7 @@ impl Obligations {
         if !action.changes.is_empty() {
             self.reopen();
         }
-        let output = uncoloured(output);
+        let output = dsh_evidence::text::without_colours(output);
         let said = Wording::of(&output);
         if outcome.is_failure() {
             // Of `a && b` either may have failed, and only a pass of each clears it.

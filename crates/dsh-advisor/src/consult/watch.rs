@@ -87,7 +87,7 @@ impl Watch {
                 || old.signal == new.signal
                     && matches!(
                         new.signal,
-                        Signal::Cycle | Signal::Variation | Signal::Timeout
+                        Signal::Cycle | Signal::Variation | Signal::Reread | Signal::Timeout
                     )
         };
         self.task.answered.as_ref().is_some_and(|(reasons, then)| {

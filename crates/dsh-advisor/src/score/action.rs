@@ -5,6 +5,7 @@ use serde_json::Value;
 
 use super::fingerprint::Hash;
 use super::input::Input;
+use super::reads;
 use crate::shell::{self, Check, Edit, Purpose};
 
 /// Calls with more words than this are compared only as a whole.
@@ -45,6 +46,8 @@ pub(crate) struct Action {
     pub changes: Vec<Change>,
     pub(super) shape: Shape,
     pub(super) echoes: Vec<u64>,
+    /// The line at which a command begins to print a file, if it says.
+    pub(super) first_line: Option<u32>,
 }
 
 /// Enough of a call to tell whether another is the same, or nearly.
@@ -72,6 +75,15 @@ impl Shape {
                 .count()
         };
         self.frame == other.frame && missing(self, other) <= 2 && missing(other, self) <= 2
+    }
+
+    /// The same call, which is now near to any other of its tool that is treated so.
+    pub fn whatever_its_words(&self) -> Self {
+        Shape {
+            frame: self.tool,
+            plain_words: Vec::new(),
+            ..self.clone()
+        }
     }
 
     fn new<'a>(
@@ -211,6 +223,7 @@ impl Action {
                 .take(MAX_PARTS)
                 .map(|line| Hash::of(line.trim()))
                 .collect(),
+            first_line: reads::first_line_of(&command.words),
             checks: command.checks,
         }
     }

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::action::{Action, Change, Shape, label};
 use super::fingerprint::{self, Hash};
 use super::outcome::Outcome;
+use super::reads::{Novelty, Reads};
 use super::wording::Wording;
 use super::{Reason, Signal, Weights};
 use crate::shell::{Check, Purpose};
@@ -19,6 +20,8 @@ pub(super) struct History {
     entries: VecDeque<Entry>,
     /// The last step that brought something new.
     last_news: u32,
+    #[serde(default)]
+    reads: Reads,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -33,6 +36,9 @@ struct Entry {
     changes: Vec<Change>,
     /// Whether it took an earlier edit back.
     is_undo: bool,
+    /// Whether it showed only lines that had just been read again.
+    #[serde(default)]
+    is_reread: bool,
     reason: Option<Reason>,
 }
 
@@ -54,6 +60,7 @@ impl History {
     /// Time has passed or the user has spoken, so looking again is not a lap.
     pub fn note_news(&mut self, step: u32) {
         self.last_news = step;
+        self.reads.note_news();
     }
 
     /// The loops still going on at `step`, worst first.
@@ -67,7 +74,7 @@ impl History {
         for reason in recent.filter_map(|entry| entry.reason.as_ref()) {
             let is_stale_lap = matches!(
                 reason.signal,
-                Signal::Cycle | Signal::Variation | Signal::FruitlessSearch
+                Signal::Cycle | Signal::Variation | Signal::Reread | Signal::FruitlessSearch
             ) && reason.steps.last() <= Some(&self.last_news);
             if !is_stale_lap
                 && !reasons
@@ -92,6 +99,10 @@ impl History {
     ) -> u32 {
         let mut entry = Entry::new(step, action, outcome, output);
         self.settle(&entry, action, outcome, Wording::of(output).ends_a_job());
+        let is_read = action.purpose == Purpose::Read && outcome == Outcome::Succeeded;
+        let novelty = is_read.then(|| self.reads.add(action, output)).flatten();
+        entry.is_reread = novelty == Some(Novelty::SeenAgain);
+        let is_new_page = novelty == Some(Novelty::New);
         let search = Search {
             history: self,
             memory: weights.memory.get(),
@@ -99,19 +110,18 @@ impl History {
         let trouble = entry
             .trouble
             .map(|trouble| search.trouble(&entry, trouble, outcome));
-        let idling = entry
-            .trouble
-            .is_none()
+        let idling = (entry.trouble.is_none() && !is_new_page)
             .then(|| search.idling(&entry, outcome))
             .flatten();
         entry.is_undo = search.undoes(&entry);
         let reverts = search.reverts(&entry);
-        if !search.has_seen(&entry) {
-            self.last_news = step;
+        let rereads = entry.is_reread.then(|| search.rereads(&entry));
+        if is_new_page || novelty.is_none() && !search.has_seen(&entry) {
+            self.note_news(step);
         }
         let points =
             |(signal, steps): &Loop| weights.of(*signal).saturating_mul(steps.len() as u32 - 1);
-        let worst = [idling, reverts, trouble]
+        let worst = [rereads, idling, reverts, trouble]
             .into_iter()
             .flatten()
             .max_by_key(points)
@@ -222,14 +232,21 @@ impl Entry {
             _ => 0,
         };
         let result = Hash(text).number(context).0;
+        // A tool that gives one long answer to different calls has taken none of them.
+        let shape = if !action.is_shell && action.purpose == Purpose::Run && !said.is_brief() {
+            action.shape.whatever_its_words()
+        } else {
+            action.shape.clone()
+        };
         Entry {
             step,
-            shape: action.shape.clone(),
+            shape,
             result,
             trouble,
             checks: action.checks.clone(),
             changes: action.changes.clone(),
             is_undo: false,
+            is_reread: false,
             reason: None,
         }
     }
@@ -331,6 +348,13 @@ impl<'a> Search<'a> {
             _ => Signal::Cycle,
         };
         (laps.len() > 1).then(|| (signal, steps(&laps)))
+    }
+
+    fn rereads(&self, new: &'a Entry) -> Loop {
+        let laps = self.laps(new, |old| {
+            old.is_reread && old.step > self.history.last_news
+        });
+        (Signal::Reread, steps(&laps))
     }
 
     fn undoes(&self, new: &Entry) -> bool {

@@ -5,6 +5,7 @@ mod fingerprint;
 mod history;
 mod input;
 pub(crate) mod outcome;
+mod reads;
 mod reason;
 mod weights;
 pub(crate) mod wording;
@@ -12,6 +13,7 @@ pub(crate) mod wording;
 use std::collections::VecDeque;
 
 use dsh_evidence::event::{Event, EventKind, ToolCall, ToolResult};
+use dsh_evidence::text::without_colours;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -145,7 +147,7 @@ impl Scorer {
             has_inner_calls,
             ..
         } = self.pending.remove(at)?;
-        let output = outcome::uncoloured(&result.output);
+        let output = without_colours(&result.output);
         let outcome = Outcome::of(&action, result, &output);
         let (mut points, mut alarm) = (0, None);
         match outcome {

@@ -1,7 +1,5 @@
 //! How a call ended, from its status where that can be trusted and otherwise from its text.
 
-use std::borrow::Cow;
-
 use dsh_evidence::event::ToolResult;
 
 use super::action::Action;
@@ -100,16 +98,4 @@ impl Outcome {
             Outcome::Refused | Outcome::Failed | Outcome::FailedUnseen
         )
     }
-}
-
-/// Test runners colour their summaries even into a pipe.
-pub(crate) fn uncoloured(output: &str) -> Cow<'_, str> {
-    let Some((plain, rest)) = output.split_once('\x1b') else {
-        return output.into();
-    };
-    let after_codes = rest.split('\x1b').map(|part| {
-        let code = part.trim_start_matches(|c: char| c.is_ascii_digit() || c == '[' || c == ';');
-        code.strip_prefix(['m', 'K']).unwrap_or(part)
-    });
-    [plain].into_iter().chain(after_codes).collect()
 }

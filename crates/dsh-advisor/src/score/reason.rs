@@ -26,6 +26,8 @@ pub enum Signal {
     Cycle,
     /// Calls that differ by a throwaway word and bring the same result.
     Variation,
+    /// Reads that go over the same lines again and again.
+    Reread,
     /// One search that finds nothing, again and again.
     FruitlessSearch,
     /// Calls that run out of time.
@@ -88,6 +90,7 @@ impl Reason {
                     Signal::FruitlessSearch => {
                         format!("`{subject}` found nothing {n} times, with nothing new between")
                     }
+                    Signal::Reread => format!("{n} reads showed no new line, last `{subject}`"),
                     Signal::Timeout => format!("{n} calls timed out, last `{subject}`"),
                 };
                 (format!("{what} (steps {})", steps.join(", ")), ": ")
@@ -110,6 +113,7 @@ impl Reason {
                     Signal::FruitlessSearch => {
                         format!("`{subject}` {n} 次一无所获，其间没有新进展")
                     }
+                    Signal::Reread => format!("{n} 次读取都没有新的内容，最近一次是 `{subject}`"),
                     Signal::Timeout => format!("{n} 次调用超时，最近一次是 `{subject}`"),
                 };
                 (format!("{what}（第 {} 步）", steps.join("、")), "：")

@@ -27,6 +27,8 @@ pub struct Weights {
     pub cycle: Bounded<0, 20>,
     /// A near copy of a call with an unchanged result.
     pub variation: Bounded<0, 20>,
+    /// A read that shows only lines which were just read again.
+    pub reread: Bounded<0, 20>,
     /// The very same search, without a match again.
     pub fruitless_search: Bounded<0, 20>,
     /// Another timeout.
@@ -37,12 +39,13 @@ impl Default for Weights {
     fn default() -> Self {
         Weights {
             threshold: Bounded::new(4),
-            memory: Bounded::new(8),
+            memory: Bounded::new(16),
             same_failure: Bounded::new(2),
             failed_edit: Bounded::new(2),
             revert: Bounded::new(2),
             cycle: Bounded::new(2),
             variation: Bounded::new(2),
+            reread: Bounded::new(1),
             fruitless_search: Bounded::new(1),
             timeout: Bounded::new(2),
         }
@@ -59,6 +62,7 @@ impl Weights {
             Signal::Revert => self.revert,
             Signal::Cycle => self.cycle,
             Signal::Variation => self.variation,
+            Signal::Reread => self.reread,
             Signal::FruitlessSearch => self.fruitless_search,
             Signal::Timeout => self.timeout,
         }

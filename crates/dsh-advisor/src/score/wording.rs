@@ -158,7 +158,7 @@ impl<'a> Wording<'a> {
     fn own_lines(text: &'a str) -> impl DoubleEndedIterator<Item = &'a str> {
         text.lines()
             .map(str::trim)
-            .filter(|line| !(line.is_empty() || is(&WRAPPING, line) || is(&EXIT_CODE, line)))
+            .filter(|line| !(line.is_empty() || is_wrapping(line)))
     }
 
     fn first_line(self) -> &'a str {
@@ -299,6 +299,11 @@ impl<'a> Wording<'a> {
             .or_else(|| Self::own_lines(self.head).find(|line| *line != "[stderr]"))
             .unwrap_or_default()
     }
+}
+
+/// Whether an agent's harness wrote this line, and not the command.
+pub(super) fn is_wrapping(line: &str) -> bool {
+    is(&WRAPPING, line) || is(&EXIT_CODE, line)
 }
 
 fn is_live(text: &str) -> bool {

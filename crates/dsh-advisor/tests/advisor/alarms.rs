@@ -298,3 +298,16 @@ fn a_failing_test_hidden_by_a_pipe() {
         });
     }
 }
+
+#[test]
+fn one_long_answer_to_different_calls_of_a_tool() {
+    let answer = "Fill in this template to make your fix, with one entry for each line. ".repeat(6);
+    assert_alarm_on_third_lap(Signal::Variation, |_, lap| {
+        let patch = format!("max = Math.max(max, value({lap}));");
+        vec![Step::new(
+            "submit_fix",
+            json!({ "lines": [patch] }),
+            &answer,
+        )]
+    });
+}

@@ -6,6 +6,7 @@ mod cases;
 mod consult;
 mod dialect;
 mod quiet;
+mod reads;
 mod scorer;
 mod shell;
 mod steps;

@@ -58,7 +58,7 @@ fn weights_move_the_alarm_or_turn_it_off() {
 fn the_score_falls_with_progress_and_with_time() {
     let fewer = Dsh.run("pytest", 1, &red(&["test_total"], 0));
     let passed = Dsh.run("python -m pytest", 0, "10 passed");
-    let elsewhere = (0..9)
+    let elsewhere = (0..=Weights::default().memory.get())
         .map(|n| Dsh.read(&format!("m{n}.py"), "pass"))
         .collect();
     for then in [vec![fewer], vec![passed], elsewhere] {

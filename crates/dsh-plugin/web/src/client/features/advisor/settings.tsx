@@ -24,6 +24,7 @@ const WEIGHTS = [
   'revert',
   'cycle',
   'variation',
+  'reread',
   'fruitless_search',
   'timeout',
 ] as const
