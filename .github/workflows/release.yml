@@ -1,6 +1,6 @@
-# A tag vX.Y.Z publishes the executables and the plugin. A tag with a hyphen, such as
-# v0.2.0-rc.1, is a prerelease, which npm serves as dshx@next. There is no token: the package's
-# settings on npm must name this workflow as its trusted publisher.
+# A tag vX.Y.Z publishes the executables, the wheels and the npm package. A tag with a hyphen, such
+# as v0.2.0-rc.1, is a prerelease, which npm serves as dshx@next. There is no token: the package's
+# settings on npm and on PyPI must name this workflow as their trusted publisher.
 name: Release
 
 on:
@@ -76,18 +76,18 @@ jobs:
         with:
           path: dist
           merge-multiple: true
-      - name: Pack the plugin with every executable, since DSH runs no install scripts
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
+      - name: Pack every executable into a wheel, and all of them into the npm package
         run: |
-          bundle=crates/dsh-plugin/bundle
-          test "v$(jq -r .version "$bundle/package.json")" = "$GITHUB_REF_NAME"
+          test "v$(jq -r .version crates/dsh-plugin/bundle/package.json)" = "$GITHUB_REF_NAME"
+          executables=()
           for archive in dist/dshx-*.tar.gz; do
             platform=$(basename "$archive" .tar.gz)
-            mkdir -p "$bundle/bin/${platform#dshx-}"
-            tar -xzf "$archive" -C "$bundle/bin/${platform#dshx-}" --exclude LICENSE
+            mkdir "$RUNNER_TEMP/$platform"
+            tar -xzf "$archive" -C "$RUNNER_TEMP/$platform" --exclude LICENSE
+            executables+=(--executable "${platform#dshx-}=$(echo "$RUNNER_TEMP/$platform"/*)")
           done
-          # Trusted publishing requires the package to name the repository that it comes from.
-          (cd "$bundle" && npm pkg set repository.type=git "repository.url=git+$GITHUB_SERVER_URL/$GITHUB_REPOSITORY.git")
-          npm pack "./$bundle" --pack-destination dist
+          cargo xtask package "${executables[@]}" --repository "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY" --out dist
           (cd dist && sha256sum dshx-* > SHA256SUMS)
       - name: Install bubblewrap and let it make its sandbox
         run: |
@@ -95,13 +95,32 @@ jobs:
           sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - name: Install the package into DSH and test it there
         run: .ci/boot-plugin.sh 'pypi:==0.2.1rc2' dist/dshx-*.tgz
+      - name: Run the self-test from the wheel, and the command from the npm package
+        run: |
+          pipx install "$(echo dist/dshx-*manylinux*x86_64.whl)[dsh]"
+          dshx doctor --self-test
+          npx --yes --package ./dist/dshx-*.tgz dshx --version
       - name: Make the release
         env:
           GH_TOKEN: ${{ github.token }}
           PRERELEASE: ${{ contains(github.ref_name, '-') }}
         run: gh release create "$GITHUB_REF_NAME" dist/* --generate-notes --prerelease="$PRERELEASE"
 
-  # Last, because a version on npm cannot be taken back. If it fails, run this job again.
+  # These come last, because a published version cannot be taken back. If one fails, run it again.
+  pypi:
+    needs: release
+    runs-on: ubuntu-24.04
+    permissions:
+      contents: read
+      id-token: write
+    steps:
+      - env:
+          GH_TOKEN: ${{ github.token }}
+        run: gh release download "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --pattern '*.whl' --dir dist
+      - uses: pypa/gh-action-pypi-publish@release/v1
+        with:
+          skip-existing: true
+
   npm:
     needs: release
     runs-on: ubuntu-24.04

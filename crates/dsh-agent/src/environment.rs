@@ -59,6 +59,21 @@ impl Environment {
         std::path::absolute(found.ok()?).ok()
     }
 
+    /// The DSH that is `named`, or on `PATH`, or beside this executable, where the wheel's extra puts it.
+    pub fn find_dsh(&self, named: Option<&Path>) -> Option<PathBuf> {
+        let beside = || {
+            self.find(
+                dunce::canonicalize(env::current_exe().ok()?)
+                    .ok()?
+                    .with_file_name("dsh"),
+            )
+        };
+        match named {
+            Some(program) => self.find(program),
+            None => self.find("dsh").or_else(beside),
+        }
+    }
+
     /// `$DSH_HOME`, or `.dsh` in the user's home folder.
     pub fn dsh_home(&self) -> Option<PathBuf> {
         let home = self.get("DSH_HOME").unwrap_or("~/.dsh".as_ref());

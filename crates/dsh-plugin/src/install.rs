@@ -2,7 +2,7 @@
 
 use std::ffi::OsStr;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 use std::time::Duration;
 
@@ -119,13 +119,13 @@ impl Profile {
         let mut environment = Environment::current();
         environment.set("DSH_HOME", home.path());
         environment.remove(NESTED_VARIABLE);
-        let program = settings.programs.dsh.as_deref().unwrap_or(Path::new("dsh"));
+        let named = settings.programs.dsh.as_deref();
         Ok(Self {
             name: name.into(),
             home: home.clone(),
             dsh: environment
-                .find(program)
-                .ok_or_else(|| InstallError::NoDsh(program.into()))?,
+                .find_dsh(named)
+                .ok_or_else(|| InstallError::NoDsh(named.unwrap_or("dsh".as_ref()).into()))?,
             programs: settings.programs.clone(),
             environment,
         })

@@ -45,7 +45,7 @@ enum Task {
     },
     /// Build for release, and run these benchmarks or all
     Bench { names: Vec<String> },
-    /// Pack the plugin, with the executable inside, as dshx-VERSION.tgz
+    /// Pack the executable as a wheel, and with the plugin as an npm package
     Package(package::Args),
 }
 

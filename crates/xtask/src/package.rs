@@ -1,14 +1,17 @@
-//! The plugin as one `.tgz` with the executable inside.
+//! What a release publishes: one npm package, which is also the plugin, and a wheel for each platform.
+
+mod npm;
+#[cfg(all(test, unix))]
+mod tests;
+mod wheel;
 
 use std::env::consts::{ARCH, OS};
 use std::fs;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use dshx_testkit::checkout;
-use walkdir::WalkDir;
 
-use crate::shell::{Run, build_dshx_with, command};
+use crate::shell::build_dshx_with;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -16,56 +19,62 @@ pub struct Args {
     /// and the processor. May be repeated. By default, a release build for this machine
     #[arg(long = "executable", value_name = "SYSTEM-CPU=PATH")]
     executables: Vec<String>,
-    /// Where to put dshx-VERSION.tgz
+    /// The address of the source repository, which trusted publishing needs in the packages
+    #[arg(long, value_name = "URL")]
+    repository: Option<String>,
+    /// Where to put the packages
     #[arg(long, default_value = "target")]
     out: PathBuf,
 }
 
-pub fn pack(Args { executables, out }: Args) -> Result<()> {
-    let staging = dshx_testkit::scratch();
-    let bundle = checkout().join("crates/dsh-plugin/bundle");
-    for entry in WalkDir::new(&bundle).min_depth(1) {
-        let entry = entry?;
-        let target = staging.path().join(entry.path().strip_prefix(&bundle)?);
-        if entry.file_type().is_dir() {
-            fs::create_dir(target)?;
-        } else {
-            fs::copy(entry.path(), target)?;
-        }
-    }
+struct Executable {
+    /// `process.platform` and `process.arch`, by which the launcher and the shim look for it.
+    platform: String,
+    path: PathBuf,
+}
 
-    let mut packed = Vec::new();
-    for executable in &executables {
-        let (platform, path) = executable
-            .split_once('=')
-            .context("--executable takes SYSTEM-CPU=PATH")?;
-        packed.push((platform.to_owned(), PathBuf::from(path)));
-    }
-    if packed.is_empty() {
-        packed.push((this_platform(), build_dshx_with(&["--release"])?));
-    }
-    for (platform, path) in packed {
-        let folder = staging.path().join("bin").join(&platform);
-        fs::create_dir_all(&folder)?;
-        let name = if platform.starts_with("win32") {
+impl Executable {
+    fn name(&self) -> &'static str {
+        if self.platform.starts_with("win32") {
             "dshx.exe"
         } else {
             "dshx"
-        };
-        fs::copy(&path, folder.join(name))
-            .with_context(|| format!("cannot pack {}", path.display()))?;
+        }
     }
+}
 
-    fs::create_dir_all(&out)?;
-    let mut npm = command("npm");
-    npm.current_dir(staging.path())
-        .args(["pack", "--silent", "--pack-destination"]);
-    let name = npm.arg(std::path::absolute(&out)?).read()?;
-    println!("{}", out.join(name.trim()).display());
+pub fn pack(args: Args) -> Result<()> {
+    let mut executables = Vec::new();
+    for executable in &args.executables {
+        let (platform, path) = executable
+            .split_once('=')
+            .context("--executable takes SYSTEM-CPU=PATH")?;
+        executables.push(Executable {
+            platform: platform.into(),
+            path: path.into(),
+        });
+    }
+    if executables.is_empty() {
+        executables.push(Executable {
+            platform: this_platform(),
+            path: build_dshx_with(&["--release"])?,
+        });
+    }
+    fs::create_dir_all(&args.out)?;
+    let repository = args.repository.as_deref();
+    println!(
+        "{}",
+        npm::pack(&executables, repository, &args.out)?.display()
+    );
+    for executable in &executables {
+        println!(
+            "{}",
+            wheel::pack(executable, repository, &args.out)?.display()
+        );
+    }
     Ok(())
 }
 
-/// `process.platform` and `process.arch`, by which the shim looks for the executable.
 fn this_platform() -> String {
     let node_name = |name| match name {
         "macos" => "darwin",

@@ -14,7 +14,7 @@ use crate::shell::{Run, cargo, command};
 use crate::system;
 
 /// DeepSeek's own build on PyPI, and what it calls itself.
-const DSH: (&str, &str) = ("deepseek-harness-runtime-bin==0.2.1rc2", "0.2.1-rc.2");
+pub const DSH: (&str, &str) = ("deepseek-harness-runtime-bin==0.2.1rc2", "0.2.1-rc.2");
 /// `.config/nextest.toml` and the CI workflow name the same version.
 const NEXTEST: &str = "0.9.143";
 const PYTEST: &str = "pytest==8.4.2";

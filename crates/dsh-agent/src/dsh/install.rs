@@ -29,18 +29,16 @@ impl Install {
     pub fn find(options: &Options) -> Result<Self, NotReady> {
         let environment = options.environment.clone();
         let named = options.program.as_deref();
-        let program = environment
-            .find(named.unwrap_or("dsh".as_ref()))
-            .ok_or_else(|| {
-                NotReady::missing(match named {
-                    Some(path) => AgentFact::DshSettingWrong {
-                        path: path.display().to_string(),
-                    },
-                    None => AgentFact::DshNotOnPath {
-                        install: HOW_TO_INSTALL.into(),
-                    },
-                })
-            })?;
+        let program = environment.find_dsh(named).ok_or_else(|| {
+            NotReady::missing(match named {
+                Some(path) => AgentFact::DshSettingWrong {
+                    path: path.display().to_string(),
+                },
+                None => AgentFact::DshNotOnPath {
+                    install: HOW_TO_INSTALL.into(),
+                },
+            })
+        })?;
         Ok(Self {
             program,
             user: UserSetup::read(&environment)?,
