@@ -1,4 +1,5 @@
-//! The runs of one consultation: the first, at most one on the fallback model, and at most one repair.
+//! The runs of one consultation: for each packet the first, at most one on the fallback model,
+//! and at most one repair.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -46,7 +47,8 @@ pub(crate) struct Attempt<'a> {
     /// Grows by the secrets of each agent that runs.
     pub redactor: Redactor,
     pub result: Consultation,
-    hidden: Vec<PathBuf>,
+    /// `None` until the workspace has been searched for secrets.
+    hidden: Option<Vec<PathBuf>>,
 }
 
 impl<'a> Attempt<'a> {
@@ -68,7 +70,7 @@ impl<'a> Attempt<'a> {
                 meta,
                 ..Consultation::default()
             },
-            hidden: Vec::new(),
+            hidden: None,
         }
     }
 
@@ -99,7 +101,7 @@ impl<'a> Attempt<'a> {
     ) -> Option<T> {
         let started = Instant::now();
         let answer = self.ask_with_retries(ask, stage).await;
-        self.result.meta.duration_ms = started.elapsed().as_millis() as u64;
+        self.result.meta.duration_ms += started.elapsed().as_millis() as u64;
         self.result.ok = answer.is_ok();
         answer
             .map_err(|(fault, error)| {
@@ -107,6 +109,14 @@ impl<'a> Attempt<'a> {
                 self.result.error = Some(text::head(&self.redactor, &error, 2_000));
             })
             .ok()
+    }
+
+    /// The error of the last run, which then no longer fails the consultation.
+    pub fn take_failure(&mut self) -> Option<String> {
+        self.result.ok = true;
+        self.result.failure = None;
+        self.result.raw = None;
+        self.result.error.take()
     }
 
     async fn ask_with_retries<T>(
@@ -117,10 +127,10 @@ impl<'a> Attempt<'a> {
         let mut spec = &ask.expert.spec;
         let mut fallback = ask.expert.fallback.as_ref();
         let mut packet = ask.packet.clone();
-        let mut has_searched = false;
+        let mut is_repair = false;
         loop {
             let agent = self.prepare(spec, ask.cancel).await?;
-            if !std::mem::replace(&mut has_searched, true) {
+            if self.hidden.is_none() {
                 self.hide_secrets(ask, agent.capabilities().reading).await?;
             }
             let finished = self.run(agent, ask, &packet).await;
@@ -172,7 +182,8 @@ impl<'a> Attempt<'a> {
             if violation != Violation::Empty || self.result.raw.is_none() {
                 self.result.raw = Some(text::ends(&self.redactor, &finished.reply, MAX_RAW_BYTES));
             }
-            if std::mem::replace(&mut meta.used_repair, true) {
+            meta.used_repair = true;
+            if std::mem::replace(&mut is_repair, true) {
                 return Err((
                     Fault::NoOutput,
                     format!("the expert broke its contract, also when asked again: {problem}"),
@@ -204,7 +215,7 @@ impl<'a> Attempt<'a> {
             *agent = self.redactor.mask(agent).into_owned();
         }
         self.warn(secrets.warnings);
-        self.hidden = secrets.hidden;
+        self.hidden = Some(secrets.hidden);
         Ok(())
     }
 
@@ -299,7 +310,7 @@ impl<'a> Attempt<'a> {
         task.label.clone_from(&self.result.role);
         task.instructions = Some(instructions);
         task.reply_schema.clone_from(&ask.schema);
-        task.hidden.clone_from(&self.hidden);
+        task.hidden = self.hidden.clone().unwrap_or_default();
         task.sandbox_choice = SandboxChoice {
             off: !settings.sandbox,
             network: None,
@@ -321,7 +332,7 @@ impl<'a> Attempt<'a> {
         self.warn(std::mem::take(&mut finished.warnings));
     }
 
-    fn warn(&mut self, warnings: impl IntoIterator<Item = String>) {
+    pub fn warn(&mut self, warnings: impl IntoIterator<Item = String>) {
         for warning in warnings {
             let warning = self.redactor.mask(&warning).into_owned();
             if !self.result.meta.warnings.contains(&warning) {

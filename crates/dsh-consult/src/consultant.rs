@@ -191,6 +191,14 @@ impl Consultant {
         let is_review = members
             .iter()
             .any(|(role, _)| role.output == OutputKind::Reviewer);
+        let mut roles = members.iter().map(|(role, _)| role);
+        let other = roles.find(|role| role.output != OutputKind::Reviewer);
+        if let Some(role) = other.filter(|_| caller.grounding.is_gate) {
+            return Err(format!(
+                "`{}` is no reviewer, so it cannot be a gate",
+                role.name
+            ));
+        }
         let question =
             Question::gather(&self.context, request, caller, source, earlier, is_review).await?;
         let calls = members

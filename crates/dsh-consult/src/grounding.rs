@@ -1,18 +1,23 @@
-//! Evidence that the asker does not get to choose: the real diff and the last check on record.
+//! Evidence that the asker does not get to choose: the real diff, the project's instructions and
+//! the last check on record.
 
 mod check;
+mod instructions;
+mod parts;
 
 use std::path::Path;
 
-use dsh_evidence::Home;
 use dsh_worktree::{Observer, Snapshot, WorkspaceDiff};
 
 pub use check::CheckOutput;
 
+use self::parts::Parts;
+use crate::context::Context;
+use crate::outcome::Unread;
 use crate::packet::Packet;
 
-/// Far more than a packet holds, so that the packet can say how much it left out.
-const MAX_DIFF_BYTES: usize = 4 << 20;
+/// More than the most parts hold, so that a large file does not hide the small ones behind it.
+const MAX_DIFF_BYTES: usize = 16 << 20;
 
 /// What is known of a workspace. A consultation gathers what is missing.
 #[derive(Debug, Clone, Default)]
@@ -24,6 +29,9 @@ pub struct Grounding {
     pub base: Option<String>,
     /// A check that the caller's host saw. A stored one that is newer takes its place.
     pub check: Option<CheckOutput>,
+    /// The review decides whether a change may merge. It is then refused without a diff, or with
+    /// one that is too large to read, and cannot pass with a secret file unread.
+    pub is_gate: bool,
 }
 
 /// The changes in a workspace, as [`Watch::diff`](crate::auto::Watch::diff) gives them.
@@ -33,6 +41,7 @@ pub struct Diff {
     content: WorkspaceDiff,
     /// With the old names of renamed files.
     paths: Vec<String>,
+    instructions: String,
 }
 
 impl Diff {
@@ -45,9 +54,11 @@ impl Diff {
         let content = observer.diff(start, MAX_DIFF_BYTES)?;
         let files = content.changes.files.iter();
         let paths = files.flat_map(|file| [&file.path].into_iter().chain(&file.old_path));
+        let paths: Vec<String> = paths.map(ToString::to_string).collect();
         Ok(Self {
             since: since.to_owned(),
-            paths: paths.map(ToString::to_string).collect(),
+            instructions: instructions::gather(observer, &content, &paths),
+            paths,
             content,
         })
     }
@@ -72,49 +83,109 @@ impl Diff {
     }
 }
 
+/// All that a reviewer gets besides the request.
+#[derive(Debug, Default)]
+pub(crate) struct Gathered {
+    diff: Option<Diff>,
+    check: Option<CheckOutput>,
+    pub parts: Parts,
+    pub is_gate: bool,
+    /// Why no reviewer should be asked.
+    pub refusal: Option<String>,
+    pub warnings: Vec<String>,
+}
+
 impl Grounding {
-    /// Fills in what is missing, and warns of what could not be had. Only a bad base is an error. It blocks.
+    /// Fills in what is missing, and splits the diff into at most `most_parts`. Only a bad base is
+    /// an error. It blocks.
     pub(crate) fn complete(
-        mut self,
-        home: &Home,
+        self,
+        context: &Context,
         workspace: &Path,
-    ) -> Result<(Self, Vec<String>), String> {
-        let mut warnings = Vec::new();
-        if self.diff.is_none() {
-            let diff = Observer::open(workspace).and_then(|observer| match &self.base {
-                Some(base) => Diff::take(&observer, Some(&observer.fork_point(base)?), base),
-                None => Diff::uncommitted(&observer),
-            });
-            match diff {
-                Ok(diff) => self.diff = Some(diff),
-                Err(error @ dsh_worktree::Error::UnknownRevision { .. }) => {
-                    return Err(error.to_string());
-                }
-                Err(error) => warnings.push(format!("the reviewer got no diff: {error}")),
+        most_parts: usize,
+    ) -> Result<Gathered, String> {
+        let observer = Observer::open(workspace);
+        let repository = observer.as_ref().ok().and_then(Observer::workspace);
+        let stored = repository.and_then(|it| CheckOutput::stored(&context.home, it));
+        let checks = [stored, self.check].into_iter().flatten();
+        let diff = match (self.diff, &self.base) {
+            (Some(diff), _) => Ok(diff),
+            (None, None) => observer.and_then(|observer| Diff::uncommitted(&observer)),
+            (None, Some(base)) => {
+                observer.and_then(|it| Diff::take(&it, Some(&it.fork_point(base)?), base))
             }
-        }
-        match &self.diff {
-            Some(diff) if diff.content.truncated => {
-                warnings.push("only the first 4 MiB of the diff were read".into())
-            }
-            Some(Diff { paths, since, .. }) if paths.is_empty() => {
-                warnings.push(format!(
-                    "the reviewer got no diff: nothing has changed since {since}"
+        };
+        let mut gathered = Gathered {
+            check: checks.max_by_key(|check| check.time_ms),
+            is_gate: self.is_gate,
+            ..Gathered::default()
+        };
+        let lack = match &diff {
+            Err(error @ dsh_worktree::Error::UnknownRevision { .. }) => {
+                return Err(format!(
+                    "{error}; a shallow clone may lack it, or where HEAD left it"
                 ));
             }
-            _ => {}
+            Err(error) => Some(error.to_string()),
+            Ok(Diff { paths, since, .. }) if paths.is_empty() => {
+                Some(format!("nothing has changed since {since}"))
+            }
+            Ok(diff) => {
+                gathered.parts = Parts::of(&diff.content, &context.redactor, most_parts);
+                None
+            }
+        };
+        gathered.diff = diff.ok();
+        match lack {
+            Some(lack) if self.is_gate || self.base.is_some() => {
+                gathered.refusal = Some(format!(
+                    "there is no diff to review: {lack}; name the branch that the change starts from as the base"
+                ));
+            }
+            Some(lack) => gathered
+                .warnings
+                .push(format!("the reviewer got no diff: {lack}")),
+            None if self.is_gate => gathered.refusal = gathered.too_large(most_parts),
+            None => {}
         }
-        let checks = [CheckOutput::stored(home, workspace), self.check.take()];
-        self.check = checks
-            .into_iter()
-            .flatten()
-            .max_by_key(|check| check.time_ms);
-        Ok((self, warnings))
+        Ok(gathered)
+    }
+}
+
+impl Gathered {
+    fn too_large(&self, most_parts: usize) -> Option<String> {
+        let mut unread = self.parts.unread.iter();
+        let file = unread.find(|file| file.why == Unread::TooLarge)?;
+        Some(format!(
+            "the change is too large to review in {most_parts} parts, such as in {}; \
+             split it, or raise consult.max_review_parts",
+            file.path
+        ))
     }
 
-    pub(crate) fn add_to(&self, packet: Packet) -> Packet {
-        let packet = match &self.diff {
-            Some(diff) => packet.changes(&diff.content, &diff.since),
+    pub fn changed_paths(&self) -> &[String] {
+        self.diff.as_ref().map_or(&[], Diff::paths)
+    }
+
+    /// Equal for equal evidence.
+    pub fn identity(&self) -> impl std::fmt::Debug {
+        let diff = self
+            .diff
+            .as_ref()
+            .map(|it| (&it.content.start, &it.content.snapshot));
+        (diff, &self.check, self.is_gate)
+    }
+
+    /// Adds the evidence, with one part of the diff.
+    pub fn add_to(&self, mut packet: Packet, part: usize) -> Packet {
+        packet = match &self.diff {
+            Some(diff) if diff.paths.is_empty() => diff
+                .add_instructions(packet)
+                .changes(&diff.content, &diff.since),
+            Some(diff) => {
+                let packet = diff.add_instructions(packet);
+                self.add_part(packet.changed_files(&diff.content, &diff.since), part)
+            }
             None => packet.task(
                 "Workspace diff",
                 "It could not be gathered. Read the files.",
@@ -124,5 +195,30 @@ impl Grounding {
             Some(check) => check.add_to(packet),
             None => packet.task("Latest check on record", "There is none."),
         }
+    }
+
+    fn add_part(&self, mut packet: Packet, index: usize) -> Packet {
+        let Parts { parts, .. } = &self.parts;
+        if parts.len() > 1 {
+            let task = format!(
+                "The change is large, so it is reviewed in {} parts. This is part {}. Judge what it shows, \
+                 and read other files where you need them. The other parts get reviews of their own: \
+                 their absence is no reason for the verdict uncertain.",
+                parts.len(),
+                index + 1
+            );
+            packet = packet.task("Your part", task);
+        }
+        packet.whole(
+            "Workspace diff",
+            parts.get(index).map_or("", |part| &part.text),
+        )
+    }
+}
+
+impl Diff {
+    fn add_instructions(&self, packet: Packet) -> Packet {
+        let title = "The project's instructions for its authors, from before this change, which must keep to them";
+        packet.evidence(title, &self.instructions)
     }
 }

@@ -19,6 +19,8 @@ pub mod contract;
 #[cfg(feature = "run")]
 mod expert;
 #[cfg(feature = "run")]
+pub mod gate;
+#[cfg(feature = "run")]
 pub mod grounding;
 #[cfg(feature = "run")]
 pub mod history;
@@ -33,6 +35,8 @@ mod panel;
 mod question;
 #[cfg(feature = "run")]
 mod request;
+#[cfg(feature = "run")]
+mod review;
 #[cfg(feature = "run")]
 pub mod role;
 #[cfg(feature = "run")]
@@ -50,7 +54,9 @@ pub use answer::Located;
 #[cfg(feature = "run")]
 pub use consultant::Consultant;
 #[cfg(feature = "run")]
-pub use outcome::{Consultation, Containment, EnvelopeStatus, Fault, Meta, Source};
+pub use outcome::{
+    Consultation, Containment, Coverage, EnvelopeStatus, Fault, Meta, Source, Unread, UnreadFile,
+};
 #[cfg(feature = "run")]
 pub use panel::{Agreement, Panel, Raised};
 #[cfg(feature = "run")]

@@ -1,11 +1,14 @@
 //! The result of a consultation, as `consult_expert` and `dshx consult --json` give it.
 
+mod coverage;
+
 use std::fmt;
 
 use dsh_evidence::record::FailureKind;
 use dsh_evidence::{Metrics, Tokens, text};
 use serde::{Deserialize, Serialize};
 
+pub use self::coverage::{Coverage, Unread, UnreadFile};
 use crate::answer::{Envelope, OutputKind};
 use crate::packet::Cut;
 
@@ -45,6 +48,8 @@ pub struct Consultation {
 pub enum Fault {
     /// The arguments are wrong; nothing ran.
     InvalidRequest,
+    /// A review has no diff, or a gate one that is too large; nothing ran.
+    Unreviewable,
     /// A cap on calls or money was reached.
     Budget,
     /// Too many consultations are waiting.
@@ -168,6 +173,8 @@ pub struct Meta {
     pub cause: Option<FailureKind>,
     /// The parts of the packet that were cut.
     pub packet_overflow: Vec<Cut>,
+    /// How much of the change a reviewer read.
+    pub coverage: Option<Coverage>,
     /// What the backend can promise.
     pub containment: Option<Containment>,
     /// What a reader should know, such as a promise that the backend cannot make.
@@ -203,7 +210,8 @@ impl Meta {
         let reads_more = self.containment.filter(|it| !it.reads_workspace_only);
         let reads_more = reads_more.map(|it| if it.runs_no_hooks { wider } else { command });
         let cuts = self.packet_overflow.iter().map(Cut::to_string);
-        cuts.chain(self.cost_uncapped.then(|| uncapped.to_owned()))
+        cuts.chain(self.coverage.as_ref().and_then(Coverage::note))
+            .chain(self.cost_uncapped.then(|| uncapped.to_owned()))
             .chain(reads_more.map(str::to_owned))
             .chain(self.warnings.clone())
     }
@@ -237,6 +245,8 @@ impl fmt::Display for Meta {
             self.effective_model.clone().or(self.agent.clone()),
             self.used_fallback
                 .then(|| format!("fallback from {original}")),
+            (self.coverage.as_ref().filter(|it| it.parts > 1))
+                .map(|it| format!("{} parts", it.parts)),
             self.used_repair.then(|| "asked twice".to_owned()),
             self.num_turns
                 .map(|turns| format!("{turns} turn{}", plural(turns))),

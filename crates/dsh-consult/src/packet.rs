@@ -46,6 +46,7 @@ struct Section {
 enum Kind {
     Task,
     Evidence,
+    Whole,
     Log,
 }
 
@@ -102,6 +103,11 @@ impl Packet {
         self.with(title.into(), text.into(), Kind::Evidence)
     }
 
+    /// Adds untrusted text that is never cut. The other sections share the room that it leaves.
+    pub fn whole(self, title: impl Into<String>, text: impl Into<String>) -> Self {
+        self.with(title.into(), text.into(), Kind::Whole)
+    }
+
     /// Adds untrusted output. A cut keeps its end, where a failure is summed up.
     pub fn log(self, title: impl Into<String>, text: impl Into<String>) -> Self {
         self.with(title.into(), text.into(), Kind::Log)
@@ -116,18 +122,6 @@ impl Packet {
                 format!("Nothing has changed since {since}."),
             );
         }
-        let files = diff.changes.files.iter();
-        let listing: String = files
-            .map(|file| {
-                format!(
-                    "{} {} (+{} -{})\n",
-                    file.kind.as_str(),
-                    file.path,
-                    file.added,
-                    file.deleted
-                )
-            })
-            .collect();
         let mut patches: Vec<_> = diff.text.split("\ndiff --git ").collect();
         if diff.text.len() > self.max_chars {
             // A cut then falls on a generated file, and not on the small change behind it.
@@ -136,8 +130,20 @@ impl Packet {
             patches.insert(0, "");
         }
         let patches = patches.join("\ndiff --git ");
-        self.evidence(format!("Files changed since {since}"), listing)
+        self.changed_files(diff, since)
             .evidence("Workspace diff", patches.trim_start())
+    }
+
+    #[cfg(feature = "run")]
+    pub(crate) fn changed_files(self, diff: &WorkspaceDiff, since: &str) -> Self {
+        let lines = diff.changes.files.iter().map(|file| {
+            let (kind, path) = (file.kind.as_str(), &file.path);
+            format!("{kind} {path} (+{} -{})\n", file.added, file.deleted)
+        });
+        self.evidence(
+            format!("Files changed since {since}"),
+            lines.collect::<String>(),
+        )
     }
 
     fn with(mut self, title: String, text: String, kind: Kind) -> Self {
@@ -157,18 +163,29 @@ impl Packet {
             .iter()
             .map(|s| s.title.chars().count() + FRAME_CHARS)
             .sum();
-        let share = fair_share(
-            &lengths,
+        let (mut room, mut cuttable) = (
             self.max_chars.saturating_sub(PREAMBLE.len() + frames),
+            Vec::new(),
         );
+        for (section, &length) in self.sections.iter().zip(&lengths) {
+            match section.kind {
+                Kind::Whole => room = room.saturating_sub(length),
+                _ => cuttable.push(length),
+            }
+        }
+        let share = fair_share(&cuttable, room);
 
         let mut text = PREAMBLE.to_owned();
         let mut cuts = Vec::new();
         for ((section, whole), total) in self.sections.iter().zip(&texts).zip(lengths) {
-            let kept = total.min(share);
+            let kept = if section.kind == Kind::Whole {
+                total
+            } else {
+                total.min(share)
+            };
             let (skip, end) = match section.kind {
                 Kind::Log => (total - kept, "last"),
-                Kind::Task | Kind::Evidence => (0, "first"),
+                Kind::Task | Kind::Evidence | Kind::Whole => (0, "first"),
             };
             let body: String = whole.chars().skip(skip).take(kept).collect();
             let _ = writeln!(text, "\n## {}", section.title);

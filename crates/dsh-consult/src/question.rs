@@ -4,17 +4,17 @@ use dsh_evidence::event::now_ms;
 use dsh_evidence::text;
 use parking_lot::Mutex;
 
-use crate::answer::{Envelope, OutputKind};
+use crate::answer::OutputKind;
 use crate::attempt::{Ask, Attempt};
 use crate::auto::Session;
 use crate::budget::BudgetError;
 use crate::context::Context;
 use crate::expert::Expert;
-use crate::grounding::Grounding;
+use crate::grounding::Gathered;
 use crate::history::Past;
-use crate::location::Locator;
 use crate::outcome::{Consultation, Fault, Source};
 use crate::request::{Caller, Request};
+use crate::review;
 use crate::role::Role;
 use crate::status::{QUESTION_PREVIEW, Stage, Status};
 
@@ -27,8 +27,7 @@ pub(crate) struct Question<'a> {
     caller: &'a Caller,
     source: Source,
     earlier: Option<Past>,
-    grounding: Grounding,
-    grounding_warnings: Vec<String>,
+    gathered: Gathered,
 }
 
 impl<'a> Question<'a> {
@@ -41,32 +40,40 @@ impl<'a> Question<'a> {
         earlier: Option<Past>,
         is_review: bool,
     ) -> Result<Self, String> {
-        let grounding = caller.grounding.clone();
-        let (grounding, grounding_warnings) = if is_review {
-            let (home, workspace) = (context.home.clone(), caller.workspace.clone());
-            let gather = tokio::task::spawn_blocking(move || grounding.complete(&home, &workspace));
+        let mut gathered = Gathered::default();
+        if is_review {
+            let (grounding, workspace) = (caller.grounding.clone(), caller.workspace.clone());
+            // A follow-up is about an answer, so it does not pay for the whole review again.
+            let most_parts = match earlier {
+                Some(_) if !grounding.is_gate => 1,
+                _ => context.settings.max_review_parts.get() as usize,
+            };
+            let context = context.clone();
+            let gather = move || grounding.complete(&context, &workspace, most_parts);
             // After a cancellation, each member reports it.
-            let gathered = caller.cancel.run_until_cancelled(gather).await.transpose();
-            gathered
-                .map_err(|error| error.to_string())?
-                .transpose()?
-                .unwrap_or_default()
-        } else {
-            (grounding, Vec::new())
-        };
+            let gather = caller
+                .cancel
+                .run_until_cancelled(tokio::task::spawn_blocking(gather));
+            if let Some(done) = gather.await {
+                gathered = done.map_err(|error| error.to_string())??;
+            }
+        }
         Ok(Self {
             context,
             request,
             caller,
             source,
             earlier,
-            grounding,
-            grounding_warnings,
+            gathered,
         })
     }
 
     /// One member's consultation. An identical one that is under way is shared.
     pub async fn consult(&self, role: &Role, expert: &Expert) -> Consultation {
+        let refusal = self.gathered.refusal.as_ref();
+        if let Some(refusal) = refusal.filter(|_| role.output == OutputKind::Reviewer) {
+            return Consultation::refused(&role.name, Fault::Unreviewable, refusal);
+        }
         let Caller {
             session, workspace, ..
         } = self.caller;
@@ -78,7 +85,7 @@ impl<'a> Question<'a> {
                 role,
                 expert,
                 self.request,
-                &self.grounding
+                self.gathered.identity()
             )
         );
         self.context
@@ -180,39 +187,24 @@ impl<'a> Question<'a> {
                     earlier.result.answer.as_deref().unwrap_or_default(),
                 );
         }
-        if role.output == OutputKind::Reviewer {
-            packet = self.grounding.add_to(packet);
-            attempt
-                .result
-                .meta
-                .warnings
-                .clone_from(&self.grounding_warnings);
-        }
         attempt.result.meta.envelope_kind = Some(role.output);
-        let workspace = &self.caller.workspace;
         let ask = Ask {
             expert,
-            workspace,
+            workspace: &self.caller.workspace,
             instructions: format!("{}\n\n{}", role.prompt, RULES.trim()),
             packet,
             schema: Some(role.output.schema()),
             read: &|reply| role.output.parse(reply),
             cancel: &self.caller.cancel,
         };
-        let Some(mut envelope) = attempt.answer(&ask, stage).await else {
-            return;
+        let envelope = if role.output == OutputKind::Reviewer {
+            attempt.warn(self.gathered.warnings.iter().cloned());
+            review::run(attempt, ask, &self.gathered, stage).await
+        } else {
+            attempt.answer(&ask, stage).await
         };
-        if let Envelope::Reviewer(review) = &mut envelope {
-            let changed = self
-                .grounding
-                .diff
-                .as_ref()
-                .map_or(&[][..], |diff| diff.paths());
-            let locator = Locator::new(workspace, changed);
-            for finding in &mut review.findings {
-                finding.located = Some(locator.locate(&finding.location).0);
-            }
+        if let Some(envelope) = envelope {
+            attempt.accept(&envelope);
         }
-        attempt.accept(&envelope);
     }
 }

@@ -62,6 +62,9 @@ impl Request {
         }
     }
 
+    /// The question of a review for which none is given.
+    pub const READY_TO_MERGE: &str = "Is this change ready to merge?";
+
     pub(crate) fn packet(&self) -> Packet {
         let brief = &self.brief;
         Packet::new(PACKET_CHARS)

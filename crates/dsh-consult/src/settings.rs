@@ -30,6 +30,8 @@ pub struct ConsultSettings {
     pub max_cost_usd: Dollars,
     /// The members of a panel.
     pub max_panel_roles: Count<32>,
+    /// The parts of a diff that one review may read, with a run of the expert for each.
+    pub max_review_parts: Count<500>,
     /// Whether experts may read the workspace's likely secrets, such as `.env`.
     pub allow_secrets: bool,
     /// Whether a `cmd:` expert runs in the sandbox.
@@ -58,6 +60,7 @@ impl Default for ConsultSettings {
             max_turns: Count(16),
             max_cost_usd: Dollars(5.0),
             max_panel_roles: Count(4),
+            max_review_parts: Count(50),
             allow_secrets: false,
             sandbox: true,
             allow_read: Vec::new(),

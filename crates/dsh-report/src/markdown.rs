@@ -4,7 +4,7 @@ use super::Language;
 use super::view::evidence::change_summary;
 use super::view::figures::Table;
 use super::view::{Page, Pill, Tone, Who, checks};
-use dsh_evidence::text::{one_line, terminal};
+use dsh_evidence::text::{markdown_line, terminal};
 
 /// GitHub refuses a comment above 65,536 characters. The rest is room for the footer.
 const MAX_BYTES: usize = 64_000;
@@ -233,27 +233,6 @@ fn fence(syntax: &str, text: &str, max_bytes: usize, t: Language) -> String {
     format!("{fence}{syntax}\n{kept}{cut}\n{fence}")
 }
 
-/// One line that is no markup, link, mention or reference. Entities work inside HTML blocks too.
 fn escape(text: &str) -> String {
-    let line = one_line(text, MAX_LINE_CHARS);
-    let mut escaped = String::with_capacity(line.len());
-    for (at, c) in line.char_indices() {
-        let (before, after) = (&line[..at], &line[at + c.len_utf8()..]);
-        let opens_list = matches!(c, '-' | '+' | '.' | ')')
-            && after.starts_with(' ')
-            && before.bytes().all(|byte| byte.is_ascii_digit());
-        let opens_math = c == '$' && !after.starts_with(|next: char| next.is_ascii_digit());
-        if opens_list || opens_math || "\\`*_[]<>|~&#".contains(c) || (at == 0 && c == '-') {
-            escaped += &format!("&#{};", u32::from(c));
-        } else {
-            escaped.push(c);
-        }
-        // GitHub finds these in the finished text, where only an invisible joiner stops it.
-        let is_link =
-            (c == ':' && after.starts_with("//")) || (c == 'w' && after.starts_with("ww."));
-        if is_link || matches!(c, '@' | '#') {
-            escaped += "&#8288;";
-        }
-    }
-    escaped
+    markdown_line(text, MAX_LINE_CHARS)
 }

@@ -5,7 +5,7 @@
 
 use std::fmt;
 use std::fs::Metadata;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use parking_lot::Mutex;
 use tempfile::TempDir;
@@ -53,6 +53,12 @@ pub struct WorkspaceDiff {
     pub text: String,
     /// Whether the text was cut.
     pub truncated: bool,
+    /// The likely secrets, which the text leaves out.
+    pub secrets: Vec<RepoPath>,
+    /// The files for which the text may have only a note, since they are over 8 MiB.
+    pub oversized: Vec<RepoPath>,
+    /// The state that the diff starts from.
+    pub start: Snapshot,
     /// The state that the diff leads to.
     pub snapshot: Snapshot,
 }
@@ -100,6 +106,25 @@ impl Observer {
             scope,
             store: Mutex::new(store),
         })
+    }
+
+    /// The folder that it watches.
+    pub fn folder(&self) -> PathBuf {
+        self.scope.under(self.git.folder())
+    }
+
+    /// The repository that the folder is in, if any.
+    pub fn workspace(&self) -> Option<&Workspace> {
+        self.workspace.as_ref()
+    }
+
+    /// The first `max_bytes` of a file as it was in a snapshot of this observer.
+    pub fn read(&self, snapshot: &Snapshot, path: &str, max_bytes: usize) -> Option<Vec<u8>> {
+        let name = format!("{snapshot}:{path}");
+        self.git
+            .call(["cat-file", "blob", &name])
+            .head(max_bytes)
+            .ok()
     }
 
     /// Whether there is a commit to compare with. Without one, every file counts as new.
@@ -191,7 +216,16 @@ impl Observer {
         if !secrets.is_empty() {
             diff = read::diff_text_without(&self.git, &from, &snapshot.0, &secrets, max_bytes)?;
         }
+        let folder = self.folder();
+        let is_oversized = |path: &&RepoPath| {
+            let found = path.under(&folder).symlink_metadata();
+            found.is_ok_and(|found| found.len() > MAX_FILE_BYTES)
+        };
+        let paths = changes.files.iter().map(|file| &file.path);
         Ok(WorkspaceDiff {
+            oversized: paths.filter(is_oversized).cloned().collect(),
+            secrets,
+            start: Snapshot(from),
             changes,
             text: diff.text,
             truncated: diff.truncated,
@@ -201,7 +235,7 @@ impl Observer {
 
     /// Both names of each changed file of which either is a likely secret, or lies in one.
     fn secrets_among(&self, changes: &Changes) -> Vec<RepoPath> {
-        let folder = self.scope.under(self.git.folder());
+        let folder = self.folder();
         let is_secret = |path: &RepoPath| {
             let is_secret_folder =
                 |it: RepoPath| it.name().starts_with(b".") && is_likely_secret(&folder, &it);

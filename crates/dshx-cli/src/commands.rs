@@ -11,6 +11,7 @@ mod diff;
 mod discard;
 mod doctor;
 mod export;
+mod gate;
 mod import;
 mod init;
 mod inspect;

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use crate::terminal;
 
 pub const HELP: &str = "Exit codes: 0 done; 1 failed or refused; 2 wrong usage; \
-3 it ran, but no candidate completed and passed, or the trial is invalid or fails its gate.";
+3 it ran, but no candidate completed and passed, the trial is invalid, or a trial or review fails its gate.";
 
 /// How a command that ran to its end went.
 #[derive(Clone, Copy)]

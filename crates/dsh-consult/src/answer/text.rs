@@ -26,16 +26,40 @@ impl Display for Severity {
     }
 }
 
-impl Display for Finding {
-    fn fmt(&self, f: &mut Formatter<'_>) -> Result {
-        let mark = match self.located {
+impl Severity {
+    /// Worst first.
+    pub const ALL: [Self; 4] = [Self::Blocker, Self::High, Self::Medium, Self::Low];
+}
+
+impl std::str::FromStr for Severity {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> std::result::Result<Self, Self::Err> {
+        let is_it = |severity: &Self| severity.to_string().eq_ignore_ascii_case(text.trim());
+        Self::ALL
+            .into_iter()
+            .find(is_it)
+            .ok_or("choose blocker, high, medium or low")
+    }
+}
+
+impl Finding {
+    /// What to say after a location that is not in the workspace.
+    pub(crate) fn mark(&self) -> &'static str {
+        match self.located {
             None | Some(Located::Found) => "",
             Some(Located::Deleted) => " (a file that this change deletes)",
             Some(Located::NoSuchLine) => " (NOT FOUND: the file has no such line)",
             Some(Located::NoSuchFile) => {
                 " (NOT FOUND: it names no file, or one that the workspace lacks)"
             }
-        };
+        }
+    }
+}
+
+impl Display for Finding {
+    fn fmt(&self, f: &mut Formatter<'_>) -> Result {
+        let mark = self.mark();
         write!(
             f,
             "[{}] {}{mark}\nEvidence: {}\nImpact: {}\nFix: {}",

@@ -1,12 +1,13 @@
 //! The last check on record: in the asker's session, a round or a trial.
 
 use std::collections::HashMap;
-use std::path::Path;
 
 use dsh_evidence::event::now_ms;
-use dsh_evidence::record::{Check, CheckStatus, Kind, Round, Trial};
+use dsh_evidence::record::trial::TrialTask;
+use dsh_evidence::record::{Adoption, Check, CheckStatus, Kind, Round, Trial};
 use dsh_evidence::store::{Entry, Store};
 use dsh_evidence::{Event, EventKind, Home, text};
+use dsh_worktree::{CommitId, Repository, Workspace};
 
 use crate::packet::Packet;
 
@@ -60,8 +61,10 @@ impl CheckOutput {
         })
     }
 
-    pub(super) fn stored(home: &Home, workspace: &Path) -> Option<Self> {
-        let workspace = dunce::canonicalize(workspace).ok()?;
+    /// The newest one that ran on what is checked out.
+    pub(super) fn stored(home: &Home, workspace: &Workspace) -> Option<Self> {
+        let here = Position::of(workspace)?;
+        let workspace = dunce::canonicalize(workspace.root()).ok()?;
         let entries = Store::new(home).entries().ok()?;
         let is_here = |entry: &&Entry| {
             entry.header().is_ok_and(|header| {
@@ -73,8 +76,8 @@ impl CheckOutput {
             .take(RECORDS_SEARCHED)
             .filter(is_here)
             .find_map(|entry| match entry.kind() {
-                Kind::Round => Self::of_round(&entry.load().ok()?),
-                Kind::Trial => Self::of_trial(&entry.load().ok()?),
+                Kind::Round => Self::of_round(&entry.load().ok()?, &here),
+                Kind::Trial => Self::of_trial(&entry.load().ok()?, &here),
             })
     }
 
@@ -94,15 +97,14 @@ impl CheckOutput {
     }
 
     /// The adopted candidate is what the workspace now holds; without one, the base is.
-    fn of_round(round: &Round) -> Option<Self> {
-        let adopted = round
-            .adoption
-            .as_ref()
-            .and_then(|adoption| round.candidate(&adoption.label));
+    fn of_round(round: &Round, here: &Position) -> Option<Self> {
+        let adopted = round.adoption.as_ref().filter(|it| here.holds(it));
+        let adopted = adopted.and_then(|adoption| round.candidate(&adoption.label));
+        let is_at_base = here.is_base_of(round);
         let checks = [
             adopted.map(|run| (format!("the adopted candidate {}", run.label), &run.check)),
-            Some(("the untouched base".to_owned(), &round.base_check)),
-            round.leader().map(|run| {
+            is_at_base.then(|| ("the untouched base".to_owned(), &round.base_check)),
+            round.leader().filter(|_| is_at_base).map(|run| {
                 (
                     format!("candidate {}, which was not adopted,", run.label),
                     &run.check,
@@ -121,16 +123,19 @@ impl CheckOutput {
     }
 
     /// No arm's work reaches the workspace, so the base says most about it.
-    fn of_trial(trial: &Trial) -> Option<Self> {
-        trial.design.tasks.iter().find_map(|task| {
-            let place = format!("the untouched base of trial {}", trial.header.id);
-            Self::of(
-                task.procedure.check.as_ref()?,
-                &task.base_check,
-                &place,
-                trial.header.created_ms,
-            )
-        })
+    fn of_trial(trial: &Trial, here: &Position) -> Option<Self> {
+        let tasks = trial.design.tasks.iter();
+        tasks
+            .filter(|task| here.is_source_of(task))
+            .find_map(|task| {
+                let place = format!("the untouched base of trial {}", trial.header.id);
+                Self::of(
+                    task.procedure.check.as_ref()?,
+                    &task.base_check,
+                    &place,
+                    trial.header.created_ms,
+                )
+            })
     }
 
     fn of(command: &str, check: &Check, place: &str, time_ms: u64) -> Option<Self> {
@@ -139,5 +144,45 @@ impl CheckOutput {
             heading: format!("`{command}` {} on {place}", check.status),
             output: check.output.clone(),
         })
+    }
+}
+
+/// Where HEAD is. A check of other code would mislead a reviewer.
+struct Position<'a> {
+    repository: &'a Repository,
+    head: CommitId,
+    branch: Option<String>,
+}
+
+impl<'a> Position<'a> {
+    fn of(workspace: &'a Workspace) -> Option<Self> {
+        Some(Self {
+            repository: workspace.repository(),
+            head: workspace.resolve("HEAD").ok()?,
+            branch: workspace.branch().ok()?,
+        })
+    }
+
+    /// Whether the adoption is HEAD, or was made on this branch and is still in it.
+    fn holds(&self, adoption: &Adoption) -> bool {
+        adoption.commit.parse().is_ok_and(|commit: CommitId| {
+            let is_kept = || {
+                self.repository
+                    .is_ancestor(&commit, &self.head)
+                    .unwrap_or(false)
+            };
+            commit == self.head || adoption.branch == self.branch && is_kept()
+        })
+    }
+
+    /// A base with uncommitted work is a commit on top of the HEAD of its day.
+    fn is_base_of(&self, round: &Round) -> bool {
+        let parent = || self.repository.parent(&round.base.parse().ok()?).ok();
+        round.base == self.head.as_str()
+            || !round.uncommitted.is_empty() && parent().as_ref() == Some(&self.head)
+    }
+
+    fn is_source_of(&self, task: &TrialTask) -> bool {
+        task.fix.is_none() && task.source_commit.as_deref() == Some(self.head.as_str())
     }
 }

@@ -5,6 +5,7 @@
 mod asking;
 mod auto;
 mod contracts;
+mod gate;
 mod packets;
 mod secrets;
 mod settings;

@@ -74,3 +74,29 @@ pub fn csv_cell(text: &str) -> Cow<'_, str> {
     }
     cell
 }
+
+/// [`one_line`] of Markdown that is no markup, link, mention or reference.
+/// Entities work inside HTML blocks too.
+pub fn markdown_line(text: &str, max_chars: usize) -> String {
+    let line = one_line(text, max_chars);
+    let mut escaped = String::with_capacity(line.len());
+    for (at, c) in line.char_indices() {
+        let (before, after) = (&line[..at], &line[at + c.len_utf8()..]);
+        let opens_list = matches!(c, '-' | '+' | '.' | ')')
+            && after.starts_with(' ')
+            && before.bytes().all(|byte| byte.is_ascii_digit());
+        let opens_math = c == '$' && !after.starts_with(|next: char| next.is_ascii_digit());
+        if opens_list || opens_math || "\\`*_[]<>|~&#".contains(c) || (at == 0 && c == '-') {
+            escaped += &format!("&#{};", u32::from(c));
+        } else {
+            escaped.push(c);
+        }
+        // GitHub finds these in the finished text, where only an invisible joiner stops it.
+        let is_link =
+            (c == ':' && after.starts_with("//")) || (c == 'w' && after.starts_with("ww."));
+        if is_link || matches!(c, '@' | '#') {
+            escaped += "&#8288;";
+        }
+    }
+    escaped
+}

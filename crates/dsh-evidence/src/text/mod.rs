@@ -8,7 +8,7 @@ mod input;
 mod title;
 
 pub use cut::{ends, head, join_cut, tail, unmasked_ends, unmasked_tail};
-pub use defuse::{csv_cell, one_line, terminal, without_colours};
+pub use defuse::{csv_cell, markdown_line, one_line, terminal, without_colours};
 pub use figures::{UNKNOWN, duration, money, or_unknown, percent, tokens};
 pub use input::{ReadError, read};
 pub use title::{for_commit, given_title, title};

@@ -1296,6 +1296,7 @@ var text3 = dictionary(
     "weight.revert": "Edit and revert",
     "weight.cycle": "Unchanged results",
     "weight.variation": "Near copies of a call",
+    "weight.reread": "Reading the same lines again",
     "weight.fruitless_search": "The same fruitless search",
     "weight.timeout": "Timeouts",
     profiles: "Profiles",
@@ -1422,6 +1423,7 @@ var text3 = dictionary(
     "weight.revert": "改了又改回",
     "weight.cycle": "结果不变",
     "weight.variation": "几乎相同的调用",
+    "weight.reread": "反复读取相同的行",
     "weight.fruitless_search": "重复的无果搜索",
     "weight.timeout": "调用超时",
     profiles: "顾问配置",
@@ -1779,6 +1781,7 @@ var WEIGHTS = [
   "revert",
   "cycle",
   "variation",
+  "reread",
   "fruitless_search",
   "timeout"
 ];
@@ -3580,6 +3583,8 @@ var text9 = dictionary(
     fellBack: "Fallback from {model}",
     defaultModel: "the default model",
     repaired: "Asked twice",
+    parts: "Reviewed in {count} parts",
+    unread: "Not shown to the reviewer: {paths}",
     cut: "Cut to fit: {section}, {kept} of {total} characters",
     warnings: "Notes: {count}",
     agree: "The verdicts agree",
@@ -3618,6 +3623,7 @@ var text9 = dictionary(
     checked_scope: "Checked",
     unknowns: "Unknown",
     "fault.invalid-request": "The request was not valid.",
+    "fault.unreviewable": "There is no change to review, or it is too large.",
     "fault.budget": "A cap on calls or cost was reached.",
     "fault.concurrency": "Too many consultations are waiting.",
     "fault.aborted": "The consultation was cancelled.",
@@ -3685,6 +3691,8 @@ var text9 = dictionary(
     fellBack: "已从 {model} 转用备用模型",
     defaultModel: "默认模型",
     repaired: "已重问一次",
+    parts: "分 {count} 部分审查",
+    unread: "审查者未看到：{paths}",
     cut: "已截断：{section}，保留 {kept}/{total} 个字符",
     warnings: "{count} 条附注（英文）",
     agree: "各方结论一致",
@@ -3723,6 +3731,7 @@ var text9 = dictionary(
     checked_scope: "已检查",
     unknowns: "尚不确定",
     "fault.invalid-request": "请求无效：角色不存在，或参数有误。",
+    "fault.unreviewable": "没有可审查的改动，或改动过大。",
     "fault.budget": "已达到调用次数或费用上限，可在设置中调高。",
     "fault.concurrency": "等待中的咨询过多。",
     "fault.aborted": "咨询已取消。",
@@ -3870,7 +3879,11 @@ function Figures2({ answer: { meta } }) {
     tokens2 > 0 && t("tokens", { count: format_exports.tokens(tokens2) }),
     meta.costUsd === null ? t("costUnknown") : format_exports.money(meta.costUsd)
   ];
+  const parts = meta.coverage?.parts ?? 1;
+  const unread = meta.coverage?.unread.map((file) => file.path) ?? [];
   const notes = [
+    ...parts > 1 ? [t("parts", { count: parts })] : [],
+    ...unread.length > 0 ? [t("unread", { paths: unread.join(", ") })] : [],
     ...meta.packetOverflow.map((cut) => t("cut", cut)),
     ...meta.costUncapped ? [t("uncapped")] : [],
     ...meta.containment?.readsWorkspaceOnly === false ? [

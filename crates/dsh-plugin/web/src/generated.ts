@@ -378,7 +378,7 @@ export type AdvisorRunStatus = "running" | "answered" | "stale" | "failed" | "ca
 
 export type AdvisorSeverity = "none" | "nit" | "concern" | "blocker";
 
-export type AdvisorSignal = "same_failure" | "alternating_failures" | "hidden_failure" | "failed_edit" | "revert" | "cycle" | "variation" | "fruitless_search" | "timeout";
+export type AdvisorSignal = "same_failure" | "alternating_failures" | "hidden_failure" | "failed_edit" | "revert" | "cycle" | "variation" | "reread" | "fruitless_search" | "timeout";
 
 export type AdvisorStatus = {
 /**
@@ -876,7 +876,7 @@ agreement: Agreement | null, };
 
 export type ConsultChanged = { session: string, };
 
-export type ConsultFault = "invalid-request" | "budget" | "concurrency" | "aborted" | "timeout" | "not-found" | "spawn" | "cli-run" | "cli-error" | "no-output" | "output-overflow" | "internal";
+export type ConsultFault = "invalid-request" | "unreviewable" | "budget" | "concurrency" | "aborted" | "timeout" | "not-found" | "spawn" | "cli-run" | "cli-error" | "no-output" | "output-overflow" | "internal";
 
 export type ConsultMeta = {
 /**
@@ -967,6 +967,10 @@ cause: FailureKind | null,
  * The parts of the packet that were cut.
  */
 packetOverflow: Array<Cut>,
+/**
+ * How much of the change a reviewer read.
+ */
+coverage: ReviewCoverage | null,
 /**
  * What the backend can promise.
  */
@@ -1752,6 +1756,16 @@ checked_scope: Array<NonBlankText>,
  */
 unknowns: Array<NonBlankText>, };
 
+export type ReviewCoverage = {
+/**
+ * The parts that got an answer.
+ */
+parts: number,
+/**
+ * The changed files whose diff the reviewer did not see whole.
+ */
+unread: Array<UnreadFile>, };
+
 export type Right = "none" | "read" | "write";
 
 export type RoleEdit = {
@@ -2391,5 +2405,17 @@ candidates: Array<CandidateView>,
  * `None` while it runs.
  */
 ruling: Ruling | null, };
+
+export type Unread = "media" | "secret" | "binary" | "too-large" | "no-answer";
+
+export type UnreadFile = {
+/**
+ * Its path in the workspace.
+ */
+path: string,
+/**
+ * Why not.
+ */
+why: Unread, };
 
 export type Waiver = "sandbox" | "runnable_check";

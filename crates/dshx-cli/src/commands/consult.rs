@@ -4,9 +4,11 @@ use anyhow::{Result, anyhow};
 use dsh_agent::Spec;
 use dsh_consult::history::ConsultHistory;
 use dsh_consult::status::{Queue, Stage};
-use dsh_consult::{Caller, Effort, Fault, Request, Seat, role};
+use dsh_consult::{Caller, Consultation, Effort, Fault, Request, Seat, role};
 use dsh_evidence::settings::TimeLimit;
+use serde_json::json;
 
+use super::gate;
 use crate::context::{Context, cancel_on_signal, current_folder, text_or_stdin};
 use crate::exit::{Exit, usage};
 use crate::{terminal, view};
@@ -17,6 +19,7 @@ use crate::{terminal, view};
 
 Examples:
   dshx consult reviewer \"Is this ready to merge?\" --base main
+  dshx consult reviewer --base main --fail-on high -o review.md -o review.sarif
   dshx consult advisor,designer \"Queue or cron job?\" -a codex
   dshx consult reviewer \"Any data loss?\" -a claude:opus -a codex
   dshx consult --test")]
@@ -24,8 +27,11 @@ pub struct Args {
     /// One role, or several with commas for a panel; `dshx roles` lists them
     #[arg(value_name = "ROLE[,ROLE…]", required_unless_present_any = ["test", "history"])]
     roles: Option<String>,
-    /// The question, or - for stdin
-    #[arg(required_unless_present_any = ["test", "history"], conflicts_with = "test")]
+    /// The question, or - for stdin. A review with --base, --fail-on or -o needs none
+    #[arg(
+        required_unless_present_any = ["test", "history", "base", "fail_on", "output"],
+        conflicts_with = "test"
+    )]
     question: Option<String>,
     /// The expert: claude, codex, PROVIDER/MODEL or cmd:COMMAND. Several make a panel
     #[arg(short, long = "agent", value_name = "SPEC")]
@@ -66,6 +72,8 @@ pub struct Args {
     /// Run a cmd: expert with your rights
     #[arg(long)]
     no_sandbox: bool,
+    #[command(flatten, next_help_heading = "A review as a gate")]
+    gate: gate::Args,
     #[command(flatten, next_help_heading = "Brief")]
     brief: BriefArgs,
 }
@@ -99,9 +107,9 @@ struct BriefArgs {
 }
 
 impl BriefArgs {
-    fn request(self, question: Option<String>) -> Result<Request> {
+    fn request(self, question: String) -> Result<Request> {
         let read = |text: Option<String>| text_or_stdin(text.unwrap_or_default());
-        let mut request = Request::new(read(question)?);
+        let mut request = Request::new(text_or_stdin(question)?);
         request.context = Some(read(self.context)?);
         let brief = &mut request.brief;
         brief.objective = read(self.objective)?;
@@ -126,12 +134,15 @@ pub async fn run(context: &Context, args: Args) -> Result<Exit> {
     consult.sandbox &= !args.no_sandbox;
     consult.allow_read.extend(args.allow_read);
     consult.allow_write.extend(args.allow_write);
-    let mut request = args.brief.request(args.question)?;
+    args.gate.check(context)?;
+    let question = args.question.unwrap_or(Request::READY_TO_MERGE.into());
+    let mut request = args.brief.request(question)?;
     request.model = args.model;
     request.effort = args.effort;
     request.follow_up = args.follow_up;
     let mut caller = Caller::around(&current_folder()?);
     caller.grounding.base = args.base;
+    caller.grounding.is_gate = args.gate.is_asked();
     caller.cancel = cancel_on_signal()?;
     let progress = Queue::new(|status| match status.stage {
         Stage::Running => {
@@ -163,15 +174,30 @@ pub async fn run(context: &Context, args: Args) -> Result<Exit> {
         });
     }
     let roles = role::split_names(&args.roles.unwrap_or_default());
+    let gate = |reviews: &[Consultation], result, text| {
+        args.gate
+            .finish(context, &caller.workspace, reviews, result, text)
+    };
+    let is_gated = |failure| args.gate.is_asked() && failure != Some(Fault::InvalidRequest);
     match &Seat::pair(&roles, &args.agents).map_err(usage)?[..] {
         [seat] => {
             let result = consultant.expert(seat, &request, &caller).await;
+            if is_gated(result.failure) {
+                return gate(
+                    std::slice::from_ref(&result),
+                    json!(result),
+                    result.to_string(),
+                );
+            }
             finish(context, &result, result.failure, &result.error, || {
                 result.to_string()
             })
         }
         seats => {
             let panel = consultant.panel(seats, &request, &caller).await;
+            if is_gated(panel.failure) {
+                return gate(&panel.answers, json!(panel), panel.to_string());
+            }
             let failure = panel.failure.or((!panel.ok).then_some(Fault::NoOutput));
             finish(context, &panel, failure, &panel.error, || panel.to_string())
         }

@@ -4,6 +4,7 @@
 mod candidates;
 mod confinement;
 mod failures;
+mod gate;
 mod race;
 
 use std::path::Path;

@@ -170,7 +170,11 @@ export function Figures({ answer: { meta } }: { answer: Consultation }) {
     tokens > 0 && t('tokens', { count: format.tokens(tokens) }),
     meta.costUsd === null ? t('costUnknown') : format.money(meta.costUsd),
   ]
+  const parts = meta.coverage?.parts ?? 1
+  const unread = meta.coverage?.unread.map((file) => file.path) ?? []
   const notes = [
+    ...(parts > 1 ? [t('parts', { count: parts })] : []),
+    ...(unread.length > 0 ? [t('unread', { paths: unread.join(', ') })] : []),
     ...meta.packetOverflow.map((cut) => t('cut', cut)),
     ...(meta.costUncapped ? [t('uncapped')] : []),
     ...(meta.containment?.readsWorkspaceOnly === false

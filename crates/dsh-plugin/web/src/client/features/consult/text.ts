@@ -54,6 +54,8 @@ export const text = dictionary(
     fellBack: 'Fallback from {model}',
     defaultModel: 'the default model',
     repaired: 'Asked twice',
+    parts: 'Reviewed in {count} parts',
+    unread: 'Not shown to the reviewer: {paths}',
     cut: 'Cut to fit: {section}, {kept} of {total} characters',
     warnings: 'Notes: {count}',
     agree: 'The verdicts agree',
@@ -94,6 +96,7 @@ export const text = dictionary(
     unknowns: 'Unknown',
 
     'fault.invalid-request': 'The request was not valid.',
+    'fault.unreviewable': 'There is no change to review, or it is too large.',
     'fault.budget': 'A cap on calls or cost was reached.',
     'fault.concurrency': 'Too many consultations are waiting.',
     'fault.aborted': 'The consultation was cancelled.',
@@ -164,6 +167,8 @@ export const text = dictionary(
     fellBack: '已从 {model} 转用备用模型',
     defaultModel: '默认模型',
     repaired: '已重问一次',
+    parts: '分 {count} 部分审查',
+    unread: '审查者未看到：{paths}',
     cut: '已截断：{section}，保留 {kept}/{total} 个字符',
     warnings: '{count} 条附注（英文）',
     agree: '各方结论一致',
@@ -204,6 +209,7 @@ export const text = dictionary(
     unknowns: '尚不确定',
 
     'fault.invalid-request': '请求无效：角色不存在，或参数有误。',
+    'fault.unreviewable': '没有可审查的改动，或改动过大。',
     'fault.budget': '已达到调用次数或费用上限，可在设置中调高。',
     'fault.concurrency': '等待中的咨询过多。',
     'fault.aborted': '咨询已取消。',
