@@ -220,10 +220,16 @@ pub struct Finished {
     pub notices: Vec<Notice>,
     /// How far it was held to [`Task::sandbox`].
     pub confined: Confined,
+    /// Its commands had the network, though that sandbox has none.
+    pub kept_network: bool,
     pub(crate) totals: Option<Totals>,
 }
 
 impl Finished {
+    pub(crate) fn warn(&mut self, warning: impl Into<Message>) {
+        self.warnings.push(warning.into().into());
+    }
+
     pub(crate) fn note_lost_events(&mut self, program: &str, lost: u64) {
         if lost > 0 {
             self.warnings.push(format!(

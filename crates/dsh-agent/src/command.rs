@@ -4,17 +4,16 @@ use std::io;
 
 use async_trait::async_trait;
 use dsh_evidence::event::TurnEnd;
-use dsh_evidence::record::{Confined, Failure, FailureKind};
+use dsh_evidence::record::{Failure, FailureKind};
 use dsh_evidence::{Event, EventKind};
-use dsh_sandbox::{Backend, Sandbox};
 
 use crate::process::{Ending, Output, Process};
+use crate::usage_file::UsageFile;
 use crate::{Access, Agent, Capabilities, Environment, EventSink, Finished, Reading, Task, reader};
 
 const REPLY_LIMIT: usize = 1 << 20;
 /// What a shell exits with when a program cannot be executed, or found.
 const NOT_STARTED: [i32; 2] = [126, 127];
-const UNCONFINED: &str = "this command was not confined: it could read and write whatever you can";
 
 pub(crate) struct CommandAgent {
     pub command: String,
@@ -22,21 +21,12 @@ pub(crate) struct CommandAgent {
 }
 
 impl CommandAgent {
-    async fn start(&self, task: &Task) -> io::Result<Finished> {
+    async fn start(&self, task: &Task, events: &EventSink) -> io::Result<Finished> {
         let is_reader = task.access == Access::ReadOnly;
-        let mut scratch = None;
-        let mut sandbox = match &task.sandbox {
-            Some(sandbox) => sandbox.clone(),
-            None if is_reader => {
-                let folder = tempfile::Builder::new().prefix("dshx-agent-").tempdir()?;
-                reader::sandbox(task, &self.environment, scratch.insert(folder).path())?
-            }
-            None => Sandbox::new(Backend::Unconfined),
-        };
+        let (mut sandbox, _scratch) = reader::sandbox_of_program(task, &self.environment)?;
         sandbox.keep_named_in(&self.command);
-        for file in &task.hidden {
-            sandbox.hide(file);
-        }
+        // Few commands use it, so none is refused for want of a temporary folder.
+        let usage = UsageFile::offer(&mut sandbox).ok();
         let process = Process::shell(&self.command)
             .environment(&self.environment)
             .cwd(&task.folder)
@@ -50,15 +40,9 @@ impl CommandAgent {
 
         let mut finished = Finished::completed(output.stdout.text().trim_end());
         finished.failure = failure(&output, task);
-        if let Some(failure) = finished.failure.as_mut().filter(|_| is_reader)
-            && let Some(way_out) = reader::way_out(&sandbox, task, &failure.message)
-        {
-            failure.message = format!("{}\n{way_out}", failure.message).into();
-        }
-        if *sandbox.backend() != Backend::Unconfined {
-            finished.confined = Confined::Fully;
-        } else if is_reader {
-            finished.warnings.push(UNCONFINED.into());
+        reader::conclude(&mut finished, &sandbox, task);
+        if let Some(usage) = usage {
+            usage.report(&mut finished, events);
         }
         Ok(finished)
     }
@@ -76,7 +60,7 @@ impl Agent for CommandAgent {
 
     async fn run(&self, task: Task, events: EventSink) -> Finished {
         events(Event::now(EventKind::TurnStart));
-        let finished = self.start(&task).await.unwrap_or_else(|error| {
+        let finished = self.start(&task, &events).await.unwrap_or_else(|error| {
             let message = format!("cannot start the command: {error}");
             Finished::failed(FailureKind::Start, message)
         });

@@ -10,6 +10,7 @@ use futures_util::future::try_join_all;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::acp::AcpAgent;
 use crate::claude::Claude;
 use crate::codex::Codex;
 use crate::command::CommandAgent;
@@ -17,7 +18,7 @@ use crate::dsh::{self, Bundle, DshProbe};
 use crate::keys::Keys;
 use crate::vendor::Launch;
 use crate::{
-    Access, Agent, Environment, NESTED_VARIABLE, NotReady, Prepared, Route, SET_VARIABLE, Spec,
+    Access, Agent, Environment, KnownAgent, NESTED_VARIABLE, NotReady, Prepared, Route, SET_VARIABLE, Spec,
 };
 
 /// Where the agents' programs are. One that is not set is looked for on `PATH`.
@@ -31,6 +32,23 @@ pub struct AgentSettings {
     pub claude: Option<PathBuf>,
     /// The path of Codex.
     pub codex: Option<PathBuf>,
+    /// The path of opencode.
+    pub opencode: Option<PathBuf>,
+    /// The path of Qwen Code.
+    pub qwen: Option<PathBuf>,
+    /// The path of Gemini CLI.
+    pub gemini: Option<PathBuf>,
+}
+
+impl AgentSettings {
+    /// The path that is set for this agent.
+    pub fn program_of(&self, agent: KnownAgent) -> Option<&Path> {
+        match agent {
+            KnownAgent::Opencode => self.opencode.as_deref(),
+            KnownAgent::Qwen => self.qwen.as_deref(),
+            KnownAgent::Gemini => self.gemini.as_deref(),
+        }
+    }
 }
 
 /// Makes agents, and knows their keys.
@@ -140,6 +158,17 @@ impl LocalAgents {
                 model,
                 effort,
             )))),
+            Spec::Acp { command, model } => Ok(Arc::new(AcpAgent::of_command(
+                command,
+                model.clone(),
+                self.environment.clone(),
+            ))),
+            Spec::Known { agent, model } => Ok(Arc::new(AcpAgent::of_known(
+                *agent,
+                self.settings.program_of(*agent),
+                model.clone(),
+                self.environment.clone(),
+            ))),
             Spec::Command(command) => Ok(Arc::new(CommandAgent {
                 command: command.clone(),
                 environment: self.environment.clone(),

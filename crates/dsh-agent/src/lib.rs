@@ -1,4 +1,4 @@
-//! Run DeepSeek Harness (DSH), Claude Code, Codex or any command as a bounded [`Agent`].
+//! Run DeepSeek Harness (DSH), Claude Code, Codex, an ACP agent or any command as a bounded [`Agent`].
 //!
 //! A [`Spec`] names an agent. An [`AgentFactory`], such as [`LocalAgents`], turns specs into
 //! agents and finds what would stop them before any model is paid. An agent takes a [`Task`],
@@ -22,6 +22,7 @@
 //! # Ok(()) }
 //! ```
 
+mod acp;
 mod agent;
 mod budget;
 mod capabilities;
@@ -42,9 +43,11 @@ mod reader;
 mod scratch_user;
 mod session;
 mod spec;
+mod usage_file;
 mod vendor;
 mod yaml;
 
+pub use acp::KnownAgent;
 pub use agent::{Access, Agent, EventSink, Finished, Limits, NotReady, Prepared, Task};
 pub use budget::Budget;
 pub use capabilities::{Capabilities, Reading, UsageReports};

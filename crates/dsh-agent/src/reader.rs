@@ -1,16 +1,54 @@
-//! The sandbox of a command that may only read, such as a `cmd:` expert.
+//! The sandbox of an agent that is one program with its commands, above all one that may only read.
 
 use std::io;
 use std::path::Path;
 
+use dsh_evidence::record::Confined;
 use dsh_sandbox::{Backend, Lack, Sandbox, User};
+use dsh_words::AcpFact;
+use tempfile::TempDir;
 
 use crate::vendor::real;
-use crate::{Environment, Task};
+use crate::{Access, Environment, Finished, Task};
+
+/// The task's sandbox, or else a reader's, with the folder that must last as long as it.
+pub(crate) fn sandbox_of_program(
+    task: &Task,
+    environment: &Environment,
+) -> io::Result<(Sandbox, Option<TempDir>)> {
+    let mut scratch = None;
+    let mut sandbox = match &task.sandbox {
+        Some(sandbox) => sandbox.clone(),
+        None if task.access == Access::ReadOnly => {
+            let folder = tempfile::Builder::new().prefix("dshx-agent-").tempdir()?;
+            sandbox(task, environment, scratch.insert(folder).path())?
+        }
+        None => Sandbox::new(Backend::Unconfined),
+    };
+    for file in &task.hidden {
+        sandbox.hide(file);
+    }
+    Ok((sandbox, scratch))
+}
+
+/// Notes what confined the run, and gives a reader that the sandbox stopped its way out.
+pub(crate) fn conclude(finished: &mut Finished, sandbox: &Sandbox, task: &Task) {
+    let is_reader = task.access == Access::ReadOnly;
+    if let Some(failure) = finished.failure.as_mut().filter(|_| is_reader)
+        && let Some(way_out) = way_out(sandbox, task, &failure.message)
+    {
+        failure.message = format!("{}\n{way_out}", failure.message).into();
+    }
+    if *sandbox.backend() != Backend::Unconfined {
+        finished.confined = Confined::Fully;
+    } else if is_reader {
+        finished.warn(AcpFact::Unconfined);
+    }
+}
 
 /// It keeps the network and the key variables, since it may ask a model. Its temporary files and
 /// caches are in `scratch`.
-pub(crate) fn sandbox(
+fn sandbox(
     task: &Task,
     environment: &Environment,
     scratch: &Path,
@@ -45,7 +83,7 @@ pub(crate) fn sandbox(
 }
 
 /// The way out, if the `errors` of a failed command show that the sandbox was in its way.
-pub(crate) fn way_out(sandbox: &Sandbox, task: &Task, errors: &str) -> Option<String> {
+fn way_out(sandbox: &Sandbox, task: &Task, errors: &str) -> Option<String> {
     let is_secret = |path: &Path| task.hidden.iter().any(|it| path.starts_with(real(it)));
     Some(match sandbox.blame(errors)? {
         Lack::Read(path) if is_secret(&path) => format!(

@@ -8,8 +8,11 @@ use std::str::FromStr;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
+use crate::KnownAgent;
+
 const LABEL_LIMIT: usize = 40;
 const FORMS: &str = "write PROVIDER/MODEL[@EFFORT], claude[:MODEL][@EFFORT], codex[:MODEL][@EFFORT], \
+                     opencode[:MODEL], qwen[:MODEL], gemini[:MODEL], acp:COMMAND, \
                      preset:NAME, plugin:PACKAGE, patch:FILE, set:KEY=VALUE or cmd:COMMAND";
 
 /// A model as DSH knows it: `PROVIDER/MODEL[@EFFORT]`.
@@ -63,6 +66,20 @@ pub enum Spec {
         /// The reasoning effort; by default the program's.
         effort: Option<String>,
     },
+    /// `opencode[:MODEL]`, `qwen[:MODEL]` or `gemini[:MODEL]`.
+    Known {
+        /// The program.
+        agent: KnownAgent,
+        /// The model; by default the program's.
+        model: Option<String>,
+    },
+    /// `acp:COMMAND`, or `acp[MODEL]:COMMAND`: a shell command that speaks the Agent Client Protocol.
+    Acp {
+        /// The command line.
+        command: String,
+        /// One of the models that its sessions offer; by default its own choice.
+        model: Option<String>,
+    },
     /// `cmd:COMMAND`: a shell command that reads the prompt and prints the reply.
     Command(String),
 }
@@ -72,8 +89,18 @@ impl Spec {
     pub fn model(&self) -> Option<&str> {
         match self {
             Self::Claude { model, .. } | Self::Codex { model, .. } => model.as_deref(),
+            Self::Known { model, .. } | Self::Acp { model, .. } => model.as_deref(),
             Self::Route(route) => Some(&route.model),
             _ => None,
+        }
+    }
+
+    /// Whether a model's name means the same to both.
+    pub fn shares_models_with(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Known { agent: a, .. }, Self::Known { agent: b, .. }) => a == b,
+            (Self::Acp { command: a, .. }, Self::Acp { command: b, .. }) => a == b,
+            _ => std::mem::discriminant(self) == std::mem::discriminant(other),
         }
     }
 
@@ -100,6 +127,14 @@ impl Spec {
             Self::Codex { .. } => Self::Codex {
                 model: named,
                 effort,
+            },
+            Self::Known { agent, .. } => Self::Known {
+                agent: *agent,
+                model: named,
+            },
+            Self::Acp { command, .. } => Self::Acp {
+                command: command.clone(),
+                model: named,
             },
             Self::Route(route) => {
                 let own = (&*route.provider, model.unwrap_or(&route.model));
@@ -234,6 +269,12 @@ impl FromStr for Spec {
 
     fn from_str(text: &str) -> Result<Self, SpecError> {
         let text = text.trim();
+        if let Some(rest) = text.strip_prefix("acp[") {
+            return acp_on_model(rest).ok_or_else(|| SpecError::Malformed {
+                text: text.into(),
+                form: "acp[MODEL]:COMMAND",
+            });
+        }
         let (kind, rest) = text.split_at(text.find([':', '/', '@']).unwrap_or(text.len()));
         if rest.starts_with('/') {
             return text.parse().map(Self::Route);
@@ -255,6 +296,10 @@ impl FromStr for Spec {
                 value.map(|command| Self::Command(command.into())),
                 "cmd:COMMAND",
             ),
+            "acp" => (value.map(|command| acp(command, None)), "acp:COMMAND"),
+            "opencode" => (known(KnownAgent::Opencode, rest), "opencode[:MODEL]"),
+            "qwen" => (known(KnownAgent::Qwen, rest), "qwen[:MODEL]"),
+            "gemini" => (known(KnownAgent::Gemini, rest), "gemini[:MODEL]"),
             "set" => (value.and_then(setting), "set:KEY=VALUE"),
             "claude" => (
                 choice(rest).map(|(model, effort)| Self::Claude { model, effort }),
@@ -271,6 +316,29 @@ impl FromStr for Spec {
             form,
         })
     }
+}
+
+fn acp(command: &str, model: Option<&str>) -> Spec {
+    Spec::Acp {
+        command: command.into(),
+        model: model.map(Into::into),
+    }
+}
+
+/// Reads `MODEL]:COMMAND`.
+fn acp_on_model(text: &str) -> Option<Spec> {
+    let (model, command) = text.split_once("]:")?;
+    let command = command.trim_start();
+    (!model.is_empty() && !command.is_empty()).then(|| acp(command, Some(model)))
+}
+
+/// Reads `[:MODEL]`.
+fn known(agent: KnownAgent, text: &str) -> Option<Spec> {
+    let model = match text {
+        "" => None,
+        _ => Some(text.strip_prefix(':').filter(|it| is_word(it))?.into()),
+    };
+    Some(Spec::Known { agent, model })
 }
 
 fn setting(text: &str) -> Option<Spec> {
@@ -350,6 +418,11 @@ impl fmt::Display for Spec {
             Self::Codex { model, effort } => {
                 write!(f, "codex{}{}", part(':', model), part('@', effort))
             }
+            Self::Known { agent, model } => write!(f, "{agent}{}", part(':', model)),
+            Self::Acp { command, model } => match model {
+                Some(model) => write!(f, "acp[{model}]:{command}"),
+                None => write!(f, "acp:{command}"),
+            },
             Self::Command(command) => write!(f, "cmd:{command}"),
         }
     }

@@ -1,7 +1,5 @@
 //! Choosing the agent, model and effort: the call's choice, then the role's, then the settings'.
 
-use std::mem::discriminant;
-
 use dsh_agent::{Reading, Spec};
 
 use crate::outcome::Containment;
@@ -64,7 +62,7 @@ impl Expert {
         for (index, level) in levels.iter().enumerate() {
             effort = effort.or(level.effort.map(|effort| effort.to_string()));
             // A model's name means nothing to another backend.
-            if discriminant(agent_at(index)) == discriminant(chosen) {
+            if agent_at(index).shares_models_with(chosen) {
                 model = model.or(level.model).or(level.agent.and_then(Spec::model));
                 fallback = fallback.or(level.fallback);
                 effort = effort.or(level.agent.and_then(Spec::effort).map(str::to_owned));

@@ -55,7 +55,10 @@ impl Meter {
             None => &mut self.own,
         };
         // An agent that reports its steps reports these, so none so far means zero.
-        if !matches!(event.kind, EventKind::TurnStart | EventKind::TurnEnd(_)) {
+        if !matches!(
+            event.kind,
+            EventKind::TurnStart | EventKind::TurnEnd(_) | EventKind::Route(_) | EventKind::Usage(_)
+        ) {
             for count in [
                 &mut metrics.tool_calls,
                 &mut metrics.tool_errors,

@@ -50,6 +50,7 @@ pub(crate) fn prefix(sandbox: &Sandbox, program: &Path, folder: &Path) -> Vec<Os
                 Some(found) if found.exists() => add("--ro-bind", &["/dev/null".as_ref(), at]),
                 _ => {}
             },
+            Rule::Unchanged => add("--ro-bind-try", &[at, at]),
             Rule::Shown { source, writable } => {
                 let option = if *writable {
                     "--bind-try"
@@ -69,7 +70,8 @@ pub(crate) fn prefix(sandbox: &Sandbox, program: &Path, folder: &Path) -> Vec<Os
     if sandbox.hides_sockets {
         // A socket still connects on a read-only mount.
         for socket in listening_sockets() {
-            if sandbox.rule_for(&socket).is_none() {
+            let rule = sandbox.rule_for(&socket);
+            if rule.is_none_or(|(_, rule)| *rule == Rule::Unchanged) {
                 add("--ro-bind", &["/dev/null".as_ref(), socket.as_os_str()]);
             }
         }

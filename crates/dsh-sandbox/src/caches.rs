@@ -227,10 +227,10 @@ impl Sandbox {
 }
 
 #[cfg(unix)]
-use std::os::unix::fs::symlink;
+pub(crate) use std::os::unix::fs::symlink;
 
 /// Links need rights that few Windows users have, so there a stand-in starts empty.
 #[cfg(not(unix))]
-fn symlink(_target: &Path, _link: &Path) -> io::Result<()> {
+pub(crate) fn symlink(_target: &Path, _link: &Path) -> io::Result<()> {
     Ok(())
 }

@@ -6,6 +6,7 @@ mod bubblewrap;
 mod caches;
 mod sandbox;
 mod seatbelt;
+mod stand_in;
 mod user;
 
 pub use backend::{Backend, Unavailable};

@@ -11,6 +11,8 @@ use crate::{Backend, bubblewrap, seatbelt};
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) enum Rule {
     Hidden,
+    /// As without a rule, though the folder that holds it was replaced.
+    Unchanged,
     /// The file or folder `source`, which is the path itself unless it was mounted.
     Shown {
         source: PathBuf,

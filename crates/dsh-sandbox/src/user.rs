@@ -12,6 +12,7 @@ use crate::{Backend, Sandbox};
 const PRIVATE_AT_HOME: &str = "\
     .dsh .claude .claude.json .claude.json.backup .codex .gemini .qwen .config/claude .config/anthropic \
     .config/github-copilot .config/opencode .local/share/opencode .aider.conf.yml .env .envrc \
+    .copilot .cursor .config/cursor .config/goose .kimi \
     .ssh .gnupg .password-store .local/share/keyrings Library/Keychains .config/op .config/sops .1password \
     .aws .azure .config/gcloud .gsutil .boto .s3cfg .oci .aliyun .tccli .kube .docker .config/containers/auth.json \
     .config/doctl .config/hcloud .config/rclone .config/.wrangler .fly .pulumi/credentials.json .databrickscfg \
@@ -25,9 +26,16 @@ const PRIVATE_AT_HOME: &str = "\
 
 /// Variables that move one of those elsewhere, or name a daemon's socket.
 const PRIVATE_VARIABLES: &str = "\
-    DSH_HOME CLAUDE_CONFIG_DIR CODEX_HOME GNUPGHOME AWS_SHARED_CREDENTIALS_FILE AWS_CONFIG_FILE \
+    DSH_HOME CLAUDE_CONFIG_DIR CODEX_HOME QWEN_HOME GNUPGHOME AWS_SHARED_CREDENTIALS_FILE AWS_CONFIG_FILE \
     AWS_WEB_IDENTITY_TOKEN_FILE AZURE_CONFIG_DIR CLOUDSDK_CONFIG GOOGLE_APPLICATION_CREDENTIALS KUBECONFIG \
     DOCKER_CONFIG GH_CONFIG_DIR NETRC PGPASSFILE XDG_RUNTIME_DIR SSH_AUTH_SOCK";
+
+/// The start of some of those paths, and the variable that stands for it.
+const MOVABLE: [(&str, &str); 3] = [
+    (".config/", "XDG_CONFIG_HOME"),
+    (".local/share/", "XDG_DATA_HOME"),
+    (".cargo/", "CARGO_HOME"),
+];
 
 /// What programs need of `/run`, which is otherwise full of daemons' sockets.
 const NEEDED_IN_RUN: [&str; 4] = [
@@ -79,7 +87,7 @@ impl User {
         let mut paths = Vec::new();
         for name in PRIVATE_AT_HOME.split_whitespace() {
             paths.extend(self.home().map(|home| home.join(name)));
-            for (usual, variable) in [(".config/", "XDG_CONFIG_HOME"), (".cargo/", "CARGO_HOME")] {
+            for (usual, variable) in MOVABLE {
                 let moved = self.paths(variable).pop().zip(name.strip_prefix(usual));
                 paths.extend(moved.map(|(folder, rest)| folder.join(rest)));
             }
@@ -87,6 +95,8 @@ impl User {
         for name in PRIVATE_VARIABLES.split_whitespace() {
             paths.extend(self.paths(name));
         }
+        let gemini = self.paths("GEMINI_CLI_HOME").pop();
+        paths.extend(gemini.map(|home| home.join(".gemini")));
         for name in ["DOCKER_HOST", "CONTAINER_HOST"] {
             let address = self.variable(name).and_then(OsStr::to_str);
             paths.extend(

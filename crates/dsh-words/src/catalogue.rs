@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::wording::{Surface, Worded};
 use crate::{Items, Lines, Message, Notice};
 
+mod acp;
 mod adoption;
 mod agent;
 mod git;
@@ -14,6 +15,7 @@ mod settings;
 mod store;
 mod trial;
 
+pub use acp::AcpFact;
 pub use adoption::AdoptionFact;
 pub use agent::AgentFact;
 pub use git::GitFact;
@@ -50,6 +52,8 @@ macro_rules! areas {
 }
 
 areas! {
+    /// Running an agent over the Agent Client Protocol.
+    Acp(AcpFact),
     /// Adopting a candidate, and taking that back.
     Adoption(AdoptionFact),
     /// Why an agent cannot run.

@@ -4,7 +4,7 @@ mod checks;
 
 use std::fmt::Display;
 
-use dsh_agent::{CancellationToken, LocalAgents};
+use dsh_agent::{CancellationToken, KnownAgent, LocalAgents};
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
@@ -77,7 +77,7 @@ pub struct Diagnosis {
 }
 
 impl Diagnosis {
-    /// Checks git, the settings, the sandbox, DSH with its routes, Claude Code and Codex.
+    /// Checks git, the settings, the sandbox, DSH with its routes, and the other agents that have a name.
     pub async fn of(app: &App) -> Self {
         let loaded = app.settings();
         let mut findings = vec![checks::git(), checks::settings(app.home(), &loaded)];
@@ -94,6 +94,10 @@ impl Diagnosis {
             Err(error) => findings.push(Finding::new("dsh", Status::Failed, error)),
         }
         findings.extend(claude.into_iter().chain(codex));
+        for agent in KnownAgent::ALL {
+            let is_named = settings.programs.program_of(agent).is_some();
+            findings.extend(checks::vendor(&agents, agent.name(), is_named).await);
+        }
         Self {
             app: app.clone(),
             settings,

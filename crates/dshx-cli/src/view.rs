@@ -15,6 +15,8 @@ pub const SPEC_HELP: &str = "A SPEC is one of:
   preset:NAME, plugin:PACKAGE, patch:FILE, set:KEY=VALUE
                               DSH on --model, varied in that one way
   claude[:MODEL][@EFFORT], codex[:MODEL][@EFFORT]
+  opencode[:MODEL], qwen[:MODEL], gemini[:MODEL]
+  acp:COMMAND                 any agent that speaks the Agent Client Protocol
   cmd:COMMAND                 a shell command, with the prompt on stdin";
 
 /// Writes records for stdout.

@@ -7,7 +7,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use dshx_testkit::checkout;
-use dshx_testkit::tools::{bin_dir, dsh_bin_dir, node_modules, pytest_dir};
+use dshx_testkit::tools::{bin_dir, dsh_bin_dir, node_modules, opencode_bin_dir, opencode_package, pytest_dir};
 use serde_json::{Map, json};
 
 use crate::shell::{Run, cargo, command};
@@ -17,6 +17,7 @@ use crate::system;
 pub const DSH: (&str, &str) = ("deepseek-harness-runtime-bin==0.2.1rc2", "0.2.1-rc.2");
 /// `.config/nextest.toml` and the CI workflow name the same version.
 const NEXTEST: &str = "0.9.143";
+const OPENCODE: &str = "1.19.5";
 const PYTEST: &str = "pytest==8.4.2";
 const PYTHON_LINTERS: [&str; 4] = [
     "ruff==0.17.8",
@@ -37,7 +38,25 @@ pub fn install_all() -> Result<()> {
     system::install()?;
     install_dsh()?;
     install_pytest()?;
+    install_opencode()?;
     install_npm_packages()
+}
+
+/// Only the package with the executable, which needs no install script.
+fn install_opencode() -> Result<()> {
+    let (folder, program) = (folder().join("opencode"), opencode_bin_dir().join("opencode"));
+    if has_version(&program, OPENCODE) {
+        return Ok(());
+    }
+    fs::create_dir_all(&folder)?;
+    fs::write(folder.join("package.json"), json!({ "private": true }).to_string())?;
+    command("npm")
+        .args(["install", "--ignore-scripts", "--no-audit", "--no-fund"])
+        .arg(format!("{}@{OPENCODE}", opencode_package()))
+        .current_dir(&folder)
+        .run()?;
+    ensure!(has_version(&program, OPENCODE), "opencode was installed, but does not run");
+    Ok(())
 }
 
 /// `cargo nextest`: the one on `PATH` if it has the pinned version, and otherwise one built into `.tools`.

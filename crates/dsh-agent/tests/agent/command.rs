@@ -4,6 +4,7 @@ use dsh_agent::{Access, AgentFactory, Task};
 use dsh_evidence::record::{Confined, FailureKind};
 use dshx_testkit::{DUMMY_KEY, TestHome, save_routes};
 
+use crate::acp::{World, metrics};
 use crate::support::{factory, kind, prepare, run};
 
 #[tokio::test]
@@ -90,4 +91,29 @@ async fn a_check_gets_no_model_key_and_every_key_is_known_for_masking() {
             "dummy-usual"
         ]
     );
+}
+
+#[tokio::test]
+async fn a_command_can_report_its_usage_in_a_file() {
+    let world = World::new();
+    let agent = world.agent(r#"cmd:cat > "$DSHX_USAGE_FILE""#).await;
+    let entry = r#"{"model": "lab/m", "input": 100, "output_tokens": 20, "cost_usd": 0.25}"#;
+
+    let (finished, events) = run(&agent, world.task(&format!("\u{feff}{entry}\r\n\r\n{entry}"))).await;
+    assert_eq!((finished.cost_usd, finished.model.as_deref()), (Some(0.5), Some("lab/m")));
+    let figures = metrics(&events);
+    assert_eq!((figures.tokens.total(), figures.tool_calls), (Some(240), None));
+
+    let pipe = world.agent(r#"cmd:mkfifo "$DSHX_USAGE_FILE""#).await;
+    for (agent, content) in [
+        (&agent, "{"),
+        (&agent, r#"{"cost_usd": -1}"#),
+        (&agent, r#"{"prompt": 5}"#),
+        (&pipe, ""),
+    ] {
+        let (finished, events) = run(agent, world.task(content)).await;
+        assert_eq!((kind(&finished), finished.cost_usd), (None, None));
+        assert_eq!(metrics(&events).tokens.total(), None);
+        assert!(finished.warnings[0].contains("usage file"), "{content}");
+    }
 }

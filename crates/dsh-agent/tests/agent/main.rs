@@ -1,12 +1,14 @@
 //! Agents and process trees, on real processes and real DSH. Only the model is scripted.
 #![cfg(unix)]
 
+mod acp;
 mod arms;
 mod budget;
 mod command;
 mod confined;
 mod dsh;
 mod newer;
+mod opencode;
 mod process;
 mod sessions;
 mod spec;

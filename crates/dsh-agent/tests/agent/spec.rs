@@ -15,6 +15,17 @@ fn every_form_is_read_and_written_back() {
     let some = |text: &str| Some(text.to_owned());
     for (text, label, spec) in [
         ("local/m1", None, route("local", "m1", None)),
+        ("opencode/m1", None, route("opencode", "m1", None)),
+        (
+            "opencode:local/m1",
+            None,
+            Spec::Known { agent: dsh_agent::KnownAgent::Opencode, model: some("local/m1") },
+        ),
+        (
+            "g=acp[opus[1m]]:A=b goose acp",
+            some("g"),
+            Spec::Acp { command: "A=b goose acp".into(), model: some("opus[1m]") },
+        ),
         (
             "gpt-5.5=router/openai/x:free@high",
             some("gpt-5.5"),

@@ -131,7 +131,9 @@ impl Runner {
                     .edited(&|text| text::ends(&redactor, text, MAX_FAILURE_BYTES)),
             )
         });
-        run.confinement = Some(conditions.confinement(era, finished.confined, site.is_mounted()));
+        let mut confinement = conditions.confinement(era, finished.confined, site.is_mounted());
+        confinement.network |= finished.kept_network;
+        run.confinement = Some(confinement);
         run.notices.extend(finished.notices);
         run.notices.append(&mut progress.blames);
         run.model = finished.model;
