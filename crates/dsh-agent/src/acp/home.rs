@@ -240,8 +240,10 @@ impl PrivateHome {
                     None => link(&source, &copy.join(entry)).map(|()| _ = sandbox.allow_read(source))?,
                 }
             }
-            if let Some((name, _)) = loan.folder.and_then(|folder| folder.moved_by) {
-                sandbox.set_variable(name, None);
+            if let Some((name, below)) = loan.folder.and_then(|folder| folder.moved_by) {
+                let place = place.unwrap_or(copy);
+                let value = place.ancestors().nth(Path::new(below).iter().count());
+                sandbox.set_variable(name, value.map(Path::as_os_str));
             }
         }
         Ok(())

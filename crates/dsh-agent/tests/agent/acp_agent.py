@@ -59,7 +59,8 @@ def answer(method, params):
         can = {"loadSession": TRAITS.get("loads", False)}
         return {"protocolVersion": 1, "agentCapabilities": can, "agentInfo": {"name": TRAITS.get("name", "fake")}}
     if method == "session/load":
-        state["history"] = json.load(open(log))
+        with open(log) as file:
+            state["history"] = json.load(file)
         say("an earlier turn, replayed")
     if method == "session/set_config_option":
         state["model"] = params["value"]
@@ -67,7 +68,7 @@ def answer(method, params):
         return {"sessionId": "s/1", **options()}
     prompt = params["prompt"][0]["text"]
     scope = {**globals(), "prompt": prompt, "stop": "end_turn"}
-    exec(prompt.rsplit("\n\n", 1)[-1], scope)
+    exec(prompt.rsplit("\n\n", 1)[-1], scope)  # noqa: S102
     if TRAITS.get("loads"):
         os.makedirs(os.path.dirname(log), exist_ok=True)
         with open(log, "w") as file:

@@ -33,7 +33,7 @@ pub struct Args {
         conflicts_with = "test"
     )]
     question: Option<String>,
-    /// The expert: claude, codex, PROVIDER/MODEL or cmd:COMMAND. Several make a panel
+    /// The expert: claude, codex, opencode, qwen, gemini, PROVIDER/MODEL, acp:COMMAND or cmd:COMMAND. Several make a panel
     #[arg(short, long = "agent", value_name = "SPEC")]
     agents: Vec<Spec>,
     /// The model, in place of the role's
@@ -63,13 +63,13 @@ pub struct Args {
     /// Let the expert read likely secret files, such as .env, which then go to its provider
     #[arg(long)]
     allow_secrets: bool,
-    /// Let a cmd: expert read a path that the sandbox hides, such as its login
+    /// Let a cmd: or ACP expert read a path that the sandbox hides, such as its login
     #[arg(long, value_name = "PATH")]
     allow_read: Vec<String>,
-    /// Let a cmd: expert write to a path
+    /// Let a cmd: or ACP expert write to a path
     #[arg(long, value_name = "PATH")]
     allow_write: Vec<String>,
-    /// Run a cmd: expert with your rights
+    /// Run a cmd: or ACP expert with your rights
     #[arg(long)]
     no_sandbox: bool,
     #[command(flatten, next_help_heading = "A review as a gate")]
