@@ -28,6 +28,10 @@ const MOST_ANSWERED_MIB: usize = 16;
 /// limit, and stopped only if it seems far past it.
 const OPENCODE_CALLS_PER_STEP: u32 = 4;
 
+/// Many agents end their turn at a refused call, and wait for the user to say what to do instead.
+const AFTER_REFUSAL: &str = "That call is not allowed here. Go on without it, and finish the request.";
+const MOST_REMINDERS: u32 = 3;
+
 /// What is asked of the agent, besides the task.
 pub(super) struct Opening {
     pub traits: Option<&'static Traits>,
@@ -76,6 +80,9 @@ pub(super) struct Conversation<'a> {
     is_loaded: bool,
     updates: Option<Updates>,
     answered_bytes: usize,
+    /// A call was refused since the last prompt.
+    has_refused: bool,
+    reminders: u32,
     finished: Finished,
 }
 
@@ -101,6 +108,8 @@ impl<'a> Conversation<'a> {
             is_loaded: false,
             updates: None,
             answered_bytes: 0,
+            has_refused: false,
+            reminders: 0,
             finished: Finished::default(),
         };
         // We offer no files and no terminal, so all that it does is done inside its sandbox.
@@ -179,9 +188,21 @@ impl<'a> Conversation<'a> {
             }
             Awaited::New => self.opened(text(&result["sessionId"]).into(), result),
             Awaited::Mode | Awaited::Model => self.go_on(),
-            Awaited::Prompt => self.end(self.failures.of_stop(text(&result["stopReason"]))),
+            Awaited::Prompt => self.turn_ended(text(&result["stopReason"])),
             Awaited::Nothing => {}
         }
+    }
+
+    fn turn_ended(&mut self, reason: &str) {
+        let is_waiting = std::mem::take(&mut self.has_refused)
+            && matches!(reason, "end_turn" | "cancelled")
+            && !self.signals.stopping.is_cancelled()
+            && !self.updates.as_ref().is_some_and(Updates::has_spoken);
+        if is_waiting && self.reminders < MOST_REMINDERS {
+            self.reminders += 1;
+            return self.send_prompt(AFTER_REFUSAL);
+        }
+        self.end(self.failures.of_stop(reason));
     }
 
     fn refused(&mut self, error: &Value) {
@@ -288,7 +309,12 @@ impl<'a> Conversation<'a> {
             (self.events)(Event::now(EventKind::Route(format!("qwen/{model}"))));
         }
         self.updates = Some(Updates::begin(accounting));
-        let blocks = json!([{ "type": "text", "text": self.prompt() }]);
+        let prompt = self.prompt();
+        self.send_prompt(&prompt);
+    }
+
+    fn send_prompt(&mut self, prompt: &str) {
+        let blocks = json!([{ "type": "text", "text": prompt }]);
         let params = json!({ "sessionId": self.session, "prompt": blocks });
         self.request(Awaited::Prompt, "session/prompt", params);
         self.signals.prompted.cancel();
@@ -321,11 +347,12 @@ impl<'a> Conversation<'a> {
     }
 
     fn answer(&mut self, id: &Value, method: &str, params: &Value) {
-        self.answered_bytes += self.send(if method == "session/request_permission" {
+        let answer = if method == "session/request_permission" {
             json!({ "id": id, "result": { "outcome": self.decide(params) } })
         } else {
             json!({ "id": id, "error": { "code": NO_SUCH_METHOD, "message": "Method not found" } })
-        });
+        };
+        self.answered_bytes += self.send(answer);
         if self.answered_bytes > MOST_ANSWERED_MIB << 20 {
             self.end(Some(Task::overflowed(&self.failures.name(), MOST_ANSWERED_MIB)));
         }
@@ -336,13 +363,14 @@ impl<'a> Conversation<'a> {
     }
 
     /// Nobody watches a run. The sandbox holds a candidate, so it may do all; a reader may only read.
-    fn decide(&self, params: &Value) -> Value {
+    fn decide(&mut self, params: &Value) -> Value {
         let kind = self.updates.as_ref().map(|it| it.kind_of(&params["toolCall"]));
         let is_allowed = match kind.unwrap_or_default().as_str() {
             "read" | "search" | "think" => true,
             "fetch" if !self.opening.has_network => false,
             _ => self.task.access == Access::Write,
         };
+        self.has_refused |= !is_allowed;
         // A lasting choice would be saved in the project, so it is the second best.
         let kinds = if is_allowed {
             ["allow_once", "allow_always"]

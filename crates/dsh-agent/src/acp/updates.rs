@@ -107,6 +107,11 @@ impl Updates {
         self.follow(&update);
     }
 
+    /// Whether the model has said something since its last call.
+    pub fn has_spoken(&self) -> bool {
+        self.message.as_ref().is_some_and(|it| !it.text.trim().is_empty())
+    }
+
     pub fn end_step(&mut self) {
         let Some(message) = self.message.take() else {
             return;

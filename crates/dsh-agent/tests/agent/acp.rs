@@ -96,8 +96,9 @@ while not os.path.exists("seen"): pass
 update("tool_call_update", toolCallId="1", status="failed", rawOutput={"output": "no rule", "exitCode": 2})
 update("usage_update", used=5, cost={"amount": 1, "currency": "USD"})
 print("noise\n[1]\n" + "x" * (17 << 20)); sys.stdout.write("\x1b[0m")
-say(str(ask("fs/read_text_file", path="/")["error"]["code"])); say(" " + may("edit"))
-update("tool_call_update", toolCallId="edit", status="completed")"#;
+choice = may("edit")
+update("tool_call_update", toolCallId="edit", status="completed")
+say(str(ask("fs/read_text_file", path="/")["error"]["code"])); say(" " + choice)"#;
     let (events, seen) = (Arc::new(Mutex::new(Vec::new())), world.tree().join("seen"));
     let sink = {
         let events = Arc::clone(&events);
@@ -279,6 +280,9 @@ say(' '.join([can_read('a'), can_read('.env'), can_write('a'), can_write('b')]))
 
     let (finished, _) = run(&agent, task.clone()).await;
     assert_eq!(finished.reply, "allow_once reject_once reject_onceyes no no no");
+
+    task.prompt = "say('Let me edit.'); may('edit')".into();
+    assert_eq!(run(&agent, task.clone()).await.0.reply, "Without it, then.");
 
     task.limits.max_steps = Some(3);
     task.prompt = "for n in range(9): update('tool_call', toolCallId=str(n), status='completed')".into();

@@ -67,6 +67,8 @@ def answer(method, params):
     if method != "session/prompt":
         return {"sessionId": "s/1", **options()}
     prompt = params["prompt"][0]["text"]
+    if prompt.startswith("That call is not allowed"):
+        prompt = "say('Without it, then.')"
     scope = {**globals(), "prompt": prompt, "stop": "end_turn"}
     exec(prompt.rsplit("\n\n", 1)[-1], scope)  # noqa: S102
     if TRAITS.get("loads"):
