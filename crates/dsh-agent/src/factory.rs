@@ -18,7 +18,8 @@ use crate::dsh::{self, Bundle, DshProbe};
 use crate::keys::Keys;
 use crate::vendor::Launch;
 use crate::{
-    Access, Agent, Environment, KnownAgent, NESTED_VARIABLE, NotReady, Prepared, Route, SET_VARIABLE, Spec,
+    Access, Agent, Environment, KnownAgent, NESTED_VARIABLE, NotReady, Prepared, Route,
+    SET_VARIABLE, Spec,
 };
 
 /// Where the agents' programs are. One that is not set is looked for on `PATH`.

@@ -48,11 +48,7 @@ pub(crate) fn conclude(finished: &mut Finished, sandbox: &Sandbox, task: &Task) 
 
 /// It keeps the network and the key variables, since it may ask a model. Its temporary files and
 /// caches are in `scratch`.
-fn sandbox(
-    task: &Task,
-    environment: &Environment,
-    scratch: &Path,
-) -> io::Result<Sandbox> {
+fn sandbox(task: &Task, environment: &Environment, scratch: &Path) -> io::Result<Sandbox> {
     let choice = &task.sandbox_choice;
     if choice.off {
         return Ok(Sandbox::new(Backend::Unconfined));

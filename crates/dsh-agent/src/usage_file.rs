@@ -65,7 +65,11 @@ impl UsageFile {
     pub fn report(&self, finished: &mut Finished, events: &EventSink) {
         let entries = match self.read() {
             Ok(entries) => entries,
-            Err(error) => return finished.warn(AcpFact::UsageUnreadable { cause: error.to_string() }),
+            Err(error) => {
+                return finished.warn(AcpFact::UsageUnreadable {
+                    cause: error.to_string(),
+                });
+            }
         };
         // A sum of only some costs would be too low.
         let costs: Option<Vec<f64>> = entries.iter().map(|entry| entry.cost_usd).collect();
@@ -87,12 +91,16 @@ impl UsageFile {
         // A link could lead to a hidden file, and a pipe would never end.
         match fs::symlink_metadata(self.path()) {
             Err(_) => return Ok(Vec::new()),
-            Ok(found) if !found.is_file() => return Err(io::Error::other("it is not a plain file")),
+            Ok(found) if !found.is_file() => {
+                return Err(io::Error::other("it is not a plain file"));
+            }
             Ok(found) if found.len() > LARGEST => return Err(io::Error::other("it is over 4 MiB")),
             Ok(_) => {}
         }
         let mut bytes = Vec::new();
-        File::open(self.path())?.take(LARGEST).read_to_end(&mut bytes)?;
+        File::open(self.path())?
+            .take(LARGEST)
+            .read_to_end(&mut bytes)?;
         let text = encoding_rs::UTF_8.decode(&bytes).0;
         let entries = serde_json::Deserializer::from_str(&text).into_iter();
         let entries: Vec<Entry> = entries.collect::<Result<_, _>>()?;
@@ -101,7 +109,9 @@ impl UsageFile {
                 return Err(io::Error::other("`cost_usd` is negative"));
             }
             if entry.cost_usd.is_none() && entry.tokens().total().is_none() {
-                return Err(io::Error::other("an entry has none of `input`, `output` and `cost_usd`"));
+                return Err(io::Error::other(
+                    "an entry has none of `input`, `output` and `cost_usd`",
+                ));
             }
         }
         Ok(entries)

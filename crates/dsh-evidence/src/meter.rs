@@ -57,7 +57,10 @@ impl Meter {
         // An agent that reports its steps reports these, so none so far means zero.
         if !matches!(
             event.kind,
-            EventKind::TurnStart | EventKind::TurnEnd(_) | EventKind::Route(_) | EventKind::Usage(_)
+            EventKind::TurnStart
+                | EventKind::TurnEnd(_)
+                | EventKind::Route(_)
+                | EventKind::Usage(_)
         ) {
             for count in [
                 &mut metrics.tool_calls,

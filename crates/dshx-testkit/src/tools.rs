@@ -28,14 +28,18 @@ pub fn opencode() -> PathBuf {
 
 /// The folder that holds `opencode`. It is not on the tests' `PATH`.
 pub fn opencode_bin_dir() -> PathBuf {
-    let package = checkout().join(".tools/opencode/node_modules").join(opencode_package());
+    let package = checkout()
+        .join(".tools/opencode/node_modules")
+        .join(opencode_package());
     package.join("bin")
 }
 
 /// The npm package with opencode's executable for this machine.
 pub fn opencode_package() -> String {
     let system = env::consts::OS.replace("macos", "darwin");
-    let processor = env::consts::ARCH.replace("x86_64", "x64").replace("aarch64", "arm64");
+    let processor = env::consts::ARCH
+        .replace("x86_64", "x64")
+        .replace("aarch64", "arm64");
     format!("opencode-{system}-{processor}")
 }
 

@@ -7,7 +7,9 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use dshx_testkit::checkout;
-use dshx_testkit::tools::{bin_dir, dsh_bin_dir, node_modules, opencode_bin_dir, opencode_package, pytest_dir};
+use dshx_testkit::tools::{
+    bin_dir, dsh_bin_dir, node_modules, opencode_bin_dir, opencode_package, pytest_dir,
+};
 use serde_json::{Map, json};
 
 use crate::shell::{Run, cargo, command};
@@ -44,18 +46,27 @@ pub fn install_all() -> Result<()> {
 
 /// Only the package with the executable, which needs no install script.
 fn install_opencode() -> Result<()> {
-    let (folder, program) = (folder().join("opencode"), opencode_bin_dir().join("opencode"));
+    let (folder, program) = (
+        folder().join("opencode"),
+        opencode_bin_dir().join("opencode"),
+    );
     if has_version(&program, OPENCODE) {
         return Ok(());
     }
     fs::create_dir_all(&folder)?;
-    fs::write(folder.join("package.json"), json!({ "private": true }).to_string())?;
+    fs::write(
+        folder.join("package.json"),
+        json!({ "private": true }).to_string(),
+    )?;
     command("npm")
         .args(["install", "--ignore-scripts", "--no-audit", "--no-fund"])
         .arg(format!("{}@{OPENCODE}", opencode_package()))
         .current_dir(&folder)
         .run()?;
-    ensure!(has_version(&program, OPENCODE), "opencode was installed, but does not run");
+    ensure!(
+        has_version(&program, OPENCODE),
+        "opencode was installed, but does not run"
+    );
     Ok(())
 }
 

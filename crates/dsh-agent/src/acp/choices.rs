@@ -21,17 +21,21 @@ impl Choice {
         let pair = |it: &Value, id: &str| (text(&it[id]).to_owned(), text(&it["name"]).to_owned());
         let is_it = |it: &&Value| it["category"] == category || it["id"] == category;
         if let Some(option) = items(&session["configOptions"]).iter().find(is_it) {
-            let values = items(&option["options"]).iter().flat_map(|it| match it.get("options") {
-                Some(group) => items(group),
-                None => std::slice::from_ref(it),
-            });
+            let values = items(&option["options"])
+                .iter()
+                .flat_map(|it| match it.get("options") {
+                    Some(group) => items(group),
+                    None => std::slice::from_ref(it),
+                });
             return Some(Self {
                 option: Some(text(&option["id"]).into()),
                 current: text(&option["currentValue"]).into(),
                 offered: values.map(|it| pair(it, "value")).collect(),
             });
         }
-        let models = session.get("models").filter(|it| category == "model" && it.is_object())?;
+        let models = session
+            .get("models")
+            .filter(|it| category == "model" && it.is_object())?;
         let offered = items(&models["availableModels"]).iter();
         Some(Self {
             option: None,
@@ -44,7 +48,10 @@ impl Choice {
     pub fn find(&self, wanted: &str) -> Option<&str> {
         let ending = format!("/{wanted}");
         let only = |fits: &dyn Fn(&str, &str) -> bool| {
-            let mut found = self.offered.iter().filter(|(value, name)| fits(value, name));
+            let mut found = self
+                .offered
+                .iter()
+                .filter(|(value, name)| fits(value, name));
             let (value, _) = found.next()?;
             found.next().is_none().then_some(value.as_str())
         };

@@ -29,7 +29,8 @@ const MOST_ANSWERED_MIB: usize = 16;
 const OPENCODE_CALLS_PER_STEP: u32 = 4;
 
 /// Many agents end their turn at a refused call, and wait for the user to say what to do instead.
-const AFTER_REFUSAL: &str = "That call is not allowed here. Go on without it, and finish the request.";
+const AFTER_REFUSAL: &str =
+    "That call is not allowed here. Go on without it, and finish the request.";
 const MOST_REMINDERS: u32 = 3;
 
 /// What is asked of the agent, besides the task.
@@ -125,10 +126,14 @@ impl<'a> Conversation<'a> {
     /// Takes one line of the agent's output. Agents print other things too, also before a message.
     pub fn read_line(&mut self, line: &[u8]) {
         let start = memchr::memchr(b'{', line).unwrap_or(0);
-        let Ok(message) = serde_json::from_str::<Value>(&String::from_utf8_lossy(&line[start..])) else {
+        let Ok(message) = serde_json::from_str::<Value>(&String::from_utf8_lossy(&line[start..]))
+        else {
             return;
         };
-        let (params, id) = (&message["params"], message.get("id").filter(|id| !id.is_null()));
+        let (params, id) = (
+            &message["params"],
+            message.get("id").filter(|id| !id.is_null()),
+        );
         match (message["method"].as_str(), id) {
             (Some("session/update"), _) => self.updated(params),
             (Some(method), Some(id)) => self.answer(id, method, params),
@@ -152,7 +157,9 @@ impl<'a> Conversation<'a> {
         self.finished.failure = Some(failure);
         self.signals.stopping.cancel();
         if self.awaited == Awaited::Prompt {
-            self.send(json!({ "method": "session/cancel", "params": { "sessionId": self.session } }));
+            self.send(
+                json!({ "method": "session/cancel", "params": { "sessionId": self.session } }),
+            );
         } else {
             self.close();
         }
@@ -227,7 +234,10 @@ impl<'a> Conversation<'a> {
     }
 
     fn initialized(&mut self, result: &Value) {
-        if let Some(version) = result["protocolVersion"].as_u64().filter(|it| *it > PROTOCOL) {
+        if let Some(version) = result["protocolVersion"]
+            .as_u64()
+            .filter(|it| *it > PROTOCOL)
+        {
             let (name, version) = (self.failures.name(), version.to_string());
             return self.fail(FailureKind::Start, AcpFact::OtherProtocol { name, version });
         }
@@ -235,7 +245,9 @@ impl<'a> Conversation<'a> {
         let (past, can) = (&self.opening.past, &result["agentCapabilities"]);
         let method = match &can["sessionCapabilities"]["resume"] {
             _ if past.turns.is_empty() || past.agent != self.agent => None,
-            Value::Null | Value::Bool(false) => (can["loadSession"] == true).then_some("session/load"),
+            Value::Null | Value::Bool(false) => {
+                (can["loadSession"] == true).then_some("session/load")
+            }
             _ => Some("session/resume"),
         };
         let Some(method) = method else {
@@ -338,7 +350,9 @@ impl<'a> Conversation<'a> {
     }
 
     fn updated(&mut self, params: &Value) {
-        let is_other = params["sessionId"].as_str().is_some_and(|id| id != self.session);
+        let is_other = params["sessionId"]
+            .as_str()
+            .is_some_and(|id| id != self.session);
         // Loading a session replays its earlier turns.
         let is_live = self.awaited == Awaited::Prompt && !is_other;
         if let Some(updates) = self.updates.as_mut().filter(|_| is_live) {
@@ -354,7 +368,10 @@ impl<'a> Conversation<'a> {
         };
         self.answered_bytes += self.send(answer);
         if self.answered_bytes > MOST_ANSWERED_MIB << 20 {
-            self.end(Some(Task::overflowed(&self.failures.name(), MOST_ANSWERED_MIB)));
+            self.end(Some(Task::overflowed(
+                &self.failures.name(),
+                MOST_ANSWERED_MIB,
+            )));
         }
         let is_live = self.awaited == Awaited::Prompt && params["toolCall"].is_object();
         if let Some(updates) = self.updates.as_mut().filter(|_| is_live) {
@@ -364,7 +381,10 @@ impl<'a> Conversation<'a> {
 
     /// Nobody watches a run. The sandbox holds a candidate, so it may do all; a reader may only read.
     fn decide(&mut self, params: &Value) -> Value {
-        let kind = self.updates.as_ref().map(|it| it.kind_of(&params["toolCall"]));
+        let kind = self
+            .updates
+            .as_ref()
+            .map(|it| it.kind_of(&params["toolCall"]));
         let is_allowed = match kind.unwrap_or_default().as_str() {
             "read" | "search" | "think" => true,
             "fetch" if !self.opening.has_network => false,
@@ -378,7 +398,9 @@ impl<'a> Conversation<'a> {
             ["reject_once", "reject_always"]
         };
         let options = items(&params["options"]);
-        let chosen = kinds.iter().find_map(|kind| options.iter().find(|it| it["kind"] == *kind));
+        let chosen = kinds
+            .iter()
+            .find_map(|kind| options.iter().find(|it| it["kind"] == *kind));
         match chosen.filter(|_| !self.signals.stopping.is_cancelled()) {
             Some(option) => json!({ "outcome": "selected", "optionId": option["optionId"] }),
             None => json!({ "outcome": "cancelled" }),
@@ -389,7 +411,11 @@ impl<'a> Conversation<'a> {
         let Some(updates) = &mut self.updates else {
             return;
         };
-        updates.events.drain(..).map(Event::now).for_each(&*self.events);
+        updates
+            .events
+            .drain(..)
+            .map(Event::now)
+            .for_each(&*self.events);
         let (steps, is_cut) = (updates.steps, updates.is_cut);
         let per_step = match Accounting::of(&self.agent) {
             Accounting::RunningCost => OPENCODE_CALLS_PER_STEP,
@@ -398,7 +424,10 @@ impl<'a> Conversation<'a> {
         if let Some(limit) = self.task.limits.max_steps
             && steps > limit.saturating_mul(per_step)
         {
-            self.stop(Failure::new(FailureKind::Limit, AcpFact::OutOfSteps { limit }));
+            self.stop(Failure::new(
+                FailureKind::Limit,
+                AcpFact::OutOfSteps { limit },
+            ));
         }
         // A candidate's work is in its files, but a reader's is all in the reply.
         if is_cut && self.task.access == Access::ReadOnly {
@@ -407,7 +436,11 @@ impl<'a> Conversation<'a> {
     }
 
     fn end_turn(&mut self) {
-        let Some(updates) = self.updates.as_mut().filter(|_| !self.signals.closed.is_cancelled()) else {
+        let Some(updates) = self
+            .updates
+            .as_mut()
+            .filter(|_| !self.signals.closed.is_cancelled())
+        else {
             return;
         };
         updates.end_step();
@@ -432,7 +465,11 @@ impl<'a> Conversation<'a> {
         let Some(updates) = self.updates else {
             return (finished, None);
         };
-        let earlier = if self.is_loaded { self.task.earlier().cost_usd } else { 0.0 };
+        let earlier = if self.is_loaded {
+            self.task.earlier().cost_usd
+        } else {
+            0.0
+        };
         finished.totals = Some(Totals {
             cost_usd: updates.total_usd.unwrap_or(earlier),
             ..Totals::default()
@@ -456,9 +493,20 @@ impl<'a> Conversation<'a> {
             Ending::Exited(status) => status.to_string(),
             _ => String::new(),
         };
-        let kind = if has_worked { FailureKind::Agent } else { FailureKind::Start };
+        let kind = if has_worked {
+            FailureKind::Agent
+        } else {
+            FailureKind::Start
+        };
         let output = last_words(output, !has_worked);
-        Failure::new(kind, AcpFact::EndedEarly { name, status, output })
+        Failure::new(
+            kind,
+            AcpFact::EndedEarly {
+                name,
+                status,
+                output,
+            },
+        )
     }
 }
 
@@ -467,5 +515,8 @@ pub(super) fn last_words(output: &Output, with_stdout: bool) -> String {
     let printed = output.stdout.last_lines(if with_stdout { 4 } else { 0 });
     let errors = output.stderr.last_lines(8);
     let lines = printed.lines().filter(|line| !line.contains("\"jsonrpc\""));
-    lines.chain(errors.lines()).flat_map(|line| ["\n", line]).collect()
+    lines
+        .chain(errors.lines())
+        .flat_map(|line| ["\n", line])
+        .collect()
 }

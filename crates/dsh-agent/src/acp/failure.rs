@@ -23,9 +23,18 @@ impl Failures {
     /// The failure that a JSON-RPC error amounts to; `otherwise` if it names no known cause.
     pub fn of_error(self, error: &Value, otherwise: FailureKind) -> Failure {
         let (code, data) = (error["code"].as_i64().unwrap_or(0), &error["data"]);
-        let parts = [error, &error["message"], data, &data["details"], &data["message"]];
+        let parts = [
+            error,
+            &error["message"],
+            data,
+            &data["details"],
+            &data["message"],
+        ];
         let parts: Vec<_> = parts.into_iter().filter_map(Value::as_str).collect();
-        let detail = unmasked_ends(parts.join(": ").trim().trim_end_matches('.'), LONGEST_DETAIL);
+        let detail = unmasked_ends(
+            parts.join(": ").trim().trim_end_matches('.'),
+            LONGEST_DETAIL,
+        );
         // Some put the HTTP status in the code, and others their own name for the error in the data.
         let kind = kind_of(&format!("{code} {detail} {}", text(&data["errorName"])));
         let is_auth = code == AUTH_REQUIRED && detail.to_lowercase().contains("auth");
@@ -78,22 +87,47 @@ fn kind_of(message: &str) -> Option<FailureKind> {
         let mut words = lower.split(|c: char| !c.is_alphanumeric());
         words.any(|word| statuses.contains(&word))
     };
-    let no_login = ["unauthorized", "authenticat", "autherror", "api key", "api-key", "logged in", "credential"];
-    let no_room = ["context window", "context length", "context_length", "contextoverflow", "prompt is too long"];
-    let no_model = ["not found", "notfound", "not_found", "not exist", "unknown model", "not supported"];
-    Some(if has_status(&["429", "402"]) || says(&["rate limit", "rate_limit", "quota", "usage limit"]) {
-        FailureKind::RateLimit
-    } else if has_status(&["401", "403"]) || says(&no_login) {
-        FailureKind::Auth
-    } else if has_status(&["503", "529"]) || says(&["overloaded", "at capacity"]) {
-        FailureKind::Overloaded
-    } else if says(&no_room) {
-        FailureKind::Limit
-    } else if has_status(&["404"]) || says(&["model"]) && says(&no_model) {
-        FailureKind::UnknownModel
-    } else {
-        return None;
-    })
+    let no_login = [
+        "unauthorized",
+        "authenticat",
+        "autherror",
+        "api key",
+        "api-key",
+        "logged in",
+        "credential",
+    ];
+    let no_room = [
+        "context window",
+        "context length",
+        "context_length",
+        "contextoverflow",
+        "prompt is too long",
+    ];
+    let no_model = [
+        "not found",
+        "notfound",
+        "not_found",
+        "not exist",
+        "unknown model",
+        "not supported",
+    ];
+    Some(
+        if has_status(&["429", "402"])
+            || says(&["rate limit", "rate_limit", "quota", "usage limit"])
+        {
+            FailureKind::RateLimit
+        } else if has_status(&["401", "403"]) || says(&no_login) {
+            FailureKind::Auth
+        } else if has_status(&["503", "529"]) || says(&["overloaded", "at capacity"]) {
+            FailureKind::Overloaded
+        } else if says(&no_room) {
+            FailureKind::Limit
+        } else if has_status(&["404"]) || says(&["model"]) && says(&no_model) {
+            FailureKind::UnknownModel
+        } else {
+            return None;
+        },
+    )
 }
 
 #[cfg(test)]
@@ -106,14 +140,38 @@ mod tests {
     fn errors_are_sorted_by_what_they_say() {
         let internal = |data| json!({ "code": -32603, "message": "Internal error", "data": data });
         for (error, kind) in [
-            (json!({ "code": -32000, "message": "Authentication required" }), FailureKind::Auth),
-            (json!({ "code": 429, "message": "Try again later" }), FailureKind::RateLimit),
-            (internal(json!({ "details": "401 scripted failure" })), FailureKind::Auth),
-            (internal(json!({ "errorName": "ProviderAuthError" })), FailureKind::Auth),
-            (internal(json!({ "errorName": "ContextOverflowError" })), FailureKind::Limit),
-            (internal(json!("the model is overloaded")), FailureKind::Overloaded),
-            (internal(json!({ "details": "Model 'x' not found" })), FailureKind::UnknownModel),
-            (internal(json!({ "details": "request 14012 failed" })), FailureKind::Provider),
+            (
+                json!({ "code": -32000, "message": "Authentication required" }),
+                FailureKind::Auth,
+            ),
+            (
+                json!({ "code": 429, "message": "Try again later" }),
+                FailureKind::RateLimit,
+            ),
+            (
+                internal(json!({ "details": "401 scripted failure" })),
+                FailureKind::Auth,
+            ),
+            (
+                internal(json!({ "errorName": "ProviderAuthError" })),
+                FailureKind::Auth,
+            ),
+            (
+                internal(json!({ "errorName": "ContextOverflowError" })),
+                FailureKind::Limit,
+            ),
+            (
+                internal(json!("the model is overloaded")),
+                FailureKind::Overloaded,
+            ),
+            (
+                internal(json!({ "details": "Model 'x' not found" })),
+                FailureKind::UnknownModel,
+            ),
+            (
+                internal(json!({ "details": "request 14012 failed" })),
+                FailureKind::Provider,
+            ),
             (json!("no object"), FailureKind::Provider),
         ] {
             let failure = Failures(None).of_error(&error, FailureKind::Provider);

@@ -194,7 +194,12 @@ impl PrivateHome {
     }
 
     /// Puts it in the place of the user's home, with copies of `loans`.
-    pub fn furnish(&mut self, loans: &[Loan], user: &User, sandbox: &mut Sandbox) -> io::Result<()> {
+    pub fn furnish(
+        &mut self,
+        loans: &[Loan],
+        user: &User,
+        sandbox: &mut Sandbox,
+    ) -> io::Result<()> {
         let (before, top) = (sandbox.clone(), self.top());
         let own = |base: Base| top.join(base.names().0);
         // A mount needs a place, which only the home's stand-in can make.
@@ -233,11 +238,17 @@ impl PrivateHome {
             if let Some(place) = &place {
                 sandbox.mount(&copy, place, true);
             }
-            for entry in self.copy(loan, &copy, &before)?.iter().take(MOST_SHOWN_ENTRIES) {
+            for entry in self
+                .copy(loan, &copy, &before)?
+                .iter()
+                .take(MOST_SHOWN_ENTRIES)
+            {
                 let source = real(&loan.source.join(entry));
                 match &place {
                     Some(place) => drop(sandbox.mount(&source, &place.join(entry), false)),
-                    None => link(&source, &copy.join(entry)).map(|()| _ = sandbox.allow_read(source))?,
+                    None => {
+                        link(&source, &copy.join(entry)).map(|()| _ = sandbox.allow_read(source))?
+                    }
                 }
             }
             if let Some((name, below)) = loan.folder.and_then(|folder| folder.moved_by) {
@@ -297,7 +308,8 @@ impl PrivateHome {
             self.logins.extend(Login::new(path, &copy));
         }
         let made = fs::metadata(&copy)?.modified().ok();
-        self.copies.insert(copy, made.filter(|_| loan.folder.is_none()));
+        self.copies
+            .insert(copy, made.filter(|_| loan.folder.is_none()));
         Ok(())
     }
 

@@ -259,7 +259,9 @@ pub(super) fn program_of(command: &str) -> &str {
         "yarn",
     ];
     let last = command.rsplit("&&").next().unwrap_or_default();
-    let words = last.split_whitespace().map(|it| it.trim_matches(['"', '\'']));
+    let words = last
+        .split_whitespace()
+        .map(|it| it.trim_matches(['"', '\'']));
     let word = words
         .filter(|word| !word.contains('=') && !word.starts_with('-'))
         .map(|word| word.rsplit(['/', '\\']).next().unwrap_or_default())
@@ -286,7 +288,10 @@ mod tests {
         for (command, known) in [
             ("opencode acp", Some("opencode")),
             ("A=b /opt/bin/opencode acp 2>&1", Some("opencode")),
-            ("cd sub && npx -y @qwen-code/qwen-code@latest --acp", Some("qwen")),
+            (
+                "cd sub && npx -y @qwen-code/qwen-code@latest --acp",
+                Some("qwen"),
+            ),
             ("'/x/gemini.cmd' --acp", Some("gemini")),
             ("dsh --profile acp", Some("dsh")),
             ("goose acp --provider gemini", None),

@@ -44,7 +44,8 @@ impl Login {
             && let Some(now) = read(&self.copy).filter(|now| *now != self.lent)
             && is_renewal(&self.lent, &now, now_ms() as f64)
             && read_as(&self.path, &self.copy).as_ref() == Some(&self.lent)
-            && let Err(error) = fs::read(&self.copy).and_then(|it| write_atomically(&self.path, &it))
+            && let Err(error) =
+                fs::read(&self.copy).and_then(|it| write_atomically(&self.path, &it))
         {
             tracing::warn!(%error, "a renewed login was not saved");
         }
@@ -71,7 +72,9 @@ fn read_as(file: &Path, name: &Path) -> Option<Value> {
 
 fn expiry_ms(fields: &Map<String, Value>) -> Option<f64> {
     let times = fields.iter().filter(|(name, _)| name.starts_with("expir"));
-    let time = times.filter_map(|(_, time)| time.as_f64()).reduce(f64::max)?;
+    let time = times
+        .filter_map(|(_, time)| time.as_f64())
+        .reduce(f64::max)?;
     // A count of seconds would reach this only in the year 5138.
     Some(if time < 1e11 { time * 1e3 } else { time })
 }
@@ -93,9 +96,12 @@ fn is_renewal(old: &Value, new: &Value, now_ms: f64) -> bool {
         let is_token = ["access", "refresh", "token", "expir"]
             .iter()
             .any(|word| name.to_ascii_lowercase().contains(word));
-        let is_plain = is.is_some_and(|it| it.is_number() || it.as_str().is_some_and(|it| !it.is_empty()));
+        let is_plain =
+            is.is_some_and(|it| it.is_number() || it.as_str().is_some_and(|it| !it.is_empty()));
         was_renewed && is_token && is_plain
-            || was.zip(is).is_some_and(|(was, is)| is_renewal(was, is, now_ms))
+            || was
+                .zip(is)
+                .is_some_and(|(was, is)| is_renewal(was, is, now_ms))
     })
 }
 
@@ -112,7 +118,9 @@ pub(super) fn secrets_in(file: &Path) -> Vec<String> {
         let endings = ["key", "token", "secret", "access", "refresh"];
         // Settings often name a variable or a file in place of the key.
         let is_reference = value.starts_with(['$', '{'])
-            || value.bytes().all(|it| it.is_ascii_uppercase() || it == b'_');
+            || value
+                .bytes()
+                .all(|it| it.is_ascii_uppercase() || it == b'_');
         endings.iter().any(|it| name.ends_with(it))
             && value.len() >= SHORTEST_SECRET
             && !value.contains(' ')
@@ -126,7 +134,9 @@ fn collect(name: &str, value: &Value, named: &mut Vec<(String, String)>) {
     match value {
         Value::String(text) => named.push((name.into(), text.clone())),
         Value::Array(items) => items.iter().for_each(|it| collect("", it, named)),
-        Value::Object(fields) => fields.iter().for_each(|(name, it)| collect(name, it, named)),
+        Value::Object(fields) => fields
+            .iter()
+            .for_each(|(name, it)| collect(name, it, named)),
         _ => {}
     }
 }

@@ -108,6 +108,9 @@ mod tests {
         let past = memory.load().unwrap();
 
         assert_eq!((&*past.agent, &*past.id), ("OpenCode", "ses_1"));
-        assert!(past.retold().contains(r#"[{"prompt":"Fix it","reply":"Done"}]"#));
+        assert!(
+            past.retold()
+                .contains(r#"[{"prompt":"Fix it","reply":"Done"}]"#)
+        );
     }
 }

@@ -41,7 +41,11 @@ const START_LIMIT: Duration = Duration::from_secs(180);
 /// The time to end a cancelled turn, and then the time to exit.
 const GRACE: Duration = Duration::from_secs(2);
 /// Logins of Claude Code and Codex, for which an agent that dshx knows has no use.
-const OTHERS_LOGINS: [&str; 3] = ["CLAUDE_CODE_OAUTH_TOKEN", "CODEX_ACCESS_TOKEN", "CODEX_API_KEY"];
+const OTHERS_LOGINS: [&str; 3] = [
+    "CLAUDE_CODE_OAUTH_TOKEN",
+    "CODEX_ACCESS_TOKEN",
+    "CODEX_API_KEY",
+];
 
 pub(crate) struct AcpAgent {
     launcher: Launcher,
@@ -129,7 +133,9 @@ impl AcpAgent {
         };
         let mut environment = self.environment.clone();
         if let Some(traits) = self.traits {
-            OTHERS_LOGINS.iter().for_each(|name| environment.remove(name));
+            OTHERS_LOGINS
+                .iter()
+                .for_each(|name| environment.remove(name));
             (traits.tune)(task, &mut environment);
         }
         Ok(process.environment(&environment).cwd(&task.folder))
@@ -156,10 +162,16 @@ impl AcpAgent {
             None => Past::default(),
         };
         let process = self.process(task, &mut sandbox)?;
-        let mut home = is_confined.then(|| PrivateHome::new(&self.environment)).transpose()?;
+        let mut home = is_confined
+            .then(|| PrivateHome::new(&self.environment))
+            .transpose()?;
         if let Some(home) = &mut home {
             memory.iter().try_for_each(|it| home.restore(&it.files()))?;
-            home.furnish(&self.loans(), &User::new(self.environment.iter()), &mut sandbox)?;
+            home.furnish(
+                &self.loans(),
+                &User::new(self.environment.iter()),
+                &mut sandbox,
+            )?;
         }
 
         let opening = Opening {
@@ -169,13 +181,16 @@ impl AcpAgent {
             past,
             has_network: !was_offline,
         };
-        let (mut finished, past) = converse(process.confined(&sandbox), task, opening, events).await?;
+        let (mut finished, past) =
+            converse(process.confined(&sandbox), task, opening, events).await?;
 
         home.iter().for_each(PrivateHome::return_logins);
         if let Some(((memory, session), past)) = memory.zip(task.session()).zip(past) {
             match memory.save(past, home.as_ref()) {
                 Ok(()) => finished.session_ids.push(session.id().into()),
-                Err(error) => finished.warn(AcpFact::SessionNotKept { cause: error.to_string() }),
+                Err(error) => finished.warn(AcpFact::SessionNotKept {
+                    cause: error.to_string(),
+                }),
             }
         }
         reader::conclude(&mut finished, &sandbox, task);
@@ -190,12 +205,19 @@ impl AcpAgent {
 /// What must be readable for a program to start: the packages around it, or else itself.
 fn installation(program: &Path) -> PathBuf {
     let program = real(program);
-    let packages = program.ancestors().filter(|it| it.ends_with("node_modules"));
+    let packages = program
+        .ancestors()
+        .filter(|it| it.ends_with("node_modules"));
     packages.last().unwrap_or(&program).to_owned()
 }
 
 /// A project's plugins and hooks would run with the agent's login, and a reader has no need of them.
-fn hide_project_settings(task: &Task, traits: &Traits, environment: &Environment, sandbox: &mut Sandbox) {
+fn hide_project_settings(
+    task: &Task,
+    traits: &Traits,
+    environment: &Environment,
+    sandbox: &mut Sandbox,
+) {
     let home = User::new(environment.iter()).home().map(real);
     let folder = real(&task.folder);
     for folder in folder.ancestors().filter(|it| Some(*it) != home.as_deref()) {
@@ -234,7 +256,11 @@ async fn converse(
     if never_started {
         let limit = humantime::format_duration(start_limit).to_string();
         let output = last_words(&output, true);
-        let fact = AcpFact::NoHandshake { name, limit, output };
+        let fact = AcpFact::NoHandshake {
+            name,
+            limit,
+            output,
+        };
         finished.failure = Some(Failure::new(FailureKind::Start, fact));
     }
     Ok((finished, past))
@@ -299,7 +325,9 @@ impl Agent for AcpAgent {
                 let is_plain = program == known::program_of(command)
                     && !command.contains([';', '&', '|', '(', '\n', '$']);
                 if is_plain && self.environment.find(program).is_none() {
-                    return Err(NotReady::missing(AcpFact::NotOnPath { program: program.into() }));
+                    return Err(NotReady::missing(AcpFact::NotOnPath {
+                        program: program.into(),
+                    }));
                 }
             }
         }
@@ -307,7 +335,9 @@ impl Agent for AcpAgent {
     }
 
     fn route(&self) -> Option<String> {
-        let traits = self.traits.filter(|it| it.accounting == Accounting::TokensOfEachRequest)?;
+        let traits = self
+            .traits
+            .filter(|it| it.accounting == Accounting::TokensOfEachRequest)?;
         Some(format!("{}/{}", traits.program, self.model.as_ref()?))
     }
 

@@ -101,7 +101,14 @@ impl Updates {
     /// Notes that a call begins, with the input that was shown for permission.
     pub fn permit(&mut self, call: &Value) {
         let mut update = json!({ "status": "in_progress" });
-        for field in ["toolCallId", "title", "kind", "rawInput", "locations", "_meta"] {
+        for field in [
+            "toolCallId",
+            "title",
+            "kind",
+            "rawInput",
+            "locations",
+            "_meta",
+        ] {
             update[field] = call[field].clone();
         }
         self.follow(&update);
@@ -109,7 +116,9 @@ impl Updates {
 
     /// Whether the model has said something since its last call.
     pub fn has_spoken(&self) -> bool {
-        self.message.as_ref().is_some_and(|it| !it.text.trim().is_empty())
+        self.message
+            .as_ref()
+            .is_some_and(|it| !it.text.trim().is_empty())
     }
 
     pub fn end_step(&mut self) {
@@ -172,7 +181,8 @@ impl Updates {
             self.open.insert(id.to_owned(), call);
             return;
         }
-        self.events.push(EventKind::ToolResult(call.result(id, update)));
+        self.events
+            .push(EventKind::ToolResult(call.result(id, update)));
         if self.ended.len() == MOST_REMEMBERED_CALLS {
             self.ended.clear();
         }
@@ -202,11 +212,17 @@ impl Call {
             let described = || json!({ "title": title, "locations": update["locations"] });
             match update.get("rawInput").filter(|input| !input.is_null()) {
                 Some(input) => self.arguments = Some(bounded(&input.to_string())),
-                None => _ = self.arguments.get_or_insert_with(|| bounded(&described().to_string())),
+                None => {
+                    _ = self
+                        .arguments
+                        .get_or_insert_with(|| bounded(&described().to_string()))
+                }
             }
         }
         let blocks = items(&update["content"]).iter();
-        let texts: Vec<_> = blocks.filter_map(|it| it["content"]["text"].as_str()).collect();
+        let texts: Vec<_> = blocks
+            .filter_map(|it| it["content"]["text"].as_str())
+            .collect();
         if !texts.is_empty() {
             self.output = bounded(&texts.join("\n"));
         }
@@ -219,9 +235,18 @@ impl Call {
         result.output = self.output;
         if result.output.is_empty() {
             let texts = [raw, &raw["output"], &raw["error"]];
-            result.output = bounded(texts.into_iter().find_map(Value::as_str).unwrap_or_default());
+            result.output = bounded(
+                texts
+                    .into_iter()
+                    .find_map(Value::as_str)
+                    .unwrap_or_default(),
+            );
         }
-        let codes = [&raw["exitCode"], &raw["exit_code"], &raw["metadata"]["exit"]];
+        let codes = [
+            &raw["exitCode"],
+            &raw["exit_code"],
+            &raw["metadata"]["exit"],
+        ];
         let code = codes.into_iter().find_map(Value::as_i64);
         result.exit_code = code.and_then(|code| code.try_into().ok());
         result.command_failed = result.exit_code.is_some_and(|code| code != 0);

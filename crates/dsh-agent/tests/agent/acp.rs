@@ -115,14 +115,23 @@ say(str(ask("fs/read_text_file", path="/")["error"]["code"])); say(" " + choice)
     let agent = world.fake("fake").await;
     let finished = agent.run(world.task(prompt), Arc::new(sink)).await;
 
-    assert_eq!((kind(&finished), &*finished.reply), (None, "-32601 allow_once"));
-    assert_eq!((finished.confined, finished.cost_usd), (Confined::Fully, None));
+    assert_eq!(
+        (kind(&finished), &*finished.reply),
+        (None, "-32601 allow_once")
+    );
+    assert_eq!(
+        (finished.confined, finished.cost_usd),
+        (Confined::Fully, None)
+    );
     assert_eq!(finished.model.as_deref(), Some("lab/small"));
     assert!(finished.warnings[0].starts_with("1 of the agent's events"));
     let events = events.lock().unwrap();
     assert_eq!(tool_results(&events)[0].output, "no rule");
     let figures = metrics(&events);
-    assert_eq!((figures.tool_calls, figures.command_failures), (Some(2), Some(1)));
+    assert_eq!(
+        (figures.tool_calls, figures.command_failures),
+        (Some(2), Some(1))
+    );
     assert_eq!((figures.steps, figures.tokens.total()), (Some(3), None));
 }
 
@@ -136,8 +145,14 @@ async fn failures_are_sorted_into_missing_data_and_scored_ones() {
         ("say('Half'); os._exit(1)", FailureKind::Agent),
         ("os._exit(0)", FailureKind::Start),
         ("raise RuntimeError('401 bad key')", FailureKind::Auth),
-        ("say('Half'); raise RuntimeError('socket hang up')", FailureKind::Provider),
-        ("while True: send(id='x' * 99999, method='flood')", FailureKind::Limit),
+        (
+            "say('Half'); raise RuntimeError('socket hang up')",
+            FailureKind::Provider,
+        ),
+        (
+            "while True: send(id='x' * 99999, method='flood')",
+            FailureKind::Limit,
+        ),
     ] {
         let (finished, _) = run(&agent, world.task(prompt)).await;
         assert_eq!(kind(&finished), Some(expected), "{prompt}: {finished:?}");
@@ -150,13 +165,22 @@ async fn failures_are_sorted_into_missing_data_and_scored_ones() {
     ] {
         let mut task = world.task("");
         task.limits.timeout = Duration::from_secs(3);
-        let failure = run(&world.agent(command).await, task).await.0.failure.unwrap();
+        let failure = run(&world.agent(command).await, task)
+            .await
+            .0
+            .failure
+            .unwrap();
         assert_eq!(failure.kind, FailureKind::Start, "{command}");
         assert!(failure.message.contains(said), "{}", failure.message);
     }
     for missing in ["acp:dshx-no-such-agent --acp", "qwen"] {
         let mut home = TestHome::new();
-        let refusal = prepare(&factory(home.set("PATH", "/nowhere")), &[missing], Access::Write).await;
+        let refusal = prepare(
+            &factory(home.set("PATH", "/nowhere")),
+            &[missing],
+            Access::Write,
+        )
+        .await;
         assert!(refusal.unwrap_err().is_missing());
     }
 }
@@ -167,7 +191,10 @@ async fn a_cancelled_agent_is_told_and_one_that_does_not_listen_is_ended() {
     let agent = world.fake("fake").await;
     let begin = "update('tool_call', toolCallId='1')\n";
     for (rest, reply) in [
-        ("say(json.loads(input())['method']); stop = 'cancelled'", "session/cancel"),
+        (
+            "say(json.loads(input())['method']); stop = 'cancelled'",
+            "session/cancel",
+        ),
         ("os.system('setsid sleep 600 & sleep 600')", ""),
     ] {
         let task = world.task(&format!("{begin}{rest}"));
@@ -178,8 +205,13 @@ async fn a_cancelled_agent_is_told_and_one_that_does_not_listen_is_ended() {
             }
         };
         let finished = agent.run(task, Arc::new(sink)).await;
-        assert_eq!((kind(&finished), &*finished.reply), (Some(FailureKind::Cancelled), reply));
-        dshx_testkit::wait_until("no process", || processes_in(&world.tree()).is_empty().then_some(()));
+        assert_eq!(
+            (kind(&finished), &*finished.reply),
+            (Some(FailureKind::Cancelled), reply)
+        );
+        dshx_testkit::wait_until("no process", || {
+            processes_in(&world.tree()).is_empty().then_some(())
+        });
     }
 }
 
@@ -188,22 +220,33 @@ async fn a_model_is_chosen_from_those_offered() {
     let world = World::new();
     let spec: Spec = format!("acp:{}", world.program("fake")).parse().unwrap();
     let on = async |model| {
-        let agent = world.agent(&spec.on_model(Some(model), None).to_string()).await;
+        let agent = world
+            .agent(&spec.on_model(Some(model), None).to_string())
+            .await;
         run(&agent, world.task("say(state['model'])")).await.0
     };
 
     let chosen = on("large").await;
-    assert_eq!((&*chosen.reply, chosen.model.as_deref()), ("lab/large", Some("lab/large")));
+    assert_eq!(
+        (&*chosen.reply, chosen.model.as_deref()),
+        ("lab/large", Some("lab/large"))
+    );
     let failure = on("a/b:c@d[1m]").await.failure.unwrap();
     assert_eq!(failure.kind, FailureKind::UnknownModel);
-    assert!(failure.message.ends_with("`a/b:c@d[1m]`; it offers: lab/small, lab/large"));
+    assert!(
+        failure
+            .message
+            .ends_with("`a/b:c@d[1m]`; it offers: lab/small, lab/large")
+    );
 }
 
 #[tokio::test]
 async fn a_later_process_loads_the_session_or_is_told_of_it() {
     let mut world = World::new();
     for loads in [true, false] {
-        world.home.set("TRAITS", json!({ "loads": loads }).to_string());
+        world
+            .home
+            .set("TRAITS", json!({ "loads": loads }).to_string());
         let (agent, mut session) = (world.fake("fake").await, Session::new());
         world.turn(&*agent, &mut session, "say('fir' + 'st')").await;
         let check = "say(f\"{len(state['history'])} {'fir' + 'st' in prompt}\")";
@@ -220,8 +263,21 @@ async fn a_later_process_loads_the_session_or_is_told_of_it() {
 #[tokio::test]
 async fn an_agent_gets_copies_of_its_own_files_and_no_other_login() {
     let world = World::new();
-    let theirs = [".claude.json", ".gemini/oauth_creds.json", ".ssh/id", ".qwen/projects/old"];
-    for path in [".qwen/settings.json", ".config/fake/settings", ".gitconfig", "notes/a"].iter().chain(&theirs) {
+    let theirs = [
+        ".claude.json",
+        ".gemini/oauth_creds.json",
+        ".ssh/id",
+        ".qwen/projects/old",
+    ];
+    for path in [
+        ".qwen/settings.json",
+        ".config/fake/settings",
+        ".gitconfig",
+        "notes/a",
+    ]
+    .iter()
+    .chain(&theirs)
+    {
         world.write(path, "mine");
     }
     let socket = world.home.path().join("notes/daemon");
@@ -242,7 +298,10 @@ say(can_write('~/.new') + ' ' + str(stat.S_ISSOCK(os.stat({socket:?}).st_mode)))
         assert_eq!(finished.reply, expected, "{finished:?}");
     }
 
-    assert_eq!(world.read(".qwen/settings.json") + &world.read(".config/fake/settings"), "minemine");
+    assert_eq!(
+        world.read(".qwen/settings.json") + &world.read(".config/fake/settings"),
+        "minemine"
+    );
     assert!(!world.home.path().join(".new").exists());
     assert_eq!(fs::read_dir(world.home.dsh_home()).unwrap().count(), 0);
 }
@@ -251,19 +310,36 @@ say(can_write('~/.new') + ' ' + str(stat.S_ISSOCK(os.stat({socket:?}).st_mode)))
 async fn a_renewed_login_is_given_back_and_a_damaged_one_is_not() {
     let world = World::new();
     let path = ".qwen/oauth_creds.json";
-    let login = |token: &str, expires: u64| json!({ "access_token": token, "expiry_date": expires });
-    let (old, new) = (login("dummy-old-token-1", 1), login("dummy-new-token-2", 9_000_000_000_000));
+    let login =
+        |token: &str, expires: u64| json!({ "access_token": token, "expiry_date": expires });
+    let (old, new) = (
+        login("dummy-old-token-1", 1),
+        login("dummy-new-token-2", 9_000_000_000_000),
+    );
     world.write(path, &old);
     let agent = world.fake("qwen").await;
     assert_eq!(agent.secrets(), ["dummy-old-token-1"]);
 
-    for (written, kept) in [(&json!({}), &old), (&new, &new), (&login("x", u64::MAX), &new)] {
+    for (written, kept) in [
+        (&json!({}), &old),
+        (&new, &new),
+        (&login("x", u64::MAX), &new),
+    ] {
         let prompt = format!("open(os.path.expanduser('~/{path}'), 'w').write('{written}')");
         let finished = world.turn(&*agent, &mut Session::new(), &prompt).await;
-        assert_eq!((kind(&finished), world.read(path)), (None, kept.to_string()));
+        assert_eq!(
+            (kind(&finished), world.read(path)),
+            (None, kept.to_string())
+        );
     }
-    let stored = walkdir::WalkDir::new(world.home.dsh_home()).into_iter().flatten();
-    assert!(!stored.into_iter().any(|it| it.file_name() == "oauth_creds.json"));
+    let stored = walkdir::WalkDir::new(world.home.dsh_home())
+        .into_iter()
+        .flatten();
+    assert!(
+        !stored
+            .into_iter()
+            .any(|it| it.file_name() == "oauth_creds.json")
+    );
 }
 
 #[tokio::test]
@@ -279,13 +355,17 @@ say(' '.join([can_read('a'), can_read('.env'), can_write('a'), can_write('b')]))
     let agent = world.fake("fake").await;
 
     let (finished, _) = run(&agent, task.clone()).await;
-    assert_eq!(finished.reply, "allow_once reject_once reject_onceyes no no no");
+    assert_eq!(
+        finished.reply,
+        "allow_once reject_once reject_onceyes no no no"
+    );
 
     task.prompt = "say('Let me edit.'); may('edit')".into();
     assert_eq!(run(&agent, task.clone()).await.0.reply, "Without it, then.");
 
     task.limits.max_steps = Some(3);
-    task.prompt = "for n in range(9): update('tool_call', toolCallId=str(n), status='completed')".into();
+    task.prompt =
+        "for n in range(9): update('tool_call', toolCallId=str(n), status='completed')".into();
     assert_eq!(kind(&run(&agent, task).await.0), Some(FailureKind::Limit));
 }
 
@@ -297,7 +377,10 @@ async fn an_offline_run_says_that_the_agent_kept_the_network() {
 
     let (finished, _) = run(&world.fake("fake").await, task).await;
 
-    assert_eq!((&*finished.reply, finished.kept_network), ("reject_once", true));
+    assert_eq!(
+        (&*finished.reply, finished.kept_network),
+        ("reject_once", true)
+    );
     assert!(finished.warnings[0].contains("had the network"));
 }
 
@@ -306,10 +389,14 @@ async fn qwens_tokens_are_counted_with_cached_input_apart() {
     let mut world = World::new();
     world.home.set("TRAITS", r#"{"name": "qwen-code"}"#);
     let usage = "{'inputTokens': 1300, 'outputTokens': 50, 'cachedReadTokens': 300}";
-    let prompt = format!("for _ in 'ab': update('agent_message_chunk', _meta={{'usage': {usage}}})");
+    let prompt =
+        format!("for _ in 'ab': update('agent_message_chunk', _meta={{'usage': {usage}}})");
 
     let (_, events) = run(&world.fake("fake").await, world.task(&prompt)).await;
 
     let tokens = metrics(&events).tokens;
-    assert_eq!((tokens.input, tokens.cached, tokens.output), (Some(2000), Some(600), Some(100)));
+    assert_eq!(
+        (tokens.input, tokens.cached, tokens.output),
+        (Some(2000), Some(600), Some(100))
+    );
 }

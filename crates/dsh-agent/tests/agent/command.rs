@@ -99,10 +99,20 @@ async fn a_command_can_report_its_usage_in_a_file() {
     let agent = world.agent(r#"cmd:cat > "$DSHX_USAGE_FILE""#).await;
     let entry = r#"{"model": "lab/m", "input": 100, "output_tokens": 20, "cost_usd": 0.25}"#;
 
-    let (finished, events) = run(&agent, world.task(&format!("\u{feff}{entry}\r\n\r\n{entry}"))).await;
-    assert_eq!((finished.cost_usd, finished.model.as_deref()), (Some(0.5), Some("lab/m")));
+    let (finished, events) = run(
+        &agent,
+        world.task(&format!("\u{feff}{entry}\r\n\r\n{entry}")),
+    )
+    .await;
+    assert_eq!(
+        (finished.cost_usd, finished.model.as_deref()),
+        (Some(0.5), Some("lab/m"))
+    );
     let figures = metrics(&events);
-    assert_eq!((figures.tokens.total(), figures.tool_calls), (Some(240), None));
+    assert_eq!(
+        (figures.tokens.total(), figures.tool_calls),
+        (Some(240), None)
+    );
 
     let pipe = world.agent(r#"cmd:mkfifo "$DSHX_USAGE_FILE""#).await;
     for (agent, content) in [

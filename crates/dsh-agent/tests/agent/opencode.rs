@@ -36,8 +36,15 @@ fn user_of(model: &ScriptedModel) -> World {
     for name in ["MODELS_FETCH", "DEFAULT_PLUGINS", "LSP_DOWNLOAD"] {
         world.home.set(format!("OPENCODE_DISABLE_{name}"), "1");
     }
-    let path = format!("{}:{}", tools::opencode().parent().unwrap().display(), tools::path().display());
-    world.home.set("PATH", path).set("npm_config_offline", "true");
+    let path = format!(
+        "{}:{}",
+        tools::opencode().parent().unwrap().display(),
+        tools::path().display()
+    );
+    world
+        .home
+        .set("PATH", path)
+        .set("npm_config_offline", "true");
     world
 }
 
@@ -63,13 +70,20 @@ async fn a_candidate_works_with_its_login_and_goes_on_in_a_later_process() {
     let second = world.turn(&*agent, &mut session, "Once more").await;
 
     assert_eq!((kind(&first), &*first.reply), (None, "Done."), "{first:?}");
-    assert_eq!((kind(&second), &*second.reply), (None, "Done again."), "{second:?}");
+    assert_eq!(
+        (kind(&second), &*second.reply),
+        (None, "Done again."),
+        "{second:?}"
+    );
     assert!(second.warnings.is_empty(), "{second:?}");
     assert_eq!(first.model.as_deref(), Some("local/priced"));
     // Each request has 100 tokens in and 20 out.
     let micro_dollars = [first.cost_usd, second.cost_usd].map(|usd| (usd.unwrap() * 1e6).round());
     assert_eq!(micro_dollars, [900.0, 300.0]);
-    assert_eq!(fs::read_to_string(world.tree().join("new.txt")).unwrap(), "made");
+    assert_eq!(
+        fs::read_to_string(world.tree().join("new.txt")).unwrap(),
+        "made"
+    );
     assert_eq!([SETTINGS, LOGIN].map(|path| world.read(path)), before);
     let last = model.requests().pop().unwrap();
     assert!(format!("{:?}", last.headers).contains(KEY));
@@ -93,19 +107,36 @@ async fn an_expert_has_no_tool_that_writes_and_loads_no_plugin_of_the_project() 
 
     let (finished, events) = run(&world.agent("acp:opencode acp").await, task).await;
 
-    assert_eq!((kind(&finished), &*finished.reply), (None, "Fine."), "{finished:?}");
+    assert_eq!(
+        (kind(&finished), &*finished.reply),
+        (None, "Fine."),
+        "{finished:?}"
+    );
     assert!(tool_results(&events)[0].output.contains("the content"));
-    assert_eq!(fs::read_to_string(world.tree().join("a.txt")).unwrap(), "the content");
+    assert_eq!(
+        fs::read_to_string(world.tree().join("a.txt")).unwrap(),
+        "the content"
+    );
     let last = model.requests().pop().unwrap();
     let offered = last.tools();
-    assert!(!["write", "edit", "bash", "webfetch"].iter().any(|it| offered.contains(it)), "{offered:?}");
+    assert!(
+        !["write", "edit", "bash", "webfetch"]
+            .iter()
+            .any(|it| offered.contains(it)),
+        "{offered:?}"
+    );
     // It counts zero for a model without a price, and only the last request's tokens.
-    assert_eq!((finished.cost_usd, metrics(&events).tokens.total()), (None, None));
+    assert_eq!(
+        (finished.cost_usd, metrics(&events).tokens.total()),
+        (None, None)
+    );
 }
 
 #[tokio::test]
 async fn a_refused_key_is_missing_data() {
-    let model = ScriptedModel::start(json!({ "refusing": [{ "status": 401, "error": "Invalid API key" }] }));
+    let model = ScriptedModel::start(
+        json!({ "refusing": [{ "status": 401, "error": "Invalid API key" }] }),
+    );
     let world = user_of(&model);
 
     let (finished, _) = run(&world.agent("opencode:refusing").await, world.task("Go")).await;

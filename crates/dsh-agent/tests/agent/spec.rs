@@ -19,12 +19,18 @@ fn every_form_is_read_and_written_back() {
         (
             "opencode:local/m1",
             None,
-            Spec::Known { agent: dsh_agent::KnownAgent::Opencode, model: some("local/m1") },
+            Spec::Known {
+                agent: dsh_agent::KnownAgent::Opencode,
+                model: some("local/m1"),
+            },
         ),
         (
             "g=acp[opus[1m]]:A=b goose acp",
             some("g"),
-            Spec::Acp { command: "A=b goose acp".into(), model: some("opus[1m]") },
+            Spec::Acp {
+                command: "A=b goose acp".into(),
+                model: some("opus[1m]"),
+            },
         ),
         (
             "gpt-5.5=router/openai/x:free@high",

@@ -178,7 +178,9 @@ impl Who {
             .count()
             == 1;
         let is_short = (1..=NAME_CHARS).contains(&self.name.chars().count());
-        let is_command = ["cmd:", "acp:", "acp["].iter().any(|it| self.name.starts_with(it));
+        let is_command = ["cmd:", "acp:", "acp["]
+            .iter()
+            .any(|it| self.name.starts_with(it));
         (is_unique && is_short && !is_command).then(|| self.name.clone())
     }
 }
