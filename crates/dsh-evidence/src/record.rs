@@ -1,6 +1,7 @@
 //! The versioned records that the terminal, reports and the web client all render.
 
 mod confinement;
+mod conversation;
 mod identity;
 mod messages;
 mod migrate;
@@ -14,6 +15,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use confinement::{Confined, Confinement, Exposure, SandboxKind, SharedConfinement, exposures};
+pub use conversation::{Prompt, RouteShare};
 pub use dsh_words::Notice;
 pub use identity::AgentIdentity;
 pub use messages::{Notes, Warnings};

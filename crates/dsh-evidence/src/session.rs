@@ -25,8 +25,12 @@ mod limits;
 mod listing;
 mod log;
 mod order;
+mod pauses;
+mod prompts;
+mod routes;
 mod rows;
 mod summary;
+mod titles;
 
 use std::path::PathBuf;
 
@@ -34,9 +38,10 @@ use dsh_words::{GeneralFact, Message, StoreFact};
 
 pub use comparison::{Comparison, Delta, Side};
 pub use find::resolve;
-pub use listing::{Filter, Listed, Listing, list, list_masked};
-pub use log::{Header, Log};
+pub use listing::{Filter, Listed, Listing, list, list_again, list_masked};
+pub use log::{Header, Log, is_run_of_dshx};
 pub use summary::{Figures, Session, Summary};
+pub use titles::Titles;
 
 /// The newest format of log that is understood.
 pub const NEWEST_FORMAT: u32 = 4;

@@ -26,9 +26,9 @@ const COLUMNS: [Column; 21] = [
     ("tool_errors", |run| cell(run.metrics.tool_errors)),
     ("command_failures", |run| cell(run.metrics.command_failures)),
     ("retries", |run| cell(run.metrics.retries)),
-    ("files", |run| run.changes.files.to_string()),
-    ("added", |run| run.changes.added.to_string()),
-    ("deleted", |run| run.changes.deleted.to_string()),
+    ("files", |run| changed(run, run.changes.files)),
+    ("added", |run| changed(run, run.changes.added)),
+    ("deleted", |run| changed(run, run.changes.deleted)),
     ("protected_changed", |run| run.protected_changed.join(" ")),
     ("failure", |run| {
         cell(run.failure.as_ref().map(|failure| &failure.message))
@@ -82,6 +82,10 @@ pub fn render(report: &Report) -> Result<String, ReportError> {
         writer.write_record(cells).map_err(render_error)?;
     }
     String::from_utf8(writer.into_inner().map_err(render_error)?).map_err(render_error)
+}
+
+fn changed(run: &Run, count: u64) -> String {
+    cell(Some(count).filter(|_| !run.changes.is_unknown()))
 }
 
 fn cell(value: Option<impl ToString>) -> String {

@@ -40,6 +40,6 @@ pub fn changes(diff: String) -> Changes {
         deleted: files.iter().map(|file| file.deleted).sum(),
         paths: files.iter().map(change).collect(),
         diff,
-        diff_truncated: false,
+        ..Changes::default()
     }
 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Language, ReportError};
 use dsh_evidence::record::trial::Trial;
-use dsh_evidence::record::{Round, Run};
+use dsh_evidence::record::{Prompt, Round, RouteShare, Run};
 use dsh_evidence::redact::Redactor;
 
 /// The newest format of reports. Only a trial of more than two arms needs it, as it has no `pairs`.
@@ -77,6 +77,15 @@ pub struct RecordedSession {
     pub title: String,
     /// Its first prompt.
     pub prompt: String,
+    /// Its prompts, the first included, up to 500. Empty where the source kept only the first.
+    #[serde(default)]
+    pub prompts: Vec<Prompt>,
+    /// How many it had in all; 0 where that is unknown.
+    #[serde(default)]
+    pub prompt_count: usize,
+    /// Each model that answered, in the order of first use.
+    #[serde(default)]
+    pub routes: Vec<RouteShare>,
     /// The folder that it worked in.
     pub folder: String,
     /// Its agent preset.

@@ -106,3 +106,24 @@ pub fn diff_lines(diff: &str) -> Vec<DiffLine> {
     let files = diff::files(&diff, &[]).into_iter();
     files.flat_map(|file| file.lines).collect()
 }
+
+/// One file of a diff.
+#[derive(Debug, Clone, Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct DiffFile {
+    /// Its path.
+    pub path: String,
+    /// Its lines, as [`diff_lines`] gives them.
+    pub lines: Vec<DiffLine>,
+}
+
+/// The files of a diff in git's form.
+pub fn diff_files(diff: &str) -> Vec<DiffFile> {
+    let diff = text::terminal(diff);
+    let files = diff::files(&diff, &[]).into_iter().map(|file| DiffFile {
+        path: file.path.to_owned(),
+        lines: file.lines,
+    });
+    files.collect()
+}

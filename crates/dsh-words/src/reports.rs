@@ -46,6 +46,7 @@ macro_rules! labels {
 mod labels;
 mod notices;
 mod sentences;
+mod sessions;
 mod terminal;
 
 pub use labels::Labels;

@@ -164,6 +164,7 @@ fn describe(
         paths: paths.collect(),
         diff,
         diff_truncated,
+        is_partial: false,
     })
 }
 

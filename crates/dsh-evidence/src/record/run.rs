@@ -160,12 +160,17 @@ pub struct Failure {
 }
 
 impl Failure {
-    /// A failure of this kind.
+    /// A failure of this kind. Of a provider's JSON, only the sentence is kept.
     pub fn new(kind: FailureKind, message: impl Into<Message>) -> Self {
-        Self {
+        use FailureKind::{Auth, Overloaded, Provider, RateLimit, UnknownModel};
+        let mut message = message.into();
+        if matches!(
             kind,
-            message: message.into(),
+            Auth | RateLimit | UnknownModel | Overloaded | Provider
+        ) {
+            message = message.edited(&crate::text::without_json);
         }
+        Self { kind, message }
     }
 }
 
@@ -290,6 +295,17 @@ pub struct Changes {
     pub diff: String,
     /// `diff` was cut.
     pub diff_truncated: bool,
+    /// These are the edits that a session logged, and it also ran commands, whose edits no log has.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[cfg_attr(feature = "ts", ts(skip))]
+    pub is_partial: bool,
+}
+
+impl Changes {
+    /// Nothing was logged, yet something may have changed.
+    pub fn is_unknown(&self) -> bool {
+        self.is_partial && self.files == 0
+    }
 }
 
 /// One changed file.

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::{Check, CheckStatus, Exposure, Grade, Outcome, Round, Run, exposures};
 
 /// What a run's checks show. Only `Passed` counts as a pass.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, serde::Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum CheckVerdict {

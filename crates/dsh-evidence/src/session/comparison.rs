@@ -52,6 +52,7 @@ fn as_object<S: Serializer>(deltas: &[(&str, Delta)], serializer: S) -> Result<S
 
 fn figures(run: &Run) -> [(&'static str, Option<f64>); 14] {
     let (metrics, tokens) = (&run.metrics, &run.metrics.tokens);
+    let known_files = Some(run.changes.files).filter(|_| !run.changes.is_unknown());
     let count = |name, count: Option<u64>| (name, count.map(|count| count as f64));
     [
         count("wall_ms", metrics.wall_ms),
@@ -67,7 +68,7 @@ fn figures(run: &Run) -> [(&'static str, Option<f64>); 14] {
         count("retries", metrics.retries),
         count("tool_errors", metrics.tool_errors),
         count("command_failures", metrics.command_failures),
-        count("files_edited", Some(run.changes.files)),
+        count("files_edited", known_files),
     ]
 }
 

@@ -13,6 +13,18 @@ use crate::redact::Redactor;
 use crate::{Event, EventKind};
 
 const FILE_TOOLS: [&str; 3] = ["write", "edit", "apply_patch"];
+/// Tools that change no file, or whose changes are in a subagent's log. Any other may.
+const HARMLESS_TOOLS: [&str; 9] = [
+    "read",
+    "read_image",
+    "grep",
+    "glob",
+    "todo_write",
+    "skill",
+    "ask_user_question",
+    "working_directory",
+    "send_message",
+];
 const MAX_DIFF_BYTES: usize = 200_000;
 const MAX_LISTED_FILES: usize = 1_000;
 /// After this the diff of one edit is still right, but no longer the shortest.
@@ -43,6 +55,7 @@ pub(super) struct Edits<'a> {
     open_calls: HashMap<String, ToolCall>,
     files: BTreeMap<String, File>,
     diff_bytes: usize,
+    is_partial: bool,
 }
 
 impl<'a> Edits<'a> {
@@ -53,6 +66,7 @@ impl<'a> Edits<'a> {
             open_calls: HashMap::new(),
             files: BTreeMap::new(),
             diff_bytes: 0,
+            is_partial: false,
         }
     }
 
@@ -61,6 +75,7 @@ impl<'a> Edits<'a> {
             EventKind::ToolCall(call) if FILE_TOOLS.contains(&call.name.as_str()) => {
                 self.open_calls.insert(call.id.clone(), call.clone());
             }
+            EventKind::ToolCall(call) => self.is_partial |= !is_harmless(&call.name),
             EventKind::ToolResult(result) => {
                 let Some(call) = self
                     .open_calls
@@ -173,8 +188,13 @@ impl<'a> Edits<'a> {
                 })
                 .collect(),
             diff_truncated: self.diff_bytes > MAX_DIFF_BYTES,
+            is_partial: self.is_partial,
         }
     }
+}
+
+fn is_harmless(tool: &str) -> bool {
+    HARMLESS_TOOLS.contains(&tool) || tool.starts_with("web_") || tool.starts_with("subagent")
 }
 
 /// For a result without hunks: a new file, or a call inside an older `run_code`.

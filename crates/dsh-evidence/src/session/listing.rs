@@ -1,4 +1,4 @@
-//! The sessions of a DSH home, from the start of each log alone.
+//! The sessions of a DSH home, from the start of each log and its last title.
 
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
@@ -8,7 +8,8 @@ use memchr::memmem;
 use serde::Serialize;
 
 use super::find::{database_in, logs_under};
-use super::{Header, Log, Result, SessionError};
+use super::titles::{TITLE_TYPE, Titles};
+use super::{Header, Log, Result, SessionError, is_run_of_dshx};
 use crate::decoder::{Decoder, Detail, Row};
 use crate::redact::Redactor;
 use crate::{EventKind, Home, text};
@@ -32,6 +33,8 @@ pub struct Filter {
     pub since_ms: Option<u64>,
     /// Leave out the sessions that another agent started.
     pub without_subagents: bool,
+    /// Leave out the sessions that dshx started for its own runs.
+    pub without_runs: bool,
     /// The most to list.
     pub limit: Option<usize>,
 }
@@ -43,7 +46,7 @@ pub struct Listed {
     /// Its id, folder and parent.
     #[serde(flatten)]
     pub header: Header,
-    /// The last title in the start of its log, or else the start of its first prompt.
+    /// Its last title, or else the start of its first prompt.
     pub title: Option<String>,
     /// The `PROVIDER/MODEL` that it began on.
     pub route: Option<String>,
@@ -70,6 +73,17 @@ pub fn list(home: &Home, filter: &Filter) -> Result<Listing> {
 
 /// Like [`list`], with the values that `redactor` knows masked too.
 pub fn list_masked(home: &Home, filter: &Filter, redactor: &Redactor) -> Result<Listing> {
+    list_again(home, filter, redactor, &mut Titles::default())
+}
+
+/// Like [`list_masked`], for a program that lists often: `titles` spares it reading long logs again.
+pub fn list_again(
+    home: &Home,
+    filter: &Filter,
+    redactor: &Redactor,
+    titles: &mut Titles,
+) -> Result<Listing> {
+    titles.begin_listing();
     let mut files = filter.folder.as_deref().map(logs_under).unwrap_or_default();
     let project = filter.folder.as_deref().filter(|_| files.is_empty());
     let project = project
@@ -100,7 +114,9 @@ pub fn list_masked(home: &Home, filter: &Filter, redactor: &Redactor) -> Result<
         let is_recent = filter
             .since_ms
             .is_none_or(|since| modified_ms(log).is_some_and(|time| time >= since));
-        is_in_project && is_recent && !(filter.without_subagents && log.header().is_subagent())
+        let is_left_out = (filter.without_subagents && log.header().is_subagent())
+            || (filter.without_runs && is_run_of_dshx(&log.header().id));
+        is_in_project && is_recent && !is_left_out
     });
     logs.sort_by_key(|log| std::cmp::Reverse(log.header().created_ms));
 
@@ -108,7 +124,7 @@ pub fn list_masked(home: &Home, filter: &Filter, redactor: &Redactor) -> Result<
         filter.text.as_deref().map(str::to_lowercase),
         redactor.clone().with_rules().with_any_home(),
     );
-    let described = logs.iter().map(|log| describe(log, &redactor));
+    let described = logs.iter().map(|log| describe(log, &redactor, titles));
     let matching =
         described.filter(|listed| wanted.as_ref().is_none_or(|wanted| listed.holds(wanted)));
     listing.sessions = matching.take(filter.limit.unwrap_or(usize::MAX)).collect();
@@ -138,10 +154,10 @@ fn has_enough(read: usize, route: &Option<String>) -> bool {
     )
 }
 
-fn describe(log: &Log, redactor: &Redactor) -> Listed {
+fn describe(log: &Log, redactor: &Redactor, titles: &mut Titles) -> Listed {
     let (mut title, mut prompt, mut route) = (None, None, None);
     let (mut decoder, mut read) = (Decoder::of(log.header()), 0);
-    let title_type = memmem::Finder::new("\"session/title\"");
+    let title_type = memmem::Finder::new(TITLE_TYPE);
     // What cannot be read here is only missing from the list; `inspect` says why.
     let _ = log.blocks(BLOCK_BYTES, |block| {
         for (_, line) in block.lines() {
@@ -167,6 +183,9 @@ fn describe(log: &Log, redactor: &Redactor) -> Listed {
         }
         ControlFlow::Continue(())
     });
+    if has_enough(read, &route) {
+        title = titles.last_of(log).or(title);
+    }
     let title = match title {
         Some(title) => Some(text::given_title(
             redactor,

@@ -47,6 +47,11 @@ impl Header {
     }
 }
 
+/// Whether dshx started the session with this id in a DSH of its own, as for a trial or a connection test.
+pub fn is_run_of_dshx(id: &str) -> bool {
+    id.starts_with("dshx-")
+}
+
 /// A session's log, whose header has been read.
 #[derive(Debug, Clone)]
 pub struct Log {

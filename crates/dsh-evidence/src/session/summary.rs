@@ -5,14 +5,15 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::edits::Edits;
+use super::pauses::Pauses;
+use super::prompts::{Prompts, error_of};
+use super::routes::Routes;
 use super::{Header, Log, Result};
 use crate::decoder::Detail;
-use crate::event::TurnEnd;
-use crate::record::{Failure, FailureKind, Outcome, Phase, Run};
+use crate::record::{Phase, Prompt, RouteShare, Run};
 use crate::redact::Redactor;
 use crate::{Event, EventKind, Meter, Metrics, Prices, Timeline, text};
 
-const MAX_TEXT_BYTES: usize = 60_000;
 const MAX_TITLE_BYTES: usize = 400;
 const MAX_SPANS: usize = 20_000;
 
@@ -25,8 +26,10 @@ pub struct Figures {
     pub header: Header,
     /// Its last title.
     pub title: Option<String>,
-    /// The `PROVIDER/MODEL` that it used last.
+    /// The `PROVIDER/MODEL` that answered last or, if none did, that was asked last.
     pub route: Option<String>,
+    /// Each model that answered, in the order of first use.
+    pub routes: Vec<RouteShare>,
     /// What it took, without its subagents.
     #[serde(flatten)]
     pub metrics: Metrics,
@@ -57,7 +60,13 @@ pub struct Session {
     pub summary: Summary,
     /// Its first prompt.
     pub prompt: String,
-    /// The session as a run, subagents included. Its changes are those of the file tools alone.
+    /// Its prompts, the first included, up to 500.
+    pub prompts: Vec<Prompt>,
+    /// How many it had in all.
+    pub prompt_count: usize,
+    /// The session as a run, subagents included. Its changes are those of the file tools alone, and
+    /// its timeline leaves out the pauses between turns. A follow-up that the user or the provider
+    /// cut off does not change its outcome.
     pub run: Run,
 }
 
@@ -67,38 +76,34 @@ impl Log {
         self.walk(prices, redactor, Detail::Figures, &mut |_| {})
     }
 
-    /// Measures it too, and keeps its prompt, reply, timeline and edits.
+    /// Measures it too, and keeps its prompts, reply, timeline and edits.
     pub fn load(&self, prices: &Prices, redactor: &Redactor) -> Result<Session> {
         let mut timeline = Timeline::new(redactor.clone()).with_capacity(MAX_SPANS);
         let mut edits = Edits::new(self.header().cwd.as_deref().unwrap_or_default(), redactor);
-        let (mut prompt, mut reply, mut last_end) = (None, String::new(), None);
+        let (mut prompts, mut pauses) = (Prompts::new(redactor), Pauses::default());
         let summary = self.walk(prices, redactor, Detail::Full, &mut |event| {
             timeline.push(&event);
+            pauses.push(&event);
             edits.push(&event);
-            match event.kind {
-                _ if event.subagent.is_some() => {}
-                EventKind::Prompt(text) if prompt.is_none() => prompt = Some(text),
-                EventKind::Message(message) if !message.text.trim().is_empty() => {
-                    reply = message.text
-                }
-                EventKind::TurnStart => last_end = None,
-                EventKind::TurnEnd(end) => last_end = Some(end),
-                _ => {}
+            if event.subagent.is_none() {
+                prompts.push(event.kind);
             }
         })?;
-        let (outcome, failure) = ending(last_end, summary.own.error.as_deref());
+        let (prompts, prompt_count, ending) = prompts.finish();
         let timeline_omitted = timeline.omitted();
         let mut spans = timeline.finish();
         spans.sort_by_key(|span| span.start_ms);
+        pauses.remove_from(&mut spans);
+        let models = summary.own.models();
         let sessions = std::iter::once(&summary.own).chain(&summary.subagents);
         let run = Run {
-            agent: summary.own.route.clone().unwrap_or_default(),
-            model: summary.own.route.clone(),
+            agent: models.clone().unwrap_or_default(),
+            model: models,
             phase: Phase::Done,
-            outcome,
-            failure,
+            outcome: ending.outcome,
+            failure: ending.failure,
             started_ms: Some(self.header().created_ms),
-            reply: text::ends(redactor, reply.trim(), MAX_TEXT_BYTES),
+            reply: ending.reply,
             changes: edits.finish(),
             metrics: summary.total.clone(),
             timeline: spans,
@@ -108,7 +113,12 @@ impl Log {
             ..Run::default()
         };
         Ok(Session {
-            prompt: text::ends(redactor, &prompt.unwrap_or_default(), MAX_TEXT_BYTES),
+            prompt: prompts
+                .first()
+                .map(|first| first.text.clone())
+                .unwrap_or_default(),
+            prompts,
+            prompt_count,
             summary,
             run,
         })
@@ -129,17 +139,19 @@ impl Log {
                 header: log.header().clone(),
                 ..Figures::default()
             };
-            let mut prompt = None;
+            let (mut prompt, mut routes) = (None, Routes::default());
             let ended = log.fold(detail, |mut event| {
                 if let (EventKind::Prompt(text), None) = (&event.kind, &prompt) {
                     prompt = Some(text.clone());
                 }
                 meter.push(&event);
+                routes.push(&event.kind);
                 figures.note(&event.kind, redactor);
                 event.subagent.clone_from(&subagent);
                 total.iter_mut().for_each(|total| total.push(&event));
                 each(event);
             })?;
+            (figures.route, figures.routes) = routes.finish(prices);
             figures.title = figures.title.map(|title| {
                 let title = text::given_title(redactor, &title, &prompt.unwrap_or_default());
                 text::head(redactor, &title, MAX_TITLE_BYTES)
@@ -177,15 +189,19 @@ impl Log {
 }
 
 impl Figures {
+    /// Every model that answered, such as `p/small + p/large`; or the one that was asked in vain.
+    pub fn models(&self) -> Option<String> {
+        let routes = self.routes.iter().map(|share| share.route.clone());
+        routes
+            .reduce(|first, next| format!("{first} + {next}"))
+            .or_else(|| self.route.clone())
+    }
+
     fn note(&mut self, event: &EventKind, redactor: &Redactor) {
-        let cut = |text: &str| text::head(redactor, text, MAX_TITLE_BYTES);
         match event {
             EventKind::Title(title) => self.title = Some(title.clone()),
-            EventKind::Route(route) => self.route = Some(route.clone()),
             EventKind::TurnStart => self.error = None,
-            EventKind::TurnEnd(end) => {
-                self.error = end.message.as_deref().or(end.code.as_deref()).map(cut)
-            }
+            EventKind::TurnEnd(end) => self.error = error_of(end, redactor),
             _ => {}
         }
     }
@@ -212,21 +228,4 @@ fn of_a_whole_log(mut metrics: Metrics) -> Metrics {
     }
     metrics.outcome.get_or_insert_with(|| "empty".to_owned());
     metrics
-}
-
-fn ending(last: Option<TurnEnd>, error: Option<&str>) -> (Option<Outcome>, Option<Failure>) {
-    let Some(end) = last else { return (None, None) };
-    let (outcome, kind) = match (end.reason.as_str(), end.code.as_deref()) {
-        ("completed", _) => return (Some(Outcome::Completed), None),
-        ("aborted" | "interrupted", _) => (Outcome::Cancelled, FailureKind::Cancelled),
-        ("max-tokens", _) => (Outcome::Failed, FailureKind::Limit),
-        (_, Some("AUTH" | "MISSING_CREDENTIAL")) => (Outcome::Failed, FailureKind::Auth),
-        (_, Some("RATE_LIMIT")) => (Outcome::Failed, FailureKind::RateLimit),
-        ("error", _) => (Outcome::Failed, FailureKind::Provider),
-        _ => (Outcome::Failed, FailureKind::Agent),
-    };
-    (
-        Some(outcome),
-        Some(Failure::new(kind, error.unwrap_or(&end.reason))),
-    )
 }

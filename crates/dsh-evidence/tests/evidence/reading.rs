@@ -9,6 +9,8 @@ use dsh_evidence::session::{self, Filter, Log, SessionError, Summary};
 use dsh_evidence::{Home, Metrics, Prices};
 use serde_json::{Value, json};
 
+mod conversations;
+
 type Row = (&'static str, Value);
 
 /// A log whose rows are 100 ms apart. `header` and a row's `@` add to or replace their envelope's fields.
@@ -298,29 +300,40 @@ fn a_zip_sums_the_newest_log_of_each_descendant() {
 }
 
 #[test]
-fn a_listing_takes_the_last_title_of_a_logs_start_and_reads_no_further() {
+fn a_listing_has_the_last_title_wherever_it_is_in_the_log() {
     let scratch = dshx_testkit::scratch();
     let folder = scratch.path().join("sessions/--app--/s");
     let title = |title| ("session/title", json!({"title": title}));
     let filler = answer(&"x".repeat(1 << 20));
-    let rows = [
+    let mut rows = vec![
         title("first"),
         reply(1, 1),
         title("second"),
-        filler,
+        filler.clone(),
         title("third"),
+        filler,
     ];
     fs::create_dir_all(&folder).unwrap();
     let path = folder.join("session.v4.jsonl");
     fs::write(&path, log(json!({}), &rows)).unwrap();
 
-    let listing = session::list(&Home::at(scratch.path()), &Filter::default()).unwrap();
+    let (home, mut titles) = (Home::at(scratch.path()), session::Titles::default());
+    let mut found = |text: &str| {
+        let mut filter = Filter::default();
+        filter.text = Some(text.into());
+        let listing = session::list_again(&home, &filter, &Redactor::exact(), &mut titles);
+        listing.unwrap().sessions.pop().and_then(|it| it.title)
+    };
 
-    assert_eq!(listing.sessions[0].title.as_deref(), Some("second"));
+    assert_eq!(found("thi").as_deref(), Some("third"));
+    assert_eq!(found("second"), None);
     assert_eq!(
         summarize(&path).unwrap().own.title.as_deref(),
         Some("third")
     );
+    rows.push(title("fourth"));
+    fs::write(&path, log(json!({}), &rows)).unwrap();
+    assert_eq!(found("").as_deref(), Some("fourth"));
 }
 
 fn at(seq: u64, time: u64, (kind, mut data): Row) -> Row {

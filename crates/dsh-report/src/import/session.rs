@@ -33,6 +33,9 @@ pub fn read(label: &str, run: export::Run, evidence: export::Evidence) -> Record
     });
     let mut changes = edits::changes(git_diff.unwrap_or_else(|| edits::unified(logged)));
     changes.files = run.metrics.changed_files.unwrap_or(0).max(changes.files);
+    let timeline = spans(&evidence.timeline);
+    let is_shell = |span: &Span| matches!(span.name.as_str(), "bash" | "pwsh");
+    changes.is_partial = logged_edits && timeline.iter().any(is_shell);
     RecordedSession {
         folder: run.cwd.unwrap_or_default(),
         preset: run.preset_id,
@@ -61,12 +64,12 @@ pub fn read(label: &str, run: export::Run, evidence: export::Evidence) -> Record
             check: run.check.map(check).unwrap_or_default(),
             changes,
             metrics: metrics(run.metrics),
-            timeline: spans(&evidence.timeline),
+            timeline,
             session_ids: vec![run.session_id.unwrap_or(run.id)],
             ..Run::default()
         },
         title: run.label,
-        prompt: String::new(),
+        ..RecordedSession::default()
     }
 }
 

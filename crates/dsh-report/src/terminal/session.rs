@@ -3,6 +3,7 @@
 use super::{Cells, Terminal, ascii_minus, listing, local_time, name};
 use crate::view::figures::{Figure, Row, Scale};
 use dsh_evidence::Metrics;
+use dsh_evidence::record::RouteShare;
 use dsh_evidence::session::{self, Comparison, Listed, Summary};
 use dsh_evidence::text::{one_line, or_unknown};
 
@@ -69,11 +70,15 @@ impl Terminal {
             page += &t.subagent_line(id, count(metrics.steps), count(metrics.tokens.total()));
             page += "\n";
         }
-        if own.metrics.cost_usd.is_none()
-            && summary.total.tokens.total().is_some()
-            && let Some(route) = &own.route
-        {
-            page += &(t.set_prices(one_line(route, 200)) + "\n");
+        let replies = own.routes.iter().map(|share| share.replies).sum::<u64>();
+        for share in own.routes.iter().filter(|_| own.routes.len() > 1) {
+            let tokens = or_unknown(share.tokens, |count| count.to_string());
+            page += &t.share_of_model(one_line(&share.route, 200), share.replies, replies, tokens);
+            page += "\n";
+        }
+        let is_unpriced = |share: &&RouteShare| share.tokens.is_some() && share.cost_usd.is_none();
+        for share in own.routes.iter().filter(is_unpriced) {
+            page += &(t.set_prices(one_line(&share.route, 200)) + "\n");
         }
         page
     }
@@ -82,7 +87,8 @@ impl Terminal {
     pub fn two_sessions(self, comparison: &Comparison) -> String {
         let (t, sides) = (self.t, [&comparison.baseline, &comparison.candidate]);
         let columns = sides.map(|side| &side.summary.total);
-        let files = sides.map(|side| Some(side.changes.files as f64));
+        let files =
+            sides.map(|side| (!side.changes.is_unknown()).then_some(side.changes.files as f64));
         let rows = OF_TWO
             .into_iter()
             .filter_map(|figure| self.figure_row(figure, &columns))
@@ -134,7 +140,7 @@ impl Terminal {
         let (t, header) = (self.t, &session.header);
         let facts = [
             Some(local_time(header.created_ms)),
-            session.route.clone(),
+            session.models(),
             header.cwd.clone(),
         ];
         let facts: Vec<_> = facts.iter().flatten().map(|it| one_line(it, 200)).collect();
@@ -142,7 +148,11 @@ impl Terminal {
         let heading = t.about(one_line(&header.id, 200), one_line(&title, 100));
         let mut text = format!("{heading}\n  {}\n", t.items(&facts, 0));
         if let Some(error) = &session.error {
-            text += &format!("  {}\n", t.about(t.status_failed(), one_line(error, 400)));
+            let what = match session.metrics.turns {
+                Some(2..) => t.last_turn_failed(),
+                _ => t.status_failed(),
+            };
+            text += &format!("  {}\n", t.about(what, one_line(error, 400)));
         }
         text
     }
@@ -151,7 +161,10 @@ impl Terminal {
         let outcomes = columns
             .iter()
             .map(|it| it.outcome.clone().unwrap_or_default());
-        let name = name(self.t.labels().outcome);
+        let name = match columns.iter().any(|metrics| metrics.turns > Some(1)) {
+            true => self.t.last_turn(),
+            false => name(self.t.labels().outcome),
+        };
         [name].into_iter().chain(outcomes).collect()
     }
 

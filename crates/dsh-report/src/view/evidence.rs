@@ -80,9 +80,13 @@ impl<'a> Evidence<'a> {
 
 /// Such as `2 files, +10 −3`.
 pub fn change_summary(run: &Run, t: Language) -> String {
-    match run.changes.files {
-        0 => t.labels().no_changes.to_owned(),
-        files => t.list(t.count(files as usize, Noun::File), lines_changed(run)),
+    let files = run.changes.files as usize;
+    let counted = || t.list(t.count(files, Noun::File), lines_changed(run));
+    match (files, run.changes.is_partial) {
+        (0, false) => t.labels().no_changes.to_owned(),
+        (0, true) => t.changes_unknown(),
+        (_, false) => counted(),
+        (_, true) => t.changes_at_least(counted()),
     }
 }
 

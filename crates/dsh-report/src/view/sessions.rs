@@ -1,10 +1,12 @@
 //! The page of two recorded sessions.
 
+mod prompts;
+
 use super::setup::{facts, quoted};
 use super::{Fact, Group, Page, Pill, Side, Tone, Who, could_not_run, date, dotted, run_warnings};
 use crate::{Language, RecordedSession, Sessions};
 use dsh_evidence::record::{CheckStatus, Outcome, Run};
-use dsh_evidence::text::{one_line, percent};
+use dsh_evidence::text::{self, one_line, or_unknown, percent};
 
 pub fn page(sessions: &Sessions, t: Language) -> Page<'_> {
     let both = [&sessions.baseline, &sessions.candidate];
@@ -26,6 +28,11 @@ pub fn page(sessions: &Sessions, t: Language) -> Page<'_> {
     let findings = [
         is_invalid.then(|| t.start_failed()),
         (!same_prompt).then(|| t.prompts_differ()),
+        (same_prompt && prompts::later_ones_differ(both)).then(|| t.later_prompts_differ()),
+        prompts::several(both[0], t),
+        prompts::several(both[1], t),
+        several_models(both[0], t),
+        several_models(both[1], t),
         (!is_checked).then(|| t.sessions_unchecked()),
         Some(t.one_run_each()),
     ];
@@ -45,7 +52,11 @@ pub fn page(sessions: &Sessions, t: Language) -> Page<'_> {
             String::new()
         },
         findings: findings.into_iter().flatten().collect(),
-        notices: run_warnings(&runs, t),
+        notices: (both
+            .iter()
+            .flat_map(|session| prompts::unfinished(session, t)))
+        .chain(run_warnings(&runs, t))
+        .collect(),
         sides: runs.iter().zip(both).map(side).collect(),
         command: Some(format!("dshx inspect {}", ids.join(" "))),
         setup: both.iter().flat_map(|session| setup(session, t)).collect(),
@@ -104,6 +115,20 @@ fn differences(baseline: &Run, candidate: &Run, t: Language) -> Option<String> {
         .reduce(|time, tokens| t.both(time, tokens))
 }
 
+fn several_models(session: &RecordedSession, t: Language) -> Option<String> {
+    let all: u64 = session
+        .routes
+        .iter()
+        .map(|share| share.replies)
+        .fold(0, u64::saturating_add);
+    let shares = session.routes.iter().map(|share| {
+        let tokens = or_unknown(share.tokens, text::tokens);
+        t.share_of_model(one_line(&share.route, 120), share.replies, all, tokens)
+    });
+    let shares: Vec<_> = shares.collect();
+    (shares.len() > 1).then(|| t.several_models(&session.run.label, t.some_of(&shares)))
+}
+
 fn setup(session: &RecordedSession, t: Language) -> Vec<Fact> {
     let (labels, run) = (t.labels(), &session.run);
     let pairs = [
@@ -118,8 +143,9 @@ fn setup(session: &RecordedSession, t: Language) -> Vec<Fact> {
         ),
         (labels.preset, session.preset.clone().unwrap_or_default()),
         (labels.folder, session.folder.clone()),
-        (labels.prompt, session.prompt.clone()),
         (labels.check, session.check.clone().unwrap_or_default()),
     ];
-    facts(pairs.map(|(name, value)| (format!("{} · {name}", run.label), value)))
+    let pairs = pairs.map(|(name, value)| (name.to_owned(), value));
+    let all = pairs.into_iter().chain(prompts::listed(session, t));
+    facts(all.map(|(name, value)| (format!("{} · {name}", run.label), value)))
 }

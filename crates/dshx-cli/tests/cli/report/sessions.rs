@@ -57,6 +57,49 @@ fn two_sessions_have_the_figures_of_inspect_and_no_pause_between_turns() {
 }
 
 #[test]
+fn a_follow_up_on_a_model_that_refuses_the_key_is_told_and_spoils_nothing() {
+    let Some(desk) = desk_with(["bash-loop", "two-turns"], |_| {}) else {
+        return;
+    };
+    let content = [json!({ "type": "text", "text": "And the docs" })];
+    let config = json!({ "provider": "p", "model": "keyless" });
+    let error = json!({ "code": "AUTH", "message": r#"401 {"error":{"message":"Bad key"}}"# });
+    let rows = [
+        ("turn/start", json!({ "turn": 3 })),
+        (
+            "user/message",
+            json!({ "content": content, "source": { "kind": "user" } }),
+        ),
+        ("request/header", json!({ "header": { "config": config } })),
+        (
+            "turn/end",
+            json!({ "reason": { "kind": "error", "error": error } }),
+        ),
+    ];
+    let rows = rows.map(|(kind, data)| format!("{}\n", json!({ "type": kind, "data": data })));
+    fs::write(desk.path("b.jsonl"), desk.read("b.jsonl") + &rows.concat()).unwrap();
+
+    desk.dshx(&format!("report a.jsonl b.jsonl {}", every_format()))
+        .exits(0);
+
+    let page = desk.read("r.html");
+    for shown in [
+        "B had 3 prompts",
+        "B: prompt 3 failed: 401 Bad key",
+        "And the docs",
+        "Changes unknown",
+    ] {
+        assert!(page.contains(shown), "{shown}");
+    }
+    assert!(!page.contains("Could not run"));
+    let run = &desk.json("r.json")["data"]["candidate"]["run"];
+    assert_eq!(run["outcome"], "completed");
+    assert!(!run["agent"].as_str().unwrap().contains("keyless"));
+    desk.dshx("inspect b.jsonl")
+        .prints("its last turn failed: 401 Bad key");
+}
+
+#[test]
 fn a_title_that_dsh_cut_and_a_repeat_in_the_reply_show_no_part_of_a_password() {
     let prompt = "Fix it. DB at postgres://app:Fak3Pw99x@db.example.test/shop";
     let leak = |row: &mut Value| match row["type"].as_str() {
