@@ -21,6 +21,7 @@
 //! # }
 //! ```
 
+mod again;
 mod drive;
 mod grounds;
 mod merge;

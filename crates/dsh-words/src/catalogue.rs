@@ -10,6 +10,7 @@ mod adoption;
 mod agent;
 mod git;
 mod init;
+mod panel;
 mod round;
 mod settings;
 mod store;
@@ -20,6 +21,7 @@ pub use adoption::AdoptionFact;
 pub use agent::AgentFact;
 pub use git::GitFact;
 pub use init::InitFact;
+pub use panel::PanelFact;
 pub use round::RoundFact;
 pub use settings::SettingFact;
 pub use store::StoreFact;
@@ -66,6 +68,8 @@ areas! {
     Init(InitFact),
     /// What a record holds for programs to read.
     Notice(Notice),
+    /// The Compare panel's forms, and deleting a record.
+    Panel(PanelFact),
     /// Starting and running a round. A trial's runs share these.
     Round(RoundFact),
     /// Settings files and their values.

@@ -3,7 +3,8 @@
 use std::fs::{self, Metadata};
 use std::path::Path;
 
-use dsh_evidence::record::{Header, Kind, Outcome, Round, Run, Trial};
+use dsh_evidence::record::trial::Standing;
+use dsh_evidence::record::{CheckVerdict, Header, Kind, Outcome, Round, Run, Trial};
 use dsh_evidence::store::{Entry, StoreError};
 use serde::{Deserialize, Serialize};
 
@@ -33,6 +34,8 @@ pub struct Summary {
     pub agents: Vec<AgentSummary>,
     /// The label of the candidate that became a commit.
     pub adopted: Option<String>,
+    /// The DSH session whose chat it belongs to.
+    pub session_id: Option<String>,
     /// US dollars over all runs whose cost is known.
     pub cost_usd: Option<f64>,
     /// What it takes in the DSH home. A round's captures are in the repository.
@@ -49,10 +52,14 @@ pub struct AgentSummary {
     pub agent: String,
     /// The runs planned for it.
     pub runs: usize,
+    /// Those that are data, good or bad: neither missing, stopped nor lost to infrastructure.
+    pub scored: usize,
     /// Those in which it completed.
     pub completed: usize,
     /// Those that also passed the check; `None` if there is no check.
     pub passes: Option<usize>,
+    /// What the checks of its only run show, if it completed and there is a check.
+    pub verdict: Option<CheckVerdict>,
 }
 
 impl Archive {
@@ -98,6 +105,7 @@ fn summarize(entry: &Entry) -> std::result::Result<Summary, StoreError> {
         header: entry.header()?,
         agents: Vec::new(),
         adopted: None,
+        session_id: None,
         cost_usd: None,
         size_bytes: size_of(entry.folder()),
     };
@@ -123,6 +131,7 @@ fn summarize(entry: &Entry) -> std::result::Result<Summary, StoreError> {
     let costs = round.candidates.iter().map(|run| run.metrics.cost_usd);
     let judge = round.opinion.map(|opinion| opinion.cost_usd);
     summary.cost_usd = costs.chain(judge).flatten().reduce(|sum, usd| sum + usd);
+    summary.session_id = round.session_id;
     summary.adopted = round.adoption.map(|adoption| adoption.label);
     Ok(summary)
 }
@@ -133,8 +142,15 @@ fn tally(label: &str, agent: &str, runs: &[Option<&Run>], has_check: bool) -> Ag
         label: label.to_owned(),
         agent: agent.to_owned(),
         runs: runs.len(),
+        scored: count(|run| Standing::of(run).is_scored()),
         completed: count(|run| run.outcome == Some(Outcome::Completed)),
         passes: has_check.then(|| count(Run::passed)),
+        verdict: match runs {
+            [Some(run)] if has_check && run.outcome == Some(Outcome::Completed) => {
+                Some(run.verdict())
+            }
+            _ => None,
+        },
     }
 }
 

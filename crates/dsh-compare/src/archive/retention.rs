@@ -1,5 +1,7 @@
 //! Letting go of evidence. Only the user does that: by `discard`, `clean` or `keep_records`.
 
+mod deletion;
+
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::time::Duration;

@@ -1,6 +1,8 @@
 // Steps for the Compare panel's test, in the order that it runs them.
 import assert from 'node:assert/strict'
 import { readFile } from 'node:fs/promises'
+import { eventually } from './eventually.mjs'
+import { atEveryWidth } from './widths.mjs'
 
 const button = (ui, name) => ui.page.getByRole('button', { name, exact: true })
 const tab = (ui, name) => ui.page.getByRole('tab', { name }).click()
@@ -8,11 +10,11 @@ const frame = (ui) => ui.page.frameLocator('.dshx-panel-report iframe')
 const headline = (ui, words) => frame(ui).getByRole('heading', { level: 1, name: words }).waitFor()
 const openPanel = (ui, name = 'Compare') => button(ui, name).click()
 
-async function download(ui, format) {
+async function download(ui, format, name) {
   const started = ui.page.waitForEvent('download')
   await ui.page.getByRole('link', { name: `Download ${format}` }).press('Enter')
   const file = await started
-  assert.match(file.suggestedFilename(), new RegExp(`^dshx-\\w+\\.${format.toLowerCase()}$`))
+  assert.match(file.suggestedFilename(), new RegExp(`^dshx-${name}\\.${format.toLowerCase()}$`))
   return readFile(await file.path(), 'utf8')
 }
 
@@ -24,7 +26,7 @@ export async function compareTwoSessions(ui) {
     .getByRole('listitem')
     .filter({ has: ui.page.locator('[aria-label^="Use as A"][aria-pressed=false]') })
   await other.getByRole('button', { name: /^Use as B/ }).press('Enter')
-  await ui.shot('panel-sessions-en')
+  await atEveryWidth(ui, 'panel-sessions-en')
   await button(ui, 'Compare sessions').press('Enter')
 
   await headline(ui, /Session B took/)
@@ -42,29 +44,71 @@ export async function compareTwoSessions(ui) {
   const source = { kind: 'sessions', baseline: '/', candidate: '..' }
   await assert.rejects(ui.call('panel.report', { source, theme: 'light' }), /no file, folder or session id/)
   const files = {}
-  for (const format of ['HTML', 'JSON', 'SVG', 'PNG']) files[format] = await download(ui, format)
+  for (const format of ['HTML', 'JSON', 'SVG', 'PNG'])
+    files[format] = await download(ui, format, 'sessions-\\w{8}-\\w{8}')
   return files
 }
 
-export async function openTheTerminalsRound(ui) {
+export async function findARenamedSession(ui) {
   await button(ui, '← Back').click()
+  const row = ui.page
+    .getByRole('treeitem')
+    .filter({ hasText: /Say hello|^ok/ })
+    .last()
+  await row.hover()
+  await row.getByRole('button', { name: /^Session actions/ }).click()
+  await ui.page.getByRole('menuitem', { name: 'Rename' }).click()
+  await ui.page.getByRole('dialog').getByRole('textbox').fill('Greetings, renamed')
+  await ui.page.keyboard.press('Enter')
+  await ui.page.getByRole('treeitem').getByText('Greetings, renamed').waitFor()
+
+  await eventually(async () => {
+    const { sessions } = await ui.call('panel.sessions', { text: 'renamed', subagents: false })
+    assert.equal(sessions.length, 1)
+  })
+  await ui.page.getByRole('tabpanel').getByRole('searchbox').fill('renamed')
+  await ui.page.getByRole('button', { name: 'Use as A: Greetings, renamed' }).waitFor()
+  await ui.page.getByRole('tabpanel').getByRole('searchbox').fill('')
+}
+
+export async function searchOpenAndComeBack(ui) {
   await tab(ui, 'History')
-  await ui.page.getByRole('button', { name: /^From the terminal/ }).press('Enter')
+  const search = ui.page.getByRole('tabpanel').getByRole('searchbox')
+  const round = ui.page.getByRole('button', { name: /^From the terminal/ })
+  assert.match(await round.textContent(), /cmd:echo fixed > a\.txt Check passed.*cmd:true Check failed/)
+  await search.fill('cmd:false')
+  await ui.page.getByText('Nothing matches.').waitFor()
+  await search.fill('CMD:true failed')
+  await round.press('Enter')
   await headline(ui, 'Only Candidate a passed the check')
   await button(ui, '← Back').click()
+  await eventually(async () => assert(await round.evaluate((it) => it === document.activeElement)))
+
+  await round.click()
+  await ui.page.reload()
+  await headline(ui, 'Only Candidate a passed the check')
+  await ui.page.goBack()
+  await round.waitFor()
+  assert.equal(await search.inputValue(), 'CMD:true failed')
+  await search.fill('')
 }
 
 export async function setUpATrial(ui) {
   await ui.open()
   await openPanel(ui)
   await tab(ui, 'Trial')
-  await ui.page.getByLabel('Prompt').fill('Fix a.txt')
+  await ui.page.getByLabel('Prompt').first().fill('Fix a.txt')
   await ui.page.getByLabel('Pairs').fill('1')
   await ui.page.getByText('2 sessions will run').waitFor()
   await ui.page.getByRole('combobox', { name: /^Candidate/ }).selectOption('minimal')
+  await ui.page.getByRole('textbox', { name: /^Set-up/ }).fill('true')
+  await ui.page.getByLabel('Time limit').fill('soon')
+  await button(ui, 'Start trial').click()
+  await ui.page.getByText('“Time limit” must be a time').first().waitFor()
+  await ui.page.getByLabel('Time limit').fill('7m')
   await button(ui, 'Start trial').click()
   await ui.page.getByRole('definition').getByText('grep -q fixed a.txt').waitFor()
-  await ui.shot('panel-form-en')
+  await atEveryWidth(ui, 'panel-form-en')
 }
 
 export async function allowWatchAndCancel(ui) {
@@ -76,7 +120,7 @@ export async function allowWatchAndCancel(ui) {
   await openPanel(ui)
   await tab(ui, 'Trial · running')
   await button(ui, 'Cancel trial').click()
-  await ui.page.getByText(/^Stopped/).waitFor()
+  await ui.page.getByText('Cancelled · 0 of 2 runs', { exact: true }).waitFor()
 }
 
 export async function resumeAndExport(ui) {
@@ -87,11 +131,68 @@ export async function resumeAndExport(ui) {
     .getByText(/^Sandbox: /)
     .nth(1)
     .waitFor()
-  await ui.shot('panel-finished-en')
+  await atEveryWidth(ui, 'panel-finished-en')
   await button(ui, 'Open report').click()
   await headline(ui, /1 pair/)
-  await ui.shot('panel-report-en')
-  return JSON.parse(await download(ui, 'JSON'))
+  await atEveryWidth(ui, 'panel-report-en')
+  return JSON.parse(await download(ui, 'JSON', '\\w{10}'))
+}
+
+export async function openARunAndItsSession(ui) {
+  await button(ui, 'Runs and sessions').click()
+  await button(ui, 'Details of Pair 1 · preset:minimal').click()
+  await ui.page.getByRole('dialog').getByRole('cell', { name: '+fixed' }).waitFor()
+  await atEveryWidth(ui, 'panel-run-en')
+  await ui.page.keyboard.press('Escape')
+  await button(ui, 'Session of Pair 1 · preset:minimal').click()
+  await ui.page.locator('[data-composer-card]').first().waitFor()
+  await ui.page.getByText('Fixed.', { exact: true }).waitFor()
+  await ui.shot('panel-session-of-a-run-en')
+}
+
+/** Returns how many sessions the picker has without the runs of trials, and with them. */
+export async function findOnlyOnesOwnSessions(ui) {
+  await ui.open()
+  await openPanel(ui)
+  await tab(ui, 'Two sessions')
+  const rows = ui.page.getByRole('tabpanel').getByRole('listitem')
+  await rows.first().waitFor()
+  const own = await rows.count()
+  await ui.page.getByLabel('Include runs of trials and tests').check()
+  await rows.filter({ hasText: 'Fix a.txt' }).first().waitFor()
+
+  const group = ui.page.getByRole('treeitem', { name: /Ungrouped/ })
+  if ((await group.getAttribute('aria-expanded')) === 'false') await group.click()
+  await ui.page.getByRole('treeitem').getByText('Fix a.txt').waitFor()
+  await eventually(async () =>
+    assert.equal(await ui.page.getByRole('treeitem').getByText('Untitled').count(), 0),
+  )
+  await ui.shot('panel-sidebar-en')
+  return [own, await rows.count()]
+}
+
+export async function runTheRoundAgain(ui) {
+  await tab(ui, 'History')
+  await atEveryWidth(ui, 'panel-history-en')
+  await button(ui, 'Run again: From the terminal').click()
+  await ui.page.getByText(/^Filled in from round/).waitFor()
+  assert.equal(await ui.page.getByLabel('Agent of Candidate').inputValue(), 'cmd:true')
+  await button(ui, 'Add an arm').click()
+  await ui.page.getByRole('combobox', { name: /^Arm 3/ }).selectOption({ label: 'Another agent…' })
+  await ui.page.getByLabel('Agent of Arm 3').fill('cmd:echo wrong > a.txt')
+  await button(ui, 'Start trial').click()
+  await ui.page.getByText('Finished · 3 of 3 runs').waitFor()
+}
+
+export async function deleteTheRound(ui) {
+  await tab(ui, 'History')
+  const round = ui.page.getByRole('listitem').filter({ hasText: /From the terminal.*Round/ })
+  await round.getByRole('button', { name: /^Delete/ }).click()
+  await button(ui, 'Keep it').click()
+  await round.getByRole('button', { name: /^Delete/ }).click()
+  await atEveryWidth(ui, 'panel-delete-en')
+  await button(ui, 'Delete for good').click()
+  await round.waitFor({ state: 'detached' })
 }
 
 export async function inChinese(ui) {
@@ -99,7 +200,7 @@ export async function inChinese(ui) {
   await openPanel(ui, '对比')
   const trial = ui.page.getByRole('button', { name: /^Fix a\.txt.*试验/ })
   await trial.waitFor()
-  await ui.shot('panel-history-zh')
+  await atEveryWidth(ui, 'panel-history-zh')
   await trial.click()
   await frame(ui).getByText('数据说明了什么').waitFor()
   assert.equal(await frame(ui).locator('html').getAttribute('data-theme'), 'dark')
@@ -110,8 +211,8 @@ export async function inChinese(ui) {
   await button(ui, '新试验').click()
   await ui.page.getByRole('combobox', { name: /^实验组/ }).selectOption({ label: '插件…' })
   await ui.page.getByLabel('实验组的插件').fill('./no-such-plugin')
-  await ui.page.getByLabel('提示词').fill('Fix a.txt')
-  await ui.shot('panel-form-zh')
+  await ui.page.getByLabel('提示词').first().fill('Fix a.txt')
+  await atEveryWidth(ui, 'panel-form-zh')
   await button(ui, '开始试验').click()
   await ui.page.getByRole('alert').getByText('no-such-plugin').waitFor()
   await button(ui, '返回表单').click()

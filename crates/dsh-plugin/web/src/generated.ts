@@ -20,15 +20,19 @@ export interface Calls {
   'consult.spending': { params: null; result: ConsultSpending }
   'consult.test': { params: ConsultTest; result: Consultation }
   'consult.tick': { params: ConsultTick; result: null }
+  'panel.again': { params: string; result: TrialForm }
   'panel.cancel': { params: null; result: null }
+  'panel.delete': { params: string; result: null }
   'panel.dismiss': { params: null; result: null }
   'panel.history': { params: null; result: PanelHistory }
   'panel.progress': { params: null; result: TrialProgress | null }
   'panel.project': { params: string; result: Procedure }
   'panel.report': { params: ShowReport; result: ShownReport }
-  'panel.resume': { params: string; result: null }
+  'panel.resume': { params: ResumeTrial; result: null }
+  'panel.run': { params: TrialRunRef; result: OpenedRun }
   'panel.sessions': { params: SessionSearch; result: FoundSessions }
   'panel.start': { params: StartTrial; result: ProjectCommands | null }
+  'panel.trial': { params: string; result: TrialView }
   'routes': { params: null; result: Routes }
   'settings.check': { params: SettingsEdits; result: { [key in string]: string } }
   'settings.problem': { params: null; result: string | null }
@@ -1190,6 +1194,16 @@ checked_scope: Array<NonBlankText>,
  */
 unknowns: Array<NonBlankText>, };
 
+export type DiffFile = {
+/**
+ * Its path.
+ */
+path: string,
+/**
+ * Its lines, as [`diff_lines`] gives them.
+ */
+lines: Array<DiffLine>, };
+
 export type DiffLine = {
 /**
  * What happened to it.
@@ -1400,7 +1414,29 @@ unknowns: Array<NonBlankText>, };
 
 export type Grade = "clean" | "base_tests_only" | "own_tests_only" | "failed";
 
-export type Header = {
+export type GridRow = { name: string,
+/**
+ * For each arm, its runs.
+ */
+cells: Array<Array<GridRun>>, };
+
+export type GridRun = { block: number, state: TrialRunState, };
+
+export type HistoryAgent = { label: string, agent: string, planned: number, scored: number, completed: number,
+/**
+ * `None` without a check.
+ */
+passes: number | null, verdict: CheckVerdict | null, };
+
+export type HistoryRow = { agents: Array<HistoryAgent>,
+/**
+ * The label of the candidate that became a commit.
+ */
+adopted: string | null, cost_usd: number | null,
+/**
+ * Its chat still hides the models, so the row has neither them nor their cost.
+ */
+is_blind: boolean,
 /**
  * The record's format.
  */
@@ -1602,6 +1638,8 @@ calls: Array<string>, } | { "kind": "dependencies_only" };
 
 export type Offer = { tools: Array<Tool>, commands: Array<Command>, };
 
+export type OpenedRun = { state: TrialRunState, prompt: string, reply: string, tokens: number | null, cost_usd: number | null, tool_calls: number | null, files: Array<DiffFile>, is_diff_cut: boolean, check_output: string, };
+
 export type Opinion = {
 /**
  * The judge, as a SPEC.
@@ -1628,7 +1666,7 @@ export type PanelHistory = {
 /**
  * Newest first.
  */
-records: Array<Header>, unreadable: Array<string>, };
+records: Array<HistoryRow>, unreadable: Array<string>, };
 
 export type PastMessage = { id: string,
 /**
@@ -1733,6 +1771,12 @@ export type ReportFormat = "html" | "json" | "md" | "svg" | "png" | "csv";
 export type ReportSource = { "kind": "record", id: string, } | { "kind": "sessions", baseline: string, candidate: string, };
 
 export type ReportTheme = "light" | "dark";
+
+export type ResumeTrial = { id: string,
+/**
+ * For all its runs, the earlier ones included. Empty keeps the limit that it has.
+ */
+max_cost: string, waivers: Array<Waiver>, };
 
 export type Review = {
 /**
@@ -2170,7 +2214,11 @@ root: string, depth: number,
  */
 label: string | null, };
 
-export type SessionSearch = { text: string, subagents: boolean, };
+export type SessionSearch = { text: string, subagents: boolean,
+/**
+ * Those that dshx started, as for a trial or a connection test.
+ */
+runs: boolean, };
 
 export type SetUpChat = { session: string, setup: ChatSetup, };
 
@@ -2188,11 +2236,7 @@ export type SettingsView = { path: string, values: JsonValue, defaults: JsonValu
 
 export type ShowReport = { source: ReportSource, theme: ReportTheme, };
 
-export type ShownReport = { html: string, masked: number,
-/**
- * It is a trial with runs still to make.
- */
-resumable: boolean, };
+export type ShownReport = { html: string, masked: number, is_trial: boolean, };
 
 export type Span = {
 /**
@@ -2280,6 +2324,16 @@ pre_execute: Array<string>, pre_step: boolean, turn_stopping: boolean, take_over
  */
 hidden_tools: Array<string>, };
 
+export type TaskSource = { "kind": "prompt", prompt: string,
+/**
+ * A revision; empty for the working files.
+ */
+base: string, } | { "kind": "suite",
+/**
+ * From the project's folder.
+ */
+file: string, } | { "kind": "trial", id: string, title: string, };
+
 export type TestCounts = {
 /**
  * Tests that passed.
@@ -2324,6 +2378,8 @@ export type ToolInfo = { name: string, description: string, };
 
 export type ToolOutput = { text: string, value: JsonValue, meta: JsonValue, };
 
+export type TrialArm = { label: string, name: string, checked: number, passes: number, rate: number | null, ci95: [number, number] | null, cost_per_pass_usd: number | null, wall_ms_per_pass: number | null, spent_usd: number | null, };
+
 export type TrialChanged = null;
 
 export type TrialCheck = { tests: TestCounts | null, exit_code: number | null,
@@ -2334,23 +2390,25 @@ failing: Array<string>, };
 
 export type TrialForm = { folder: string,
 /**
- * `PROVIDER/MODEL[@EFFORT]`.
+ * The `PROVIDER/MODEL[@EFFORT]` of presets and plugins.
  */
 model: string,
 /**
- * A SPEC, such as `preset:standard`.
+ * Each a SPEC, such as `preset:standard`.
  */
-baseline: string, candidate: string, prompt: string,
+arms: Array<string>, tasks: TaskSource,
 /**
  * In place of the project's. An empty one means none.
  */
-check: string | null, protect: Array<string> | null, pairs: number, max_cost_usd: number | null, };
+check: string | null, setup: string | null, protect: Array<string> | null, timeout: string, repeats: string, jobs: string, max_cost: string, };
 
-export type TrialProgress = {
+export type TrialLaunch = { "kind": "start", "asked": StartTrial } | { "kind": "resume", "asked": ResumeTrial };
+
+export type TrialProgress = { stage: TrialStage,
 /**
- * `None` until the arms are ready and the source is frozen.
+ * `None` until the arms are ready and the source is frozen, and if it was refused.
  */
-id: string | null, title: string, baseline: string, candidate: string, stage: TrialStage,
+trial: TrialView | null,
 /**
  * Why it did not start, or broke off.
  */
@@ -2358,29 +2416,49 @@ error: string | null,
 /**
  * In place of `error`.
  */
-refusal: StartRefusal | null,
-/**
- * What was refused, so that a page can ask for it again. `None` for a resumed trial.
- */
-refused: StartTrial | null, warnings: Array<string>,
-/**
- * The runs that this sitting makes, in order.
- */
-runs: Array<TrialRun>, left_ms: number | null, spent_usd: number | null, };
+refusal: StartRefusal | null, launch: TrialLaunch, left_ms: number | null, };
 
-export type TrialRun = { pair: number,
+export type TrialRunFacts = { check: TrialCheck, own_check: TrialCheck | null, confinement: Confinement | null, warnings: Array<string>, failure: string | null,
 /**
- * `baseline` or `candidate`.
+ * Its session, if DSH has it.
  */
-arm: string, state: TrialRunState, };
+session: string | null, };
+
+export type TrialRunRef = { id: string, block: number, arm: number, };
 
 export type TrialRunState = { "kind": "waiting" } | { "kind": "working", phase: Phase, tool_calls: number,
 /**
  * Its latest tool call.
  */
-activity: string, } | { "kind": "saved", standing: Standing, verdict: CheckVerdict, check: TrialCheck, own_check: TrialCheck | null, confinement: Confinement | null, warnings: Array<string>, wall_ms: number | null, failure: string | null, };
+activity: string, } | { "kind": "saved", standing: Standing, is_stopped: boolean, verdict: CheckVerdict, wall_ms: number | null,
+/**
+ * `None` in a large grid.
+ */
+facts: TrialRunFacts | null, };
 
 export type TrialStage = "preparing" | "checking_base" | "running" | "stopping" | "ended";
+
+export type TrialView = { id: string, title: string, state: State,
+/**
+ * The report's answer, once it has ended.
+ */
+headline: string | null, stopped_early: boolean, arms: Array<TrialArm>,
+/**
+ * Its rows are the tasks, and not the repeats of its one task.
+ */
+is_by_task: boolean,
+/**
+ * Its runs come with their facts.
+ */
+is_detailed: boolean, rows: Array<GridRow>, planned: number,
+/**
+ * The runs that are data, good or bad.
+ */
+made: number,
+/**
+ * Those in which the agent could not work. One that was stopped is not among them.
+ */
+lost: number, spent_usd: number | null, max_cost_usd: number | null, warnings: Array<string>, can_resume: boolean, };
 
 export type TurnRef = { session: string, message: string, };
 

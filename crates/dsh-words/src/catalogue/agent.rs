@@ -14,8 +14,8 @@ facts! {
     // Claude Code and Codex
     NotFound { name: String, wanted: String, package: String, program: String }
         terminal "{name} was not found as `{wanted}`; install it with `npm install -g {package}`, or give its path with `dshx config set programs.{program} PATH`"
-        "{name} was not found as `{wanted}`; install it with `npm install -g {package}`, or set `programs.{program}` to its path"
-        "找不到 {name}（`{wanted}`）；请用 `npm install -g {package}` 安装，或把 `programs.{program}` 设为它的路径。";
+        "{name} was not found as `{wanted}`; install it with `npm install -g {package}`, or enter its path under Settings → dshx → Programs"
+        "找不到 {name}（`{wanted}`）；请用 `npm install -g {package}` 安装，或在“设置 → dshx → 程序”中填写它的路径。";
     NoHelp { program: String, cause: String }
         terminal "`{program} --help` failed, so it cannot be confined: {cause}"
         "`{program}` did not list its options, so it cannot be confined: {cause}"
@@ -33,10 +33,12 @@ facts! {
     // DSH
     DshNotOnPath { install: String }
         terminal "dsh is not on PATH: install DeepSeek Harness with {install}, or run `dshx config set programs.dsh PATH`"
-        "dsh is not on PATH: install DeepSeek Harness with {install}, or set `programs.dsh` to its path"
-        "PATH 中没有 dsh：请用 {install} 安装 DeepSeek Harness，或把 `programs.dsh` 设为它的路径。";
+        "dsh is not on PATH: install DeepSeek Harness with {install}, or enter its path under Settings → dshx → Programs"
+        "PATH 中没有 dsh：请用 {install} 安装 DeepSeek Harness，或在“设置 → dshx → 程序”中填写它的路径。";
     DshSettingWrong { path: String }
-        "the setting programs.dsh names {path}, which is not a program" "设置 programs.dsh 指向的 {path} 不是程序。";
+        terminal "the setting programs.dsh names {path}, which is not a program"
+        "“DeepSeek Harness” under Settings → dshx → Programs names {path}, which is not a program"
+        "“设置 → dshx → 程序”中“DeepSeek Harness”指向的 {path} 不是程序。";
     NotDsh { program: String, version: String }
         "{program} is not DeepSeek Harness: its version is \"{version}\"" "{program} 不是 DeepSeek Harness：它的版本是“{version}”。";
     DshTooOld { program: String, version: String, install: String }

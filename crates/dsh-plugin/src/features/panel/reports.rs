@@ -2,15 +2,19 @@
 
 use std::sync::Arc;
 
-use dsh_compare::chat::Chat;
-use dsh_evidence::record::{Kind, Round, State};
+use dsh_evidence::record::{Kind, Round};
 use dsh_evidence::session::{self, Log, SessionError};
 use dsh_report::{Format, Report, Style, Subject, Theme};
+use dsh_words::PanelFact;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
+use uuid::Uuid;
+use uuid::fmt::Hyphenated;
 
 use super::Panel;
-use crate::frame::{Download, Error, Language, Result, blocking};
+use crate::frame::{Download, Error, Result, blocking};
+
+const MAX_ID_CHARS: usize = 60;
 
 #[derive(Deserialize, TS)]
 #[serde(tag = "kind", rename_all = "snake_case")]
@@ -29,8 +33,7 @@ pub(super) struct ShowReport {
 pub(super) struct ShownReport {
     html: String,
     masked: u64,
-    /// It is a trial with runs still to make.
-    resumable: bool,
+    is_trial: bool,
 }
 
 #[derive(Deserialize, TS)]
@@ -49,8 +52,7 @@ impl Panel {
             Ok(ShownReport {
                 html: String::from_utf8(report.render(Format::Html, &style)?.bytes)?,
                 masked: report.redaction().total,
-                resumable: matches!(report.subject(), Subject::Trial(trial)
-                    if !trial.valid && trial.header.state != State::Running && trial.merged_from.is_empty()),
+                is_trial: matches!(report.subject(), Subject::Trial(_)),
             })
         })
         .await
@@ -61,8 +63,11 @@ impl Panel {
         blocking(move || {
             let rendered = self.load(&source)?.render(format, &style)?;
             let name = match &source {
-                ReportSource::Record { id } => id,
-                ReportSource::Sessions { .. } => "sessions",
+                ReportSource::Record { id } => id.clone(),
+                ReportSource::Sessions {
+                    baseline,
+                    candidate,
+                } => format!("sessions-{}-{}", short_id(baseline), short_id(candidate)),
             };
             let name = format!("dshx-{name}.{}", format.extension());
             Download::bytes(&name, format.media_type(), rendered.bytes)
@@ -107,21 +112,24 @@ impl Panel {
     }
 
     /// A round, unless its chat still hides which model is which.
-    fn open_round(&self, id: &str) -> Result<Round> {
+    pub(super) fn open_round(&self, id: &str) -> Result<Round> {
         let round = self.archive().round(id)?;
-        if let Some(session) = &round.session_id
-            && let chat = Chat::new(self.host.home(), session, round.header.repository.as_ref())
-            && let Some(message) = chat.gate()?
-            && let Some((waiting, true)) = chat.round(&message)?
-            && waiting.header.id == id
-        {
-            return Err(Error::new(match self.host.language() {
-                Language::English => {
-                    "This round is blind. Adopt or discard it in its chat to see the report."
-                }
-                Language::Chinese => "这一轮是盲测。请先在对话中采纳或放弃，再查看报告。",
-            }));
+        if self.is_blind(&round.header, round.session_id.as_deref())? {
+            return Err(Error::new(PanelFact::RoundIsBlind));
         }
         Ok(round)
+    }
+}
+
+/// The start of a UUID, as lists show it; of any other id, what is safe in a file's name.
+fn short_id(session: &str) -> String {
+    let uuid = session.len().checked_sub(Hyphenated::LENGTH);
+    let uuid = uuid.and_then(|start| session.get(start..));
+    match uuid.filter(|end| Uuid::try_parse(end).is_ok()) {
+        Some(uuid) => uuid.chars().take(8).collect(),
+        None => {
+            let safe = |c: char| if c.is_ascii_alphanumeric() { c } else { '_' };
+            session.chars().map(safe).take(MAX_ID_CHARS).collect()
+        }
     }
 }

@@ -1,38 +1,24 @@
 //! Starting, resuming and cancelling a trial. It outlives the page that started it.
 
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use dsh_agent::Route;
-use dsh_compare::chat::{ProjectCommands, Trust};
-use dsh_compare::trial::{Pace, ReadyTrial, TaskRequest, TrialRequest};
-use dsh_compare::{Engine, Overrides, Project};
-use dsh_evidence::record::Procedure;
+use dsh_compare::Engine;
+use dsh_compare::chat::ProjectCommands;
+use dsh_compare::trial::{Pace, ReadyTrial};
+use dsh_evidence::record::Trial;
+use dsh_evidence::text;
+use dsh_words::PanelFact;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::Panel;
+use super::form::{CommandsAnswer, TrialForm};
 use super::progress::{LiveTrial, TrialChanged, TrialProgress};
+use super::{Panel, fields};
 use crate::features::refusal::{Waiver, waive};
-use crate::frame::{Error, Language, Result, blocking};
+use crate::frame::{Error, Result, blocking};
 
 type EngineResult<T> = std::result::Result<T, dsh_compare::Error>;
-
-#[derive(Clone, Serialize, Deserialize, TS)]
-pub(super) struct TrialForm {
-    folder: PathBuf,
-    /// `PROVIDER/MODEL[@EFFORT]`.
-    model: String,
-    /// A SPEC, such as `preset:standard`.
-    baseline: String,
-    candidate: String,
-    prompt: String,
-    /// In place of the project's. An empty one means none.
-    check: Option<String>,
-    protect: Option<Vec<String>>,
-    pairs: u32,
-    max_cost_usd: Option<f64>,
-}
 
 #[derive(Clone, Serialize, Deserialize, TS)]
 pub(super) struct StartTrial {
@@ -43,74 +29,68 @@ pub(super) struct StartTrial {
 }
 
 #[derive(Clone, Serialize, Deserialize, TS)]
-#[serde(tag = "kind", rename_all = "snake_case")]
-enum CommandsAnswer {
-    Allow { commands: ProjectCommands },
-    Skip,
+pub(super) struct ResumeTrial {
+    id: String,
+    /// For all its runs, the earlier ones included. Empty keeps the limit that it has.
+    max_cost: String,
+    waivers: Vec<Waiver>,
+}
+
+/// What a page asked for, so that it can ask again with a waiver.
+#[derive(Clone, Serialize, TS)]
+#[serde(tag = "kind", content = "asked", rename_all = "snake_case")]
+pub(super) enum TrialLaunch {
+    Start(Box<StartTrial>),
+    Resume(ResumeTrial),
 }
 
 impl Panel {
-    /// What a trial in this folder does where the form says nothing.
-    pub(super) async fn project(self: Arc<Self>, folder: PathBuf) -> Result<Procedure> {
-        let project = self.read_project(&folder)?;
-        let settings = self.host.settings();
-        Ok(settings
-            .compare
-            .procedure(&project, &Overrides::default())?)
-    }
-
-    /// Starts the trial, or returns the project's commands that the user must confirm first.
+    /// Starts the trial, or returns the commands that the user must confirm first.
     pub(super) async fn start(
         self: Arc<Self>,
         asked: StartTrial,
     ) -> Result<Option<ProjectCommands>> {
-        let StartTrial {
-            form,
-            answer,
-            waivers,
-        } = asked.clone();
-        // Read the file once, so that the commands that run are those confirmed.
-        let mut project = self.read_project(&form.folder)?;
-        let trust = Trust::new(self.host.home(), &form.folder);
-        match answer {
-            Some(CommandsAnswer::Allow { commands }) => trust.confirm(commands)?,
-            Some(CommandsAnswer::Skip) => project = project.without_commands(),
-            None => {}
+        let (panel, form, answer) = (self.clone(), asked.form.clone(), asked.answer.clone());
+        // Each file is read once, so that the commands that run are those confirmed.
+        let (mut request, unconfirmed) = blocking(move || {
+            let project = panel.answered(&form.folder, answer)?;
+            let request = panel.request(&form, &project)?;
+            let unconfirmed = panel.unconfirmed(&form, &project, &request)?;
+            Ok((request, unconfirmed))
+        })
+        .await?;
+        if unconfirmed.is_none() {
+            for task in &mut request.tasks {
+                waive(&mut task.procedure, &asked.waivers);
+            }
+            let engine = self.engine(request.model.clone());
+            let prepare = async move { engine.plan_trial(request).await };
+            self.launch(TrialLaunch::Start(asked.into()), prepare)?;
         }
-        if let Some(commands) = trust.unconfirmed(&project, form.check.is_some())? {
-            return Ok(Some(commands));
-        }
-
-        let mut overrides = Overrides::default();
-        overrides.project.check = form.check;
-        overrides.project.protect = form.protect;
-        let mut procedure = self
-            .host
-            .settings()
-            .compare
-            .procedure(&project, &overrides)?;
-        waive(&mut procedure, &waivers);
-        let tasks = vec![TaskRequest::new(form.prompt, procedure)];
-        let arms = vec![form.baseline.parse()?, form.candidate.parse()?];
-        let mut request = TrialRequest::new(form.folder, tasks, arms, form.pairs);
-        request.model = Some(form.model.parse()?);
-        request.pace.max_cost_usd = form.max_cost_usd;
-        let engine = self.engine(request.model.clone());
-        self.launch(Some(asked), async move { engine.plan_trial(request).await })?;
-        Ok(None)
+        Ok(unconfirmed)
     }
 
-    pub(super) async fn resume(self: Arc<Self>, id: String) -> Result<()> {
-        let (archive, stored) = (self.archive(), id.clone());
-        let model = blocking(move || Ok(archive.trial_model(&stored)?)).await?;
-        let engine = self.engine(model);
-        self.launch(None, async move {
-            engine.resume_trial(&id, Pace::default()).await
+    pub(super) async fn resume(self: Arc<Self>, asked: ResumeTrial) -> Result<()> {
+        let pace = Pace {
+            max_cost_usd: fields::cost_limit(&asked.max_cost)?,
+            no_sandbox: (asked.waivers.iter()).any(|it| matches!(it, Waiver::Sandbox)),
+            force: (asked.waivers.iter()).any(|it| matches!(it, Waiver::RunnableCheck)),
+            ..Pace::default()
+        };
+        let (archive, id) = (self.archive(), asked.id.clone());
+        let model = blocking(move || {
+            require_room(&archive.trial(&id)?.1, pace.max_cost_usd)?;
+            Ok(archive.trial_model(&id)?)
         })
+        .await?;
+        let (engine, id) = (self.engine(model), asked.id.clone());
+        let prepare = async move { engine.resume_trial(&id, pace).await };
+        self.launch(TrialLaunch::Resume(asked), prepare)
     }
 
     pub(super) async fn progress(self: Arc<Self>, (): ()) -> Result<Option<TrialProgress>> {
-        Ok(self.trial.lock().as_ref().map(|live| live.progress()))
+        let live = self.trial.lock().clone();
+        blocking(move || Ok(live.map(|live| live.progress(&self)))).await
     }
 
     pub(super) async fn cancel(self: Arc<Self>, (): ()) -> Result<()> {
@@ -127,37 +107,36 @@ impl Panel {
 
     fn launch(
         &self,
-        asked: Option<StartTrial>,
+        asked: TrialLaunch,
         prepare: impl Future<Output = EngineResult<ReadyTrial>> + Send + 'static,
     ) -> Result<()> {
         let mut slot = self.trial.lock();
         if slot.as_ref().is_some_and(|live| !live.has_ended()) {
-            return Err(Error::new(match self.host.language() {
-                Language::English => "A trial is running. Wait for it, or cancel it.",
-                Language::Chinese => "已有试验在运行。请等待它结束，或先取消。",
-            }));
+            return Err(Error::new(PanelFact::TrialIsRunning));
         }
-        let live = slot.insert(Arc::new(LiveTrial::new(&self.host))).clone();
+        let live = slot
+            .insert(Arc::new(LiveTrial::new(&self.host, asked)))
+            .clone();
         self.host.push(&TrialChanged);
         self.host.spawn(async move {
             let outcome = run(&live, prepare).await;
-            live.end(outcome.err(), asked);
+            live.end(outcome.err());
         });
         Ok(())
     }
 
-    fn engine(&self, model: Option<Route>) -> Engine {
+    pub(super) fn engine(&self, model: Option<Route>) -> Engine {
         self.host.app().local_engine(&self.host.settings(), model)
     }
+}
 
-    fn read_project(&self, folder: &Path) -> Result<Project> {
-        if !(folder.is_absolute() && folder.is_dir()) {
-            return Err(Error::new(match self.host.language() {
-                Language::English => "There is no such folder. Give its full path.",
-                Language::Chinese => "没有这个文件夹。请填写完整路径。",
-            }));
-        }
-        Ok(Project::load(folder)?)
+/// The engine would refuse too, but only once the field for the limit is gone from the page.
+fn require_room(trial: &Trial, limit: Option<f64>) -> Result<()> {
+    match (trial.summary.spent_usd, limit.or(trial.max_cost_usd)) {
+        (Some(spent), Some(limit)) if limit <= spent => Err(Error::new(PanelFact::LimitIsSpent {
+            spent: text::money(spent),
+        })),
+        _ => Ok(()),
     }
 }
 
@@ -168,7 +147,7 @@ async fn run(
     let Some(ready) = live.cancel.run_until_cancelled(prepare).await.transpose()? else {
         return Ok(());
     };
-    live.begin(&ready);
+    live.begin(ready.trial());
     let listener = live.clone();
     ready
         .run(live.cancel.clone(), move |progress| {

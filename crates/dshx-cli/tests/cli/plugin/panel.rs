@@ -18,9 +18,13 @@ fn script() -> Value {
 browser_tests! {
     with_a_round_and_a_session:
     two_sessions_are_compared_and_exported,
-    a_round_from_the_terminal_is_in_the_history needs two_sessions_are_compared_and_exported,
+    a_renamed_session_has_its_new_name needs two_sessions_are_compared_and_exported,
+    the_history_keeps_its_search_through_a_report_and_a_reload needs a_renamed_session_has_its_new_name,
     a_trial_waits_for_consent_and_can_be_cancelled,
     a_cancelled_trial_is_resumed_and_exported needs a_trial_waits_for_consent_and_can_be_cancelled,
+    a_run_opens_and_leads_to_its_session needs a_cancelled_trial_is_resumed_and_exported,
+    runs_of_trials_bury_no_session_of_the_user needs a_run_opens_and_leads_to_its_session,
+    a_round_is_run_again_and_deleted needs runs_of_trials_bury_no_session_of_the_user,
     history_report_and_form_are_in_chinese needs a_cancelled_trial_is_resumed_and_exported,
     a_trial_can_start_despite_a_check_that_cannot_run needs history_report_and_form_are_in_chinese,
 }
@@ -46,8 +50,38 @@ fn with_a_round_and_a_session() -> Harness {
     dsh
 }
 
-fn a_round_from_the_terminal_is_in_the_history(_: &Harness, web: &mut Web) {
-    web.step("panel", "openTheTerminalsRound", json!({}));
+fn a_renamed_session_has_its_new_name(_: &Harness, web: &mut Web) {
+    web.step("panel", "findARenamedSession", json!({}));
+}
+
+fn the_history_keeps_its_search_through_a_report_and_a_reload(_: &Harness, web: &mut Web) {
+    web.step("panel", "searchOpenAndComeBack", json!({}));
+}
+
+fn a_run_opens_and_leads_to_its_session(_: &Harness, web: &mut Web) {
+    web.step("panel", "openARunAndItsSession", json!({}));
+}
+
+fn runs_of_trials_bury_no_session_of_the_user(_: &Harness, web: &mut Web) {
+    let counts = web.step("panel", "findOnlyOnesOwnSessions", json!({}));
+    // The trial's two runs, and the one that was cancelled.
+    assert_eq!(counts, json!([2, 5]));
+}
+
+fn a_round_is_run_again_and_deleted(dsh: &Harness, web: &mut Web) {
+    dsh.repo.write("a.txt", "fixed since\n");
+    dsh.repo.commit("Fix it meanwhile");
+    web.step("panel", "runTheRoundAgain", json!({}));
+    let trial = dsh.dshx(&["show", "last", "--json"]).json();
+    let passes = [0, 1, 2].map(|arm| &trial["arms"][arm]["passes"]);
+    assert_eq!(passes, [1, 0, 0], "it starts from the round's base");
+    dsh.repo.git(["reset", "--hard", "HEAD~"]);
+
+    assert_ne!(dsh.repo.git(["for-each-ref", "refs/dshx"]), "");
+    web.step("panel", "deleteTheRound", json!({}));
+    let records = dsh.dshx(&["list", "--json"]).json();
+    assert_eq!(records.as_array().unwrap().len(), 2);
+    assert_eq!(dsh.repo.git(["for-each-ref", "refs/dshx"]), "");
 }
 
 fn a_trial_waits_for_consent_and_can_be_cancelled(dsh: &Harness, web: &mut Web) {
@@ -66,6 +100,9 @@ fn a_cancelled_trial_is_resumed_and_exported(dsh: &Harness, web: &mut Web) {
     dsh.model.release("fix");
     let report = web.step("panel", "resumeAndExport", json!({}));
     assert_eq!(report["data"]["valid"], true);
+    let procedure = &report["data"]["design"]["tasks"][0]["procedure"];
+    assert_eq!(procedure["setup"], "true");
+    assert_eq!(procedure["timeout_ms"], 420_000);
     assert_eq!(
         report["data"]["design"]["candidate"]["agent"],
         "preset:minimal"

@@ -3,6 +3,11 @@ import type { ComponentType } from 'react'
 
 type Dispose = () => void
 
+interface Store<Value> {
+  getSnapshot(): Value
+  subscribe(listener: () => void): Dispose
+}
+
 export interface SlotOptions {
   /** For list slots. */
   id?: string
@@ -13,6 +18,8 @@ export interface SlotOptions {
 }
 
 export interface SessionRow {
+  /** Unset until this DSH has opened the session. */
+  title?: string
   displayTitle?: string
   cwd?: string
   running?: boolean
@@ -75,9 +82,14 @@ export interface ClientContext {
   }
   locale: { getSnapshot(): { active: string }; subscribe(listener: () => void): Dispose }
   layout: { selectPanel(key: string | null): void }
-  sessions: { list: { getSnapshot(): SessionList } }
+  sessions: { list: Store<SessionList>; refresh(): Promise<unknown> }
+  workspaces: { list: Store<{ phase: string; archivedSessionIds: string[] }> }
   conversation: { blocks: { set(sessionId: string, block: { reason: string } | undefined): void } }
-  uiWorkspace: { openSession(id: string): void }
+  uiWorkspace: {
+    openSession(id: string): void
+    archiveSession(id: string): Promise<void>
+    unarchiveSession(id: string): Promise<void>
+  }
   sidebarRight: { openResource(uri: string, options: { kind: string }): void }
   uiConversation: {
     events: {

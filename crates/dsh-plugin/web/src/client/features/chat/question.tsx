@@ -9,11 +9,11 @@ function visible(command: string): string {
   return command.replace(/(?!\n)\p{C}/gu, (c) => `\\u{${c.codePointAt(0)?.toString(16)}}`)
 }
 
-export function CommandsToConfirm({ commands }: { commands: ProjectCommands }) {
+export function CommandsToConfirm({ commands, intro }: { commands: ProjectCommands; intro?: string }) {
   const t = useText(text)
   return (
     <>
-      <div>{t('confirmCommands')}</div>
+      <div>{intro ?? t('confirmCommands')}</div>
       <dl>
         {(['setup', 'check', 'copy'] as const).map((key) => {
           const value = [commands[key] ?? []].flat().join('\n')

@@ -1,7 +1,8 @@
 // The Compare panel: its entry in the sidebar, its page, and the way to it from a session.
 import { Button, type ClientContext, defineFeature, type SessionProps, translate, useText } from '../../frame'
 import { Page } from './page'
-import { go, picked } from './state'
+import { tidySidebar } from './sidebar'
+import { go, panel, picked } from './state'
 import css from './style.css'
 import { text } from './text'
 
@@ -33,14 +34,28 @@ function CompareWith({ sessionId: id, useSessions }: SessionProps) {
   )
 }
 
+function reopen(): () => void {
+  const timer = setTimeout(() => {
+    try {
+      layout?.selectPanel(PANEL)
+    } catch (error) {
+      console.warn('dshx: the Compare panel did not open again', error)
+    }
+  })
+  return () => clearTimeout(timer)
+}
+
 export default defineFeature({
   name: 'panel',
   css,
   setup(ui) {
+    ui.slot('main', { key: PANEL }, Page)
     ui.ctx.inject(['layout'], (scope) => {
       layout = scope.layout
+      // DSH starts in the chat, also after a reload, and refuses a panel until its slot has one.
+      if (panel.value.isOpen) scope.effect(() => reopen())
     })
-    ui.slot('main', { key: PANEL }, Page)
+    tidySidebar(ui.ctx)
     ui.slot('sidebar.panellist', { id: PANEL, order: 50, label: () => translate(text)('title') }, Icon)
     ui.slot('conversation.session.header.utilities', { id: PANEL, order: 50 }, CompareWith)
   },

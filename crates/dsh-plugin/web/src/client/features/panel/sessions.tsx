@@ -1,8 +1,8 @@
 // Picking two recorded sessions.
-import { useRef, useState } from 'react'
+import { useRef } from 'react'
 import { Button, Checkbox, Notice, TextInput, useCell, useQuery, useText } from '../../frame'
 import { Origin } from './origin'
-import { type Picked, picked, showReport } from './state'
+import { type Picked, picked, sessionSearch, showReport } from './state'
 import { text } from './text'
 
 const SIDES = ['baseline', 'candidate'] as const
@@ -17,13 +17,17 @@ function pick(side: keyof typeof LETTERS, session: Picked) {
 
 export function Sessions() {
   const t = useText(text)
-  const [search, setSearch] = useState({ text: '', subagents: false })
+  const search = useCell(sessionSearch)
+  const change = (part: Partial<typeof search>) => sessionSearch.set({ ...search, ...part })
   const { data, error } = useQuery('panel.sessions', search)
   // The last answer stays while the next is on its way, so that typing does not blank the list.
   const found = useRef(data)
   found.current = data ?? found.current
   const chosen = useCell(picked)
   const { baseline, candidate } = chosen
+  // It may have been renamed since it was picked.
+  const titleOf = (session?: Picked) =>
+    (data?.sessions.find(({ id }) => id === session?.id) ?? session)?.title
   const compare = () =>
     baseline && candidate && showReport({ kind: 'sessions', baseline: baseline.id, candidate: candidate.id })
 
@@ -38,7 +42,7 @@ export function Sessions() {
             data-empty={!chosen[side] || undefined}
           >
             <span className="dshx-panel-letter">{LETTERS[side]}</span>
-            <span className="dshx-clip">{chosen[side]?.title ?? t(`pick.${side}`)}</span>
+            <span className="dshx-clip">{titleOf(chosen[side]) ?? t(`pick.${side}`)}</span>
           </div>
         ))}
         <Button variant="primary" disabled={!baseline || !candidate} onClick={compare}>
@@ -46,20 +50,21 @@ export function Sessions() {
         </Button>
       </div>
       <div className="dshx-row">
-        <div className="dshx-grow">
+        <div className="dshx-panel-heading">
           <TextInput
             type="search"
             aria-label={t('search')}
             placeholder={t('search')}
             value={search.text}
-            onChange={(text) => setSearch({ ...search, text })}
+            onChange={(text) => change({ text })}
           />
         </div>
         <Checkbox
           label={t('subagents')}
           checked={search.subagents}
-          onChange={(subagents) => setSearch({ ...search, subagents })}
+          onChange={(subagents) => change({ subagents })}
         />
+        <Checkbox label={t('ownRuns')} checked={search.runs} onChange={(runs) => change({ runs })} />
       </div>
       {error && <Notice tone="error">{error}</Notice>}
       {found.current?.sessions.length === 0 && (

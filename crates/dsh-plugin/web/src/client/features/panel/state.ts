@@ -1,38 +1,40 @@
-// Kept outside the components, so that a look at the chat or at a report loses nothing.
+// Kept outside the components, so that a look at the chat or at a report, or a reload, loses nothing.
 import type { ReportSource } from '../../../generated'
-import { Cell } from '../../frame'
+import { remembered } from './remembered'
 
-export type Tab = 'history' | 'sessions' | 'trial'
+export const TABS = ['history', 'sessions', 'trial'] as const
+export type Tab = (typeof TABS)[number]
 
-export const place = new Cell<{ tab: Tab; report?: ReportSource }>({ tab: 'history' })
+export const panel = remembered('panel', { isOpen: false })
+
+export const place = remembered<{ tab: Tab; report?: ReportSource; showsRuns?: boolean }>('place', {
+  tab: 'history',
+})
+
+let opener: Element | null = null
 
 export const go = (tab: Tab) => place.set({ tab })
-export const showReport = (report: ReportSource) => place.set({ ...place.value, report })
+
+export function showReport(report: ReportSource): void {
+  opener = document.activeElement
+  // So that the browser's own Back leaves the report, and not DSH.
+  if (!history.state?.dshxReport) history.pushState({ dshxReport: true }, '')
+  place.set({ tab: place.value.tab, report })
+}
+
+/** The button that led to the last report, if it is still there. */
+export function takeOpener(): HTMLElement | undefined {
+  const button = opener
+  opener = null
+  return button instanceof HTMLButtonElement && button.checkVisibility() ? button : undefined
+}
+
+export const historySearch = remembered('history', { text: '' })
+export const sessionSearch = remembered('sessions', { text: '', subagents: false, runs: false })
 
 export interface Picked {
   id: string
   title: string
 }
 
-export const picked = new Cell<{ baseline?: Picked; candidate?: Picked }>({})
-
-export interface ArmChoice {
-  kind: 'preset' | 'plugin'
-  name: string
-}
-
-/** What the user has entered for a trial. The rest has defaults from DSH and the project. */
-export interface Draft {
-  folder?: string
-  model?: string
-  baseline?: ArmChoice
-  candidate?: ArmChoice
-  check?: string
-  protect?: string
-  prompt: string
-  pairs: string
-  maxCost: string
-}
-
-// An even number, so that each arm goes first equally often.
-export const draft = new Cell<Draft>({ prompt: '', pairs: '6', maxCost: '' })
+export const picked = remembered<{ baseline?: Picked; candidate?: Picked }>('picked', {})

@@ -4,7 +4,7 @@ import { Badge, Notice, useText } from '../../frame'
 import type { Tone } from '../../frame/controls'
 import { text } from './text'
 
-const TONES: Record<CheckVerdict, Tone> = {
+export const TONES: Record<CheckVerdict, Tone> = {
   passed: 'success',
   own_tests_fail: 'warn',
   dropped_tests: 'warn',
