@@ -76,8 +76,8 @@ function limitText({ ability, cause, features: features2 }, words = english) {
     features: names.join(words("separator"))
   });
 }
-function fill(text12, values = {}) {
-  return text12.replace(/\{(\w+)\}/g, (whole, name) => String(values[name] ?? whole));
+function fill(text14, values = {}) {
+  return text14.replace(/\{(\w+)\}/g, (whole, name) => String(values[name] ?? whole));
 }
 function messageOf(error) {
   return error instanceof Error ? error.message : String(error);
@@ -498,13 +498,13 @@ function useAction() {
 var import_dsh_client_ui_primitives = require("@deepseek-ai/dsh-client-ui-primitives");
 var import_react6 = require("react");
 var import_jsx_runtime3 = require("react/jsx-runtime");
-function Markdown({ text: text12 }) {
+function Markdown({ text: text14 }) {
   const t = useText(text);
   const labels = (0, import_react6.useMemo)(
     () => ({ code: { copyLabel: t("copy"), copiedLabel: t("copied") }, footnotes: t("footnotes") }),
     [t]
   );
-  return /* @__PURE__ */ (0, import_jsx_runtime3.jsx)("div", { className: "dshx-markdown", children: /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(Boundary, { fallback: /* @__PURE__ */ (0, import_jsx_runtime3.jsx)("pre", { className: "dshx-pre", children: text12 }), children: /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(import_dsh_client_ui_primitives.MarkdownText, { text: text12, labels }) }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime3.jsx)("div", { className: "dshx-markdown", children: /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(Boundary, { fallback: /* @__PURE__ */ (0, import_jsx_runtime3.jsx)("pre", { className: "dshx-pre", children: text14 }), children: /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(import_dsh_client_ui_primitives.MarkdownText, { text: text14, labels }) }) });
 }
 
 // src/client/frame/overlays.tsx
@@ -513,10 +513,10 @@ var import_jsx_runtime4 = require("react/jsx-runtime");
 var MARGIN = 8;
 var stop = (event) => event.stopPropagation();
 var contained = { onKeyDown: stop, onMouseDown: stop, onPointerDown: stop, onClick: stop, onPaste: stop };
-function place(panel, button, width) {
+function place(panel2, button, width) {
   const above = button.top > innerHeight - button.bottom;
   const left = button.left + button.width / 2 - width / 2;
-  Object.assign(panel.style, {
+  Object.assign(panel2.style, {
     width: `${Math.min(width, innerWidth - 2 * MARGIN)}px`,
     left: `${Math.max(MARGIN, Math.min(left, innerWidth - width - MARGIN))}px`,
     top: above ? "auto" : `${button.bottom + MARGIN}px`,
@@ -527,10 +527,10 @@ function place(panel, button, width) {
 function Popover({ label, trigger, active, width = 360, children }) {
   const id = (0, import_react7.useId)();
   const button = (0, import_react7.useRef)(null);
-  const panel = (0, import_react7.useRef)(null);
+  const panel2 = (0, import_react7.useRef)(null);
   const [open, setOpen] = (0, import_react7.useState)(false);
   (0, import_react7.useEffect)(() => {
-    const element = panel.current;
+    const element = panel2.current;
     if (!element) return;
     element.popover = "auto";
     button.current?.setAttribute("popovertarget", id);
@@ -555,7 +555,7 @@ function Popover({ label, trigger, active, width = 360, children }) {
         children: trigger ?? label
       }
     ),
-    /* @__PURE__ */ (0, import_jsx_runtime4.jsx)("div", { ref: panel, id, className: "dshx dshx-popover", role: "dialog", "aria-label": label, ...contained, children: open && children })
+    /* @__PURE__ */ (0, import_jsx_runtime4.jsx)("div", { ref: panel2, id, className: "dshx dshx-popover", role: "dialog", "aria-label": label, ...contained, children: open && children })
   ] });
 }
 function Dialog({ title, wide, actions, onClose, children }) {
@@ -651,7 +651,7 @@ function useSetting(name) {
     default: standard,
     error: draft2.refusals[key],
     set: (json) => draft2.edit(key, { json }),
-    type: (text12) => draft2.edit(key, { text: text12 })
+    type: (text14) => draft2.edit(key, { text: text14 })
   };
 }
 
@@ -972,11 +972,11 @@ function SettingText({ name, placeholder, code, rows, ...row }) {
 function SettingList({ name, placeholder, ...row }) {
   const setting = useSetting(name);
   const [typed, setTyped] = (0, import_react10.useState)("");
-  const items = (text12) => text12.split("\n").flatMap((line) => line.trim() || []);
+  const items = (text14) => text14.split("\n").flatMap((line) => line.trim() || []);
   const current = (setting.value ?? []).join("\n");
-  const change = (text12) => {
-    setTyped(text12);
-    setting.set(items(text12));
+  const change = (text14) => {
+    setTyped(text14);
+    setting.set(items(text14));
   };
   return /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(SettingRow, { ...row, error: setting.error, children: (described) => /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(
     TextInput,
@@ -1684,8 +1684,8 @@ function Verdict({ verdict }) {
     ] })
   ] });
 }
-function Quoting({ text: text12 }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(import_jsx_runtime10.Fragment, { children: [...text12.matchAll(/`([^`\n]+)`|[^`]+|`/g)].map(
+function Quoting({ text: text14 }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(import_jsx_runtime10.Fragment, { children: [...text14.matchAll(/`([^`\n]+)`|[^`]+|`/g)].map(
     (match) => match[1] ? /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("code", { children: match[1] }, match.index) : match[0]
   ) });
 }
@@ -2440,8 +2440,8 @@ function another(chosen, { routes, default: usual }) {
   return unused.find((id) => id.split("/")[0] === first.split("/")[0]) ?? unused[0] ?? first;
 }
 function firstChoice(known2) {
-  const remembered = (localStorage.getItem(LAST_ROUTES) ?? "").split("\n");
-  const chosen = remembered.filter((route) => known2.providers.includes(route.split("/")[0] ?? ""));
+  const remembered2 = (localStorage.getItem(LAST_ROUTES) ?? "").split("\n");
+  const chosen = remembered2.filter((route) => known2.providers.includes(route.split("/")[0] ?? ""));
   while (chosen.length < MIN_CANDIDATES) chosen.push(another(chosen, known2));
   return chosen;
 }
@@ -3062,10 +3062,10 @@ var import_jsx_runtime25 = require("react/jsx-runtime");
 function visible(command) {
   return command.replace(/(?!\n)\p{C}/gu, (c) => `\\u{${c.codePointAt(0)?.toString(16)}}`);
 }
-function CommandsToConfirm({ commands }) {
+function CommandsToConfirm({ commands, intro }) {
   const t = useText(text5);
   return /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)(import_jsx_runtime25.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("div", { children: t("confirmCommands") }),
+    /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("div", { children: intro ?? t("confirmCommands") }),
     /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("dl", { children: ["setup", "check", "copy"].map((key) => {
       const value = [commands[key] ?? []].flat().join("\n");
       return value && /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("div", { children: [
@@ -4475,8 +4475,21 @@ var consult_default = defineFeature({
   }
 });
 
+// src/client/features/panel/page.tsx
+var import_react39 = require("react");
+
+// src/client/features/panel/folders.ts
+function useFolders({ useSessions, useWorkspaces }) {
+  const workspaces = useWorkspaces((list) => list.items);
+  const sessions = useSessions((list) => list.byId);
+  const holding = (id) => workspaces.filter(({ sessionIds }) => sessionIds.includes(id));
+  const latest = useSessions((list) => list.ids).flatMap(holding);
+  const folderOf = ({ path, sessionIds }) => path ?? sessionIds.map((id) => sessions[id]?.cwd).find(Boolean) ?? [];
+  return [...new Set([...latest, ...workspaces].flatMap(folderOf))];
+}
+
 // src/client/features/panel/history.tsx
-var import_react31 = require("react");
+var import_react32 = require("react");
 
 // src/client/features/panel/origin.tsx
 var import_jsx_runtime34 = require("react/jsx-runtime");
@@ -4491,18 +4504,61 @@ function Origin({ folder, ms }) {
   return /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("span", { title: folder ?? void 0, children: name ? `${name} · ${date}` : date });
 }
 
+// src/client/features/panel/polling.ts
+var import_react31 = require("react");
+var REFRESH_MS = 3e3;
+function usePolling(reload, isWanted) {
+  (0, import_react31.useEffect)(() => {
+    if (!isWanted) return;
+    const timer = setInterval(() => document.hidden || reload(), REFRESH_MS);
+    return () => clearInterval(timer);
+  }, [reload, isWanted]);
+}
+
+// src/client/features/panel/remembered.ts
+function remembered(name, initial) {
+  const key = `dshx.panel.${name}`;
+  const cell = new Cell(initial);
+  try {
+    cell.set({ ...initial, ...JSON.parse(sessionStorage.getItem(key) ?? "{}") });
+  } catch {
+  }
+  cell.subscribe(() => {
+    try {
+      sessionStorage.setItem(key, JSON.stringify(cell.value));
+    } catch {
+    }
+  });
+  return cell;
+}
+
 // src/client/features/panel/state.ts
-var place2 = new Cell({ tab: "history" });
+var TABS2 = ["history", "sessions", "trial"];
+var panel = remembered("panel", { isOpen: false });
+var place2 = remembered("place", {
+  tab: "history"
+});
+var opener = null;
 var go = (tab) => place2.set({ tab });
-var showReport = (report) => place2.set({ ...place2.value, report });
-var picked = new Cell({});
-var draft = new Cell({ prompt: "", pairs: "6", maxCost: "" });
+function showReport(report) {
+  opener = document.activeElement;
+  if (!history.state?.dshxReport) history.pushState({ dshxReport: true }, "");
+  place2.set({ tab: place2.value.tab, report });
+}
+function takeOpener() {
+  const button = opener;
+  opener = null;
+  return button instanceof HTMLButtonElement && button.checkVisibility() ? button : void 0;
+}
+var historySearch = remembered("history", { text: "" });
+var sessionSearch = remembered("sessions", { text: "", subagents: false, runs: false });
+var picked = remembered("picked", {});
 
 // src/client/features/panel/text.ts
 var text11 = dictionary(
   {
     title: "Compare",
-    intro: "Compare two recorded sessions, try a preset or plugin in paired runs, and share the report.",
+    intro: "Find out which model, preset or plugin does best on your project, and share the report.",
     compareWith: "Compare with…",
     "tab.history": "History",
     "tab.sessions": "Two sessions",
@@ -4510,7 +4566,9 @@ var text11 = dictionary(
     "tab.running": "Trial · running",
     search: "Search",
     noMatch: "Nothing matches.",
+    searchRecords: "Search by title, agent, result or folder",
     noRecords: "No rounds or trials yet. Those from the chat, this panel and the terminal all appear here.",
+    showMore: "Show older ones ({n})",
     "kind.round": "Round",
     "kind.trial": "Trial",
     "state.running": "Running",
@@ -4519,67 +4577,50 @@ var text11 = dictionary(
     "state.discarded": "Discarded",
     "state.cancelled": "Cancelled",
     "state.interrupted": "Interrupted",
+    "state.invalid": "Invalid",
+    "state.cost_limit": "Cost limit reached",
+    blind: "{label} (blind)",
+    "result.pending": "No result yet",
+    "result.none": "No result",
+    "result.completed": "Completed",
+    "result.unfinished": "Did not finish",
+    "result.passedOf": "{good}/{scored} passed",
+    "result.completedOf": "{good}/{scored} completed",
+    again: "Run again",
+    againOf: "Run again: {title}",
+    delete: "Delete",
+    deleteOf: "Delete: {title}",
+    deleteTitle: "Delete {kind} {id}?",
+    deleteWarning: "Its results and the work of its agents are deleted, and it leaves the leaderboard. That cannot be undone. Your files stay as they are.",
+    deleteAdopted: "The adopted commit stays, but dshx can no longer undo it.",
+    deleteForGood: "Delete for good",
+    keep: "Keep it",
     "pick.baseline": "Pick the baseline below",
     "pick.candidate": "Pick the other session",
     pickAs: "Use as {letter}: {title}",
     compareSessions: "Compare sessions",
     subagents: "Include subagents",
+    ownRuns: "Include runs of trials and tests",
     noSessions: "No recorded sessions yet.",
     more: "These are the newest. Search to find older ones.",
     report: "Report",
     back: "Back",
     refresh: "Refresh",
-    resume: "Make the missing runs",
+    showRuns: "Runs and sessions",
+    showReport: "Show the report",
     masked: "Masked: {n} · zero proves nothing",
     download: "Download {format}",
     loading: "Making the report…",
     folder: "Project folder",
-    model: "Model for both",
-    baseline: "Baseline",
-    candidate: "Candidate",
-    preset: "Preset: {name}",
-    plugin: "A plugin…",
-    packageOf: "Plugin of {label}",
-    package: "Package name, folder, .tgz or git URL",
-    packageHint: "Installed for this arm alone. It runs in that arm’s sandbox, and can use the model’s key.",
-    prompt: "Prompt",
-    pairs: "Pairs",
-    pairsHint: "Fewer than six pairs cannot show a difference in pass rate.",
-    maxCost: "Cost limit (US$)",
-    maxCostHint: "For the whole trial. The model needs a price in the settings.",
-    start: "Start trial",
-    willRun: "{n} sessions will run, one at a time, each billed and in its own copy of the folder.",
-    progress: "Progress of the trial",
-    "stage.preparing": "Preparing both arms",
-    "stage.checking_base": "Trying the check on the untouched folder",
-    "stage.running": "Running",
-    "stage.stopping": "Stopping",
-    "stage.ended": "Finished",
-    "stage.stopped": "Stopped",
-    runsDone: "{done} of {total} runs",
-    left: "about {time} left",
-    spent: "{usd} spent",
-    pair: "Pair",
-    earlier: "Made earlier",
-    toolCalls: "tool calls {n}",
-    "phase.preparing": "Preparing",
-    "phase.running": "Working",
-    "phase.capturing": "Saving",
-    "phase.checking": "Checking",
-    "phase.done": "Saving",
-    "result.completed": "Completed",
-    "result.unfinished": "Did not finish",
-    "result.lost": "No data",
-    cancel: "Cancel trial",
-    another: "New trial",
-    backToForm: "Back to the form",
-    openReport: "Open report",
-    reportSoFar: "Report so far",
-    goesOn: "It goes on if you close this page. Each run is saved as it ends."
+    suiteFile: "Suite file",
+    check: "Check",
+    setup: "Set-up",
+    setupHint: "Prepares each copy of the folder, such as by installing what the check needs.",
+    none: "None"
   },
   {
     title: "对比",
-    intro: "对比两个已记录的会话，用配对试验检验预设或插件，并分享报告。",
+    intro: "找出哪个模型、预设或插件最适合你的项目，并分享报告。",
     compareWith: "与其他会话对比…",
     "tab.history": "历史",
     "tab.sessions": "两个会话",
@@ -4587,7 +4628,9 @@ var text11 = dictionary(
     "tab.running": "试验 · 运行中",
     search: "搜索",
     noMatch: "没有匹配的结果。",
+    searchRecords: "按标题、代理、结果或文件夹搜索",
     noRecords: "还没有对比或试验。来自对话、本面板和终端的记录都会显示在这里。",
+    showMore: "显示更早的记录（{n}）",
     "kind.round": "对比",
     "kind.trial": "试验",
     "state.running": "运行中",
@@ -4596,236 +4639,903 @@ var text11 = dictionary(
     "state.discarded": "已放弃",
     "state.cancelled": "已取消",
     "state.interrupted": "已中断",
+    "state.invalid": "无效",
+    "state.cost_limit": "已达费用上限",
+    blind: "{label}（盲测）",
+    "result.pending": "尚无结果",
+    "result.none": "无结果",
+    "result.completed": "已完成",
+    "result.unfinished": "未能完成",
+    "result.passedOf": "通过 {good}/{scored}",
+    "result.completedOf": "完成 {good}/{scored}",
+    again: "再次运行",
+    againOf: "再次运行：{title}",
+    delete: "删除",
+    deleteOf: "删除：{title}",
+    deleteTitle: "删除{kind} {id}？",
+    deleteWarning: "它的结果和各代理的改动都会被删除，也不再计入排行榜，且无法恢复。你的文件不受影响。",
+    deleteAdopted: "已采纳的提交会保留，但 dshx 无法再撤销它。",
+    deleteForGood: "永久删除",
+    keep: "保留",
     "pick.baseline": "在下方选择对照会话",
     "pick.candidate": "选择另一个会话",
     pickAs: "设为 {letter}：{title}",
     compareSessions: "对比会话",
     subagents: "包含子代理",
+    ownRuns: "包含试验和测试的运行",
     noSessions: "还没有已记录的会话。",
     more: "这里只列出最近的会话，更早的请搜索。",
     report: "报告",
     back: "返回",
     refresh: "刷新",
-    resume: "补齐缺少的运行",
+    showRuns: "运行与会话",
+    showReport: "显示报告",
     masked: "已脱敏 {n} 处 · 为零不代表没有机密",
     download: "下载 {format}",
     loading: "正在生成报告…",
     folder: "项目文件夹",
-    model: "两组共用的模型",
-    baseline: "对照组",
-    candidate: "实验组",
-    preset: "预设：{name}",
-    plugin: "插件…",
-    packageOf: "{label}的插件",
-    package: "包名、文件夹、.tgz 或 git 地址",
-    packageHint: "只为这一组安装。它在该组的沙箱中运行，并且可以使用模型的密钥。",
-    prompt: "提示词",
-    pairs: "配对数",
-    pairsHint: "少于六对无法显示通过率的差异。",
-    maxCost: "费用上限（美元）",
-    maxCostHint: "针对整个试验。需要先在设置中填写该模型的价格。",
-    start: "开始试验",
-    willRun: "将依次运行 {n} 个会话，每个都会计费，并在各自的文件夹副本中工作。",
-    progress: "试验进度",
-    "stage.preparing": "正在准备两组",
-    "stage.checking_base": "正在未改动的文件夹上试运行检查",
-    "stage.running": "运行中",
-    "stage.stopping": "正在停止",
-    "stage.ended": "已结束",
-    "stage.stopped": "已停止",
-    runsDone: "已运行 {done} / {total} 次",
-    left: "约剩 {time}",
-    spent: "已花费 {usd}",
-    pair: "配对",
-    earlier: "此前已完成",
-    toolCalls: "工具调用 {n}",
-    "phase.preparing": "准备中",
-    "phase.running": "工作中",
-    "phase.capturing": "保存中",
-    "phase.checking": "检查中",
-    "phase.done": "保存中",
-    "result.completed": "已完成",
-    "result.unfinished": "未能完成",
-    "result.lost": "无数据",
-    cancel: "取消试验",
-    another: "新试验",
-    backToForm: "返回表单",
-    openReport: "打开报告",
-    reportSoFar: "目前的报告",
-    goesOn: "关闭此页面后试验仍会继续。每次运行结束后立即保存。"
+    suiteFile: "任务集文件",
+    check: "检查命令",
+    setup: "准备命令",
+    setupHint: "准备每个文件夹副本，例如安装检查所需的依赖。",
+    none: "无"
   }
 );
 
-// src/client/features/panel/history.tsx
+// src/client/features/panel/status.tsx
 var import_jsx_runtime35 = require("react/jsx-runtime");
-var REFRESH_MS = 3e3;
 var TONES5 = {
   running: "info",
   finished: "neutral",
   adopted: "success",
   discarded: "neutral",
   cancelled: "warn",
-  interrupted: "warn"
+  interrupted: "warn",
+  invalid: "error",
+  cost_limit: "warn"
 };
-function History2() {
+function StateBadge({ state }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Badge, { tone: TONES5[state], children: useText(text11)(`state.${state}`) });
+}
+
+// src/client/features/panel/agent.tsx
+var import_jsx_runtime36 = require("react/jsx-runtime");
+var text12 = dictionary(
+  {
+    preset: "Preset: {name}",
+    model: "A model…",
+    claude: "Claude Code",
+    codex: "Codex",
+    plugin: "A plugin…",
+    other: "Another agent…",
+    modelOf: "Model of {label}",
+    pluginOf: "Plugin of {label}",
+    otherOf: "Agent of {label}",
+    ownModel: "Its default model",
+    package: "Package name, folder, .tgz or git URL",
+    packageHint: "Installed for this arm alone. It runs in that arm’s sandbox, and can use the model’s key.",
+    spec: "A name from the settings, acp:COMMAND or cmd:COMMAND"
+  },
+  {
+    preset: "预设：{name}",
+    model: "模型…",
+    claude: "Claude Code",
+    codex: "Codex",
+    plugin: "插件…",
+    other: "其他代理…",
+    modelOf: "{label}的模型",
+    pluginOf: "{label}的插件",
+    otherOf: "{label}的代理",
+    ownModel: "它的默认模型",
+    package: "包名、文件夹、.tgz 或 git 地址",
+    packageHint: "只为这一组安装。它在该组的沙箱中运行，并且可以使用模型的密钥。",
+    spec: "设置中的名称、acp:COMMAND 或 cmd:COMMAND"
+  }
+);
+var KINDS2 = ["model", "claude", "codex", "plugin", "other"];
+function specOf({ kind, name }) {
+  const value = name.trim();
+  if (kind === "model" || kind === "other") return value;
+  return value || kind === "preset" || kind === "plugin" ? `${kind}:${value}` : kind;
+}
+function choiceOf(spec) {
+  const [, kind, name = ""] = /^(preset|plugin|claude|codex)(?::(.+))?$/s.exec(spec) ?? [];
+  if (kind) return { kind, name };
+  return { kind: /^[^\s:=/]+\/\S+$/.test(spec) ? "model" : "other", name: spec };
+}
+function useModels() {
+  const known2 = useRoutes();
+  const all = known2?.routes.map(({ provider: provider2, model }) => `${provider2}/${model}`) ?? [];
+  const provider = `${known2?.default?.split("/")[0]}/`;
+  const ofDefault = all.filter((route) => route.startsWith(provider));
+  return [.../* @__PURE__ */ new Set([...known2?.default ? [known2.default] : [], ...ofDefault, ...all])];
+}
+function freshModel(models, taken) {
+  return { kind: "model", name: models.find((route) => !taken.includes(route)) ?? models[0] ?? "" };
+}
+function AgentField({ label, agent, firstModel, isExpert, action, onChange }) {
+  const t = useText(text12);
+  const { kind, name } = agent;
+  const presets = /* @__PURE__ */ new Set([...useRoutes()?.presets ?? [], ...kind === "preset" ? [name] : []]);
+  const options = [
+    ...isExpert ? [] : [...presets].map((name2) => ({ value: name2, label: t("preset", { name: name2 }) })),
+    ...KINDS2.filter((it) => !isExpert || it !== "plugin").map((it) => ({ value: `:${it}`, label: t(it) }))
+  ];
+  const choose = (value) => {
+    const kind2 = KINDS2.find((it) => value === `:${it}`);
+    onChange(kind2 ? { kind: kind2, name: kind2 === "model" ? firstModel : "" } : { kind: "preset", name: value });
+  };
+  const rename = (name2) => onChange({ kind, name: name2 });
+  const input = { code: true, value: name, onChange: rename };
+  return /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)("div", { className: "dshx-field dshx-panel-arm", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Field, { label, children: /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Select, { value: kind === "preset" ? name : `:${kind}`, options, onChange: choose }) }),
+    action,
+    kind === "model" && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(RouteSelect, { label: t("modelOf", { label }), value: name, onChange: rename }),
+    (kind === "claude" || kind === "codex") && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(TextInput, { ...input, "aria-label": t("modelOf", { label }), placeholder: t("ownModel") }),
+    kind === "plugin" && /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)(import_jsx_runtime36.Fragment, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(TextInput, { ...input, required: true, "aria-label": t("pluginOf", { label }), placeholder: t("package") }),
+      /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("small", { children: t("packageHint") })
+    ] }),
+    kind === "other" && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(TextInput, { ...input, required: true, "aria-label": t("otherOf", { label }), placeholder: t("spec") })
+  ] });
+}
+
+// src/client/features/panel/trial/draft.ts
+var EMPTY = {
+  source: "prompt",
+  prompt: "",
+  base: "",
+  suite: "suite.toml",
+  timeout: "",
+  jobs: "1",
+  maxCost: ""
+};
+var draft = remembered("trial", EMPTY);
+async function showForm(next) {
+  draft.set(next);
+  await call("panel.dismiss", null);
+  go("trial");
+}
+var clearDraft = () => draft.set({ ...EMPTY, folder: draft.value.folder });
+async function runAgain({ id, title, kind }) {
+  const form = await call("panel.again", id);
+  const { tasks } = form;
+  await showForm({
+    ...EMPTY,
+    ...tasks.kind === "prompt" && { prompt: tasks.prompt, base: tasks.base },
+    folder: form.folder,
+    model: form.model || void 0,
+    arms: form.arms.map(choiceOf),
+    source: tasks.kind,
+    earlier: { id, title, kind, hasTasks: tasks.kind === "trial" },
+    check: form.check ?? void 0,
+    setup: form.setup ?? void 0,
+    protect: form.protect?.join("\n"),
+    timeout: form.timeout,
+    repeats: form.repeats,
+    jobs: form.jobs,
+    maxCost: form.max_cost
+  });
+}
+
+// src/client/features/panel/history.tsx
+var import_jsx_runtime37 = require("react/jsx-runtime");
+var PAGE_ROWS = 100;
+function useRowWords() {
+  const t = useText(text11);
+  const verdicts = useText(text7);
+  function resultOf(row, agent) {
+    const { label, scored, completed, passes, verdict } = agent;
+    if (scored === 0) return { words: t(row.state === "running" ? "result.pending" : "result.none") };
+    if (row.kind === "trial") {
+      return {
+        words: t(passes === null ? "result.completedOf" : "result.passedOf", {
+          good: passes ?? completed,
+          scored
+        })
+      };
+    }
+    const adopted = row.adopted === label ? ` · ${t("state.adopted")}` : "";
+    if (completed === 0) return { words: t("result.unfinished") + adopted, tone: "error" };
+    if (!verdict) return { words: t("result.completed") + adopted };
+    return { words: verdicts(`verdict.${verdict}`) + adopted, tone: TONES[verdict] };
+  }
+  function nameOf(row, { label, agent }) {
+    if (row.is_blind) return t("blind", { label: label.toUpperCase() });
+    return label.length > 1 ? `${label} = ${agent}` : agent;
+  }
+  function allOf(row) {
+    const agents = row.agents.map((it) => `${nameOf(row, it)} ${resultOf(row, it).words}`);
+    const facts = [row.id, row.title, row.repository, t(`kind.${row.kind}`), t(`state.${row.state}`)];
+    return [...facts, ...agents].join("\n").toLowerCase();
+  }
+  return { resultOf, nameOf, allOf };
+}
+function Row({ row, onAgain, onDelete }) {
+  const t = useText(text11);
+  const { id, kind, state, repository, created_ms, agents, cost_usd } = row;
+  const title = row.title || id;
+  const { resultOf, nameOf } = useRowWords();
+  return /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("li", { className: "dshx-panel-record", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("button", { type: "button", className: "dshx-panel-item", onClick: () => showReport({ kind: "record", id }), children: /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("span", { className: "dshx-grow", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("span", { className: "dshx-panel-title", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("b", { className: "dshx-clip", children: title }),
+        /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(StateBadge, { state })
+      ] }),
+      /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("small", { className: "dshx-clip", children: [
+        t(`kind.${kind}`),
+        " ",
+        id,
+        " · ",
+        /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Origin, { folder: repository, ms: created_ms }),
+        cost_usd !== null && ` · ${format_exports.money(cost_usd)}`
+      ] }),
+      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("span", { className: "dshx-panel-agents", children: agents.map((agent) => {
+        const { words, tone } = resultOf(row, agent);
+        return /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("span", { className: "dshx-panel-agent", "data-tone": tone ?? "neutral", children: [
+          /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("span", { className: "dshx-clip", title: agent.agent, children: nameOf(row, agent) }),
+          " ",
+          /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("span", { children: words })
+        ] }, agent.label);
+      }) })
+    ] }) }),
+    state !== "running" && /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("span", { className: "dshx-panel-actions", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(
+        Button,
+        {
+          variant: "ghost",
+          "aria-label": t("againOf", { title }),
+          disabled: row.is_blind,
+          onClick: onAgain,
+          children: t("again")
+        }
+      ),
+      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Button, { variant: "ghost", "aria-label": t("deleteOf", { title }), onClick: onDelete, children: t("delete") })
+    ] })
+  ] });
+}
+function ConfirmDelete({ row, onClose, onDeleted }) {
+  const t = useText(text11);
+  const { run, busy, error } = useAction();
+  return /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Dialog, { title: t("deleteTitle", { kind: t(`kind.${row.kind}`), id: row.id }), onClose, children: /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("div", { className: "dshx-stack dshx-panel-dialog", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("b", { children: row.title }),
+    /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("div", { children: t("deleteWarning") }),
+    row.adopted !== null && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("div", { children: t("deleteAdopted") }),
+    error && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Notice, { tone: "error", children: error }),
+    /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Button, { onClick: (event) => event.currentTarget.closest("dialog")?.close(), children: t("keep") }),
+      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(
+        Button,
+        {
+          variant: "danger",
+          disabled: busy,
+          onClick: () => run(() => call("panel.delete", row.id).then(onDeleted)),
+          children: t("deleteForGood")
+        }
+      )
+    ] })
+  ] }) });
+}
+function History2({ isShown }) {
   const t = useText(text11);
   const { data, error, reload } = useQuery("panel.history", null);
-  const [search, setSearch] = (0, import_react31.useState)("");
-  (0, import_react31.useEffect)(() => {
-    const timer = setInterval(() => document.hidden || reload(), REFRESH_MS);
-    return () => clearInterval(timer);
-  }, [reload]);
-  const wanted = search.trim().toLowerCase();
-  const records = data?.records.filter(
-    ({ id, title, repository }) => [id, title, repository].some((part) => part.toLowerCase().includes(wanted))
-  );
-  return /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)("div", { className: "dshx-stack", children: [
-    data && data.records.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(
+  const search = useCell(historySearch).text;
+  const [shown, setShown] = (0, import_react32.useState)(PAGE_ROWS);
+  const [doomed, setDoomed] = (0, import_react32.useState)();
+  const list = (0, import_react32.useRef)(null);
+  const { allOf } = useRowWords();
+  const repeating = useAction();
+  usePolling(reload, isShown);
+  const wanted = search.toLowerCase().split(/\s+/).filter(Boolean);
+  const records = data?.records.filter((row) => {
+    const words = wanted.length > 0 ? allOf(row) : "";
+    return wanted.every((word) => words.includes(word));
+  });
+  const deleted = () => {
+    setDoomed(void 0);
+    reload();
+    requestAnimationFrame(() => list.current?.focus({ preventScroll: true }));
+  };
+  const problem = error ?? repeating.error;
+  return /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("div", { ref: list, tabIndex: -1, className: "dshx-stack dshx-panel-quiet", children: [
+    data && data.records.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(
       TextInput,
       {
         type: "search",
         "aria-label": t("search"),
-        placeholder: t("search"),
+        placeholder: t("searchRecords"),
         value: search,
-        onChange: setSearch
+        onChange: (text14) => historySearch.set({ text: text14 })
       }
     ),
-    error && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Notice, { tone: "error", children: error }),
-    records?.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("p", { className: "dshx-panel-empty", children: t(wanted ? "noMatch" : "noRecords") }),
-    /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("ul", { className: "dshx-panel-list", children: records?.map(({ id, kind, state, title, repository, created_ms }) => /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("li", { children: /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)(
-      "button",
+    problem && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Notice, { tone: "error", children: problem }),
+    records?.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("p", { className: "dshx-panel-empty", children: t(data?.records.length ? "noMatch" : "noRecords") }),
+    /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("ul", { className: "dshx-panel-list", children: records?.slice(0, shown).map((row) => /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(
+      Row,
       {
-        type: "button",
-        className: "dshx-panel-item",
-        onClick: () => showReport({ kind: "record", id }),
-        children: [
-          /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)("span", { className: "dshx-grow", children: [
-            /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("b", { className: "dshx-clip", children: title || id }),
-            /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)("small", { className: "dshx-clip", children: [
-              t(`kind.${kind}`),
-              " ",
-              id,
-              " · ",
-              /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Origin, { folder: repository, ms: created_ms })
-            ] })
-          ] }),
-          /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Badge, { tone: TONES5[state], children: t(`state.${state}`) })
-        ]
-      }
-    ) }, id)) }),
-    data && data.unreadable.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Notice, { tone: "warn", children: data.unreadable.join("\n") })
-  ] });
-}
-
-// src/client/features/panel/progress.tsx
-var import_jsx_runtime36 = require("react/jsx-runtime");
-var ARMS = ["baseline", "candidate"];
-var TONES6 = { completed: "neutral", unfinished: "error", lost: "warn", pending: "warn" };
-function CheckLine({ title, check }) {
-  const chat = useText(text5);
-  const words = useWords();
-  const { tests, failing, exit_code: code } = check;
-  const facts = [
-    tests ? words.counts(tests) : code !== null && chat("exit", { code }),
-    failing.length > 0 && chat("failing", { names: words.list(failing, tests?.failed) })
-  ].filter(Boolean);
-  return facts.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("small", { children: `${title} ${facts.join(" · ")}` });
-}
-function RunCell({ state }) {
-  const t = useText(text11);
-  const chat = useText(text5);
-  const words = useWords();
-  if (!state) return /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("span", { className: "dshx-muted", children: t("earlier") });
-  if (state.kind === "waiting") return /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("span", { className: "dshx-muted", children: "–" });
-  if (state.kind === "working") {
-    return /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)(import_jsx_runtime36.Fragment, { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Badge, { tone: "info", children: t(`phase.${state.phase}`) }),
-      " ",
-      /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("span", { className: "dshx-muted", children: t("toolCalls", { n: state.tool_calls }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("code", { className: "dshx-code dshx-clip", children: state.activity })
-    ] });
-  }
-  const { standing, verdict, check, own_check, confinement, warnings } = state;
-  return /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)(import_jsx_runtime36.Fragment, { children: [
-    standing === "completed" && verdict !== "not_run" ? /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(VerdictBadge, { verdict }) : /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Badge, { tone: TONES6[standing], children: t(`result.${standing === "pending" ? "lost" : standing}`) }),
-    " ",
-    /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("span", { className: "dshx-muted", children: format_exports.duration(state.wall_ms) }),
-    /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(CheckLine, { title: chat(own_check ? "baseTests" : "checkResult"), check }),
-    own_check && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(CheckLine, { title: chat("ownTests"), check: own_check }),
-    confinement && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("small", { children: words.confinement(confinement) }),
-    state.failure && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("small", { children: state.failure }),
-    warnings.map((line) => /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("small", { children: line }, line))
-  ] });
-}
-function Progress({ trial }) {
-  const t = useText(text11);
-  const { run, busy, error } = useAction();
-  const { id, stage, runs, refusal, refused } = trial;
-  const hasEnded = stage === "ended";
-  const done = runs.filter(({ state }) => state.kind === "saved").length;
-  const pairs = [...new Set(runs.map(({ pair }) => pair))];
-  const states = new Map(runs.map(({ pair, arm, state }) => [`${pair}:${arm}`, state]));
-  const facts = [
-    t(hasEnded && (!id || done < runs.length) ? "stage.stopped" : `stage.${stage}`),
-    id && t("runsDone", { done, total: runs.length }),
-    stage === "running" && trial.left_ms !== null && t("left", { time: format_exports.duration(trial.left_ms) }),
-    trial.spent_usd !== null && t("spent", { usd: format_exports.money(trial.spent_usd) })
-  ];
-  const problem = trial.error ?? error;
-  const startWithout = (waiver) => run(async () => {
-    if (!refused) return;
-    const unconfirmed = await call("panel.start", { ...refused, waivers: [...refused.waivers, waiver] });
-    if (unconfirmed) await call("panel.dismiss", null);
-  });
-  return /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)("section", { className: "dshx-stack", "aria-label": t("progress"), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)("div", { className: "dshx-grow", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("h2", { className: "dshx-clip", children: trial.title || t("tab.trial") }),
-        /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("div", { className: "dshx-muted", role: "status", children: facts.filter(Boolean).join(" · ") })
-      ] }),
-      id && done > 0 && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(
-        Button,
-        {
-          variant: hasEnded ? "primary" : "outline",
-          onClick: () => showReport({ kind: "record", id }),
-          children: t(hasEnded ? "openReport" : "reportSoFar")
-        }
-      ),
-      /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(
-        Button,
-        {
-          variant: hasEnded ? "outline" : "danger",
-          disabled: stage === "stopping",
-          onClick: () => run(() => call(hasEnded ? "panel.dismiss" : "panel.cancel", null)),
-          children: t(!hasEnded ? "cancel" : id ? "another" : "backToForm")
-        }
-      )
-    ] }),
-    (id || !hasEnded) && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("progress", { "aria-label": t("progress"), max: runs.length || 1, value: id ? done : void 0 }),
-    refusal && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("div", { className: "dshx-chat-question dshx-stack", role: "alert", children: /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Refusal, { refusal, busy, onWaive: refused ? startWithout : void 0 }) }),
-    problem && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Notice, { tone: "error", children: problem }),
-    /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Warnings, { of: trial.warnings }),
-    id && /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)("table", { className: "dshx-panel-runs", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("thead", { children: /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)("tr", { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("th", { scope: "col", children: t("pair") }),
-        ARMS.map((arm) => /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)("th", { scope: "col", children: [
-          t(arm),
-          " ",
-          /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("code", { className: "dshx-code", children: trial[arm] })
-        ] }, arm))
-      ] }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("tbody", { children: pairs.map((pair) => /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)("tr", { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("th", { scope: "row", children: pair }),
-        ARMS.map((arm) => /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("td", { children: /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(RunCell, { state: states.get(`${pair}:${arm}`) }) }, arm))
-      ] }, pair)) })
-    ] }),
-    !hasEnded && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("p", { className: "dshx-muted", children: t("goesOn") })
+        row,
+        onAgain: () => repeating.run(() => runAgain(row)),
+        onDelete: () => setDoomed(row)
+      },
+      row.id
+    )) }),
+    records && records.length > shown && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Button, { onClick: () => setShown(shown + PAGE_ROWS), children: t("showMore", { n: records.length - shown }) }),
+    data && data.unreadable.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Notice, { tone: "warn", children: data.unreadable.join("\n") }),
+    doomed && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(ConfirmDelete, { row: doomed, onClose: () => setDoomed(void 0), onDeleted: deleted })
   ] });
 }
 
 // src/client/features/panel/report.tsx
-var import_react32 = require("react");
-var import_jsx_runtime37 = require("react/jsx-runtime");
+var import_react35 = require("react");
+
+// src/client/features/panel/trial/go-on.tsx
+var import_react33 = require("react");
+
+// src/client/features/panel/trial/text.ts
+var text13 = dictionary(
+  {
+    tasks: "Tasks",
+    "source.prompt": "One task, written here",
+    "source.suite": "Those of a suite file",
+    "source.trial": "Those of “{title}”",
+    suiteHint: "From the project’s folder. Each task brings its own base, check and set-up.",
+    prompt: "Prompt",
+    checkHint: "Runs on each result. It must exit with 0, and run no fewer tests than on the base.",
+    protect: "Protected files",
+    protectHint: "One pattern a line. The check sees the originals of these.",
+    base: "Start from",
+    baseHint: "A commit, branch or tag.",
+    workingFiles: "The files as they are",
+    "again.round": "Filled in from round {id}. It runs again as a trial, from the same commit, so nothing is adopted.",
+    "again.trial": "Filled in from trial {id}.",
+    againMasked: "A secret in it was not stored. Replace each [REDACTED:…] before you start.",
+    clear: "Clear the form",
+    arms: "Arms",
+    baseline: "Baseline",
+    candidate: "Candidate",
+    arm: "Arm {n}",
+    remove: "Remove {label}",
+    addArm: "Add an arm",
+    armsHint: "Up to {most}. Every arm runs on every task.",
+    modelForBoth: "Model for both",
+    modelForPresets: "Model for presets and plugins",
+    limits: "Size and limits",
+    pairs: "Pairs",
+    pairsHint: "Fewer than six pairs cannot show a difference in pass rate.",
+    repeats: "Repeats",
+    repeatsHint: "How often each arm runs on each task.",
+    jobs: "Runs at once",
+    jobsHint: "Above 1 they blur each other’s times.",
+    timeout: "Time limit",
+    timeoutHint: "For each run, such as 90s, 10m or 1h.",
+    asTasksSay: "As the tasks say",
+    maxCost: "Cost limit (US$)",
+    maxCostHint: "For the whole trial. Each model needs a price.",
+    start: "Start trial",
+    willRun: "{n} sessions will run, each billed and in its own copy of the folder.",
+    confirmSuite: "These tasks ask for the following. A model could have written it. Commands run in the sandbox unless that is off, and agents can read copied files.",
+    progress: "Progress of the trial",
+    "stage.preparing": "Preparing the arms",
+    "stage.checking_base": "Trying the check on the untouched base",
+    "stage.running": "Running",
+    "stage.stopping": "Stopping",
+    "stage.ended": "Not started",
+    runsDone: "{done} of {total} runs",
+    lost: "{n} could not run",
+    left: "about {time} left",
+    spent: "{usd} spent",
+    spentOf: "{usd} of {limit} spent",
+    cancel: "Cancel trial",
+    another: "New trial",
+    backToForm: "Back to the form",
+    openReport: "Open report",
+    reportSoFar: "Report so far",
+    goesOn: "It goes on if you close this page. Each run is saved as it ends.",
+    resume: "Make the missing runs",
+    runsLeft: "Runs still to make: {n}. Those already made are not paid for again.",
+    newLimitHint: "For the whole trial, which has spent {usd} of {limit}.",
+    continue: "Continue the trial",
+    armColumn: "Arm",
+    passRate: "Pass rate",
+    passedOf: "{passes} of {runs}",
+    costPerPass: "Cost per pass",
+    timePerPass: "Time per pass",
+    spentColumn: "Spent",
+    armsNote: "Bars are 95% intervals. The report plots pass rate against cost, and says which arms can be told apart.",
+    stoppedEarly: "It stopped early, since further runs could not change the answer.",
+    runs: "Runs",
+    task: "Task",
+    pair: "Pair",
+    repeat: "Repeat",
+    legend: "✓ passed · ✗ failed · ! no data · ○ no check. Select a run to open it.",
+    "phase.preparing": "Preparing",
+    "phase.running": "Working",
+    "phase.capturing": "Saving",
+    "phase.checking": "Checking",
+    "phase.done": "Saving",
+    "run.waiting": "Not run",
+    "run.completed": "Completed",
+    "run.unfinished": "Did not finish",
+    "run.lost": "Could not run",
+    "run.stopped": "Stopped",
+    toolCalls: "tool calls {n}",
+    tokens: "{n} tokens",
+    checkResult: "Check: ",
+    baseTests: "With the base’s tests: ",
+    ownTests: "With its own tests: ",
+    exit: "exit {code}",
+    failing: "failing: {names}",
+    openRun: "Details",
+    openRunOf: "Details of {name}",
+    session: "Session",
+    sessionOf: "Session of {name}",
+    sessionGone: "DSH no longer has this session.",
+    reply: "Reply",
+    changes: "Changes",
+    noChanges: "No changes",
+    diffCut: "The diff is cut here.",
+    checkOutput: "Check output"
+  },
+  {
+    tasks: "任务",
+    "source.prompt": "在这里写的一个任务",
+    "source.suite": "任务集文件中的任务",
+    "source.trial": "“{title}”的任务",
+    suiteHint: "相对于项目文件夹。每个任务自带基线、检查命令和准备命令。",
+    prompt: "提示词",
+    checkHint: "在每个结果上运行。它必须以 0 退出，且运行的测试不少于基线。",
+    protect: "受保护文件",
+    protectHint: "每行一个模式。检查使用这些文件的原始版本。",
+    base: "起始版本",
+    baseHint: "提交、分支或标签。",
+    workingFiles: "当前的文件",
+    "again.round": "已按对比 {id} 填写。它将从同一提交开始，以试验的方式再次运行，不会采纳任何结果。",
+    "again.trial": "已按试验 {id} 填写。",
+    againMasked: "其中的机密没有保存。开始前请替换每一处 [REDACTED:…]。",
+    clear: "清空表单",
+    arms: "试验组",
+    baseline: "对照组",
+    candidate: "实验组",
+    arm: "第 {n} 组",
+    remove: "移除{label}",
+    addArm: "添加一组",
+    armsHint: "最多 {most} 组。每一组都会运行每个任务。",
+    modelForBoth: "两组共用的模型",
+    modelForPresets: "预设和插件使用的模型",
+    limits: "规模与上限",
+    pairs: "配对数",
+    pairsHint: "少于六对无法显示通过率的差异。",
+    repeats: "重复次数",
+    repeatsHint: "每一组在每个任务上运行的次数。",
+    jobs: "并行运行数",
+    jobsHint: "大于 1 时，各次运行的耗时会互相干扰。",
+    timeout: "时间上限",
+    timeoutHint: "针对每次运行，例如 90s、10m 或 1h。",
+    asTasksSay: "以任务的设置为准",
+    maxCost: "费用上限（美元）",
+    maxCostHint: "针对整个试验。每个模型都需要有价格。",
+    start: "开始试验",
+    willRun: "将运行 {n} 个会话，每个都会计费，并在各自的文件夹副本中工作。",
+    confirmSuite: "这些任务要求执行以下内容，它可能是模型写的。除非关闭了沙箱，命令都在沙箱中运行；代理可以读取复制的文件。",
+    progress: "试验进度",
+    "stage.preparing": "正在准备各组",
+    "stage.checking_base": "正在未改动的基线上试运行检查",
+    "stage.running": "运行中",
+    "stage.stopping": "正在停止",
+    "stage.ended": "未开始",
+    runsDone: "已运行 {done} / {total} 次",
+    lost: "{n} 次无法运行",
+    left: "约剩 {time}",
+    spent: "已花费 {usd}",
+    spentOf: "已花费 {usd} / {limit}",
+    cancel: "取消试验",
+    another: "新试验",
+    backToForm: "返回表单",
+    openReport: "打开报告",
+    reportSoFar: "目前的报告",
+    goesOn: "关闭此页面后试验仍会继续。每次运行结束后立即保存。",
+    resume: "补齐缺少的运行",
+    runsLeft: "还需运行 {n} 次。已完成的运行不会再次计费。",
+    newLimitHint: "针对整个试验；目前已花费 {usd}，原上限为 {limit}。",
+    continue: "继续试验",
+    armColumn: "组",
+    passRate: "通过率",
+    passedOf: "{passes} / {runs}",
+    costPerPass: "每次通过的费用",
+    timePerPass: "每次通过的耗时",
+    spentColumn: "总花费",
+    armsNote: "横条是 95% 置信区间。报告中有通过率与费用的对照图，并说明哪些组之间确有差异。",
+    stoppedEarly: "试验已提前结束：继续运行也不会改变结论。",
+    runs: "各次运行",
+    task: "任务",
+    pair: "配对",
+    repeat: "重复",
+    legend: "✓ 通过 · ✗ 未通过 · ! 无数据 · ○ 未检查。点击任意一次运行可查看详情。",
+    "phase.preparing": "准备中",
+    "phase.running": "工作中",
+    "phase.capturing": "保存中",
+    "phase.checking": "检查中",
+    "phase.done": "保存中",
+    "run.waiting": "未运行",
+    "run.completed": "已完成",
+    "run.unfinished": "未能完成",
+    "run.lost": "无法运行",
+    "run.stopped": "已停止",
+    toolCalls: "工具调用 {n}",
+    tokens: "{n} token",
+    checkResult: "检查：",
+    baseTests: "使用基线的测试：",
+    ownTests: "使用自己的测试：",
+    exit: "退出码 {code}",
+    failing: "失败的测试：{names}",
+    openRun: "详情",
+    openRunOf: "详情：{name}",
+    session: "会话",
+    sessionOf: "会话：{name}",
+    sessionGone: "DSH 中已没有这个会话。",
+    reply: "回复",
+    changes: "改动",
+    noChanges: "没有改动",
+    diffCut: "差异在此截断。",
+    checkOutput: "检查输出"
+  }
+);
+
+// src/client/features/panel/trial/go-on.tsx
+var import_jsx_runtime38 = require("react/jsx-runtime");
+var resume = (id, max_cost) => call("panel.resume", { id, max_cost, waivers: [] }).then(() => go("trial"));
+function Limit2({ trial, onClose }) {
+  const t = useText(text13);
+  const { id, planned, made, spent_usd, max_cost_usd } = trial;
+  const isSpent = (spent_usd ?? 0) >= (max_cost_usd ?? Number.POSITIVE_INFINITY);
+  const [limit, setLimit] = (0, import_react33.useState)(isSpent ? "" : String(max_cost_usd ?? ""));
+  const { run, busy, error } = useAction();
+  const submit = (event) => {
+    event.preventDefault();
+    run(() => resume(id, limit).then(onClose));
+  };
+  return /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Dialog, { title: t("resume"), onClose, children: /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("form", { className: "dshx-stack", onSubmit: submit, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("div", { children: t("runsLeft", { n: planned - made }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(
+      Field,
+      {
+        label: t("maxCost"),
+        hint: t("newLimitHint", { usd: format_exports.money(spent_usd ?? 0), limit: format_exports.money(max_cost_usd) }),
+        children: /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(TextInput, { required: true, inputMode: "decimal", value: limit, onChange: setLimit })
+      }
+    ),
+    error && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Notice, { tone: "error", children: error }),
+    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("div", { className: "dshx-row", children: /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Button, { type: "submit", variant: "primary", disabled: busy, children: t("continue") }) })
+  ] }) });
+}
+function GoOn({ trial }) {
+  const t = useText(text13);
+  const [isAsking, setAsking] = (0, import_react33.useState)(false);
+  const { run, busy, error } = useAction();
+  const press = () => trial.max_cost_usd === null ? run(() => resume(trial.id, "")) : setAsking(true);
+  return /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)(import_jsx_runtime38.Fragment, { children: [
+    trial.can_resume && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Button, { variant: "primary", disabled: busy, onClick: press, children: t("resume") }),
+    error && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Notice, { tone: "error", children: error }),
+    isAsking && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Limit2, { trial, onClose: () => setAsking(false) })
+  ] });
+}
+
+// src/client/features/panel/interval.tsx
+var import_jsx_runtime39 = require("react/jsx-runtime");
+function Interval({ value, ci95, scale: [least, most] }) {
+  const at = (figure) => 100 * (figure - least) / (most - least || 1);
+  return /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)("span", { className: "dshx-panel-interval", "aria-hidden": "true", children: [
+    ci95 && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("i", { style: { left: `${at(ci95[0])}%`, right: `${100 - at(ci95[1])}%` } }),
+    value !== null && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("b", { style: { left: `${at(value)}%` } })
+  ] });
+}
+
+// src/client/features/panel/trial/grid.tsx
+var import_react34 = require("react");
+
+// src/client/features/panel/sidebar.ts
+var dsh;
+var settled = /* @__PURE__ */ new Set();
+function tidySidebar(ctx) {
+  ctx.inject(["sessions", "workspaces", "uiWorkspace"], (scope) => {
+    dsh = scope;
+    let queue = Promise.resolve();
+    const tidy = () => {
+      const { phase, archivedSessionIds } = scope.workspaces.list.getSnapshot();
+      if (phase !== "ready") return;
+      const { ids, byId } = scope.sessions.list.getSnapshot();
+      const runs = ids.filter((id) => id.startsWith("dshx-") && !settled.has(id) && !byId[id]?.title);
+      const archived = new Set(runs.length > 0 ? archivedSessionIds : []);
+      for (const id of runs) {
+        settled.add(id);
+        if (!archived.has(id)) queue = queue.then(() => scope.uiWorkspace.archiveSession(id)).catch(() => {
+        });
+      }
+    };
+    const follow = () => queueMicrotask(tidy);
+    scope.effect(() => scope.sessions.list.subscribe(follow));
+    scope.effect(() => scope.workspaces.list.subscribe(follow));
+    follow();
+  });
+}
+async function openSession(id) {
+  if (!dsh) return false;
+  settled.add(id);
+  await dsh.sessions.refresh();
+  if (!dsh.sessions.list.getSnapshot().byId[id]) return false;
+  await dsh.uiWorkspace.unarchiveSession(id);
+  dsh.uiWorkspace.openSession(id);
+  return true;
+}
+
+// src/client/features/panel/trial/run.tsx
+var import_jsx_runtime40 = require("react/jsx-runtime");
+var hasVerdict = ({ standing, verdict }) => standing === "completed" && verdict !== "not_run";
+function useOutcome(state) {
+  const t = useText(text13);
+  const verdicts = useText(text7);
+  if (state.kind === "waiting") return { words: t("run.waiting"), tone: "neutral", sign: "·" };
+  if (state.kind === "working") return { words: t(`phase.${state.phase}`), tone: "info", sign: "…" };
+  if (hasVerdict(state)) {
+    const words = verdicts(`verdict.${state.verdict}`);
+    return state.verdict === "passed" ? { words, tone: "success", sign: "✓" } : { words, tone: "error", sign: "✗" };
+  }
+  if (state.standing === "completed") return { words: t("run.completed"), tone: "neutral", sign: "○" };
+  if (state.standing === "unfinished") return { words: t("run.unfinished"), tone: "error", sign: "✗" };
+  return { words: t(state.is_stopped ? "run.stopped" : "run.lost"), tone: "warn", sign: "!" };
+}
+function Outcome({ state }) {
+  const { words, tone } = useOutcome(state);
+  return hasVerdict(state) ? /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(VerdictBadge, { verdict: state.verdict }) : /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Badge, { tone, children: words });
+}
+function CheckLine({ title, check }) {
+  const t = useText(text13);
+  const words = useWords();
+  const { tests, failing, exit_code: code } = check;
+  const facts = [
+    tests ? words.counts(tests) : code !== null && t("exit", { code }),
+    failing.length > 0 && t("failing", { names: words.list(failing, tests?.failed) })
+  ].filter(Boolean);
+  return facts.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("small", { children: `${title}${facts.join(" · ")}` });
+}
+function Facts({
+  facts: { check, own_check, confinement, failure, warnings }
+}) {
+  const t = useText(text13);
+  const words = useWords();
+  return /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("div", { className: "dshx-panel-facts", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(CheckLine, { title: t(own_check ? "baseTests" : "checkResult"), check }),
+    own_check && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(CheckLine, { title: t("ownTests"), check: own_check }),
+    confinement && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("small", { children: words.confinement(confinement) }),
+    failure && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("small", { children: failure }),
+    warnings.map((line) => /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("small", { children: line }, line))
+  ] });
+}
+function SessionLink({ id, name }) {
+  const t = useText(text13);
+  const { run, busy, error } = useAction();
+  const open = () => run(async () => {
+    if (!await openSession(id)) throw new Error(t("sessionGone"));
+  });
+  return /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)(import_jsx_runtime40.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Button, { variant: "ghost", "aria-label": t("sessionOf", { name }), disabled: busy, onClick: open, children: t("session") }),
+    error && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("small", { role: "alert", children: error })
+  ] });
+}
+function Diff2({ file }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("table", { className: "dshx-chat-diff dshx-code", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("caption", { children: file.path }),
+    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("tbody", { children: file.lines.map((line, index) => (
+      // biome-ignore lint/suspicious/noArrayIndexKey: lines have no id, and are never reordered
+      /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("tr", { "data-kind": line.kind, children: [
+        /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("td", { children: line.old }),
+        /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("td", { children: line.new }),
+        /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("td", { children: line.text })
+      ] }, index)
+    )) })
+  ] });
+}
+function RunDialog({ run: { name, ...asked }, onClose }) {
+  const t = useText(text13);
+  const { data, error } = useQuery("panel.run", asked);
+  const state = data?.state.kind === "saved" ? data.state : void 0;
+  const session = state?.facts?.session;
+  return /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)(Dialog, { title: name, onClose, children: [
+    error && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Notice, { tone: "error", children: error }),
+    data && state && /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("div", { className: "dshx-stack dshx-panel-dialog", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("div", { className: "dshx-row", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Outcome, { state }),
+        /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("span", { className: "dshx-panel-heading dshx-muted", children: [
+          format_exports.duration(state.wall_ms),
+          data.tool_calls !== null && t("toolCalls", { n: data.tool_calls }),
+          data.tokens !== null && t("tokens", { n: format_exports.tokens(data.tokens) }),
+          data.cost_usd !== null && format_exports.money(data.cost_usd)
+        ].filter(Boolean).join(" · ") }),
+        session && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(SessionLink, { id: session, name })
+      ] }),
+      state.facts && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Facts, { facts: state.facts }),
+      /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("h3", { children: t("prompt") }),
+      /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("pre", { className: "dshx-pre", children: data.prompt }),
+      data.reply && /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)(import_jsx_runtime40.Fragment, { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("h3", { children: t("reply") }),
+        /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Markdown, { text: data.reply })
+      ] }),
+      /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("h3", { children: t("changes") }),
+      data.files.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("div", { className: "dshx-muted", children: t("noChanges") }),
+      data.files.map((file) => /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Diff2, { file }, file.path)),
+      data.is_diff_cut && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Notice, { children: t("diffCut") }),
+      data.check_output && /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)(import_jsx_runtime40.Fragment, { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("h3", { children: t("checkOutput") }),
+        /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("pre", { className: "dshx-pre", children: data.check_output })
+      ] })
+    ] })
+  ] });
+}
+
+// src/client/features/panel/trial/grid.tsx
+var import_jsx_runtime41 = require("react/jsx-runtime");
+function ArmName({ trial, arm }) {
+  const { label, name } = trial.arms[arm] ?? { label: "", name: "" };
+  return /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)("span", { className: "dshx-panel-name", title: name, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("span", { className: "dshx-panel-label", children: label }),
+    " ",
+    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("span", { children: name })
+  ] });
+}
+function Working({ state }) {
+  const t = useText(text13);
+  return /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)(import_jsx_runtime41.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Badge, { tone: "info", children: t(`phase.${state.phase}`) }),
+    " ",
+    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("span", { className: "dshx-muted", children: t("toolCalls", { n: state.tool_calls }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("code", { className: "dshx-code dshx-clip", children: state.activity })
+  ] });
+}
+function Mark({ state, name, onOpen }) {
+  const { words, tone, sign } = useOutcome(state);
+  return /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(
+    "button",
+    {
+      type: "button",
+      className: "dshx-panel-mark",
+      "data-tone": tone,
+      disabled: state.kind !== "saved",
+      title: words,
+      "aria-label": `${name}: ${words}`,
+      onClick: onOpen,
+      children: sign
+    }
+  );
+}
+function Detailed({ state, name, onOpen }) {
+  const t = useText(text13);
+  if (state.kind === "waiting") return /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("span", { className: "dshx-muted", children: format_exports.UNKNOWN });
+  if (state.kind === "working") return /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Working, { state });
+  return /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)(import_jsx_runtime41.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Outcome, { state }),
+    " ",
+    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("span", { className: "dshx-muted", children: format_exports.duration(state.wall_ms) }),
+    state.facts && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Facts, { facts: state.facts }),
+    /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)("span", { className: "dshx-row dshx-panel-links", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Button, { variant: "ghost", "aria-label": t("openRunOf", { name }), onClick: onOpen, children: t("openRun") }),
+      state.facts?.session && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(SessionLink, { id: state.facts.session, name })
+    ] })
+  ] });
+}
+function Grid({ trial }) {
+  const t = useText(text13);
+  const [opened, setOpened] = (0, import_react34.useState)();
+  const { id, arms, rows, is_by_task, is_detailed } = trial;
+  const rowTitle = t(is_by_task ? "task" : arms.length === 2 ? "pair" : "repeat");
+  const runsOf = (row, runs, arm) => runs.map(({ block, state }, index) => {
+    const place3 = is_by_task ? [row] : [`${rowTitle} ${row}`];
+    if (runs.length > 1) place3.push(`${t("repeat")} ${index + 1}`);
+    return { block, arm, state, name: [...place3, arms[arm]?.name].join(" · ") };
+  });
+  const working = rows.flatMap(({ name, cells }) => cells.flatMap((runs, arm) => runsOf(name, runs, arm))).flatMap(
+    ({ name, block, arm, state }) => state.kind === "working" ? [{ key: `${block}:${arm}`, name, state }] : []
+  );
+  const Cell2 = is_detailed ? Detailed : Mark;
+  return /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)(import_jsx_runtime41.Fragment, { children: [
+    !is_detailed && working.map(({ key, name, state }) => /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)("div", { className: "dshx-panel-working", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("div", { className: "dshx-clip", children: name }),
+      /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Working, { state })
+    ] }, key)),
+    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("section", { className: "dshx-panel-scroll", "aria-label": t("runs"), tabIndex: 0, children: /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)(
+      "table",
+      {
+        className: `dshx-panel-table ${is_detailed ? "dshx-panel-runs dshx-panel-cards" : "dshx-panel-grid"}`,
+        children: [
+          /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("thead", { children: /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)("tr", { children: [
+            /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("th", { scope: "col", children: rowTitle }),
+            arms.map(({ label }, arm) => /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("th", { scope: "col", children: /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(ArmName, { trial, arm }) }, label))
+          ] }) }),
+          /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("tbody", { children: rows.map(({ name: row, cells }) => /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)("tr", { children: [
+            /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("th", { scope: "row", title: row, "data-label": is_detailed ? rowTitle : void 0, children: row }),
+            arms.map(({ label, name: agent }, arm) => /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("td", { "data-label": agent, children: runsOf(row, cells[arm] ?? [], arm).map(({ block, state, name }) => /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(
+              Cell2,
+              {
+                state,
+                name,
+                onOpen: () => setOpened({ id, block, arm, name })
+              },
+              block
+            )) }, label))
+          ] }, row)) })
+        ]
+      }
+    ) }),
+    !is_detailed && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("small", { className: "dshx-muted", children: t("legend") }),
+    opened && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(RunDialog, { run: opened, onClose: () => setOpened(void 0) })
+  ] });
+}
+
+// src/client/features/panel/trial/result.tsx
+var import_jsx_runtime42 = require("react/jsx-runtime");
+function useTally(trial) {
+  const t = useText(text13);
+  if (!trial) return [];
+  const { made, planned, lost, spent_usd, max_cost_usd } = trial;
+  const [usd, limit] = [format_exports.money(spent_usd), format_exports.money(max_cost_usd)];
+  const facts = [
+    t("runsDone", { done: made, total: planned }),
+    lost > 0 && t("lost", { n: lost }),
+    spent_usd !== null && t(max_cost_usd === null ? "spent" : "spentOf", { usd, limit })
+  ];
+  return facts.filter((fact) => fact !== false);
+}
+function Arms({ trial }) {
+  const t = useText(text13);
+  const columns = ["passRate", "costPerPass", "timePerPass", "spentColumn"];
+  return /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)("table", { className: "dshx-panel-table dshx-panel-cards", "aria-label": t("arms"), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("thead", { children: /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)("tr", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("th", { scope: "col", children: t("armColumn") }),
+      columns.map((column) => /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("th", { scope: "col", children: t(column) }, column))
+    ] }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("tbody", { children: trial.arms.map((arm, index) => /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)("tr", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("th", { scope: "row", children: /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(ArmName, { trial, arm: index }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)("td", { "data-label": t("passRate"), className: "dshx-panel-wide", children: [
+        format_exports.percent(arm.rate),
+        " ",
+        /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)("span", { className: "dshx-muted", children: [
+          t("passedOf", { passes: arm.passes, runs: arm.checked }),
+          arm.ci95 && ` · ${arm.ci95.map(format_exports.percent).join("–")}`
+        ] }),
+        /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(Interval, { value: arm.rate, ci95: arm.ci95, scale: [0, 1] })
+      ] }),
+      /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("td", { "data-label": t("costPerPass"), children: format_exports.money(arm.cost_per_pass_usd) }),
+      /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("td", { "data-label": t("timePerPass"), children: format_exports.duration(arm.wall_ms_per_pass) }),
+      /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("td", { "data-label": t("spentColumn"), children: format_exports.money(arm.spent_usd) })
+    ] }, arm.label)) })
+  ] });
+}
+function Result2({ trial }) {
+  const t = useText(text13);
+  return /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)(import_jsx_runtime42.Fragment, { children: [
+    trial.headline && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("p", { className: "dshx-panel-answer", children: trial.headline }),
+    trial.stopped_early && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(Notice, { tone: "info", children: t("stoppedEarly") }),
+    /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(Warnings, { of: trial.warnings }),
+    trial.arms.some((arm) => arm.checked > 0) && /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)(import_jsx_runtime42.Fragment, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(Arms, { trial }),
+      /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("small", { className: "dshx-muted", children: t("armsNote") })
+    ] }),
+    /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(Grid, { trial })
+  ] });
+}
+function StoredTrial({ trial }) {
+  const shared = useText(text11);
+  const tally = useTally(trial);
+  return /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("div", { className: "dshx-panel", children: /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)("div", { className: "dshx-panel-column dshx-stack", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)("div", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("h2", { className: "dshx-clip", children: trial.title }),
+      /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("div", { className: "dshx-muted", children: [shared(`state.${trial.state}`), ...tally].join(" · ") })
+    ] }),
+    /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(Result2, { trial })
+  ] }) });
+}
+
+// src/client/features/panel/report.tsx
+var import_jsx_runtime43 = require("react/jsx-runtime");
 var FORMATS = { html: "HTML", md: "Markdown", json: "JSON", csv: "CSV", svg: "SVG", png: "PNG" };
 var DARK = "data-ds-dark-theme";
 function followTheme(changed) {
@@ -4835,30 +5545,39 @@ function followTheme(changed) {
 }
 function Report({ source }) {
   const t = useText(text11);
-  const isDark = (0, import_react32.useSyncExternalStore)(followTheme, () => document.body.hasAttribute(DARK));
+  const { tab, showsRuns } = useCell(place2);
+  const isDark = (0, import_react35.useSyncExternalStore)(followTheme, () => document.body.hasAttribute(DARK));
   const { data, error, reload } = useQuery("panel.report", { source, theme: isDark ? "dark" : "light" });
-  const resuming = useAction();
-  const resume = (id) => resuming.run(() => call("panel.resume", id).then(() => go("trial")));
-  const bar = (0, import_react32.useRef)(null);
-  (0, import_react32.useEffect)(() => bar.current?.focus(), []);
-  const problem = error ?? resuming.error;
-  return /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("div", { className: "dshx dshx-panel-report", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("header", { ref: bar, tabIndex: -1, className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)(Button, { variant: "ghost", onClick: () => go(place2.value.tab), children: [
+  const stored = useQuery("panel.trial", data?.is_trial && source.kind === "record" ? source.id : void 0);
+  const trial = stored.data;
+  usePolling(stored.reload, trial?.state === "running" && showsRuns === true);
+  const bar = (0, import_react35.useRef)(null);
+  (0, import_react35.useEffect)(() => bar.current?.focus(), []);
+  const refresh = () => {
+    reload();
+    stored.reload();
+  };
+  const problem = error ?? stored.error;
+  return /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)("div", { className: "dshx dshx-panel-report", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)("header", { ref: bar, tabIndex: -1, className: "dshx-row dshx-panel-quiet", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)(Button, { variant: "ghost", onClick: () => go(tab), children: [
         "← ",
         t("back")
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Button, { variant: "ghost", onClick: reload, children: t("refresh") }),
-      data?.resumable && source.kind === "record" && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Button, { variant: "primary", disabled: resuming.busy, onClick: () => resume(source.id), children: t("resume") }),
-      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("span", { className: "dshx-grow" }),
-      data && /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)(import_jsx_runtime37.Fragment, { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Badge, { tone: data.masked > 0 ? "warn" : "neutral", children: t("masked", { n: data.masked }) }),
-        Object.keys(FORMATS).map((format) => /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)(
+      /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(Button, { variant: "ghost", onClick: refresh, children: t("refresh") }),
+      trial && /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)(import_jsx_runtime43.Fragment, { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(Button, { onClick: () => place2.set({ ...place2.value, showsRuns: !showsRuns }), children: t(showsRuns ? "showReport" : "showRuns") }),
+        /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(GoOn, { trial })
+      ] }),
+      /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("span", { className: "dshx-grow" }),
+      data && /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)("span", { className: "dshx-row", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(Badge, { tone: data.masked > 0 ? "warn" : "neutral", children: t("masked", { n: data.masked }) }),
+        Object.keys(FORMATS).map((format) => /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)(
           "a",
           {
             download: true,
             className: "dshx-button",
-            "data-variant": "outline",
+            "data-variant": "ghost",
             "aria-label": t("download", { format: FORMATS[format] }),
             href: downloadUrl("panel.export", { source, format }),
             children: [
@@ -4870,15 +5589,16 @@ function Report({ source }) {
         ))
       ] })
     ] }),
-    problem && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Notice, { tone: "error", children: problem }),
-    data && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("iframe", { title: t("report"), sandbox: "allow-scripts", srcDoc: data.html }),
-    !data && !error && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("p", { className: "dshx-panel-empty", children: t("loading") })
+    problem && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(Notice, { tone: "error", children: problem }),
+    showsRuns && trial && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(StoredTrial, { trial }),
+    data && !showsRuns && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("iframe", { title: t("report"), sandbox: "allow-scripts", srcDoc: data.html }, data.html),
+    !data && !error && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("p", { className: "dshx-panel-empty", children: t("loading") })
   ] });
 }
 
 // src/client/features/panel/sessions.tsx
-var import_react33 = require("react");
-var import_jsx_runtime38 = require("react/jsx-runtime");
+var import_react36 = require("react");
+var import_jsx_runtime44 = require("react/jsx-runtime");
 var SIDES = ["baseline", "candidate"];
 var LETTERS = { baseline: "A", candidate: "B" };
 function pick(side, session) {
@@ -4888,61 +5608,64 @@ function pick(side, session) {
 }
 function Sessions() {
   const t = useText(text11);
-  const [search, setSearch] = (0, import_react33.useState)({ text: "", subagents: false });
+  const search = useCell(sessionSearch);
+  const change = (part) => sessionSearch.set({ ...search, ...part });
   const { data, error } = useQuery("panel.sessions", search);
-  const found = (0, import_react33.useRef)(data);
+  const found = (0, import_react36.useRef)(data);
   found.current = data ?? found.current;
   const chosen = useCell(picked);
   const { baseline, candidate } = chosen;
+  const titleOf = (session) => (data?.sessions.find(({ id }) => id === session?.id) ?? session)?.title;
   const compare = () => baseline && candidate && showReport({ kind: "sessions", baseline: baseline.id, candidate: candidate.id });
-  return /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("div", { className: "dshx-stack", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("div", { className: "dshx-panel-picked dshx-row", children: [
-      SIDES.map((side) => /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)("div", { className: "dshx-stack", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)("div", { className: "dshx-panel-picked dshx-row", children: [
+      SIDES.map((side) => /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)(
         "div",
         {
           className: "dshx-panel-slot",
           "data-side": side,
           "data-empty": !chosen[side] || void 0,
           children: [
-            /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("span", { className: "dshx-panel-letter", children: LETTERS[side] }),
-            /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("span", { className: "dshx-clip", children: chosen[side]?.title ?? t(`pick.${side}`) })
+            /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("span", { className: "dshx-panel-letter", children: LETTERS[side] }),
+            /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("span", { className: "dshx-clip", children: titleOf(chosen[side]) ?? t(`pick.${side}`) })
           ]
         },
         side
       )),
-      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Button, { variant: "primary", disabled: !baseline || !candidate, onClick: compare, children: t("compareSessions") })
+      /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Button, { variant: "primary", disabled: !baseline || !candidate, onClick: compare, children: t("compareSessions") })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("div", { className: "dshx-grow", children: /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("div", { className: "dshx-panel-heading", children: /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(
         TextInput,
         {
           type: "search",
           "aria-label": t("search"),
           placeholder: t("search"),
           value: search.text,
-          onChange: (text12) => setSearch({ ...search, text: text12 })
+          onChange: (text14) => change({ text: text14 })
         }
       ) }),
-      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(
         Checkbox,
         {
           label: t("subagents"),
           checked: search.subagents,
-          onChange: (subagents) => setSearch({ ...search, subagents })
+          onChange: (subagents) => change({ subagents })
         }
-      )
+      ),
+      /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Checkbox, { label: t("ownRuns"), checked: search.runs, onChange: (runs) => change({ runs }) })
     ] }),
-    error && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Notice, { tone: "error", children: error }),
-    found.current?.sessions.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("p", { className: "dshx-panel-empty", children: t(search.text ? "noMatch" : "noSessions") }),
-    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("ul", { className: "dshx-panel-list", children: found.current?.sessions.map(({ id, title, route, folder, created_ms }) => /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("li", { className: "dshx-panel-item", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("span", { className: "dshx-grow", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("b", { className: "dshx-clip", children: title }),
-        /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("small", { className: "dshx-clip", children: [
+    error && /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Notice, { tone: "error", children: error }),
+    found.current?.sessions.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("p", { className: "dshx-panel-empty", children: t(search.text ? "noMatch" : "noSessions") }),
+    /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("ul", { className: "dshx-panel-list", children: found.current?.sessions.map(({ id, title, route, folder, created_ms }) => /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)("li", { className: "dshx-panel-item", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)("span", { className: "dshx-grow", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("b", { className: "dshx-clip", children: title }),
+        /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)("small", { className: "dshx-clip", children: [
           route && `${route} · `,
-          /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Origin, { folder, ms: created_ms })
+          /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Origin, { folder, ms: created_ms })
         ] })
       ] }),
-      SIDES.map((side) => /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(
+      SIDES.map((side) => /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(
         "button",
         {
           type: "button",
@@ -4956,227 +5679,405 @@ function Sessions() {
         side
       ))
     ] }, id)) }),
-    found.current?.more && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("p", { className: "dshx-muted", children: t("more") })
+    found.current?.more && /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("p", { className: "dshx-muted", children: t("more") })
   ] });
 }
 
-// src/client/features/panel/trial.tsx
-var import_react34 = require("react");
-var import_jsx_runtime39 = require("react/jsx-runtime");
-var MAX_PAIRS = 100;
-function useFolders({ useSessions, useWorkspaces }) {
-  const workspaces = useWorkspaces((list) => list.items);
-  const sessions = useSessions((list) => list.byId);
-  const holding = (id) => workspaces.filter(({ sessionIds }) => sessionIds.includes(id));
-  const latest = useSessions((list) => list.ids).flatMap(holding);
-  const folderOf = ({ path, sessionIds }) => path ?? sessionIds.map((id) => sessions[id]?.cwd).find(Boolean) ?? [];
-  return [...new Set([...latest, ...workspaces].flatMap(folderOf))];
-}
-function ArmField(props) {
-  const { label, arm, presets, onChange } = props;
+// src/client/features/panel/trial/form.tsx
+var import_react38 = require("react");
+
+// src/client/features/panel/fields.tsx
+var import_react37 = require("react");
+var import_jsx_runtime45 = require("react/jsx-runtime");
+function FolderField(props) {
   const t = useText(text11);
-  const options = [
-    ...presets.map((name) => ({ value: name, label: t("preset", { name }) })),
-    { value: "", label: t("plugin") }
-  ];
-  return /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)("div", { className: "dshx-field", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Field, { label, children: /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(
-      Select,
-      {
-        value: arm.kind === "preset" ? arm.name : "",
-        options,
-        onChange: (name) => onChange({ kind: name ? "preset" : "plugin", name })
-      }
-    ) }),
-    arm.kind === "plugin" && /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)(import_jsx_runtime39.Fragment, { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(
-        TextInput,
-        {
-          code: true,
-          required: true,
-          "aria-label": t("packageOf", { label }),
-          placeholder: t("package"),
-          value: arm.name,
-          onChange: (name) => onChange({ ...arm, name })
-        }
-      ),
-      /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("small", { children: t("packageHint") })
-    ] })
+  const list = (0, import_react37.useId)();
+  return /* @__PURE__ */ (0, import_jsx_runtime45.jsxs)(import_jsx_runtime45.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Field, { label: t("folder"), error: props.error, children: /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(TextInput, { code: true, required: true, list, value: props.value, onChange: props.onChange }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime45.jsx)("datalist", { id: list, children: props.folders.map((path) => /* @__PURE__ */ (0, import_jsx_runtime45.jsx)("option", { value: path }, path)) })
   ] });
 }
-function TrialForm(page) {
-  const t = useText(text11);
+function CommandField({
+  label,
+  hint,
+  value,
+  placeholder,
+  onChange
+}) {
+  const rows = value.split("\n").reduce((rows2, line) => rows2 + 1 + Math.floor(line.length / 30), 1);
+  return /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Field, { label, hint, children: /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(TextInput, { code: true, rows, value, placeholder, onChange }) });
+}
+function CountField({ label, hint, value, onChange }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Field, { label, hint, children: /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(TextInput, { required: true, type: "number", min: 1, value, onChange }) });
+}
+function Consent({ commands, intro, busy, onAnswer }) {
   const chat = useText(text5);
-  const entered = useCell(draft);
-  const [unconfirmed, setUnconfirmed] = (0, import_react34.useState)();
-  const change = (part) => {
-    setUnconfirmed(null);
-    draft.set({ ...draft.value, ...part });
-  };
-  const folders = useFolders(page);
-  const folderList = (0, import_react34.useId)();
-  const known2 = useRoutes();
-  const presets = known2?.presets ?? [];
-  const folder = entered.folder ?? folders[0] ?? "";
-  const project = useQuery("panel.project", folder.trim() || void 0);
-  const model = entered.model ?? known2?.default ?? "";
-  const arms = {
-    baseline: entered.baseline ?? { kind: "preset", name: presets[0] ?? "standard" },
-    candidate: entered.candidate ?? {
-      kind: "preset",
-      name: presets.find((id) => id === "minimal") ?? presets[0] ?? "standard"
+  return /* @__PURE__ */ (0, import_jsx_runtime45.jsxs)(
+    "section",
+    {
+      ref: reveal,
+      className: "dshx-chat-question dshx-stack",
+      "aria-label": chat("question"),
+      "aria-live": "polite",
+      children: [
+        /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(CommandsToConfirm, { commands, intro }),
+        /* @__PURE__ */ (0, import_jsx_runtime45.jsxs)("div", { className: "dshx-row", children: [
+          /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Button, { variant: "primary", disabled: busy, onClick: () => onAnswer({ kind: "allow", commands }), children: chat("allow") }),
+          !intro && /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Button, { disabled: busy, onClick: () => onAnswer({ kind: "skip" }), children: chat("skipCommands") })
+        ] })
+      ]
     }
-  };
-  const check = entered.check ?? project.data?.check ?? "";
-  const pairs = Number(entered.pairs);
-  const { run, busy, error } = useAction();
-  const start = (answer) => run(async () => {
-    const spec = ({ kind, name }) => `${kind}:${name.trim()}`;
-    const form = {
-      folder: folder.trim(),
-      model,
-      baseline: spec(arms.baseline),
-      candidate: spec(arms.candidate),
-      prompt: entered.prompt,
-      check: entered.check ?? null,
-      protect: entered.protect?.split("\n") ?? null,
-      pairs,
-      max_cost_usd: entered.maxCost ? Number(entered.maxCost) : null
-    };
-    setUnconfirmed(await call("panel.start", { form, answer, waivers: [] }));
-  });
-  const submit = (event) => {
-    event.preventDefault();
-    start(null);
-  };
-  return /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)("form", { className: "dshx-stack", onSubmit: submit, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)("div", { className: "dshx-panel-fields", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Field, { label: t("folder"), error: project.error, children: /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(
-        TextInput,
-        {
-          code: true,
-          required: true,
-          list: folderList,
-          value: folder,
-          onChange: (folder2) => change({ folder: folder2 })
-        }
-      ) }),
-      /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("datalist", { id: folderList, children: folders.map((path) => /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("option", { value: path }, path)) }),
-      /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Field, { label: t("model"), children: /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(RouteSelect, { label: t("model"), value: model, onChange: (model2) => change({ model: model2 }) }) }),
-      ["baseline", "candidate"].map((side) => /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(
-        ArmField,
-        {
-          label: t(side),
-          arm: arms[side],
-          presets,
-          onChange: (arm) => change({ [side]: arm })
-        },
-        side
-      ))
-    ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Field, { label: t("prompt"), children: /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(TextInput, { required: true, rows: 4, value: entered.prompt, onChange: (prompt) => change({ prompt }) }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)("div", { className: "dshx-panel-fields", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Field, { label: chat("check"), hint: chat("checkHint"), children: /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(
-        TextInput,
-        {
-          code: true,
-          rows: check.split("\n").reduce((rows, line) => rows + 1 + Math.floor(line.length / 30), 1),
-          value: check,
-          placeholder: chat("none"),
-          onChange: (check2) => change({ check: check2 })
-        }
-      ) }),
-      /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Field, { label: chat("protect"), hint: chat("protectHint"), children: /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(
-        TextInput,
-        {
-          code: true,
-          rows: 2,
-          value: entered.protect ?? project.data?.protect.join("\n") ?? "",
-          placeholder: chat("none"),
-          onChange: (protect) => change({ protect })
-        }
-      ) }),
-      /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Field, { label: t("pairs"), hint: t("pairsHint"), children: /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(
-        TextInput,
-        {
-          required: true,
-          type: "number",
-          min: 1,
-          max: MAX_PAIRS,
-          value: entered.pairs,
-          onChange: (pairs2) => change({ pairs: pairs2 })
-        }
-      ) }),
-      /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Field, { label: t("maxCost"), hint: t("maxCostHint"), children: /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(
-        TextInput,
-        {
-          type: "number",
-          min: 0.01,
-          step: "any",
-          placeholder: chat("none"),
-          value: entered.maxCost,
-          onChange: (maxCost) => change({ maxCost })
-        }
-      ) })
-    ] }),
-    error && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Notice, { tone: "error", children: error }),
-    /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Button, { type: "submit", variant: unconfirmed ? "outline" : "primary", disabled: busy || !model, children: t("start") }),
-      Number.isInteger(pairs) && pairs > 0 && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("span", { className: "dshx-muted", children: t("willRun", { n: 2 * pairs }) })
-    ] }),
-    unconfirmed && /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)(
-      "section",
-      {
-        ref: reveal,
-        className: "dshx-chat-question dshx-stack",
-        "aria-label": chat("question"),
-        "aria-live": "polite",
-        children: [
-          /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(CommandsToConfirm, { commands: unconfirmed }),
-          /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)("div", { className: "dshx-row", children: [
-            /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(
-              Button,
-              {
-                variant: "primary",
-                disabled: busy,
-                onClick: () => start({ kind: "allow", commands: unconfirmed }),
-                children: chat("allow")
-              }
-            ),
-            /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Button, { disabled: busy, onClick: () => start({ kind: "skip" }), children: chat("skipCommands") })
-          ] })
-        ]
-      }
-    )
-  ] });
+  );
 }
 function reveal(element) {
   element?.scrollIntoView({ block: "nearest" });
 }
 
+// src/client/features/panel/trial/arms.tsx
+var import_jsx_runtime46 = require("react/jsx-runtime");
+var MAX_ARMS = 16;
+function ArmFields({ arms, least, onChange }) {
+  const t = useText(text13);
+  const fresh = freshModel(useModels(), arms.map(specOf));
+  const labelOf = (index) => arms.length === 2 ? t(index === 0 ? "baseline" : "candidate") : t("arm", { n: index + 1 });
+  const remover = (index) => /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(
+    Button,
+    {
+      variant: "ghost",
+      className: "dshx-panel-remove",
+      "aria-label": t("remove", { label: labelOf(index) }),
+      onClick: (event) => event.detail < 2 && onChange(arms.filter((_, at) => at !== index)),
+      children: "✕"
+    }
+  );
+  return /* @__PURE__ */ (0, import_jsx_runtime46.jsxs)(import_jsx_runtime46.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime46.jsx)("div", { className: "dshx-panel-fields", children: arms.map((arm, index) => /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(
+      AgentField,
+      {
+        label: labelOf(index),
+        agent: arm,
+        firstModel: fresh.name,
+        action: arms.length > least && remover(index),
+        onChange: (changed) => onChange(arms.map((it, at) => at === index ? changed : it))
+      },
+      index
+    )) }),
+    /* @__PURE__ */ (0, import_jsx_runtime46.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(Button, { disabled: arms.length >= MAX_ARMS, onClick: () => onChange([...arms, fresh]), children: t("addArm") }),
+      /* @__PURE__ */ (0, import_jsx_runtime46.jsx)("small", { className: "dshx-muted", children: t("armsHint", { most: MAX_ARMS }) })
+    ] })
+  ] });
+}
+
+// src/client/features/panel/trial/form.tsx
+var import_jsx_runtime47 = require("react/jsx-runtime");
+function useUsualArms(source) {
+  const presets = useRoutes()?.presets ?? [];
+  const models = useModels();
+  const first = presets[0] ?? "standard";
+  if (source !== "prompt") return [freshModel(models, []), freshModel(models, models.slice(0, 1))];
+  return [first, presets.find((id) => id === "minimal") ?? first].map((name) => ({ kind: "preset", name }));
+}
+function tasksOf({ source, prompt, base, suite, earlier }) {
+  if (source === "trial" && earlier) return { kind: "trial", id: earlier.id, title: earlier.title };
+  return source === "suite" ? { kind: "suite", file: suite } : { kind: "prompt", prompt, base };
+}
+function PromptFields({ entered, project, change }) {
+  const t = useText(text13);
+  const shared = useText(text11);
+  return /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)(import_jsx_runtime47.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Field, { label: t("prompt"), children: /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(TextInput, { required: true, rows: 4, value: entered.prompt, onChange: (prompt) => change({ prompt }) }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)("div", { className: "dshx-panel-fields", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(
+        CommandField,
+        {
+          label: shared("check"),
+          hint: t("checkHint"),
+          placeholder: shared("none"),
+          value: entered.check ?? project?.check ?? "",
+          onChange: (check) => change({ check })
+        }
+      ),
+      /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(
+        CommandField,
+        {
+          label: shared("setup"),
+          hint: shared("setupHint"),
+          placeholder: shared("none"),
+          value: entered.setup ?? project?.setup ?? "",
+          onChange: (setup) => change({ setup })
+        }
+      ),
+      /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Field, { label: t("protect"), hint: t("protectHint"), children: /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(
+        TextInput,
+        {
+          code: true,
+          rows: 2,
+          value: entered.protect ?? project?.protect.join("\n") ?? "",
+          placeholder: shared("none"),
+          onChange: (protect) => change({ protect })
+        }
+      ) }),
+      /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Field, { label: t("base"), hint: t("baseHint"), children: /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(
+        TextInput,
+        {
+          code: true,
+          value: entered.base,
+          placeholder: t("workingFiles"),
+          onChange: (base) => change({ base })
+        }
+      ) })
+    ] })
+  ] });
+}
+function Earlier({ entered }) {
+  const t = useText(text13);
+  const { earlier, prompt, check, setup, arms } = entered;
+  if (!earlier) return null;
+  const isMasked = [prompt, check, setup, ...(arms ?? []).map(specOf)].join().includes("[REDACTED:");
+  const words = [t(`again.${earlier.kind}`, { id: earlier.id }), isMasked && t("againMasked")];
+  return /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Notice, { tone: isMasked ? "warn" : "info", action: /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Button, { onClick: clearDraft, children: t("clear") }), children: words.filter(Boolean).join("\n") });
+}
+function NewTrial({ folders }) {
+  const t = useText(text13);
+  const shared = useText(text11);
+  const entered = useCell(draft);
+  const [unconfirmed, setUnconfirmed] = (0, import_react38.useState)();
+  const change = (part) => {
+    setUnconfirmed(null);
+    draft.set({ ...draft.value, ...part });
+  };
+  const { source, earlier } = entered;
+  const folder = entered.folder ?? folders[0] ?? "";
+  const project = useQuery("panel.project", folder.trim() || void 0);
+  const usualModel = useRoutes()?.default ?? "";
+  const usualArms = useUsualArms(source);
+  const arms = entered.arms ?? usualArms;
+  const onModel = arms.filter(
+    ({ kind, name }) => ["preset", "plugin"].includes(kind) || /\b(preset|plugin|patch|set):/.test(name)
+  );
+  const isPaired = arms.length === 2 && source === "prompt";
+  const form = {
+    folder: folder.trim(),
+    model: entered.model ?? usualModel,
+    arms: arms.map(specOf),
+    tasks: tasksOf(entered),
+    check: entered.check ?? null,
+    setup: entered.setup ?? null,
+    protect: entered.protect?.split("\n") ?? null,
+    timeout: entered.timeout,
+    // Even numbers, so that each of two arms goes first equally often.
+    repeats: entered.repeats ?? (source === "prompt" ? "6" : "2"),
+    jobs: entered.jobs,
+    max_cost: entered.maxCost
+  };
+  const sources = ["prompt", "suite", "trial"].filter((it) => it !== "trial" || earlier?.hasTasks);
+  const { run, busy, error } = useAction();
+  const start = (answer) => run(async () => setUnconfirmed(await call("panel.start", { form, answer, waivers: [] })));
+  const submit = (event) => {
+    event.preventDefault();
+    start(null);
+  };
+  return /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)("form", { className: "dshx-stack", onSubmit: submit, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Earlier, { entered }),
+    /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)("div", { className: "dshx-panel-fields", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(
+        FolderField,
+        {
+          value: folder,
+          folders,
+          error: project.error,
+          onChange: (folder2) => change({ folder: folder2 })
+        }
+      ),
+      /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Field, { label: t("tasks"), children: /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(
+        Select,
+        {
+          value: source,
+          options: sources.map((value) => ({
+            value,
+            label: t(`source.${value}`, { title: earlier?.title })
+          })),
+          onChange: (source2) => change({ source: source2 })
+        }
+      ) })
+    ] }),
+    source === "prompt" && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(PromptFields, { entered, project: project.data, change }),
+    source === "suite" && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Field, { label: shared("suiteFile"), hint: t("suiteHint"), children: /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(TextInput, { code: true, required: true, value: entered.suite, onChange: (suite) => change({ suite }) }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime47.jsx)("h2", { children: t("arms") }),
+    /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(ArmFields, { arms, least: 2, onChange: (arms2) => change({ arms: arms2 }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime47.jsx)("div", { className: "dshx-panel-fields", children: onModel.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Field, { label: t(arms.length === 2 && onModel.length === 2 ? "modelForBoth" : "modelForPresets"), children: /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(
+      RouteSelect,
+      {
+        label: t("modelForPresets"),
+        value: form.model,
+        onChange: (model) => change({ model })
+      }
+    ) }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime47.jsx)("h2", { children: t("limits") }),
+    /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)("div", { className: "dshx-panel-fields", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(
+        CountField,
+        {
+          label: t(isPaired ? "pairs" : "repeats"),
+          hint: t(isPaired ? "pairsHint" : "repeatsHint"),
+          value: form.repeats,
+          onChange: (repeats) => change({ repeats })
+        }
+      ),
+      /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(
+        CountField,
+        {
+          label: t("jobs"),
+          hint: t("jobsHint"),
+          value: form.jobs,
+          onChange: (jobs) => change({ jobs })
+        }
+      ),
+      /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Field, { label: t("timeout"), hint: t("timeoutHint"), children: /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(
+        TextInput,
+        {
+          value: entered.timeout,
+          placeholder: source === "prompt" ? project.data && format_exports.duration(project.data.timeout_ms) : t("asTasksSay"),
+          onChange: (timeout) => change({ timeout })
+        }
+      ) }),
+      /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Field, { label: t("maxCost"), hint: t("maxCostHint"), children: /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(
+        TextInput,
+        {
+          inputMode: "decimal",
+          placeholder: shared("none"),
+          value: entered.maxCost,
+          onChange: (maxCost) => change({ maxCost })
+        }
+      ) })
+    ] }),
+    error && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Notice, { tone: "error", children: error }),
+    /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Button, { type: "submit", variant: unconfirmed ? "outline" : "primary", disabled: busy, children: t("start") }),
+      source === "prompt" && Number(form.repeats) > 0 && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)("span", { className: "dshx-muted", children: t("willRun", { n: arms.length * Number(form.repeats) }) })
+    ] }),
+    unconfirmed && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(
+      Consent,
+      {
+        commands: unconfirmed,
+        intro: source === "prompt" ? void 0 : t("confirmSuite"),
+        busy,
+        onAnswer: start
+      }
+    )
+  ] });
+}
+
+// src/client/features/panel/trial/progress.tsx
+var import_jsx_runtime48 = require("react/jsx-runtime");
+function Progress({ progress }) {
+  const t = useText(text13);
+  const shared = useText(text11);
+  const { run, busy, error } = useAction();
+  const { stage, trial, refusal, launch, left_ms } = progress;
+  const hasEnded = stage === "ended";
+  const tally = useTally(trial);
+  const facts = [
+    hasEnded && trial ? shared(`state.${trial.state}`) : t(`stage.${stage}`),
+    ...tally,
+    stage === "running" && left_ms !== null && t("left", { time: format_exports.duration(left_ms) })
+  ];
+  const problem = progress.error ?? error;
+  const startWithout = (waiver) => run(async () => {
+    const waivers = [...launch.asked.waivers, waiver];
+    if (launch.kind === "resume") return call("panel.resume", { ...launch.asked, waivers });
+    if (await call("panel.start", { ...launch.asked, waivers })) return call("panel.dismiss", null);
+  });
+  return /* @__PURE__ */ (0, import_jsx_runtime48.jsxs)("section", { className: "dshx-stack", "aria-label": t("progress"), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime48.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime48.jsxs)("div", { className: "dshx-panel-heading", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime48.jsx)("h2", { className: "dshx-clip", children: trial?.title || shared("tab.trial") }),
+        /* @__PURE__ */ (0, import_jsx_runtime48.jsx)("div", { className: "dshx-muted", role: "status", children: facts.filter(Boolean).join(" · ") })
+      ] }),
+      trial && (hasEnded || trial.made > 0) && /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(
+        Button,
+        {
+          variant: hasEnded && !trial.can_resume ? "primary" : "outline",
+          onClick: () => showReport({ kind: "record", id: trial.id }),
+          children: t(hasEnded ? "openReport" : "reportSoFar")
+        }
+      ),
+      trial && hasEnded && /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(GoOn, { trial }),
+      /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(
+        Button,
+        {
+          variant: hasEnded ? "outline" : "danger",
+          disabled: stage === "stopping",
+          onClick: () => run(() => call(hasEnded ? "panel.dismiss" : "panel.cancel", null)),
+          children: t(!hasEnded ? "cancel" : trial ? "another" : "backToForm")
+        }
+      )
+    ] }),
+    !hasEnded && /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(
+      "progress",
+      {
+        "aria-label": t("progress"),
+        max: trial?.planned || 1,
+        value: trial ? trial.made + trial.lost : void 0
+      }
+    ),
+    refusal && /* @__PURE__ */ (0, import_jsx_runtime48.jsx)("div", { className: "dshx-chat-question dshx-stack", role: "alert", children: /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Refusal, { refusal, busy, onWaive: startWithout }) }),
+    problem && /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Notice, { tone: "error", children: problem }),
+    trial && /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Result2, { trial }),
+    !hasEnded && /* @__PURE__ */ (0, import_jsx_runtime48.jsx)("p", { className: "dshx-muted", children: t("goesOn") })
+  ] });
+}
+
 // src/client/features/panel/page.tsx
-var import_jsx_runtime40 = require("react/jsx-runtime");
+var import_jsx_runtime49 = require("react/jsx-runtime");
+function useWayBack(isCovered) {
+  const lists = (0, import_react39.useRef)(null);
+  const wasCovered = (0, import_react39.useRef)(isCovered);
+  (0, import_react39.useEffect)(() => {
+    if (wasCovered.current && !isCovered) {
+      const tab = lists.current?.querySelector("[role=tab][aria-selected=true]");
+      (takeOpener() ?? tab)?.focus();
+    }
+    wasCovered.current = isCovered;
+  }, [isCovered]);
+  (0, import_react39.useEffect)(() => {
+    const leave = () => history.state?.dshxReport || go(place2.value.tab);
+    addEventListener("popstate", leave);
+    return () => removeEventListener("popstate", leave);
+  }, []);
+  return lists;
+}
 function Page(props) {
   const t = useText(text11);
   const why = useText(text4);
   const status2 = useStatus();
   const { tab, report } = useCell(place2);
-  const { data: trial } = useQuery("panel.progress", null, "panel.changed");
-  if (report) return /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Report, { source: report });
-  const tabs2 = ["history", "sessions", "trial"].map((id) => ({
+  const folders = useFolders(props);
+  const lists = useWayBack(report !== void 0);
+  const { data: trial, error } = useQuery("panel.progress", null, "panel.changed");
+  (0, import_react39.useEffect)(() => {
+    panel.set({ isOpen: true });
+    return () => panel.set({ isOpen: false });
+  }, []);
+  const tabs2 = TABS2.map((id) => ({
     id,
     label: id === "trial" && trial && trial.stage !== "ended" ? t("tab.running") : t(`tab.${id}`)
   }));
-  return /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("div", { className: "dshx dshx-panel", children: /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("div", { className: "dshx-panel-column", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("h1", { children: t("title") }),
-    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("p", { className: "dshx-muted", children: t("intro") }),
-    status2.kind !== "active" && status2.kind !== "starting" ? /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Notice, { tone: "error", children: why(status2.kind, status2) }) : /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)(Tabs, { label: t("title"), tabs: tabs2, value: tab, onChange: go, children: [
-      tab === "history" && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(History2, {}),
-      tab === "sessions" && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Sessions, {}),
-      tab === "trial" && trial && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Progress, { trial }),
-      tab === "trial" && trial === null && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(TrialForm, { ...props })
-    ] })
-  ] }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime49.jsxs)(import_jsx_runtime49.Fragment, { children: [
+    report && /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Report, { source: report }),
+    /* @__PURE__ */ (0, import_jsx_runtime49.jsx)("div", { ref: lists, className: "dshx dshx-panel", hidden: report !== void 0, children: /* @__PURE__ */ (0, import_jsx_runtime49.jsxs)("div", { className: "dshx-panel-column", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime49.jsx)("h1", { children: t("title") }),
+      /* @__PURE__ */ (0, import_jsx_runtime49.jsx)("p", { className: "dshx-muted", children: t("intro") }),
+      status2.kind !== "active" && status2.kind !== "starting" ? /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Notice, { tone: "error", children: why(status2.kind, status2) }) : /* @__PURE__ */ (0, import_jsx_runtime49.jsxs)(Tabs, { label: t("title"), tabs: tabs2, value: tab, onChange: go, children: [
+        tab === "history" && /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(History2, { isShown: !report }),
+        tab === "sessions" && /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Sessions, {}),
+        tab === "trial" && error && /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Notice, { tone: "error", children: error }),
+        tab === "trial" && trial && /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Progress, { progress: trial }),
+        tab === "trial" && trial === null && /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(NewTrial, { folders })
+      ] })
+    ] }) })
+  ] });
 }
 
 // src/client/features/panel/style.css
@@ -5189,6 +6090,15 @@ var style_default5 = `.dshx-panel,
 }
 .dshx-panel {
   overflow: auto;
+  container: dshx-panel / inline-size;
+}
+.dshx-panel .dshx-tabs {
+  flex-wrap: wrap;
+  gap: 0 20px;
+}
+/* It takes the focus only so that the keyboard goes on from there. */
+.dshx .dshx-panel-quiet.dshx-panel-quiet:focus-visible {
+  outline: none;
 }
 .dshx-panel-column {
   max-width: 864px;
@@ -5222,8 +6132,47 @@ var style_default5 = `.dshx-panel,
   padding: 0;
   list-style: none;
 }
+.dshx-panel-list > li {
+  border-radius: 12px;
+}
+.dshx-panel-record {
+  display: flex;
+  align-items: flex-start;
+}
+.dshx-panel-actions {
+  display: flex;
+  flex: none;
+  padding: 6px 6px 0 0;
+}
+.dshx-panel-title {
+  display: flex;
+  gap: 8px;
+}
+.dshx-panel-agents {
+  display: flex;
+  flex-wrap: wrap;
+  gap: 4px;
+  margin-top: 4px;
+}
+.dshx-panel-agent {
+  display: flex;
+  gap: 6px;
+  max-width: 100%;
+  padding: 0 7px;
+  border: 1px solid var(--dshx-border);
+  border-radius: 7px;
+  font-size: 12px;
+}
+.dshx-panel-agent > :first-child {
+  max-width: 240px;
+}
+.dshx-panel-agent > :last-child {
+  flex: none;
+  color: var(--dshx-tone);
+}
 .dshx-panel-item {
   display: flex;
+  min-width: 0;
   align-items: center;
   gap: 8px;
   width: 100%;
@@ -5238,7 +6187,7 @@ var style_default5 = `.dshx-panel,
 button.dshx-panel-item {
   cursor: pointer;
 }
-.dshx-panel-item:hover {
+.dshx-panel-list > li:hover {
   background: var(--dshx-fill);
 }
 .dshx-panel-item b {
@@ -5246,7 +6195,7 @@ button.dshx-panel-item {
   font-size: 14px;
   font-weight: 500;
 }
-.dshx-panel :is(.dshx-panel-item, .dshx-panel-runs) small {
+.dshx-panel-item small {
   display: block;
   color: var(--dshx-muted);
   font-size: 12px;
@@ -5310,26 +6259,214 @@ button.dshx-panel-letter {
   width: 100%;
   accent-color: var(--dshx-accent);
 }
-.dshx-panel-runs {
+.dshx-panel form > h2 {
+  margin-top: 8px;
+  padding-top: 16px;
+  border-top: 1px solid var(--dshx-border);
+}
+.dshx-panel-fields:empty {
+  display: none;
+}
+.dshx-panel-arm {
+  position: relative;
+}
+.dshx-panel-arm > .dshx-route {
+  flex: none;
+}
+.dshx-button.dshx-panel-remove {
+  position: absolute;
+  top: -4px;
+  right: 0;
+  min-height: 26px;
+}
+.dshx-panel-heading {
+  flex: 1 1 240px;
+  min-width: 0;
+}
+.dshx-panel-answer {
+  font-size: 15px;
+  font-weight: 500;
+  line-height: 22px;
+  overflow-wrap: anywhere;
+}
+
+.dshx-panel-table {
   width: 100%;
   border-collapse: collapse;
-  table-layout: fixed;
+  font-variant-numeric: tabular-nums;
 }
-.dshx-panel-runs :is(th, td) {
+.dshx-panel-table :is(th, td) {
   padding: 8px;
   border-bottom: 1px solid var(--dshx-border);
   font-weight: 400;
   text-align: start;
   vertical-align: top;
+}
+.dshx-panel-table thead th {
+  color: var(--dshx-muted);
+  font-size: 12px;
+  vertical-align: bottom;
+}
+.dshx-panel-table tbody th {
   overflow-wrap: anywhere;
 }
-.dshx-panel-runs th:first-child {
-  width: 56px;
-  color: var(--dshx-muted);
+.dshx-panel-wide {
+  width: 32%;
 }
-.dshx-panel-runs td > code {
+.dshx-panel-name {
+  color: var(--dshx-text);
+  overflow-wrap: anywhere;
+}
+.dshx-panel-label {
+  padding: 1px 6px;
+  border-radius: 6px;
+  background: var(--dshx-fill);
+  font-weight: 600;
+}
+.dshx-panel-interval {
+  position: relative;
+  display: block;
+  height: 10px;
+  margin: 4px 5px 0;
+  background: linear-gradient(var(--dshx-border) 0 0) center / 100% 1px no-repeat;
+}
+.dshx-panel-interval > * {
+  position: absolute;
+  border-radius: 5px;
+  background: var(--dshx-accent);
+}
+.dshx-panel-interval > i {
+  top: 2px;
+  bottom: 2px;
+  opacity: 0.3;
+}
+.dshx-panel-interval > b {
+  width: 10px;
+  height: 10px;
+  margin-left: -5px;
+}
+
+.dshx-panel-scroll {
+  overflow-x: auto;
+}
+.dshx-panel-runs {
+  table-layout: fixed;
+}
+.dshx-panel-runs thead th {
+  width: 200px;
+}
+.dshx-panel-runs thead th:first-child {
+  width: 56px;
+}
+.dshx-panel-runs td {
+  overflow-wrap: anywhere;
+}
+:is(.dshx-panel-runs td, .dshx-panel-working) > code {
   display: block;
   color: var(--dshx-muted);
+}
+.dshx-panel-working {
+  padding: 8px 10px;
+  border-radius: 10px;
+  background: var(--dshx-fill);
+}
+.dshx-panel-facts > small {
+  display: block;
+  color: var(--dshx-muted);
+  font-size: 12px;
+  white-space: pre-wrap;
+}
+.dshx-panel-links {
+  gap: 0;
+  margin-left: -8px;
+}
+.dshx-panel-links > .dshx-button[data-variant] {
+  color: var(--dshx-accent);
+}
+.dshx-panel-grid tr > :first-child {
+  position: sticky;
+  left: 0;
+  z-index: 1;
+  min-width: 104px;
+  background: var(--dsw-alias-bg-base);
+}
+.dshx-panel-grid td {
+  min-width: 84px;
+  padding: 6px;
+}
+.dshx-panel-mark {
+  width: 26px;
+  height: 26px;
+  margin: 1px 2px;
+  padding: 0;
+  border: 0;
+  border-radius: 7px;
+  background: color-mix(in srgb, var(--dshx-tone) 14%, transparent);
+  color: var(--dshx-tone);
+  font: inherit;
+  font-weight: 600;
+  cursor: pointer;
+}
+.dshx-panel-mark:enabled:hover {
+  box-shadow: inset 0 0 0 1px var(--dshx-tone);
+}
+.dshx-panel-dialog {
+  overflow-wrap: anywhere;
+}
+.dshx-panel-dialog > h3 {
+  margin: 4px 0 -6px;
+  font-size: 13px;
+  font-weight: 600;
+}
+
+/* Where columns do not fit, each row is a card whose cells carry their headings. */
+@container dshx-panel (width < 540px) {
+  .dshx-panel-column {
+    padding: 20px 12px 32px;
+  }
+  .dshx-panel-record {
+    flex-direction: column;
+    align-items: stretch;
+    gap: 0;
+  }
+  .dshx-panel-actions {
+    padding: 0 4px 6px;
+  }
+  .dshx-panel-cards,
+  .dshx-panel-cards > tbody {
+    display: block;
+  }
+  .dshx-panel-cards > thead {
+    display: none;
+  }
+  .dshx-panel-cards > tbody > tr {
+    display: flex;
+    flex-wrap: wrap;
+    gap: 4px 16px;
+    padding: 10px 0;
+    border-bottom: 1px solid var(--dshx-border);
+  }
+  .dshx-panel-cards > tbody > tr > :is(th, td) {
+    min-width: 0;
+    padding: 0;
+    border: 0;
+  }
+  .dshx-panel-cards > tbody > tr > :is(th, .dshx-panel-wide),
+  .dshx-panel-runs td {
+    width: 100%;
+  }
+  .dshx-panel-cards td[data-label]::before {
+    content: attr(data-label);
+    display: block;
+    color: var(--dshx-muted);
+    font-size: 12px;
+  }
+  .dshx-panel-cards th[data-label] {
+    font-weight: 600;
+  }
+  .dshx-panel-cards th[data-label]::before {
+    content: attr(data-label) " ";
+  }
 }
 
 .dshx-panel-report {
@@ -5341,8 +6478,11 @@ button.dshx-panel-letter {
   padding: 10px 16px;
   border-bottom: 1px solid var(--dshx-border);
 }
-.dshx-panel-report > header:focus-visible {
-  outline: none;
+.dshx-panel-report > header > .dshx-row {
+  gap: 0 2px;
+}
+.dshx-panel-report > .dshx-panel {
+  min-height: 0;
 }
 .dshx-panel-report > .dshx-notice {
   margin: 16px;
@@ -5356,13 +6496,13 @@ button.dshx-panel-letter {
 `;
 
 // src/client/features/panel/index.tsx
-var import_jsx_runtime41 = require("react/jsx-runtime");
+var import_jsx_runtime50 = require("react/jsx-runtime");
 var PANEL = "dshx-compare";
 var layout;
 function Icon() {
-  return /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)("svg", { width: "16", height: "16", viewBox: "0 0 16 16", fill: "none", stroke: "currentColor", "aria-hidden": "true", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("rect", { x: "1.75", y: "6.25", width: "4.75", height: "7.5", rx: "1.25", strokeWidth: "1.2" }),
-    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("rect", { x: "9.5", y: "2.25", width: "4.75", height: "11.5", rx: "1.25", strokeWidth: "1.2" })
+  return /* @__PURE__ */ (0, import_jsx_runtime50.jsxs)("svg", { width: "16", height: "16", viewBox: "0 0 16 16", fill: "none", stroke: "currentColor", "aria-hidden": "true", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("rect", { x: "1.75", y: "6.25", width: "4.75", height: "7.5", rx: "1.25", strokeWidth: "1.2" }),
+    /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("rect", { x: "9.5", y: "2.25", width: "4.75", height: "11.5", rx: "1.25", strokeWidth: "1.2" })
   ] });
 }
 function CompareWith({ sessionId: id, useSessions }) {
@@ -5373,16 +6513,28 @@ function CompareWith({ sessionId: id, useSessions }) {
     go("sessions");
     layout?.selectPanel(PANEL);
   };
-  return /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Button, { variant: "ghost", onClick: open, children: t("compareWith") });
+  return /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Button, { variant: "ghost", onClick: open, children: t("compareWith") });
+}
+function reopen() {
+  const timer = setTimeout(() => {
+    try {
+      layout?.selectPanel(PANEL);
+    } catch (error) {
+      console.warn("dshx: the Compare panel did not open again", error);
+    }
+  });
+  return () => clearTimeout(timer);
 }
 var panel_default = defineFeature({
   name: "panel",
   css: style_default5,
   setup(ui) {
+    ui.slot("main", { key: PANEL }, Page);
     ui.ctx.inject(["layout"], (scope) => {
       layout = scope.layout;
+      if (panel.value.isOpen) scope.effect(() => reopen());
     });
-    ui.slot("main", { key: PANEL }, Page);
+    tidySidebar(ui.ctx);
     ui.slot("sidebar.panellist", { id: PANEL, order: 50, label: () => translate(text11)("title") }, Icon);
     ui.slot("conversation.session.header.utilities", { id: PANEL, order: 50 }, CompareWith);
   }
