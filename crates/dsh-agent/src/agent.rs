@@ -13,7 +13,7 @@ use dsh_words::Message;
 use tokio_util::sync::CancellationToken;
 
 use crate::session::Totals;
-use crate::{Capabilities, Session};
+use crate::{Capabilities, Definition, Session};
 
 /// Receives events as they happen. It must not block.
 pub type EventSink = Arc<dyn Fn(Event) + Send + Sync>;
@@ -42,6 +42,11 @@ pub trait Agent: Send + Sync {
         Vec::new()
     }
 
+    /// What sets it apart from its plain SPEC. Whoever makes its tree applies the files and paths.
+    fn definition(&self) -> Option<&Definition> {
+        None
+    }
+
     /// Does the task within its limits. When this returns, all its processes have ended.
     async fn run(&self, task: Task, events: EventSink) -> Finished;
 }
@@ -52,6 +57,7 @@ pub trait Agent: Send + Sync {
 pub struct NotReady {
     message: Message,
     is_missing: bool,
+    is_unknown: bool,
 }
 
 impl NotReady {
@@ -60,14 +66,27 @@ impl NotReady {
         Self {
             message: message.into(),
             is_missing: false,
+            is_unknown: false,
         }
     }
 
     pub(crate) fn missing(message: impl Into<Message>) -> Self {
         Self {
-            message: message.into(),
             is_missing: true,
+            ..Self::new(message)
         }
+    }
+
+    pub(crate) fn unknown(message: impl Into<Message>) -> Self {
+        Self {
+            is_unknown: true,
+            ..Self::new(message)
+        }
+    }
+
+    /// Whether the cause is a name that no agent has, which is the fault of whoever wrote it.
+    pub fn is_unknown(&self) -> bool {
+        self.is_unknown
     }
 
     /// The cause and the way out.

@@ -7,7 +7,7 @@ use dsh_evidence::record::{Failure, FailureKind};
 use dsh_evidence::{Event, EventKind, Meter, Price, Prices};
 use parking_lot::Mutex;
 
-use crate::{Access, Agent, Capabilities, EventSink, Finished, NotReady, Task};
+use crate::{Access, Agent, Capabilities, Definition, EventSink, Finished, NotReady, Task};
 
 /// US dollars that any number of runs share, also at once. Its clones are the same budget.
 ///
@@ -110,6 +110,10 @@ impl Agent for Bound {
 
     fn secrets(&self) -> Vec<String> {
         self.agent.secrets()
+    }
+
+    fn definition(&self) -> Option<&Definition> {
+        self.agent.definition()
     }
 
     async fn run(&self, mut task: Task, events: EventSink) -> Finished {

@@ -1,6 +1,6 @@
 //! From specs to agents that are ready to run.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -14,11 +14,12 @@ use crate::acp::AcpAgent;
 use crate::claude::Claude;
 use crate::codex::Codex;
 use crate::command::CommandAgent;
+use crate::definition;
 use crate::dsh::{self, Bundle, DshProbe};
 use crate::keys::Keys;
 use crate::vendor::Launch;
 use crate::{
-    Access, Agent, Environment, KnownAgent, NESTED_VARIABLE, NotReady, Prepared, Route,
+    Access, Agent, Definition, Environment, KnownAgent, NESTED_VARIABLE, NotReady, Prepared, Route,
     SET_VARIABLE, Spec,
 };
 
@@ -61,6 +62,20 @@ pub trait AgentFactory: Send + Sync {
     /// together run in one profile, so that they differ only as their specs say.
     async fn prepare(&self, specs: &[Spec], access: Access) -> Result<Prepared, NotReady>;
 
+    /// The agents that the user has named.
+    fn definitions(&self) -> BTreeMap<String, Definition> {
+        BTreeMap::new()
+    }
+
+    /// As [`AgentFactory::prepare`], for agents that are given in full.
+    async fn prepare_defined(
+        &self,
+        agents: &[Definition],
+        access: Access,
+    ) -> Result<Prepared, NotReady> {
+        definition::prepare_alike(self, agents, access).await
+    }
+
     /// The values of the user's model keys, wherever they are stored, for masking.
     fn secrets(&self) -> Vec<String>;
 
@@ -76,6 +91,7 @@ pub struct LocalAgents {
     model: Option<Route>,
     bundle: Option<Bundle>,
     remembers_probes: bool,
+    definitions: BTreeMap<String, Definition>,
 }
 
 impl LocalAgents {
@@ -89,7 +105,15 @@ impl LocalAgents {
             model: None,
             bundle: None,
             remembers_probes: true,
+            definitions: BTreeMap::new(),
         }
+    }
+
+    /// The agents that bare names stand for.
+    #[must_use]
+    pub fn named(mut self, definitions: BTreeMap<String, Definition>) -> Self {
+        self.definitions = definitions;
+        self
     }
 
     /// Probes Claude Code and Codex every time, and keeps no note of a build that has passed.
@@ -184,6 +208,13 @@ impl LocalAgents {
 #[async_trait]
 impl AgentFactory for LocalAgents {
     async fn prepare(&self, specs: &[Spec], access: Access) -> Result<Prepared, NotReady> {
+        if specs.iter().any(|spec| matches!(spec, Spec::Named(_))) {
+            let agents = specs
+                .iter()
+                .map(|spec| Definition::find(spec, &self.definitions));
+            let agents: Vec<_> = agents.collect::<Result<_, _>>()?;
+            return self.prepare_defined(&agents, access).await;
+        }
         let (on_dsh, others): (Vec<_>, Vec<_>) = specs.iter().partition(|spec| dsh::is_dsh(spec));
         let others: Vec<_> = others
             .into_iter()
@@ -214,6 +245,18 @@ impl AgentFactory for LocalAgents {
             agents: in_order.collect(),
             warnings,
         })
+    }
+
+    fn definitions(&self) -> BTreeMap<String, Definition> {
+        self.definitions.clone()
+    }
+
+    async fn prepare_defined(
+        &self,
+        agents: &[Definition],
+        access: Access,
+    ) -> Result<Prepared, NotReady> {
+        definition::prepare_locally(self, agents, access).await
     }
 
     fn secrets(&self) -> Vec<String> {

@@ -82,6 +82,8 @@ pub enum Spec {
     },
     /// `cmd:COMMAND`: a shell command that reads the prompt and prints the reply.
     Command(String),
+    /// A bare name: the [`Definition`](crate::Definition) that the user gave it.
+    Named(String),
 }
 
 impl Spec {
@@ -185,12 +187,19 @@ pub enum SpecError {
 }
 
 /// Names the agents that have no label after their position (`a`, `b`, `c`), or, where that
-/// letter is taken, by the next that is free.
-pub fn assign_labels(agents: Vec<LabelledSpec>) -> Result<Vec<(String, Spec)>, SpecError> {
+/// letter is taken, by the next that is free. A named agent goes by its name, if that is free.
+pub fn assign_labels(mut agents: Vec<LabelledSpec>) -> Result<Vec<(String, Spec)>, SpecError> {
     let mut taken = std::collections::HashSet::new();
     for label in agents.iter().filter_map(|agent| agent.label.as_ref()) {
         if !taken.insert(label.to_lowercase()) {
             return Err(SpecError::DuplicateLabel(label.clone()));
+        }
+    }
+    for agent in &mut agents {
+        if let (None, Spec::Named(name)) = (&agent.label, &agent.spec)
+            && taken.insert(name.to_lowercase())
+        {
+            agent.label = Some(name.clone());
         }
     }
     let mut free_from = |mut position: usize| loop {
@@ -309,6 +318,7 @@ impl FromStr for Spec {
                 choice(rest).map(|(model, effort)| Self::Codex { model, effort }),
                 "codex[:MODEL][@EFFORT]",
             ),
+            _ if is_label(text) && !text.contains('.') => return Ok(Self::Named(text.into())),
             _ => return Err(SpecError::Unknown(text.into())),
         };
         spec.ok_or_else(|| SpecError::Malformed {
@@ -424,6 +434,7 @@ impl fmt::Display for Spec {
                 None => write!(f, "acp:{command}"),
             },
             Self::Command(command) => write!(f, "cmd:{command}"),
+            Self::Named(name) => name.fmt(f),
         }
     }
 }

@@ -7,6 +7,7 @@ mod error;
 mod experiment;
 pub mod init;
 mod judge;
+pub mod leaderboard;
 mod procedure;
 pub mod project;
 mod rehearsal;

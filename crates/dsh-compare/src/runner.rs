@@ -6,6 +6,7 @@ mod command;
 mod commit_files;
 mod grade;
 mod outside;
+mod terms;
 mod work;
 
 use std::path::{Path, PathBuf};
@@ -169,10 +170,14 @@ impl Runner {
             ));
         }
         let (id, pin) = (self.record_id.clone(), job.pin.clone());
+        let (ground, agent) = (self.ground.clone(), job.agent.clone());
         let is_changed = self.procedure.setup.is_some() || self.ground.has_loans();
         blocking(move || {
             failure.map_or(Ok(()), Err)?;
-            if is_changed {
+            if let Some(definition) = agent.definition() {
+                ground.vary(&mut site, definition).map_err(unprepared)?;
+            }
+            if is_changed || agent.definition().is_some() {
                 site.tree.mark_prepared().map_err(unprepared)?;
             }
             // From here on, its work is rescued if this process dies.

@@ -6,6 +6,7 @@ mod copy;
 mod loans;
 mod node;
 mod python;
+mod variation;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

@@ -22,10 +22,13 @@
 //! ```
 
 mod again;
+mod arms;
 mod drive;
+mod estimate;
 mod grounds;
 mod merge;
 mod plan;
+mod queue;
 mod start;
 mod stored;
 mod suite;
@@ -40,7 +43,9 @@ use dsh_stats::Gate;
 use dsh_words::Message;
 use serde::{Deserialize, Serialize};
 
+pub use arms::SuiteAgents;
 pub use drive::ReadyTrial;
+pub use estimate::{ArmEstimate, Estimate};
 pub use merge::ShardSource;
 pub(crate) use stored::{catch_up, frozen};
 pub use suite::Suite;
@@ -59,6 +64,12 @@ pub struct TrialRequest {
     pub is_suite: bool,
     /// From 2 to 16 agents. The first is the baseline, against which gates hold the others.
     pub arms: Vec<LabelledSpec>,
+    /// Globs of files. Each of `arms` then runs both with and without them, so one arm is enough.
+    pub without: Vec<String>,
+    /// The agents that the suite names. The user's own of the same name win.
+    pub suite_agents: SuiteAgents,
+    /// Stop an arm once it is beaten, and the trial once no verdict can change. Tasks are shuffled.
+    pub stop_early: bool,
     /// The route that the engine's factory was told to use, if any. It is kept for a resume.
     pub model: Option<Route>,
     /// How often each arm runs on each task.
@@ -87,6 +98,9 @@ impl TrialRequest {
             tasks,
             is_suite: false,
             arms,
+            without: Vec::new(),
+            suite_agents: SuiteAgents::default(),
+            stop_early: false,
             model: None,
             repeats,
             shard: None,
@@ -154,9 +168,9 @@ pub enum Progress<'a> {
 #[derive(Debug, Clone, Copy)]
 #[non_exhaustive]
 pub struct Tally {
-    /// Runs that have ended.
+    /// Runs that have ended, other than by being cancelled.
     pub done: usize,
-    /// Runs that it set out to make.
+    /// Those and the runs still to come. It falls when an arm is stopped.
     pub total: usize,
     /// The time left, at the pace so far.
     pub left: Duration,

@@ -20,5 +20,5 @@ pub use event::{Event, EventKind};
 pub use home::{Home, NoHome};
 pub use meter::Meter;
 pub use metrics::{Metrics, Tokens};
-pub use price::{Price, Prices};
+pub use price::{Price, PriceSource, Prices, list as price_list};
 pub use timeline::{Span, SpanKind, Timeline};

@@ -1,5 +1,7 @@
 //! What tokens cost.
 
+pub mod list;
+
 use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
@@ -28,6 +30,27 @@ pub struct Price {
     /// Reply tokens.
     #[serde(deserialize_with = "dollars")]
     pub output: Option<f64>,
+    /// It comes from the [`list`] that dshx ships, and not from the user.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[schemars(skip)]
+    #[cfg_attr(feature = "ts", ts(skip))]
+    pub is_listed: bool,
+}
+
+/// Where the price behind a cost came from.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[serde(tag = "from", rename_all = "snake_case")]
+pub enum PriceSource {
+    /// The user's own prices.
+    Settings,
+    /// The list that dshx ships.
+    List {
+        /// The table that it was taken from, and when.
+        name: String,
+    },
+    /// The agent counted its cost itself.
+    Agent,
 }
 
 impl Price {

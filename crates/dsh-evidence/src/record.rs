@@ -57,6 +57,10 @@ pub enum State {
     Cancelled,
     /// dshx died while it ran. What had been captured is kept.
     Interrupted,
+    /// A trial ran to its end, and some of its runs had no fair chance.
+    Invalid,
+    /// A trial reached its cap on money. What had been done is kept.
+    CostLimit,
     /// One candidate became a commit.
     Adopted,
     /// The user dropped it.

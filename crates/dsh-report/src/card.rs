@@ -1,8 +1,11 @@
 //! The answer on one card of 960 by 540, in SVG.
 
+mod arms;
+
 use serde::Serialize;
 use tera::Context;
 
+use self::arms::Standings;
 use super::view::timeline::{Bars, total_ms};
 use super::view::{COLORS, Page, Pill, Plot, Side, checks};
 use super::{Language, ReportError, Style, Theme, templates};
@@ -11,6 +14,7 @@ use dsh_words::Noun;
 
 const TEXT_WIDTH: f64 = 880.0;
 const BODY_BOTTOM: usize = 492;
+const CAVEAT_HEIGHT: usize = 15;
 const MAX_ROWS: usize = 8;
 
 #[derive(Serialize)]
@@ -25,8 +29,11 @@ struct Card<'a> {
     rows: Vec<Row<'a>>,
     row_height: usize,
     plots: Vec<PlotBox<'a>>,
+    /// In place of rows and plots, for a trial with more than two arms.
+    standings: Option<Standings>,
+    bottom: usize,
     /// The rule that decided, and what else bears on the answer.
-    caveats: String,
+    caveats: Vec<String>,
     footer: String,
     redaction: String,
 }
@@ -53,7 +60,7 @@ struct PlotBox<'a> {
     name: &'a str,
     delta: String,
     is_settled: bool,
-    plot: &'a Plot,
+    plot: Plot,
 }
 
 pub fn render(page: &Page, style: &Style) -> Result<String, ReportError> {
@@ -77,11 +84,18 @@ impl<'a> Card<'a> {
         } else {
             prompt_y + 22
         };
+        let notices = (!page.notices.is_empty())
+            .then(|| t.notes_elsewhere(t.count(page.notices.len(), Noun::Notice)));
+        let caveats = page.cautions.iter().chain(&page.ruling).chain(&notices);
+        let caveats: Vec<_> = caveats.chain(&page.exposures).map(String::as_str).collect();
+        let caveats = wrap(&caveats.join(" "), 12.0);
+        let bottom = BODY_BOTTOM - CAVEAT_HEIGHT * (caveats.len() - 1);
+        let arms = page.arms.as_ref().filter(|_| page.sides.is_empty());
         let count = page.sides.len().clamp(1, MAX_ROWS);
         let row_height = if is_trial {
             64
         } else {
-            ((BODY_BOTTOM + 8 - top) / count).min(130)
+            ((bottom + 8 - top) / count).min(130)
         };
         let runs = page
             .groups
@@ -117,21 +131,26 @@ impl<'a> Card<'a> {
                     .map(|(_, run)| Bars::of(run, total_ms)),
             }
         };
+        let plot_width = 888.0 / page.measures.len().max(1) as f64 - 40.0;
         let plots = page.measures.iter().filter_map(|measure| {
             Some(PlotBox {
                 name: measure.name,
                 delta: fit(&measure.delta, 16.0 * BOLD, 190.0),
                 is_settled: measure.is_settled,
-                plot: measure.plots.last()?,
+                plot: measure.plots.last()?.at_width(plot_width, 9.0),
             })
         });
         let last_finding = page.findings.last().map_or("", String::as_str);
-        let notices = (!page.notices.is_empty())
-            .then(|| t.notes_elsewhere(t.count(page.notices.len(), Noun::Notice)));
-        let caveats = page.ruling.iter().chain(&notices).chain(&page.exposures);
-        let caveats: Vec<_> = caveats.map(String::as_str).collect();
+        let legend = match arms {
+            Some(arms) if arms.has_rates => t.arms_legend(),
+            Some(_) => String::new(),
+            None if is_trial => t.labels().card_legend.to_owned(),
+            None => last_finding.to_owned(),
+        };
         Self {
-            caveats: fit(&caveats.join(" "), 12.0, TEXT_WIDTH),
+            standings: arms.map(|arms| Standings::of(arms, bottom - top, t)),
+            bottom,
+            caveats,
             title: &page.headline,
             kicker: fit(&page.kicker, 13.0, 600.0),
             label: page.label.as_ref().map(Badge::of),
@@ -148,15 +167,7 @@ impl<'a> Card<'a> {
                 .collect(),
             row_height,
             plots: plots.collect(),
-            footer: fit(
-                if is_trial {
-                    t.labels().card_legend
-                } else {
-                    last_finding
-                },
-                12.0,
-                480.0,
-            ),
+            footer: fit(&legend, 12.0, 480.0),
             redaction: fit(&page.masked_briefly, 12.0, 390.0),
         }
     }
@@ -183,7 +194,7 @@ fn is_wide(c: char) -> bool {
 }
 
 /// SVG cannot measure text, so this estimates it for DejaVu Sans, the widest of the card's fonts.
-fn width(text: &str, size: f64) -> f64 {
+pub fn width(text: &str, size: f64) -> f64 {
     let ems = |c: char| match c {
         _ if is_wide(c) => 1.0,
         'i' | 'j' | 'l' | 'f' | 't' | 'r' | 'I' | ' ' | '.' | ',' | ':' | ';' | '/' | '-'

@@ -1,4 +1,4 @@
-//! Raw figures: a row for each pair of a trial, or else for each run. Unknown is an empty cell.
+//! Raw figures: a row for each pair of a trial with two arms, or else for each run. Unknown is an empty cell.
 
 use super::view::trial::delta;
 use super::{Report, ReportError, Subject, render_error};
@@ -74,7 +74,8 @@ pub fn render(report: &Report) -> Result<String, ReportError> {
     let rows = match report.subject() {
         Subject::Round(round) => run_rows(&round.candidates, Some(round)),
         Subject::Sessions(both) => run_rows([&both.baseline.run, &both.candidate.run], None),
-        Subject::Trial(trial) => pair_rows(trial, report),
+        Subject::Trial(trial) if trial.design.is_paired() => pair_rows(trial, report),
+        Subject::Trial(trial) => arm_rows(trial),
     };
     let mut writer = csv::Writer::from_writer(Vec::new());
     for row in rows {
@@ -128,6 +129,29 @@ fn run_rows<'a>(
     [header]
         .into_iter()
         .chain(runs.into_iter().map(row))
+        .collect()
+}
+
+fn arm_rows(trial: &Trial) -> Vec<Vec<String>> {
+    let columns = || COLUMNS.iter().chain(&VERDICT_COLUMNS);
+    let header = ["block", "task", "repeat", "arm"]
+        .into_iter()
+        .chain(columns().map(|(name, _)| *name));
+    let rows = trial.runs.iter().map(|made| {
+        let place = [
+            made.slot.block.to_string(),
+            made.task.clone(),
+            made.repeat.to_string(),
+            made.arm.clone(),
+        ];
+        place
+            .into_iter()
+            .chain(columns().map(|(_, figure)| figure(&made.run)))
+            .collect()
+    });
+    [header.map(str::to_owned).collect()]
+        .into_iter()
+        .chain(rows)
         .collect()
 }
 

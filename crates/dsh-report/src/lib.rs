@@ -91,7 +91,7 @@ pub enum Format {
     Svg,
     /// The same card at twice the size. Needs the feature `png`.
     Png,
-    /// One row for each pair of a trial, or for each run.
+    /// One row for each pair of a trial with two arms, or else for each run.
     Csv,
 }
 

@@ -1,6 +1,7 @@
 //! GitHub's Markdown, for a pull request. Long text from models stands in fences; the rest is escaped.
 
 use super::Language;
+use super::view::arms::{Arms, Grid};
 use super::view::evidence::change_summary;
 use super::view::figures::Table;
 use super::view::{Page, Pill, Tone, Who, checks};
@@ -47,6 +48,7 @@ fn answer(page: &Page, t: Language) -> Vec<String> {
         .ruling
         .iter()
         .chain(&page.findings)
+        .chain(page.arms.iter().flat_map(|arms| &arms.cascade))
         .chain(&page.exposures);
     let points = points
         .chain(page.notices.iter().take(MAX_NOTICES))
@@ -79,7 +81,12 @@ fn answer(page: &Page, t: Language) -> Vec<String> {
         } else {
             format!("> {}", escape(&page.title))
         },
-        table(header.map(str::to_owned).collect(), sides),
+        if page.sides.is_empty() {
+            String::new()
+        } else {
+            table(header.map(str::to_owned).collect(), sides)
+        },
+        page.arms.as_ref().map(|it| arms(it, t)).unwrap_or_default(),
         points
             .map(|point| format!("- {}", escape(point)))
             .collect::<Vec<_>>()
@@ -117,6 +124,18 @@ fn evidence(page: &Page, t: Language) -> Vec<String> {
         labels.setup,
         &command.chain(facts).collect::<Vec<_>>().join("\n"),
     );
+    if let Some(arms) = page.arms.as_ref().filter(|_| page.pairs.is_empty()) {
+        let mut rows = arms
+            .comparisons
+            .iter()
+            .map(|row| row.iter().map(|cell| escape(cell)).collect());
+        let comparisons = rows.next().map(|header| table(header, rows));
+        return vec![
+            folded(&arms.grid.heading, &grid(&arms.grid, t)),
+            folded(&arms.comparisons_heading, &comparisons.unwrap_or_default()),
+            setup,
+        ];
+    }
     let ([group], []) = (&page.groups[..], &page.pairs[..]) else {
         return vec![folded(labels.every_pair, &pairs(page, t)), setup];
     };
@@ -146,6 +165,39 @@ fn evidence(page: &Page, t: Language) -> Vec<String> {
         blocks.push(folded(&summary, &body.join("\n\n")));
     }
     blocks
+}
+
+fn arms(arms: &Arms, t: Language) -> String {
+    let rows = arms.rows.iter().map(|row| {
+        let name = match row.note.as_str() {
+            "" => named(&row.who),
+            note => format!("{}<br>{}", named(&row.who), escape(note)),
+        };
+        let cells = arms.cells(row).into_iter().map(|cell| escape(&cell));
+        [name].into_iter().chain(cells).collect()
+    });
+    table(arms.header(t), rows)
+}
+
+fn grid(grid: &Grid, t: Language) -> String {
+    let labels = grid.columns.iter().map(|who| escape(&who.label));
+    let rows = grid
+        .rows
+        .iter()
+        .take(MAX_PAIR_ROWS)
+        .map(|row| [vec![escape(&row.name)], row.signs()].concat());
+    let table = table(
+        [t.labels().task.to_owned()]
+            .into_iter()
+            .chain(labels)
+            .collect(),
+        rows,
+    );
+    if grid.rows.len() > MAX_PAIR_ROWS {
+        format!("{table}\n\n{}", t.cut_for_size())
+    } else {
+        table
+    }
 }
 
 fn figures(figures: &Table, t: Language) -> String {

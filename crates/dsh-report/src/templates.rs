@@ -21,6 +21,7 @@ static TEMPLATES: LazyLock<Result<Tera, String>> = LazyLock::new(|| {
         ("drawings.svg", include_str!("templates/drawings.svg")),
         ("card.svg", include_str!("templates/card.svg")),
         ("parts.html", include_str!("templates/parts.html")),
+        ("arms.html", include_str!("templates/arms.html")),
         ("page.html", include_str!("templates/page.html")),
     ]);
     added.map(|()| tera).map_err(|error| error.to_string())

@@ -69,6 +69,13 @@ impl Sandbox {
         self
     }
 
+    /// Takes back the rule for this path, which is then treated as its folder is.
+    pub fn withdraw(&mut self, path: &Path) -> &mut Self {
+        self.rules.remove(path);
+        self.rules.remove(&real(path));
+        self
+    }
+
     /// Makes a path readable, even inside a hidden folder. What is writable stays so.
     pub fn allow_read(&mut self, path: impl AsRef<Path>) -> &mut Self {
         let path = real(path.as_ref());

@@ -31,6 +31,7 @@ enum Noise {
 struct NumberRates {
     false_positives: f64,
     coverage: f64,
+    coverage_of_t: f64,
     coverage_ignoring_tasks: f64,
 }
 
@@ -130,6 +131,9 @@ fn number_rates(trials: usize, size: Size, noise: Noise) -> NumberRates {
         coverage: rate(trials, |random| {
             covers(NumberSummary::of(&halved(random)).ci95, -50.0)
         }),
+        coverage_of_t: rate(trials, |random| {
+            covers(NumberSummary::of(&halved(random)).t_ci95, -50.0)
+        }),
         coverage_ignoring_tasks: rate(trials, |random| {
             covers(
                 NumberSummary::of(&ignoring_tasks(halved(random))).ci95,
@@ -166,19 +170,20 @@ fn main() {
         }
     };
     println!(
-        "| Noise | Tasks × pairs | False positives | Coverage | Coverage if tasks were ignored |"
+        "| Noise | Tasks × pairs | False positives | Coverage | Coverage of plain t | Coverage if tasks were ignored |"
     );
-    println!("|---|---|--:|--:|--:|");
+    println!("|---|---|--:|--:|--:|--:|");
     for noise in [Noise::Normal, Noise::Skewed] {
         for size in SIZES {
             let NumberRates {
                 false_positives,
                 coverage,
+                coverage_of_t,
                 coverage_ignoring_tasks,
             } = number_rates(TRIALS, size, noise);
             let ignoring = clustered(size, coverage_ignoring_tasks);
             println!(
-                "| {noise:?} | {} × {} | {false_positives:.1}% | {coverage:.1}% | {ignoring} |",
+                "| {noise:?} | {} × {} | {false_positives:.1}% | {coverage:.1}% | {coverage_of_t:.1}% | {ignoring} |",
                 size.0, size.1
             );
         }
@@ -238,6 +243,21 @@ mod tests {
         let clustered = number_rates(QUICK, (10, 5), Noise::Normal);
         assert!(clustered.false_positives <= 5.0 + ERROR);
         assert!(clustered.coverage > clustered.coverage_ignoring_tasks + 15.0);
+    }
+
+    #[test]
+    fn skew_and_clusters_keep_a_coverage_of_94_percent() {
+        for (size, noise) in [
+            ((1, 10), Noise::Skewed),
+            ((10, 5), Noise::Normal),
+            ((10, 5), Noise::Skewed),
+        ] {
+            let rates = number_rates(QUICK, size, noise);
+            assert!(
+                rates.coverage >= 94.0 && rates.coverage_of_t < 94.0,
+                "{size:?} {noise:?}"
+            );
+        }
     }
 
     #[test]

@@ -81,7 +81,7 @@ impl Caveat {
                 "No difference in pass rate can be shown with under 6 pairs of one task, or under 6 tasks of several."
             }
             Self::NoVariance => {
-                "Every delta is the same, so the interval has no width and the p-value is the sign test's."
+                "Every delta is the same, so there is no spread to make an interval from, and the p-value is the sign test's."
             }
             Self::Skewed => {
                 "A few large deltas dominate, so the interval may be too short; see the median too."

@@ -8,7 +8,11 @@ mod numbers;
 mod pair;
 mod passes;
 mod power;
+mod race;
+mod rating;
 mod reading;
+mod sequence;
+mod skew;
 #[cfg(feature = "csv")]
 pub mod table;
 
@@ -17,4 +21,7 @@ pub use holm::holm;
 pub use numbers::{ArmNumbers, NumberSummary};
 pub use pair::Pair;
 pub use passes::{ArmPasses, PassSummary};
-pub use reading::{Caveat, Finding, Needed, Reading, Unit};
+pub use race::Race;
+pub use rating::{Game, Rating, ratings};
+pub use reading::{Caveat, Finding, Needed, Reading, Sampling, Unit};
+pub use sequence::e_value;

@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::distributions::{Z, sign_test};
 use crate::pair::{Units, mean};
-use crate::{Caveat, Pair, Reading, power};
+use crate::sequence::bounded_mean;
+use crate::{Caveat, Pair, Reading, Sampling, power};
 
 /// The paired comparison of pass rates. With several tasks, rates are means of the tasks' own
 /// rates and each interval counts tasks, however often they were repeated.
@@ -45,24 +46,30 @@ pub struct ArmPasses {
     pub passes: usize,
     /// The pass rate, from 0 to 1.
     pub rate: Option<f64>,
-    /// Wilson 95% interval of `rate`.
+    /// Wilson 95% interval of `rate`; after an early stop a confidence sequence.
     pub ci95: Option<[f64; 2]>,
 }
 
 impl ArmPasses {
     /// One arm by itself, from each run's task and whether it passed.
-    pub fn alone<'a>(runs: impl Iterator<Item = (&'a str, bool)> + Clone) -> Self {
+    pub fn alone<'a>(
+        runs: impl Iterator<Item = (&'a str, bool)> + Clone,
+        sampling: Sampling,
+    ) -> Self {
         let passes = runs.clone().filter(|(_, passed)| *passed).count();
         let units = Units::of(runs.map(|(task, passed)| (task, f64::from(passed), 0.0)));
-        Self::of(passes, &units.baseline)
+        Self::of(passes, &units.baseline, sampling)
     }
 
-    fn of(passes: usize, rates: &[f64]) -> Self {
+    fn of(passes: usize, rates: &[f64], sampling: Sampling) -> Self {
         let rate = mean(rates);
         Self {
             passes,
             rate,
-            ci95: rate.map(|rate| wilson(rate, rates.len() as f64)),
+            ci95: rate.map(|rate| match sampling {
+                Sampling::Fixed => wilson(rate, rates.len() as f64),
+                Sampling::Stopped => bounded_mean(rates),
+            }),
         }
     }
 }
@@ -70,6 +77,12 @@ impl ArmPasses {
 impl PassSummary {
     /// Summarizes any pairs, none included. `true` is a pass.
     pub fn of(pairs: &[Pair<bool>]) -> Self {
+        Self::sampled(pairs, Sampling::Fixed, None)
+    }
+
+    /// As [`PassSummary::of`], for pairs under a stopping rule. `p_value` is that rule's, from
+    /// [`Race::p_value`](crate::Race::p_value), and takes the place of the exact test's.
+    pub fn sampled(pairs: &[Pair<bool>], sampling: Sampling, p_value: Option<f64>) -> Self {
         let units = Units::of(pairs.iter().map(|pair| {
             (
                 &*pair.task,
@@ -85,10 +98,12 @@ impl PassSummary {
             baseline: ArmPasses::of(
                 pairs.iter().filter(|pair| pair.baseline).count(),
                 &units.baseline,
+                sampling,
             ),
             candidate: ArmPasses::of(
                 pairs.iter().filter(|pair| pair.candidate).count(),
                 &units.candidate,
+                sampling,
             ),
             baseline_ahead: down,
             candidate_ahead: up,
@@ -100,9 +115,15 @@ impl PassSummary {
         let Some(delta) = summary.mean_delta else {
             return summary;
         };
-        let p_value = sign_test(up, down);
+        let p_value = p_value.unwrap_or_else(|| sign_test(up, down));
         let reading = &mut summary.reading;
-        let [mut low, mut high] = adjusted_wald(&units.deltas);
+        let [mut low, mut high] = match sampling {
+            Sampling::Fixed => adjusted_wald(&units.deltas),
+            Sampling::Stopped => {
+                let shares: Vec<_> = units.deltas.iter().map(|it| (it + 1.0) / 2.0).collect();
+                bounded_mean(&shares).map(|share| 2.0 * share - 1.0)
+            }
+        };
         if !reading.settle(p_value, up > down) {
             // The approximate interval must not claim what the exact test cannot.
             (low, high) = (low.min(0.0), high.max(0.0));
@@ -117,6 +138,13 @@ impl PassSummary {
         summary.ci95 = Some([low, high]);
         summary.p_value = Some(p_value);
         summary
+    }
+
+    /// Takes another p-value, such as one that is corrected for several tests.
+    pub fn retest(&mut self, p_value: f64) {
+        self.p_value = Some(p_value);
+        let is_higher = self.candidate_ahead > self.baseline_ahead;
+        self.reading.settle(p_value, is_higher);
     }
 }
 

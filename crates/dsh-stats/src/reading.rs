@@ -52,6 +52,15 @@ pub enum Unit {
     Task,
 }
 
+/// What decided how many units there are.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Sampling {
+    /// Their number was set ahead.
+    Fixed,
+    /// A rule stopped on seeing them, so intervals must be confidence sequences.
+    Stopped,
+}
+
 /// The size of a new trial with an 80% chance to show a difference.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
@@ -78,7 +87,7 @@ pub enum Caveat {
     OneTask,
     /// Under six units: no pass/fail result at all could reach the 5% level.
     TooFewToTest,
-    /// Every delta is the same, so the interval has no width and the p-value is the sign test's.
+    /// Every delta is the same, so there is no spread to make an interval from, and the p-value is the sign test's.
     NoVariance,
     /// A few large deltas dominate, and the interval may cover less than 95%.
     Skewed,
@@ -118,6 +127,9 @@ impl Reading {
             } else {
                 Finding::Lower
             };
+            self.needed = None;
+        } else if matches!(self.finding, Finding::Higher | Finding::Lower) {
+            self.finding = Finding::Unclear;
         }
         settled
     }

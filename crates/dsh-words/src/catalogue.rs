@@ -8,6 +8,7 @@ use crate::{Items, Lines, Message, Notice};
 mod acp;
 mod adoption;
 mod agent;
+mod arms;
 mod git;
 mod init;
 mod panel;
@@ -19,6 +20,7 @@ mod trial;
 pub use acp::AcpFact;
 pub use adoption::AdoptionFact;
 pub use agent::AgentFact;
+pub use arms::ArmFact;
 pub use git::GitFact;
 pub use init::InitFact;
 pub use panel::PanelFact;
@@ -60,6 +62,8 @@ areas! {
     Adoption(AdoptionFact),
     /// Why an agent cannot run.
     Agent(AgentFact),
+    /// Named agents, and how arms differ.
+    Arm(ArmFact),
     /// What joins other facts.
     General(GeneralFact),
     /// The repository and its worktrees.

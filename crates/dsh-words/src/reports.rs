@@ -43,6 +43,7 @@ macro_rules! labels {
     };
 }
 
+mod arms;
 mod labels;
 mod notices;
 mod sentences;
@@ -56,6 +57,7 @@ pub use labels::Labels;
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each is its noun")]
 pub enum Noun {
+    Arm,
     Call,
     Candidate,
     File,
@@ -98,6 +100,7 @@ impl Language {
     /// Such as `1 file` or `2 files`.
     pub fn count(self, number: usize, noun: Noun) -> String {
         let (en, zh) = match noun {
+            Noun::Arm => ("arm", "组"),
             Noun::Call => ("tool call", "次工具调用"),
             Noun::Candidate => ("candidate", "个候选"),
             Noun::File => ("file", "个文件"),

@@ -8,9 +8,9 @@ use std::sync::Arc;
 use dsh_agent::{AgentFactory, Environment, LocalAgents, NotReady, Route};
 use dsh_compare::Engine;
 use dsh_consult::Consultant;
-use dsh_evidence::Home;
 use dsh_evidence::redact::Redactor;
 use dsh_evidence::settings::{Change, SettingsError};
+use dsh_evidence::{Home, Prices, price_list};
 
 use crate::Settings;
 
@@ -53,17 +53,25 @@ impl App {
         self.redactor().for_sharing()
     }
 
+    /// The user's prices, over those of the list that dshx ships.
+    pub fn prices(&self, settings: &Settings) -> Prices {
+        let mut environment = Environment::current();
+        environment.set("DSH_HOME", self.home.path());
+        price_list::under(&settings.prices, dsh_agent::listed_prices(&environment))
+    }
+
     /// Agents that run as processes on this machine.
     pub fn local_agents(&self, settings: &Settings) -> LocalAgents {
         let app = self.clone();
         LocalAgents::new(settings.programs.clone(), Environment::current())
+            .named(settings.agents.clone())
             .bundle(move |folder, key, value| app.plugin_for_setting(folder, key, value))
     }
 
     /// A consultant whose experts come from `agents`.
     pub fn consultant(&self, settings: &Settings, agents: Arc<dyn AgentFactory>) -> Consultant {
         Consultant::new(self.home.clone(), settings.consult.clone(), agents)
-            .prices(settings.prices.clone())
+            .prices(self.prices(settings))
     }
 
     /// An engine for rounds and trials whose candidates come from `agents`.
@@ -71,7 +79,7 @@ impl App {
         Engine::new(
             self.home.clone(),
             settings.compare.clone(),
-            settings.prices.clone(),
+            self.prices(settings),
             agents,
         )
     }

@@ -90,7 +90,10 @@ impl Diagnosis {
             checks::vendor(&agents, "codex", settings.programs.codex.is_some()),
         );
         match &probe {
-            Ok(probe) => findings.extend([checks::dsh(probe), checks::routes(probe, &settings)]),
+            Ok(probe) => findings.extend([
+                checks::dsh(probe),
+                checks::routes(probe, &app.prices(&settings)),
+            ]),
             Err(error) => findings.push(Finding::new("dsh", Status::Failed, error)),
         }
         findings.extend(claude.into_iter().chain(codex));

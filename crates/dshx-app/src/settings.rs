@@ -4,11 +4,11 @@ mod live;
 
 use std::collections::BTreeMap;
 
-use dsh_agent::AgentSettings;
+use dsh_agent::{AgentSettings, Definition, Environment};
 use dsh_compare::CompareSettings;
 use dsh_consult::ConsultSettings;
 use dsh_evidence::settings::{Change, SettingsError, SettingsFile, Version};
-use dsh_evidence::{Home, Prices};
+use dsh_evidence::{Home, Prices, price_list};
 use dsh_words::{Language, Message, SettingFact};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -27,13 +27,15 @@ pub struct Settings {
     pub version: Version,
     /// The escalation advisor.
     pub advisor: dsh_advisor::consult::AdvisorSettings,
+    /// The agents that bare names stand for.
+    pub agents: BTreeMap<String, Definition>,
     /// Rounds and trials.
     pub compare: CompareSettings,
     /// Expert consultations.
     pub consult: ConsultSettings,
     /// Where `dsh`, `claude` and `codex` are.
     pub programs: AgentSettings,
-    /// US dollars per million tokens, by route.
+    /// US dollars per million tokens, by route. They win over the list that dshx ships.
     pub prices: Prices,
 }
 
@@ -48,8 +50,14 @@ impl Settings {
         let routeless = self.prices.keys().filter(|route| !route.contains('/'));
         let of_prices =
             routeless.map(|name| SettingFact::PriceWithoutRoute { name: name.clone() }.into());
+        let of_agents = self.agents.iter().filter_map(|(name, it)| it.fault(name));
+        let prices = price_list::under(
+            &self.prices,
+            dsh_agent::listed_prices(&Environment::current()),
+        );
         [
-            self.advisor.warnings(&self.prices),
+            self.advisor.warnings(&prices),
+            of_agents.collect(),
             self.compare.warnings(),
             self.consult.warnings(),
             of_prices.collect(),

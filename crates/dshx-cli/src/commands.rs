@@ -15,6 +15,7 @@ mod gate;
 mod import;
 mod init;
 mod inspect;
+mod leaderboard;
 mod list;
 mod merge;
 mod plugin;
@@ -43,6 +44,7 @@ pub enum Command {
     Resume(resume::Args),
     Merge(merge::Args),
     List(list::Args),
+    Leaderboard(leaderboard::Args),
     Show(show::Args),
     Diff(diff::Args),
     Export(export::Args),
@@ -79,6 +81,7 @@ impl Command {
             Self::Resume(args) => resume::run(context, args).await,
             Self::Merge(args) => merge::run(context, args),
             Self::List(args) => list::run(context, args),
+            Self::Leaderboard(args) => leaderboard::run(context, args),
             Self::Show(args) => show::run(context, args),
             Self::Diff(args) => diff::run(context, args),
             Self::Export(args) => export::run(context, args),

@@ -47,6 +47,7 @@ pub fn code(result: anyhow::Result<Exit>) -> ExitCode {
 
 fn is_usage(error: &anyhow::Error) -> bool {
     error.is::<Usage>()
+        || matches!(error.downcast_ref(), Some(dsh_compare::Error::Agent(it)) if it.is_unknown())
         || matches!(
             error.downcast_ref(),
             Some(dsh_compare::Error::Invalid(_) | dsh_compare::Error::OfflineUnconfined)

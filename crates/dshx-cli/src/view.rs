@@ -1,6 +1,7 @@
 //! Progress on stderr, and small pages of single commands. `dsh-report` renders the records.
 
 pub mod consult;
+pub mod estimate;
 pub mod init;
 mod live;
 pub mod trial;
@@ -17,7 +18,8 @@ pub const SPEC_HELP: &str = "A SPEC is one of:
   claude[:MODEL][@EFFORT], codex[:MODEL][@EFFORT]
   opencode[:MODEL], qwen[:MODEL], gemini[:MODEL]
   acp:COMMAND                 any agent that speaks the Agent Client Protocol
-  cmd:COMMAND                 a shell command, with the prompt on stdin";
+  cmd:COMMAND                 a shell command, with the prompt on stdin
+  NAME                        [agents.NAME] of your settings, or of the suite";
 
 /// Writes records for stdout.
 pub fn renderer() -> Terminal {

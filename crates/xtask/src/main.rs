@@ -3,6 +3,7 @@
 mod checks;
 mod demo;
 mod package;
+mod prices;
 mod shell;
 mod system;
 mod tools;
@@ -45,6 +46,8 @@ enum Task {
     },
     /// Build for release, and run these benchmarks or all
     Bench { names: Vec<String> },
+    /// Take the shipped prices anew from the newest release of genai-prices
+    Prices,
     /// Pack the executable as a wheel, and with the plugin as an npm package
     Package(package::Args),
 }
@@ -58,6 +61,7 @@ fn main() -> ExitCode {
         Task::Tools => tools::install_all().map(done),
         Task::Web { args } => demo::web::serve(&args).map(done),
         Task::Bench { names } => checks::bench(&names).map(done),
+        Task::Prices => prices::refresh().map(done),
         Task::Package(args) => package::pack(args).map(done),
         Task::Demo { args } if args.is_empty() => demo::play().map(done),
         Task::Demo { args } => demo::explore(&args),

@@ -140,6 +140,16 @@ pub fn python_linter(linter: &str) -> Result<Command> {
     Ok(run)
 }
 
+/// `python`, with the newest release of this package.
+pub fn python_with_newest(package: &str) -> Result<Command> {
+    install_dsh()?;
+    let packages = folder().join(package);
+    install_python_packages(&packages, &[package])?;
+    let mut run = command(dsh_bin_dir().join("python"));
+    run.env("PYTHONPATH", packages);
+    Ok(run)
+}
+
 /// Each pin is `NAME==VERSION`, with the name as its `.dist-info` folder spells it.
 fn install_python_packages(target: &Path, pins: &[&str]) -> Result<()> {
     let is_installed = |pin: &&str| target.join(pin.replace("==", "-") + ".dist-info").exists();

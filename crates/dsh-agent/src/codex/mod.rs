@@ -98,6 +98,18 @@ impl Codex {
         self.settings.get(name)?.as_str()
     }
 
+    /// Where it sends its requests; empty if that is unknown.
+    pub fn address(&self) -> &str {
+        match self.setting("model_provider") {
+            None | Some("openai") => self
+                .setting("openai_base_url")
+                .unwrap_or("https://api.openai.com"),
+            Some(_) => config::provider(&self.settings)
+                .and_then(|provider| provider.get("base_url")?.as_str())
+                .unwrap_or_default(),
+        }
+    }
+
     /// The variable that holds the key of the user's own provider.
     fn key_variable(&self) -> Option<&str> {
         config::provider(&self.settings)?.get("env_key")?.as_str()

@@ -106,6 +106,24 @@ impl UserSetup {
         named.chain([("deepseek-official", official)]).collect()
     }
 
+    /// Each provider, with the address that the user gave it, if they did.
+    pub fn addresses(&self) -> BTreeMap<&str, Option<&str>> {
+        let providers = self.config(row::PROVIDERS)["providers"].as_mapping();
+        let own = providers
+            .into_iter()
+            .flatten()
+            .filter_map(|(id, provider)| {
+                let address = provider
+                    .get("baseURL")
+                    .map(|url| url.as_str().unwrap_or_default());
+                Some((id.as_str()?, address))
+            });
+        [("deepseek-official", None)]
+            .into_iter()
+            .chain(own)
+            .collect()
+    }
+
     /// A row that adds the route's model to its provider, which otherwise refuses to ask for it.
     pub fn row_listing(&self, route: &Route) -> Option<Value> {
         let mut config = self.config(row::PROVIDERS).clone();

@@ -9,6 +9,7 @@ mod confined;
 mod dsh;
 mod newer;
 mod opencode;
+mod prices;
 mod process;
 mod sessions;
 mod spec;

@@ -103,9 +103,16 @@ fn every_form_is_read_and_written_back() {
 }
 
 #[test]
+fn a_name_that_nobody_defined_is_refused_with_the_forms() {
+    let spec = "deepseek-flash".parse().unwrap();
+    let refusal = dsh_agent::Definition::find(&spec, &Default::default()).unwrap_err();
+    assert!(refusal.is_unknown() && refusal.to_string().contains("PROVIDER/MODEL"));
+}
+
+#[test]
 fn malformed_text_is_refused_with_the_form_to_use() {
     for (text, advice) in [
-        ("deepseek-flash", "PROVIDER/MODEL"),
+        ("deepseek-v3.2", "PROVIDER/MODEL"),
         ("local/", "PROVIDER/MODEL"),
         ("local/m1@", "PROVIDER/MODEL"),
         ("a=", "cmd:COMMAND"),

@@ -115,7 +115,8 @@ fn summarize(entry: &Entry) -> std::result::Result<Summary, StoreError> {
         let has_check = tasks.any(|task| task.procedure.check.is_some());
         let blocks = trial.blocks();
         for (arm, setup) in trial.design.arms.iter().enumerate() {
-            let runs: Vec<_> = blocks.iter().map(|block| block.run(arm)).collect();
+            let mut runs: Vec<_> = blocks.iter().map(|block| block.run(arm)).collect();
+            runs.truncate(runs.len() - trial.arms[arm].tally.skipped as usize);
             let agent = tally(&setup.label, &setup.agent, &runs, has_check);
             summary.agents.push(agent);
         }

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use dsh_agent::{Access, CancellationToken, Spec, assign_labels};
-use dsh_evidence::record::{AgentIdentity, Kind, Procedure, Round, Run, Warnings};
+use dsh_evidence::record::{Kind, Procedure, Round, Run, Warnings};
 use dsh_evidence::redact::Redactor;
 use dsh_evidence::store::Lock;
 use dsh_evidence::text;
@@ -58,7 +58,7 @@ impl Engine {
         let candidates = candidates.map(|((label, spec), agent)| Run {
             label,
             agent: spec.to_string(),
-            identity: AgentIdentity::of_spec(&spec.to_string(), agent.route().as_deref()),
+            identity: dsh_agent::identity(spec, agent.as_ref()),
             ..Run::default()
         });
         let mut round = Round {

@@ -134,6 +134,11 @@ impl Runner {
         let mut confinement = conditions.confinement(era, finished.confined, site.is_mounted());
         confinement.network |= finished.kept_network;
         run.confinement = Some(confinement);
+        self.note_terms(
+            run,
+            job.agent.as_ref(),
+            progress.run.metrics.cost_usd.is_some(),
+        );
         run.notices.extend(finished.notices);
         run.notices.append(&mut progress.blames);
         run.model = finished.model;

@@ -15,6 +15,7 @@ use futures_util::future::BoxFuture;
 use futures_util::{StreamExt, TryStreamExt, stream};
 
 use super::plan::Plan;
+use super::queue::Queue;
 use super::start::{Opened, Start, mask};
 use super::{Progress, Tally};
 use crate::engine::{Engine, blocking};
@@ -93,9 +94,7 @@ impl ReadyTrial {
 
     /// The runs that it will make, in order: those not made yet, and those lost to infrastructure.
     pub fn to_run(&self) -> Vec<Slot> {
-        let mut slots = self.trial.slots();
-        slots.retain(|slot| !self.trial.standing(*slot).is_scored());
-        slots
+        self.trial.missing()
     }
 
     /// Makes the runs, until they are done, `cancel` fires or the money is spent. `progress` must
@@ -120,10 +119,10 @@ impl ReadyTrial {
 
         let engine = self.engine.clone();
         let mut running = RunningTrial {
+            waiting: Queue::of(&self.trial),
             ready: self,
-            total: slots.len(),
             done: 0,
-            waiting: slots.into_iter(),
+            at_work: 0,
             began: Instant::now(),
             cancel: cancel.clone(),
             progress,
@@ -134,8 +133,11 @@ impl ReadyTrial {
 
     /// Leaves the store as it was before a refusal. If that fails, `clean` removes what is left.
     async fn withdraw(mut self) {
-        if matches!(self.start, Start::Resumed { .. }) {
-            self.trial.header.state = State::Cancelled;
+        if let Start::Resumed { from, .. } = self.start {
+            self.trial.header.state = match from {
+                State::Finished => State::Invalid,
+                state => state,
+            };
             let _ = self.save_record().await;
         } else if let Some(lock) = Arc::into_inner(self.lock) {
             let _ = blocking(move || lock.remove()).await;
@@ -167,7 +169,7 @@ impl ReadyTrial {
             if cancel.is_cancelled() {
                 return Ok(None);
             }
-            if !task.procedure.force && start != (Start::Resumed { force: true }) {
+            if !task.procedure.force && !matches!(start, Start::Resumed { force: true, .. }) {
                 ran.require_runnable((design.tasks.len() > 1).then_some(&task.name))?;
             }
             Ok::<_, Error>(Some((index, ran)))
@@ -221,9 +223,10 @@ impl ReadyTrial {
 
 struct RunningTrial {
     ready: ReadyTrial,
-    waiting: std::vec::IntoIter<Slot>,
+    waiting: Queue,
     done: usize,
-    total: usize,
+    /// Runs that have begun and are not done. Those that were cancelled stay among them.
+    at_work: usize,
     began: Instant,
     cancel: CancellationToken,
     progress: Listener,
@@ -235,11 +238,14 @@ impl RunningTrial {
     }
 
     fn tally(&self) -> Tally {
-        let runs_left = (self.total - self.done) as f64;
+        let runs_left = self.waiting.len() + self.at_work;
         Tally {
             done: self.done,
-            total: self.total,
-            left: self.began.elapsed().mul_f64(runs_left / self.done as f64),
+            total: self.done + runs_left,
+            left: self
+                .began
+                .elapsed()
+                .mul_f64(runs_left as f64 / self.done.max(1) as f64),
             spent_usd: self.ready.budget.spent_usd(),
         }
     }
@@ -257,7 +263,8 @@ impl Experiment for RunningTrial {
         if self.is_stopped() {
             return None;
         }
-        let slot = self.waiting.next()?;
+        let slot = self.waiting.pop()?;
+        self.at_work += 1;
         let ready = &self.ready;
         let task = ready.trial.design.task_index(slot.block);
         let job = Job {
@@ -280,7 +287,14 @@ impl Experiment for RunningTrial {
     }
 
     async fn add_run(&mut self, slot: Slot, run: Run) -> Result<()> {
-        self.done += 1;
+        if run
+            .failure
+            .as_ref()
+            .is_none_or(|it| it.kind != FailureKind::Cancelled)
+        {
+            self.done += 1;
+            self.at_work -= 1;
+        }
         let trial = &self.ready.trial;
         let made = match trial.run(slot).cloned() {
             Some(mut earlier) => {
@@ -291,20 +305,29 @@ impl Experiment for RunningTrial {
         };
         let lock = self.ready.lock.clone();
         let mut made = blocking(move || made.save(&lock).map(|()| made)).await?;
-        (self.progress)(Progress::Saved(slot, &made.run, self.tally()));
+        let run = made.run.clone();
         made.abridge();
         self.ready.trial.put(made);
+        self.waiting.learn(&self.ready.trial, slot);
+        (self.progress)(Progress::Saved(slot, &run, self.tally()));
         Ok(())
     }
 
     async fn conclude(&mut self) -> bool {
-        self.ready.trial.summarize();
+        let trial = &mut self.ready.trial;
+        trial.summarize();
+        let stopped_arms = self.waiting.warnings(trial);
+        trial.warnings.extend(stopped_arms);
         self.is_stopped() && !self.ready.trial.valid
     }
 
     async fn save_as(&mut self, state: State) -> Result<()> {
         let ready = &mut self.ready;
-        ready.trial.header.state = state;
+        ready.trial.header.state = match state {
+            State::Cancelled if !self.cancel.is_cancelled() => State::CostLimit,
+            State::Finished if !ready.trial.valid => State::Invalid,
+            state => state,
+        };
         ready.save_record().await?;
         if ready.trial.valid {
             ready.plan.forget_secrets(&ready.lock, &ready.trial.design);

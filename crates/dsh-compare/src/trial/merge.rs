@@ -132,8 +132,12 @@ impl Archive {
             &mut merged.design.fail_if,
             fail_if.iter().map(ToString::to_string),
         );
-        merged.header.state = State::Finished;
         merged.summarize();
+        merged.header.state = if merged.valid {
+            State::Finished
+        } else {
+            State::Invalid
+        };
         merged.save(lock)?;
         Ok(merged)
     }

@@ -3,17 +3,19 @@
 use std::collections::HashSet;
 use std::path::PathBuf;
 
-use dsh_agent::{Route, Spec, assign_labels};
+use dsh_agent::{Definition, Route, Spec};
 use dsh_evidence::Prices;
 use dsh_evidence::record::SandboxChoice;
-use dsh_evidence::record::trial::{Design, Measure};
+use dsh_evidence::record::trial::{Design, Measure, Shard};
 use dsh_evidence::store::{Entry, Lock, read_json, write_json};
 use dsh_stats::Gate;
-use dsh_words::{GeneralFact, Message, RoundFact, TrialFact};
+use dsh_words::{ArmFact, GeneralFact, Message, RoundFact, TrialFact};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::{Pace, TaskRequest, TrialRequest};
+use super::arms::{Arm, Names};
+use super::{Pace, SuiteAgents, TaskRequest, TrialRequest};
+use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::round::validate_prompt;
 use crate::runner::Runner;
@@ -23,13 +25,19 @@ const FILE: &str = "plan.json";
 const MAX_JOBS: u32 = 64;
 const MAX_NAME_CHARS: usize = 200;
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub(super) struct Plan {
     version: u32,
     pub folder: PathBuf,
     pub labels: Vec<String>,
     /// As typed: relative paths start at `folder`.
     pub specs: Vec<Spec>,
+    /// What each spec stood for, where that is more than the spec says.
+    #[serde(default)]
+    definitions: Vec<Option<Definition>>,
+    /// For arms that are added later.
+    #[serde(default)]
+    pub suite_agents: SuiteAgents,
     pub model: Option<Route>,
     pub tasks: Vec<TaskRequest>,
     /// As they were at the start, so that all runs are priced alike.
@@ -49,34 +57,74 @@ pub(super) fn source_folder(entry: &Entry) -> PathBuf {
 
 impl Plan {
     /// Refuses a request that is wrong in itself.
-    pub fn of(request: &TrialRequest, prices: Prices) -> Result<Self> {
-        validate_size(request)?;
+    pub fn of(request: &TrialRequest, engine: &Engine) -> Result<Self> {
+        let twins = if request.without.is_empty() { 1 } else { 2 };
+        let blocks = request.tasks.len() as u64 * u64::from(request.repeats);
+        validate_size(request.arms.len() * twins, blocks, request.shard)?;
         validate_tasks(&request.tasks)?;
         validate_pace(request.pace)?;
         validate_gates(&request.fail_if)?;
         validate_check_gates(request)?;
-        let arms = assign_labels(request.arms.clone());
-        let (labels, specs) = arms
-            .map_err(|error| Error::Invalid(Message::verbatim(error)))?
-            .into_iter()
-            .unzip();
+        validate_stopping(request)?;
         let mut tasks = request.tasks.clone();
         tasks
             .iter_mut()
             .for_each(|task| task.procedure.max_cost_usd = None);
-        Ok(Self {
+        if request.stop_early {
+            // The rule needs an order that has nothing to do with how hard a task is.
+            tasks.sort_by_cached_key(|task| {
+                hash(format!("{}\n{}", task.name, task.prompt).as_bytes())
+            });
+        }
+        let mut plan = Self {
             version: VERSION,
             folder: std::path::absolute(&request.folder)
                 .map_err(|error| Error::Refused(Message::verbatim(error)))?,
-            labels,
-            specs,
+            labels: Vec::new(),
+            specs: Vec::new(),
+            definitions: Vec::new(),
+            suite_agents: request.suite_agents.clone(),
             model: request.model.clone(),
             tasks,
-            prices,
+            prices: engine.prices.clone(),
             keep_trees: request.keep_trees,
             has_loans: false,
             warnings: Vec::new(),
-        })
+        };
+        let names = Names {
+            own: engine.agents.definitions(),
+            suite: &request.suite_agents,
+            project: &plan.folder,
+        };
+        let arms = names.arms(&request.arms, &request.without, &[], &mut plan.warnings)?;
+        plan.add(arms);
+        Ok(plan)
+    }
+
+    pub fn add(&mut self, arms: Vec<Arm>) {
+        self.definitions.resize(self.specs.len(), None);
+        for arm in arms {
+            let is_plain = arm.definition == arm.spec.clone().into();
+            self.definitions.push((!is_plain).then_some(arm.definition));
+            self.labels.push(arm.label);
+            self.specs.push(arm.spec);
+        }
+    }
+
+    /// Forgets arms that were being added when dshx died, and never reached the record.
+    pub fn keep_arms(&mut self, count: usize) {
+        self.labels.truncate(count);
+        self.specs.truncate(count);
+        self.definitions.truncate(count);
+    }
+
+    /// Each arm in full. Relative paths start at `folder`.
+    pub fn agents(&self) -> Vec<Definition> {
+        let whole = |(arm, spec): (usize, &Spec)| {
+            let defined = self.definitions.get(arm).cloned().flatten();
+            defined.unwrap_or_else(|| spec.clone().into())
+        };
+        self.specs.iter().enumerate().map(whole).collect()
     }
 
     pub fn load(entry: &Entry) -> Result<Self> {
@@ -95,7 +143,18 @@ impl Plan {
         let has_same_tasks = self.tasks.iter().zip(&masked.tasks).all(|(exact, shown)| {
             exact.prompt == shown.prompt && exact.procedure == shown.procedure
         });
-        if has_same_agents && has_same_tasks {
+        let has_plain_definitions = self
+            .agents()
+            .iter()
+            .zip(&masked.arms)
+            .all(|(exact, shown)| {
+                let shown = shown.identity.clone().unwrap_or_default();
+                let is_masked = shown
+                    .variant
+                    .is_some_and(|it| !exact.agent.to_string().contains(&it));
+                !exact.holds_secret() && !is_masked && exact.instructions == shown.instructions
+            });
+        if has_same_agents && has_same_tasks && has_plain_definitions {
             return;
         }
         // It is private to the user, and goes with the record at the latest.
@@ -110,8 +169,8 @@ impl Plan {
             .unwrap_or_default()
     }
 
-    /// The specs, with paths that hold wherever the trial is resumed from.
-    pub fn located_specs(&self) -> Vec<Spec> {
+    /// The arms, with paths that hold wherever the trial is resumed from.
+    pub fn located_agents(&self) -> Vec<Definition> {
         let locate = |spec: &Spec| match spec {
             Spec::Patch(file) => Spec::Patch(self.folder.join(file)),
             Spec::Plugin(package)
@@ -123,14 +182,32 @@ impl Plan {
             }
             other => other.clone(),
         };
-        self.specs.iter().map(locate).collect()
+        let mut agents = self.agents();
+        for definition in &mut agents {
+            definition.agent = locate(&definition.agent);
+            for path in definition
+                .allow_read
+                .iter_mut()
+                .chain(&mut definition.allow_write)
+            {
+                if !path.starts_with('~') {
+                    *path = self.folder.join(&path).display().to_string();
+                }
+            }
+        }
+        agents
     }
 
     /// Hashes all that bears on the results, and nothing that differs between two machines.
     pub fn fingerprint(&self, design: &Design) -> Result<String> {
         let mut arms = Vec::new();
-        for (arm, spec) in design.arms.iter().zip(&self.specs) {
-            let agent = match spec {
+        let mut variations = Vec::new();
+        for (index, (arm, it)) in design.arms.iter().zip(self.agents()).enumerate() {
+            if self.definitions.get(index).is_some_and(Option::is_some) {
+                let given = (&it.model, &it.env, &it.instructions, &it.without, &it.files);
+                variations.push(serde_json::json!([index, given]));
+            }
+            let agent = match &it.agent {
                 Spec::Patch(file) => std::fs::read(self.folder.join(file))
                     .map(|patch| format!("patch:{}", hash(&patch)))
                     .map_err(|error| {
@@ -181,6 +258,9 @@ impl Plan {
         if let (Some(network), Some(all)) = (self.sandbox().network, all.as_array_mut()) {
             all.push(network.into());
         }
+        if let Some(all) = all.as_array_mut() {
+            all.extend(variations);
+        }
         Ok(hash(all.to_string().as_bytes()))
     }
 }
@@ -193,12 +273,11 @@ fn hash(bytes: &[u8]) -> String {
     format!("{:x}", Sha256::digest(bytes))
 }
 
-fn validate_size(request: &TrialRequest) -> Result<()> {
-    let arms = request.arms.len();
+/// `total` counts the repeats of all tasks.
+pub(super) fn validate_size(arms: usize, total: u64, shard: Option<Shard>) -> Result<()> {
     if !Design::ARMS.contains(&arms) {
         return Err(Error::invalid(TrialFact::ArmCount { count: arms }));
     }
-    let total = request.tasks.len() as u64 * u64::from(request.repeats);
     let most = u64::from(Design::MAX_RUNS) / arms as u64;
     if !(1..=most).contains(&total) {
         return Err(Error::invalid(match arms {
@@ -206,7 +285,7 @@ fn validate_size(request: &TrialRequest) -> Result<()> {
             _ => TrialFact::RepeatCount { arms, total, most },
         }));
     }
-    match request.shard {
+    match shard {
         Some(shard)
             if u64::from(shard.count) > total || !(1..=shard.count).contains(&shard.index) =>
         {
@@ -294,5 +373,18 @@ fn validate_check_gates(request: &TrialRequest) -> Result<()> {
             gate: gate.to_string(),
         })),
         _ => Ok(()),
+    }
+}
+
+fn validate_stopping(request: &TrialRequest) -> Result<()> {
+    let mut tasks = request.tasks.iter();
+    if !request.stop_early {
+        Ok(())
+    } else if request.shard.is_some() {
+        Err(Error::invalid(ArmFact::StopEarlyInShard))
+    } else if tasks.any(|task| task.procedure.check.is_none()) {
+        Err(Error::invalid(ArmFact::StopEarlyUnchecked))
+    } else {
+        Ok(())
     }
 }

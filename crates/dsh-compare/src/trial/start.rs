@@ -5,16 +5,18 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 use std::sync::Arc;
 
-use dsh_agent::{Access, Agent, Spec};
+use dsh_agent::{Access, Agent, LabelledSpec, Spec};
 use dsh_evidence::record::trial::{ArmSetup, Design, TrialTask};
 use dsh_evidence::record::{Header, Kind, State, Trial};
 use dsh_evidence::redact::Redactor;
-use dsh_evidence::store::Lock;
+use dsh_evidence::store::{Lock, StoreError};
 use dsh_evidence::text;
-use dsh_words::{Items, Message, TrialFact};
+use dsh_stats::Race;
+use dsh_words::{ArmFact, Items, Message, TrialFact};
 use dsh_worktree::{Base, Frozen, Workspace};
 
-use super::plan::{Plan, source_folder, validate_pace};
+use super::arms::{self, Names};
+use super::plan::{Plan, source_folder, validate_pace, validate_size};
 use super::{Pace, ReadyTrial, TaskRequest, TrialRequest, grounds};
 use crate::archive::commit_id;
 use crate::engine::{Engine, blocking};
@@ -37,19 +39,19 @@ pub(super) struct Opened {
 pub(super) enum Start {
     New,
     NewSuite,
-    Resumed { force: bool },
+    Resumed { force: bool, from: State },
 }
 
 impl Engine {
     /// Freezes the source and saves a trial that is ready to run, or refuses and leaves nothing.
     pub async fn plan_trial(&self, request: TrialRequest) -> Result<ReadyTrial> {
-        let mut plan = Plan::of(&request, self.prices.clone())?;
+        let mut plan = Plan::of(&request, self)?;
         let conditions = self.conditions(&plan.sandbox()).await?;
         let (agents, warnings) = self.prepare_arms(&plan, request.pace.max_cost_usd).await?;
         let conditions = conditions.among(&agents);
         let redactor = self.redactor(&agents);
         let mut trial = draft(&request, &plan, &agents);
-        plan.warnings = warnings;
+        plan.warnings.extend(warnings);
         plan.warnings.extend(design_warnings(&plan, &trial.design));
         mask(&mut trial, &redactor);
 
@@ -83,9 +85,24 @@ impl Engine {
     /// Takes up a stored trial, to make the runs that are missing or were lost to infrastructure.
     /// The engine's factory must use [`Archive::trial_model`](crate::Archive::trial_model).
     pub async fn resume_trial(&self, id: &str, pace: Pace) -> Result<ReadyTrial> {
+        self.extend_trial(id, Vec::new(), pace).await
+    }
+
+    /// As [`Engine::resume_trial`], with further arms. The runs that were made stay as they are.
+    pub async fn extend_trial(
+        &self,
+        id: &str,
+        added: Vec<LabelledSpec>,
+        pace: Pace,
+    ) -> Result<ReadyTrial> {
         validate_pace(pace)?;
         let (archive, id) = (self.archive(), id.to_owned());
-        let (entry, before, plan) = blocking(move || archive.resumable(&id)).await?;
+        let (entry, before, mut plan) = blocking(move || archive.resumable(&id)).await?;
+        if before.valid && added.is_empty() {
+            let id = entry.id().into();
+            return Err(Error::refused(TrialFact::Complete { id }));
+        }
+        self.add_arms(&mut plan, &before, &added)?;
         let mut engine = self.clone();
         engine.prices = plan.prices.clone();
         let cap = pace.max_cost_usd.or(before.max_cost_usd);
@@ -96,24 +113,51 @@ impl Engine {
         let mut choice = plan.sandbox();
         choice.off |= pace.no_sandbox;
         let conditions = engine.conditions(&choice).await?;
-        let (agents, _) = engine.prepare_arms(&plan, cap).await?;
+        let (agents, warnings) = engine.prepare_arms(&plan, cap).await?;
         let conditions = conditions.among(&agents);
         refuse_if_changed(&before.design, &plan, &agents)?;
+        let redactor = engine.redactor(&agents);
+        let new_arms = setups(&plan, &agents).split_off(before.design.arms.len());
 
+        let masking = redactor.clone();
         let opened = blocking(move || {
             let lock = entry.lock()?;
             let root = Path::new(&before.header.repository);
             let frozen = Frozen::open(&source_folder(&entry))?.moved_to(root);
             // Another process may have run it while the agents were being prepared.
             let mut trial = Trial::load_brief(&entry)?;
+            if trial.design.arms != before.design.arms {
+                return Err(StoreError::Running(entry.id().into()).into());
+            }
             let bases = trial
                 .design
                 .tasks
                 .iter()
                 .map(|task| Ok(frozen.base(&commit_id(&task.base)?)?));
-            let bases = bases.collect::<Result<_>>()?;
+            let bases: Vec<_> = bases.collect::<Result<_>>()?;
+            let is_extended = !new_arms.is_empty();
+            if is_extended {
+                trial.design.arms.extend(new_arms);
+                let doubts = [
+                    warnings,
+                    design_warnings(&plan, &trial.design),
+                    arms::unmatched(&plan, &[], &bases)?,
+                ];
+                for warning in doubts.concat() {
+                    if !plan.warnings.contains(&warning) {
+                        plan.warnings.push(warning);
+                    }
+                }
+                trial.design.fingerprint = plan.fingerprint(&trial.design)?;
+                trial.warnings = plan.warnings.iter().cloned().collect();
+                mask(&mut trial, &masking);
+                trial.summarize();
+            }
             let grounds = grounds::lay(&mut trial, &plan, bases, &conditions)?;
-            trial.header.state = State::Running;
+            if is_extended {
+                plan.save(&lock)?;
+            }
+            let from = std::mem::replace(&mut trial.header.state, State::Running);
             trial.max_cost_usd = cap;
             trial.design.jobs = pace.jobs.unwrap_or(trial.design.jobs);
             trial.save(&lock)?;
@@ -122,11 +166,45 @@ impl Engine {
                 trial,
                 plan,
                 grounds,
-                start: Start::Resumed { force: pace.force },
+                start: Start::Resumed {
+                    force: pace.force,
+                    from,
+                },
             })
         });
-        let redactor = engine.redactor(&agents);
         ReadyTrial::new(&engine, opened.await?, agents, redactor)
+    }
+
+    fn add_arms(&self, plan: &mut Plan, trial: &Trial, added: &[LabelledSpec]) -> Result<()> {
+        if added.is_empty() {
+            return Ok(());
+        }
+        let (design, suite) = (&trial.design, &plan.suite_agents);
+        let names = Names {
+            own: self.agents.definitions(),
+            suite,
+            project: &plan.folder,
+        };
+        let arms = names.arms(added, &design.without, &plan.labels, &mut plan.warnings)?;
+        validate_size(
+            design.arms.len() + arms.len(),
+            design.total_blocks(),
+            trial.shard,
+        )?;
+        let labels = Items::of(&arms.iter().map(|arm| &arm.label).collect::<Vec<_>>());
+        plan.warnings.push(ArmFact::AddedLater { labels }.into());
+        plan.add(arms);
+        // Routes that have run keep the prices that they ran at, or stay without one.
+        let has_run = |route: &String| {
+            design
+                .arms
+                .iter()
+                .any(|arm| arm.route.as_ref() == Some(route))
+        };
+        for (route, price) in self.prices.iter().filter(|(route, _)| !has_run(route)) {
+            plan.prices.entry(route.clone()).or_insert(*price);
+        }
+        Ok(())
     }
 
     async fn prepare_arms(
@@ -137,7 +215,7 @@ impl Engine {
         // Prepared together, the arms share one profile.
         let prepared = self
             .agents
-            .prepare(&plan.located_specs(), Access::Write)
+            .prepare_defined(&plan.located_agents(), Access::Write)
             .await?;
         if cap.is_some() {
             for (spec, agent) in plan.specs.iter().zip(&prepared.agents) {
@@ -151,12 +229,17 @@ impl Engine {
     }
 }
 
+fn setups(plan: &Plan, agents: &[Arc<dyn Agent>]) -> Vec<ArmSetup> {
+    let arms = plan.labels.iter().zip(&plan.specs).zip(agents);
+    let arms = arms.map(|((label, spec), agent)| ArmSetup {
+        identity: dsh_agent::identity(spec, agent.as_ref()),
+        ..ArmSetup::new(label.clone(), spec.to_string(), agent.route())
+    });
+    arms.collect()
+}
+
 /// The record, but for what freezing the source adds.
 fn draft(request: &TrialRequest, plan: &Plan, agents: &[Arc<dyn Agent>]) -> Trial {
-    let arms = plan.labels.iter().zip(&plan.specs).zip(agents);
-    let arms = arms.map(|((label, spec), agent)| {
-        ArmSetup::new(label.clone(), spec.to_string(), agent.route())
-    });
     let tasks = plan.tasks.iter().map(|asked| TrialTask {
         name: asked.name.clone(),
         prompt: asked.prompt.clone(),
@@ -171,11 +254,13 @@ fn draft(request: &TrialRequest, plan: &Plan, agents: &[Arc<dyn Agent>]) -> Tria
             ..Header::default()
         },
         design: Design {
-            arms: arms.collect(),
+            arms: setups(plan, agents),
             tasks: tasks.collect(),
             repeats: request.repeats,
             jobs: request.pace.jobs.unwrap_or(1),
             fail_if: request.fail_if.iter().map(ToString::to_string).collect(),
+            without: request.without.clone(),
+            stop_early: request.stop_early,
             ..Design::default()
         },
         shard: request.shard,
@@ -215,7 +300,13 @@ fn design_warnings(plan: &Plan, design: &Design) -> Vec<Message> {
             names: Items::of(&unchecked),
         });
     }
-    warnings.into_iter().map(Message::from).collect()
+    let mut warnings: Vec<_> = warnings.into_iter().map(Message::from).collect();
+    warnings.extend(arms::same_arms(plan, &design.arms));
+    let (arms, units) = (design.arms.len(), design.units());
+    if design.stop_early && !Race::can_settle(arms, units) {
+        warnings.push(ArmFact::TooFewToStop { units, arms }.into());
+    }
+    warnings
 }
 
 /// Freezes each distinct base once, and saves the trial.
@@ -257,6 +348,8 @@ fn freeze(
                 files: Items::of(&left_out),
             }));
     }
+    let unmatched = arms::unmatched(plan, &trial.design.without, &bases)?;
+    plan.warnings.extend(unmatched);
     trial.header.repository = frozen.root().display().to_string();
     trial.design.folder = frozen.prefix().to_owned();
     trial.design.fingerprint = plan.fingerprint(&trial.design)?;
@@ -271,13 +364,11 @@ fn freeze(
 
 fn refuse_if_spent(trial: &Trial, cap: Option<f64>) -> Result<()> {
     match (trial.summary.spent_usd, cap) {
-        (Some(spent), Some(cap)) if spent >= cap && !trial.valid => {
-            Err(Error::refused(TrialFact::Spent {
-                id: trial.header.id.clone(),
-                spent: text::money(spent),
-                cap: text::money(cap),
-            }))
-        }
+        (Some(spent), Some(cap)) if spent >= cap => Err(Error::refused(TrialFact::Spent {
+            id: trial.header.id.clone(),
+            spent: text::money(spent),
+            cap: text::money(cap),
+        })),
         _ => Ok(()),
     }
 }

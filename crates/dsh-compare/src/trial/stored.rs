@@ -75,11 +75,6 @@ impl Archive {
                 shards: Items::of(&trial.merged_from),
             }));
         }
-        if trial.valid {
-            return Err(Error::refused(TrialFact::Complete {
-                id: entry.id().into(),
-            }));
-        }
         let mut plan = Plan::load(&entry).map_err(|error| match error {
             Error::Store(cause) if cause.is_damage() => Error::refused(TrialFact::InputsLost {
                 id: entry.id().into(),
@@ -87,6 +82,7 @@ impl Archive {
             }),
             other => other,
         })?;
+        plan.keep_arms(trial.design.arms.len());
         if !plan.folder.exists() {
             // The record follows a repository that was moved.
             plan.folder = Path::new(&trial.header.repository).join(&trial.design.folder);

@@ -1,13 +1,15 @@
 //! A file of tasks: a benchmark of the user's own work.
 
-use std::path::Path;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
+use dsh_agent::Definition;
 use dsh_evidence::settings::{TimeLimit, read_toml};
 use dsh_words::TrialFact;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::TaskRequest;
+use super::{SuiteAgents, TaskRequest};
 use crate::error::{Error, Result};
 use crate::{CompareSettings, Overrides, Project};
 
@@ -65,6 +67,9 @@ suite_table! {
         tasks: Vec<Task>,
         /// `[[task]]` is as natural a heading as `[[tasks]]`.
         task: Vec<Task>,
+        agents: BTreeMap<String, Definition>,
+        #[serde(skip)]
+        folder: PathBuf,
     }
 }
 
@@ -103,6 +108,9 @@ impl Suite {
     /// Reads a suite. Unless it names itself, its name is the file's.
     pub fn load(path: &Path) -> Result<Self> {
         let mut suite: Self = read_toml(path)?;
+        suite.folder = std::path::absolute(path)
+            .unwrap_or_default()
+            .with_file_name("");
         suite.tasks.append(&mut suite.task);
         if suite.tasks.is_empty() {
             return Err(Error::refused(TrialFact::EmptySuite {
@@ -118,6 +126,14 @@ impl Suite {
     /// Its name.
     pub fn name(&self) -> Option<&str> {
         self.name.as_deref()
+    }
+
+    /// The agents that it names, for [`TrialRequest::suite_agents`](super::TrialRequest::suite_agents).
+    pub fn agents(&self) -> SuiteAgents {
+        SuiteAgents {
+            definitions: self.agents.clone(),
+            folder: self.folder.clone(),
+        }
     }
 
     /// The tasks in full. What a task does not say comes from `flags` and `base`, then from the top

@@ -127,7 +127,7 @@ async fn the_cap_on_money_stops_the_trial_until_it_is_raised() {
     request.pace.max_cost_usd = Some(1.5);
 
     let trial = lab.trial(request).await;
-    assert!(!trial.valid);
+    assert_eq!((trial.valid, trial.header.state), (false, State::CostLimit));
     assert_eq!(lab.fakes.runs().len(), 2);
     let unchanged = lab.engine.resume_trial(&trial.header.id, Pace::default());
     assert!(unchanged.await.is_err());

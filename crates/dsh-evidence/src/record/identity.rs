@@ -53,6 +53,14 @@ impl AgentIdentity {
         }
     }
 
+    /// The SPEC `agent`, and the files that were kept from it.
+    pub fn describe(identity: Option<&Self>, agent: &str) -> String {
+        match identity.filter(|it| !it.without.is_empty()) {
+            Some(identity) => format!("{agent} without {}", identity.without.join(", ")),
+            None => agent.to_owned(),
+        }
+    }
+
     fn on_dsh(route: &str) -> Self {
         match route.split_once('/') {
             Some((provider, model)) => Self {

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::messages::StoredFailure;
 use super::{AgentIdentity, Confinement, Notice, Turn, Warnings};
 use crate::redact::Redactor;
-use crate::{Metrics, Span};
+use crate::{Metrics, PriceSource, Span};
 
 /// A candidate, or one run of a trial's arm.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -48,6 +48,9 @@ pub struct Run {
     pub protected_changed: Vec<String>,
     /// What it took, subagents included.
     pub metrics: Metrics,
+    /// Where the price behind its cost came from; `None` if that or the cost is unknown.
+    #[serde(default)]
+    pub price_source: Option<PriceSource>,
     /// Its place in a round, from 1. Candidates that tie share one, and nobody has one if nobody passed.
     pub rank: Option<u32>,
     /// The commit that holds its work, byte for byte.

@@ -5,10 +5,12 @@
 
 mod arms;
 mod block;
+mod cascade;
 mod design;
 mod files;
 mod json;
 mod remarks;
+mod stopping;
 mod summary;
 
 use dsh_stats::GateOutcome;
@@ -17,6 +19,7 @@ use serde::{Deserialize, Serialize};
 
 pub use arms::{ArmResult, Comparison};
 pub use block::Block;
+pub use cascade::Cascade;
 pub use design::{ArmSetup, Design, Shard, Slot, TrialTask};
 pub use remarks::ArmNotice;
 pub use summary::{ArmTally, Measure, Standing, TaskSummary, TrialSummary};
@@ -32,12 +35,12 @@ pub const PAIR: [usize; 2] = [BASELINE, CANDIDATE];
 
 /// A trial, as it is shown. In the store each run has a file of its own: use [`Trial::load`].
 ///
-/// [`Trial::summarize`] derives `valid`, `arms`, `comparisons`, `summary` and `gates` from `runs`.
+/// [`Trial::summarize`] derives `valid`, `stopped_early`, the figures and `gates` from `runs`.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Trial {
     /// Its id, state and time.
     pub header: Header,
-    /// Every run was made and had a fair chance. Otherwise the figures are provisional.
+    /// Every run that is needed was made and had a fair chance. Otherwise the figures are provisional.
     pub valid: bool,
     /// What is compared, and how.
     pub design: Design,
@@ -49,6 +52,8 @@ pub struct Trial {
     pub arms: Vec<ArmResult>,
     /// The pass rates of every two arms.
     pub comparisons: Vec<Comparison>,
+    /// What trying the cheapest arm first would have given, if another passes more often.
+    pub cascade: Option<Cascade>,
     /// The second arm against the first. [`Trial::compare`] gives the same for any two.
     pub summary: TrialSummary,
     /// What became of each of the design's `fail_if`. A shard leaves them to the merge.

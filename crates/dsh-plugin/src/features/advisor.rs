@@ -206,7 +206,7 @@ impl Harness for DshHarness {
     }
 
     fn prices(&self) -> Prices {
-        self.0.settings().prices.clone()
+        self.0.app().prices(&self.0.settings())
     }
 
     fn redactor(&self) -> Redactor {

@@ -63,6 +63,10 @@ impl AgentFactory for HostedAgents {
         Ok(prepared)
     }
 
+    fn definitions(&self) -> std::collections::BTreeMap<String, dsh_agent::Definition> {
+        self.local.definitions()
+    }
+
     fn secrets(&self) -> Vec<String> {
         self.local.secrets()
     }

@@ -1688,6 +1688,12 @@ rank: number,
  */
 is_tied: boolean, };
 
+export type PriceSource = { "from": "settings" } | { "from": "list",
+/**
+ * The table that it was taken from, and when.
+ */
+name: string, } | { "from": "agent" };
+
 export type Procedure = {
 /**
  * The command that tells good work from bad.
@@ -2074,6 +2080,10 @@ protected_changed: Array<string>,
  */
 metrics: Metrics,
 /**
+ * Where the price behind its cost came from; `None` if that or the cost is unknown.
+ */
+price_source: PriceSource | null,
+/**
  * Its place in a round, from 1. Candidates that tie share one, and nobody has one if nobody passed.
  */
 rank: number | null,
@@ -2302,7 +2312,7 @@ export type StartTrial = { form: TrialForm,
  */
 answer: CommandsAnswer | null, waivers: Array<Waiver>, };
 
-export type State = "running" | "finished" | "cancelled" | "interrupted" | "adopted" | "discarded";
+export type State = "running" | "finished" | "cancelled" | "interrupted" | "invalid" | "cost_limit" | "adopted" | "discarded";
 
 export type StopTurn = { turn: TurnRef,
 /**

@@ -24,6 +24,19 @@ document.querySelector('#copy')?.addEventListener('click', () => {
   document.execCommand('copy')
 })
 
+// In a sandboxed frame, following a link to a part of this page would load the frame's parent.
+document.querySelector('#grid')?.addEventListener('click', (event) => {
+  const link = /** @type {HTMLElement} */ (event.target).closest('a')
+  if (!link) return
+  event.preventDefault()
+  const run = one(document, link.getAttribute('href') ?? '')
+  for (const element of all(document, '.chosen')) element.classList.remove('chosen')
+  for (const element of [link, run]) element.classList.add('chosen')
+  run.closest('details')?.setAttribute('open', '')
+  run.scrollIntoView()
+  run.focus({ preventScroll: true })
+})
+
 for (const group of all(document, '.group')) group.addEventListener('toggle', () => parse(group))
 
 for (const timeline of all(document, '.timeline')) attachCursor(timeline)

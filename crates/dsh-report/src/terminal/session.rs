@@ -92,7 +92,7 @@ impl Terminal {
         let rows = OF_TWO
             .into_iter()
             .filter_map(|figure| self.figure_row(figure, &columns))
-            .chain(Row::of(t.row_files_edited(), Scale::Count, &files))
+            .chain(Row::of(t.row_files_edited(), Scale::Count, &files, t))
             .map(|row| {
                 let delta = ascii_minus(&row.delta);
                 [cells(row), vec![delta]].concat()
@@ -185,7 +185,7 @@ impl Terminal {
             other => other,
         };
         let values: Vec<_> = columns.iter().map(|metrics| figure.of(metrics)).collect();
-        let mut row = Row::of(name, scale, &values)?;
+        let mut row = Row::of(name, scale, &values, t)?;
         if figure == Figure::DecodeRate {
             for (cell, value) in row.cells.iter_mut().zip(values) {
                 if value.is_some() {

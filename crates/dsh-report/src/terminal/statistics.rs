@@ -114,8 +114,13 @@ impl Statistics {
 /// How a gate came out, and at which figure.
 pub fn gate(outcome: &GateOutcome) -> String {
     let condition = &outcome.condition;
+    let arm = outcome
+        .arm
+        .as_ref()
+        .map(|arm| format!(" for {arm}"))
+        .unwrap_or_default();
     let Some(value) = outcome.value else {
-        return format!("Gate `{condition}` FAILED: the data do not give that figure.");
+        return format!("Gate `{condition}` FAILED{arm}: the data do not give that figure.");
     };
     let figure = signed(Some(value), plain);
     let figure = figure.trim_start_matches('+');
@@ -126,7 +131,7 @@ pub fn gate(outcome: &GateOutcome) -> String {
         "p = "
     };
     let unit = if condition.ends_with('%') { "%" } else { "" };
-    format!("Gate `{condition}` {verdict}, at {name}{figure}{unit}.")
+    format!("Gate `{condition}` {verdict}{arm}, at {name}{figure}{unit}.")
 }
 
 /// A number without a unit, to four significant digits or to the whole number.

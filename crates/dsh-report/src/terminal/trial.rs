@@ -1,8 +1,9 @@
 //! A trial before it runs, and its result, in English.
 
+mod arms;
 mod notes;
 
-use dsh_evidence::record::trial::{PAIR, Standing};
+use dsh_evidence::record::trial::{PAIR, Slot, Standing};
 use dsh_evidence::record::{CheckVerdict, Run, State, Trial};
 use dsh_evidence::text;
 use dsh_words::{Language, Noun};
@@ -10,6 +11,7 @@ use dsh_words::{Language, Noun};
 use self::notes::{grouped, invalidity, notes};
 use super::statistics::{self, Amount, Statistics};
 use super::{Terminal, listing};
+use crate::view::trial::early_stop;
 
 const ENGLISH: Terminal = Terminal {
     t: Language::English,
@@ -29,6 +31,12 @@ fn heading(trial: &Trial, state: &str) -> String {
         "Trial {}{shard}{state}: {}",
         trial.header.id, trial.header.title
     )];
+    let width = design
+        .arms
+        .iter()
+        .map(|arm| arm.label.chars().count())
+        .max()
+        .unwrap_or(0);
     for (arm, setup) in design.arms.iter().enumerate() {
         let route = setup
             .route
@@ -37,12 +45,12 @@ fn heading(trial: &Trial, state: &str) -> String {
         let route = route
             .map(|route| format!(" on {route}"))
             .unwrap_or_default();
-        lines.push(format!(
-            "  {:9}  {}={}{route}",
-            design.arm_name(arm),
-            setup.label,
-            text::one_line(&setup.agent, 100)
-        ));
+        let (label, agent) = (&setup.label, text::one_line(&setup.name(), 100));
+        lines.push(if design.is_paired() {
+            format!("  {:9}  {label}={agent}{route}", design.arm_name(arm))
+        } else {
+            format!("  {label:width$}  {agent}{route}")
+        });
     }
     lines.join("\n")
 }
@@ -50,14 +58,18 @@ fn heading(trial: &Trial, state: &str) -> String {
 /// What a new trial is about to do.
 pub fn announcement(trial: &Trial) -> String {
     let design = &trial.design;
-    let mut size = ENGLISH.t.count(design.repeats as usize, Noun::Pair);
+    let blocks = |count: usize| match design.arms.len() {
+        2 => ENGLISH.t.count(count, Noun::Pair),
+        arms => format!("{arms} arms × {count}"),
+    };
+    let mut size = blocks(design.repeats as usize);
     if design.tasks.len() > 1 {
         size += &format!(" on each of {} tasks", design.tasks.len());
     }
     if trial.shard.is_some() {
         size = format!(
             "{} of the trial's {}",
-            ENGLISH.t.count(trial.blocks().len(), Noun::Pair),
+            blocks(trial.blocks().len()),
             design.total_blocks()
         );
     }
@@ -66,8 +78,9 @@ pub fn announcement(trial: &Trial) -> String {
         .map(|cap| format!(", stopping at {}", text::money(cap)))
         .unwrap_or_default();
     format!(
-        "{}\nIt will make {} ({size}), {} at a time{cap}.",
+        "{}\nIt will make {}{} ({size}), {} at a time{cap}.",
         heading(trial, ""),
+        if design.stop_early { "at most " } else { "" },
         ENGLISH.t.count(trial.slots().len(), Noun::Run),
         design.jobs
     )
@@ -75,11 +88,7 @@ pub fn announcement(trial: &Trial) -> String {
 
 /// Which runs a resumed trial is about to make, and why.
 pub fn resumption(trial: &Trial) -> String {
-    let open = trial
-        .slots()
-        .into_iter()
-        .filter(|slot| !trial.standing(*slot).is_scored())
-        .count();
+    let open = trial.missing().len();
     let mut lines = vec![
         heading(trial, ""),
         format!(
@@ -95,20 +104,26 @@ pub fn resumption(trial: &Trial) -> String {
 
 /// All that is known of a trial, and the next step.
 pub fn result(trial: &Trial) -> String {
-    let state = if trial.header.state == State::Finished {
-        String::new()
-    } else {
-        format!(" ({})", trial.header.state)
+    let state = match trial.header.state {
+        State::Finished if trial.stopped_early => " (stopped early)".to_owned(),
+        State::Finished => String::new(),
+        State::CostLimit => " (reached its cost limit)".to_owned(),
+        state => format!(" ({state})"),
     };
     let gates = trial.gates.iter().map(statistics::gate);
-    let sections = [
-        heading(trial, &state),
-        invalidity(trial),
-        pairs(trial),
-        tasks(trial),
-        figures(trial),
-        notes(trial),
-    ];
+    let stop = early_stop(trial, ENGLISH.t).unwrap_or_default();
+    let mut sections = vec![heading(trial, &state), invalidity(trial), stop];
+    if trial.design.is_paired() {
+        sections.extend([
+            pairs(trial),
+            tasks(trial),
+            figures(trial),
+            arms::for_two(trial),
+        ]);
+    } else {
+        sections.extend(arms::sections(trial));
+    }
+    sections.push(notes(trial));
     let sections = sections
         .into_iter()
         .chain([gates.collect::<Vec<_>>().join("\n"), next_step(trial)]);
@@ -147,11 +162,13 @@ pub fn brief(run: &Run) -> String {
 }
 
 fn pairs(trial: &Trial) -> String {
-    if trial.blocks().len() > LISTED_PAIRS {
+    let mut pairs = trial.blocks();
+    pairs.retain(|pair| !(trial.stopped_early && pair.runs().is_empty()));
+    if pairs.len() > LISTED_PAIRS {
         return String::new();
     }
     let has_tasks = trial.design.tasks.len() > 1;
-    let rows = trial.blocks().into_iter().map(|pair| {
+    let rows = pairs.into_iter().map(|pair| {
         let name = if has_tasks {
             format!("{} {}", pair.number, pair.task.name)
         } else {
@@ -243,7 +260,8 @@ fn next_step(trial: &Trial) -> String {
             format!("These figures are one shard's. Next: dshx merge {id} OTHER_SHARD…")
         }
         (true, None) => {
-            format!("Next: dshx report {id} -o trial.html, or dshx show {id} 1:candidate")
+            let run = trial.design.run_name(Slot { block: 1, arm: 1 });
+            format!("Next: dshx report {id} -o trial.html, or dshx show {id} {run}")
         }
     }
 }

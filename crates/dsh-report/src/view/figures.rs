@@ -39,10 +39,13 @@ impl Scale {
         }
     }
 
-    /// A difference, with its share of `base` where that means something.
-    pub fn change(self, delta: f64, base: f64) -> String {
+    /// A difference, with its share of `base` where that means something. One of shares is in points.
+    pub fn change(self, delta: f64, base: f64, t: Language) -> String {
+        if self == Self::Share {
+            return t.points(Self::Count.signed((100.0 * delta).round()));
+        }
         let share = delta / base.abs();
-        if self == Self::Share || !share.is_normal() {
+        if !share.is_normal() {
             return self.signed(delta);
         }
         format!("{} ({})", self.signed(delta), Self::Share.signed(share))
@@ -262,7 +265,7 @@ impl Table {
                 .iter()
                 .map(|(_, run)| figure.of(&run.metrics))
                 .collect();
-            Row::of(figure.label(t), figure.scale(), &values)
+            Row::of(figure.label(t), figure.scale(), &values, t)
         };
         let figures = Figure::MAIN.into_iter().chain(Figure::FURTHER);
         Self {
@@ -275,7 +278,12 @@ impl Table {
 
 impl Row {
     /// A figure that nobody reported gets no row.
-    pub fn of(name: impl Into<String>, scale: Scale, values: &[Option<f64>]) -> Option<Self> {
+    pub fn of(
+        name: impl Into<String>,
+        scale: Scale,
+        values: &[Option<f64>],
+        t: Language,
+    ) -> Option<Self> {
         let largest = values.iter().flatten().copied().reduce(f64::max)?;
         let cell = |value: &Option<f64>| Cell {
             text: text::or_unknown(*value, |value| scale.write(value)),
@@ -287,7 +295,7 @@ impl Row {
             name: name.into(),
             cells: values.iter().map(cell).collect(),
             delta: match *values {
-                [Some(first), Some(second)] => scale.change(second - first, first),
+                [Some(first), Some(second)] => scale.change(second - first, first, t),
                 _ => text::UNKNOWN.to_owned(),
             },
         })

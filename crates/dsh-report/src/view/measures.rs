@@ -4,11 +4,14 @@ use super::reading;
 use dsh_stats::{Finding, NumberSummary, PassSummary};
 use serde::Serialize;
 
-use super::axis::{Axis, Tick, time_unit};
+use super::axis::{Axis, Tick, thinned, time_unit};
 use super::dotted;
 use super::figures::Scale;
 use crate::Language;
 use dsh_evidence::text::{or_unknown, percent};
+
+/// The width of a plot on a phone, in pixels.
+pub const NARROWEST: f64 = 310.0;
 
 #[derive(Serialize)]
 pub struct Measure {
@@ -22,7 +25,7 @@ pub struct Measure {
     pub plots: Vec<Plot>,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct Plot {
     height: u32,
     radius: u32,
@@ -31,14 +34,14 @@ pub struct Plot {
     ranges: Vec<Range>,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 struct Dot {
     x: f64,
     y: u32,
     title: String,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 struct Range {
     low: f64,
     mean: f64,
@@ -81,7 +84,7 @@ impl Measure {
         let range = Range::new(axis, mean, summary.ci95, 48, interval.clone());
         Some(Self {
             name,
-            delta: scale.change(mean, summary.baseline.mean.unwrap_or(0.0)),
+            delta: scale.change(mean, summary.baseline.mean.unwrap_or(0.0), t),
             detail: dotted([
                 interval,
                 summary.median_delta.map(|median| t.median(signed(median))),
@@ -125,7 +128,7 @@ pub fn is_settled(finding: Finding) -> bool {
     matches!(finding, Finding::Lower | Finding::Higher)
 }
 
-fn p_value(p: Option<f64>) -> Option<String> {
+pub fn p_value(p: Option<f64>) -> Option<String> {
     Some(match p? {
         ..0.001 => "p < 0.001".to_owned(),
         p => format!("p = {p:.3}"),
@@ -133,6 +136,14 @@ fn p_value(p: Option<f64>) -> Option<String> {
 }
 
 impl Plot {
+    /// The same, with only the labels that have room in so many pixels.
+    pub fn at_width(&self, width: f64, font_size: f64) -> Self {
+        Self {
+            ticks: thinned(self.ticks.clone(), width, font_size),
+            ..self.clone()
+        }
+    }
+
     fn of_deltas(
         axis: Axis,
         ticks: Vec<Tick>,
@@ -156,7 +167,7 @@ impl Plot {
         Self {
             height: 76,
             radius: if deltas.len() > 60 { 3 } else { 5 },
-            ticks,
+            ticks: thinned(ticks, NARROWEST, 11.5),
             dots: deltas.iter().map(dot).collect(),
             ranges: vec![range],
         }

@@ -3,12 +3,14 @@
 //! HTML, Markdown and the card render a [`Page`]. The terminal and the web client lay out the
 //! parts that a page is made of, so all of them agree.
 
+pub mod arms;
 mod axis;
 pub mod checks;
 pub mod diff;
 pub mod evidence;
 pub mod figures;
 mod measures;
+pub mod prices;
 pub mod ranking;
 mod reading;
 mod round;
@@ -55,14 +57,19 @@ pub struct Page<'a> {
     /// The rule that decided a round.
     pub ruling: Option<String>,
     pub findings: Vec<String>,
+    /// Those of the findings without which the headline would mislead. A card keeps them.
+    pub cautions: Vec<String>,
     /// Where the confinement was less than full, or not the same for all.
     pub exposures: Vec<String>,
     pub notices: Vec<String>,
     pub sides: Vec<Side>,
     pub opinion: Option<Opinion<'a>>,
+    pub arms: Option<arms::Arms>,
     pub measures: Vec<Measure>,
     pub pairs: Vec<trial::PairRow>,
-    /// One for each of `pairs`, or else one for all sides.
+    /// The runs of a trial with more than two arms, which has no pairs.
+    pub runs: Vec<trial::RunRow>,
+    /// One for each of `pairs` or `runs`, or else one for all sides.
     #[serde(skip)]
     pub groups: Vec<Group<'a>>,
     pub command: Option<String>,
@@ -137,6 +144,9 @@ impl<'a> Page<'a> {
             Subject::Sessions(sessions) => sessions::page(sessions, t),
             Subject::Trial(trial) => trial::page(trial, report, t),
         };
+        let runs = page.groups.iter().flat_map(|group| &group.runs);
+        let sources = prices::sources(runs.map(|(_, run)| *run), t).join("\n");
+        page.setup.extend(setup::facts([(t.prices(), sources)]));
         let masked = &report.redaction;
         let values = t.count(masked.total as usize, Noun::Value);
         let kinds = masked
@@ -209,7 +219,8 @@ impl Pill {
     fn of_state(state: State, t: Language) -> Option<Self> {
         let labels = t.labels();
         match state {
-            State::Finished | State::Adopted => None,
+            State::Finished | State::Invalid | State::Adopted => None,
+            State::CostLimit => Some(Self::new(Tone::Warn, t.at_cost_limit())),
             State::Running => Some(Self::new(Tone::Warn, labels.running)),
             State::Cancelled => Some(Self::new(Tone::Warn, labels.cancelled)),
             State::Interrupted => Some(Self::new(Tone::Warn, labels.interrupted)),

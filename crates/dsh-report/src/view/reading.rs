@@ -29,7 +29,7 @@ pub fn caveat(t: Language, caveat: Caveat) -> &'static str {
             "单个任务少于 6 对，或多任务少于 6 个任务时，无法显示通过率的任何差异。"
         }
         (Language::Chinese, Caveat::NoVariance) => {
-            "每个差值都相同，因此区间宽度为零，p 值来自符号检验。"
+            "每个差值都相同，因此无法由离散程度得出区间，p 值来自符号检验。"
         }
         (Language::Chinese, Caveat::Skewed) => {
             "少数很大的差值占主导，区间可能偏窄；请同时参考中位数。"

@@ -25,17 +25,20 @@ pub fn page(sessions: &Sessions, t: Language) -> Page<'_> {
         side.detail = dotted([Some(one_line(&session.title, 80)), Some(side.detail)]);
         side
     };
-    let findings = [
+    let cautions = [
         is_invalid.then(|| t.start_failed()),
         (!same_prompt).then(|| t.prompts_differ()),
         (same_prompt && prompts::later_ones_differ(both)).then(|| t.later_prompts_differ()),
+        (!is_checked).then(|| t.sessions_unchecked()),
+    ];
+    let findings = [
         prompts::several(both[0], t),
         prompts::several(both[1], t),
         several_models(both[0], t),
         several_models(both[1], t),
-        (!is_checked).then(|| t.sessions_unchecked()),
         Some(t.one_run_each()),
     ];
+    let cautions: Vec<_> = cautions.into_iter().flatten().collect();
     let ids =
         both.map(|session| quoted(session.run.session_ids.first().map_or("", String::as_str)));
     Page {
@@ -51,7 +54,10 @@ pub fn page(sessions: &Sessions, t: Language) -> Page<'_> {
         } else {
             String::new()
         },
-        findings: findings.into_iter().flatten().collect(),
+        findings: (cautions.iter().cloned())
+            .chain(findings.into_iter().flatten())
+            .collect(),
+        cautions,
         notices: (both
             .iter()
             .flat_map(|session| prompts::unfinished(session, t)))

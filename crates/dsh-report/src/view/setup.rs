@@ -24,6 +24,10 @@ impl Command {
         }
     }
 
+    pub fn switch(&mut self, flag: &str, is_on: bool) {
+        self.0.extend(is_on.then(|| flag.to_owned()));
+    }
+
     pub fn procedure(&mut self, procedure: &Procedure) {
         self.option("--check", &procedure.check);
         self.option("--protect", &procedure.protect);
@@ -45,8 +49,8 @@ impl Command {
         );
         self.option("--allow-read", &sandbox.allow_read);
         self.option("--allow-write", &sandbox.allow_write);
-        self.0.extend(sandbox.off.then(|| "--no-sandbox".into()));
-        self.0.extend(procedure.force.then(|| "--force".into()));
+        self.switch("--no-sandbox", sandbox.off);
+        self.switch("--force", procedure.force);
     }
 
     pub fn finish(mut self, prompt: Option<&str>) -> String {

@@ -1,10 +1,13 @@
 //! The page of a trial. It names directions that the data show, never a winner.
 
+mod many;
 mod repeat;
 
 use dsh_stats::{Caveat, Finding, NumberSummary};
 use serde::Serialize;
 
+pub use self::many::RunRow;
+use super::arms::{self, Arms};
 use super::figures::{Scale, main_figures};
 use super::measures::{self, Delta, is_settled};
 use super::setup::facts;
@@ -13,7 +16,8 @@ use crate::view::checks::exposures;
 use crate::{Language, Report};
 use dsh_evidence::record::State;
 use dsh_evidence::record::trial::{BASELINE, Block, CANDIDATE, Measure, PAIR, Standing, Trial};
-use dsh_evidence::text::{one_line, or_unknown, percent};
+use dsh_evidence::record::trial::{Slot, TrialRun};
+use dsh_evidence::text::{money, one_line, or_unknown, percent};
 use dsh_words::Noun;
 
 /// In the order of [`main_figures`].
@@ -34,71 +38,62 @@ pub struct PairRow {
 struct View<'a> {
     trial: &'a Trial,
     report: &'a Report,
-    arms: [Who; 2],
+    arms: Vec<Who>,
     t: Language,
 }
 
 pub fn page<'a>(trial: &'a Trial, report: &'a Report, t: Language) -> Page<'a> {
     let design = &trial.design;
-    let arms = PAIR.map(|arm| Who::new(&design.arms[arm].label, &design.arms[arm].agent, arm));
     let view = View {
         trial,
         report,
-        arms,
+        arms: arms::whos(trial),
         t,
     };
-    let state = Pill::of_state(trial.header.state, t);
-    let is_invalid = !trial.valid && trial.header.state != State::Running;
-    let (tone, headline) = view.answer();
-    let group = |pair: Block<'a>| Group {
-        runs: PAIR
-            .iter()
-            .filter_map(|&arm| Some((view.who(arm).clone(), pair.run(arm)?)))
-            .collect(),
-        ..Group::default()
+    let (page, kind, size) = if design.is_paired() {
+        let pairs = t.count(view.pairs().len(), Noun::Pair);
+        (view.paired(), t.labels().trial.to_owned(), pairs)
+    } else {
+        let size = [
+            (design.arms.len(), Noun::Arm),
+            (trial.runs.len(), Noun::Run),
+        ];
+        let size = size.map(|(number, noun)| Some(t.count(number, noun)));
+        (view.many(), t.trial_of_arms(), dotted(size))
     };
     Page {
         kicker: dotted([
-            Some(
-                format!("{} {}", t.labels().trial, trial.header.id)
-                    .trim()
-                    .to_owned(),
-            ),
+            Some(format!("{kind} {}", trial.header.id).trim().to_owned()),
             trial.shard.map(|shard| t.shard(shard)),
-            Some(t.count(trial.blocks().len(), Noun::Pair)),
+            Some(size),
             (design.tasks.len() > 1).then(|| t.count(design.tasks.len(), Noun::Task)),
             date(trial.header.created_ms),
         ]),
-        label: if is_invalid {
-            let words = [
-                Some(t.labels().invalid.to_owned()),
-                state.map(|state| state.text),
-            ];
-            Some(Pill::new(Tone::Bad, dotted(words)))
-        } else {
-            state
-        },
-        tone,
-        headline,
+        label: view.label(),
         title: match &design.tasks[..] {
             [task] => task.prompt.clone(),
             _ => trial.header.title.clone(),
         },
-        findings: view.findings(),
+        findings: view.findings(page.findings.clone()),
+        cautions: view
+            .unchecked()
+            .into_iter()
+            .chain(page.cautions.clone())
+            .collect(),
         exposures: exposures(&trial.exposures(), t),
         notices: view.notices(),
-        sides: PAIR.map(|arm| view.side(arm)).into(),
-        measures: view.measures(),
-        pairs: trial
-            .blocks()
-            .into_iter()
-            .map(|pair| view.row(pair))
-            .collect(),
-        groups: trial.blocks().into_iter().map(group).collect(),
         command: Some(repeat::command(trial)),
         setup: repeat::setup(trial, t),
-        ..Page::default()
+        ..page
     }
+}
+
+/// Says so if a stopping rule spared some of the runs.
+pub fn early_stop(trial: &Trial, t: Language) -> Option<String> {
+    let made: u32 = trial.arms.iter().map(|arm| arm.runs).sum();
+    trial
+        .stopped_early
+        .then(|| t.stopped_after_runs(made, trial.slots().len()))
 }
 
 /// The candidate's value minus the baseline's, if the pair enters that statistic.
@@ -113,15 +108,78 @@ pub fn delta(pair: Block<'_>, report: &Report, measure: Measure) -> Option<f64> 
     }
 }
 
-impl View<'_> {
+impl<'a> View<'a> {
+    /// The parts of the page that are about a baseline and a candidate.
+    fn paired(&self) -> Page<'a> {
+        let (trial, (tone, headline)) = (self.trial, self.answer());
+        let group = |pair: Block<'a>| Group {
+            runs: PAIR
+                .iter()
+                .filter_map(|&arm| Some((self.who(arm).clone(), pair.run(arm)?)))
+                .collect(),
+            ..Group::default()
+        };
+        // An import has the figures of its first pair only.
+        let has_table = trial.summary.check.pairs > 0 && self.report.content.import.is_none();
+        Page {
+            tone,
+            headline,
+            findings: self.pair_findings(),
+            sides: PAIR.map(|arm| self.side(arm)).into(),
+            arms: has_table.then(|| Arms::of(trial, self.t)),
+            measures: self.measures(),
+            pairs: self
+                .pairs()
+                .into_iter()
+                .map(|pair| self.row(pair))
+                .collect(),
+            groups: self.pairs().into_iter().map(group).collect(),
+            ..Page::default()
+        }
+    }
+
+    /// All but those that an early stop spared.
+    fn pairs(&self) -> Vec<Block<'a>> {
+        let mut pairs = self.trial.blocks();
+        pairs.retain(|pair| {
+            !pair.runs().is_empty() || pair.slots().any(|slot| self.trial.is_needed(slot))
+        });
+        pairs
+    }
+
+    fn label(&self) -> Option<Pill> {
+        let (trial, t) = (self.trial, self.t);
+        let state = Pill::of_state(trial.header.state, t);
+        if trial.valid || trial.header.state == State::Running {
+            return state.or(trial
+                .stopped_early
+                .then(|| Pill::new(Tone::Plain, t.stopped_early())));
+        }
+        let words = [
+            Some(t.labels().invalid.to_owned()),
+            state.map(|state| state.text),
+        ];
+        Some(Pill::new(Tone::Bad, dotted(words)))
+    }
+
+    /// Whether it ran to its end. Records from before `State::Invalid` say `Finished`.
+    fn has_ended(&self) -> bool {
+        matches!(self.trial.header.state, State::Finished | State::Invalid)
+    }
+
+    fn unchecked(&self) -> Option<String> {
+        let mut tasks = self.trial.design.tasks.iter();
+        tasks
+            .all(|task| task.procedure.check.is_none())
+            .then(|| self.t.trial_unchecked())
+    }
+
     fn who(&self, arm: usize) -> &Who {
         &self.arms[arm]
     }
 
     fn name(&self, arm: usize) -> String {
-        let who = self.who(arm);
-        who.plain_name(&self.arms)
-            .unwrap_or_else(|| who.label.clone())
+        arms::name(&self.arms, arm)
     }
 
     fn numbers(&self) -> [&NumberSummary; 3] {
@@ -130,8 +188,7 @@ impl View<'_> {
     }
 
     fn pairs_where(&self, holds: impl Fn([Standing; 2]) -> bool) -> usize {
-        self.trial
-            .blocks()
+        self.pairs()
             .into_iter()
             .filter(|pair| holds(PAIR.map(|arm| pair.standing(arm))))
             .count()
@@ -142,7 +199,7 @@ impl View<'_> {
         let lost = self.pairs_where(|arms| arms.contains(&Standing::Lost));
         let scored = self.pairs_where(|arms| arms.iter().all(|arm| arm.is_scored()));
         let pairs = |count| t.count(count, Noun::Pair);
-        if lost > 0 && self.trial.header.state == State::Finished {
+        if lost > 0 && !self.trial.valid && self.has_ended() {
             return (Tone::Bad, t.trial_invalid(pairs(lost)));
         }
         let (baseline, candidate) = (check.baseline.passes, check.candidate.passes);
@@ -181,61 +238,81 @@ impl View<'_> {
         (Tone::Plain, headline)
     }
 
-    fn findings(&self) -> Vec<String> {
+    /// `own` are the findings that depend on the number of arms.
+    fn findings(&self, own: Vec<String>) -> Vec<String> {
+        let (t, trial) = (self.t, self.trial);
+        let runs = |count: usize| t.count(count, Noun::Run);
+        let limit = trial.summary.spent_usd.zip(trial.max_cost_usd);
+        let limit = limit.filter(|_| trial.header.state == State::CostLimit);
+        let mut findings = vec![
+            trial.shard.map(|shard| t.only_shard(shard)),
+            limit.map(|(spent, cap)| t.cost_limit_reached(money(spent), money(cap))),
+            early_stop(trial, t),
+            self.unchecked(),
+        ];
+        findings.extend(own.into_iter().map(Some));
+        for (arm, result) in trial.arms.iter().enumerate() {
+            let all = trial.runs_of(arm);
+            let unclean = all.filter(|(_, run)| run.verdict().is_unclean()).count();
+            let protected = result.tally.protected_changed as usize;
+            findings.push((unclean > 0).then(|| t.unclean_runs(self.name(arm), runs(unclean))));
+            findings
+                .push((protected > 0).then(|| t.protected_runs(self.name(arm), runs(protected))));
+        }
+        findings.extend(trial.gates.iter().map(|gate| {
+            let verdict = if gate.failed {
+                t.gate_failed(&gate.condition)
+            } else {
+                t.gate_held(&gate.condition)
+            };
+            Some(
+                gate.arm
+                    .iter()
+                    .fold(verdict, |verdict, arm| t.about(arm, verdict)),
+            )
+        }));
+        let abridged = self.report.content.abridged_runs;
+        findings.push((abridged > 0).then(|| t.evidence_left_out(runs(abridged))));
+        findings.into_iter().flatten().collect()
+    }
+
+    fn pair_findings(&self) -> Vec<String> {
         let (t, trial, summary) = (self.t, self.trial, &self.trial.summary);
-        let (check, content) = (&summary.check, &self.report.content);
-        let runs = |count: u32| t.count(count as usize, Noun::Run);
-        let done = self.pairs_where(|arms| !arms.contains(&Standing::Pending));
+        let (check, planned) = (&summary.check, self.pairs().len());
+        let done = self.pairs_where(|arms| arms.iter().all(|arm| arm.is_scored()));
         let unfinished = summary
             .baseline
             .unfinished
             .saturating_add(summary.candidate.unfinished);
-        let has_lost = self.pairs_where(|arms| arms.contains(&Standing::Lost)) > 0;
-        let has_check = trial
-            .design
-            .tasks
-            .iter()
-            .any(|task| task.procedure.check.is_some());
-        let protected =
-            |arm, count| (count > 0).then(|| t.protected_runs(self.name(arm), runs(count)));
-        let unclean = |arm| {
-            let all = trial.runs_of(arm);
-            let count = all.filter(|(_, run)| run.verdict().is_unclean()).count();
-            (count > 0).then(|| t.unclean_runs(self.name(arm), runs(count as u32)))
-        };
-        let mut findings = vec![
-            trial.shard.map(|shard| t.only_shard(shard)),
-            (has_lost && content.import.is_none()).then(|| t.invalid_advice(&trial.header.id)),
-            (done < trial.blocks().len()).then(|| t.trial_partial(done, trial.blocks().len())),
+        let has_lost = !trial.valid && self.pairs_where(|arms| arms.contains(&Standing::Lost)) > 0;
+        let findings = [
+            (has_lost && self.report.content.import.is_none())
+                .then(|| t.invalid_advice(&trial.header.id)),
+            (done < planned && !trial.valid).then(|| t.trial_partial(done, planned)),
             (check.pairs > 0)
                 .then(|| t.pass_counts(check.baseline.passes, check.candidate.passes, check.pairs)),
-            (!has_check).then(|| t.trial_unchecked()),
-            (unfinished > 0).then(|| t.unfinished_runs(runs(unfinished))),
-            unclean(BASELINE),
-            unclean(CANDIDATE),
-            protected(BASELINE, summary.baseline.protected_changed),
-            protected(CANDIDATE, summary.candidate.protected_changed),
+            (unfinished > 0).then(|| t.unfinished_runs(t.count(unfinished as usize, Noun::Run))),
         ];
-        findings.extend(trial.gates.iter().map(|gate| {
-            Some(if gate.failed {
-                t.gate_failed(&gate.condition)
-            } else {
-                t.gate_held(&gate.condition)
-            })
-        }));
-        findings.extend(self.caveats().into_iter().map(Some));
-        findings.push(
-            (content.abridged_runs > 0)
-                .then(|| t.evidence_left_out(t.count(content.abridged_runs, Noun::Run))),
-        );
-        findings.into_iter().flatten().collect()
+        findings
+            .into_iter()
+            .flatten()
+            .chain(self.caveats())
+            .collect()
     }
 
     fn notices(&self) -> Vec<String> {
         let (t, trial) = (self.t, self.trial);
         let of_runs = trial.run_notices().into_iter().map(|group| {
             let label = &self.who(group.arm).label;
+            let first = trial.design.run_name(Slot {
+                block: group.blocks[0],
+                arm: group.arm,
+            });
             let place = match group.blocks[..] {
+                [_] if !trial.design.is_paired() => t.in_run(first),
+                _ if !trial.design.is_paired() => {
+                    t.in_runs(label, t.count(group.blocks.len(), Noun::Run), first)
+                }
                 [only] => t.in_pair(label, only),
                 _ => t.in_pairs(
                     label,
@@ -357,27 +434,6 @@ impl View<'_> {
                 scale.signed(delta)
             })
         };
-        let runs = PAIR.into_iter().filter_map(|arm| pair.run(arm));
-        let notes = runs.flat_map(|run| {
-            let failure = run
-                .failure
-                .iter()
-                .map(|failure| failure.message.to_string())
-                .chain(remarks(&run.notices, &run.warnings, t));
-            [
-                (labels.session, run.session_ids.join("\n")),
-                (labels.outcome, failure.collect::<Vec<_>>().join("\n")),
-                (labels.check, checks::lines(run, t).join("\n")),
-                (labels.changed_protected, run.protected_changed.join("\n")),
-            ]
-            .map(|(name, value)| (format!("{} · {name}", run.label), value))
-        });
-        let lost_runs = pair.lost_runs().filter_map(|(arm, lost)| {
-            Some((
-                t.made_again(&self.who(arm).label),
-                lost.failure.as_ref()?.message.to_string(),
-            ))
-        });
         PairRow {
             number: pair.number,
             task: match self.trial.design.tasks.len() {
@@ -388,7 +444,41 @@ impl View<'_> {
             statuses: PAIR.map(status),
             tests: PAIR.map(|arm| Some(checks::counts(pair.run(arm)?.check.tests?, t))),
             deltas: [0, 1, 2].map(|index| signed((MEASURES[index], main_figures(t)[index].1))),
-            facts: facts(notes.chain(lost_runs)),
+            facts: pair
+                .runs()
+                .iter()
+                .flat_map(|made| self.run_facts(made))
+                .collect(),
         }
+    }
+
+    /// What there is to say of a run besides its evidence.
+    fn run_facts(&self, made: &TrialRun) -> Vec<Fact> {
+        let (t, labels, run) = (self.t, self.t.labels(), &made.run);
+        let failure = run
+            .failure
+            .iter()
+            .map(|failure| failure.message.to_string());
+        let outcome: Vec<_> = failure
+            .chain(remarks(&run.notices, &run.warnings, t))
+            .collect();
+        let notes = [
+            (labels.session, run.session_ids.join("\n")),
+            (labels.outcome, outcome.join("\n")),
+            (labels.check, checks::lines(run, t).join("\n")),
+            (labels.changed_protected, run.protected_changed.join("\n")),
+        ];
+        let notes = notes.map(|(name, value)| (format!("{} · {name}", run.label), value));
+        let failures = made
+            .lost_runs
+            .iter()
+            .filter_map(|lost| lost.failure.as_ref());
+        let earlier = failures.map(|it| {
+            (
+                t.made_again(&self.who(made.slot.arm).label),
+                it.message.to_string(),
+            )
+        });
+        facts(notes.into_iter().chain(earlier))
     }
 }

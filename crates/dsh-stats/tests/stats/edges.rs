@@ -40,6 +40,7 @@ fn equal_deltas_are_no_certainty_until_the_sign_test_says_so() {
         (Some(0.25), Finding::Unclear)
     );
     assert!(few.reading.caveats.contains(&Caveat::NoVariance));
+    assert_eq!(few.ci95, None);
     assert_eq!(few.reading.needed.unwrap().units, 6);
 
     let enough = numbers(&[(1.0, 3.0); 6]);

@@ -3,7 +3,9 @@
 mod edges;
 mod gates;
 mod laws;
+mod rating;
 mod reference;
+mod stopping;
 #[cfg(feature = "csv")]
 mod table;
 

@@ -20,6 +20,12 @@ fn field<T: serde::de::DeserializeOwned>(case: &Value, name: &str) -> T {
     serde_json::from_value(case[name].clone()).unwrap()
 }
 
+#[track_caller]
+fn assert_is_widened(summary: &NumberSummary) {
+    let ([low, high], [t_low, t_high]) = (summary.ci95.unwrap(), summary.t_ci95.unwrap());
+    assert!(low < t_low && t_high < high);
+}
+
 #[test]
 fn measurements_match_the_reference_data() {
     for case in cases("measurements") {
@@ -29,7 +35,13 @@ fn measurements_match_the_reference_data() {
         assert_close(summary.mean_delta, field(&case, "mean_delta"));
         assert_close(summary.median_delta, field(&case, "median_delta"));
         assert_close(summary.p_value, field(&case, "p_value"));
-        assert_interval(summary.ci95, field(&case, "ci95"));
+        assert_interval(summary.t_ci95, field(&case, "ci95"));
+        let name: String = field(&case, "name");
+        if name.starts_with("skewed") {
+            assert_is_widened(&summary);
+        } else {
+            assert_eq!(summary.ci95, summary.t_ci95, "{name}");
+        }
     }
 }
 
@@ -55,10 +67,10 @@ fn large_samples_keep_their_digits() {
         )
     };
     assert_close(sample(1000).p_value, 0.8201050891473992);
-    assert_interval(sample(1000).ci95, [-1.601633592491725, 2.021633592491729]);
+    assert_interval(sample(1000).t_ci95, [-1.601633592491725, 2.021633592491729]);
     let large = sample(200_001);
     assert_close(large.p_value, 0.002182471849755941);
-    assert_interval(large.ci95, [0.07198989413797552, 0.32754010821201607]);
+    assert_interval(large.t_ci95, [0.07198989413797552, 0.32754010821201607]);
     assert_close(passes([0, 40, 61, 0]).p_value, 0.046044066929342785);
     assert_close(passes([0, 49_700, 50_300, 0]).p_value, 0.058197353110190364);
 }
@@ -73,5 +85,6 @@ fn several_tasks_are_tested_on_their_means() {
     ];
     let summary = NumberSummary::of(&pairs.map(|(task, a, b)| Pair::on(task, a, b)));
     assert_close(summary.p_value, 0.36883125573279735);
-    assert_interval(summary.ci95, [-11.05733826846846, 6.390671601801792]);
+    assert_interval(summary.t_ci95, [-11.05733826846846, 6.390671601801792]);
+    assert_is_widened(&summary);
 }

@@ -13,7 +13,7 @@ facts! {
         "a trial of {arms} arms takes 1 to {most} repeats over all its tasks, not {total}"
         "{arms} 组的试验在全部任务上共需 1 到 {most} 次重复，而不是 {total} 次。";
     PairCount { total: u64, most: u64 }
-        terminal "a trial takes 1 to {most} pairs over all its tasks, not {total}; change --pairs, or the suite"
+        terminal "a trial takes 1 to {most} pairs over all its tasks, not {total}; change --pairs or --repeats, or the suite"
         "a trial takes 1 to {most} pairs, not {total}; change “Pairs”"
         "试验需要 1 到 {most} 对，而不是 {total} 对；请修改“配对数”。";
     NoSuchShard { shard: String, most: u64 }
@@ -25,7 +25,7 @@ facts! {
     BadTaskName { most: usize }
         "a task's name must be one line of 1 to {most} characters" "任务名称须为一行，长度为 1 到 {most} 个字符。";
     TaskNamedTwice { name: String }
-        terminal "two tasks are named `{name}`; rename one, and repeat a task with --pairs"
+        terminal "two tasks are named `{name}`; rename one, and repeat a task with --repeats"
         "two tasks are named `{name}`; rename one, and repeat a task with “Pairs”"
         "有两个任务都叫“{name}”；请重命名其中一个，要重复任务请使用“配对数”。";
     SandboxesDiffer "all tasks of a trial must have the same sandbox" "同一试验的所有任务必须使用相同的沙箱。";

@@ -117,7 +117,7 @@ sentences! {
         "This trial is invalid: an agent could not run in {pairs}"
         "本次试验无效：有 {pairs}的代理无法运行";
     invalid_advice(id)
-        "Those pairs enter no figure. `dshx resume {id}` makes them up."
+        "Those pairs enter no figure. `dshx resume {id}` runs them again."
         "这些配对不计入任何数据。可用 `dshx resume {id}` 补齐。";
     trial_partial(done, planned)
         "{done} of {planned} planned pairs are finished."

@@ -99,7 +99,8 @@ impl Tree {
 
     /// Oldest first.
     pub(super) fn agent_commits(&self) -> Vec<AgentCommit> {
-        let (head, base) = (self.root.join(".git/HEAD"), self.base.commit.as_str());
+        let base = self.agent_base.as_ref().unwrap_or(&self.base.commit);
+        let (head, base) = (self.root.join(".git/HEAD"), base.as_str());
         let is_small_file =
             fs::symlink_metadata(&head).is_ok_and(|found| found.is_file() && found.len() < 4096);
         if !is_small_file || fs::read(&head).is_ok_and(|text| text.trim_ascii() == base.as_bytes())

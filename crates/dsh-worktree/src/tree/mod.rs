@@ -12,6 +12,7 @@ mod manifest;
 mod prepared;
 mod times;
 mod unmix;
+mod vary;
 
 use std::collections::HashSet;
 use std::fs::{self, Metadata};
@@ -48,6 +49,8 @@ pub struct Tree {
     prepared: Option<Prepared>,
     /// The agent's index as we wrote it.
     agent_index: Option<Stamp>,
+    /// The commit that the agent's git began at, if that is not the base.
+    agent_base: Option<crate::CommitId>,
     /// Whether the tree holds work that is in no capture.
     has_unsaved_work: bool,
     in_use: bool,
@@ -128,6 +131,7 @@ impl Tree {
             checkout: Manifest::default(),
             prepared: None,
             agent_index: None,
+            agent_base: None,
             has_unsaved_work: false,
             in_use: false,
         }

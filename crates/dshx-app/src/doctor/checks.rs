@@ -2,8 +2,8 @@
 
 use dsh_agent::sandbox::Backend;
 use dsh_agent::{Access, AgentFactory, DshProbe, LocalAgents, Provider, Spec};
-use dsh_evidence::Home;
 use dsh_evidence::settings::SettingsError;
+use dsh_evidence::{Home, Prices, price_list};
 use serde_json::json;
 
 use super::{Finding, Status};
@@ -65,19 +65,19 @@ pub(super) fn dsh(probe: &DshProbe) -> Finding {
         .details(json!({"version": probe.version, "program": program}))
 }
 
-pub(super) fn routes(probe: &DshProbe, settings: &Settings) -> Finding {
+pub(super) fn routes(probe: &DshProbe, prices: &Prices) -> Finding {
     let providers = &probe.providers;
     let is_usable = |it: &Provider| it.missing_key.is_none() && !it.models.is_empty();
     let status = Status::warn_if(!providers.iter().any(is_usable));
     let lines: Vec<_> = providers
         .iter()
-        .flat_map(|provider| route_lines(provider, settings))
+        .flat_map(|provider| route_lines(provider, prices))
         .collect();
     Finding::new("routes", status, lines.join("\n"))
         .details(json!({"providers": providers, "default": probe.default_route}))
 }
 
-fn route_lines(provider: &Provider, settings: &Settings) -> Vec<String> {
+fn route_lines(provider: &Provider, prices: &Prices) -> Vec<String> {
     let id = &provider.id;
     if let Some(key) = &provider.missing_key {
         return vec![format!(
@@ -85,7 +85,8 @@ fn route_lines(provider: &Provider, settings: &Settings) -> Vec<String> {
         )];
     }
     let routes = provider.models.iter().map(|it| format!("{id}/{}", it.id));
-    let line = |route: String| match settings.prices.get(&route) {
+    let line = |route: String| match prices.get(&route) {
+        Some(price) if price.is_listed => format!("{route} (list price: {})", price_list::name()),
         Some(price) if price.is_complete() => route,
         _ => route + " (no price)",
     };

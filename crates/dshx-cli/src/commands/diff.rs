@@ -12,7 +12,7 @@ const MAX_BYTES: usize = 16 << 20;
 pub struct Args {
     /// The round or trial: an id, its start, or `last`
     id: String,
-    /// The candidate; in a trial PAIR:ARM, such as 3:baseline
+    /// The candidate; in a trial NUMBER:ARM, such as 3:baseline
     label: String,
     /// Show the step from the first candidate to this one
     other: Option<String>,

@@ -17,7 +17,7 @@ use crate::{output, terminal};
 pub struct Args {
     /// The round or trial: an id, its start, or `last`
     id: String,
-    /// The candidate; in a trial PAIR:ARM, such as 3:baseline
+    /// The candidate; in a trial NUMBER:ARM, such as 3:baseline
     label: String,
     /// One file, from the repository's root [default: the patch, for `git apply`]
     path: Option<String>,

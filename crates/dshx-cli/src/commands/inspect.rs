@@ -15,7 +15,7 @@ pub struct Args {
 }
 
 pub fn run(context: &Context, args: Args) -> Result<Exit> {
-    let prices = context.settings()?.prices;
+    let prices = context.app().prices(&context.settings()?);
     let redactor = context.app().redactor();
     let log = session::resolve(&args.session, &context.home)?;
     let Some(other) = &args.other else {

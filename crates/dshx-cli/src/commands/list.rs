@@ -4,6 +4,7 @@ use std::path::Path;
 use anyhow::Result;
 use dsh_compare::{AgentSummary, Summary};
 use dsh_evidence::record::Kind;
+use dsh_evidence::store::Store;
 use dsh_evidence::text;
 use dsh_report::terminal::{listing, local_time};
 
@@ -12,6 +13,8 @@ use crate::exit::Exit;
 use crate::terminal;
 
 const ROWS: usize = 30;
+/// More agents than this do not fit in a row.
+const MOST_NAMED: usize = 5;
 
 /// List this project's rounds and trials, newest first
 #[derive(clap::Args)]
@@ -27,12 +30,7 @@ pub struct Args {
 pub fn run(context: &Context, args: Args) -> Result<Exit> {
     let archive = context.archive();
     let store = archive.store();
-    let mut project = store.project_nearby().filter(|_| !args.all_projects);
-    if let (None, Some(folder)) = (store.repository_nearby(), project) {
-        // A folder without git is a project only if something ran in it.
-        let newest = store.newest_of(folder, 1)?;
-        project = project.filter(|_| newest.iter().any(|entry| entry.project().is_some()));
-    }
+    let project = project(store, args.all_projects)?;
     let usual = if context.json { usize::MAX } else { ROWS };
     let found = archive.summaries(project, args.limit.map_or(usual, NonZeroUsize::get))?;
     found.unreadable.iter().for_each(terminal::warn);
@@ -48,6 +46,17 @@ pub fn run(context: &Context, args: Args) -> Result<Exit> {
         terminal::note("There are older records; `--limit N` shows more.");
     }
     Ok(Exit::Done)
+}
+
+/// The root of the current project; `None` for all projects, as outside any.
+pub(super) fn project(store: &Store, all_projects: bool) -> Result<Option<&Path>> {
+    let project = store.project_nearby().filter(|_| !all_projects);
+    if let (None, Some(folder)) = (store.repository_nearby(), project) {
+        // A folder without git is a project only if something ran in it.
+        let newest = store.newest_of(folder, 1)?;
+        return Ok(project.filter(|_| newest.iter().any(|entry| entry.project().is_some())));
+    }
+    Ok(project)
 }
 
 fn table(records: &[Summary], names_project: bool) -> String {
@@ -87,7 +96,14 @@ fn agents(agents: &[AgentSummary]) -> String {
         Some((provider, model)) if !provider.contains(':') => text::one_line(model, width),
         _ => text::one_line(&it.agent, width),
     };
-    agents.iter().map(name).collect::<Vec<_>>().join(", ")
+    let shown = if agents.len() > MOST_NAMED {
+        MOST_NAMED - 1
+    } else {
+        MOST_NAMED
+    };
+    let mut names: Vec<_> = agents.iter().take(shown).map(name).collect();
+    names.extend((agents.len() > shown).then(|| format!("+{}", agents.len() - shown)));
+    names.join(", ")
 }
 
 fn result(record: &Summary) -> String {
@@ -96,6 +112,15 @@ fn result(record: &Summary) -> String {
     let count = |agent: &AgentSummary| agent.passes.unwrap_or(agent.completed);
     if record.header.kind == Kind::Trial {
         let share = |arm: &AgentSummary| format!("{}/{}", count(arm), arm.runs);
+        if record.agents.len() > MOST_NAMED {
+            let mut arms: Vec<_> = record.agents.iter().collect();
+            arms.sort_by(|a, b| (count(a) * b.runs).cmp(&(count(b) * a.runs)));
+            return format!(
+                "{} to {} {verb}",
+                share(arms[0]),
+                share(arms[arms.len() - 1])
+            );
+        }
         let shares: Vec<_> = record.agents.iter().map(share).collect();
         return format!("{} {verb}", shares.join(" vs "));
     }

@@ -110,7 +110,7 @@ fn load(context: &Context, args: &Args) -> Result<Report> {
     if let Some(other) = &args.other {
         let baseline = session::resolve(source, &context.home)?;
         let candidate = session::resolve(other, &context.home)?;
-        let prices = &settings.prices;
+        let prices = &context.app().prices(&settings);
         let redactor = context.archive().with_copied_secrets(redactor)?;
         return Ok(Report::of_sessions(
             &baseline, &candidate, prices, &redactor,

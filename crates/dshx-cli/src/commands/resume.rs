@@ -1,5 +1,5 @@
 use anyhow::Result;
-use dsh_agent::Route;
+use dsh_agent::{LabelledSpec, Route};
 use dsh_compare::trial::Pace;
 use dsh_report::terminal::trial::resumption;
 
@@ -13,6 +13,9 @@ use crate::terminal;
 pub struct Args {
     /// The trial: an id, its start, or `last`
     id: String,
+    /// Add this arm to the trial, and run it on every task; the runs that were made stay
+    #[arg(short, long = "agent", value_name = "[LABEL=]SPEC")]
+    agents: Vec<LabelledSpec>,
     /// Runs at work at once [default: as before]
     #[arg(short, long, value_name = "N")]
     jobs: Option<u32>,
@@ -32,7 +35,7 @@ pub struct Args {
 
 pub async fn run(context: &Context, args: Args) -> Result<Exit> {
     let (entry, trial) = context.archive().trial(&args.id)?;
-    if trial.valid {
+    if trial.valid && args.agents.is_empty() {
         terminal::note(format_args!(
             "Nothing to resume: trial {} has all its runs.",
             entry.id()
@@ -49,7 +52,7 @@ pub async fn run(context: &Context, args: Args) -> Result<Exit> {
 
     let cancel = cancel_on_signal()?;
     let engine = context.engine(&context.settings()?, model);
-    let ready = unless_stopped(&cancel, engine.resume_trial(entry.id(), pace)).await?;
+    let ready = unless_stopped(&cancel, engine.extend_trial(entry.id(), args.agents, pace)).await?;
     terminal::note(resumption(ready.trial()));
     finish(context, ready, cancel).await
 }

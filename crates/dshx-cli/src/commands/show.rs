@@ -10,7 +10,7 @@ use crate::view;
 pub struct Args {
     /// An id, its start, or `last`
     id: String,
-    /// Show this candidate, or a trial's PAIR:ARM, in full: its reply, tool calls and check output
+    /// Show this candidate, or a trial's NUMBER:ARM, in full: its reply, tool calls and check output
     label: Option<String>,
 }
 

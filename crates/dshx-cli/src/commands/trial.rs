@@ -23,10 +23,11 @@ pub(super) const GATE_HELP: &str = "A CONDITION is one of:
   MEASURE[.FIGURE] OP N[%]    such as `tokens > 10%` or `check.low < -5%`
 MEASURE: check, time, tokens, cost. FIGURE: delta (default), median, low, high, p, baseline, candidate.";
 
-/// Run pairs of a baseline and a candidate agent, to learn whether a change really helps
+/// Run 2 to 16 agents on the same tasks, to learn which passes most often and at what price
 #[derive(clap::Args)]
 #[command(after_help = format!("{}\n\n{GATE_HELP}", view::SPEC_HELP))]
 #[command(mut_arg("max_cost", |flag| flag.help("Stop the trial once all its runs together have cost this many US dollars")))]
+#[command(group = clap::ArgGroup::new("count").args(["repeats", "pairs"]))]
 pub struct Args {
     /// What the agents should do; - reads it from stdin
     #[arg(required_unless_present = "suite", conflicts_with = "suite")]
@@ -34,15 +35,35 @@ pub struct Args {
     /// A TOML file of [[tasks]], each with a prompt and optionally base, setup, check and protect
     #[arg(long, value_name = "FILE")]
     suite: Option<PathBuf>,
-    /// What you use today
-    #[arg(long, value_name = "[LABEL=]SPEC")]
-    baseline: LabelledSpec,
-    /// What you want to try
-    #[arg(long, value_name = "[LABEL=]SPEC")]
-    candidate: LabelledSpec,
-    /// Pairs for each task; an even number lets each arm go first equally often
+    /// An arm; give 2 to 16. Gates hold the others against the first
+    #[arg(short, long = "agent", value_name = "[LABEL=]SPEC")]
+    agents: Vec<LabelledSpec>,
+    /// Runs of each arm on each task [default: 1]
     #[arg(long, value_name = "N")]
-    pairs: u32,
+    repeats: Option<u32>,
+    /// Run each arm both with and without these files, such as AGENTS.md; one arm is then enough
+    #[arg(long, value_name = "GLOB", conflicts_with = "candidate")]
+    without: Vec<String>,
+    /// Stop an arm once it is beaten, and the trial once no verdict can change
+    #[arg(long)]
+    stop_early: bool,
+    /// Print the runs, time and money that it would take, going by earlier runs, and run nothing
+    #[arg(long)]
+    estimate: bool,
+    /// The first arm: what you use today
+    #[arg(long, value_name = "[LABEL=]SPEC")]
+    baseline: Option<LabelledSpec>,
+    /// The second arm: what you want to try
+    #[arg(
+        long,
+        value_name = "[LABEL=]SPEC",
+        requires = "baseline",
+        requires = "count"
+    )]
+    candidate: Option<LabelledSpec>,
+    /// As --repeats; an even number lets each of two arms go first equally often
+    #[arg(long, value_name = "N")]
+    pairs: Option<u32>,
     #[command(flatten)]
     procedure: ProcedureFlags,
     /// The route for preset:, plugin:, patch: and set: arms [default: DSH's]
@@ -85,8 +106,16 @@ pub async fn run(context: &Context, args: Args) -> Result<Exit> {
             vec![task]
         }
     };
-    let arms = vec![args.baseline, args.candidate];
-    let mut request = TrialRequest::new(folder, tasks, arms, args.pairs);
+    let arms = args
+        .baseline
+        .into_iter()
+        .chain(args.candidate)
+        .chain(args.agents);
+    let repeats = args.repeats.or(args.pairs).unwrap_or(1);
+    let mut request = TrialRequest::new(folder, tasks, arms.collect(), repeats);
+    request.without = args.without;
+    request.stop_early = args.stop_early;
+    request.suite_agents = suite.as_ref().map(Suite::agents).unwrap_or_default();
     request.title = suite.as_ref().and_then(Suite::name).map(str::to_owned);
     request.is_suite = suite.is_some();
     request.model = args.model.clone();
@@ -96,8 +125,15 @@ pub async fn run(context: &Context, args: Args) -> Result<Exit> {
     request.pace.jobs = args.jobs;
     request.pace.max_cost_usd = flags.max_cost_usd;
 
-    let cancel = cancel_on_signal()?;
     let engine = context.engine(&settings, args.model);
+    if args.estimate {
+        let estimate = engine.estimate_trial(&request)?;
+        context.emit(&estimate, || {
+            view::estimate::page(&estimate, args.stop_early)
+        })?;
+        return Ok(Exit::Done);
+    }
+    let cancel = cancel_on_signal()?;
     let ready = unless_stopped(&cancel, engine.plan_trial(request)).await?;
     terminal::note(announcement(ready.trial()));
     finish(context, ready, cancel).await

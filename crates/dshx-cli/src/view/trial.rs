@@ -117,6 +117,7 @@ impl Screen {
         }
         self.set_activity(slot, None);
         self.bar.set_prefix(outlook);
+        self.bar.set_length(tally.total as u64);
         self.bar.set_position(tally.done as u64);
         self.note(&line);
     }

@@ -30,6 +30,12 @@ pub struct Design {
     pub jobs: u32,
     /// The user's conditions for failure, each a [`dsh_stats::Gate`] on a [`Measure`](super::Measure).
     pub fail_if: Vec<String>,
+    /// Globs of files. Each arm is followed by the same agent without them.
+    #[serde(default)]
+    pub without: Vec<String>,
+    /// An arm stops once it is beaten, and all stop once no verdict can change.
+    #[serde(default)]
+    pub stop_early: bool,
 }
 
 impl Design {
@@ -186,6 +192,11 @@ impl ArmSetup {
             agent,
             route,
         }
+    }
+
+    /// The agent for people, such as `claude without AGENTS.md`.
+    pub fn name(&self) -> String {
+        AgentIdentity::describe(self.identity.as_ref(), &self.agent)
     }
 
     /// A run of this arm that has not begun.

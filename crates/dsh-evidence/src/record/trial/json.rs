@@ -9,8 +9,8 @@ use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{
-    ArmResult, ArmSetup, BASELINE, Block, CANDIDATE, Comparison, Design, LostRun, PAIR, Shard,
-    Slot, Trial, TrialRun, TrialSummary,
+    ArmResult, ArmSetup, BASELINE, Block, CANDIDATE, Cascade, Comparison, Design, LostRun, PAIR,
+    Shard, Slot, Trial, TrialRun, TrialSummary,
 };
 use crate::record::{AgentIdentity, Header, Notice, Run, Warnings, migrate};
 
@@ -34,6 +34,9 @@ pub(super) struct TrialJson<Runs, Pairs> {
     /// The pass rates of every two arms.
     #[serde(default)]
     comparisons: Vec<Comparison>,
+    /// What trying the cheapest arm first would have given, if another passes more often.
+    #[serde(default)]
+    cascade: Option<Cascade>,
     /// With two arms, the statistics over all pairs.
     #[serde(skip_serializing_if = "Option::is_none")]
     summary: Option<TrialSummary>,
@@ -181,6 +184,7 @@ impl<Runs, Pairs> TrialJson<Runs, Pairs> {
             merged_from: trial.merged_from.clone(),
             arms: trial.arms.clone(),
             comparisons: trial.comparisons.clone(),
+            cascade: trial.cascade.clone(),
             summary: design.is_paired().then(|| trial.summary.clone()),
             gates: trial.gates.clone(),
             stopped_early: trial.stopped_early,

@@ -1,10 +1,10 @@
 //! Which runs count for what, and the statistics over them.
 
-use dsh_stats::{Gate, GateOutcome, NumberSummary, Pair, PassSummary, Summary};
+use dsh_stats::{Gate, GateOutcome, NumberSummary, Pair, PassSummary, Race, Sampling, Summary};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{BASELINE, Block, CANDIDATE, PAIR, Trial, TrialRun};
+use super::{BASELINE, Block, CANDIDATE, Design, PAIR, Trial, TrialRun};
 use crate::record::{Outcome, Run};
 
 /// How a run counts.
@@ -119,7 +119,7 @@ pub struct TrialSummary {
 
 impl Default for TrialSummary {
     fn default() -> Self {
-        Self::of(&[], PAIR)
+        Self::of(&[], PAIR, None)
     }
 }
 
@@ -134,6 +134,9 @@ pub struct ArmTally {
     pub lost: u32,
     /// Runs not made yet.
     pub pending: u32,
+    /// Runs that an early stop made needless.
+    #[serde(default)]
+    pub skipped: u32,
     /// Runs that changed existing tests, runner settings or protected files.
     pub protected_changed: u32,
 }
@@ -152,12 +155,23 @@ pub struct TaskSummary {
 }
 
 /// The results of two arms' checks, in the blocks where both count.
-pub(super) fn paired_passes(blocks: &[Block<'_>], arms: [usize; 2]) -> Vec<Pair<bool>> {
+fn paired_passes(blocks: &[Block<'_>], arms: [usize; 2]) -> Vec<Pair<bool>> {
     let pair = |block: &Block<'_>| {
         let [first, second] = block.values(arms, Measure::Check)?;
         Some(Pair::on(&block.task.name, first > 0.0, second > 0.0))
     };
     blocks.iter().filter_map(pair).collect()
+}
+
+/// The pass rates of two arms, tested by the stopping rule if there is one.
+pub(super) fn passes_of(
+    blocks: &[Block<'_>],
+    arms: [usize; 2],
+    race: Option<&Race>,
+) -> PassSummary {
+    let sampling = race.map_or(Sampling::Fixed, Race::sampling);
+    let p_value = race.map(|race| race.p_value(arms));
+    PassSummary::sampled(&paired_passes(blocks, arms), sampling, p_value)
 }
 
 impl TrialSummary {
@@ -174,13 +188,39 @@ impl TrialSummary {
         })
     }
 
-    fn of(blocks: &[Block<'_>], arms: [usize; 2]) -> Self {
+    /// Gives one measure the p-value that a correction for several tests left it with.
+    fn retest(&mut self, measure: Measure, p_value: f64) {
+        match measure {
+            Measure::Check => self.check.retest(p_value),
+            Measure::WallMs => self.wall_ms.retest(p_value),
+            Measure::Tokens => self.tokens.retest(p_value),
+            Measure::CostUsd => self.cost_usd.retest(p_value),
+            Measure::InputTokens => self.input_tokens.retest(p_value),
+            Measure::CachedTokens => self.cached_tokens.retest(p_value),
+            Measure::OutputTokens => self.output_tokens.retest(p_value),
+        }
+    }
+
+    fn p_value(&self, measure: Measure) -> Option<f64> {
+        match self.get(measure) {
+            Summary::Numbers(numbers) => numbers.p_value,
+            Summary::Passes(passes) => passes.p_value,
+        }
+    }
+
+    fn of(blocks: &[Block<'_>], arms: [usize; 2], rule: Option<(&Design, &Race)>) -> Self {
+        let race = rule.map(|(_, race)| race);
+        let sampling = race.map_or(Sampling::Fixed, Race::sampling);
+        let tally = |arm| {
+            let last = rule.and_then(|(design, race)| design.last_block(race, arm));
+            ArmTally::of(blocks, arm, last)
+        };
         let numbers = |measure| {
             let known = blocks.iter().filter_map(|block| {
                 let [baseline, candidate] = block.values(arms, measure)?;
                 Some(Pair::on(&block.task.name, baseline, candidate))
             });
-            NumberSummary::of(&known.collect::<Vec<_>>())
+            NumberSummary::sampled(&known.collect::<Vec<_>>(), sampling)
         };
         let by_task = blocks.chunk_by(|a, b| a.task.name == b.task.name);
         let tasks = by_task.map(|repeats| {
@@ -194,15 +234,15 @@ impl TrialSummary {
         });
         let runs = blocks.iter().flat_map(|block| block.runs());
         Self {
-            check: PassSummary::of(&paired_passes(blocks, arms)),
+            check: passes_of(blocks, arms, race),
             wall_ms: numbers(Measure::WallMs),
             tokens: numbers(Measure::Tokens),
             cost_usd: numbers(Measure::CostUsd),
             input_tokens: numbers(Measure::InputTokens),
             cached_tokens: numbers(Measure::CachedTokens),
             output_tokens: numbers(Measure::OutputTokens),
-            baseline: ArmTally::of(blocks, arms[0]),
-            candidate: ArmTally::of(blocks, arms[1]),
+            baseline: tally(arms[0]),
+            candidate: tally(arms[1]),
             tasks: tasks.collect(),
             spent_usd: runs.flat_map(TrialRun::costs).reduce(|a, b| a + b),
         }
@@ -210,12 +250,13 @@ impl TrialSummary {
 }
 
 impl ArmTally {
-    pub(super) fn of(blocks: &[Block<'_>], arm: usize) -> Self {
+    pub(super) fn of(blocks: &[Block<'_>], arm: usize, last_needed: Option<u32>) -> Self {
         let mut tally = Self::default();
         for block in blocks {
             match block.standing(arm) {
                 Standing::Completed => tally.completed += 1,
                 Standing::Unfinished => tally.unfinished += 1,
+                _ if last_needed.is_some_and(|last| block.number > last) => tally.skipped += 1,
                 Standing::Lost => tally.lost += 1,
                 Standing::Pending => tally.pending += 1,
             }
@@ -231,28 +272,41 @@ impl ArmTally {
 impl Trial {
     /// The paired statistics of any two arms, with the first as the baseline.
     pub fn compare(&self, arms: [usize; 2]) -> TrialSummary {
-        TrialSummary::of(&self.blocks(), arms)
+        let race = self.race();
+        let rule = race.as_ref().map(|race| (&self.design, race));
+        TrialSummary::of(&self.blocks(), arms, rule)
     }
 
-    /// Derives `valid`, `arms`, `comparisons`, `summary` and `gates` from the runs.
+    /// Derives `valid`, `stopped_early`, the figures and `gates` from the runs.
     pub fn summarize(&mut self) {
-        let blocks = self.blocks();
-        self.valid = !blocks.is_empty() && blocks.iter().all(|block| block.is_scored());
         self.summarize_arms();
+        self.valid = !self.blocks().is_empty() && self.missing().is_empty();
+        self.stopped_early = self.valid && self.arms.iter().any(|arm| arm.tally.skipped > 0);
         self.summary = self.compare(PAIR);
         self.gates = self.judge_gates();
     }
 
-    /// Holds each arm against the baseline.
+    /// Holds each arm against the baseline, with Holm's correction for their number.
     fn judge_gates(&self) -> Vec<GateOutcome> {
         let conditions = self.design.fail_if.iter();
         let gates: Vec<Gate> = conditions.filter_map(|text| text.parse().ok()).collect();
         if gates.is_empty() || self.shard.is_some_and(|shard| shard.count > 1) {
             return Vec::new();
         }
+        let others = CANDIDATE..self.design.arms.len();
+        let mut summaries: Vec<_> = others.map(|arm| self.compare([BASELINE, arm])).collect();
+        let mut corrected = Vec::new();
+        for measure in gates
+            .iter()
+            .filter_map(|gate| Measure::named(gate.measure()))
+        {
+            if !corrected.contains(&measure) {
+                correct(&mut summaries, measure);
+                corrected.push(measure);
+            }
+        }
         let mut outcomes = Vec::new();
-        for (arm, setup) in self.design.arms.iter().enumerate().skip(CANDIDATE) {
-            let summary = self.compare([BASELINE, arm]);
+        for (summary, setup) in summaries.iter().zip(&self.design.arms[CANDIDATE..]) {
             for gate in &gates {
                 let measure = Measure::named(gate.measure());
                 let mut outcome = gate.judge(measure.map(|measure| summary.get(measure)));
@@ -261,5 +315,17 @@ impl Trial {
             }
         }
         outcomes
+    }
+}
+
+fn correct(summaries: &mut [TrialSummary], measure: Measure) {
+    let p_values = summaries
+        .iter()
+        .map(|it| it.p_value(measure).unwrap_or(1.0));
+    let adjusted = dsh_stats::holm(&p_values.collect::<Vec<_>>());
+    for (summary, adjusted) in summaries.iter_mut().zip(adjusted) {
+        if summary.p_value(measure).is_some() {
+            summary.retest(measure, adjusted);
+        }
     }
 }

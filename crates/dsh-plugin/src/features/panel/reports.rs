@@ -91,7 +91,7 @@ impl Panel {
             } => {
                 let (a, b) = (self.log(baseline)?, self.log(candidate)?);
                 let redactor = self.archive().with_copied_secrets(redactor)?;
-                Report::of_sessions(&a, &b, &settings.prices, &redactor)?
+                Report::of_sessions(&a, &b, &self.host.app().prices(&settings), &redactor)?
             }
             ReportSource::Record { id } => {
                 let entry = self.host.store().find(id)?;

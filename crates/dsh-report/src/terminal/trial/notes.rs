@@ -8,6 +8,7 @@ use dsh_evidence::text;
 use dsh_words::Noun;
 
 use super::ENGLISH;
+use crate::view::prices;
 
 const LISTED_RUNS: usize = 12;
 
@@ -34,6 +35,7 @@ pub(super) fn grouped(trial: &Trial, standing: Standing, word: &str) -> Vec<Stri
         .slots()
         .into_iter()
         .filter(|slot| trial.standing(*slot) == standing)
+        .filter(|slot| standing.is_scored() || trial.is_needed(*slot))
     {
         let failure = trial.run(slot).and_then(|made| made.run.failure.as_ref());
         let cause = failure.map(|failure| format!(": {}", text::one_line(&failure.message, 300)));
@@ -62,20 +64,24 @@ pub(super) fn invalidity(trial: &Trial) -> String {
     if trial.valid {
         return String::new();
     }
-    let incomplete = trial
-        .blocks()
-        .into_iter()
-        .filter(|pair| !pair.is_scored())
-        .count();
+    let missing = trial.missing();
+    let incomplete = missing.chunk_by(|a, b| a.block == b.block).count();
     let label = if trial.header.state == State::Running {
         "UNFINISHED"
     } else {
         "INVALID"
     };
-    let mut lines = vec![format!(
-        "{label}: a run is missing from {incomplete} of {}. Such pairs enter no figure below.",
-        ENGLISH.t.count(trial.blocks().len(), Noun::Pair)
-    )];
+    let mut lines = vec![if trial.design.is_paired() {
+        let pairs = ENGLISH.t.count(trial.blocks().len(), Noun::Pair);
+        format!(
+            "{label}: a run is missing from {incomplete} of {pairs}. Such pairs enter no figure below."
+        )
+    } else {
+        let (missing, planned) = (missing.len(), trial.slots().len());
+        format!(
+            "{label}: it lacks {missing} of its {planned} runs, so the figures below are provisional."
+        )
+    }];
     lines.extend(grouped(trial, Standing::Lost, "lost"));
     lines.extend(grouped(trial, Standing::Pending, "not made yet"));
     lines.join("\n")
@@ -84,14 +90,20 @@ pub(super) fn invalidity(trial: &Trial) -> String {
 pub(super) fn notes(trial: &Trial) -> String {
     let (summary, mut lines) = (&trial.summary, Vec::new());
     let tasks = summary.check.tasks.max(summary.wall_ms.tasks);
-    if tasks > 1 {
-        lines.push(format!(
-            "Each of the {tasks} tasks counts once, however often it ran."
-        ));
+    let is_paired = trial.design.is_paired();
+    if tasks > 1 && is_paired {
+        lines.push(ENGLISH.t.tasks_count_once(tasks));
     }
     let unfinished = grouped(trial, Standing::Unfinished, "did not finish");
     if !unfinished.is_empty() {
-        lines.push("An agent that did not finish fails the check, and its pair enters no mean of time, tokens or cost:".into());
+        let means = if is_paired {
+            ", and its pair enters no mean of time, tokens or cost"
+        } else {
+            ""
+        };
+        lines.push(format!(
+            "An agent that did not finish fails the check{means}:"
+        ));
         lines.extend(unfinished);
     }
     let runs_that = |holds: fn(&Run) -> bool| -> Vec<Slot> {
@@ -138,6 +150,8 @@ pub(super) fn notes(trial: &Trial) -> String {
             .spent_usd
             .map(|spent| format!("Spent in all: {}.", text::money(spent))),
     );
+    let sources = prices::sources(trial.runs.iter().map(|made| &made.run), ENGLISH.t);
+    lines.extend(sources.iter().map(|source| format!("Prices of {source}.")));
     lines.extend(
         trial
             .warnings

@@ -3,15 +3,30 @@
 use crate::Language;
 use crate::view::setup::{Command, confinement_facts, facts, procedure_facts};
 use crate::view::{Fact, dotted};
-use dsh_evidence::record::trial::{BASELINE, CANDIDATE, Trial};
+use dsh_evidence::record::trial::{ArmSetup, BASELINE, CANDIDATE, Trial};
 use dsh_evidence::text::money;
 
 pub fn command(trial: &Trial) -> String {
     let design = &trial.design;
     let mut command = Command::new("trial");
-    command.option("--baseline", [&design.arms[BASELINE].agent]);
-    command.option("--candidate", [&design.arms[CANDIDATE].agent]);
     let arms = &design.arms;
+    let is_pair = design.is_paired() && design.without.is_empty();
+    if is_pair {
+        command.option("--baseline", [&arms[BASELINE].agent]);
+        command.option("--candidate", [&arms[CANDIDATE].agent]);
+    } else {
+        // Every second arm is then a twin, which the option makes again.
+        let typed = arms
+            .iter()
+            .step_by(if design.without.is_empty() { 1 } else { 2 });
+        let is_lone = design.is_paired() && arms[CANDIDATE].label == "without";
+        let labelled = |arm: &ArmSetup| match arm {
+            _ if is_lone || arm.label == arm.agent => arm.agent.clone(),
+            _ => format!("{}={}", arm.label, arm.agent),
+        };
+        command.option("-a", typed.map(labelled));
+        command.option("--without", &design.without);
+    }
     let varies_dsh = |agent: &str| {
         ["preset:", "plugin:", "patch:", "set:"]
             .iter()
@@ -23,7 +38,11 @@ pub fn command(trial: &Trial) -> String {
             .find(|arm| varies_dsh(&arm.agent))
             .and_then(|arm| arm.route.as_ref()),
     );
-    command.option("--pairs", [design.repeats.to_string()]);
+    command.option(
+        if is_pair { "--pairs" } else { "--repeats" },
+        [design.repeats.to_string()],
+    );
+    command.switch("--stop-early", design.stop_early);
     command.option("--jobs", (design.jobs > 1).then(|| design.jobs.to_string()));
     command.option("--fail-if", &design.fail_if);
     command.option("--max-cost", trial.max_cost_usd.map(|usd| usd.to_string()));
@@ -43,24 +62,28 @@ pub fn command(trial: &Trial) -> String {
 
 pub fn setup(trial: &Trial, t: Language) -> Vec<Fact> {
     let (labels, design) = (t.labels(), &trial.design);
-    let agent = |arm: usize| {
-        dotted([
-            Some(design.arms[arm].agent.clone()),
-            design.arms[arm].route.clone(),
-        ])
-    };
     let mut setup = facts([
         (labels.repository, trial.header.repository.clone()),
         (labels.folder, design.folder.clone()),
-        (labels.baseline, agent(BASELINE)),
-        (labels.candidate, agent(CANDIDATE)),
-        (labels.pairs, design.total_blocks().to_string()),
+    ]);
+    for (index, arm) in design.arms.iter().enumerate() {
+        let name = match [labels.baseline, labels.candidate].get(index) {
+            Some(role) if design.is_paired() => role,
+            _ => arm.label.as_str(),
+        };
+        setup.push(Fact::new(name, describe(arm)));
+    }
+    let pairs = design
+        .is_paired()
+        .then(|| design.total_blocks().to_string());
+    setup.extend(facts([
+        (labels.pairs, pairs.unwrap_or_default()),
         (labels.jobs, design.jobs.to_string()),
         (
             labels.spent,
             trial.summary.spent_usd.map(money).unwrap_or_default(),
         ),
-    ]);
+    ]));
     setup.extend(confinement_facts(trial.shared_confinement(), t));
     for task in &design.tasks {
         let base = match (&task.source_commit, task.has_uncommitted_work) {
@@ -76,4 +99,28 @@ pub fn setup(trial: &Trial, t: Language) -> Vec<Fact> {
         setup.extend(own);
     }
     setup
+}
+
+/// An arm's agent, and under it the keys of its definition.
+fn describe(arm: &ArmSetup) -> String {
+    let mut lines = vec![dotted([Some(arm.name()), arm.route.clone()])];
+    if let Some(it) = arm.identity.as_ref().filter(|it| it.name.is_some()) {
+        let keys = [
+            (
+                "agent",
+                dotted([
+                    Some(it.backend.clone()),
+                    it.model.clone(),
+                    it.effort.clone(),
+                    it.variant.clone(),
+                ]),
+            ),
+            ("env", it.env.join(", ")),
+            ("files", it.files.join(", ")),
+            ("instructions", it.instructions.clone().unwrap_or_default()),
+        ];
+        let given = keys.into_iter().filter(|(_, value)| !value.is_empty());
+        lines.extend(given.map(|(key, value)| format!("{key}: {value}")));
+    }
+    lines.join("\n")
 }

@@ -1,5 +1,6 @@
 //! Trials: with `cmd:` arms on real git, and in `on_dsh` with real DSH against a scripted model.
 
+mod arms;
 mod formats;
 mod isolation;
 mod losses;
@@ -10,6 +11,7 @@ mod resume;
 mod running;
 mod shards;
 mod suites;
+mod variations;
 
 use std::path::PathBuf;
 
@@ -45,6 +47,13 @@ impl Lab {
 
     fn trial(&self, arms: [&str; 2], pairs: &str, flags: &[&str]) -> Ran {
         self.dshx(&trial_args(arms, pairs, flags))
+    }
+
+    /// Adds to the user's settings.
+    fn configure(&self, toml: &str) {
+        let file = self.home.dsh_home().join("dshx/config.toml");
+        let earlier = std::fs::read_to_string(&file).unwrap();
+        std::fs::write(file, earlier + toml).unwrap();
     }
 
     fn note(&self, name: &str) -> PathBuf {

@@ -18,6 +18,8 @@ const TONES = {
   finished: 'neutral',
   cancelled: 'neutral',
   interrupted: 'warn',
+  invalid: 'error',
+  cost_limit: 'warn',
   adopted: 'success',
   discarded: 'neutral',
 } as const
