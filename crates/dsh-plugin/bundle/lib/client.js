@@ -2095,6 +2095,8 @@ var text5 = dictionary(
     "state.finished": "Finished",
     "state.cancelled": "Stopped",
     "state.interrupted": "Interrupted",
+    "state.invalid": "Invalid",
+    "state.cost_limit": "Reached its cost limit",
     "state.adopted": "Adopted",
     "state.discarded": "Discarded",
     base: "From {commit}",
@@ -2198,6 +2200,8 @@ var text5 = dictionary(
     "state.finished": "已结束",
     "state.cancelled": "已停止",
     "state.interrupted": "已中断",
+    "state.invalid": "无效",
+    "state.cost_limit": "已达费用上限",
     "state.adopted": "已采纳",
     "state.discarded": "已放弃",
     base: "基于 {commit}",
@@ -3119,6 +3123,8 @@ var TONES3 = {
   finished: "neutral",
   cancelled: "neutral",
   interrupted: "warn",
+  invalid: "error",
+  cost_limit: "warn",
   adopted: "success",
   discarded: "neutral"
 };
