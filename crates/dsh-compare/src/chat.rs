@@ -4,6 +4,8 @@
 mod blind;
 mod branch;
 mod context;
+mod interruption;
+mod saving;
 #[cfg(test)]
 mod tests;
 mod trust;
@@ -14,6 +16,7 @@ use dsh_agent::{LabelledSpec, Route};
 use dsh_consult::state::StateFile;
 use dsh_evidence::Home;
 use dsh_evidence::record::{Round, State};
+use dsh_worktree::Globs;
 use serde::{Deserialize, Serialize};
 
 pub use blind::hide_models;
@@ -22,7 +25,7 @@ pub use trust::{ProjectCommands, Trust};
 
 use dsh_words::{Message, RoundFact};
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, of_git};
 use crate::{Archive, CompareSettings, History, Overrides, Project, RoundRequest};
 
 const VERSION: u32 = 1;
@@ -45,6 +48,16 @@ pub struct Setup {
     pub blind: bool,
 }
 
+/// An image or a file that came with a message.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+pub struct Attachment {
+    /// Its block of the message, as DSH has it.
+    pub block: serde_json::Value,
+    /// Where DSH keeps it.
+    pub path: Option<PathBuf>,
+}
+
 /// A message that was not given to the chat's own model.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -57,6 +70,8 @@ struct Turn {
     inherited: bool,
     /// What the chat's own model last heard of it: the adopted commit, or empty for none.
     told: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    attachments: Vec<Attachment>,
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -122,6 +137,20 @@ impl Chat {
         Ok(self.file.update(|stored| stored.setup = setup)?)
     }
 
+    /// Records what came with a recorded message, for candidates that begin later.
+    pub fn attach(&self, message: &str, attachments: &[Attachment]) -> Result<()> {
+        Ok(self.file.update(|stored| {
+            if let Some(turn) = stored.turns.iter_mut().find(|it| it.message == message) {
+                turn.attachments = attachments.to_vec();
+            }
+        })?)
+    }
+
+    /// What came with a message.
+    pub fn attachments(&self, message: &str) -> Result<Vec<Attachment>> {
+        Ok(self.turn(message)?.attachments)
+    }
+
     /// The ids of the messages that were compared or refused.
     pub fn messages(&self) -> Result<Vec<String>> {
         Ok(self
@@ -161,12 +190,13 @@ impl Chat {
     /// Commands that come from `project` run as they are: see [`Chat::unconfirmed`].
     pub fn request(
         &self,
+        setup: &Setup,
         settings: &CompareSettings,
         project: &Project,
         prompt: &str,
         earlier: &[Utterance],
     ) -> Result<RoundRequest> {
-        let Stored { setup, turns } = self.file.read()?;
+        let turns = self.file.read()?.turns;
         if setup.routes.len() < 2 {
             return Err(Error::invalid(RoundFact::TooFewModels));
         }
@@ -193,6 +223,7 @@ impl Chat {
             message: message.into(),
             round: round.map(Into::into),
             blind,
+            attachments: self.attachments(message)?,
             ..Turn::default()
         };
         Ok(self.file.update(|stored| {
@@ -220,6 +251,13 @@ impl Chat {
         Ok(Some((round, is_hidden)))
     }
 
+    /// Whether the round's adoption is still HEAD.
+    pub fn can_undo(&self, round: &Round) -> bool {
+        let head = dsh_worktree::Workspace::open(&self.folder).and_then(|it| it.resolve("HEAD"));
+        let adopted = round.adoption.as_ref().zip(head.ok());
+        adopted.is_some_and(|(adoption, head)| adoption.commit == head.as_str())
+    }
+
     fn turn(&self, message: &str) -> Result<Turn> {
         let mut turns = self.file.read()?.turns.into_iter();
         Ok(turns
@@ -229,6 +267,13 @@ impl Chat {
 }
 
 impl Setup {
+    /// Refuses a protected pattern that no round could use.
+    pub fn validate(&self) -> Result<()> {
+        let patterns = saving::patterns(self.protect.as_deref().unwrap_or_default());
+        Globs::new(&patterns).map_err(|error| Error::Invalid(of_git(&error)))?;
+        Ok(())
+    }
+
     /// What it says in place of the project and the user's settings.
     pub fn overrides(&self) -> Overrides {
         let mut overrides = Overrides::default();

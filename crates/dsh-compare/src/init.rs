@@ -17,8 +17,9 @@ use crate::project::{self, BROKEN_MARK, Detected, Part};
 use crate::runner::end_of_output;
 use crate::{Overrides, Project, Rehearsal};
 use checkout::Checkout;
+pub(crate) use file::replace;
 
-const FILE_NAME: &str = "dshx.toml";
+pub(crate) const FILE_NAME: &str = "dshx.toml";
 /// Each project of a monorepo costs one more run of the check.
 const MAX_PROVEN_PARTS: usize = 8;
 

@@ -139,6 +139,12 @@ impl<T: Serialize + DeserializeOwned + JsonSchema> SettingsFile<T> {
         self.changed(changes).map(|(_, settings)| settings)
     }
 
+    /// The file's text and settings as they would be after `changes`. Nothing is written.
+    pub fn text_with(&self, changes: &[(String, Change)]) -> Result<(String, T), SettingsError> {
+        let (document, settings) = self.changed(changes)?;
+        Ok((document.text(), settings))
+    }
+
     /// The value in force at a dotted key, null if it is unset. The empty key gives all.
     pub fn get(&self, key: &str) -> Result<Value, SettingsError> {
         let all = serde_json::to_value(self.load()?);

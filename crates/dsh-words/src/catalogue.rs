@@ -9,6 +9,7 @@ mod acp;
 mod adoption;
 mod agent;
 mod arms;
+mod chat;
 mod git;
 mod init;
 mod panel;
@@ -21,6 +22,7 @@ pub use acp::AcpFact;
 pub use adoption::AdoptionFact;
 pub use agent::AgentFact;
 pub use arms::ArmFact;
+pub use chat::ChatFact;
 pub use git::GitFact;
 pub use init::InitFact;
 pub use panel::PanelFact;
@@ -64,6 +66,8 @@ areas! {
     Agent(AgentFact),
     /// Named agents, and how arms differ.
     Arm(ArmFact),
+    /// Rounds in a chat.
+    Chat(ChatFact),
     /// What joins other facts.
     General(GeneralFact),
     /// The repository and its worktrees.

@@ -21,6 +21,8 @@ pub enum Speaker {
     Assistant,
     /// A summary that stands for older messages.
     Summary,
+    /// DSH or a plugin. Candidates are not told what it said.
+    Harness,
 }
 
 /// An earlier message of a chat.
@@ -43,10 +45,14 @@ pub(super) fn ordinary_chat(earlier: &[Utterance], turns: &[Turn]) -> String {
     let mut is_compared = false;
     let mut lines = Vec::new();
     for Utterance { id, speaker, text } in earlier {
-        if *speaker != Speaker::Assistant {
-            is_compared = turns.iter().any(|turn| turn.message == *id);
+        let is_recorded = turns.iter().any(|turn| turn.message == *id);
+        match speaker {
+            Speaker::Assistant => {}
+            // Its notes also stand between a message and the reply to it.
+            Speaker::Harness => is_compared |= is_recorded,
+            _ => is_compared = is_recorded,
         }
-        if !is_compared && !text.trim().is_empty() {
+        if !is_compared && *speaker != Speaker::Harness && !text.trim().is_empty() {
             lines.push(format!("{speaker:?}: {}", text.trim()));
         }
     }

@@ -122,3 +122,51 @@ fn hiding_leaves_no_part_of_a_route_in_a_warning_or_a_turn() {
     assert!(shown.contains("… refused …\""), "{shown}");
     assert!(!shown.contains("gpt") && !shown.contains("acme"), "{shown}");
 }
+
+fn chat_with_own_check(file: Option<&str>) -> (TempDir, Chat) {
+    let folder = tempfile::tempdir().unwrap();
+    if let Some(text) = file {
+        fs::write(folder.path().join("dshx.toml"), text).unwrap();
+    }
+    let chat = Chat::new(&Home::at(folder.path().join("home")), "s", folder.path());
+    let setup = Setup {
+        check: Some("pytest -k \"a or b\"\n".into()),
+        protect: Some(vec!["test/**".into(), String::new()]),
+        ..Setup::default()
+    };
+    chat.set_setup(setup).unwrap();
+    (folder, chat)
+}
+
+#[test]
+fn a_saved_check_keeps_the_files_comments_and_vouches_for_no_other_command() {
+    let windows = "\u{feff}# Ours\r\nCheck = 'old' # Why\r\nsetup = 'make'\r\n";
+    for (file, asks) in [(None, false), (Some(""), false), (Some(windows), true)] {
+        let (folder, chat) = chat_with_own_check(file);
+
+        let text = fs::read_to_string(chat.save_to_project().unwrap()).unwrap();
+
+        let project = Project::load(folder.path()).unwrap();
+        assert_eq!(project.check.as_deref(), Some("pytest -k \"a or b\""));
+        assert_eq!(project.protect.as_deref().unwrap(), ["test/**"]);
+        assert_eq!(chat.setup().unwrap(), Setup::default());
+        assert_eq!(chat.unconfirmed(&project).unwrap().is_some(), asks);
+        let kept = ["# Ours\r\n", "# Why\r\nsetup = 'make'\r\n"];
+        assert_eq!(kept.iter().all(|it| text.contains(it)), asks, "{text}");
+    }
+}
+
+#[test]
+fn neither_a_bad_pattern_nor_a_broken_file_is_saved() {
+    let (folder, chat) = chat_with_own_check(Some("check = "));
+    let file = folder.path().join("dshx.toml");
+    assert!(chat.save_to_project().is_err());
+    assert_eq!(fs::read_to_string(&file).unwrap(), "check = ");
+
+    fs::remove_file(&file).unwrap();
+    let mut setup = chat.setup().unwrap();
+    setup.protect = Some(vec!["test/[a".into()]);
+    chat.set_setup(setup).unwrap();
+    let refusal = chat.save_to_project().unwrap_err().to_string();
+    assert!(refusal.contains("test/[a") && !file.exists(), "{refusal}");
+}

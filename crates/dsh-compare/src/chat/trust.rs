@@ -7,7 +7,7 @@ use dsh_consult::state::StateFile;
 use dsh_evidence::Home;
 use serde::{Deserialize, Serialize};
 
-use super::{Chat, VERSION};
+use super::{Chat, Setup, VERSION};
 use crate::Project;
 use crate::error::Result;
 
@@ -84,7 +84,12 @@ impl Trust {
 impl Chat {
     /// What the next round would take from `project` that the user has not confirmed.
     pub fn unconfirmed(&self, project: &Project) -> Result<Option<ProjectCommands>> {
-        Trust::new(&self.home, &self.folder).unconfirmed(project, self.setup()?.check.is_some())
+        self.unconfirmed_with(&self.setup()?, project)
+    }
+
+    /// The same, for a round with this setup.
+    pub fn unconfirmed_with(&self, setup: &Setup, project: &Project) -> Result<Option<ProjectCommands>> {
+        Trust::new(&self.home, &self.folder).unconfirmed(project, setup.check.is_some())
     }
 
     /// Remembers that the user allowed these commands in the chat's folder.

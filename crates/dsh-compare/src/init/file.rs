@@ -100,7 +100,7 @@ fn extended(mut text: String, added: &str) -> String {
 }
 
 /// In one step, through a link, and with the permissions that the file has or a new one gets.
-fn replace(path: &Path, text: &str) -> io::Result<()> {
+pub(crate) fn replace(path: &Path, text: &str) -> io::Result<()> {
     let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
     let folder = target.parent().unwrap_or(&target);
     let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;

@@ -555,8 +555,8 @@ var Confinement = class {
 
 // src/host/dsh/messages.ts
 import { randomUUID as randomUUID2 } from "node:crypto";
-function message(text, source) {
-  return { id: randomUUID2(), role: "user", content: [{ type: "text", text }], source };
+function message(text, source, attachments = []) {
+  return { id: randomUUID2(), role: "user", content: [...attachments, { type: "text", text }], source };
 }
 function noteMessage({ text, summary }) {
   return message(text, {
@@ -564,6 +564,7 @@ function noteMessage({ text, summary }) {
     ...summary && { form: "notice", summary }
   });
 }
+var isFromUser = (message2) => message2.source?.kind === "user";
 function textOf(content) {
   return content.flatMap((block) => block.type === "text" ? [block.text] : []).join("\n");
 }
@@ -834,7 +835,7 @@ var Children = class {
       });
       await enterFolder(agent, run);
       if (!confinement.hasEnded) {
-        agent.followup(message(run.prompt, { kind: "user" }));
+        agent.followup(message(run.prompt, { kind: "user" }, run.attachments));
         await agent.whenIdle();
         await save(dsh, agent.session);
       }
@@ -937,8 +938,95 @@ function loadedVariables(home) {
   });
 }
 
+// src/host/dsh/takeover.ts
+var TakeOver = class {
+  constructor(dsh, hooks) {
+    this.dsh = dsh;
+    this.hooks = hooks;
+    dsh.around("take_over", "llm/stream", (next, [first]) => {
+      const call = first;
+      const isOurs = dsh.attempt("take_over", () => !call.purpose && hooks.takesOver(call.sessionId ?? ""));
+      return isOurs ? this.standIn(call, next) : next();
+    });
+  }
+  dsh;
+  hooks;
+  steps = /* @__PURE__ */ new WeakMap();
+  noteStep(agent, step, entering) {
+    const isContinued = step > 1 && !this.hasTaken(agent);
+    this.steps.set(agent, { entering, isContinued, isTaken: false });
+  }
+  /** Whether the latest step was answered here. */
+  hasTaken(agent) {
+    return this.steps.get(agent)?.isTaken ?? false;
+  }
+  /** Stands in for the model, so that the turn is logged, stopped and queued like any other. */
+  async *standIn(call, next) {
+    const text = await this.replyTo(call).catch(messageOf);
+    call.signal?.throwIfAborted();
+    if (text === null) return yield* next();
+    yield { type: "block-start", index: 0, blockType: "text" };
+    yield { type: "text-delta", index: 0, text };
+    yield { type: "block-end", index: 0, block: { type: "text", text } };
+    yield { type: "finish", reason: { kind: "stop" } };
+  }
+  /** The turn's reply, or `null` if the model is to give it. */
+  async replyTo(call) {
+    const { dsh, hooks } = this;
+    const { sessionId: session = "", signal } = call;
+    const agent = findAgent(dsh, session);
+    const step = agent && this.steps.get(agent);
+    const prompt = dsh.attempt("take_over", () => promptOf(dsh, call, step));
+    dsh.require("take_over");
+    if (!prompt) return null;
+    if (agent) await save(dsh, agent.session);
+    const goals = dsh.ctx.get("goals");
+    const goal = agent && goals?.get(agent);
+    const hasGoal = goal?.phase === "active" && goal.activation === "armed";
+    const origin = hasGoal ? "goal" : prompt.origin;
+    const onAbort = () => signal?.reason?.kind !== "disposed" && hooks.stopped(session);
+    signal?.addEventListener("abort", onAbort);
+    const reply = await hooks.takeOver(session, { ...prompt, origin, is_planning: await isPlanning(dsh, session) }, signal).catch(messageOf);
+    signal?.removeEventListener("abort", onAbort);
+    if (reply === null) return null;
+    if (step) step.isTaken = true;
+    if (hasGoal && agent) goals?.disarm(agent);
+    return reply;
+  }
+};
+async function isPlanning(dsh, session) {
+  const rows = await dsh.attemptAsync("history", () => rowsOf(dsh, session));
+  return rows?.findLast((row) => row.type === "plan/mode")?.data.active ?? false;
+}
+function promptOf(dsh, { messages }, step) {
+  const entering = step?.entering ?? messages.slice(messages.findLastIndex((it) => it.role === "assistant") + 1);
+  const opening = step && !step.isContinued ? entering[0] : void 0;
+  const request = entering.findLast(isFromUser) ?? opening;
+  if (!request) return void 0;
+  const place = messages.findIndex(({ id }) => id === request.id);
+  return {
+    id: request.id,
+    text: textOf(request.content),
+    origin: request.source?.kind ?? "DSH",
+    attachments: attachmentsOf(dsh, request),
+    history: (place < 0 ? messages : messages.slice(0, place)).filter(({ role }) => role === "user" || role === "assistant").map((message2) => ({
+      id: message2.id ?? "",
+      source: message2.role === "assistant" ? message2.role : message2.source?.kind ?? "",
+      text: textOf(message2.content),
+      attachments: isFromUser(message2) ? attachmentsOf(dsh, message2) : []
+    }))
+  };
+}
+function attachmentsOf({ ctx }, { content }) {
+  const store = ctx.get("attachments");
+  return content.filter(({ type }) => type !== "text").map((block) => {
+    const { type, attachment: attachment2 } = block;
+    const path = attachment2 && store?.[type === "image" ? "imageHostPath" : "fileHostPath"]?.(attachment2);
+    return { block, path: path ?? null };
+  });
+}
+
 // src/host/dsh/hooks.ts
-var isFromUser = (message2) => message2.source?.kind === "user";
 function prompts(agent, messages) {
   const parent = parentOf(agent.session.header);
   return messages.flatMap((message2) => {
@@ -948,18 +1036,21 @@ function prompts(agent, messages) {
   });
 }
 function installHooks(dsh, hooks) {
+  const takeOver = new TakeOver(dsh, hooks);
   dsh.before("tool_hooks", "tools/pre-execute", async (call) => {
     const reason = call.agent && await hooks.beforeTool(call.agent.id, toolUse(call), call.signal);
     return reason ? { kind: "deny", reason } : void 0;
   });
-  dsh.after("step_hooks", "agent/pre-step", async (decision, { agent, turn, signal }) => {
+  dsh.after("step_hooks", "agent/pre-step", async (decision, { agent, turn, step, signal }) => {
     const { messages } = decision;
     if (!messages) return void 0;
+    takeOver.noteStep(agent, step, messages);
     const describe = () => ({ turn, prompts: prompts(agent, messages) });
     const notes = await hooks.beforeStep(agent.id, describe, signal);
     return notes?.length ? { ...decision, messages: [...messages, ...notes.map(noteMessage)] } : void 0;
   });
   dsh.on("step_hooks", "agent/turn-stopping", async ({ agent, turn, signal }) => {
+    if (takeOver.hasTaken(agent)) return;
     const note = await hooks.beforeStop(agent.id, turn, signal);
     try {
       if (note && !signal.aborted) agent.steer(noteMessage(note));
@@ -967,49 +1058,6 @@ function installHooks(dsh, hooks) {
       if (error.code !== "AGENT_INPUT_CLOSED") throw error;
     }
   });
-  dsh.around("take_over", "llm/stream", (next, [first]) => {
-    const call = first;
-    const isOurs = dsh.attempt("take_over", () => !call.purpose && hooks.takesOver(call.sessionId ?? ""));
-    return isOurs ? standIn(dsh, hooks, call, next) : next();
-  });
-}
-function unanswered({ messages }) {
-  const start = messages.findLastIndex((message2) => message2.role === "assistant") + 1;
-  const last = messages.slice(start).findLast(isFromUser);
-  if (!last) return void 0;
-  const earlier = messages.slice(0, messages.indexOf(last));
-  return {
-    id: last.id,
-    text: textOf(last.content),
-    attachments: last.content.filter((block) => block.type !== "text").length,
-    history: earlier.filter(({ role }) => role === "user" || role === "assistant").map(({ id, role, source, content }) => ({
-      id: id ?? "",
-      source: role === "assistant" ? role : source?.kind ?? "",
-      text: textOf(content)
-    }))
-  };
-}
-async function replyTo(dsh, hooks, call) {
-  const session = call.sessionId ?? "";
-  const prompt = dsh.attempt("take_over", () => unanswered(call));
-  try {
-    dsh.require("take_over");
-    if (!prompt) return null;
-    const agent = findAgent(dsh, session);
-    if (agent) await save(dsh, agent.session);
-    return await hooks.takeOver(session, prompt, call.signal);
-  } catch (error) {
-    return messageOf(error);
-  }
-}
-async function* standIn(dsh, hooks, call, next) {
-  const text = await replyTo(dsh, hooks, call);
-  call.signal?.throwIfAborted();
-  if (text === null) return yield* next();
-  yield { type: "block-start", index: 0, blockType: "text" };
-  yield { type: "text-delta", index: 0, text };
-  yield { type: "block-end", index: 0, block: { type: "text", text } };
-  yield { type: "finish", reason: { kind: "stop" } };
 }
 
 // src/host/dsh/routes.ts
@@ -1233,6 +1281,7 @@ function forwardHooks(dsh, sidecar, sessions) {
       () => ({ hook: "turn_stopping", turn }),
       signal
     ),
+    stopped: (id) => sidecar.notify("session.stopped", [id]),
     takesOver: (id) => sessions.get(id)?.subscription?.take_over ?? false,
     takeOver: (id, prompt, signal) => sidecar.request("session", { hook: "take_over", session: sessions.get(id)?.session, prompt }, signal)
   });

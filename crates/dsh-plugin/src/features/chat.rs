@@ -10,6 +10,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use dsh_compare::chat::Chat;
+use dsh_words::{ChatFact, Message};
 use parking_lot::Mutex;
 
 use self::live::Live;
@@ -68,6 +69,10 @@ impl Comparison {
         });
     }
 
+    fn say(&self, fact: ChatFact) -> String {
+        Message::from(fact).on_page(self.host.language())
+    }
+
     fn in_language(&self, en: &'static str, zh: &'static str) -> &'static str {
         match self.host.language() {
             Language::English => en,
@@ -82,6 +87,7 @@ impl Feature for Comparison {
         api.call("chat.state", Self::state);
         api.call("chat.turn", Self::turn);
         api.call("chat.setup", Self::set_up);
+        api.call("chat.save_setup", Self::save_setup);
         api.call("chat.find_check", Self::find_check);
         api.call("chat.init", Self::init);
         api.call("chat.answer", Self::answer);
@@ -90,6 +96,7 @@ impl Feature for Comparison {
         api.call("chat.diff", Self::diff);
         api.download("chat.export", Self::export);
         api.push::<view::ChatChanged>();
+        api.push::<view::ChatDecided>();
         api.push::<live::ChatProgress>();
     }
 
@@ -118,6 +125,12 @@ impl Feature for Comparison {
         });
         let summary = self.in_language("Results of the comparisons above", "上面各次对比的结果");
         Some(Note::new(news.await.ok()??).summary(summary))
+    }
+
+    fn stopped(&self, session: &str) {
+        if let Some(live) = self.live.lock().get(session) {
+            live.stop_all();
+        }
     }
 
     async fn take_over(&self, context: &HookContext, prompt: Prompt) -> Result<Option<String>> {

@@ -7,6 +7,7 @@ use dsh_agent::{
     Access, Agent, AgentFactory, Capabilities, EventSink, Finished, LocalAgents, NotReady,
     Prepared, Route, Spec, Task,
 };
+use dsh_compare::chat::Attachment;
 
 use super::child::READING_TOOLS;
 use super::{ChildSession, Host};
@@ -15,18 +16,20 @@ impl Host {
     /// With a `parent`, each run of a DSH route is a new child session of that session.
     pub fn agents(&self, parent: Option<&str>) -> Arc<dyn AgentFactory> {
         match parent {
-            Some(parent) => self.labelled_agents(parent, ""),
+            Some(parent) => self.labelled_agents(parent, "", &[]),
             None => Arc::new(self.app().local_agents(&self.settings())),
         }
     }
 
-    /// The same, with `prefix` before each task's label in the parent's list of children.
-    pub fn labelled_agents(&self, parent: &str, prefix: &'static str) -> Arc<dyn AgentFactory> {
+    /// The same, with `prefix` before each task's label in the parent's list of children, and
+    /// `attachments` for each child that may write.
+    pub fn labelled_agents(&self, parent: &str, prefix: &'static str, attachments: &[Attachment]) -> Arc<dyn AgentFactory> {
         let local = self.app().local_agents(&self.settings());
         Arc::new(HostedAgents {
             host: self.clone(),
             parent: parent.into(),
             prefix,
+            attachments: attachments.into(),
             local,
         })
     }
@@ -36,6 +39,7 @@ struct HostedAgents {
     host: Host,
     parent: String,
     prefix: &'static str,
+    attachments: Arc<[Attachment]>,
     local: LocalAgents,
 }
 
@@ -53,6 +57,7 @@ impl AgentFactory for HostedAgents {
                     host: self.host.clone(),
                     parent: self.parent.clone(),
                     prefix: self.prefix,
+                    attachments: self.attachments.clone(),
                     route: route.clone(),
                 };
                 prepared.warnings.extend(agent.preflight(access).await?);
@@ -80,6 +85,7 @@ struct Hosted {
     host: Host,
     parent: String,
     prefix: &'static str,
+    attachments: Arc<[Attachment]>,
     route: Route,
 }
 
@@ -118,7 +124,7 @@ impl Agent for Hosted {
 
     async fn run(&self, task: Task, events: EventSink) -> Finished {
         let child = match task.access {
-            Access::Write => self.child(&task.label),
+            Access::Write => self.child(&task.label).attachments(&self.attachments),
             _ => self.reader(&task.label),
         };
         child.run(task, events).await

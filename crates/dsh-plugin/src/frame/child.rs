@@ -10,6 +10,7 @@ use dsh_agent::{
     Access, Agent, Capabilities, EventSink, Finished, NotReady, Reading, Route, Session, Task,
     UsageReports, turn_failure,
 };
+use dsh_compare::chat::Attachment;
 use dsh_evidence::EventKind;
 use dsh_evidence::event::{Decoder, TurnEnd};
 use dsh_evidence::record::{Failure, FailureKind};
@@ -49,6 +50,8 @@ pub(super) struct ChildRun {
     tools: Vec<Tool>,
     role: Option<String>,
     prompt: String,
+    /// Blocks of a message, which go before the prompt.
+    attachments: Vec<Value>,
     #[serde(flatten)]
     limits: ChildLimits,
 }
@@ -71,6 +74,7 @@ pub(crate) struct ChildSession {
     preset: Option<String>,
     allow: Mutex<Option<Vec<String>>>,
     own_tools: Vec<OwnTool>,
+    attachments: Vec<Attachment>,
     /// The child of its latest run.
     latest: Mutex<Option<String>>,
 }
@@ -86,6 +90,7 @@ impl Host {
             preset: None,
             allow: Mutex::default(),
             own_tools: Vec::new(),
+            attachments: Vec::new(),
             latest: Mutex::default(),
         }
     }
@@ -101,6 +106,12 @@ impl ChildSession {
     /// Uses this preset, where the profile has presets, and not the parent's.
     pub fn preset(mut self, name: impl Into<String>) -> Self {
         self.preset = Some(name.into());
+        self
+    }
+
+    /// Sends these with its first prompt, and lets it read them in every turn.
+    pub fn attachments(mut self, attachments: &[Attachment]) -> Self {
+        self.attachments = attachments.to_vec();
         self
     }
 
@@ -137,9 +148,15 @@ impl ChildSession {
     }
 
     async fn confinement(&self, task: &Task) -> Result<Confinement> {
-        let (task, tools) = (task.clone(), self.allow.lock().clone());
-        let agents = self.host.agents(None);
+        let (mut task, tools) = (task.clone(), self.allow.lock().clone());
+        let (agents, attachments) = (self.host.agents(None), self.attachments.clone());
         blocking(move || {
+            if let Some(sandbox) = &mut task.sandbox {
+                let paths = attachments.iter().flat_map(|it| &it.path);
+                for path in paths.filter(|path| path.is_file()) {
+                    sandbox.allow_read(path);
+                }
+            }
             let mut confinement = match tools {
                 Some(tools) => Confinement::of_expert(&task, &tools)?,
                 None => Confinement::of_candidate(&task),
@@ -151,6 +168,7 @@ impl ChildSession {
     }
 
     fn request(&self, session: &Session, task: &Task, confinement: &Confinement) -> ChildRun {
+        let unsent = self.attachments.iter().filter(|_| !session.has_begun());
         ChildRun {
             id: session.id().into(),
             parent: self.parent.clone(),
@@ -171,6 +189,7 @@ impl ChildSession {
                 .collect(),
             role: task.instructions.clone(),
             prompt: task.prompt.clone(),
+            attachments: unsent.map(|it| it.block.clone()).collect(),
             limits: confinement.limits(),
         }
     }

@@ -26,6 +26,12 @@ pub(super) fn notice(host: &Host, method: &str, params: Option<&RawValue>) -> Re
             let Row::<String> { session, row } = parse(params)?;
             host.0.children.observe(&session, &row);
         }
+        "session.stopped" => {
+            let [id]: [String; 1] = parse(params)?;
+            for entry in &host.registry().features {
+                entry.guard_sync(host, |feature| feature.stopped(&id));
+            }
+        }
         "session.closed" => {
             let [id]: [String; 1] = parse(params)?;
             OpenSession::close(host, &id);

@@ -65,6 +65,9 @@ pub(crate) trait Feature: Send + Sync + 'static {
         Ok(None)
     }
 
+    /// The user stopped a turn that was taken over. It comes before that turn's `cancel` fires.
+    fn stopped(&self, _session: &str) {}
+
     /// The session left DSH's memory. It may open again.
     fn closed(&self, _session: &Session) {}
 }

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use dsh_compare::chat::Attachment;
 use serde::Deserialize;
 use serde_json::Value;
 use tokio_util::sync::CancellationToken;
@@ -61,13 +62,16 @@ pub(crate) struct TurnEnding {
     pub reviewed: bool,
 }
 
-/// A message of the user's that a feature answers in the model's place.
+/// What starts a turn that a feature answers in the model's place.
 #[derive(Debug, Clone, Deserialize, TS)]
 pub(crate) struct Prompt {
     pub id: String,
     pub text: String,
-    /// How many images and files came with it.
-    pub attachments: u32,
+    /// `user`, or the part of DSH that sent it, such as `goal` or `schedule`.
+    pub origin: String,
+    /// The session is in plan mode.
+    pub is_planning: bool,
+    pub attachments: Vec<Attachment>,
     /// What the model would have seen before it.
     pub history: Vec<PastMessage>,
 }
@@ -78,4 +82,5 @@ pub(crate) struct PastMessage {
     /// `user`, `assistant`, or the kind of injected context.
     pub source: String,
     pub text: String,
+    pub attachments: Vec<Attachment>,
 }

@@ -7,12 +7,12 @@ const ANSWER_GAP_MS = 400
 export const button = (scope, name) => scope.getByRole('button', { name, exact: true })
 export const round = (page, state) =>
   page.locator(state ? `[data-dshx-round=${state}]` : '[data-dshx-round]').last()
-const card = (page, label) => round(page).getByRole('article', { name: `Candidate ${label}` })
+export const card = (page, label) => round(page).getByRole('article', { name: `Candidate ${label}` })
 const theSwitch = (page) => page.getByRole('switch', { name: 'Comparison test' })
 export const gate = (page) => page.locator('[data-dshx-gate]')
-const see = (scope, text) => scope.getByText(text).first().waitFor()
+export const see = (scope, text) => scope.getByText(text).first().waitFor()
 
-async function isGated(page) {
+export async function isGated(page) {
   await gate(page).waitFor()
   await page.locator('[data-composer-card] [contenteditable=true]').waitFor({ state: 'detached' })
 }
@@ -45,7 +45,7 @@ export async function switchOn({ page, shot }, { routes }) {
 export async function sendAndSeeTheProjectsCommand(ui, { text }) {
   await ui.send(text)
   await see(round(ui.page).getByRole('region', { name: 'Before the comparison starts' }), 'sh check.sh')
-  assert.equal(await round(ui.page).getByRole('article').count(), 2)
+  assert.equal(await round(ui.page).getByRole('article').count(), 0)
   await ui.shot('chat-confirm')
 }
 
@@ -186,7 +186,7 @@ export async function blindRoundWithOneStopped(ui, { text }) {
   await see(page, 'Comparing blind')
   await page.keyboard.press('Escape')
   await ui.send(text)
-  await see(round(page, 'running'), 'notes.txt')
+  await see(round(page, 'waiting'), 'notes.txt')
   await button(page, 'Include them and start').click()
   await see(round(page), 'Check passed')
   await button(round(page), 'Stop').click()
@@ -222,7 +222,7 @@ export async function discard(ui) {
 }
 
 export async function allRoundsAreBack({ page }) {
-  await round(page, 'cancelled').waitFor()
+  await round(page, 'interrupted').waitFor()
   await round(page, 'discarded').waitFor()
   await page.locator('[data-dshx-round=adopted]').nth(1).waitFor()
 }

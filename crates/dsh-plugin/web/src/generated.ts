@@ -9,7 +9,8 @@ export interface Calls {
   'chat.diff': { params: CandidateFile; result: CandidateDiff }
   'chat.find_check': { params: ChatRef; result: FoundCheck | null }
   'chat.init': { params: InitChat; result: ProvenCheck }
-  'chat.setup': { params: SetUpChat; result: null }
+  'chat.save_setup': { params: ChatRef; result: ChatState }
+  'chat.setup': { params: SetUpChat; result: ChatState }
   'chat.state': { params: ChatRef; result: ChatState }
   'chat.stop': { params: StopTurn; result: null }
   'chat.turn': { params: TurnRef; result: TurnView }
@@ -48,6 +49,7 @@ export interface Downloads {
 export interface Pushes {
   'advisor.changed': AdvisorChanged
   'chat.changed': ChatChanged
+  'chat.decided': ChatDecided
   'chat.progress': ChatProgress
   'consult.changed': ConsultChanged
   'panel.changed': TrialChanged
@@ -630,6 +632,16 @@ why_not_default: NonBlankText, };
 
 export type AnswerChat = { session: string, answer: ChatAnswer, };
 
+export type Attachment = {
+/**
+ * Its block of the message, as DSH has it.
+ */
+block: JsonValue,
+/**
+ * Where DSH keeps it.
+ */
+path: string | null, };
+
 export type AutoMode = "off" | "remind" | "hard-remind";
 
 export type CandidateDiff = { lines: Array<DiffLine>, truncated: boolean, };
@@ -694,6 +706,8 @@ export type ChatChanged = { session: string,
  */
 message: string | null, };
 
+export type ChatDecided = null;
+
 export type ChatDecision = { "kind": "adopt", label: string, } | { "kind": "adopt_with_secrets", label: string, } | { "kind": "discard" } | { "kind": "undo" };
 
 export type ChatProgress = { message: string,
@@ -702,7 +716,7 @@ export type ChatProgress = { message: string,
  */
 revision: number, index: number, from: number, run: Run, view: CandidateView, };
 
-export type ChatQuestion = { "kind": "commands", commands: ProjectCommands, } | { "kind": "uncommitted", files: Array<string>, total: number, } | { "kind": "refused", refusal: StartRefusal, };
+export type ChatQuestion = { "kind": "commands", commands: ProjectCommands, } | { "kind": "uncommitted", files: Array<string>, total: number, } | { "kind": "refused", refusal: StartRefusal, } | { "kind": "invalid", problem: string, };
 
 export type ChatRef = { session: string, };
 
@@ -737,6 +751,10 @@ defaults: Procedure,
  * Why `dshx.toml` cannot be used.
  */
 project_problem: string | null,
+/**
+ * Why the protected patterns of `setup` cannot be used.
+ */
+pattern_problem: string | null,
 /**
  * The messages that have cards, or were refused.
  */
@@ -802,7 +820,11 @@ preset: string | null, write: boolean,
 /**
  * Else all of the preset's tools.
  */
-allow: Array<string> | null, tools: Array<Tool>, role: string | null, prompt: string, paths: Array<PathRule>,
+allow: Array<string> | null, tools: Array<Tool>, role: string | null, prompt: string,
+/**
+ * Blocks of a message, which go before the prompt.
+ */
+attachments: Array<JsonValue>, paths: Array<PathRule>,
 /**
  * For a path that no rule covers.
  */
@@ -1672,7 +1694,7 @@ export type PastMessage = { id: string,
 /**
  * `user`, `assistant`, or the kind of injected context.
  */
-source: string, text: string, };
+source: string, text: string, attachments: Array<Attachment>, };
 
 export type PathRule = { path: string, right: Right, };
 
@@ -1748,9 +1770,13 @@ copy: Array<string>, };
 
 export type Prompt = { id: string, text: string,
 /**
- * How many images and files came with it.
+ * `user`, or the part of DSH that sent it, such as `goal` or `schedule`.
  */
-attachments: number,
+origin: string,
+/**
+ * The session is in plan mode.
+ */
+is_planning: boolean, attachments: Array<Attachment>,
 /**
  * What the model would have seen before it.
  */
@@ -2485,6 +2511,10 @@ revision: number | null,
  * The models are hidden.
  */
 blind: boolean, question: ChatQuestion | null,
+/**
+ * Its adoption can still be taken back.
+ */
+can_undo: boolean,
 /**
  * One for each candidate.
  */

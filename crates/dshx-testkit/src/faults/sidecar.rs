@@ -89,7 +89,7 @@ impl Sidecar {
     fn send_message<T>(&self, file: &str, probe: impl Fn(u64) -> Option<T>) -> T {
         let setup = json!({ "enabled": true, "routes": ["host/a", "host/b"] });
         self.result(self.call("chat.setup", json!({ "session": file, "setup": setup })));
-        let prompt = json!({ "id": "m", "text": "Work", "attachments": 0, "history": [] });
+        let prompt = json!({ "id": "m", "text": "Work", "origin": "user", "is_planning": false, "attachments": [], "history": [] });
         let session = self.host.session(file);
         self.result(self.request("session", json!({ "session": session, "hook": "open" })));
         let hook = json!({ "session": session, "hook": "take_over", "prompt": prompt });

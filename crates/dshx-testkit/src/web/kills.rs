@@ -132,10 +132,11 @@ impl Chat<'_> {
             );
         }
         if let Some(id) = shown["id"].as_str().filter(|_| shown["state"] != "adopted") {
-            let captures = self
-                .repo
-                .git(["for-each-ref", &format!("refs/dshx/{id}/captures")]);
-            assert_eq!(shown["adoptable"], captures.lines().count(), "{captures}");
+            let pins = format!("refs/dshx/{id}/captures");
+            let trees = self.repo.git(["for-each-ref", "--format=%(tree)", &pins]);
+            let base = self.repo.git(["rev-parse", "HEAD^{tree}"]);
+            let with_work = trees.lines().filter(|tree| *tree != base.trim());
+            assert_eq!(shown["adoptable"], with_work.count(), "{trees}");
         }
         if shown["adoptable"] != 0 {
             self.run(Job::Adoption, None);

@@ -5,12 +5,13 @@ use std::sync::Arc;
 use dsh_compare::chat::Setup;
 use dsh_compare::{AdoptOptions, Archive};
 use dsh_report::web::{DiffLine, diff_lines};
+use dsh_words::ChatFact;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::Comparison;
 use super::live::ChatAnswer;
-use super::view::TurnRef;
+use super::view::{ChatDecided, ChatRef, ChatState, TurnRef};
 use crate::frame::{Download, Error, Result};
 
 const MAX_DIFF_BYTES: usize = 512 << 10;
@@ -89,12 +90,19 @@ impl Comparison {
     pub(super) async fn set_up(
         self: Arc<Self>,
         SetUpChat { session, setup }: SetUpChat,
-    ) -> Result<()> {
+    ) -> Result<ChatState> {
         self.with_chat(&session, |chat| Ok(chat.set_setup(setup)?))
             .await?;
         self.host.refresh(&session).await;
         self.announce_change(&session, None);
-        Ok(())
+        self.state(ChatRef { session }).await
+    }
+
+    pub(super) async fn save_setup(self: Arc<Self>, chat: ChatRef) -> Result<ChatState> {
+        self.with_chat(&chat.session, |chat| Ok(chat.save_to_project()?))
+            .await?;
+        self.announce_change(&chat.session, None);
+        self.state(chat).await
     }
 
     pub(super) async fn answer(
@@ -116,7 +124,7 @@ impl Comparison {
     /// A round that has ended meanwhile needs no stopping.
     pub(super) async fn stop(self: Arc<Self>, StopTurn { turn, label }: StopTurn) -> Result<()> {
         match (self.live_turn(&turn), label) {
-            (Some(live), None) => live.cancel.cancel(),
+            (Some(live), None) => live.stop_all(),
             (Some(live), Some(label)) if !live.stop(&label) => {
                 return Err(Error::new(format!("no candidate `{label}` is running")));
             }
@@ -145,6 +153,7 @@ impl Comparison {
         let decided = decided.await;
         // Also after a refusal, which may mean that the page was out of date.
         self.announce_change(&turn.session, Some(&turn.message));
+        self.host.push(&ChatDecided);
         decided
     }
 
@@ -198,7 +207,7 @@ impl Comparison {
         self.with_chat(&turn.session, move |chat| {
             let id = chat
                 .round_id(&message)?
-                .ok_or_else(|| Error::new("this message has no round"))?;
+                .ok_or_else(|| Error::new(ChatFact::NoRound))?;
             work(chat.archive(), &id)
         })
         .await

@@ -2,8 +2,8 @@
 
 use dsh_agent::CancellationToken;
 use dsh_compare::Stopper;
-use dsh_compare::chat::{ProjectCommands, hide_models};
-use dsh_evidence::record::{Round, Run};
+use dsh_compare::chat::{ProjectCommands, Setup, hide_models};
+use dsh_evidence::record::{Outcome, Round, Run, State as RoundState};
 use dsh_report::web::CandidateView;
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
@@ -21,6 +21,8 @@ pub(super) enum ChatQuestion {
     Commands { commands: ProjectCommands },
     Uncommitted { files: Vec<String>, total: usize },
     Refused { refusal: StartRefusal },
+    /// `dshx.toml` or the chat's setup must be corrected.
+    Invalid { problem: String },
 }
 
 #[derive(Debug, Deserialize, TS)]
@@ -58,7 +60,6 @@ impl Push for ChatProgress {
 
 pub(super) struct Live {
     pub message: String,
-    pub blind: bool,
     pub cancel: CancellationToken,
     state: Mutex<State>,
 }
@@ -66,35 +67,53 @@ pub(super) struct Live {
 #[derive(Default)]
 struct State {
     shown: Round,
+    blind: bool,
     revision: u64,
     stopper: Option<Stopper>,
+    /// The candidates that the user has stopped.
+    stopped: Vec<String>,
     question: Option<(ChatQuestion, oneshot::Sender<ChatAnswer>)>,
 }
 
 impl Live {
-    /// Has a waiting card for each route at once.
-    pub fn new(message: &str, routes: &[String], blind: bool, cancel: CancellationToken) -> Self {
+    pub fn new(message: &str, cancel: CancellationToken) -> Self {
+        Self {
+            message: message.into(),
+            cancel,
+            // A page may still hold the pushes of earlier work on this message.
+            state: Mutex::new(State {
+                revision: dsh_evidence::event::now_ms(),
+                ..State::default()
+            }),
+        }
+    }
+
+    /// Shows a waiting card for each route of the setup.
+    pub fn prepare(&self, setup: &Setup) {
         let mut waiting = Round::default();
-        for (label, route) in ('a'..='z').zip(routes) {
+        for (label, route) in ('a'..='z').zip(&setup.routes) {
             waiting.candidates.push(Run {
                 label: label.into(),
                 agent: route.clone(),
                 ..Run::default()
             });
         }
-        let live = Self {
-            message: message.into(),
-            blind,
-            cancel,
-            state: Mutex::default(),
-        };
-        live.state.lock().shown = live.for_display(waiting);
-        live
+        self.show(waiting, setup.blind);
+    }
+
+    pub fn show(&self, round: Round, blind: bool) {
+        let mut state = self.state.lock();
+        state.blind = blind;
+        state.shown = for_display(round, blind);
+    }
+
+    pub fn is_blind(&self) -> bool {
+        self.state.lock().blind
     }
 
     pub fn view(&self, language: Language) -> TurnView {
         let state = self.state.lock();
-        let mut view = TurnView::of(Some(state.shown.clone()), self.blind, language);
+        let mut view = TurnView::of(Some(state.shown.clone()), state.blind, language);
         view.revision = Some(state.revision);
         view.question = state.question.as_ref().map(|(asked, _)| asked.clone());
         view
@@ -119,17 +138,33 @@ impl Live {
 
     /// Whether there was such a candidate to stop.
     pub fn stop(&self, label: &str) -> bool {
-        self.state
-            .lock()
-            .stopper
-            .as_ref()
-            .is_some_and(|stopper| stopper.stop(label))
+        let mut state = self.state.lock();
+        state.stopped.push(label.into());
+        state.stopper.as_ref().is_some_and(|it| it.stop(label))
+    }
+
+    pub fn stop_all(&self) {
+        let mut state = self.state.lock();
+        let labels = state.shown.candidates.iter().map(|run| run.label.clone());
+        state.stopped = labels.collect();
+        self.cancel.cancel();
+    }
+
+    /// The candidates of the ended round that were cut short though the user had not asked for it.
+    pub fn interrupted(&self, round: &Round) -> Vec<String> {
+        let state = self.state.lock();
+        let is_cut = |run: &&Run| {
+            round.header.state == RoundState::Cancelled || run.outcome == Some(Outcome::Cancelled)
+        };
+        let cut = round.candidates.iter().filter(is_cut);
+        let labels = cut.map(|run| run.label.clone());
+        labels.filter(|it| !state.stopped.contains(it)).collect()
     }
 
     /// Takes the round's new state, and returns what pages need to catch up with its candidates.
     pub fn advance(&self, round: Round, language: Language) -> Vec<ChatProgress> {
-        let round = self.for_display(round);
         let mut state = self.state.lock();
+        let round = for_display(round, state.blind);
         let State {
             shown, revision, ..
         } = &mut *state;
@@ -160,11 +195,11 @@ impl Live {
         *shown = round;
         progress
     }
+}
 
-    fn for_display(&self, mut round: Round) -> Round {
-        if self.blind {
-            hide_models(&mut round);
-        }
-        super::view::without_diffs(round)
+fn for_display(mut round: Round, blind: bool) -> Round {
+    if blind {
+        hide_models(&mut round);
     }
+    super::view::without_diffs(round)
 }

@@ -2,15 +2,24 @@
 
 use std::sync::Arc;
 
-use dsh_compare::chat::{Chat, Speaker, Utterance};
-use dsh_compare::{Dirty, LiveRound, Project};
+use dsh_compare::chat::{Attachment, Chat, Speaker, Utterance};
+use dsh_compare::{Dirty, Engine, LiveRound, Project};
+use dsh_words::ChatFact;
 
 use super::Comparison;
 use super::live::{ChatAnswer, ChatQuestion, Live};
-use crate::features::refusal::{StartRefusal, waive};
+use crate::features::refusal::{StartRefusal, Waiver, waive};
 use crate::frame::{Error, HookContext, Prompt, Result, blocking};
 
 const MAX_LISTED_FILES: usize = 20;
+
+/// What the user has answered so far.
+#[derive(Default)]
+struct Answers {
+    dirty: Dirty,
+    skips_commands: bool,
+    waivers: Vec<Waiver>,
+}
 
 /// Removes the session's live round, however its turn ends.
 struct RemoveOnDrop<'a>(&'a Comparison, &'a str);
@@ -39,36 +48,41 @@ impl Comparison {
             return Ok(None);
         }
         chat.record(&prompt.id, None, false)?;
-        if is_gated || self.live.lock().contains_key(session) {
+        let is_busy = is_gated || self.live.lock().contains_key(session);
+        if let Some(refusal) = refusal_of(&prompt, is_busy) {
             self.announce_change(session, None);
-            return Ok(Some(self.in_language(
-                "This message was not sent. Adopt one of the results above, or discard them all, first.",
-                "这条消息没有发送。请先采纳上面的一个结果，或全部放弃。",
-            ).into()));
+            return Ok(Some(self.say(refusal)));
         }
+        chat.attach(&prompt.id, &attachments(&prompt))?;
 
-        let live = Arc::new(Live::new(
-            &prompt.id,
-            &setup.routes,
-            setup.blind,
-            context.cancel.child_token(),
-        ));
+        let live = Arc::new(Live::new(&prompt.id, context.cancel.child_token()));
+        live.prepare(&setup);
         self.live.lock().insert(session.clone(), live.clone());
         let _registration = RemoveOnDrop(self, session);
-        self.announce_change(session, Some(&live.message));
         let round = match self.start(context, &chat, &live, &prompt).await {
             Ok(round) => round,
             Err(error) => {
-                let refused = self.in_language("The comparison did not start:", "对比未能开始：");
-                let why = error.on_page(self.host.language());
-                return Ok(Some(format!("{refused} {why}")));
+                let why = as_markdown(&error.on_page(self.host.language()));
+                return Ok(Some(format!("{} {why}", self.say(ChatFact::NotStarted))));
             }
         };
+        let id = round.watch().borrow().header.id.clone();
+        let recorded = chat.record(&live.message, Some(&id), live.is_blind());
+        if recorded.is_err() {
+            // No card would ever show this round, so it must not go on spending.
+            live.stop_all();
+        }
         self.follow(session, &chat, &live, round).await?;
-        Ok(Some(self.in_language(
-            "Each candidate worked in its own copy of the repository. Only an adopted result changes the workspace.",
-            "每个候选都在各自的仓库副本中工作，只有被采纳的结果才会改动工作区。",
-        ).into()))
+        recorded?;
+        Ok(Some(self.say(ChatFact::Compared)))
+    }
+
+    /// An engine whose candidates are children of the session, and get the message's attachments.
+    pub(super) fn engine(&self, session: &str, chat: &Chat, message: &str) -> Result<Engine> {
+        let prefix = self.in_language("Candidate ", "候选 ");
+        let attachments = chat.attachments(message)?;
+        let agents = self.host.labelled_agents(session, prefix, &attachments);
+        Ok(self.host.app().engine(&self.host.settings(), agents))
     }
 
     async fn start(
@@ -78,64 +92,75 @@ impl Comparison {
         live: &Live,
         prompt: &Prompt,
     ) -> Result<LiveRound> {
-        if prompt.attachments > 0 {
-            return Err(Error::new(self.in_language(
-                "candidates cannot be given attachments; put the files in the workspace and name them",
-                "附件无法交给候选；请把文件放进工作区，并在消息中写明文件名",
-            )));
-        }
-        let earlier = utterances(prompt);
-        let agents = self
-            .host
-            .labelled_agents(&context.session.id, self.in_language("Candidate ", "候选 "));
-        let (mut dirty, mut skips_commands) = (Dirty::Refuse, false);
-        let mut waivers = Vec::new();
-        let cancelled = || Error::new(self.in_language("it was cancelled.", "已取消。"));
+        let mut answers = Answers::default();
+        let cancelled = || Error::new(ChatFact::CancelledBeforeStart);
         loop {
-            // Read the file once for each attempt, so that the commands that run are those confirmed.
-            let project = Project::load(&context.session.cwd)?;
-            let project = if skips_commands {
-                project.without_commands()
-            } else {
-                project
-            };
-            let question = if let Some(commands) = chat.unconfirmed(&project)? {
-                ChatQuestion::Commands { commands }
-            } else {
-                let settings = self.host.settings();
-                let mut request =
-                    chat.request(&settings.compare, &project, &prompt.text, &earlier)?;
-                request.dirty = dirty;
-                request.cancel = live.cancel.clone();
-                waive(&mut request.procedure, &waivers);
-                let engine = self.host.app().engine(&settings, agents.clone());
-                match engine.start(request).await {
-                    Err(dsh_compare::Error::Dirty(mut files)) => {
-                        let total = files.len();
-                        files.truncate(MAX_LISTED_FILES);
-                        ChatQuestion::Uncommitted { files, total }
-                    }
-                    Err(_) if live.cancel.is_cancelled() => return Err(cancelled()),
-                    Err(error) => ChatQuestion::Refused {
-                        refusal: StartRefusal::of(&error, self.host.language()).ok_or(error)?,
-                    },
-                    Ok(round) => return Ok(round),
-                }
+            let question = match self.attempt(context, chat, live, prompt, &answers).await {
+                Ok(Ok(round)) => return Ok(round),
+                _ if live.cancel.is_cancelled() => return Err(cancelled()),
+                Ok(Err(question)) => question,
+                Err(error) => return Err(error),
             };
             let answer = live.ask(question);
             self.announce_change(&context.session.id, Some(&live.message));
             match live.cancel.run_until_cancelled(answer).await {
-                Some(Ok(ChatAnswer::SkipCommands)) => skips_commands = true,
-                Some(Ok(ChatAnswer::IncludeUncommitted)) => dirty = Dirty::Include,
-                Some(Ok(ChatAnswer::FromLastCommit)) => dirty = Dirty::Leave,
+                Some(Ok(ChatAnswer::SkipCommands)) => answers.skips_commands = true,
+                Some(Ok(ChatAnswer::IncludeUncommitted)) => answers.dirty = Dirty::Include,
+                Some(Ok(ChatAnswer::FromLastCommit)) => answers.dirty = Dirty::Leave,
                 Some(Ok(ChatAnswer::Allow { .. } | ChatAnswer::Retry)) => {}
-                Some(Ok(ChatAnswer::Waive { waiver })) => waivers.push(waiver),
+                Some(Ok(ChatAnswer::Waive { waiver })) => answers.waivers.push(waiver),
                 _ => return Err(cancelled()),
             }
         }
     }
 
-    async fn follow(
+    /// Starts the round, or finds what the user must settle first.
+    async fn attempt(
+        &self,
+        context: &HookContext,
+        chat: &Chat,
+        live: &Live,
+        prompt: &Prompt,
+        answers: &Answers,
+    ) -> Result<std::result::Result<LiveRound, ChatQuestion>> {
+        let (session, language) = (&context.session.id, self.host.language());
+        // Both are read once for each attempt, so that what runs is what was shown and confirmed.
+        let setup = chat.setup()?;
+        let project = match setup.validate().and(Project::load(&context.session.cwd)) {
+            Ok(project) if answers.skips_commands => project.without_commands(),
+            Ok(project) => project,
+            Err(error) => {
+                let problem = error.message().on_page(language);
+                return Ok(Err(ChatQuestion::Invalid { problem }));
+            }
+        };
+        if let Some(commands) = chat.unconfirmed_with(&setup, &project)? {
+            return Ok(Err(ChatQuestion::Commands { commands }));
+        }
+        live.prepare(&setup);
+        self.announce_change(session, Some(&live.message));
+        let (settings, earlier) = (self.host.settings(), utterances(prompt));
+        let text = request_text(prompt);
+        let mut request = chat.request(&setup, &settings.compare, &project, text, &earlier)?;
+        request.dirty = answers.dirty;
+        request.cancel = live.cancel.clone();
+        waive(&mut request.procedure, &answers.waivers);
+        let engine = self.engine(session, chat, &prompt.id)?;
+        Ok(match engine.start(request).await {
+            Ok(round) => Ok(round),
+            Err(dsh_compare::Error::Dirty(mut files)) => {
+                let total = files.len();
+                files.truncate(MAX_LISTED_FILES);
+                Err(ChatQuestion::Uncommitted { files, total })
+            }
+            Err(error) => Err(ChatQuestion::Refused {
+                refusal: StartRefusal::of(&error, language).ok_or(error)?,
+            }),
+        })
+    }
+
+    /// Shows a round on the session's pages until it is saved.
+    pub(super) async fn follow(
         &self,
         session: &str,
         chat: &Chat,
@@ -143,14 +168,8 @@ impl Comparison {
         round: LiveRound,
     ) -> Result<()> {
         let mut progress = round.watch();
-        let first = progress.borrow_and_update().clone();
-        let recorded = chat.record(&live.message, Some(&first.header.id), live.blind);
-        if recorded.is_err() {
-            // No card would ever show this round, so it must not go on spending.
-            live.cancel.cancel();
-        }
         live.started(round.stopper());
-        live.advance(first, self.host.language());
+        live.show(progress.borrow_and_update().clone(), live.is_blind());
         self.announce_change(session, Some(&live.message));
         // Send each update at once. DSH relays them to the page, and is too busy once a tool starts.
         while progress.changed().await.is_ok() {
@@ -159,24 +178,65 @@ impl Comparison {
                 .iter()
                 .for_each(|change| self.host.push(change));
         }
-        round.finish().await?;
-        Ok(recorded?)
+        let ended = round.finish().await?;
+        let (chat, interrupted) = (chat.clone(), live.interrupted(&ended));
+        if interrupted.is_empty() {
+            return Ok(());
+        }
+        blocking(move || Ok(chat.mark_interrupted(&ended.header.id, &interrupted)?)).await
     }
 }
 
+/// Why a turn of a comparing chat cannot become a round. The chat's own model never gets it.
+fn refusal_of(prompt: &Prompt, is_busy: bool) -> Option<ChatFact> {
+    match prompt.origin.as_str() {
+        "user" if is_busy => Some(ChatFact::Undecided),
+        "user" => prompt.is_planning.then_some(ChatFact::InPlanMode),
+        "goal" => Some(ChatFact::GoalNotCompared),
+        origin => Some(ChatFact::NotFromUser {
+            origin: origin.into(),
+        }),
+    }
+}
+
+fn request_text(prompt: &Prompt) -> &str {
+    if prompt.text.trim().is_empty() && !prompt.attachments.is_empty() {
+        "See the attachments."
+    } else {
+        &prompt.text
+    }
+}
+
+/// Those of the earlier messages too, which the request may speak of. Each comes once.
+fn attachments(prompt: &Prompt) -> Vec<Attachment> {
+    let earlier = prompt.history.iter().flat_map(|it| &it.attachments);
+    let mut all = Vec::new();
+    for attachment in earlier.chain(&prompt.attachments) {
+        all.retain(|known| known != attachment);
+        all.push(attachment.clone());
+    }
+    all
+}
+
+/// A reply is Markdown, which would reflow the quoted lines of an error.
+fn as_markdown(error: &str) -> String {
+    let mut lines = error.lines();
+    let first = lines.next().unwrap_or_default();
+    let quoted = lines.map(|line| format!("\n    {line}"));
+    format!("{first}\n{}", quoted.collect::<String>())
+        .trim_end()
+        .into()
+}
+
 fn utterances(prompt: &Prompt) -> Vec<Utterance> {
-    let spoken = prompt.history.iter().filter_map(|message| {
+    let spoken = prompt.history.iter().map(|message| {
         let speaker = match message.source.as_str() {
             "user" => Speaker::User,
             "assistant" => Speaker::Assistant,
             "compact-checkpoint" => Speaker::Summary,
-            _ => return None,
+            _ => Speaker::Harness,
         };
-        Some(Utterance::new(
-            message.id.clone(),
-            speaker,
-            message.text.clone(),
-        ))
+        Utterance::new(message.id.clone(), speaker, message.text.clone())
     });
     spoken.collect()
 }

@@ -36,6 +36,14 @@ impl Push for ChatChanged {
     const TOPIC: &'static str = "chat.changed";
 }
 
+/// HEAD may have moved, which decides for every round whether it can be undone.
+#[derive(Serialize, TS)]
+pub(super) struct ChatDecided;
+
+impl Push for ChatDecided {
+    const TOPIC: &'static str = "chat.decided";
+}
+
 #[derive(Serialize, TS)]
 pub(super) struct ChatState {
     setup: Setup,
@@ -43,6 +51,8 @@ pub(super) struct ChatState {
     defaults: Procedure,
     /// Why `dshx.toml` cannot be used.
     project_problem: Option<String>,
+    /// Why the protected patterns of `setup` cannot be used.
+    pattern_problem: Option<String>,
     /// The messages that have cards, or were refused.
     messages: Vec<String>,
     /// The message whose finished round waits for a decision.
@@ -58,6 +68,8 @@ pub(super) struct TurnView {
     /// The models are hidden.
     pub blind: bool,
     pub question: Option<ChatQuestion>,
+    /// Its adoption can still be taken back.
+    can_undo: bool,
     /// One for each candidate.
     candidates: Vec<CandidateView>,
     /// `None` while it runs.
@@ -81,6 +93,7 @@ impl TurnView {
             revision: None,
             blind,
             question: None,
+            can_undo: false,
         }
     }
 }
@@ -119,8 +132,11 @@ impl Comparison {
                 .err()
                 .map(|it| it.message().on_page(language));
             let project = project.unwrap_or_default();
+            let setup = chat.setup()?;
+            let refusal = setup.validate().err();
             Ok(ChatState {
-                setup: chat.setup()?,
+                setup,
+                pattern_problem: refusal.map(|it| it.message().on_page(language)),
                 defaults: settings.compare.procedure(&project, &Default::default())?,
                 project_problem,
                 messages: chat.messages()?,
@@ -135,14 +151,14 @@ impl Comparison {
         if let Some(live) = self.live_turn(&turn) {
             return Ok(live.view(self.host.language()));
         }
-        let (round, blind) = self
-            .with_chat(&turn.session, move |chat| Ok(chat.round(&turn.message)?))
-            .await?
-            .unzip();
-        Ok(TurnView::of(
-            round.map(without_diffs),
-            blind == Some(true),
-            self.host.language(),
-        ))
+        let language = self.host.language();
+        self.with_chat(&turn.session, move |chat| {
+            let (round, blind) = chat.round(&turn.message)?.unzip();
+            Ok(TurnView {
+                can_undo: round.as_ref().is_some_and(|it| chat.can_undo(it)),
+                ..TurnView::of(round.map(without_diffs), blind == Some(true), language)
+            })
+        })
+        .await
     }
 }

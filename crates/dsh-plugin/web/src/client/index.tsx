@@ -1,5 +1,6 @@
 // The browser half of the plugin. A throw here would take down all of DSH Web, so nothing may.
 import { features } from './features'
+import { followPointer } from './frame/arming'
 import { connect } from './frame/connection'
 import type { ClientContext } from './frame/dsh'
 import { mount } from './frame/feature'
@@ -16,6 +17,7 @@ export function apply(ctx: ClientContext): void {
     setup() {
       ctx.effect(() => followLocale(ctx))
       ctx.effect(connect)
+      ctx.effect(followPointer)
       followSessions(ctx)
     },
   })

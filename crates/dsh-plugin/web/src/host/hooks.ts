@@ -38,6 +38,7 @@ export function forwardHooks(dsh: Dsh, sidecar: Sidecar, sessions: Sessions): vo
         () => ({ hook: 'turn_stopping', turn }),
         signal,
       ),
+    stopped: (id) => sidecar.notify('session.stopped', [id]),
     takesOver: (id) => sessions.get(id)?.subscription?.take_over ?? false,
     takeOver: (id, prompt, signal) =>
       sidecar.request('session', { hook: 'take_over', session: sessions.get(id)?.session, prompt }, signal),

@@ -11,6 +11,7 @@ mod install;
 mod members;
 mod newer;
 mod panel;
+mod rounds;
 mod secrets;
 mod sidecar;
 #[cfg(target_os = "linux")]

@@ -7,15 +7,23 @@ import {
   type SelectHTMLAttributes,
   useId,
 } from 'react'
+import { useArming } from './arming'
 
 export type Tone = 'neutral' | 'info' | 'success' | 'warn' | 'error'
 
 interface ButtonProps extends ButtonHTMLAttributes<HTMLButtonElement> {
   variant?: 'primary' | 'outline' | 'ghost' | 'danger'
+  /** It commits, pays or stops work, so it takes no click that was aimed elsewhere. `danger` implies it. */
+  guarded?: boolean
 }
 
-export function Button({ variant = 'outline', className = '', ...rest }: ButtonProps) {
-  return <button type="button" className={`dshx-button ${className}`} data-variant={variant} {...rest} />
+export function Button({ variant = 'outline', guarded, className = '', ...rest }: ButtonProps) {
+  const props = { className: `dshx-button ${className}`, 'data-variant': variant, ...rest }
+  return guarded || variant === 'danger' ? <GuardedButton {...props} /> : <button type="button" {...props} />
+}
+
+function GuardedButton({ onClick, ...rest }: ButtonHTMLAttributes<HTMLButtonElement>) {
+  return <button type="button" {...rest} {...useArming(`${rest.children} ${rest.disabled}`, onClick)} />
 }
 
 interface ToggleProps {
@@ -125,6 +133,17 @@ export function Notice({
       <div>{children}</div>
       {action}
     </div>
+  )
+}
+
+/** An error. Its later lines keep their layout, as they may quote a file and point into it. */
+export function Problem({ tone = 'error', children }: { tone?: Tone; children: string }) {
+  const [first, ...rest] = children.split('\n')
+  return (
+    <Notice tone={tone}>
+      {first}
+      {rest.length > 0 && <pre className="dshx-pre dshx-quote">{rest.join('\n').trimEnd()}</pre>}
+    </Notice>
   )
 }
 

@@ -50,6 +50,7 @@ export interface PageProps {
 export interface SessionProps {
   sessionId: string
   useSessions<T>(select: (list: SessionList) => T): T
+  useInput<T>(select: (input?: { draft: string }) => T): T
   inputActions?: { setDraft(text: string): void }
 }
 

@@ -98,7 +98,7 @@ export function Dialog({ title, wide, actions, onClose, children }: DialogProps)
     >
       <header>
         <h2>{title}</h2>
-        {actions}
+        {actions && <div className="dshx-row">{actions}</div>}
         <Button variant="ghost" aria-label={t('close')} onClick={() => dialog.current?.close()}>
           ✕
         </Button>

@@ -8,6 +8,8 @@ export type Dispose = () => void
 export interface Block {
   type: string
   text?: string
+  /** Of an image or a file. */
+  attachment?: object
 }
 
 export interface Message {
@@ -25,7 +27,7 @@ export interface Message {
 
 export interface Row {
   type: string
-  data: { id?: string; provider?: string; label?: string }
+  data: { id?: string; provider?: string; label?: string; active?: boolean }
 }
 
 export interface Header {
@@ -144,6 +146,10 @@ export interface Services {
     create(options: AgentOptions & { sessionId: string; meta: object }): Promise<AgentHandle>
     resume(options: AgentOptions & { resumeSessionId: string }): Promise<AgentHandle>
   }
+  attachments: {
+    fileHostPath?(attachment: object): string | undefined
+    imageHostPath?(attachment: object): string | undefined
+  }
   commands: { register(command: object): Dispose }
   connection: {
     admit(request: IncomingMessage): Admission | Promise<Admission>
@@ -155,6 +161,10 @@ export interface Services {
         fetch(request: Request): Promise<Response>
       }): void
     }
+  }
+  goals: {
+    get(agent: Agent): { phase: string; activation: string } | undefined
+    disarm(agent: Agent): unknown
   }
   llm: {
     listProviders(): { id: string; name: string }[]

@@ -2,7 +2,7 @@
 import type { ChildEnd, ChildRun, ToolOutput } from '../../generated'
 import { messageOf } from '../../status'
 import { type Dsh, service } from './adapter'
-import type { Agent, AgentHandle, Context } from './api'
+import type { Agent, AgentHandle, Block, Context } from './api'
 import { Confinement } from './confinement'
 import { message } from './messages'
 import { type ToolUse, toolDefinition, toolUse } from './offer'
@@ -65,7 +65,7 @@ export class Children {
       })
       await enterFolder(agent, run)
       if (!confinement.hasEnded) {
-        agent.followup(message(run.prompt, { kind: 'user' }))
+        agent.followup(message(run.prompt, { kind: 'user' }, run.attachments as unknown as Block[]))
         await agent.whenIdle()
         await save(dsh, agent.session)
       }

@@ -2,8 +2,8 @@ import { randomUUID } from 'node:crypto'
 import type { Note } from '../../generated'
 import type { Block, Message } from './api'
 
-export function message(text: string, source: Message['source']): Message {
-  return { id: randomUUID(), role: 'user', content: [{ type: 'text', text }], source }
+export function message(text: string, source: Message['source'], attachments: Block[] = []): Message {
+  return { id: randomUUID(), role: 'user', content: [...attachments, { type: 'text', text }], source }
 }
 
 export function noteMessage({ text, summary }: Note): Message {
@@ -12,6 +12,8 @@ export function noteMessage({ text, summary }: Note): Message {
     ...(summary && { form: 'notice', summary }),
   })
 }
+
+export const isFromUser = (message: Message) => message.source?.kind === 'user'
 
 /** The visible text of a message, without reasoning, calls or attachments. */
 export function textOf(content: Block[]): string {

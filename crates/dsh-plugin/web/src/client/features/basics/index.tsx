@@ -1,7 +1,7 @@
 // Says above the composer when dshx is off, is limited by this DSH, was restarted, or cannot read its settings.
 import { type ReactNode, useState } from 'react'
 import { failureText, limitText } from '../../../status'
-import { Button, defineFeature, Notice, useQuery, useStatus, useText } from '../../frame'
+import { Button, defineFeature, Notice, Problem, useQuery, useStatus, useText } from '../../frame'
 import { text } from './text'
 
 /** Shown until the user has dismissed it for this `occasion`. */
@@ -31,7 +31,7 @@ function StatusNotice() {
 
   if (status.kind === 'starting') return null
   if (status.kind !== 'active') return show(<Notice tone="error">{t(status.kind, status)}</Notice>)
-  if (problem) return show(<Notice tone="warn">{t('settings', { problem })}</Notice>)
+  if (problem) return show(<Problem tone="warn">{t('settings', { problem })}</Problem>)
   const { restartedAt, untestedDsh, limits = [], failedFeatures = [] } = status
   const aboutDsh = limits.map((limit) => limitText(limit, t))
   if (untestedDsh) aboutDsh.push(t('untested', { untestedDsh }))

@@ -4,16 +4,21 @@ import type { ChatDecision, Run } from '../../../generated'
 import { Button, useText } from '../../frame'
 import { text } from './text'
 
+export const hasWork = (run: Run) => run.capture !== null && run.changes.files > 0
+
 export function Adopt({
   run,
   isWinner,
   busy,
   decide,
+  children,
 }: {
   run: Run
   isWinner: boolean
   busy: boolean
   decide(decision: ChatDecision): void
+  /** The button's label. */
+  children: string
 }) {
   const t = useText(text)
   const [isAsking, setAsking] = useState(false)
@@ -24,10 +29,11 @@ export function Adopt({
     <>
       <Button
         variant={isWinner && !holdsSecret ? 'primary' : 'outline'}
+        guarded
         disabled={busy}
         onClick={() => (holdsSecret ? setAsking(!isAsking) : decide({ kind: 'adopt', label }))}
       >
-        {t(isAsking ? 'doNotAdopt' : 'adopt')}
+        {isAsking ? t('doNotAdopt') : children}
       </Button>
       {isAsking && (
         <Button

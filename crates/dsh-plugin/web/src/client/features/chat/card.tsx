@@ -52,6 +52,13 @@ function Lines({ run }: { run: Run }) {
   )
 }
 
+function Stage({ run: { phase, outcome, failure } }: { run: Run }) {
+  const t = useText(text)
+  if (phase !== 'done' || !outcome) return <Badge tone="info">{t(`phase.${phase}`)}</Badge>
+  const isInterrupted = outcome === 'cancelled' && failure?.kind === 'harness'
+  return <Badge tone={TONES[outcome]}>{t(isInterrupted ? 'state.interrupted' : `outcome.${outcome}`)}</Badge>
+}
+
 interface CardProps {
   turn: TurnRef
   round: Round
@@ -86,27 +93,26 @@ export function Card({ turn, round, run, view, children }: CardProps) {
   return (
     <article className="dshx-chat-card" aria-label={title} data-adopted={isAdopted || undefined}>
       <header>
-        <span className="dshx-chat-letter">{label.toUpperCase()}</span>
-        <strong className="dshx-grow dshx-clip" title={run.agent}>
-          {model ?? title} <span className="dshx-muted">{provider}</span>
-        </strong>
-        {place && (
-          <span title={t('rankRules')}>
-            <Badge tone={place.rank === 1 ? 'info' : 'neutral'}>
-              {t(place.is_tied ? 'tiedRank' : 'rank', { n: place.rank })}
-            </Badge>
-          </span>
-        )}
+        <div className="dshx-chat-title">
+          <span className="dshx-chat-letter">{label.toUpperCase()}</span>
+          <strong className="dshx-grow dshx-clip" title={run.agent}>
+            {model ?? title} <span className="dshx-muted">{provider}</span>
+          </strong>
+          {place && (
+            <span title={t('rankRules')}>
+              <Badge tone={place.rank === 1 ? 'info' : 'neutral'}>
+                {t(place.is_tied ? 'tiedRank' : 'rank', { n: place.rank })}
+              </Badge>
+            </span>
+          )}
+        </div>
+        <div className="dshx-row dshx-chat-badges">
+          <Stage run={run} />
+          {run.phase === 'done' && round.procedure.check && <VerdictBadge verdict={verdict} />}
+          {isAdopted && <Badge tone="success">{t('state.adopted')}</Badge>}
+        </div>
+        <div className="dshx-row dshx-chat-actions">{children}</div>
       </header>
-      <div className="dshx-row dshx-chat-badges">
-        {run.phase === 'done' && outcome ? (
-          <Badge tone={TONES[outcome]}>{t(`outcome.${outcome}`)}</Badge>
-        ) : (
-          <Badge tone="info">{t(`phase.${run.phase}`)}</Badge>
-        )}
-        {run.phase === 'done' && round.procedure.check && <VerdictBadge verdict={verdict} />}
-        {isAdopted && <Badge tone="success">{t('state.adopted')}</Badge>}
-      </div>
       <Checks run={run} />
       <Warnings of={run.warnings} />
       {started_ms !== null && (
@@ -133,7 +139,7 @@ export function Card({ turn, round, run, view, children }: CardProps) {
             <FileList changes={run.changes} most={4} onOpen={isKept ? setFile : undefined} />
           </div>
         )}
-        <div className="dshx-row dshx-chat-actions">
+        <div className="dshx-row dshx-chat-links">
           {isKept && (
             <Button variant="ghost" onClick={() => setFile(run.changes.paths[0]?.path ?? '')}>
               {t('changes')}
@@ -144,8 +150,6 @@ export function Card({ turn, round, run, view, children }: CardProps) {
               {t('session')}
             </Button>
           )}
-          <span className="dshx-grow" />
-          {children}
         </div>
       </footer>
       {file !== undefined && (

@@ -6,13 +6,17 @@ import { text } from './text'
 export function Discard({ busy, onDiscard }: { busy: boolean; onDiscard(): void }) {
   const t = useText(text)
   const [isAsking, setAsking] = useState(false)
-  // The first button stays the same element, and so keeps the keyboard's focus.
+  // Keep takes the first button's place and focus, so that pressing twice discards nothing.
   return (
     <>
-      <Button variant="danger" disabled={busy} onClick={isAsking ? onDiscard : () => setAsking(true)}>
-        {t(isAsking ? 'discardForGood' : 'discard')}
+      {isAsking && (
+        <Button variant="danger" disabled={busy} onClick={onDiscard}>
+          {t('discardForGood')}
+        </Button>
+      )}
+      <Button disabled={busy} onClick={() => setAsking(!isAsking)}>
+        {t(isAsking ? 'keep' : 'discard')}
       </Button>
-      {isAsking && <Button onClick={() => setAsking(false)}>{t('keep')}</Button>}
     </>
   )
 }

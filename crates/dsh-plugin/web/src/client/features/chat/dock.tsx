@@ -1,20 +1,18 @@
 // Above the composer: what the next message will cost, or the decision that it waits for.
 import { useEffect } from 'react'
-import type { TurnRef } from '../../../generated'
 import {
   Cell,
   type ClientContext,
-  call,
-  Notice,
   Popover,
+  Problem,
   type SessionProps,
-  useAction,
   useCell,
-  useQuery,
   useStatus,
   useText,
 } from '../../frame'
-import { Discard } from './discard'
+import { Gate } from './gate'
+import { modelOf } from './routes'
+import { useSaveError } from './saving'
 import { SetupForm } from './setup'
 import { useChat } from './state'
 import { text } from './text'
@@ -35,46 +33,29 @@ function useBlock(session: string, reason: string | undefined): void {
   }, [blocks, session, reason])
 }
 
-/** The chat scrolls to the last card, which may be a loser's, so the bar says who leads. */
-function Ranking({ turn }: { turn: TurnRef }) {
-  return useQuery('chat.turn', turn).data?.ruling?.ranking ?? null
-}
-
 export function Dock({ sessionId: session }: SessionProps) {
   const t = useText(text)
   const known = useChat(session)
   // Without a sidecar nothing could lift the gate.
   const chat = useStatus().kind === 'active' ? known : undefined
-  const { run, busy, error } = useAction()
+  const saveError = useSaveError(session)
   useBlock(session, chat?.gate ? t('gatePlaceholder') : undefined)
 
-  if (chat?.gate) {
-    const turn = { session, message: chat.gate }
-    const discard = () => run(() => call('chat.decide', { turn, decision: { kind: 'discard' } }))
-    return (
-      <div className="dshx dshx-dock dshx-chat-dock" data-dshx-gate>
-        <span className="dshx-grow" role="status">
-          {error ?? t('gate')} {!error && <Ranking turn={turn} />}
-        </span>
-        <Discard key={chat.gate} busy={busy} onDiscard={discard} />
-      </div>
-    )
-  }
+  if (chat?.gate) return <Gate key={chat.gate} turn={{ session, message: chat.gate }} />
   if (!chat?.setup.enabled) return null
   const { routes, check, blind } = chat.setup
   const command = (check ?? chat.defaults.check)?.trim()
+  const problem = saveError ?? chat.project_problem ?? chat.pattern_problem
   return (
     <>
-      {chat.project_problem && (
-        <div className="dshx-dock">
-          <Notice tone="error">{chat.project_problem}</Notice>
+      {problem && (
+        <div className="dshx dshx-dock">
+          <Problem>{problem}</Problem>
         </div>
       )}
       <div className="dshx dshx-dock dshx-chat-dock">
         <span className="dshx-grow dshx-clip">
-          {t(blind ? 'comparingBlind' : 'comparing', {
-            models: routes.map((route) => route.replace(/^[^/]*\//, '')).join(' · '),
-          })}
+          {t(blind ? 'comparingBlind' : 'comparing', { models: routes.map(modelOf).join(' · ') })}
         </span>
         <span className="dshx-clip dshx-chat-dock-check">
           {command ? <code className="dshx-code">{command}</code> : t('noCheck')}

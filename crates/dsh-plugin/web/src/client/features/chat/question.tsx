@@ -1,7 +1,9 @@
 // What the user must settle before any model is paid.
+import { useEffect, useRef } from 'react'
 import type { ChatAnswer, ChatQuestion, ProjectCommands } from '../../../generated'
-import { Button, call, Notice, useAction, useText } from '../../frame'
+import { Button, call, Problem, useAction, useText } from '../../frame'
 import { Refusal } from '../verdict/refusal'
+import { saveSetup } from './saving'
 import { text } from './text'
 
 /** Spells out what could hide or reorder part of a command that the user is about to allow. */
@@ -34,14 +36,23 @@ export function CommandsToConfirm({ commands, intro }: { commands: ProjectComman
 export function Question({ session, question }: { session: string; question: ChatQuestion }) {
   const t = useText(text)
   const { run, busy, error } = useAction()
-  const send = (answer: ChatAnswer) => run(() => call('chat.answer', { session, answer }))
+  const send = (answer: ChatAnswer) =>
+    run(async () => (await saveSetup(session)) && call('chat.answer', { session, answer }))
+  const end = useRef<HTMLElement>(null)
+  // biome-ignore lint/correctness/useExhaustiveDependencies: each new question must come into view
+  useEffect(() => void end.current?.scrollIntoView({ block: 'nearest' }), [question.kind])
   const choice = (label: string, answer: ChatAnswer, variant?: 'primary') => (
-    <Button variant={variant} disabled={busy} onClick={() => send(answer)}>
+    <Button variant={variant} guarded disabled={busy} onClick={() => send(answer)}>
       {label}
     </Button>
   )
   return (
-    <section className="dshx-chat-question dshx-stack" aria-label={t('question')} aria-live="polite">
+    <section
+      ref={end}
+      className="dshx-chat-question dshx-stack"
+      aria-label={t('question')}
+      aria-live="polite"
+    >
       {question.kind === 'commands' && (
         <>
           <CommandsToConfirm commands={question.commands} />
@@ -69,7 +80,13 @@ export function Question({ session, question }: { session: string; question: Cha
           {choice(t('retry'), { kind: 'retry' }, 'primary')}
         </Refusal>
       )}
-      {error && <Notice tone="error">{error}</Notice>}
+      {question.kind === 'invalid' && (
+        <>
+          <Problem>{question.problem}</Problem>
+          <div>{choice(t('retry'), { kind: 'retry' }, 'primary')}</div>
+        </>
+      )}
+      {error && <Problem>{error}</Problem>}
     </section>
   )
 }

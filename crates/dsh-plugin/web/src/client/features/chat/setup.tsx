@@ -1,12 +1,13 @@
 // The switch at the model selector, and the form behind "Set up".
 import { useRef, useState } from 'react'
-import type { ChatSetup, ChatState, Routes } from '../../../generated'
+import type { ChatSetup, ChatState } from '../../../generated'
 import {
   Button,
   Checkbox,
   call,
   Field,
   Notice,
+  Problem,
   RouteSelect,
   type SessionProps,
   Switch,
@@ -17,50 +18,32 @@ import {
   useText,
 } from '../../frame'
 import { InitOffer } from './init'
-import { useChat, useChatLoader } from './state'
+import { another, rememberRoutes } from './routes'
+import { editSetup, saveSetup, unsavedSetup, useSaveError, useSendWhenSaved } from './saving'
+import { setChat, useChat, useChatLoader } from './state'
 import { text } from './text'
 
 const [MIN_CANDIDATES, MAX_CANDIDATES] = [2, 8]
-const LAST_ROUTES = 'dshx.chat.routes'
-
-/** A route that is not yet chosen, of the first one's provider if it has another. */
-function another(chosen: string[], { routes, default: usual }: Routes): string {
-  const all = routes.map((route) => `${route.provider}/${route.model}`)
-  const first = chosen[0] ?? usual ?? all[0] ?? ''
-  const unused = [first, ...all].filter(
-    (id) => !chosen.some((route) => route.split('@')[0] === id.split('@')[0]),
-  )
-  return unused.find((id) => id.split('/')[0] === first.split('/')[0]) ?? unused[0] ?? first
-}
-
-function firstChoice(known: Routes): string[] {
-  const remembered = (localStorage.getItem(LAST_ROUTES) ?? '').split('\n')
-  const chosen = remembered.filter((route) => known.providers.includes(route.split('/')[0] ?? ''))
-  while (chosen.length < MIN_CANDIDATES) chosen.push(another(chosen, known))
-  return chosen
-}
 
 export function ComparisonSwitch({ sessionId: session, useSessions }: SessionProps) {
   const t = useText(text)
   const isChild = useSessions((list) => list.byId[session]?.origin === 'subagent')
-  const problem = useChatLoader(isChild ? undefined : session)
+  const loadError = useChatLoader(isChild ? undefined : session)
+  const problem = useSaveError(session) ?? loadError
   const chat = useChat(session)
   const isActive = useStatus().kind === 'active'
-  const { run, error } = useAction()
+  const anchor = useRef<HTMLSpanElement>(null)
+  useSendWhenSaved(session, anchor)
   if (isChild || !isActive || !(chat || problem)) return null
 
   const toggle = (enabled: boolean) =>
-    run(async () => {
-      if (!chat) return
-      const routes =
-        chat.setup.routes.length > 0 ? chat.setup.routes : firstChoice(await call('routes', null))
-      await call('chat.setup', { session, setup: { ...chat.setup, enabled, routes } })
-    })
+    chat && editSetup(session, { ...(unsavedSetup(session) ?? chat.setup), enabled })
   return (
     <span
+      ref={anchor}
       className="dshx dshx-chat-switch"
-      title={error ?? problem ?? t('switchHint')}
-      data-failed={error ?? problem}
+      title={problem ?? t('switchHint')}
+      data-failed={problem}
     >
       <Switch label={t('switch')} checked={chat?.setup.enabled ?? false} disabled={!chat} onChange={toggle} />
     </span>
@@ -70,16 +53,25 @@ export function ComparisonSwitch({ sessionId: session, useSessions }: SessionPro
 export function SetupForm({ session, chat }: { session: string; chat: ChatState }) {
   const t = useText(text)
   const known = useRoutes()
-  // Edits show at once, and are saved one after another so that the last one wins.
-  const [setup, setSetup] = useState(chat.setup)
-  const saving = useRef<Promise<unknown>>(Promise.resolve())
-  const { run, error } = useAction()
+  const [setup, setSetup] = useState(unsavedSetup(session) ?? chat.setup)
+  const [isInProject, setInProject] = useState(false)
+  const { run, busy, error } = useAction()
+  const problem = useSaveError(session) ?? error
   const change = (part: Partial<ChatSetup>) => {
     const next = { ...setup, ...part }
     setSetup(next)
-    localStorage.setItem(LAST_ROUTES, next.routes.join('\n'))
-    saving.current = saving.current.then(() => run(() => call('chat.setup', { session, setup: next })))
+    setInProject(false)
+    rememberRoutes(next.routes)
+    editSetup(session, next)
   }
+  const saveToProject = () =>
+    run(async () => {
+      if (!(await saveSetup(session))) return
+      const saved = await call('chat.save_setup', { session })
+      setChat(session, saved)
+      setSetup(saved.setup)
+      setInProject(true)
+    })
   const { routes } = setup
   const check = setup.check ?? chat.defaults.check ?? ''
   // An edited command counts as the user's own, so none of it may be out of sight.
@@ -101,6 +93,7 @@ export function SetupForm({ session, chat }: { session: string; chat: ChatState 
               />
               <Button
                 variant="ghost"
+                guarded
                 aria-label={t('remove', { label })}
                 disabled={routes.length <= MIN_CANDIDATES}
                 onClick={() => change({ routes: routes.toSpliced(index, 1) })}
@@ -132,22 +125,29 @@ export function SetupForm({ session, chat }: { session: string; chat: ChatState 
             onChange={(value) => change({ check: value })}
           />
         </Field>
-        <Field label={t('protect')} hint={t('protectHint')}>
+        <Field label={t('protect')} hint={t('protectHint')} error={chat.pattern_problem ?? undefined}>
           <TextInput
             code
             rows={2}
             value={(setup.protect ?? chat.defaults.protect).join('\n')}
             placeholder={t('none')}
+            aria-invalid={chat.pattern_problem !== null}
             onChange={(lines) => change({ protect: lines.split('\n') })}
           />
         </Field>
       </div>
       {isEdited && (
-        <div>
-          <Button onClick={() => change({ check: null, protect: null })}>{t('useProject')}</Button>
+        <div className="dshx-row">
+          <Button guarded disabled={busy || chat.pattern_problem !== null} onClick={saveToProject}>
+            {t('saveToProject')}
+          </Button>
+          <Button guarded onClick={() => change({ check: null, protect: null })}>
+            {t('useProject')}
+          </Button>
         </div>
       )}
-      {error && <Notice tone="error">{error}</Notice>}
+      {isInProject && <Notice tone="success">{t('savedToProject')}</Notice>}
+      {problem && <Problem>{problem}</Problem>}
     </div>
   )
 }

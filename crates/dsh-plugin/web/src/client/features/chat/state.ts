@@ -1,13 +1,16 @@
 import { useEffect, useRef, useState } from 'react'
-import type { ChatProgress, ChatState, TurnRef, TurnView } from '../../../generated'
+import type { ChatProgress, ChatState, Round, TurnRef, TurnView } from '../../../generated'
 import { Cell, useCell, usePush, useQuery } from '../../frame'
 
 /** How soon what another process did shows, such as a decision made in a terminal. */
 const POLL_MS = 2000
+const UNDO_POLL_MS = 5000
 /** Enough to bridge the time that a view takes to arrive. */
 const KEPT_PUSHES = 200
 
 const chats = new Cell<Record<string, ChatState | undefined>>({})
+
+export const setChat = (session: string, chat: ChatState) => chats.set({ ...chats.value, [session]: chat })
 
 /** Loads a chat's state for all its components, so that a long chat does not ask once per message. */
 export function useChatLoader(session: string | undefined): string | undefined {
@@ -19,7 +22,7 @@ export function useChatLoader(session: string | undefined): string | undefined {
     (it) => it.session === session,
   )
   useEffect(() => {
-    if (session && data) chats.set({ ...chats.value, [session]: data })
+    if (session && data) setChat(session, data)
   }, [session, data])
   const gate = data?.gate
   useEffect(() => {
@@ -52,7 +55,7 @@ function advance(view: TurnView, { revision, index, from, run, view: shown }: Ch
 }
 
 /** A message's round, kept current by pushes. */
-export function useTurn(turn: TurnRef, isGate: boolean): { view?: TurnView; error?: string } {
+export function useTurn(turn: TurnRef, isGate: boolean) {
   const { data, error, reload } = useQuery(
     'chat.turn',
     turn,
@@ -86,7 +89,23 @@ export function useTurn(turn: TurnRef, isGate: boolean): { view?: TurnView; erro
     const timer = isElsewhere ? setInterval(reload, POLL_MS) : undefined
     return () => clearInterval(timer)
   }, [isElsewhere, reload])
-  return { view, error }
+  return { view, error, reload }
+}
+
+/** Any commit or push ends the chance to undo, and dshx hears only of its own. */
+export function useFreshUndo(view: TurnView | undefined, reload: () => void): void {
+  const isAdopted = Boolean(view?.round?.adoption)
+  const canUndo = view?.can_undo
+  usePush('chat.decided', () => isAdopted && reload())
+  useEffect(() => {
+    if (!canUndo) return
+    const timer = setInterval(() => document.hidden || reload(), UNDO_POLL_MS)
+    addEventListener('focus', reload)
+    return () => {
+      clearInterval(timer)
+      removeEventListener('focus', reload)
+    }
+  }, [canUndo, reload])
 }
 
 /** The time, ticking each second while `isRunning`. */
@@ -97,4 +116,10 @@ export function useNow(isRunning: boolean): number {
     return () => clearInterval(timer)
   }, [isRunning])
   return now
+}
+
+/** What a round is doing, as its badge says. */
+export function stateOf(view: TurnView, round: Round) {
+  if (view.question) return 'waiting'
+  return view.revision === null ? round.state : 'running'
 }

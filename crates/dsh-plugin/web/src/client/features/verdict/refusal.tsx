@@ -66,6 +66,7 @@ export function Refusal({ refusal, busy, onWaive, children }: RefusalProps) {
         {waiver && onWaive && (
           <Button
             variant={waiver === 'sandbox' ? 'danger' : 'outline'}
+            guarded
             disabled={busy}
             onClick={() => onWaive(waiver)}
           >

@@ -1,0 +1,24 @@
+// The order of a round's cards. The user's choice holds for every round.
+import type { Round, TurnView } from '../../../generated'
+import { Cell, useCell } from '../../frame'
+
+const KEY = 'dshx.chat.rankOrder'
+const choice = new Cell<boolean | undefined>(undefined)
+
+export function useRankOrder(round: Round, view: TurnView) {
+  const isByRank = useCell(choice) ?? localStorage.getItem(KEY) === 'true'
+  const cards = round.candidates.flatMap((run, index) => {
+    const shown = view.candidates[index]
+    return shown ? [{ run, shown }] : []
+  })
+  const rank = ({ shown }: (typeof cards)[number]) => shown.place?.rank ?? cards.length + 1
+  return {
+    cards: isByRank ? cards.toSorted((a, b) => rank(a) - rank(b)) : cards,
+    isRanked: cards.length > 1 && cards.some(({ shown }) => shown.place),
+    isByRank,
+    setByRank(isOn: boolean) {
+      localStorage.setItem(KEY, String(isOn))
+      choice.set(isOn)
+    },
+  }
+}
