@@ -156,6 +156,7 @@ export async function brokenProjectFileKeepsItsLayout(ui) {
   await ui.send('Add a line')
   const quote = round(page, 'waiting').locator('pre')
   assert.match(await quote.innerText(), /\n2 \| protect = \[oops\]\n {2}\| {12}\^/)
+  await isInView(button(page, 'Check again'))
   await ui.shot('chat-600-broken-file')
 }
 

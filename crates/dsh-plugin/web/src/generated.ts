@@ -762,7 +762,11 @@ messages: Array<string>,
 /**
  * The message whose finished round waits for a decision.
  */
-gate: string | null, };
+gate: string | null,
+/**
+ * A message is being compared.
+ */
+is_running: boolean, };
 
 export type Check = {
 /**

@@ -59,6 +59,7 @@ impl Comparison {
         live.prepare(&setup);
         self.live.lock().insert(session.clone(), live.clone());
         let _registration = RemoveOnDrop(self, session);
+        self.announce_change(session, Some(&live.message));
         let round = match self.start(context, &chat, &live, &prompt).await {
             Ok(round) => round,
             Err(error) => {

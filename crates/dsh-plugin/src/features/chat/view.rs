@@ -57,6 +57,8 @@ pub(super) struct ChatState {
     messages: Vec<String>,
     /// The message whose finished round waits for a decision.
     gate: Option<String>,
+    /// A message is being compared.
+    is_running: bool,
 }
 
 #[derive(Serialize, TS)]
@@ -142,6 +144,7 @@ impl Comparison {
                 messages: chat.messages()?,
                 // While it runs the composer stays, since it has the Stop button.
                 gate: if is_live { None } else { chat.gate()? },
+                is_running: is_live,
             })
         })
         .await

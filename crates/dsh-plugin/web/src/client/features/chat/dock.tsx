@@ -45,7 +45,8 @@ export function Dock({ sessionId: session }: SessionProps) {
   if (!chat?.setup.enabled) return null
   const { routes, check, blind } = chat.setup
   const command = (check ?? chat.defaults.check)?.trim()
-  const problem = saveError ?? chat.project_problem ?? chat.pattern_problem
+  // A round that waits for the correction says so itself, and this would cover it.
+  const problem = saveError ?? (chat.is_running ? null : (chat.project_problem ?? chat.pattern_problem))
   return (
     <>
       {problem && (
