@@ -195,10 +195,60 @@ function connect() {
 }
 
 // src/client/frame/controls.tsx
+var import_react5 = require("react");
+
+// src/client/frame/arming.ts
 var import_react4 = require("react");
+var UNARMED_MS = 700;
+var TAP_SLOP_PX = 24;
+var lastMove;
+var lastPress;
+function followPointer() {
+  const listening = new AbortController();
+  const options = { capture: true, passive: true, signal: listening.signal };
+  addEventListener("pointermove", (event) => lastMove = event, options);
+  addEventListener("pointerdown", (event) => lastPress = event, options);
+  return () => listening.abort();
+}
+function hasSlidUnder({ clientX, clientY, pointerType, timeStamp }) {
+  const distance = (to) => to ? Math.hypot(to.clientX - clientX, to.clientY - clientY) : Infinity;
+  const isAfterPress = timeStamp - (lastPress?.timeStamp ?? -Infinity) < UNARMED_MS;
+  return pointerType === "mouse" && distance(lastMove) === 0 || isAfterPress && distance(lastPress) < TAP_SLOP_PX;
+}
+function useArming(meaning, onClick) {
+  const [isShownArmed, setShownArmed] = (0, import_react4.useState)(false);
+  const timer = (0, import_react4.useRef)();
+  const disarm = () => {
+    clearTimeout(timer.current);
+    setShownArmed(false);
+    timer.current = setTimeout(() => {
+      timer.current = void 0;
+      setShownArmed(true);
+    }, UNARMED_MS);
+  };
+  (0, import_react4.useLayoutEffect)(() => {
+    disarm();
+    return () => clearTimeout(timer.current);
+  }, [meaning]);
+  return {
+    "aria-disabled": !isShownArmed || void 0,
+    onPointerEnter: (event) => hasSlidUnder(event) && disarm(),
+    onClick(event) {
+      const isByPointer = event.detail > 0;
+      if (isByPointer && timer.current !== void 0) disarm();
+      else if (event.detail < 2) onClick?.(event);
+    }
+  };
+}
+
+// src/client/frame/controls.tsx
 var import_jsx_runtime = require("react/jsx-runtime");
-function Button({ variant = "outline", className = "", ...rest }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime.jsx)("button", { type: "button", className: `dshx-button ${className}`, "data-variant": variant, ...rest });
+function Button({ variant = "outline", guarded: guarded2, className = "", ...rest }) {
+  const props = { className: `dshx-button ${className}`, "data-variant": variant, ...rest };
+  return guarded2 || variant === "danger" ? /* @__PURE__ */ (0, import_jsx_runtime.jsx)(GuardedButton, { ...props }) : /* @__PURE__ */ (0, import_jsx_runtime.jsx)("button", { type: "button", ...props });
+}
+function GuardedButton({ onClick, ...rest }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime.jsx)("button", { type: "button", ...rest, ...useArming(`${rest.children} ${rest.disabled}`, onClick) });
 }
 function Switch({ label, checked, disabled, onChange }) {
   return /* @__PURE__ */ (0, import_jsx_runtime.jsxs)(
@@ -227,9 +277,9 @@ function Select({ options, onChange, ...rest }) {
   return /* @__PURE__ */ (0, import_jsx_runtime.jsx)("select", { className: "dshx-input", onChange: (event) => onChange(event.target.value), ...rest, children: options.map(({ value, label }) => /* @__PURE__ */ (0, import_jsx_runtime.jsx)("option", { value, children: label }, value)) });
 }
 function TextInput({ code, onChange, ...rest }) {
-  const Element = rest.rows ? "textarea" : "input";
+  const Element2 = rest.rows ? "textarea" : "input";
   return /* @__PURE__ */ (0, import_jsx_runtime.jsx)(
-    Element,
+    Element2,
     {
       className: code ? "dshx-input dshx-code" : "dshx-input",
       spellCheck: !code,
@@ -261,8 +311,15 @@ function Notice({
     action
   ] });
 }
+function Problem({ tone = "error", children }) {
+  const [first, ...rest] = children.split("\n");
+  return /* @__PURE__ */ (0, import_jsx_runtime.jsxs)(Notice, { tone, children: [
+    first,
+    rest.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime.jsx)("pre", { className: "dshx-pre dshx-quote", children: rest.join("\n").trimEnd() })
+  ] });
+}
 function Tabs({ label, tabs: tabs2, value, onChange, children }) {
-  const prefix = (0, import_react4.useId)();
+  const prefix = (0, import_react5.useId)();
   const move = (event, from) => {
     const to = { ArrowLeft: from - 1, ArrowRight: from + 1, Home: 0, End: -1 }[event.key];
     const tab = to === void 0 ? void 0 : tabs2.at(to % tabs2.length);
@@ -434,23 +491,23 @@ var money = known((usd) => {
 var percent = known((fraction) => `${Math.round(fraction * 100)}%`);
 
 // src/client/frame/hooks.ts
-var import_react5 = require("react");
+var import_react6 = require("react");
 function useStatus() {
   return useCell(status);
 }
 function usePush(topic, listener) {
-  const latest = (0, import_react5.useRef)(listener);
+  const latest = (0, import_react6.useRef)(listener);
   latest.current = listener;
-  (0, import_react5.useEffect)(() => topic && onPush(topic, (value) => latest.current(value)), [topic]);
+  (0, import_react6.useEffect)(() => topic && onPush(topic, (value) => latest.current(value)), [topic]);
 }
 function useQuery(method, params, topic, concerns = () => true) {
   const request = params === void 0 ? void 0 : JSON.stringify([method, params]);
-  const [answer, setAnswer] = (0, import_react5.useState)();
-  const ask = (0, import_react5.useRef)(() => {
+  const [answer, setAnswer] = (0, import_react6.useState)();
+  const ask = (0, import_react6.useRef)(() => {
   });
   const connection = useStatus();
   const language2 = useLanguage();
-  (0, import_react5.useEffect)(() => {
+  (0, import_react6.useEffect)(() => {
     if (request === void 0 || connection.kind !== "active") return;
     let [current, asking, stale] = [true, false, false];
     ask.current = async () => {
@@ -473,14 +530,14 @@ function useQuery(method, params, topic, concerns = () => true) {
       current = false;
     };
   }, [request, connection, language2]);
-  const reload = (0, import_react5.useCallback)(() => ask.current(), []);
+  const reload = (0, import_react6.useCallback)(() => ask.current(), []);
   usePush(topic, (value) => concerns(value) && reload());
   const own = answer?.request === request ? answer : void 0;
   return { data: own?.data, error: own?.error, reload };
 }
 function useAction() {
-  const [state, setState] = (0, import_react5.useState)({ busy: false, error: void 0 });
-  const run = (0, import_react5.useCallback)(async (work) => {
+  const [state, setState] = (0, import_react6.useState)({ busy: false, error: void 0 });
+  const run = (0, import_react6.useCallback)(async (work) => {
     setState({ busy: true, error: void 0 });
     try {
       const result = await work();
@@ -496,11 +553,11 @@ function useAction() {
 
 // src/client/frame/markdown.tsx
 var import_dsh_client_ui_primitives = require("@deepseek-ai/dsh-client-ui-primitives");
-var import_react6 = require("react");
+var import_react7 = require("react");
 var import_jsx_runtime3 = require("react/jsx-runtime");
 function Markdown({ text: text14 }) {
   const t = useText(text);
-  const labels = (0, import_react6.useMemo)(
+  const labels = (0, import_react7.useMemo)(
     () => ({ code: { copyLabel: t("copy"), copiedLabel: t("copied") }, footnotes: t("footnotes") }),
     [t]
   );
@@ -508,7 +565,7 @@ function Markdown({ text: text14 }) {
 }
 
 // src/client/frame/overlays.tsx
-var import_react7 = require("react");
+var import_react8 = require("react");
 var import_jsx_runtime4 = require("react/jsx-runtime");
 var MARGIN = 8;
 var stop = (event) => event.stopPropagation();
@@ -525,11 +582,11 @@ function place(panel2, button, width) {
   });
 }
 function Popover({ label, trigger, active, width = 360, children }) {
-  const id = (0, import_react7.useId)();
-  const button = (0, import_react7.useRef)(null);
-  const panel2 = (0, import_react7.useRef)(null);
-  const [open, setOpen] = (0, import_react7.useState)(false);
-  (0, import_react7.useEffect)(() => {
+  const id = (0, import_react8.useId)();
+  const button = (0, import_react8.useRef)(null);
+  const panel2 = (0, import_react8.useRef)(null);
+  const [open, setOpen] = (0, import_react8.useState)(false);
+  (0, import_react8.useEffect)(() => {
     const element = panel2.current;
     if (!element) return;
     element.popover = "auto";
@@ -560,8 +617,8 @@ function Popover({ label, trigger, active, width = 360, children }) {
 }
 function Dialog({ title, wide, actions, onClose, children }) {
   const t = useText(text);
-  const dialog = (0, import_react7.useRef)(null);
-  (0, import_react7.useEffect)(() => dialog.current?.showModal(), []);
+  const dialog = (0, import_react8.useRef)(null);
+  (0, import_react8.useEffect)(() => dialog.current?.showModal(), []);
   return /* @__PURE__ */ (0, import_jsx_runtime4.jsxs)(
     "dialog",
     {
@@ -574,7 +631,7 @@ function Dialog({ title, wide, actions, onClose, children }) {
       children: [
         /* @__PURE__ */ (0, import_jsx_runtime4.jsxs)("header", { children: [
           /* @__PURE__ */ (0, import_jsx_runtime4.jsx)("h2", { children: title }),
-          actions,
+          actions && /* @__PURE__ */ (0, import_jsx_runtime4.jsx)("div", { className: "dshx-row", children: actions }),
           /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(Button, { variant: "ghost", "aria-label": t("close"), onClick: () => dialog.current?.close(), children: "✕" })
         ] }),
         /* @__PURE__ */ (0, import_jsx_runtime4.jsx)("div", { className: "dshx-dialog-body", children })
@@ -630,16 +687,16 @@ function openChild(parent, child) {
 }
 
 // src/client/features/settings/page.tsx
-var import_react9 = require("react");
+var import_react10 = require("react");
 
 // src/client/features/settings/draft.ts
-var import_react8 = require("react");
-var DraftContext = (0, import_react8.createContext)(void 0);
+var import_react9 = require("react");
+var DraftContext = (0, import_react9.createContext)(void 0);
 function lookUp(tree, path) {
   return path.reduce((node, name) => node?.[name], tree);
 }
 function useSetting(name) {
-  const draft2 = (0, import_react8.useContext)(DraftContext);
+  const draft2 = (0, import_react9.useContext)(DraftContext);
   if (!draft2) throw new Error("useSetting needs the settings page around it");
   const path = typeof name === "string" ? name.split(".") : name;
   const key = path.map((part) => /^[\w-]+$/.test(part) ? part : JSON.stringify(part)).join(".");
@@ -779,8 +836,8 @@ function SettingsPage() {
   const t = useText(text2);
   const all = useCell(tabs);
   const edits = useCell(unsaved);
-  const [selected, select] = (0, import_react9.useState)("");
-  const [saved, setSaved] = (0, import_react9.useState)(false);
+  const [selected, select] = (0, import_react10.useState)("");
+  const [saved, setSaved] = (0, import_react10.useState)(false);
   const { data: view, error, reload } = useQuery("settings.read", null, "settings.changed");
   const isDirty = Object.keys(edits).length > 0;
   const refusals = useQuery("settings.check", isDirty ? { edits } : void 0).data ?? {};
@@ -931,13 +988,13 @@ var style_default = `.dshx-settings > h2 {
 `;
 
 // src/client/features/settings/tabs.tsx
-var import_react11 = require("react");
+var import_react12 = require("react");
 
 // src/client/features/settings/fields.tsx
-var import_react10 = require("react");
+var import_react11 = require("react");
 var import_jsx_runtime7 = require("react/jsx-runtime");
 function SettingRow({ label, hint, error, wide, children }) {
-  const id = (0, import_react10.useId)();
+  const id = (0, import_react11.useId)();
   return /* @__PURE__ */ (0, import_jsx_runtime7.jsxs)("div", { className: "dshx-setting", "data-wide": wide || void 0, children: [
     /* @__PURE__ */ (0, import_jsx_runtime7.jsxs)("div", { children: [
       /* @__PURE__ */ (0, import_jsx_runtime7.jsx)("span", { children: label }),
@@ -971,7 +1028,7 @@ function SettingText({ name, placeholder, code, rows, ...row }) {
 }
 function SettingList({ name, placeholder, ...row }) {
   const setting = useSetting(name);
-  const [typed, setTyped] = (0, import_react10.useState)("");
+  const [typed, setTyped] = (0, import_react11.useState)("");
   const items = (text14) => text14.split("\n").flatMap((line) => line.trim() || []);
   const current = (setting.value ?? []).join("\n");
   const change = (text14) => {
@@ -1116,8 +1173,8 @@ function PricesTab() {
   const t = useText(text2);
   const priced = Object.keys(useSetting("prices").value);
   const listed = (useRoutes()?.routes ?? []).map(({ provider, model }) => `${provider}/${model}`);
-  const [added, setAdded] = (0, import_react11.useState)([]);
-  const [typed, setTyped] = (0, import_react11.useState)("");
+  const [added, setAdded] = (0, import_react12.useState)([]);
+  const [typed, setTyped] = (0, import_react12.useState)("");
   const add = () => {
     if (typed.trim()) setAdded([...added, typed.trim()]);
     setTyped("");
@@ -1183,10 +1240,10 @@ var settings_default = defineFeature({
 });
 
 // src/client/features/advisor/panel.tsx
-var import_react14 = require("react");
+var import_react15 = require("react");
 
 // src/client/features/advisor/policy.tsx
-var import_react13 = require("react");
+var import_react14 = require("react");
 
 // src/client/features/advisor/text.ts
 var text3 = dictionary(
@@ -1447,7 +1504,7 @@ var text3 = dictionary(
 );
 
 // src/client/features/advisor/view.ts
-var import_react12 = require("react");
+var import_react13 = require("react");
 var MODES = ["manual", "escalate", "continuous"];
 var TRIGGERS = ["manual", "escalation", "continuous", "completion"];
 var WAITS = ["block", "background"];
@@ -1456,7 +1513,7 @@ function useLiveView(session) {
   const query = useQuery("advisor.view", { session }, "advisor.changed");
   usePush("settings.changed", query.reload);
   const { data } = query;
-  (0, import_react12.useEffect)(() => {
+  (0, import_react13.useEffect)(() => {
     if (data) views.set({ ...views.value, [session]: data });
   }, [session, data]);
   return query;
@@ -1588,7 +1645,7 @@ function OnOff(props) {
   );
 }
 function Committed(props) {
-  const [typed, setTyped] = (0, import_react13.useState)(props.value);
+  const [typed, setTyped] = (0, import_react14.useState)(props.value);
   const commit = () => typed.trim() !== props.value && props.onCommit(typed.trim());
   return /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(
     TextInput,
@@ -1713,7 +1770,7 @@ function HeaderPanel({ sessionId }) {
 function Panel({ view }) {
   const t = useText(text3);
   const { status: status2, root: session } = view;
-  const [tab, setTab] = (0, import_react14.useState)(status2.runs.length > 0 ? "history" : "policy");
+  const [tab, setTab] = (0, import_react15.useState)(status2.runs.length > 0 ? "history" : "policy");
   const action = useAction();
   const change = (name, input) => action.run(() => call("advisor.command", { session, name, input }));
   if (!status2.enabled || !status2.route) {
@@ -1769,7 +1826,7 @@ function OpenItems({ view }) {
 }
 
 // src/client/features/advisor/settings.tsx
-var import_react15 = require("react");
+var import_react16 = require("react");
 var import_jsx_runtime12 = require("react/jsx-runtime");
 var SEVERITIES = ["nit", "concern", "blocker"];
 var TOOL_POLICIES = ["inspect", "research", "edit", "custom"];
@@ -1891,8 +1948,8 @@ function Override({ name, label }) {
 function Profiles() {
   const t = useText(text3);
   const saved = Object.keys(useSetting("advisor.profiles").value);
-  const [added, setAdded] = (0, import_react15.useState)([]);
-  const [typed, setTyped] = (0, import_react15.useState)("");
+  const [added, setAdded] = (0, import_react16.useState)([]);
+  const [typed, setTyped] = (0, import_react16.useState)("");
   const ids = [.../* @__PURE__ */ new Set([...saved, ...added])];
   const options = [{ value: "", label: t("automatic") }, ...ids.map((id) => ({ value: id, label: id }))];
   const add = () => {
@@ -1969,7 +2026,7 @@ var advisor_default = defineFeature({
 });
 
 // src/client/features/basics/index.tsx
-var import_react16 = require("react");
+var import_react17 = require("react");
 
 // src/client/features/basics/text.ts
 var text4 = dictionary(
@@ -2020,7 +2077,7 @@ var import_jsx_runtime13 = require("react/jsx-runtime");
 function Once({ name, occasion, children }) {
   const t = useText(text4);
   const key = `dshx.seen${name}`;
-  const [seen, setSeen] = (0, import_react16.useState)(() => localStorage.getItem(key));
+  const [seen, setSeen] = (0, import_react17.useState)(() => localStorage.getItem(key));
   if (occasion === seen) return null;
   const dismiss = () => {
     localStorage.setItem(key, occasion);
@@ -2035,7 +2092,7 @@ function StatusNotice() {
   const show = (notice) => /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("div", { className: "dshx-dock", children: notice });
   if (status2.kind === "starting") return null;
   if (status2.kind !== "active") return show(/* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Notice, { tone: "error", children: t(status2.kind, status2) }));
-  if (problem) return show(/* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Notice, { tone: "warn", children: t("settings", { problem }) }));
+  if (problem) return show(/* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Problem, { tone: "warn", children: t("settings", { problem }) }));
   const { restartedAt, untestedDsh, limits = [], failedFeatures = [] } = status2;
   const aboutDsh = limits.map((limit) => limitText(limit, t));
   if (untestedDsh) aboutDsh.push(t("untested", { untestedDsh }));
@@ -2051,13 +2108,85 @@ var basics_default = defineFeature({
 });
 
 // src/client/features/chat/dock.tsx
-var import_react21 = require("react");
+var import_react24 = require("react");
 
-// src/client/features/chat/discard.tsx
-var import_react17 = require("react");
+// src/client/features/verdict/text.ts
+var text5 = dictionary(
+  {
+    "verdict.passed": "Check passed",
+    "verdict.own_tests_fail": "Its own tests fail",
+    "verdict.dropped_tests": "Dropped tests",
+    "verdict.own_tests_only": "Needs its own tests",
+    "verdict.too_few_tests": "Too few tests ran",
+    "verdict.failed": "Check failed",
+    "verdict.timed_out": "Check timed out",
+    "verdict.not_run": "Not checked",
+    passed: "{n} passed",
+    failed: "{n} failed",
+    skipped: "{n} skipped",
+    comma: ", ",
+    itemComma: ", ",
+    andMore: "{items}, and {n} more",
+    settings: "Settings → dshx → Comparison",
+    sandbox: "Sandbox: {name}",
+    noSandbox: "No sandbox",
+    "agent.fully": "agent confined",
+    "agent.writes_only": "agent confined in its writes only",
+    "agent.no": "agent not confined",
+    online: "network on",
+    offline: "network off"
+  },
+  {
+    "verdict.passed": "检查通过",
+    "verdict.own_tests_fail": "自己的测试未通过",
+    "verdict.dropped_tests": "去掉了部分测试",
+    "verdict.own_tests_only": "依赖自己改的测试",
+    "verdict.too_few_tests": "运行的测试太少",
+    "verdict.failed": "检查未通过",
+    "verdict.timed_out": "检查超时",
+    "verdict.not_run": "未检查",
+    passed: "{n} 个通过",
+    failed: "{n} 个失败",
+    skipped: "{n} 个跳过",
+    comma: "，",
+    itemComma: "、",
+    andMore: "{items}，另有 {n} 项",
+    settings: "设置 → dshx → 对比",
+    sandbox: "沙箱：{name}",
+    noSandbox: "无沙箱",
+    "agent.fully": "代理受限",
+    "agent.writes_only": "代理仅写入受限",
+    "agent.no": "代理不受限",
+    online: "网络开启",
+    offline: "网络关闭"
+  }
+);
+
+// src/client/features/verdict/parts.tsx
+var import_jsx_runtime14 = require("react/jsx-runtime");
+var TONES = {
+  passed: "success",
+  own_tests_fail: "warn",
+  dropped_tests: "warn",
+  own_tests_only: "warn",
+  too_few_tests: "error",
+  failed: "error",
+  timed_out: "error",
+  not_run: "neutral"
+};
+function VerdictBadge({ verdict }) {
+  const t = useText(text5);
+  return /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Badge, { tone: TONES[verdict], children: t(`verdict.${verdict}`) });
+}
+function Warnings({ of }) {
+  return of.map((words) => /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Notice, { tone: "warn", children: words }, words));
+}
+
+// src/client/features/chat/adopt.tsx
+var import_react18 = require("react");
 
 // src/client/features/chat/text.ts
-var text5 = dictionary(
+var text6 = dictionary(
   {
     switch: "Comparison test",
     switchHint: "Send each message to several models at once, and adopt the best result",
@@ -2161,7 +2290,14 @@ var text5 = dictionary(
     downloadFile: "Download file",
     downloadPatch: "Download patch",
     downloadTree: "Download tree",
-    truncated: "The rest is too long to show. The downloads are complete."
+    truncated: "The rest is too long to show. The downloads are complete.",
+    "state.waiting": "Waiting for you",
+    adoptLeader: "Adopt {label}",
+    byRank: "In rank order",
+    saveToProject: "Save to dshx.toml",
+    savedToProject: "Saved to dshx.toml. Commit it before you compare.",
+    showNamed: "Show {n} names",
+    showFewer: "Show fewer"
   },
   {
     switch: "对比测试",
@@ -2266,90 +2402,93 @@ var text5 = dictionary(
     downloadFile: "下载文件",
     downloadPatch: "下载补丁",
     downloadTree: "下载全部文件",
-    truncated: "其余内容过长，未予显示。下载的文件是完整的。"
+    truncated: "其余内容过长，未予显示。下载的文件是完整的。",
+    "state.waiting": "等待你的回答",
+    adoptLeader: "采纳 {label}",
+    byRank: "按排名排序",
+    saveToProject: "保存到 dshx.toml",
+    savedToProject: "已保存到 dshx.toml，请在对比前提交。",
+    showNamed: "显示 {n} 个名称",
+    showFewer: "收起"
   }
 );
+
+// src/client/features/chat/adopt.tsx
+var import_jsx_runtime15 = require("react/jsx-runtime");
+var hasWork = (run) => run.capture !== null && run.changes.files > 0;
+function Adopt({
+  run,
+  isWinner,
+  busy,
+  decide,
+  children
+}) {
+  const t = useText(text6);
+  const [isAsking, setAsking] = (0, import_react18.useState)(false);
+  const { label } = run;
+  const holdsSecret = run.notices.some((notice) => notice.kind === "holds_secret");
+  return /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)(import_jsx_runtime15.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(
+      Button,
+      {
+        variant: isWinner && !holdsSecret ? "primary" : "outline",
+        guarded: true,
+        disabled: busy,
+        onClick: () => holdsSecret ? setAsking(!isAsking) : decide({ kind: "adopt", label }),
+        children: isAsking ? t("doNotAdopt") : children
+      }
+    ),
+    isAsking && /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(
+      Button,
+      {
+        variant: "danger",
+        disabled: busy,
+        onClick: () => decide({ kind: "adopt_with_secrets", label }),
+        children: t("adoptWithSecret")
+      }
+    )
+  ] });
+}
 
 // src/client/features/chat/discard.tsx
-var import_jsx_runtime14 = require("react/jsx-runtime");
+var import_react19 = require("react");
+var import_jsx_runtime16 = require("react/jsx-runtime");
 function Discard({ busy, onDiscard }) {
-  const t = useText(text5);
-  const [isAsking, setAsking] = (0, import_react17.useState)(false);
-  return /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)(import_jsx_runtime14.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Button, { variant: "danger", disabled: busy, onClick: isAsking ? onDiscard : () => setAsking(true), children: t(isAsking ? "discardForGood" : "discard") }),
-    isAsking && /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Button, { onClick: () => setAsking(false), children: t("keep") })
-  ] });
-}
-
-// src/client/features/chat/setup.tsx
-var import_react20 = require("react");
-
-// src/client/features/chat/init.tsx
-var import_react18 = require("react");
-var import_jsx_runtime15 = require("react/jsx-runtime");
-var text6 = dictionary(
-  {
-    found: "This project seems to be tested with:",
-    install: "If no test passes, this runs first:",
-    prove: "Try it and write dshx.toml",
-    proving: "Trying it…",
-    how: "It runs on a copy of your files, then again with their code broken. No model is called.",
-    written: "Wrote dshx.toml. Commit it before you compare.",
-    counts: "Tests: {passed} passed, {failed} failed.",
-    noticed: "The check noticed the broken code.",
-    confined: "It ran in the sandbox."
-  },
-  {
-    found: "此项目的测试命令似乎是：",
-    install: "若没有测试通过，会先运行：",
-    prove: "试运行并写入 dshx.toml",
-    proving: "正在试运行…",
-    how: "先在文件副本上运行，再故意破坏代码后运行一次。不调用任何模型。",
-    written: "已写入 dshx.toml，请在对比前提交。",
-    counts: "{passed} 个测试通过，{failed} 个未通过。",
-    noticed: "检查发现了被破坏的代码。",
-    confined: "它在沙箱中运行。"
-  }
-);
-function InitOffer({ session, hasCheck }) {
   const t = useText(text6);
-  const { data: found } = useQuery("chat.find_check", hasCheck ? void 0 : { session });
-  const [proven, setProven] = (0, import_react18.useState)();
-  const { run, busy, error } = useAction();
-  if (proven) {
-    const { tests, noticed, confined } = proven;
-    const facts = [
-      tests && t("counts", { passed: tests.passed, failed: tests.failed }),
-      noticed > 0 && t("noticed"),
-      confined && t("confined"),
-      t("written")
-    ];
-    return /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Notice, { tone: "success", children: facts.filter(Boolean).join(" ") });
-  }
-  if (!found) return null;
-  const prove = async () => setProven(await run(() => call("chat.init", { session, found })));
-  return /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)("div", { className: "dshx-stack", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)("div", { children: [
-      t("found"),
-      " ",
-      /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("code", { className: "dshx-code", children: found.check }),
-      found.setup && /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)("div", { className: "dshx-muted", children: [
-        t("install"),
-        " ",
-        /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("code", { className: "dshx-code", children: found.setup })
-      ] })
-    ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("div", { children: /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Button, { disabled: busy, onClick: prove, children: t(busy ? "proving" : "prove") }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("small", { className: "dshx-muted", children: t("how") }),
-    error && /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Notice, { tone: "error", children: error })
+  const [isAsking, setAsking] = (0, import_react19.useState)(false);
+  return /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)(import_jsx_runtime16.Fragment, { children: [
+    isAsking && /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Button, { variant: "danger", disabled: busy, onClick: onDiscard, children: t("discardForGood") }),
+    /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Button, { disabled: busy, onClick: () => setAsking(!isAsking), children: t(isAsking ? "keep" : "discard") })
   ] });
 }
+
+// src/client/features/chat/routes.ts
+var FIRST_CHOICE = 2;
+var LAST_ROUTES = "dshx.chat.routes";
+var rememberRoutes = (routes) => localStorage.setItem(LAST_ROUTES, routes.join("\n"));
+function another(chosen, { routes, default: usual }) {
+  const all = routes.map((route) => `${route.provider}/${route.model}`);
+  const first = chosen[0] ?? usual ?? all[0] ?? "";
+  const unused = [first, ...all].filter(
+    (id) => !chosen.some((route) => route.split("@")[0] === id.split("@")[0])
+  );
+  return unused.find((id) => id.split("/")[0] === first.split("/")[0]) ?? unused[0] ?? first;
+}
+function firstChoice(known2) {
+  const remembered2 = (localStorage.getItem(LAST_ROUTES) ?? "").split("\n");
+  const chosen = remembered2.filter((route) => known2.providers.includes(route.split("/")[0] ?? ""));
+  while (chosen.length < FIRST_CHOICE) chosen.push(another(chosen, known2));
+  return chosen;
+}
+var modelOf = (route) => route.replace(/^[^/]*\//, "");
 
 // src/client/features/chat/state.ts
-var import_react19 = require("react");
+var import_react20 = require("react");
 var POLL_MS = 2e3;
+var UNDO_POLL_MS = 5e3;
 var KEPT_PUSHES = 200;
 var chats = new Cell({});
+var setChat = (session, chat) => chats.set({ ...chats.value, [session]: chat });
 function useChatLoader(session) {
   const params = session === void 0 ? void 0 : { session };
   const { data, error, reload } = useQuery(
@@ -2358,11 +2497,11 @@ function useChatLoader(session) {
     "chat.changed",
     (it) => it.session === session
   );
-  (0, import_react19.useEffect)(() => {
-    if (session && data) chats.set({ ...chats.value, [session]: data });
+  (0, import_react20.useEffect)(() => {
+    if (session && data) setChat(session, data);
   }, [session, data]);
   const gate = data?.gate;
-  (0, import_react19.useEffect)(() => {
+  (0, import_react20.useEffect)(() => {
     const timer = gate ? setInterval(reload, POLL_MS) : void 0;
     addEventListener("focus", reload);
     return () => {
@@ -2395,12 +2534,12 @@ function useTurn(turn, isGate) {
     "chat.changed",
     (it) => it.message === turn.message
   );
-  const [view, setView] = (0, import_react19.useState)();
-  const latest = (0, import_react19.useRef)({
+  const [view, setView] = (0, import_react20.useState)();
+  const latest = (0, import_react20.useRef)({
     pushes: [],
     isGate
   }).current;
-  (0, import_react19.useEffect)(() => {
+  (0, import_react20.useEffect)(() => {
     latest.view = data && latest.pushes.reduce(advance, data);
     setView(latest.view);
   }, [data, latest]);
@@ -2411,90 +2550,253 @@ function useTurn(turn, isGate) {
     setView(latest.view);
     if ((latest.view?.revision ?? 0) < progress.revision) reload();
   });
-  (0, import_react19.useEffect)(() => {
+  (0, import_react20.useEffect)(() => {
     if (latest.isGate !== isGate) reload();
     latest.isGate = isGate;
   }, [isGate, latest, reload]);
   const isElsewhere = view?.revision === null && view.round?.state === "running";
-  (0, import_react19.useEffect)(() => {
+  (0, import_react20.useEffect)(() => {
     const timer = isElsewhere ? setInterval(reload, POLL_MS) : void 0;
     return () => clearInterval(timer);
   }, [isElsewhere, reload]);
-  return { view, error };
+  return { view, error, reload };
+}
+function useFreshUndo(view, reload) {
+  const isAdopted = Boolean(view?.round?.adoption);
+  const canUndo = view?.can_undo;
+  usePush("chat.decided", () => isAdopted && reload());
+  (0, import_react20.useEffect)(() => {
+    if (!canUndo) return;
+    const timer = setInterval(() => document.hidden || reload(), UNDO_POLL_MS);
+    addEventListener("focus", reload);
+    return () => {
+      clearInterval(timer);
+      removeEventListener("focus", reload);
+    };
+  }, [canUndo, reload]);
 }
 function useNow(isRunning) {
-  const [now, setNow] = (0, import_react19.useState)(Date.now);
-  (0, import_react19.useEffect)(() => {
+  const [now, setNow] = (0, import_react20.useState)(Date.now);
+  (0, import_react20.useEffect)(() => {
     const timer = isRunning ? setInterval(() => setNow(Date.now()), 1e3) : void 0;
     return () => clearInterval(timer);
   }, [isRunning]);
   return now;
 }
+function stateOf(view, round) {
+  if (view.question) return "waiting";
+  return view.revision === null ? round.state : "running";
+}
+
+// src/client/features/chat/gate.tsx
+var import_jsx_runtime17 = require("react/jsx-runtime");
+function Gate({ turn }) {
+  const t = useText(text6);
+  const { view } = useTurn(turn, true);
+  const { run, busy, error } = useAction();
+  const decide = (decision) => run(() => call("chat.decide", { turn, decision }));
+  const leaders = (view?.round?.candidates ?? []).flatMap((candidate, index) => {
+    const shown = view?.candidates[index];
+    return shown?.place?.rank === 1 ? [{ candidate, shown }] : [];
+  });
+  const verdict = view?.round?.procedure.check ? leaders[0]?.shown.verdict : void 0;
+  return /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)("div", { className: "dshx dshx-dock dshx-chat-dock dshx-chat-gate", "data-dshx-gate": true, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)("span", { className: "dshx-grow", role: "status", children: [
+      view?.ruling?.ranking ?? t("gate"),
+      " ",
+      verdict && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(VerdictBadge, { verdict }),
+      " ",
+      view?.ruling?.caution
+    ] }),
+    /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)("span", { className: "dshx-row", children: [
+      leaders.map(({ candidate, shown }) => {
+        const label = candidate.label.toUpperCase();
+        const model = leaders.length === 1 && modelOf(candidate.agent);
+        return hasWork(candidate) && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Adopt, { run: candidate, isWinner: shown.is_winner, busy, decide, children: t("adoptLeader", { label }) + (model ? ` · ${model}` : "") }, label);
+      }),
+      /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Discard, { busy, onDiscard: () => decide({ kind: "discard" }) })
+    ] }),
+    error && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Problem, { children: error })
+  ] });
+}
+
+// src/client/features/chat/saving.ts
+var import_react21 = require("react");
+var unsaved2 = /* @__PURE__ */ new Map();
+var saves = /* @__PURE__ */ new Map();
+var errors = new Cell({});
+var unsavedSetup = (session) => unsaved2.get(session);
+var useSaveError = (session) => useCell(errors)[session];
+function editSetup(session, setup) {
+  unsaved2.set(session, setup);
+  void saveSetup(session);
+}
+async function saveSetup(session) {
+  const save = saves.get(session) ?? sendEdits(session).finally(() => saves.delete(session));
+  saves.set(session, save);
+  return save;
+}
+async function sendEdits(session) {
+  let error;
+  try {
+    for (let setup = unsaved2.get(session); setup; setup = unsaved2.get(session)) {
+      const routes = setup.routes.length > 0 ? setup.routes : firstChoice(await call("routes", null));
+      setChat(session, await call("chat.setup", { session, setup: { ...setup, routes } }));
+      if (unsaved2.get(session) === setup) unsaved2.delete(session);
+    }
+  } catch (failure) {
+    error = messageOf(failure);
+  }
+  errors.set({ ...errors.value, [session]: error });
+  return error === void 0;
+}
+function sender(event) {
+  if (!(event.target instanceof Element) || event.target.closest(".dshx")) return null;
+  if (!(event instanceof KeyboardEvent)) return event.target.closest("button");
+  const sends = event.key === "Enter" && !event.shiftKey && !event.isComposing;
+  return sends ? event.target.closest("[contenteditable=true]") : null;
+}
+function useSendWhenSaved(session, anchor) {
+  const held = (0, import_react21.useRef)();
+  (0, import_react21.useEffect)(() => {
+    const hold = async (event) => {
+      const element = unsaved2.has(session) ? sender(event) : null;
+      if (!element?.closest("[data-composer-card]")?.contains(anchor.current)) return;
+      event.preventDefault();
+      event.stopImmediatePropagation();
+      held.current = event;
+      if (!await saveSetup(session) || held.current !== event) return;
+      if (event instanceof KeyboardEvent) element.dispatchEvent(new KeyboardEvent(event.type, event));
+      else element.click();
+    };
+    const listening = new AbortController();
+    for (const type of ["keydown", "click"])
+      addEventListener(type, hold, { capture: true, signal: listening.signal });
+    return () => listening.abort();
+  }, [session, anchor]);
+}
 
 // src/client/features/chat/setup.tsx
-var import_jsx_runtime16 = require("react/jsx-runtime");
+var import_react23 = require("react");
+
+// src/client/features/chat/init.tsx
+var import_react22 = require("react");
+var import_jsx_runtime18 = require("react/jsx-runtime");
+var text7 = dictionary(
+  {
+    found: "This project seems to be tested with:",
+    install: "If no test passes, this runs first:",
+    prove: "Try it and write dshx.toml",
+    proving: "Trying it…",
+    how: "It runs on a copy of your files, then again with their code broken. No model is called.",
+    written: "Wrote dshx.toml. Commit it before you compare.",
+    counts: "Tests: {passed} passed, {failed} failed.",
+    noticed: "The check noticed the broken code.",
+    confined: "It ran in the sandbox."
+  },
+  {
+    found: "此项目的测试命令似乎是：",
+    install: "若没有测试通过，会先运行：",
+    prove: "试运行并写入 dshx.toml",
+    proving: "正在试运行…",
+    how: "先在文件副本上运行，再故意破坏代码后运行一次。不调用任何模型。",
+    written: "已写入 dshx.toml，请在对比前提交。",
+    counts: "{passed} 个测试通过，{failed} 个未通过。",
+    noticed: "检查发现了被破坏的代码。",
+    confined: "它在沙箱中运行。"
+  }
+);
+function InitOffer({ session, hasCheck }) {
+  const t = useText(text7);
+  const { data: found } = useQuery("chat.find_check", hasCheck ? void 0 : { session });
+  const [proven, setProven] = (0, import_react22.useState)();
+  const { run, busy, error } = useAction();
+  if (proven) {
+    const { tests, noticed, confined } = proven;
+    const facts = [
+      tests && t("counts", { passed: tests.passed, failed: tests.failed }),
+      noticed > 0 && t("noticed"),
+      confined && t("confined"),
+      t("written")
+    ];
+    return /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Notice, { tone: "success", children: facts.filter(Boolean).join(" ") });
+  }
+  if (!found) return null;
+  const prove = async () => setProven(await run(() => call("chat.init", { session, found })));
+  return /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)("div", { className: "dshx-stack", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)("div", { children: [
+      t("found"),
+      " ",
+      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("code", { className: "dshx-code", children: found.check }),
+      found.setup && /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)("div", { className: "dshx-muted", children: [
+        t("install"),
+        " ",
+        /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("code", { className: "dshx-code", children: found.setup })
+      ] })
+    ] }),
+    /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("div", { children: /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Button, { disabled: busy, onClick: prove, children: t(busy ? "proving" : "prove") }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("small", { className: "dshx-muted", children: t("how") }),
+    error && /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Notice, { tone: "error", children: error })
+  ] });
+}
+
+// src/client/features/chat/setup.tsx
+var import_jsx_runtime19 = require("react/jsx-runtime");
 var [MIN_CANDIDATES, MAX_CANDIDATES] = [2, 8];
-var LAST_ROUTES = "dshx.chat.routes";
-function another(chosen, { routes, default: usual }) {
-  const all = routes.map((route) => `${route.provider}/${route.model}`);
-  const first = chosen[0] ?? usual ?? all[0] ?? "";
-  const unused = [first, ...all].filter(
-    (id) => !chosen.some((route) => route.split("@")[0] === id.split("@")[0])
-  );
-  return unused.find((id) => id.split("/")[0] === first.split("/")[0]) ?? unused[0] ?? first;
-}
-function firstChoice(known2) {
-  const remembered2 = (localStorage.getItem(LAST_ROUTES) ?? "").split("\n");
-  const chosen = remembered2.filter((route) => known2.providers.includes(route.split("/")[0] ?? ""));
-  while (chosen.length < MIN_CANDIDATES) chosen.push(another(chosen, known2));
-  return chosen;
-}
 function ComparisonSwitch({ sessionId: session, useSessions }) {
-  const t = useText(text5);
+  const t = useText(text6);
   const isChild = useSessions((list) => list.byId[session]?.origin === "subagent");
-  const problem = useChatLoader(isChild ? void 0 : session);
+  const loadError = useChatLoader(isChild ? void 0 : session);
+  const problem = useSaveError(session) ?? loadError;
   const chat = useChat(session);
   const isActive = useStatus().kind === "active";
-  const { run, error } = useAction();
+  const anchor = (0, import_react23.useRef)(null);
+  useSendWhenSaved(session, anchor);
   if (isChild || !isActive || !(chat || problem)) return null;
-  const toggle = (enabled) => run(async () => {
-    if (!chat) return;
-    const routes = chat.setup.routes.length > 0 ? chat.setup.routes : firstChoice(await call("routes", null));
-    await call("chat.setup", { session, setup: { ...chat.setup, enabled, routes } });
-  });
-  return /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(
+  const toggle = (enabled) => chat && editSetup(session, { ...unsavedSetup(session) ?? chat.setup, enabled });
+  return /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(
     "span",
     {
+      ref: anchor,
       className: "dshx dshx-chat-switch",
-      title: error ?? problem ?? t("switchHint"),
-      "data-failed": error ?? problem,
-      children: /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Switch, { label: t("switch"), checked: chat?.setup.enabled ?? false, disabled: !chat, onChange: toggle })
+      title: problem ?? t("switchHint"),
+      "data-failed": problem,
+      children: /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Switch, { label: t("switch"), checked: chat?.setup.enabled ?? false, disabled: !chat, onChange: toggle })
     }
   );
 }
 function SetupForm({ session, chat }) {
-  const t = useText(text5);
+  const t = useText(text6);
   const known2 = useRoutes();
-  const [setup, setSetup] = (0, import_react20.useState)(chat.setup);
-  const saving = (0, import_react20.useRef)(Promise.resolve());
-  const { run, error } = useAction();
+  const [setup, setSetup] = (0, import_react23.useState)(unsavedSetup(session) ?? chat.setup);
+  const [isInProject, setInProject] = (0, import_react23.useState)(false);
+  const { run, busy, error } = useAction();
+  const problem = useSaveError(session) ?? error;
   const change = (part) => {
     const next = { ...setup, ...part };
     setSetup(next);
-    localStorage.setItem(LAST_ROUTES, next.routes.join("\n"));
-    saving.current = saving.current.then(() => run(() => call("chat.setup", { session, setup: next })));
+    setInProject(false);
+    rememberRoutes(next.routes);
+    editSetup(session, next);
   };
+  const saveToProject = () => run(async () => {
+    if (!await saveSetup(session)) return;
+    const saved = await call("chat.save_setup", { session });
+    setChat(session, saved);
+    setSetup(saved.setup);
+    setInProject(true);
+  });
   const { routes } = setup;
   const check = setup.check ?? chat.defaults.check ?? "";
   const checkRows = check.split("\n").reduce((rows, line) => rows + 1 + Math.floor(line.length / 25), 0);
   const isEdited = setup.check !== null || setup.protect !== null;
-  return /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)("div", { className: "dshx-stack", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)("fieldset", { className: "dshx-chat-routes", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("legend", { children: t("models") }),
+  return /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)("div", { className: "dshx-stack", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)("fieldset", { className: "dshx-chat-routes", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("legend", { children: t("models") }),
       routes.map((route, index) => {
         const label = t("model", { n: index + 1 });
-        return /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)("div", { className: "dshx-row", children: [
-          /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(
+        return /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)("div", { className: "dshx-row", children: [
+          /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(
             RouteSelect,
             {
               label,
@@ -2502,10 +2804,11 @@ function SetupForm({ session, chat }) {
               onChange: (value) => change({ routes: routes.with(index, value) })
             }
           ),
-          /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(
+          /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(
             Button,
             {
               variant: "ghost",
+              guarded: true,
               "aria-label": t("remove", { label }),
               disabled: routes.length <= MIN_CANDIDATES,
               onClick: () => change({ routes: routes.toSpliced(index, 1) }),
@@ -2514,8 +2817,8 @@ function SetupForm({ session, chat }) {
           )
         ] }, label);
       }),
-      /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)("div", { className: "dshx-row", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)("div", { className: "dshx-row", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(
           Button,
           {
             disabled: !known2 || routes.length >= MAX_CANDIDATES,
@@ -2523,13 +2826,13 @@ function SetupForm({ session, chat }) {
             children: t("add")
           }
         ),
-        /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("span", { className: "dshx-muted", children: t("billed") })
+        /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("span", { className: "dshx-muted", children: t("billed") })
       ] })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Checkbox, { label: t("blind"), checked: setup.blind, onChange: (blind) => change({ blind }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(InitOffer, { session, hasCheck: setup.check !== null || chat.defaults.check !== null }),
-    /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)("div", { className: "dshx-chat-procedure", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Field, { label: t("check"), hint: t("checkHint"), children: /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Checkbox, { label: t("blind"), checked: setup.blind, onChange: (blind) => change({ blind }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(InitOffer, { session, hasCheck: setup.check !== null || chat.defaults.check !== null }),
+    /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)("div", { className: "dshx-chat-procedure", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Field, { label: t("check"), hint: t("checkHint"), children: /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(
         TextInput,
         {
           code: true,
@@ -2539,151 +2842,72 @@ function SetupForm({ session, chat }) {
           onChange: (value) => change({ check: value })
         }
       ) }),
-      /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Field, { label: t("protect"), hint: t("protectHint"), children: /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Field, { label: t("protect"), hint: t("protectHint"), error: chat.pattern_problem ?? void 0, children: /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(
         TextInput,
         {
           code: true,
           rows: 2,
           value: (setup.protect ?? chat.defaults.protect).join("\n"),
           placeholder: t("none"),
+          "aria-invalid": chat.pattern_problem !== null,
           onChange: (lines) => change({ protect: lines.split("\n") })
         }
       ) })
     ] }),
-    isEdited && /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("div", { children: /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Button, { onClick: () => change({ check: null, protect: null }), children: t("useProject") }) }),
-    error && /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Notice, { tone: "error", children: error })
+    isEdited && /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Button, { guarded: true, disabled: busy || chat.pattern_problem !== null, onClick: saveToProject, children: t("saveToProject") }),
+      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Button, { guarded: true, onClick: () => change({ check: null, protect: null }), children: t("useProject") })
+    ] }),
+    isInProject && /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Notice, { tone: "success", children: t("savedToProject") }),
+    problem && /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Problem, { children: problem })
   ] });
 }
 
 // src/client/features/chat/dock.tsx
-var import_jsx_runtime17 = require("react/jsx-runtime");
+var import_jsx_runtime20 = require("react/jsx-runtime");
 var composer = new Cell(void 0);
 function followComposer(ctx) {
   ctx.inject(["conversation"], (scope) => composer.set(scope.conversation));
 }
 function useBlock(session, reason) {
   const blocks = useCell(composer)?.blocks;
-  (0, import_react21.useEffect)(() => {
+  (0, import_react24.useEffect)(() => {
     if (!blocks || reason === void 0) return;
     blocks.set(session, { reason });
     return () => blocks.set(session, void 0);
   }, [blocks, session, reason]);
 }
-function Ranking({ turn }) {
-  return useQuery("chat.turn", turn).data?.ruling?.ranking ?? null;
-}
 function Dock({ sessionId: session }) {
-  const t = useText(text5);
+  const t = useText(text6);
   const known2 = useChat(session);
   const chat = useStatus().kind === "active" ? known2 : void 0;
-  const { run, busy, error } = useAction();
+  const saveError = useSaveError(session);
   useBlock(session, chat?.gate ? t("gatePlaceholder") : void 0);
-  if (chat?.gate) {
-    const turn = { session, message: chat.gate };
-    const discard = () => run(() => call("chat.decide", { turn, decision: { kind: "discard" } }));
-    return /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)("div", { className: "dshx dshx-dock dshx-chat-dock", "data-dshx-gate": true, children: [
-      /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)("span", { className: "dshx-grow", role: "status", children: [
-        error ?? t("gate"),
-        " ",
-        !error && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Ranking, { turn })
-      ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Discard, { busy, onDiscard: discard }, chat.gate)
-    ] });
-  }
+  if (chat?.gate) return /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Gate, { turn: { session, message: chat.gate } }, chat.gate);
   if (!chat?.setup.enabled) return null;
   const { routes, check, blind } = chat.setup;
   const command = (check ?? chat.defaults.check)?.trim();
-  return /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)(import_jsx_runtime17.Fragment, { children: [
-    chat.project_problem && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("div", { className: "dshx-dock", children: /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Notice, { tone: "error", children: chat.project_problem }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)("div", { className: "dshx dshx-dock dshx-chat-dock", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("span", { className: "dshx-grow dshx-clip", children: t(blind ? "comparingBlind" : "comparing", {
-        models: routes.map((route) => route.replace(/^[^/]*\//, "")).join(" · ")
-      }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("span", { className: "dshx-clip dshx-chat-dock-check", children: command ? /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("code", { className: "dshx-code", children: command }) : t("noCheck") }),
-      /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Popover, { label: t("setUp"), width: 560, active: true, children: /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(SetupForm, { session, chat }, session) })
+  const problem = saveError ?? (chat.is_running ? null : chat.project_problem ?? chat.pattern_problem);
+  return /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)(import_jsx_runtime20.Fragment, { children: [
+    problem && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("div", { className: "dshx dshx-dock", children: /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Problem, { children: problem }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("div", { className: "dshx dshx-dock dshx-chat-dock", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("span", { className: "dshx-grow dshx-clip", children: t(blind ? "comparingBlind" : "comparing", { models: routes.map(modelOf).join(" · ") }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("span", { className: "dshx-clip dshx-chat-dock-check", children: command ? /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("code", { className: "dshx-code", children: command }) : t("noCheck") }),
+      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Popover, { label: t("setUp"), width: 560, active: true, children: /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(SetupForm, { session, chat }, session) })
     ] })
   ] });
 }
 
 // src/client/features/chat/round.tsx
-var import_react26 = require("react");
+var import_react31 = require("react");
 
-// src/client/features/verdict/text.ts
-var text7 = dictionary(
-  {
-    "verdict.passed": "Check passed",
-    "verdict.own_tests_fail": "Its own tests fail",
-    "verdict.dropped_tests": "Dropped tests",
-    "verdict.own_tests_only": "Needs its own tests",
-    "verdict.too_few_tests": "Too few tests ran",
-    "verdict.failed": "Check failed",
-    "verdict.timed_out": "Check timed out",
-    "verdict.not_run": "Not checked",
-    passed: "{n} passed",
-    failed: "{n} failed",
-    skipped: "{n} skipped",
-    comma: ", ",
-    itemComma: ", ",
-    andMore: "{items}, and {n} more",
-    settings: "Settings → dshx → Comparison",
-    sandbox: "Sandbox: {name}",
-    noSandbox: "No sandbox",
-    "agent.fully": "agent confined",
-    "agent.writes_only": "agent confined in its writes only",
-    "agent.no": "agent not confined",
-    online: "network on",
-    offline: "network off"
-  },
-  {
-    "verdict.passed": "检查通过",
-    "verdict.own_tests_fail": "自己的测试未通过",
-    "verdict.dropped_tests": "去掉了部分测试",
-    "verdict.own_tests_only": "依赖自己改的测试",
-    "verdict.too_few_tests": "运行的测试太少",
-    "verdict.failed": "检查未通过",
-    "verdict.timed_out": "检查超时",
-    "verdict.not_run": "未检查",
-    passed: "{n} 个通过",
-    failed: "{n} 个失败",
-    skipped: "{n} 个跳过",
-    comma: "，",
-    itemComma: "、",
-    andMore: "{items}，另有 {n} 项",
-    settings: "设置 → dshx → 对比",
-    sandbox: "沙箱：{name}",
-    noSandbox: "无沙箱",
-    "agent.fully": "代理受限",
-    "agent.writes_only": "代理仅写入受限",
-    "agent.no": "代理不受限",
-    online: "网络开启",
-    offline: "网络关闭"
-  }
-);
-
-// src/client/features/verdict/parts.tsx
-var import_jsx_runtime18 = require("react/jsx-runtime");
-var TONES = {
-  passed: "success",
-  own_tests_fail: "warn",
-  dropped_tests: "warn",
-  own_tests_only: "warn",
-  too_few_tests: "error",
-  failed: "error",
-  timed_out: "error",
-  not_run: "neutral"
-};
-function VerdictBadge({ verdict }) {
-  const t = useText(text7);
-  return /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Badge, { tone: TONES[verdict], children: t(`verdict.${verdict}`) });
-}
-function Warnings({ of }) {
-  return of.map((words) => /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Notice, { tone: "warn", children: words }, words));
-}
+// src/client/features/chat/board.tsx
+var import_react30 = require("react");
 
 // src/client/features/verdict/words.ts
 var LISTED_ITEMS = 8;
 function useWords() {
-  const t = useText(text7);
+  const t = useText(text5);
   function list(all, total = all.length) {
     const shown = all.slice(0, LISTED_ITEMS);
     const items = shown.join(t("itemComma"));
@@ -2704,81 +2928,58 @@ function useWords() {
   return { list, counts, confinement };
 }
 
-// src/client/features/chat/adopt.tsx
-var import_react22 = require("react");
-var import_jsx_runtime19 = require("react/jsx-runtime");
-function Adopt({
-  run,
-  isWinner,
-  busy,
-  decide
-}) {
-  const t = useText(text5);
-  const [isAsking, setAsking] = (0, import_react22.useState)(false);
-  const { label } = run;
-  const holdsSecret = run.notices.some((notice) => notice.kind === "holds_secret");
-  return /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)(import_jsx_runtime19.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(
-      Button,
-      {
-        variant: isWinner && !holdsSecret ? "primary" : "outline",
-        disabled: busy,
-        onClick: () => holdsSecret ? setAsking(!isAsking) : decide({ kind: "adopt", label }),
-        children: t(isAsking ? "doNotAdopt" : "adopt")
-      }
-    ),
-    isAsking && /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(
-      Button,
-      {
-        variant: "danger",
-        disabled: busy,
-        onClick: () => decide({ kind: "adopt_with_secrets", label }),
-        children: t("adoptWithSecret")
-      }
-    )
-  ] });
-}
-
 // src/client/features/chat/card.tsx
-var import_react24 = require("react");
+var import_react27 = require("react");
 
 // src/client/features/chat/checks.tsx
-var import_jsx_runtime20 = require("react/jsx-runtime");
+var import_react25 = require("react");
+var import_jsx_runtime21 = require("react/jsx-runtime");
+var FIRST_FAILING = 3;
+function Failing({ check: { failing, tests } }) {
+  const t = useText(text6);
+  const [isWhole, setWhole] = (0, import_react25.useState)(false);
+  const shown = isWhole ? failing : failing.slice(0, FIRST_FAILING);
+  const more = Math.max(tests?.failed ?? 0, failing.length) - shown.length;
+  return /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("small", { children: [
+    t("failing", { names: shown.join("\n") }),
+    more > 0 && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("div", { children: t("omitted", { n: more }) }),
+    failing.length > FIRST_FAILING && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("button", { type: "button", className: "dshx-chat-link", onClick: () => setWhole(!isWhole), children: t(isWhole ? "showFewer" : "showNamed", { n: failing.length }) })
+  ] });
+}
 function Result({ title, check }) {
-  const t = useText(text5);
+  const t = useText(text6);
   const words = useWords();
   const { tests, failing, output, exit_code: code } = check;
   if (check.status === "not_run" && !output) return null;
   const ending = code === null ? t(check.status === "timed_out" ? "outOfTime" : "noResult") : t("exit", { code });
-  const failed = Math.max(tests?.failed ?? 0, failing.length);
-  return /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("div", { className: "dshx-chat-check", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("details", { open: check.status === "not_run", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("summary", { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("span", { className: "dshx-muted", children: title }),
+  return /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("div", { className: "dshx-chat-check", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("details", { open: check.status === "not_run", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("summary", { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("span", { className: "dshx-muted", children: title }),
         " ",
         tests ? words.counts(tests) : ending
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("pre", { className: "dshx-pre", children: output || t("noOutput") })
+      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("pre", { className: "dshx-pre", children: output || t("noOutput") })
     ] }),
-    failing.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("small", { children: t("failing", { names: words.list(failing, failed) }) })
+    failing.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Failing, { check })
   ] });
 }
 function Checks({ run: { check, own_check } }) {
-  const t = useText(text5);
-  return /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)(import_jsx_runtime20.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Result, { title: t(own_check ? "baseTests" : "checkResult"), check }),
-    own_check && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Result, { title: t("ownTests"), check: own_check })
+  const t = useText(text6);
+  return /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)(import_jsx_runtime21.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Result, { title: t(own_check ? "baseTests" : "checkResult"), check }),
+    own_check && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Result, { title: t("ownTests"), check: own_check })
   ] });
 }
 
 // src/client/features/chat/files.tsx
-var import_jsx_runtime21 = require("react/jsx-runtime");
+var import_jsx_runtime22 = require("react/jsx-runtime");
 var STATUSES = { added: "fileAdded", deleted: "fileDeleted", renamed: "fileRenamed" };
 function FileList({ changes, most, selected, onOpen }) {
-  const t = useText(text5);
+  const t = useText(text6);
   const shown = changes.paths.slice(0, most);
-  return /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("ul", { className: "dshx-chat-files", children: [
-    shown.map(({ path, status: status2, added, deleted }) => /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("li", { children: /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("ul", { className: "dshx-chat-files", children: [
+    shown.map(({ path, status: status2, added, deleted }) => /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("li", { children: /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)(
       "button",
       {
         type: "button",
@@ -2787,38 +2988,38 @@ function FileList({ changes, most, selected, onOpen }) {
         "aria-current": path === selected,
         onClick: () => onOpen?.(path),
         children: [
-          /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("span", { className: "dshx-grow dshx-clip dshx-code dshx-chat-path", children: /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("bdi", { dir: "ltr", children: path }) }),
-          status2 in STATUSES && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Badge, { children: t(STATUSES[status2]) }),
-          /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("span", { className: "dshx-muted", children: added === null ? t("binary") : `+${added} −${deleted}` })
+          /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("span", { className: "dshx-grow dshx-clip dshx-code dshx-chat-path", children: /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("bdi", { dir: "ltr", children: path }) }),
+          status2 in STATUSES && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Badge, { children: t(STATUSES[status2]) }),
+          /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("span", { className: "dshx-muted", children: added === null ? t("binary") : `+${added} −${deleted}` })
         ]
       }
     ) }, path)),
-    changes.files > shown.length && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("li", { className: "dshx-muted", children: t("omitted", { n: changes.files - shown.length }) })
+    changes.files > shown.length && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("li", { className: "dshx-muted", children: t("omitted", { n: changes.files - shown.length }) })
   ] });
 }
 function Diff({ turn, label, path }) {
-  const t = useText(text5);
+  const t = useText(text6);
   const { data, error } = useQuery("chat.diff", { turn, label, path });
-  if (error) return /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Notice, { tone: "error", children: error });
-  return /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)(import_jsx_runtime21.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("table", { className: "dshx-chat-diff dshx-code", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("caption", { children: path }),
-      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("tbody", { children: data?.lines.map((line, index) => (
+  if (error) return /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Notice, { tone: "error", children: error });
+  return /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)(import_jsx_runtime22.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("table", { className: "dshx-chat-diff dshx-code", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("caption", { children: path }),
+      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("tbody", { children: data?.lines.map((line, index) => (
         // biome-ignore lint/suspicious/noArrayIndexKey: lines have no id, and are never reordered
-        /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("tr", { "data-kind": line.kind, children: [
-          /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("td", { children: line.old }),
-          /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("td", { children: line.new }),
-          /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("td", { children: line.text })
+        /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("tr", { "data-kind": line.kind, children: [
+          /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("td", { children: line.old }),
+          /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("td", { children: line.new }),
+          /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("td", { children: line.text })
         ] }, index)
       )) })
     ] }),
-    data?.truncated && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Notice, { children: t("truncated") })
+    data?.truncated && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Notice, { children: t("truncated") })
   ] });
 }
 function FilesDialog({ turn, run: { label, changes }, path, onOpen, onClose }) {
-  const t = useText(text5);
+  const t = useText(text6);
   const file = changes.paths.find((it) => it.path === path);
-  const link = (name, part) => /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(
+  const link = (name, part) => /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(
     "a",
     {
       className: "dshx-button",
@@ -2828,29 +3029,29 @@ function FilesDialog({ turn, run: { label, changes }, path, onOpen, onClose }) {
       children: name
     }
   );
-  const downloads = /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)(import_jsx_runtime21.Fragment, { children: [
+  const downloads = /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)(import_jsx_runtime22.Fragment, { children: [
     file && file.status !== "deleted" && link(t("downloadFile"), { kind: "file", path }),
     link(t("downloadPatch"), { kind: "patch" }),
     link(t("downloadTree"), { kind: "tree" })
   ] });
-  return /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Dialog, { wide: true, title: t("changesOf", { label: label.toUpperCase() }), actions: downloads, onClose, children: /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("div", { className: "dshx-chat-browser", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(FileList, { changes, selected: path, onOpen }),
-    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("div", { children: file ? /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Diff, { turn, label, path }) : t("noChanges") })
+  return /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Dialog, { wide: true, title: t("changesOf", { label: label.toUpperCase() }), actions: downloads, onClose, children: /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("div", { className: "dshx-chat-browser", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(FileList, { changes, selected: path, onOpen }),
+    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("div", { children: file ? /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Diff, { turn, label, path }) : t("noChanges") })
   ] }) });
 }
 
 // src/client/features/chat/trajectory.tsx
-var import_react23 = require("react");
-var import_jsx_runtime22 = require("react/jsx-runtime");
-var Call = (0, import_react23.memo)(({ span, view }) => {
-  const [isOpen, setOpen] = (0, import_react23.useState)(false);
-  return /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("details", { "data-failed": span.failed || void 0, onToggle: (event) => setOpen(event.currentTarget.open), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("summary", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("b", { children: span.name }),
-      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("span", { className: "dshx-grow dshx-clip dshx-code", children: view?.gist }),
-      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("span", { className: "dshx-muted", children: view?.time ?? "…" })
+var import_react26 = require("react");
+var import_jsx_runtime23 = require("react/jsx-runtime");
+var Call = (0, import_react26.memo)(({ span, view }) => {
+  const [isOpen, setOpen] = (0, import_react26.useState)(false);
+  return /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("details", { "data-failed": span.failed || void 0, onToggle: (event) => setOpen(event.currentTarget.open), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("summary", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("b", { children: span.name }),
+      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("span", { className: "dshx-grow dshx-clip dshx-code", children: view?.gist }),
+      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("span", { className: "dshx-muted", children: view?.time ?? "…" })
     ] }),
-    isOpen && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("pre", { className: "dshx-pre", children: `${span.arguments}
+    isOpen && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("pre", { className: "dshx-pre", children: `${span.arguments}
 
 ${span.result}`.trim() })
   ] });
@@ -2860,30 +3061,30 @@ function Trajectory({
   view,
   elapsed
 }) {
-  const t = useText(text5);
-  const [isOpen, setOpen] = (0, import_react23.useState)(false);
+  const t = useText(text6);
+  const [isOpen, setOpen] = (0, import_react26.useState)(false);
   const calls = run.timeline.map((span, index) => ({ span, view: view.spans[index] })).filter(({ span }) => span.kind !== "model");
   const current = run.phase === "running" ? calls.at(-1) : void 0;
   const { tool_calls, steps } = view.figures;
-  return /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("div", { className: "dshx-chat-trajectory", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("button", { type: "button", "aria-expanded": isOpen, onClick: () => setOpen(!isOpen), children: t("progress", {
+  return /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("div", { className: "dshx-chat-trajectory", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("button", { type: "button", "aria-expanded": isOpen, onClick: () => setOpen(!isOpen), children: t("progress", {
       time: format_exports.duration(elapsed),
       tools: tool_calls ?? format_exports.UNKNOWN,
       steps: steps ?? format_exports.UNKNOWN
     }) }),
-    isOpen ? /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("div", { className: "dshx-chat-calls", children: [
+    isOpen ? /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("div", { className: "dshx-chat-calls", children: [
       calls.map((call2, index) => (
         // biome-ignore lint/suspicious/noArrayIndexKey: spans have no id, and are only ever appended
-        /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Call, { ...call2 }, index)
+        /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Call, { ...call2 }, index)
       )),
-      calls.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("span", { className: "dshx-muted", children: t("noCalls") }),
-      run.timeline_omitted > 0 && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("span", { className: "dshx-muted", children: t("omitted", { n: run.timeline_omitted }) })
-    ] }) : current && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("div", { className: "dshx-clip dshx-code dshx-muted", children: `${current.span.name} ${current.view?.gist ?? ""}` })
+      calls.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("span", { className: "dshx-muted", children: t("noCalls") }),
+      run.timeline_omitted > 0 && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("span", { className: "dshx-muted", children: t("omitted", { n: run.timeline_omitted }) })
+    ] }) : current && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("div", { className: "dshx-clip dshx-code dshx-muted", children: `${current.span.name} ${current.view?.gist ?? ""}` })
   ] });
 }
 
 // src/client/features/chat/card.tsx
-var import_jsx_runtime23 = require("react/jsx-runtime");
+var import_jsx_runtime24 = require("react/jsx-runtime");
 var TONES2 = {
   completed: "neutral",
   failed: "error",
@@ -2891,7 +3092,7 @@ var TONES2 = {
   cancelled: "warn"
 };
 function Figures({ of: { figures: all } }) {
-  const t = useText(text5);
+  const t = useText(text6);
   const figures = {
     tokensIn: all.tokens_in,
     tokensOut: all.tokens_out,
@@ -2900,26 +3101,32 @@ function Figures({ of: { figures: all } }) {
     rate: all.decode_rate,
     cost: all.cost
   };
-  return /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("dl", { className: "dshx-chat-figures", children: Object.entries(figures).map(([key, value]) => /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("div", { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("dt", { children: t(key) }),
-    /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("dd", { children: value ?? format_exports.UNKNOWN })
+  return /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("dl", { className: "dshx-chat-figures", children: Object.entries(figures).map(([key, value]) => /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("div", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("dt", { children: t(key) }),
+    /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("dd", { children: value ?? format_exports.UNKNOWN })
   ] }, key)) });
 }
 function Lines({ run }) {
-  const t = useText(text5);
+  const t = useText(text6);
   const { files, added, deleted } = run.changes;
-  if (files === 0) return /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("div", { className: "dshx-muted", children: t("noChanges") });
-  return /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("div", { className: "dshx-row", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("span", { className: "dshx-grow dshx-muted", children: t(files === 1 ? "file" : "files", { n: files }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("span", { className: "dshx-chat-added", children: `+${added}` }),
-    /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("span", { className: "dshx-chat-deleted", children: `−${deleted}` })
+  if (files === 0) return /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("div", { className: "dshx-muted", children: t("noChanges") });
+  return /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("div", { className: "dshx-row", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("span", { className: "dshx-grow dshx-muted", children: t(files === 1 ? "file" : "files", { n: files }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("span", { className: "dshx-chat-added", children: `+${added}` }),
+    /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("span", { className: "dshx-chat-deleted", children: `−${deleted}` })
   ] });
+}
+function Stage({ run: { phase, outcome, failure } }) {
+  const t = useText(text6);
+  if (phase !== "done" || !outcome) return /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Badge, { tone: "info", children: t(`phase.${phase}`) });
+  const isInterrupted = outcome === "cancelled" && failure?.kind === "harness";
+  return /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Badge, { tone: TONES2[outcome], children: t(isInterrupted ? "state.interrupted" : `outcome.${outcome}`) });
 }
 function Card({ turn, round, run, view, children }) {
   const { verdict, place: place3 } = view;
-  const t = useText(text5);
+  const t = useText(text6);
   const words = useWords();
-  const [file, setFile] = (0, import_react24.useState)();
+  const [file, setFile] = (0, import_react27.useState)();
   const now = useNow(run.phase === "running");
   const { label, outcome, metrics, started_ms } = run;
   const elapsed = run.phase === "running" && started_ms ? Math.max(0, now - started_ms) : metrics.wall_ms;
@@ -2934,54 +3141,55 @@ function Card({ turn, round, run, view, children }) {
     ...run.protected_changed.length > 0 && !run.notices.some(({ kind }) => kind === "needs_own_changes") ? [t("protectedChanged", { files: words.list(run.protected_changed) })] : [],
     ...run.tree ? [t("treeKept", { path: run.tree })] : []
   ];
-  return /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("article", { className: "dshx-chat-card", "aria-label": title, "data-adopted": isAdopted || void 0, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("header", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("span", { className: "dshx-chat-letter", children: label.toUpperCase() }),
-      /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("strong", { className: "dshx-grow dshx-clip", title: run.agent, children: [
-        model ?? title,
-        " ",
-        /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("span", { className: "dshx-muted", children: provider })
+  return /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("article", { className: "dshx-chat-card", "aria-label": title, "data-adopted": isAdopted || void 0, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("header", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("div", { className: "dshx-chat-title", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("span", { className: "dshx-chat-letter", children: label.toUpperCase() }),
+        /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("strong", { className: "dshx-grow dshx-clip", title: run.agent, children: [
+          model ?? title,
+          " ",
+          /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("span", { className: "dshx-muted", children: provider })
+        ] }),
+        place3 && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("span", { title: t("rankRules"), children: /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Badge, { tone: place3.rank === 1 ? "info" : "neutral", children: t(place3.is_tied ? "tiedRank" : "rank", { n: place3.rank }) }) })
       ] }),
-      place3 && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("span", { title: t("rankRules"), children: /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Badge, { tone: place3.rank === 1 ? "info" : "neutral", children: t(place3.is_tied ? "tiedRank" : "rank", { n: place3.rank }) }) })
+      /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("div", { className: "dshx-row dshx-chat-badges", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Stage, { run }),
+        run.phase === "done" && round.procedure.check && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(VerdictBadge, { verdict }),
+        isAdopted && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Badge, { tone: "success", children: t("state.adopted") })
+      ] }),
+      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("div", { className: "dshx-row dshx-chat-actions", children })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("div", { className: "dshx-row dshx-chat-badges", children: [
-      run.phase === "done" && outcome ? /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Badge, { tone: TONES2[outcome], children: t(`outcome.${outcome}`) }) : /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Badge, { tone: "info", children: t(`phase.${run.phase}`) }),
-      run.phase === "done" && round.procedure.check && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(VerdictBadge, { verdict }),
-      isAdopted && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Badge, { tone: "success", children: t("state.adopted") })
+    /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Checks, { run }),
+    /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Warnings, { of: run.warnings }),
+    started_ms !== null && /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)(import_jsx_runtime24.Fragment, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Trajectory, { run, view, elapsed }),
+      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Figures, { of: view })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Checks, { run }),
-    /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Warnings, { of: run.warnings }),
-    started_ms !== null && /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)(import_jsx_runtime23.Fragment, { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Trajectory, { run, view, elapsed }),
-      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Figures, { of: view })
-    ] }),
-    run.confinement && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("small", { className: "dshx-muted", children: words.confinement(run.confinement) }),
-    run.failure && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Notice, { tone: outcome === "cancelled" ? "warn" : "error", children: run.failure.message }),
-    warnings.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Notice, { tone: "warn", children: warnings.join("\n") }),
+    run.confinement && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("small", { className: "dshx-muted", children: words.confinement(run.confinement) }),
+    run.failure && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Notice, { tone: outcome === "cancelled" ? "warn" : "error", children: run.failure.message }),
+    warnings.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Notice, { tone: "warn", children: warnings.join("\n") }),
     run.reply && // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
-    /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("div", { className: "dshx-chat-reply", tabIndex: 0, children: /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Markdown, { text: run.reply }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("footer", { children: [
-      run.capture !== null && /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("div", { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Lines, { run }),
-        /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(FileList, { changes: run.changes, most: 4, onOpen: isKept ? setFile : void 0 })
+    /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("div", { className: "dshx-chat-reply", tabIndex: 0, children: /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Markdown, { text: run.reply }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("footer", { children: [
+      run.capture !== null && /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("div", { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Lines, { run }),
+        /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(FileList, { changes: run.changes, most: 4, onOpen: isKept ? setFile : void 0 })
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("div", { className: "dshx-row dshx-chat-actions", children: [
-        isKept && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Button, { variant: "ghost", onClick: () => setFile(run.changes.paths[0]?.path ?? ""), children: t("changes") }),
-        child && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Button, { variant: "ghost", onClick: () => openChild(round.session_id ?? turn.session, child), children: t("session") }),
-        /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("span", { className: "dshx-grow" }),
-        children
+      /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("div", { className: "dshx-row dshx-chat-links", children: [
+        isKept && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Button, { variant: "ghost", onClick: () => setFile(run.changes.paths[0]?.path ?? ""), children: t("changes") }),
+        child && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Button, { variant: "ghost", onClick: () => openChild(round.session_id ?? turn.session, child), children: t("session") })
       ] })
     ] }),
-    file !== void 0 && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(FilesDialog, { turn, run, path: file, onOpen: setFile, onClose: () => setFile(void 0) })
+    file !== void 0 && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(FilesDialog, { turn, run, path: file, onOpen: setFile, onClose: () => setFile(void 0) })
   ] });
 }
 
 // src/client/features/chat/focus.ts
-var import_react25 = require("react");
+var import_react28 = require("react");
 function useFocusAtEnd(isRunning, isGate) {
-  const target = (0, import_react25.useRef)(null);
-  const hasRun = (0, import_react25.useRef)(false);
-  (0, import_react25.useEffect)(() => {
+  const target = (0, import_react28.useRef)(null);
+  const hasRun = (0, import_react28.useRef)(false);
+  (0, import_react28.useEffect)(() => {
     hasRun.current ||= isRunning;
     if (isRunning || !isGate || !hasRun.current) return;
     hasRun.current = false;
@@ -2994,9 +3202,9 @@ function useFocusAtEnd(isRunning, isGate) {
   return target;
 }
 function useFocusWhenReady(isReady) {
-  const target = (0, import_react25.useRef)(null);
-  const [isRequested, setRequested] = (0, import_react25.useState)(false);
-  (0, import_react25.useEffect)(() => {
+  const target = (0, import_react28.useRef)(null);
+  const [isRequested, setRequested] = (0, import_react28.useState)(false);
+  (0, import_react28.useEffect)(() => {
     if (!isRequested || !isReady) return;
     setRequested(false);
     requestAnimationFrame(() => target.current?.focus());
@@ -3004,8 +3212,32 @@ function useFocusWhenReady(isReady) {
   return { target, request: () => setRequested(true) };
 }
 
+// src/client/features/chat/order.ts
+var KEY = "dshx.chat.rankOrder";
+var choice = new Cell(void 0);
+function useRankOrder(round, view) {
+  const isByRank = useCell(choice) ?? localStorage.getItem(KEY) === "true";
+  const cards2 = round.candidates.flatMap((run, index) => {
+    const shown = view.candidates[index];
+    return shown ? [{ run, shown }] : [];
+  });
+  const rank = ({ shown }) => shown.place?.rank ?? cards2.length + 1;
+  return {
+    cards: isByRank ? cards2.toSorted((a, b) => rank(a) - rank(b)) : cards2,
+    isRanked: cards2.length > 1 && cards2.some(({ shown }) => shown.place),
+    isByRank,
+    setByRank(isOn) {
+      localStorage.setItem(KEY, String(isOn));
+      choice.set(isOn);
+    }
+  };
+}
+
+// src/client/features/chat/question.tsx
+var import_react29 = require("react");
+
 // src/client/features/verdict/refusal.tsx
-var import_jsx_runtime24 = require("react/jsx-runtime");
+var import_jsx_runtime25 = require("react/jsx-runtime");
 var text8 = dictionary(
   {
     no_sandbox: "This machine has no sandbox for what the models write.",
@@ -3038,20 +3270,21 @@ var WAIVERS = {
 };
 function Refusal({ refusal, busy, onWaive, children }) {
   const t = useText(text8);
-  const settings = useText(text7)("settings");
+  const settings = useText(text5)("settings");
   const detail = "reason" in refusal ? refusal.reason : "path" in refusal && refusal.path;
   const waiver = WAIVERS[refusal.kind];
-  return /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)(import_jsx_runtime24.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("div", { children: t(refusal.kind) }),
-    detail && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("pre", { className: "dshx-pre", children: detail }),
-    refusal.kind === "check_cannot_run" && refusal.blame && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Warnings, { of: [refusal.blame] }),
-    /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("div", { children: t(`${refusal.kind}.mend`, { settings }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("div", { className: "dshx-row", children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)(import_jsx_runtime25.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("div", { children: t(refusal.kind) }),
+    detail && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("pre", { className: "dshx-pre", children: detail }),
+    refusal.kind === "check_cannot_run" && refusal.blame && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Warnings, { of: [refusal.blame] }),
+    /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("div", { children: t(`${refusal.kind}.mend`, { settings }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("div", { className: "dshx-row", children: [
       children,
-      waiver && onWaive && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(
+      waiver && onWaive && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(
         Button,
         {
           variant: waiver === "sandbox" ? "danger" : "outline",
+          guarded: true,
           disabled: busy,
           onClick: () => onWaive(waiver),
           children: t(waiver)
@@ -3062,63 +3295,79 @@ function Refusal({ refusal, busy, onWaive, children }) {
 }
 
 // src/client/features/chat/question.tsx
-var import_jsx_runtime25 = require("react/jsx-runtime");
+var import_jsx_runtime26 = require("react/jsx-runtime");
 function visible(command) {
   return command.replace(/(?!\n)\p{C}/gu, (c) => `\\u{${c.codePointAt(0)?.toString(16)}}`);
 }
 function CommandsToConfirm({ commands, intro }) {
-  const t = useText(text5);
-  return /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)(import_jsx_runtime25.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("div", { children: intro ?? t("confirmCommands") }),
-    /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("dl", { children: ["setup", "check", "copy"].map((key) => {
+  const t = useText(text6);
+  return /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)(import_jsx_runtime26.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("div", { children: intro ?? t("confirmCommands") }),
+    /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("dl", { children: ["setup", "check", "copy"].map((key) => {
       const value = [commands[key] ?? []].flat().join("\n");
-      return value && /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("div", { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("dt", { children: t(key) }),
-        /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("dd", { className: "dshx-pre", children: visible(value) })
+      return value && /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("div", { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("dt", { children: t(key) }),
+        /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("dd", { className: "dshx-pre", children: visible(value) })
       ] }, key);
     }) })
   ] });
 }
 function Question({ session, question }) {
-  const t = useText(text5);
+  const t = useText(text6);
   const { run, busy, error } = useAction();
-  const send = (answer) => run(() => call("chat.answer", { session, answer }));
-  const choice = (label, answer, variant) => /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Button, { variant, disabled: busy, onClick: () => send(answer), children: label });
-  return /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("section", { className: "dshx-chat-question dshx-stack", "aria-label": t("question"), "aria-live": "polite", children: [
-    question.kind === "commands" && /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)(import_jsx_runtime25.Fragment, { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(CommandsToConfirm, { commands: question.commands }),
-      /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("div", { className: "dshx-row", children: [
-        choice(t("allow"), { kind: "allow", commands: question.commands }, "primary"),
-        choice(t("skipCommands"), { kind: "skip_commands" })
-      ] })
-    ] }),
-    question.kind === "uncommitted" && /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)(import_jsx_runtime25.Fragment, { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("div", { children: t("uncommitted", { n: question.total }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("pre", { className: "dshx-pre", children: [...question.files, ...question.total > question.files.length ? ["…"] : []].join("\n") }),
-      /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("div", { className: "dshx-row", children: [
-        choice(t("include"), { kind: "include_uncommitted" }, "primary"),
-        choice(t("fromLastCommit"), { kind: "from_last_commit" }),
-        choice(t("retry"), { kind: "retry" })
-      ] })
-    ] }),
-    question.kind === "refused" && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Refusal, { refusal: question.refusal, busy, onWaive: (waiver) => send({ kind: "waive", waiver }), children: choice(t("retry"), { kind: "retry" }, "primary") }),
-    error && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Notice, { tone: "error", children: error })
-  ] });
+  const send = (answer) => run(async () => await saveSetup(session) && call("chat.answer", { session, answer }));
+  const end = (0, import_react29.useRef)(null);
+  (0, import_react29.useEffect)(() => void end.current?.scrollIntoView({ block: "nearest" }), [question.kind]);
+  const choice2 = (label, answer, variant) => /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Button, { variant, guarded: true, disabled: busy, onClick: () => send(answer), children: label });
+  return /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)(
+    "section",
+    {
+      ref: end,
+      className: "dshx-chat-question dshx-stack",
+      "aria-label": t("question"),
+      "aria-live": "polite",
+      children: [
+        question.kind === "commands" && /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)(import_jsx_runtime26.Fragment, { children: [
+          /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(CommandsToConfirm, { commands: question.commands }),
+          /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("div", { className: "dshx-row", children: [
+            choice2(t("allow"), { kind: "allow", commands: question.commands }, "primary"),
+            choice2(t("skipCommands"), { kind: "skip_commands" })
+          ] })
+        ] }),
+        question.kind === "uncommitted" && /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)(import_jsx_runtime26.Fragment, { children: [
+          /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("div", { children: t("uncommitted", { n: question.total }) }),
+          /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("pre", { className: "dshx-pre", children: [...question.files, ...question.total > question.files.length ? ["…"] : []].join("\n") }),
+          /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("div", { className: "dshx-row", children: [
+            choice2(t("include"), { kind: "include_uncommitted" }, "primary"),
+            choice2(t("fromLastCommit"), { kind: "from_last_commit" }),
+            choice2(t("retry"), { kind: "retry" })
+          ] })
+        ] }),
+        question.kind === "refused" && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Refusal, { refusal: question.refusal, busy, onWaive: (waiver) => send({ kind: "waive", waiver }), children: choice2(t("retry"), { kind: "retry" }, "primary") }),
+        question.kind === "invalid" && /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)(import_jsx_runtime26.Fragment, { children: [
+          /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Problem, { children: question.problem }),
+          /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("div", { children: choice2(t("retry"), { kind: "retry" }, "primary") })
+        ] }),
+        error && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Problem, { children: error })
+      ]
+    }
+  );
 }
 
 // src/client/features/chat/ruling.tsx
-var import_jsx_runtime26 = require("react/jsx-runtime");
+var import_jsx_runtime27 = require("react/jsx-runtime");
 function Ruling({ of: { ranking, caution, exposures } }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("div", { className: "dshx-chat-ruling", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("div", { children: ranking }),
-    caution && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("div", { children: caution }),
-    exposures.map((line) => /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("small", { children: line }, line))
+  return /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("div", { className: "dshx-chat-ruling", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("div", { children: ranking }),
+    caution && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("div", { children: caution }),
+    exposures.map((line) => /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("small", { children: line }, line))
   ] });
 }
 
-// src/client/features/chat/round.tsx
-var import_jsx_runtime27 = require("react/jsx-runtime");
+// src/client/features/chat/board.tsx
+var import_jsx_runtime28 = require("react/jsx-runtime");
 var TONES3 = {
+  waiting: "warn",
   running: "info",
   finished: "neutral",
   cancelled: "neutral",
@@ -3128,37 +3377,6 @@ var TONES3 = {
   adopted: "success",
   discarded: "neutral"
 };
-function RoundNode({ sessionId: session, node, inputActions }) {
-  const chat = useChat(session);
-  if (!chat?.messages.includes(node.id)) return null;
-  const restore = () => inputActions?.setDraft(node.data);
-  return /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Turn, { turn: { session, message: node.id }, isGate: chat.gate === node.id, restore });
-}
-function Turn({ turn, isGate, restore }) {
-  const t = useText(text5);
-  const { view, error } = useTurn(turn, isGate);
-  const [isWide, setWide] = (0, import_react26.useState)(false);
-  const section = useFocusAtEnd(typeof view?.revision === "number", isGate);
-  if (!view) return error ? /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Notice, { children: t("unavailable", { error }) }) : null;
-  const { round } = view;
-  if (!round) {
-    return /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("div", { className: "dshx", children: /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Button, { onClick: restore, children: t("restore") }) });
-  }
-  return /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)(
-    "section",
-    {
-      ref: section,
-      tabIndex: -1,
-      className: "dshx dshx-chat-round",
-      "aria-label": t("switch"),
-      "data-dshx-round": view.revision === null ? round.state : "running",
-      children: [
-        /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Board, { turn, view, round, isGate, onWiden: () => setWide(true) }),
-        isWide && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Dialog, { wide: true, title: round.title || t("switch"), onClose: () => setWide(false), children: /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Board, { turn, view, round, isGate }) })
-      ]
-    }
-  );
-}
 function Board({
   turn,
   view,
@@ -3166,13 +3384,15 @@ function Board({
   isGate,
   onWiden
 }) {
-  const t = useText(text5);
+  const t = useText(text6);
   const words = useWords();
   const { run, busy, error } = useAction();
-  const [actedIn, setActedIn] = (0, import_react26.useState)();
-  const { adoption, candidates, procedure } = round;
-  const state = view.revision === null ? round.state : "running";
-  const isOpen = state !== "running" && state !== "adopted" && state !== "discarded";
+  const [actedIn, setActedIn] = (0, import_react30.useState)();
+  const { adoption, procedure } = round;
+  const state = stateOf(view, round);
+  const { cards: cards2, isRanked, isByRank, setByRank } = useRankOrder(round, view);
+  const isLive2 = state === "running" || state === "waiting";
+  const isOpen = !isLive2 && state !== "adopted" && state !== "discarded";
   const isDecided = actedIn !== round.state && (isOpen || !isGate);
   const outcome = useFocusWhenReady(isDecided || error !== void 0);
   const decide = async (decision) => {
@@ -3185,48 +3405,96 @@ function Board({
     run(() => call("chat.stop", { turn, label }));
   };
   const baseTests = round.base_check.tests;
-  return /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("div", { className: "dshx-stack", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("header", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Badge, { tone: TONES3[state], children: t(`state.${state}`) }),
-      /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("span", { className: "dshx-grow dshx-muted dshx-chat-base", title: round.id, children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("div", { className: "dshx-stack", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("header", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Badge, { tone: TONES3[state], children: t(`state.${state}`) }),
+      /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("span", { className: "dshx-grow dshx-muted dshx-chat-base", title: round.id, children: [
         round.base && t("base", { commit: round.base.slice(0, 7) }),
-        procedure.check && /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)(import_jsx_runtime27.Fragment, { children: [
+        procedure.check && /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)(import_jsx_runtime28.Fragment, { children: [
           " · ",
-          /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("code", { className: "dshx-code", children: procedure.check }),
+          /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("code", { className: "dshx-code", children: procedure.check }),
           round.base_check.status === "failed" && ` ${baseTests ? t("failsOnBaseWith", { counts: words.counts(baseTests) }) : t("failsOnBase")}`
         ] }),
         view.blind && ` · ${t("hidden")}`
       ] }),
-      state === "running" && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Button, { onClick: () => stop2(null), children: t("stopAll") }),
-      isOpen && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Discard, { busy, onDiscard: () => decide({ kind: "discard" }) }),
-      onWiden && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Button, { onClick: onWiden, children: t("wide") })
+      isLive2 && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Button, { guarded: true, onClick: () => stop2(null), children: t(view.question ? "doNotAdopt" : "stopAll") }),
+      isOpen && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Discard, { busy, onDiscard: () => decide({ kind: "discard" }) }),
+      onWiden && !view.question && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Button, { onClick: onWiden, children: t("wide") })
     ] }),
-    view.question && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Question, { session: turn.session, question: view.question }),
-    state === "running" && !round.id && !view.question && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Notice, { tone: "info", action: /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("progress", { "aria-label": t("starting") }), children: t("starting") }),
-    /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Warnings, { of: round.warnings }),
-    state !== "running" && view.ruling && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Ruling, { of: view.ruling }),
-    /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("div", { className: "dshx-chat-cards", children: candidates.map((candidate, index) => {
-      const shown = view.candidates[index];
-      return shown && /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)(Card, { turn, round, run: candidate, view: shown, children: [
-        state === "running" && round.id && candidate.phase !== "done" && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Button, { onClick: () => stop2(candidate.label), children: t("stop") }),
-        isOpen && candidate.capture && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Adopt, { run: candidate, isWinner: shown.is_winner, busy, decide })
-      ] }, candidate.label);
-    }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("div", { ref: outcome.target, tabIndex: -1, className: "dshx-stack dshx-chat-outcome", children: [
-      adoption && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(
+    view.question && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Question, { session: turn.session, question: view.question }),
+    state === "running" && !round.id && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Notice, { tone: "info", action: /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("progress", { "aria-label": t("starting") }), children: t("starting") }),
+    /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Warnings, { of: round.warnings }),
+    !isLive2 && view.ruling && /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Ruling, { of: view.ruling }),
+      isRanked && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Checkbox, { label: t("byRank"), checked: isByRank, onChange: setByRank })
+    ] }),
+    !view.question && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("div", { className: "dshx-chat-cards", children: cards2.map(({ run: candidate, shown }) => /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)(Card, { turn, round, run: candidate, view: shown, children: [
+      isLive2 && round.id && candidate.phase !== "done" && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Button, { guarded: true, onClick: () => stop2(candidate.label), children: t("stop") }),
+      isOpen && hasWork(candidate) && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Adopt, { run: candidate, isWinner: shown.is_winner, busy, decide, children: t("adopt") })
+    ] }, candidate.label)) }),
+    /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("div", { ref: outcome.target, tabIndex: -1, className: "dshx-stack dshx-chat-outcome", children: [
+      adoption && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(
         Notice,
         {
           tone: "success",
-          action: /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Button, { disabled: busy, onClick: () => decide({ kind: "undo" }), children: t("undo") }),
+          action: view.can_undo && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Button, { guarded: true, disabled: busy, onClick: () => decide({ kind: "undo" }), children: t("undo") }),
           children: [
             t("adoptedAs", { label: adoption.label.toUpperCase(), commit: adoption.commit.slice(0, 7) }),
             ...adoption.notes
           ].join("\n")
         }
       ),
-      error && actedIn === round.state && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Notice, { tone: "error", children: error })
+      error && actedIn === round.state && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Problem, { children: error })
     ] })
   ] });
+}
+
+// src/client/features/chat/restore.tsx
+var import_jsx_runtime29 = require("react/jsx-runtime");
+function Restore({ message, useInput, inputActions }) {
+  const t = useText(text6);
+  const draft2 = useInput((input) => input?.draft ?? "");
+  const restore = () => {
+    if (!draft2.includes(message)) inputActions?.setDraft(draft2.trim() ? `${draft2}
+
+${message}` : message);
+  };
+  if (!message.trim()) return null;
+  return /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("div", { className: "dshx", children: /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Button, { onClick: restore, children: t("restore") }) });
+}
+
+// src/client/features/chat/round.tsx
+var import_jsx_runtime30 = require("react/jsx-runtime");
+function RoundNode({ node, ...props }) {
+  const session = props.sessionId;
+  const chat = useChat(session);
+  if (!chat?.messages.includes(node.id)) return null;
+  const refused = /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Restore, { ...props, message: node.data });
+  return /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Turn, { turn: { session, message: node.id }, isGate: chat.gate === node.id, refused });
+}
+function Turn({ turn, isGate, refused }) {
+  const t = useText(text6);
+  const { view, error, reload } = useTurn(turn, isGate);
+  useFreshUndo(view, reload);
+  const [isWide, setWide] = (0, import_react31.useState)(false);
+  const section = useFocusAtEnd(typeof view?.revision === "number", isGate);
+  if (!view) return error ? /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Notice, { children: t("unavailable", { error }) }) : null;
+  const { round } = view;
+  if (!round) return refused;
+  return /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)(
+    "section",
+    {
+      ref: section,
+      tabIndex: -1,
+      className: "dshx dshx-chat-round",
+      "aria-label": t("switch"),
+      "data-dshx-round": stateOf(view, round),
+      children: [
+        /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Board, { turn, view, round, isGate, onWiden: () => setWide(true) }),
+        isWide && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Dialog, { wide: true, title: round.title || t("switch"), onClose: () => setWide(false), children: /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Board, { turn, view, round, isGate }) })
+      ]
+    }
+  );
 }
 
 // src/client/features/chat/style.css
@@ -3250,6 +3518,29 @@ var style_default3 = `.dshx-chat-switch {
   background: linear-gradient(var(--dshx-fill) 0 0), var(--dshx-surface);
   color: var(--dshx-muted);
 }
+.dshx-chat-gate {
+  flex-wrap: wrap;
+  justify-content: flex-end;
+  gap: 4px 12px;
+  color: var(--dshx-text);
+}
+.dshx-chat-gate > [role="status"] {
+  flex-basis: 240px;
+}
+.dshx-chat-gate > .dshx-row {
+  justify-content: flex-end;
+  gap: 4px;
+  min-width: 0;
+}
+.dshx-chat-gate .dshx-button {
+  display: block;
+  max-width: min(220px, 100%);
+  overflow: hidden;
+  text-overflow: ellipsis;
+}
+.dshx-chat-gate > .dshx-notice {
+  width: 100%;
+}
 .dshx-chat-dock-check {
   max-width: 35%;
 }
@@ -3269,7 +3560,7 @@ var style_default3 = `.dshx-chat-switch {
 }
 .dshx-chat-procedure {
   display: grid;
-  grid-template-columns: 1fr 1fr;
+  grid-template-columns: repeat(auto-fit, minmax(min(220px, 100%), 1fr));
   gap: 12px;
 }
 
@@ -3277,6 +3568,11 @@ var style_default3 = `.dshx-chat-switch {
   padding: 12px;
   border: 1px solid var(--dshx-warn);
   border-radius: 12px;
+  /* The composer lies over the end of the chat. */
+  scroll-margin-bottom: var(--dsh-composer-height, 200px);
+}
+.dshx-chat-question > .dshx-pre {
+  max-height: 20vh;
 }
 .dshx-chat-question :is(dl, dd) {
   max-height: none;
@@ -3293,6 +3589,7 @@ var style_default3 = `.dshx-chat-switch {
   overflow-wrap: anywhere;
 }
 .dshx-chat-ruling {
+  flex: 1 1 240px;
   overflow-wrap: anywhere;
 }
 .dshx-chat-ruling > small,
@@ -3303,9 +3600,17 @@ var style_default3 = `.dshx-chat-switch {
   line-height: 18px;
 }
 .dshx-chat-check > small {
-  max-height: 90px;
-  overflow: auto;
+  white-space: pre-line;
   overflow-wrap: anywhere;
+}
+.dshx-chat-link {
+  display: block;
+  padding: 0;
+  border: 0;
+  background: none;
+  color: var(--dshx-accent);
+  font: inherit;
+  cursor: pointer;
 }
 
 /* Two abreast in the chat's column, and as many as fit in the wide view. */
@@ -3327,16 +3632,31 @@ var style_default3 = `.dshx-chat-switch {
 .dshx-chat-card[data-adopted] {
   border-color: var(--dshx-success);
 }
+/* Its buttons stay in view for as long as any of the card is. */
 .dshx-chat-card > header {
+  position: sticky;
+  top: 0;
+  z-index: 1;
+  display: flex;
+  flex-direction: column;
+  gap: 8px;
+  margin: -8px -4px -6px;
+  padding: 8px 4px 6px;
+  background: var(--dshx-surface);
+}
+.dshx-dialog .dshx-chat-card > header {
+  top: -16px;
+}
+.dshx-chat-title {
   display: flex;
   align-items: center;
   gap: 8px;
 }
-.dshx-chat-card > header > strong {
+.dshx-chat-title > strong {
   font-size: 14px;
   font-weight: 600;
 }
-.dshx-chat-card > header > strong > span {
+.dshx-chat-title > strong > span {
   font-size: 12px;
   font-weight: 400;
 }
@@ -3362,10 +3682,14 @@ var style_default3 = `.dshx-chat-switch {
   line-height: 22px;
   text-align: center;
 }
-.dshx-chat-badges {
+.dshx-chat-badges,
+.dshx-chat-actions {
   gap: 4px;
 }
-.dshx-chat-actions {
+.dshx-chat-actions:empty {
+  display: none;
+}
+.dshx-chat-links {
   gap: 4px 0;
   margin-left: -8px;
 }
@@ -3520,6 +3844,18 @@ var style_default3 = `.dshx-chat-switch {
   padding-bottom: 6px;
   text-align: left;
   overflow-wrap: anywhere;
+}
+@media (width < 640px) {
+  .dshx-chat-browser {
+    grid-template: auto minmax(0, 1fr) / minmax(0, 1fr);
+    gap: 8px;
+  }
+  .dshx-chat-browser > .dshx-chat-files {
+    max-height: 20vh;
+  }
+  .dshx-chat-diff td {
+    padding: 0 3px;
+  }
 }
 `;
 
@@ -3778,7 +4114,7 @@ function useWords2() {
 }
 
 // src/client/features/consult/card.tsx
-var import_jsx_runtime28 = require("react/jsx-runtime");
+var import_jsx_runtime31 = require("react/jsx-runtime");
 var VERDICTS = { pass: "success", revise: "warn", uncertain: "neutral" };
 var SEVERITIES2 = { blocker: "error", high: "error", medium: "warn", low: "neutral" };
 var MAIN = ["recommendation", "recommendations", "proposed_shape"];
@@ -3786,88 +4122,88 @@ var APART = ["kind", "verdict", "summary", "findings"];
 function Card2({ sessionId, node }) {
   const { t } = useWords2();
   const { question, answers, agreement } = node.data;
-  return /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("section", { className: "dshx dshx-consult-card", "aria-label": t("title"), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("header", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("strong", { children: t("title") }),
-      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("span", { className: "dshx-grow dshx-clip", title: question, children: question })
+  return /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("section", { className: "dshx dshx-consult-card", "aria-label": t("title"), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("header", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("strong", { children: t("title") }),
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("span", { className: "dshx-grow dshx-clip", title: question, children: question })
     ] }),
-    answers.map((answer) => /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Answer, { answer, session: sessionId }, answer.meta.id ?? answer.role)),
-    agreement && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Common, { agreement }),
-    answers.some((answer) => answer.ok) && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("footer", { children: t("advice") })
+    answers.map((answer) => /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Answer, { answer, session: sessionId }, answer.meta.id ?? answer.role)),
+    agreement && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Common, { agreement }),
+    answers.some((answer) => answer.ok) && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("footer", { children: t("advice") })
   ] });
 }
 function Answer({ answer, session }) {
   const { t, label } = useWords2();
   const { envelope, meta } = answer;
   const child = /^[^:]+\//.test(meta.agent ?? "") ? meta.sessionId : null;
-  return /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("article", { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("strong", { children: label(answer.role) }),
-      envelope && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Badge, { tone: VERDICTS[envelope.verdict], children: t(`verdict.${envelope.verdict}`) }),
-      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("span", { className: "dshx-grow" }),
-      child && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Button, { variant: "ghost", onClick: () => openChild(session, child), children: t("openChild") })
+  return /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("article", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("strong", { children: label(answer.role) }),
+      envelope && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Badge, { tone: VERDICTS[envelope.verdict], children: t(`verdict.${envelope.verdict}`) }),
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("span", { className: "dshx-grow" }),
+      child && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Button, { variant: "ghost", onClick: () => openChild(session, child), children: t("openChild") })
     ] }),
-    envelope ? /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Content, { envelope }) : /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Failure, { answer }),
-    /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Figures2, { answer })
+    envelope ? /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Content, { envelope }) : /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Failure, { answer }),
+    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Figures2, { answer })
   ] });
 }
 function Content({ envelope }) {
   const { t } = useWords2();
   const fields = fieldsOf(envelope).filter(([name, value]) => !APART.includes(name) && String(value));
   const rest = fields.filter(([name]) => !MAIN.includes(name));
-  return /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)(import_jsx_runtime28.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("p", { children: envelope.summary }),
-    envelope.kind === "reviewer" && envelope.findings.map((finding) => /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Defect, { finding }, finding.location + finding.evidence)),
-    /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Fields, { fields: fields.filter(([name]) => MAIN.includes(name)) }),
-    rest.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("details", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("summary", { children: t("details") }),
-      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Fields, { fields: rest })
+  return /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)(import_jsx_runtime31.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("p", { children: envelope.summary }),
+    envelope.kind === "reviewer" && envelope.findings.map((finding) => /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Defect, { finding }, finding.location + finding.evidence)),
+    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Fields, { fields: fields.filter(([name]) => MAIN.includes(name)) }),
+    rest.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("details", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("summary", { children: t("details") }),
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Fields, { fields: rest })
     ] })
   ] });
 }
 function Defect({ finding: { severity, location, located, ...fields } }) {
   const { t } = useWords2();
-  return /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("div", { className: "dshx-consult-finding", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Badge, { tone: SEVERITIES2[severity], children: t(`severity.${severity}`) }),
-      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("code", { className: "dshx-code", children: location }),
-      located && located !== "found" && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Badge, { tone: located === "deleted" ? "neutral" : "warn", children: t(`located.${located}`) })
+  return /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("div", { className: "dshx-consult-finding", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Badge, { tone: SEVERITIES2[severity], children: t(`severity.${severity}`) }),
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("code", { className: "dshx-code", children: location }),
+      located && located !== "found" && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Badge, { tone: located === "deleted" ? "neutral" : "warn", children: t(`located.${located}`) })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Fields, { fields: fieldsOf(fields) })
+    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Fields, { fields: fieldsOf(fields) })
   ] });
 }
 function Fields({ fields }) {
   const { t } = useWords2();
   if (!fields.length) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("dl", { children: fields.map(([name, value]) => /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("div", { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("dt", { children: t(name) }),
-    /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("dd", { children: /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Value, { value }) })
+  return /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("dl", { children: fields.map(([name, value]) => /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("div", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("dt", { children: t(name) }),
+    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("dd", { children: /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Value, { value }) })
   ] }, name)) });
 }
 function Value({ value }) {
-  if (typeof value !== "object" || value === null) return /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(import_jsx_runtime28.Fragment, { children: String(value) });
-  if (!Array.isArray(value)) return /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Fields, { fields: fieldsOf(value) });
-  return /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("ul", { children: value.map((item) => /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("li", { children: /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Value, { value: item }) }, JSON.stringify(item))) });
+  if (typeof value !== "object" || value === null) return /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(import_jsx_runtime31.Fragment, { children: String(value) });
+  if (!Array.isArray(value)) return /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Fields, { fields: fieldsOf(value) });
+  return /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("ul", { children: value.map((item) => /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("li", { children: /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Value, { value: item }) }, JSON.stringify(item))) });
 }
 function Failure({ answer }) {
   const { t, failure } = useWords2();
-  return /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)(import_jsx_runtime28.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)(Notice, { tone: answer.failure === "aborted" ? "neutral" : "error", children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)(import_jsx_runtime31.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)(Notice, { tone: answer.failure === "aborted" ? "neutral" : "error", children: [
       failure(answer),
-      answer.failure !== "aborted" && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(English, { title: t("original"), lines: [answer.error ?? ""] })
+      answer.failure !== "aborted" && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(English, { title: t("original"), lines: [answer.error ?? ""] })
     ] }),
-    answer.raw && /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("details", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("summary", { children: t("raw") }),
-      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("pre", { className: "dshx-pre", children: answer.raw })
+    answer.raw && /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("details", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("summary", { children: t("raw") }),
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("pre", { className: "dshx-pre", children: answer.raw })
     ] })
   ] });
 }
 function English({ title, lines }) {
   const isOwn = useLanguage() === "en";
-  const content = lines.map((line) => /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("div", { className: "dshx-muted", lang: "en", children: line }, line));
-  if (isOwn || !lines.length) return /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(import_jsx_runtime28.Fragment, { children: content });
-  return /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("details", { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("summary", { children: title }),
+  const content = lines.map((line) => /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("div", { className: "dshx-muted", lang: "en", children: line }, line));
+  if (isOwn || !lines.length) return /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(import_jsx_runtime31.Fragment, { children: content });
+  return /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("details", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("summary", { children: title }),
     content
   ] });
 }
@@ -3898,9 +4234,9 @@ function Figures2({ answer: { meta } }) {
       )
     ] : []
   ];
-  return /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("div", { className: "dshx-consult-figures", children: [
-    [figures.filter(Boolean).join(" · "), ...notes].map((line) => /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("div", { children: line }, line)),
-    /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(English, { title: t("warnings", { count: meta.warnings.length }), lines: meta.warnings })
+  return /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("div", { className: "dshx-consult-figures", children: [
+    [figures.filter(Boolean).join(" · "), ...notes].map((line) => /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("div", { children: line }, line)),
+    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(English, { title: t("warnings", { count: meta.warnings.length }), lines: meta.warnings })
   ] });
 }
 function Common({ agreement: { verdicts, places } }) {
@@ -3910,16 +4246,16 @@ function Common({ agreement: { verdicts, places } }) {
     return members ? [{ verdict, members }] : [];
   });
   if (groups.flatMap((group) => group.members).length < 2) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("article", { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("strong", { children: t(groups.length === 1 ? "agree" : "differ") }),
-    groups.map(({ verdict, members }) => /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Badge, { tone: VERDICTS[verdict], children: t(`verdict.${verdict}`) }),
+  return /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("article", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("strong", { children: t(groups.length === 1 ? "agree" : "differ") }),
+    groups.map(({ verdict, members }) => /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Badge, { tone: VERDICTS[verdict], children: t(`verdict.${verdict}`) }),
       members.map(label).join(", ")
     ] }, verdict)),
     places.map(({ location, by }) => {
       const members = Object.keys(by).map(label);
-      return /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("div", { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("code", { className: "dshx-code", children: location }),
+      return /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("div", { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("code", { className: "dshx-code", children: location }),
         " ",
         t(members.length > 1 ? "raisedBy" : "raisedOnlyBy", { members: members.join(", ") })
       ] }, location);
@@ -3928,10 +4264,10 @@ function Common({ agreement: { verdicts, places } }) {
 }
 
 // src/client/features/consult/settings/tab.tsx
-var import_react29 = require("react");
+var import_react34 = require("react");
 
 // src/client/features/consult/settings/backends.tsx
-var import_react27 = require("react");
+var import_react32 = require("react");
 
 // src/client/features/consult/settings/text.ts
 var text10 = dictionary(
@@ -4080,7 +4416,7 @@ var text10 = dictionary(
 );
 
 // src/client/features/consult/settings/backends.tsx
-var import_jsx_runtime29 = require("react/jsx-runtime");
+var import_jsx_runtime32 = require("react/jsx-runtime");
 var PROGRAMS = { claude: "Claude Code", codex: "Codex" };
 var BACKENDS = ["claude", "codex", "dsh"];
 function backendOf(agent) {
@@ -4089,9 +4425,9 @@ function backendOf(agent) {
 function Backends() {
   const t = useText(text10);
   const agent = useSetting("consult.agent").value;
-  return /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)(import_jsx_runtime29.Fragment, { children: [
-    !backendOf(agent) && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Notice, { children: t("otherDefault", { agent }) }),
-    BACKENDS.map((backend) => /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Section, { backend }, backend))
+  return /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)(import_jsx_runtime32.Fragment, { children: [
+    !backendOf(agent) && /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Notice, { children: t("otherDefault", { agent }) }),
+    BACKENDS.map((backend) => /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Section, { backend }, backend))
   ] });
 }
 function Section({ backend }) {
@@ -4101,41 +4437,41 @@ function Section({ backend }) {
   const fallback = useSetting("consult.fallback");
   const effort = useSetting("consult.effort");
   const first = useRoutes()?.routes[0];
-  const [route, setRoute] = (0, import_react27.useState)();
+  const [route, setRoute] = (0, import_react32.useState)();
   const isDefault = backendOf(agent.value) === backend;
   const idle = backend === "dsh" ? route ?? (first ? `${first.provider}/${first.model}` : "") : backend;
   const spec = isDefault ? agent.value : idle;
   const action = useAction();
-  const [result, setResult] = (0, import_react27.useState)();
+  const [result, setResult] = (0, import_react32.useState)();
   const test = async () => {
     setResult(void 0);
     const own = (value) => isDefault && value || null;
-    const choice = {
+    const choice2 = {
       agent: spec,
       model: own(model.value),
       fallback: own(fallback.value),
       effort: effort.value || null
     };
-    setResult(await action.run(() => call("consult.test", choice)));
+    setResult(await action.run(() => call("consult.test", choice2)));
   };
   const choose = (next) => {
     agent.set(next);
     model.set(null);
     if (!isDefault) fallback.set(null);
   };
-  return /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)(SettingGroup, { title: backend === "dsh" ? t("dsh") : PROGRAMS[backend], children: [
-    /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("div", { className: "dshx-row dshx-consult-backend", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("span", { className: "dshx-grow", children: t(`about.${backend}`) }),
-      isDefault ? /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Badge, { tone: "info", children: t("isDefault") }) : /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Button, { disabled: !spec, onClick: () => choose(spec), children: t("makeDefault") }),
-      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Button, { disabled: !spec || action.busy, onClick: test, children: t(action.busy ? "testing" : "test") })
+  return /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)(SettingGroup, { title: backend === "dsh" ? t("dsh") : PROGRAMS[backend], children: [
+    /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("div", { className: "dshx-row dshx-consult-backend", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("span", { className: "dshx-grow", children: t(`about.${backend}`) }),
+      isDefault ? /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Badge, { tone: "info", children: t("isDefault") }) : /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Button, { disabled: !spec, onClick: () => choose(spec), children: t("makeDefault") }),
+      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Button, { disabled: !spec || action.busy, onClick: test, children: t(action.busy ? "testing" : "test") })
     ] }),
-    action.error && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Notice, { tone: "error", children: action.error }),
-    result && /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("div", { className: "dshx-consult-test", children: [
-      result.ok ? /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Notice, { tone: "success", children: t("connected") }) : /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Failure, { answer: result }),
-      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Figures2, { answer: result })
+    action.error && /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Notice, { tone: "error", children: action.error }),
+    result && /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("div", { className: "dshx-consult-test", children: [
+      result.ok ? /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Notice, { tone: "success", children: t("connected") }) : /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Failure, { answer: result }),
+      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Figures2, { answer: result })
     ] }),
-    backend === "dsh" && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(SettingRow, { wide: true, label: t("route"), children: () => /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(RouteSelect, { label: t("route"), value: spec, onChange: isDefault ? choose : setRoute }) }),
-    isDefault && backend !== "dsh" && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(
+    backend === "dsh" && /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(SettingRow, { wide: true, label: t("route"), children: () => /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(RouteSelect, { label: t("route"), value: spec, onChange: isDefault ? choose : setRoute }) }),
+    isDefault && backend !== "dsh" && /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(
       SettingText,
       {
         name: "consult.model",
@@ -4143,7 +4479,7 @@ function Section({ backend }) {
         placeholder: /:([^@]+)/.exec(spec)?.[1] ?? t("modelDefault")
       }
     ),
-    isDefault && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(
+    isDefault && /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(
       SettingText,
       {
         name: "consult.fallback",
@@ -4156,8 +4492,8 @@ function Section({ backend }) {
 }
 
 // src/client/features/consult/settings/roles.tsx
-var import_react28 = require("react");
-var import_jsx_runtime30 = require("react/jsx-runtime");
+var import_react33 = require("react");
+var import_jsx_runtime33 = require("react/jsx-runtime");
 var KINDS = ["general", "advisor", "reviewer", "designer"];
 var EFFORTS = ["low", "medium", "high", "xhigh", "max"];
 var UNSET = {
@@ -4181,20 +4517,20 @@ function useEfforts() {
 function Roles() {
   const t = useText(text10);
   const { roles, label, about } = useWords2();
-  const [editing, setEditing] = (0, import_react28.useState)();
-  return /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)(SettingGroup, { title: t("roles"), children: [
-    roles.map((role) => /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("div", { className: "dshx-row dshx-consult-backend", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("div", { className: "dshx-grow", children: [
+  const [editing, setEditing] = (0, import_react33.useState)();
+  return /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)(SettingGroup, { title: t("roles"), children: [
+    roles.map((role) => /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)("div", { className: "dshx-row dshx-consult-backend", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)("div", { className: "dshx-grow", children: [
         label(role.name),
         " ",
-        /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("code", { className: "dshx-code dshx-muted", children: role.settings.agent }),
-        /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("small", { children: about(role) })
+        /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("code", { className: "dshx-code dshx-muted", children: role.settings.agent }),
+        /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("small", { children: about(role) })
       ] }),
-      !role.enabled && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Badge, { children: t("disabled") }),
-      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Button, { "aria-label": t("editRole", { name: label(role.name) }), onClick: () => setEditing({ role }), children: t("edit") })
+      !role.enabled && /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Badge, { children: t("disabled") }),
+      /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Button, { "aria-label": t("editRole", { name: label(role.name) }), onClick: () => setEditing({ role }), children: t("edit") })
     ] }, role.name)),
-    /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Button, { onClick: () => setEditing({}), children: t("addRole") }),
-    editing && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Editor, { role: editing.role, onClose: () => setEditing(void 0) })
+    /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Button, { onClick: () => setEditing({}), children: t("addRole") }),
+    editing && /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Editor, { role: editing.role, onClose: () => setEditing(void 0) })
   ] });
 }
 function Editor({ role, onClose }) {
@@ -4202,9 +4538,9 @@ function Editor({ role, onClose }) {
   const words = useWords2();
   const efforts = useEfforts();
   const routes = (useRoutes()?.routes ?? []).map(({ provider, model }) => `${provider}/${model}`);
-  const [name, setName] = (0, import_react28.useState)(role?.name ?? "");
-  const [draft2, setDraft] = (0, import_react28.useState)(role?.settings ?? UNSET);
-  const [problem, setProblem] = (0, import_react28.useState)();
+  const [name, setName] = (0, import_react33.useState)(role?.name ?? "");
+  const [draft2, setDraft] = (0, import_react33.useState)(role?.settings ?? UNSET);
+  const [problem, setProblem] = (0, import_react33.useState)();
   const action = useAction();
   const change = (fields, next = name) => {
     setDraft({ ...draft2, ...fields });
@@ -4223,11 +4559,11 @@ function Editor({ role, onClose }) {
   const output = draft2.output ?? (role?.built_in ? role.output : "general");
   const names = { "": t("inherit"), ...PROGRAMS };
   const agents = [.../* @__PURE__ */ new Set([...Object.keys(names), ...routes, draft2.agent ?? ""])];
-  return /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Dialog, { title: role ? t("editRole", { name: words.label(role.name) }) : t("addRole"), onClose, children: /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("div", { className: "dshx-stack", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("div", { className: "dshx-consult-pairs", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Field, { label: t("name"), hint: t("nameHint"), children: /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(TextInput, { value: name, disabled: role?.built_in, onChange: (next) => change({}, next) }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Field, { label: t("label"), children: /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(TextInput, { ...bound("label") }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Field, { label: t("output"), children: /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Dialog, { title: role ? t("editRole", { name: words.label(role.name) }) : t("addRole"), onClose, children: /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)("div", { className: "dshx-stack", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)("div", { className: "dshx-consult-pairs", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Field, { label: t("name"), hint: t("nameHint"), children: /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(TextInput, { value: name, disabled: role?.built_in, onChange: (next) => change({}, next) }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Field, { label: t("label"), children: /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(TextInput, { ...bound("label") }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Field, { label: t("output"), children: /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(
         Select,
         {
           value: output,
@@ -4235,16 +4571,16 @@ function Editor({ role, onClose }) {
           onChange: (output2) => change({ output: output2 })
         }
       ) }),
-      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Field, { label: t("agent"), children: /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Field, { label: t("agent"), children: /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(
         Select,
         {
           ...bound("agent"),
           options: agents.map((value) => ({ value, label: names[value] ?? value }))
         }
       ) }),
-      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Field, { label: t("model"), children: /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(TextInput, { ...bound("model"), placeholder: t("inherit") }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Field, { label: t("fallback"), children: /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(TextInput, { ...bound("fallback"), placeholder: t("inherit") }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Field, { label: t("effort"), children: /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Field, { label: t("model"), children: /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(TextInput, { ...bound("model"), placeholder: t("inherit") }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Field, { label: t("fallback"), children: /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(TextInput, { ...bound("fallback"), placeholder: t("inherit") }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Field, { label: t("effort"), children: /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(
         Select,
         {
           value: draft2.effort ?? "",
@@ -4253,8 +4589,8 @@ function Editor({ role, onClose }) {
         }
       ) })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Field, { label: t("description"), children: /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(TextInput, { ...bound("description"), placeholder: words.t(`about.${output}`) }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Field, { label: t("prompt"), children: /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Field, { label: t("description"), children: /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(TextInput, { ...bound("description"), placeholder: words.t(`about.${output}`) }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Field, { label: t("prompt"), children: /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(
       TextInput,
       {
         ...bound("prompt"),
@@ -4262,10 +4598,10 @@ function Editor({ role, onClose }) {
         placeholder: role?.output === output ? role.prompt : t("inherit")
       }
     ) }),
-    problem && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Notice, { tone: "error", children: t(`problem.${problem.problem}`, problem) }),
-    action.error && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Notice, { tone: "error", children: action.error }),
-    /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(
+    problem && /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Notice, { tone: "error", children: t(`problem.${problem.problem}`, problem) }),
+    action.error && /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Notice, { tone: "error", children: action.error }),
+    /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(
         Switch,
         {
           label: t("enabled"),
@@ -4273,15 +4609,15 @@ function Editor({ role, onClose }) {
           onChange: (enabled) => change({ enabled })
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("span", { className: "dshx-grow" }),
-      role && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Button, { variant: "danger", disabled: action.busy, onClick: () => save(null), children: t(role.built_in ? "restore" : "remove") }),
-      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Button, { variant: "primary", disabled: action.busy, onClick: () => save(draft2), children: t("saveRole") })
+      /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("span", { className: "dshx-grow" }),
+      role && /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Button, { variant: "danger", disabled: action.busy, onClick: () => save(null), children: t(role.built_in ? "restore" : "remove") }),
+      /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Button, { variant: "primary", disabled: action.busy, onClick: () => save(draft2), children: t("saveRole") })
     ] })
   ] }) });
 }
 
 // src/client/features/consult/settings/tab.tsx
-var import_jsx_runtime31 = require("react/jsx-runtime");
+var import_jsx_runtime34 = require("react/jsx-runtime");
 var MODES2 = ["off", "remind", "hard-remind"];
 function ConsultTab() {
   const t = useText(text10);
@@ -4289,8 +4625,8 @@ function ConsultTab() {
   const efforts = useEfforts();
   const spending = useQuery("consult.spending", null, "consult.changed").data;
   const mode = useSetting("consult.auto.mode").value;
-  return /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("div", { className: "dshx-consult-settings", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)(Notice, { tone: "info", children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)("div", { className: "dshx-consult-settings", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)(Notice, { tone: "info", children: [
       words.t("quota"),
       " ",
       t("applies"),
@@ -4299,10 +4635,10 @@ function ConsultTab() {
       " ",
       !!spending?.unpriced && t("unpriced", { count: spending.unpriced })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Backends, {}),
-    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Roles, {}),
-    /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)(SettingGroup, { title: t("auto"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Backends, {}),
+    /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Roles, {}),
+    /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)(SettingGroup, { title: t("auto"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(
         SettingSelect,
         {
           name: "consult.auto.mode",
@@ -4311,22 +4647,22 @@ function ConsultTab() {
           options: MODES2.map((value) => ({ value, label: t(`mode.${value}`) }))
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Ticks, {}),
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Limit, { name: "auto.cap_per_role", label: t("cap"), refusal: t("badCount", { max: 50 }) })
+      /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Ticks, {}),
+      /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Limit, { name: "auto.cap_per_role", label: t("cap"), refusal: t("badCount", { max: 50 }) })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)(SettingGroup, { title: t("limits"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(SettingSelect, { name: "consult.effort", label: t("effort"), options: efforts }),
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Limit, { name: "timeout", label: t("timeout"), refusal: t("badTime") }),
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Limit, { name: "max_turns", label: t("maxTurns"), refusal: t("badCount", { max: 1e3 }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Limit, { name: "max_cost_usd", label: t("maxCost"), hint: t("maxCostHint"), refusal: t("badAmount") }),
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Limit, { name: "max_panel_roles", label: t("maxPanel"), refusal: t("badCount", { max: 32 }) })
+    /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)(SettingGroup, { title: t("limits"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(SettingSelect, { name: "consult.effort", label: t("effort"), options: efforts }),
+      /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Limit, { name: "timeout", label: t("timeout"), refusal: t("badTime") }),
+      /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Limit, { name: "max_turns", label: t("maxTurns"), refusal: t("badCount", { max: 1e3 }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Limit, { name: "max_cost_usd", label: t("maxCost"), hint: t("maxCostHint"), refusal: t("badAmount") }),
+      /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Limit, { name: "max_panel_roles", label: t("maxPanel"), refusal: t("badCount", { max: 32 }) })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Reset, {})
+    /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Reset, {})
   ] });
 }
 function Limit({ name, refusal, ...row }) {
   const setting = useSetting(`consult.${name}`);
-  return /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(SettingRow, { ...row, error: setting.error && refusal, children: (described) => /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(SettingRow, { ...row, error: setting.error && refusal, children: (described) => /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(
     TextInput,
     {
       ...described,
@@ -4341,7 +4677,7 @@ function Ticks() {
   const { roles, label } = useWords2();
   const ticks = useSetting("consult.auto.roles");
   const tick = (name, on) => ticks.set([...ticks.value.filter((other) => other !== name), ...on ? [name] : []]);
-  return /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(SettingRow, { wide: true, label: t("ticked"), children: () => /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("div", { className: "dshx-row dshx-grow dshx-consult-ticks", children: roles.filter((role) => role.enabled).map(({ name }) => /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(SettingRow, { wide: true, label: t("ticked"), children: () => /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("div", { className: "dshx-row dshx-grow dshx-consult-ticks", children: roles.filter((role) => role.enabled).map(({ name }) => /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(
     Checkbox,
     {
       label: label(name),
@@ -4353,24 +4689,24 @@ function Ticks() {
 }
 function Reset() {
   const t = useText(text10);
-  const [asking, setAsking] = (0, import_react29.useState)(false);
+  const [asking, setAsking] = (0, import_react34.useState)(false);
   const action = useAction();
   const reset = () => action.run(async () => {
     await call("settings.save", { edits: { consult: { json: null } } });
     setAsking(false);
   });
-  return /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("div", { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Button, { variant: "danger", onClick: () => setAsking(true), children: t("reset") }),
-    asking && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Dialog, { title: t("reset"), onClose: () => setAsking(false), children: /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("span", { className: "dshx-grow", children: action.error ?? t("resetWarning") }),
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Button, { variant: "danger", disabled: action.busy, onClick: reset, children: t("confirmReset") })
+  return /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)("div", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Button, { variant: "danger", onClick: () => setAsking(true), children: t("reset") }),
+    asking && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Dialog, { title: t("reset"), onClose: () => setAsking(false), children: /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("span", { className: "dshx-grow", children: action.error ?? t("resetWarning") }),
+      /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Button, { variant: "danger", disabled: action.busy, onClick: reset, children: t("confirmReset") })
     ] }) })
   ] });
 }
 
 // src/client/features/consult/status.tsx
-var import_react30 = require("react");
-var import_jsx_runtime32 = require("react/jsx-runtime");
+var import_react35 = require("react");
+var import_jsx_runtime35 = require("react/jsx-runtime");
 var TONES4 = {
   queued: "neutral",
   running: "info",
@@ -4381,8 +4717,8 @@ var TONES4 = {
 };
 var isLive = (call2) => call2.duration_ms === null;
 function useClock(ticking) {
-  const [now, setNow] = (0, import_react30.useState)(Date.now);
-  (0, import_react30.useEffect)(() => {
+  const [now, setNow] = (0, import_react35.useState)(Date.now);
+  (0, import_react35.useEffect)(() => {
     const timer = ticking ? setInterval(() => setNow(Date.now()), 1e3) : void 0;
     return () => clearInterval(timer);
   }, [ticking]);
@@ -4393,32 +4729,32 @@ function StatusBar({ sessionId: session }) {
   const calls = useQuery("consult.calls", { session }, "consult.changed", (of) => of.session === session).data ?? [];
   const live = calls.filter(isLive);
   const now = useClock(live.length > 0);
-  const [open, setOpen] = (0, import_react30.useState)(false);
-  const [hiddenAt, setHiddenAt] = (0, import_react30.useState)();
+  const [open, setOpen] = (0, import_react35.useState)(false);
+  const [hiddenAt, setHiddenAt] = (0, import_react35.useState)();
   const newest = calls[0];
   if (!newest || hiddenAt === newest.id && !live.length) return null;
   const shown = open ? calls : live.length ? live : [newest];
-  return /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("section", { className: "dshx dshx-dock dshx-consult-bar", "aria-label": t("calls"), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("ul", { "aria-live": "polite", children: shown.map((call2) => /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("li", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("div", { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Badge, { tone: TONES4[call2.stage], children: t(`stage.${call2.stage}`) }),
-        /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("strong", { children: label(call2.role) }),
-        /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("span", { className: "dshx-grow dshx-clip", title: call2.question, children: open ? call2.question : call2.answer ?? call2.question }),
-        /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("small", { className: "dshx-clip", "aria-live": "off", children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)("section", { className: "dshx dshx-dock dshx-consult-bar", "aria-label": t("calls"), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("ul", { "aria-live": "polite", children: shown.map((call2) => /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)("li", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)("div", { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Badge, { tone: TONES4[call2.stage], children: t(`stage.${call2.stage}`) }),
+        /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("strong", { children: label(call2.role) }),
+        /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("span", { className: "dshx-grow dshx-clip", title: call2.question, children: open ? call2.question : call2.answer ?? call2.question }),
+        /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)("small", { className: "dshx-clip", "aria-live": "off", children: [
           call2.agent,
           " · ",
           format_exports.duration(call2.duration_ms ?? Math.max(0, now - call2.started_ms)),
           call2.cost_usd !== null && ` · ${format_exports.money(call2.cost_usd)}`
         ] })
       ] }),
-      open && call2.answer && /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("p", { children: call2.answer })
+      open && call2.answer && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("p", { children: call2.answer })
     ] }, call2.id)) }),
-    /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)(Button, { variant: "ghost", "aria-expanded": open, "aria-label": t("calls"), onClick: () => setOpen(!open), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)(Button, { variant: "ghost", "aria-expanded": open, "aria-label": t("calls"), onClick: () => setOpen(!open), children: [
       calls.length,
       " ",
       open ? "▾" : "▴"
     ] }),
-    !live.length && /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Button, { variant: "ghost", "aria-label": t("dismiss"), onClick: () => setHiddenAt(newest.id), children: "✕" })
+    !live.length && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Button, { variant: "ghost", "aria-label": t("dismiss"), onClick: () => setHiddenAt(newest.id), children: "✕" })
   ] });
 }
 
@@ -4426,7 +4762,7 @@ function StatusBar({ sessionId: session }) {
 var style_default4 = ".dshx-consult-tick {\n  display: grid;\n  grid-template-columns: 1fr auto;\n  align-items: start;\n  gap: 0 8px;\n  font-weight: 500;\n}\n.dshx-consult-tick > .dshx-badge {\n  font-weight: 400;\n}\n.dshx-consult-tick > small {\n  grid-column: 1 / -1;\n  padding-left: 21px;\n  color: var(--dshx-muted);\n  font-size: 12px;\n  font-weight: 400;\n}\n\n.dshx-consult-bar {\n  display: flex;\n  align-items: flex-start;\n  padding: 2px 4px 2px 10px;\n  border: 1px solid var(--dshx-border);\n  border-radius: 12px;\n  background: var(--dshx-surface);\n}\n.dshx-consult-bar > ul {\n  flex: 1;\n  min-width: 0;\n  max-height: 240px;\n  margin: 0;\n  padding: 0;\n  overflow: auto;\n  list-style: none;\n}\n.dshx-consult-bar li > div {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  min-height: 28px;\n  white-space: nowrap;\n}\n.dshx-consult-bar small {\n  max-width: 45%;\n  color: var(--dshx-muted);\n  font-size: 12px;\n}\n.dshx-consult-bar p {\n  margin: 0 0 6px;\n  color: var(--dshx-muted);\n  overflow-wrap: anywhere;\n}\n\n.dshx-consult-card {\n  border: 1px solid var(--dshx-border);\n  border-radius: 12px;\n  background: var(--dshx-surface);\n  overflow-wrap: anywhere;\n}\n.dshx-consult-card > header {\n  display: flex;\n  gap: 8px;\n  padding: 8px 14px;\n  color: var(--dshx-muted);\n}\n.dshx-consult-card > article {\n  display: flex;\n  flex-direction: column;\n  gap: 8px;\n  padding: 10px 14px;\n  border-top: 1px solid var(--dshx-border);\n}\n.dshx-consult-card > footer {\n  padding: 6px 14px;\n  border-top: 1px solid var(--dshx-border);\n  color: var(--dshx-muted);\n  font-size: 12px;\n}\n.dshx-consult-card :is(p, dl, dd, ul) {\n  margin: 0;\n  white-space: pre-wrap;\n}\n.dshx-consult-card ul {\n  padding-left: 16px;\n}\n.dshx-consult-card li:has(dl) {\n  margin-bottom: 6px;\n}\n.dshx-consult-card dl {\n  display: grid;\n  grid-template-columns: fit-content(30%) 1fr;\n  gap: 2px 12px;\n}\n.dshx-consult-card dl > div {\n  display: contents;\n}\n.dshx-consult-card :is(dt, summary) {\n  color: var(--dshx-muted);\n  overflow-wrap: normal;\n}\n.dshx-consult-card summary {\n  cursor: pointer;\n}\n.dshx-consult-finding {\n  display: flex;\n  flex-direction: column;\n  gap: 4px;\n  padding-left: 10px;\n  border-left: 2px solid var(--dshx-border);\n}\n.dshx-consult-figures {\n  color: var(--dshx-muted);\n  font-size: 12px;\n  line-height: 18px;\n  overflow-wrap: anywhere;\n}\n\n.dshx-consult-settings {\n  display: flex;\n  flex-direction: column;\n  gap: 20px;\n}\n.dshx-consult-settings > .dshx-setting-group + .dshx-setting-group {\n  margin-top: 0;\n}\n.dshx-consult-backend {\n  padding: 8px 0;\n}\n.dshx-consult-test {\n  display: flex;\n  flex-direction: column;\n  gap: 4px;\n}\n.dshx-consult-pairs {\n  display: grid;\n  grid-template-columns: repeat(auto-fit, minmax(240px, 1fr));\n  gap: 12px;\n}\n.dshx-consult-ticks {\n  gap: 8px 20px;\n}\n";
 
 // src/client/features/consult/toggle.tsx
-var import_jsx_runtime33 = require("react/jsx-runtime");
+var import_jsx_runtime36 = require("react/jsx-runtime");
 function Toggle({ sessionId: session, useSessions }) {
   const { t, label, about } = useWords2();
   const isChild = useSessions((list) => list.byId[session]?.origin === "subagent");
@@ -4438,16 +4774,16 @@ function Toggle({ sessionId: session, useSessions }) {
   if (isChild || !(overview || error)) return null;
   const isOff = overview?.mode === "off";
   const ticked = isOff ? 0 : overview?.roles.filter((usage) => usage.ticked).length ?? 0;
-  return /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(
     Popover,
     {
       label: t("title"),
       trigger: ticked ? `${t("title")} · ${ticked}` : void 0,
       active: ticked > 0,
-      children: /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)("div", { className: "dshx-stack", children: [
-        isOff ? /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Notice, { children: t("modeOffHint") }) : /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("span", { className: "dshx-muted", children: t("tickHint") }),
-        overview?.roles.map(({ role, ticked: ticked2, calls, cost_usd }) => /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)("div", { className: "dshx-consult-tick", children: [
-          /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(
+      children: /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)("div", { className: "dshx-stack", children: [
+        isOff ? /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Notice, { children: t("modeOffHint") }) : /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("span", { className: "dshx-muted", children: t("tickHint") }),
+        overview?.roles.map(({ role, ticked: ticked2, calls, cost_usd }) => /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)("div", { className: "dshx-consult-tick", children: [
+          /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(
             Checkbox,
             {
               label: label(role.name),
@@ -4455,15 +4791,15 @@ function Toggle({ sessionId: session, useSessions }) {
               onChange: (ticked3) => action.run(() => call("consult.tick", { session, role: role.name, ticked: ticked3 }))
             }
           ),
-          /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)(Badge, { tone: overview.cap !== null && calls >= overview.cap ? "warn" : "neutral", children: [
+          /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)(Badge, { tone: overview.cap !== null && calls >= overview.cap ? "warn" : "neutral", children: [
             t(overview.cap === null ? "usedFreely" : "used", { calls, cap: overview.cap }),
             cost_usd !== null && ` · ${format_exports.money(cost_usd)}`
           ] }),
-          /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("small", { children: about(role) })
+          /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("small", { children: about(role) })
         ] }, role.name)),
-        !!overview?.missed && /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Notice, { tone: "warn", children: t("missed", { count: overview.missed }) }),
-        error && /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Notice, { tone: "error", children: error }),
-        /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("small", { className: "dshx-muted", children: t("quota") })
+        !!overview?.missed && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Notice, { tone: "warn", children: t("missed", { count: overview.missed }) }),
+        error && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Notice, { tone: "error", children: error }),
+        /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("small", { className: "dshx-muted", children: t("quota") })
       ] })
     }
   );
@@ -4482,7 +4818,7 @@ var consult_default = defineFeature({
 });
 
 // src/client/features/panel/page.tsx
-var import_react39 = require("react");
+var import_react44 = require("react");
 
 // src/client/features/panel/folders.ts
 function useFolders({ useSessions, useWorkspaces }) {
@@ -4495,10 +4831,10 @@ function useFolders({ useSessions, useWorkspaces }) {
 }
 
 // src/client/features/panel/history.tsx
-var import_react32 = require("react");
+var import_react37 = require("react");
 
 // src/client/features/panel/origin.tsx
-var import_jsx_runtime34 = require("react/jsx-runtime");
+var import_jsx_runtime37 = require("react/jsx-runtime");
 function Origin({ folder, ms }) {
   const date = new Date(ms).toLocaleString(useLanguage(), {
     month: "short",
@@ -4507,14 +4843,14 @@ function Origin({ folder, ms }) {
     minute: "2-digit"
   });
   const name = folder?.split(/[\\/]/).findLast(Boolean);
-  return /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("span", { title: folder ?? void 0, children: name ? `${name} · ${date}` : date });
+  return /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("span", { title: folder ?? void 0, children: name ? `${name} · ${date}` : date });
 }
 
 // src/client/features/panel/polling.ts
-var import_react31 = require("react");
+var import_react36 = require("react");
 var REFRESH_MS = 3e3;
 function usePolling(reload, isWanted) {
-  (0, import_react31.useEffect)(() => {
+  (0, import_react36.useEffect)(() => {
     if (!isWanted) return;
     const timer = setInterval(() => document.hidden || reload(), REFRESH_MS);
     return () => clearInterval(timer);
@@ -4689,7 +5025,7 @@ var text11 = dictionary(
 );
 
 // src/client/features/panel/status.tsx
-var import_jsx_runtime35 = require("react/jsx-runtime");
+var import_jsx_runtime38 = require("react/jsx-runtime");
 var TONES5 = {
   running: "info",
   finished: "neutral",
@@ -4701,11 +5037,11 @@ var TONES5 = {
   cost_limit: "warn"
 };
 function StateBadge({ state }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Badge, { tone: TONES5[state], children: useText(text11)(`state.${state}`) });
+  return /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Badge, { tone: TONES5[state], children: useText(text11)(`state.${state}`) });
 }
 
 // src/client/features/panel/agent.tsx
-var import_jsx_runtime36 = require("react/jsx-runtime");
+var import_jsx_runtime39 = require("react/jsx-runtime");
 var text12 = dictionary(
   {
     preset: "Preset: {name}",
@@ -4773,16 +5109,16 @@ function AgentField({ label, agent, firstModel, isExpert, action, onChange }) {
   };
   const rename = (name2) => onChange({ kind, name: name2 });
   const input = { code: true, value: name, onChange: rename };
-  return /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)("div", { className: "dshx-field dshx-panel-arm", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Field, { label, children: /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Select, { value: kind === "preset" ? name : `:${kind}`, options, onChange: choose }) }),
+  return /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)("div", { className: "dshx-field dshx-panel-arm", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Field, { label, children: /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Select, { value: kind === "preset" ? name : `:${kind}`, options, onChange: choose }) }),
     action,
-    kind === "model" && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(RouteSelect, { label: t("modelOf", { label }), value: name, onChange: rename }),
-    (kind === "claude" || kind === "codex") && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(TextInput, { ...input, "aria-label": t("modelOf", { label }), placeholder: t("ownModel") }),
-    kind === "plugin" && /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)(import_jsx_runtime36.Fragment, { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(TextInput, { ...input, required: true, "aria-label": t("pluginOf", { label }), placeholder: t("package") }),
-      /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("small", { children: t("packageHint") })
+    kind === "model" && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(RouteSelect, { label: t("modelOf", { label }), value: name, onChange: rename }),
+    (kind === "claude" || kind === "codex") && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(TextInput, { ...input, "aria-label": t("modelOf", { label }), placeholder: t("ownModel") }),
+    kind === "plugin" && /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)(import_jsx_runtime39.Fragment, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(TextInput, { ...input, required: true, "aria-label": t("pluginOf", { label }), placeholder: t("package") }),
+      /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("small", { children: t("packageHint") })
     ] }),
-    kind === "other" && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(TextInput, { ...input, required: true, "aria-label": t("otherOf", { label }), placeholder: t("spec") })
+    kind === "other" && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(TextInput, { ...input, required: true, "aria-label": t("otherOf", { label }), placeholder: t("spec") })
   ] });
 }
 
@@ -4825,11 +5161,11 @@ async function runAgain({ id, title, kind }) {
 }
 
 // src/client/features/panel/history.tsx
-var import_jsx_runtime37 = require("react/jsx-runtime");
+var import_jsx_runtime40 = require("react/jsx-runtime");
 var PAGE_ROWS = 100;
 function useRowWords() {
   const t = useText(text11);
-  const verdicts = useText(text7);
+  const verdicts = useText(text5);
   function resultOf(row, agent) {
     const { label, scored, completed, passes, verdict } = agent;
     if (scored === 0) return { words: t(row.state === "running" ? "result.pending" : "result.none") };
@@ -4862,31 +5198,31 @@ function Row({ row, onAgain, onDelete }) {
   const { id, kind, state, repository, created_ms, agents, cost_usd } = row;
   const title = row.title || id;
   const { resultOf, nameOf } = useRowWords();
-  return /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("li", { className: "dshx-panel-record", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("button", { type: "button", className: "dshx-panel-item", onClick: () => showReport({ kind: "record", id }), children: /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("span", { className: "dshx-grow", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("span", { className: "dshx-panel-title", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("b", { className: "dshx-clip", children: title }),
-        /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(StateBadge, { state })
+  return /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("li", { className: "dshx-panel-record", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("button", { type: "button", className: "dshx-panel-item", onClick: () => showReport({ kind: "record", id }), children: /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("span", { className: "dshx-grow", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("span", { className: "dshx-panel-title", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("b", { className: "dshx-clip", children: title }),
+        /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(StateBadge, { state })
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("small", { className: "dshx-clip", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("small", { className: "dshx-clip", children: [
         t(`kind.${kind}`),
         " ",
         id,
         " · ",
-        /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Origin, { folder: repository, ms: created_ms }),
+        /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Origin, { folder: repository, ms: created_ms }),
         cost_usd !== null && ` · ${format_exports.money(cost_usd)}`
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("span", { className: "dshx-panel-agents", children: agents.map((agent) => {
+      /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("span", { className: "dshx-panel-agents", children: agents.map((agent) => {
         const { words, tone } = resultOf(row, agent);
-        return /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("span", { className: "dshx-panel-agent", "data-tone": tone ?? "neutral", children: [
-          /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("span", { className: "dshx-clip", title: agent.agent, children: nameOf(row, agent) }),
+        return /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("span", { className: "dshx-panel-agent", "data-tone": tone ?? "neutral", children: [
+          /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("span", { className: "dshx-clip", title: agent.agent, children: nameOf(row, agent) }),
           " ",
-          /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("span", { children: words })
+          /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("span", { children: words })
         ] }, agent.label);
       }) })
     ] }) }),
-    state !== "running" && /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("span", { className: "dshx-panel-actions", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(
+    state !== "running" && /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("span", { className: "dshx-panel-actions", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(
         Button,
         {
           variant: "ghost",
@@ -4896,21 +5232,21 @@ function Row({ row, onAgain, onDelete }) {
           children: t("again")
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Button, { variant: "ghost", "aria-label": t("deleteOf", { title }), onClick: onDelete, children: t("delete") })
+      /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Button, { variant: "ghost", "aria-label": t("deleteOf", { title }), onClick: onDelete, children: t("delete") })
     ] })
   ] });
 }
 function ConfirmDelete({ row, onClose, onDeleted }) {
   const t = useText(text11);
   const { run, busy, error } = useAction();
-  return /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Dialog, { title: t("deleteTitle", { kind: t(`kind.${row.kind}`), id: row.id }), onClose, children: /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("div", { className: "dshx-stack dshx-panel-dialog", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("b", { children: row.title }),
-    /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("div", { children: t("deleteWarning") }),
-    row.adopted !== null && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("div", { children: t("deleteAdopted") }),
-    error && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Notice, { tone: "error", children: error }),
-    /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Button, { onClick: (event) => event.currentTarget.closest("dialog")?.close(), children: t("keep") }),
-      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Dialog, { title: t("deleteTitle", { kind: t(`kind.${row.kind}`), id: row.id }), onClose, children: /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("div", { className: "dshx-stack dshx-panel-dialog", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("b", { children: row.title }),
+    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("div", { children: t("deleteWarning") }),
+    row.adopted !== null && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("div", { children: t("deleteAdopted") }),
+    error && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Notice, { tone: "error", children: error }),
+    /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Button, { onClick: (event) => event.currentTarget.closest("dialog")?.close(), children: t("keep") }),
+      /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(
         Button,
         {
           variant: "danger",
@@ -4926,9 +5262,9 @@ function History2({ isShown }) {
   const t = useText(text11);
   const { data, error, reload } = useQuery("panel.history", null);
   const search = useCell(historySearch).text;
-  const [shown, setShown] = (0, import_react32.useState)(PAGE_ROWS);
-  const [doomed, setDoomed] = (0, import_react32.useState)();
-  const list = (0, import_react32.useRef)(null);
+  const [shown, setShown] = (0, import_react37.useState)(PAGE_ROWS);
+  const [doomed, setDoomed] = (0, import_react37.useState)();
+  const list = (0, import_react37.useRef)(null);
   const { allOf } = useRowWords();
   const repeating = useAction();
   usePolling(reload, isShown);
@@ -4943,8 +5279,8 @@ function History2({ isShown }) {
     requestAnimationFrame(() => list.current?.focus({ preventScroll: true }));
   };
   const problem = error ?? repeating.error;
-  return /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("div", { ref: list, tabIndex: -1, className: "dshx-stack dshx-panel-quiet", children: [
-    data && data.records.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("div", { ref: list, tabIndex: -1, className: "dshx-stack dshx-panel-quiet", children: [
+    data && data.records.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(
       TextInput,
       {
         type: "search",
@@ -4954,9 +5290,9 @@ function History2({ isShown }) {
         onChange: (text14) => historySearch.set({ text: text14 })
       }
     ),
-    problem && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Notice, { tone: "error", children: problem }),
-    records?.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("p", { className: "dshx-panel-empty", children: t(data?.records.length ? "noMatch" : "noRecords") }),
-    /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("ul", { className: "dshx-panel-list", children: records?.slice(0, shown).map((row) => /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(
+    problem && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Notice, { tone: "error", children: problem }),
+    records?.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("p", { className: "dshx-panel-empty", children: t(data?.records.length ? "noMatch" : "noRecords") }),
+    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("ul", { className: "dshx-panel-list", children: records?.slice(0, shown).map((row) => /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(
       Row,
       {
         row,
@@ -4965,17 +5301,17 @@ function History2({ isShown }) {
       },
       row.id
     )) }),
-    records && records.length > shown && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Button, { onClick: () => setShown(shown + PAGE_ROWS), children: t("showMore", { n: records.length - shown }) }),
-    data && data.unreadable.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Notice, { tone: "warn", children: data.unreadable.join("\n") }),
-    doomed && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(ConfirmDelete, { row: doomed, onClose: () => setDoomed(void 0), onDeleted: deleted })
+    records && records.length > shown && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Button, { onClick: () => setShown(shown + PAGE_ROWS), children: t("showMore", { n: records.length - shown }) }),
+    data && data.unreadable.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Notice, { tone: "warn", children: data.unreadable.join("\n") }),
+    doomed && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(ConfirmDelete, { row: doomed, onClose: () => setDoomed(void 0), onDeleted: deleted })
   ] });
 }
 
 // src/client/features/panel/report.tsx
-var import_react35 = require("react");
+var import_react40 = require("react");
 
 // src/client/features/panel/trial/go-on.tsx
-var import_react33 = require("react");
+var import_react38 = require("react");
 
 // src/client/features/panel/trial/text.ts
 var text13 = dictionary(
@@ -5188,56 +5524,56 @@ var text13 = dictionary(
 );
 
 // src/client/features/panel/trial/go-on.tsx
-var import_jsx_runtime38 = require("react/jsx-runtime");
+var import_jsx_runtime41 = require("react/jsx-runtime");
 var resume = (id, max_cost) => call("panel.resume", { id, max_cost, waivers: [] }).then(() => go("trial"));
 function Limit2({ trial, onClose }) {
   const t = useText(text13);
   const { id, planned, made, spent_usd, max_cost_usd } = trial;
   const isSpent = (spent_usd ?? 0) >= (max_cost_usd ?? Number.POSITIVE_INFINITY);
-  const [limit, setLimit] = (0, import_react33.useState)(isSpent ? "" : String(max_cost_usd ?? ""));
+  const [limit, setLimit] = (0, import_react38.useState)(isSpent ? "" : String(max_cost_usd ?? ""));
   const { run, busy, error } = useAction();
   const submit = (event) => {
     event.preventDefault();
     run(() => resume(id, limit).then(onClose));
   };
-  return /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Dialog, { title: t("resume"), onClose, children: /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("form", { className: "dshx-stack", onSubmit: submit, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("div", { children: t("runsLeft", { n: planned - made }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Dialog, { title: t("resume"), onClose, children: /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)("form", { className: "dshx-stack", onSubmit: submit, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("div", { children: t("runsLeft", { n: planned - made }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(
       Field,
       {
         label: t("maxCost"),
         hint: t("newLimitHint", { usd: format_exports.money(spent_usd ?? 0), limit: format_exports.money(max_cost_usd) }),
-        children: /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(TextInput, { required: true, inputMode: "decimal", value: limit, onChange: setLimit })
+        children: /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(TextInput, { required: true, inputMode: "decimal", value: limit, onChange: setLimit })
       }
     ),
-    error && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Notice, { tone: "error", children: error }),
-    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("div", { className: "dshx-row", children: /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Button, { type: "submit", variant: "primary", disabled: busy, children: t("continue") }) })
+    error && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Notice, { tone: "error", children: error }),
+    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("div", { className: "dshx-row", children: /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Button, { type: "submit", variant: "primary", disabled: busy, children: t("continue") }) })
   ] }) });
 }
 function GoOn({ trial }) {
   const t = useText(text13);
-  const [isAsking, setAsking] = (0, import_react33.useState)(false);
+  const [isAsking, setAsking] = (0, import_react38.useState)(false);
   const { run, busy, error } = useAction();
   const press = () => trial.max_cost_usd === null ? run(() => resume(trial.id, "")) : setAsking(true);
-  return /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)(import_jsx_runtime38.Fragment, { children: [
-    trial.can_resume && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Button, { variant: "primary", disabled: busy, onClick: press, children: t("resume") }),
-    error && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Notice, { tone: "error", children: error }),
-    isAsking && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Limit2, { trial, onClose: () => setAsking(false) })
+  return /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)(import_jsx_runtime41.Fragment, { children: [
+    trial.can_resume && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Button, { variant: "primary", disabled: busy, onClick: press, children: t("resume") }),
+    error && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Notice, { tone: "error", children: error }),
+    isAsking && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Limit2, { trial, onClose: () => setAsking(false) })
   ] });
 }
 
 // src/client/features/panel/interval.tsx
-var import_jsx_runtime39 = require("react/jsx-runtime");
+var import_jsx_runtime42 = require("react/jsx-runtime");
 function Interval({ value, ci95, scale: [least, most] }) {
   const at = (figure) => 100 * (figure - least) / (most - least || 1);
-  return /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)("span", { className: "dshx-panel-interval", "aria-hidden": "true", children: [
-    ci95 && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("i", { style: { left: `${at(ci95[0])}%`, right: `${100 - at(ci95[1])}%` } }),
-    value !== null && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("b", { style: { left: `${at(value)}%` } })
+  return /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)("span", { className: "dshx-panel-interval", "aria-hidden": "true", children: [
+    ci95 && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("i", { style: { left: `${at(ci95[0])}%`, right: `${100 - at(ci95[1])}%` } }),
+    value !== null && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("b", { style: { left: `${at(value)}%` } })
   ] });
 }
 
 // src/client/features/panel/trial/grid.tsx
-var import_react34 = require("react");
+var import_react39 = require("react");
 
 // src/client/features/panel/sidebar.ts
 var dsh;
@@ -5275,11 +5611,11 @@ async function openSession(id) {
 }
 
 // src/client/features/panel/trial/run.tsx
-var import_jsx_runtime40 = require("react/jsx-runtime");
+var import_jsx_runtime43 = require("react/jsx-runtime");
 var hasVerdict = ({ standing, verdict }) => standing === "completed" && verdict !== "not_run";
 function useOutcome(state) {
   const t = useText(text13);
-  const verdicts = useText(text7);
+  const verdicts = useText(text5);
   if (state.kind === "waiting") return { words: t("run.waiting"), tone: "neutral", sign: "·" };
   if (state.kind === "working") return { words: t(`phase.${state.phase}`), tone: "info", sign: "…" };
   if (hasVerdict(state)) {
@@ -5292,7 +5628,7 @@ function useOutcome(state) {
 }
 function Outcome({ state }) {
   const { words, tone } = useOutcome(state);
-  return hasVerdict(state) ? /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(VerdictBadge, { verdict: state.verdict }) : /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Badge, { tone, children: words });
+  return hasVerdict(state) ? /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(VerdictBadge, { verdict: state.verdict }) : /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(Badge, { tone, children: words });
 }
 function CheckLine({ title, check }) {
   const t = useText(text13);
@@ -5302,19 +5638,19 @@ function CheckLine({ title, check }) {
     tests ? words.counts(tests) : code !== null && t("exit", { code }),
     failing.length > 0 && t("failing", { names: words.list(failing, tests?.failed) })
   ].filter(Boolean);
-  return facts.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("small", { children: `${title}${facts.join(" · ")}` });
+  return facts.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("small", { children: `${title}${facts.join(" · ")}` });
 }
 function Facts({
   facts: { check, own_check, confinement, failure, warnings }
 }) {
   const t = useText(text13);
   const words = useWords();
-  return /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("div", { className: "dshx-panel-facts", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(CheckLine, { title: t(own_check ? "baseTests" : "checkResult"), check }),
-    own_check && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(CheckLine, { title: t("ownTests"), check: own_check }),
-    confinement && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("small", { children: words.confinement(confinement) }),
-    failure && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("small", { children: failure }),
-    warnings.map((line) => /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("small", { children: line }, line))
+  return /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)("div", { className: "dshx-panel-facts", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(CheckLine, { title: t(own_check ? "baseTests" : "checkResult"), check }),
+    own_check && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(CheckLine, { title: t("ownTests"), check: own_check }),
+    confinement && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("small", { children: words.confinement(confinement) }),
+    failure && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("small", { children: failure }),
+    warnings.map((line) => /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("small", { children: line }, line))
   ] });
 }
 function SessionLink({ id, name }) {
@@ -5323,20 +5659,20 @@ function SessionLink({ id, name }) {
   const open = () => run(async () => {
     if (!await openSession(id)) throw new Error(t("sessionGone"));
   });
-  return /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)(import_jsx_runtime40.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Button, { variant: "ghost", "aria-label": t("sessionOf", { name }), disabled: busy, onClick: open, children: t("session") }),
-    error && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("small", { role: "alert", children: error })
+  return /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)(import_jsx_runtime43.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(Button, { variant: "ghost", "aria-label": t("sessionOf", { name }), disabled: busy, onClick: open, children: t("session") }),
+    error && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("small", { role: "alert", children: error })
   ] });
 }
 function Diff2({ file }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("table", { className: "dshx-chat-diff dshx-code", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("caption", { children: file.path }),
-    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("tbody", { children: file.lines.map((line, index) => (
+  return /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)("table", { className: "dshx-chat-diff dshx-code", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("caption", { children: file.path }),
+    /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("tbody", { children: file.lines.map((line, index) => (
       // biome-ignore lint/suspicious/noArrayIndexKey: lines have no id, and are never reordered
-      /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("tr", { "data-kind": line.kind, children: [
-        /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("td", { children: line.old }),
-        /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("td", { children: line.new }),
-        /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("td", { children: line.text })
+      /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)("tr", { "data-kind": line.kind, children: [
+        /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("td", { children: line.old }),
+        /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("td", { children: line.new }),
+        /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("td", { children: line.text })
       ] }, index)
     )) })
   ] });
@@ -5346,60 +5682,60 @@ function RunDialog({ run: { name, ...asked }, onClose }) {
   const { data, error } = useQuery("panel.run", asked);
   const state = data?.state.kind === "saved" ? data.state : void 0;
   const session = state?.facts?.session;
-  return /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)(Dialog, { title: name, onClose, children: [
-    error && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Notice, { tone: "error", children: error }),
-    data && state && /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("div", { className: "dshx-stack dshx-panel-dialog", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("div", { className: "dshx-row", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Outcome, { state }),
-        /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("span", { className: "dshx-panel-heading dshx-muted", children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)(Dialog, { title: name, onClose, children: [
+    error && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(Notice, { tone: "error", children: error }),
+    data && state && /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)("div", { className: "dshx-stack dshx-panel-dialog", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)("div", { className: "dshx-row", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(Outcome, { state }),
+        /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("span", { className: "dshx-panel-heading dshx-muted", children: [
           format_exports.duration(state.wall_ms),
           data.tool_calls !== null && t("toolCalls", { n: data.tool_calls }),
           data.tokens !== null && t("tokens", { n: format_exports.tokens(data.tokens) }),
           data.cost_usd !== null && format_exports.money(data.cost_usd)
         ].filter(Boolean).join(" · ") }),
-        session && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(SessionLink, { id: session, name })
+        session && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(SessionLink, { id: session, name })
       ] }),
-      state.facts && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Facts, { facts: state.facts }),
-      /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("h3", { children: t("prompt") }),
-      /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("pre", { className: "dshx-pre", children: data.prompt }),
-      data.reply && /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)(import_jsx_runtime40.Fragment, { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("h3", { children: t("reply") }),
-        /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Markdown, { text: data.reply })
+      state.facts && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(Facts, { facts: state.facts }),
+      /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("h3", { children: t("prompt") }),
+      /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("pre", { className: "dshx-pre", children: data.prompt }),
+      data.reply && /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)(import_jsx_runtime43.Fragment, { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("h3", { children: t("reply") }),
+        /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(Markdown, { text: data.reply })
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("h3", { children: t("changes") }),
-      data.files.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("div", { className: "dshx-muted", children: t("noChanges") }),
-      data.files.map((file) => /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Diff2, { file }, file.path)),
-      data.is_diff_cut && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Notice, { children: t("diffCut") }),
-      data.check_output && /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)(import_jsx_runtime40.Fragment, { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("h3", { children: t("checkOutput") }),
-        /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("pre", { className: "dshx-pre", children: data.check_output })
+      /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("h3", { children: t("changes") }),
+      data.files.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("div", { className: "dshx-muted", children: t("noChanges") }),
+      data.files.map((file) => /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(Diff2, { file }, file.path)),
+      data.is_diff_cut && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(Notice, { children: t("diffCut") }),
+      data.check_output && /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)(import_jsx_runtime43.Fragment, { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("h3", { children: t("checkOutput") }),
+        /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("pre", { className: "dshx-pre", children: data.check_output })
       ] })
     ] })
   ] });
 }
 
 // src/client/features/panel/trial/grid.tsx
-var import_jsx_runtime41 = require("react/jsx-runtime");
+var import_jsx_runtime44 = require("react/jsx-runtime");
 function ArmName({ trial, arm }) {
   const { label, name } = trial.arms[arm] ?? { label: "", name: "" };
-  return /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)("span", { className: "dshx-panel-name", title: name, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("span", { className: "dshx-panel-label", children: label }),
+  return /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)("span", { className: "dshx-panel-name", title: name, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("span", { className: "dshx-panel-label", children: label }),
     " ",
-    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("span", { children: name })
+    /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("span", { children: name })
   ] });
 }
 function Working({ state }) {
   const t = useText(text13);
-  return /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)(import_jsx_runtime41.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Badge, { tone: "info", children: t(`phase.${state.phase}`) }),
+  return /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)(import_jsx_runtime44.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Badge, { tone: "info", children: t(`phase.${state.phase}`) }),
     " ",
-    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("span", { className: "dshx-muted", children: t("toolCalls", { n: state.tool_calls }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("code", { className: "dshx-code dshx-clip", children: state.activity })
+    /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("span", { className: "dshx-muted", children: t("toolCalls", { n: state.tool_calls }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("code", { className: "dshx-code dshx-clip", children: state.activity })
   ] });
 }
 function Mark({ state, name, onOpen }) {
   const { words, tone, sign } = useOutcome(state);
-  return /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(
     "button",
     {
       type: "button",
@@ -5415,22 +5751,22 @@ function Mark({ state, name, onOpen }) {
 }
 function Detailed({ state, name, onOpen }) {
   const t = useText(text13);
-  if (state.kind === "waiting") return /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("span", { className: "dshx-muted", children: format_exports.UNKNOWN });
-  if (state.kind === "working") return /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Working, { state });
-  return /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)(import_jsx_runtime41.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Outcome, { state }),
+  if (state.kind === "waiting") return /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("span", { className: "dshx-muted", children: format_exports.UNKNOWN });
+  if (state.kind === "working") return /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Working, { state });
+  return /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)(import_jsx_runtime44.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Outcome, { state }),
     " ",
-    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("span", { className: "dshx-muted", children: format_exports.duration(state.wall_ms) }),
-    state.facts && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Facts, { facts: state.facts }),
-    /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)("span", { className: "dshx-row dshx-panel-links", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Button, { variant: "ghost", "aria-label": t("openRunOf", { name }), onClick: onOpen, children: t("openRun") }),
-      state.facts?.session && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(SessionLink, { id: state.facts.session, name })
+    /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("span", { className: "dshx-muted", children: format_exports.duration(state.wall_ms) }),
+    state.facts && /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Facts, { facts: state.facts }),
+    /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)("span", { className: "dshx-row dshx-panel-links", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Button, { variant: "ghost", "aria-label": t("openRunOf", { name }), onClick: onOpen, children: t("openRun") }),
+      state.facts?.session && /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(SessionLink, { id: state.facts.session, name })
     ] })
   ] });
 }
 function Grid({ trial }) {
   const t = useText(text13);
-  const [opened, setOpened] = (0, import_react34.useState)();
+  const [opened, setOpened] = (0, import_react39.useState)();
   const { id, arms, rows, is_by_task, is_detailed } = trial;
   const rowTitle = t(is_by_task ? "task" : arms.length === 2 ? "pair" : "repeat");
   const runsOf = (row, runs, arm) => runs.map(({ block, state }, index) => {
@@ -5442,23 +5778,23 @@ function Grid({ trial }) {
     ({ name, block, arm, state }) => state.kind === "working" ? [{ key: `${block}:${arm}`, name, state }] : []
   );
   const Cell2 = is_detailed ? Detailed : Mark;
-  return /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)(import_jsx_runtime41.Fragment, { children: [
-    !is_detailed && working.map(({ key, name, state }) => /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)("div", { className: "dshx-panel-working", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("div", { className: "dshx-clip", children: name }),
-      /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Working, { state })
+  return /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)(import_jsx_runtime44.Fragment, { children: [
+    !is_detailed && working.map(({ key, name, state }) => /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)("div", { className: "dshx-panel-working", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("div", { className: "dshx-clip", children: name }),
+      /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Working, { state })
     ] }, key)),
-    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("section", { className: "dshx-panel-scroll", "aria-label": t("runs"), tabIndex: 0, children: /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)(
+    /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("section", { className: "dshx-panel-scroll", "aria-label": t("runs"), tabIndex: 0, children: /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)(
       "table",
       {
         className: `dshx-panel-table ${is_detailed ? "dshx-panel-runs dshx-panel-cards" : "dshx-panel-grid"}`,
         children: [
-          /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("thead", { children: /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)("tr", { children: [
-            /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("th", { scope: "col", children: rowTitle }),
-            arms.map(({ label }, arm) => /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("th", { scope: "col", children: /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(ArmName, { trial, arm }) }, label))
+          /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("thead", { children: /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)("tr", { children: [
+            /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("th", { scope: "col", children: rowTitle }),
+            arms.map(({ label }, arm) => /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("th", { scope: "col", children: /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(ArmName, { trial, arm }) }, label))
           ] }) }),
-          /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("tbody", { children: rows.map(({ name: row, cells }) => /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)("tr", { children: [
-            /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("th", { scope: "row", title: row, "data-label": is_detailed ? rowTitle : void 0, children: row }),
-            arms.map(({ label, name: agent }, arm) => /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("td", { "data-label": agent, children: runsOf(row, cells[arm] ?? [], arm).map(({ block, state, name }) => /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(
+          /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("tbody", { children: rows.map(({ name: row, cells }) => /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)("tr", { children: [
+            /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("th", { scope: "row", title: row, "data-label": is_detailed ? rowTitle : void 0, children: row }),
+            arms.map(({ label, name: agent }, arm) => /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("td", { "data-label": agent, children: runsOf(row, cells[arm] ?? [], arm).map(({ block, state, name }) => /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(
               Cell2,
               {
                 state,
@@ -5471,13 +5807,13 @@ function Grid({ trial }) {
         ]
       }
     ) }),
-    !is_detailed && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("small", { className: "dshx-muted", children: t("legend") }),
-    opened && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(RunDialog, { run: opened, onClose: () => setOpened(void 0) })
+    !is_detailed && /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("small", { className: "dshx-muted", children: t("legend") }),
+    opened && /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(RunDialog, { run: opened, onClose: () => setOpened(void 0) })
   ] });
 }
 
 // src/client/features/panel/trial/result.tsx
-var import_jsx_runtime42 = require("react/jsx-runtime");
+var import_jsx_runtime45 = require("react/jsx-runtime");
 function useTally(trial) {
   const t = useText(text13);
   if (!trial) return [];
@@ -5493,55 +5829,55 @@ function useTally(trial) {
 function Arms({ trial }) {
   const t = useText(text13);
   const columns = ["passRate", "costPerPass", "timePerPass", "spentColumn"];
-  return /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)("table", { className: "dshx-panel-table dshx-panel-cards", "aria-label": t("arms"), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("thead", { children: /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)("tr", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("th", { scope: "col", children: t("armColumn") }),
-      columns.map((column) => /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("th", { scope: "col", children: t(column) }, column))
+  return /* @__PURE__ */ (0, import_jsx_runtime45.jsxs)("table", { className: "dshx-panel-table dshx-panel-cards", "aria-label": t("arms"), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime45.jsx)("thead", { children: /* @__PURE__ */ (0, import_jsx_runtime45.jsxs)("tr", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime45.jsx)("th", { scope: "col", children: t("armColumn") }),
+      columns.map((column) => /* @__PURE__ */ (0, import_jsx_runtime45.jsx)("th", { scope: "col", children: t(column) }, column))
     ] }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("tbody", { children: trial.arms.map((arm, index) => /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)("tr", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("th", { scope: "row", children: /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(ArmName, { trial, arm: index }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)("td", { "data-label": t("passRate"), className: "dshx-panel-wide", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime45.jsx)("tbody", { children: trial.arms.map((arm, index) => /* @__PURE__ */ (0, import_jsx_runtime45.jsxs)("tr", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime45.jsx)("th", { scope: "row", children: /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(ArmName, { trial, arm: index }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime45.jsxs)("td", { "data-label": t("passRate"), className: "dshx-panel-wide", children: [
         format_exports.percent(arm.rate),
         " ",
-        /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)("span", { className: "dshx-muted", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime45.jsxs)("span", { className: "dshx-muted", children: [
           t("passedOf", { passes: arm.passes, runs: arm.checked }),
           arm.ci95 && ` · ${arm.ci95.map(format_exports.percent).join("–")}`
         ] }),
-        /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(Interval, { value: arm.rate, ci95: arm.ci95, scale: [0, 1] })
+        /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Interval, { value: arm.rate, ci95: arm.ci95, scale: [0, 1] })
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("td", { "data-label": t("costPerPass"), children: format_exports.money(arm.cost_per_pass_usd) }),
-      /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("td", { "data-label": t("timePerPass"), children: format_exports.duration(arm.wall_ms_per_pass) }),
-      /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("td", { "data-label": t("spentColumn"), children: format_exports.money(arm.spent_usd) })
+      /* @__PURE__ */ (0, import_jsx_runtime45.jsx)("td", { "data-label": t("costPerPass"), children: format_exports.money(arm.cost_per_pass_usd) }),
+      /* @__PURE__ */ (0, import_jsx_runtime45.jsx)("td", { "data-label": t("timePerPass"), children: format_exports.duration(arm.wall_ms_per_pass) }),
+      /* @__PURE__ */ (0, import_jsx_runtime45.jsx)("td", { "data-label": t("spentColumn"), children: format_exports.money(arm.spent_usd) })
     ] }, arm.label)) })
   ] });
 }
 function Result2({ trial }) {
   const t = useText(text13);
-  return /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)(import_jsx_runtime42.Fragment, { children: [
-    trial.headline && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("p", { className: "dshx-panel-answer", children: trial.headline }),
-    trial.stopped_early && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(Notice, { tone: "info", children: t("stoppedEarly") }),
-    /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(Warnings, { of: trial.warnings }),
-    trial.arms.some((arm) => arm.checked > 0) && /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)(import_jsx_runtime42.Fragment, { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(Arms, { trial }),
-      /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("small", { className: "dshx-muted", children: t("armsNote") })
+  return /* @__PURE__ */ (0, import_jsx_runtime45.jsxs)(import_jsx_runtime45.Fragment, { children: [
+    trial.headline && /* @__PURE__ */ (0, import_jsx_runtime45.jsx)("p", { className: "dshx-panel-answer", children: trial.headline }),
+    trial.stopped_early && /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Notice, { tone: "info", children: t("stoppedEarly") }),
+    /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Warnings, { of: trial.warnings }),
+    trial.arms.some((arm) => arm.checked > 0) && /* @__PURE__ */ (0, import_jsx_runtime45.jsxs)(import_jsx_runtime45.Fragment, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Arms, { trial }),
+      /* @__PURE__ */ (0, import_jsx_runtime45.jsx)("small", { className: "dshx-muted", children: t("armsNote") })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(Grid, { trial })
+    /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Grid, { trial })
   ] });
 }
 function StoredTrial({ trial }) {
   const shared = useText(text11);
   const tally = useTally(trial);
-  return /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("div", { className: "dshx-panel", children: /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)("div", { className: "dshx-panel-column dshx-stack", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)("div", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("h2", { className: "dshx-clip", children: trial.title }),
-      /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("div", { className: "dshx-muted", children: [shared(`state.${trial.state}`), ...tally].join(" · ") })
+  return /* @__PURE__ */ (0, import_jsx_runtime45.jsx)("div", { className: "dshx-panel", children: /* @__PURE__ */ (0, import_jsx_runtime45.jsxs)("div", { className: "dshx-panel-column dshx-stack", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime45.jsxs)("div", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime45.jsx)("h2", { className: "dshx-clip", children: trial.title }),
+      /* @__PURE__ */ (0, import_jsx_runtime45.jsx)("div", { className: "dshx-muted", children: [shared(`state.${trial.state}`), ...tally].join(" · ") })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(Result2, { trial })
+    /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Result2, { trial })
   ] }) });
 }
 
 // src/client/features/panel/report.tsx
-var import_jsx_runtime43 = require("react/jsx-runtime");
+var import_jsx_runtime46 = require("react/jsx-runtime");
 var FORMATS = { html: "HTML", md: "Markdown", json: "JSON", csv: "CSV", svg: "SVG", png: "PNG" };
 var DARK = "data-ds-dark-theme";
 function followTheme(changed) {
@@ -5552,33 +5888,33 @@ function followTheme(changed) {
 function Report({ source }) {
   const t = useText(text11);
   const { tab, showsRuns } = useCell(place2);
-  const isDark = (0, import_react35.useSyncExternalStore)(followTheme, () => document.body.hasAttribute(DARK));
+  const isDark = (0, import_react40.useSyncExternalStore)(followTheme, () => document.body.hasAttribute(DARK));
   const { data, error, reload } = useQuery("panel.report", { source, theme: isDark ? "dark" : "light" });
   const stored = useQuery("panel.trial", data?.is_trial && source.kind === "record" ? source.id : void 0);
   const trial = stored.data;
   usePolling(stored.reload, trial?.state === "running" && showsRuns === true);
-  const bar = (0, import_react35.useRef)(null);
-  (0, import_react35.useEffect)(() => bar.current?.focus(), []);
+  const bar = (0, import_react40.useRef)(null);
+  (0, import_react40.useEffect)(() => bar.current?.focus(), []);
   const refresh = () => {
     reload();
     stored.reload();
   };
   const problem = error ?? stored.error;
-  return /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)("div", { className: "dshx dshx-panel-report", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)("header", { ref: bar, tabIndex: -1, className: "dshx-row dshx-panel-quiet", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)(Button, { variant: "ghost", onClick: () => go(tab), children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime46.jsxs)("div", { className: "dshx dshx-panel-report", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime46.jsxs)("header", { ref: bar, tabIndex: -1, className: "dshx-row dshx-panel-quiet", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime46.jsxs)(Button, { variant: "ghost", onClick: () => go(tab), children: [
         "← ",
         t("back")
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(Button, { variant: "ghost", onClick: refresh, children: t("refresh") }),
-      trial && /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)(import_jsx_runtime43.Fragment, { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(Button, { onClick: () => place2.set({ ...place2.value, showsRuns: !showsRuns }), children: t(showsRuns ? "showReport" : "showRuns") }),
-        /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(GoOn, { trial })
+      /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(Button, { variant: "ghost", onClick: refresh, children: t("refresh") }),
+      trial && /* @__PURE__ */ (0, import_jsx_runtime46.jsxs)(import_jsx_runtime46.Fragment, { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(Button, { onClick: () => place2.set({ ...place2.value, showsRuns: !showsRuns }), children: t(showsRuns ? "showReport" : "showRuns") }),
+        /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(GoOn, { trial })
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("span", { className: "dshx-grow" }),
-      data && /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)("span", { className: "dshx-row", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(Badge, { tone: data.masked > 0 ? "warn" : "neutral", children: t("masked", { n: data.masked }) }),
-        Object.keys(FORMATS).map((format) => /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)(
+      /* @__PURE__ */ (0, import_jsx_runtime46.jsx)("span", { className: "dshx-grow" }),
+      data && /* @__PURE__ */ (0, import_jsx_runtime46.jsxs)("span", { className: "dshx-row", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(Badge, { tone: data.masked > 0 ? "warn" : "neutral", children: t("masked", { n: data.masked }) }),
+        Object.keys(FORMATS).map((format) => /* @__PURE__ */ (0, import_jsx_runtime46.jsxs)(
           "a",
           {
             download: true,
@@ -5595,16 +5931,16 @@ function Report({ source }) {
         ))
       ] })
     ] }),
-    problem && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(Notice, { tone: "error", children: problem }),
-    showsRuns && trial && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(StoredTrial, { trial }),
-    data && !showsRuns && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("iframe", { title: t("report"), sandbox: "allow-scripts", srcDoc: data.html }, data.html),
-    !data && !error && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("p", { className: "dshx-panel-empty", children: t("loading") })
+    problem && /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(Notice, { tone: "error", children: problem }),
+    showsRuns && trial && /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(StoredTrial, { trial }),
+    data && !showsRuns && /* @__PURE__ */ (0, import_jsx_runtime46.jsx)("iframe", { title: t("report"), sandbox: "allow-scripts", srcDoc: data.html }, data.html),
+    !data && !error && /* @__PURE__ */ (0, import_jsx_runtime46.jsx)("p", { className: "dshx-panel-empty", children: t("loading") })
   ] });
 }
 
 // src/client/features/panel/sessions.tsx
-var import_react36 = require("react");
-var import_jsx_runtime44 = require("react/jsx-runtime");
+var import_react41 = require("react");
+var import_jsx_runtime47 = require("react/jsx-runtime");
 var SIDES = ["baseline", "candidate"];
 var LETTERS = { baseline: "A", candidate: "B" };
 function pick(side, session) {
@@ -5617,31 +5953,31 @@ function Sessions() {
   const search = useCell(sessionSearch);
   const change = (part) => sessionSearch.set({ ...search, ...part });
   const { data, error } = useQuery("panel.sessions", search);
-  const found = (0, import_react36.useRef)(data);
+  const found = (0, import_react41.useRef)(data);
   found.current = data ?? found.current;
   const chosen = useCell(picked);
   const { baseline, candidate } = chosen;
   const titleOf = (session) => (data?.sessions.find(({ id }) => id === session?.id) ?? session)?.title;
   const compare = () => baseline && candidate && showReport({ kind: "sessions", baseline: baseline.id, candidate: candidate.id });
-  return /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)("div", { className: "dshx-stack", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)("div", { className: "dshx-panel-picked dshx-row", children: [
-      SIDES.map((side) => /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)("div", { className: "dshx-stack", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)("div", { className: "dshx-panel-picked dshx-row", children: [
+      SIDES.map((side) => /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)(
         "div",
         {
           className: "dshx-panel-slot",
           "data-side": side,
           "data-empty": !chosen[side] || void 0,
           children: [
-            /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("span", { className: "dshx-panel-letter", children: LETTERS[side] }),
-            /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("span", { className: "dshx-clip", children: titleOf(chosen[side]) ?? t(`pick.${side}`) })
+            /* @__PURE__ */ (0, import_jsx_runtime47.jsx)("span", { className: "dshx-panel-letter", children: LETTERS[side] }),
+            /* @__PURE__ */ (0, import_jsx_runtime47.jsx)("span", { className: "dshx-clip", children: titleOf(chosen[side]) ?? t(`pick.${side}`) })
           ]
         },
         side
       )),
-      /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Button, { variant: "primary", disabled: !baseline || !candidate, onClick: compare, children: t("compareSessions") })
+      /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Button, { variant: "primary", disabled: !baseline || !candidate, onClick: compare, children: t("compareSessions") })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("div", { className: "dshx-panel-heading", children: /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime47.jsx)("div", { className: "dshx-panel-heading", children: /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(
         TextInput,
         {
           type: "search",
@@ -5651,7 +5987,7 @@ function Sessions() {
           onChange: (text14) => change({ text: text14 })
         }
       ) }),
-      /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(
         Checkbox,
         {
           label: t("subagents"),
@@ -5659,19 +5995,19 @@ function Sessions() {
           onChange: (subagents) => change({ subagents })
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Checkbox, { label: t("ownRuns"), checked: search.runs, onChange: (runs) => change({ runs }) })
+      /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Checkbox, { label: t("ownRuns"), checked: search.runs, onChange: (runs) => change({ runs }) })
     ] }),
-    error && /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Notice, { tone: "error", children: error }),
-    found.current?.sessions.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("p", { className: "dshx-panel-empty", children: t(search.text ? "noMatch" : "noSessions") }),
-    /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("ul", { className: "dshx-panel-list", children: found.current?.sessions.map(({ id, title, route, folder, created_ms }) => /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)("li", { className: "dshx-panel-item", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)("span", { className: "dshx-grow", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("b", { className: "dshx-clip", children: title }),
-        /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)("small", { className: "dshx-clip", children: [
+    error && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Notice, { tone: "error", children: error }),
+    found.current?.sessions.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)("p", { className: "dshx-panel-empty", children: t(search.text ? "noMatch" : "noSessions") }),
+    /* @__PURE__ */ (0, import_jsx_runtime47.jsx)("ul", { className: "dshx-panel-list", children: found.current?.sessions.map(({ id, title, route, folder, created_ms }) => /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)("li", { className: "dshx-panel-item", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)("span", { className: "dshx-grow", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime47.jsx)("b", { className: "dshx-clip", children: title }),
+        /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)("small", { className: "dshx-clip", children: [
           route && `${route} · `,
-          /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Origin, { folder, ms: created_ms })
+          /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Origin, { folder, ms: created_ms })
         ] })
       ] }),
-      SIDES.map((side) => /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(
+      SIDES.map((side) => /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(
         "button",
         {
           type: "button",
@@ -5685,22 +6021,22 @@ function Sessions() {
         side
       ))
     ] }, id)) }),
-    found.current?.more && /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("p", { className: "dshx-muted", children: t("more") })
+    found.current?.more && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)("p", { className: "dshx-muted", children: t("more") })
   ] });
 }
 
 // src/client/features/panel/trial/form.tsx
-var import_react38 = require("react");
+var import_react43 = require("react");
 
 // src/client/features/panel/fields.tsx
-var import_react37 = require("react");
-var import_jsx_runtime45 = require("react/jsx-runtime");
+var import_react42 = require("react");
+var import_jsx_runtime48 = require("react/jsx-runtime");
 function FolderField(props) {
   const t = useText(text11);
-  const list = (0, import_react37.useId)();
-  return /* @__PURE__ */ (0, import_jsx_runtime45.jsxs)(import_jsx_runtime45.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Field, { label: t("folder"), error: props.error, children: /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(TextInput, { code: true, required: true, list, value: props.value, onChange: props.onChange }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime45.jsx)("datalist", { id: list, children: props.folders.map((path) => /* @__PURE__ */ (0, import_jsx_runtime45.jsx)("option", { value: path }, path)) })
+  const list = (0, import_react42.useId)();
+  return /* @__PURE__ */ (0, import_jsx_runtime48.jsxs)(import_jsx_runtime48.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Field, { label: t("folder"), error: props.error, children: /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(TextInput, { code: true, required: true, list, value: props.value, onChange: props.onChange }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime48.jsx)("datalist", { id: list, children: props.folders.map((path) => /* @__PURE__ */ (0, import_jsx_runtime48.jsx)("option", { value: path }, path)) })
   ] });
 }
 function CommandField({
@@ -5711,14 +6047,14 @@ function CommandField({
   onChange
 }) {
   const rows = value.split("\n").reduce((rows2, line) => rows2 + 1 + Math.floor(line.length / 30), 1);
-  return /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Field, { label, hint, children: /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(TextInput, { code: true, rows, value, placeholder, onChange }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Field, { label, hint, children: /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(TextInput, { code: true, rows, value, placeholder, onChange }) });
 }
 function CountField({ label, hint, value, onChange }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Field, { label, hint, children: /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(TextInput, { required: true, type: "number", min: 1, value, onChange }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Field, { label, hint, children: /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(TextInput, { required: true, type: "number", min: 1, value, onChange }) });
 }
 function Consent({ commands, intro, busy, onAnswer }) {
-  const chat = useText(text5);
-  return /* @__PURE__ */ (0, import_jsx_runtime45.jsxs)(
+  const chat = useText(text6);
+  return /* @__PURE__ */ (0, import_jsx_runtime48.jsxs)(
     "section",
     {
       ref: reveal,
@@ -5726,10 +6062,10 @@ function Consent({ commands, intro, busy, onAnswer }) {
       "aria-label": chat("question"),
       "aria-live": "polite",
       children: [
-        /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(CommandsToConfirm, { commands, intro }),
-        /* @__PURE__ */ (0, import_jsx_runtime45.jsxs)("div", { className: "dshx-row", children: [
-          /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Button, { variant: "primary", disabled: busy, onClick: () => onAnswer({ kind: "allow", commands }), children: chat("allow") }),
-          !intro && /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Button, { disabled: busy, onClick: () => onAnswer({ kind: "skip" }), children: chat("skipCommands") })
+        /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(CommandsToConfirm, { commands, intro }),
+        /* @__PURE__ */ (0, import_jsx_runtime48.jsxs)("div", { className: "dshx-row", children: [
+          /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Button, { variant: "primary", disabled: busy, onClick: () => onAnswer({ kind: "allow", commands }), children: chat("allow") }),
+          !intro && /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Button, { disabled: busy, onClick: () => onAnswer({ kind: "skip" }), children: chat("skipCommands") })
         ] })
       ]
     }
@@ -5740,13 +6076,13 @@ function reveal(element) {
 }
 
 // src/client/features/panel/trial/arms.tsx
-var import_jsx_runtime46 = require("react/jsx-runtime");
+var import_jsx_runtime49 = require("react/jsx-runtime");
 var MAX_ARMS = 16;
 function ArmFields({ arms, least, onChange }) {
   const t = useText(text13);
   const fresh = freshModel(useModels(), arms.map(specOf));
   const labelOf = (index) => arms.length === 2 ? t(index === 0 ? "baseline" : "candidate") : t("arm", { n: index + 1 });
-  const remover = (index) => /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(
+  const remover = (index) => /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(
     Button,
     {
       variant: "ghost",
@@ -5756,8 +6092,8 @@ function ArmFields({ arms, least, onChange }) {
       children: "✕"
     }
   );
-  return /* @__PURE__ */ (0, import_jsx_runtime46.jsxs)(import_jsx_runtime46.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime46.jsx)("div", { className: "dshx-panel-fields", children: arms.map((arm, index) => /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime49.jsxs)(import_jsx_runtime49.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime49.jsx)("div", { className: "dshx-panel-fields", children: arms.map((arm, index) => /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(
       AgentField,
       {
         label: labelOf(index),
@@ -5768,15 +6104,15 @@ function ArmFields({ arms, least, onChange }) {
       },
       index
     )) }),
-    /* @__PURE__ */ (0, import_jsx_runtime46.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(Button, { disabled: arms.length >= MAX_ARMS, onClick: () => onChange([...arms, fresh]), children: t("addArm") }),
-      /* @__PURE__ */ (0, import_jsx_runtime46.jsx)("small", { className: "dshx-muted", children: t("armsHint", { most: MAX_ARMS }) })
+    /* @__PURE__ */ (0, import_jsx_runtime49.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Button, { disabled: arms.length >= MAX_ARMS, onClick: () => onChange([...arms, fresh]), children: t("addArm") }),
+      /* @__PURE__ */ (0, import_jsx_runtime49.jsx)("small", { className: "dshx-muted", children: t("armsHint", { most: MAX_ARMS }) })
     ] })
   ] });
 }
 
 // src/client/features/panel/trial/form.tsx
-var import_jsx_runtime47 = require("react/jsx-runtime");
+var import_jsx_runtime50 = require("react/jsx-runtime");
 function useUsualArms(source) {
   const presets = useRoutes()?.presets ?? [];
   const models = useModels();
@@ -5791,10 +6127,10 @@ function tasksOf({ source, prompt, base, suite, earlier }) {
 function PromptFields({ entered, project, change }) {
   const t = useText(text13);
   const shared = useText(text11);
-  return /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)(import_jsx_runtime47.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Field, { label: t("prompt"), children: /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(TextInput, { required: true, rows: 4, value: entered.prompt, onChange: (prompt) => change({ prompt }) }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)("div", { className: "dshx-panel-fields", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime50.jsxs)(import_jsx_runtime50.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Field, { label: t("prompt"), children: /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(TextInput, { required: true, rows: 4, value: entered.prompt, onChange: (prompt) => change({ prompt }) }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime50.jsxs)("div", { className: "dshx-panel-fields", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(
         CommandField,
         {
           label: shared("check"),
@@ -5804,7 +6140,7 @@ function PromptFields({ entered, project, change }) {
           onChange: (check) => change({ check })
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(
         CommandField,
         {
           label: shared("setup"),
@@ -5814,7 +6150,7 @@ function PromptFields({ entered, project, change }) {
           onChange: (setup) => change({ setup })
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Field, { label: t("protect"), hint: t("protectHint"), children: /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Field, { label: t("protect"), hint: t("protectHint"), children: /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(
         TextInput,
         {
           code: true,
@@ -5824,7 +6160,7 @@ function PromptFields({ entered, project, change }) {
           onChange: (protect) => change({ protect })
         }
       ) }),
-      /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Field, { label: t("base"), hint: t("baseHint"), children: /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Field, { label: t("base"), hint: t("baseHint"), children: /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(
         TextInput,
         {
           code: true,
@@ -5842,13 +6178,13 @@ function Earlier({ entered }) {
   if (!earlier) return null;
   const isMasked = [prompt, check, setup, ...(arms ?? []).map(specOf)].join().includes("[REDACTED:");
   const words = [t(`again.${earlier.kind}`, { id: earlier.id }), isMasked && t("againMasked")];
-  return /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Notice, { tone: isMasked ? "warn" : "info", action: /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Button, { onClick: clearDraft, children: t("clear") }), children: words.filter(Boolean).join("\n") });
+  return /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Notice, { tone: isMasked ? "warn" : "info", action: /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Button, { onClick: clearDraft, children: t("clear") }), children: words.filter(Boolean).join("\n") });
 }
 function NewTrial({ folders }) {
   const t = useText(text13);
   const shared = useText(text11);
   const entered = useCell(draft);
-  const [unconfirmed, setUnconfirmed] = (0, import_react38.useState)();
+  const [unconfirmed, setUnconfirmed] = (0, import_react43.useState)();
   const change = (part) => {
     setUnconfirmed(null);
     draft.set({ ...draft.value, ...part });
@@ -5884,10 +6220,10 @@ function NewTrial({ folders }) {
     event.preventDefault();
     start(null);
   };
-  return /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)("form", { className: "dshx-stack", onSubmit: submit, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Earlier, { entered }),
-    /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)("div", { className: "dshx-panel-fields", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime50.jsxs)("form", { className: "dshx-stack", onSubmit: submit, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Earlier, { entered }),
+    /* @__PURE__ */ (0, import_jsx_runtime50.jsxs)("div", { className: "dshx-panel-fields", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(
         FolderField,
         {
           value: folder,
@@ -5896,7 +6232,7 @@ function NewTrial({ folders }) {
           onChange: (folder2) => change({ folder: folder2 })
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Field, { label: t("tasks"), children: /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Field, { label: t("tasks"), children: /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(
         Select,
         {
           value: source,
@@ -5908,11 +6244,11 @@ function NewTrial({ folders }) {
         }
       ) })
     ] }),
-    source === "prompt" && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(PromptFields, { entered, project: project.data, change }),
-    source === "suite" && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Field, { label: shared("suiteFile"), hint: t("suiteHint"), children: /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(TextInput, { code: true, required: true, value: entered.suite, onChange: (suite) => change({ suite }) }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime47.jsx)("h2", { children: t("arms") }),
-    /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(ArmFields, { arms, least: 2, onChange: (arms2) => change({ arms: arms2 }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime47.jsx)("div", { className: "dshx-panel-fields", children: onModel.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Field, { label: t(arms.length === 2 && onModel.length === 2 ? "modelForBoth" : "modelForPresets"), children: /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(
+    source === "prompt" && /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(PromptFields, { entered, project: project.data, change }),
+    source === "suite" && /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Field, { label: shared("suiteFile"), hint: t("suiteHint"), children: /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(TextInput, { code: true, required: true, value: entered.suite, onChange: (suite) => change({ suite }) }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("h2", { children: t("arms") }),
+    /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(ArmFields, { arms, least: 2, onChange: (arms2) => change({ arms: arms2 }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("div", { className: "dshx-panel-fields", children: onModel.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Field, { label: t(arms.length === 2 && onModel.length === 2 ? "modelForBoth" : "modelForPresets"), children: /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(
       RouteSelect,
       {
         label: t("modelForPresets"),
@@ -5920,9 +6256,9 @@ function NewTrial({ folders }) {
         onChange: (model) => change({ model })
       }
     ) }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime47.jsx)("h2", { children: t("limits") }),
-    /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)("div", { className: "dshx-panel-fields", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("h2", { children: t("limits") }),
+    /* @__PURE__ */ (0, import_jsx_runtime50.jsxs)("div", { className: "dshx-panel-fields", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(
         CountField,
         {
           label: t(isPaired ? "pairs" : "repeats"),
@@ -5931,7 +6267,7 @@ function NewTrial({ folders }) {
           onChange: (repeats) => change({ repeats })
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(
         CountField,
         {
           label: t("jobs"),
@@ -5940,7 +6276,7 @@ function NewTrial({ folders }) {
           onChange: (jobs) => change({ jobs })
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Field, { label: t("timeout"), hint: t("timeoutHint"), children: /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Field, { label: t("timeout"), hint: t("timeoutHint"), children: /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(
         TextInput,
         {
           value: entered.timeout,
@@ -5948,7 +6284,7 @@ function NewTrial({ folders }) {
           onChange: (timeout) => change({ timeout })
         }
       ) }),
-      /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Field, { label: t("maxCost"), hint: t("maxCostHint"), children: /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Field, { label: t("maxCost"), hint: t("maxCostHint"), children: /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(
         TextInput,
         {
           inputMode: "decimal",
@@ -5958,12 +6294,12 @@ function NewTrial({ folders }) {
         }
       ) })
     ] }),
-    error && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Notice, { tone: "error", children: error }),
-    /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Button, { type: "submit", variant: unconfirmed ? "outline" : "primary", disabled: busy, children: t("start") }),
-      source === "prompt" && Number(form.repeats) > 0 && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)("span", { className: "dshx-muted", children: t("willRun", { n: arms.length * Number(form.repeats) }) })
+    error && /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Notice, { tone: "error", children: error }),
+    /* @__PURE__ */ (0, import_jsx_runtime50.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Button, { type: "submit", variant: unconfirmed ? "outline" : "primary", disabled: busy, children: t("start") }),
+      source === "prompt" && Number(form.repeats) > 0 && /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("span", { className: "dshx-muted", children: t("willRun", { n: arms.length * Number(form.repeats) }) })
     ] }),
-    unconfirmed && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(
+    unconfirmed && /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(
       Consent,
       {
         commands: unconfirmed,
@@ -5976,7 +6312,7 @@ function NewTrial({ folders }) {
 }
 
 // src/client/features/panel/trial/progress.tsx
-var import_jsx_runtime48 = require("react/jsx-runtime");
+var import_jsx_runtime51 = require("react/jsx-runtime");
 function Progress({ progress }) {
   const t = useText(text13);
   const shared = useText(text11);
@@ -5995,13 +6331,13 @@ function Progress({ progress }) {
     if (launch.kind === "resume") return call("panel.resume", { ...launch.asked, waivers });
     if (await call("panel.start", { ...launch.asked, waivers })) return call("panel.dismiss", null);
   });
-  return /* @__PURE__ */ (0, import_jsx_runtime48.jsxs)("section", { className: "dshx-stack", "aria-label": t("progress"), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime48.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime48.jsxs)("div", { className: "dshx-panel-heading", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime48.jsx)("h2", { className: "dshx-clip", children: trial?.title || shared("tab.trial") }),
-        /* @__PURE__ */ (0, import_jsx_runtime48.jsx)("div", { className: "dshx-muted", role: "status", children: facts.filter(Boolean).join(" · ") })
+  return /* @__PURE__ */ (0, import_jsx_runtime51.jsxs)("section", { className: "dshx-stack", "aria-label": t("progress"), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime51.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime51.jsxs)("div", { className: "dshx-panel-heading", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime51.jsx)("h2", { className: "dshx-clip", children: trial?.title || shared("tab.trial") }),
+        /* @__PURE__ */ (0, import_jsx_runtime51.jsx)("div", { className: "dshx-muted", role: "status", children: facts.filter(Boolean).join(" · ") })
       ] }),
-      trial && (hasEnded || trial.made > 0) && /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(
+      trial && (hasEnded || trial.made > 0) && /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(
         Button,
         {
           variant: hasEnded && !trial.can_resume ? "primary" : "outline",
@@ -6009,8 +6345,8 @@ function Progress({ progress }) {
           children: t(hasEnded ? "openReport" : "reportSoFar")
         }
       ),
-      trial && hasEnded && /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(GoOn, { trial }),
-      /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(
+      trial && hasEnded && /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(GoOn, { trial }),
+      /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(
         Button,
         {
           variant: hasEnded ? "outline" : "danger",
@@ -6020,7 +6356,7 @@ function Progress({ progress }) {
         }
       )
     ] }),
-    !hasEnded && /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(
+    !hasEnded && /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(
       "progress",
       {
         "aria-label": t("progress"),
@@ -6028,26 +6364,26 @@ function Progress({ progress }) {
         value: trial ? trial.made + trial.lost : void 0
       }
     ),
-    refusal && /* @__PURE__ */ (0, import_jsx_runtime48.jsx)("div", { className: "dshx-chat-question dshx-stack", role: "alert", children: /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Refusal, { refusal, busy, onWaive: startWithout }) }),
-    problem && /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Notice, { tone: "error", children: problem }),
-    trial && /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Result2, { trial }),
-    !hasEnded && /* @__PURE__ */ (0, import_jsx_runtime48.jsx)("p", { className: "dshx-muted", children: t("goesOn") })
+    refusal && /* @__PURE__ */ (0, import_jsx_runtime51.jsx)("div", { className: "dshx-chat-question dshx-stack", role: "alert", children: /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(Refusal, { refusal, busy, onWaive: startWithout }) }),
+    problem && /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(Notice, { tone: "error", children: problem }),
+    trial && /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(Result2, { trial }),
+    !hasEnded && /* @__PURE__ */ (0, import_jsx_runtime51.jsx)("p", { className: "dshx-muted", children: t("goesOn") })
   ] });
 }
 
 // src/client/features/panel/page.tsx
-var import_jsx_runtime49 = require("react/jsx-runtime");
+var import_jsx_runtime52 = require("react/jsx-runtime");
 function useWayBack(isCovered) {
-  const lists = (0, import_react39.useRef)(null);
-  const wasCovered = (0, import_react39.useRef)(isCovered);
-  (0, import_react39.useEffect)(() => {
+  const lists = (0, import_react44.useRef)(null);
+  const wasCovered = (0, import_react44.useRef)(isCovered);
+  (0, import_react44.useEffect)(() => {
     if (wasCovered.current && !isCovered) {
       const tab = lists.current?.querySelector("[role=tab][aria-selected=true]");
       (takeOpener() ?? tab)?.focus();
     }
     wasCovered.current = isCovered;
   }, [isCovered]);
-  (0, import_react39.useEffect)(() => {
+  (0, import_react44.useEffect)(() => {
     const leave = () => history.state?.dshxReport || go(place2.value.tab);
     addEventListener("popstate", leave);
     return () => removeEventListener("popstate", leave);
@@ -6062,7 +6398,7 @@ function Page(props) {
   const folders = useFolders(props);
   const lists = useWayBack(report !== void 0);
   const { data: trial, error } = useQuery("panel.progress", null, "panel.changed");
-  (0, import_react39.useEffect)(() => {
+  (0, import_react44.useEffect)(() => {
     panel.set({ isOpen: true });
     return () => panel.set({ isOpen: false });
   }, []);
@@ -6070,17 +6406,17 @@ function Page(props) {
     id,
     label: id === "trial" && trial && trial.stage !== "ended" ? t("tab.running") : t(`tab.${id}`)
   }));
-  return /* @__PURE__ */ (0, import_jsx_runtime49.jsxs)(import_jsx_runtime49.Fragment, { children: [
-    report && /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Report, { source: report }),
-    /* @__PURE__ */ (0, import_jsx_runtime49.jsx)("div", { ref: lists, className: "dshx dshx-panel", hidden: report !== void 0, children: /* @__PURE__ */ (0, import_jsx_runtime49.jsxs)("div", { className: "dshx-panel-column", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime49.jsx)("h1", { children: t("title") }),
-      /* @__PURE__ */ (0, import_jsx_runtime49.jsx)("p", { className: "dshx-muted", children: t("intro") }),
-      status2.kind !== "active" && status2.kind !== "starting" ? /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Notice, { tone: "error", children: why(status2.kind, status2) }) : /* @__PURE__ */ (0, import_jsx_runtime49.jsxs)(Tabs, { label: t("title"), tabs: tabs2, value: tab, onChange: go, children: [
-        tab === "history" && /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(History2, { isShown: !report }),
-        tab === "sessions" && /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Sessions, {}),
-        tab === "trial" && error && /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Notice, { tone: "error", children: error }),
-        tab === "trial" && trial && /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Progress, { progress: trial }),
-        tab === "trial" && trial === null && /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(NewTrial, { folders })
+  return /* @__PURE__ */ (0, import_jsx_runtime52.jsxs)(import_jsx_runtime52.Fragment, { children: [
+    report && /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Report, { source: report }),
+    /* @__PURE__ */ (0, import_jsx_runtime52.jsx)("div", { ref: lists, className: "dshx dshx-panel", hidden: report !== void 0, children: /* @__PURE__ */ (0, import_jsx_runtime52.jsxs)("div", { className: "dshx-panel-column", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime52.jsx)("h1", { children: t("title") }),
+      /* @__PURE__ */ (0, import_jsx_runtime52.jsx)("p", { className: "dshx-muted", children: t("intro") }),
+      status2.kind !== "active" && status2.kind !== "starting" ? /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Notice, { tone: "error", children: why(status2.kind, status2) }) : /* @__PURE__ */ (0, import_jsx_runtime52.jsxs)(Tabs, { label: t("title"), tabs: tabs2, value: tab, onChange: go, children: [
+        tab === "history" && /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(History2, { isShown: !report }),
+        tab === "sessions" && /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Sessions, {}),
+        tab === "trial" && error && /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Notice, { tone: "error", children: error }),
+        tab === "trial" && trial && /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Progress, { progress: trial }),
+        tab === "trial" && trial === null && /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(NewTrial, { folders })
       ] })
     ] }) })
   ] });
@@ -6502,13 +6838,13 @@ button.dshx-panel-letter {
 `;
 
 // src/client/features/panel/index.tsx
-var import_jsx_runtime50 = require("react/jsx-runtime");
+var import_jsx_runtime53 = require("react/jsx-runtime");
 var PANEL = "dshx-compare";
 var layout;
 function Icon() {
-  return /* @__PURE__ */ (0, import_jsx_runtime50.jsxs)("svg", { width: "16", height: "16", viewBox: "0 0 16 16", fill: "none", stroke: "currentColor", "aria-hidden": "true", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("rect", { x: "1.75", y: "6.25", width: "4.75", height: "7.5", rx: "1.25", strokeWidth: "1.2" }),
-    /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("rect", { x: "9.5", y: "2.25", width: "4.75", height: "11.5", rx: "1.25", strokeWidth: "1.2" })
+  return /* @__PURE__ */ (0, import_jsx_runtime53.jsxs)("svg", { width: "16", height: "16", viewBox: "0 0 16 16", fill: "none", stroke: "currentColor", "aria-hidden": "true", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime53.jsx)("rect", { x: "1.75", y: "6.25", width: "4.75", height: "7.5", rx: "1.25", strokeWidth: "1.2" }),
+    /* @__PURE__ */ (0, import_jsx_runtime53.jsx)("rect", { x: "9.5", y: "2.25", width: "4.75", height: "11.5", rx: "1.25", strokeWidth: "1.2" })
   ] });
 }
 function CompareWith({ sessionId: id, useSessions }) {
@@ -6519,7 +6855,7 @@ function CompareWith({ sessionId: id, useSessions }) {
     go("sessions");
     layout?.selectPanel(PANEL);
   };
-  return /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Button, { variant: "ghost", onClick: open, children: t("compareWith") });
+  return /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(Button, { variant: "ghost", onClick: open, children: t("compareWith") });
 }
 function reopen() {
   const timer = setTimeout(() => {
@@ -6550,7 +6886,7 @@ var panel_default = defineFeature({
 var features = [basics_default, settings_default, chat_default, panel_default, consult_default, advisor_default];
 
 // src/client/frame/style.css
-var style_default6 = '/* DSH defines its tokens on body, and flips them there for the dark theme. */\nbody {\n  --dshx-text: var(--dsw-alias-label-primary);\n  --dshx-muted: var(--dsw-alias-label-secondary);\n  --dshx-faint: var(--dsw-alias-label-tertiary);\n  --dshx-surface: var(--dsw-alias-bg-layer-1);\n  --dshx-raised: var(--dsw-alias-bg-layer-2);\n  --dshx-fill: var(--dsw-alias-interactive-bg-hover);\n  --dshx-border: var(--dsw-alias-border-l2);\n  --dshx-accent: var(--dsw-alias-state-business-primary);\n  --dshx-success: color-mix(in srgb, var(--dsw-alias-state-success-primary) 72%, var(--dshx-text));\n  --dshx-warn: color-mix(in srgb, var(--dsw-alias-state-warn-primary) 72%, var(--dshx-text));\n  --dshx-error: var(--dsw-alias-state-error-primary);\n  --dshx-shadow: 0 8px 32px rgb(0 0 0 / 16%);\n}\n\n.dshx {\n  color: var(--dshx-text);\n  font-size: 13px;\n  line-height: 20px;\n  text-align: start;\n}\n.dshx,\n.dshx *,\n.dshx-dock {\n  box-sizing: border-box;\n}\n.dshx :focus-visible,\n[class^="dshx-"]:focus-visible {\n  outline: 2px solid var(--dshx-accent);\n  outline-offset: 1px;\n}\n\n.dshx-row {\n  display: flex;\n  flex-wrap: wrap;\n  align-items: center;\n  gap: 8px;\n}\n.dshx-stack {\n  display: flex;\n  flex-direction: column;\n  gap: 12px;\n  min-width: 0;\n}\n.dshx-grow {\n  flex: 1;\n  min-width: 0;\n}\n.dshx-muted {\n  color: var(--dshx-muted);\n}\n.dshx-clip {\n  min-width: 0;\n  overflow: hidden;\n  text-overflow: ellipsis;\n  white-space: nowrap;\n}\n/* Lines an entry of the input dock up with the composer. */\n.dshx-dock {\n  width: calc(100% - 64px);\n  max-width: var(--dsh-chat-content-width, 748px);\n  margin: 0 auto;\n}\n\n.dshx-button,\n.dshx-trigger {\n  display: inline-flex;\n  align-items: center;\n  justify-content: center;\n  gap: 6px;\n  box-sizing: border-box;\n  min-height: 28px;\n  padding: 0 12px;\n  border: 1px solid transparent;\n  border-radius: 14px;\n  background: none;\n  color: var(--dshx-text);\n  font: inherit;\n  font-size: 13px;\n  text-decoration: none;\n  white-space: nowrap;\n  cursor: pointer;\n}\n.dshx-trigger {\n  padding: 0 8px;\n  color: var(--dshx-muted);\n  font-weight: 500;\n}\n.dshx-trigger[data-active] {\n  color: var(--dshx-accent);\n}\n.dshx-button[data-variant="outline"] {\n  border-color: var(--dshx-border);\n}\n.dshx-button[data-variant="ghost"] {\n  padding: 0 8px;\n  color: var(--dshx-muted);\n}\n.dshx-button[data-variant="danger"] {\n  border-color: var(--dshx-border);\n  color: var(--dshx-error);\n}\n.dshx-button:hover,\n.dshx-trigger:hover {\n  background: var(--dshx-fill);\n}\n.dshx-button[data-variant="primary"] {\n  background: var(--dsw-alias-button-primary-fill);\n  color: var(--dsw-alias-label-primary-foreground);\n}\n.dshx-button[data-variant="primary"]:hover {\n  background: var(--dsw-alias-button-primary-hover);\n}\n[class^="dshx-"]:disabled {\n  opacity: 0.45;\n  cursor: not-allowed;\n}\n\n.dshx-switch {\n  display: inline-flex;\n  align-items: center;\n  gap: 8px;\n  padding: 0;\n  border: 0;\n  background: none;\n  color: inherit;\n  font: inherit;\n  text-align: start;\n  cursor: pointer;\n}\n.dshx-switch-track {\n  flex: none;\n  box-sizing: border-box;\n  width: 32px;\n  height: 18px;\n  padding: 2px;\n  border-radius: 9px;\n  background: var(--dsw-alias-border-l4);\n}\n.dshx-switch-track::after {\n  content: "";\n  display: block;\n  width: 14px;\n  height: 14px;\n  border-radius: 50%;\n  background: #fff;\n  transition: translate 0.12s;\n}\n.dshx-switch[aria-checked="true"] .dshx-switch-track {\n  background: var(--dshx-accent);\n}\n.dshx-switch[aria-checked="true"] .dshx-switch-track::after {\n  translate: 14px;\n}\n\n.dshx-checkbox {\n  display: flex;\n  align-items: flex-start;\n  gap: 8px;\n  cursor: pointer;\n}\n.dshx-checkbox input {\n  flex: none;\n  margin: 3px 0 0;\n  accent-color: var(--dshx-accent);\n}\n\n.dshx-input {\n  box-sizing: border-box;\n  width: 100%;\n  min-width: 0;\n  min-height: 32px;\n  padding: 5px 10px;\n  border: 1px solid var(--dshx-border);\n  border-radius: 8px;\n  background: var(--dshx-surface);\n  color: var(--dshx-text);\n  font: inherit;\n  resize: vertical;\n}\n.dshx-input::placeholder {\n  color: var(--dshx-faint);\n}\n.dshx-code,\n.dshx-pre {\n  font-family: var(--ds-font-family-code);\n  font-size: 12px;\n}\n.dshx-pre {\n  max-height: 240px;\n  margin: 0;\n  padding: 8px;\n  overflow: auto;\n  border-radius: 8px;\n  background: var(--dshx-fill);\n  line-height: 18px;\n  white-space: pre-wrap;\n  overflow-wrap: anywhere;\n}\n.dshx-route {\n  display: flex;\n  flex: 1;\n  gap: 6px;\n  min-width: 0;\n}\n.dshx-route > :nth-child(2) {\n  flex: 0 0 128px;\n}\n\n.dshx-field,\n.dshx-field > label {\n  display: flex;\n  flex-direction: column;\n  gap: 4px;\n  min-width: 0;\n}\n.dshx-field > label > span {\n  font-weight: 500;\n}\n.dshx-field > small {\n  color: var(--dshx-muted);\n  font-size: 12px;\n  line-height: 18px;\n}\n.dshx-field > small[role="alert"] {\n  color: var(--dshx-error);\n}\n\n[class^="dshx-"][data-tone] {\n  --dshx-tone: var(--dshx-muted);\n}\n[class^="dshx-"][data-tone="info"] {\n  --dshx-tone: var(--dshx-accent);\n}\n[class^="dshx-"][data-tone="success"] {\n  --dshx-tone: var(--dshx-success);\n}\n[class^="dshx-"][data-tone="warn"] {\n  --dshx-tone: var(--dshx-warn);\n}\n[class^="dshx-"][data-tone="error"] {\n  --dshx-tone: var(--dshx-error);\n}\n.dshx-badge {\n  display: inline-block;\n  flex: none;\n  padding: 0 7px;\n  border-radius: 10px;\n  background: color-mix(in srgb, var(--dshx-tone) 12%, transparent);\n  color: var(--dshx-tone);\n  font-size: 12px;\n  line-height: 20px;\n  white-space: nowrap;\n}\n.dshx-notice {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  padding: 6px 10px;\n  border-radius: 10px;\n  background: color-mix(in srgb, var(--dshx-tone) 11%, var(--dsw-alias-bg-base));\n  color: var(--dshx-text);\n  font-size: 13px;\n  line-height: 20px;\n}\n.dshx-notice > :first-child {\n  flex: 1;\n  min-width: 0;\n  white-space: pre-wrap;\n  overflow-wrap: anywhere;\n}\n\n.dshx-tabs {\n  display: flex;\n  gap: 24px;\n  margin-bottom: 16px;\n  border-bottom: 1px solid var(--dshx-border);\n}\n.dshx-tabs > button {\n  margin-bottom: -1px;\n  padding: 8px 0;\n  border: 0;\n  border-bottom: 2px solid transparent;\n  background: none;\n  color: var(--dshx-muted);\n  font: inherit;\n  font-weight: 500;\n  cursor: pointer;\n}\n.dshx-tabs > [aria-selected="true"] {\n  border-color: var(--dshx-accent);\n  color: var(--dshx-accent);\n}\n\n.dshx-popover,\n.dshx-dialog {\n  border: 1px solid var(--dshx-border);\n  border-radius: 16px;\n  background: var(--dshx-raised);\n  box-shadow: var(--dshx-shadow);\n  white-space: normal;\n  cursor: auto;\n}\n.dshx-popover {\n  right: auto;\n  margin: 0;\n  padding: 14px;\n  overflow: auto;\n}\n.dshx-popover:not(:popover-open) {\n  display: none;\n}\n.dshx-dialog {\n  width: min(720px, 94vw);\n  max-width: none;\n  max-height: 90vh;\n  margin: auto;\n  padding: 0;\n}\n.dshx-dialog[open] {\n  display: flex;\n  flex-direction: column;\n}\n.dshx-dialog[data-wide] {\n  width: 96vw;\n  height: 90vh;\n}\n.dshx-dialog::backdrop {\n  background: rgb(0 0 0 / 40%);\n}\n.dshx-dialog > header {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  padding: 12px 16px;\n  border-bottom: 1px solid var(--dshx-border);\n}\n.dshx-dialog > header > h2 {\n  flex: 1;\n  margin: 0;\n  overflow: hidden;\n  font-size: 15px;\n  font-weight: 500;\n  text-overflow: ellipsis;\n  white-space: nowrap;\n}\n.dshx-dialog-body {\n  flex: 1;\n  min-height: 0;\n  padding: 16px;\n  overflow: auto;\n}\n\n.dshx-markdown {\n  min-width: 0;\n  overflow-wrap: anywhere;\n}\n.dshx-markdown > div,\n.dshx-markdown :is(p, li, td, th) {\n  font-size: 13px;\n  line-height: 20px;\n}\n';
+var style_default6 = '/* DSH defines its tokens on body, and flips them there for the dark theme. */\nbody {\n  --dshx-text: var(--dsw-alias-label-primary);\n  --dshx-muted: var(--dsw-alias-label-secondary);\n  --dshx-faint: var(--dsw-alias-label-tertiary);\n  --dshx-surface: var(--dsw-alias-bg-layer-1);\n  --dshx-raised: var(--dsw-alias-bg-layer-2);\n  --dshx-fill: var(--dsw-alias-interactive-bg-hover);\n  --dshx-border: var(--dsw-alias-border-l2);\n  --dshx-accent: var(--dsw-alias-state-business-primary);\n  --dshx-success: color-mix(in srgb, var(--dsw-alias-state-success-primary) 72%, var(--dshx-text));\n  --dshx-warn: color-mix(in srgb, var(--dsw-alias-state-warn-primary) 72%, var(--dshx-text));\n  --dshx-error: var(--dsw-alias-state-error-primary);\n  --dshx-shadow: 0 8px 32px rgb(0 0 0 / 16%);\n}\n\n.dshx {\n  color: var(--dshx-text);\n  font-size: 13px;\n  line-height: 20px;\n  text-align: start;\n}\n.dshx,\n.dshx *,\n.dshx-dock {\n  box-sizing: border-box;\n}\n.dshx :focus-visible,\n[class^="dshx-"]:focus-visible {\n  outline: 2px solid var(--dshx-accent);\n  outline-offset: 1px;\n}\n\n.dshx-row {\n  display: flex;\n  flex-wrap: wrap;\n  align-items: center;\n  gap: 8px;\n}\n.dshx-stack {\n  display: flex;\n  flex-direction: column;\n  gap: 12px;\n  min-width: 0;\n}\n.dshx-grow {\n  flex: 1;\n  min-width: 0;\n}\n.dshx-muted {\n  color: var(--dshx-muted);\n}\n.dshx-clip {\n  min-width: 0;\n  overflow: hidden;\n  text-overflow: ellipsis;\n  white-space: nowrap;\n}\n/* Lines an entry of the input dock up with the composer. */\n.dshx-dock {\n  width: calc(100% - 64px);\n  max-width: var(--dsh-chat-content-width, 748px);\n  margin: 0 auto;\n}\n\n.dshx-button,\n.dshx-trigger {\n  display: inline-flex;\n  align-items: center;\n  justify-content: center;\n  gap: 6px;\n  box-sizing: border-box;\n  min-height: 28px;\n  padding: 0 12px;\n  border: 1px solid transparent;\n  border-radius: 14px;\n  background: none;\n  color: var(--dshx-text);\n  font: inherit;\n  font-size: 13px;\n  text-decoration: none;\n  white-space: nowrap;\n  cursor: pointer;\n}\n.dshx-trigger {\n  padding: 0 8px;\n  color: var(--dshx-muted);\n  font-weight: 500;\n}\n.dshx-trigger[data-active] {\n  color: var(--dshx-accent);\n}\n.dshx-button[data-variant="outline"] {\n  border-color: var(--dshx-border);\n}\n.dshx-button[data-variant="ghost"] {\n  padding: 0 8px;\n  color: var(--dshx-muted);\n}\n.dshx-button[data-variant="danger"] {\n  border-color: var(--dshx-border);\n  color: var(--dshx-error);\n}\n.dshx-button:hover,\n.dshx-trigger:hover {\n  background: var(--dshx-fill);\n}\n.dshx-button[data-variant="primary"] {\n  background: var(--dsw-alias-button-primary-fill);\n  color: var(--dsw-alias-label-primary-foreground);\n}\n.dshx-button[data-variant="primary"]:hover {\n  background: var(--dsw-alias-button-primary-hover);\n}\n.dshx-button[aria-disabled="true"]:hover,\n[class^="dshx-"]:disabled {\n  opacity: 0.45;\n  cursor: not-allowed;\n}\n\n.dshx-switch {\n  display: inline-flex;\n  align-items: center;\n  gap: 8px;\n  padding: 0;\n  border: 0;\n  background: none;\n  color: inherit;\n  font: inherit;\n  text-align: start;\n  cursor: pointer;\n}\n.dshx-switch-track {\n  flex: none;\n  box-sizing: border-box;\n  width: 32px;\n  height: 18px;\n  padding: 2px;\n  border-radius: 9px;\n  background: var(--dsw-alias-border-l4);\n}\n.dshx-switch-track::after {\n  content: "";\n  display: block;\n  width: 14px;\n  height: 14px;\n  border-radius: 50%;\n  background: #fff;\n  transition: translate 0.12s;\n}\n.dshx-switch[aria-checked="true"] .dshx-switch-track {\n  background: var(--dshx-accent);\n}\n.dshx-switch[aria-checked="true"] .dshx-switch-track::after {\n  translate: 14px;\n}\n\n.dshx-checkbox {\n  display: flex;\n  align-items: flex-start;\n  gap: 8px;\n  cursor: pointer;\n}\n.dshx-checkbox input {\n  flex: none;\n  margin: 3px 0 0;\n  accent-color: var(--dshx-accent);\n}\n\n.dshx-input {\n  box-sizing: border-box;\n  width: 100%;\n  min-width: 0;\n  min-height: 32px;\n  padding: 5px 10px;\n  border: 1px solid var(--dshx-border);\n  border-radius: 8px;\n  background: var(--dshx-surface);\n  color: var(--dshx-text);\n  font: inherit;\n  resize: vertical;\n}\n.dshx-input::placeholder {\n  color: var(--dshx-faint);\n}\n.dshx-code,\n.dshx-pre {\n  font-family: var(--ds-font-family-code);\n  font-size: 12px;\n}\n.dshx-pre {\n  max-height: 240px;\n  margin: 0;\n  padding: 8px;\n  overflow: auto;\n  border-radius: 8px;\n  background: var(--dshx-fill);\n  line-height: 18px;\n  white-space: pre-wrap;\n  overflow-wrap: anywhere;\n}\n.dshx-quote {\n  margin-top: 4px;\n  white-space: pre;\n}\n.dshx-route {\n  display: flex;\n  flex: 1;\n  gap: 6px;\n  min-width: 0;\n}\n.dshx-route > :nth-child(2) {\n  flex: 0 0 128px;\n}\n\n.dshx-field,\n.dshx-field > label {\n  display: flex;\n  flex-direction: column;\n  gap: 4px;\n  min-width: 0;\n}\n.dshx-field > label > span {\n  font-weight: 500;\n}\n.dshx-field > small {\n  color: var(--dshx-muted);\n  font-size: 12px;\n  line-height: 18px;\n}\n.dshx-field > small[role="alert"] {\n  color: var(--dshx-error);\n}\n\n[class^="dshx-"][data-tone] {\n  --dshx-tone: var(--dshx-muted);\n}\n[class^="dshx-"][data-tone="info"] {\n  --dshx-tone: var(--dshx-accent);\n}\n[class^="dshx-"][data-tone="success"] {\n  --dshx-tone: var(--dshx-success);\n}\n[class^="dshx-"][data-tone="warn"] {\n  --dshx-tone: var(--dshx-warn);\n}\n[class^="dshx-"][data-tone="error"] {\n  --dshx-tone: var(--dshx-error);\n}\n.dshx-badge {\n  display: inline-block;\n  flex: none;\n  padding: 0 7px;\n  border-radius: 10px;\n  background: color-mix(in srgb, var(--dshx-tone) 12%, transparent);\n  color: var(--dshx-tone);\n  font-size: 12px;\n  line-height: 20px;\n  white-space: nowrap;\n}\n.dshx-notice {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  padding: 6px 10px;\n  border-radius: 10px;\n  background: color-mix(in srgb, var(--dshx-tone) 11%, var(--dsw-alias-bg-base));\n  color: var(--dshx-text);\n  font-size: 13px;\n  line-height: 20px;\n}\n.dshx-notice > :first-child {\n  flex: 1;\n  min-width: 0;\n  white-space: pre-wrap;\n  overflow-wrap: anywhere;\n}\n\n.dshx-tabs {\n  display: flex;\n  gap: 24px;\n  margin-bottom: 16px;\n  border-bottom: 1px solid var(--dshx-border);\n}\n.dshx-tabs > button {\n  margin-bottom: -1px;\n  padding: 8px 0;\n  border: 0;\n  border-bottom: 2px solid transparent;\n  background: none;\n  color: var(--dshx-muted);\n  font: inherit;\n  font-weight: 500;\n  cursor: pointer;\n}\n.dshx-tabs > [aria-selected="true"] {\n  border-color: var(--dshx-accent);\n  color: var(--dshx-accent);\n}\n\n.dshx-popover,\n.dshx-dialog {\n  border: 1px solid var(--dshx-border);\n  border-radius: 16px;\n  background: var(--dshx-raised);\n  box-shadow: var(--dshx-shadow);\n  white-space: normal;\n  cursor: auto;\n}\n.dshx-popover {\n  right: auto;\n  margin: 0;\n  padding: 14px;\n  overflow: auto;\n}\n.dshx-popover:not(:popover-open) {\n  display: none;\n}\n.dshx-dialog {\n  width: min(720px, 94vw);\n  max-width: none;\n  max-height: 90vh;\n  margin: auto;\n  padding: 0;\n}\n.dshx-dialog[open] {\n  display: flex;\n  flex-direction: column;\n}\n.dshx-dialog[data-wide] {\n  width: 96vw;\n  height: 90vh;\n}\n.dshx-dialog::backdrop {\n  background: rgb(0 0 0 / 40%);\n}\n.dshx-dialog > header {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  padding: 12px 16px;\n  border-bottom: 1px solid var(--dshx-border);\n}\n.dshx-dialog > header > h2 {\n  flex: 1;\n  margin: 0;\n  overflow: hidden;\n  font-size: 15px;\n  font-weight: 500;\n  text-overflow: ellipsis;\n  white-space: nowrap;\n}\n.dshx-dialog-body {\n  flex: 1;\n  min-height: 0;\n  padding: 16px;\n  overflow: auto;\n}\n\n@media (width < 640px) {\n  .dshx-dock {\n    width: calc(100% - 32px);\n  }\n  .dshx-dialog > header {\n    flex-wrap: wrap;\n    padding: 8px 12px;\n  }\n  .dshx-dialog > header > .dshx-row {\n    order: 1;\n    width: 100%;\n  }\n  .dshx-dialog-body {\n    padding: 12px;\n  }\n  .dshx-route > :nth-child(2) {\n    flex-basis: 35%;\n  }\n}\n\n.dshx-markdown {\n  min-width: 0;\n  overflow-wrap: anywhere;\n}\n.dshx-markdown > div,\n.dshx-markdown :is(p, li, td, th) {\n  font-size: 13px;\n  line-height: 20px;\n}\n';
 
 // src/client/index.tsx
 var inject = ["slots", "locale"];
@@ -6561,6 +6897,7 @@ function apply(ctx) {
     setup() {
       ctx.effect(() => followLocale(ctx));
       ctx.effect(connect);
+      ctx.effect(followPointer);
       followSessions(ctx);
     }
   });
