@@ -88,7 +88,11 @@ impl Chat {
     }
 
     /// The same, for a round with this setup.
-    pub fn unconfirmed_with(&self, setup: &Setup, project: &Project) -> Result<Option<ProjectCommands>> {
+    pub fn unconfirmed_with(
+        &self,
+        setup: &Setup,
+        project: &Project,
+    ) -> Result<Option<ProjectCommands>> {
         Trust::new(&self.home, &self.folder).unconfirmed(project, setup.check.is_some())
     }
 

@@ -23,7 +23,12 @@ impl Host {
 
     /// The same, with `prefix` before each task's label in the parent's list of children, and
     /// `attachments` for each child that may write.
-    pub fn labelled_agents(&self, parent: &str, prefix: &'static str, attachments: &[Attachment]) -> Arc<dyn AgentFactory> {
+    pub fn labelled_agents(
+        &self,
+        parent: &str,
+        prefix: &'static str,
+        attachments: &[Attachment],
+    ) -> Arc<dyn AgentFactory> {
         let local = self.app().local_agents(&self.settings());
         Arc::new(HostedAgents {
             host: self.clone(),

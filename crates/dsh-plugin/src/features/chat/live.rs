@@ -18,11 +18,20 @@ use crate::frame::{Language, Push};
 #[derive(Debug, Clone, Serialize, TS)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub(super) enum ChatQuestion {
-    Commands { commands: ProjectCommands },
-    Uncommitted { files: Vec<String>, total: usize },
-    Refused { refusal: StartRefusal },
+    Commands {
+        commands: ProjectCommands,
+    },
+    Uncommitted {
+        files: Vec<String>,
+        total: usize,
+    },
+    Refused {
+        refusal: StartRefusal,
+    },
     /// `dshx.toml` or the chat's setup must be corrected.
-    Invalid { problem: String },
+    Invalid {
+        problem: String,
+    },
 }
 
 #[derive(Debug, Deserialize, TS)]

@@ -46,7 +46,10 @@ pub fn whatever_starts_a_turn_is_a_round_or_refused(dsh: &Harness, web: &mut Web
 
 pub fn attachments_reach_the_candidates(dsh: &Harness, web: &mut Web) {
     let stored = dsh.home.dsh_home().join("attachments");
-    let copy = format!("find {} -name spec.txt -exec cp {{}} . ';'", stored.display());
+    let copy = format!(
+        "find {} -name spec.txt -exec cp {{}} . ';'",
+        stored.display()
+    );
     cast(dsh, does(&copy), says("Seen."));
     web.step("guards", "sendAttachments", json!({}));
 
