@@ -80,6 +80,11 @@ impl Environment {
         std::path::absolute(self.expand_home(home.as_ref())?).ok()
     }
 
+    /// The variables that hold model keys: those that are set, and those that DSH's providers name.
+    pub fn key_names(&self) -> Vec<String> {
+        crate::keys::Keys::of(self).into_names(self)
+    }
+
     /// No shell expands the `~` in a settings file, or after the colon of a SPEC.
     pub(crate) fn expand_home(&self, path: &Path) -> Option<PathBuf> {
         match path.strip_prefix("~") {

@@ -99,6 +99,8 @@ impl LocalAgents {
     pub fn new(settings: AgentSettings, mut environment: Environment) -> Self {
         environment.set(NESTED_VARIABLE, "1");
         environment.remove(SET_VARIABLE);
+        // With these, a command could write into the Claude Code session that started us.
+        environment.retain(|name, _| !name.to_string_lossy().starts_with("CLAUDE_CODE_MESSAGING_"));
         Self {
             settings,
             environment,

@@ -56,6 +56,13 @@ impl Keys {
         self.values.into_iter().collect()
     }
 
+    pub fn into_names(mut self, environment: &Environment) -> Vec<String> {
+        let set = environment.iter().filter(|(name, _)| self.is_name(name));
+        let set: Vec<_> = set.filter_map(|(name, _)| name.to_str()).collect();
+        self.names.extend(set.into_iter().map(str::to_owned));
+        self.names.into_iter().collect()
+    }
+
     /// Removes the keys, any copy of one under another name, and all that came from a `.env`.
     pub fn remove_from(&self, environment: &mut Environment) {
         let loaded = environment.get(LOADED_VARIABLE).unwrap_or_default();

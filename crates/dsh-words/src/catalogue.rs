@@ -13,6 +13,7 @@ mod chat;
 mod git;
 mod init;
 mod panel;
+mod mcp;
 mod round;
 mod settings;
 mod store;
@@ -26,6 +27,7 @@ pub use chat::ChatFact;
 pub use git::GitFact;
 pub use init::InitFact;
 pub use panel::PanelFact;
+pub use mcp::McpFact;
 pub use round::RoundFact;
 pub use settings::SettingFact;
 pub use store::StoreFact;
@@ -74,6 +76,8 @@ areas! {
     Git(GitFact),
     /// Finding and proving a project's check.
     Init(InitFact),
+    /// Serving a host over the Model Context Protocol.
+    Mcp(McpFact),
     /// What a record holds for programs to read.
     Notice(Notice),
     /// The Compare panel's forms, and deleting a record.

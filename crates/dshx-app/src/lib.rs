@@ -3,6 +3,7 @@
 mod app;
 pub mod doctor;
 pub mod import;
+pub mod mcp;
 pub mod self_test;
 mod settings;
 pub mod tools;

@@ -33,7 +33,9 @@ pub struct Settings {
     pub compare: CompareSettings,
     /// Expert consultations.
     pub consult: ConsultSettings,
-    /// Where `dsh`, `claude` and `codex` are.
+    /// What a host's model may do through `dshx mcp serve`.
+    pub mcp: crate::mcp::McpSettings,
+    /// Where the agents' programs are.
     pub programs: AgentSettings,
     /// US dollars per million tokens, by route. They win over the list that dshx ships.
     pub prices: Prices,

@@ -17,6 +17,7 @@ mod init;
 mod inspect;
 mod leaderboard;
 mod list;
+mod mcp;
 mod merge;
 mod plugin;
 mod report;
@@ -57,6 +58,7 @@ pub enum Command {
     Roles(roles::Args),
     Advisor(advisor::Args),
     Plugin(plugin::Args),
+    Mcp(mcp::Args),
     Config(config::Args),
     Doctor(doctor::Args),
     Completions(completions::Args),
@@ -66,8 +68,8 @@ impl Command {
     pub async fn run(self, context: &Context) -> Result<Exit> {
         let archive = context.archive();
         match self {
-            // DSH gives its sidecar only seconds to answer, and a shell is waiting for its prompt.
-            Self::Plugin(_) => drop(std::thread::spawn(move || archive.recover())),
+            // A host gives its server only seconds to answer, and a shell is waiting for its prompt.
+            Self::Plugin(_) | Self::Mcp(_) => drop(std::thread::spawn(move || archive.recover())),
             Self::Completions(_) => {}
             _ => archive.recover(),
         }
@@ -94,6 +96,7 @@ impl Command {
             Self::Roles(args) => roles::run(context, args),
             Self::Advisor(args) => advisor::run(context, args),
             Self::Plugin(args) => plugin::run(context, args).await,
+            Self::Mcp(args) => mcp::run(context, args).await,
             Self::Doctor(args) => doctor::run(context, args).await,
             Self::Config(args) => config::run(context, args),
             Self::Completions(args) => completions::run(context, args),

@@ -56,6 +56,11 @@ impl Running {
         writeln!(stdin, "{message}").expect("the program reads its input");
     }
 
+    /// Closes its stdin.
+    pub fn close_input(&mut self) {
+        self.child.stdin.take();
+    }
+
     /// The sidecar of this DSH, if one runs.
     pub fn sidecar(&self) -> Option<u32> {
         let found = Command::new("pgrep")

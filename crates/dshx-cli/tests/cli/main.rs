@@ -11,6 +11,8 @@ mod dsh;
 mod faults;
 mod init;
 mod logging;
+#[cfg(target_os = "linux")]
+mod mcp;
 mod plugin;
 #[cfg(target_os = "linux")]
 mod projects;
