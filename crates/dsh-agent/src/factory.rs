@@ -91,6 +91,8 @@ pub struct LocalAgents {
     model: Option<Route>,
     bundle: Option<Bundle>,
     remembers_probes: bool,
+    /// Whether an `acp:` command gets the login of the agent that it seems to start.
+    pub(crate) lends_logins: bool,
     definitions: BTreeMap<String, Definition>,
 }
 
@@ -107,6 +109,7 @@ impl LocalAgents {
             model: None,
             bundle: None,
             remembers_probes: true,
+            lends_logins: true,
             definitions: BTreeMap::new(),
         }
     }
@@ -189,6 +192,7 @@ impl LocalAgents {
                 command,
                 model.clone(),
                 self.environment.clone(),
+                self.lends_logins,
             ))),
             Spec::Known { agent, model } => Ok(Arc::new(AcpAgent::of_known(
                 *agent,

@@ -98,7 +98,7 @@ pub(super) struct Loan {
     source: PathBuf,
     folder: Option<&'static Folder>,
     /// It is lent even though the sandbox hides it.
-    is_own: bool,
+    pub is_own: bool,
 }
 
 impl Loan {

@@ -52,6 +52,7 @@ pub(crate) struct AcpAgent {
     traits: Option<&'static Traits>,
     model: Option<String>,
     environment: Environment,
+    gets_login: bool,
 }
 
 enum Launcher {
@@ -61,8 +62,9 @@ enum Launcher {
 }
 
 impl AcpAgent {
-    pub fn of_command(command: &str, model: Option<String>, environment: Environment) -> Self {
+    pub fn of_command(command: &str, model: Option<String>, environment: Environment, gets_login: bool) -> Self {
         Self {
+            gets_login,
             traits: known::recognise(command),
             launcher: Launcher::Shell(command.into()),
             model,
@@ -78,6 +80,7 @@ impl AcpAgent {
     ) -> Self {
         let program = program.unwrap_or(agent.name().as_ref());
         Self {
+            gets_login: true,
             traits: Some(agent.traits()),
             launcher: Launcher::Program(program.into(), agent.traits()),
             model,
@@ -90,7 +93,11 @@ impl AcpAgent {
             Launcher::Shell(command) => known::program_of(command),
             Launcher::Program(_, traits) => traits.program,
         };
-        Loan::all(self.traits, program, &User::new(self.environment.iter()))
+        let mut loans = Loan::all(self.traits, program, &User::new(self.environment.iter()));
+        for loan in &mut loans {
+            loan.is_own &= self.gets_login;
+        }
+        loans
     }
 
     fn find(&self, wanted: &Path, traits: &Traits) -> Result<PathBuf, NotReady> {

@@ -110,6 +110,7 @@ impl Launch {
         }
         if self.is_keyless {
             factory.environment = plain.command_environment();
+            factory.lends_logins = false;
         }
         for (name, value) in &self.variables {
             let value = match reference(value) {

@@ -67,16 +67,20 @@ pub(super) struct Diff {
 
 /// A kind of agent that is added later is refused until it is listed here.
 fn vet(spec: &Spec, settings: &Settings) -> Result<(), String> {
-    match spec {
-        Spec::Known { .. } if settings.compare.network == Some(false) => Err(format!(
-            "{spec} would keep the network, which the user has switched off"
-        )),
-        Spec::Route(_) | Spec::Preset(_) | Spec::Claude { .. } | Spec::Codex { .. } | Spec::Known { .. } => Ok(()),
-        _ => Err(format!(
-            "{spec} names a command, code or a setting, which only the user can choose: in the setting \
-             mcp.candidates, or with `dshx compare`"
-        )),
+    let runs = match spec {
+        Spec::Named(name) => settings.agents.get(name).map_or(spec, |own| &own.agent),
+        Spec::Route(_) | Spec::Preset(_) | Spec::Claude { .. } | Spec::Codex { .. } | Spec::Known { .. } => spec,
+        _ => {
+            return Err(format!(
+                "{spec} names a command, code or a setting, which only the user can choose: in the \
+                 settings mcp.candidates or agents.NAME"
+            ));
+        }
+    };
+    if matches!(runs, Spec::Known { .. } | Spec::Acp { .. }) && settings.compare.network == Some(false) {
+        return Err(format!("{spec} would keep the network, which the user has switched off"));
     }
+    Ok(())
 }
 
 pub(super) fn request(server: &Server, settings: &Settings, start: Start) -> Result<RoundRequest, String> {

@@ -14,7 +14,8 @@ pub(super) const CANCEL: &str = "cancel";
 pub(super) const ALL: [&str; 6] = [EXPERT, PANEL, START, WAIT, DIFF, CANCEL];
 
 /// The user's roles and agents are listed in descriptions, and there can be any number of them.
-const LONGEST_DESCRIPTION: usize = 1_500;
+const LONGEST_DESCRIPTION: usize = 1_200;
+const MOST_NAMES: usize = 12;
 
 pub(super) fn list(settings: &Settings) -> Vec<Value> {
     let mut offered = tools::for_consultation(settings);
@@ -58,8 +59,10 @@ fn for_comparison(settings: &Settings) -> [Definition; 4] {
     let text = |description: &str| json!({ "type": "string", "description": description });
     let id = json!({ "type": "string" });
     let mut agents = "2 to 8 of: PROVIDER/MODEL, claude[:MODEL], codex[:MODEL], opencode[:MODEL], \
-                      qwen[:MODEL], gemini[:MODEL]."
+                      qwen[:MODEL], gemini[:MODEL]"
         .to_owned();
+    agents.extend(settings.agents.keys().take(MOST_NAMES).map(|name| format!(", {name}")));
+    agents.push('.');
     let mut required = vec!["prompt"];
     if settings.mcp.candidates.is_empty() {
         required.push("agents");

@@ -110,7 +110,7 @@ impl Allowance {
             whole: cap.budget(runs),
             presumed_usd,
             agents: app.local_agents(settings),
-            prices: settings.prices.clone(),
+            prices: app.prices(settings),
         }))
     }
 

@@ -1,5 +1,7 @@
 //! The `dshx` executable, run as a user runs it.
 
+#[cfg(target_os = "linux")]
+mod acp;
 mod advisor;
 mod completions;
 mod config;

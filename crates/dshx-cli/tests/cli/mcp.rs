@@ -196,6 +196,10 @@ fn a_model_can_name_no_command_and_its_dshx_toml_is_not_trusted() {
     user.repo.write("dshx.toml", "setup = 'touch $NOTES/other'");
     host.is_refused("compare_start", start, "dshx mcp trust");
 
+    user.home.write("dshx/config.toml", "[agents.mine]\nagent = 'cmd:true'");
+    std::fs::remove_file(user.repo.path().join("dshx.toml")).unwrap();
+    let started = host.call("compare_start", json!({ "prompt": "Go", "agents": ["mine", "b=mine"] }));
+    assert_eq!(host.finish(started)["candidates"][0]["outcome"], "completed");
     user.home.write("dshx/config.toml", "[compare]\nnetwork = false");
     host.is_refused("compare_start", json!({ "prompt": "Go", "agents": ["claude", "opencode"] }), "network");
     user.home.write("dshx/config.toml", "[mcp]\nmax_daily_cost = 1");
