@@ -68,7 +68,10 @@ pub(super) struct Diff {
 /// A kind of agent that is added later is refused until it is listed here.
 fn vet(spec: &Spec, settings: &Settings) -> Result<(), String> {
     let runs = match spec {
-        Spec::Named(name) => settings.agents.get(name).map_or(spec, |own| &own.agent),
+        Spec::Named(name) => match settings.agents.get(name) {
+            Some(own) => &own.agent,
+            None => return Err(format!("the user has no agent `{name}`; the tool's description lists the choices")),
+        },
         Spec::Route(_) | Spec::Preset(_) | Spec::Claude { .. } | Spec::Codex { .. } | Spec::Known { .. } => spec,
         _ => {
             return Err(format!(
@@ -87,8 +90,8 @@ pub(super) fn request(server: &Server, settings: &Settings, start: Start) -> Res
     let named = start.agents.unwrap_or_default();
     named.iter().try_for_each(|agent| vet(&agent.spec, settings))?;
     let candidates = if named.is_empty() { settings.mcp.candidates.clone() } else { named };
-    if candidates.is_empty() {
-        return Err("name the agents in `agents`; the user has set no mcp.candidates".into());
+    if candidates.len() < 2 {
+        return Err("name at least two agents in `agents`; the user can set the usual ones in mcp.candidates".into());
     }
     let file = ProjectTrust::load(server.app.home(), &server.folder).map_err(words)?;
     if let Some(commands) = file.unconfirmed().map_err(words)? {
@@ -223,6 +226,9 @@ pub(super) fn diff(server: &Server, asked: &Diff) -> Answer {
     let path = asked.path.as_deref().filter(|path| !path.is_empty());
     // More than is shown, so that the cut comes after the stricter mask.
     let (whole, _) = export.diff(path, 8 * LONGEST_DIFF).map_err(words)?;
+    if let Some(path) = path.filter(|_| whole.is_empty()) {
+        return Err(format!("it changed no file {path}; paths start at the repository's root"));
+    }
     let is_cut = whole.len() > LONGEST_DIFF;
     let mut result = json!({
         "ok": true,

@@ -44,8 +44,16 @@ pub(super) async fn run(
     let answer = allowance.during(asking).await;
 
     let answers = answer.card.iter().flat_map(|card| &card.answers);
-    allowance.settle(answers.filter(|it| was_asked(it)).map(|it| it.meta.cost_usd));
+    allowance.settle(answers.filter(|it| was_asked(it)).flat_map(costs));
     Ok(answer.result)
+}
+
+/// A review in parts is a run for each part, which matters where their cost is unknown.
+fn costs(answer: &Consultation) -> Vec<Option<f64>> {
+    match (answer.meta.cost_usd, &answer.meta.coverage) {
+        (None, Some(coverage)) => vec![None; coverage.parts.max(1)],
+        (cost, _) => vec![cost],
+    }
 }
 
 fn was_asked(answer: &Consultation) -> bool {
