@@ -62,7 +62,12 @@ enum Launcher {
 }
 
 impl AcpAgent {
-    pub fn of_command(command: &str, model: Option<String>, environment: Environment, gets_login: bool) -> Self {
+    pub fn of_command(
+        command: &str,
+        model: Option<String>,
+        environment: Environment,
+        gets_login: bool,
+    ) -> Self {
         Self {
             gets_login,
             traits: known::recognise(command),

@@ -35,7 +35,8 @@ pub struct AgentIdentity {
 impl AgentIdentity {
     /// What a SPEC tells, as records spell it. `route` is the `PROVIDER/MODEL` of a variant of DSH.
     pub fn of_spec(spec: &str, route: Option<&str>) -> Option<Self> {
-        if let Some((model, command)) = spec.strip_prefix("acp[").and_then(|it| it.split_once("]:")) {
+        if let Some((model, command)) = spec.strip_prefix("acp[").and_then(|it| it.split_once("]:"))
+        {
             return Some(Self {
                 variant: Some(command.to_owned()),
                 ..Self::on_model("acp", model)
@@ -50,7 +51,9 @@ impl AgentIdentity {
                 variant: Some(spec.to_owned()),
                 ..Self::on_dsh(route.unwrap_or_default())
             }),
-            "claude" | "codex" | "opencode" | "qwen" | "gemini" => Some(Self::on_model(kind, rest.trim_start_matches(':'))),
+            "claude" | "codex" | "opencode" | "qwen" | "gemini" => {
+                Some(Self::on_model(kind, rest.trim_start_matches(':')))
+            }
             _ => Some(Self {
                 backend: kind.to_owned(),
                 variant: Some(rest.strip_prefix(':')?.to_owned()),

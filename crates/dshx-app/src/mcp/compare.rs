@@ -70,9 +70,17 @@ fn vet(spec: &Spec, settings: &Settings) -> Result<(), String> {
     let runs = match spec {
         Spec::Named(name) => match settings.agents.get(name) {
             Some(own) => &own.agent,
-            None => return Err(format!("the user has no agent `{name}`; the tool's description lists the choices")),
+            None => {
+                return Err(format!(
+                    "the user has no agent `{name}`; the tool's description lists the choices"
+                ));
+            }
         },
-        Spec::Route(_) | Spec::Preset(_) | Spec::Claude { .. } | Spec::Codex { .. } | Spec::Known { .. } => spec,
+        Spec::Route(_)
+        | Spec::Preset(_)
+        | Spec::Claude { .. }
+        | Spec::Codex { .. }
+        | Spec::Known { .. } => spec,
         _ => {
             return Err(format!(
                 "{spec} names a command, code or a setting, which only the user can choose: in the \
@@ -80,16 +88,30 @@ fn vet(spec: &Spec, settings: &Settings) -> Result<(), String> {
             ));
         }
     };
-    if matches!(runs, Spec::Known { .. } | Spec::Acp { .. }) && settings.compare.network == Some(false) {
-        return Err(format!("{spec} would keep the network, which the user has switched off"));
+    if matches!(runs, Spec::Known { .. } | Spec::Acp { .. })
+        && settings.compare.network == Some(false)
+    {
+        return Err(format!(
+            "{spec} would keep the network, which the user has switched off"
+        ));
     }
     Ok(())
 }
 
-pub(super) fn request(server: &Server, settings: &Settings, start: Start) -> Result<RoundRequest, String> {
+pub(super) fn request(
+    server: &Server,
+    settings: &Settings,
+    start: Start,
+) -> Result<RoundRequest, String> {
     let named = start.agents.unwrap_or_default();
-    named.iter().try_for_each(|agent| vet(&agent.spec, settings))?;
-    let candidates = if named.is_empty() { settings.mcp.candidates.clone() } else { named };
+    named
+        .iter()
+        .try_for_each(|agent| vet(&agent.spec, settings))?;
+    let candidates = if named.is_empty() {
+        settings.mcp.candidates.clone()
+    } else {
+        named
+    };
     if candidates.len() < 2 {
         return Err("name at least two agents in `agents`; the user can set the usual ones in mcp.candidates".into());
     }
@@ -101,15 +123,27 @@ pub(super) fn request(server: &Server, settings: &Settings, start: Start) -> Res
             json!(commands)
         ));
     }
-    let procedure = settings.compare.procedure(&file.project, &Overrides::default());
-    let mut request = RoundRequest::new(&server.folder, start.prompt, candidates, procedure.map_err(words)?);
+    let procedure = settings
+        .compare
+        .procedure(&file.project, &Overrides::default());
+    let mut request = RoundRequest::new(
+        &server.folder,
+        start.prompt,
+        candidates,
+        procedure.map_err(words)?,
+    );
     // A host is usually in the middle of its work.
     request.dirty = Dirty::Include;
     request.init = false;
     Ok(request)
 }
 
-pub(super) async fn run(server: Arc<Server>, settings: Settings, mut request: RoundRequest, job: Arc<Job>) -> Answer {
+pub(super) async fn run(
+    server: Arc<Server>,
+    settings: Settings,
+    mut request: RoundRequest,
+    job: Arc<Job>,
+) -> Answer {
     let cap = RunCap {
         usd: settings.mcp.max_candidate_cost_usd.cap(),
         setting: "mcp.max_candidate_cost_usd",
@@ -122,7 +156,8 @@ pub(super) async fn run(server: Arc<Server>, settings: Settings, mut request: Ro
     let live = live.inspect_err(|_| allowance.settle([])).map_err(words)?;
 
     let mut rounds = live.watch();
-    job.progress.send_modify(|now| now.round = Some(rounds.borrow().header.id.clone()));
+    job.progress
+        .send_modify(|now| now.round = Some(rounds.borrow().header.id.clone()));
     let follow = async {
         loop {
             job.report(progress(&rounds.borrow_and_update()));
@@ -132,8 +167,17 @@ pub(super) async fn run(server: Arc<Server>, settings: Settings, mut request: Ro
         }
     };
     let round = allowance.during(follow).await;
-    let was_asked = |run: &&Run| run.started_ms.is_some() && may_have_paid(run.failure.as_ref().map(|it| it.kind));
-    allowance.settle(rounds.borrow().candidates.iter().filter(was_asked).map(|run| run.metrics.cost_usd));
+    let was_asked = |run: &&Run| {
+        run.started_ms.is_some() && may_have_paid(run.failure.as_ref().map(|it| it.kind))
+    };
+    allowance.settle(
+        rounds
+            .borrow()
+            .candidates
+            .iter()
+            .filter(was_asked)
+            .map(|run| run.metrics.cost_usd),
+    );
     Ok(summary(&round.map_err(words)?, &server.redactor()))
 }
 
@@ -142,20 +186,35 @@ fn words(error: dsh_compare::Error) -> String {
 }
 
 fn progress(round: &Round) -> String {
-    let of_run = |run: &Run| match run.metrics.tool_calls.filter(|_| run.phase == Phase::Running) {
+    let of_run = |run: &Run| match run
+        .metrics
+        .tool_calls
+        .filter(|_| run.phase == Phase::Running)
+    {
         Some(calls) => format!("{}: running, tool calls: {calls}", run.label),
         None => format!("{}: {}", run.label, run.phase),
     };
-    round.candidates.iter().map(of_run).collect::<Vec<_>>().join("; ")
+    round
+        .candidates
+        .iter()
+        .map(of_run)
+        .collect::<Vec<_>>()
+        .join("; ")
 }
 
 /// A stored round of this project. A chat's may be blind, so those are left to the chat.
 pub(super) fn stored(server: &Server, id: &str) -> Result<Round, String> {
-    let round = Archive::new(server.app.home()).near(&server.folder).round(id);
-    let is_ours = |round: &Round| server.folder.starts_with(&round.header.repository) && round.session_id.is_none();
+    let round = Archive::new(server.app.home())
+        .near(&server.folder)
+        .round(id);
+    let is_ours = |round: &Round| {
+        server.folder.starts_with(&round.header.repository) && round.session_id.is_none()
+    };
     match round {
         Ok(round) if is_ours(&round) => Ok(round),
-        Ok(_) => Err(format!("{id} is a comparison of another project, or of a chat")),
+        Ok(_) => Err(format!(
+            "{id} is a comparison of another project, or of a chat"
+        )),
         Err(error) => Err(format!(
             "{error}. A consultation of an earlier session is in `dshx consult --history`"
         )),
@@ -186,7 +245,12 @@ pub(super) fn summary(round: &Round, redactor: &Redactor) -> Value {
 fn candidate(run: &Run, redactor: &Redactor) -> Value {
     let cut = |text: &str| text::ends(redactor, text, LONGEST_TEXT);
     let changes = &run.changes;
-    let paths: Vec<_> = changes.paths.iter().take(MOST_NAMES).map(|it| &it.path).collect();
+    let paths: Vec<_> = changes
+        .paths
+        .iter()
+        .take(MOST_NAMES)
+        .map(|it| &it.path)
+        .collect();
     let notices = run.notices.iter().map(ToString::to_string);
     json!({
         "label": run.label,
@@ -227,7 +291,9 @@ pub(super) fn diff(server: &Server, asked: &Diff) -> Answer {
     // More than is shown, so that the cut comes after the stricter mask.
     let (whole, _) = export.diff(path, 8 * LONGEST_DIFF).map_err(words)?;
     if let Some(path) = path.filter(|_| whole.is_empty()) {
-        return Err(format!("it changed no file {path}; paths start at the repository's root"));
+        return Err(format!(
+            "it changed no file {path}; paths start at the repository's root"
+        ));
     }
     let is_cut = whole.len() > LONGEST_DIFF;
     let mut result = json!({
@@ -240,8 +306,14 @@ pub(super) fn diff(server: &Server, asked: &Diff) -> Answer {
     });
     if is_cut {
         let changes = export.changes().map_err(words)?;
-        result["paths"] = changes.paths.iter().take(10 * MOST_NAMES).map(|it| &*it.path).collect();
-        result["guidance"] = "Ask for one file with `path`. The user can see all with `dshx diff`.".into();
+        result["paths"] = changes
+            .paths
+            .iter()
+            .take(10 * MOST_NAMES)
+            .map(|it| &*it.path)
+            .collect();
+        result["guidance"] =
+            "Ask for one file with `path`. The user can see all with `dshx diff`.".into();
     }
     Ok(result)
 }

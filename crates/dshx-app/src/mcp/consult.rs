@@ -36,11 +36,19 @@ pub(super) async fn run(
     let queue = Queue::new(move |status| {
         let mut stages = stages.lock();
         stages.insert(status.role.clone(), json!(status.stage));
-        let words = |(role, stage): (&String, &Value)| format!("{role}: {}", stage.as_str().unwrap_or_default());
+        let words = |(role, stage): (&String, &Value)| {
+            format!("{role}: {}", stage.as_str().unwrap_or_default())
+        };
         job.report(stages.iter().map(words).collect::<Vec<_>>().join("; "));
     });
     let call = ConsultCall::new(&tool, arguments);
-    let asking = call.answer(&server.app, &settings, allowance.clone(), Arc::new(queue), &caller);
+    let asking = call.answer(
+        &server.app,
+        &settings,
+        allowance.clone(),
+        Arc::new(queue),
+        &caller,
+    );
     let answer = allowance.during(asking).await;
 
     let answers = answer.card.iter().flat_map(|card| &card.answers);

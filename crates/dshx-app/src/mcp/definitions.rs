@@ -61,7 +61,13 @@ fn for_comparison(settings: &Settings) -> [Definition; 4] {
     let mut agents = "2 to 8 of: PROVIDER/MODEL, claude[:MODEL], codex[:MODEL], opencode[:MODEL], \
                       qwen[:MODEL], gemini[:MODEL]"
         .to_owned();
-    agents.extend(settings.agents.keys().take(MOST_NAMES).map(|name| format!(", {name}")));
+    agents.extend(
+        settings
+            .agents
+            .keys()
+            .take(MOST_NAMES)
+            .map(|name| format!(", {name}")),
+    );
     agents.push('.');
     let mut required = vec!["prompt"];
     if settings.mcp.candidates.is_empty() {

@@ -63,7 +63,9 @@ impl Jobs {
     {
         let mut all = self.all.lock();
         if all.iter().filter(|job| !job.has_ended()).count() >= MOST_UNFINISHED {
-            return Err(format!("{MOST_UNFINISHED} jobs are under way; wait for one to end"));
+            return Err(format!(
+                "{MOST_UNFINISHED} jobs are under way; wait for one to end"
+            ));
         }
         if all.len() >= MOST_REMEMBERED
             && let Some(oldest) = all.iter().position(|job| job.has_ended())
@@ -86,7 +88,9 @@ impl Jobs {
 
     pub fn find(&self, id: &str) -> Option<Arc<Job>> {
         let all = self.all.lock();
-        all.iter().find(|job| job.own_id == id || job.id() == id).cloned()
+        all.iter()
+            .find(|job| job.own_id == id || job.id() == id)
+            .cloned()
     }
 
     /// Stops all jobs, and waits until they have saved their work.

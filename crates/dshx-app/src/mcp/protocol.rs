@@ -9,7 +9,9 @@ use std::time::Duration;
 use dsh_agent::CancellationToken;
 use parking_lot::Mutex;
 use serde_json::{Value, json};
-use tokio::io::{AsyncBufRead, AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, BufReader};
+use tokio::io::{
+    AsyncBufRead, AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, BufReader,
+};
 use tokio::sync::mpsc;
 use tokio::task::JoinSet;
 
@@ -51,7 +53,11 @@ pub async fn serve(
     while let Some(Some(line)) = stop.run_until_cancelled(read_line(&mut input)).await {
         match line {
             Ok(line) => connection.receive(&line),
-            Err(TooLong) => connection.output.refuse(&Value::Null, INVALID_REQUEST, "the message is over 4 MiB"),
+            Err(TooLong) => {
+                connection
+                    .output
+                    .refuse(&Value::Null, INVALID_REQUEST, "the message is over 4 MiB")
+            }
         }
     }
     connection.server.jobs.close().await;
@@ -72,7 +78,11 @@ async fn read_line(input: &mut (impl AsyncBufRead + Unpin)) -> Option<Result<Vec
     let mut is_too_long = false;
     loop {
         let mut line = Vec::new();
-        let length = input.take(LONGEST_LINE).read_until(b'\n', &mut line).await.ok()?;
+        let length = input
+            .take(LONGEST_LINE)
+            .read_until(b'\n', &mut line)
+            .await
+            .ok()?;
         if length == 0 {
             return None;
         }
@@ -124,18 +134,26 @@ struct Connection {
 
 impl Connection {
     fn receive(&mut self, line: &[u8]) {
-        let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line).trim_ascii();
+        let line = line
+            .strip_prefix("\u{feff}".as_bytes())
+            .unwrap_or(line)
+            .trim_ascii();
         if line.is_empty() {
             return;
         }
         let Ok(message) = serde_json::from_slice::<Value>(line) else {
-            return self.output.refuse(&Value::Null, NOT_JSON, "the line is not JSON");
+            return self
+                .output
+                .refuse(&Value::Null, NOT_JSON, "the line is not JSON");
         };
         let (id, params) = (&message["id"], &message["params"]);
         let is_answer = message.get("result").or(message.get("error")).is_some();
         match message["method"].as_str() {
             None if is_answer => {}
-            None => self.output.refuse(id, INVALID_REQUEST, "a message is one object with a method"),
+            None => {
+                self.output
+                    .refuse(id, INVALID_REQUEST, "a message is one object with a method")
+            }
             Some("notifications/cancelled") => {
                 let call = self.open.lock().remove(&params["requestId"].to_string());
                 call.iter().for_each(CancellationToken::cancel);
@@ -143,7 +161,9 @@ impl Connection {
             Some(_) if id.is_null() => {}
             Some("initialize") => self.output.answer(id, greeting(params)),
             Some("ping") => self.output.answer(id, json!({})),
-            Some("tools/list") => self.output.answer(id, json!({ "tools": self.server.tools() })),
+            Some("tools/list") => self
+                .output
+                .answer(id, json!({ "tools": self.server.tools() })),
             Some("tools/call") => self.call(id.clone(), params),
             // That includes `server/discover`, after which a newer host sends `initialize`.
             Some(_) => self.output.refuse(id, NO_SUCH_METHOD, "Method not found"),
@@ -151,8 +171,14 @@ impl Connection {
     }
 
     fn call(&mut self, id: Value, params: &Value) {
-        let Some(tool) = definitions::ALL.into_iter().find(|name| params["name"] == *name) else {
-            let known = format!("there is no such tool; there are {}", definitions::ALL.join(", "));
+        let Some(tool) = definitions::ALL
+            .into_iter()
+            .find(|name| params["name"] == *name)
+        else {
+            let known = format!(
+                "there is no such tool; there are {}",
+                definitions::ALL.join(", ")
+            );
             return self.output.refuse(&id, INVALID_PARAMETERS, &known);
         };
         let arguments = match &params["arguments"] {
@@ -169,23 +195,32 @@ impl Connection {
             let report = |text: &str| {
                 if !token.is_null() {
                     let progress = count.fetch_add(1, Ordering::Relaxed);
-                    let params = json!({ "progressToken": token, "progress": progress, "message": text });
+                    let params =
+                        json!({ "progressToken": token, "progress": progress, "message": text });
                     output.send(json!({ "method": "notifications/progress", "params": params }));
                 }
             };
-            let request = Request { cancel: &cancel, report: &report };
+            let request = Request {
+                cancel: &cancel,
+                report: &report,
+            };
             let result = server.call(tool, arguments, request).await;
             open.lock().remove(&id.to_string());
             if !cancel.is_cancelled() {
                 let content = json!([{ "type": "text", "text": result.to_string() }]);
-                output.answer(&id, json!({ "content": content, "isError": result["ok"] == false }));
+                output.answer(
+                    &id,
+                    json!({ "content": content, "isError": result["ok"] == false }),
+                );
             }
         });
     }
 }
 
 fn greeting(params: &Value) -> Value {
-    let asked = VERSIONS.into_iter().find(|version| params["protocolVersion"] == *version);
+    let asked = VERSIONS
+        .into_iter()
+        .find(|version| params["protocolVersion"] == *version);
     json!({
         "protocolVersion": asked.unwrap_or(VERSIONS[0]),
         "capabilities": { "tools": {} },

@@ -42,15 +42,28 @@ pub struct Registration {
 
 impl Host {
     /// Registers `program` for all the user's projects. What they added to an earlier entry stays.
-    pub async fn install(self, program: &Path, settings: &Settings) -> Result<Registration, Message> {
+    pub async fn install(
+        self,
+        program: &Path,
+        settings: &Settings,
+    ) -> Result<Registration, Message> {
         let environment = Environment::current();
         // A link on `PATH` outlasts an upgrade, which the file behind it may not.
-        let is_same = |found: &PathBuf| dunce::canonicalize(found).ok() == dunce::canonicalize(program).ok();
-        let program = environment.find(NAME).filter(is_same).unwrap_or(program.into());
+        let is_same =
+            |found: &PathBuf| dunce::canonicalize(found).ok() == dunce::canonicalize(program).ok();
+        let program = environment
+            .find(NAME)
+            .filter(is_same)
+            .unwrap_or(program.into());
         let path = program.display().to_string();
         let mut registration = self.change(Some(&path), settings, &environment).await?;
-        if program.iter().any(|part| part == "_npx" || part == ".cache") {
-            registration.warnings.push(Message::from(McpFact::PassingPath { path }).into());
+        if program
+            .iter()
+            .any(|part| part == "_npx" || part == ".cache")
+        {
+            registration
+                .warnings
+                .push(Message::from(McpFact::PassingPath { path }).into());
         }
         Ok(registration)
     }
@@ -60,7 +73,12 @@ impl Host {
         self.change(None, settings, &Environment::current()).await
     }
 
-    async fn change(self, program: Option<&str>, settings: &Settings, environment: &Environment) -> Result<Registration, Message> {
+    async fn change(
+        self,
+        program: Option<&str>,
+        settings: &Settings,
+        environment: &Environment,
+    ) -> Result<Registration, Message> {
         let (variable, usual, name) = match self {
             Self::Claude => ("CLAUDE_CONFIG_DIR", "", ".claude.json"),
             Self::Codex => ("CODEX_HOME", ".codex", "config.toml"),
@@ -110,9 +128,14 @@ fn invalid(file: &Path, cause: &dyn fmt::Display) -> Message {
 
 /// Refuses to touch an entry of our name that starts something else. Returns where our arguments
 /// begin: those before belong to a launcher, and those after are the user's flags.
-fn require_ours<'a>(file: &Path, arguments: impl Iterator<Item = Option<&'a str>>) -> Result<usize, Message> {
+fn require_ours<'a>(
+    file: &Path,
+    arguments: impl Iterator<Item = Option<&'a str>>,
+) -> Result<usize, Message> {
     let arguments: Vec<_> = arguments.collect();
-    let start = arguments.windows(2).position(|pair| pair == ARGUMENTS.map(Some));
+    let start = arguments
+        .windows(2)
+        .position(|pair| pair == ARGUMENTS.map(Some));
     let path = file.display().to_string();
     start.ok_or_else(|| McpFact::NameIsTaken { path }.into())
 }

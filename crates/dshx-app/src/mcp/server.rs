@@ -74,14 +74,24 @@ impl Server {
     }
 
     /// The tool's result, masked. A failure has `"ok": false`.
-    pub async fn call(self: &Arc<Self>, tool: &str, arguments: Value, request: Request<'_>) -> Value {
+    pub async fn call(
+        self: &Arc<Self>,
+        tool: &str,
+        arguments: Value,
+        request: Request<'_>,
+    ) -> Value {
         let answer = self.answer(tool, arguments, &request).await;
         let mut result = answer.unwrap_or_else(|error| json!({ "ok": false, "error": error }));
         self.redactor().mask_json(&mut result);
         result
     }
 
-    async fn answer(self: &Arc<Self>, tool: &str, arguments: Value, request: &Request<'_>) -> Answer {
+    async fn answer(
+        self: &Arc<Self>,
+        tool: &str,
+        arguments: Value,
+        request: &Request<'_>,
+    ) -> Answer {
         // Work that has begun can be read and stopped whatever the settings have become.
         let patience = self.app.settings().unwrap_or_default().mcp.wait;
         let patience = patience.duration().min(LONGEST_WAIT);
@@ -92,7 +102,9 @@ impl Server {
                 let deadline = Instant::now() + asked.unwrap_or(patience).min(patience);
                 let id = self.blocking(move |server| server.resolve(&id)).await?;
                 let Some(job) = self.jobs.find(&id) else {
-                    return self.follow_stored(id, tool == CANCEL, deadline, request).await;
+                    return self
+                        .follow_stored(id, tool == CANCEL, deadline, request)
+                        .await;
                 };
                 if tool == CANCEL {
                     job.cancel.cancel();
@@ -101,7 +113,8 @@ impl Server {
             }
             DIFF => {
                 let asked = parse(arguments)?;
-                self.blocking(move |server| compare::diff(server, &asked)).await
+                self.blocking(move |server| compare::diff(server, &asked))
+                    .await
             }
             _ => {
                 let job = self.begin(tool, arguments)?;
@@ -128,9 +141,12 @@ impl Server {
         let (server, settings) = (self.clone(), self.settings_for_work()?);
         if tool == START {
             let request = compare::request(self, &settings, parse(arguments)?)?;
-            return self.jobs.start(|job| compare::run(server, settings, request, job));
+            return self
+                .jobs
+                .start(|job| compare::run(server, settings, request, job));
         }
-        self.jobs.start(|job| consult::run(server, settings, tool.into(), arguments, job))
+        self.jobs
+            .start(|job| consult::run(server, settings, tool.into(), arguments, job))
     }
 
     /// Settings that cannot be read refuse the work, since the defaults may allow more than they do.
@@ -139,7 +155,8 @@ impl Server {
             return Err("an agent that dshx runs cannot start others".into());
         }
         let home = std::env::home_dir().and_then(|home| dunce::canonicalize(home).ok());
-        if self.folder.parent().is_none() || home.is_some_and(|home| home.starts_with(&self.folder)) {
+        if self.folder.parent().is_none() || home.is_some_and(|home| home.starts_with(&self.folder))
+        {
             return Err(format!(
                 "the server was started in {}, which is no project; the user can start the host in \
                  one, or give `dshx mcp serve` the flag --project",
@@ -150,13 +167,23 @@ impl Server {
     }
 
     /// A round that this process did not start, as after a restart of the host.
-    async fn follow_stored(self: &Arc<Self>, id: String, stops: bool, deadline: Instant, request: &Request<'_>) -> Answer {
+    async fn follow_stored(
+        self: &Arc<Self>,
+        id: String,
+        stops: bool,
+        deadline: Instant,
+        request: &Request<'_>,
+    ) -> Answer {
         loop {
             let id = id.clone();
-            let round = self.blocking(move |server| compare::stored(server, &id)).await?;
+            let round = self
+                .blocking(move |server| compare::stored(server, &id))
+                .await?;
             let is_running = round.header.state == State::Running;
             if is_running && stops {
-                return Err("another process runs this comparison, and only that one can stop it".into());
+                return Err(
+                    "another process runs this comparison, and only that one can stop it".into(),
+                );
             }
             if !is_running || Instant::now() >= deadline || request.cancel.is_cancelled() {
                 return Ok(compare::summary(&round, &self.redactor()));
@@ -181,7 +208,12 @@ fn is_nested() -> bool {
 }
 
 /// Reports a job's progress until it ends, `is_enough` holds or the time is up.
-async fn follow(job: &Job, is_enough: fn(&Progress) -> bool, deadline: Instant, request: &Request<'_>) -> Answer {
+async fn follow(
+    job: &Job,
+    is_enough: fn(&Progress) -> bool,
+    deadline: Instant,
+    request: &Request<'_>,
+) -> Answer {
     let report = async {
         let (mut told, mut quiet) = (String::new(), 0);
         loop {

@@ -76,7 +76,12 @@ pub(super) struct Allowance {
 
 impl Allowance {
     /// Holds `cap` for each of `runs`, or as much as the day has left.
-    pub fn hold(app: &App, settings: &Settings, runs: usize, mut cap: RunCap) -> Result<Arc<Self>, String> {
+    pub fn hold(
+        app: &App,
+        settings: &Settings,
+        runs: usize,
+        mut cap: RunCap,
+    ) -> Result<Arc<Self>, String> {
         let (id, file) = (uuid::Uuid::new_v4().to_string(), file(app.home()));
         let runs = runs.max(1) as f64;
         let presumed_usd = settings.mcp.unpriced_cost_usd.cap().unwrap_or(0.0);
@@ -90,7 +95,10 @@ impl Allowance {
                 }
                 let share = (daily - used) / runs;
                 if cap.usd.is_none_or(|usd| share < usd) {
-                    cap = RunCap { usd: Some(share), setting: DAILY_SETTING };
+                    cap = RunCap {
+                        usd: Some(share),
+                        setting: DAILY_SETTING,
+                    };
                 }
             }
             let held_usd = cap.usd.unwrap_or(0.0) * runs;
@@ -128,8 +136,12 @@ impl Allowance {
 
     /// Books the cost of each run that asked a model, known or not, and frees the rest.
     pub fn settle(&self, costs: impl IntoIterator<Item = Option<f64>>) {
-        let costs = costs.into_iter().map(|cost| cost.unwrap_or(self.presumed_usd));
-        let spent_usd = costs.sum::<f64>().max(self.whole.spent_usd().unwrap_or(0.0));
+        let costs = costs
+            .into_iter()
+            .map(|cost| cost.unwrap_or(self.presumed_usd));
+        let spent_usd = costs
+            .sum::<f64>()
+            .max(self.whole.spent_usd().unwrap_or(0.0));
         self.change(|entry| (entry.spent_usd, entry.held_usd) = (spent_usd, 0.0));
     }
 

@@ -70,7 +70,9 @@ pub async fn run(context: &Context, args: Args) -> Result<Exit> {
             })?;
         }
         Action::Remove { host } => {
-            let done = mcp::Host::from(host).remove(&context.settings().unwrap_or_default()).await?;
+            let done = mcp::Host::from(host)
+                .remove(&context.settings().unwrap_or_default())
+                .await?;
             let file = done.file.display();
             context.emit(&done, || match done.changed {
                 true => format!("Removed dshx from {file}."),
@@ -85,12 +87,17 @@ pub async fn run(context: &Context, args: Args) -> Result<Exit> {
 async fn trust(context: &Context, is_agreed: bool) -> Result<()> {
     let file = ProjectTrust::load(&context.home, &dunce::canonicalize(current_folder()?)?)?;
     let Some(commands) = file.unconfirmed()? else {
-        return context.emit(&json!({ "allowed": null }), || "There is nothing new to allow here.");
+        return context.emit(
+            &json!({ "allowed": null }),
+            || "There is nothing new to allow here.",
+        );
     };
     // Quoted, so that no line break or escape code can hide a part of a command.
     terminal::note("dshx.toml asks for:");
     for (name, command) in [("setup", &commands.setup), ("check", &commands.check)] {
-        command.iter().for_each(|it| terminal::note(format_args!("  {name} = {it:?}")));
+        command
+            .iter()
+            .for_each(|it| terminal::note(format_args!("  {name} = {it:?}")));
     }
     if !commands.copy.is_empty() {
         terminal::note(format_args!("  copy = {:?}", commands.copy));
@@ -99,5 +106,8 @@ async fn trust(context: &Context, is_agreed: bool) -> Result<()> {
         bail!("nothing was allowed; without a terminal, pass --yes");
     }
     file.confirm(commands.clone())?;
-    context.emit(&json!({ "allowed": commands }), || "Allowed in this folder, until that text changes.")
+    context.emit(
+        &json!({ "allowed": commands }),
+        || "Allowed in this folder, until that text changes.",
+    )
 }

@@ -13,13 +13,23 @@ fn user() -> (TestHome, TestRepo) {
     let (mut home, repo) = (TestHome::new(), TestRepo::with_files([("a.txt", "one\n")]));
     let script = fs::read_to_string(checkout().join("crates/dsh-agent/tests/agent/acp_agent.py"));
     let script = format!("#!/usr/bin/env python3\n{}", script.unwrap());
-    for (path, content) in [("bin/qwen", &*script), ("bin/fake", &script), (".qwen/.env", ""), (".aws/key", ""), ("out/a", "")] {
+    for (path, content) in [
+        ("bin/qwen", &*script),
+        ("bin/fake", &script),
+        (".qwen/.env", ""),
+        (".aws/key", ""),
+        ("out/a", ""),
+    ] {
         let path = home.path().join(path);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(&path, content).unwrap();
         fs::set_permissions(path, fs::Permissions::from_mode(0o755)).unwrap();
     }
-    let path = format!("{}/bin:{}", home.path().display(), dshx_testkit::tools::path().display());
+    let path = format!(
+        "{}/bin:{}",
+        home.path().display(),
+        dshx_testkit::tools::path().display()
+    );
     home.set("PATH", path);
     (home, repo)
 }
@@ -36,15 +46,39 @@ fn a_named_agent_gets_its_model_variables_and_paths_and_its_rival_does_not() {
                     allow_read = ['~/.aws']\nallow_write = ['~/out']";
     home.write("dshx/config.toml", settings);
     let prompt = "say(' '.join([state['model'], os.getenv('TONE', '-'), can_read('~/.aws/key'), can_write('~/out/a')]))";
-    let args = ["compare", prompt, "-a", "mine", "-a", "qwen", "-a", "cmd:true", "--network", "off", "--json"];
+    let args = [
+        "compare",
+        prompt,
+        "-a",
+        "mine",
+        "-a",
+        "qwen",
+        "-a",
+        "cmd:true",
+        "--network",
+        "off",
+        "--json",
+    ];
 
     let round = dshx(&home, repo.path(), &args).exits(0).json();
 
-    assert_eq!(replies(&round["candidates"]), ["lab/large dry yes yes", "lab/small - no no", ""]);
+    assert_eq!(
+        replies(&round["candidates"]),
+        ["lab/large dry yes yes", "lab/small - no no", ""]
+    );
     let of = |index: usize, field: &str| round["candidates"][index].pointer(field).unwrap().clone();
-    assert_eq!([0, 2].map(|run| of(run, "/confinement/network")), [true, false]);
-    assert_eq!([0, 1].map(|run| of(run, "/identity/backend")), ["acp", "qwen"]);
-    assert_eq!([of(1, "/metrics/cost_usd"), of(1, "/metrics/tokens/input")], [json!(null), json!(null)]);
+    assert_eq!(
+        [0, 2].map(|run| of(run, "/confinement/network")),
+        [true, false]
+    );
+    assert_eq!(
+        [0, 1].map(|run| of(run, "/identity/backend")),
+        ["acp", "qwen"]
+    );
+    assert_eq!(
+        [of(1, "/metrics/cost_usd"), of(1, "/metrics/tokens/input")],
+        [json!(null), json!(null)]
+    );
 }
 
 #[test]
@@ -54,7 +88,19 @@ fn a_command_from_a_suite_gets_no_login_by_looking_like_an_agent() {
                  [[tasks]]\nname = 'look'\ncheck = 'true'\nprompt = \"say(can_read('~/.qwen/.env'))\"";
     fs::write(repo.beside("suite.toml"), suite).unwrap();
     let suite = repo.beside("suite.toml").display().to_string();
-    let args = ["trial", "--suite", &suite, "-a", "theirs", "-a", "qwen", "--repeats", "1", "--force", "--json"];
+    let args = [
+        "trial",
+        "--suite",
+        &suite,
+        "-a",
+        "theirs",
+        "-a",
+        "qwen",
+        "--repeats",
+        "1",
+        "--force",
+        "--json",
+    ];
 
     let trial = dshx(&home, repo.path(), &args).exits(0).json();
 

@@ -32,13 +32,19 @@ pub(super) async fn change(
     if old == new {
         return Ok(false);
     }
-    let wanted = settings.programs.claude.as_deref().unwrap_or("claude".as_ref());
-    let claude = environment.find(wanted).ok_or_else(|| AgentFact::NotFound {
-        name: "Claude Code".into(),
-        wanted: wanted.display().to_string(),
-        package: "@anthropic-ai/claude-code".into(),
-        program: "claude".into(),
-    })?;
+    let wanted = settings
+        .programs
+        .claude
+        .as_deref()
+        .unwrap_or("claude".as_ref());
+    let claude = environment
+        .find(wanted)
+        .ok_or_else(|| AgentFact::NotFound {
+            name: "Claude Code".into(),
+            wanted: wanted.display().to_string(),
+            package: "@anthropic-ai/claude-code".into(),
+            program: "claude".into(),
+        })?;
     if old.is_some() {
         run(&claude, "remove", None).await?;
     }
@@ -68,7 +74,11 @@ async fn run(claude: &Path, action: &str, entry: Option<&Value>) -> Result<(), M
     let process = Process::new(claude)
         .args(["mcp", action, "--scope", "user", NAME])
         .args(entry.map(Value::to_string));
-    let output = process.interleaved().timeout(PATIENCE).run(&CancellationToken::new()).await;
+    let output = process
+        .interleaved()
+        .timeout(PATIENCE)
+        .run(&CancellationToken::new())
+        .await;
     let output = match output {
         Ok(output) if output.succeeded() => return Ok(()),
         Ok(output) => output.explain(&output.stdout.last_lines(5)),

@@ -23,10 +23,22 @@ const VARIABLES: &str = "\
     XDG_CONFIG_HOME XDG_DATA_HOME XDG_CACHE_HOME XDG_RUNTIME_DIR \
     VIRTUAL_ENV CONDA_PREFIX CARGO_HOME RUSTUP_HOME GOPATH JAVA_HOME";
 /// Variables that begin so are passed on if they are set now.
-const FAMILIES: [&str; 7] = ["ANTHROPIC_", "AWS_", "CLAUDE_CODE_USE_", "CLAUDE_CODE_DISABLE_", "DISABLE_", "GOOGLE_", "OPENCODE_"];
+const FAMILIES: [&str; 7] = [
+    "ANTHROPIC_",
+    "AWS_",
+    "CLAUDE_CODE_USE_",
+    "CLAUDE_CODE_DISABLE_",
+    "DISABLE_",
+    "GOOGLE_",
+    "OPENCODE_",
+];
 
 /// Makes the entry start `program`, or with `None` removes it. Returns whether anything changed.
-pub(super) fn change(file: &Path, program: Option<&str>, environment: &Environment) -> Result<bool, Message> {
+pub(super) fn change(
+    file: &Path,
+    program: Option<&str>,
+    environment: &Environment,
+) -> Result<bool, Message> {
     let old = read(file)?;
     let new = edit(file, &old, program, environment)?;
     if new != old {
@@ -35,13 +47,28 @@ pub(super) fn change(file: &Path, program: Option<&str>, environment: &Environme
     Ok(new != old)
 }
 
-fn edit(file: &Path, text: &str, program: Option<&str>, environment: &Environment) -> Result<String, Message> {
+fn edit(
+    file: &Path,
+    text: &str,
+    program: Option<&str>,
+    environment: &Environment,
+) -> Result<String, Message> {
     let body = text.trim_start_matches(BOM);
     // The error's own text would quote the line, which may hold a key.
     let parse = |body: &str| {
         body.parse::<DocumentMut>().map_err(|error| {
-            let before = error.span().and_then(|span| body.get(..span.start)).unwrap_or_default();
-            invalid(file, &format!("line {}: {}", before.matches('\n').count() + 1, error.message()))
+            let before = error
+                .span()
+                .and_then(|span| body.get(..span.start))
+                .unwrap_or_default();
+            invalid(
+                file,
+                &format!(
+                    "line {}: {}",
+                    before.matches('\n').count() + 1,
+                    error.message()
+                ),
+            )
         })
     };
     let mut document = parse(body)?;
@@ -49,9 +76,14 @@ fn edit(file: &Path, text: &str, program: Option<&str>, environment: &Environmen
     let variables = variables(&document, environment);
     let mut implicit = Table::new();
     implicit.set_implicit(true);
-    let servers = document.entry(SERVERS).or_insert(implicit.into()).as_table_like_mut();
+    let servers = document
+        .entry(SERVERS)
+        .or_insert(implicit.into())
+        .as_table_like_mut();
     let servers = servers.ok_or_else(|| invalid(file, &format!("`{SERVERS}` is not a table")))?;
-    let ours = servers.get(NAME).map(|entry| require_ours(file, strings(entry.get("args"))));
+    let ours = servers
+        .get(NAME)
+        .map(|entry| require_ours(file, strings(entry.get("args"))));
     let start = ours.transpose()?;
     if let Some(program) = program {
         if start.is_none() {
@@ -76,7 +108,10 @@ fn edit(file: &Path, text: &str, program: Option<&str>, environment: &Environmen
 }
 
 fn strings(list: Option<&Item>) -> impl Iterator<Item = Option<&str>> {
-    list.and_then(Item::as_array).into_iter().flatten().map(|it| it.as_str())
+    list.and_then(Item::as_array)
+        .into_iter()
+        .flatten()
+        .map(|it| it.as_str())
 }
 
 /// `start` is where our arguments begin in an entry that was there.
@@ -96,7 +131,11 @@ fn fill(entry: &mut dyn TableLike, program: &str, start: Option<usize>, variable
             entry.insert(name, value(seconds));
         }
     }
-    let mut listed = entry.get("env_vars").and_then(Item::as_array).cloned().unwrap_or_default();
+    let mut listed = entry
+        .get("env_vars")
+        .and_then(Item::as_array)
+        .cloned()
+        .unwrap_or_default();
     let count = listed.len();
     for name in variables {
         if !listed.iter().any(|known| known.as_str() == Some(&name)) {
@@ -110,13 +149,18 @@ fn fill(entry: &mut dyn TableLike, program: &str, start: Option<usize>, variable
 
 /// Names only: no key is written to the file.
 fn variables(document: &DocumentMut, environment: &Environment) -> Vec<String> {
-    let providers = document.get("model_providers").and_then(Item::as_table_like);
+    let providers = document
+        .get("model_providers")
+        .and_then(Item::as_table_like);
     let providers = providers.into_iter().flat_map(TableLike::iter);
     let of_codex = providers.filter_map(|(_, provider)| provider.get("env_key")?.as_str());
     let set = environment.iter().filter_map(|(name, _)| name.to_str());
     let set = set.filter(|name| FAMILIES.iter().any(|start| name.starts_with(start)));
     let names = VARIABLES.split_whitespace().chain(of_codex).chain(set);
-    names.map(str::to_owned).chain(environment.key_names()).collect()
+    names
+        .map(str::to_owned)
+        .chain(environment.key_names())
+        .collect()
 }
 
 fn write(file: &Path, text: &str) -> io::Result<()> {
@@ -130,7 +174,9 @@ fn write(file: &Path, text: &str) -> io::Result<()> {
         return Err(io::Error::other("it is read-only"));
     }
     write_atomically(&real, text.as_bytes())?;
-    permissions.map_or(Ok(()), |permissions| fs::set_permissions(&real, permissions))
+    permissions.map_or(Ok(()), |permissions| {
+        fs::set_permissions(&real, permissions)
+    })
 }
 
 #[cfg(test)]
@@ -154,7 +200,10 @@ mod tests {
             let installed = edited(text, Some(r"C:\a b\dshx")).unwrap();
 
             let document: DocumentMut = installed.trim_start_matches(BOM).parse().unwrap();
-            assert_eq!(document[SERVERS][NAME]["command"].as_str(), Some(r"C:\a b\dshx"));
+            assert_eq!(
+                document[SERVERS][NAME]["command"].as_str(),
+                Some(r"C:\a b\dshx")
+            );
             assert!(installed.contains("MY_API_KEY") && !installed.contains("dummy-secret"));
             assert_eq!(edited(&installed, Some(r"C:\a b\dshx")).unwrap(), installed);
             assert_eq!(edited(&installed, None).unwrap(), text);
@@ -169,11 +218,19 @@ mod tests {
         let own = "[mcp_servers.dshx]\ncommand = 'npx'\nargs = ['dshx', 'mcp', 'serve', '--project', 'p']\n\
                    tool_timeout_sec = 9000 # slow\nenv_vars = ['MINE']\n";
         let updated = edited(own, Some("/bin/dshx")).unwrap();
-        for kept in [r#"["mcp", "serve", "--project", "p"]"#, "9000 # slow", "['MINE', \"DSH_HOME\""] {
+        for kept in [
+            r#"["mcp", "serve", "--project", "p"]"#,
+            "9000 # slow",
+            "['MINE', \"DSH_HOME\"",
+        ] {
             assert!(updated.contains(kept), "{updated}");
         }
 
-        for text in ["[mcp_servers.dshx]\nurl = 'u'", "mcp_servers = 1", "a = 1\nkey = 'dummy-secret"] {
+        for text in [
+            "[mcp_servers.dshx]\nurl = 'u'",
+            "mcp_servers = 1",
+            "a = 1\nkey = 'dummy-secret",
+        ] {
             for program in [Some("dshx"), None] {
                 assert!(!edited(text, program).unwrap_err().contains("dummy-secret"));
             }

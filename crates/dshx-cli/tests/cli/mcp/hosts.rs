@@ -40,32 +40,52 @@ fn script(host: &str, step: fn(&str, Value) -> Value) -> ScriptedModel {
 fn assert_all_tools_answered(model: &ScriptedModel, host: &str) {
     let told = model.requests_for(host).pop().unwrap().body.to_string();
     for text in ["Every sum is wrong.", "dshx adopt", "+made-by-good"] {
-        assert!(told.contains(text), "no {text:?} in {}", &told[told.len().saturating_sub(6_000)..]);
+        assert!(
+            told.contains(text),
+            "no {text:?} in {}",
+            &told[told.len().saturating_sub(6_000)..]
+        );
     }
     assert!(!told.contains(DUMMY_KEY));
 }
 
 fn run(user: &User, program: &str, args: &[&str]) -> Ran {
     let mut host = user.home.command(program);
-    host.args(args).current_dir(user.repo.path()).stdin(Stdio::null());
+    host.args(args)
+        .current_dir(user.repo.path())
+        .stdin(Stdio::null());
     Ran::from(host.output().unwrap()).exits(0)
 }
 
 #[test]
 fn claude_code_consults_and_compares() {
-    let model = script("c1", |tool, input| json!({ "tool": format!("mcp__dshx__{tool}"), "input": input }));
+    let model = script(
+        "c1",
+        |tool, input| json!({ "tool": format!("mcp__dshx__{tool}"), "input": input }),
+    );
     let user = user_with(&model);
     let file = user.home.path().join(".claude.json");
     let theirs = json!({ "other": { "type": "stdio", "command": "true", "args": [] } });
     fs::write(&file, json!({ "mcpServers": theirs }).to_string()).unwrap();
 
-    user.run(&["mcp", "install", "claude"]).exits(0).prints("Registered");
-    user.run(&["mcp", "install", "claude"]).exits(0).prints("already");
-    run(&user, "claude", &["-p", "Go", "--model", "c1", "--allowedTools", "mcp__dshx"]).prints("All done.");
+    user.run(&["mcp", "install", "claude"])
+        .exits(0)
+        .prints("Registered");
+    user.run(&["mcp", "install", "claude"])
+        .exits(0)
+        .prints("already");
+    run(
+        &user,
+        "claude",
+        &["-p", "Go", "--model", "c1", "--allowedTools", "mcp__dshx"],
+    )
+    .prints("All done.");
 
     assert_all_tools_answered(&model, "c1");
     user.await_no_process();
-    user.run(&["mcp", "remove", "claude"]).exits(0).prints("Removed");
+    user.run(&["mcp", "remove", "claude"])
+        .exits(0)
+        .prints("Removed");
     let settings: Value = serde_json::from_slice(&fs::read(&file).unwrap()).unwrap();
     assert_eq!(settings["mcpServers"], theirs);
 }
@@ -74,11 +94,16 @@ fn claude_code_consults_and_compares() {
 fn codex_consults_and_compares() {
     // Its usual model calls tools from JavaScript.
     const HOST: &str = "gpt-6.3-astra";
-    let model = script(HOST, |tool, input| {
-        json!({ "tool": "exec", "input": format!("// @exec: {{\"yield_time_ms\": 300000}}\ntext(await tools.mcp__dshx__{tool}({input}))") })
-    });
+    let model = script(
+        HOST,
+        |tool, input| json!({ "tool": "exec", "input": format!("// @exec: {{\"yield_time_ms\": 300000}}\ntext(await tools.mcp__dshx__{tool}({input}))") }),
+    );
     let user = user_with(&model);
-    point_codex_at(&user.home, model.url(), "# mine\n[features]\nplugins = false\napps = false\n");
+    point_codex_at(
+        &user.home,
+        model.url(),
+        "# mine\n[features]\nplugins = false\napps = false\n",
+    );
     let file = user.home.path().join(".codex/config.toml");
     let before = fs::read_to_string(&file).unwrap();
 
