@@ -1,5 +1,7 @@
 //! Several turns with one agent, which remembers the earlier ones.
 
+mod logs;
+
 use std::ops::Sub;
 use std::path::{Path, PathBuf};
 
@@ -88,6 +90,11 @@ impl Session {
     /// Its id. An agent that names its own sessions replaces it in the first turn.
     pub fn id(&self) -> &str {
         &self.id
+    }
+
+    /// The [`Task::root`] of its turns so far.
+    pub fn root(&self) -> Option<&Path> {
+        self.root.as_deref()
     }
 
     /// Whether there is a turn to continue from.

@@ -3,28 +3,32 @@
 mod adopted;
 mod adoption;
 mod compaction;
+mod edits;
 mod export;
 mod listing;
+pub(crate) mod meanwhile;
 mod moves;
 mod recovery;
 mod retention;
 mod secrets;
 mod trees;
+mod undo;
 
 use std::path::Path;
 
 use dsh_evidence::Home;
 use dsh_evidence::record::{Kind, Round, Run, State};
 use dsh_evidence::store::{Entry, Lock, Store};
-use dsh_words::{AdoptionFact, Items, StoreFact};
-use dsh_worktree::{CommitId, Repository, Workspace};
+use dsh_words::{AdoptionFact, Items, RevisionFact, StoreFact};
+use dsh_worktree::{Base, CommitId, Repository, Workspace};
 
-pub use adoption::{AdoptOptions, Undone};
+pub use adoption::{AdoptOptions, AdoptTarget};
 pub use export::Export;
 pub use listing::{AgentSummary, Listing, Summary};
 pub(crate) use recovery::{recovered_changes, recovered_notice};
 pub use retention::{Cleaned, Retention};
 pub(crate) use trees::name_kept_tree;
+pub use undo::Undone;
 
 use crate::error::{Error, Result};
 
@@ -58,24 +62,29 @@ impl Archive {
         &self.store
     }
 
-    /// A round as it stands: with whatever a killed dshx did not get to record, and without an
-    /// adoption that the user has since reset or reverted.
+    /// A round as it stands: with whatever a killed dshx did not get to record, with the edits in
+    /// its open folders, and without an adoption that the user has since reset or reverted.
     pub fn round(&self, id: &str) -> Result<Round> {
         self.rescue();
         let entry = self.round_entry(id)?;
         let mut round = recovery::load(&entry).map_err(|error| explain_damage(&entry, error))?;
-        if adopted::is_dropped(&round) {
-            let note = round
-                .adoption
-                .as_ref()
-                .map(|adoption| AdoptionFact::Dropped {
-                    label: adoption.label.clone(),
-                    commit: adoption.commit.get(..10).unwrap_or_default().into(),
-                });
-            round.warnings.extend(note);
-            round.set_adoption(None);
+        if self.has_news_in_trees(&entry, &round)
+            && let Ok(lock) = entry.lock()
+        {
+            round = recovery::load_locked(&lock)?;
+            self.take_in_edits(&lock, &mut round);
         }
+        let notes = adopted::forget_dropped(&mut round);
+        round.warnings.extend(notes);
         Ok(round)
+    }
+
+    /// The id of the round or trial that a command may change, where `id` may be its start or `last`.
+    pub fn id_to_change(&self, id: &str) -> Result<String> {
+        let _ = self.follow_moves();
+        let entry = self.store.find(id)?;
+        self.refuse_last_elsewhere(id, entry.id(), entry.project().map(Path::new))?;
+        Ok(entry.id().to_owned())
     }
 
     fn round_entry(&self, id: &str) -> Result<Entry> {
@@ -97,10 +106,18 @@ impl Archive {
         let mut round =
             recovery::load_locked(&lock).map_err(|error| explain_damage(&entry, error))?;
         self.refuse_last_elsewhere(id, entry.id(), Some(Path::new(&round.header.repository)))?;
-        if adopted::is_dropped(&round) {
-            round.set_adoption(None);
-        }
+        self.take_in_edits(&lock, &mut round);
+        adopted::forget_dropped(&mut round);
         Ok((lock, round))
+    }
+
+    /// Locks a round that still has its candidates' work.
+    pub(crate) fn lock_undiscarded(&self, id: &str) -> Result<(Lock, Round)> {
+        let (lock, round) = self.lock_round(id)?;
+        match round.header.state {
+            State::Discarded => Err(discarded(&round)),
+            _ => Ok((lock, round)),
+        }
     }
 
     /// `last` must not change a record of another project than the one nearby.
@@ -133,7 +150,7 @@ pub(crate) fn explain_damage(entry: &Entry, error: Error) -> Error {
 }
 
 /// A candidate whose work may still exist, by its label in any letter case.
-fn candidate<'a>(round: &'a Round, label: &str) -> Result<&'a Run> {
+pub(crate) fn candidate<'a>(round: &'a Round, label: &str) -> Result<&'a Run> {
     let same_letters = || {
         let mut runs = round.candidates.iter();
         runs.find(|run| run.label.eq_ignore_ascii_case(label))
@@ -150,6 +167,45 @@ fn candidate<'a>(round: &'a Round, label: &str) -> Result<&'a Run> {
         return Err(discarded(round));
     }
     Ok(run)
+}
+
+/// Reads `LABEL` or `LABEL@TURN` as the index of a candidate and the number of a turn. A label
+/// alone means the turn that is its result.
+pub(crate) fn turn_named(round: &Round, name: &str) -> Result<(usize, usize)> {
+    let (label, number) = name.split_once('@').map_or((name, None), |(label, it)| (label, Some(it)));
+    let run = candidate(round, label)?;
+    let index = round.candidates.iter().position(|it| it.label == run.label);
+    let number = match number {
+        None => Some(run.standing_turn()),
+        Some(text) => text.parse().ok().filter(|number| run.turn(*number).is_some()),
+    };
+    index.zip(number).ok_or_else(|| {
+        let (name, turns) = (name.to_owned(), run.turns.len());
+        Error::refused(RevisionFact::NoSuchTurn { name, turns })
+    })
+}
+
+/// The commit that holds a candidate's work up to the end of this turn.
+pub(crate) fn capture_of(round: &Round, run: &Run, turn: usize) -> Result<CommitId> {
+    let (capture, failure) = match run.turn(turn).filter(|_| turn != run.standing_turn()) {
+        Some(turn) => (&turn.capture, &turn.failure),
+        None => (&run.capture, &run.failure),
+    };
+    commit_id(capture.as_ref().ok_or_else(|| {
+        let reason = failure.as_ref().map(|failure| failure.message.clone());
+        Error::refused(AdoptionFact::NoCapture {
+            id: round.header.id.clone(),
+            label: run.label.clone(),
+            reason: reason.unwrap_or(AdoptionFact::StillAtWork.into()),
+        })
+    })?)
+}
+
+/// The base of a stored round, for further trees.
+pub(crate) fn stored_base(round: &Round) -> Result<Base> {
+    repository(round)?;
+    let base = commit_id(&round.base)?;
+    Ok(workspace(round)?.stored_base(&round.header.id, &base, &round.folder)?)
 }
 
 fn discarded(round: &Round) -> Error {

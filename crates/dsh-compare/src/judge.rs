@@ -2,19 +2,24 @@
 
 use dsh_agent::{Access, CancellationToken, Spec};
 use dsh_consult::contract::{Contract, Text};
-use dsh_consult::packet::Packet;
+use dsh_consult::packet::{Packet, smallest_first};
 use dsh_consult::{ConsultSettings, Consultant};
-use dsh_evidence::record::{Opinion, Round, Run};
+use dsh_evidence::record::{FileChange, Opinion, Round, Run};
 use dsh_evidence::redact::Redactor;
 use dsh_words::RoundFact;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::Engine;
+use crate::archive::commit_id;
+use crate::engine::blocking;
 use crate::error::{Error, Result};
 use crate::round::best_on_evidence;
+use crate::runner::Runner;
 
 const PACKET_CHARS: usize = 160 * 1024;
+/// Far more than the packet holds, so that the source behind a generated file is read too.
+const MAX_DIFF_BYTES: usize = 32 << 20;
 /// What a candidate is called in front of the judge, before its number.
 const ALIAS: &str = "patch-";
 const INSTRUCTIONS: &str = "You rank patches that were written for the same task, and that the automatic \
@@ -74,6 +79,7 @@ impl Judge {
     pub async fn judge(
         &self,
         round: &Round,
+        runner: &Runner,
         cancel: &CancellationToken,
     ) -> (Option<Opinion>, Vec<RoundFact>) {
         let mut tied = best_on_evidence(round);
@@ -99,12 +105,9 @@ impl Judge {
             .collect();
         let mut packet = Packet::new(PACKET_CHARS).task("The task", &round.prompt);
         for (name, run) in names.iter().zip(&tied) {
-            let cut = if run.changes.diff_truncated {
-                " (only its beginning)"
-            } else {
-                ""
-            };
-            packet = packet.evidence(format!("{name}{cut}"), &run.changes.diff);
+            packet = packet
+                .evidence(format!("Files that {name} changes"), files_of(run))
+                .evidence(name, diff_of(run, runner).await);
         }
         let is_complete = |answer: &Ranking| {
             let mut ranked: Vec<&str> = answer.ranking.iter().map(|place| &*place.patch).collect();
@@ -133,6 +136,7 @@ impl Judge {
             order: Vec::new(),
             reasons: failure.unwrap_or_default(),
             cost_usd: result.meta.cost_usd,
+            is_outdated: false,
         };
         for place in answer.into_iter().flat_map(|answer| answer.ranking) {
             let label = unmask(&place.patch, &tied);
@@ -151,6 +155,31 @@ impl Judge {
             .map(|note| RoundFact::JudgeNote { note: note.into() });
         (Some(opinion), notes.collect())
     }
+}
+
+fn files_of(run: &Run) -> String {
+    let line = |file: &FileChange| {
+        let (added, deleted) = (file.added.unwrap_or(0), file.deleted.unwrap_or(0));
+        format!("{} {} (+{added} -{deleted})\n", file.status, file.path)
+    };
+    run.changes.paths.iter().map(line).collect()
+}
+
+/// Its patches in the reviewer's order, so that a cut falls on a lock file and not on the source.
+async fn diff_of(run: &Run, runner: &Runner) -> String {
+    let stored = smallest_first(&run.changes.diff);
+    let capture = run.capture.as_deref().and_then(|id| commit_id(id).ok());
+    let Some(capture) = capture.filter(|_| run.changes.diff_truncated) else {
+        return stored;
+    };
+    let (base, redactor) = (runner.ground().base.clone(), runner.redactor());
+    blocking(move || {
+        let whole = base.repository().diff(base.commit(), &capture, None, MAX_DIFF_BYTES);
+        // Twice the packet, so that the packet itself says that it has cut.
+        let head = |text: &str| dsh_evidence::text::head(&redactor, text, 2 * PACKET_CHARS);
+        whole.map_or(stored, |diff| head(&smallest_first(&diff.text)))
+    })
+    .await
 }
 
 /// Puts the labels back in place of the aliases. A round has fewer than ten candidates.

@@ -18,10 +18,13 @@ mod site;
 pub mod trial;
 
 pub use archive::{
-    AdoptOptions, AgentSummary, Archive, Cleaned, Export, Listing, Retention, Summary, Undone,
+    AdoptOptions, AdoptTarget, AgentSummary, Archive, Cleaned, Export, Listing, Retention, Summary, Undone,
 };
 pub use engine::Engine;
 pub use error::{Error, why_no_sandbox};
 pub use procedure::{CompareSettings, Overrides, Project};
 pub use rehearsal::Rehearsal;
-pub use round::{Dirty, History, LiveRound, RoundRequest, Stopper, has_winner};
+pub use round::{
+    Dirty, FollowUp, History, LiveRound, OpenFolder, Reopen, RoundRequest, Stopper, can_resume,
+    could_not_work, has_winner,
+};

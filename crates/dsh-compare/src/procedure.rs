@@ -193,6 +193,32 @@ impl Overrides {
     }
 }
 
+impl Overrides {
+    /// The procedure that a stored round or trial had, with these options on top.
+    pub(crate) fn on_top_of(&self, stored: &Procedure) -> Result<Procedure> {
+        let earlier = Self {
+            project: Project {
+                check: stored.check.clone(),
+                setup: stored.setup.clone(),
+                protect: Some(stored.protect.clone()),
+                copy: Some(stored.copy.clone()),
+                ..Project::default()
+            },
+            max_cost_usd: stored.max_cost_usd,
+            sandbox: stored.sandbox.clone(),
+            force: stored.force,
+            ..Self::default()
+        };
+        let chosen = self.clone().or(earlier);
+        let millis = |limit: Option<TimeLimit>, stored| limit.map_or(stored, TimeLimit::millis);
+        Ok(Procedure {
+            timeout_ms: millis(self.timeout, stored.timeout_ms),
+            check_timeout_ms: millis(self.check_timeout, stored.check_timeout_ms),
+            ..CompareSettings::default().procedure(&Project::default(), &chosen)?
+        })
+    }
+}
+
 impl From<Project> for Overrides {
     fn from(project: Project) -> Self {
         Self {

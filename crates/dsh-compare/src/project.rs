@@ -5,6 +5,7 @@
 //! project's usual check.
 
 mod additions;
+pub mod cross;
 mod ecosystems;
 mod files;
 mod junit;

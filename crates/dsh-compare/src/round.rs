@@ -2,18 +2,30 @@
 
 mod history;
 mod live;
+mod open;
+mod plan;
 mod rank;
+mod recheck;
+mod reopen;
+mod revise;
 mod start;
+mod story;
+mod turns;
 
 use std::path::PathBuf;
 
-use dsh_agent::{CancellationToken, LabelledSpec, Spec};
+use dsh_agent::{CancellationToken, LabelledSpec, Route, Spec};
 use dsh_evidence::record::Procedure;
 
 pub use live::{LiveRound, Stopper};
+pub use open::OpenFolder;
 pub use rank::has_winner;
 pub(crate) use rank::{best_on_evidence, pick_to_adopt, rank};
+pub use reopen::Reopen;
+pub(crate) use reopen::require_exact;
+pub use revise::{FollowUp, can_resume, could_not_work};
 pub(crate) use start::validate_prompt;
+pub(crate) use turns::pin_of;
 
 /// What to do about uncommitted work.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -49,12 +61,16 @@ pub struct RoundRequest {
     pub folder: PathBuf,
     /// What every candidate is asked.
     pub prompt: String,
-    /// From 2 to 8 agents.
+    /// From 1 to 8 agents.
     pub candidates: Vec<LabelledSpec>,
     /// How each is prepared, bounded and checked.
     pub procedure: Procedure,
     /// The expert who ranks the candidates that tie on checks.
     pub judge: Option<Spec>,
+    /// Break a tie by running the new tests of each on the others.
+    pub cross_tests: bool,
+    /// The route that the engine's factory was told to use, if any. It is kept for later turns.
+    pub model: Option<Route>,
     /// The revision to start from, in place of HEAD.
     pub base: Option<String>,
     /// What to do about uncommitted work.
@@ -87,6 +103,8 @@ impl RoundRequest {
             candidates,
             procedure,
             judge: None,
+            cross_tests: true,
+            model: None,
             base: None,
             dirty: Dirty::Refuse,
             init: true,

@@ -4,9 +4,12 @@ mod capture;
 mod check;
 mod command;
 mod commit_files;
+mod cross;
 mod grade;
+mod later;
 mod outside;
 mod terms;
+mod session;
 mod work;
 
 use std::path::{Path, PathBuf};
@@ -14,7 +17,7 @@ use std::sync::{Arc, OnceLock};
 
 use dsh_agent::{Agent, CancellationToken};
 use dsh_evidence::record::{
-    CheckStatus, Confined, Failure, FailureKind, Notice, Outcome, Phase, Procedure, Run,
+    Confined, Failure, FailureKind, Notice, Outcome, Phase, Procedure, Run,
 };
 use dsh_evidence::redact::Redactor;
 use dsh_words::{Items, Message, RoundFact};
@@ -27,7 +30,9 @@ pub(crate) use check::Variant;
 pub(crate) use command::{base_check_warning, end_of_output};
 pub(crate) use commit_files::CommitFiles;
 use grade::Baseline;
+pub(crate) use later::{TurnSetup, forget_checks};
 pub(crate) use outside::rescue_ignored_files;
+pub(crate) use session::{Conversation, Shelf};
 
 use crate::engine::{Engine, blocking, pool};
 use crate::error::{Error, Result, of_git, some_of};
@@ -49,6 +54,7 @@ pub(crate) struct Job {
     /// The name of its capture, unique within the record.
     pub pin: String,
     pub cancel: CancellationToken,
+    pub turn: TurnSetup,
 }
 
 /// Runs agents from one base under one procedure.
@@ -128,7 +134,7 @@ impl Runner {
                     blame_full_disk(&mut job.run);
                 }
                 self.let_go(site.tree, &mut job.run).await;
-                self.check(&mut job, &observer).await;
+                self.check(&mut job.run, &job.cancel, &observer).await;
                 self.watch_checkout(&mut job.run, began).await;
             }
             Err(failure) => {
@@ -150,19 +156,15 @@ impl Runner {
     /// A site that is set up for the agent, and the moment from which all changes are the agent's.
     #[tracing::instrument(name = "prepare", skip_all)]
     async fn prepare_for(&self, job: &Job) -> std::result::Result<(Site, Moment), Failure> {
+        let earlier = self.variant_of(job.turn.from.clone()).await?;
+        let may_mount = job.agent.capabilities().enters_sandbox;
         let mut site = self
-            .open_site(Variant::default(), job.agent.capabilities().enters_sandbox)
+            .open_site_at(earlier.clone(), may_mount, job.turn.root())
             .await?;
-        let mut failure = None;
-        if let Some(command) = &self.procedure.setup {
-            let setup = self.run_command(command, &site, true, &job.cancel).await;
-            if setup.check.status != CheckStatus::Passed {
-                let setup = setup.into_setup_failure();
-                let hints = setup.blame.into_iter();
-                let message = hints.fold(setup.check.message(), Message::with_hint);
-                failure = Some(Failure::new(FailureKind::Harness, message));
-            }
-        }
+        // The follow-up may be to mend the very change that breaks the setup.
+        let mut failure = (self.set_up(&site, &earlier, &job.cancel).await)
+            .filter(|_| earlier.taken.is_none())
+            .map(|cause| Failure::new(FailureKind::Harness, cause));
         if job.cancel.is_cancelled() {
             failure = Some(Failure::new(
                 FailureKind::Cancelled,
@@ -180,9 +182,11 @@ impl Runner {
             if is_changed || agent.definition().is_some() {
                 site.tree.mark_prepared().map_err(unprepared)?;
             }
+            later::hand_over(&mut site.tree, &ground.base, &earlier).map_err(unprepared)?;
             // From here on, its work is rescued if this process dies.
             site.tree.assign(&id, &pin).map_err(unprepared)?;
             let began = site.tree.moment().map_err(unprepared)?;
+            later::restore_ignored_files(&mut site.tree, &ground.base, &earlier);
             Ok((site, began))
         })
         .await
@@ -193,15 +197,24 @@ impl Runner {
         variant: Variant,
         may_mount: bool,
     ) -> std::result::Result<Site, Failure> {
+        self.open_site_at(variant, may_mount, None).await
+    }
+
+    async fn open_site_at(
+        &self,
+        variant: Variant,
+        may_mount: bool,
+        root: Option<PathBuf>,
+    ) -> std::result::Result<Site, Failure> {
         let (pool, ground, copied) = (
             pool(&self.engine.home),
             self.ground.clone(),
             self.copied.clone(),
         );
         let opened = blocking(move || {
-            let mut tree = pool.checkout(&ground.base)?;
+            let mut tree = pool.checkout_at(&ground.base, root.as_deref())?;
             let originals = tree.copy(&copied)?;
-            if let Some((capture, paths)) = &variant.taken {
+            for (capture, paths) in variant.taken.iter().chain(&variant.tests) {
                 tree.apply(capture, paths)?;
             }
             for (path, content) in &variant.written {

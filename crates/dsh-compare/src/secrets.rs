@@ -27,6 +27,11 @@ pub(crate) fn with_secrets_of(redactor: Redactor, files: &[impl AsRef<Path>]) ->
     contents.fold(redactor, |redactor, bytes| redactor.with_file(&bytes))
 }
 
+/// Whether a stored text has a mask where the user gave a secret.
+pub(crate) fn is_masked(text: &str) -> bool {
+    text.contains("[REDACTED:")
+}
+
 /// The commit that an adoption adds to. The user's uncommitted work goes in with the candidate's.
 pub(crate) fn last_commit(
     repository: &Repository,

@@ -236,3 +236,13 @@ pub fn fence(text: &str) -> String {
         }
     }
 }
+
+/// A diff with its shortest patches first. A cut then falls on a generated file, and not on the
+/// small change behind it.
+pub fn smallest_first(diff: &str) -> String {
+    const HEAD: &str = "\ndiff --git ";
+    let whole = format!("\n{}", diff.trim_end_matches('\n'));
+    let mut patches: Vec<_> = whole.split(HEAD).collect();
+    patches[1..].sort_by_key(|patch| patch.len());
+    patches.join(HEAD).trim_start().to_owned()
+}

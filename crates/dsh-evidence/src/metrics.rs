@@ -112,6 +112,41 @@ pub struct Metrics {
 }
 
 impl Metrics {
+    /// The figures of this turn and a later one together. A figure that one of them lacks is the
+    /// other's, but tokens without a price leave the cost unknown.
+    #[must_use]
+    pub fn followed_by(&self, later: &Self) -> Self {
+        let sum = |figure: fn(&Self) -> Option<u64>| {
+            let known = figure(self).into_iter().chain(figure(later));
+            known.reduce(u64::saturating_add)
+        };
+        let is_unpriced = |it: &Self| it.cost_usd.is_none() && it.tokens.total() > Some(0);
+        let costs = self.cost_usd.into_iter().chain(later.cost_usd);
+        let mut tokens = self.tokens;
+        tokens += later.tokens;
+        Self {
+            turns: sum(|it| it.turns),
+            steps: sum(|it| it.steps),
+            tool_calls: sum(|it| it.tool_calls),
+            tool_errors: sum(|it| it.tool_errors),
+            command_failures: sum(|it| it.command_failures),
+            retries: sum(|it| it.retries),
+            tokens,
+            compaction_tokens: sum(|it| it.compaction_tokens),
+            outcome: later.outcome.clone().or(self.outcome.clone()),
+            wall_ms: sum(|it| it.wall_ms),
+            llm_ms: sum(|it| it.llm_ms),
+            tool_ms: sum(|it| it.tool_ms),
+            ttft_ms: sum(|it| it.ttft_ms),
+            ttft_steps: sum(|it| it.ttft_steps),
+            decode_ms: sum(|it| it.decode_ms),
+            decode_tokens: sum(|it| it.decode_tokens),
+            cost_usd: costs
+                .reduce(|first, next| first + next)
+                .filter(|_| !is_unpriced(self) && !is_unpriced(later)),
+        }
+    }
+
     /// The mean wait for a first token.
     pub fn first_token_ms(&self) -> Option<u64> {
         self.ttft_ms?.checked_div(self.ttft_steps?)

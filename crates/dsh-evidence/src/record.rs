@@ -1,5 +1,6 @@
 //! The versioned records that the terminal, reports and the web client all render.
 
+mod adoption;
 mod confinement;
 mod conversation;
 mod identity;
@@ -14,12 +15,13 @@ mod verdict;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub use adoption::{Adoption, AdoptionKind};
 pub use confinement::{Confined, Confinement, Exposure, SandboxKind, SharedConfinement, exposures};
 pub use conversation::{Prompt, RouteShare};
 pub use dsh_words::Notice;
 pub use identity::AgentIdentity;
 pub use messages::{Notes, Warnings};
-pub use round::{Adoption, CrossCheck, Decider, Opinion, Procedure, Round, SandboxChoice};
+pub use round::{CrossCheck, Decider, Opinion, Procedure, Round, SandboxChoice};
 pub use run::{
     Changes, Check, CheckStatus, Failure, FailureKind, FileChange, Grade, Outcome, Phase, Run,
     TestCounts,

@@ -115,14 +115,17 @@ fn run_rows<'a>(
     let header = ["label", "rank"]
         .into_iter()
         .chain(columns().map(|(name, _)| *name))
-        .chain(["tied", "decided_by"]);
+        .chain(["tied", "decided_by", "turns", "cross_tests_failed"]);
     let row = |run: &Run| {
         let place = round.and_then(|round| round.place(run));
         let decider = round.and_then(|round| round.decided_by.filter(|_| run.rank == Some(1)));
+        let was_tested = |round: &&Round| round.cross_checks.iter().any(|it| it.on == run.label);
+        let cross_failures = round.filter(was_tested).map(|it| it.cross_failures(&run.label));
         [run.label.clone(), cell(place.map(|place| place.rank))]
             .into_iter()
             .chain(columns().map(|(_, figure)| figure(run)))
             .chain([cell(place.map(|place| place.is_tied)), cell(decider)])
+            .chain([cell(round.map(|_| run.turns.len())), cell(cross_failures)])
             .collect()
     };
     let header = header.map(str::to_owned).collect();

@@ -2,8 +2,10 @@
 
 use super::Language;
 use super::view::arms::{Arms, Grid};
+use super::view::cross::CrossGrid;
 use super::view::evidence::change_summary;
 use super::view::figures::Table;
+use super::view::turns::TurnView;
 use super::view::{Page, Pill, Tone, Who, checks};
 use dsh_evidence::text::{markdown_line, terminal};
 
@@ -97,6 +99,8 @@ fn answer(page: &Page, t: Language) -> Vec<String> {
             [&measure.delta, &measure.detail, &measure.reading].map(|text| escape(text));
         format!("**{}: {delta}** · {detail}<br>\n{reading}", measure.name)
     }));
+    blocks.extend(page.cross.iter().map(|grid| cross_tests(grid, t)));
+    blocks.push(turns(&page.turns, t));
     if let Some(opinion) = &page.opinion {
         let order: Vec<_> = opinion.order.iter().map(named).collect();
         let body = [
@@ -107,6 +111,34 @@ fn answer(page: &Page, t: Language) -> Vec<String> {
         blocks.push(folded(t.labels().opinion, &body.join("\n\n")));
     }
     blocks
+}
+
+fn cross_tests(grid: &CrossGrid, t: Language) -> String {
+    let rows = grid.rows.iter().map(|row| {
+        let cells = row.cells.iter().map(|cell| {
+            let (tone, text) = (cell.tone, cell.text.clone());
+            let lines = [pill(&Pill { tone, text })].into_iter();
+            lines.chain(cell.detail.as_deref().map(escape)).collect::<Vec<_>>().join("<br>")
+        });
+        [escape(&row.heading)].into_iter().chain(cells).collect()
+    });
+    let columns = grid.columns.iter().map(|column| escape(column));
+    let header = [t.labels().cross_tests.to_owned()].into_iter().chain(columns);
+    format!("{}\n\n{}", table(header.collect(), rows), escape(&grid.caption))
+}
+
+fn turns(turns: &[TurnView], t: Language) -> String {
+    let labels = t.labels();
+    let rows = turns.iter().map(|turn| {
+        let figures = [&turn.figures.time, &turn.figures.cost].into_iter().flatten();
+        let figures = figures.cloned().collect::<Vec<_>>().join(" · ");
+        [&turn.heading, &turn.who, &turn.prompt, &turn.result, &figures].map(|it| escape(it)).into()
+    });
+    let header = [labels.turns, labels.agent, labels.prompt, labels.result, labels.figures];
+    match turns.is_empty() {
+        true => String::new(),
+        false => table(header.map(str::to_owned).into(), rows),
+    }
 }
 
 fn evidence(page: &Page, t: Language) -> Vec<String> {

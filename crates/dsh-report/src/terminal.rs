@@ -4,6 +4,7 @@
 //! may hold a model's control characters: print it through [`dsh_evidence::text::terminal`].
 
 mod checks;
+mod revisions;
 mod round;
 mod run;
 #[cfg(feature = "session")]

@@ -9,8 +9,10 @@ use crate::view::ranking::{Conclusion, Ranking, is_winner};
 use dsh_evidence::record::{CheckVerdict, Place, Round, Run};
 use dsh_evidence::{Span, text};
 
+pub use crate::view::cross::{CrossCell, CrossGrid, CrossRow};
 pub use crate::view::diff::{DiffLine, DiffLineKind};
 pub use crate::view::figures::Figures;
+pub use crate::view::turns::TurnView;
 
 const GIST_CHARS: usize = 200;
 

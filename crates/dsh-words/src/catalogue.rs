@@ -14,6 +14,7 @@ mod git;
 mod init;
 mod mcp;
 mod panel;
+mod revision;
 mod round;
 mod settings;
 mod store;
@@ -28,6 +29,7 @@ pub use git::GitFact;
 pub use init::InitFact;
 pub use mcp::McpFact;
 pub use panel::PanelFact;
+pub use revision::RevisionFact;
 pub use round::RoundFact;
 pub use settings::SettingFact;
 pub use store::StoreFact;
@@ -82,6 +84,8 @@ areas! {
     Notice(Notice),
     /// The Compare panel's forms, and deleting a record.
     Panel(PanelFact),
+    /// Working with a result: checking it again, revising it, and adopting it in other ways.
+    Revision(RevisionFact),
     /// Starting and running a round. A trial's runs share these.
     Round(RoundFact),
     /// Settings files and their values.

@@ -46,6 +46,7 @@ macro_rules! labels {
 mod arms;
 mod labels;
 mod notices;
+mod revisions;
 mod sentences;
 mod sessions;
 mod terminal;

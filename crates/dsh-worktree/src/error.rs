@@ -154,6 +154,38 @@ pub enum Error {
         /// A remote-tracking branch that has it.
         remote: String,
     },
+    /// Git does not take this for the name of a branch.
+    #[error("{name:?} cannot be the name of a branch")]
+    BadBranchName {
+        /// The text given.
+        name: String,
+    },
+    /// The branch to make is there already.
+    #[error("the branch {name} exists already")]
+    BranchExists {
+        /// Its name.
+        name: String,
+    },
+    /// The branch that an adoption made has other commits now.
+    #[error("the branch {name} has moved since the adoption")]
+    BranchMoved {
+        /// Its name.
+        name: String,
+    },
+    /// Moving the branch would leave a checkout's files behind.
+    #[error("the branch {name} is checked out in {folder}")]
+    BranchInUse {
+        /// Its name.
+        name: String,
+        /// That checkout.
+        folder: String,
+    },
+    /// Files that were adopted without a commit have been committed.
+    #[error("these files have been committed since the adoption: {}", list(paths))]
+    CommittedSince {
+        /// The files.
+        paths: Vec<RepoPath>,
+    },
     /// The branch moved, and some files could not follow yet.
     #[error("HEAD has moved, but not all files could be updated: {0}")]
     Unfinished(Box<Error>),
@@ -247,6 +279,7 @@ impl Error {
             | Self::Conflict { paths }
             | Self::WouldOverwrite { paths }
             | Self::LocalChanges { paths }
+            | Self::CommittedSince { paths }
             | Self::UncommittedChanged { paths } => paths,
             _ => &[],
         }

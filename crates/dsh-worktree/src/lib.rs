@@ -26,7 +26,7 @@ mod shield;
 mod tree;
 mod workspace;
 
-pub use adopt::{Adoption, Undo};
+pub use adopt::{Adoption, Applied, Share, Undo};
 pub use base::{Base, FileTimes};
 pub use baseline::Baseline;
 pub use error::{Busy, Error, Result, Unsupported};

@@ -8,7 +8,7 @@
 //! ```
 //!
 //! A tree changes state by one rename, so processes need no common lock. A busy tree whose lock is
-//! free belonged to a killed process. Its name is never used again, as an agent may still be
+//! free belonged to a killed process. No other work gets its name, as an agent may still be
 //! writing there. It is deleted, unless it holds work to rescue: see [`Pool::left`].
 
 use std::fs::{self, File};
@@ -49,6 +49,11 @@ impl Pool {
 
     /// A tree with exactly the files of `base`. Several threads may ask at once.
     pub fn checkout(&self, base: &Base) -> Result<Tree> {
+        self.checkout_at(base, None)
+    }
+
+    /// The same, at the root of an earlier tree of this pool if nothing is there now.
+    pub fn checkout_at(&self, base: &Base, earlier: Option<&Path>) -> Result<Tree> {
         // What cannot be deleted yet is no reason to fail this checkout.
         self.sweep().ok();
         let key = base.origin.pool_key();
@@ -58,7 +63,7 @@ impl Pool {
             .rev()
             .filter(|name| name.contains(&key))
         {
-            if let Some(slot) = self.claim(name)? {
+            if let Some(slot) = self.claim(name, earlier)? {
                 // A doubtful tree is dropped, and with it deleted.
                 if let Ok(tree) = Tree::recycle(slot, base) {
                     return Ok(tree);
@@ -66,7 +71,7 @@ impl Pool {
                 break;
             }
         }
-        Tree::create(self.reserve()?, base)
+        Tree::create(self.reserve_at(earlier)?, base)
     }
 
     /// An empty folder on the pool's disk. It goes when it is dropped, or with the next sweep after a kill.
@@ -178,9 +183,28 @@ impl Pool {
         })
     }
 
+    fn reserve_at(&self, earlier: Option<&Path>) -> Result<Slot> {
+        let free_slot = || {
+            let folder = earlier.filter(|root| root.ends_with(TREE))?.parent()?;
+            let busy = dunce::canonicalize(self.folder.join("busy")).ok()?;
+            let is_free = || !folder.exists() && !folder.with_extension("kept").exists();
+            if folder.parent()? != busy || !is_free() {
+                return None;
+            }
+            let lock = files::open_lock(&folder.with_extension("lock")).ok()?;
+            (lock.try_lock().is_ok() && is_free()).then(|| Slot {
+                pool: self.clone(),
+                folder: folder.to_owned(),
+                _lock: Some(lock),
+                kept: false,
+            })
+        };
+        free_slot().map_or_else(|| self.reserve(), Ok)
+    }
+
     /// `None` if another process was quicker.
-    fn claim(&self, idle_name: &str) -> Result<Option<Slot>> {
-        let slot = self.reserve()?;
+    fn claim(&self, idle_name: &str, earlier: Option<&Path>) -> Result<Option<Slot>> {
+        let slot = self.reserve_at(earlier)?;
         Ok(
             fs::rename(self.folder.join("idle").join(idle_name), &slot.folder)
                 .is_ok()

@@ -74,6 +74,39 @@ impl Repository {
         Ok(refs.map(|(id, _, commit)| (id, commit)).collect())
     }
 
+    /// The ids of the work that was adopted without a commit on HEAD.
+    pub fn ids_adopted_aside(&self) -> Result<Vec<String>> {
+        let refs = self.refs("refs/dshx/*/aside/*")?.into_iter();
+        Ok(refs.map(|(id, ..)| id).collect())
+    }
+
+    /// What was last prepared to adopt `work` onto this branch, or with `None` into the files.
+    pub fn adopted_aside_as(
+        &self,
+        id: &str,
+        work: &CommitId,
+        branch: Option<&str>,
+    ) -> Result<Option<CommitId>> {
+        self.read_ref(&aside_ref(id, work, branch))
+    }
+
+    /// Notes that a capture without changes was adopted, for [`Repository::ids_adopted_aside`].
+    pub fn note_adopted(&self, id: &str, capture: &CommitId) -> Result<()> {
+        let name = aside_ref(id, capture, None);
+        let update = ["update-ref", &name, capture.as_str()];
+        self.git().call(update).run().map(drop)
+    }
+
+    /// Keeps a commit on the base as the capture of this id and name.
+    pub fn pin_capture(&self, id: &str, name: &str, commit: &CommitId) -> Result<()> {
+        self.pin_once(&capture_ref(id, name), &self.parent(commit)?, commit)
+    }
+
+    /// Whether two commits have the same files.
+    pub fn has_same_files(&self, one: &CommitId, other: &CommitId) -> Result<bool> {
+        Ok(one == other || self.tree_of(one)? == self.tree_of(other)?)
+    }
+
     /// The first parent of `commit`.
     pub fn parent(&self, commit: &CommitId) -> Result<CommitId> {
         self.git()
@@ -313,6 +346,11 @@ pub(crate) fn id_ref(id: &str, rest: &str) -> String {
 
 pub(crate) fn capture_ref(id: &str, name: &str) -> String {
     id_ref(id, &format!("captures/{}", escaped(name)))
+}
+
+pub(crate) fn aside_ref(id: &str, work: &CommitId, branch: Option<&str>) -> String {
+    let name = format!("{work}-{}", branch.unwrap_or_default());
+    id_ref(id, &format!("aside/{}", escaped(&name)))
 }
 
 pub(crate) fn edits_ref(id: &str, name: &str) -> String {

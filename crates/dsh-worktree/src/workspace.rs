@@ -183,6 +183,19 @@ impl Workspace {
         Ok(Base::new(commit, origin))
     }
 
+    /// The base that `id` was given earlier, for agents that start in the folder `prefix`.
+    pub fn stored_base(&self, id: &str, commit: &CommitId, prefix: &str) -> Result<Base> {
+        let mut origin = self.origin(commit)?;
+        origin.prefix = prefix.replace(std::path::MAIN_SEPARATOR, "/").as_str().into();
+        let mut base = Base::new(commit.clone(), origin);
+        if self.repository.read_ref(&id_ref(id, DIRTY_BASE))?.as_ref() == Some(commit) {
+            let head = self.repository.parent(commit)?;
+            let changes = read::tree_changes(&self.git(), head.as_str(), commit.as_str())?;
+            base.uncommitted = changes.into_iter().map(|change| change.path).collect();
+        }
+        Ok(base)
+    }
+
     /// Takes HEAD with all uncommitted work as the base, leaving files, index and stash alone.
     ///
     /// Untracked repositories inside the workspace are left out, and so is what is new in a file

@@ -19,9 +19,12 @@ mod leaderboard;
 mod list;
 mod mcp;
 mod merge;
+mod open;
 mod plugin;
+mod recheck;
 mod report;
 mod resume;
+mod revise;
 mod roles;
 mod sessions;
 mod show;
@@ -38,6 +41,9 @@ use crate::exit::Exit;
 pub enum Command {
     Init(Box<init::Args>),
     Compare(Box<compare::Args>),
+    Recheck(Box<recheck::Args>),
+    Revise(Box<revise::Args>),
+    Open(open::Args),
     Adopt(adopt::Args),
     Discard(discard::Args),
     Undo(undo::Args),
@@ -76,6 +82,9 @@ impl Command {
         match self {
             Self::Init(args) => init::run(context, *args).await,
             Self::Compare(args) => compare::run(context, *args).await,
+            Self::Recheck(args) => recheck::run(context, *args).await,
+            Self::Revise(args) => revise::run(context, *args).await,
+            Self::Open(args) => open::run(context, args).await,
             Self::Adopt(args) => adopt::run(context, args),
             Self::Discard(args) => discard::run(context, args),
             Self::Undo(args) => undo::run(context, args),

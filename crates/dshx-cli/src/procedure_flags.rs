@@ -28,6 +28,16 @@ pub struct ProcedureFlags {
     /// Stop an agent once it has cost more than this many US dollars
     #[arg(long, value_name = "USD", allow_negative_numbers = true)]
     max_cost: Option<f64>,
+    #[command(flatten)]
+    sandbox: SandboxFlags,
+    /// Go on though the check cannot run on the base, or every task of a suite passes already
+    #[arg(long)]
+    force: bool,
+}
+
+/// The flags that change the sandbox.
+#[derive(clap::Args)]
+pub struct SandboxFlags {
     /// Whether commands have the network [default: on, unless claude or codex takes part or the base is in the past]
     #[arg(long, value_name = "on|off", hide_possible_values = true)]
     network: Option<Switch>,
@@ -40,9 +50,17 @@ pub struct ProcedureFlags {
     /// Run agents, setup and checks with all your rights
     #[arg(long)]
     no_sandbox: bool,
-    /// Go on though the check cannot run on the base, or every task of a suite passes already
-    #[arg(long)]
-    force: bool,
+}
+
+impl SandboxFlags {
+    pub fn choice(self) -> SandboxChoice {
+        SandboxChoice {
+            off: self.no_sandbox,
+            network: self.network.map(|switch| switch == Switch::On),
+            allow_read: absolute(self.allow_read),
+            allow_write: absolute(self.allow_write),
+        }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -66,12 +84,7 @@ impl ProcedureFlags {
         overrides.timeout = self.timeout;
         overrides.check_timeout = self.check_timeout;
         overrides.max_cost_usd = self.max_cost;
-        overrides.sandbox = SandboxChoice {
-            off: self.no_sandbox,
-            network: self.network.map(|switch| switch == Switch::On),
-            allow_read: absolute(self.allow_read),
-            allow_write: absolute(self.allow_write),
-        };
+        overrides.sandbox = self.sandbox.choice();
         overrides.force = self.force;
         overrides
     }

@@ -1,41 +1,51 @@
-//! Adopting a candidate, and taking that back.
+//! Adopting a candidate.
 
-use std::path::Path;
+mod parts;
+
+use std::path::PathBuf;
 
 use dsh_evidence::event::now_ms;
-use dsh_evidence::record::{Adoption, Notes, Notice, Outcome, Round, Run};
+use dsh_evidence::record::{Adoption, AdoptionKind, Grade, Notes, Notice, Outcome, Phase, Round, Run};
 use dsh_evidence::redact::Redactor;
 use dsh_evidence::text;
-use dsh_words::{AdoptionFact, Items, Lines, Message};
-use dsh_worktree::{CommitId, Workspace};
-use serde::Serialize;
+use dsh_words::{AdoptionFact, Items, Lines, Message, RevisionFact};
+use dsh_worktree::{Share, Workspace};
 
+use super::meanwhile::Hold;
 use super::trees::Work;
-use super::{Archive, commit_id, secrets, workspace};
-use crate::error::{Error, Result};
+use super::{Archive, adopted, commit_id, secrets, workspace};
+use crate::error::{Error, Result, some_of};
 use crate::round::pick_to_adopt;
+use crate::runner::MAX_LISTED_FILES;
 use crate::secrets::{files_with_secrets, last_commit};
+use parts::Taken;
 
-/// An adoption that was taken back.
-#[derive(Debug, Clone, Serialize)]
+/// Where adopted work goes.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Undone {
-    /// The round, whose candidates can be adopted again.
-    pub id: String,
-    /// The candidate that had been adopted.
-    pub label: String,
-    /// The commit that was taken back.
-    pub commit: String,
-    /// HEAD now.
-    pub head: String,
-    /// Files whose changes are uncommitted again, as they were before the round.
-    pub uncommitted: Vec<String>,
+pub enum AdoptTarget {
+    /// Into a commit on HEAD.
+    #[default]
+    Head,
+    /// Into a commit on a new branch from the round's base, or on one that this round has made.
+    /// The checkout stays as it is.
+    Branch(String),
+    /// Into the user's files. HEAD and the index stay as they are.
+    Uncommitted,
 }
 
-/// What the user allows an adoption that would otherwise be refused.
+/// How to adopt, and what the user allows that would otherwise be refused.
 #[derive(Debug, Clone, Default)]
 #[non_exhaustive]
 pub struct AdoptOptions {
+    /// Where the work goes.
+    pub target: AdoptTarget,
+    /// The commit's message, in place of the round's request.
+    pub message: Option<String>,
+    /// Take only the changes in these files and folders, which may be patterns with `*`.
+    pub paths: Vec<String>,
+    /// The folder that `paths` count from, if not the repository's root.
+    pub paths_from: Option<PathBuf>,
     /// Take only the candidate's own step, though its base has commits that HEAD lacks.
     pub step_only: bool,
     /// Commit it though it holds a known secret.
@@ -45,64 +55,89 @@ pub struct AdoptOptions {
 }
 
 impl Archive {
-    /// Makes a candidate's work one commit on the user's branch, or changes nothing.
-    /// Returns the round, and false if that candidate had been adopted already.
+    /// Makes a candidate's work one commit on the user's branch, or changes nothing. `label` may
+    /// name a turn, as `a@2` does. Of a candidate that changed nothing, only the reply is kept.
+    ///
+    /// Returns the round, and false if that work had been adopted already.
     pub fn adopt(&self, id: &str, label: &str) -> Result<(Round, bool)> {
         self.adopt_with(id, label, &AdoptOptions::default())
     }
 
-    /// Like [`Archive::adopt`], with what the user has allowed.
+    /// Like [`Archive::adopt`], in the way that `options` say.
     pub fn adopt_with(
         &self,
         id: &str,
         label: &str,
         options: &AdoptOptions,
     ) -> Result<(Round, bool)> {
-        let (lock, mut round) = self.lock_round(id)?;
-        let Work {
-            run,
-            commit: capture,
-            mut notes,
-        } = self.work(lock.entry(), &round, label)?;
-        let run = run.clone();
-        let workspace = workspace(&round)?;
-        if let Some(known) = &round.adoption {
-            require_same_work(&workspace, &round, known, &run, &capture)?;
-            return Ok((round, false));
+        if options.message.as_ref().is_some_and(|it| it.trim().is_empty()) {
+            return Err(Error::invalid(RevisionFact::EmptyMessage));
         }
-        let missing = workspace.missing_commits(&round.header.id, &capture)?;
-        if !missing.is_empty() {
-            if !options.step_only {
-                return Err(missing_commits(&round, &run, &missing));
-            }
-            notes.push(AdoptionFact::OnlyTheStep {
-                commits: Items::of(&missing),
-            });
+        let (hold, stored) = self.hold_round(id)?;
+        let work = self.work(hold.entry(), &stored, label)?;
+        if work.run.phase != Phase::Done {
+            return Err(Error::refused(AdoptionFact::NoCapture {
+                id: stored.header.id.clone(),
+                label: work.run.label.clone(),
+                reason: AdoptionFact::StillAtWork.into(),
+            }));
+        }
+        let (workspace, mut round) = (workspace(&stored)?, stored.clone());
+        let Some(taken) = parts::choose(&workspace, &stored, &work, options)? else {
+            return Ok((round, false));
+        };
+        let repository = workspace.repository();
+        let mut adoption = Adoption {
+            label: work.run.label.clone(),
+            kind: options.target.kind(),
+            commit: None,
+            previous_head: workspace.resolve("HEAD")?.to_string(),
+            branch: match &options.target {
+                AdoptTarget::Branch(name) => Some(name.clone()),
+                _ => workspace.branch()?,
+            },
+            paths: some_of(&taken.paths, MAX_LISTED_FILES),
+            turn: (work.run.turns.len() > 1).then_some(work.turn as u32),
+            capture: Some(work.commit.to_string()),
+            taken: Some(taken.commit.to_string()),
+            adopted_ms: now_ms(),
+            notes: work.notes.clone(),
+        };
+        if repository.has_same_files(&repository.parent(&taken.commit)?, &taken.commit)? {
+            let is_new = self.keep_reply(&hold, &mut round, &workspace, adoption)?;
+            return Ok((round, is_new));
         }
         // Searched again, as a kept tree may have been edited and a key saved since the round.
-        let (base, redactor) = (
-            commit_id(&round.base)?,
-            secrets::of_run(lock.entry(), &round.copied),
-        );
-        let committed = last_commit(workspace.repository(), &base, !round.uncommitted.is_empty())?;
-        let holding = files_with_secrets(workspace.repository(), &committed, &capture, &redactor)?;
-        if !holding.is_empty() {
-            if !options.allow_secrets {
-                return Err(holds_secret(&round, &run, holding));
-            }
-            notes.push(AdoptionFact::SecretCommitted {
-                files: Items::of(&holding),
-            });
-        }
-        notes.extend(options.note.clone());
-        let is_edited = run.capture.as_deref() != Some(capture.as_str());
-        let is_new = self.change(&lock, &mut round, |round| {
-            let message = commit_message(round, &run, &redactor);
-            let adopted = workspace.adopt(&round.header.id, &capture, &message)?;
-            round.set_adoption(Some(record(&run, round, &adopted, notes, is_edited)));
-            Ok(!adopted.already)
+        let redactor = secrets::of_run(hold.entry(), &round.copied);
+        let allowed = require_consent(&workspace, &stored, &work, &taken, options, &redactor)?;
+        adoption.notes.extend(allowed);
+        adoption.notes.extend(options.note.clone());
+        note_verdict(&mut adoption, &stored, &work);
+        let message = options.message.clone();
+        let message = message.unwrap_or_else(|| commit_message(&stored, work.run, &redactor));
+        let is_new = self.change(&hold, &mut round, Some(&adoption.clone()), |round| {
+            let is_new = carry_out(&workspace, round, &taken, &options.target, &message, &mut adoption)?;
+            round.set_adoption(Some(adoption));
+            Ok(is_new)
         })?;
         Ok((round, is_new))
+    }
+
+    /// Notes a candidate that changed nothing as adopted, so that later rounds are told its reply.
+    fn keep_reply(&self, hold: &Hold, round: &mut Round, workspace: &Workspace, mut adoption: Adoption) -> Result<bool> {
+        if adoption.kind == AdoptionKind::Branch {
+            let label = adoption.label;
+            return Err(Error::refused(RevisionFact::NothingToTake { label }));
+        }
+        let is_known = |it: &Adoption| (&it.label, &it.capture) == (&adoption.label, &adoption.capture);
+        if round.adoptions().any(is_known) {
+            return Ok(false);
+        }
+        adoption.kind = AdoptionKind::Reply;
+        workspace.repository().note_adopted(&round.header.id, &adopted::taken(&adoption)?)?;
+        round.set_adoption(Some(adoption));
+        hold.save(round)?;
+        Ok(true)
     }
 
     /// Adopts the first in rank, if it has a clean pass and changed something; of several that tie,
@@ -129,83 +164,82 @@ impl Archive {
             self.adopt_with(&round.header.id, &best.label, &options)?.0,
         ))
     }
-
-    /// Takes back a round's adoption, while it is HEAD and unpushed.
-    pub fn undo(&self, id: &str) -> Result<Undone> {
-        let (lock, mut round) = self.lock_round(id)?;
-        let id = round.header.id.clone();
-        let adoption = round.adoption.clone();
-        let adoption = adoption
-            .ok_or_else(|| Error::refused(AdoptionFact::NothingToUndo { id: id.clone() }))?;
-        let workspace = workspace(&round)?;
-        let commit = commit_id(&adoption.commit)?;
-        if let Some(now) = rewritten(&workspace, &commit)? {
-            return Err(Error::refused(AdoptionFact::Rewritten {
-                commit: commit.short().into(),
-                now: now.short().into(),
-            }));
-        }
-        let undo = self.change(&lock, &mut round, |round| {
-            let undo = workspace.undo(&commit)?;
-            round.set_adoption(None);
-            Ok(undo)
-        })?;
-        Ok(Undone {
-            id,
-            label: adoption.label,
-            commit: adoption.commit,
-            head: undo.head.to_string(),
-            uncommitted: undo.uncommitted.iter().map(ToString::to_string).collect(),
-        })
-    }
-
-    /// Takes back the last adoption in the repository that holds `folder`.
-    pub fn undo_last(&self, folder: &Path) -> Result<Undone> {
-        let workspace = Workspace::open(folder)?;
-        let archive = self.clone().near(workspace.root());
-        let _ = archive.follow_moves();
-        match archive.last_adopted(&workspace)? {
-            Some(round) => archive.undo(&round.header.id),
-            None => Err(Error::refused(AdoptionFact::NothingToUndoHere {
-                path: workspace.root().display().to_string(),
-            })),
-        }
-    }
 }
 
-/// What the user has made of an adoption's commit, if that is another commit.
-fn rewritten(workspace: &Workspace, commit: &CommitId) -> Result<Option<CommitId>> {
-    Ok(workspace.follow(commit, None)?.filter(|now| now != commit))
-}
-
-/// Adopting again is harmless, but nothing else may be stacked on an adoption.
-fn require_same_work(
+/// Refuses what takes the user's word, and notes what they have given it for.
+fn require_consent(
     workspace: &Workspace,
     round: &Round,
-    known: &Adoption,
-    run: &Run,
-    capture: &CommitId,
-) -> Result<()> {
-    let (id, commit) = (&round.header.id, commit_id(&known.commit)?);
-    let adopted_as = workspace.repository().adopted_as(id, capture)?;
-    if known.label == run.label && adopted_as.as_ref() == Some(&commit) {
-        return Ok(());
+    work: &Work,
+    taken: &Taken,
+    options: &AdoptOptions,
+    redactor: &Redactor,
+) -> Result<Vec<AdoptionFact>> {
+    let mut notes = Vec::new();
+    let missing = match options.target {
+        // It starts at the base.
+        AdoptTarget::Branch(_) => Vec::new(),
+        _ => workspace.missing_commits(&round.header.id, &work.commit)?,
+    };
+    if !missing.is_empty() {
+        if !options.step_only {
+            return Err(missing_commits(round, work.run, &missing));
+        }
+        notes.push(AdoptionFact::OnlyTheStep {
+            commits: Items::of(&missing),
+        });
     }
-    let (id, label) = (id.clone(), known.label.clone());
-    let cause = if label == run.label {
-        AdoptionFact::EditedSinceAdoption { id, label }
-    } else {
-        AdoptionFact::AlreadyAdopted { id, label }
+    let (repository, base) = (workspace.repository(), commit_id(&round.base)?);
+    let committed = last_commit(repository, &base, !round.uncommitted.is_empty())?;
+    let mut holding = files_with_secrets(repository, &committed, &work.commit, redactor)?;
+    if !taken.paths.is_empty() {
+        let is_taken = |file: &String| taken.paths.iter().any(|it| redactor.mask(&it.to_string()) == **file);
+        holding.retain(is_taken);
+    }
+    if !holding.is_empty() {
+        if !options.allow_secrets {
+            return Err(holds_secret(round, work.run, holding));
+        }
+        notes.push(AdoptionFact::SecretCommitted {
+            files: Items::of(&holding),
+        });
+    }
+    Ok(notes)
+}
+
+/// Changes the repository, and completes `adoption`. False if git had the commit already.
+fn carry_out(
+    workspace: &Workspace,
+    round: &Round,
+    taken: &Taken,
+    target: &AdoptTarget,
+    message: &str,
+    adoption: &mut Adoption,
+) -> Result<bool> {
+    let id = &round.header.id;
+    let mut there = round.adoptions().filter(|it| target.holds(it));
+    let made = match (target, taken.share) {
+        (AdoptTarget::Head, Share::Whole) => workspace.adopt(id, &taken.commit, message)?,
+        (AdoptTarget::Head, Share::Part) => workspace.adopt_part(id, &taken.commit, message)?,
+        (AdoptTarget::Branch(name), share) => {
+            let tip = there.next_back().and_then(|it| it.commit.as_deref());
+            let tip = tip.map(commit_id).transpose()?;
+            workspace.adopt_onto(id, (&taken.commit, share), message, (name, tip.as_ref()))?
+        }
+        (AdoptTarget::Uncommitted, _) => {
+            let earlier = there.filter(|it| it.kind == AdoptionKind::Uncommitted);
+            let earlier = earlier.map(adopted::taken).collect::<Result<Vec<_>>>()?;
+            let applied = workspace.apply(id, &taken.commit, &earlier)?;
+            adoption.previous_head = applied.head.to_string();
+            adoption.notes.extend(applied.merged.then_some(AdoptionFact::Merged));
+            return Ok(true);
+        }
     };
-    let revert = |commit: &CommitId| AdoptionFact::RevertTakesItBack {
-        commit: commit.short().into(),
-    };
-    let way_back = match rewritten(workspace, &commit)? {
-        Some(now) => revert(&now),
-        None if workspace.resolve("HEAD")? != commit => revert(&commit),
-        None => AdoptionFact::UndoTakesItBack,
-    };
-    Err(Error::refused(Message::from(cause).with_hint(way_back)))
+    adoption.notes.extend(notes_of(&made));
+    adoption.commit = Some(made.commit.to_string());
+    adoption.previous_head = made.parent.to_string();
+    adoption.branch = made.branch;
+    Ok(!made.already)
 }
 
 fn missing_commits(round: &Round, run: &Run, missing: &[String]) -> Error {
@@ -237,54 +271,43 @@ fn commit_message(round: &Round, run: &Run, redactor: &Redactor) -> String {
     )
 }
 
-fn record(
-    run: &Run,
-    round: &Round,
-    adopted: &dsh_worktree::Adoption,
-    mut notes: Notes,
-    is_edited: bool,
-) -> Adoption {
-    let mut note = |applies: bool, fact: AdoptionFact| notes.extend(applies.then_some(fact));
-    note(
-        !adopted.uncommitted.is_empty(),
-        AdoptionFact::IncludesUncommitted {
-            files: Items::of(&adopted.uncommitted),
-        },
-    );
-    note(adopted.merged, AdoptionFact::Merged);
-    note(adopted.branch.is_none(), AdoptionFact::Detached);
-    note(adopted.fallback_identity, AdoptionFact::NoIdentity);
-    note(
-        !adopted.hooks_skipped.is_empty(),
-        AdoptionFact::HooksSkipped {
-            hooks: Items::of(&adopted.hooks_skipped),
-        },
-    );
-    note(
-        !run.protected_changed.is_empty(),
-        AdoptionFact::ChangesTests {
-            files: Items::of(&run.protected_changed),
-        },
-    );
-    let is_complete = run.outcome == Some(Outcome::Completed);
-    note(!is_complete, AdoptionFact::Incomplete);
-    note(
-        is_complete && round.procedure.check.is_some() && !run.passed(),
-        AdoptionFact::NoCleanPass,
-    );
-    note(
-        run.changes.files == 0 && !is_edited,
-        AdoptionFact::ChangedNothing,
-    );
+fn notes_of(made: &dsh_worktree::Adoption) -> Vec<AdoptionFact> {
+    let (files, hooks) = (Items::of(&made.uncommitted), Items::of(&made.hooks_skipped));
+    let notes = [
+        (!made.uncommitted.is_empty()).then_some(AdoptionFact::IncludesUncommitted { files }),
+        made.merged.then_some(AdoptionFact::Merged),
+        made.branch.is_none().then_some(AdoptionFact::Detached),
+        made.fallback_identity.then_some(AdoptionFact::NoIdentity),
+        (!made.hooks_skipped.is_empty()).then_some(AdoptionFact::HooksSkipped { hooks }),
+    ];
+    notes.into_iter().flatten().collect()
+}
 
+/// Notes what speaks against the turn that is adopted.
+fn note_verdict(adoption: &mut Adoption, round: &Round, work: &Work) {
+    let (run, is_part) = (work.run, !adoption.paths.is_empty());
+    let is_standing = work.turn == run.standing_turn();
+    let mut tests = run.protected_changed.clone();
+    tests.retain(|file| is_standing && (!is_part || adoption.paths.contains(file)));
+    let turn = run.turn(work.turn);
+    let (outcome, has_passed) = match turn.filter(|_| !is_standing) {
+        Some(turn) => (turn.outcome, turn.grade == Some(Grade::Clean)),
+        None => (run.outcome, run.passed()),
+    };
+    let has_check = round.procedure.check.is_some();
+    let notes: &mut Notes = &mut adoption.notes;
+    if !tests.is_empty() {
+        let files = Items::of(&tests);
+        notes.push(AdoptionFact::ChangesTests { files });
+    }
+    if outcome != Some(Outcome::Completed) {
+        notes.push(AdoptionFact::Incomplete);
+    } else if has_check && !has_passed && !(is_standing && run.has_unchecked_edits()) {
+        notes.push(AdoptionFact::NoCleanPass);
+    }
+    if has_check && is_part && (adoption.paths.len() as u64) < run.changes.files {
+        notes.push(RevisionFact::OnlySomeFiles);
+    }
     let is_for_adopter = |notice: &&Notice| matches!(notice, Notice::DependenciesChanged { .. });
     notes.extend(run.notices.iter().filter(is_for_adopter).cloned());
-    Adoption {
-        label: run.label.clone(),
-        commit: adopted.commit.to_string(),
-        previous_head: adopted.parent.to_string(),
-        branch: adopted.branch.clone(),
-        adopted_ms: now_ms(),
-        notes,
-    }
 }

@@ -23,6 +23,7 @@ pub struct Export {
 
 impl Archive {
     /// A candidate's work, as a change to the base or, with `from`, to that other candidate's.
+    /// `a@2` names the work up to a's second turn.
     /// A trial's run is named `PAIR:ARM`, as for [`Archive::trial_run`], and
     /// the lost run that it replaced `PAIR:ARM~1`.
     pub fn export(&self, id: &str, label: &str, from: Option<&str>) -> Result<Export> {

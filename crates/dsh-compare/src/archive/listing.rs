@@ -1,14 +1,16 @@
 //! Records in brief. Each is read once, and then comes from the store's index.
 
+use std::collections::{HashMap, HashSet};
 use std::fs::{self, Metadata};
 use std::path::Path;
 
 use dsh_evidence::record::trial::Standing;
-use dsh_evidence::record::{CheckVerdict, Header, Kind, Outcome, Round, Run, Trial};
+use dsh_evidence::record::{Adoption, CheckVerdict, Header, Kind, Outcome, Round, Run, State, Trial};
 use dsh_evidence::store::{Entry, StoreError};
+use dsh_worktree::Workspace;
 use serde::{Deserialize, Serialize};
 
-use super::{Archive, recovery};
+use super::{Archive, adopted, recovery};
 use crate::error::Result;
 
 /// Stored rounds and trials.
@@ -32,10 +34,13 @@ pub struct Summary {
     pub header: Header,
     /// Its candidates, or its arms.
     pub agents: Vec<AgentSummary>,
-    /// The label of the candidate that became a commit.
+    /// The label of the candidate that was adopted last.
     pub adopted: Option<String>,
     /// The DSH session whose chat it belongs to.
     pub session_id: Option<String>,
+    /// The commit that it became, if it became one.
+    #[serde(default)]
+    pub adopted_commit: Option<String>,
     /// US dollars over all runs whose cost is known.
     pub cost_usd: Option<f64>,
     /// What it takes in the DSH home. A round's captures are in the repository.
@@ -84,20 +89,56 @@ impl Archive {
             unreadable: Vec::new(),
             has_older: entries.len() > limit,
         };
+        let mut listed = Vec::new();
         for entry in entries.iter().take(limit) {
             if recovery::is_changing(entry) {
                 // Finishes a killed adoption or undo. A command on that round tells why if it cannot.
                 let _ = recovery::load(entry);
             }
             match entry.summary(|| summarize(entry)) {
-                Ok(summary) => listing.records.push(summary),
+                Ok(summary) => {
+                    listing.records.push(summary);
+                    listed.push(entry);
+                }
                 Err(error) => listing
                     .unreadable
                     .push(super::explain_damage(entry, error.into()).to_string()),
             }
         }
+        let in_use = plainly_in_use(&listing.records);
+        for (summary, entry) in listing.records.iter_mut().zip(listed) {
+            // A round looks interrupted after a killed recheck, until it has been read.
+            let is_doubtful = match &summary.adopted_commit {
+                Some(commit) if in_use.contains(commit) => false,
+                _ => summary.adopted.is_some(),
+            } || (entry.kind() == Kind::Round && summary.header.state == State::Interrupted);
+            if let Some(Ok(mut round)) = is_doubtful.then(|| recovery::load(entry)) {
+                adopted::forget_dropped(&mut round);
+                summary.header.state = round.header.state;
+                summary.note_adoption(round.adoption);
+            }
+        }
         Ok(listing)
     }
+}
+
+/// The adopted commits that nobody can have reset or reverted, from one look at each repository.
+fn plainly_in_use(records: &[Summary]) -> HashSet<String> {
+    let mut by_project: HashMap<&str, (Vec<&str>, u64)> = HashMap::new();
+    for record in records {
+        if let Some(commit) = &record.adopted_commit {
+            let project = by_project.entry(&record.header.repository);
+            let (commits, since_ms) = project.or_insert((Vec::new(), u64::MAX));
+            commits.push(commit);
+            *since_ms = record.header.created_ms.min(*since_ms);
+        }
+    }
+    let in_use = by_project.into_iter().flat_map(|(root, (commits, since_ms))| {
+        let found = Workspace::open(Path::new(root)).and_then(|it| it.plainly_in_use(&commits, since_ms));
+        // If git cannot tell, the record's word stands.
+        found.unwrap_or(commits)
+    });
+    in_use.map(str::to_owned).collect()
 }
 
 fn summarize(entry: &Entry) -> std::result::Result<Summary, StoreError> {
@@ -106,6 +147,7 @@ fn summarize(entry: &Entry) -> std::result::Result<Summary, StoreError> {
         agents: Vec::new(),
         adopted: None,
         session_id: None,
+        adopted_commit: None,
         cost_usd: None,
         size_bytes: size_of(entry.folder()),
     };
@@ -133,8 +175,16 @@ fn summarize(entry: &Entry) -> std::result::Result<Summary, StoreError> {
     let judge = round.opinion.map(|opinion| opinion.cost_usd);
     summary.cost_usd = costs.chain(judge).flatten().reduce(|sum, usd| sum + usd);
     summary.session_id = round.session_id;
-    summary.adopted = round.adoption.map(|adoption| adoption.label);
+    summary.note_adoption(round.adoption);
     Ok(summary)
+}
+
+impl Summary {
+    fn note_adoption(&mut self, adoption: Option<Adoption>) {
+        let (label, commit) = adoption.map(|it| (it.label, it.commit)).unzip();
+        self.adopted = label;
+        self.adopted_commit = commit.flatten();
+    }
 }
 
 fn tally(label: &str, agent: &str, runs: &[Option<&Run>], has_check: bool) -> AgentSummary {

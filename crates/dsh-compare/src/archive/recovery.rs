@@ -4,16 +4,18 @@ use std::fs;
 use std::path::PathBuf;
 
 use dsh_evidence::record::{
-    Adoption, Changes, Failure, FailureKind, Notes, Notice, Outcome, Phase, Round, State,
+    Adoption, AdoptionKind, Changes, CheckStatus, Failure, FailureKind, Notice, Outcome, Phase,
+    Round, Run, State,
 };
 use dsh_evidence::store::{Entry, Lock, StoreError, write_atomically};
 use dsh_words::RoundFact;
-use dsh_worktree::{CommitId, Repository};
+use dsh_worktree::{CommitId, Repository, Workspace};
 
-use super::{Archive, commit_id, repository, workspace};
+use super::meanwhile::{self, Hold};
+use super::{Archive, adopted, commit_id, repository, workspace};
 use crate::engine::pool;
 use crate::error::{Result, some_of};
-use crate::round::rank;
+use crate::round::{pin_of, rank};
 use crate::runner::{MAX_LISTED_FILES, changes_for_display};
 use crate::secrets::{files_with_secrets, last_commit};
 
@@ -48,26 +50,29 @@ impl Archive {
         self.store.index_folder().join("changing")
     }
 
-    /// Runs an adoption or undo and saves its round, such that [`load`] can finish the record after a crash.
+    /// Runs an adoption or undo and saves its round, such that [`load`] can finish the record after
+    /// a crash. `intended` is the adoption, as far as it is known beforehand.
     pub(super) fn change<T>(
         &self,
-        lock: &Lock,
+        hold: &Hold,
         round: &mut Round,
+        intended: Option<&Adoption>,
         act: impl FnOnce(&mut Round) -> Result<T>,
     ) -> Result<T> {
         let files = [
-            self.pointers().join(lock.entry().id()),
-            marker(lock.entry()),
+            self.pointers().join(hold.entry().id()),
+            marker(hold.entry()),
         ];
-        for path in &files {
-            write_atomically(path, b"").map_err(|cause| StoreError::Io {
+        let intended = serde_json::to_vec(&intended).unwrap_or_default();
+        for (path, content) in files.iter().zip([&[], &intended[..]]) {
+            write_atomically(path, content).map_err(|cause| StoreError::Io {
                 path: path.clone(),
                 cause,
             })?;
         }
         let value = act(round)?;
         // Git has changed, which is what counts. If the disk is full, the marker stays for `load`.
-        if lock.save(round).is_ok() {
+        if hold.save(round).is_ok() {
             files
                 .iter()
                 .rev()
@@ -89,38 +94,62 @@ pub(super) fn is_changing(entry: &Entry) -> bool {
 /// The true state of a round. What had to be recovered is saved, if the disk allows.
 pub(super) fn load(entry: &Entry) -> Result<Round> {
     let has_writer = entry.is_locked();
-    let round: Round = entry.load()?;
-    if has_writer || (round.header.state != State::Running && !is_changing(entry)) {
+    let mut round: Round = entry.load()?;
+    if has_writer {
+        meanwhile::read(entry, &mut round);
+        return Ok(round);
+    }
+    if round.header.state != State::Running && !is_changing(entry) && !meanwhile::is_pending(entry) {
         return Ok(round);
     }
     load_locked(&entry.lock()?)
 }
 
 pub(super) fn load_locked(lock: &Lock) -> Result<Round> {
-    let stored: Round = lock.entry().load()?;
+    let entry = lock.entry();
+    let mut stored: Round = entry.load()?;
     let mut round = stored.clone();
     // Also a second time: the git of a killed dshx may pin a capture after the first.
     let was_interrupted = matches!(round.header.state, State::Running | State::Interrupted);
     if was_interrupted {
-        close_runs(&mut round, lock.entry());
+        close_runs(&mut round, entry);
     }
-    let caught_up = is_changing(lock.entry()) && read_adoption(&mut round, lock.entry()).is_ok();
+    if (stored.header.state == State::Running || meanwhile::is_pending(entry))
+        && meanwhile::settle(lock, &mut round, |_| {}).is_ok()
+    {
+        stored = round.clone();
+    }
+    let caught_up = is_changing(entry) && read_adoption(&mut round, entry).is_ok();
     let is_saved = round == stored || lock.save(&round).is_ok();
     if is_saved && caught_up {
-        let _ = fs::remove_file(marker(lock.entry()));
+        let _ = fs::remove_file(marker(entry));
     }
     Ok(round)
 }
 
 fn close_runs(round: &mut Round, entry: &Entry) {
-    round.header.state = State::Interrupted;
+    let has_check = round.procedure.check.is_some();
+    let lost_something = |run: &Run| {
+        let is_unchecked = run.outcome == Some(Outcome::Completed) && run.check.status == CheckStatus::NotRun;
+        run.turns.last().is_none_or(|turn| turn.outcome.is_none())
+            || (run.phase != Phase::Done && has_check && is_unchecked)
+    };
+    // A recheck, or a follow-up that had not begun, leaves the round as it was.
+    let earlier = round.ended_as.filter(|_| !round.candidates.iter().any(lost_something));
+    round.end_as(earlier.unwrap_or(State::Interrupted));
+    round.is_cross_testing = false;
     for index in 0..round.candidates.len() {
+        // Without its repository the round can still be shown.
+        if round.candidates[index].turns.len() > 1 {
+            close_later_turn(round, index);
+            continue;
+        }
         if round.candidates[index].capture.is_none() {
-            // Without its repository the round can still be shown.
             let _ = find_capture(round, index, entry);
         }
         let run = &mut round.candidates[index];
-        if run.phase != Phase::Done && (run.outcome.is_none() || run.capture.is_none()) {
+        let was_at_work = run.phase != Phase::Done && run.turns.is_empty();
+        if was_at_work && (run.outcome.is_none() || run.capture.is_none()) {
             if run.outcome.is_none() {
                 // The saved time ends at its last event, and nobody saw how long it went on.
                 run.metrics.wall_ms = None;
@@ -134,22 +163,47 @@ fn close_runs(round: &mut Round, entry: &Entry) {
     rank(round);
 }
 
-fn find_capture(round: &mut Round, index: usize, entry: &Entry) -> Result<()> {
-    let repository = repository(round)?;
+/// The candidate's earlier result stands, and the turn gets whatever was captured of it.
+fn close_later_turn(round: &mut Round, index: usize) {
+    let run = &round.candidates[index];
+    let pin = pin_of(run, run.turns.len());
+    let pinned = || repository(round).ok()?.pinned(&round.header.id, &pin).ok()?;
+    let is_uncaptured = run.turns.last().is_some_and(|turn| turn.capture.is_none());
+    let capture = is_uncaptured.then(pinned).flatten();
     let run = &mut round.candidates[index];
-    if let Some(capture) = repository.pinned(&round.header.id, &run.label)? {
-        run.capture = Some(capture.to_string());
-        let base = commit_id(&round.base)?;
-        run.changes = recovered_changes(entry, &repository, &base, &capture, &round.copied)?;
-        let redactor = super::secrets::of_run(entry, &round.copied);
-        let committed = last_commit(&repository, &base, !round.uncommitted.is_empty())?;
-        let holding = files_with_secrets(&repository, &committed, &capture, &redactor)?;
-        if !holding.is_empty() {
-            let files = some_of(&holding, MAX_LISTED_FILES);
-            run.notices.push(Notice::HoldsSecret { files });
+    run.phase = Phase::Done;
+    if let Some(turn) = run.turns.last_mut() {
+        turn.capture = turn.capture.take().or(capture.map(|it| it.to_string()));
+        if turn.outcome.is_none() {
+            turn.outcome = Some(Outcome::Cancelled);
+            turn.failure = Some(Failure::new(FailureKind::Harness, RoundFact::EndedUnsaved));
         }
-        run.notices.extend(recovered_notice(&repository, &capture));
     }
+}
+
+fn find_capture(round: &mut Round, index: usize, entry: &Entry) -> Result<()> {
+    let label = &round.candidates[index].label;
+    match repository(round)?.pinned(&round.header.id, label)? {
+        Some(capture) => describe_capture(round, index, &capture, entry),
+        None => Ok(()),
+    }
+}
+
+/// Makes a commit that no runner has described the work of the candidate at `index`.
+pub(super) fn describe_capture(round: &mut Round, index: usize, capture: &CommitId, entry: &Entry) -> Result<()> {
+    let (repository, base) = (repository(round)?, commit_id(&round.base)?);
+    let run = &mut round.candidates[index];
+    run.capture = Some(capture.to_string());
+    run.changes = recovered_changes(entry, &repository, &base, capture, &round.copied)?;
+    let redactor = super::secrets::of_run(entry, &round.copied);
+    let committed = last_commit(&repository, &base, !round.uncommitted.is_empty())?;
+    let holding = files_with_secrets(&repository, &committed, capture, &redactor)?;
+    run.notices.retain(|it| !matches!(it, Notice::HoldsSecret { .. } | Notice::IgnoredFiles { .. }));
+    if !holding.is_empty() {
+        let files = some_of(&holding, MAX_LISTED_FILES);
+        run.notices.push(Notice::HoldsSecret { files });
+    }
+    run.notices.extend(recovered_notice(&repository, capture));
     Ok(())
 }
 
@@ -173,44 +227,63 @@ pub(crate) fn recovered_changes(
     changes_for_display(repository, base, capture, &redactor)
 }
 
-fn read_adoption(round: &mut Round, entry: &Entry) -> Result<()> {
-    let (workspace, id) = (workspace(round)?, &round.header.id);
-    if let Some(known) = &round.adoption
-        && workspace
-            .follow(&commit_id(&known.commit)?, None)?
-            .is_some()
-    {
-        return Ok(());
-    }
-    let Some((capture, commit)) = workspace.adopted(id)? else {
-        if round.adoption.is_some() {
-            round.set_adoption(None);
-        }
+/// Learns from git how far the adoption or undo came whose [`marker`] is left.
+pub(super) fn read_adoption(round: &mut Round, entry: &Entry) -> Result<()> {
+    let workspace = workspace(round)?;
+    adopted::forget_dropped(round);
+    let marked = fs::read(marker(entry)).unwrap_or_default();
+    let intended = match serde_json::from_slice::<Option<Adoption>>(&marked) {
+        Ok(intended) => intended,
+        Err(_) if round.adoption.is_none() => adoption_in_git(round, &workspace, entry)?,
+        Err(_) => None,
+    };
+    let Some(mut adoption) = intended else {
         return Ok(());
     };
-    let mut label = String::new();
-    for run in &round.candidates {
-        if run.capture.as_deref() == Some(capture.as_str())
-            || workspace
-                .repository()
-                .pinned_edits(id, &run.label)?
-                .as_ref()
-                == Some(&capture)
-        {
-            label.clone_from(&run.label);
-            break;
+    let (id, taken) = (&round.header.id, adopted::taken(&adoption)?);
+    let commit = match adoption.kind {
+        AdoptionKind::Commit => workspace.repository().adopted_as(id, &taken)?,
+        AdoptionKind::Branch => {
+            let branch = adoption.branch.as_deref();
+            workspace.repository().adopted_aside_as(id, &taken, branch)?
         }
-    }
-    let adoption = Adoption {
-        label,
-        commit: commit.to_string(),
-        previous_head: workspace.resolve(&format!("{commit}^"))?.to_string(),
-        branch: workspace.branch()?,
-        adopted_ms: marked_ms(entry).unwrap_or_else(dsh_evidence::event::now_ms),
-        notes: Notes::default(),
+        AdoptionKind::Uncommitted => None,
+        // It changes nothing but the record.
+        AdoptionKind::Reply => return Ok(()),
     };
-    round.set_adoption(Some(adoption));
+    if let Some(commit) = &commit {
+        adoption.previous_head = workspace.repository().parent(commit)?.to_string();
+        adoption.commit = Some(commit.to_string());
+    }
+    let is_known = round.adoptions().any(|it| (&it.taken, &it.commit) == (&adoption.taken, &adoption.commit));
+    let has_happened = match &commit {
+        Some(commit) => workspace.follow(commit, None)?.as_ref() == Some(commit),
+        None => adoption.kind == AdoptionKind::Uncommitted && workspace.is_applied(id, &taken)?,
+    };
+    if has_happened && !is_known {
+        round.set_adoption(Some(adoption));
+    }
     Ok(())
+}
+
+/// The whole adoption that git's refs tell of, for a marker that says nothing.
+fn adoption_in_git(round: &Round, workspace: &Workspace, entry: &Entry) -> Result<Option<Adoption>> {
+    let Some((capture, _)) = workspace.adopted(&round.header.id)? else {
+        return Ok(None);
+    };
+    let is_its = |run: &&Run| {
+        let edited = workspace.repository().pinned_edits(&round.header.id, &run.label);
+        run.capture.as_deref() == Some(capture.as_str()) || edited.ok().flatten().as_ref() == Some(&capture)
+    };
+    let run = round.candidates.iter().find(is_its);
+    Ok(Some(Adoption {
+        label: run.map(|run| run.label.clone()).unwrap_or_default(),
+        branch: workspace.branch()?,
+        capture: Some(capture.to_string()),
+        taken: Some(capture.to_string()),
+        adopted_ms: marked_ms(entry).unwrap_or_else(dsh_evidence::event::now_ms),
+        ..Adoption::default()
+    }))
 }
 
 fn marked_ms(entry: &Entry) -> Option<u64> {

@@ -13,10 +13,12 @@ use dsh_words::AdoptionFact;
 use dsh_worktree::{Repository, Workspace};
 use serde::Serialize;
 
+use super::edits::Look;
 use super::listing::size_of;
 use super::{Archive, recovery, repository, workspace};
 use crate::engine::pool;
 use crate::error::{Error, Result};
+use crate::runner::Shelf;
 
 /// The records that [`Archive::clean`] removes. By default, none.
 #[derive(Debug, Clone, Default)]
@@ -61,7 +63,11 @@ impl Archive {
                 id: round.header.id.clone(),
             }));
         }
-        let is_edited = |run: &&Run| matches!(self.edits(lock.entry(), run), Ok(Some(edits)) if edits.commit.is_some() && run.capture.is_some());
+        let is_edited = |run: &&Run| {
+            let look = self.look(lock.entry(), run).ok().flatten();
+            let is_edited = |look: Look| look.edits.commit.is_some() || has_hand_edits(run);
+            run.capture.is_some() && look.is_some_and(is_edited)
+        };
         if let Some(run) = round.candidates.iter().find(is_edited) {
             return Err(Error::refused(AdoptionFact::DiscardOfEdited {
                 label: run.label.clone(),
@@ -73,6 +79,7 @@ impl Archive {
         round.header.state = State::Discarded;
         lock.save(&round)?;
         self.release(&mut round, holder)?;
+        Shelf::delete_all(lock.entry());
         lock.save(&round)?;
         Ok(round)
     }
@@ -87,6 +94,7 @@ impl Archive {
         }
         let lock = entry.lock()?;
         self.release_damaged(entry)?;
+        Shelf::delete_all(entry);
         lock.remove()?;
 
         let mut round = Round::default();
@@ -155,18 +163,17 @@ impl Archive {
         Ok(())
     }
 
-    /// Whether a kept tree holds anything that is neither in its capture nor adopted.
+    /// Whether a kept tree holds anything that is neither an agent's captured work nor adopted.
     fn holds_work(&self, entry: &Entry, run: &Run, root: &Path) -> bool {
-        let is_adopted = |commit| {
-            let round = self.round(entry.id()).ok()?;
-            let adopted = repository(&round).ok()?.adopted_as(entry.id(), commit);
-            Some(adopted.ok()??.as_str() == round.adoption?.commit)
-        };
+        // Reading the round makes a turn of the edits.
+        let round = self.round(entry.id()).ok();
+        let run = round.as_ref().and_then(|it| it.candidate(&run.label)).unwrap_or(run);
+        let mut adoptions = round.iter().flat_map(Round::adoptions);
+        let is_adopted = adoptions.any(|it| it.paths.is_empty() && it.capture == run.capture);
         run.tree_has_unsaved_work
-            || match &self.edits(entry, run) {
-                Ok(Some(edits)) => {
-                    let is_new = |commit| is_adopted(commit) != Some(true);
-                    !edits.left_out.is_empty() || edits.commit.as_ref().is_some_and(is_new)
+            || match self.look(entry, run) {
+                Ok(Some(Look { edits, .. })) => {
+                    !edits.left_out.is_empty() || edits.commit.is_some() || (has_hand_edits(run) && !is_adopted)
                 }
                 _ => self.is_touched(root),
             }
@@ -228,6 +235,7 @@ impl Archive {
             }
             _ => self.release_damaged(entry)?,
         }
+        Shelf::delete_all(entry);
         lock.remove()?;
         Ok(true)
     }
@@ -288,11 +296,16 @@ fn is_damaged(entry: &Entry) -> bool {
     error.is_some_and(|error| error.is_damage())
 }
 
-/// Whether the record is a round whose adoption is HEAD. `dshx undo` needs it.
+fn has_hand_edits(run: &Run) -> bool {
+    run.turns.iter().any(|turn| turn.by_hand)
+}
+
+/// Whether the record is a round whose adoption is HEAD, or was made on it without a commit. `dshx undo` needs it.
 fn can_be_undone(entry: &Entry) -> bool {
     let is_head = || {
         let round: Round = entry.load().ok()?;
-        let commit = &round.adoption.as_ref()?.commit;
+        let adoption = round.adoption.as_ref()?;
+        let commit = adoption.commit.as_ref().unwrap_or(&adoption.previous_head);
         Some(workspace(&round).ok()?.resolve("HEAD").ok()?.as_str() == commit)
     };
     entry.kind() == Kind::Round && is_head() == Some(true)

@@ -2,21 +2,24 @@
 
 use std::path::Path;
 
-use dsh_evidence::record::{Kind, Notes, Round, Run, State};
+use dsh_evidence::record::{CheckStatus, Kind, Notes, Round, Run, State};
 use dsh_evidence::store::{Entry, Lock};
 use dsh_words::{AdoptionFact, Items, RoundFact};
-use dsh_worktree::{Base, CommitId, Edits, LeftTree};
+use dsh_worktree::{Base, CommitId, LeftTree};
 use parking_lot::Mutex;
 
-use super::{Archive, candidate, commit_id, recovery, repository, workspace};
+use super::{Archive, capture_of, commit_id, recovery, repository, turn_named, workspace};
 use crate::engine::pool;
-use crate::error::{Error, Result};
+use crate::error::Result;
+use crate::round::pin_of;
 use crate::runner::rescue_ignored_files;
 use crate::trial;
 
 /// What adopting a candidate would commit.
 pub(super) struct Work<'a> {
     pub run: &'a Run,
+    /// The number of the turn that it ends with.
+    pub turn: usize,
     pub commit: CommitId,
     /// What the user should know about the edits in its kept tree.
     pub notes: Notes,
@@ -68,7 +71,7 @@ impl Archive {
         let mut round = recovery::load_locked(lock)?;
         for tree in &kept {
             let mut runs = round.candidates.iter_mut();
-            if let Some(run) = runs.find(|run| run.label == tree.name() && run.tree.is_none()) {
+            if let Some(run) = runs.find(|run| pin_of(run, run.turns.len().max(1)) == tree.name() && run.tree.is_none()) {
                 name_kept_tree(run, tree);
                 lock.save(&round)?;
             }
@@ -76,67 +79,42 @@ impl Archive {
         Ok(())
     }
 
-    /// A candidate's capture, with whatever was edited by hand in its kept tree.
-    pub(super) fn work<'a>(
-        &self,
-        entry: &Entry,
-        round: &'a Round,
-        label: &str,
-    ) -> Result<Work<'a>> {
-        let run = candidate(round, label)?;
-        let (id, repository) = (&round.header.id, repository(round)?);
-        let capture = run.capture.as_deref().map(commit_id).transpose()?;
+    /// The work of a candidate, or of the turn that `name` gives after an `@`.
+    pub(super) fn work<'a>(&self, entry: &Entry, round: &'a Round, name: &str) -> Result<Work<'a>> {
+        let (index, turn) = turn_named(round, name)?;
+        let (run, repository) = (&round.candidates[index], repository(round)?);
         let mut notes = Notes::default();
-        let edited = match self.edits(entry, run)? {
-            Some(edits) => {
-                if !edits.left_out.is_empty() {
+        // Edits are a turn by now, unless the round is running or the run has no capture.
+        let edited = match self.look(entry, run)? {
+            _ if name.contains('@') => None,
+            Some(look) => {
+                if !look.edits.left_out.is_empty() {
                     notes.push(AdoptionFact::EditsLeftOut {
-                        files: Items::of(&edits.left_out),
+                        files: Items::of(&look.edits.left_out),
                     });
                 }
-                edits.commit
+                let is_current = run.turns.len() <= 1 || run.tree_capture == run.capture;
+                look.edits.commit.filter(|_| is_current)
             }
             None => {
                 if let Some(root) = run.tree.as_ref().filter(|root| self.is_touched(root)) {
                     notes.push(AdoptionFact::TreeLeftOut { path: root.clone() });
                 }
-                repository.pinned_edits(id, &run.label)?
+                let edited = repository.pinned_edits(&round.header.id, &run.label)?;
+                edited.filter(|_| run.turns.len() <= 1)
             }
         };
-        if let (Some(capture), Some(edited)) = (&capture, &edited) {
-            let files = repository.changes(capture, edited)?.files;
+        let commit = edited.map_or_else(|| capture_of(round, run, turn), Ok)?;
+        let mut earlier = run.turns.iter().take(turn).rev();
+        let checked = earlier.find(|it| !it.by_hand || it.check != CheckStatus::NotRun);
+        let checked = checked.and_then(|turn| turn.capture.as_deref());
+        if let Some(checked) = checked.filter(|it| *it != commit.as_str()) {
+            let files = repository.changes(&commit_id(checked)?, &commit)?.files;
             let paths: Vec<_> = files.into_iter().map(|file| file.path).collect();
-            notes.push(AdoptionFact::IncludesEdits {
-                files: Items::of(&paths),
-            });
+            let files = Items::of(&paths);
+            notes.extend((!paths.is_empty()).then_some(AdoptionFact::IncludesEdits { files }));
         }
-        let commit = edited.or(capture).ok_or_else(|| {
-            let reason = run
-                .failure
-                .as_ref()
-                .map_or(AdoptionFact::StillAtWork.into(), |failure| {
-                    failure.message.clone()
-                });
-            Error::refused(AdoptionFact::NoCapture {
-                id: id.clone(),
-                label: label.into(),
-                reason,
-            })
-        })?;
-        Ok(Work { run, commit, notes })
-    }
-
-    /// `None` if the run has no kept tree, or one that lacks what a second capture needs.
-    pub(super) fn edits(&self, entry: &Entry, run: &Run) -> Result<Option<Edits>> {
-        let Some(root) = run.tree.as_deref().map(Path::new).filter(|it| it.is_dir()) else {
-            return Ok(None);
-        };
-        let left = pool(&self.home).left()?;
-        let Some(tree) = left.iter().find(|tree| tree.root() == root) else {
-            return Ok(None);
-        };
-        let capture = run.capture.as_deref().map(commit_id).transpose()?;
-        Ok(Some(tree.edits(&base_of(entry, tree)?, capture.as_ref())?))
+        Ok(Work { run, turn, commit, notes })
     }
 
     /// Whether the user may have changed a file in a kept tree.
@@ -145,7 +123,7 @@ impl Archive {
     }
 }
 
-fn base_of(entry: &Entry, tree: &LeftTree) -> Result<Base> {
+pub(super) fn base_of(entry: &Entry, tree: &LeftTree) -> Result<Base> {
     if entry.kind() == Kind::Trial {
         return Ok(trial::frozen(entry)?.base(tree.base())?);
     }
@@ -153,7 +131,7 @@ fn base_of(entry: &Entry, tree: &LeftTree) -> Result<Base> {
     if round.header.state == State::Discarded {
         return Err(super::discarded(&round));
     }
-    Ok(workspace(&round)?.base(tree.id(), tree.base().as_str())?)
+    Ok(workspace(&round)?.stored_base(tree.id(), tree.base(), "")?)
 }
 
 pub(crate) fn name_kept_tree(run: &mut Run, tree: &LeftTree) {

@@ -27,6 +27,8 @@ pub fn hide_models(round: &mut Round) {
         run.agent.clear();
         run.identity = None;
         for turn in &mut run.turns {
+            turn.agent = None;
+            turn.failure.iter_mut().for_each(|it| hide(&mut it.message));
             turn.identity = None;
             turn.session_ids.clear();
             turn.metrics.cost_usd = None;

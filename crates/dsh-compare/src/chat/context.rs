@@ -59,6 +59,9 @@ pub(super) fn ordinary_chat(earlier: &[Utterance], turns: &[Turn]) -> String {
     lines.join("\n\n")
 }
 
+/// Stands for the commit of an adoption that made none.
+const NO_COMMIT: &str = "none";
+
 impl Chat {
     /// What the chat's own model has not yet been told of the rounds' outcomes. It is given once.
     pub fn take_news(&self) -> Result<Option<String>> {
@@ -69,7 +72,7 @@ impl Chat {
                 let commit = round
                     .adoption
                     .as_ref()
-                    .map_or("", |adoption| &adoption.commit);
+                    .map_or("", |it| it.commit.as_deref().unwrap_or(NO_COMMIT));
                 if turn.told.as_deref() != Some(commit) {
                     news.push((turn.message, commit.to_owned(), outcome(&round, turn.told)));
                 }

@@ -6,7 +6,7 @@
 use std::path::Path;
 
 use dsh_sandbox::Unavailable;
-use dsh_words::{GeneralFact, GitFact, Items, Message, RoundFact};
+use dsh_words::{GeneralFact, GitFact, Items, Message, RevisionFact, RoundFact};
 use dsh_worktree::{Busy, Error, Omission, OmissionReason, Unsupported};
 
 const LISTED_PATHS: usize = 20;
@@ -97,6 +97,20 @@ fn git_cause(error: &Error) -> Message {
             commit: commit.short().into(),
             remote: remote.clone(),
         },
+        Error::BadBranchName { name } => {
+            return RevisionFact::BadBranchName { name: name.clone() }.into();
+        }
+        Error::BranchExists { name } => {
+            return RevisionFact::BranchExists { name: name.clone() }.into();
+        }
+        Error::BranchMoved { name } => {
+            return RevisionFact::BranchMoved { name: name.clone() }.into();
+        }
+        Error::BranchInUse { name, folder } => {
+            let (name, folder) = (name.clone(), folder.clone());
+            return RevisionFact::BranchInUse { name, folder }.into();
+        }
+        Error::CommittedSince { .. } => return RevisionFact::CommittedSince { paths }.into(),
         // Its own way out would say that nothing was changed.
         Error::Unfinished(cause) => GitFact::Unfinished {
             cause: Message::verbatim(cause),

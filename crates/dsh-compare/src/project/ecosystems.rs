@@ -10,6 +10,8 @@ mod rust;
 
 use std::collections::BTreeSet;
 
+pub(super) use rust::with_tests_of;
+
 use super::files::{Folder, file_name, inside, join, parent, run_in};
 use super::output::Counter;
 use super::reach::{Command, Follower};

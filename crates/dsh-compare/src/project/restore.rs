@@ -184,6 +184,21 @@ pub fn under_base_tests(
     changed: &[String],
     rules: &Rules,
 ) -> Restoration {
+    let mut restoration = Restoration::default();
+    for_each_role(base, capture, changed, rules, |change, role| {
+        restoration.add(change, role);
+    });
+    restoration
+}
+
+/// Tells `visit` what each changed file is to the check, in the order of their paths.
+pub(super) fn for_each_role(
+    base: &dyn Files,
+    capture: &dyn Files,
+    changed: &[String],
+    rules: &Rules,
+    mut visit: impl FnMut(&Change, Role),
+) {
     let context = Context {
         base,
         capture,
@@ -192,15 +207,13 @@ pub fn under_base_tests(
         reach: Reach::of(base, rules.check, rules.folder),
         rules,
     };
-    let mut restoration = Restoration::default();
     for &path in &context.changed {
         let change = Change {
             path,
             context: &context,
         };
-        restoration.add(&change, role(&change));
+        visit(&change, role(&change));
     }
-    restoration
 }
 
 fn role(change: &Change) -> Role {

@@ -63,7 +63,15 @@ fn entry(round: &Round) -> Option<String> {
     let run = round.candidate(&adoption.label)?;
     // The stored texts are masked already.
     let cut = |text: &str| text::ends(&Redactor::exact(), text, MAX_HISTORY_BYTES / 2);
-    let entry =
-        json!({"request": cut(&round.prompt), "commit": adoption.commit, "reply": cut(&run.reply)});
+    let adopted = adoption.turn.map_or(run.turns.len(), |turn| turn as usize);
+    let turns = || run.turns.iter().take(adopted);
+    let last_words = turns().rfind(|turn| !turn.by_hand);
+    let reply = last_words.and_then(|turn| turn.reply.as_ref());
+    let reply = cut(reply.unwrap_or(&run.reply));
+    let mut entry = json!({"request": cut(&round.prompt), "commit": adoption.commit, "reply": reply});
+    let follow_ups: Vec<_> = turns().flat_map(|turn| &turn.prompt).map(|it| cut(it)).collect();
+    if !follow_ups.is_empty() {
+        entry["follow_ups"] = follow_ups.into();
+    }
     Some(entry.to_string())
 }

@@ -17,10 +17,12 @@ struct Faults {
     grade: Grade,
     is_incomplete: bool,
     is_unchanged: bool,
+    /// The rivals whose new tests it fails. Counting tests would reward writing many.
+    cross_failures: usize,
 }
 
 impl Faults {
-    fn of(run: &Run) -> Self {
+    fn of(run: &Run, round: &Round) -> Self {
         let unknown = if run.passed() {
             Grade::Clean
         } else {
@@ -30,6 +32,7 @@ impl Faults {
             grade: run.grade.unwrap_or(unknown),
             is_incomplete: run.outcome != Some(Outcome::Completed),
             is_unchanged: run.changes.files == 0,
+            cross_failures: round.cross_failures(&run.label),
         }
     }
 }
@@ -37,22 +40,23 @@ impl Faults {
 /// The candidates that the evidence puts first; none if nobody passed in any way.
 pub(crate) fn best_on_evidence(round: &Round) -> Vec<&Run> {
     let is_unchecked = round.procedure.check.is_none();
-    let best = round.candidates.iter().map(Faults::of).min();
+    let best = round.candidates.iter().map(|run| Faults::of(run, round)).min();
     let best = best.filter(|it| it.grade != Grade::Failed || (is_unchecked && !it.is_incomplete));
     let runs = round.candidates.iter();
-    runs.filter(|run| Some(Faults::of(run)) == best).collect()
+    runs.filter(|run| Some(Faults::of(run, round)) == best).collect()
 }
 
 /// Numbers the candidates from 1. Size, cost and time are no rules: a shortcut is small and cheap.
 pub(crate) fn rank(round: &mut Round) {
-    let is_ranked = !best_on_evidence(round).is_empty();
-    let judged = round
-        .opinion
-        .as_ref()
-        .map_or(&[][..], |opinion| &opinion.order);
+    let best = best_on_evidence(round);
+    let is_ranked = !best.is_empty();
+    // After another check, the judge may have seen only some of those that tie now.
+    let order = round.current_opinion().map(|opinion| &opinion.order);
+    let order = order.filter(|order| best.iter().all(|run| order.contains(&run.label)));
     let standing = |run: &Run| {
-        let place = judged.iter().position(|label| *label == run.label);
-        (Faults::of(run), place.unwrap_or(usize::MAX))
+        let order = order.filter(|_| best.iter().any(|it| it.label == run.label));
+        let place = order.and_then(|order| order.iter().position(|label| *label == run.label));
+        (Faults::of(run, round), place)
     };
     let standings: Vec<_> = round.candidates.iter().map(standing).collect();
     for (run, own) in round.candidates.iter_mut().zip(&standings) {
@@ -73,6 +77,8 @@ pub(crate) fn rank(round: &mut Round) {
             Decider::Completed
         } else if best.is_unchanged != next.is_unchanged {
             Decider::Changed
+        } else if best.cross_failures != next.cross_failures {
+            Decider::CrossTests
         } else {
             Decider::Judge
         }

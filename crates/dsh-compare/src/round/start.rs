@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use dsh_agent::{Access, CancellationToken, Spec, assign_labels};
-use dsh_evidence::record::{Kind, Procedure, Round, Run, Warnings};
+use dsh_evidence::record::{Kind, Notice, Procedure, Round, Run, Warnings};
 use dsh_evidence::redact::Redactor;
 use dsh_evidence::store::Lock;
 use dsh_evidence::text;
@@ -13,15 +13,19 @@ use dsh_words::{Items, Message, RoundFact};
 use dsh_worktree::{Base, Repository, Workspace};
 
 use super::history::prompt_with;
+use super::live::{Action, Launch, Step};
+use super::plan::Plan;
 use super::{Dirty, History, LiveRound, RoundRequest};
 use crate::Project;
 use crate::engine::{Engine, blocking};
 use crate::error::{Error, Result, some_of};
 use crate::judge::Judge;
-use crate::runner::{Job, MAX_LISTED_FILES, Runner, base_check_warning, unprotected_warning};
+use crate::runner::{
+    Conversation, Job, MAX_LISTED_FILES, Runner, Shelf, TurnSetup, base_check_warning, unprotected_warning,
+};
 use crate::site::{Conditions, Era, Ground};
 
-const CANDIDATES: RangeInclusive<usize> = 2..=8;
+const CANDIDATES: RangeInclusive<usize> = 1..=8;
 const MAX_PROMPT_BYTES: usize = 1 << 20;
 
 /// A saved round whose base is pinned.
@@ -72,14 +76,14 @@ impl Engine {
         mask(&mut round, &redactor);
 
         let (procedure, keep_trees) = (request.procedure.clone(), request.keep_trees);
-        let engine = self.clone();
+        let (engine, asked) = (self.clone(), request.clone());
         let Opened {
             lock,
             mut round,
             ground,
             repository,
             prompt,
-        } = blocking(move || engine.open(&request, round, conditions)).await?;
+        } = blocking(move || engine.open(&asked, round, conditions)).await?;
         let runner = Runner::new(
             self,
             &round.header.id,
@@ -88,31 +92,44 @@ impl Engine {
             redactor,
             keep_trees,
         )?;
-        if let Err(error) = try_base(&runner, &mut round, &cancel).await {
+        let tried = try_base(&runner, &mut round, &cancel).await;
+        let plan = Plan::of(&request, &prompt, &prepared.agents, &runner);
+        if let Err(error) = tried.and_then(|()| plan.save(&lock)) {
             blocking(move || abandon(&repository, lock)).await;
             return Err(error);
         }
-        let jobs = round
-            .candidates
-            .iter()
-            .zip(prepared.agents)
-            .map(|(run, agent)| Job {
+        let candidates = round.candidates.iter().zip(prepared.agents);
+        let steps = candidates.enumerate().map(|(index, (run, agent))| {
+            let conversation = Conversation {
+                shelf: Shelf::of(lock.entry(), &run.label, &run.agent),
+                turn: 1,
+                earlier: None,
+            };
+            let job = Job {
                 run: run.clone(),
                 agent,
                 prompt: prompt.clone(),
                 pin: run.label.clone(),
                 cancel: cancel.child_token(),
-            });
-        let jobs = jobs.collect();
-        Ok(LiveRound::spawn(
-            self.clone(),
+                turn: TurnSetup {
+                    conversation: Some(conversation),
+                    ..TurnSetup::default()
+                },
+            };
+            let action = Action::Work(Box::new(job), None);
+            Step { index, action }
+        });
+        let launch = Launch {
+            steps: steps.collect(),
             lock,
             round,
             runner,
-            jobs,
+            rechecked: None,
+            cross_tests: plan.cross_tests,
             judge,
             cancel,
-        ))
+        };
+        Ok(LiveRound::spawn(self.clone(), launch))
     }
 
     fn open(
@@ -196,7 +213,11 @@ impl Engine {
 }
 
 /// Runs the check on the base, and refuses one that could show nothing.
-async fn try_base(runner: &Runner, round: &mut Round, cancel: &CancellationToken) -> Result<()> {
+pub(super) async fn try_base(
+    runner: &Runner,
+    round: &mut Round,
+    cancel: &CancellationToken,
+) -> Result<()> {
     let ran = runner.check_base(cancel).await;
     if cancel.is_cancelled() {
         return Err(stopped());
@@ -204,6 +225,13 @@ async fn try_base(runner: &Runner, round: &mut Round, cancel: &CancellationToken
     if round.procedure.check.is_some() && !round.procedure.force {
         ran.require_runnable(None)?;
     }
+    // A round that is taken up again has what its earlier check on the base said.
+    let outdated = base_check_warning(&round.base_check);
+    round.warnings.retain(|it| Some(it) != outdated.as_ref());
+    round.notices.retain(|notice| {
+        use Notice::{SandboxHid, SandboxRefusedNetwork, SandboxRefusedWrite};
+        !matches!(notice, SandboxHid { .. } | SandboxRefusedWrite { .. } | SandboxRefusedNetwork)
+    });
     round.warnings.extend(base_check_warning(&ran.check));
     round.notices.extend(ran.blame);
     round.base_check = ran.check;
@@ -218,7 +246,7 @@ fn abandon(repository: &Repository, lock: Lock) {
     }
 }
 
-fn stopped() -> Error {
+pub(super) fn stopped() -> Error {
     Error::refused(RoundFact::StoppedBeforeRound)
 }
 

@@ -3,12 +3,12 @@
 use std::collections::HashSet;
 
 use dsh_agent::CancellationToken;
-use dsh_evidence::record::{Check, CheckStatus, Grade, Notice, Outcome, Phase};
+use dsh_evidence::record::{Check, CheckStatus, Grade, Notice, Outcome, Phase, Run};
 use dsh_words::RoundFact;
 use dsh_worktree::{Base, CommitId, Globs, RepoPath};
 
 use super::command::{self, Ran};
-use super::{Baseline, CommitFiles, Job, MAX_LISTED_FILES, Observer, Runner};
+use super::{Baseline, CommitFiles, MAX_LISTED_FILES, Observer, Runner};
 use crate::archive::commit_id;
 use crate::engine::blocking;
 use crate::error::{Result, some_of};
@@ -20,6 +20,8 @@ use crate::site::Site;
 pub(crate) struct Variant {
     /// A capture, and the paths that are taken from it.
     pub taken: Option<(CommitId, Vec<RepoPath>)>,
+    /// Another capture, and the tests that are then taken from that.
+    pub tests: Option<(CommitId, Vec<RepoPath>)>,
     /// Files that get this content.
     pub written: Vec<(RepoPath, Vec<u8>)>,
     /// The command that installs changed dependencies.
@@ -27,10 +29,10 @@ pub(crate) struct Variant {
 }
 
 /// The trees in which a capture is checked.
-struct Plan {
-    under_base_tests: Variant,
+pub(super) struct Plan {
+    pub under_base_tests: Variant,
     /// `None` if that would be the same tree.
-    as_it_is: Option<Variant>,
+    pub as_it_is: Option<Variant>,
     /// The files in which the two differ.
     restored: Vec<String>,
     tampered: Vec<String>,
@@ -38,7 +40,7 @@ struct Plan {
 }
 
 impl Plan {
-    fn of(base: &Base, capture: &CommitId, check: &str, protect: &Globs) -> Result<Self> {
+    pub(super) fn of(base: &Base, capture: &CommitId, check: &str, protect: &Globs) -> Result<Self> {
         let before = CommitFiles::of(base.repository(), base.commit())?;
         let after = CommitFiles::of(base.repository(), capture)?;
         let changed = after.stored.changed_from(&before.stored);
@@ -65,11 +67,12 @@ impl Plan {
                 taken: Some((capture.clone(), kept.cloned().collect())),
                 written: merged.collect(),
                 update: update.clone(),
+                ..Variant::default()
             },
             as_it_is: (!restored.is_empty()).then(|| Variant {
                 taken: Some((capture.clone(), changed)),
-                written: Vec::new(),
                 update,
+                ..Variant::default()
             }),
             restored: restoration
                 .edits
@@ -111,8 +114,7 @@ impl Runner {
     }
 
     #[tracing::instrument(skip_all)]
-    pub(super) async fn check(&self, job: &mut Job, observer: &Observer) {
-        let run = &mut job.run;
+    pub(super) async fn check(&self, run: &mut Run, cancel: &CancellationToken, observer: &Observer) {
         let Some(capture) = run.capture.as_deref().and_then(|id| commit_id(id).ok()) else {
             return;
         };
@@ -145,9 +147,9 @@ impl Runner {
             notices.extend(ran.blame.into_iter().chain(baseline.correct(&mut check)));
             check
         };
-        let check = judge(self.check_variant(plan.under_base_tests, &job.cancel).await);
+        let check = judge(self.check_variant(plan.under_base_tests, cancel).await);
         let own_check = match plan.as_it_is {
-            Some(variant) => Some(judge(self.check_variant(variant, &job.cancel).await)),
+            Some(variant) => Some(judge(self.check_variant(variant, cancel).await)),
             None => None,
         };
         let needed = if plan.tampered.is_empty() {
@@ -193,14 +195,15 @@ impl Runner {
         ran
     }
 
+    /// The command that makes a tree ready, and whether it has the network.
+    pub(super) fn preparation<'a>(&'a self, update: Option<&'a str>) -> Option<(&'a str, bool)> {
+        let setup = self.procedure.setup.as_deref().map(|setup| (setup, true));
+        setup.or(update.map(|update| (update, self.ground.conditions.update_network())))
+    }
+
     async fn check_in(&self, site: &Site, update: Option<&str>, cancel: &CancellationToken) -> Ran {
         let conditions = &self.ground.conditions;
-        let preparation = match (self.procedure.setup.as_deref(), update) {
-            (Some(setup), _) => Some((setup, true)),
-            (None, Some(update)) => Some((update, conditions.update_network())),
-            (None, None) => None,
-        };
-        if let Some((command, network)) = preparation {
+        if let Some((command, network)) = self.preparation(update) {
             let setup = self.run_command(command, site, network, cancel).await;
             if setup.check.status != CheckStatus::Passed {
                 return setup.into_setup_failure();

@@ -70,7 +70,7 @@ impl Runner {
         let mut sandbox = site.sandbox.clone();
         sandbox.set_network(conditions.agent_network(era));
         let task = self.task(job, site, sandbox.clone());
-        let budget = Budget::new(self.procedure.max_cost_usd, None, |cap| {
+        let budget = Budget::new(self.procedure.max_cost_usd, job.turn.spent_usd, |cap| {
             let cap = text::money(cap);
             Failure::new(FailureKind::Budget, RoundFact::PassedCostCap { cap })
         });
@@ -91,9 +91,10 @@ impl Runner {
             }
         };
         let stopwatch = Stopwatch::start();
-        let mut finished = budget
-            .bind(job.agent.clone())
-            .run(task, Arc::new(sink))
+        let agent = budget.bind(job.agent.clone());
+        let conversation = job.turn.conversation.as_ref();
+        let (mut finished, remarks) = self
+            .converse(agent.as_ref(), task, Arc::new(sink), conversation)
             .await;
 
         let mut progress = progress.lock();
@@ -142,6 +143,8 @@ impl Runner {
         run.notices.extend(finished.notices);
         run.notices.append(&mut progress.blames);
         run.model = finished.model;
+        let remarks = remarks.iter().map(|remark| redactor.mask_message(remark));
+        run.warnings.extend(remarks);
         run.session_ids = finished.session_ids;
         run.warnings.extend(
             finished

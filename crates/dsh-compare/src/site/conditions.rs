@@ -12,7 +12,8 @@ use crate::engine::{Engine, pool};
 use crate::error::{Error, Result};
 
 /// How a base stands to what the user has checked out.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum Era {
     /// It is those very files, so what was built from them fits it.
     Checkout,
@@ -88,8 +89,14 @@ impl Conditions {
 
     /// The conditions under which these agents compete.
     pub fn among(mut self, agents: &[Arc<dyn Agent>]) -> Arc<Self> {
-        self.has_offline_agent = agents.iter().any(|it| it.capabilities().works_offline);
+        self.has_offline_agent |= agents.iter().any(|it| it.capabilities().works_offline);
         Arc::new(self)
+    }
+
+    /// The same as in an earlier turn, in which an agent that works offline may have taken part.
+    pub fn offline_if(mut self, had_offline_agent: bool) -> Self {
+        self.has_offline_agent |= had_offline_agent;
+        self
     }
 
     /// A path as the user typed it, with `~` for their home.

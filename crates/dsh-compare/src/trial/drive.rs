@@ -273,6 +273,7 @@ impl Experiment for RunningTrial {
             prompt: ready.plan.tasks[task].prompt.clone(),
             pin: slot.key(),
             cancel: self.cancel.child_token(),
+            turn: Default::default(),
         };
         let has_check = ready.plan.tasks[task].procedure.check.is_some();
         let runner = ready.runners[task].clone();

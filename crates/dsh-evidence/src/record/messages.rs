@@ -162,7 +162,7 @@ impl Round {
     pub fn word_for_page(&mut self, language: Language) {
         self.warnings = Warnings::from_iter(self.warnings.on_page(&self.notices, language));
         self.base_check.word_for_page(language);
-        if let Some(adoption) = &mut self.adoption {
+        for adoption in self.earlier_adoptions.iter_mut().chain(&mut self.adoption) {
             let notes = adoption.notes.iter();
             adoption.notes = notes.map(|note| note.on_page(language)).collect();
         }
@@ -176,7 +176,8 @@ impl Run {
     /// As [`Round::word_for_page`].
     pub fn word_for_page(&mut self, language: Language) {
         self.warnings = Warnings::from_iter(self.warnings.on_page(&self.notices, language));
-        if let Some(failure) = &mut self.failure {
+        let of_turns = self.turns.iter_mut().flat_map(|turn| &mut turn.failure);
+        for failure in self.failure.iter_mut().chain(of_turns) {
             failure.message = failure.message.on_page(language).into();
         }
         for check in self.own_check.iter_mut().chain([&mut self.check]) {

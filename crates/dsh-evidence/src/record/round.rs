@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Check, CheckStatus, Header, Notes, Notice, Run, State, Warnings};
+use super::{Adoption, Check, CheckStatus, Header, Notice, Run, State, Warnings};
 
 /// A round, as it is stored and shown.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -34,6 +34,9 @@ pub struct Round {
     /// The candidates' new tests, run on the base and on each other's work.
     #[serde(default)]
     pub cross_checks: Vec<CrossCheck>,
+    /// Those tests are being run.
+    #[serde(default)]
+    pub is_cross_testing: bool,
     /// The labels that share first place; empty if there is a clear winner, or nobody is ranked.
     #[serde(default)]
     pub tied: Vec<String>,
@@ -42,8 +45,14 @@ pub struct Round {
     pub decided_by: Option<Decider>,
     /// A judge's view of the candidates that tie on checks.
     pub opinion: Option<Opinion>,
-    /// The candidate that became a commit.
+    /// What was adopted last.
     pub adoption: Option<Adoption>,
+    /// What was adopted before that, oldest first.
+    #[serde(default)]
+    pub earlier_adoptions: Vec<Adoption>,
+    /// The state that it had before it was adopted or taken up again.
+    #[serde(default)]
+    pub ended_as: Option<State>,
     /// The adopted rounds whose requests and replies the candidates were told.
     pub continues: Vec<String>,
     /// The DSH session whose chat it belongs to.
@@ -64,8 +73,24 @@ pub struct CrossCheck {
     pub tests_of: String,
     /// The label of the candidate that they ran on, or `base`.
     pub on: String,
-    /// What came of them.
+    /// What came of them. It is `not_run` where none of them could load.
     pub status: CheckStatus,
+    /// The first of them that failed. On a candidate, only those that fail on the base too.
+    #[serde(default)]
+    pub failing: Vec<String>,
+    /// The first of those that were left out, as they need their author's own names, wording or source.
+    #[serde(default)]
+    pub left_out: Vec<String>,
+}
+
+impl CrossCheck {
+    /// What `on` says for the base.
+    pub const BASE: &str = "base";
+
+    /// Whether the tests found fault with what they ran on.
+    pub fn counts_against(&self) -> bool {
+        matches!(self.status, CheckStatus::Failed | CheckStatus::TimedOut)
+    }
 }
 
 /// The rules of the ranking. Each breaks the ties of those before it.
@@ -79,6 +104,8 @@ pub enum Decider {
     Completed,
     /// It changed something.
     Changed,
+    /// It fails the new tests of fewer of its rivals.
+    CrossTests,
     /// The judge's order.
     Judge,
 }
@@ -89,14 +116,23 @@ impl Round {
         self.candidates.iter().find(|run| run.label == label)
     }
 
-    /// Records an adoption, or with `None` its undoing.
-    pub fn set_adoption(&mut self, adoption: Option<Adoption>) {
-        self.header.state = if adoption.is_some() {
-            State::Adopted
-        } else {
-            State::Finished
-        };
-        self.adoption = adoption;
+    /// The judge's view, unless the candidates have changed since.
+    pub fn current_opinion(&self) -> Option<&Opinion> {
+        self.opinion.as_ref().filter(|it| !it.is_outdated)
+    }
+
+    /// Drops what was found by holding the candidates against each other, as one has changed.
+    pub fn forget_comparisons(&mut self) {
+        self.cross_checks.clear();
+        if let Some(opinion) = &mut self.opinion {
+            opinion.is_outdated = true;
+        }
+    }
+
+    /// How many of the others' sets of tests this candidate fails.
+    pub fn cross_failures(&self, label: &str) -> usize {
+        let cells = self.cross_checks.iter().filter(|cell| cell.on == label);
+        cells.filter(|cell| cell.counts_against()).count()
     }
 
     /// The candidate ranked first; of several that tie, the first given.
@@ -156,25 +192,9 @@ pub struct Opinion {
     pub order: Vec<String>,
     /// Its reasons, or why it failed.
     pub reasons: String,
-    /// What the judge cost.
+    /// What the judge cost, over all the times that it was asked.
     pub cost_usd: Option<f64>,
-}
-
-/// A candidate that became a commit.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
-pub struct Adoption {
-    /// The candidate.
-    pub label: String,
-    /// The commit that was made.
-    pub commit: String,
-    /// HEAD before it.
-    pub previous_head: String,
-    /// The branch that moved; `None` on a detached HEAD.
-    pub branch: Option<String>,
-    /// When, in milliseconds since the Unix epoch.
-    pub adopted_ms: u64,
-    /// What the user should know, such as uncommitted work that went in too.
-    #[serde(flatten)]
-    pub notes: Notes,
+    /// A candidate has changed since, so it bears on no rank.
+    #[serde(default)]
+    pub is_outdated: bool,
 }

@@ -46,7 +46,7 @@ pub struct Run {
     pub commits: Vec<String>,
     /// The existing tests, runner settings and protected files that it changed.
     pub protected_changed: Vec<String>,
-    /// What it took, subagents included.
+    /// What it took over all its turns, subagents included.
     pub metrics: Metrics,
     /// Where the price behind its cost came from; `None` if that or the cost is unknown.
     #[serde(default)]
@@ -75,14 +75,22 @@ pub struct Run {
     pub confinement: Option<Confinement>,
     /// Its worktree, if that was kept.
     pub tree: Option<String>,
+    /// The capture whose files `tree` was last given or seen to have, if not the first turn's.
+    #[serde(default)]
+    pub tree_capture: Option<String>,
     /// `tree` holds work that `capture` lacks, so only its owner should remove it.
     pub tree_has_unsaved_work: bool,
 }
 
 impl Run {
-    /// Masks what the user typed to name its agent.
+    /// Masks what the user typed to name its agents, and to follow up.
     pub fn mask_agent(&mut self, redactor: &Redactor) {
         self.agent = redactor.mask(&self.agent).into_owned();
+        for turn in &mut self.turns {
+            for text in turn.agent.iter_mut().chain(&mut turn.prompt) {
+                *text = redactor.mask(text).into_owned();
+            }
+        }
         let of_turns = self.turns.iter_mut().flat_map(|turn| &mut turn.identity);
         for identity in self.identity.iter_mut().chain(of_turns) {
             identity.mask(redactor);

@@ -21,8 +21,10 @@ impl Terminal {
         for runs in round.candidates.chunks(per_table) {
             page += &(self.candidates(runs, round) + "\n");
         }
+        page += &self.turns(&round.candidates);
         page += &self.round_notes(round);
-        if let Some(opinion) = &round.opinion {
+        page += &self.cross_tests(round);
+        if let Some(opinion) = round.current_opinion() {
             let order = if opinion.order.is_empty() {
                 t.nothing()
             } else {
@@ -32,20 +34,6 @@ impl Terminal {
             page += &format!("\n{heading}\n{}", quoted(&opinion.reasons));
         }
         page + "\n" + &self.conclusion(round)
-    }
-
-    /// What was adopted, and where; empty if nothing was.
-    pub fn adoption(self, round: &Round) -> String {
-        let (t, Some(adoption)) = (self.t, &round.adoption) else {
-            return String::new();
-        };
-        let branch = adoption.branch.clone().unwrap_or_else(|| t.detached_head());
-        let (commit, repository) = (short(&adoption.commit), &round.header.repository);
-        let mut text = t.adopted_as(&adoption.label, commit, branch, repository) + "\n";
-        for note in adoption.notes.iter() {
-            text += &self.note(note);
-        }
-        text + &t.nothing_pushed()
     }
 
     /// Candidates that do not fit beside the names of the rows are shared among equal tables.
@@ -61,8 +49,9 @@ impl Terminal {
     fn candidates(self, runs: &[Run], round: &Round) -> String {
         let t = self.t;
         let mut rows = self.rows(runs, Some(round));
+        let has_changes = runs.iter().any(|run| run.changes.files > 0);
         rows.extend(row(name(t.labels().files), runs, |run| {
-            Some(self.files(&run.changes, LISTED_FILES))
+            has_changes.then(|| self.files(&run.changes, LISTED_FILES))
         }));
         rows.extend(row(name(t.labels().reply), runs, |run| {
             Some(one_line(&run.reply, REPLY_CHARS)).filter(|reply| !reply.is_empty())
@@ -100,14 +89,16 @@ impl Terminal {
         text
     }
 
-    fn note(self, note: &str) -> String {
+    pub(super) fn note(self, note: &str) -> String {
         self.t.note_line(quoted(note).trim_start())
     }
 
     fn conclusion(self, round: &Round) -> String {
         let (t, id, ranking) = (self.t, &round.header.id, Ranking::of(round));
         let result = match ranking.conclusion {
-            Conclusion::Running => return t.full_stop(t.still_running()),
+            Conclusion::Running => {
+                return format!("{}\n{}", t.full_stop(t.still_running()), self.adoption(round));
+            }
             Conclusion::Passed => t.leader_passed(),
             Conclusion::Unchecked => t.leader_unchecked(),
             _ => t.leader_unclean(),
@@ -124,6 +115,18 @@ impl Terminal {
                 format!("  dshx diff {id} {first} {second}\n  dshx adopt {id} LABEL")
             }
         };
-        format!("{}\n{next}", ranking.sentence(&result, t))
+        let mut text = format!("{}\n{next}", ranking.sentence(&result, t));
+        let is_open = !matches!(round.header.state, State::Adopted | State::Discarded);
+        let any = |holds: fn(&Run) -> bool| is_open && round.candidates.iter().any(holds);
+        if round.procedure.check.is_some() && any(Run::has_unchecked_edits) {
+            text += &format!("\n{}\n  dshx recheck {id}", t.recheck_checks_edits());
+        }
+        if any(|run| {
+            let failure = run.turns.last().and_then(|turn| turn.failure.as_ref());
+            failure.is_some_and(|it| it.kind.is_infrastructure())
+        }) {
+            text += &format!("\n{}\n  dshx resume {id}", t.resume_runs_again());
+        }
+        text
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{Cells, Terminal, ascii_minus, name, quoted};
 use crate::view::figures::Figures;
-use crate::view::{checks, lines_changed};
+use crate::view::{checks, lines_changed, turns};
 use dsh_evidence::SpanKind;
 use dsh_evidence::record::{Changes, CheckStatus, Notice, Outcome, Phase, Round, Run};
 use dsh_evidence::text::{self, one_line, or_unknown};
@@ -42,6 +42,7 @@ impl Terminal {
         ];
         let rows = self.rows(std::slice::from_ref(run), round);
         let mut page = self.framed(vec![String::new(), run.label.clone()], rows) + "\n";
+        page += &self.turns(std::slice::from_ref(run));
         for (title, body) in sections.iter().filter(|(_, body)| !body.trim().is_empty()) {
             page += &format!("\n{title}\n{}", quoted(body));
         }
@@ -57,6 +58,10 @@ impl Terminal {
                 one_line(&format!("{} {}", call.name, call.arguments), 100)
             }
             (Phase::Running, None) if run.started_ms.is_none() => t.starting(),
+            (Phase::Done, _) if run.standing_turn() < run.turns.len() => {
+                let last = turns::TurnView::all(run, t).pop();
+                last.map(|turn| turn.result).unwrap_or_default()
+            }
             (Phase::Done, _) if has_check => {
                 let result = t.list(self.outcome(run), t.check_is(self.verdict(run)));
                 match self.test_counts(&run.check) {
@@ -94,19 +99,23 @@ impl Terminal {
     pub(super) fn rows(self, runs: &[Run], round: Option<&Round>) -> Vec<Cells> {
         let (t, labels) = (self.t, self.t.labels());
         let place = |run: &Run| {
-            let place = round?.place(run)?;
+            let place = round.filter(|it| it.candidates.len() > 1)?.place(run)?;
             Some(match place.is_tied {
                 true => t.place_tied(place.rank),
                 false => place.rank.to_string(),
             })
         };
+        let has_check = round.is_none_or(|round| round.procedure.check.is_some());
+        let has_changes = runs.iter().any(|run| run.changes.files > 0);
         let mut rows = vec![
             row(name(labels.agent), runs, |run| {
                 Some(one_line(&run.agent, 60))
             }),
             row(t.row_rank(), runs, place),
             row(name(labels.outcome), runs, |run| Some(self.outcome(run))),
-            row(name(labels.check), runs, |run| Some(self.verdict(run))),
+            row(name(labels.check), runs, |run| {
+                has_check.then(|| self.verdict(run))
+            }),
         ];
         let tests = |run: &Run| self.tests(&run.check);
         if runs.iter().any(|run| run.own_check.is_some()) {
@@ -137,7 +146,7 @@ impl Terminal {
             }),
             row(name(labels.cost), runs, |run| figures(run).cost),
             row(name(labels.lines), runs, |run| {
-                Some(ascii_minus(&lines_changed(run)))
+                has_changes.then(|| ascii_minus(&lines_changed(run)))
             }),
         ]);
         rows.into_iter().flatten().collect()
@@ -179,6 +188,7 @@ impl Terminal {
             .iter()
             .map(|it| it.message.to_string())
             .collect();
+        remarks.extend(turns::remarks(run, t));
         if run.check.status == CheckStatus::NotRun && !run.check.output.is_empty() {
             remarks.push(t.check_not_run_because(one_line(&run.check.output, 300)));
         }

@@ -6,6 +6,7 @@
 pub mod arms;
 mod axis;
 pub mod checks;
+pub mod cross;
 pub mod diff;
 pub mod evidence;
 pub mod figures;
@@ -18,6 +19,7 @@ mod sessions;
 mod setup;
 pub mod timeline;
 pub mod trial;
+pub mod turns;
 
 use std::time::{Duration, UNIX_EPOCH};
 
@@ -28,7 +30,7 @@ pub use measures::{Measure, Plot};
 use self::figures::Figure;
 use super::{Language, Report, Subject};
 use dsh_evidence::record::{Check, Notice, Outcome, Run, State, Warnings};
-use dsh_evidence::text::{one_line, or_unknown};
+use dsh_evidence::text::{UNKNOWN, one_line, or_unknown};
 use dsh_words::Noun;
 
 /// Each side's colour, on a light and on a dark page. Red and green are kept for outcomes.
@@ -63,6 +65,9 @@ pub struct Page<'a> {
     pub exposures: Vec<String>,
     pub notices: Vec<String>,
     pub sides: Vec<Side>,
+    pub cross: Option<cross::CrossGrid>,
+    /// The turns of the candidates that have several.
+    pub turns: Vec<turns::TurnView>,
     pub opinion: Option<Opinion<'a>>,
     pub arms: Option<arms::Arms>,
     pub measures: Vec<Measure>,
@@ -88,7 +93,7 @@ pub struct Group<'a> {
     pub logged_edits: bool,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Serialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Tone {
     Good,
@@ -147,6 +152,7 @@ impl<'a> Page<'a> {
         let runs = page.groups.iter().flat_map(|group| &group.runs);
         let sources = prices::sources(runs.map(|(_, run)| *run), t).join("\n");
         page.setup.extend(setup::facts([(t.prices(), sources)]));
+        page.drop_empty_stats();
         let masked = &report.redaction;
         let values = t.count(masked.total as usize, Noun::Value);
         let kinds = masked
@@ -168,6 +174,16 @@ impl<'a> Page<'a> {
         }
         page.title = one_line(&page.title, TITLE_CHARS);
         page
+    }
+
+    /// A figure that no side has, such as the tokens of plain commands, gets no place.
+    fn drop_empty_stats(&mut self) {
+        let stats = self.sides.iter().flat_map(|side| &side.stats);
+        let known = stats.filter(|stat| stat.value != UNKNOWN);
+        let known: Vec<_> = known.map(|stat| stat.name.clone()).collect();
+        for side in &mut self.sides {
+            side.stats.retain(|stat| known.contains(&stat.name));
+        }
     }
 }
 

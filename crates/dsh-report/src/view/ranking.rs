@@ -24,6 +24,8 @@ pub struct Ranking<'a> {
     pub passed: usize,
     /// A check exited with 0 for a candidate that still has no pass.
     pub has_unclean: bool,
+    /// The round has one candidate.
+    pub is_alone: bool,
     decided_by: Option<Decider>,
 }
 
@@ -52,6 +54,7 @@ impl<'a> Ranking<'a> {
             completed,
             passed,
             has_unclean: count(|run| run.verdict().is_unclean()) > 0,
+            is_alone: round.candidates.len() == 1,
             decided_by: round.decided_by,
         }
     }
@@ -63,6 +66,7 @@ impl<'a> Ranking<'a> {
             Decider::Check => labels.rule_check,
             Decider::Completed => labels.rule_completed,
             Decider::Changed => labels.rule_changed,
+            Decider::CrossTests => labels.rule_cross_tests,
             Decider::Judge => labels.rule_judge,
         })
     }
@@ -85,6 +89,7 @@ impl<'a> Ranking<'a> {
                 Conclusion::NoCleanPass => t.none_passed(),
                 Conclusion::Running | Conclusion::Unchecked | Conclusion::Passed => t.not_ended(),
             }),
+            _ if self.is_alone => t.only_candidate(labels, result),
             (1, Some(rule)) => t.first_by_rule(labels, result, rule),
             (1, None) => t.first_by_unknown_rule(labels, result),
             (_, Some(rule)) => t.tie_by_rule(labels, result, rule),

@@ -1,14 +1,16 @@
 //! The page of a round.
 
+use super::cross::CrossGrid;
 use super::ranking::{Conclusion, Ranking, is_winner};
 use super::setup::{Command, confinement_facts, facts, procedure_facts};
+use super::turns::{self, TurnView};
 use super::{
     Fact, Group, Opinion, Page, Pill, Side, Tone, Who, checks, date, dotted, lines_changed,
     remarks, run_warnings,
 };
 use crate::Language;
 use crate::view::checks::exposures;
-use dsh_evidence::record::{CheckStatus, CheckVerdict, Round, Run, SharedConfinement};
+use dsh_evidence::record::{AdoptionKind, CheckStatus, CheckVerdict, Round, Run, SharedConfinement};
 use dsh_evidence::text::{duration, money, one_line};
 use dsh_words::Noun;
 
@@ -29,11 +31,10 @@ pub fn page(round: &Round, t: Language) -> Page<'_> {
             false => format!("#{}", place.rank),
         });
         side.leads = is_winner(run);
-        if round
-            .adoption
-            .as_ref()
-            .is_some_and(|adoption| adoption.label == run.label)
-        {
+        if run.turns.len() > 1 {
+            side.detail = dotted([Some(side.detail), Some(t.turn_count(run.turns.len()))]);
+        }
+        if round.adoptions().any(|adoption| adoption.label == run.label) {
             side.pills.push(Pill::new(Tone::Good, t.labels().adopted));
         }
         side
@@ -57,7 +58,9 @@ pub fn page(round: &Round, t: Language) -> Page<'_> {
         ]
         .concat(),
         sides: runs.iter().map(side).collect(),
-        opinion: round.opinion.as_ref().map(|opinion| Opinion {
+        cross: CrossGrid::of(round, t),
+        turns: runs.iter().flat_map(|(_, run)| TurnView::all(run, t)).collect(),
+        opinion: round.current_opinion().map(|opinion| Opinion {
             caption: dotted([
                 Some(t.opinion_of(&opinion.judge)),
                 opinion.cost_usd.map(money),
@@ -108,6 +111,7 @@ fn answer(ranking: &Ranking, runs: &Runs, t: Language) -> (Tone, String) {
         (Conclusion::NoCleanPass, 1) => (Tone::Warn, t.none_clean(names)),
         (Conclusion::NoCleanPass, _) => (Tone::Warn, t.none_clean_tie(names)),
         (Conclusion::Passed, 0) => (Tone::Plain, t.passed_of(passed, all)),
+        (Conclusion::Passed, _) if ranking.is_alone => (Tone::Good, t.sole_passed(names)),
         (Conclusion::Passed, _) if passed == 1 && ranking.has_unclean => {
             (Tone::Good, t.only_clean(names))
         }
@@ -120,7 +124,7 @@ fn answer(ranking: &Ranking, runs: &Runs, t: Language) -> (Tone, String) {
 /// The rule that decided. The headline has said the rest.
 fn ruling(ranking: &Ranking, t: Language) -> Option<String> {
     Some(match (ranking.leaders.len(), ranking.rule(t)) {
-        _ if ranking.conclusion == Conclusion::Running => return None,
+        _ if ranking.conclusion == Conclusion::Running || ranking.is_alone => return None,
         (0, _) => t.nobody_ranked(),
         (1, Some(rule)) => t.decided_by(ranking.leader_labels(t), rule),
         (1, None) => t.ranked_earlier(),
@@ -161,11 +165,25 @@ fn findings(round: &Round, ranking: &Ranking, runs: &Runs, t: Language) -> Vec<S
         }),
         CheckStatus::TimedOut | CheckStatus::NotRun => None,
     });
-    if let Some(adoption) = &round.adoption
-        && let Some(who) = find(runs, &adoption.label)
-    {
-        let commit: String = adoption.commit.chars().take(10).collect();
-        findings.push(t.was_adopted(name(who, runs, t), commit));
+    for (who, run) in runs {
+        let remarks = turns::remarks(run, t).into_iter();
+        findings.extend(remarks.map(|remark| t.about(&who.label, remark)));
+    }
+    for adoption in round.adoptions() {
+        let Some(name) = find(runs, &adoption.label).map(|who| name(who, runs, t)) else {
+            continue;
+        };
+        let commit = format!("{:.10}", adoption.commit.as_deref().unwrap_or_default());
+        let mut sentence = match (adoption.kind, &adoption.branch) {
+            (AdoptionKind::Uncommitted, _) => t.was_adopted_uncommitted(name),
+            (AdoptionKind::Reply, _) => t.reply_was_kept(name),
+            (_, Some(branch)) => t.was_adopted_onto(name, commit, branch),
+            (_, None) => t.was_adopted(name, commit),
+        };
+        if !adoption.paths.is_empty() {
+            sentence = format!("{sentence} {}", t.only_files(t.some_of(&adoption.paths)));
+        }
+        findings.push(sentence);
     }
     findings.push(t.one_run_each());
     findings
@@ -178,7 +196,10 @@ fn command(round: &Round) -> String {
         round
             .candidates
             .iter()
-            .map(|run| format!("{}={}", run.label, run.agent)),
+            .map(|run| {
+                let first = run.turns.first().and_then(|turn| turn.agent.as_ref());
+                format!("{}={}", run.label, first.unwrap_or(&run.agent))
+            }),
     );
     command.option("--base", [&round.base]);
     command.procedure(&round.procedure);

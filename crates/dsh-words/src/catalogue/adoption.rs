@@ -84,7 +84,6 @@ facts! {
         "它改动了现有的测试、运行配置或受保护文件：{files}";
     Incomplete "this candidate did not complete, so its work may be partial" "这个候选没有完成，其改动可能不完整。";
     NoCleanPass "this candidate has no clean pass of the check" "这个候选没有完全通过检查。";
-    ChangedNothing "this candidate changed nothing" "这个候选没有任何改动。";
     IncludesEdits { files: Items }
         "it includes your edits in its kept tree, which no check has seen: {files}"
         "它包含你在保留的工作树中所做的改动，这些改动未经检查：{files}";

@@ -6,9 +6,9 @@ facts! {
 
     // The request
     CandidateCount { count: usize }
-        terminal "a round takes 2 to 8 candidates, not {count}; name each with -a SPEC (one SPEC may appear twice)"
-        "a round takes 2 to 8 models, not {count}"
-        "一轮对比需要 2 到 8 个模型，而不是 {count} 个。";
+        terminal "a round takes 1 to 8 candidates, not {count}; name each with -a SPEC (one SPEC may appear twice)"
+        "a round takes 1 to 8 models, not {count}"
+        "一轮对比需要 1 到 8 个模型，而不是 {count} 个。";
     TooFewModels "a comparison needs at least two models" "对比至少需要两个模型。";
     EmptyPrompt "the prompt is empty; say what the agents should do" "提示词为空；请说明代理要做什么。";
     LongPrompt

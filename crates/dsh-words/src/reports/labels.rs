@@ -71,6 +71,8 @@ labels! {
     rule_check "the check" "检查结果";
     rule_completed "having completed" "是否完成任务";
     rule_changed "having changed something" "是否有改动";
+    rule_cross_tests "the rivals’ new tests" "对手新增的测试";
+    cross_tests "Cross-tests" "交叉测试";
     rule_judge "the judge’s opinion" "评审意见";
 
     agent "Agent" "代理";

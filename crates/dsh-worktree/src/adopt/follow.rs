@@ -1,5 +1,7 @@
 //! Where a commit's change is, after the user has amended, rebased, squashed, reverted or reset.
 
+use std::collections::HashSet;
+
 use bstr::ByteSlice;
 
 use crate::{CommitId, Error, RepoPath, Result, Workspace, read};
@@ -36,6 +38,21 @@ impl Workspace {
             }
         }
         self.with_same_change(commit, &parent, &self.resolve(tip)?)
+    }
+
+    /// Those of `commits` that are plainly in use: in HEAD or on a branch, and named by no revert
+    /// since `since_ms`. It takes two commands for any number; [`Workspace::follow`] tells of the rest.
+    pub fn plainly_in_use<'a>(&self, commits: &[&'a str], since_ms: u64) -> Result<Vec<&'a str>> {
+        let git = self.git();
+        let unreached = ["rev-list", "--stdin", "--not", "HEAD", "--branches", "--"];
+        let unreached = git.call(unreached).input(commits.join("\n") + "\n").line()?;
+        let since = format!("--max-age={}", since_ms / 1000);
+        let reverts = ["--grep=This reverts commit", "--format=%b", "HEAD", "--"];
+        let reverts = git.call(["rev-list", &since]).args(reverts).line()?;
+        let named = [&unreached, &reverts].map(|it| it.split(|c: char| !c.is_ascii_hexdigit()));
+        let doubtful: HashSet<&str> = named.into_iter().flatten().collect();
+        let commits = commits.iter().copied();
+        Ok(commits.filter(|it| !doubtful.contains(it)).collect())
     }
 
     /// The subjects of the commits that a capture builds on and whose changes HEAD lacks, newest

@@ -1,9 +1,12 @@
 //! Makes a capture a commit on the user's branch, and takes it back.
 
+mod branch;
 mod follow;
 mod journal;
 mod obstacles;
+mod steps;
 mod transition;
+mod uncommitted;
 mod undo;
 
 use std::collections::HashSet;
@@ -11,6 +14,7 @@ use std::fs::File;
 use std::path::Path;
 
 use transition::{Position, Transition};
+pub use uncommitted::Applied;
 pub use undo::Undo;
 
 use crate::error::At;
@@ -54,8 +58,18 @@ pub struct Adoption {
     pub hooks_skipped: Vec<String>,
 }
 
+/// How much of a candidate's work a commit to adopt holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Share {
+    /// All of it. Uncommitted work that was part of its base goes along.
+    Whole,
+    /// Some files, or a step on top of an earlier adoption. Uncommitted work goes along only in those files.
+    Part,
+}
+
 /// Where a capture started.
 struct Start {
+    share: Share,
     base: CommitId,
     /// The base, or its parent if the base holds uncommitted work.
     committed: CommitId,
@@ -85,6 +99,26 @@ impl Workspace {
                 false,
             ),
         };
+        self.describe(commit, already, start, self.branch()?)
+    }
+
+    /// Like [`Workspace::adopt`] for a [part](Share::Part), which may join other adoptions of `id`.
+    pub fn adopt_part(&self, id: &str, part: &CommitId, message: &str) -> Result<Adoption> {
+        let lock = self.lock_and_recover()?;
+        let start = self.start_of_part(id, part, &self.resolve("HEAD")?)?;
+        let commit = self.transit(&lock, |position, scratch| {
+            self.plan_adoption(id, part, message, &start, position, scratch)
+        })?;
+        self.describe(commit, false, start, self.branch()?)
+    }
+
+    fn describe(
+        &self,
+        commit: CommitId,
+        already: bool,
+        start: Start,
+        branch: Option<String>,
+    ) -> Result<Adoption> {
         let parent = self.parent_of(&commit)?;
         let mut uncommitted: Vec<_> = start
             .uncommitted
@@ -102,7 +136,7 @@ impl Workspace {
             commit,
             parent,
             already,
-            branch: self.branch()?,
+            branch,
             uncommitted,
             signed: self.signs()?,
             fallback_identity: with_identity(self.git())?.1,
@@ -171,6 +205,7 @@ impl Workspace {
         let base = self.parent_of(capture)?;
         if self.repository.read_ref(&id_ref(id, DIRTY_BASE))?.as_ref() != Some(&base) {
             return Ok(Start {
+                share: Share::Whole,
                 committed: base.clone(),
                 base,
                 uncommitted: Vec::new(),
@@ -179,6 +214,7 @@ impl Workspace {
         let committed = self.parent_of(&base)?;
         let changes = read::tree_changes(&self.git(), committed.as_str(), base.as_str())?;
         Ok(Start {
+            share: Share::Whole,
             base,
             committed,
             uncommitted: changes
@@ -212,16 +248,7 @@ impl Workspace {
             self.repository
                 .pin(&id_ref(id, &format!("adopted/{capture}")), head, || {
                     files_from = self.overlay(head, &start.uncommitted, head, scratch)?;
-                    let tree = if *head == start.committed {
-                        format!("{capture}^{{tree}}")
-                    } else {
-                        let merged = self.merge(&start.base, &files_from, capture)?;
-                        let tree_of = |commit| self.repository.tree_of(commit);
-                        if merged == tree_of(head)? && tree_of(capture)? != tree_of(&start.base)? {
-                            return Err(Error::AlreadyInHead);
-                        }
-                        merged
-                    };
+                    let tree = self.adopted_tree(capture, start, head, &files_from)?;
                     self.commit_as_user(&tree, head, message)
                 })?;
         if !start.uncommitted.is_empty() {
@@ -237,6 +264,26 @@ impl Workspace {
             target: commit,
             reason: "dshx adopt: Fast-forward",
         })
+    }
+
+    /// The files of the commit that adopts `capture` on `parent`. `files` is that parent with the
+    /// uncommitted work that goes along.
+    fn adopted_tree(
+        &self,
+        capture: &CommitId,
+        start: &Start,
+        parent: &CommitId,
+        files: &CommitId,
+    ) -> Result<String> {
+        if *parent == start.committed && start.share == Share::Whole {
+            return Ok(format!("{capture}^{{tree}}"));
+        }
+        let merged = self.merge(&start.base, files, capture)?;
+        let tree_of = |commit| self.repository.tree_of(commit);
+        if merged == tree_of(parent)? && tree_of(capture)? != tree_of(&start.base)? {
+            return Err(Error::AlreadyInHead);
+        }
+        Ok(merged)
     }
 
     /// A commit with the tree of `under` and these edits.

@@ -86,15 +86,7 @@ impl Workspace {
     ) -> Result<Option<CommitId>> {
         let index_stamp = files::stamp_of(&self.index_file());
         let index = Index::copy_of(&self.git(), journal.new_index(), &self.index_file())?;
-        let head = self.head()?.ok_or_else(|| Error::NoCommits {
-            folder: self.root.clone(),
-        })?;
-        let position = Position {
-            head,
-            branch: self.branch()?,
-            index_stamp,
-            entries: index.entries()?,
-        };
+        let position = self.position(&index, index_stamp)?;
         if let Some((path, _)) = position.entries.iter().find(|(_, staged)| staged.unmerged) {
             return Err(Error::Busy {
                 reason: Busy::Unresolved(path.clone()),
@@ -114,10 +106,18 @@ impl Workspace {
         };
 
         let plan = Plan::new(&transition.target, position.branch.clone(), steps);
-        journal.record(&plan)?;
+        // Where HEAD stays, the plan's being there is what decides, so it is written last.
+        let head_stays = transition.target == position.head;
+        if !head_stays {
+            journal.record(&plan)?;
+        }
         journal.lock_index()?;
         if !self.is_at(&position)? || !plan.steps.iter().all(|step| step.is_due(&self.root)) {
             return Ok(None);
+        }
+        if head_stays {
+            journal.record(&plan)?;
+            return Ok(Some(transition.target));
         }
         let update = [
             "update-ref",
@@ -135,6 +135,18 @@ impl Workspace {
             Err(_) if !self.is_at(&position)? => Ok(None),
             Err(error) => Err(error),
         }
+    }
+
+    pub(super) fn position(&self, index: &Index, index_stamp: Option<Stamp>) -> Result<Position> {
+        let head = self.head()?.ok_or_else(|| Error::NoCommits {
+            folder: self.root.clone(),
+        })?;
+        Ok(Position {
+            head,
+            branch: self.branch()?,
+            index_stamp,
+            entries: index.entries()?,
+        })
     }
 
     fn is_at(&self, position: &Position) -> Result<bool> {

@@ -32,17 +32,7 @@ impl Workspace {
         let already = self.head()?.as_ref() == Some(&parent) && !self.is_in_use(commit)?;
         if !already {
             self.transit(&lock, |position, _| {
-                if position.head != *commit {
-                    return Err(Error::NotHead {
-                        commit: commit.clone(),
-                    });
-                }
-                if let Some(remote) = self.ref_with(commit, "refs/remotes")? {
-                    return Err(Error::Pushed {
-                        commit: commit.clone(),
-                        remote,
-                    });
-                }
+                self.require_undoable_at(&position.head, commit)?;
                 let (files, index) = match &before {
                     Some(before) => (before.clone(), self.parent_of(before)?),
                     None => (parent.clone(), parent.clone()),
@@ -66,5 +56,28 @@ impl Workspace {
             already,
             uncommitted,
         })
+    }
+
+    /// Refuses to take `commit` back from `head`, unless it is that commit and unpushed.
+    ///
+    /// # Errors
+    /// [`Error::NotHead`] and [`Error::Pushed`].
+    pub fn require_undoable_at(&self, head: &CommitId, commit: &CommitId) -> Result<()> {
+        if head != commit {
+            return Err(Error::NotHead {
+                commit: commit.clone(),
+            });
+        }
+        self.require_unpushed(commit)
+    }
+
+    pub(super) fn require_unpushed(&self, commit: &CommitId) -> Result<()> {
+        match self.ref_with(commit, "refs/remotes")? {
+            Some(remote) => Err(Error::Pushed {
+                commit: commit.clone(),
+                remote,
+            }),
+            None => Ok(()),
+        }
     }
 }

@@ -6,7 +6,7 @@ use super::Tree;
 use crate::error::At;
 use crate::files::{self, Kind};
 use crate::index::Index;
-use crate::{CommitId, RepoPath, Result};
+use crate::{CommitId, RepoPath, Result, read};
 
 impl Tree {
     /// Gives `paths` the content that they have in `commit`, and removes those that it lacks.
@@ -47,6 +47,21 @@ impl Tree {
             fs::create_dir_all(&self.folder).at(&self.folder)?;
         }
         Ok(())
+    }
+
+    /// Gives a prepared tree all the work of an earlier capture, so that its own capture has it too.
+    pub fn go_on_from(&mut self, capture: &CommitId) -> Result<()> {
+        let changed = self.carry(capture)?;
+        self.apply(capture, &changed)
+    }
+
+    /// Notes the files that `capture` adds to the base, and returns all that it changes.
+    pub(super) fn carry(&mut self, capture: &CommitId) -> Result<Vec<RepoPath>> {
+        let git = self.base.repository().git();
+        let changes = read::tree_changes(&git, self.base.commit().as_str(), capture.as_str())?;
+        let added = changes.iter().filter(|change| change.old.is_none());
+        self.carried = added.map(|change| change.path.clone()).collect();
+        Ok(changes.into_iter().map(|change| change.path).collect())
     }
 
     /// Writes one file, never through a link. A file that is there keeps its mode.

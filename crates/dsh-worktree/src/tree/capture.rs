@@ -183,13 +183,13 @@ impl Tree {
                 .map(|(path, _)| path.clone()),
         );
         // Ignore rules don't apply to what the base tracks, or to what the agent added by force.
+        let exists = |path: &&RepoPath| files::kind(&self.root, path).is_some_and(Kind::is_blob);
+        written.extend(self.carried.iter().filter(exists).cloned());
         let ignored: BTreeSet<_> = added.ignored.into_iter().collect();
         if !ignored.is_empty() {
             let is_ignored = |path: &&RepoPath| {
                 ignored.contains(*path) || path.parents().any(|parent| ignored.contains(&parent))
             };
-            let exists =
-                |path: &&RepoPath| files::kind(&self.root, path).is_some_and(Kind::is_blob);
             written.extend(
                 staged
                     .keys()
@@ -217,7 +217,7 @@ impl Tree {
             if let Some(submodule) = submodule_of(&path) {
                 plan.omit(submodule, OmissionReason::Submodule);
                 plan.loses_work = true;
-            } else if self.was_brought(&path) {
+            } else if self.was_brought(&path) && !self.carried.contains(&path) {
                 plan.omit(path, OmissionReason::Prepared);
             } else {
                 self.plan_file(path, &mut plan)?;

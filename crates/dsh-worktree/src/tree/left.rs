@@ -16,6 +16,7 @@ use crate::pool::{self, Slot, TREE};
 use crate::repository::{capture_ref, edits_ref};
 use crate::{
     Base, CommitId, Error, Moment, OmissionReason, Pool, RepoPath, Result, Unsupported, platform,
+    read,
 };
 
 const VERSION: u32 = 1;
@@ -88,6 +89,13 @@ impl Tree {
         let file = self.beside(UNCAPTURED);
         let json = serde_json::to_vec(&note).map_err(Into::into).at(&file)?;
         files::write_whole(&file, json)
+    }
+
+    /// Keeps a tree that holds only captured work, for [`LeftTree::edits`], and returns its root.
+    pub fn keep_as(mut self, id: &str, name: &str) -> Result<PathBuf> {
+        self.assign(id, name)?;
+        self.note_captured();
+        self.keep()
     }
 
     pub(super) fn note_captured(&self) {
@@ -198,7 +206,8 @@ impl LeftTree {
     /// Stores what has changed since `capture`, for [`Repository::pinned_edits`](crate::Repository::pinned_edits).
     /// The same files give the same commit again.
     pub fn edits(&self, base: &Base, capture: Option<&CommitId>) -> Result<Edits> {
-        let (tree, _lock) = self.reopen(base)?;
+        let (mut tree, _lock) = self.reopen(base)?;
+        capture.map(|capture| tree.carry(capture)).transpose()?;
         let stored = tree.store(&edits_ref(self.id(), self.name()), capture)?;
         let kept_at = changed_at(&self.marker());
         let is_new_file = |path: &RepoPath| {
@@ -213,6 +222,14 @@ impl LeftTree {
             commit: Some(stored.commit).filter(|commit| Some(commit) != capture),
             left_out: left_out.map(|omitted| omitted.path).collect(),
         })
+    }
+
+    /// Turns its files from those of the commit `from` into those of `to`. Other files stay.
+    pub fn update(&self, base: &Base, from: &CommitId, to: &CommitId) -> Result<()> {
+        let (mut tree, _lock) = self.reopen(base)?;
+        let changes = read::tree_changes(&base.repository().git(), from.as_str(), to.as_str())?;
+        let paths: Vec<_> = changes.into_iter().map(|change| change.path).collect();
+        tree.apply(to, &paths)
     }
 
     /// Leaves it where it is, until [`Pool::remove_kept`].

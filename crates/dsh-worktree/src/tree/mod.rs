@@ -47,6 +47,8 @@ pub struct Tree {
     folder: PathBuf,
     checkout: Manifest,
     prepared: Option<Prepared>,
+    /// The new files of an earlier capture, which no ignore rule keeps out of the next.
+    carried: HashSet<RepoPath>,
     /// The agent's index as we wrote it.
     agent_index: Option<Stamp>,
     /// The commit that the agent's git began at, if that is not the base.
@@ -130,6 +132,7 @@ impl Tree {
             root,
             checkout: Manifest::default(),
             prepared: None,
+            carried: HashSet::new(),
             agent_index: None,
             agent_base: None,
             has_unsaved_work: false,

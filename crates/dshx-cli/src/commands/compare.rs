@@ -13,7 +13,7 @@ use crate::{terminal, view};
 pub struct Args {
     /// What the candidates should do; - reads it from stdin
     prompt: String,
-    /// A candidate; give 2 to 8
+    /// A candidate; give 1 to 8
     #[arg(short, long = "agent", value_name = "[LABEL=]SPEC")]
     agents: Vec<LabelledSpec>,
     #[command(flatten)]
@@ -36,6 +36,9 @@ pub struct Args {
     /// Tell the candidates the requests, replies and commits adopted so far
     #[arg(long = "continue")]
     continue_: bool,
+    /// Leave a tie as it is, without running each one's new tests on the others
+    #[arg(long)]
+    no_cross_tests: bool,
     /// Have this expert rank the candidates that tie on checks, from their unlabelled diffs
     #[arg(long, value_name = "SPEC")]
     judge: Option<Spec>,
@@ -69,6 +72,8 @@ pub async fn run(context: &Context, args: Args) -> Result<Exit> {
     );
     request.base = args.base;
     request.judge = args.judge;
+    request.cross_tests = !args.no_cross_tests;
+    request.model.clone_from(&args.model);
     request.dirty = if args.dirty {
         Dirty::Include
     } else if request.base.is_some() {

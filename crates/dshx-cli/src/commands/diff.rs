@@ -3,7 +3,7 @@ use serde_json::json;
 
 use crate::context::Context;
 use crate::exit::Exit;
-use crate::terminal;
+use crate::{terminal, view};
 
 const MAX_BYTES: usize = 16 << 20;
 
@@ -12,10 +12,13 @@ const MAX_BYTES: usize = 16 << 20;
 pub struct Args {
     /// The round or trial: an id, its start, or `last`
     id: String,
-    /// The candidate; in a trial NUMBER:ARM, such as 3:baseline
+    /// The candidate, or its turn as in a@1; in a trial NUMBER:ARM, such as 3:baseline
     label: String,
     /// Show the step from the first candidate to this one
     other: Option<String>,
+    /// List the changed files with their counts of lines
+    #[arg(long)]
+    stat: bool,
 }
 
 pub fn run(context: &Context, args: Args) -> Result<Exit> {
@@ -24,11 +27,16 @@ pub fn run(context: &Context, args: Args) -> Result<Exit> {
         None => (None, &args.label),
     };
     let export = context.archive().export(&args.id, to, from)?;
-    let (diff, is_cut) = export.diff(None, MAX_BYTES)?;
+    let (diff, is_cut) = match args.stat {
+        true => Default::default(),
+        false => export.diff(None, MAX_BYTES)?,
+    };
     if context.json {
         let mut changes = json!(export.changes()?);
         (changes["diff"], changes["diff_truncated"]) = (diff.into(), is_cut.into());
         context.emit(&changes, String::new)?;
+    } else if args.stat {
+        terminal::print(view::renderer().stat(&export.changes()?))?;
     } else if diff.is_empty() {
         terminal::note("There is no difference.");
     } else {

@@ -39,6 +39,7 @@ pub async fn follow(mut progress: watch::Receiver<Round>, interrupted: &Cancella
 
 struct Frame {
     warnings: Vec<String>,
+    is_cross_testing: bool,
     /// For each candidate: what it is doing, and its line.
     lines: Vec<(String, String)>,
 }
@@ -66,6 +67,7 @@ impl Frame {
             warnings: notices
                 .chain(round.warnings.iter().map(ToString::to_string))
                 .collect(),
+            is_cross_testing: round.is_cross_testing,
             lines: round.candidates.iter().map(line).collect(),
         }
     }
@@ -75,6 +77,7 @@ struct Screen {
     bars: MultiProgress,
     lines: Vec<(ProgressBar, String)>,
     warnings_shown: usize,
+    is_cross_testing: bool,
 }
 
 impl Screen {
@@ -105,6 +108,7 @@ impl Screen {
             bars,
             lines,
             warnings_shown: 0,
+            is_cross_testing: false,
         }
     }
 
@@ -130,6 +134,9 @@ impl Screen {
                 terminal::note(line);
                 *shown = activity;
             }
+        }
+        if frame.is_cross_testing && !std::mem::replace(&mut self.is_cross_testing, true) {
+            self.note(&dsh_report::Language::default().cross_testing());
         }
     }
 }

@@ -4,6 +4,8 @@ mod inline;
 mod items;
 mod manifest;
 
+pub(in crate::project) use inline::with_tests_of;
+
 use super::{Ecosystem, Usual};
 use crate::project::files::{Folder, extension, file_name};
 use crate::project::merge::Format;

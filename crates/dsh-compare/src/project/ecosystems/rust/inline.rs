@@ -34,16 +34,25 @@ pub(super) fn role(change: &Change) -> Option<Role> {
         return Some(if had_tests { Role::Test } else { Role::Source });
     }
 
+    Some(Role::InlineTests(merge(&before, &after)))
+}
+
+/// `source` with the tests of another version of it, in place of its own.
+pub(in crate::project) fn with_tests_of(other: &str, source: &str) -> String {
+    merge(other, source).text.unwrap_or_else(|| source.into())
+}
+
+fn merge(before: &str, after: &str) -> Merged {
     let mut merge = Merge {
-        before: &before,
-        after: &after,
+        before,
+        after,
         edits: Vec::new(),
         tampered: false,
     };
-    let new_items = items::parse(&after);
+    let new_items = items::parse(after);
     let end = new_items.last().map_or(0, |last| last.whole.end);
-    merge.scope(&items::parse(&before), &new_items, end);
-    Some(Role::InlineTests(merge.finish()))
+    merge.scope(&items::parse(before), &new_items, end);
+    merge.finish()
 }
 
 /// A page whose examples run as doctests, through `#![doc = include_str!("../README.md")]`.
