@@ -122,16 +122,12 @@ impl Packet {
                 format!("Nothing has changed since {since}."),
             );
         }
-        let mut patches: Vec<_> = diff.text.split("\ndiff --git ").collect();
-        if diff.text.len() > self.max_chars {
-            // A cut then falls on a generated file, and not on the small change behind it.
-            patches[0] = patches[0].trim_start_matches("diff --git ");
-            patches.sort_by_key(|patch| patch.len());
-            patches.insert(0, "");
-        }
-        let patches = patches.join("\ndiff --git ");
+        let patches = match diff.text.len() > self.max_chars {
+            true => smallest_first(&diff.text),
+            false => diff.text.clone(),
+        };
         self.changed_files(diff, since)
-            .evidence("Workspace diff", patches.trim_start())
+            .evidence("Workspace diff", patches)
     }
 
     #[cfg(feature = "run")]

@@ -128,8 +128,8 @@ fn note_verdict(index: usize, checked: &Turn, run: &mut Run) {
 
 /// Takes from a run all that its checks said.
 pub(crate) fn forget_checks(run: &mut Run) {
-    let mut checks = run.own_check.iter().chain([&run.check]);
-    let has_failed = checks.any(|it| it.status != CheckStatus::Passed && it.duration_ms.is_some());
+    let failed = |check: &Check| matches!(check.status, CheckStatus::Failed | CheckStatus::TimedOut);
+    let has_failed = failed(&run.check) || run.own_check.as_ref().is_some_and(failed);
     run.notices.retain(|notice| match notice {
         Notice::NeedsOwnChanges { .. }
         | Notice::OwnTestsFail

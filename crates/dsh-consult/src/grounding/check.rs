@@ -165,7 +165,8 @@ impl<'a> Position<'a> {
 
     /// Whether the adoption is HEAD, or was made on this branch and is still in it.
     fn holds(&self, adoption: &Adoption) -> bool {
-        adoption.commit.parse().is_ok_and(|commit: CommitId| {
+        let commit = adoption.commit.as_deref().unwrap_or_default();
+        commit.parse().is_ok_and(|commit: CommitId| {
             let is_kept = || {
                 self.repository
                     .is_ancestor(&commit, &self.head)
