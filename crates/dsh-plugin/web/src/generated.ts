@@ -64,17 +64,37 @@ export type Adoption = {
  */
 label: string,
 /**
- * The commit that was made.
+ * Where the work went.
  */
-commit: string,
+kind: AdoptionKind,
 /**
- * HEAD before it.
+ * The commit that was made, if one was.
+ */
+commit: string | null,
+/**
+ * The parent of that commit, or else HEAD at the time.
  */
 previous_head: string,
 /**
- * The branch that moved; `None` on a detached HEAD.
+ * The branch that it went to; `None` on a detached HEAD.
  */
 branch: string | null,
+/**
+ * The first of the files that were taken; empty if all were.
+ */
+paths: Array<string>,
+/**
+ * The turn that it was taken from, if the candidate had several.
+ */
+turn: number | null,
+/**
+ * The capture that it was taken from.
+ */
+capture: string | null,
+/**
+ * The commit that holds just the changes that were taken.
+ */
+taken: string | null,
 /**
  * When, in milliseconds since the Unix epoch.
  */
@@ -83,6 +103,8 @@ adopted_ms: number,
  * What the user should know, such as uncommitted work that went in too.
  */
 notes: Array<string>, };
+
+export type AdoptionKind = "commit" | "branch" | "uncommitted" | "reply";
 
 export type Advice = {
 /**
@@ -1144,9 +1166,17 @@ tests_of: string,
  */
 on: string,
 /**
- * What came of them.
+ * What came of them. It is `not_run` where none of them could load.
  */
-status: CheckStatus, };
+status: CheckStatus,
+/**
+ * The first of them that failed. On a candidate, only those that fail on the base too.
+ */
+failing: Array<string>,
+/**
+ * The first of those that were left out, as they need their author's own names, wording or source.
+ */
+left_out: Array<string>, };
 
 export type Cut = {
 /**
@@ -1164,7 +1194,7 @@ total: number, };
 
 export type DecideTurn = { turn: TurnRef, decision: ChatDecision, };
 
-export type Decider = "check" | "completed" | "changed" | "judge";
+export type Decider = "check" | "completed" | "changed" | "cross_tests" | "judge";
 
 export type Design = {
 /**
@@ -1680,9 +1710,13 @@ order: Array<string>,
  */
 reasons: string,
 /**
- * What the judge cost.
+ * What the judge cost, over all the times that it was asked.
  */
-cost_usd: number | null, };
+cost_usd: number | null,
+/**
+ * A candidate has changed since, so it bears on no rank.
+ */
+is_outdated: boolean, };
 
 export type Outcome = "completed" | "failed" | "timed_out" | "cancelled";
 
@@ -1958,6 +1992,10 @@ candidates: Array<Run>,
  */
 cross_checks: Array<CrossCheck>,
 /**
+ * Those tests are being run.
+ */
+is_cross_testing: boolean,
+/**
  * The labels that share first place; empty if there is a clear winner, or nobody is ranked.
  */
 tied: Array<string>,
@@ -1970,9 +2008,17 @@ decided_by: Decider | null,
  */
 opinion: Opinion | null,
 /**
- * The candidate that became a commit.
+ * What was adopted last.
  */
 adoption: Adoption | null,
+/**
+ * What was adopted before that, oldest first.
+ */
+earlier_adoptions: Array<Adoption>,
+/**
+ * The state that it had before it was adopted or taken up again.
+ */
+ended_as: State | null,
 /**
  * The adopted rounds whose requests and replies the candidates were told.
  */
@@ -2106,7 +2152,7 @@ commits: Array<string>,
  */
 protected_changed: Array<string>,
 /**
- * What it took, subagents included.
+ * What it took over all its turns, subagents included.
  */
 metrics: Metrics,
 /**
@@ -2150,6 +2196,10 @@ confinement: Confinement | null,
  */
 tree: string | null,
 /**
+ * The capture whose files `tree` was last given or seen to have, if not the first turn's.
+ */
+tree_capture: string | null,
+/**
  * `tree` holds work that `capture` lacks, so only its owner should remove it.
  */
 tree_has_unsaved_work: boolean,
@@ -2164,6 +2214,10 @@ export type RunTurn = {
  */
 prompt: string | null,
 /**
+ * The agent that worked, as a SPEC.
+ */
+agent: string | null,
+/**
  * Who worked, where that is known.
  */
 identity: AgentIdentity | null,
@@ -2176,11 +2230,15 @@ by_hand: boolean,
  */
 started_ms: number | null,
 /**
- * How the agent ended.
+ * How the agent ended; `None` while it works.
  */
 outcome: Outcome | null,
 /**
- * The agent's last words; `None` in the last turn, whose words are the run's `reply`.
+ * Why it did not complete.
+ */
+failure: Failure | null,
+/**
+ * The agent's last words; `None` in the turn whose words are the run's `reply`.
  */
 reply: string | null,
 /**
