@@ -251,13 +251,6 @@ impl Chat {
         Ok(Some((round, is_hidden)))
     }
 
-    /// Whether the round's adoption is still HEAD.
-    pub fn can_undo(&self, round: &Round) -> bool {
-        let head = dsh_worktree::Workspace::open(&self.folder).and_then(|it| it.resolve("HEAD"));
-        let adopted = round.adoption.as_ref().zip(head.ok());
-        adopted.is_some_and(|(adoption, head)| adoption.commit == head.as_str())
-    }
-
     fn turn(&self, message: &str) -> Result<Turn> {
         let mut turns = self.file.read()?.turns.into_iter();
         Ok(turns

@@ -158,7 +158,7 @@ impl Comparison {
         self.with_chat(&turn.session, move |chat| {
             let (round, blind) = chat.round(&turn.message)?.unzip();
             Ok(TurnView {
-                can_undo: round.as_ref().is_some_and(|it| chat.can_undo(it)),
+                can_undo: round.as_ref().is_some_and(|it| chat.archive().can_undo(it)),
                 ..TurnView::of(round.map(without_diffs), blind == Some(true), language)
             })
         })

@@ -132,7 +132,7 @@ export function Board({
             }
           >
             {[
-              t('adoptedAs', { label: adoption.label.toUpperCase(), commit: adoption.commit.slice(0, 7) }),
+              t('adoptedAs', { label: adoption.label.toUpperCase(), commit: adoption.commit?.slice(0, 7) ?? '' }),
               ...adoption.notes,
             ].join('\n')}
           </Notice>
