@@ -3439,7 +3439,7 @@ function Board({
           tone: "success",
           action: view.can_undo && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Button, { guarded: true, disabled: busy, onClick: () => decide({ kind: "undo" }), children: t("undo") }),
           children: [
-            t("adoptedAs", { label: adoption.label.toUpperCase(), commit: adoption.commit.slice(0, 7) }),
+            t("adoptedAs", { label: adoption.label.toUpperCase(), commit: adoption.commit?.slice(0, 7) ?? "" }),
             ...adoption.notes
           ].join("\n")
         }
