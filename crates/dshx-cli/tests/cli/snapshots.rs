@@ -146,7 +146,7 @@ fn a_trial() {
 fn refusals() {
     let mut terminal = Terminal::new();
     let both = format!("compare Answer -a {FIX} -a {CHEAT}");
-    terminal.run(&format!("compare Answer -a {FIX}"));
+    terminal.run(&format!("compare Answer{}", " -a cmd:true".repeat(9)));
     terminal.run(&format!("{both} --max-cost 1"));
     terminal.run(&format!("{both} --check 'echo No runner; exit 127'"));
     terminal.run("show 000");

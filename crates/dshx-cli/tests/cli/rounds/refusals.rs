@@ -7,8 +7,8 @@ fn bad_input_is_named_before_any_agent_starts_and_leaves_nothing() {
     let agent = &format!("cmd:touch {}", started.display());
     let labelled = &format!("x={agent}");
     let cases: [(Ran, i32, &str); 10] = [
-        (user.compare(&[agent], &[]), 2, "2 to 8"),
-        (user.compare(&[agent.as_str(); 9], &[]), 2, "2 to 8"),
+        (user.compare(&[], &[]), 2, "-a"),
+        (user.compare(&[agent.as_str(); 9], &[]), 2, "1 to 8"),
         (
             user.dshx(&["compare", " ", "-a", agent, "-a", agent]),
             2,

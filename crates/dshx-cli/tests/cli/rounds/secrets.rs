@@ -191,6 +191,7 @@ fn uncommitted_work_is_taken_without_likely_secrets_or_not_at_all() {
     assert_eq!(reply(ran.notes("lacks your uncommitted work")), "");
     user.dshx(&["adopt", "last", "a"]).exits(0);
     assert_eq!(user.status().trim(), "?? .env.local\n?? draft.txt");
+    user.dshx(&["undo"]).exits(0);
 
     let trial = [
         "trial",
