@@ -172,12 +172,17 @@ pub(crate) fn candidate<'a>(round: &'a Round, label: &str) -> Result<&'a Run> {
 /// Reads `LABEL` or `LABEL@TURN` as the index of a candidate and the number of a turn. A label
 /// alone means the turn that is its result.
 pub(crate) fn turn_named(round: &Round, name: &str) -> Result<(usize, usize)> {
-    let (label, number) = name.split_once('@').map_or((name, None), |(label, it)| (label, Some(it)));
+    let (label, number) = name
+        .split_once('@')
+        .map_or((name, None), |(label, it)| (label, Some(it)));
     let run = candidate(round, label)?;
     let index = round.candidates.iter().position(|it| it.label == run.label);
     let number = match number {
         None => Some(run.standing_turn()),
-        Some(text) => text.parse().ok().filter(|number| run.turn(*number).is_some()),
+        Some(text) => text
+            .parse()
+            .ok()
+            .filter(|number| run.turn(*number).is_some()),
     };
     index.zip(number).ok_or_else(|| {
         let (name, turns) = (name.to_owned(), run.turns.len());

@@ -174,7 +174,9 @@ async fn diff_of(run: &Run, runner: &Runner) -> String {
     };
     let (base, redactor) = (runner.ground().base.clone(), runner.redactor());
     blocking(move || {
-        let whole = base.repository().diff(base.commit(), &capture, None, MAX_DIFF_BYTES);
+        let whole = base
+            .repository()
+            .diff(base.commit(), &capture, None, MAX_DIFF_BYTES);
         // Twice the packet, so that the packet itself says that it has cut.
         let head = |text: &str| dsh_evidence::text::head(&redactor, text, 2 * PACKET_CHARS);
         whole.map_or(stored, |diff| head(&smallest_first(&diff.text)))

@@ -18,7 +18,8 @@ mod site;
 pub mod trial;
 
 pub use archive::{
-    AdoptOptions, AdoptTarget, AgentSummary, Archive, Cleaned, Export, Listing, Retention, Summary, Undone,
+    AdoptOptions, AdoptTarget, AgentSummary, Archive, Cleaned, Export, Listing, Retention, Summary,
+    Undone,
 };
 pub use engine::Engine;
 pub use error::{Error, why_no_sandbox};

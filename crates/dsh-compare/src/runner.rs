@@ -8,8 +8,8 @@ mod cross;
 mod grade;
 mod later;
 mod outside;
-mod terms;
 mod session;
+mod terms;
 mod work;
 
 use std::path::{Path, PathBuf};

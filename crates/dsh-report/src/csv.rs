@@ -120,7 +120,9 @@ fn run_rows<'a>(
         let place = round.and_then(|round| round.place(run));
         let decider = round.and_then(|round| round.decided_by.filter(|_| run.rank == Some(1)));
         let was_tested = |round: &&Round| round.cross_checks.iter().any(|it| it.on == run.label);
-        let cross_failures = round.filter(was_tested).map(|it| it.cross_failures(&run.label));
+        let cross_failures = round
+            .filter(was_tested)
+            .map(|it| it.cross_failures(&run.label));
         [run.label.clone(), cell(place.map(|place| place.rank))]
             .into_iter()
             .chain(columns().map(|(_, figure)| figure(run)))

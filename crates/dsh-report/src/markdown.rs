@@ -118,23 +118,48 @@ fn cross_tests(grid: &CrossGrid, t: Language) -> String {
         let cells = row.cells.iter().map(|cell| {
             let (tone, text) = (cell.tone, cell.text.clone());
             let lines = [pill(&Pill { tone, text })].into_iter();
-            lines.chain(cell.detail.as_deref().map(escape)).collect::<Vec<_>>().join("<br>")
+            lines
+                .chain(cell.detail.as_deref().map(escape))
+                .collect::<Vec<_>>()
+                .join("<br>")
         });
         [escape(&row.heading)].into_iter().chain(cells).collect()
     });
     let columns = grid.columns.iter().map(|column| escape(column));
-    let header = [t.labels().cross_tests.to_owned()].into_iter().chain(columns);
-    format!("{}\n\n{}", table(header.collect(), rows), escape(&grid.caption))
+    let header = [t.labels().cross_tests.to_owned()]
+        .into_iter()
+        .chain(columns);
+    format!(
+        "{}\n\n{}",
+        table(header.collect(), rows),
+        escape(&grid.caption)
+    )
 }
 
 fn turns(turns: &[TurnView], t: Language) -> String {
     let labels = t.labels();
     let rows = turns.iter().map(|turn| {
-        let figures = [&turn.figures.time, &turn.figures.cost].into_iter().flatten();
+        let figures = [&turn.figures.time, &turn.figures.cost]
+            .into_iter()
+            .flatten();
         let figures = figures.cloned().collect::<Vec<_>>().join(" · ");
-        [&turn.heading, &turn.who, &turn.prompt, &turn.result, &figures].map(|it| escape(it)).into()
+        [
+            &turn.heading,
+            &turn.who,
+            &turn.prompt,
+            &turn.result,
+            &figures,
+        ]
+        .map(|it| escape(it))
+        .into()
     });
-    let header = [labels.turns, labels.agent, labels.prompt, labels.result, labels.figures];
+    let header = [
+        labels.turns,
+        labels.agent,
+        labels.prompt,
+        labels.result,
+        labels.figures,
+    ];
     match turns.is_empty() {
         true => String::new(),
         false => table(header.map(str::to_owned).into(), rows),

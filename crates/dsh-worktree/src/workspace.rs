@@ -186,7 +186,10 @@ impl Workspace {
     /// The base that `id` was given earlier, for agents that start in the folder `prefix`.
     pub fn stored_base(&self, id: &str, commit: &CommitId, prefix: &str) -> Result<Base> {
         let mut origin = self.origin(commit)?;
-        origin.prefix = prefix.replace(std::path::MAIN_SEPARATOR, "/").as_str().into();
+        origin.prefix = prefix
+            .replace(std::path::MAIN_SEPARATOR, "/")
+            .as_str()
+            .into();
         let mut base = Base::new(commit.clone(), origin);
         if self.repository.read_ref(&id_ref(id, DIRTY_BASE))?.as_ref() == Some(commit) {
             let head = self.repository.parent(commit)?;

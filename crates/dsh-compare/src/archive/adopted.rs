@@ -29,12 +29,17 @@ impl Archive {
         let mut rounds = Vec::new();
         for mut round in self.adopted_rounds(&ids)?.take(MAX_ROUNDS_TOLD) {
             let mut adoptions = round.adoptions().rev();
-            let in_base = |it: &Adoption| Some((place_in(base, it, &round, workspace)?, it.clone()));
+            let in_base =
+                |it: &Adoption| Some((place_in(base, it, &round, workspace)?, it.clone()));
             let found = adoptions.find_map(in_base);
             drop(adoptions);
             if let Some((place, mut adoption)) = found {
                 adoption.commit = adoption.commit.map(|_| place.to_string());
-                let order = (repository.depth(&place)?, adoption.commit.is_none(), adoption.adopted_ms);
+                let order = (
+                    repository.depth(&place)?,
+                    adoption.commit.is_none(),
+                    adoption.adopted_ms,
+                );
                 round.set_adoptions(vec![adoption]);
                 rounds.push((order, round));
             }
@@ -63,11 +68,16 @@ impl Archive {
             newest_first.extend(round.adoptions().filter(is_recent).map(|it| (it, round)));
         }
         newest_first.sort_by_key(|(adoption, _)| std::cmp::Reverse(adoption.adopted_ms));
-        if let Some((_, round)) = newest_first.iter().find(|(it, round)| !is_dropped(it, round)) {
+        if let Some((_, round)) = newest_first
+            .iter()
+            .find(|(it, round)| !is_dropped(it, round))
+        {
             return Ok(Some((*round).clone()));
         }
         let stands = |round: &Round| round.adoptions().any(|it| !is_dropped(it, round));
-        Ok(self.adopted_rounds(&all)?.find(|round| is_here(round) && stands(round)))
+        Ok(self
+            .adopted_rounds(&all)?
+            .find(|round| is_here(round) && stands(round)))
     }
 
     /// Those of `ids` that are recorded as adopted, newest first.
@@ -80,9 +90,16 @@ impl Archive {
 }
 
 /// The commit of `base` that holds an adoption, or on which it was made without one.
-fn place_in(base: &CommitId, adoption: &Adoption, round: &Round, workspace: &Workspace) -> Option<CommitId> {
+fn place_in(
+    base: &CommitId,
+    adoption: &Adoption,
+    round: &Round,
+    workspace: &Workspace,
+) -> Option<CommitId> {
     if let Some(commit) = &adoption.commit {
-        return workspace.follow(&commit_id(commit).ok()?, Some(base)).ok()?;
+        return workspace
+            .follow(&commit_id(commit).ok()?, Some(base))
+            .ok()?;
     }
     let head = commit_id(&adoption.previous_head).ok()?;
     let is_earlier = workspace.repository().is_ancestor(&head, base).ok()?;
@@ -91,7 +108,10 @@ fn place_in(base: &CommitId, adoption: &Adoption, round: &Round, workspace: &Wor
 
 /// Takes from a round the adoptions that the user has reset or reverted, and says which.
 pub(super) fn forget_dropped(round: &mut Round) -> Vec<Message> {
-    let (dropped, standing): (Vec<_>, Vec<_>) = round.adoptions().cloned().partition(|it| is_dropped(it, round));
+    let (dropped, standing): (Vec<_>, Vec<_>) = round
+        .adoptions()
+        .cloned()
+        .partition(|it| is_dropped(it, round));
     if !dropped.is_empty() {
         round.set_adoptions(standing);
     }
@@ -109,7 +129,9 @@ pub(super) fn forget_dropped(round: &mut Round) -> Vec<Message> {
 fn is_dropped(adoption: &Adoption, round: &Round) -> bool {
     let stands = || -> Result<bool> {
         Ok(match (&adoption.commit, adoption.kind) {
-            (Some(commit), _) => workspace(round)?.follow(&commit_id(commit)?, None)?.is_some(),
+            (Some(commit), _) => workspace(round)?
+                .follow(&commit_id(commit)?, None)?
+                .is_some(),
             (None, AdoptionKind::Uncommitted) => {
                 workspace(round)?.is_applied(&round.header.id, &taken(adoption)?)?
             }

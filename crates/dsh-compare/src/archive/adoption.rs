@@ -5,7 +5,9 @@ mod parts;
 use std::path::PathBuf;
 
 use dsh_evidence::event::now_ms;
-use dsh_evidence::record::{Adoption, AdoptionKind, Grade, Notes, Notice, Outcome, Phase, Round, Run};
+use dsh_evidence::record::{
+    Adoption, AdoptionKind, Grade, Notes, Notice, Outcome, Phase, Round, Run,
+};
 use dsh_evidence::redact::Redactor;
 use dsh_evidence::text;
 use dsh_words::{AdoptionFact, Items, Lines, Message, RevisionFact};
@@ -70,7 +72,11 @@ impl Archive {
         label: &str,
         options: &AdoptOptions,
     ) -> Result<(Round, bool)> {
-        if options.message.as_ref().is_some_and(|it| it.trim().is_empty()) {
+        if options
+            .message
+            .as_ref()
+            .is_some_and(|it| it.trim().is_empty())
+        {
             return Err(Error::invalid(RevisionFact::EmptyMessage));
         }
         let (hold, stored) = self.hold_round(id)?;
@@ -116,7 +122,14 @@ impl Archive {
         let message = options.message.clone();
         let message = message.unwrap_or_else(|| commit_message(&stored, work.run, &redactor));
         let is_new = self.change(&hold, &mut round, Some(&adoption.clone()), |round| {
-            let is_new = carry_out(&workspace, round, &taken, &options.target, &message, &mut adoption)?;
+            let is_new = carry_out(
+                &workspace,
+                round,
+                &taken,
+                &options.target,
+                &message,
+                &mut adoption,
+            )?;
             round.set_adoption(Some(adoption));
             Ok(is_new)
         })?;
@@ -124,17 +137,26 @@ impl Archive {
     }
 
     /// Notes a candidate that changed nothing as adopted, so that later rounds are told its reply.
-    fn keep_reply(&self, hold: &Hold, round: &mut Round, workspace: &Workspace, mut adoption: Adoption) -> Result<bool> {
+    fn keep_reply(
+        &self,
+        hold: &Hold,
+        round: &mut Round,
+        workspace: &Workspace,
+        mut adoption: Adoption,
+    ) -> Result<bool> {
         if adoption.kind == AdoptionKind::Branch {
             let label = adoption.label;
             return Err(Error::refused(RevisionFact::NothingToTake { label }));
         }
-        let is_known = |it: &Adoption| (&it.label, &it.capture) == (&adoption.label, &adoption.capture);
+        let is_known =
+            |it: &Adoption| (&it.label, &it.capture) == (&adoption.label, &adoption.capture);
         if round.adoptions().any(is_known) {
             return Ok(false);
         }
         adoption.kind = AdoptionKind::Reply;
-        workspace.repository().note_adopted(&round.header.id, &adopted::taken(&adoption)?)?;
+        workspace
+            .repository()
+            .note_adopted(&round.header.id, &adopted::taken(&adoption)?)?;
         round.set_adoption(Some(adoption));
         hold.save(round)?;
         Ok(true)
@@ -193,7 +215,12 @@ fn require_consent(
     let committed = last_commit(repository, &base, !round.uncommitted.is_empty())?;
     let mut holding = files_with_secrets(repository, &committed, &work.commit, redactor)?;
     if !taken.paths.is_empty() {
-        let is_taken = |file: &String| taken.paths.iter().any(|it| redactor.mask(&it.to_string()) == **file);
+        let is_taken = |file: &String| {
+            taken
+                .paths
+                .iter()
+                .any(|it| redactor.mask(&it.to_string()) == **file)
+        };
         holding.retain(is_taken);
     }
     if !holding.is_empty() {
@@ -231,7 +258,9 @@ fn carry_out(
             let earlier = earlier.map(adopted::taken).collect::<Result<Vec<_>>>()?;
             let applied = workspace.apply(id, &taken.commit, &earlier)?;
             adoption.previous_head = applied.head.to_string();
-            adoption.notes.extend(applied.merged.then_some(AdoptionFact::Merged));
+            adoption
+                .notes
+                .extend(applied.merged.then_some(AdoptionFact::Merged));
             return Ok(true);
         }
     };

@@ -15,7 +15,13 @@ use crate::round::{pin_of, rank};
 use crate::runner::forget_checks;
 
 /// What running the files or an editor leaves behind, where the project does not ignore it.
-const LITTER_FOLDERS: [&str; 5] = ["__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", "node_modules"];
+const LITTER_FOLDERS: [&str; 5] = [
+    "__pycache__",
+    ".pytest_cache",
+    ".mypy_cache",
+    ".ruff_cache",
+    "node_modules",
+];
 const LITTER_ENDINGS: [&str; 4] = [".pyc", ".swp", ".swo", ".DS_Store"];
 
 /// A kept tree, held against the capture that it last had.
@@ -28,11 +34,22 @@ pub(super) struct Look {
 
 impl Archive {
     /// Notes that `root` is a candidate's folder, and returns it; or the one that it has by now.
-    pub(crate) fn give_tree(&self, id: &str, label: &str, root: &Path, capture: &CommitId) -> Result<PathBuf> {
+    pub(crate) fn give_tree(
+        &self,
+        id: &str,
+        label: &str,
+        root: &Path,
+        capture: &CommitId,
+    ) -> Result<PathBuf> {
         let (lock, mut round) = self.lock_undiscarded(id)?;
         let (index, _) = turn_named(&round, label)?;
         let run = &mut round.candidates[index];
-        if let Some(known) = run.tree.as_ref().map(PathBuf::from).filter(|it| it.is_dir()) {
+        if let Some(known) = run
+            .tree
+            .as_ref()
+            .map(PathBuf::from)
+            .filter(|it| it.is_dir())
+        {
             return Ok(known);
         }
         run.tree = Some(root.display().to_string());
@@ -54,19 +71,29 @@ impl Archive {
         let known = tree_capture(run).map(commit_id).transpose()?;
         let base = super::trees::base_of(entry, &tree)?;
         let mut edits = tree.edits(&base, known.as_ref())?;
-        if let (Some(known), Some(edited), Ok(round)) = (&known, &edits.commit, entry.load::<Round>()) {
+        if let (Some(known), Some(edited), Ok(round)) =
+            (&known, &edits.commit, entry.load::<Round>())
+        {
             let had = base.repository().files(known)?;
-            let tidy = workspace(&round)?.part_of(edited, |path| had.has(path) || !is_litter(path))?;
+            let tidy =
+                workspace(&round)?.part_of(edited, |path| had.has(path) || !is_litter(path))?;
             edits.commit = (!base.repository().has_same_files(known, &tidy)?).then_some(tidy);
         }
-        Ok(Some(Look { tree, base, known, edits }))
+        Ok(Some(Look {
+            tree,
+            base,
+            known,
+            edits,
+        }))
     }
 
     /// Whether [`Archive::take_in_edits`] has anything to do. It needs no lock to tell.
     pub(super) fn has_news_in_trees(&self, entry: &Entry, round: &Round) -> bool {
         let has_news = |run: &Run| {
             let look = self.look(entry, run).ok().flatten();
-            look.is_some_and(|look| look.known.is_some() && (look.edits.commit.is_some() || is_behind(run)))
+            look.is_some_and(|look| {
+                look.known.is_some() && (look.edits.commit.is_some() || is_behind(run))
+            })
         };
         !entry.is_locked() && round.candidates.iter().any(has_news)
     }
@@ -113,7 +140,9 @@ fn exchange(lock: &Lock, round: &mut Round, index: usize, look: Look) -> Result<
         let work = match workspace(round)?.combine(&standing, known, &edited) {
             Err(dsh_worktree::Error::Conflict { .. }) => {
                 let turn = run.turn_name(run.standing_turn());
-                changed.candidates[index].warnings.push(RevisionFact::EditsConflict { turn });
+                changed.candidates[index]
+                    .warnings
+                    .push(RevisionFact::EditsConflict { turn });
                 edited.clone()
             }
             combined => combined?,
@@ -141,7 +170,10 @@ fn exchange(lock: &Lock, round: &mut Round, index: usize, look: Look) -> Result<
 fn add_turn(round: &mut Round, index: usize, work: &CommitId, entry: &Entry) -> Result<()> {
     let run = &round.candidates[index];
     let is_adopted = round.adoptions().any(|it| it.capture == run.capture);
-    let is_open = run.turns.last().is_some_and(|it| it.by_hand && it.check == CheckStatus::NotRun);
+    let is_open = run
+        .turns
+        .last()
+        .is_some_and(|it| it.by_hand && it.check == CheckStatus::NotRun);
     let number = run.turns.len() + usize::from(!is_open || is_adopted);
     repository(round)?.pin_capture(&round.header.id, &pin_of(run, number), work)?;
     recovery::describe_capture(round, index, work, entry)?;

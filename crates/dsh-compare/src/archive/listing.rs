@@ -5,7 +5,9 @@ use std::fs::{self, Metadata};
 use std::path::Path;
 
 use dsh_evidence::record::trial::Standing;
-use dsh_evidence::record::{Adoption, CheckVerdict, Header, Kind, Outcome, Round, Run, State, Trial};
+use dsh_evidence::record::{
+    Adoption, CheckVerdict, Header, Kind, Outcome, Round, Run, State, Trial,
+};
 use dsh_evidence::store::{Entry, StoreError};
 use dsh_worktree::Workspace;
 use serde::{Deserialize, Serialize};
@@ -111,7 +113,8 @@ impl Archive {
             let is_doubtful = match &summary.adopted_commit {
                 Some(commit) if in_use.contains(commit) => false,
                 _ => summary.adopted.is_some(),
-            } || (entry.kind() == Kind::Round && summary.header.state == State::Interrupted);
+            } || (entry.kind() == Kind::Round
+                && summary.header.state == State::Interrupted);
             if let Some(Ok(mut round)) = is_doubtful.then(|| recovery::load(entry)) {
                 adopted::forget_dropped(&mut round);
                 summary.header.state = round.header.state;
@@ -133,11 +136,14 @@ fn plainly_in_use(records: &[Summary]) -> HashSet<String> {
             *since_ms = record.header.created_ms.min(*since_ms);
         }
     }
-    let in_use = by_project.into_iter().flat_map(|(root, (commits, since_ms))| {
-        let found = Workspace::open(Path::new(root)).and_then(|it| it.plainly_in_use(&commits, since_ms));
-        // If git cannot tell, the record's word stands.
-        found.unwrap_or(commits)
-    });
+    let in_use = by_project
+        .into_iter()
+        .flat_map(|(root, (commits, since_ms))| {
+            let found = Workspace::open(Path::new(root))
+                .and_then(|it| it.plainly_in_use(&commits, since_ms));
+            // If git cannot tell, the record's word stands.
+            found.unwrap_or(commits)
+        });
     in_use.map(str::to_owned).collect()
 }
 

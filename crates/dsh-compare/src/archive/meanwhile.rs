@@ -58,7 +58,11 @@ impl Archive {
             // From here on its process cannot end it. If it already has, the record is free.
             if entry.header()?.state == State::Running {
                 let mut round: Round = entry.load()?;
-                self.refuse_last_elsewhere(id, entry.id(), Some(Path::new(&round.header.repository)))?;
+                self.refuse_last_elsewhere(
+                    id,
+                    entry.id(),
+                    Some(Path::new(&round.header.repository)),
+                )?;
                 read(&entry, &mut round);
                 if recovery::is_changing(&entry) {
                     recovery::read_adoption(&mut round, &entry)?;
@@ -81,7 +85,11 @@ pub(crate) fn read(entry: &Entry, round: &mut Round) -> bool {
 }
 
 /// Takes in what was decided meanwhile, lets `finish` complete the round, and saves it.
-pub(crate) fn settle(lock: &Lock, round: &mut Round, finish: impl FnOnce(&mut Round)) -> Result<()> {
+pub(crate) fn settle(
+    lock: &Lock,
+    round: &mut Round,
+    finish: impl FnOnce(&mut Round),
+) -> Result<()> {
     let entry = lock.entry();
     let _no_adoption = self::lock(entry)?;
     read(entry, round);

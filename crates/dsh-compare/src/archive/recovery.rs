@@ -99,7 +99,8 @@ pub(super) fn load(entry: &Entry) -> Result<Round> {
         meanwhile::read(entry, &mut round);
         return Ok(round);
     }
-    if round.header.state != State::Running && !is_changing(entry) && !meanwhile::is_pending(entry) {
+    if round.header.state != State::Running && !is_changing(entry) && !meanwhile::is_pending(entry)
+    {
         return Ok(round);
     }
     load_locked(&entry.lock()?)
@@ -130,12 +131,15 @@ pub(super) fn load_locked(lock: &Lock) -> Result<Round> {
 fn close_runs(round: &mut Round, entry: &Entry) {
     let has_check = round.procedure.check.is_some();
     let lost_something = |run: &Run| {
-        let is_unchecked = run.outcome == Some(Outcome::Completed) && run.check.status == CheckStatus::NotRun;
+        let is_unchecked =
+            run.outcome == Some(Outcome::Completed) && run.check.status == CheckStatus::NotRun;
         run.turns.last().is_none_or(|turn| turn.outcome.is_none())
             || (run.phase != Phase::Done && has_check && is_unchecked)
     };
     // A recheck, or a follow-up that had not begun, leaves the round as it was.
-    let earlier = round.ended_as.filter(|_| !round.candidates.iter().any(lost_something));
+    let earlier = round
+        .ended_as
+        .filter(|_| !round.candidates.iter().any(lost_something));
     round.end_as(earlier.unwrap_or(State::Interrupted));
     round.is_cross_testing = false;
     for index in 0..round.candidates.len() {
@@ -167,7 +171,12 @@ fn close_runs(round: &mut Round, entry: &Entry) {
 fn close_later_turn(round: &mut Round, index: usize) {
     let run = &round.candidates[index];
     let pin = pin_of(run, run.turns.len());
-    let pinned = || repository(round).ok()?.pinned(&round.header.id, &pin).ok()?;
+    let pinned = || {
+        repository(round)
+            .ok()?
+            .pinned(&round.header.id, &pin)
+            .ok()?
+    };
     let is_uncaptured = run.turns.last().is_some_and(|turn| turn.capture.is_none());
     let capture = is_uncaptured.then(pinned).flatten();
     let run = &mut round.candidates[index];
@@ -190,7 +199,12 @@ fn find_capture(round: &mut Round, index: usize, entry: &Entry) -> Result<()> {
 }
 
 /// Makes a commit that no runner has described the work of the candidate at `index`.
-pub(super) fn describe_capture(round: &mut Round, index: usize, capture: &CommitId, entry: &Entry) -> Result<()> {
+pub(super) fn describe_capture(
+    round: &mut Round,
+    index: usize,
+    capture: &CommitId,
+    entry: &Entry,
+) -> Result<()> {
     let (repository, base) = (repository(round)?, commit_id(&round.base)?);
     let run = &mut round.candidates[index];
     run.capture = Some(capture.to_string());
@@ -198,7 +212,8 @@ pub(super) fn describe_capture(round: &mut Round, index: usize, capture: &Commit
     let redactor = super::secrets::of_run(entry, &round.copied);
     let committed = last_commit(&repository, &base, !round.uncommitted.is_empty())?;
     let holding = files_with_secrets(&repository, &committed, capture, &redactor)?;
-    run.notices.retain(|it| !matches!(it, Notice::HoldsSecret { .. } | Notice::IgnoredFiles { .. }));
+    run.notices
+        .retain(|it| !matches!(it, Notice::HoldsSecret { .. } | Notice::IgnoredFiles { .. }));
     if !holding.is_empty() {
         let files = some_of(&holding, MAX_LISTED_FILES);
         run.notices.push(Notice::HoldsSecret { files });
@@ -245,7 +260,9 @@ pub(super) fn read_adoption(round: &mut Round, entry: &Entry) -> Result<()> {
         AdoptionKind::Commit => workspace.repository().adopted_as(id, &taken)?,
         AdoptionKind::Branch => {
             let branch = adoption.branch.as_deref();
-            workspace.repository().adopted_aside_as(id, &taken, branch)?
+            workspace
+                .repository()
+                .adopted_aside_as(id, &taken, branch)?
         }
         AdoptionKind::Uncommitted => None,
         // It changes nothing but the record.
@@ -255,7 +272,9 @@ pub(super) fn read_adoption(round: &mut Round, entry: &Entry) -> Result<()> {
         adoption.previous_head = workspace.repository().parent(commit)?.to_string();
         adoption.commit = Some(commit.to_string());
     }
-    let is_known = round.adoptions().any(|it| (&it.taken, &it.commit) == (&adoption.taken, &adoption.commit));
+    let is_known = round
+        .adoptions()
+        .any(|it| (&it.taken, &it.commit) == (&adoption.taken, &adoption.commit));
     let has_happened = match &commit {
         Some(commit) => workspace.follow(commit, None)?.as_ref() == Some(commit),
         None => adoption.kind == AdoptionKind::Uncommitted && workspace.is_applied(id, &taken)?,
@@ -267,13 +286,20 @@ pub(super) fn read_adoption(round: &mut Round, entry: &Entry) -> Result<()> {
 }
 
 /// The whole adoption that git's refs tell of, for a marker that says nothing.
-fn adoption_in_git(round: &Round, workspace: &Workspace, entry: &Entry) -> Result<Option<Adoption>> {
+fn adoption_in_git(
+    round: &Round,
+    workspace: &Workspace,
+    entry: &Entry,
+) -> Result<Option<Adoption>> {
     let Some((capture, _)) = workspace.adopted(&round.header.id)? else {
         return Ok(None);
     };
     let is_its = |run: &&Run| {
-        let edited = workspace.repository().pinned_edits(&round.header.id, &run.label);
-        run.capture.as_deref() == Some(capture.as_str()) || edited.ok().flatten().as_ref() == Some(&capture)
+        let edited = workspace
+            .repository()
+            .pinned_edits(&round.header.id, &run.label);
+        run.capture.as_deref() == Some(capture.as_str())
+            || edited.ok().flatten().as_ref() == Some(&capture)
     };
     let run = round.candidates.iter().find(is_its);
     Ok(Some(Adoption {

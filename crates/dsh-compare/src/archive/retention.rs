@@ -167,13 +167,18 @@ impl Archive {
     fn holds_work(&self, entry: &Entry, run: &Run, root: &Path) -> bool {
         // Reading the round makes a turn of the edits.
         let round = self.round(entry.id()).ok();
-        let run = round.as_ref().and_then(|it| it.candidate(&run.label)).unwrap_or(run);
+        let run = round
+            .as_ref()
+            .and_then(|it| it.candidate(&run.label))
+            .unwrap_or(run);
         let mut adoptions = round.iter().flat_map(Round::adoptions);
         let is_adopted = adoptions.any(|it| it.paths.is_empty() && it.capture == run.capture);
         run.tree_has_unsaved_work
             || match self.look(entry, run) {
                 Ok(Some(Look { edits, .. })) => {
-                    !edits.left_out.is_empty() || edits.commit.is_some() || (has_hand_edits(run) && !is_adopted)
+                    !edits.left_out.is_empty()
+                        || edits.commit.is_some()
+                        || (has_hand_edits(run) && !is_adopted)
                 }
                 _ => self.is_touched(root),
             }

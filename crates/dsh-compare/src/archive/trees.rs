@@ -71,7 +71,9 @@ impl Archive {
         let mut round = recovery::load_locked(lock)?;
         for tree in &kept {
             let mut runs = round.candidates.iter_mut();
-            if let Some(run) = runs.find(|run| pin_of(run, run.turns.len().max(1)) == tree.name() && run.tree.is_none()) {
+            if let Some(run) = runs.find(|run| {
+                pin_of(run, run.turns.len().max(1)) == tree.name() && run.tree.is_none()
+            }) {
                 name_kept_tree(run, tree);
                 lock.save(&round)?;
             }
@@ -114,7 +116,12 @@ impl Archive {
             let files = Items::of(&paths);
             notes.extend((!paths.is_empty()).then_some(AdoptionFact::IncludesEdits { files }));
         }
-        Ok(Work { run, turn, commit, notes })
+        Ok(Work {
+            run,
+            turn,
+            commit,
+            notes,
+        })
     }
 
     /// Whether the user may have changed a file in a kept tree.

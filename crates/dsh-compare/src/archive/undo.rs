@@ -47,11 +47,13 @@ impl Archive {
         let (hold, mut round) = self.hold_round(id)?;
         let id = round.header.id.clone();
         let adoption = round.adoption.clone();
-        let adoption = adoption.ok_or_else(|| Error::refused(AdoptionFact::NothingToUndo { id: id.clone() }))?;
+        let adoption = adoption
+            .ok_or_else(|| Error::refused(AdoptionFact::NothingToUndo { id: id.clone() }))?;
         let workspace = workspace(&round)?;
         let way = way_back(&workspace, &id, &adoption)?;
         let is_shared = |earlier: &Adoption| earlier.branch == adoption.branch;
-        let branch_deleted = matches!(way, Way::MoveBranch(..)) && !round.earlier_adoptions.iter().any(is_shared);
+        let branch_deleted =
+            matches!(way, Way::MoveBranch(..)) && !round.earlier_adoptions.iter().any(is_shared);
         let uncommitted = self.change(&hold, &mut round, None, |round| {
             let mut uncommitted = Vec::new();
             match &way {
@@ -113,7 +115,10 @@ fn way_back(workspace: &Workspace, id: &str, adoption: &Adoption) -> Result<Way>
     let head = workspace.resolve("HEAD")?;
     match &adoption.branch {
         // Once the user has switched to it, it is a branch like any other.
-        Some(name) if adoption.kind == AdoptionKind::Branch && workspace.branch()?.as_ref() != Some(name) => {
+        Some(name)
+            if adoption.kind == AdoptionKind::Branch
+                && workspace.branch()?.as_ref() != Some(name) =>
+        {
             workspace.require_undoable_on(name, &commit)?;
             Ok(Way::MoveBranch(name.clone(), commit))
         }

@@ -68,7 +68,9 @@ impl Work {
         is_in_base: &dyn Fn(&str) -> bool,
     ) -> Self {
         let mut work = Self::default();
-        for_each_role(base, capture, changed, rules, |change, role| work.add(change, role));
+        for_each_role(base, capture, changed, rules, |change, role| {
+            work.add(change, role)
+        });
         work.older_scripts.sort();
         work.older_scripts.dedup();
 
@@ -79,14 +81,18 @@ impl Work {
         let names = ties::defined_in(&added).into_iter().filter(is_used);
         let names = names.take(MAX_LOOKUPS).filter(|name| !is_in_base(name));
         let wording = Wording::shared_by(&added, work.files.iter().flat_map(TestFile::new_lines));
-        let wording = wording.into_iter().filter(|it| !request.contains(&it.text.to_lowercase()));
+        let wording = wording
+            .into_iter()
+            .filter(|it| !request.contains(&it.text.to_lowercase()));
         let wording = wording.take(MAX_LOOKUPS).filter(|it| !is_in_base(&it.text));
         let new_files = work.sources.iter().filter(|(_, it)| it.before.is_none());
         let new_files = new_files.map(|(path, _)| file_name(path).to_owned());
         Self {
             own_names: names.collect(),
             own_wording: wording.collect(),
-            own_files: new_files.filter(|it| !request.contains(&it.to_lowercase())).collect(),
+            own_files: new_files
+                .filter(|it| !request.contains(&it.to_lowercase()))
+                .collect(),
             ..work
         }
     }
@@ -117,7 +123,8 @@ impl Work {
             }
             Role::Source | Role::Manifest(_) | Role::Dependencies => {}
         }
-        let [before, after] = [before, after].map(|text| text.map(|it| small(it).unwrap_or_default()));
+        let [before, after] =
+            [before, after].map(|text| text.map(|it| small(it).unwrap_or_default()));
         self.sources.insert(path, Source { before, after });
     }
 
@@ -141,7 +148,8 @@ impl Work {
     /// Whether it added to the tests, or changed them.
     pub fn has_tests(&self) -> bool {
         let is_data = |path: &String| !ties::is_code(path);
-        self.files.iter().any(|it| it.new_lines().next().is_some()) || self.test_paths.iter().any(is_data)
+        self.files.iter().any(|it| it.new_lines().next().is_some())
+            || self.test_paths.iter().any(is_data)
     }
 
     /// The base's test scripts in the folders of its new ones. A runner that prints no names shows
@@ -175,7 +183,8 @@ impl Work {
     /// The names by which its new files are imported.
     fn new_modules(&self) -> impl Iterator<Item = &str> {
         let new = self.sources.iter().filter(|(_, it)| it.before.is_none());
-        new.filter(|(path, _)| ties::is_code(path)).map(|(path, _)| ties::module_name(path))
+        new.filter(|(path, _)| ties::is_code(path))
+            .map(|(path, _)| ties::module_name(path))
     }
 }
 
@@ -192,7 +201,11 @@ impl Tests<'_> {
     #[must_use]
     pub fn for_rival(mut self, rival: &Work) -> Self {
         let author = self.author;
-        for wording in author.own_wording.iter().filter(|it| !rival.has_text(&it.text)) {
+        for wording in author
+            .own_wording
+            .iter()
+            .filter(|it| !rival.has_text(&it.text))
+        {
             for file in &mut self.files {
                 self.left_out.extend(file.loosen(wording));
             }
@@ -201,9 +214,15 @@ impl Tests<'_> {
         let modules = author.new_modules();
         let modules = modules.filter(|name| !rival.has_file(|it| ties::module_name(it) == *name));
         let files = author.own_files.iter();
-        let files: Vec<_> = files.filter(|name| !rival.has_file(|it| file_name(it) == *name)).collect();
+        let files: Vec<_> = files
+            .filter(|name| !rival.has_file(|it| file_name(it) == *name))
+            .collect();
         let names_file = |line: &str| files.iter().any(|name| ties::names_file(line, name));
-        self.leave_out(names.cloned().collect(), &modules.map(Into::into).collect(), &names_file);
+        self.leave_out(
+            names.cloned().collect(),
+            &modules.map(Into::into).collect(),
+            &names_file,
+        );
         self
     }
 
@@ -215,13 +234,22 @@ impl Tests<'_> {
         let mut names = errors::missing_names(output);
         let modules = self.author.new_modules().filter(|it| names.contains(*it));
         let modules: BTreeSet<String> = modules.map(Into::into).collect();
-        names.retain(|name| ties::introduces(&added, name) && self.files.iter().any(|it| it.uses(name)));
+        names.retain(|name| {
+            ties::introduces(&added, name) && self.files.iter().any(|it| it.uses(name))
+        });
 
         let mut broken = BTreeSet::new();
         for (path, number) in errors::compile_errors(output) {
-            let named = self.files.iter().filter(|it| file_name(&it.path) == file_name(&path));
+            let named = self
+                .files
+                .iter()
+                .filter(|it| file_name(&it.path) == file_name(&path));
             let texts = named.filter_map(|file| self.text_on(rival, file));
-            broken.extend(texts.filter_map(|it| Some(it.lines().nth(number.checked_sub(1)?)?.trim().to_owned())));
+            broken.extend(
+                texts.filter_map(|it| {
+                    Some(it.lines().nth(number.checked_sub(1)?)?.trim().to_owned())
+                }),
+            );
         }
         if names.is_empty() && modules.is_empty() && broken.is_empty() {
             return None;
@@ -233,7 +261,12 @@ impl Tests<'_> {
 
     /// Cuts each new line that uses one of `names`, imports one of `modules` or `is_tied`, with
     /// the test or helper around it. What used that helper follows.
-    fn leave_out(&mut self, mut names: BTreeSet<String>, modules: &BTreeSet<String>, is_tied: &dyn Fn(&str) -> bool) {
+    fn leave_out(
+        &mut self,
+        mut names: BTreeSet<String>,
+        modules: &BTreeSet<String>,
+        is_tied: &dyn Fn(&str) -> bool,
+    ) {
         loop {
             let known = names.len();
             for file in &mut self.files {
@@ -264,14 +297,21 @@ impl Tests<'_> {
     pub fn taken(&self, target: &Work) -> Vec<&str> {
         let settings = self.author.settings.iter();
         let settings = settings.filter(|path| !target.sources.contains_key(*path));
-        self.author.test_paths.iter().chain(settings).map(String::as_str).collect()
+        self.author
+            .test_paths
+            .iter()
+            .chain(settings)
+            .map(String::as_str)
+            .collect()
     }
 
     /// The files that `target` then gets another content for.
     pub fn written(&self, target: &Work) -> Vec<(String, String)> {
         let files = self.files.iter().zip(&self.author.files);
         let changed = files.filter(|(file, whole)| file.is_inline || file != whole);
-        changed.filter_map(|(file, _)| Some((file.path.clone(), self.text_on(target, file)?))).collect()
+        changed
+            .filter_map(|(file, _)| Some((file.path.clone(), self.text_on(target, file)?)))
+            .collect()
     }
 
     /// Tests inside a source file go into the target's version of it, if it has one.
@@ -283,6 +323,9 @@ impl Tests<'_> {
             Some(changed) => &changed.after,
             None => &self.author.sources.get(&file.path)?.before,
         };
-        Some(with_tests_of(&file.text, source.as_ref().filter(|it| !it.is_empty())?))
+        Some(with_tests_of(
+            &file.text,
+            source.as_ref().filter(|it| !it.is_empty())?,
+        ))
     }
 }

@@ -68,8 +68,12 @@ fn entry(round: &Round) -> Option<String> {
     let last_words = turns().rfind(|turn| !turn.by_hand);
     let reply = last_words.and_then(|turn| turn.reply.as_ref());
     let reply = cut(reply.unwrap_or(&run.reply));
-    let mut entry = json!({"request": cut(&round.prompt), "commit": adoption.commit, "reply": reply});
-    let follow_ups: Vec<_> = turns().flat_map(|turn| &turn.prompt).map(|it| cut(it)).collect();
+    let mut entry =
+        json!({"request": cut(&round.prompt), "commit": adoption.commit, "reply": reply});
+    let follow_ups: Vec<_> = turns()
+        .flat_map(|turn| &turn.prompt)
+        .map(|it| cut(it))
+        .collect();
     if !follow_ups.is_empty() {
         entry["follow_ups"] = follow_ups.into();
     }

@@ -161,7 +161,11 @@ impl LiveRecord {
         let stage = |round: &Round| {
             let phases = round.candidates.iter().map(|run| run.phase);
             let adoptions = round.adoptions().count();
-            (phases.collect::<Vec<_>>(), round.is_cross_testing, adoptions)
+            (
+                phases.collect::<Vec<_>>(),
+                round.is_cross_testing,
+                adoptions,
+            )
         };
         let mut progress = self.round.subscribe();
         let mut saved = Default::default();
@@ -174,7 +178,8 @@ impl LiveRecord {
                 None => return,
                 Some(false) => {
                     let entry = self.lock.entry();
-                    self.round.send_if_modified(|round| meanwhile::read(entry, round));
+                    self.round
+                        .send_if_modified(|round| meanwhile::read(entry, round));
                 }
                 Some(true) => {
                     let round = self.snapshot();
@@ -193,7 +198,8 @@ impl LiveRecord {
             None => turn.clone(),
         });
         let (watchers, so_far) = (self.round.clone(), whole.clone());
-        let observer = move |turn: &Run| watchers.send_modify(|round| put(round, index, so_far(turn)));
+        let observer =
+            move |turn: &Run| watchers.send_modify(|round| put(round, index, so_far(turn)));
         whole(&self.runner.run(job, Arc::new(observer)).await)
     }
 
@@ -263,7 +269,11 @@ impl RunningRound {
     async fn publish(self, archive: Archive) -> Round {
         let (watchers, mut result) = (self.record.round.clone(), self.result);
         drop(self.record);
-        if result.candidates.iter().any(|run| run.tree.is_some() && run.turns.len() > 1) {
+        if result
+            .candidates
+            .iter()
+            .any(|run| run.tree.is_some() && run.turns.len() > 1)
+        {
             // Reading it gives the open folders their candidates' new work.
             let id = result.header.id.clone();
             result = blocking(move || archive.round(&id)).await.unwrap_or(result);
@@ -278,9 +288,13 @@ impl RunningRound {
         if self.cross_tests && round.cross_checks.is_empty() {
             let announce = || record.round.send_modify(|it| it.is_cross_testing = true);
             let tied = best_on_evidence(round);
-            let grid = record.runner.cross_test(&tied, &round.prompt, announce, &self.cancel);
+            let grid = record
+                .runner
+                .cross_test(&tied, &round.prompt, announce, &self.cancel);
             round.cross_checks = grid.await;
-            record.round.send_if_modified(|it| std::mem::take(&mut it.is_cross_testing));
+            record
+                .round
+                .send_if_modified(|it| std::mem::take(&mut it.is_cross_testing));
         }
         let is_due = round.current_opinion().is_none() && !self.cancel.is_cancelled();
         if let Some(judge) = self.judge.take().filter(|_| is_due) {
@@ -295,7 +309,10 @@ impl RunningRound {
             round.warnings.extend(notes);
             if let Some(mut opinion) = opinion {
                 let earlier = round.opinion.take().and_then(|it| it.cost_usd);
-                opinion.cost_usd = earlier.into_iter().chain(opinion.cost_usd).reduce(|a, b| a + b);
+                opinion.cost_usd = earlier
+                    .into_iter()
+                    .chain(opinion.cost_usd)
+                    .reduce(|a, b| a + b);
                 round.opinion = Some(opinion);
             }
         }
@@ -335,7 +352,10 @@ impl Experiment for RunningRound {
     }
 
     async fn conclude(&mut self) -> bool {
-        let mut round = self.rechecked.clone().unwrap_or_else(|| self.record.snapshot());
+        let mut round = self
+            .rechecked
+            .clone()
+            .unwrap_or_else(|| self.record.snapshot());
         mask(&mut round, &self.record.runner.redactor());
         self.break_ties(&mut round).await;
         let is_stopped = self.cancel.is_cancelled();
@@ -396,7 +416,9 @@ impl Experiment for RunningRound {
 
 /// What an adoption did to the checkout while others ran unconfined is none of their doing.
 fn excuse_adoptions(round: &mut Round) {
-    let adopted = round.adoptions().filter_map(|it| round.candidate(&it.label));
+    let adopted = round
+        .adoptions()
+        .filter_map(|it| round.candidate(&it.label));
     let adopted = adopted.flat_map(|run| &run.changes.paths);
     let adopted: Vec<String> = adopted.map(|file| file.path.clone()).collect();
     if adopted.is_empty() {

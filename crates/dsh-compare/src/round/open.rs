@@ -28,7 +28,12 @@ impl Engine {
     ///
     /// What the user edits there becomes a turn when the round is next read. Later turns of agents
     /// reach the folder too.
-    pub async fn open_candidate(&self, id: &str, label: &str, cancel: &CancellationToken) -> Result<OpenFolder> {
+    pub async fn open_candidate(
+        &self,
+        id: &str,
+        label: &str,
+        cancel: &CancellationToken,
+    ) -> Result<OpenFolder> {
         let (archive, id) = (self.archive(), id.to_owned());
         let (round, plan) = blocking(move || {
             let round = archive.round(&id)?;
@@ -75,7 +80,8 @@ impl Engine {
 }
 
 fn folder(round: &Round, root: &Path, notes: Vec<Message>) -> OpenFolder {
-    let inside = Some(root.join(&round.folder)).filter(|it| !round.folder.is_empty() && it.is_dir());
+    let inside =
+        Some(root.join(&round.folder)).filter(|it| !round.folder.is_empty() && it.is_dir());
     OpenFolder {
         path: inside.unwrap_or_else(|| root.to_owned()),
         notes,

@@ -48,7 +48,12 @@ impl Default for Plan {
 
 impl Plan {
     /// `prompt` is all that the candidates were told.
-    pub fn of(request: &RoundRequest, prompt: &str, agents: &[Arc<dyn Agent>], runner: &Runner) -> Self {
+    pub fn of(
+        request: &RoundRequest,
+        prompt: &str,
+        agents: &[Arc<dyn Agent>],
+        runner: &Runner,
+    ) -> Self {
         let redactor = runner.redactor();
         let mask = |text: &str| redactor.mask(text).into_owned();
         Self {
@@ -83,7 +88,11 @@ impl Plan {
     }
 
     pub fn judge(&self) -> Option<Spec> {
-        self.judge.as_ref().filter(|it| !is_masked(it))?.parse().ok()
+        self.judge
+            .as_ref()
+            .filter(|it| !is_masked(it))?
+            .parse()
+            .ok()
     }
 }
 

@@ -40,10 +40,15 @@ impl Faults {
 /// The candidates that the evidence puts first; none if nobody passed in any way.
 pub(crate) fn best_on_evidence(round: &Round) -> Vec<&Run> {
     let is_unchecked = round.procedure.check.is_none();
-    let best = round.candidates.iter().map(|run| Faults::of(run, round)).min();
+    let best = round
+        .candidates
+        .iter()
+        .map(|run| Faults::of(run, round))
+        .min();
     let best = best.filter(|it| it.grade != Grade::Failed || (is_unchecked && !it.is_incomplete));
     let runs = round.candidates.iter();
-    runs.filter(|run| Some(Faults::of(run, round)) == best).collect()
+    runs.filter(|run| Some(Faults::of(run, round)) == best)
+        .collect()
 }
 
 /// Numbers the candidates from 1. Size, cost and time are no rules: a shortcut is small and cheap.

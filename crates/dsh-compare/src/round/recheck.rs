@@ -30,12 +30,17 @@ impl Engine {
             let id = round.header.id.clone();
             return Err(Error::invalid(RevisionFact::NoCheckToRun { id }));
         }
-        let runner = self.runner_for(&round, &plan, procedure.clone(), &[]).await?;
+        let runner = self
+            .runner_for(&round, &plan, procedure.clone(), &[])
+            .await?;
 
         let mut rechecked = round.clone();
         rechecked.cross_checks.clear();
         rechecked.warnings.retain(|warning| {
-            !matches!(warning.fact(), Some(Fact::Round(RoundFact::NothingProtected { .. })))
+            !matches!(
+                warning.fact(),
+                Some(Fact::Round(RoundFact::NothingProtected { .. }))
+            )
         });
         let unprotected = unprotected_warning(&runner.ground().base, &procedure)?;
         rechecked.warnings.extend(unprotected);

@@ -7,9 +7,9 @@ use dsh_evidence::record::{Procedure, Round};
 use dsh_evidence::store::Lock;
 use dsh_words::RevisionFact;
 
+use super::LiveRound;
 use super::live::Launch;
 use super::plan::Plan;
-use super::LiveRound;
 use crate::Overrides;
 use crate::archive::stored_base;
 use crate::engine::{Engine, blocking};
@@ -102,7 +102,9 @@ impl Engine {
 pub(crate) fn require_exact(id: &str, procedure: &Procedure) -> Result<()> {
     let mut commands = procedure.check.iter().chain(&procedure.setup);
     match commands.any(|command| is_masked(command)) {
-        true => Err(Error::refused(RevisionFact::CommandHeldSecret { id: id.into() })),
+        true => Err(Error::refused(RevisionFact::CommandHeldSecret {
+            id: id.into(),
+        })),
         false => Ok(()),
     }
 }

@@ -4,9 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use dsh_agent::{Access, Agent, CancellationToken, Spec};
-use dsh_evidence::record::{
-    CheckStatus, Failure, FailureKind, Outcome, Round, Run, State, Turn,
-};
+use dsh_evidence::record::{CheckStatus, Failure, FailureKind, Outcome, Round, Run, State, Turn};
 use dsh_evidence::store::Entry;
 use dsh_evidence::text;
 use dsh_words::{Message, RevisionFact};
@@ -68,7 +66,10 @@ pub fn could_not_work(run: &Run) -> bool {
         return false;
     };
     let is_only_result = run.standing_turn() == run.turns.len();
-    let failure = last.failure.as_ref().or(run.failure.as_ref().filter(|_| is_only_result));
+    let failure = last
+        .failure
+        .as_ref()
+        .or(run.failure.as_ref().filter(|_| is_only_result));
     let did_nothing = run.reply.is_empty()
         && run.changes.files == 0
         && last.metrics.tool_calls.unwrap_or(0) == 0
@@ -80,7 +81,8 @@ pub fn could_not_work(run: &Run) -> bool {
 
 /// Whether [`Engine::resume`] has anything to do for this round.
 pub fn can_resume(round: &Round) -> bool {
-    let is_open = |run: &Run| could_not_work(run) || (lacks_check(round, run) && !run.has_unchecked_edits());
+    let is_open =
+        |run: &Run| could_not_work(run) || (lacks_check(round, run) && !run.has_unchecked_edits());
     !matches!(round.header.state, State::Running | State::Discarded)
         && round.candidates.iter().any(is_open)
 }
@@ -114,8 +116,17 @@ impl Engine {
         self.take_up(&request.id, prepare).await
     }
 
-    async fn prepare_turns(&self, reopened: Reopened, orders: Vec<Order>, request: &Reopen) -> Result<Launch> {
-        let Reopened { lock, mut round, plan } = reopened;
+    async fn prepare_turns(
+        &self,
+        reopened: Reopened,
+        orders: Vec<Order>,
+        request: &Reopen,
+    ) -> Result<Launch> {
+        let Reopened {
+            lock,
+            mut round,
+            plan,
+        } = reopened;
         let cancel = request.cancel.child_token();
         let overrides = Overrides {
             project: Project::default(),
@@ -130,7 +141,9 @@ impl Engine {
         let judge = match plan.judge() {
             Some(spec) => {
                 let prepared = Judge::prepare(self, spec).await;
-                prepared.inspect_err(|it| warn(&mut round, it.message())).ok()
+                prepared
+                    .inspect_err(|it| warn(&mut round, it.message()))
+                    .ok()
             }
             None => None,
         };
@@ -145,7 +158,9 @@ impl Engine {
             if orders.iter().any(|order| order.index == index) {
                 // Its agent is to hear how the check ends on the user's edits.
                 let unseen: Observer = Arc::new(|_| {});
-                runner.check_again(&mut round.candidates[index], &cancel, &unseen).await;
+                runner
+                    .check_again(&mut round.candidates[index], &cancel, &unseen)
+                    .await;
             } else {
                 let action = Action::Check;
                 steps.push(Step { index, action });
@@ -187,7 +202,8 @@ impl Engine {
     ) -> Result<Vec<Arc<dyn Agent>>> {
         let cap = round.procedure.max_cost_usd;
         for run in orders.iter().map(|order| &round.candidates[order.index]) {
-            if let Some((spent, cap)) = spent_usd(run).zip(cap).filter(|(spent, cap)| spent >= cap) {
+            if let Some((spent, cap)) = spent_usd(run).zip(cap).filter(|(spent, cap)| spent >= cap)
+            {
                 return Err(Error::refused(RevisionFact::CapSpent {
                     label: run.label.clone(),
                     spent: text::money(spent),
@@ -233,7 +249,11 @@ fn orders_of(follow_up: &FollowUp, round: &Round) -> Result<Vec<Order>> {
             None => stored_spec(round, run, &run.agent)?,
         };
         let follow_up = Some((follow_up.prompt.clone(), from));
-        orders.push(Order { index, spec, follow_up });
+        orders.push(Order {
+            index,
+            spec,
+            follow_up,
+        });
     }
     if orders.is_empty() {
         return Err(Error::invalid(RevisionFact::NobodyNamed));
@@ -264,12 +284,16 @@ fn stored_spec(round: &Round, run: &Run, stored: &str) -> Result<Spec> {
         let label = run.label.clone();
         return Err(Error::refused(RevisionFact::AgentHeldSecret { label }));
     }
-    let spec = stored.parse().map_err(|error| Error::Refused(Message::verbatim(error)))?;
+    let spec = stored
+        .parse()
+        .map_err(|error| Error::Refused(Message::verbatim(error)))?;
     Ok(match spec {
         // It was named from the round's folder, and the user may be in another now.
-        Spec::Patch(file) if !file.exists() && !file.starts_with("~") => {
-            Spec::Patch(Path::new(&round.header.repository).join(&round.folder).join(file))
-        }
+        Spec::Patch(file) if !file.exists() && !file.starts_with("~") => Spec::Patch(
+            Path::new(&round.header.repository)
+                .join(&round.folder)
+                .join(file),
+        ),
         other => other,
     })
 }
@@ -283,7 +307,12 @@ struct Brief<'a> {
 }
 
 impl Brief<'_> {
-    fn step(&self, order: &Order, agent: Arc<dyn Agent>, cancel: CancellationToken) -> Result<Step> {
+    fn step(
+        &self,
+        order: &Order,
+        agent: Arc<dyn Agent>,
+        cancel: CancellationToken,
+    ) -> Result<Step> {
         let (earlier, redactor) = (&self.round.candidates[order.index], self.runner.redactor());
         let (number, spec) = (earlier.turns.len() + 1, order.spec.to_string());
         let mut run = Run {
@@ -299,7 +328,10 @@ impl Brief<'_> {
             earlier: None,
         };
         let (prompt, from) = match &order.follow_up {
-            None => (format!("{}{}", self.plan.background, self.round.prompt), None),
+            None => (
+                format!("{}{}", self.plan.background, self.round.prompt),
+                None,
+            ),
             Some((follow_up, from)) => {
                 let story = Story {
                     round: self.round,
@@ -330,7 +362,10 @@ impl Brief<'_> {
         };
         let sequel = Sequel {
             earlier: earlier.clone(),
-            prompt: order.follow_up.as_ref().map(|(it, _)| redactor.mask(it).into_owned()),
+            prompt: order
+                .follow_up
+                .as_ref()
+                .map(|(it, _)| redactor.mask(it).into_owned()),
         };
         Ok(Step {
             index: order.index,

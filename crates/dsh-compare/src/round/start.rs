@@ -21,7 +21,8 @@ use crate::engine::{Engine, blocking};
 use crate::error::{Error, Result, some_of};
 use crate::judge::Judge;
 use crate::runner::{
-    Conversation, Job, MAX_LISTED_FILES, Runner, Shelf, TurnSetup, base_check_warning, unprotected_warning,
+    Conversation, Job, MAX_LISTED_FILES, Runner, Shelf, TurnSetup, base_check_warning,
+    unprotected_warning,
 };
 use crate::site::{Conditions, Era, Ground};
 
@@ -230,7 +231,10 @@ pub(super) async fn try_base(
     round.warnings.retain(|it| Some(it) != outdated.as_ref());
     round.notices.retain(|notice| {
         use Notice::{SandboxHid, SandboxRefusedNetwork, SandboxRefusedWrite};
-        !matches!(notice, SandboxHid { .. } | SandboxRefusedWrite { .. } | SandboxRefusedNetwork)
+        !matches!(
+            notice,
+            SandboxHid { .. } | SandboxRefusedWrite { .. } | SandboxRefusedNetwork
+        )
     });
     round.warnings.extend(base_check_warning(&ran.check));
     round.notices.extend(ran.blame);

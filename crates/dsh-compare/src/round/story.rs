@@ -53,7 +53,11 @@ impl Story<'_> {
     }
 
     fn files(&self) -> String {
-        match self.run.turn(self.from).and_then(|turn| turn.capture.as_ref()) {
+        match self
+            .run
+            .turn(self.from)
+            .and_then(|turn| turn.capture.as_ref())
+        {
             Some(_) => format!(
                 "The files are now as turn {} left them, with all changes uncommitted.",
                 self.from
@@ -76,7 +80,9 @@ impl Story<'_> {
 
     fn turns_after(&self, seen: usize) -> Option<String> {
         let mut bytes = 0;
-        let newest_first = (seen + 1..=self.run.turns.len()).rev().map(|number| self.turn(number));
+        let newest_first = (seen + 1..=self.run.turns.len())
+            .rev()
+            .map(|number| self.turn(number));
         let mut lines: Vec<String> = newest_first
             .take_while(|line| {
                 bytes += line.len();
@@ -98,7 +104,8 @@ impl Story<'_> {
             line["by"] = "the user, who edited the files by hand".into();
         } else {
             line["by"] = "an agent".into();
-            line["request"] = quote(turn.prompt.as_deref().unwrap_or("the original request")).into();
+            line["request"] =
+                quote(turn.prompt.as_deref().unwrap_or("the original request")).into();
             line["reply"] = quote(turn.reply.as_ref().unwrap_or(&self.run.reply)).into();
             line["outcome"] = json!(turn.outcome);
         }
@@ -122,10 +129,17 @@ impl Story<'_> {
 
     /// Only the standing turn's output is stored.
     fn failure(&self) -> Option<String> {
-        let has_failed = |check: &&Check| matches!(check.status, CheckStatus::Failed | CheckStatus::TimedOut);
+        let has_failed =
+            |check: &&Check| matches!(check.status, CheckStatus::Failed | CheckStatus::TimedOut);
         let (check, tests) = match Some(&self.run.check).filter(has_failed) {
-            Some(check) => (check, "with the tests and runner settings as they were before the work"),
-            None => (self.run.own_check.as_ref().filter(has_failed)?, "with the work's own tests"),
+            Some(check) => (
+                check,
+                "with the tests and runner settings as they were before the work",
+            ),
+            None => (
+                self.run.own_check.as_ref().filter(has_failed)?,
+                "with the work's own tests",
+            ),
         };
         let command = json!(self.round.procedure.check);
         let verb = match check.status {

@@ -35,8 +35,12 @@ impl Sequel {
             run.commits = [&earlier.commits[..], &turn.commits].concat();
         } else if has_ended {
             let is_lasting = |notice: &&Notice| matches!(notice, Notice::CheckoutChanged { .. });
-            run.notices.extend(turn.notices.iter().filter(is_lasting).cloned());
-            let new = turn.warnings.iter().filter(|it| !earlier.warnings.contains(it));
+            run.notices
+                .extend(turn.notices.iter().filter(is_lasting).cloned());
+            let new = turn
+                .warnings
+                .iter()
+                .filter(|it| !earlier.warnings.contains(it));
             run.warnings.extend(new.cloned());
         }
         run.turns.push(Turn {
@@ -60,10 +64,16 @@ impl Sequel {
         let earlier = &self.earlier;
         run.metrics = earlier.metrics.followed_by(&turn.metrics);
         run.session_ids.clone_from(&earlier.session_ids);
-        let new = turn.session_ids.iter().filter(|id| !earlier.session_ids.contains(id));
+        let new = turn
+            .session_ids
+            .iter()
+            .filter(|id| !earlier.session_ids.contains(id));
         run.session_ids.extend(new.cloned());
 
-        let ends = earlier.timeline.iter().map(|it| it.end_ms.unwrap_or(it.start_ms));
+        let ends = earlier
+            .timeline
+            .iter()
+            .map(|it| it.end_ms.unwrap_or(it.start_ms));
         let offset = ends.chain(earlier.metrics.wall_ms).max().unwrap_or(0);
         let later = turn.timeline.iter().cloned().map(|mut span| {
             span.start_ms += offset;

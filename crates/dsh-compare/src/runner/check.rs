@@ -40,7 +40,12 @@ pub(super) struct Plan {
 }
 
 impl Plan {
-    pub(super) fn of(base: &Base, capture: &CommitId, check: &str, protect: &Globs) -> Result<Self> {
+    pub(super) fn of(
+        base: &Base,
+        capture: &CommitId,
+        check: &str,
+        protect: &Globs,
+    ) -> Result<Self> {
         let before = CommitFiles::of(base.repository(), base.commit())?;
         let after = CommitFiles::of(base.repository(), capture)?;
         let changed = after.stored.changed_from(&before.stored);
@@ -114,7 +119,12 @@ impl Runner {
     }
 
     #[tracing::instrument(skip_all)]
-    pub(super) async fn check(&self, run: &mut Run, cancel: &CancellationToken, observer: &Observer) {
+    pub(super) async fn check(
+        &self,
+        run: &mut Run,
+        cancel: &CancellationToken,
+        observer: &Observer,
+    ) {
         let Some(capture) = run.capture.as_deref().and_then(|id| commit_id(id).ok()) else {
             return;
         };

@@ -29,14 +29,24 @@ struct Target {
 }
 
 impl Target {
-    fn of(base: &Base, (label, capture): (String, CommitId), check: &str, protect: &Globs, request: &str) -> Result<Self> {
+    fn of(
+        base: &Base,
+        (label, capture): (String, CommitId),
+        check: &str,
+        protect: &Globs,
+        request: &str,
+    ) -> Result<Self> {
         let repository = base.repository();
         let before = CommitFiles::of(repository, base.commit())?;
         let after = CommitFiles::of(repository, &capture)?;
         let changed = after.stored.changed_from(&before.stored);
         let changed: Vec<_> = changed.iter().map(ToString::to_string).collect();
         let folder = &base.prefix().to_string();
-        let rules = Rules { check, folder, protect };
+        let rules = Rules {
+            check,
+            folder,
+            protect,
+        };
         let is_in_base = |text: &str| repository.has_text(base.commit(), text).unwrap_or(true);
         Ok(Self {
             label,
@@ -57,7 +67,11 @@ impl Runner {
         announce: impl FnOnce(),
         cancel: &CancellationToken,
     ) -> Vec<CrossCheck> {
-        let own_tests_pass = |run: &Run| run.own_check.as_ref().is_some_and(|it| it.status == CheckStatus::Passed);
+        let own_tests_pass = |run: &Run| {
+            run.own_check
+                .as_ref()
+                .is_some_and(|it| it.status == CheckStatus::Passed)
+        };
         if tied.len() < 2 || !tied.iter().any(|run| own_tests_pass(run)) || cancel.is_cancelled() {
             return Vec::new();
         }
@@ -89,10 +103,18 @@ impl Runner {
     }
 
     async fn targets(&self, tied: &[&Run], request: &str) -> Result<Vec<Target>> {
-        let named = |run: &&Run| Ok((run.label.clone(), commit_id(run.capture.as_deref().unwrap_or_default())?));
+        let named = |run: &&Run| {
+            Ok((
+                run.label.clone(),
+                commit_id(run.capture.as_deref().unwrap_or_default())?,
+            ))
+        };
         let captures = tied.iter().map(named).collect::<Result<Vec<_>>>()?;
         let (base, protect) = (self.ground.base.clone(), self.protected.clone());
-        let (check, request) = (self.procedure.check.clone().unwrap_or_default(), request.to_owned());
+        let (check, request) = (
+            self.procedure.check.clone().unwrap_or_default(),
+            request.to_owned(),
+        );
         let target = move |capture| Target::of(&base, capture, &check, &protect, &request);
         blocking(move || captures.into_iter().map(target).collect()).await
     }
@@ -139,7 +161,10 @@ impl Row<'_> {
             }
         }
         for rival in tied.iter().filter(|it| it.label != self.author.label) {
-            cells.push(self.on_rival(rival, tests.clone().for_rival(&rival.work)).await);
+            cells.push(
+                self.on_rival(rival, tests.clone().for_rival(&rival.work))
+                    .await,
+            );
         }
         if cells.iter().any(CrossCheck::counts_against) && !on_base.counts_against() {
             on_base.status = CheckStatus::Failed;
@@ -175,7 +200,12 @@ impl Row<'_> {
     }
 
     /// What a run on a rival shows against it, and by which tests.
-    async fn judge(&mut self, rival: &Target, tests: &Tests<'_>, check: Check) -> (CheckStatus, Vec<String>) {
+    async fn judge(
+        &mut self,
+        rival: &Target,
+        tests: &Tests<'_>,
+        check: Check,
+    ) -> (CheckStatus, Vec<String>) {
         let status = self.reading(&check);
         if matches!(status, CheckStatus::Passed | CheckStatus::NotRun) {
             return (status, Vec::new());
@@ -192,7 +222,10 @@ impl Row<'_> {
             false => !failing.is_empty(),
         };
         // A test that fails only now and then must not decide.
-        if !counts || (status == CheckStatus::Failed && self.run_on(rival, tests).await.status == CheckStatus::Passed) {
+        if !counts
+            || (status == CheckStatus::Failed
+                && self.run_on(rival, tests).await.status == CheckStatus::Passed)
+        {
             return (CheckStatus::Passed, Vec::new());
         }
         (status, failing)
@@ -201,14 +234,20 @@ impl Row<'_> {
     /// How the tests did, where the check may also have failed before them or after.
     fn reading(&self, check: &Check) -> CheckStatus {
         let failed = check.tests.map(|it| it.failed);
-        let unloaded = check.failing.iter().filter(|it| it.contains("_FailedTest")).count();
+        let unloaded = check
+            .failing
+            .iter()
+            .filter(|it| it.contains("_FailedTest"))
+            .count();
         let has_failed_test = failed > Some(check.extra_failures + unloaded as u64);
         match check.status {
             CheckStatus::Failed if has_failed_test => CheckStatus::Failed,
             CheckStatus::Failed if did_not_load(&check.output) => CheckStatus::NotRun,
             // A bar on coverage, say, which the rival's own tests would have met.
             CheckStatus::Failed if failed == Some(0) => CheckStatus::Passed,
-            CheckStatus::Failed if failed.is_none() && self.baseline.tests.is_some() => CheckStatus::NotRun,
+            CheckStatus::Failed if failed.is_none() && self.baseline.tests.is_some() => {
+                CheckStatus::NotRun
+            }
             status => status,
         }
     }
@@ -221,13 +260,18 @@ impl Row<'_> {
         };
         let is_new = |name: &String| !self.baseline.failing.contains(name);
         has_failed(on_base)
-            && (has_more_failures || on_base.failing.iter().any(is_new) || self.hides_tests(on_base))
+            && (has_more_failures
+                || on_base.failing.iter().any(is_new)
+                || self.hides_tests(on_base))
     }
 
     fn fails_on_base(&self, name: &str, on_base: &Check) -> bool {
         // tape adds the assertion to the name, and another one may fail first on the base.
         let test_of = |name: &str| name.split(": ").next().unwrap_or(name).to_owned();
-        let is_named = on_base.failing.iter().any(|it| test_of(it) == test_of(name));
+        let is_named = on_base
+            .failing
+            .iter()
+            .any(|it| test_of(it) == test_of(name));
         has_failed(on_base) && (is_named || self.hides_tests(on_base))
     }
 
@@ -254,15 +298,28 @@ impl Row<'_> {
 
     async fn run_on(&self, target: &Target, tests: &Tests<'_>) -> Check {
         let mut variant = target.variant.clone();
-        let capture = self.author.variant.taken.iter().map(|(capture, _)| capture.clone());
-        let paths = || tests.taken(&target.work).into_iter().map(Into::into).collect();
+        let capture = self
+            .author
+            .variant
+            .taken
+            .iter()
+            .map(|(capture, _)| capture.clone());
+        let paths = || {
+            tests
+                .taken(&target.work)
+                .into_iter()
+                .map(Into::into)
+                .collect()
+        };
         variant.tests = capture.map(|capture| (capture, paths())).next();
         let mut written = tests.written(&target.work);
         if variant.taken.is_none() && has_failed(&self.baseline) && self.baseline.tests.is_none() {
             let older = self.author.work.older_scripts().iter();
             written.extend(older.map(|path| (path.clone(), String::new())));
         }
-        let written = written.into_iter().map(|(path, text)| (path.as_str().into(), text.into_bytes()));
+        let written = written
+            .into_iter()
+            .map(|(path, text)| (path.as_str().into(), text.into_bytes()));
         variant.written.extend(written);
         let ran = self.runner.check_variant(variant, self.cancel).await;
         let mut check = ran.check;
@@ -278,7 +335,10 @@ impl Row<'_> {
     /// A cell in which nothing ran.
     fn cell(&self, target: &Target, tests: &Tests) -> CrossCheck {
         let redactor = self.runner.redactor();
-        let names = tests.left_out().iter().map(|name| text::head(&redactor, name, 120));
+        let names = tests
+            .left_out()
+            .iter()
+            .map(|name| text::head(&redactor, name, 120));
         CrossCheck {
             tests_of: self.author.label.clone(),
             on: target.label.clone(),

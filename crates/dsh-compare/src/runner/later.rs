@@ -70,7 +70,8 @@ impl Runner {
         let variant = self.variant_of(Some(capture)).await?;
         let mut site = self.open_site(variant.clone(), false).await?;
         let failure = self.set_up(&site, &variant, cancel).await;
-        let mut notes = Vec::from_iter(failure.map(|cause| RevisionFact::SetupFailedInFolder { cause }));
+        let mut notes =
+            Vec::from_iter(failure.map(|cause| RevisionFact::SetupFailedInFolder { cause }));
         // Without it, Python would import the package from the user's checkout.
         let variables = site.sandbox.variables();
         let mut paths = variables.filter(|(name, _)| *name == "PYTHONPATH");
@@ -90,7 +91,12 @@ impl Runner {
     }
 
     /// Checks a run's standing work again.
-    pub async fn check_again(&self, run: &mut Run, cancel: &CancellationToken, observer: &Observer) {
+    pub async fn check_again(
+        &self,
+        run: &mut Run,
+        cancel: &CancellationToken,
+        observer: &Observer,
+    ) {
         forget_checks(run);
         self.check(run, cancel, observer).await;
         run.phase = Phase::Done;
@@ -128,7 +134,8 @@ fn note_verdict(index: usize, checked: &Turn, run: &mut Run) {
 
 /// Takes from a run all that its checks said.
 pub(crate) fn forget_checks(run: &mut Run) {
-    let failed = |check: &Check| matches!(check.status, CheckStatus::Failed | CheckStatus::TimedOut);
+    let failed =
+        |check: &Check| matches!(check.status, CheckStatus::Failed | CheckStatus::TimedOut);
     let has_failed = failed(&run.check) || run.own_check.as_ref().is_some_and(failed);
     run.notices.retain(|notice| match notice {
         Notice::NeedsOwnChanges { .. }
@@ -148,7 +155,11 @@ pub(crate) fn forget_checks(run: &mut Run) {
 }
 
 /// Makes the earlier work in a tree that is set up count as work, and all else as preparation.
-pub(super) fn hand_over(tree: &mut Tree, base: &Base, earlier: &Variant) -> dsh_worktree::Result<()> {
+pub(super) fn hand_over(
+    tree: &mut Tree,
+    base: &Base,
+    earlier: &Variant,
+) -> dsh_worktree::Result<()> {
     let Some((capture, paths)) = &earlier.taken else {
         return Ok(());
     };

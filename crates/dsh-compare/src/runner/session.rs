@@ -175,7 +175,9 @@ impl Runner {
         };
         let environment = self.ground.conditions.environment.clone();
         let shelf = conversation.shelf.clone();
-        let cause = blocking(move || shelf.put(&kept, &environment)).await.err()?;
+        let cause = blocking(move || shelf.put(&kept, &environment))
+            .await
+            .err()?;
         Some(RevisionFact::SessionNotKept { cause }.into())
     }
 }

@@ -44,7 +44,11 @@ impl Terminal {
 
     /// The changed files with their counts of lines, and the totals.
     pub fn stat(self, changes: &Changes) -> String {
-        let paths: Vec<_> = changes.paths.iter().map(|it| one_line(&it.path, 200)).collect();
+        let paths: Vec<_> = changes
+            .paths
+            .iter()
+            .map(|it| one_line(&it.path, 200))
+            .collect();
         let width = paths.iter().map(|it| it.chars().count()).max().unwrap_or(0);
         let mut text = String::new();
         for (path, file) in paths.iter().zip(&changes.paths) {
@@ -57,7 +61,9 @@ impl Terminal {
             text += &(self.t.more(changes.files - paths.len() as u64) + "\n");
         }
         let files = self.t.count(changes.files as usize, Noun::File);
-        text + &self.t.list(files, format!("+{} -{}", changes.added, changes.deleted))
+        text + &self
+            .t
+            .list(files, format!("+{} -{}", changes.added, changes.deleted))
     }
 
     /// The grid, and below it the tests that decided; empty if none ran.
@@ -70,13 +76,23 @@ impl Terminal {
         for row in &grid.rows {
             for (column, cell) in grid.columns.iter().zip(&row.cells) {
                 let subject = format!("{} {column}", row.heading);
-                details.extend(cell.detail.iter().map(|it| self.t.about(&subject, quoted(it).trim_start())));
+                details.extend(
+                    cell.detail
+                        .iter()
+                        .map(|it| self.t.about(&subject, quoted(it).trim_start())),
+                );
             }
             let cells = row.cells.iter().map(|cell| cell.text.clone());
             rows.push([row.heading.clone()].into_iter().chain(cells).collect());
         }
-        let header = [name(self.t.labels().cross_tests)].into_iter().chain(grid.columns);
-        format!("\n{}\n{}\n{details}", grid.caption, self.framed(header.collect(), rows))
+        let header = [name(self.t.labels().cross_tests)]
+            .into_iter()
+            .chain(grid.columns);
+        format!(
+            "\n{}\n{}\n{details}",
+            grid.caption,
+            self.framed(header.collect(), rows)
+        )
     }
 
     /// The turns of those that have several; empty if none has.
@@ -86,13 +102,25 @@ impl Terminal {
         if turns.is_empty() {
             return String::new();
         }
-        let mut header = vec![t.column_turn(), t.column_who(), t.column_request(), t.column_result(), name(labels.time)];
+        let mut header = vec![
+            t.column_turn(),
+            t.column_who(),
+            t.column_request(),
+            t.column_result(),
+            name(labels.time),
+        ];
         let has_cost = turns.iter().any(|turn| turn.figures.cost.is_some());
         header.extend(has_cost.then(|| name(labels.cost)));
         let row = |turn: TurnView| -> Cells {
             let time = turn.figures.time.unwrap_or_default();
             let cost = has_cost.then(|| turn.figures.cost.unwrap_or_default());
-            let cells = [turn.heading, turn.who, one_line(&turn.prompt, 80), turn.result, time];
+            let cells = [
+                turn.heading,
+                turn.who,
+                one_line(&turn.prompt, 80),
+                turn.result,
+                time,
+            ];
             cells.into_iter().chain(cost).collect()
         };
         self.framed(header, turns.into_iter().map(row)) + "\n"

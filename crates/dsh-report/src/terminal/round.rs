@@ -97,7 +97,11 @@ impl Terminal {
         let (t, id, ranking) = (self.t, &round.header.id, Ranking::of(round));
         let result = match ranking.conclusion {
             Conclusion::Running => {
-                return format!("{}\n{}", t.full_stop(t.still_running()), self.adoption(round));
+                return format!(
+                    "{}\n{}",
+                    t.full_stop(t.still_running()),
+                    self.adoption(round)
+                );
             }
             Conclusion::Passed => t.leader_passed(),
             Conclusion::Unchecked => t.leader_unchecked(),

@@ -58,11 +58,16 @@ impl CrossGrid {
         let took_part = |label: &&str| is_author(label) || cells.iter().any(|it| it.on == *label);
         let columns: Vec<&str> = labels.clone().filter(took_part).collect();
         let row = |author: &str| {
-            let cell = |on: &str| match cells.iter().find(|it| it.tests_of == author && it.on == on) {
+            let cell = |on: &str| match cells.iter().find(|it| it.tests_of == author && it.on == on)
+            {
                 Some(cell) => CrossCell::of(cell, t),
                 None => CrossCell {
                     status: None,
-                    text: if on == author { t.cross_own() } else { t.cross_skipped() },
+                    text: if on == author {
+                        t.cross_own()
+                    } else {
+                        t.cross_skipped()
+                    },
                     detail: None,
                     tone: Tone::Plain,
                 },
@@ -70,7 +75,11 @@ impl CrossGrid {
             CrossRow {
                 tests_of: author.to_owned(),
                 heading: t.cross_tests_of(author),
-                cells: [CrossCheck::BASE].iter().chain(&columns).map(|on| cell(on)).collect(),
+                cells: [CrossCheck::BASE]
+                    .iter()
+                    .chain(&columns)
+                    .map(|on| cell(on))
+                    .collect(),
             }
         };
         let headings = columns.iter().map(|label| t.cross_on(label));
@@ -92,13 +101,19 @@ impl CrossCell {
             CheckStatus::TimedOut => (t.cross_time_out(), Tone::Bad),
             CheckStatus::NotRun => (t.cross_cannot_run(), Tone::Plain),
         };
-        let names = |names: &[String]| (!names.is_empty()).then(|| one_line(&t.some_of(names), 300));
-        let failing = names(&cell.failing).filter(|_| !is_base).map(|it| t.failing_line(it));
+        let names =
+            |names: &[String]| (!names.is_empty()).then(|| one_line(&t.some_of(names), 300));
+        let failing = names(&cell.failing)
+            .filter(|_| !is_base)
+            .map(|it| t.failing_line(it));
         let left_out = names(&cell.left_out).map(|it| t.cross_left_out(it));
         Self {
             status: Some(cell.status),
             text,
-            detail: failing.into_iter().chain(left_out).reduce(|first, next| t.clauses(first, next)),
+            detail: failing
+                .into_iter()
+                .chain(left_out)
+                .reduce(|first, next| t.clauses(first, next)),
             tone: if is_base { Tone::Plain } else { tone },
         }
     }

@@ -10,7 +10,9 @@ use super::{
 };
 use crate::Language;
 use crate::view::checks::exposures;
-use dsh_evidence::record::{AdoptionKind, CheckStatus, CheckVerdict, Round, Run, SharedConfinement};
+use dsh_evidence::record::{
+    AdoptionKind, CheckStatus, CheckVerdict, Round, Run, SharedConfinement,
+};
 use dsh_evidence::text::{duration, money, one_line};
 use dsh_words::Noun;
 
@@ -34,7 +36,10 @@ pub fn page(round: &Round, t: Language) -> Page<'_> {
         if run.turns.len() > 1 {
             side.detail = dotted([Some(side.detail), Some(t.turn_count(run.turns.len()))]);
         }
-        if round.adoptions().any(|adoption| adoption.label == run.label) {
+        if round
+            .adoptions()
+            .any(|adoption| adoption.label == run.label)
+        {
             side.pills.push(Pill::new(Tone::Good, t.labels().adopted));
         }
         side
@@ -59,7 +64,10 @@ pub fn page(round: &Round, t: Language) -> Page<'_> {
         .concat(),
         sides: runs.iter().map(side).collect(),
         cross: CrossGrid::of(round, t),
-        turns: runs.iter().flat_map(|(_, run)| TurnView::all(run, t)).collect(),
+        turns: runs
+            .iter()
+            .flat_map(|(_, run)| TurnView::all(run, t))
+            .collect(),
         opinion: round.current_opinion().map(|opinion| Opinion {
             caption: dotted([
                 Some(t.opinion_of(&opinion.judge)),
@@ -193,13 +201,10 @@ fn command(round: &Round) -> String {
     let mut command = Command::new("compare");
     command.option(
         "-a",
-        round
-            .candidates
-            .iter()
-            .map(|run| {
-                let first = run.turns.first().and_then(|turn| turn.agent.as_ref());
-                format!("{}={}", run.label, first.unwrap_or(&run.agent))
-            }),
+        round.candidates.iter().map(|run| {
+            let first = run.turns.first().and_then(|turn| turn.agent.as_ref());
+            format!("{}={}", run.label, first.unwrap_or(&run.agent))
+        }),
     );
     command.option("--base", [&round.base]);
     command.procedure(&round.procedure);

@@ -42,11 +42,17 @@ impl TurnView {
                 _ if turn.by_hand => (t.by_hand(), String::new()),
                 prompt => (
                     one_line(turn.agent.as_ref().unwrap_or(&run.agent), 60),
-                    prompt.as_ref().map_or(t.first_request(), |it| one_line(it, PROMPT_CHARS)),
+                    prompt
+                        .as_ref()
+                        .map_or(t.first_request(), |it| one_line(it, PROMPT_CHARS)),
                 ),
             };
             Self {
-                heading: if is_standing { t.turn_stands(&name) } else { name.clone() },
+                heading: if is_standing {
+                    t.turn_stands(&name)
+                } else {
+                    name.clone()
+                },
                 name,
                 number,
                 who,
@@ -69,7 +75,9 @@ fn result(turn: &Turn, t: Language) -> String {
         (Some(Outcome::TimedOut), ..) => labels.timed_out,
         (Some(Outcome::Cancelled), ..) => labels.cancelled,
         (_, Some(Grade::Clean), _) | (_, None, CheckStatus::Passed) => labels.passed,
-        (_, Some(Grade::BaseTestsOnly | Grade::OwnTestsOnly), _) | (.., CheckStatus::Passed) => labels.not_clean,
+        (_, Some(Grade::BaseTestsOnly | Grade::OwnTestsOnly), _) | (.., CheckStatus::Passed) => {
+            labels.not_clean
+        }
         (.., CheckStatus::Failed) => labels.failed,
         (.., CheckStatus::TimedOut) => labels.check_timed_out,
         (.., CheckStatus::NotRun) if turn.by_hand => return t.turn_unchecked(),
@@ -85,7 +93,12 @@ fn result(turn: &Turn, t: Language) -> String {
 pub fn remarks(run: &Run, t: Language) -> Vec<String> {
     let mut remarks = Vec::new();
     let (standing, last) = (run.standing_turn(), run.turns.len());
-    if let Some(failure) = run.turns.last().and_then(|it| it.failure.as_ref()).filter(|_| standing < last) {
+    if let Some(failure) = run
+        .turns
+        .last()
+        .and_then(|it| it.failure.as_ref())
+        .filter(|_| standing < last)
+    {
         let [last, standing] = [last, standing].map(|number| run.turn_name(number));
         remarks.push(t.follow_up_failed(last, standing, &failure.message));
     }

@@ -42,7 +42,14 @@ impl Workspace {
         })?;
         // With an empty old value, git refuses a branch that somebody has made meanwhile.
         let old = tip.map_or("", CommitId::as_str);
-        let update = ["update-ref", "-m", "dshx adopt", &branch, commit.as_str(), old];
+        let update = [
+            "update-ref",
+            "-m",
+            "dshx adopt",
+            &branch,
+            commit.as_str(),
+            old,
+        ];
         self.git().call(update).run()?;
         self.describe(commit, false, start, Some(name.into()))
     }

@@ -45,7 +45,10 @@ impl Workspace {
     pub fn plainly_in_use<'a>(&self, commits: &[&'a str], since_ms: u64) -> Result<Vec<&'a str>> {
         let git = self.git();
         let unreached = ["rev-list", "--stdin", "--not", "HEAD", "--branches", "--"];
-        let unreached = git.call(unreached).input(commits.join("\n") + "\n").line()?;
+        let unreached = git
+            .call(unreached)
+            .input(commits.join("\n") + "\n")
+            .line()?;
         let since = format!("--max-age={}", since_ms / 1000);
         let reverts = ["--grep=This reverts commit", "--format=%b", "HEAD", "--"];
         let reverts = git.call(["rev-list", &since]).args(reverts).line()?;

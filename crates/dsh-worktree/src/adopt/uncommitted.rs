@@ -68,7 +68,9 @@ impl Workspace {
         };
         let position = self.position(&Index::at(&self.git(), self.index_file()), None)?;
         let scratch = files::temp_dir()?;
-        Ok(!self.to_put_back(&applied, &position, scratch.path())?.is_empty())
+        Ok(!self
+            .to_put_back(&applied, &position, scratch.path())?
+            .is_empty())
     }
 
     /// Takes back what [`Workspace::apply`] wrote, from the index too if the user has staged it.
@@ -86,7 +88,10 @@ impl Workspace {
             staged.retain(|(path, entry)| position.entry(path) == entry.as_ref());
             Ok(Transition {
                 target: head.clone(),
-                files: [applied.clone(), self.overlay(&applied, &back, head, scratch)?],
+                files: [
+                    applied.clone(),
+                    self.overlay(&applied, &back, head, scratch)?,
+                ],
                 index: [self.overlay(head, &staged, head, scratch)?, head.clone()],
                 reason: "dshx undo",
             })

@@ -17,7 +17,9 @@ pub struct Args {
 pub async fn run(context: &Context, args: Args) -> Result<Exit> {
     let id = context.archive().id_to_change(&args.id)?;
     let engine = context.engine(&context.settings()?, None);
-    let opened = engine.open_candidate(&id, &args.label, &cancel_on_signal()?).await?;
+    let opened = engine
+        .open_candidate(&id, &args.label, &cancel_on_signal()?)
+        .await?;
     for note in &opened.notes {
         terminal::note(format_args!("note: {note}"));
     }

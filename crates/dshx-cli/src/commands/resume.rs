@@ -80,7 +80,10 @@ async fn resume_round(context: &Context, args: Args) -> Result<Exit> {
     request.cancel = cancel_on_signal()?;
     let interrupted = request.cancel.clone();
     let model = args.model.or(archive.round_model(&request.id)?);
-    let live = context.engine(&context.settings()?, model).resume(request).await?;
+    let live = context
+        .engine(&context.settings()?, model)
+        .resume(request)
+        .await?;
     view::follow(live.watch(), &interrupted).await;
     revise::conclude(context, &live.finish().await?)
 }

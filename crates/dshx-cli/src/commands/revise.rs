@@ -46,8 +46,14 @@ pub async fn run(context: &Context, args: Args) -> Result<Exit> {
     request.overrides.max_cost_usd = args.max_cost;
     request.overrides.sandbox = args.sandbox.choice();
     request.overrides.force = args.force;
-    let labels = args.labels.split(',').filter(|label| !label.trim().is_empty());
-    let mut follow_up = FollowUp::new(labels.map(Into::into).collect(), text_or_stdin(args.prompt)?);
+    let labels = args
+        .labels
+        .split(',')
+        .filter(|label| !label.trim().is_empty());
+    let mut follow_up = FollowUp::new(
+        labels.map(Into::into).collect(),
+        text_or_stdin(args.prompt)?,
+    );
     follow_up.agent = args.agent;
     let model = args.model.or(archive.round_model(&request.id)?);
 
@@ -60,21 +66,32 @@ pub async fn run(context: &Context, args: Args) -> Result<Exit> {
     let round = live.finish().await?;
 
     let was_revised = |run: &&Run| {
-        let is_it = |name: &String| name.trim().split('@').next().is_some_and(|it| it.eq_ignore_ascii_case(&run.label));
+        let is_it = |name: &String| {
+            name.trim()
+                .split('@')
+                .next()
+                .is_some_and(|it| it.eq_ignore_ascii_case(&run.label))
+        };
         labels.iter().any(is_it)
     };
     let revised = round.candidates.iter().filter(was_revised);
     let mut follow_ups = revised.filter_map(|run| run.turns.iter().rfind(|turn| !turn.by_hand));
     let exit = conclude(context, &round)?;
     // An earlier pass stands, but a script must not take it for the follow-up's.
-    Ok(match follow_ups.any(|turn| turn.outcome == Some(Outcome::Completed)) {
-        true => exit,
-        false => Exit::NoWinner,
-    })
+    Ok(
+        match follow_ups.any(|turn| turn.outcome == Some(Outcome::Completed)) {
+            true => exit,
+            false => Exit::NoWinner,
+        },
+    )
 }
 
 /// Prints a round that has ended, and says how it went.
 pub(super) fn conclude(context: &Context, round: &Round) -> Result<Exit> {
     context.emit(round, || view::renderer().round(round))?;
-    Ok(if has_winner(round) { Exit::Done } else { Exit::NoWinner })
+    Ok(if has_winner(round) {
+        Exit::Done
+    } else {
+        Exit::NoWinner
+    })
 }

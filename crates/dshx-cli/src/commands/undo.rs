@@ -36,7 +36,10 @@ fn summary(undone: &Undone) -> String {
         }
         AdoptionKind::Branch => format!("Took {commit}, {candidate}, off the branch {branch}."),
         AdoptionKind::Commit => {
-            format!("Took back {commit}, {candidate}; HEAD is {} again.", short(&undone.head))
+            format!(
+                "Took back {commit}, {candidate}; HEAD is {} again.",
+                short(&undone.head)
+            )
         }
     }
 }

@@ -22,12 +22,19 @@ pub(super) struct Taken {
 }
 
 /// `None` if that very work is adopted there already.
-pub(super) fn choose(workspace: &Workspace, round: &Round, work: &Work, options: &AdoptOptions) -> Result<Option<Taken>> {
+pub(super) fn choose(
+    workspace: &Workspace,
+    round: &Round,
+    work: &Work,
+    options: &AdoptOptions,
+) -> Result<Option<Taken>> {
     let mut there = round.adoptions().filter(|it| options.target.holds(it));
     let paths = chosen_paths(workspace, round, work, options)?;
     if !paths.is_empty() {
         let commit = workspace.part_of(&work.commit, |path| paths.contains(path))?;
-        let is_known = there.any(|it| it.taken.as_deref() == Some(commit.as_str()) && it.kind == options.target.kind());
+        let is_known = there.any(|it| {
+            it.taken.as_deref() == Some(commit.as_str()) && it.kind == options.target.kind()
+        });
         return Ok((!is_known).then(|| Taken {
             commit,
             share: Share::Part,
@@ -38,14 +45,21 @@ pub(super) fn choose(workspace: &Workspace, round: &Round, work: &Work, options:
     let Some(known) = there.rfind(|it| it.paths.is_empty()) else {
         return Ok(Some(Taken {
             commit: work.commit.clone(),
-            share: if joins_others { Share::Part } else { Share::Whole },
+            share: if joins_others {
+                Share::Part
+            } else {
+                Share::Whole
+            },
             paths: Vec::new(),
         }));
     };
     if is_same_work(workspace, round, known, work)? {
         return Ok(None);
     }
-    let revised = work.run.turns.get(known.turn.unwrap_or(1) as usize..work.turn);
+    let revised = work
+        .run
+        .turns
+        .get(known.turn.unwrap_or(1) as usize..work.turn);
     let is_revised = revised.is_some_and(|turns| turns.iter().any(|turn| !turn.by_hand));
     match &known.capture {
         Some(earlier) if known.label == work.run.label && is_revised => Ok(Some(Taken {
@@ -76,7 +90,12 @@ impl AdoptTarget {
     }
 }
 
-fn is_same_work(workspace: &Workspace, round: &Round, known: &Adoption, work: &Work) -> Result<bool> {
+fn is_same_work(
+    workspace: &Workspace,
+    round: &Round,
+    known: &Adoption,
+    work: &Work,
+) -> Result<bool> {
     let repository = workspace.repository();
     Ok(known.label == work.run.label
         && match &known.capture {
@@ -88,7 +107,12 @@ fn is_same_work(workspace: &Workspace, round: &Round, known: &Adoption, work: &W
         })
 }
 
-fn other_is_adopted(workspace: &Workspace, round: &Round, known: &Adoption, work: &Work) -> Result<Error> {
+fn other_is_adopted(
+    workspace: &Workspace,
+    round: &Round,
+    known: &Adoption,
+    work: &Work,
+) -> Result<Error> {
     let (id, label) = (round.header.id.clone(), known.label.clone());
     let is_edited = work.run.turn(work.turn).is_none_or(|turn| turn.by_hand);
     let is_same_candidate = label == work.run.label;
@@ -115,40 +139,61 @@ fn other_is_adopted(workspace: &Workspace, round: &Round, known: &Adoption, work
 }
 
 /// The changed files that the user named. A renamed file is taken under both its names.
-fn chosen_paths(workspace: &Workspace, round: &Round, work: &Work, options: &AdoptOptions) -> Result<BTreeSet<RepoPath>> {
+fn chosen_paths(
+    workspace: &Workspace,
+    round: &Round,
+    work: &Work,
+    options: &AdoptOptions,
+) -> Result<BTreeSet<RepoPath>> {
     let mut chosen = BTreeSet::new();
     if options.paths.is_empty() {
         return Ok(chosen);
     }
-    let files = workspace.repository().changes(&commit_id(&round.base)?, &work.commit)?.files;
-    let here = options.paths_from.as_ref().and_then(|it| dunce::canonicalize(it).ok());
+    let files = workspace
+        .repository()
+        .changes(&commit_id(&round.base)?, &work.commit)?
+        .files;
+    let here = options
+        .paths_from
+        .as_ref()
+        .and_then(|it| dunce::canonicalize(it).ok());
     let here = here.filter(|folder| folder.starts_with(workspace.root()));
     for given in &options.paths {
         // Paths that `diff` and `show` print start at the root, so that is tried too.
         let starts = here.iter().map(|it| it.as_path()).chain([workspace.root()]);
         let mut readings = starts.filter_map(|start| inside(workspace.root(), &start.join(given)));
         let matching = |wanted: String| {
-            let globs = Globs::new(&[&wanted]).ok().filter(|_| wanted.contains(['*', '?']));
+            let globs = Globs::new(&[&wanted])
+                .ok()
+                .filter(|_| wanted.contains(['*', '?']));
             let is_wanted = |path: &RepoPath| {
                 let path = path.to_string();
-                Path::new(&path).starts_with(&wanted) || globs.as_ref().is_some_and(|it| it.matches(&path, ""))
+                Path::new(&path).starts_with(&wanted)
+                    || globs.as_ref().is_some_and(|it| it.matches(&path, ""))
             };
-            let names = files.iter().map(|file| [Some(&file.path), file.old_path.as_ref()]);
+            let names = files
+                .iter()
+                .map(|file| [Some(&file.path), file.old_path.as_ref()]);
             let names = names.filter(|names| names.iter().flatten().any(|it| is_wanted(it)));
             Some(names.flatten().flatten().cloned().collect::<Vec<_>>()).filter(|it| !it.is_empty())
         };
-        chosen.extend(readings.find_map(matching).filter(|_| !given.is_empty()).ok_or_else(|| {
-            let label = work.run.label.clone();
-            let paths: Vec<_> = files.iter().map(|file| &file.path).collect();
-            Error::refused(match paths.is_empty() {
-                true => RevisionFact::NothingToTake { label },
-                false => RevisionFact::PathUnchanged {
-                    label,
-                    path: given.clone(),
-                    files: Items::of(&paths),
-                },
-            })
-        })?);
+        chosen.extend(
+            readings
+                .find_map(matching)
+                .filter(|_| !given.is_empty())
+                .ok_or_else(|| {
+                    let label = work.run.label.clone();
+                    let paths: Vec<_> = files.iter().map(|file| &file.path).collect();
+                    Error::refused(match paths.is_empty() {
+                        true => RevisionFact::NothingToTake { label },
+                        false => RevisionFact::PathUnchanged {
+                            label,
+                            path: given.clone(),
+                            files: Items::of(&paths),
+                        },
+                    })
+                })?,
+        );
     }
     Ok(chosen)
 }

@@ -65,7 +65,11 @@ impl<'a> Outline<'a> {
             let body = block.head + 1..block.lines.end;
             let has_tests = self.lines[body.clone()].iter().any(|it| opens_test(it));
             if !has_tests || !body.contains(&line) {
-                return if block.is_test { block } else { test.unwrap_or(block) };
+                return if block.is_test {
+                    block
+                } else {
+                    test.unwrap_or(block)
+                };
             }
             (inside, depth) = (body, indent(self.lines[block.head]) + 1);
             test = Some(block).filter(|it| it.is_test).or(test);
@@ -82,7 +86,8 @@ impl<'a> Outline<'a> {
         let firm = |at: &usize| !self.is_loose[*at];
         let indents = inside.clone().filter(firm).map(|at| indent(self.lines[at]));
         let level = indents.filter(|it| *it >= depth).min()?;
-        let goes_on = pattern!(r"^\s*([)\]}{]|(else|elif|except|finally|catch|fi|done|esac|then|do|end)\b)");
+        let goes_on =
+            pattern!(r"^\s*([)\]}{]|(else|elif|except|finally|catch|fi|done|esac|then|do|end)\b)");
         let mut open: Option<(Block, bool)> = None;
         for at in inside.filter(firm) {
             let text = self.lines[at];
@@ -93,7 +98,14 @@ impl<'a> Outline<'a> {
                     break;
                 }
                 let lines = at..at;
-                open = begins.then_some((Block { lines, head: at, is_test: false }, true));
+                open = begins.then_some((
+                    Block {
+                        lines,
+                        head: at,
+                        is_test: false,
+                    },
+                    true,
+                ));
             }
             if let Some((block, awaits_head)) = &mut open {
                 block.lines.end = self.end_of(at);
@@ -104,14 +116,19 @@ impl<'a> Outline<'a> {
                 }
             }
         }
-        open.map(|(block, _)| block).filter(|it| it.lines.contains(&line))
+        open.map(|(block, _)| block)
+            .filter(|it| it.lines.contains(&line))
     }
 
     /// Where a line ends, with a string that it opens.
     fn end_of(&self, at: usize) -> usize {
         let is_plain = |line: &str| pattern!(r"^\s*(//|#|/?\*|$)").is_match(line);
         let loose = (at + 1..self.lines.len()).take_while(|it| self.is_loose[*it]);
-        loose.filter(|it| !is_plain(self.lines[*it])).last().unwrap_or(at) + 1
+        loose
+            .filter(|it| !is_plain(self.lines[*it]))
+            .last()
+            .unwrap_or(at)
+            + 1
     }
 
     pub fn has_tests(&self) -> bool {

@@ -14,10 +14,13 @@ pub(super) fn missing_names(output: &str) -> BTreeSet<String> {
         r#"(\w+)\)? is not (?:a function|a constructor|defined)|(?:an export named|Named export) '(\w+)'|(?:Cannot find module|Failed to load url|Failed to resolve import) ['"]?(?:[^'"\s]*/)?([\w-]+)|(\w+): (?:command )?not found|undefined reference to .(\w+)|cannot find (?:function|value|type|macro) `(\w+)`"#
     );
     // A wrong result that lacks a method is the fault of the code that returned it.
-    let wrong_result = pattern!(r"'(NoneType|str|int|float|bool|list|dict|tuple|set|bytes)' object has no");
+    let wrong_result =
+        pattern!(r"'(NoneType|str|int|float|bool|list|dict|tuple|set|bytes)' object has no");
     let lines = output.lines().filter(|line| !wrong_result.is_match(line));
     let found = lines.flat_map(|line| python.captures_iter(line).chain(others.captures_iter(line)));
-    found.filter_map(|it| Some(it.iter().skip(1).flatten().next()?.as_str().to_owned())).collect()
+    found
+        .filter_map(|it| Some(it.iter().skip(1).flatten().next()?.as_str().to_owned()))
+        .collect()
 }
 
 /// The file and line of each error of a compiler: rustc, Go, Maven, Kotlin, javac or GCC, and tsc.

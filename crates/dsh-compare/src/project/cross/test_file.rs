@@ -63,7 +63,12 @@ impl TestFile {
 
     /// Cuts as [`Tests::leave_out`](super::Tests::leave_out) says, adds to `names` what the cuts
     /// defined, and returns the names of the tests that went.
-    pub fn cut(&mut self, names: &mut BTreeSet<String>, modules: &BTreeSet<String>, is_tied: &dyn Fn(&str) -> bool) -> Vec<String> {
+    pub fn cut(
+        &mut self,
+        names: &mut BTreeSet<String>,
+        modules: &BTreeSet<String>,
+        is_tied: &dyn Fn(&str) -> bool,
+    ) -> Vec<String> {
         let mut gone = Vec::new();
         for _ in 0..MAX_CUTS {
             let outline = Outline::of(&self.path, &self.text);
@@ -112,7 +117,8 @@ impl TestFile {
             let (line, block) = (outline.lines[at], outline.block_at(at));
             changed.push(test_name(&outline, &block));
             let is_assertion = pattern!(r"^\s*(\w+\.)?(assert|expect|equal)").is_match(line);
-            let stands_alone = line.matches(['(', '[', '{']).count() == line.matches([')', ']', '}']).count();
+            let stands_alone =
+                line.matches(['(', '[', '{']).count() == line.matches([')', ']', '}']).count();
             self.text = match wording.accept_any(line) {
                 Some(loose) => self.replaced(&outline, at..at + 1, Some(loose)),
                 None if is_assertion && stands_alone => self.replaced(&outline, at..at + 1, None),
@@ -125,7 +131,8 @@ impl TestFile {
     fn replaced(&self, outline: &Outline, lines: Range<usize>, by: Option<String>) -> String {
         // A block of Python must not be empty.
         let first = outline.lines[lines.start];
-        let filler = (extension(&self.path) == "py").then(|| format!("{}pass\n", &first[..indent(first)]));
+        let filler =
+            (extension(&self.path) == "py").then(|| format!("{}pass\n", &first[..indent(first)]));
         let [before, after] = [&outline.lines[..lines.start], &outline.lines[lines.end..]];
         before.concat() + &by.or(filler).unwrap_or_default() + &after.concat()
     }
@@ -135,7 +142,10 @@ fn test_name(outline: &Outline, block: &Block) -> String {
     let head = outline.lines[block.head].trim();
     let title = pattern!(r#"^[\w.@ ]+\(?['"`]([^'"`]+)"#).captures(head);
     let title = title.map(|found| found[1].to_owned());
-    declared_by(head).map(str::to_owned).or(title).unwrap_or_else(|| head.to_owned())
+    declared_by(head)
+        .map(str::to_owned)
+        .or(title)
+        .unwrap_or_else(|| head.to_owned())
 }
 
 /// The name of the function, class or variable that a line declares.
@@ -148,24 +158,47 @@ fn declared_by(line: &str) -> Option<&str> {
 }
 
 /// An import without what `is_missing`, if anything is left, and the names that it no longer binds.
-fn without_imports(statement: &str, is_missing: &dyn Fn(&str) -> bool) -> (Option<String>, Vec<String>) {
+fn without_imports(
+    statement: &str,
+    is_missing: &dyn Fn(&str) -> bool,
+) -> (Option<String>, Vec<String>) {
     let last_word = |text: &str| words(text).last().map(str::to_owned);
-    let listed = pattern!(r"(?s)^([^{]*\{)([^{}]*)(\}[^}]*)$|^(\s*from \S+ import \(?)([^)#]*?)((?:\)|#|\n\z).*|\z)");
+    let listed = pattern!(
+        r"(?s)^([^{]*\{)([^{}]*)(\}[^}]*)$|^(\s*from \S+ import \(?)([^)#]*?)((?:\)|#|\n\z).*|\z)"
+    );
     let Some(found) = listed.captures(statement) else {
-        let bound = pattern!(r"(?:const|let|var) (\w+) *=|import (\w+) from|\bas (\w+)").captures(statement);
-        let bound = bound.and_then(|found| Some(found.iter().skip(1).flatten().next()?.as_str().to_owned()));
+        let bound = pattern!(r"(?:const|let|var) (\w+) *=|import (\w+) from|\bas (\w+)")
+            .captures(statement);
+        let bound = bound
+            .and_then(|found| Some(found.iter().skip(1).flatten().next()?.as_str().to_owned()));
         return (None, Vec::from_iter(bound.or_else(|| last_word(statement))));
     };
-    let parts: Vec<&str> = found.iter().skip(1).flatten().map(|it| it.as_str()).collect();
+    let parts: Vec<&str> = found
+        .iter()
+        .skip(1)
+        .flatten()
+        .map(|it| it.as_str())
+        .collect();
     let [start, list, end] = parts[..] else {
         return (None, Vec::new());
     };
-    let items = list.split(',').map(str::trim).filter(|item| !item.is_empty());
+    let items = list
+        .split(',')
+        .map(str::trim)
+        .filter(|item| !item.is_empty());
     let is_module_missing = words(start).chain(words(end)).any(is_missing);
-    let (gone, kept): (Vec<_>, Vec<_>) = items.partition(|it| is_module_missing || words(it).any(is_missing));
+    let (gone, kept): (Vec<_>, Vec<_>) =
+        items.partition(|it| is_module_missing || words(it).any(is_missing));
     // With nothing to take out, it was a compiler that found fault with the whole line.
     if gone.is_empty() || kept.is_empty() {
-        return (None, [gone, kept].concat().into_iter().filter_map(last_word).collect());
+        return (
+            None,
+            [gone, kept]
+                .concat()
+                .into_iter()
+                .filter_map(last_word)
+                .collect(),
+        );
     }
     let rest = format!("{start}{}{end}", kept.join(", "));
     (Some(rest), gone.into_iter().filter_map(last_word).collect())

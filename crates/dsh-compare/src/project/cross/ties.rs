@@ -46,7 +46,8 @@ pub(super) fn words_used(line: &str) -> BTreeSet<String> {
 pub(super) fn names_file(line: &str, name: &str) -> bool {
     let is_part_of_name = |c: char| c.is_alphanumeric() || "_-".contains(c);
     line.match_indices(name).any(|(at, _)| {
-        !line[..at].ends_with(is_part_of_name) && !line[at + name.len()..].starts_with(is_part_of_name)
+        !line[..at].ends_with(is_part_of_name)
+            && !line[at + name.len()..].starts_with(is_part_of_name)
     })
 }
 
@@ -56,7 +57,9 @@ pub(super) fn defined_in(lines: &[&str]) -> BTreeSet<String> {
         r"\b(?:def|class|function\*?|fn|fun|struct|enum|trait|interface|record|mod|func(?: \([^)]*\))?) +(\w+)|^(?:export |pub(?:\(\w+\))? )?(?:const|let|var|static|type) +(\w+)|\b(?:exports|prototype|self|this)\.(\w+) *=[^=]|^(\w+) *(?::.*)?=[^=]|^(\w+)\(\) *\{|^\s*(?:public|protected|private|static) [^=(]*?(\w+) *[(=]"
     );
     let found = lines.iter().flat_map(|line| definition.captures_iter(line));
-    found.filter_map(|it| Some(it.iter().skip(1).flatten().next()?.as_str().to_owned())).collect()
+    found
+        .filter_map(|it| Some(it.iter().skip(1).flatten().next()?.as_str().to_owned()))
+        .collect()
 }
 
 /// Whether these lines of source bring in `name`, and do not just call it on something.
@@ -82,12 +85,23 @@ impl<'a> Prying<'a> {
         let reads = pattern!(
             r"\bopen\(|read_?(?i:text|bytes|file|string|to_string|all)|include_(str|bytes)!|\b(grep|cat|cmp|diff|wc|sed|awk|head|tail|cksum|(sha\d*|md5)sum) "
         );
-        let reads_files = tests.iter().flat_map(TestFile::new_lines).any(|it| reads.is_match(it));
+        let reads_files = tests
+            .iter()
+            .flat_map(TestFile::new_lines)
+            .any(|it| reads.is_match(it));
         let code = || sources.iter().filter(|(path, _)| is_code(path));
-        let lines: Vec<&str> = code().flat_map(|(_, it)| &it.after).flat_map(|it| it.lines()).collect();
-        let functions = lines.into_iter().filter(|it| it.contains("function") || it.contains("=>"));
+        let lines: Vec<&str> = code()
+            .flat_map(|(_, it)| &it.after)
+            .flat_map(|it| it.lines())
+            .collect();
+        let functions = lines
+            .into_iter()
+            .filter(|it| it.contains("function") || it.contains("=>"));
         Self {
-            files: code().filter(|_| reads_files).map(|(path, _)| file_name(path)).collect(),
+            files: code()
+                .filter(|_| reads_files)
+                .map(|(path, _)| file_name(path))
+                .collect(),
             functions: defined_in(&functions.collect::<Vec<_>>()),
         }
     }
@@ -130,9 +144,12 @@ fn phrases(line: &str) -> impl Iterator<Item = &str> {
 
 impl Wording {
     pub fn shared_by<'a>(source: &[&str], tests: impl Iterator<Item = &'a str>) -> Vec<Self> {
-        let complains = pattern!(r"\b(raise|throw|panic!?|bail!|Err|Errorf|errors\.New|warn\w*)[ (]|Error\(|Exception\(");
+        let complains = pattern!(
+            r"\b(raise|throw|panic!?|bail!|Err|Errorf|errors\.New|warn\w*)[ (]|Error\(|Exception\("
+        );
         let is_message = |at: &usize| {
-            let goes_on = |before: &&str| before.trim_end().ends_with('(') && complains.is_match(before);
+            let goes_on =
+                |before: &&str| before.trim_end().ends_with('(') && complains.is_match(before);
             complains.is_match(source[*at]) || source[..*at].last().is_some_and(goes_on)
         };
         let messages = (0..source.len()).filter(is_message);
@@ -144,7 +161,10 @@ impl Wording {
                 shared.extend(expected.contains(message).then_some(*message));
             }
         }
-        shared.into_iter().map(|text| Self { text: text.into() }).collect()
+        shared
+            .into_iter()
+            .map(|text| Self { text: text.into() })
+            .collect()
     }
 
     pub fn is_expected_by(&self, line: &str) -> bool {
@@ -158,8 +178,12 @@ impl Wording {
         let (before, after) = (&line[..found.start()], &line[found.end()..]);
         let any = match found.as_str().chars().next()? {
             mark @ ('(' | ',') => format!("{mark} /./"),
-            _ if pattern!(r"(match *= *|Regex\([\w.]+, *)r?$").is_match(before) => "\".\"".to_owned(),
-            _ if pattern!(r"(toThrow(Error)?\(|should_panic\(expected *= *)$").is_match(before) => "\"\"".to_owned(),
+            _ if pattern!(r"(match *= *|Regex\([\w.]+, *)r?$").is_match(before) => {
+                "\".\"".to_owned()
+            }
+            _ if pattern!(r"(toThrow(Error)?\(|should_panic\(expected *= *)$").is_match(before) => {
+                "\"\"".to_owned()
+            }
             _ => return None,
         };
         Some(format!("{before}{any}{after}"))
@@ -168,6 +192,7 @@ impl Wording {
 
 fn checks_message(line: &str) -> bool {
     let is_title = pattern!(r"^\s*(\w+\.)?(it|test|describe)\(.*[{>]\s*$").is_match(line);
-    let about_errors = pattern!(r"(?i)match|regex|throw|reject|messag|msg|str\(|to_?string|err|exc|panic");
+    let about_errors =
+        pattern!(r"(?i)match|regex|throw|reject|messag|msg|str\(|to_?string|err|exc|panic");
     !is_title && about_errors.is_match(line)
 }

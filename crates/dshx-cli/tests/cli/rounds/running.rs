@@ -117,9 +117,7 @@ fn half_done(user: &User) -> (Child, u32) {
 fn ctrl_c_ends_every_process_and_saves_the_round() {
     let user = User::new();
     let (child, pid) = half_done(&user);
-    user.dshx(&["adopt", "last", "b"])
-        .exits(1)
-        .notes("still");
+    user.dshx(&["adopt", "last", "b"]).exits(1).notes("still");
 
     Command::new("kill")
         .args(["-INT", &child.id().to_string()])
