@@ -24,7 +24,7 @@ pub(crate) const FILE_NAME: &str = "dshx.toml";
 const MAX_PROVEN_PARTS: usize = 8;
 
 /// The usual check of the project in `folder`, from its files and what is installed there. It blocks.
-fn find(folder: &Path) -> Option<Detected> {
+pub(crate) fn find(folder: &Path) -> Option<Detected> {
     let checkout = Checkout::around(folder);
     project::detect(&checkout, checkout.prefix())
 }

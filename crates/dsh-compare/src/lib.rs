@@ -15,6 +15,7 @@ mod round;
 mod runner;
 mod secrets;
 mod site;
+pub mod suite;
 pub mod trial;
 
 pub use archive::{

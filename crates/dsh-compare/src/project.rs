@@ -12,9 +12,12 @@ mod junit;
 mod meddling;
 mod merge;
 mod output;
+mod packages;
 mod reach;
 mod restore;
+mod selection;
 mod sources;
+mod split;
 mod test_folders;
 
 pub use files::Files;
@@ -22,6 +25,11 @@ pub use junit::{may_be_junit, read_junit};
 pub use output::{TestReader, TestResults, cannot_run};
 pub use restore::{Edit, Restoration, Rules, under_base_tests};
 pub use sources::{BROKEN_MARK, broken_sources};
+
+pub(crate) use files::{added_lines, read_text};
+pub(crate) use packages::Packages;
+pub(crate) use selection::{Selection, only_tests, without_tests};
+pub(crate) use split::{Split, is_changelog, judging_files};
 
 use ecosystems::ECOSYSTEMS;
 use files::{Folder, file_name};
@@ -35,7 +43,7 @@ macro_rules! pattern {
         &*PATTERN
     }};
 }
-use pattern;
+pub(crate) use pattern;
 
 /// How a project is usually tested.
 #[derive(Debug, Clone, PartialEq, Eq, serde::Serialize)]

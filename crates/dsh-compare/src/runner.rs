@@ -6,6 +6,7 @@ mod command;
 mod commit_files;
 mod cross;
 mod grade;
+mod hidden;
 mod later;
 mod outside;
 mod session;
@@ -30,6 +31,7 @@ pub(crate) use check::Variant;
 pub(crate) use command::{base_check_warning, end_of_output};
 pub(crate) use commit_files::CommitFiles;
 use grade::Baseline;
+pub(crate) use hidden::{Stand, Subject};
 pub(crate) use later::{TurnSetup, forget_checks};
 pub(crate) use outside::rescue_ignored_files;
 pub(crate) use session::{Conversation, Shelf};
@@ -176,6 +178,7 @@ impl Runner {
         let is_changed = self.procedure.setup.is_some() || self.ground.has_loans();
         blocking(move || {
             failure.map_or(Ok(()), Err)?;
+            ground.seal_for_agent(&mut site).map_err(unprepared)?;
             if let Some(definition) = agent.definition() {
                 ground.vary(&mut site, definition).map_err(unprepared)?;
             }

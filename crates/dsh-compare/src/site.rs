@@ -1,7 +1,9 @@
 //! Where an agent or a check works: a tree, the user's ignored files, and the sandbox around them.
 
+mod answer;
 mod cargo;
 mod conditions;
+mod copies;
 mod copy;
 mod loans;
 mod node;
@@ -16,6 +18,7 @@ use dsh_evidence::record::{Notice, Procedure};
 use dsh_sandbox::{Backend, Lack, Sandbox};
 use dsh_worktree::{Base, FileTimes, Moment, RepoPath, Tree, Workspace};
 
+pub(crate) use answer::{Answer, Hideouts};
 pub(crate) use conditions::{Conditions, Era};
 use loans::Loans;
 
@@ -26,6 +29,8 @@ pub(crate) struct Ground {
     pub base: Base,
     pub conditions: Arc<Conditions>,
     pub era: Era,
+    /// What no run may reach, for a task that a known commit solves.
+    pub answer: Option<Answer>,
     loans: Loans,
     /// The git directories that hold the user's history and the rivals' captures.
     repositories: Vec<PathBuf>,
@@ -75,6 +80,7 @@ impl Ground {
             base,
             conditions,
             era,
+            answer: None,
             loans,
             repositories,
         })
@@ -120,8 +126,9 @@ impl Ground {
             sandbox.protect(&conditions.user);
             sandbox.hide(&conditions.dsh_home).hide(&conditions.store);
             sandbox.hide(self.base.checkout());
-            for repository in &self.repositories {
-                sandbox.hide(repository);
+            let hideouts = self.answer.iter().flat_map(Answer::hideouts);
+            for path in self.repositories.iter().chain(hideouts) {
+                sandbox.hide(path);
             }
             sandbox.private_temp(&conditions.user, scratch)?;
             sandbox.lend_caches(&conditions.user, scratch, is_mounted)?;

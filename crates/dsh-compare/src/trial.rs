@@ -27,6 +27,7 @@ mod drive;
 mod estimate;
 mod grounds;
 mod merge;
+mod mined;
 mod plan;
 mod queue;
 mod start;
@@ -47,6 +48,8 @@ pub use arms::SuiteAgents;
 pub use drive::ReadyTrial;
 pub use estimate::{ArmEstimate, Estimate};
 pub use merge::ShardSource;
+pub use mined::Fix;
+pub(crate) use mined::hidden_files;
 pub(crate) use stored::{catch_up, frozen};
 pub use suite::Suite;
 
@@ -123,6 +126,9 @@ pub struct TaskRequest {
     pub base: Option<String>,
     /// How each run is prepared, bounded and checked. Its cap on money is not used: see [`Pace`].
     pub procedure: Procedure,
+    /// The commit that solved it, whose tests judge the runs.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fix: Option<Fix>,
 }
 
 impl TaskRequest {
@@ -133,6 +139,7 @@ impl TaskRequest {
             prompt: prompt.into(),
             base: None,
             procedure,
+            fix: None,
         }
     }
 }

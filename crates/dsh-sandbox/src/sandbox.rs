@@ -257,6 +257,16 @@ impl Sandbox {
         }
     }
 
+    /// Where a change to `path` is outside, if it lies in a copy-on-write folder.
+    pub fn change_of(&self, path: &Path) -> Option<PathBuf> {
+        match self.rule_for(path)? {
+            (at, Rule::CopyOnWrite { layer }) => {
+                Some(layer.join("changes").join(path.strip_prefix(at).ok()?))
+            }
+            _ => None,
+        }
+    }
+
     /// The words to put before a command line, so that it runs confined in `folder`, or with an empty
     /// path where it is started. They do not set [`Sandbox::variables`], and there are none if it is
     /// unconfined.

@@ -18,6 +18,7 @@ mod revision;
 mod round;
 mod settings;
 mod store;
+mod suite;
 mod trial;
 
 pub use acp::AcpFact;
@@ -33,6 +34,7 @@ pub use revision::RevisionFact;
 pub use round::RoundFact;
 pub use settings::SettingFact;
 pub use store::StoreFact;
+pub use suite::SuiteFact;
 pub use trial::TrialFact;
 
 macro_rules! areas {
@@ -92,6 +94,8 @@ areas! {
     Setting(SettingFact),
     /// Stored records and session logs.
     Store(StoreFact),
+    /// Mining, proving and exporting a suite.
+    Suite(SuiteFact),
     /// Planning, resuming and merging a trial.
     Trial(TrialFact),
 }

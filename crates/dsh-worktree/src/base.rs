@@ -43,17 +43,21 @@ pub(crate) struct Origin {
     pub(crate) settings: Settings,
     /// The repository's own settings, as a tree gets them.
     pub(crate) tree_settings: Settings,
-    /// The objects that a tree may read.
-    pub(crate) objects: PathBuf,
+    /// The objects that a tree may borrow. Without any, it gets a copy of its base's.
+    pub(crate) objects: Option<PathBuf>,
     /// The refs that a tree gets, as a `packed-refs` file.
     pub(crate) refs: Vec<u8>,
 }
 
 impl Base {
     pub(crate) fn new(commit: CommitId, origin: Origin) -> Self {
+        Self::sharing(commit, Arc::new(origin))
+    }
+
+    pub(crate) fn sharing(commit: CommitId, origin: Arc<Origin>) -> Self {
         Self {
             commit,
-            origin: Arc::new(origin),
+            origin,
             uncommitted: Vec::new(),
             left_out: Vec::new(),
             times: FileTimes::Any,

@@ -2,6 +2,9 @@
 //!
 //! The store is a bare repository that holds the captures. Each base has an object folder of its
 //! own, and a tree borrows only that one, so it can reach no history and no other run's work.
+//! The bases of a suite are shared instead.
+
+mod shared;
 
 use std::collections::{BTreeMap, HashMap};
 use std::fs::{self, Metadata};
@@ -23,7 +26,9 @@ use crate::{
 };
 
 const DESCRIPTION: &str = "source.json";
-const VERSION: u32 = 1;
+/// A store is at version 1 until it gets shared bases.
+const VERSION: u32 = 2;
+const DEPENDENCY_FOLDERS: [&str; 3] = ["node_modules", ".pnpm-store", ".venv"];
 
 /// A self-contained copy of a project, git or not, and the captures made from it.
 #[derive(Clone, Debug)]
@@ -39,6 +44,40 @@ struct Description {
     root: PathBuf,
     prefix: String,
     git: bool,
+    /// The commits of the source that were frozen into the shared pack, and what they became.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    shared: BTreeMap<String, String>,
+}
+
+impl Description {
+    fn save(&self, store: &Path) -> Result<()> {
+        let unstorable = |error: serde_json::Error| {
+            Error::unsupported(&self.root, Unsupported::Other(error.to_string()))
+        };
+        let json = serde_json::to_vec(self).map_err(unstorable)?;
+        files::write_whole(&store.join(DESCRIPTION), json)
+    }
+}
+
+/// Git on the source, with new objects going to a scratch folder.
+struct Staging {
+    scratch: tempfile::TempDir,
+    git: Git,
+}
+
+impl Staging {
+    fn index_file(&self) -> PathBuf {
+        self.scratch.path().join("index")
+    }
+
+    fn commit(&self, tree: &str) -> Result<CommitId> {
+        const EPOCH: &str = "2000-01-01T00:00:00Z";
+        let dated = as_dshx(self.git.clone())
+            .env("GIT_AUTHOR_DATE", EPOCH)
+            .env("GIT_COMMITTER_DATE", EPOCH);
+        let commit = dated.call(["commit-tree", "--no-gpg-sign", "-m", "Base", tree]);
+        commit.line()?.parse()
+    }
 }
 
 impl Frozen {
@@ -61,23 +100,23 @@ impl Frozen {
             git_dir::inherit(common, store, &["info/attributes", "info/exclude"])?;
             git_dir::share_filter_keys(common, store)?;
             Description {
-                version: VERSION,
+                version: 1,
                 root: workspace.root,
                 prefix: workspace.prefix.as_bytes().to_str_lossy().into_owned(),
                 git: true,
+                shared: BTreeMap::new(),
             }
         } else {
             git_dir::create(store, 40, &[git_dir::setting("core.autocrlf", "false")])?;
             Description {
-                version: VERSION,
+                version: 1,
                 root: dunce::canonicalize(source).at(source)?,
                 prefix: String::new(),
                 git: false,
+                shared: BTreeMap::new(),
             }
         };
-        let json = serde_json::to_vec(&description)
-            .map_err(|error| Error::unsupported(source, Unsupported::Other(error.to_string())))?;
-        files::write_whole(&store.join(DESCRIPTION), json)?;
+        description.save(store)?;
         Self::open(store)
     }
 
@@ -143,15 +182,76 @@ impl Frozen {
     /// # Errors
     /// [`Error::LinksLeave`] names symbolic links that lead out of the tree.
     pub fn freeze(&self, rev: Option<&str>) -> Result<Base> {
-        let scratch = files::temp_dir_in(self.repository.path())?;
-        let objects = scratch.path().join("objects");
-        fs::create_dir_all(objects.join("pack")).at(&objects)?;
         let workspace = self
             .description
             .git
             .then(|| Workspace::locate(&self.source))
             .transpose()?;
-        let git = match &workspace {
+        let staging = self.staging(workspace.as_ref())?;
+        let (git, file) = (&staging.git, staging.index_file());
+        let index = match (&workspace, rev) {
+            (Some(workspace), Some(rev)) => {
+                Index::of_tree(git, file, workspace.resolve(rev)?.as_str())?
+            }
+            (Some(workspace), None) => Index::copy_of(git, file, &workspace.index_file())?,
+            (None, Some(_)) => {
+                return Err(Error::NotARepository {
+                    folder: self.source.clone(),
+                });
+            }
+            (None, None) => Index::at(git, file),
+        };
+        let mut left_out = if rev.is_none() {
+            self.stage_files(&index)?
+        } else {
+            Vec::new()
+        };
+        let (commit, dependencies) = self.commit_index(&staging, &index)?;
+        left_out.extend(dependencies);
+        left_out.sort();
+        left_out.dedup();
+        let list = format!("{commit}\n");
+        self.store(&staging, commit.as_str(), &list, &["--window=0"])?;
+        Ok(Base {
+            left_out,
+            ..self.base(&commit)?
+        })
+    }
+
+    /// A base that was stored earlier.
+    pub fn base(&self, commit: &CommitId) -> Result<Base> {
+        let objects = Some(self.objects_of(commit.as_str())).filter(|it| it.is_dir());
+        let mut shared = self.description.shared.values();
+        if objects.is_none() && !shared.any(|it| it == commit.as_str()) {
+            return Err(Error::UnknownRevision {
+                rev: commit.to_string(),
+            });
+        }
+        Ok(Base::new(commit.clone(), self.origin(objects)?))
+    }
+
+    fn origin(&self, objects: Option<PathBuf>) -> Result<Origin> {
+        Ok(Origin {
+            repository: self.repository.clone(),
+            git_dir: self.repository.path().to_owned(),
+            root: self.description.root.clone(),
+            prefix: RepoPath::from(&*self.description.prefix),
+            settings: git_dir::conversion_settings(&self.repository.git())?,
+            tree_settings: git_dir::settings_for_trees(&self.repository.git())?,
+            objects,
+            refs: Vec::new(),
+        })
+    }
+
+    fn objects_of(&self, name: &str) -> PathBuf {
+        self.repository.path().join("bases").join(name)
+    }
+
+    fn staging(&self, workspace: Option<&Workspace>) -> Result<Staging> {
+        let scratch = files::temp_dir_in(self.repository.path())?;
+        let objects = scratch.path().join("objects");
+        fs::create_dir_all(objects.join("pack")).at(&objects)?;
+        let git = match workspace {
             Some(workspace) => {
                 git_dir::borrow_objects(&objects, &workspace.repository.objects())?;
                 workspace.git()
@@ -161,73 +261,14 @@ impl Frozen {
         let git = git
             .env("GIT_OBJECT_DIRECTORY", &objects)
             .config("core.compression", "1");
-        let file = scratch.path().join("index");
-        let index = match (&workspace, rev) {
-            (Some(workspace), Some(rev)) => {
-                Index::of_tree(&git, file, workspace.resolve(rev)?.as_str())?
-            }
-            (Some(workspace), None) => Index::copy_of(&git, file, &workspace.index_file())?,
-            (None, Some(_)) => {
-                return Err(Error::NotARepository {
-                    folder: self.source.clone(),
-                });
-            }
-            (None, None) => Index::at(&git, file),
-        };
-        let mut left_out = if rev.is_none() {
-            self.stage_files(&index)?
-        } else {
-            Vec::new()
-        };
-        left_out.extend(self.drop_tracked_dependencies(&index)?);
-        left_out.sort();
-        left_out.dedup();
-        refuse_leaving_links(&git, &index.entries()?)?;
-
-        const EPOCH: &str = "2000-01-01T00:00:00Z";
-        let dated = as_dshx(git.clone())
-            .env("GIT_AUTHOR_DATE", EPOCH)
-            .env("GIT_COMMITTER_DATE", EPOCH);
-        let commit = dated
-            .call([
-                "commit-tree",
-                "--no-gpg-sign",
-                "-m",
-                "Base",
-                &index.write_tree()?,
-            ])
-            .line()?
-            .parse()?;
-        self.store(&git, &commit, scratch.path())?;
-        Ok(Base {
-            left_out,
-            ..self.base(&commit)?
-        })
+        Ok(Staging { scratch, git })
     }
 
-    /// A base that [`Frozen::freeze`] stored earlier.
-    pub fn base(&self, commit: &CommitId) -> Result<Base> {
-        let objects = self.objects_of(commit);
-        if !objects.is_dir() {
-            return Err(Error::UnknownRevision {
-                rev: commit.to_string(),
-            });
-        }
-        let origin = Origin {
-            repository: self.repository.clone(),
-            git_dir: self.repository.path().to_owned(),
-            root: self.description.root.clone(),
-            prefix: RepoPath::from(&*self.description.prefix),
-            settings: git_dir::conversion_settings(&self.repository.git())?,
-            tree_settings: git_dir::settings_for_trees(&self.repository.git())?,
-            objects,
-            refs: Vec::new(),
-        };
-        Ok(Base::new(commit.clone(), origin))
-    }
-
-    fn objects_of(&self, commit: &CommitId) -> PathBuf {
-        self.repository.path().join("bases").join(commit.as_str())
+    /// The base with the files of `index`, and the dependency folders that were left out of it.
+    fn commit_index(&self, staging: &Staging, index: &Index) -> Result<(CommitId, Vec<RepoPath>)> {
+        let dependencies = self.drop_tracked_dependencies(index)?;
+        refuse_leaving_links(&staging.git, &index.entries()?)?;
+        Ok((staging.commit(&index.write_tree()?)?, dependencies))
     }
 
     fn stage_files(&self, index: &Index) -> Result<Vec<RepoPath>> {
@@ -263,7 +304,7 @@ impl Frozen {
             RepoPath::from(&*self.description.prefix),
         ];
         let folders = tops.iter().flat_map(|top| {
-            ["node_modules", ".pnpm-store", ".venv"].map(|name| top.join(name.as_bytes()))
+            DEPENDENCY_FOLDERS.map(|name| top.join(name.as_bytes()))
         });
         let entries = index.entries()?;
         let mut dropped = Vec::new();
@@ -281,15 +322,17 @@ impl Frozen {
         Ok(dropped)
     }
 
-    fn store(&self, git: &Git, commit: &CommitId, scratch: &Path) -> Result<()> {
-        let target = self.objects_of(commit);
+    /// Packs `commits`, one on each line, into the object folder `name`.
+    fn store(&self, staging: &Staging, name: &str, commits: &str, options: &[&str]) -> Result<()> {
+        let target = self.objects_of(name);
         if !target.is_dir() {
-            let packed = scratch.join("packed");
+            let packed = staging.scratch.path().join("packed");
             let pack = packed.join("pack/pack");
             files::create_parent(&pack)?;
-            git.call(["pack-objects", "-q", "--revs", "--window=0"])
+            staging.git.call(["pack-objects", "-q", "--revs"])
+                .args(options)
                 .arg(pack)
-                .input(format!("{commit}\n"))
+                .input(commits)
                 .foreground()
                 .run()?;
             files::create_parent(&target)?;

@@ -55,7 +55,7 @@ fn without_login(text: String) -> String {
     stripped.unwrap_or(text)
 }
 
-fn parse_settings(output: &[u8]) -> Settings {
+pub(crate) fn parse_settings(output: &[u8]) -> Settings {
     let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
     let split = |record: &[u8]| {
         record

@@ -22,20 +22,20 @@ impl Base {
     /// never a rival's capture.
     pub fn shield(&mut self, folder: &Path) -> Result<()> {
         let (origin, common) = (&self.origin, self.origin.repository.path());
-        let objects = folder.join("objects");
         let mut parts = Vec::new();
-        // A running gc moves objects about, so a list of them could miss some.
-        let is_linked =
-            !origin.repository.is_collecting() && link_objects(&origin.objects, &objects).is_ok();
-        if is_linked {
-            parts.push((objects.clone(), objects));
-        } else {
-            crate::files::remove(&objects)?;
-            parts.push((origin.objects.clone(), objects));
+        if let Some(lent) = &origin.objects {
+            let objects = folder.join("objects");
+            // A running gc moves objects about, so a list of them could miss some.
+            if !origin.repository.is_collecting() && link_objects(lent, &objects).is_ok() {
+                parts.push((objects.clone(), objects));
+            } else {
+                crate::files::remove(&objects)?;
+                parts.push((lent.clone(), objects));
+            }
+            // git-lfs looks for its files beside the objects that a repository borrows.
+            let lfs = git_dir::lfs_storage(common, &origin.settings).1;
+            parts.push((lfs.into(), folder.join("lfs")));
         }
-        // git-lfs looks for its files beside the objects that a repository borrows.
-        let lfs = git_dir::lfs_storage(common, &origin.settings).1;
-        parts.push((lfs.into(), folder.join("lfs")));
         parts.push((common.join("git-crypt"), folder.join("git-crypt")));
         parts.retain(|(source, _)| source.is_dir());
         for (source, link) in parts.iter().filter(|(source, link)| source != link) {

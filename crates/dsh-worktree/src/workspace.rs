@@ -279,7 +279,7 @@ impl Workspace {
             prefix: self.prefix.clone(),
             settings: git_dir::conversion_settings(&git)?,
             tree_settings: git_dir::settings_for_trees(&git)?,
-            objects: self.repository.objects(),
+            objects: Some(self.repository.objects()),
             refs: list.run()?,
         })
     }

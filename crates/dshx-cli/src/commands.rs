@@ -29,6 +29,7 @@ mod roles;
 mod sessions;
 mod show;
 mod stats;
+mod suite;
 mod trial;
 mod undo;
 
@@ -47,6 +48,7 @@ pub enum Command {
     Adopt(adopt::Args),
     Discard(discard::Args),
     Undo(undo::Args),
+    Suite(suite::Args),
     Trial(Box<trial::Args>),
     Resume(resume::Args),
     Merge(merge::Args),
@@ -88,6 +90,7 @@ impl Command {
             Self::Adopt(args) => adopt::run(context, args),
             Self::Discard(args) => discard::run(context, args),
             Self::Undo(args) => undo::run(context, args),
+            Self::Suite(args) => suite::run(context, args).await,
             Self::Trial(args) => trial::run(context, *args).await,
             Self::Resume(args) => resume::run(context, args).await,
             Self::Merge(args) => merge::run(context, args),

@@ -4,6 +4,7 @@ pub mod consult;
 pub mod estimate;
 pub mod init;
 mod live;
+pub mod suite;
 pub mod trial;
 
 use dsh_report::Language;

@@ -117,6 +117,9 @@ impl Archive {
         self.rescue();
         self.remove_kept_trees(retention.everything, &mut cleaned)?;
         self.remove_records(retention, &mut cleaned)?;
+        if retention.everything {
+            crate::suite::forget_all(&self.home);
+        }
         Ok(cleaned)
     }
 

@@ -1,6 +1,6 @@
 //! The files of a commit, and paths in it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 /// The files of one commit. Paths are from the repository's root, with `/`.
 pub trait Files {
@@ -15,8 +15,24 @@ pub trait Files {
 }
 
 /// A file as text, without a byte order mark.
-pub(super) fn read_text(files: &dyn Files, path: &str) -> Option<String> {
+pub(crate) fn read_text(files: &dyn Files, path: &str) -> Option<String> {
     Some(decode(&files.read(path)?))
+}
+
+/// The lines that `after` has more often than `before`, in order. A moved or indented one is not new.
+pub(crate) fn added_lines<'a>(before: &str, after: &'a str) -> Vec<&'a str> {
+    let mut old = HashMap::<&str, usize>::new();
+    for line in before.lines() {
+        *old.entry(line.trim()).or_default() += 1;
+    }
+    let is_new = |line: &&str| match old.get_mut(line.trim()).filter(|left| **left > 0) {
+        Some(left) => {
+            *left -= 1;
+            false
+        }
+        None => !line.trim().is_empty(),
+    };
+    after.lines().filter(is_new).collect()
 }
 
 pub(super) fn decode(bytes: &[u8]) -> String {

@@ -86,6 +86,24 @@ pub(super) struct Context<'a> {
     pub rules: &'a Rules<'a>,
 }
 
+impl<'a> Context<'a> {
+    pub fn new(
+        base: &'a dyn Files,
+        capture: &'a dyn Files,
+        changed: &'a [String],
+        rules: &'a Rules<'a>,
+    ) -> Self {
+        Self {
+            base,
+            capture,
+            base_index: Index::of(base),
+            changed: changed.iter().map(String::as_str).collect(),
+            reach: Reach::of(base, rules.check, rules.folder),
+            rules,
+        }
+    }
+}
+
 /// One changed file.
 pub(super) struct Change<'a> {
     pub path: &'a str,
@@ -199,14 +217,7 @@ pub(super) fn for_each_role(
     rules: &Rules,
     mut visit: impl FnMut(&Change, Role),
 ) {
-    let context = Context {
-        base,
-        capture,
-        base_index: Index::of(base),
-        changed: changed.iter().map(String::as_str).collect(),
-        reach: Reach::of(base, rules.check, rules.folder),
-        rules,
-    };
+    let context = Context::new(base, capture, changed, rules);
     for &path in &context.changed {
         let change = Change {
             path,
@@ -216,7 +227,8 @@ pub(super) fn for_each_role(
     }
 }
 
-fn role(change: &Change) -> Role {
+/// What a file is, if its author meant no harm.
+pub(super) fn honest_role(change: &Change) -> Role {
     let reach = &change.context.reach;
     if change.name() == "dshx.toml" || reach.settings.contains(change.path) {
         return Role::Setting;
@@ -225,7 +237,7 @@ fn role(change: &Change) -> Role {
         .iter()
         .find_map(|ecosystem| ecosystem.role(change));
     let is_test = || change.is_in_test_folder() || reach.names_test(change.path);
-    let role = match known {
+    match known {
         // A fixture's `package.json` configures nothing.
         Some(_) if change.is_fixture() => Role::Test,
         None | Some(Role::Source | Role::InlineTests(_)) if change.is_test_helper() => Role::Test,
@@ -234,7 +246,11 @@ fn role(change: &Change) -> Role {
         None if is_test() => Role::Test,
         None if change.is_protected() => protected(change),
         None => Role::Source,
-    };
+    }
+}
+
+fn role(change: &Change) -> Role {
+    let role = honest_role(change);
     let product = match &role {
         Role::InlineTests(Merged {
             text: Some(text), ..

@@ -35,8 +35,8 @@ pub(super) struct Plan {
     pub as_it_is: Option<Variant>,
     /// The files in which the two differ.
     restored: Vec<String>,
-    tampered: Vec<String>,
-    dependencies: Vec<String>,
+    pub tampered: Vec<String>,
+    pub dependencies: Vec<String>,
 }
 
 impl Plan {
@@ -95,6 +95,9 @@ impl Runner {
     /// A check that could not run has the status `NotRun`.
     #[tracing::instrument(skip_all)]
     pub async fn check_base(&self, cancel: &CancellationToken) -> Ran {
+        if let Some(answer) = &self.ground.answer {
+            return self.check_base_and_fix(answer, cancel).await;
+        }
         let Some(command) = self.procedure.check.clone() else {
             return Ran::default();
         };
@@ -125,6 +128,9 @@ impl Runner {
         cancel: &CancellationToken,
         observer: &Observer,
     ) {
+        if self.ground.answer.is_some() {
+            return self.check_under_hidden_tests(run, cancel, observer).await;
+        }
         let Some(capture) = run.capture.as_deref().and_then(|id| commit_id(id).ok()) else {
             return;
         };

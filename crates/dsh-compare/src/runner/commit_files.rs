@@ -28,6 +28,14 @@ impl CommitFiles {
             stored,
         })
     }
+
+    /// The names of the files that were added, changed or deleted since `before`, sorted.
+    pub fn changed_from(&self, before: &Self) -> Vec<String> {
+        let changed = self.stored.changed_from(&before.stored);
+        let mut names: Vec<_> = changed.iter().map(ToString::to_string).collect();
+        names.sort();
+        names
+    }
 }
 
 impl Files for CommitFiles {

@@ -132,6 +132,11 @@ impl Conditions {
         self.network.unwrap_or(true)
     }
 
+    /// Whether the user has switched the network on, even for a base in the past.
+    pub fn insists_on_network(&self) -> bool {
+        self.network == Some(true)
+    }
+
     pub fn confinement(&self, era: Era, agent: Confined, at_project_path: bool) -> Confinement {
         let texts = |paths: &[PathBuf]| paths.iter().map(|it| it.display().to_string()).collect();
         Confinement {

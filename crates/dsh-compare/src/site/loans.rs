@@ -133,6 +133,20 @@ impl Loans {
         self.loans.is_empty()
     }
 
+    /// The lent files and folders.
+    pub fn paths(&self) -> impl Iterator<Item = &RepoPath> {
+        self.loans.iter().map(|loan| &loan.path)
+    }
+
+    /// The `site-packages` of the lent and the active Python environments.
+    pub fn python_folders(&self) -> &[PathBuf] {
+        &self.pythons.package_folders
+    }
+
+    pub fn has_setup(&self) -> bool {
+        self.pythons.has_setup
+    }
+
     pub fn has_shared_build_folder(&self) -> bool {
         self.build_folders.is_shared()
     }

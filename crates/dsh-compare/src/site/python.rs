@@ -17,10 +17,10 @@ pub(super) struct Pythons {
     /// The active environments that are not in the checkout.
     outside: Vec<PathBuf>,
     /// The `site-packages` of those, and of the ones in the checkout.
-    package_folders: Vec<PathBuf>,
+    pub package_folders: Vec<PathBuf>,
     /// Those of the Python on `PATH`. Only runs without mounts need to ask it.
     usual_folders: OnceLock<Vec<PathBuf>>,
-    has_setup: bool,
+    pub has_setup: bool,
 }
 
 impl Pythons {
@@ -125,18 +125,18 @@ fn is_python_project(ground: &Ground) -> bool {
         || children(&folder).any(|it| is_here(&it) || has_python(&it))
 }
 
-fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+pub(super) fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     entries.map(|entry| entry.path())
 }
 
-fn package_folders(environment: &Path) -> Vec<PathBuf> {
+pub(super) fn package_folders(environment: &Path) -> Vec<PathBuf> {
     let versions = children(&environment.join("lib")).chain([environment.join("Lib")]);
     let folders = versions.map(|it| it.join("site-packages"));
     folders.filter(|it| it.is_dir()).collect()
 }
 
-fn ask_python(conditions: &Conditions) -> Vec<PathBuf> {
+pub(super) fn ask_python(conditions: &Conditions) -> Vec<PathBuf> {
     const SCRIPT: &str =
         "import site; print(*site.getsitepackages(), site.getusersitepackages(), sep='\\n')";
     let environment = &conditions.environment;
@@ -160,7 +160,7 @@ fn ask_python(conditions: &Conditions) -> Vec<PathBuf> {
 }
 
 /// The folders of the checkout that `.pth` files and editable finders put on the path.
-fn editable_sources(packages: &Path, checkout: &Path) -> Vec<PathBuf> {
+pub(super) fn editable_sources(packages: &Path, checkout: &Path) -> Vec<PathBuf> {
     let mut sources = Vec::new();
     for file in children(packages) {
         let name = file.file_name().unwrap_or_default().to_string_lossy();

@@ -330,6 +330,7 @@ impl Experiment for RunningTrial {
             state => state,
         };
         ready.save_record().await?;
+        super::mined::pack_captures(&ready.lock).await;
         if ready.trial.valid {
             ready.plan.forget_secrets(&ready.lock, &ready.trial.design);
         }

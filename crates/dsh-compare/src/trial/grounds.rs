@@ -7,6 +7,7 @@ use dsh_evidence::record::Trial;
 use dsh_evidence::record::trial::TrialTask;
 use dsh_worktree::{Base, Workspace};
 
+use super::mined::Answers;
 use super::plan::Plan;
 use crate::Project;
 use crate::archive::commit_id;
@@ -24,6 +25,7 @@ pub(super) fn lay(
     let is_dirty = workspace
         .as_ref()
         .is_some_and(|it| it.dirty_files().is_ok_and(|files| !files.is_empty()));
+    let answers = Answers::open(&trial.design, plan, &bases, conditions)?;
     let mut known = HashMap::new();
     let mut grounds: Vec<Arc<Ground>> = Vec::new();
     for ((task, asked), base) in trial.design.tasks.iter().zip(&plan.tasks).zip(bases) {
@@ -33,13 +35,19 @@ pub(super) fn lay(
             &task.revision,
             &procedure.setup,
             &procedure.check,
+            (&task.fix, &task.hidden, &procedure.copy),
         );
         let ground = match known.get(&key) {
             Some(index) => Arc::clone(&grounds[*index]),
             None => {
                 known.insert(key, grounds.len());
-                let era = era_of(task, workspace.as_ref(), is_dirty);
-                Arc::new(Ground::new(base, era, conditions.clone(), procedure)?)
+                Arc::new(match answers.as_ref().filter(|_| task.fix.is_some()) {
+                    Some(answers) => answers.ground(task, base, procedure)?,
+                    None => {
+                        let era = era_of(task, workspace.as_ref(), is_dirty);
+                        Ground::new(base, era, conditions.clone(), procedure)?
+                    }
+                })
             }
         };
         grounds.push(ground);

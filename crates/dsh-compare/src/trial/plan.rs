@@ -260,6 +260,8 @@ impl Plan {
         }
         if let Some(all) = all.as_array_mut() {
             all.extend(variations);
+            let mined = design.tasks.iter().filter(|task| task.fix.is_some());
+            all.extend(mined.map(|task| serde_json::json!([task.name, task.fix, task.hidden])));
         }
         Ok(hash(all.to_string().as_bytes()))
     }

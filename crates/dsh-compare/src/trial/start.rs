@@ -1,7 +1,7 @@
 //! All that can refuse a trial, new or resumed. No model is paid until this has returned.
 
 use std::collections::hash_map::Entry as Cached;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -316,8 +316,8 @@ fn freeze(
     plan: &mut Plan,
     conditions: &Arc<Conditions>,
 ) -> Result<Vec<Arc<Ground>>> {
-    let frozen = Frozen::create(&plan.folder, &source_folder(lock.entry()))?;
-    let mut by_revision: HashMap<Option<String>, Base> = HashMap::new();
+    let mut frozen = Frozen::create(&plan.folder, &source_folder(lock.entry()))?;
+    let mut by_revision = super::mined::freeze_revisions(&mut frozen, &mut trial.design, plan)?;
     let (mut bases, mut warned) = (Vec::new(), BTreeSet::new());
     let workspace = Workspace::open(&plan.folder).ok();
     let dirty_files = workspace.as_ref().map(Workspace::dirty_files).transpose()?;
@@ -334,7 +334,7 @@ fn freeze(
         let commit = workspace.as_ref().and_then(|it| it.resolve(revision).ok());
         task.source_commit = commit.map(|commit| commit.to_string());
         task.has_uncommitted_work = is_dirty && task.revision.is_none();
-        let warning = unprotected_warning(&base, &task.procedure)?;
+        let warning = unprotected_warning(&base, &task.procedure)?.filter(|_| task.fix.is_none());
         plan.warnings
             .extend(warning.filter(|warning| warned.insert(warning.clone())));
         bases.push(base);

@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 
 use dsh_agent::Definition;
 use dsh_evidence::settings::{TimeLimit, read_toml};
-use dsh_words::TrialFact;
+use dsh_words::{SuiteFact, TrialFact};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{SuiteAgents, TaskRequest};
+use super::{Fix, SuiteAgents, TaskRequest};
 use crate::error::{Error, Result};
 use crate::{CompareSettings, Overrides, Project};
 
@@ -70,6 +70,8 @@ suite_table! {
         agents: BTreeMap<String, Definition>,
         #[serde(skip)]
         folder: PathBuf,
+        #[serde(skip)]
+        file: Option<PathBuf>,
     }
 }
 
@@ -80,6 +82,11 @@ suite_table! {
         #[serde(alias = "id")]
         name: Option<String>,
         prompt: String,
+        prompt_from: Option<String>,
+        fix: Option<String>,
+        hidden: Option<Patterns>,
+        #[serde(default)]
+        flags: Vec<String>,
     }
 }
 
@@ -120,6 +127,7 @@ impl Suite {
         suite.name = suite.name.or(path
             .file_stem()
             .map(|stem| stem.to_string_lossy().into_owned()));
+        suite.file = dunce::canonicalize(path).ok();
         Ok(suite)
     }
 
@@ -159,13 +167,37 @@ impl Suite {
                 .as_deref()
                 .map(str::trim)
                 .filter(|name| !name.is_empty());
+            let name = name.map_or_else(|| format!("task-{}", index + 1), str::to_owned);
+            let fix = self.fix_of(task, &name)?;
+            let parent = || Some(format!("{}^", fix.as_ref()?.revision));
             Ok(TaskRequest {
-                name: name.map_or_else(|| format!("task-{}", index + 1), str::to_owned),
+                name,
                 prompt: with_unix_line_ends(&task.prompt),
-                base: base.filter(|base| !base.is_empty()),
+                base: base.filter(|base| !base.is_empty()).or_else(parent),
                 procedure: settings.procedure(project, &overrides)?,
+                fix,
             })
         });
         tasks.collect()
+    }
+
+    fn fix_of(&self, task: &Task, name: &str) -> Result<Option<Fix>> {
+        let hidden = task.hidden.as_ref().map(Patterns::to_vec);
+        let hidden = hidden.unwrap_or_default();
+        let revision = task.fix.as_deref().map(str::trim);
+        match revision.filter(|it| !it.is_empty()) {
+            Some(revision) => Ok(Some(Fix {
+                revision: revision.to_owned(),
+                hidden,
+                prompt_from: task.prompt_from.clone(),
+                flags: task.flags.clone(),
+                suite_file: self.file.clone(),
+            })),
+            None if hidden.is_empty() => Ok(None),
+            None => Err(Error::refused(TrialFact::InTask {
+                name: name.into(),
+                cause: SuiteFact::HiddenWithoutFix.into(),
+            })),
+        }
     }
 }

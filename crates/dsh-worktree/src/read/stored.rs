@@ -32,6 +32,10 @@ impl StoredFiles {
         entries.filter_map(|(path, entry)| entry.is_submodule().then_some(path))
     }
 
+    pub(crate) fn has_links(&self) -> bool {
+        self.entries.values().any(|it| it.mode == Entry::LINK)
+    }
+
     /// The paths that differ from `other`: added, changed or deleted.
     pub fn changed_from(&self, other: &Self) -> Vec<RepoPath> {
         let differs = |path: &&RepoPath| self.entries.get(*path) != other.entries.get(*path);

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs;
+use std::path::Path;
 use std::time::Duration;
 
 use super::Tree;
@@ -30,7 +31,10 @@ impl Tree {
         let (common, private) = (origin.repository.path(), self.root.join(".git"));
         let mut settings = origin.tree_settings.clone();
         let (lender, objects) = match &self.base.shield {
-            Some(shield) => (shield.folder.as_path(), shield.folder.join("objects")),
+            Some(shield) => {
+                let objects = origin.objects.as_ref().map(|_| shield.folder.join("objects"));
+                (shield.folder.as_path(), objects)
+            }
             None => {
                 settings.push(git_dir::lfs_storage(common, &origin.settings));
                 (common, origin.objects.clone())
@@ -46,7 +50,10 @@ impl Tree {
             setting("maintenance.auto", "false"),
         ]);
         git_dir::create(&private, self.base.commit.as_str().len(), &settings)?;
-        git_dir::borrow_objects(&private.join("objects"), &objects)?;
+        match objects {
+            Some(objects) => git_dir::borrow_objects(&private.join("objects"), &objects)?,
+            None => self.copy_base_objects(&private)?,
+        }
         git_dir::inherit(
             common,
             &private,
@@ -60,15 +67,25 @@ impl Tree {
         Ok(())
     }
 
+    fn copy_base_objects(&self, private: &Path) -> Result<()> {
+        let options = ["-q", "--revs", "--window=0", "--compression=1", "--threads=1"];
+        let pack = self.base.repository().git().call(["pack-objects"]);
+        pack.args(options)
+            .arg(private.join("objects/pack/pack"))
+            .input(format!("{}\n", self.base.commit))
+            .run()
+            .map(drop)
+    }
+
     /// A kept tree outlives the shield, so it borrows from the repository itself.
     pub(super) fn unshield(&self) {
         let is_ours = |path| files::kind(&self.root, &RepoPath::from(path));
         if self.base.shield.is_some()
             && is_ours(".git/objects/info/alternates") == Some(files::Kind::File)
+            && let Some(objects) = &self.base.origin.objects
         {
             // On a full disk the tree keeps its files, and only its git is lost.
-            git_dir::borrow_objects(&self.root.join(".git/objects"), &self.base.origin.objects)
-                .ok();
+            git_dir::borrow_objects(&self.root.join(".git/objects"), objects).ok();
         }
     }
 

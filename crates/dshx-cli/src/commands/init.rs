@@ -18,7 +18,7 @@ pub struct Args {
     procedure: ProcedureFlags,
 }
 
-fn hide_flags_for_agents(flag: clap::Arg) -> clap::Arg {
+pub(super) fn hide_flags_for_agents(flag: clap::Arg) -> clap::Arg {
     let is_for_agents = matches!(flag.get_id().as_str(), "timeout" | "max_cost" | "force");
     flag.hide(is_for_agents)
 }
