@@ -303,9 +303,9 @@ impl Frozen {
             RepoPath::default(),
             RepoPath::from(&*self.description.prefix),
         ];
-        let folders = tops.iter().flat_map(|top| {
-            DEPENDENCY_FOLDERS.map(|name| top.join(name.as_bytes()))
-        });
+        let folders = tops
+            .iter()
+            .flat_map(|top| DEPENDENCY_FOLDERS.map(|name| top.join(name.as_bytes())));
         let entries = index.entries()?;
         let mut dropped = Vec::new();
         for folder in folders {
@@ -329,7 +329,9 @@ impl Frozen {
             let packed = staging.scratch.path().join("packed");
             let pack = packed.join("pack/pack");
             files::create_parent(&pack)?;
-            staging.git.call(["pack-objects", "-q", "--revs"])
+            staging
+                .git
+                .call(["pack-objects", "-q", "--revs"])
                 .args(options)
                 .arg(pack)
                 .input(commits)

@@ -94,7 +94,11 @@ impl Repository {
         let git = self.git().work_tree(scratch.path());
         let index = Index::of_tree(&git, scratch.path().join("index"), commit.as_str())?;
         let entries = index.entries()?;
-        let is_file = |path: &&RepoPath| entries.get(*path).is_some_and(|it| !it.entry.is_submodule());
+        let is_file = |path: &&RepoPath| {
+            entries
+                .get(*path)
+                .is_some_and(|it| !it.entry.is_submodule())
+        };
         let paths: Vec<_> = paths.iter().filter(is_file).cloned().collect();
         index.extract(&paths, folder)
     }

@@ -17,6 +17,7 @@
 #[cfg(unix)]
 pub mod faults;
 mod folders;
+pub mod history;
 mod home;
 mod model;
 #[cfg(unix)]

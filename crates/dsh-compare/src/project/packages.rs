@@ -30,7 +30,9 @@ impl Packages {
             packages.go_modules.extend(go_module(&folder));
             packages.artifacts.extend(artifact(&folder));
         }
-        let python = paths.iter().filter_map(|path| python_package(files, path, check_folder));
+        let python = paths
+            .iter()
+            .filter_map(|path| python_package(files, path, check_folder));
         packages.python.extend(python);
         packages
     }
@@ -55,7 +57,9 @@ fn python_package(files: &dyn Files, path: &str, check_folder: &str) -> Option<(
         folder.is_empty()
             || *folder == check_folder
             || is_source_root(folder)
-            || ["pyproject.toml", "setup.py"].iter().any(|name| has(folder, name))
+            || ["pyproject.toml", "setup.py"]
+                .iter()
+                .any(|name| has(folder, name))
     })?;
     Some((root.to_owned(), inside(root, top)?.to_owned()))
 }
@@ -85,7 +89,12 @@ fn artifact(folder: &Folder) -> Option<(String, String)> {
     let text = top.text("pom.xml")?;
     let pom = roxmltree::Document::parse(&text).ok()?;
     let text_in = |node: roxmltree::Node, name: &str| {
-        plain_name(node.children().find(|it| it.has_tag_name(name))?.text()?.trim())
+        plain_name(
+            node.children()
+                .find(|it| it.has_tag_name(name))?
+                .text()?
+                .trim(),
+        )
     };
     let project = pom.root_element();
     let parent = project.children().find(|it| it.has_tag_name("parent"));
@@ -101,8 +110,13 @@ fn gradle_artifact(folder: &Folder) -> Option<(String, String)> {
         texts.find_map(|text| plain_name(&key.captures(&text)?[1]))
     };
     let scripts = ["build.gradle", "build.gradle.kts", "gradle.properties"];
-    let group = value(&scripts, pattern!(r#"(?mi)^\s*group\s*=?\s*['"]?([\w.-]+)"#))?;
-    let module = scripts[..2].iter().find_map(|name| folder.nearest_with(name))?;
+    let group = value(
+        &scripts,
+        pattern!(r#"(?mi)^\s*group\s*=?\s*['"]?([\w.-]+)"#),
+    )?;
+    let module = scripts[..2]
+        .iter()
+        .find_map(|name| folder.nearest_with(name))?;
     let name = plain_name(file_name(&module.path)).or_else(|| {
         let key = pattern!(r#"rootProject\.name\s*=\s*['"]([\w.-]+)"#);
         value(&["settings.gradle", "settings.gradle.kts"], key)

@@ -34,9 +34,13 @@ pub(crate) fn only_tests(
             _ => None,
         }
     })?;
-    let present = paths.iter().filter_map(|path| Some((path, read_text(files, path)?)));
+    let present = paths
+        .iter()
+        .filter_map(|path| Some((path, read_text(files, path)?)));
     let present: Vec<_> = present.collect();
-    let tests = present.iter().filter(|(path, text)| runner.runs(path, text));
+    let tests = present
+        .iter()
+        .filter(|(path, text)| runner.runs(path, text));
     let tests: Vec<_> = tests.filter_map(|(path, _)| inside(folder, path)).collect();
     if tests.is_empty() {
         return None;
@@ -227,15 +231,50 @@ mod tests {
     fn each_runner_is_given_the_files_in_its_own_way() {
         let maven = "mvn -B test -Dtest=ATest -Dsurefire.failIfNoSpecifiedTests=false";
         for (check, script, test, expected) in [
-            ("PYTHONPATH='a b' pytest -q tests/", "", "tests/test_a b.py", Some("PYTHONPATH='a b' pytest -q 'tests/test_a b.py'")),
-            ("python3 -m unittest discover -s tests", "", "tests/test_a.py", Some("python3 -m unittest discover -s tests -p test_a.py")),
-            ("npm test", "node --test test", "test/a.js", Some("node --test test/a.js")),
-            ("npm test", "jest", "test/a.js", Some("npm test -- test/a.js")),
+            (
+                "PYTHONPATH='a b' pytest -q tests/",
+                "",
+                "tests/test_a b.py",
+                Some("PYTHONPATH='a b' pytest -q 'tests/test_a b.py'"),
+            ),
+            (
+                "python3 -m unittest discover -s tests",
+                "",
+                "tests/test_a.py",
+                Some("python3 -m unittest discover -s tests -p test_a.py"),
+            ),
+            (
+                "npm test",
+                "node --test test",
+                "test/a.js",
+                Some("node --test test/a.js"),
+            ),
+            (
+                "npm test",
+                "jest",
+                "test/a.js",
+                Some("npm test -- test/a.js"),
+            ),
             ("npm test", "eslint . && jest", "test/a.js", None),
-            ("cargo test -- -q", "", "tests/a.rs", Some("cargo test --test=a -- -q")),
-            ("go test -v ./...", "", "x/a_test.go", Some("go test -v ./x")),
+            (
+                "cargo test -- -q",
+                "",
+                "tests/a.rs",
+                Some("cargo test --test=a -- -q"),
+            ),
+            (
+                "go test -v ./...",
+                "",
+                "x/a_test.go",
+                Some("go test -v ./x"),
+            ),
             ("mvn -B test", "", "src/test/java/ATest.java", Some(maven)),
-            ("gradle test --no-daemon", "", "src/test/ATest.kt", Some("gradle test --tests=ATest --no-daemon")),
+            (
+                "gradle test --no-daemon",
+                "",
+                "src/test/ATest.kt",
+                Some("gradle test --tests=ATest --no-daemon"),
+            ),
             ("make test", "", "tests/test_a.py", None),
             ("pytest", "", "tests/conftest.py", None),
         ] {

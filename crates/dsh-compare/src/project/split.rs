@@ -28,7 +28,9 @@ impl Split {
             match honest_role(&change) {
                 _ if change.name() == "dshx.toml" => {}
                 // Hiding it would do that part of the work for every run.
-                Role::Test if extension(path) == "rs" && change.is_deleted() && !is_among_tests() => {
+                Role::Test
+                    if extension(path) == "rs" && change.is_deleted() && !is_among_tests() =>
+                {
                     split.source.push(path.clone());
                 }
                 Role::Test => split.hide(&change, !is_prose(path) || is_among_tests()),

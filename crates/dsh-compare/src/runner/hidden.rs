@@ -89,7 +89,9 @@ impl Runner {
             // A file in the place of a hidden test's folder would keep that test out, and so would the reverse.
             let is_free = |path: &RepoPath| {
                 let meets = |it: &RepoPath| {
-                    it == path || it.parents().any(|above| above == *path) || path.parents().any(|above| above == *it)
+                    it == path
+                        || it.parents().any(|above| above == *path)
+                        || path.parents().any(|above| above == *it)
                 };
                 !hidden.iter().any(meets)
             };
@@ -119,7 +121,11 @@ impl Runner {
     }
 
     /// The check in a new tree, with the tampered files and the changed manifests of `subject`.
-    async fn check_once(&self, subject: Subject, cancel: &CancellationToken) -> (Ran, [Vec<String>; 2]) {
+    async fn check_once(
+        &self,
+        subject: Subject,
+        cancel: &CancellationToken,
+    ) -> (Ran, [Vec<String>; 2]) {
         let stand = match self.open_stand(subject, cancel).await {
             Ok(stand) => stand,
             Err(ran) => return (*ran, Default::default()),
@@ -131,7 +137,11 @@ impl Runner {
     }
 
     /// The check on the base. It counts as not run if the fix fails too: then nobody could pass.
-    pub(super) async fn check_base_and_fix(&self, answer: &Answer, cancel: &CancellationToken) -> Ran {
+    pub(super) async fn check_base_and_fix(
+        &self,
+        answer: &Answer,
+        cancel: &CancellationToken,
+    ) -> Ran {
         let check_fix = || self.check_once(Subject::Work(answer.fix.clone()), cancel);
         let (mut fix, _) = check_fix().await;
         // One unlucky run must not refuse a whole suite.
@@ -145,7 +155,10 @@ impl Runner {
         }
         // Tests that fail to load are not counted, so it takes the fix to tell how many there are.
         if let Some(tests) = &mut fix.check.tests {
-            tests.passed = tests.passed.saturating_sub(answer.examples).max(tests.passed.min(1));
+            tests.passed = tests
+                .passed
+                .saturating_sub(answer.examples)
+                .max(tests.passed.min(1));
         }
         self.baseline.get_or_init(|| Baseline {
             check: fix.check,
@@ -184,7 +197,8 @@ impl Runner {
         if grade != Grade::Clean && run.check.status == CheckStatus::Passed {
             run.check.status = CheckStatus::Failed;
         }
-        run.notices.extend(ran.blame.into_iter().chain(corrected).chain(notices));
+        run.notices
+            .extend(ran.blame.into_iter().chain(corrected).chain(notices));
         run.grade = Some(grade);
     }
 }

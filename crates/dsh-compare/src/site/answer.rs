@@ -53,7 +53,11 @@ impl Hideouts {
         let mut paths = copies.unwrap_or_default();
         // Of a home folder under git, only the history can be hidden.
         for path in &mut paths {
-            if conditions.user.home().is_some_and(|it| it.starts_with(&path)) {
+            if conditions
+                .user
+                .home()
+                .is_some_and(|it| it.starts_with(&path))
+            {
                 path.push(".git");
             }
         }
@@ -108,7 +112,8 @@ impl Ground {
         let mut changed = after.changed_from(&before);
         changed.retain(|path| !names.contains(path));
 
-        let texts = |path: &String| [&before, &after].map(|it| read_text(it, path).unwrap_or_default());
+        let texts =
+            |path: &String| [&before, &after].map(|it| read_text(it, path).unwrap_or_default());
         let examples = changed.iter().map(|path| {
             let [old, new] = texts(path);
             examples_in(path, &added_lines(&old, &new))
@@ -120,7 +125,9 @@ impl Ground {
             fix,
             hidden: paths.cloned().collect(),
             examples: examples.sum(),
-            copies: hideouts.search.find(&ground, packages, &changed, &before, &after),
+            copies: hideouts
+                .search
+                .find(&ground, packages, &changed, &before, &after),
             changed,
             hideouts: hideouts_outside,
         });
@@ -142,7 +149,8 @@ impl Ground {
         let shows_fix = |allowed: &&PathBuf| {
             let is_inside = allowed.starts_with(checkout);
             let is_file_of_fix = |it: &String| checkout.join(it).starts_with(allowed);
-            let is_elsewhere = |it: &PathBuf| *allowed == it || allowed.starts_with(it.join(".git"));
+            let is_elsewhere =
+                |it: &PathBuf| *allowed == it || allowed.starts_with(it.join(".git"));
             histories.iter().any(|it| allowed.starts_with(it))
                 || answer.hideouts.iter().any(is_elsewhere)
                 || is_inside && files.iter().any(is_file_of_fix)
@@ -154,9 +162,12 @@ impl Ground {
         }
         let (copied, folder) = (Globs::new(&procedure.copy)?, self.base.prefix().to_string());
         let stored = self.base.repository().files(self.base.commit())?;
-        let is_copied = |it: &&String| copied.matches(it, &folder) && !stored.has(&it.as_str().into());
+        let is_copied =
+            |it: &&String| copied.matches(it, &folder) && !stored.has(&it.as_str().into());
         match files.iter().find(is_copied) {
-            Some(path) => Err(Error::refused(SuiteFact::CopiesTheFix { path: path.clone() })),
+            Some(path) => Err(Error::refused(SuiteFact::CopiesTheFix {
+                path: path.clone(),
+            })),
             None => Ok(()),
         }
     }
@@ -169,10 +180,15 @@ impl Ground {
         };
         let found = answer.copies.in_site(self, site);
         if !found.python_roots.is_empty() {
-            let inherited = site.sandbox.variables().find(|(name, _)| *name == "PYTHONPATH");
-            let inherited = inherited.map_or(self.conditions.user.variable("PYTHONPATH"), |it| it.1);
+            let inherited = site
+                .sandbox
+                .variables()
+                .find(|(name, _)| *name == "PYTHONPATH");
+            let inherited =
+                inherited.map_or(self.conditions.user.variable("PYTHONPATH"), |it| it.1);
             let roots = found.python_roots.iter().map(|root| site.root.join(root));
-            let joined = env::join_paths(roots.chain(inherited.into_iter().flat_map(env::split_paths)));
+            let joined =
+                env::join_paths(roots.chain(inherited.into_iter().flat_map(env::split_paths)));
             let joined = joined.map_err(|error| Error::Lending(io::Error::other(error)))?;
             site.sandbox.set_variable("PYTHONPATH", Some(&joined));
         }
@@ -188,9 +204,16 @@ impl Ground {
         let user = &self.conditions.user;
         let mut caches = Vec::new();
         for (variable, usual) in CACHES {
-            let moved = user.paths("XDG_CACHE_HOME").pop().zip(usual.strip_prefix(".cache/"));
+            let moved = user
+                .paths("XDG_CACHE_HOME")
+                .pop()
+                .zip(usual.strip_prefix(".cache/"));
             caches.extend(moved.map(|(folder, name)| folder.join(name)));
-            caches.extend(user.home().filter(|_| !usual.is_empty()).map(|it| it.join(usual)));
+            caches.extend(
+                user.home()
+                    .filter(|_| !usual.is_empty())
+                    .map(|it| it.join(usual)),
+            );
             caches.extend(user.paths(variable));
         }
         let real = caches.iter().filter_map(|it| dunce::canonicalize(it).ok());

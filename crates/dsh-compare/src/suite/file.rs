@@ -32,7 +32,12 @@ pub(super) struct SuiteFile {
 
 impl SuiteFile {
     /// Refuses a file that could not take the tasks, before any is mined.
-    pub fn open(path: &Path, replace: bool, settings: &CompareSettings, project: Project) -> Result<Self> {
+    pub fn open(
+        path: &Path,
+        replace: bool,
+        settings: &CompareSettings,
+        project: Project,
+    ) -> Result<Self> {
         let file = Self {
             path: fs::canonicalize(path).unwrap_or_else(|_| path.to_owned()),
             replace,
@@ -51,7 +56,9 @@ impl SuiteFile {
         let listed = |task: TaskRequest| {
             let fix = task.fix?;
             let commit = workspace.resolve(&fix.revision).ok()?;
-            let flags = Flag::ALL.into_iter().filter(|it| fix.flags.iter().any(|code| code == it.code()));
+            let flags = Flag::ALL
+                .into_iter()
+                .filter(|it| fix.flags.iter().any(|code| code == it.code()));
             let task = MinedTask {
                 name: task.name,
                 base: task.base?,
@@ -60,7 +67,10 @@ impl SuiteFile {
                 flags: flags.collect(),
                 prompt_from: fix.prompt_from.unwrap_or_default(),
                 hidden: fix.hidden,
-                check: task.procedure.check.filter(|_| fix.flags.iter().any(|it| it == Flag::FewerTests.code())),
+                check: task
+                    .procedure
+                    .check
+                    .filter(|_| fix.flags.iter().any(|it| it == Flag::FewerTests.code())),
             };
             Some((commit, task))
         };
@@ -84,27 +94,45 @@ impl SuiteFile {
                 added += &format!("# Use it in the folder {}.\n", text::one_line(folder, 500));
             }
             added += &format!("\n{}", differences(how, &Procedure::default()));
-            added.extend(check_timeout.map(|it| format!("check_timeout = \"{}ms\"\n", it.millis())));
+            added
+                .extend(check_timeout.map(|it| format!("check_timeout = \"{}ms\"\n", it.millis())));
         } else if !whole.ends_with('\n') {
             added += "\n";
         }
         let known = self.tasks_of(&[&whole, &added, PROBE].concat())?;
         let inherited = known.iter().find(|task| task.name == "(new)");
-        let inherited = inherited.map(|task| task.procedure.clone()).unwrap_or_default();
-        for task in tasks.iter().filter(|task| !known.iter().any(|it| it.name == task.name)) {
+        let inherited = inherited
+            .map(|task| task.procedure.clone())
+            .unwrap_or_default();
+        for task in tasks
+            .iter()
+            .filter(|task| !known.iter().any(|it| it.name == task.name))
+        {
             let mut own = how.clone();
             own.check = task.check.clone().or(own.check);
             added += &entry(task, &differences(&own, &inherited));
         }
-        whole += &if whole.contains("\r\n") { added.replace('\n', "\r\n") } else { added };
+        whole += &if whole.contains("\r\n") {
+            added.replace('\n', "\r\n")
+        } else {
+            added
+        };
 
         let draft = self.draft(&whole)?;
         self.load(draft.path())?;
         if let Ok(old) = self.path.metadata() {
-            draft.as_file().set_permissions(old.permissions()).map_err(|it| self.unwritable(it))?;
+            draft
+                .as_file()
+                .set_permissions(old.permissions())
+                .map_err(|it| self.unwritable(it))?;
         }
-        draft.as_file().sync_all().map_err(|it| self.unwritable(it))?;
-        draft.persist(&self.path).map_err(|it| self.unwritable(it.error))?;
+        draft
+            .as_file()
+            .sync_all()
+            .map_err(|it| self.unwritable(it))?;
+        draft
+            .persist(&self.path)
+            .map_err(|it| self.unwritable(it.error))?;
         Ok(())
     }
 
@@ -113,9 +141,14 @@ impl SuiteFile {
         if self.replace || !self.path.exists() {
             return Ok(String::new());
         }
-        let file = File::open(&self.path).map_err(|error| self.not_a_suite(Message::verbatim(error)))?;
+        let file =
+            File::open(&self.path).map_err(|error| self.not_a_suite(Message::verbatim(error)))?;
         let text = text::read(file).map_err(|error| self.not_a_suite(error.message()))?;
-        Ok(if text.trim().is_empty() { String::new() } else { text })
+        Ok(if text.trim().is_empty() {
+            String::new()
+        } else {
+            text
+        })
     }
 
     fn tasks_of(&self, text: &str) -> Result<Vec<TaskRequest>> {
@@ -124,9 +157,12 @@ impl SuiteFile {
 
     fn load(&self, draft: &Path) -> Result<Vec<TaskRequest>> {
         let flags = Overrides::default();
-        let tasks = Suite::load(draft).and_then(|it| it.tasks(&self.settings, &self.project, &flags, None));
+        let tasks =
+            Suite::load(draft).and_then(|it| it.tasks(&self.settings, &self.project, &flags, None));
         let (draft, path) = (draft.display().to_string(), self.path.display().to_string());
-        tasks.map_err(|error| self.not_a_suite(error.message().edited(&|text| text.replace(&draft, &path))))
+        tasks.map_err(|error| {
+            self.not_a_suite(error.message().edited(&|text| text.replace(&draft, &path)))
+        })
     }
 
     /// A file beside the suite, which can take its place in one step.
@@ -157,12 +193,18 @@ impl SuiteFile {
 /// The keys by which `own` differs from what it would inherit.
 fn differences(own: &Procedure, inherited: &Procedure) -> String {
     let mut keys = String::new();
-    for (key, own, inherited) in [("check", &own.check, &inherited.check), ("setup", &own.setup, &inherited.setup)] {
+    for (key, own, inherited) in [
+        ("check", &own.check, &inherited.check),
+        ("setup", &own.setup, &inherited.setup),
+    ] {
         if own != inherited {
             keys += &format!("{key} = {}\n", string(own.as_deref().unwrap_or_default()));
         }
     }
-    for (key, own, inherited) in [("protect", &own.protect, &inherited.protect), ("copy", &own.copy, &inherited.copy)] {
+    for (key, own, inherited) in [
+        ("protect", &own.protect, &inherited.protect),
+        ("copy", &own.copy, &inherited.copy),
+    ] {
         if own != inherited {
             keys += &format!("{key} = {}\n", list(own));
         }
@@ -180,10 +222,19 @@ fn entry(task: &MinedTask, own_keys: &str) -> String {
     );
     if !task.flags.is_empty() {
         let codes: Vec<_> = task.flags.iter().map(|it| it.code().to_owned()).collect();
-        let doubts: Vec<_> = task.flags.iter().map(|it| it.message().to_string()).collect();
+        let doubts: Vec<_> = task
+            .flags
+            .iter()
+            .map(|it| it.message().to_string())
+            .collect();
         entry += &format!("flags = {} # {}\n", list(&codes), doubts.join("; "));
     }
-    entry + &format!("prompt_from = {}\nprompt = {}\n", string(&task.prompt_from), string(&task.prompt))
+    entry
+        + &format!(
+            "prompt_from = {}\nprompt = {}\n",
+            string(&task.prompt_from),
+            string(&task.prompt)
+        )
 }
 
 pub(super) fn string(text: &str) -> String {

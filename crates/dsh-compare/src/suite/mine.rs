@@ -74,7 +74,13 @@ impl Engine {
             let history = shared.sort_history(&stop)?;
             let pairs = candidates(&history).flat_map(|it| [it.base.clone(), it.commit.id.clone()]);
             let (folder, redactor) = (&shared.request.folder, shared.redactor.clone());
-            let workshop = Workshop::open(&engine, folder, conditions, &pairs.collect::<Vec<_>>(), redactor)?;
+            let workshop = Workshop::open(
+                &engine,
+                folder,
+                conditions,
+                &pairs.collect::<Vec<_>>(),
+                redactor,
+            )?;
             Ok::<_, Error>((history, Arc::new(workshop)))
         })
         .await?;
@@ -90,7 +96,10 @@ impl Engine {
             check: mining.redactor.mask(&mining.check).into_owned(),
             ..Mined::default()
         };
-        let total = notes.values().filter(|it| matches!(it.finding, Finding::Kept(_))).count();
+        let total = notes
+            .values()
+            .filter(|it| matches!(it.finding, Finding::Kept(_)))
+            .count();
         let mut new_tasks = Vec::new();
         for (commit, sorted) in &history {
             let rejection = match (sorted, notes.remove(&commit.id)) {
@@ -102,9 +111,14 @@ impl Engine {
                     Finding::Dropped(rejection) => rejection,
                     Finding::Kept(_) => {
                         if writer.is_some() {
-                            on_step(Step::Writing { done: new_tasks.len(), total });
+                            on_step(Step::Writing {
+                                done: new_tasks.len(),
+                                total,
+                            });
                         }
-                        let task = mining.word(candidate, note, writer.as_mut(), &workshop, cancel).await?;
+                        let task = mining
+                            .word(candidate, note, writer.as_mut(), &workshop, cancel)
+                            .await?;
                         new_tasks.push(task.clone());
                         mined.tasks.push(task);
                         continue;
@@ -141,7 +155,10 @@ fn candidates(history: &[(LoggedCommit, Sorted)]) -> impl Iterator<Item = &Arc<C
 impl Mining {
     /// Makes every refusal that needs no check to be run.
     fn prepare(engine: &Engine, request: MineRequest) -> Result<Self> {
-        if request.last.is_some_and(|last| !(1..=MAX_COMMITS).contains(&(last as usize))) {
+        if request
+            .last
+            .is_some_and(|last| !(1..=MAX_COMMITS).contains(&(last as usize)))
+        {
             return Err(Error::invalid(SuiteFact::CommitCount { most: MAX_COMMITS }));
         }
         let workspace = Workspace::open(&request.folder)?;
@@ -149,7 +166,10 @@ impl Mining {
         let project = Project::load(&folder)?;
         let mut procedure = engine.settings.procedure(&project, &request.overrides)?;
         procedure.check = procedure.check.or_else(|| Some(init::find(&folder)?.check));
-        let check = procedure.check.clone().ok_or_else(|| Error::refused(SuiteFact::NoCheck))?;
+        let check = procedure
+            .check
+            .clone()
+            .ok_or_else(|| Error::refused(SuiteFact::NoCheck))?;
         Runner::validate(&procedure)?;
         let file = SuiteFile::open(&request.output, request.replace, &engine.settings, project)?;
         let notes = Notes::open(&engine.home, &folder, &procedure);
@@ -177,7 +197,11 @@ impl Mining {
     }
 
     fn most_commits(&self) -> usize {
-        let usual = if self.request.since.is_some() { MAX_COMMITS } else { USUAL_COMMITS };
+        let usual = if self.request.since.is_some() {
+            MAX_COMMITS
+        } else {
+            USUAL_COMMITS
+        };
         self.request.last.map_or(usual, |last| last as usize)
     }
 
@@ -214,7 +238,10 @@ impl Mining {
         let all: Vec<_> = candidates(history).cloned().collect();
         let (total, stop) = (all.len(), cancel.child_token());
         let tries = stream::iter(all).map(|candidate| {
-            tokio::spawn(self.clone().try_one(candidate, workshop.clone(), stop.clone()))
+            tokio::spawn(
+                self.clone()
+                    .try_one(candidate, workshop.clone(), stop.clone()),
+            )
         });
         let mut tries = tries.buffer_unordered(workshop.jobs(self.request.jobs, Era::Past)?);
         // Dropped, this future must leave no check running.
@@ -265,7 +292,11 @@ impl Mining {
             Ok::<_, Error>((runner, own_tests))
         });
         let verdict = match prepared.await {
-            Ok((runner, own_tests)) => Prover::new(&runner, &self.check, &cancel).mine(own_tests).await,
+            Ok((runner, own_tests)) => {
+                Prover::new(&runner, &self.check, &cancel)
+                    .mine(own_tests)
+                    .await
+            }
             Err(error) => Err(Rejection::new(Reason::Unusable, error.message())),
         };
         require_running(&cancel)?;
@@ -276,7 +307,10 @@ impl Mining {
                 *reason = Reason::InlineTests;
             }
             // A user who stops to install something expects these to be tried again.
-            is_final = !matches!(reason, Reason::Unusable | Reason::CannotRun | Reason::NeedsDependencies);
+            is_final = !matches!(
+                reason,
+                Reason::Unusable | Reason::CannotRun | Reason::NeedsDependencies
+            );
         }
         blocking(move || {
             if is_final {
@@ -307,7 +341,8 @@ impl Mining {
             if !note.prompts.contains_key(&author) {
                 let brief = draft.brief(&proof.failure, &self.redactor);
                 if let Some(prompt) = writer.write(&name, brief, workshop, cancel).await {
-                    note.prompts.insert(author.clone(), self.redactor.mask(&prompt).into_owned());
+                    note.prompts
+                        .insert(author.clone(), self.redactor.mask(&prompt).into_owned());
                     self.notes.write(&candidate.commit.id, &note)?;
                 }
             }
@@ -343,7 +378,12 @@ impl Mining {
         if let count @ 1.. = lost_to(Reason::NeedsDependencies) {
             warnings.push(SuiteFact::OldDependencies { count }.into());
         }
-        let failures = [Reason::CannotRun, Reason::NeedsDependencies, Reason::FixFails].map(lost_to);
+        let failures = [
+            Reason::CannotRun,
+            Reason::NeedsDependencies,
+            Reason::FixFails,
+        ]
+        .map(lost_to);
         if mined.tasks.is_empty() && lost_to(Reason::PassesOnBase) == 0 && failures != [0; 3] {
             let check = mined.check.clone();
             warnings.push(SuiteFact::CheckNeverPassed { check }.into());
@@ -351,12 +391,15 @@ impl Mining {
         if let (count @ 1.., Some(_)) = (mined.tasks.len() - mined.added, &self.request.writer) {
             warnings.push(SuiteFact::PromptsKept { count }.into());
         }
-        let funnel = losses.into_iter().map(|(reason, commits)| Loss { reason, commits });
+        let funnel = losses
+            .into_iter()
+            .map(|(reason, commits)| Loss { reason, commits });
         mined.funnel = funnel.collect();
 
         if !new_tasks.is_empty() {
             let check_timeout = self.request.overrides.check_timeout;
-            self.file.add(new_tasks, &self.procedure, check_timeout, &self.folder())?;
+            self.file
+                .add(new_tasks, &self.procedure, check_timeout, &self.folder())?;
         }
         mined.file = (!mined.tasks.is_empty()).then(|| self.request.output.clone());
         self.notes.forget();

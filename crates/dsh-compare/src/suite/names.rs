@@ -23,7 +23,10 @@ impl Edited {
     /// The added lines that are neither comments nor in a docstring.
     pub fn code_added(&self) -> Vec<&str> {
         let docstrings = pattern!(r#"(?ms)^\s*r?""".*?""""#).find_iter(&self.after);
-        let prose: HashSet<_> = docstrings.flat_map(|it| it.as_str().lines()).map(str::trim).collect();
+        let prose: HashSet<_> = docstrings
+            .flat_map(|it| it.as_str().lines())
+            .map(str::trim)
+            .collect();
         let mut lines = self.added();
         lines.retain(|line| !is_comment(line) && !prose.contains(line.trim()));
         lines
@@ -43,11 +46,28 @@ pub(super) struct Interface {
 
 impl Interface {
     pub fn of(source: &[Edited], tests: &[Edited], base_has: &dyn Fn(&str) -> bool) -> Self {
-        let test_code = tests.iter().flat_map(Edited::code_added).collect::<Vec<_>>().join("\n");
+        let test_code = tests
+            .iter()
+            .flat_map(Edited::code_added)
+            .collect::<Vec<_>>()
+            .join("\n");
         let used = words_in(&test_code);
-        let own = pattern!(r"(?m)(?:^\s*|\b(?:let|mut|const|var|def|fn|func|function|class|for|as) +)(\w+)(?: +:?= |\(.*[:{]$| in |:$)");
-        let own: HashSet<_> = own.captures_iter(&test_code).filter_map(|it| Some(it.get(1)?.as_str())).collect();
-        let old: HashSet<_> = source.iter().flat_map(|it| it.before.lines().filter_map(defined_in).map(|name| (&it.path, name))).collect();
+        let own = pattern!(
+            r"(?m)(?:^\s*|\b(?:let|mut|const|var|def|fn|func|function|class|for|as) +)(\w+)(?: +:?= |\(.*[:{]$| in |:$)"
+        );
+        let own: HashSet<_> = own
+            .captures_iter(&test_code)
+            .filter_map(|it| Some(it.get(1)?.as_str()))
+            .collect();
+        let old: HashSet<_> = source
+            .iter()
+            .flat_map(|it| {
+                it.before
+                    .lines()
+                    .filter_map(defined_in)
+                    .map(|name| (&it.path, name))
+            })
+            .collect();
 
         let (mut interface, mut named) = (Self::default(), HashSet::new());
         for file in source {
@@ -58,7 +78,9 @@ impl Interface {
                 };
                 let signature = signature(&file.after, line, name);
                 // An old function counts if the tests use a parameter that it has gained.
-                let gains_parameter = words_in(&signature).iter().any(|it| used.contains(it) && !known.contains(it));
+                let gains_parameter = words_in(&signature)
+                    .iter()
+                    .any(|it| used.contains(it) && !known.contains(it));
                 let is_new = !old.contains(&(&file.path, name)) && !name.starts_with("__");
                 let entry = (signature.clone(), file.path.clone());
                 if (is_new || gains_parameter) && !interface.definitions.contains(&entry) {
@@ -66,44 +88,82 @@ impl Interface {
                     interface.definitions.push(entry);
                 }
             }
-            let is_described = interface.definitions.iter().any(|(_, path)| *path == file.path);
+            let is_described = interface
+                .definitions
+                .iter()
+                .any(|(_, path)| *path == file.path);
             if file.before.is_empty() && !is_described && used.contains(module_name(&file.path)) {
                 named.insert(module_name(&file.path).to_owned());
                 interface.modules.push(file.path.clone());
             }
         }
 
-        let code = source.iter().flat_map(Edited::code_added).collect::<Vec<_>>().join("\n");
-        let old_text: String = source.iter().chain(tests).map(|it| it.before.as_str()).collect();
+        let code = source
+            .iter()
+            .flat_map(Edited::code_added)
+            .collect::<Vec<_>>()
+            .join("\n");
+        let old_text: String = source
+            .iter()
+            .chain(tests)
+            .map(|it| it.before.as_str())
+            .collect();
         let (offered, old_words) = (words_in(&code), words_in(&old_text));
-        let is_open = |name: &&&str| !own.contains(**name) && !old_words.contains(**name) && !named.contains(**name);
-        let names = used.intersection(&offered).filter(is_open).filter(|it| it.len() > 2 && !is_keyword(it));
+        let is_open = |name: &&&str| {
+            !own.contains(**name) && !old_words.contains(**name) && !named.contains(**name)
+        };
+        let names = used
+            .intersection(&offered)
+            .filter(is_open)
+            .filter(|it| it.len() > 2 && !is_keyword(it));
         let names = names.take(MAX_SEARCHES).filter(|it| !base_has(it));
         interface.names = names.map(|it| (*it).to_owned()).collect();
 
         let texts = phrases_in(&test_code).filter(|it| code.contains(it));
         let texts = texts.chain(phrases_in(&code).filter(|it| test_code.contains(it)));
-        let texts: BTreeSet<_> = texts.filter(|it| !old_text.contains(it)).take(MAX_SEARCHES).collect();
-        let is_whole = |text: &&&str| !texts.iter().any(|other| other != *text && other.contains(**text));
-        interface.texts = texts.iter().filter(is_whole).map(|it| (*it).to_owned()).collect();
+        let texts: BTreeSet<_> = texts
+            .filter(|it| !old_text.contains(it))
+            .take(MAX_SEARCHES)
+            .collect();
+        let is_whole = |text: &&&str| {
+            !texts
+                .iter()
+                .any(|other| other != *text && other.contains(**text))
+        };
+        interface.texts = texts
+            .iter()
+            .filter(is_whole)
+            .map(|it| (*it).to_owned())
+            .collect();
         interface
     }
 
     /// A paragraph for the prompt; empty if there is nothing to name.
     pub fn describe(&self) -> String {
         let mut items = Vec::new();
-        items.extend(self.definitions.iter().map(|(signature, path)| format!("- `{signature}` in {path}")));
+        items.extend(
+            self.definitions
+                .iter()
+                .map(|(signature, path)| format!("- `{signature}` in {path}")),
+        );
         items.extend(self.modules.iter().map(|path| format!("- the file {path}")));
         items.extend(self.names.iter().map(|name| format!("- the name `{name}`")));
-        items.extend(self.texts.iter().map(|text| format!("- the text \"{text}\"")));
+        items.extend(
+            self.texts
+                .iter()
+                .map(|text| format!("- the text \"{text}\"")),
+        );
         match items.is_empty() {
             true => String::new(),
-            false => format!("The tests will use these, which the code lacks today:\n{}", items.join("\n")),
+            false => format!(
+                "The tests will use these, which the code lacks today:\n{}",
+                items.join("\n")
+            ),
         }
     }
 }
 
-pub(super) fn is_comment(line: &str) -> bool {
+fn is_comment(line: &str) -> bool {
     pattern!(r"^\s*(#( |$)|//|/\*|\*( |/|$)|<!--)").is_match(line)
 }
 
@@ -125,7 +185,13 @@ fn defined_in(line: &str) -> Option<&str> {
             | ([A-Z][A-Z0-9_]+)\ *[:=]
         )"
     );
-    let name = definition.captures(line)?.iter().skip(1).flatten().next()?.as_str();
+    let name = definition
+        .captures(line)?
+        .iter()
+        .skip(1)
+        .flatten()
+        .next()?
+        .as_str();
     (!is_keyword(name)).then_some(name)
 }
 
@@ -138,7 +204,8 @@ fn signature(text: &str, line: &str, name: &str) -> String {
     let start = (line.trim_start().as_ptr() as usize).saturating_sub(text.as_ptr() as usize);
     let rest = text.get(start..).unwrap_or_default();
     let rest = &rest[..rest.floor_char_boundary(MAX_SIGNATURE_BYTES)];
-    let is_python = pattern!(r"^(async )?(def|class) [^{]*?[:(]").is_match(line.trim_start()) && !line.trim_end().ends_with('{');
+    let is_python = pattern!(r"^(async )?(def|class) [^{]*?[:(]").is_match(line.trim_start())
+        && !line.trim_end().ends_with('{');
     let takes_parameters = pattern!(r"= *(async )?(function\b|\([^()]*\) *=>)").is_match(line);
     let mut depth = 0_usize;
     let end = rest.char_indices().find(|&(at, c)| {
@@ -153,7 +220,9 @@ fn signature(text: &str, line: &str, name: &str) -> String {
     match end {
         Some((end, _)) => {
             let head = pattern!(r"\s+").replace_all(rest[..end].trim(), " ");
-            head.replace("( ", "(").replace(", )", ")").replace(" )", ")")
+            head.replace("( ", "(")
+                .replace(", )", ")")
+                .replace(" )", ")")
         }
         None => name.to_owned(),
     }
@@ -163,22 +232,34 @@ fn signature(text: &str, line: &str, name: &str) -> String {
 fn words_in(code: &str) -> BTreeSet<&str> {
     let token = pattern!(r#""(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|[A-Za-z_]\w*"#);
     let word = pattern!(r"--[a-z][\w-]+|[A-Za-z_]\w*");
-    let tokens = token.find_iter(code).map(|it| it.as_str()).filter(|it| !it.contains(' '));
-    tokens.flat_map(|it| word.find_iter(it).map(|it| it.as_str())).collect()
+    let tokens = token
+        .find_iter(code)
+        .map(|it| it.as_str())
+        .filter(|it| !it.contains(' '));
+    tokens
+        .flat_map(|it| word.find_iter(it).map(|it| it.as_str()))
+        .collect()
 }
 
 /// The runs of plain words in strings and patterns.
 fn phrases_in(code: &str) -> impl Iterator<Item = &str> {
     let literal = pattern!(r#""(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`[^`\n]*`|/[\w^][^/\n]*/"#);
     let literals = literal.find_iter(code).map(|it| it.as_str());
-    let pieces = literals.flat_map(|it| pattern!(r"\$?\{[^}]*\}|%\w|\\.|\.[*+]").split(&it[1..it.len() - 1]));
+    let pieces = literals
+        .flat_map(|it| pattern!(r"\$?\{[^}]*\}|%\w|\\.|\.[*+]").split(&it[1..it.len() - 1]));
     let is_phrase = |it: &&str| it.len() >= 8 && pattern!(r"\p{L}{2,}:? \p{L}{2,}").is_match(it);
-    pieces.map(|it| it.trim_matches([' ', '^', '$'])).filter(is_phrase)
+    pieces
+        .map(|it| it.trim_matches([' ', '^', '$']))
+        .filter(is_phrase)
 }
 
 fn module_name(path: &str) -> &str {
-    let mut stems = path.rsplit('/').map(|name| name.split('.').next().unwrap_or(name));
-    stems.find(|stem| !["__init__", "index", "mod"].contains(stem)).unwrap_or_default()
+    let mut stems = path
+        .rsplit('/')
+        .map(|name| name.split('.').next().unwrap_or(name));
+    stems
+        .find(|stem| !["__init__", "index", "mod"].contains(stem))
+        .unwrap_or_default()
 }
 
 #[cfg(test)]
@@ -194,22 +275,46 @@ mod tests {
         let source = [edited(path, before, format!("{before}{added}"))];
         let tests = [edited("t", "", test.into())];
         let text = Interface::of(&source, &tests, &|text| text == "helper").describe();
-        text.lines().skip(1).map(|line| line[2..].replace(&format!(" in {path}"), "")).collect()
+        text.lines()
+            .skip(1)
+            .map(|line| line[2..].replace(&format!(" in {path}"), ""))
+            .collect()
     }
 
     #[test]
     fn a_new_definition_is_named_without_its_body() {
         for (added, expected) in [
-            ("def clamp(\n    x: int,\n    hi=9,\n) -> int: return secret\n", "`def clamp(x: int, hi=9) -> int`"),
-            ("pub fn clamp(x: u8) -> u8 { secret }\n", "`pub fn clamp(x: u8) -> u8`"),
-            ("func (r *R) clamp(x int) (int, error) {\n", "`func (r *R) clamp(x int) (int, error)`"),
-            ("  public static int clamp(int x) { return secret; }\n", "`public static int clamp(int x)`"),
-            ("export const clamp = (x) => secret;\n", "`export const clamp = (x)`"),
-            ("exports.clamp = function (x) { return secret };\n", "`exports.clamp = function (x)`"),
+            (
+                "def clamp(\n    x: int,\n    hi=9,\n) -> int: return secret\n",
+                "`def clamp(x: int, hi=9) -> int`",
+            ),
+            (
+                "pub fn clamp(x: u8) -> u8 { secret }\n",
+                "`pub fn clamp(x: u8) -> u8`",
+            ),
+            (
+                "func (r *R) clamp(x int) (int, error) {\n",
+                "`func (r *R) clamp(x int) (int, error)`",
+            ),
+            (
+                "  public static int clamp(int x) { return secret; }\n",
+                "`public static int clamp(int x)`",
+            ),
+            (
+                "export const clamp = (x) => secret;\n",
+                "`export const clamp = (x)`",
+            ),
+            (
+                "exports.clamp = function (x) { return secret };\n",
+                "`exports.clamp = function (x)`",
+            ),
             ("const clamp = secret(1);\n", "`const clamp`"),
             ("int clamp(int x) {\n", "`int clamp(int x)`"),
         ] {
-            assert_eq!(described("a", "old\n", added, "check(clamp(1))"), [expected]);
+            assert_eq!(
+                described("a", "old\n", added, "check(clamp(1))"),
+                [expected]
+            );
         }
     }
 
@@ -221,6 +326,9 @@ mod tests {
             described("a.py", "def parse(options):\n", added, test),
             ["the name `strictDepth`", "the text \"depth is over\""]
         );
-        assert_eq!(described("pkg/rates.json", "", "{}\n", "load('rates.json')"), ["the file pkg/rates.json"]);
+        assert_eq!(
+            described("pkg/rates.json", "", "{}\n", "load('rates.json')"),
+            ["the file pkg/rates.json"]
+        );
     }
 }

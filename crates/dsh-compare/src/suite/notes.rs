@@ -58,7 +58,12 @@ impl Notes {
         let key = serde_json::json!([
             project.to_string_lossy(),
             [&how.check, &how.setup],
-            [&how.protect, &how.copy, &sandbox.allow_read, &sandbox.allow_write],
+            [
+                &how.protect,
+                &how.copy,
+                &sandbox.allow_read,
+                &sandbox.allow_write
+            ],
             (how.check_timeout_ms, sandbox.off, sandbox.network),
         ]);
         let key = format!("{:x}", Sha256::digest(key.to_string()));
@@ -102,7 +107,11 @@ mod tests {
     #[test]
     fn notes_of_format_1_open_and_a_newer_one_is_refused() {
         let home = dshx_testkit::scratch();
-        let notes = Notes::open(&Home::at(home.path()), "/project".as_ref(), &Procedure::default());
+        let notes = Notes::open(
+            &Home::at(home.path()),
+            "/project".as_ref(),
+            &Procedure::default(),
+        );
         let commit: CommitId = "1".repeat(40).parse().unwrap();
         let read = |text: &str| {
             fs::create_dir_all(&notes.folder).unwrap();
@@ -112,8 +121,12 @@ mod tests {
 
         let kept = read(include_str!("samples/kept-v1.json")).unwrap().unwrap();
         assert_eq!(kept.prompts["scripted/m1"], "Round half up.");
-        assert!(matches!(kept.finding, Finding::Kept(it) if it.failure == "1 failed" && it.check.is_some()));
-        let dropped = read(include_str!("samples/dropped-v1.json")).unwrap().unwrap();
+        assert!(
+            matches!(kept.finding, Finding::Kept(it) if it.failure == "1 failed" && it.check.is_some())
+        );
+        let dropped = read(include_str!("samples/dropped-v1.json"))
+            .unwrap()
+            .unwrap();
         assert!(matches!(dropped.finding, Finding::Dropped(it) if it.reason == Reason::Flaky));
         assert!(read("{\"vers").unwrap().is_none());
         assert!(read("{\"version\":2}").is_err());

@@ -9,7 +9,7 @@ use super::{REPEATS, Reason};
 use crate::engine::blocking;
 use crate::error::some_of;
 use crate::project::{Selection, pattern, without_tests};
-use crate::runner::{Stand, Subject, Runner, end_of_output};
+use crate::runner::{Runner, Stand, Subject, end_of_output};
 
 /// With more tests left out than this, the check is as good as broken.
 const MAX_LEFT_OUT: usize = 20;
@@ -41,7 +41,9 @@ impl Rejection {
     fn of(reason: Reason, check: &Check) -> Self {
         let detail = match missing_dependency(&check.output) {
             Some(line) if reason == Reason::NeedsDependencies => Message::verbatim(line),
-            _ if !check.failing.is_empty() => Message::verbatim(some_of(&check.failing, 4).join("\n")),
+            _ if !check.failing.is_empty() => {
+                Message::verbatim(some_of(&check.failing, 4).join("\n"))
+            }
             _ => end_of_output(check, 4),
         };
         Self::new(reason, detail)
@@ -146,7 +148,9 @@ impl<'a> Prover<'a> {
     ) -> Result<(String, Check), Rejection> {
         let before = self.run(Side::Untouched, self.check).await;
         let is_old = |name: &String| before.as_ref().is_ok_and(|it| it.failing.contains(name));
-        let has_failed_before = before.as_ref().is_ok_and(|it| it.status != CheckStatus::Passed);
+        let has_failed_before = before
+            .as_ref()
+            .is_ok_and(|it| it.status != CheckStatus::Passed);
         if has_failed_before && failed.failing.iter().all(is_old) {
             let names = Some(&failed.failing).filter(|it| (1..=MAX_LEFT_OUT).contains(&it.len()));
             let without = names.and_then(|names| without_tests(self.check, names));
@@ -165,7 +169,9 @@ impl<'a> Prover<'a> {
             return Rejection::of(Reason::NeedsDependencies, failed);
         }
         match self.run(Side::Fix, self.check).await {
-            Ok(again) if again.status == CheckStatus::Passed => Rejection::of(Reason::Flaky, failed),
+            Ok(again) if again.status == CheckStatus::Passed => {
+                Rejection::of(Reason::Flaky, failed)
+            }
             _ => Rejection::of(Reason::FixFails, failed),
         }
     }
@@ -182,7 +188,10 @@ impl<'a> Prover<'a> {
     async fn repeat_fix(&mut self, command: &str, first: &Check) -> Result<(), Rejection> {
         let count = |check: &Check| check.tests.map(|tests| tests.ran());
         if count(first) == Some(0) {
-            return Err(Rejection::new(Reason::FixFails, Message::from(SuiteFact::NoTestRan)));
+            return Err(Rejection::new(
+                Reason::FixFails,
+                Message::from(SuiteFact::NoTestRan),
+            ));
         }
         for _ in 1..REPEATS {
             let again = self.run(Side::Fix, command).await?;
@@ -197,7 +206,9 @@ impl<'a> Prover<'a> {
     async fn run(&mut self, side: Side, command: &str) -> Result<Check, Rejection> {
         let is_repeat = self.stands[side as usize].is_some();
         let check = self.run_once(side, command).await?;
-        let remembered = pattern!(r"(?m):test (UP-TO-DATE|FROM-CACHE)|\(cached\)$|cache hit, |from the cache instead|is up to date\.$");
+        let remembered = pattern!(
+            r"(?m):test (UP-TO-DATE|FROM-CACHE)|\(cached\)$|cache hit, |from the cache instead|is up to date\.$"
+        );
         if !(is_repeat && remembered.is_match(&check.output)) {
             return Ok(check);
         }
@@ -219,10 +230,19 @@ impl<'a> Prover<'a> {
             CheckStatus::TimedOut => Err(Rejection::of(Reason::TimedOut, &ran.check)),
             CheckStatus::NotRun => Err(Rejection::of(Reason::CannotRun, &ran.check)),
             // On a base, a missing script or package may be just what the fix adds.
-            CheckStatus::Failed if matches!(side, Side::Base) && runner.ground().answer.is_some() => Ok(ran.check),
+            CheckStatus::Failed
+                if matches!(side, Side::Base) && runner.ground().answer.is_some() =>
+            {
+                Ok(ran.check)
+            }
             CheckStatus::Failed if ran.cannot_run || is_blocked => {
-                let lacks = ran.blame == Some(Notice::SandboxRefusedNetwork) || missing_dependency(&ran.check.output).is_some();
-                let reason = if lacks { Reason::NeedsDependencies } else { Reason::CannotRun };
+                let lacks = ran.blame == Some(Notice::SandboxRefusedNetwork)
+                    || missing_dependency(&ran.check.output).is_some();
+                let reason = if lacks {
+                    Reason::NeedsDependencies
+                } else {
+                    Reason::CannotRun
+                };
                 let mut rejection = Rejection::of(reason, &ran.check);
                 if let Some((detail, blame)) = rejection.detail.clone().zip(ran.blame) {
                     rejection.detail = Some(detail.with_hint(blame));
@@ -242,11 +262,20 @@ async fn open(runner: &Runner, side: Side, cancel: &CancellationToken) -> Result
         _ => Subject::Base,
     };
     let mut stand = runner.open_stand(subject, cancel).await.map_err(|ran| {
-        let reason = if ran.has_failed_setup { Reason::NeedsDependencies } else { Reason::CannotRun };
+        let reason = if ran.has_failed_setup {
+            Reason::NeedsDependencies
+        } else {
+            Reason::CannotRun
+        };
         Rejection::of(reason, &ran.check)
     })?;
     // Go would tell its first result again, and another tree would cost another build.
-    let mut flags = ground.conditions.user.variable("GOFLAGS").unwrap_or_default().to_owned();
+    let mut flags = ground
+        .conditions
+        .user
+        .variable("GOFLAGS")
+        .unwrap_or_default()
+        .to_owned();
     flags.push(" -count=1");
     stand.site.sandbox.set_variable("GOFLAGS", Some(&flags));
     Ok(stand)

@@ -7,7 +7,7 @@ use dsh_worktree::{CommitId, Workspace};
 
 use super::Flag;
 use super::candidates::Candidate;
-use super::names::{Edited, Interface, is_comment, is_definition};
+use super::names::{Edited, Interface, is_definition};
 use crate::error::Result;
 use crate::project::{is_changelog, pattern, read_text};
 use crate::runner::CommitFiles;
@@ -62,7 +62,10 @@ impl Draft {
         const MAX_BYTES: usize = 36;
         let title = text::title(redactor, &self.words, 200).to_ascii_lowercase();
         let mut name = String::new();
-        for word in title.split(|c: char| !c.is_ascii_alphanumeric()).filter(|it| !it.is_empty()) {
+        for word in title
+            .split(|c: char| !c.is_ascii_alphanumeric())
+            .filter(|it| !it.is_empty())
+        {
             if name.len() + word.len() > MAX_BYTES {
                 break;
             }
@@ -85,7 +88,11 @@ impl Draft {
     }
 
     pub fn prompt(&self, redactor: &Redactor) -> String {
-        let words = if self.words.is_empty() { NO_WORDS } else { &self.words };
+        let words = if self.words.is_empty() {
+            NO_WORDS
+        } else {
+            &self.words
+        };
         let words = text::head(redactor, words, MAX_WORDS_BYTES);
         let names = self.interface.describe();
         let whole = [words.trim(), &redactor.mask(&names)].join("\n\n");
@@ -95,9 +102,15 @@ impl Draft {
     pub fn flags(&self) -> Vec<Flag> {
         let flags = [
             (Flag::Vague, is_vague(&self.words)),
-            (Flag::GivesAway, repeats_code(&self.words, &self.source, &self.tests)),
+            (
+                Flag::GivesAway,
+                repeats_code(&self.words, &self.source, &self.tests),
+            ),
         ];
-        flags.into_iter().filter_map(|(flag, holds)| holds.then_some(flag)).collect()
+        flags
+            .into_iter()
+            .filter_map(|(flag, holds)| holds.then_some(flag))
+            .collect()
     }
 
     /// What a writer is shown: the tests and their failure, and nothing of the fix or its message.
@@ -148,9 +161,13 @@ fn tidy(message: &str) -> String {
         ) | ^\#\t | ^-{3,}$"
     );
     let number = pattern!(r"(?i)^merged? (PR |#)\d+: *| *\((#|!|gh-)\d+\)");
-    let lines = message.lines().map(|line| number.replace_all(line.trim_end(), ""));
+    let lines = message
+        .lines()
+        .map(|line| number.replace_all(line.trim_end(), ""));
     let lines: Vec<_> = lines.filter(|line| !machinery.is_match(line)).collect();
-    pattern!(r"\n{3,}").replace_all(lines.join("\n").trim(), "\n\n").into_owned()
+    pattern!(r"\n{3,}")
+        .replace_all(lines.join("\n").trim(), "\n\n")
+        .into_owned()
 }
 
 /// A step on a branch that says nothing about what the branch is for.
@@ -166,9 +183,14 @@ fn news(log: &Edited) -> String {
     let frame = pattern!(
         r#"(?i)^\s*(#|[-=~^*_]{3,}\s*$|\.\. |\[[^\]]*\]: |["'][@\w/.-]+["']: \w+$|\W*(version |v)?\d+\.\d+\S*(\s.{0,30})?$|\W*(unreleased|released\b.*|added|changed|fixed|removed|bug ?fixes|features)\W*$)"#
     );
-    let link = pattern!(r"\s*(:(issue|pr|ghuser|user):|\{(issue|pr|user)\})`[^`]*`,?|\s*\(?\[#\d+\]\([^)]*\)\)?|\s*\(#\d+\)");
+    let link = pattern!(
+        r"\s*(:(issue|pr|ghuser|user):|\{(issue|pr|user)\})`[^`]*`,?|\s*\(?\[#\d+\]\([^)]*\)\)?|\s*\(#\d+\)"
+    );
     let lines = log.added().into_iter().filter(|line| !frame.is_match(line));
-    let lines: Vec<_> = lines.map(|line| link.replace_all(line.trim_end(), "")).filter(|it| !it.trim().is_empty()).collect();
+    let lines: Vec<_> = lines
+        .map(|line| link.replace_all(line.trim_end(), ""))
+        .filter(|it| !it.trim().is_empty())
+        .collect();
     // More is a whole release's notes, of which this commit is a small part.
     if lines.len() > MAX_CHANGELOG_LINES {
         return String::new();
@@ -194,17 +216,25 @@ fn is_vague(words: &str) -> bool {
 /// Whether `words` quote logic that the fix adds. What the base or the tests show is no secret.
 fn repeats_code(words: &str, source: &[Edited], tests: &[Edited]) -> bool {
     let squeeze = |text: &str| text.replace(char::is_whitespace, "").replace('\'', "\"");
-    let known = source.iter().map(|it| &it.before).chain(tests.iter().map(|it| &it.after));
+    let known = source
+        .iter()
+        .map(|it| &it.before)
+        .chain(tests.iter().map(|it| &it.after));
     let known: String = known.map(|text| squeeze(text)).collect();
-    let has_logic = pattern!(r"\w\(.*\)|\w\[.*\]|[\w)] ?([*%<>]|[=!<>]=|&&|\|\|) ?[\w(-]|[\w)] [-+/=?] [\w(-]");
+    let has_logic =
+        pattern!(r"\w\(.*\)|\w\[.*\]|[\w)] ?([*%<>]|[=!<>]=|&&|\|\|) ?[\w(-]|[\w)] [-+/=?] [\w(-]");
     let is_telling = |code: &str| {
         let short = squeeze(code);
         has_logic.is_match(code) && short.len() >= MIN_TELLING_CHARS && !known.contains(&short)
     };
     let lines = source.iter().flat_map(Edited::code_added);
-    let lines: Vec<_> = lines.filter(|line| !is_comment(line) && !(is_definition(line) && !line.contains("return "))).collect();
+    let lines: Vec<_> = lines
+        .filter(|line| !is_definition(line) || line.contains("return "))
+        .collect();
     let said = squeeze(words);
-    let frame = pattern!(r"^\s*(\} ?else )?(return|if|elif|while|raise|throw|(let |const |var )?\w+ :?=) |[\s:;{,]+$");
+    let frame = pattern!(
+        r"^\s*(\} ?else )?(return|if|elif|while|raise|throw|(let |const |var )?\w+ :?=) |[\s:;{,]+$"
+    );
     let mut statements = lines.iter().map(|line| frame.replace_all(line, ""));
     let added: String = lines.iter().map(|line| squeeze(line)).collect();
     let mut quotes = pattern!(r"`+([^`]+)`+").captures_iter(words);
@@ -226,8 +256,16 @@ mod tests {
 
     #[test]
     fn a_merge_speaks_through_its_commits_and_the_changelog() {
-        let log = edited("CHANGES.rst", "Changes\n", "Changes\n\nVersion 1.2.0\n-------------\n\n-   Totals round half up. :issue:`12`\n");
-        let merged = ["Round totals (#14)\n\nCents were lost.\nSigned-off-by: A <a@b.c>", "fix typo", "wip"];
+        let log = edited(
+            "CHANGES.rst",
+            "Changes\n",
+            "Changes\n\nVersion 1.2.0\n-------------\n\n-   Totals round half up. :issue:`12`\n",
+        );
+        let merged = [
+            "Round totals (#14)\n\nCents were lost.\nSigned-off-by: A <a@b.c>",
+            "fix typo",
+            "wip",
+        ];
         for subject in [
             "Merge branch 'round' into main",
             "Merge pull request #14 from a/round\n\nRound totals",
@@ -236,18 +274,37 @@ mod tests {
             "Merge round into main",
         ] {
             let (words, origins) = gather(subject, &merged, std::slice::from_ref(&log));
-            assert_eq!(words, "Round totals\n\nCents were lost.\n\n-   Totals round half up.");
+            assert_eq!(
+                words,
+                "Round totals\n\nCents were lost.\n\n-   Totals round half up."
+            );
             assert!(origins.ends_with(&["merged commits".into(), "changelog".into()]));
         }
-        assert_eq!(tidy("Merge adjacent ranges in `union`\n\nFixes #3"), "Merge adjacent ranges in `union`");
+        assert_eq!(
+            tidy("Merge adjacent ranges in `union`\n\nFixes #3"),
+            "Merge adjacent ranges in `union`"
+        );
     }
 
     #[test]
     fn words_that_fit_any_commit_are_vague() {
-        for words in ["", "fix", "Fix the bug", "wip", "Update utils.py", "fix #123", "Address review comments", "修复问题"] {
+        for words in [
+            "",
+            "fix",
+            "Fix the bug",
+            "wip",
+            "Update utils.py",
+            "fix #123",
+            "Address review comments",
+            "修复问题",
+        ] {
             assert!(is_vague(words), "{words}");
         }
-        for words in ["Round totals half up", "Fix `parse_date` on leap years", "合计金额按四舍五入计算"] {
+        for words in [
+            "Round totals half up",
+            "Fix `parse_date` on leap years",
+            "合计金额按四舍五入计算",
+        ] {
             assert!(!is_vague(words), "{words}");
         }
     }
@@ -260,7 +317,10 @@ mod tests {
         for (words, expected) in [
             ("Just return max(low,min(value, high))", true),
             ("Use `min(value, high)` first", true),
-            ("Add `clamp(value, low, high)`, so `clamp(5, 0, 3)` is 3", false),
+            (
+                "Add `clamp(value, low, high)`, so `clamp(5, 0, 3)` is 3",
+                false,
+            ),
             ("keep the value (always) inside", false),
         ] {
             assert_eq!(repeats_code(words, &source, &tests), expected, "{words}");

@@ -57,12 +57,23 @@ pub(super) struct Located {
 impl Located {
     pub fn of(folder: &Path, task: &TaskRequest) -> Result<Self> {
         let Some(revision) = &task.base else {
-            return Ok(Self { base: None, fix: None, era: Era::Checkout });
+            return Ok(Self {
+                base: None,
+                fix: None,
+                era: Era::Checkout,
+            });
         };
         let workspace = Workspace::open(folder)?;
-        let fix = task.fix.as_ref().map(|fix| workspace.resolve(&fix.revision)).transpose()?;
+        let fix = task
+            .fix
+            .as_ref()
+            .map(|fix| workspace.resolve(&fix.revision))
+            .transpose()?;
         let base = workspace.resolve(revision)?;
-        let hidden = fix.as_ref().map(|fix| hidden_files(&workspace, task, &base, fix)).transpose()?;
+        let hidden = fix
+            .as_ref()
+            .map(|fix| hidden_files(&workspace, task, &base, fix))
+            .transpose()?;
         let era = match fix {
             Some(_) => Era::Past,
             None => match Era::of(&workspace, &base)? {
@@ -70,11 +81,18 @@ impl Located {
                 era => era,
             },
         };
-        Ok(Self { base: Some(base), fix: fix.zip(hidden), era })
+        Ok(Self {
+            base: Some(base),
+            fix: fix.zip(hidden),
+            era,
+        })
     }
 
     pub fn commits(&self) -> impl Iterator<Item = CommitId> {
-        self.base.iter().chain(self.fix.iter().map(|(fix, _)| fix)).cloned()
+        self.base
+            .iter()
+            .chain(self.fix.iter().map(|(fix, _)| fix))
+            .cloned()
     }
 }
 
@@ -89,20 +107,36 @@ impl Engine {
         on_task: &(dyn Fn(&VerifiedTask) + Sync),
         cancel: &CancellationToken,
     ) -> Result<Verified> {
-        tasks.iter().try_for_each(|task| Runner::validate(&task.procedure))?;
+        tasks
+            .iter()
+            .try_for_each(|task| Runner::validate(&task.procedure))?;
         let choice = tasks.first().map(|task| task.procedure.sandbox.clone());
         let conditions = self.conditions(&choice.unwrap_or_default()).await?;
         let (engine, folder) = (self.clone(), folder.to_owned());
         let (tasks, workshop) = blocking(move || {
-            let tasks: Vec<_> = tasks.into_iter().map(|task| (Located::of(&folder, &task), task)).collect();
-            let commits: Vec<_> = tasks.iter().flat_map(|(it, _)| it).flat_map(Located::commits).collect();
-            let workshop = Workshop::open(&engine, &folder, conditions, &commits, engine.redactor(&[]))?;
+            let tasks: Vec<_> = tasks
+                .into_iter()
+                .map(|task| (Located::of(&folder, &task), task))
+                .collect();
+            let commits: Vec<_> = tasks
+                .iter()
+                .flat_map(|(it, _)| it)
+                .flat_map(Located::commits)
+                .collect();
+            let workshop =
+                Workshop::open(&engine, &folder, conditions, &commits, engine.redactor(&[]))?;
             Ok::<_, Error>((tasks, Arc::new(workshop)))
         })
         .await?;
         // Tasks without a fix may have the network, or freeze the same working files.
-        let are_past = tasks.iter().flat_map(|(it, _)| it).all(|it| it.era == Era::Past);
-        let jobs = workshop.jobs(jobs.filter(|_| are_past).or((!are_past).then_some(1)), Era::Past)?;
+        let are_past = tasks
+            .iter()
+            .flat_map(|(it, _)| it)
+            .all(|it| it.era == Era::Past);
+        let jobs = workshop.jobs(
+            jobs.filter(|_| are_past).or((!are_past).then_some(1)),
+            Era::Past,
+        )?;
 
         let proofs = stream::iter(tasks).map(|(located, task)| {
             let workshop = workshop.clone();
@@ -133,7 +167,12 @@ impl Engine {
     }
 }
 
-async fn prove(workshop: Arc<Workshop>, located: Result<Located>, task: &TaskRequest, cancel: &CancellationToken) -> Verdict {
+async fn prove(
+    workshop: Arc<Workshop>,
+    located: Result<Located>,
+    task: &TaskRequest,
+    cancel: &CancellationToken,
+) -> Verdict {
     let procedure = task.procedure.clone();
     let check = procedure.check.clone().filter(|_| !cancel.is_cancelled());
     let check = check.ok_or(Rejection::new(Reason::NoCheck, None))?;
@@ -144,6 +183,8 @@ async fn prove(workshop: Arc<Workshop>, located: Result<Located>, task: &TaskReq
             None => workshop.without_fix(base.as_ref(), era, &procedure),
         }
     });
-    let runner = runner.await.map_err(|error| Rejection::new(Reason::Unusable, error.message()))?;
+    let runner = runner
+        .await
+        .map_err(|error| Rejection::new(Reason::Unusable, error.message()))?;
     Prover::new(&runner, &check, cancel).verify().await
 }

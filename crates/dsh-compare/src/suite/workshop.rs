@@ -41,7 +41,9 @@ impl Workshop {
             [] => HashMap::new(),
             _ => frozen.freeze_shared(commits)?,
         };
-        let worded = |(commit, base): (_, dsh_worktree::Result<_>)| (commit, base.map_err(|error| of_git(&error)));
+        let worded = |(commit, base): (_, dsh_worktree::Result<_>)| {
+            (commit, base.map_err(|error| of_git(&error)))
+        };
         Ok(Self {
             engine: engine.clone(),
             hideouts: Hideouts::find(folder, Vec::new(), &conditions)?,
@@ -78,27 +80,51 @@ impl Workshop {
     ) -> Result<Runner> {
         let answer = (self.base(fix)?.commit().clone(), hidden);
         let conditions = self.conditions.clone();
-        let ground = Ground::with_answer(self.base(base)?, answer, &self.hideouts, conditions, procedure)?;
+        let ground = Ground::with_answer(
+            self.base(base)?,
+            answer,
+            &self.hideouts,
+            conditions,
+            procedure,
+        )?;
         self.runner(ground, procedure)
     }
 
     /// The runner of any other task: on a commit, or on the working files.
-    pub fn without_fix(&self, base: Option<&CommitId>, era: Era, procedure: &Procedure) -> Result<Runner> {
+    pub fn without_fix(
+        &self,
+        base: Option<&CommitId>,
+        era: Era,
+        procedure: &Procedure,
+    ) -> Result<Runner> {
         let base = match base {
             Some(commit) => self.base(commit)?,
             None => self.frozen.freeze(None)?,
         };
-        self.runner(Ground::new(base, era, self.conditions.clone(), procedure)?, procedure)
+        self.runner(
+            Ground::new(base, era, self.conditions.clone(), procedure)?,
+            procedure,
+        )
     }
 
     fn base(&self, commit: &CommitId) -> Result<Base> {
         let rev = commit.to_string();
-        let base = self.bases.get(commit).ok_or(dsh_worktree::Error::UnknownRevision { rev })?;
+        let base = self
+            .bases
+            .get(commit)
+            .ok_or(dsh_worktree::Error::UnknownRevision { rev })?;
         base.clone().map_err(Error::Refused)
     }
 
     fn runner(&self, ground: Ground, procedure: &Procedure) -> Result<Runner> {
         let (ground, redactor) = (Arc::new(ground), self.redactor.clone());
-        Runner::new(&self.engine, "suite", ground, procedure.clone(), redactor, false)
+        Runner::new(
+            &self.engine,
+            "suite",
+            ground,
+            procedure.clone(),
+            redactor,
+            false,
+        )
     }
 }

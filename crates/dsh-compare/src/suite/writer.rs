@@ -35,12 +35,23 @@ pub(super) struct Writer {
 
 impl Writer {
     /// Refuses a writer that could not run, before any check is.
-    pub async fn prepare(engine: &Engine, request: &MineRequest, procedure: &Procedure) -> Result<Option<Self>> {
+    pub async fn prepare(
+        engine: &Engine,
+        request: &MineRequest,
+        procedure: &Procedure,
+    ) -> Result<Option<Self>> {
         let Some(spec) = &request.writer else {
             return Ok(None);
         };
-        let prepared = engine.agents.prepare(std::slice::from_ref(spec), Access::ReadOnly).await;
-        let prepared = prepared.map_err(|it| Error::refused(SuiteFact::WriterCannotRun { cause: it.message() }))?;
+        let prepared = engine
+            .agents
+            .prepare(std::slice::from_ref(spec), Access::ReadOnly)
+            .await;
+        let prepared = prepared.map_err(|it| {
+            Error::refused(SuiteFact::WriterCannotRun {
+                cause: it.message(),
+            })
+        })?;
         let Some(agent) = prepared.agents.first() else {
             return Ok(None);
         };
@@ -71,7 +82,13 @@ impl Writer {
     }
 
     /// `None` if it failed. After a refused key it is asked no more.
-    pub async fn write(&mut self, name: &str, brief: String, workshop: &Workshop, cancel: &CancellationToken) -> Option<String> {
+    pub async fn write(
+        &mut self,
+        name: &str,
+        brief: String,
+        workshop: &Workshop,
+        cancel: &CancellationToken,
+    ) -> Option<String> {
         let is_over = |it: &Failure| matches!(it.kind, FailureKind::Auth | FailureKind::Budget);
         if !self.failure.as_ref().is_some_and(is_over) {
             match self.ask(brief, workshop, cancel).await {
@@ -83,9 +100,19 @@ impl Writer {
         None
     }
 
-    async fn ask(&self, brief: String, workshop: &Workshop, cancel: &CancellationToken) -> std::result::Result<String, Failure> {
-        let folder = tempfile::tempdir().map_err(|error| Failure::new(FailureKind::Harness, Message::verbatim(error)))?;
-        let mut task = Task::new(folder.path(), format!("{INSTRUCTIONS}\n\n{brief}"), Access::ReadOnly);
+    async fn ask(
+        &self,
+        brief: String,
+        workshop: &Workshop,
+        cancel: &CancellationToken,
+    ) -> std::result::Result<String, Failure> {
+        let folder = tempfile::tempdir()
+            .map_err(|error| Failure::new(FailureKind::Harness, Message::verbatim(error)))?;
+        let mut task = Task::new(
+            folder.path(),
+            format!("{INSTRUCTIONS}\n\n{brief}"),
+            Access::ReadOnly,
+        );
         task.hidden = workshop.hideouts.paths().to_vec();
         task.sandbox_choice = self.procedure.sandbox.clone();
         task.limits.timeout = Duration::from_millis(self.procedure.timeout_ms);
@@ -94,13 +121,19 @@ impl Writer {
         let finished = self.agent.run(task, Arc::new(|_| {})).await;
         match (finished.failure, finished.reply.trim()) {
             (Some(failure), _) => Err(failure),
-            (None, "") => Err(Failure::new(FailureKind::Agent, SuiteFact::WriterSaidNothing)),
+            (None, "") => Err(Failure::new(
+                FailureKind::Agent,
+                SuiteFact::WriterSaidNothing,
+            )),
             (None, reply) => Ok(self.redactor.mask(reply).into_owned()),
         }
     }
 
     pub fn into_warning(self) -> Option<Message> {
-        let cause = self.failure?.message.edited(&|it| text::ends(&self.redactor, it, 600));
+        let cause = self
+            .failure?
+            .message
+            .edited(&|it| text::ends(&self.redactor, it, 600));
         let names = Items::of(&self.unwritten);
         Some(SuiteFact::WriterFailed { names, cause }.into())
     }

@@ -42,7 +42,10 @@ pub(super) fn freeze_revisions(
     design: &mut Design,
     plan: &mut Plan,
 ) -> Result<HashMap<Option<String>, Base>> {
-    let fixes = plan.tasks.iter().filter_map(|task| Some(&task.fix.as_ref()?.revision));
+    let fixes = plan
+        .tasks
+        .iter()
+        .filter_map(|task| Some(&task.fix.as_ref()?.revision));
     let bases = plan.tasks.iter().filter_map(|task| task.base.as_ref());
     let revisions: BTreeSet<_> = fixes.clone().chain(bases).collect();
     if revisions.len() < 2 && fixes.count() == 0 {
@@ -51,16 +54,23 @@ pub(super) fn freeze_revisions(
     let workspace = Workspace::open(&plan.folder)?;
     let mut commits = HashMap::new();
     for revision in revisions {
-        let commit = workspace.resolve(revision).map_err(|error| match workspace.is_shallow() {
-            true => Error::refused(of_git(&error).with_hint(SuiteFact::Unshallow)),
-            false => error.into(),
-        })?;
+        let commit = workspace
+            .resolve(revision)
+            .map_err(|error| match workspace.is_shallow() {
+                true => Error::refused(of_git(&error).with_hint(SuiteFact::Unshallow)),
+                false => error.into(),
+            })?;
         commits.insert(revision, commit);
     }
     for (task, asked) in design.tasks.iter_mut().zip(&plan.tasks) {
         let Some(fix) = &asked.fix else { continue };
         let base = asked.base.as_ref().map(|base| &commits[base]);
-        let in_task = |cause| Error::refused(TrialFact::InTask { name: asked.name.clone(), cause });
+        let in_task = |cause| {
+            Error::refused(TrialFact::InTask {
+                name: asked.name.clone(),
+                cause,
+            })
+        };
         let base = base.ok_or_else(|| in_task(SuiteFact::FixWithoutBase.into()))?;
         let hidden = hidden_files(&workspace, asked, base, &commits[&fix.revision]);
         task.hidden = hidden.map_err(|error| in_task(error.message()))?;
@@ -72,7 +82,9 @@ pub(super) fn freeze_revisions(
     let stored = frozen.freeze_shared(&sorted)?.into_iter();
     let stored = stored.map(|(commit, base)| Ok((commit, base?)));
     let stored: HashMap<_, _> = stored.collect::<Result<_>>()?;
-    let bases = commits.iter().map(|(revision, commit)| (Some((*revision).clone()), stored[commit].clone()));
+    let bases = commits
+        .iter()
+        .map(|(revision, commit)| (Some((*revision).clone()), stored[commit].clone()));
     let bases = bases.collect();
     let warnings = warnings(plan);
     plan.warnings.extend(warnings);
@@ -80,7 +92,10 @@ pub(super) fn freeze_revisions(
 }
 
 fn warnings(plan: &Plan) -> Vec<Message> {
-    let mined = plan.tasks.iter().filter_map(|task| Some((&task.name, task.fix.as_ref()?)));
+    let mined = plan
+        .tasks
+        .iter()
+        .filter_map(|task| Some((&task.name, task.fix.as_ref()?)));
     let mut warnings = Vec::new();
     let sandbox = plan.sandbox();
     if mined.clone().next().is_some() && (sandbox.off || sandbox.network == Some(true)) {
@@ -111,7 +126,11 @@ pub(crate) fn hidden_files(
     let patterns = task.fix.as_ref().map_or(&[][..], |fix| &fix.hidden);
     if patterns.is_empty() {
         let protect = &Globs::new(&task.procedure.protect)?;
-        let rules = Rules { check, folder, protect };
+        let rules = Rules {
+            check,
+            folder,
+            protect,
+        };
         return Ok(Split::of(&before, &after, &after.changed_from(&before), &rules).hidden);
     }
     let all: BTreeSet<_> = before.paths().iter().chain(after.paths()).collect();
@@ -123,7 +142,10 @@ pub(crate) fn hidden_files(
             continue;
         }
         let globs = Globs::new(&[pattern])?;
-        let matched: Vec<_> = all.iter().filter(|path| globs.matches(path, folder)).collect();
+        let matched: Vec<_> = all
+            .iter()
+            .filter(|path| globs.matches(path, folder))
+            .collect();
         if matched.is_empty() {
             let pattern = pattern.clone();
             return Err(Error::refused(SuiteFact::NothingHidden { pattern }));
@@ -152,7 +174,10 @@ impl Answers {
         let Some(base) = bases.first().filter(|_| has_fixes) else {
             return Ok(None);
         };
-        let suites = plan.tasks.iter().filter_map(|task| task.fix.as_ref()?.suite_file.clone());
+        let suites = plan
+            .tasks
+            .iter()
+            .filter_map(|task| task.fix.as_ref()?.suite_file.clone());
         let suites = suites.collect::<BTreeSet<_>>().into_iter().collect();
         Ok(Some(Self {
             frozen: Frozen::open(base.repository().path())?,
@@ -166,7 +191,13 @@ impl Answers {
         let fix = self.frozen.shared_form_of(&rev);
         let fix = fix.ok_or(dsh_worktree::Error::UnknownRevision { rev })?;
         let conditions = self.conditions.clone();
-        let ground = Ground::with_answer(base, (fix, &task.hidden), &self.hideouts, conditions, procedure)?;
+        let ground = Ground::with_answer(
+            base,
+            (fix, &task.hidden),
+            &self.hideouts,
+            conditions,
+            procedure,
+        )?;
         ground.require_secrecy(procedure)?;
         Ok(ground)
     }

@@ -1,7 +1,7 @@
 //! All that can refuse a trial, new or resumed. No model is paid until this has returned.
 
-use std::collections::hash_map::Entry as Cached;
 use std::collections::BTreeSet;
+use std::collections::hash_map::Entry as Cached;
 use std::path::Path;
 use std::sync::Arc;
 

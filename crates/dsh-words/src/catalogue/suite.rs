@@ -36,7 +36,8 @@ facts! {
     ShallowHistory
         "this clone is shallow, and its history ended early" "这是一个浅克隆，历史提前结束了。";
     Unshallow
-        "`git fetch --unshallow` gets the rest of the history" "`git fetch --unshallow` 可以获取其余的历史。";
+        terminal "`git fetch --unshallow` gets the rest of the history"
+        "fetch the rest of the history" "请获取其余的历史。";
     OldDependencies { count: usize }
         "{count} of the commits need other dependencies than those installed"
         "有 {count} 个提交需要与当前安装不同的依赖。"

@@ -32,7 +32,10 @@ impl Tree {
         let mut settings = origin.tree_settings.clone();
         let (lender, objects) = match &self.base.shield {
             Some(shield) => {
-                let objects = origin.objects.as_ref().map(|_| shield.folder.join("objects"));
+                let objects = origin
+                    .objects
+                    .as_ref()
+                    .map(|_| shield.folder.join("objects"));
                 (shield.folder.as_path(), objects)
             }
             None => {
@@ -68,7 +71,13 @@ impl Tree {
     }
 
     fn copy_base_objects(&self, private: &Path) -> Result<()> {
-        let options = ["-q", "--revs", "--window=0", "--compression=1", "--threads=1"];
+        let options = [
+            "-q",
+            "--revs",
+            "--window=0",
+            "--compression=1",
+            "--threads=1",
+        ];
         let pack = self.base.repository().git().call(["pack-objects"]);
         pack.args(options)
             .arg(private.join("objects/pack/pack"))

@@ -59,6 +59,36 @@ fn a_run_can_reach_no_later_commit_no_ref_and_no_rival() {
 }
 
 #[test]
+fn shared_bases_are_the_same_commits_and_a_tree_gets_only_its_own() {
+    let project = Project::new("");
+    project.sh("git tag old; echo SOLUTION > a.txt; ln -s a.txt link; git add -A; git commit -qm Solved; git tag new");
+    project.sh("ln -s /etc out; git add -A; git commit -qm Leave");
+    let commits = ["old", "new", "HEAD"]
+        .map(|rev| project.sh(&format!("git rev-parse {rev}")).parse().unwrap());
+
+    let bases = store(&project).freeze_shared(&commits).unwrap();
+
+    assert!(matches!(bases[&commits[2]], Err(Error::LinksLeave { .. })));
+    let apart = Frozen::create(&project.root, &project.beside("apart")).unwrap();
+    for commit in &commits[..2] {
+        let alone = apart.freeze(Some(commit.as_str())).unwrap();
+        assert_eq!(bases[commit].as_ref().unwrap().commit(), alone.commit());
+    }
+    std::fs::remove_dir_all(&project.root).unwrap();
+    let frozen = Frozen::open(&project.beside("frozen")).unwrap();
+    let base = frozen
+        .base(&frozen.shared_form_of(commits[0].as_str()).unwrap())
+        .unwrap();
+    let capture = project.capture_on(&base, "rival", "echo SOLUTION too > a.txt");
+    frozen.pack_captures().unwrap();
+    let changes = frozen.repository().changes(base.commit(), &capture.commit);
+    assert_eq!(changes.unwrap(), capture.changes);
+    let tree = project.pool.checkout(&base).unwrap();
+    let seen = "git fsck; git status -s; git log --all --format=%s; git cat-file --batch-all-objects --batch | grep -a SOLUTION || true";
+    assert!(sh(tree.root(), seen).ends_with("Base"));
+}
+
+#[test]
 fn the_same_files_give_the_same_id_with_or_without_git() {
     let plain = Project::without_git(
         "mkdir src; echo a > a.txt; echo b > b.txt; echo c > src/c.txt; echo 'gitdir: /gone' | tee .git src/.git",
@@ -100,7 +130,7 @@ fn submodules_and_nested_repositories_are_frozen_as_files() {
 }
 
 #[test]
-fn a_store_of_format_1_opens_and_a_newer_one_is_named() {
+fn stores_of_formats_1_and_2_open_and_a_newer_one_is_named() {
     let project = Project::without_git(
         r#"mkdir objects; echo '{"version":1,"root":"/project","prefix":"app","git":true}' > source.json"#,
     );
@@ -108,11 +138,17 @@ fn a_store_of_format_1_opens_and_a_newer_one_is_named() {
         Frozen::open(&project.root).unwrap().source(),
         std::path::Path::new("/project/app")
     );
-    project.sh(r#"echo '{"version":2}' > source.json"#);
+    let (source, frozen) = ("1".repeat(40), "2".repeat(40));
+    project.sh(&format!(
+        r#"echo '{{"version":2,"root":"/project","prefix":"","git":true,"shared":{{"{source}":"{frozen}"}}}}' > source.json"#
+    ));
+    let shared = Frozen::open(&project.root).unwrap().shared_form_of(&source);
+    assert_eq!(shared.unwrap().as_str(), frozen);
+    project.sh(r#"echo '{"version":3}' > source.json"#);
     assert!(
         Frozen::open(&project.root)
             .unwrap_err()
             .to_string()
-            .contains("format 2")
+            .contains("format 3")
     );
 }

@@ -101,12 +101,18 @@ async fn mine(context: &Context, args: Mine) -> Result<Exit> {
 
     let engine = context.engine(&context.settings()?, None);
     let (screen, cancel) = (view::suite::Screen::default(), cancel_on_signal()?);
-    let mined = engine.mine(request, &|step| screen.show(step), &cancel).await;
+    let mined = engine
+        .mine(request, &|step| screen.show(step), &cancel)
+        .await;
     screen.clear();
     let mined = mined?;
     context.emit(&mined, || view::suite::mined(&mined))?;
     mined.warnings.iter().for_each(terminal::warn);
-    Ok(if mined.tasks.is_empty() { Exit::NoWinner } else { Exit::Done })
+    Ok(if mined.tasks.is_empty() {
+        Exit::NoWinner
+    } else {
+        Exit::Done
+    })
 }
 
 async fn verify(context: &Context, args: Verify) -> Result<Exit> {
@@ -114,9 +120,15 @@ async fn verify(context: &Context, args: Verify) -> Result<Exit> {
     let engine = context.engine(&context.settings()?, None);
     let (folder, cancel) = (current_folder()?, cancel_on_signal()?);
     let on_task = |task: &_| terminal::note(view::suite::verified_task(task));
-    let verified = engine.verify_suite(&folder, tasks, args.jobs, &on_task, &cancel).await?;
+    let verified = engine
+        .verify_suite(&folder, tasks, args.jobs, &on_task, &cancel)
+        .await?;
     context.emit(&verified, || view::suite::verified(&verified))?;
-    Ok(if verified.valid { Exit::Done } else { Exit::NoWinner })
+    Ok(if verified.valid {
+        Exit::Done
+    } else {
+        Exit::NoWinner
+    })
 }
 
 fn export(context: &Context, args: Export) -> Result<Exit> {

@@ -4,6 +4,7 @@ mod confinement;
 mod node;
 mod python;
 mod rust;
+mod suite;
 
 use std::ffi::OsStr;
 use std::fs;
