@@ -14,6 +14,7 @@ use dsh_words::SuiteFact;
 use dsh_worktree::{Base, CommitId, Globs, RepoPath, Workspace};
 
 use super::copies::{self, Copies, View};
+use super::copy::Copier;
 use super::{Conditions, Era, Ground, Site};
 use crate::error::{Error, Result};
 use crate::project::{Packages, added_lines, read_text};
@@ -234,7 +235,21 @@ fn cover(site: &mut Site, paths: BTreeMap<PathBuf, Option<PathBuf>>, name: &str)
             continue;
         };
         let empty = scratch.join(covered.len().to_string());
+        // A stand-in shows the tree's own folders again, with what was copied into them.
+        let is_in_tree = real.starts_with(site.tree.root())
+            && dunce::canonicalize(&real).is_ok_and(|it| it == real);
+        if is_in_tree {
+            let emptied = match (&stand_in, real.is_dir()) {
+                (_, false) => fs::remove_file(&real),
+                (Some(folder), true) if !site.is_mounted() => {
+                    fs::remove_dir_all(&real).and_then(|()| Copier::link(folder, &real))
+                }
+                _ => fs::remove_dir_all(&real).and_then(|()| fs::create_dir(&real)),
+            };
+            emptied.map_err(Error::Lending)?;
+        }
         match stand_in {
+            _ if is_in_tree && (stand_in.is_none() || !site.is_mounted()) => &mut site.sandbox,
             _ if !site.is_mounted() => site.sandbox.hide(&path),
             Some(folder) => site.sandbox.mount(&folder, &path, false),
             None => {

@@ -236,15 +236,16 @@ impl<'a> Prover<'a> {
                 Ok(ran.check)
             }
             CheckStatus::Failed if ran.cannot_run || is_blocked => {
-                let lacks = ran.blame == Some(Notice::SandboxRefusedNetwork)
-                    || missing_dependency(&ran.check.output).is_some();
+                let is_missing = missing_dependency(&ran.check.output).is_some();
+                let blame = ran.blame.filter(|_| !is_missing);
+                let lacks = is_missing || blame == Some(Notice::SandboxRefusedNetwork);
                 let reason = if lacks {
                     Reason::NeedsDependencies
                 } else {
                     Reason::CannotRun
                 };
                 let mut rejection = Rejection::of(reason, &ran.check);
-                if let Some((detail, blame)) = rejection.detail.clone().zip(ran.blame) {
+                if let Some((detail, blame)) = rejection.detail.clone().zip(blame) {
                     rejection.detail = Some(detail.with_hint(blame));
                 }
                 Err(rejection)

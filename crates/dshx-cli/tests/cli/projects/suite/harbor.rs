@@ -18,7 +18,7 @@ fn only_the_solution_earns_the_reward_and_the_environment_lacks_it() {
         ("it's $(new).src", "from_the_future\n"),
         (
             "tests/new.sh",
-            "grep -q from_the_future it*.src && ! test -f old.src\n",
+            "grep -q ^from it*.src && ! test -f old.src\n",
         ),
     ];
     developer.commit("Replace the old source", &fix);
