@@ -29,7 +29,8 @@ const OFFLINE: [&str; 12] = [
     "failure in name resolution",
     "name or service not known",
     "eai_again",
-    "enotfound",
+    // With a space, as `ModuleNotFoundError` holds it too.
+    " enotfound",
     "unknownhostexception",
     "connection refused",
     "econnrefused",
