@@ -22,7 +22,7 @@ impl Tree {
     pub fn vary(&mut self, without: &Globs, given: &[(RepoPath, &[u8])]) -> Result<Vec<RepoPath>> {
         let objects = self.scratch("varied-objects")?;
         fs::create_dir_all(objects.join("pack")).at(&objects)?;
-        git_dir::borrow_objects(&objects, &self.base.origin.objects)?;
+        git_dir::borrow_objects(&objects, &self.base.repository().objects())?;
         let git = self.git.clone().env("GIT_OBJECT_DIRECTORY", &objects);
         let index_file = self.scratch("varied-index")?;
         let index = Index::copy_of(&git, index_file.clone(), &self.beside("index"))?;
