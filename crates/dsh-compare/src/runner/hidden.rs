@@ -168,7 +168,12 @@ impl Runner {
     }
 
     /// The run's own tests are not run: they and the base's may rightly disagree with the hidden ones.
-    pub(super) async fn check_under_hidden_tests(&self, run: &mut Run, cancel: &CancellationToken, observer: &Observer) {
+    pub(super) async fn check_under_hidden_tests(
+        &self,
+        run: &mut Run,
+        cancel: &CancellationToken,
+        observer: &Observer,
+    ) {
         if run.confinement.as_ref().is_some_and(|it| it.network) {
             run.warnings.push(SuiteFact::CouldReachFix);
         }
