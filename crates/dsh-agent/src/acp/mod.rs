@@ -28,6 +28,7 @@ use self::home::{Loan, PrivateHome};
 pub use self::known::KnownAgent;
 use self::known::{Accounting, Traits};
 use self::memory::{Memory, Past};
+use crate::keys::dotenv;
 use crate::process::Process;
 use crate::process::clock::{sleep, timeout};
 use crate::vendor::real;
@@ -148,9 +149,26 @@ impl AcpAgent {
             OTHERS_LOGINS
                 .iter()
                 .for_each(|name| environment.remove(name));
+            if task.access == Access::ReadOnly {
+                self.load_own_dotenv(&mut environment);
+            }
             (traits.tune)(task, &mut environment);
         }
         Ok(process.environment(&environment).cwd(&task.folder))
+    }
+
+    /// In a project that it does not trust, Gemini CLI skips even the user's own file of keys.
+    fn load_own_dotenv(&self, environment: &mut Environment) {
+        let own = self.loans().into_iter().filter(|loan| loan.is_own);
+        let files = own.flat_map(|loan| loan.entries());
+        for file in files.filter(|file| file.ends_with(".env")) {
+            for (name, value) in dotenv(&file) {
+                let is_name = name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+                if is_name && !name.is_empty() && environment.get(&name).is_none() {
+                    environment.set(name, value);
+                }
+            }
+        }
     }
 
     async fn start(&self, task: &Task, events: EventSink) -> io::Result<Finished> {
