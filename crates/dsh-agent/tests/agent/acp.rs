@@ -373,7 +373,8 @@ say(' '.join([can_read('a'), can_read('.env'), can_write('a'), can_write('b')]))
 async fn gemini_as_an_expert_trusts_no_project_and_still_has_its_key() {
     let world = World::new();
     world.write(".gemini/.env", "# mine\r\nGEMINI_API_KEY=\"dummy-key\"\r\n");
-    let prompt = "say(os.environ['GEMINI_CLI_TRUST_WORKSPACE'] + ' ' + os.environ['GEMINI_API_KEY'])";
+    let prompt =
+        "say(os.environ['GEMINI_CLI_TRUST_WORKSPACE'] + ' ' + os.environ['GEMINI_API_KEY'])";
     let task = Task::new(world.tree(), prompt, Access::ReadOnly);
 
     let (finished, _) = run(&world.fake("gemini").await, task).await;
