@@ -12,7 +12,7 @@ mod trust;
 
 use std::path::{Path, PathBuf};
 
-use dsh_agent::{LabelledSpec, Route};
+use dsh_agent::{LabelledSpec, Route, Spec};
 use dsh_consult::state::StateFile;
 use dsh_evidence::Home;
 use dsh_evidence::record::{Round, State};
@@ -68,7 +68,7 @@ struct Turn {
     blind: bool,
     /// It belongs to the chat that this one was branched from.
     inherited: bool,
-    /// What the chat's own model last heard of it: the adopted commit, or empty for none.
+    /// What the chat's own model last heard of it: a mark for each adoption, or empty for none.
     told: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     attachments: Vec<Attachment>,
@@ -197,7 +197,7 @@ impl Chat {
         earlier: &[Utterance],
     ) -> Result<RoundRequest> {
         let turns = self.file.read()?.turns;
-        if setup.routes.len() < 2 {
+        if setup.routes.is_empty() {
             return Err(Error::invalid(RoundFact::TooFewModels));
         }
         let mut candidates = setup
@@ -260,6 +260,12 @@ impl Chat {
 }
 
 impl Setup {
+    /// The agent of a route. A chat's candidates are sandboxed sessions, never commands.
+    pub fn agent_of(route: &str) -> Result<Spec> {
+        let route = route.parse::<Route>().map(Spec::Route);
+        route.map_err(|error| Error::Invalid(Message::verbatim(error)))
+    }
+
     /// Refuses a protected pattern that no round could use.
     pub fn validate(&self) -> Result<()> {
         let patterns = saving::patterns(self.protect.as_deref().unwrap_or_default());
@@ -280,13 +286,9 @@ fn is_decided(round: &Round) -> bool {
     matches!(round.header.state, State::Adopted | State::Discarded)
 }
 
-/// Only a route: a chat's candidates are sandboxed sessions, never commands.
 fn candidate(route: &str) -> Result<LabelledSpec> {
-    let route = route
-        .parse::<Route>()
-        .map_err(|error| Error::Invalid(Message::verbatim(error)))?;
     Ok(LabelledSpec {
         label: None,
-        spec: dsh_agent::Spec::Route(route),
+        spec: Setup::agent_of(route)?,
     })
 }

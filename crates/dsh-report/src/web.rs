@@ -12,7 +12,7 @@ use dsh_evidence::{Span, text};
 pub use crate::view::cross::{CrossCell, CrossGrid, CrossRow};
 pub use crate::view::diff::{DiffLine, DiffLineKind};
 pub use crate::view::figures::Figures;
-pub use crate::view::turns::TurnView;
+pub use crate::view::turns::{TurnView, remarks as turn_remarks};
 
 const GIST_CHARS: usize = 200;
 

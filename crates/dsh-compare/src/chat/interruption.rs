@@ -12,12 +12,17 @@ impl Chat {
         let lock = self.archive.store().find(id)?.lock()?;
         let mut round: Round = lock.entry().load()?;
         for run in &mut round.candidates {
-            if labels.contains(&run.label) && run.outcome == Some(Outcome::Cancelled) {
-                run.failure = Some(Failure::new(FailureKind::Harness, ChatFact::EndedWithDsh));
+            let is_standing = run.standing_turn() == run.turns.len();
+            let last = run.turns.last_mut().filter(|_| labels.contains(&run.label));
+            if let Some(turn) = last.filter(|turn| turn.outcome == Some(Outcome::Cancelled)) {
+                turn.failure = Some(Failure::new(FailureKind::Harness, ChatFact::EndedWithDsh));
+                if is_standing {
+                    run.failure.clone_from(&turn.failure);
+                }
             }
         }
-        if !super::is_decided(&round) {
-            round.header.state = State::Interrupted;
+        if round.header.state != State::Discarded {
+            round.end_as(State::Interrupted);
         }
         Ok(lock.save(&round)?)
     }

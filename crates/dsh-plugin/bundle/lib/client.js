@@ -76,8 +76,8 @@ function limitText({ ability, cause, features: features2 }, words = english) {
     features: names.join(words("separator"))
   });
 }
-function fill(text14, values = {}) {
-  return text14.replace(/\{(\w+)\}/g, (whole, name) => String(values[name] ?? whole));
+function fill(text17, values = {}) {
+  return text17.replace(/\{(\w+)\}/g, (whole, name) => String(values[name] ?? whole));
 }
 function messageOf(error) {
   return error instanceof Error ? error.message : String(error);
@@ -555,13 +555,13 @@ function useAction() {
 var import_dsh_client_ui_primitives = require("@deepseek-ai/dsh-client-ui-primitives");
 var import_react7 = require("react");
 var import_jsx_runtime3 = require("react/jsx-runtime");
-function Markdown({ text: text14 }) {
+function Markdown({ text: text17 }) {
   const t = useText(text);
   const labels = (0, import_react7.useMemo)(
     () => ({ code: { copyLabel: t("copy"), copiedLabel: t("copied") }, footnotes: t("footnotes") }),
     [t]
   );
-  return /* @__PURE__ */ (0, import_jsx_runtime3.jsx)("div", { className: "dshx-markdown", children: /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(Boundary, { fallback: /* @__PURE__ */ (0, import_jsx_runtime3.jsx)("pre", { className: "dshx-pre", children: text14 }), children: /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(import_dsh_client_ui_primitives.MarkdownText, { text: text14, labels }) }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime3.jsx)("div", { className: "dshx-markdown", children: /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(Boundary, { fallback: /* @__PURE__ */ (0, import_jsx_runtime3.jsx)("pre", { className: "dshx-pre", children: text17 }), children: /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(import_dsh_client_ui_primitives.MarkdownText, { text: text17, labels }) }) });
 }
 
 // src/client/frame/overlays.tsx
@@ -618,7 +618,10 @@ function Popover({ label, trigger, active, width = 360, children }) {
 function Dialog({ title, wide, actions, onClose, children }) {
   const t = useText(text);
   const dialog = (0, import_react8.useRef)(null);
-  (0, import_react8.useEffect)(() => dialog.current?.showModal(), []);
+  (0, import_react8.useEffect)(() => {
+    dialog.current?.showModal();
+    dialog.current?.querySelector("[data-autofocus]")?.focus();
+  }, []);
   return /* @__PURE__ */ (0, import_jsx_runtime4.jsxs)(
     "dialog",
     {
@@ -708,7 +711,7 @@ function useSetting(name) {
     default: standard,
     error: draft2.refusals[key],
     set: (json) => draft2.edit(key, { json }),
-    type: (text14) => draft2.edit(key, { text: text14 })
+    type: (text17) => draft2.edit(key, { text: text17 })
   };
 }
 
@@ -1029,11 +1032,11 @@ function SettingText({ name, placeholder, code, rows, ...row }) {
 function SettingList({ name, placeholder, ...row }) {
   const setting = useSetting(name);
   const [typed, setTyped] = (0, import_react11.useState)("");
-  const items = (text14) => text14.split("\n").flatMap((line) => line.trim() || []);
+  const items = (text17) => text17.split("\n").flatMap((line) => line.trim() || []);
   const current = (setting.value ?? []).join("\n");
-  const change = (text14) => {
-    setTyped(text14);
-    setting.set(items(text14));
+  const change = (text17) => {
+    setTyped(text17);
+    setting.set(items(text17));
   };
   return /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(SettingRow, { ...row, error: setting.error, children: (described) => /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(
     TextInput,
@@ -1741,8 +1744,8 @@ function Verdict({ verdict }) {
     ] })
   ] });
 }
-function Quoting({ text: text14 }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(import_jsx_runtime10.Fragment, { children: [...text14.matchAll(/`([^`\n]+)`|[^`]+|`/g)].map(
+function Quoting({ text: text17 }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(import_jsx_runtime10.Fragment, { children: [...text17.matchAll(/`([^`\n]+)`|[^`]+|`/g)].map(
     (match) => match[1] ? /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("code", { children: match[1] }, match.index) : match[0]
   ) });
 }
@@ -2108,6 +2111,9 @@ var basics_default = defineFeature({
 });
 
 // src/client/features/chat/dock.tsx
+var import_react28 = require("react");
+
+// src/client/features/chat/gate.tsx
 var import_react24 = require("react");
 
 // src/client/features/verdict/text.ts
@@ -2185,8 +2191,71 @@ function Warnings({ of }) {
 // src/client/features/chat/adopt.tsx
 var import_react18 = require("react");
 
-// src/client/features/chat/text.ts
+// src/client/features/verdict/words.ts
+var LISTED_ITEMS = 8;
+function useWords() {
+  const t = useText(text5);
+  function list(all, total = all.length) {
+    const shown = all.slice(0, LISTED_ITEMS);
+    const items = shown.join(t("itemComma"));
+    return total > shown.length ? t("andMore", { items, n: total - shown.length }) : items;
+  }
+  function counts(tests) {
+    const kinds = ["passed", "failed", "skipped"].filter((it) => it === "passed" || tests[it] > 0);
+    return kinds.map((kind) => t(kind, { n: tests[kind] })).join(t("comma"));
+  }
+  function confinement({ sandbox, agent, network }) {
+    const facts = [
+      sandbox === "none" ? t("noSandbox") : t("sandbox", { name: sandbox }),
+      t(`agent.${agent}`),
+      t(network ? "online" : "offline")
+    ];
+    return facts.join(" · ");
+  }
+  return { list, counts, confinement };
+}
+
+// src/client/features/chat/adopted.tsx
+var import_jsx_runtime15 = require("react/jsx-runtime");
 var text6 = dictionary(
+  {
+    commit: "Candidate {label} is now commit {commit} on {branch}. Later rounds start from it.",
+    detached: "Candidate {label} is now commit {commit}. Later rounds start from it.",
+    branch: "Candidate {label} is now commit {commit} on the branch {branch}. Your checkout is unchanged.",
+    uncommitted: "The changes of candidate {label} are in your files, uncommitted.",
+    reply: "The reply of candidate {label} is kept for later rounds. No commit was made.",
+    only: "Only these files: {files}",
+    undo: "Undo"
+  },
+  {
+    commit: "候选 {label} 已提交为 {branch} 上的 {commit}，之后的对比将从这里开始。",
+    detached: "候选 {label} 已提交为 {commit}，之后的对比将从这里开始。",
+    branch: "候选 {label} 已提交为分支 {branch} 上的 {commit}，工作区保持不变。",
+    uncommitted: "候选 {label} 的改动已写入工作区，尚未提交。",
+    reply: "已保留候选 {label} 的回复，供之后的对比参考。没有创建提交。",
+    only: "仅限这些文件：{files}",
+    undo: "撤销"
+  }
+);
+var adoptionsOf = ({ earlier_adoptions, adoption }) => adoption ? [...earlier_adoptions, adoption] : [];
+function Adopted({ round, busy, onUndo }) {
+  const t = useText(text6);
+  const words = useWords();
+  const describe = ({ kind, label, turn, commit, branch, paths, notes }) => [
+    t(kind === "commit" && branch === null ? "detached" : kind, {
+      label: label.toUpperCase() + (turn === null ? "" : `@${turn}`),
+      commit: commit?.slice(0, 7),
+      branch
+    }),
+    ...paths.length > 0 ? [t("only", { files: words.list(paths) })] : [],
+    ...notes
+  ];
+  const undo = onUndo && /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Button, { guarded: true, disabled: busy, onClick: onUndo, children: t("undo") });
+  return adoptionsOf(round).map((adoption) => /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Notice, { tone: "success", action: adoption === round.adoption && undo, children: describe(adoption).join("\n") }, adoption.adopted_ms));
+}
+
+// src/client/features/chat/text.ts
+var text7 = dictionary(
   {
     switch: "Comparison test",
     switchHint: "Send each message to several models at once, and adopt the best result",
@@ -2209,7 +2278,7 @@ var text6 = dictionary(
     blind: "Blind: hide the models until I decide",
     useProject: "Reset to project",
     gate: "The comparison is waiting for your decision.",
-    gatePlaceholder: "Adopt a result or discard all to continue",
+    gatePlaceholder: "Adopt a result, follow up, or discard all",
     question: "Before the comparison starts",
     confirmCommands: "The project’s dshx.toml asks for the following. A model could have written it. Commands run in the sandbox unless that is off, and candidates can read copied files.",
     allow: "Allow and start",
@@ -2239,13 +2308,11 @@ var text6 = dictionary(
     wide: "Wide view",
     adopt: "Adopt this result",
     adoptWithSecret: "Commit it with the secret",
-    doNotAdopt: "Cancel",
-    undo: "Undo",
-    adoptedAs: "Candidate {label} is now commit {commit}. Later rounds start from it.",
+    cancel: "Cancel",
     candidate: "Candidate {label}",
     rank: "Rank {n}",
     tiedRank: "Rank {n} · tie",
-    rankRules: "Ranked by the check, then by having completed, then by having changed something",
+    rankRules: "Ranked by the check, then by having completed, then by having changed something, then by the cross-tests",
     "phase.preparing": "Preparing",
     "phase.running": "Working",
     "phase.capturing": "Saving its work",
@@ -2266,7 +2333,6 @@ var text6 = dictionary(
     failsOnBase: "fails on the base",
     failsOnBaseWith: "fails on the base: {counts}",
     mayBeRight: "Its changes to tests may be right, if the task changes behaviour. Read them.",
-    treeKept: "Its worktree is kept at {path}",
     protectedChanged: "Changed existing tests, runner settings or protected files: {files}",
     progress: "{time} · tool calls {tools} · steps {steps}",
     noCalls: "No tool calls",
@@ -2297,7 +2363,28 @@ var text6 = dictionary(
     saveToProject: "Save to dshx.toml",
     savedToProject: "Saved to dshx.toml. Commit it before you compare.",
     showNamed: "Show {n} names",
-    showFewer: "Show fewer"
+    showFewer: "Show fewer",
+    gateRunning: "The comparison is being worked on.",
+    keepLeader: "Keep {label}’s reply",
+    keepReply: "Keep this reply",
+    adoptOtherwise: "Adopt…",
+    followUp: "Follow up",
+    recheck: "Recheck",
+    resume: "Resume",
+    diffTwo: "Diff two",
+    crossTesting: "Some candidates tie, so each one’s new tests are run on the others.",
+    turns: "Turns",
+    turnChanges: "Its changes",
+    adoptTurn: "Adopt this turn…",
+    open: "Open",
+    opening: "Opening…",
+    copyPath: "Copy",
+    folderHint: "Run and edit its files there. Your edits become a turn.",
+    changesBetween: "From {from} to {label}",
+    diffFrom: "From",
+    diffTo: "To",
+    theBase: "The base",
+    noDifference: "Their files are the same"
   },
   {
     switch: "对比测试",
@@ -2321,7 +2408,7 @@ var text6 = dictionary(
     blind: "盲测：做出选择之前隐藏模型名称",
     useProject: "恢复项目设置",
     gate: "对比已结束，等待你的选择。",
-    gatePlaceholder: "请先采纳一个结果或全部放弃",
+    gatePlaceholder: "请先采纳一个结果、追问，或全部放弃",
     question: "开始对比之前",
     confirmCommands: "项目的 dshx.toml 要求执行以下内容。这个文件可能被模型改写过。除非关闭了沙箱，命令都在沙箱中运行；候选可以读取复制的文件。",
     allow: "允许并开始",
@@ -2351,13 +2438,11 @@ var text6 = dictionary(
     wide: "宽屏视图",
     adopt: "采纳此结果",
     adoptWithSecret: "连同密钥一起提交",
-    doNotAdopt: "取消",
-    undo: "撤销",
-    adoptedAs: "候选 {label} 已提交为 {commit}，之后的对比将从这里开始。",
+    cancel: "取消",
     candidate: "候选 {label}",
     rank: "第 {n} 名",
     tiedRank: "并列第 {n} 名",
-    rankRules: "排名依据依次为：检查结果、是否完成任务、是否有改动",
+    rankRules: "排名依据依次为：检查结果、是否完成任务、是否有改动、交叉测试",
     "phase.preparing": "准备中",
     "phase.running": "工作中",
     "phase.capturing": "保存中",
@@ -2378,7 +2463,6 @@ var text6 = dictionary(
     failsOnBase: "在基线上未通过",
     failsOnBaseWith: "在基线上未通过：{counts}",
     mayBeRight: "如果任务本就要改变行为，它对测试的改动可能是对的。请查看这些改动。",
-    treeKept: "它的工作树保留在 {path}",
     protectedChanged: "改动了现有的测试、运行配置或受保护文件：{files}",
     progress: "{time} · 工具调用 {tools} · 步数 {steps}",
     noCalls: "没有工具调用",
@@ -2409,57 +2493,187 @@ var text6 = dictionary(
     saveToProject: "保存到 dshx.toml",
     savedToProject: "已保存到 dshx.toml，请在对比前提交。",
     showNamed: "显示 {n} 个名称",
-    showFewer: "收起"
+    showFewer: "收起",
+    gateRunning: "对比正在继续进行。",
+    keepLeader: "保留 {label} 的回复",
+    keepReply: "保留此回复",
+    adoptOtherwise: "采纳…",
+    followUp: "追问",
+    recheck: "重新检查并排名",
+    resume: "重新运行",
+    diffTwo: "两两比较",
+    crossTesting: "有候选并列，正在用各自新写的测试互相检验。",
+    turns: "各步",
+    turnChanges: "查看改动",
+    adoptTurn: "采纳这一步…",
+    open: "打开",
+    opening: "正在打开…",
+    copyPath: "复制",
+    folderHint: "可以在那里运行和编辑它的文件，你的改动会成为新的一步。",
+    changesBetween: "从 {from} 到 {label}",
+    diffFrom: "起点",
+    diffTo: "终点",
+    theBase: "基线",
+    noDifference: "两者的文件完全相同"
   }
 );
 
 // src/client/features/chat/adopt.tsx
-var import_jsx_runtime15 = require("react/jsx-runtime");
+var import_jsx_runtime16 = require("react/jsx-runtime");
+var PLAIN = {
+  target: { kind: "head" },
+  message: null,
+  paths: [],
+  allow_secrets: false
+};
 var hasWork = (run) => run.capture !== null && run.changes.files > 0;
-function Adopt({
-  run,
-  isWinner,
-  busy,
-  decide,
-  children
-}) {
-  const t = useText(text6);
+var holdsSecret = (run) => run.notices.some((notice) => notice.kind === "holds_secret");
+function offerOf(run, round) {
+  if (run.phase !== "done") return void 0;
+  const taken = adoptionsOf(round).filter((it) => it.kind !== "reply");
+  const isFurther = taken.every((it) => it.label === run.label && it.capture && it.capture !== run.capture);
+  if (hasWork(run)) return isFurther ? "work" : void 0;
+  const hasAnswered = run.capture !== null && run.outcome === "completed" && run.reply !== "";
+  return hasAnswered && !round.adoption ? "reply" : void 0;
+}
+function Adopt({ run, isWinner, busy, decide, children }) {
+  const t = useText(text7);
   const [isAsking, setAsking] = (0, import_react18.useState)(false);
-  const { label } = run;
-  const holdsSecret = run.notices.some((notice) => notice.kind === "holds_secret");
-  return /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)(import_jsx_runtime15.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(
+  const adopt = (allow_secrets) => decide({ kind: "adopt", ...PLAIN, label: run.label, allow_secrets });
+  return /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)(import_jsx_runtime16.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(
       Button,
       {
-        variant: isWinner && !holdsSecret ? "primary" : "outline",
+        variant: isWinner && !holdsSecret(run) ? "primary" : "outline",
         guarded: true,
         disabled: busy,
-        onClick: () => holdsSecret ? setAsking(!isAsking) : decide({ kind: "adopt", label }),
-        children: isAsking ? t("doNotAdopt") : children
+        onClick: () => holdsSecret(run) ? setAsking(!isAsking) : adopt(false),
+        children: isAsking ? t("cancel") : children
       }
     ),
-    isAsking && /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(
-      Button,
-      {
-        variant: "danger",
-        disabled: busy,
-        onClick: () => decide({ kind: "adopt_with_secrets", label }),
-        children: t("adoptWithSecret")
-      }
-    )
+    isAsking && /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Button, { variant: "danger", disabled: busy, onClick: () => adopt(true), children: t("adoptWithSecret") })
   ] });
 }
 
-// src/client/features/chat/discard.tsx
+// src/client/features/chat/adoption.tsx
 var import_react19 = require("react");
-var import_jsx_runtime16 = require("react/jsx-runtime");
-function Discard({ busy, onDiscard }) {
-  const t = useText(text6);
-  const [isAsking, setAsking] = (0, import_react19.useState)(false);
-  return /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)(import_jsx_runtime16.Fragment, { children: [
-    isAsking && /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Button, { variant: "danger", disabled: busy, onClick: onDiscard, children: t("discardForGood") }),
-    /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Button, { disabled: busy, onClick: () => setAsking(!isAsking), children: t(isAsking ? "keep" : "discard") })
-  ] });
+var import_jsx_runtime17 = require("react/jsx-runtime");
+var text8 = dictionary(
+  {
+    title: "Adopt from candidate {label}",
+    where: "Where it goes",
+    head: "A commit on the current branch",
+    branch: "A commit on a new branch; your checkout stays as it is",
+    uncommitted: "Into your files, without a commit",
+    branchName: "Branch",
+    message: "Commit message",
+    usualMessage: "The first line of the request",
+    files: "Files",
+    filesHint: "Adopt some files now, and then others from another candidate.",
+    unlisted: "Files that are not listed ({n})",
+    unlistedHint: "One path, folder or pattern a line. They are taken anyway if all above are ticked.",
+    secret: "Take it although it holds a secret",
+    adopt: "Adopt"
+  },
+  {
+    title: "采纳候选 {label} 的改动",
+    where: "采纳到",
+    head: "在当前分支上提交",
+    branch: "提交到新分支，工作区保持不变",
+    uncommitted: "写入工作区的文件，不提交",
+    branchName: "分支名",
+    message: "提交说明",
+    usualMessage: "请求的第一行",
+    files: "文件",
+    filesHint: "可以先采纳部分文件，再从另一个候选采纳其他文件。",
+    unlisted: "未列出的文件（{n} 个）",
+    unlistedHint: "每行一个路径、文件夹或匹配模式。如果上面全部勾选，它们也会一并采纳。",
+    secret: "即使含有密钥也采纳",
+    adopt: "采纳"
+  }
+);
+function AdoptionDialog({ turn, run, label, onClose }) {
+  const t = useText(text8);
+  const group = (0, import_react19.useId)();
+  const { data: changes, error: unread } = useQuery("chat.changes", { turn, label, from: null });
+  const [kind, setKind] = (0, import_react19.useState)("head");
+  const [branch, setBranch] = (0, import_react19.useState)("");
+  const [message, setMessage] = (0, import_react19.useState)("");
+  const [leftOut, setLeftOut] = (0, import_react19.useState)([]);
+  const [others, setOthers] = (0, import_react19.useState)("");
+  const [allowsSecret, setAllowsSecret] = (0, import_react19.useState)(false);
+  const action = useAction();
+  const listed = changes?.paths.map(({ path }) => path) ?? [];
+  const unlisted = (changes?.files ?? 0) - listed.length;
+  const typed = others.split("\n").flatMap((line) => line.trim() || []);
+  const chosen = [...listed.filter((path) => !leftOut.includes(path)), ...typed];
+  const adopt = () => action.run(async () => {
+    const target = kind === "branch" ? { kind, name: branch.trim() } : { kind };
+    const choices = {
+      message: kind !== "uncommitted" && message.trim() || null,
+      paths: leftOut.length > 0 ? chosen : [],
+      allow_secrets: allowsSecret
+    };
+    await call("chat.decide", { turn, decision: { kind: "adopt", label, target, ...choices } });
+    onClose();
+  });
+  const problem = action.error ?? unread;
+  const isComplete = chosen.length > 0 && (kind !== "branch" || branch.trim() !== "");
+  return /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Dialog, { title: t("title", { label: label.toUpperCase() }), onClose, children: /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)("div", { className: "dshx-stack", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)("fieldset", { className: "dshx-chat-group", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("legend", { children: t("files") }),
+      /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("div", { className: "dshx-chat-choices dshx-code", children: listed.map((path) => /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(
+        Checkbox,
+        {
+          label: path,
+          checked: !leftOut.includes(path),
+          onChange: (isOn) => setLeftOut(isOn ? leftOut.filter((it) => it !== path) : [...leftOut, path])
+        },
+        path
+      )) }),
+      /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("small", { className: "dshx-muted", children: t("filesHint") })
+    ] }),
+    unlisted > 0 && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Field, { label: t("unlisted", { n: unlisted }), hint: t("unlistedHint"), children: /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(TextInput, { code: true, rows: 2, value: others, onChange: setOthers }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)("fieldset", { className: "dshx-chat-group", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("legend", { children: t("where") }),
+      ["head", "branch", "uncommitted"].map((option) => /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)("label", { className: "dshx-checkbox", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("input", { type: "radio", name: group, checked: kind === option, onChange: () => setKind(option) }),
+        /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("span", { children: t(option) })
+      ] }, option))
+    ] }),
+    kind === "branch" && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Field, { label: t("branchName"), children: /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(TextInput, { code: true, value: branch, onChange: setBranch }) }),
+    kind !== "uncommitted" && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Field, { label: t("message"), children: /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(TextInput, { rows: 3, value: message, placeholder: t("usualMessage"), onChange: setMessage }) }),
+    holdsSecret(run) && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Checkbox, { label: t("secret"), checked: allowsSecret, onChange: setAllowsSecret }),
+    problem && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Problem, { children: problem }),
+    /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("div", { children: /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Button, { variant: "primary", guarded: true, disabled: action.busy || !isComplete, onClick: adopt, children: t("adopt") }) })
+  ] }) });
+}
+
+// src/client/features/chat/files.tsx
+var import_react20 = require("react");
+
+// src/client/features/chat/order.ts
+var KEY = "dshx.chat.rankOrder";
+var choice = new Cell(void 0);
+function cardsOf(round, view) {
+  return round.candidates.flatMap((run, index) => {
+    const shown = view.candidates[index];
+    return shown ? [{ run, shown }] : [];
+  });
+}
+function useRankOrder(round, view) {
+  const isByRank = useCell(choice) ?? localStorage.getItem(KEY) === "true";
+  const cards2 = cardsOf(round, view);
+  const rank = ({ shown }) => shown.place?.rank ?? cards2.length + 1;
+  return {
+    cards: isByRank ? cards2.toSorted((a, b) => rank(a) - rank(b)) : cards2,
+    isRanked: cards2.length > 1 && cards2.some(({ shown }) => shown.place),
+    isByRank,
+    setByRank(isOn) {
+      localStorage.setItem(KEY, String(isOn));
+      choice.set(isOn);
+    }
+  };
 }
 
 // src/client/features/chat/routes.ts
@@ -2477,13 +2691,353 @@ function another(chosen, { routes, default: usual }) {
 function firstChoice(known2) {
   const remembered2 = (localStorage.getItem(LAST_ROUTES) ?? "").split("\n");
   const chosen = remembered2.filter((route) => known2.providers.includes(route.split("/")[0] ?? ""));
+  if (chosen.length > 0) return chosen;
   while (chosen.length < FIRST_CHOICE) chosen.push(another(chosen, known2));
   return chosen;
 }
 var modelOf = (route) => route.replace(/^[^/]*\//, "");
 
+// src/client/features/chat/files.tsx
+var import_jsx_runtime18 = require("react/jsx-runtime");
+var STATUSES = { added: "fileAdded", deleted: "fileDeleted", renamed: "fileRenamed" };
+function FileList({ changes, most, selected, onOpen }) {
+  const t = useText(text7);
+  const shown = changes.paths.slice(0, most);
+  return /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)("ul", { className: "dshx-chat-files", children: [
+    shown.map(({ path, status: status2, added, deleted }) => /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("li", { children: /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)(
+      "button",
+      {
+        type: "button",
+        title: path,
+        disabled: !onOpen,
+        "aria-current": path === selected,
+        onClick: () => onOpen?.(path),
+        children: [
+          /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("span", { className: "dshx-grow dshx-clip dshx-code dshx-chat-path", children: /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("bdi", { dir: "ltr", children: path }) }),
+          status2 in STATUSES && /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Badge, { children: t(STATUSES[status2]) }),
+          /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("span", { className: "dshx-muted", children: added === null ? t("binary") : `+${added} −${deleted}` })
+        ]
+      }
+    ) }, path)),
+    changes.files > shown.length && /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("li", { className: "dshx-muted", children: t("omitted", { n: changes.files - shown.length }) })
+  ] });
+}
+function Diff({ step, path }) {
+  const t = useText(text7);
+  const { data, error } = useQuery("chat.diff", { ...step, path });
+  if (error) return /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Notice, { tone: "error", children: error });
+  return /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)(import_jsx_runtime18.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)("table", { className: "dshx-chat-diff dshx-code", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("caption", { children: path }),
+      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("tbody", { children: data?.lines.map((line, index) => (
+        // biome-ignore lint/suspicious/noArrayIndexKey: lines have no id, and are never reordered
+        /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)("tr", { "data-kind": line.kind, children: [
+          /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("td", { children: line.old }),
+          /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("td", { children: line.new }),
+          /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("td", { children: line.text })
+        ] }, index)
+      )) })
+    ] }),
+    data?.truncated && /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Notice, { children: t("truncated") })
+  ] });
+}
+function sides(round, view) {
+  return cardsOf(round, view).flatMap(({ run, shown }) => {
+    const turns = shown.turns.filter((_, index) => run.turns[index]?.capture);
+    return [
+      ...run.capture ? [{ value: run.label, label: `${run.label.toUpperCase()} ${modelOf(run.agent)}`.trim() }] : [],
+      ...turns.map(({ name }) => ({ value: name, label: name.toUpperCase() }))
+    ];
+  });
+}
+function FilesDialog({ turn, round, view, first, onClose }) {
+  const t = useText(text7);
+  const [label, setLabel] = (0, import_react20.useState)(first.label);
+  const [from, setFrom] = (0, import_react20.useState)(first.from ?? "");
+  const [wanted, setWanted] = (0, import_react20.useState)(first.path);
+  const step = { turn, label, from: from || null };
+  const { data: changes, error } = useQuery("chat.changes", step);
+  const file = changes?.paths.find((it) => it.path === wanted) ?? changes?.paths[0];
+  const options = sides(round, view);
+  const link = (name, part) => /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(
+    "a",
+    {
+      className: "dshx-button",
+      "data-variant": "outline",
+      download: true,
+      href: downloadUrl("chat.export", { ...step, part }),
+      children: name
+    }
+  );
+  const downloads = /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)(import_jsx_runtime18.Fragment, { children: [
+    file && file.status !== "deleted" && link(t("downloadFile"), { kind: "file", path: file.path }),
+    link(t("downloadPatch"), { kind: "patch" }),
+    link(t("downloadTree"), { kind: "tree" })
+  ] });
+  const title = t(from ? "changesBetween" : "changesOf", {
+    label: label.toUpperCase(),
+    from: from.toUpperCase()
+  });
+  return /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Dialog, { wide: true, title, actions: downloads, onClose, children: /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)("div", { className: "dshx-chat-browser", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)("div", { className: "dshx-chat-sides", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(
+        Select,
+        {
+          "aria-label": t("diffFrom"),
+          value: from,
+          options: [{ value: "", label: t("theBase") }, ...options],
+          onChange: setFrom
+        }
+      ),
+      "→",
+      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Select, { "aria-label": t("diffTo"), value: label, options, onChange: setLabel })
+    ] }),
+    error && /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Problem, { children: error }),
+    changes && /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(FileList, { changes, selected: file?.path, onOpen: setWanted }),
+    changes && /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("div", { children: file ? /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Diff, { step, path: file.path }) : t(from ? "noDifference" : "noChanges") })
+  ] }) });
+}
+
+// src/client/features/chat/further.tsx
+var import_react21 = require("react");
+
+// src/client/features/verdict/refusal.tsx
+var import_jsx_runtime19 = require("react/jsx-runtime");
+var text9 = dictionary(
+  {
+    no_sandbox: "This machine has no sandbox for what the models write.",
+    "no_sandbox.mend": "Without one, their commands and the check run with all your rights. To do that every time, switch off “Sandbox” under {settings}.",
+    offline_unconfined: "Only the sandbox can switch the network off.",
+    "offline_unconfined.mend": "Switch on “Sandbox”, or change “Network”, under {settings}.",
+    nothing_to_allow: "The sandbox is to allow a path that does not exist.",
+    "nothing_to_allow.mend": "Create it, or correct “Further paths to read” or “Further paths to write” under {settings}.",
+    check_cannot_run: "The check cannot run on the untouched base, so no model was called.",
+    "check_cannot_run.mend": "Correct “Check”, or install what it needs with “Set-up” under {settings}. If the task is to make it run, start anyway.",
+    sandbox: "Start without a sandbox",
+    runnable_check: "Start anyway"
+  },
+  {
+    no_sandbox: "这台机器没有可用来限制模型代码的沙箱。",
+    "no_sandbox.mend": "没有沙箱时，模型的命令和检查会以你的全部权限运行。如果每次都要这样，请在“{settings}”中关闭“沙箱”。",
+    offline_unconfined: "只有沙箱才能关闭网络。",
+    "offline_unconfined.mend": "请在“{settings}”中开启“沙箱”，或更改“网络”。",
+    nothing_to_allow: "沙箱要允许的一个路径不存在。",
+    "nothing_to_allow.mend": "请创建它，或在“{settings}”中更正“额外可读路径”或“额外可写路径”。",
+    check_cannot_run: "检查命令无法在未改动的基线上运行，因此没有调用任何模型。",
+    "check_cannot_run.mend": "请更正“检查命令”，或用“{settings}”中的“准备命令”安装所需依赖。如果任务就是让它能运行，可以仍然开始。",
+    sandbox: "不用沙箱，直接开始",
+    runnable_check: "仍然开始"
+  }
+);
+var WAIVERS = {
+  no_sandbox: "sandbox",
+  check_cannot_run: "runnable_check"
+};
+function Refusal({ refusal, busy, onWaive, children }) {
+  const t = useText(text9);
+  const settings = useText(text5)("settings");
+  const detail = "reason" in refusal ? refusal.reason : "path" in refusal && refusal.path;
+  const waiver = WAIVERS[refusal.kind];
+  return /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)(import_jsx_runtime19.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("div", { children: t(refusal.kind) }),
+    detail && /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("pre", { className: "dshx-pre", children: detail }),
+    refusal.kind === "check_cannot_run" && refusal.blame && /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Warnings, { of: [refusal.blame] }),
+    /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("div", { children: t(`${refusal.kind}.mend`, { settings }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)("div", { className: "dshx-row", children: [
+      children,
+      waiver && onWaive && /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(
+        Button,
+        {
+          variant: waiver === "sandbox" ? "danger" : "outline",
+          guarded: true,
+          disabled: busy,
+          onClick: () => onWaive(waiver),
+          children: t(waiver)
+        }
+      )
+    ] })
+  ] });
+}
+
+// src/client/features/chat/further.tsx
+var import_jsx_runtime20 = require("react/jsx-runtime");
+var text10 = dictionary(
+  {
+    starting: "Trying the check on the untouched base.",
+    to: "To",
+    prompt: "Message",
+    promptHint: "Each goes on from its own work, in its own session, and is told how its check failed.",
+    from: "Go on from",
+    agent: "Who does it",
+    sameAgent: "Its own model",
+    agentHint: "Another model takes the work over, and is told the story so far.",
+    send: "Send",
+    recheckHint: "It runs on the stored results, which are then ranked again. No model is called.",
+    keep: "Use these for this chat’s later rounds too",
+    resumeHint: "These could not work, and are run again: {labels}. Each is billed again.",
+    resumeChecks: "The checks that did not run are run now. No model is called."
+  },
+  {
+    starting: "正在未改动的基线上试运行检查。",
+    to: "发给",
+    prompt: "消息",
+    promptHint: "每个候选在自己的会话中、基于自己的改动继续，并会得知检查失败的输出。",
+    from: "基于哪一步",
+    agent: "由谁来做",
+    sameAgent: "它自己的模型",
+    agentHint: "可以由另一个模型接手，它会得知此前的经过。",
+    send: "发送",
+    recheckHint: "对已保存的结果运行检查，然后重新排名。不调用任何模型。",
+    keep: "此对话之后的对比也使用这些设置",
+    resumeHint: "这些候选未能正常工作，将重新运行：{labels}。每个都会再次计费。",
+    resumeChecks: "现在运行此前没有运行的检查。不调用任何模型。"
+  }
+);
+function WorkDialog({ turn, title, action, work, onClose, children }) {
+  const t = useText(text10);
+  const { run, busy, error } = useAction();
+  const [refusal, setRefusal] = (0, import_react21.useState)(null);
+  const [waived, setWaived] = (0, import_react21.useState)([]);
+  const begin = (waivers) => run(async () => {
+    if (!work) return;
+    setRefusal(null);
+    setWaived(waivers);
+    const refused = await call("chat.take_up", { turn, work, waivers });
+    if (refused) setRefusal(refused);
+    else onClose();
+  });
+  return /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Dialog, { title, onClose, children: /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("div", { className: "dshx-stack", children: [
+    children,
+    error && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Problem, { children: error }),
+    /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("div", { children: /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Button, { variant: "primary", guarded: true, disabled: busy || !work, onClick: () => begin([]), children: action }) }),
+    busy && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Notice, { tone: "info", action: /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("progress", { "aria-label": t("starting") }), children: t("starting") }),
+    refusal && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("div", { className: "dshx-chat-question dshx-stack", role: "alert", children: /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Refusal, { refusal, busy, onWaive: (waiver) => begin([...waived, waiver]) }) })
+  ] }) });
+}
+function FollowUpDialog({ labels: first, ...props }) {
+  const t = useText(text10);
+  const words = useText(text7);
+  const { round, view } = props;
+  const [labels, setLabels] = (0, import_react21.useState)(first);
+  const [prompt, setPrompt] = (0, import_react21.useState)("");
+  const [route, setRoute] = (0, import_react21.useState)("");
+  const [from, setFrom] = (0, import_react21.useState)("");
+  const only = labels.length === 1 ? round.candidates.findIndex((run) => run.label === labels[0]) : -1;
+  const reply = round.candidates[only]?.reply;
+  const turns = view.candidates[only]?.turns.filter((_, index) => round.candidates[only]?.turns[index]?.capture) ?? [];
+  const start = turns.find((it) => it.name === from);
+  const work = {
+    kind: "follow_up",
+    labels: start ? [start.name] : labels,
+    prompt,
+    route: route || null
+  };
+  const isComplete = labels.length > 0 && prompt.trim() !== "";
+  return /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)(WorkDialog, { ...props, title: words("followUp"), action: t("send"), work: isComplete ? work : void 0, children: [
+    round.candidates.length > 1 && /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("fieldset", { className: "dshx-chat-group", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("legend", { children: t("to") }),
+      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("div", { className: "dshx-row", children: round.candidates.map(({ label, agent }) => /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(
+        Checkbox,
+        {
+          label: `${label.toUpperCase()} ${modelOf(agent)}`.trim(),
+          checked: labels.includes(label),
+          onChange: (isOn) => setLabels(isOn ? [...labels, label] : labels.filter((it) => it !== label))
+        },
+        label
+      )) })
+    ] }),
+    /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Field, { label: t("prompt"), hint: t("promptHint"), children: /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(TextInput, { "data-autofocus": true, rows: 4, value: prompt, onChange: setPrompt }) }),
+    reply && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("blockquote", { className: "dshx-chat-quote", children: /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Markdown, { text: reply }) }),
+    turns.length > 1 && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Field, { label: t("from"), children: /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(
+      Select,
+      {
+        value: (start ?? turns.find((it) => it.is_standing))?.name ?? "",
+        options: turns.map((it) => ({
+          value: it.name,
+          label: `${it.name.toUpperCase()} · ${it.result}`
+        })),
+        onChange: setFrom
+      }
+    ) }),
+    /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Field, { label: t("agent"), hint: t("agentHint"), children: /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(RouteSelect, { label: t("agent"), none: t("sameAgent"), value: route, onChange: setRoute }) })
+  ] });
+}
+function RecheckDialog(props) {
+  const t = useText(text10);
+  const words = useText(text7);
+  const { procedure } = props.round;
+  const [check, setCheck] = (0, import_react21.useState)(procedure.check ?? "");
+  const [protect, setProtect] = (0, import_react21.useState)(procedure.protect.join("\n"));
+  const [isKept, setKept] = (0, import_react21.useState)(false);
+  const work = { kind: "recheck", check, protect: protect.split("\n"), is_kept: isKept };
+  return /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)(
+    WorkDialog,
+    {
+      ...props,
+      title: words("recheck"),
+      action: words("recheck"),
+      work: check.trim() ? work : void 0,
+      children: [
+        /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Field, { label: words("check"), hint: t("recheckHint"), children: /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(
+          TextInput,
+          {
+            "data-autofocus": true,
+            code: true,
+            rows: Math.max(2, check.split("\n").length),
+            value: check,
+            onChange: setCheck
+          }
+        ) }),
+        /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Field, { label: words("protect"), hint: words("protectHint"), children: /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(TextInput, { code: true, rows: 2, value: protect, placeholder: words("none"), onChange: setProtect }) }),
+        /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Checkbox, { label: t("keep"), checked: isKept, onChange: setKept })
+      ]
+    }
+  );
+}
+function ResumeDialog(props) {
+  const t = useText(text10);
+  const title = useText(text7)("resume");
+  const { round, view } = props;
+  const lost = round.candidates.filter((_, index) => view.candidates[index]?.could_not_work);
+  const [labels] = (0, import_react21.useState)(lost.map(({ label }) => label.toUpperCase()).join(", "));
+  return /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(WorkDialog, { ...props, title, action: title, work: { kind: "resume" }, children: /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("div", { children: labels ? t("resumeHint", { labels }) : t("resumeChecks") }) });
+}
+
+// src/client/features/chat/dialogs.tsx
+var import_jsx_runtime21 = require("react/jsx-runtime");
+function Dialogs({ opened, ...props }) {
+  switch (opened?.kind) {
+    case "files":
+      return /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(FilesDialog, { ...props, first: opened });
+    case "adoption": {
+      const run = props.round.candidates.find(({ label }) => label === opened.label.split("@")[0]);
+      return run && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(AdoptionDialog, { ...props, run, label: opened.label });
+    }
+    case "follow_up":
+      return /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(FollowUpDialog, { ...props, labels: opened.labels });
+    case "recheck":
+      return /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(RecheckDialog, { ...props });
+    case "resume":
+      return /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(ResumeDialog, { ...props });
+    default:
+      return null;
+  }
+}
+
+// src/client/features/chat/discard.tsx
+var import_react22 = require("react");
+var import_jsx_runtime22 = require("react/jsx-runtime");
+function Discard({ busy, onDiscard }) {
+  const t = useText(text7);
+  const [isAsking, setAsking] = (0, import_react22.useState)(false);
+  return /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)(import_jsx_runtime22.Fragment, { children: [
+    isAsking && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Button, { variant: "danger", disabled: busy, onClick: onDiscard, children: t("discardForGood") }),
+    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Button, { disabled: busy, onClick: () => setAsking(!isAsking), children: t(isAsking ? "keep" : "discard") })
+  ] });
+}
+
 // src/client/features/chat/state.ts
-var import_react20 = require("react");
+var import_react23 = require("react");
 var POLL_MS = 2e3;
 var UNDO_POLL_MS = 5e3;
 var KEPT_PUSHES = 200;
@@ -2497,11 +3051,11 @@ function useChatLoader(session) {
     "chat.changed",
     (it) => it.session === session
   );
-  (0, import_react20.useEffect)(() => {
+  (0, import_react23.useEffect)(() => {
     if (session && data) setChat(session, data);
   }, [session, data]);
   const gate = data?.gate;
-  (0, import_react20.useEffect)(() => {
+  (0, import_react23.useEffect)(() => {
     const timer = gate ? setInterval(reload, POLL_MS) : void 0;
     addEventListener("focus", reload);
     return () => {
@@ -2527,19 +3081,19 @@ function advance(view, { revision, index, from, run, view: shown }) {
     round: { ...view.round, candidates }
   };
 }
-function useTurn(turn, isGate) {
+function useTurn(turn, version) {
   const { data, error, reload } = useQuery(
     "chat.turn",
     turn,
     "chat.changed",
     (it) => it.message === turn.message
   );
-  const [view, setView] = (0, import_react20.useState)();
-  const latest = (0, import_react20.useRef)({
+  const [view, setView] = (0, import_react23.useState)();
+  const latest = (0, import_react23.useRef)({
     pushes: [],
-    isGate
+    version
   }).current;
-  (0, import_react20.useEffect)(() => {
+  (0, import_react23.useEffect)(() => {
     latest.view = data && latest.pushes.reduce(advance, data);
     setView(latest.view);
   }, [data, latest]);
@@ -2550,34 +3104,35 @@ function useTurn(turn, isGate) {
     setView(latest.view);
     if ((latest.view?.revision ?? 0) < progress.revision) reload();
   });
-  (0, import_react20.useEffect)(() => {
-    if (latest.isGate !== isGate) reload();
-    latest.isGate = isGate;
-  }, [isGate, latest, reload]);
+  (0, import_react23.useEffect)(() => {
+    if (latest.version !== version) reload();
+    latest.version = version;
+  }, [version, latest, reload]);
   const isElsewhere = view?.revision === null && view.round?.state === "running";
-  (0, import_react20.useEffect)(() => {
+  (0, import_react23.useEffect)(() => {
     const timer = isElsewhere ? setInterval(reload, POLL_MS) : void 0;
     return () => clearInterval(timer);
   }, [isElsewhere, reload]);
   return { view, error, reload };
 }
-function useFreshUndo(view, reload) {
+function useOutsideChanges(view, reload) {
   const isAdopted = Boolean(view?.round?.adoption);
   const canUndo = view?.can_undo;
+  const hasFolder = view?.round?.candidates.some((run) => run.tree);
   usePush("chat.decided", () => isAdopted && reload());
-  (0, import_react20.useEffect)(() => {
-    if (!canUndo) return;
-    const timer = setInterval(() => document.hidden || reload(), UNDO_POLL_MS);
+  (0, import_react23.useEffect)(() => {
+    if (!canUndo && !hasFolder) return;
+    const timer = canUndo ? setInterval(() => document.hidden || reload(), UNDO_POLL_MS) : void 0;
     addEventListener("focus", reload);
     return () => {
       clearInterval(timer);
       removeEventListener("focus", reload);
     };
-  }, [canUndo, reload]);
+  }, [canUndo, hasFolder, reload]);
 }
 function useNow(isRunning) {
-  const [now, setNow] = (0, import_react20.useState)(Date.now);
-  (0, import_react20.useEffect)(() => {
+  const [now, setNow] = (0, import_react23.useState)(Date.now);
+  (0, import_react23.useEffect)(() => {
     const timer = isRunning ? setInterval(() => setNow(Date.now()), 1e3) : void 0;
     return () => clearInterval(timer);
   }, [isRunning]);
@@ -2589,39 +3144,45 @@ function stateOf(view, round) {
 }
 
 // src/client/features/chat/gate.tsx
-var import_jsx_runtime17 = require("react/jsx-runtime");
-function Gate({ turn }) {
-  const t = useText(text6);
-  const { view } = useTurn(turn, true);
+var import_jsx_runtime23 = require("react/jsx-runtime");
+function Gate({ turn, chat }) {
+  const t = useText(text7);
+  const { view } = useTurn(turn, chat.gate_version);
   const { run, busy, error } = useAction();
+  const [opened, open] = (0, import_react24.useState)();
   const decide = (decision) => run(() => call("chat.decide", { turn, decision }));
-  const leaders = (view?.round?.candidates ?? []).flatMap((candidate, index) => {
-    const shown = view?.candidates[index];
-    return shown?.place?.rank === 1 ? [{ candidate, shown }] : [];
-  });
-  const verdict = view?.round?.procedure.check ? leaders[0]?.shown.verdict : void 0;
-  return /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)("div", { className: "dshx dshx-dock dshx-chat-dock dshx-chat-gate", "data-dshx-gate": true, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)("span", { className: "dshx-grow", role: "status", children: [
-      view?.ruling?.ranking ?? t("gate"),
+  const round = view?.round;
+  const isRunning = round ? stateOf(view, round) === "running" : chat.is_running;
+  const cards2 = round && !isRunning ? cardsOf(round, view) : [];
+  const leaders = cards2.filter(({ shown }) => shown.place?.rank === 1);
+  const verdict = round?.procedure.check ? leaders[0]?.shown.verdict : void 0;
+  const labels = (leaders.length > 0 ? leaders : cards2).map((card) => card.run.label);
+  return /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("div", { className: "dshx dshx-dock dshx-chat-dock dshx-chat-gate", "data-dshx-gate": true, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("span", { className: "dshx-grow", role: "status", children: [
+      isRunning ? t("gateRunning") : view?.ruling?.ranking ?? t("gate"),
       " ",
-      verdict && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(VerdictBadge, { verdict }),
+      verdict && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(VerdictBadge, { verdict }),
       " ",
-      view?.ruling?.caution
+      !isRunning && view?.ruling?.caution
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)("span", { className: "dshx-row", children: [
-      leaders.map(({ candidate, shown }) => {
-        const label = candidate.label.toUpperCase();
-        const model = leaders.length === 1 && modelOf(candidate.agent);
-        return hasWork(candidate) && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Adopt, { run: candidate, isWinner: shown.is_winner, busy, decide, children: t("adoptLeader", { label }) + (model ? ` · ${model}` : "") }, label);
+    /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("span", { className: "dshx-row", children: [
+      leaders.map(({ run: leader, shown }) => {
+        const offer = round && offerOf(leader, round);
+        const label = leader.label.toUpperCase();
+        const model = leaders.length === 1 && modelOf(leader.agent);
+        return offer && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Adopt, { run: leader, isWinner: shown.is_winner, busy, decide, children: offer === "reply" ? t("keepLeader", { label }) : t("adoptLeader", { label }) + (model ? ` · ${model}` : "") }, label);
       }),
-      /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Discard, { busy, onDiscard: () => decide({ kind: "discard" }) })
+      labels.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Button, { onClick: () => open({ kind: "follow_up", labels }), children: t("followUp") }),
+      !isRunning && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Discard, { busy, onDiscard: () => decide({ kind: "discard" }) }),
+      isRunning && chat.is_running && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Button, { guarded: true, onClick: () => run(() => call("chat.stop", { turn, label: null })), children: t("stopAll") })
     ] }),
-    error && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Problem, { children: error })
+    error && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Problem, { children: error }),
+    round && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Dialogs, { opened, turn, round, view, onClose: () => open(void 0) })
   ] });
 }
 
 // src/client/features/chat/saving.ts
-var import_react21 = require("react");
+var import_react25 = require("react");
 var unsaved2 = /* @__PURE__ */ new Map();
 var saves = /* @__PURE__ */ new Map();
 var errors = new Cell({});
@@ -2657,8 +3218,8 @@ function sender(event) {
   return sends ? event.target.closest("[contenteditable=true]") : null;
 }
 function useSendWhenSaved(session, anchor) {
-  const held = (0, import_react21.useRef)();
-  (0, import_react21.useEffect)(() => {
+  const held = (0, import_react25.useRef)();
+  (0, import_react25.useEffect)(() => {
     const hold = async (event) => {
       const element = unsaved2.has(session) ? sender(event) : null;
       if (!element?.closest("[data-composer-card]")?.contains(anchor.current)) return;
@@ -2677,12 +3238,12 @@ function useSendWhenSaved(session, anchor) {
 }
 
 // src/client/features/chat/setup.tsx
-var import_react23 = require("react");
+var import_react27 = require("react");
 
 // src/client/features/chat/init.tsx
-var import_react22 = require("react");
-var import_jsx_runtime18 = require("react/jsx-runtime");
-var text7 = dictionary(
+var import_react26 = require("react");
+var import_jsx_runtime24 = require("react/jsx-runtime");
+var text11 = dictionary(
   {
     found: "This project seems to be tested with:",
     install: "If no test passes, this runs first:",
@@ -2707,9 +3268,9 @@ var text7 = dictionary(
   }
 );
 function InitOffer({ session, hasCheck }) {
-  const t = useText(text7);
+  const t = useText(text11);
   const { data: found } = useQuery("chat.find_check", hasCheck ? void 0 : { session });
-  const [proven, setProven] = (0, import_react22.useState)();
+  const [proven, setProven] = (0, import_react26.useState)();
   const { run, busy, error } = useAction();
   if (proven) {
     const { tests, noticed, confined } = proven;
@@ -2719,57 +3280,57 @@ function InitOffer({ session, hasCheck }) {
       confined && t("confined"),
       t("written")
     ];
-    return /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Notice, { tone: "success", children: facts.filter(Boolean).join(" ") });
+    return /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Notice, { tone: "success", children: facts.filter(Boolean).join(" ") });
   }
   if (!found) return null;
   const prove = async () => setProven(await run(() => call("chat.init", { session, found })));
-  return /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)("div", { className: "dshx-stack", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)("div", { children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("div", { className: "dshx-stack", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("div", { children: [
       t("found"),
       " ",
-      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("code", { className: "dshx-code", children: found.check }),
-      found.setup && /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)("div", { className: "dshx-muted", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("code", { className: "dshx-code", children: found.check }),
+      found.setup && /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("div", { className: "dshx-muted", children: [
         t("install"),
         " ",
-        /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("code", { className: "dshx-code", children: found.setup })
+        /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("code", { className: "dshx-code", children: found.setup })
       ] })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("div", { children: /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Button, { disabled: busy, onClick: prove, children: t(busy ? "proving" : "prove") }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("small", { className: "dshx-muted", children: t("how") }),
-    error && /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Notice, { tone: "error", children: error })
+    /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("div", { children: /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Button, { disabled: busy, onClick: prove, children: t(busy ? "proving" : "prove") }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("small", { className: "dshx-muted", children: t("how") }),
+    error && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Notice, { tone: "error", children: error })
   ] });
 }
 
 // src/client/features/chat/setup.tsx
-var import_jsx_runtime19 = require("react/jsx-runtime");
-var [MIN_CANDIDATES, MAX_CANDIDATES] = [2, 8];
+var import_jsx_runtime25 = require("react/jsx-runtime");
+var [MIN_CANDIDATES, MAX_CANDIDATES] = [1, 8];
 function ComparisonSwitch({ sessionId: session, useSessions }) {
-  const t = useText(text6);
+  const t = useText(text7);
   const isChild = useSessions((list) => list.byId[session]?.origin === "subagent");
   const loadError = useChatLoader(isChild ? void 0 : session);
   const problem = useSaveError(session) ?? loadError;
   const chat = useChat(session);
   const isActive = useStatus().kind === "active";
-  const anchor = (0, import_react23.useRef)(null);
+  const anchor = (0, import_react27.useRef)(null);
   useSendWhenSaved(session, anchor);
   if (isChild || !isActive || !(chat || problem)) return null;
   const toggle = (enabled) => chat && editSetup(session, { ...unsavedSetup(session) ?? chat.setup, enabled });
-  return /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(
     "span",
     {
       ref: anchor,
       className: "dshx dshx-chat-switch",
       title: problem ?? t("switchHint"),
       "data-failed": problem,
-      children: /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Switch, { label: t("switch"), checked: chat?.setup.enabled ?? false, disabled: !chat, onChange: toggle })
+      children: /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Switch, { label: t("switch"), checked: chat?.setup.enabled ?? false, disabled: !chat, onChange: toggle })
     }
   );
 }
 function SetupForm({ session, chat }) {
-  const t = useText(text6);
+  const t = useText(text7);
   const known2 = useRoutes();
-  const [setup, setSetup] = (0, import_react23.useState)(unsavedSetup(session) ?? chat.setup);
-  const [isInProject, setInProject] = (0, import_react23.useState)(false);
+  const [setup, setSetup] = (0, import_react27.useState)(unsavedSetup(session) ?? chat.setup);
+  const [isInProject, setInProject] = (0, import_react27.useState)(false);
   const { run, busy, error } = useAction();
   const problem = useSaveError(session) ?? error;
   const change = (part) => {
@@ -2790,13 +3351,13 @@ function SetupForm({ session, chat }) {
   const check = setup.check ?? chat.defaults.check ?? "";
   const checkRows = check.split("\n").reduce((rows, line) => rows + 1 + Math.floor(line.length / 25), 0);
   const isEdited = setup.check !== null || setup.protect !== null;
-  return /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)("div", { className: "dshx-stack", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)("fieldset", { className: "dshx-chat-routes", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("legend", { children: t("models") }),
+  return /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("div", { className: "dshx-stack", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("fieldset", { className: "dshx-chat-group", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("legend", { children: t("models") }),
       routes.map((route, index) => {
         const label = t("model", { n: index + 1 });
-        return /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)("div", { className: "dshx-row", children: [
-          /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(
+        return /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("div", { className: "dshx-row", children: [
+          /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(
             RouteSelect,
             {
               label,
@@ -2804,7 +3365,7 @@ function SetupForm({ session, chat }) {
               onChange: (value) => change({ routes: routes.with(index, value) })
             }
           ),
-          /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(
+          /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(
             Button,
             {
               variant: "ghost",
@@ -2817,8 +3378,8 @@ function SetupForm({ session, chat }) {
           )
         ] }, label);
       }),
-      /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)("div", { className: "dshx-row", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("div", { className: "dshx-row", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(
           Button,
           {
             disabled: !known2 || routes.length >= MAX_CANDIDATES,
@@ -2826,13 +3387,13 @@ function SetupForm({ session, chat }) {
             children: t("add")
           }
         ),
-        /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("span", { className: "dshx-muted", children: t("billed") })
+        /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("span", { className: "dshx-muted", children: t("billed") })
       ] })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Checkbox, { label: t("blind"), checked: setup.blind, onChange: (blind) => change({ blind }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(InitOffer, { session, hasCheck: setup.check !== null || chat.defaults.check !== null }),
-    /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)("div", { className: "dshx-chat-procedure", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Field, { label: t("check"), hint: t("checkHint"), children: /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Checkbox, { label: t("blind"), checked: setup.blind, onChange: (blind) => change({ blind }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(InitOffer, { session, hasCheck: setup.check !== null || chat.defaults.check !== null }),
+    /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("div", { className: "dshx-chat-procedure", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Field, { label: t("check"), hint: t("checkHint"), children: /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(
         TextInput,
         {
           code: true,
@@ -2842,7 +3403,7 @@ function SetupForm({ session, chat }) {
           onChange: (value) => change({ check: value })
         }
       ) }),
-      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Field, { label: t("protect"), hint: t("protectHint"), error: chat.pattern_problem ?? void 0, children: /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Field, { label: t("protect"), hint: t("protectHint"), error: chat.pattern_problem ?? void 0, children: /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(
         TextInput,
         {
           code: true,
@@ -2854,237 +3415,189 @@ function SetupForm({ session, chat }) {
         }
       ) })
     ] }),
-    isEdited && /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Button, { guarded: true, disabled: busy || chat.pattern_problem !== null, onClick: saveToProject, children: t("saveToProject") }),
-      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Button, { guarded: true, onClick: () => change({ check: null, protect: null }), children: t("useProject") })
+    isEdited && /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Button, { guarded: true, disabled: busy || chat.pattern_problem !== null, onClick: saveToProject, children: t("saveToProject") }),
+      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Button, { guarded: true, onClick: () => change({ check: null, protect: null }), children: t("useProject") })
     ] }),
-    isInProject && /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Notice, { tone: "success", children: t("savedToProject") }),
-    problem && /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Problem, { children: problem })
+    isInProject && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Notice, { tone: "success", children: t("savedToProject") }),
+    problem && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Problem, { children: problem })
   ] });
 }
 
 // src/client/features/chat/dock.tsx
-var import_jsx_runtime20 = require("react/jsx-runtime");
+var import_jsx_runtime26 = require("react/jsx-runtime");
 var composer = new Cell(void 0);
 function followComposer(ctx) {
   ctx.inject(["conversation"], (scope) => composer.set(scope.conversation));
 }
 function useBlock(session, reason) {
   const blocks = useCell(composer)?.blocks;
-  (0, import_react24.useEffect)(() => {
+  (0, import_react28.useEffect)(() => {
     if (!blocks || reason === void 0) return;
     blocks.set(session, { reason });
     return () => blocks.set(session, void 0);
   }, [blocks, session, reason]);
 }
 function Dock({ sessionId: session }) {
-  const t = useText(text6);
+  const t = useText(text7);
   const known2 = useChat(session);
   const chat = useStatus().kind === "active" ? known2 : void 0;
   const saveError = useSaveError(session);
   useBlock(session, chat?.gate ? t("gatePlaceholder") : void 0);
-  if (chat?.gate) return /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Gate, { turn: { session, message: chat.gate } }, chat.gate);
+  if (chat?.gate) return /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Gate, { turn: { session, message: chat.gate }, chat }, chat.gate);
   if (!chat?.setup.enabled) return null;
   const { routes, check, blind } = chat.setup;
   const command = (check ?? chat.defaults.check)?.trim();
   const problem = saveError ?? (chat.is_running ? null : chat.project_problem ?? chat.pattern_problem);
-  return /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)(import_jsx_runtime20.Fragment, { children: [
-    problem && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("div", { className: "dshx dshx-dock", children: /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Problem, { children: problem }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("div", { className: "dshx dshx-dock dshx-chat-dock", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("span", { className: "dshx-grow dshx-clip", children: t(blind ? "comparingBlind" : "comparing", { models: routes.map(modelOf).join(" · ") }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("span", { className: "dshx-clip dshx-chat-dock-check", children: command ? /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("code", { className: "dshx-code", children: command }) : t("noCheck") }),
-      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Popover, { label: t("setUp"), width: 560, active: true, children: /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(SetupForm, { session, chat }, session) })
+  return /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)(import_jsx_runtime26.Fragment, { children: [
+    problem && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("div", { className: "dshx dshx-dock", children: /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Problem, { children: problem }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("div", { className: "dshx dshx-dock dshx-chat-dock", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("span", { className: "dshx-grow dshx-clip", children: t(blind ? "comparingBlind" : "comparing", { models: routes.map(modelOf).join(" · ") }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("span", { className: "dshx-clip dshx-chat-dock-check", children: command ? /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("code", { className: "dshx-code", children: command }) : t("noCheck") }),
+      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Popover, { label: t("setUp"), width: 560, active: true, children: /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(SetupForm, { session, chat }, session) })
     ] })
   ] });
 }
 
 // src/client/features/chat/round.tsx
-var import_react31 = require("react");
+var import_react35 = require("react");
 
 // src/client/features/chat/board.tsx
-var import_react30 = require("react");
-
-// src/client/features/verdict/words.ts
-var LISTED_ITEMS = 8;
-function useWords() {
-  const t = useText(text5);
-  function list(all, total = all.length) {
-    const shown = all.slice(0, LISTED_ITEMS);
-    const items = shown.join(t("itemComma"));
-    return total > shown.length ? t("andMore", { items, n: total - shown.length }) : items;
-  }
-  function counts(tests) {
-    const kinds = ["passed", "failed", "skipped"].filter((it) => it === "passed" || tests[it] > 0);
-    return kinds.map((kind) => t(kind, { n: tests[kind] })).join(t("comma"));
-  }
-  function confinement({ sandbox, agent, network }) {
-    const facts = [
-      sandbox === "none" ? t("noSandbox") : t("sandbox", { name: sandbox }),
-      t(`agent.${agent}`),
-      t(network ? "online" : "offline")
-    ];
-    return facts.join(" · ");
-  }
-  return { list, counts, confinement };
-}
-
-// src/client/features/chat/card.tsx
-var import_react27 = require("react");
+var import_react34 = require("react");
 
 // src/client/features/chat/checks.tsx
-var import_react25 = require("react");
-var import_jsx_runtime21 = require("react/jsx-runtime");
+var import_react29 = require("react");
+var import_jsx_runtime27 = require("react/jsx-runtime");
 var FIRST_FAILING = 3;
 function Failing({ check: { failing, tests } }) {
-  const t = useText(text6);
-  const [isWhole, setWhole] = (0, import_react25.useState)(false);
+  const t = useText(text7);
+  const [isWhole, setWhole] = (0, import_react29.useState)(false);
   const shown = isWhole ? failing : failing.slice(0, FIRST_FAILING);
   const more = Math.max(tests?.failed ?? 0, failing.length) - shown.length;
-  return /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("small", { children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("small", { children: [
     t("failing", { names: shown.join("\n") }),
-    more > 0 && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("div", { children: t("omitted", { n: more }) }),
-    failing.length > FIRST_FAILING && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("button", { type: "button", className: "dshx-chat-link", onClick: () => setWhole(!isWhole), children: t(isWhole ? "showFewer" : "showNamed", { n: failing.length }) })
+    more > 0 && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("div", { children: t("omitted", { n: more }) }),
+    failing.length > FIRST_FAILING && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("button", { type: "button", className: "dshx-chat-link", onClick: () => setWhole(!isWhole), children: t(isWhole ? "showFewer" : "showNamed", { n: failing.length }) })
   ] });
 }
 function Result({ title, check }) {
-  const t = useText(text6);
+  const t = useText(text7);
   const words = useWords();
   const { tests, failing, output, exit_code: code } = check;
   if (check.status === "not_run" && !output) return null;
   const ending = code === null ? t(check.status === "timed_out" ? "outOfTime" : "noResult") : t("exit", { code });
-  return /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("div", { className: "dshx-chat-check", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("details", { open: check.status === "not_run", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("summary", { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("span", { className: "dshx-muted", children: title }),
+  return /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("div", { className: "dshx-chat-check", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("details", { open: check.status === "not_run", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("summary", { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("span", { className: "dshx-muted", children: title }),
         " ",
         tests ? words.counts(tests) : ending
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("pre", { className: "dshx-pre", children: output || t("noOutput") })
+      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("pre", { className: "dshx-pre", children: output || t("noOutput") })
     ] }),
-    failing.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Failing, { check })
+    failing.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Failing, { check })
   ] });
 }
 function Checks({ run: { check, own_check } }) {
-  const t = useText(text6);
-  return /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)(import_jsx_runtime21.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Result, { title: t(own_check ? "baseTests" : "checkResult"), check }),
-    own_check && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Result, { title: t("ownTests"), check: own_check })
+  const t = useText(text7);
+  return /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)(import_jsx_runtime27.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Result, { title: t(own_check ? "baseTests" : "checkResult"), check }),
+    own_check && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Result, { title: t("ownTests"), check: own_check })
   ] });
 }
 
-// src/client/features/chat/files.tsx
-var import_jsx_runtime22 = require("react/jsx-runtime");
-var STATUSES = { added: "fileAdded", deleted: "fileDeleted", renamed: "fileRenamed" };
-function FileList({ changes, most, selected, onOpen }) {
-  const t = useText(text6);
-  const shown = changes.paths.slice(0, most);
-  return /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("ul", { className: "dshx-chat-files", children: [
-    shown.map(({ path, status: status2, added, deleted }) => /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("li", { children: /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)(
-      "button",
-      {
-        type: "button",
-        title: path,
-        disabled: !onOpen,
-        "aria-current": path === selected,
-        onClick: () => onOpen?.(path),
-        children: [
-          /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("span", { className: "dshx-grow dshx-clip dshx-code dshx-chat-path", children: /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("bdi", { dir: "ltr", children: path }) }),
-          status2 in STATUSES && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Badge, { children: t(STATUSES[status2]) }),
-          /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("span", { className: "dshx-muted", children: added === null ? t("binary") : `+${added} −${deleted}` })
-        ]
-      }
-    ) }, path)),
-    changes.files > shown.length && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("li", { className: "dshx-muted", children: t("omitted", { n: changes.files - shown.length }) })
-  ] });
+// src/client/features/chat/folder.tsx
+var import_react30 = require("react");
+var import_jsx_runtime28 = require("react/jsx-runtime");
+function useFolder(turn, { label, tree }) {
+  const [opened, setOpened] = (0, import_react30.useState)();
+  const { run, busy, error } = useAction();
+  return {
+    folder: tree === null ? void 0 : opened ?? { path: tree, notes: [] },
+    busy,
+    error,
+    open: async () => setOpened(await run(() => call("chat.open", { turn, label })))
+  };
 }
-function Diff({ turn, label, path }) {
-  const t = useText(text6);
-  const { data, error } = useQuery("chat.diff", { turn, label, path });
-  if (error) return /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Notice, { tone: "error", children: error });
-  return /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)(import_jsx_runtime22.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("table", { className: "dshx-chat-diff dshx-code", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("caption", { children: path }),
-      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("tbody", { children: data?.lines.map((line, index) => (
-        // biome-ignore lint/suspicious/noArrayIndexKey: lines have no id, and are never reordered
-        /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("tr", { "data-kind": line.kind, children: [
-          /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("td", { children: line.old }),
-          /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("td", { children: line.new }),
-          /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("td", { children: line.text })
-        ] }, index)
-      )) })
-    ] }),
-    data?.truncated && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Notice, { children: t("truncated") })
+function Folder({ folder, error }) {
+  const t = useText(text7);
+  if (error) return /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Problem, { children: error });
+  if (!folder) return null;
+  const copy = navigator.clipboard && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Button, { onClick: () => navigator.clipboard.writeText(folder.path), children: t("copyPath") });
+  return /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)(Notice, { tone: "info", action: copy, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("code", { className: "dshx-code dshx-chat-folder", children: folder.path }),
+    ["", t("folderHint"), ...folder.notes].join("\n")
   ] });
-}
-function FilesDialog({ turn, run: { label, changes }, path, onOpen, onClose }) {
-  const t = useText(text6);
-  const file = changes.paths.find((it) => it.path === path);
-  const link = (name, part) => /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(
-    "a",
-    {
-      className: "dshx-button",
-      "data-variant": "outline",
-      download: true,
-      href: downloadUrl("chat.export", { turn, label, part }),
-      children: name
-    }
-  );
-  const downloads = /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)(import_jsx_runtime22.Fragment, { children: [
-    file && file.status !== "deleted" && link(t("downloadFile"), { kind: "file", path }),
-    link(t("downloadPatch"), { kind: "patch" }),
-    link(t("downloadTree"), { kind: "tree" })
-  ] });
-  return /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Dialog, { wide: true, title: t("changesOf", { label: label.toUpperCase() }), actions: downloads, onClose, children: /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("div", { className: "dshx-chat-browser", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(FileList, { changes, selected: path, onOpen }),
-    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("div", { children: file ? /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Diff, { turn, label, path }) : t("noChanges") })
-  ] }) });
 }
 
 // src/client/features/chat/trajectory.tsx
-var import_react26 = require("react");
-var import_jsx_runtime23 = require("react/jsx-runtime");
-var Call = (0, import_react26.memo)(({ span, view }) => {
-  const [isOpen, setOpen] = (0, import_react26.useState)(false);
-  return /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("details", { "data-failed": span.failed || void 0, onToggle: (event) => setOpen(event.currentTarget.open), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("summary", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("b", { children: span.name }),
-      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("span", { className: "dshx-grow dshx-clip dshx-code", children: view?.gist }),
-      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("span", { className: "dshx-muted", children: view?.time ?? "…" })
+var import_react31 = require("react");
+var import_jsx_runtime29 = require("react/jsx-runtime");
+var Call = (0, import_react31.memo)(({ span, view }) => {
+  const [isOpen, setOpen] = (0, import_react31.useState)(false);
+  return /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("details", { "data-failed": span.failed || void 0, onToggle: (event) => setOpen(event.currentTarget.open), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("summary", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("b", { children: span.name }),
+      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("span", { className: "dshx-grow dshx-clip dshx-code", children: view?.gist }),
+      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("span", { className: "dshx-muted", children: view?.time ?? "…" })
     ] }),
-    isOpen && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("pre", { className: "dshx-pre", children: `${span.arguments}
+    isOpen && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("pre", { className: "dshx-pre", children: `${span.arguments}
 
 ${span.result}`.trim() })
   ] });
 });
-function Trajectory({
-  run,
-  view,
-  elapsed
-}) {
-  const t = useText(text6);
-  const [isOpen, setOpen] = (0, import_react26.useState)(false);
+function Trajectory({ run, view, elapsed }) {
+  const t = useText(text7);
+  const [isOpen, setOpen] = (0, import_react31.useState)(false);
   const calls = run.timeline.map((span, index) => ({ span, view: view.spans[index] })).filter(({ span }) => span.kind !== "model");
   const current = run.phase === "running" ? calls.at(-1) : void 0;
   const { tool_calls, steps } = view.figures;
-  return /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("div", { className: "dshx-chat-trajectory", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("button", { type: "button", "aria-expanded": isOpen, onClick: () => setOpen(!isOpen), children: t("progress", {
+  return /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("div", { className: "dshx-chat-trajectory", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("button", { type: "button", "aria-expanded": isOpen, onClick: () => setOpen(!isOpen), children: t("progress", {
       time: format_exports.duration(elapsed),
       tools: tool_calls ?? format_exports.UNKNOWN,
       steps: steps ?? format_exports.UNKNOWN
     }) }),
-    isOpen ? /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("div", { className: "dshx-chat-calls", children: [
+    isOpen ? /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("div", { className: "dshx-chat-calls", children: [
       calls.map((call2, index) => (
         // biome-ignore lint/suspicious/noArrayIndexKey: spans have no id, and are only ever appended
-        /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Call, { ...call2 }, index)
+        /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Call, { ...call2 }, index)
       )),
-      calls.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("span", { className: "dshx-muted", children: t("noCalls") }),
-      run.timeline_omitted > 0 && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("span", { className: "dshx-muted", children: t("omitted", { n: run.timeline_omitted }) })
-    ] }) : current && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("div", { className: "dshx-clip dshx-code dshx-muted", children: `${current.span.name} ${current.view?.gist ?? ""}` })
+      calls.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("span", { className: "dshx-muted", children: t("noCalls") }),
+      run.timeline_omitted > 0 && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("span", { className: "dshx-muted", children: t("omitted", { n: run.timeline_omitted }) })
+    ] }) : current && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("div", { className: "dshx-clip dshx-code dshx-muted", children: `${current.span.name} ${current.view?.gist ?? ""}` })
   ] });
 }
 
+// src/client/features/chat/turns.tsx
+var import_jsx_runtime30 = require("react/jsx-runtime");
+function Turns({ run, view, open }) {
+  const t = useText(text7);
+  if (view.turns.length === 0) return null;
+  return /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("ol", { className: "dshx-chat-turns", "aria-label": t("turns"), children: view.turns.map(({ name: label, who, prompt, result, figures, is_standing }, index) => /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("li", { "aria-current": is_standing, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("div", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("b", { children: label.toUpperCase() }),
+      " ",
+      [modelOf(who), result, figures.cost].filter(Boolean).join(" · ")
+    ] }),
+    prompt && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("div", { className: "dshx-muted", children: prompt }),
+    open && run.turns[index]?.capture && /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("button", { type: "button", className: "dshx-chat-link", onClick: () => open({ kind: "files", label }), children: t("turnChanges") }),
+      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(
+        "button",
+        {
+          type: "button",
+          className: "dshx-chat-link",
+          onClick: () => open({ kind: "adoption", label }),
+          children: t("adoptTurn")
+        }
+      )
+    ] })
+  ] }, label)) });
+}
+
 // src/client/features/chat/card.tsx
-var import_jsx_runtime24 = require("react/jsx-runtime");
+var import_jsx_runtime31 = require("react/jsx-runtime");
 var TONES2 = {
   completed: "neutral",
   failed: "error",
@@ -3092,7 +3605,7 @@ var TONES2 = {
   cancelled: "warn"
 };
 function Figures({ of: { figures: all } }) {
-  const t = useText(text6);
+  const t = useText(text7);
   const figures = {
     tokensIn: all.tokens_in,
     tokensOut: all.tokens_out,
@@ -3101,37 +3614,39 @@ function Figures({ of: { figures: all } }) {
     rate: all.decode_rate,
     cost: all.cost
   };
-  return /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("dl", { className: "dshx-chat-figures", children: Object.entries(figures).map(([key, value]) => /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("div", { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("dt", { children: t(key) }),
-    /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("dd", { children: value ?? format_exports.UNKNOWN })
+  return /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("dl", { className: "dshx-chat-figures", children: Object.entries(figures).map(([key, value]) => /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("div", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("dt", { children: t(key) }),
+    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("dd", { children: value ?? format_exports.UNKNOWN })
   ] }, key)) });
 }
 function Lines({ run }) {
-  const t = useText(text6);
+  const t = useText(text7);
   const { files, added, deleted } = run.changes;
-  if (files === 0) return /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("div", { className: "dshx-muted", children: t("noChanges") });
-  return /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("div", { className: "dshx-row", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("span", { className: "dshx-grow dshx-muted", children: t(files === 1 ? "file" : "files", { n: files }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("span", { className: "dshx-chat-added", children: `+${added}` }),
-    /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("span", { className: "dshx-chat-deleted", children: `−${deleted}` })
+  if (files === 0) return /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("div", { className: "dshx-muted", children: t("noChanges") });
+  return /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("div", { className: "dshx-row", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("span", { className: "dshx-grow dshx-muted", children: t(files === 1 ? "file" : "files", { n: files }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("span", { className: "dshx-chat-added", children: `+${added}` }),
+    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("span", { className: "dshx-chat-deleted", children: `−${deleted}` })
   ] });
 }
 function Stage({ run: { phase, outcome, failure } }) {
-  const t = useText(text6);
-  if (phase !== "done" || !outcome) return /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Badge, { tone: "info", children: t(`phase.${phase}`) });
+  const t = useText(text7);
+  if (phase !== "done" || !outcome) return /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Badge, { tone: "info", children: t(`phase.${phase}`) });
   const isInterrupted = outcome === "cancelled" && failure?.kind === "harness";
-  return /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Badge, { tone: TONES2[outcome], children: t(isInterrupted ? "state.interrupted" : `outcome.${outcome}`) });
+  return /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Badge, { tone: TONES2[outcome], children: t(isInterrupted ? "state.interrupted" : `outcome.${outcome}`) });
 }
-function Card({ turn, round, run, view, children }) {
+function Card({ turn, round, run, view, isLive: isLive2, open, children }) {
   const { verdict, place: place3 } = view;
-  const t = useText(text6);
+  const t = useText(text7);
   const words = useWords();
-  const [file, setFile] = (0, import_react27.useState)();
+  const folder = useFolder(turn, run);
   const now = useNow(run.phase === "running");
   const { label, outcome, metrics, started_ms } = run;
-  const elapsed = run.phase === "running" && started_ms ? Math.max(0, now - started_ms) : metrics.wall_ms;
-  const [child] = run.session_ids;
-  const isAdopted = round.adoption?.label === label;
+  const earlierMs = run.turns.slice(0, -1).reduce((sum, it) => sum + (it.metrics.wall_ms ?? 0), 0);
+  const since = run.turns.length > 1 ? run.turns.at(-1)?.started_ms : started_ms;
+  const elapsed = run.phase === "running" && since ? earlierMs + Math.max(0, now - since) : metrics.wall_ms;
+  const [child] = run.turns.findLast((it) => it.session_ids.length > 0)?.session_ids ?? run.session_ids;
+  const isAdopted = adoptionsOf(round).some((it) => it.label === label);
   const isKept = run.capture !== null && round.state !== "discarded";
   const title = t("candidate", { label: label.toUpperCase() });
   const [, provider, model] = /^([^/]*)\/(.*)$/s.exec(run.agent) ?? [];
@@ -3139,57 +3654,88 @@ function Card({ turn, round, run, view, children }) {
     ...verdict === "own_tests_only" ? [t("mayBeRight")] : [],
     // The notice of what it needed names those files already.
     ...run.protected_changed.length > 0 && !run.notices.some(({ kind }) => kind === "needs_own_changes") ? [t("protectedChanged", { files: words.list(run.protected_changed) })] : [],
-    ...run.tree ? [t("treeKept", { path: run.tree })] : []
+    ...view.remarks
   ];
-  return /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("article", { className: "dshx-chat-card", "aria-label": title, "data-adopted": isAdopted || void 0, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("header", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("div", { className: "dshx-chat-title", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("span", { className: "dshx-chat-letter", children: label.toUpperCase() }),
-        /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("strong", { className: "dshx-grow dshx-clip", title: run.agent, children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("article", { className: "dshx-chat-card", "aria-label": title, "data-adopted": isAdopted || void 0, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("header", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("div", { className: "dshx-chat-title", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("span", { className: "dshx-chat-letter", children: label.toUpperCase() }),
+        /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("strong", { className: "dshx-grow dshx-clip", title: run.agent, children: [
           model ?? title,
           " ",
-          /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("span", { className: "dshx-muted", children: provider })
+          /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("span", { className: "dshx-muted", children: provider })
         ] }),
-        place3 && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("span", { title: t("rankRules"), children: /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Badge, { tone: place3.rank === 1 ? "info" : "neutral", children: t(place3.is_tied ? "tiedRank" : "rank", { n: place3.rank }) }) })
+        place3 && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("span", { title: t("rankRules"), children: /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Badge, { tone: place3.rank === 1 ? "info" : "neutral", children: t(place3.is_tied ? "tiedRank" : "rank", { n: place3.rank }) }) })
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("div", { className: "dshx-row dshx-chat-badges", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Stage, { run }),
-        run.phase === "done" && round.procedure.check && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(VerdictBadge, { verdict }),
-        isAdopted && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Badge, { tone: "success", children: t("state.adopted") })
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("div", { className: "dshx-row dshx-chat-badges", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Stage, { run }),
+        run.phase === "done" && round.procedure.check && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(VerdictBadge, { verdict }),
+        isAdopted && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Badge, { tone: "success", children: t("state.adopted") })
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("div", { className: "dshx-row dshx-chat-actions", children })
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("div", { className: "dshx-row dshx-chat-actions", children })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Checks, { run }),
-    /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Warnings, { of: run.warnings }),
-    started_ms !== null && /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)(import_jsx_runtime24.Fragment, { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Trajectory, { run, view, elapsed }),
-      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Figures, { of: view })
+    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Checks, { run }),
+    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Warnings, { of: run.warnings }),
+    started_ms !== null && /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)(import_jsx_runtime31.Fragment, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Trajectory, { run, view, elapsed }),
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Figures, { of: view })
     ] }),
-    run.confinement && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("small", { className: "dshx-muted", children: words.confinement(run.confinement) }),
-    run.failure && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Notice, { tone: outcome === "cancelled" ? "warn" : "error", children: run.failure.message }),
-    warnings.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Notice, { tone: "warn", children: warnings.join("\n") }),
+    run.confinement && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("small", { className: "dshx-muted", children: words.confinement(run.confinement) }),
+    run.failure && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Notice, { tone: outcome === "cancelled" ? "warn" : "error", children: run.failure.message }),
+    warnings.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Notice, { tone: "warn", children: warnings.join("\n") }),
     run.reply && // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
-    /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("div", { className: "dshx-chat-reply", tabIndex: 0, children: /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Markdown, { text: run.reply }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("footer", { children: [
-      run.capture !== null && /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("div", { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Lines, { run }),
-        /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(FileList, { changes: run.changes, most: 4, onOpen: isKept ? setFile : void 0 })
+    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("div", { className: "dshx-chat-reply", tabIndex: 0, children: /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Markdown, { text: run.reply }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Turns, { run, view, open: isKept && run.phase === "done" ? open : void 0 }),
+    /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("footer", { children: [
+      run.capture !== null && /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("div", { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Lines, { run }),
+        /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(
+          FileList,
+          {
+            changes: run.changes,
+            most: 4,
+            onOpen: isKept ? (path) => open({ kind: "files", label, path }) : void 0
+          }
+        )
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("div", { className: "dshx-row dshx-chat-links", children: [
-        isKept && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Button, { variant: "ghost", onClick: () => setFile(run.changes.paths[0]?.path ?? ""), children: t("changes") }),
-        child && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Button, { variant: "ghost", onClick: () => openChild(round.session_id ?? turn.session, child), children: t("session") })
-      ] })
-    ] }),
-    file !== void 0 && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(FilesDialog, { turn, run, path: file, onOpen: setFile, onClose: () => setFile(void 0) })
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("div", { className: "dshx-row dshx-chat-links", children: [
+        isKept && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Button, { variant: "ghost", onClick: () => open({ kind: "files", label }), children: t("changes") }),
+        child && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Button, { variant: "ghost", onClick: () => openChild(round.session_id ?? turn.session, child), children: t("session") }),
+        isKept && !isLive2 && !folder.folder && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Button, { variant: "ghost", disabled: folder.busy, onClick: folder.open, children: t(folder.busy ? "opening" : "open") })
+      ] }),
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Folder, { ...folder })
+    ] })
+  ] });
+}
+
+// src/client/features/chat/cross.tsx
+var import_jsx_runtime32 = require("react/jsx-runtime");
+var TONES3 = { good: "success", bad: "error" };
+function Cross({ grid: { caption, columns, rows } }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("figure", { className: "dshx-chat-cross", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("figcaption", { className: "dshx-muted", children: caption }),
+    /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("div", { tabIndex: 0, children: /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("table", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("thead", { children: /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("tr", { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("td", {}),
+        columns.map((column) => /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("th", { scope: "col", children: column }, column))
+      ] }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("tbody", { children: rows.map(({ heading, cells }) => /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("tr", { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("th", { scope: "row", children: heading }),
+        cells.map(({ text: text17, detail, tone }, index) => /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("td", { children: [
+          /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Badge, { tone: TONES3[tone], children: text17 }),
+          detail && /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("small", { children: detail })
+        ] }, columns[index]))
+      ] }, heading)) })
+    ] }) })
   ] });
 }
 
 // src/client/features/chat/focus.ts
-var import_react28 = require("react");
+var import_react32 = require("react");
 function useFocusAtEnd(isRunning, isGate) {
-  const target = (0, import_react28.useRef)(null);
-  const hasRun = (0, import_react28.useRef)(false);
-  (0, import_react28.useEffect)(() => {
+  const target = (0, import_react32.useRef)(null);
+  const hasRun = (0, import_react32.useRef)(false);
+  (0, import_react32.useEffect)(() => {
     hasRun.current ||= isRunning;
     if (isRunning || !isGate || !hasRun.current) return;
     hasRun.current = false;
@@ -3202,9 +3748,9 @@ function useFocusAtEnd(isRunning, isGate) {
   return target;
 }
 function useFocusWhenReady(isReady) {
-  const target = (0, import_react28.useRef)(null);
-  const [isRequested, setRequested] = (0, import_react28.useState)(false);
-  (0, import_react28.useEffect)(() => {
+  const target = (0, import_react32.useRef)(null);
+  const [isRequested, setRequested] = (0, import_react32.useState)(false);
+  (0, import_react32.useEffect)(() => {
     if (!isRequested || !isReady) return;
     setRequested(false);
     requestAnimationFrame(() => target.current?.focus());
@@ -3212,114 +3758,33 @@ function useFocusWhenReady(isReady) {
   return { target, request: () => setRequested(true) };
 }
 
-// src/client/features/chat/order.ts
-var KEY = "dshx.chat.rankOrder";
-var choice = new Cell(void 0);
-function useRankOrder(round, view) {
-  const isByRank = useCell(choice) ?? localStorage.getItem(KEY) === "true";
-  const cards2 = round.candidates.flatMap((run, index) => {
-    const shown = view.candidates[index];
-    return shown ? [{ run, shown }] : [];
-  });
-  const rank = ({ shown }) => shown.place?.rank ?? cards2.length + 1;
-  return {
-    cards: isByRank ? cards2.toSorted((a, b) => rank(a) - rank(b)) : cards2,
-    isRanked: cards2.length > 1 && cards2.some(({ shown }) => shown.place),
-    isByRank,
-    setByRank(isOn) {
-      localStorage.setItem(KEY, String(isOn));
-      choice.set(isOn);
-    }
-  };
-}
-
 // src/client/features/chat/question.tsx
-var import_react29 = require("react");
-
-// src/client/features/verdict/refusal.tsx
-var import_jsx_runtime25 = require("react/jsx-runtime");
-var text8 = dictionary(
-  {
-    no_sandbox: "This machine has no sandbox for what the models write.",
-    "no_sandbox.mend": "Without one, their commands and the check run with all your rights. To do that every time, switch off “Sandbox” under {settings}.",
-    offline_unconfined: "Only the sandbox can switch the network off.",
-    "offline_unconfined.mend": "Switch on “Sandbox”, or change “Network”, under {settings}.",
-    nothing_to_allow: "The sandbox is to allow a path that does not exist.",
-    "nothing_to_allow.mend": "Create it, or correct “Further paths to read” or “Further paths to write” under {settings}.",
-    check_cannot_run: "The check cannot run on the untouched base, so no model was called.",
-    "check_cannot_run.mend": "Correct “Check”, or install what it needs with “Set-up” under {settings}. If the task is to make it run, start anyway.",
-    sandbox: "Start without a sandbox",
-    runnable_check: "Start anyway"
-  },
-  {
-    no_sandbox: "这台机器没有可用来限制模型代码的沙箱。",
-    "no_sandbox.mend": "没有沙箱时，模型的命令和检查会以你的全部权限运行。如果每次都要这样，请在“{settings}”中关闭“沙箱”。",
-    offline_unconfined: "只有沙箱才能关闭网络。",
-    "offline_unconfined.mend": "请在“{settings}”中开启“沙箱”，或更改“网络”。",
-    nothing_to_allow: "沙箱要允许的一个路径不存在。",
-    "nothing_to_allow.mend": "请创建它，或在“{settings}”中更正“额外可读路径”或“额外可写路径”。",
-    check_cannot_run: "检查命令无法在未改动的基线上运行，因此没有调用任何模型。",
-    "check_cannot_run.mend": "请更正“检查命令”，或用“{settings}”中的“准备命令”安装所需依赖。如果任务就是让它能运行，可以仍然开始。",
-    sandbox: "不用沙箱，直接开始",
-    runnable_check: "仍然开始"
-  }
-);
-var WAIVERS = {
-  no_sandbox: "sandbox",
-  check_cannot_run: "runnable_check"
-};
-function Refusal({ refusal, busy, onWaive, children }) {
-  const t = useText(text8);
-  const settings = useText(text5)("settings");
-  const detail = "reason" in refusal ? refusal.reason : "path" in refusal && refusal.path;
-  const waiver = WAIVERS[refusal.kind];
-  return /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)(import_jsx_runtime25.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("div", { children: t(refusal.kind) }),
-    detail && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("pre", { className: "dshx-pre", children: detail }),
-    refusal.kind === "check_cannot_run" && refusal.blame && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Warnings, { of: [refusal.blame] }),
-    /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("div", { children: t(`${refusal.kind}.mend`, { settings }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("div", { className: "dshx-row", children: [
-      children,
-      waiver && onWaive && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(
-        Button,
-        {
-          variant: waiver === "sandbox" ? "danger" : "outline",
-          guarded: true,
-          disabled: busy,
-          onClick: () => onWaive(waiver),
-          children: t(waiver)
-        }
-      )
-    ] })
-  ] });
-}
-
-// src/client/features/chat/question.tsx
-var import_jsx_runtime26 = require("react/jsx-runtime");
+var import_react33 = require("react");
+var import_jsx_runtime33 = require("react/jsx-runtime");
 function visible(command) {
   return command.replace(/(?!\n)\p{C}/gu, (c) => `\\u{${c.codePointAt(0)?.toString(16)}}`);
 }
 function CommandsToConfirm({ commands, intro }) {
-  const t = useText(text6);
-  return /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)(import_jsx_runtime26.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("div", { children: intro ?? t("confirmCommands") }),
-    /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("dl", { children: ["setup", "check", "copy"].map((key) => {
+  const t = useText(text7);
+  return /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)(import_jsx_runtime33.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("div", { children: intro ?? t("confirmCommands") }),
+    /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("dl", { children: ["setup", "check", "copy"].map((key) => {
       const value = [commands[key] ?? []].flat().join("\n");
-      return value && /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("div", { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("dt", { children: t(key) }),
-        /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("dd", { className: "dshx-pre", children: visible(value) })
+      return value && /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)("div", { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("dt", { children: t(key) }),
+        /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("dd", { className: "dshx-pre", children: visible(value) })
       ] }, key);
     }) })
   ] });
 }
 function Question({ session, question }) {
-  const t = useText(text6);
+  const t = useText(text7);
   const { run, busy, error } = useAction();
   const send = (answer) => run(async () => await saveSetup(session) && call("chat.answer", { session, answer }));
-  const end = (0, import_react29.useRef)(null);
-  (0, import_react29.useEffect)(() => void end.current?.scrollIntoView({ block: "nearest" }), [question.kind]);
-  const choice2 = (label, answer, variant) => /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Button, { variant, guarded: true, disabled: busy, onClick: () => send(answer), children: label });
-  return /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)(
+  const end = (0, import_react33.useRef)(null);
+  (0, import_react33.useEffect)(() => void end.current?.scrollIntoView({ block: "nearest" }), [question.kind]);
+  const choice2 = (label, answer, variant) => /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Button, { variant, guarded: true, disabled: busy, onClick: () => send(answer), children: label });
+  return /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)(
     "section",
     {
       ref: end,
@@ -3327,46 +3792,46 @@ function Question({ session, question }) {
       "aria-label": t("question"),
       "aria-live": "polite",
       children: [
-        question.kind === "commands" && /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)(import_jsx_runtime26.Fragment, { children: [
-          /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(CommandsToConfirm, { commands: question.commands }),
-          /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("div", { className: "dshx-row", children: [
+        question.kind === "commands" && /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)(import_jsx_runtime33.Fragment, { children: [
+          /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(CommandsToConfirm, { commands: question.commands }),
+          /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)("div", { className: "dshx-row", children: [
             choice2(t("allow"), { kind: "allow", commands: question.commands }, "primary"),
             choice2(t("skipCommands"), { kind: "skip_commands" })
           ] })
         ] }),
-        question.kind === "uncommitted" && /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)(import_jsx_runtime26.Fragment, { children: [
-          /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("div", { children: t("uncommitted", { n: question.total }) }),
-          /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("pre", { className: "dshx-pre", children: [...question.files, ...question.total > question.files.length ? ["…"] : []].join("\n") }),
-          /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("div", { className: "dshx-row", children: [
+        question.kind === "uncommitted" && /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)(import_jsx_runtime33.Fragment, { children: [
+          /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("div", { children: t("uncommitted", { n: question.total }) }),
+          /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("pre", { className: "dshx-pre", children: [...question.files, ...question.total > question.files.length ? ["…"] : []].join("\n") }),
+          /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)("div", { className: "dshx-row", children: [
             choice2(t("include"), { kind: "include_uncommitted" }, "primary"),
             choice2(t("fromLastCommit"), { kind: "from_last_commit" }),
             choice2(t("retry"), { kind: "retry" })
           ] })
         ] }),
-        question.kind === "refused" && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Refusal, { refusal: question.refusal, busy, onWaive: (waiver) => send({ kind: "waive", waiver }), children: choice2(t("retry"), { kind: "retry" }, "primary") }),
-        question.kind === "invalid" && /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)(import_jsx_runtime26.Fragment, { children: [
-          /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Problem, { children: question.problem }),
-          /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("div", { children: choice2(t("retry"), { kind: "retry" }, "primary") })
+        question.kind === "refused" && /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Refusal, { refusal: question.refusal, busy, onWaive: (waiver) => send({ kind: "waive", waiver }), children: choice2(t("retry"), { kind: "retry" }, "primary") }),
+        question.kind === "invalid" && /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)(import_jsx_runtime33.Fragment, { children: [
+          /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Problem, { children: question.problem }),
+          /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("div", { children: choice2(t("retry"), { kind: "retry" }, "primary") })
         ] }),
-        error && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Problem, { children: error })
+        error && /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Problem, { children: error })
       ]
     }
   );
 }
 
 // src/client/features/chat/ruling.tsx
-var import_jsx_runtime27 = require("react/jsx-runtime");
+var import_jsx_runtime34 = require("react/jsx-runtime");
 function Ruling({ of: { ranking, caution, exposures } }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("div", { className: "dshx-chat-ruling", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("div", { children: ranking }),
-    caution && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("div", { children: caution }),
-    exposures.map((line) => /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("small", { children: line }, line))
+  return /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)("div", { className: "dshx-chat-ruling", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("div", { children: ranking }),
+    caution && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("div", { children: caution }),
+    exposures.map((line) => /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("small", { children: line }, line))
   ] });
 }
 
 // src/client/features/chat/board.tsx
-var import_jsx_runtime28 = require("react/jsx-runtime");
-var TONES3 = {
+var import_jsx_runtime35 = require("react/jsx-runtime");
+var TONES4 = {
   waiting: "warn",
   running: "info",
   finished: "neutral",
@@ -3377,82 +3842,110 @@ var TONES3 = {
   adopted: "success",
   discarded: "neutral"
 };
-function Board({
-  turn,
-  view,
-  round,
-  isGate,
-  onWiden
-}) {
-  const t = useText(text6);
+function Base({ round, isBlind }) {
+  const t = useText(text7);
   const words = useWords();
+  const { status: status2, tests } = round.base_check;
+  return /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)("span", { className: "dshx-grow dshx-muted dshx-chat-base", title: round.id, children: [
+    round.base && t("base", { commit: round.base.slice(0, 7) }),
+    round.procedure.check && /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)(import_jsx_runtime35.Fragment, { children: [
+      " · ",
+      /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("code", { className: "dshx-code", children: round.procedure.check }),
+      status2 === "failed" && ` ${tests ? t("failsOnBaseWith", { counts: words.counts(tests) }) : t("failsOnBase")}`
+    ] }),
+    isBlind && ` · ${t("hidden")}`
+  ] });
+}
+function Board({ turn, view, round, isGate, onWiden }) {
+  const t = useText(text7);
   const { run, busy, error } = useAction();
-  const [actedIn, setActedIn] = (0, import_react30.useState)();
-  const { adoption, procedure } = round;
+  const [opened, open] = (0, import_react34.useState)();
+  const [actedIn, setActedIn] = (0, import_react34.useState)();
+  const stage = `${round.state} ${round.adoption?.adopted_ms}`;
   const state = stateOf(view, round);
   const { cards: cards2, isRanked, isByRank, setByRank } = useRankOrder(round, view);
   const isLive2 = state === "running" || state === "waiting";
-  const isOpen = !isLive2 && state !== "adopted" && state !== "discarded";
-  const isDecided = actedIn !== round.state && (isOpen || !isGate);
+  const canStop = isLive2 && view.revision !== null;
+  const isKept = state !== "discarded";
+  const isOpen = !isLive2 && isKept && state !== "adopted";
+  const isDecided = actedIn !== stage && (isOpen || !isGate);
   const outcome = useFocusWhenReady(isDecided || error !== void 0);
   const decide = async (decision) => {
-    setActedIn(round.state);
+    setActedIn(stage);
     const answer = await run(() => call("chat.decide", { turn, decision }));
     if (decision.kind !== "discard" || answer === void 0) outcome.request();
   };
   const stop2 = (label) => {
-    setActedIn(round.state);
+    setActedIn(stage);
     run(() => call("chat.stop", { turn, label }));
   };
-  const baseTests = round.base_check.tests;
-  return /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("div", { className: "dshx-stack", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("header", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Badge, { tone: TONES3[state], children: t(`state.${state}`) }),
-      /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("span", { className: "dshx-grow dshx-muted dshx-chat-base", title: round.id, children: [
-        round.base && t("base", { commit: round.base.slice(0, 7) }),
-        procedure.check && /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)(import_jsx_runtime28.Fragment, { children: [
-          " · ",
-          /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("code", { className: "dshx-code", children: procedure.check }),
-          round.base_check.status === "failed" && ` ${baseTests ? t("failsOnBaseWith", { counts: words.counts(baseTests) }) : t("failsOnBase")}`
-        ] }),
-        view.blind && ` · ${t("hidden")}`
-      ] }),
-      isLive2 && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Button, { guarded: true, onClick: () => stop2(null), children: t(view.question ? "doNotAdopt" : "stopAll") }),
-      isOpen && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Discard, { busy, onDiscard: () => decide({ kind: "discard" }) }),
-      onWiden && !view.question && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Button, { onClick: onWiden, children: t("wide") })
+  const [first, second] = cards2.filter((card) => card.run.capture).map((card) => card.run.label);
+  return /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)("div", { className: "dshx-stack", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)("header", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Badge, { tone: TONES4[state], children: t(`state.${state}`) }),
+      /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Base, { round, isBlind: view.blind }),
+      canStop && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Button, { guarded: true, onClick: () => stop2(null), children: t(view.question ? "cancel" : "stopAll") }),
+      isOpen && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Discard, { busy, onDiscard: () => decide({ kind: "discard" }) }),
+      onWiden && !view.question && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Button, { onClick: onWiden, children: t("wide") })
     ] }),
-    view.question && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Question, { session: turn.session, question: view.question }),
-    state === "running" && !round.id && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Notice, { tone: "info", action: /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("progress", { "aria-label": t("starting") }), children: t("starting") }),
-    /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Warnings, { of: round.warnings }),
-    !isLive2 && view.ruling && /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Ruling, { of: view.ruling }),
-      isRanked && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Checkbox, { label: t("byRank"), checked: isByRank, onChange: setByRank })
+    view.question && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Question, { session: turn.session, question: view.question }),
+    state === "running" && !round.id && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Progress, { children: t("starting") }),
+    state === "running" && round.is_cross_testing && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Progress, { children: t("crossTesting") }),
+    /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Warnings, { of: round.warnings }),
+    view.failure && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Problem, { tone: "warn", children: view.failure }),
+    !isLive2 && view.ruling && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Ruling, { of: view.ruling }),
+    !isLive2 && view.cross && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Cross, { grid: view.cross }),
+    !isLive2 && /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)("div", { className: "dshx-row", children: [
+      isKept && view.can_resume && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Button, { onClick: () => open({ kind: "resume" }), children: t("resume") }),
+      isKept && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Button, { onClick: () => open({ kind: "recheck" }), children: t("recheck") }),
+      isKept && second && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Button, { onClick: () => open({ kind: "files", label: second, from: first }), children: t("diffTwo") }),
+      /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("span", { className: "dshx-grow" }),
+      isRanked && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Checkbox, { label: t("byRank"), checked: isByRank, onChange: setByRank })
     ] }),
-    !view.question && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("div", { className: "dshx-chat-cards", children: cards2.map(({ run: candidate, shown }) => /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)(Card, { turn, round, run: candidate, view: shown, children: [
-      isLive2 && round.id && candidate.phase !== "done" && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Button, { guarded: true, onClick: () => stop2(candidate.label), children: t("stop") }),
-      isOpen && hasWork(candidate) && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Adopt, { run: candidate, isWinner: shown.is_winner, busy, decide, children: t("adopt") })
-    ] }, candidate.label)) }),
-    /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("div", { ref: outcome.target, tabIndex: -1, className: "dshx-stack dshx-chat-outcome", children: [
-      adoption && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(
-        Notice,
+    !view.question && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("div", { className: "dshx-chat-cards", children: cards2.map(({ run: candidate, shown }) => {
+      const { label, phase } = candidate;
+      const offer = isKept && offerOf(candidate, round);
+      return /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)(
+        Card,
         {
-          tone: "success",
-          action: view.can_undo && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Button, { guarded: true, disabled: busy, onClick: () => decide({ kind: "undo" }), children: t("undo") }),
+          turn,
+          round,
+          run: candidate,
+          view: shown,
+          isLive: isLive2,
+          open,
           children: [
-            t("adoptedAs", { label: adoption.label.toUpperCase(), commit: adoption.commit?.slice(0, 7) ?? "" }),
-            ...adoption.notes
-          ].join("\n")
+            canStop && round.id && phase !== "done" && !candidate.turns.at(-1)?.outcome && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Button, { guarded: true, onClick: () => stop2(label), children: t("stop") }),
+            offer && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Adopt, { run: candidate, isWinner: shown.is_winner, busy, decide, children: t(offer === "work" ? "adopt" : "keepReply") }),
+            isKept && phase === "done" && hasWork(candidate) && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Button, { onClick: () => open({ kind: "adoption", label }), children: t("adoptOtherwise") }),
+            isKept && !isLive2 && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Button, { onClick: () => open({ kind: "follow_up", labels: [label] }), children: t("followUp") })
+          ]
+        },
+        label
+      );
+    }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)("div", { ref: outcome.target, tabIndex: -1, className: "dshx-stack dshx-chat-outcome", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(
+        Adopted,
+        {
+          round,
+          busy,
+          onUndo: view.can_undo ? () => decide({ kind: "undo" }) : void 0
         }
       ),
-      error && actedIn === round.state && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Problem, { children: error })
-    ] })
+      error && actedIn === stage && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Problem, { children: error })
+    ] }),
+    /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Dialogs, { opened, turn, round, view, onClose: () => open(void 0) })
   ] });
+}
+function Progress({ children }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Notice, { tone: "info", action: /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("progress", { "aria-label": children }), children });
 }
 
 // src/client/features/chat/restore.tsx
-var import_jsx_runtime29 = require("react/jsx-runtime");
+var import_jsx_runtime36 = require("react/jsx-runtime");
 function Restore({ message, useInput, inputActions }) {
-  const t = useText(text6);
+  const t = useText(text7);
   const draft2 = useInput((input) => input?.draft ?? "");
   const restore = () => {
     if (!draft2.includes(message)) inputActions?.setDraft(draft2.trim() ? `${draft2}
@@ -3460,28 +3953,36 @@ function Restore({ message, useInput, inputActions }) {
 ${message}` : message);
   };
   if (!message.trim()) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("div", { className: "dshx", children: /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Button, { onClick: restore, children: t("restore") }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("div", { className: "dshx", children: /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Button, { onClick: restore, children: t("restore") }) });
 }
 
 // src/client/features/chat/round.tsx
-var import_jsx_runtime30 = require("react/jsx-runtime");
+var import_jsx_runtime37 = require("react/jsx-runtime");
 function RoundNode({ node, ...props }) {
   const session = props.sessionId;
   const chat = useChat(session);
   if (!chat?.messages.includes(node.id)) return null;
-  const refused = /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Restore, { ...props, message: node.data });
-  return /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Turn, { turn: { session, message: node.id }, isGate: chat.gate === node.id, refused });
+  const refused = /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Restore, { ...props, message: node.data });
+  return /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(
+    Turn,
+    {
+      turn: { session, message: node.id },
+      gateVersion: chat.gate === node.id ? chat.gate_version : null,
+      refused
+    }
+  );
 }
-function Turn({ turn, isGate, refused }) {
-  const t = useText(text6);
-  const { view, error, reload } = useTurn(turn, isGate);
-  useFreshUndo(view, reload);
-  const [isWide, setWide] = (0, import_react31.useState)(false);
+function Turn({ turn, gateVersion, refused }) {
+  const isGate = gateVersion !== null;
+  const t = useText(text7);
+  const { view, error, reload } = useTurn(turn, gateVersion);
+  useOutsideChanges(view, reload);
+  const [isWide, setWide] = (0, import_react35.useState)(false);
   const section = useFocusAtEnd(typeof view?.revision === "number", isGate);
-  if (!view) return error ? /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Notice, { children: t("unavailable", { error }) }) : null;
+  if (!view) return error ? /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Notice, { children: t("unavailable", { error }) }) : null;
   const { round } = view;
   if (!round) return refused;
-  return /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)(
     "section",
     {
       ref: section,
@@ -3490,8 +3991,8 @@ function Turn({ turn, isGate, refused }) {
       "aria-label": t("switch"),
       "data-dshx-round": stateOf(view, round),
       children: [
-        /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Board, { turn, view, round, isGate, onWiden: () => setWide(true) }),
-        isWide && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Dialog, { wide: true, title: round.title || t("switch"), onClose: () => setWide(false), children: /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Board, { turn, view, round, isGate }) })
+        /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Board, { turn, view, round, isGate, onWiden: () => setWide(true) }),
+        isWide && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Dialog, { wide: true, title: round.title || t("switch"), onClose: () => setWide(false), children: /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Board, { turn, view, round, isGate }) })
       ]
     }
   );
@@ -3532,7 +4033,7 @@ var style_default3 = `.dshx-chat-switch {
   gap: 4px;
   min-width: 0;
 }
-.dshx-chat-gate .dshx-button {
+.dshx-chat-gate > .dshx-row > .dshx-button {
   display: block;
   max-width: min(220px, 100%);
   overflow: hidden;
@@ -3544,7 +4045,7 @@ var style_default3 = `.dshx-chat-switch {
 .dshx-chat-dock-check {
   max-width: 35%;
 }
-.dshx-chat-routes {
+.dshx-chat-group {
   display: flex;
   flex-direction: column;
   gap: 6px;
@@ -3553,7 +4054,7 @@ var style_default3 = `.dshx-chat-switch {
   padding: 0;
   border: 0;
 }
-.dshx-chat-routes > legend {
+.dshx-chat-group > legend {
   margin-bottom: 4px;
   padding: 0;
   font-weight: 500;
@@ -3589,7 +4090,6 @@ var style_default3 = `.dshx-chat-switch {
   overflow-wrap: anywhere;
 }
 .dshx-chat-ruling {
-  flex: 1 1 240px;
   overflow-wrap: anywhere;
 }
 .dshx-chat-ruling > small,
@@ -3730,6 +4230,63 @@ var style_default3 = `.dshx-chat-switch {
 .dshx-dialog .dshx-chat-reply {
   max-height: 40vh;
 }
+.dshx-chat-turns {
+  display: grid;
+  gap: 6px;
+  margin: 0;
+  padding: 0;
+  font-size: 12px;
+  line-height: 18px;
+  list-style: none;
+  overflow-wrap: anywhere;
+}
+.dshx-chat-turns > li,
+.dshx-chat-quote {
+  padding-left: 8px;
+  border-left: 2px solid var(--dshx-border);
+}
+.dshx-chat-turns > [aria-current="true"] {
+  border-color: var(--dshx-accent);
+}
+.dshx-chat-quote,
+.dshx-chat-choices {
+  max-height: 160px;
+  margin: 0;
+  overflow: auto;
+  overflow-wrap: anywhere;
+}
+.dshx-chat-folder {
+  user-select: all;
+}
+.dshx-chat-cross {
+  margin: 0;
+  font-size: 12px;
+  line-height: 18px;
+}
+.dshx-chat-cross > div {
+  overflow-x: auto;
+}
+.dshx-chat-cross table {
+  min-width: 100%;
+  border-collapse: collapse;
+}
+.dshx-chat-cross :is(th, td) {
+  padding: 4px 12px 4px 0;
+  border-bottom: 1px solid var(--dshx-border);
+  font-weight: 500;
+  text-align: start;
+  vertical-align: top;
+}
+.dshx-chat-cross th {
+  white-space: nowrap;
+}
+.dshx-chat-cross small {
+  display: block;
+  min-width: 120px;
+  color: var(--dshx-muted);
+  font-weight: 400;
+  overflow-wrap: anywhere;
+}
 .dshx-chat-added {
   color: var(--dshx-success);
 }
@@ -3796,13 +4353,25 @@ var style_default3 = `.dshx-chat-switch {
 }
 .dshx-chat-browser {
   display: grid;
-  grid-template-columns: minmax(140px, 24%) 1fr;
-  gap: 16px;
+  grid-template: auto minmax(0, 1fr) / minmax(140px, 24%) 1fr;
+  gap: 12px 16px;
   height: 100%;
 }
 .dshx-chat-browser > * {
   min-width: 0;
   overflow: auto;
+}
+.dshx-chat-browser > .dshx-chat-sides {
+  display: flex;
+  grid-column: 1 / -1;
+  align-items: center;
+  gap: 8px;
+  max-width: 480px;
+  overflow: visible;
+}
+.dshx-chat-browser > .dshx-notice {
+  grid-column: 1 / -1;
+  align-self: start;
 }
 .dshx-chat-browser li > [type] {
   padding: 4px 8px;
@@ -3847,7 +4416,7 @@ var style_default3 = `.dshx-chat-switch {
 }
 @media (width < 640px) {
   .dshx-chat-browser {
-    grid-template: auto minmax(0, 1fr) / minmax(0, 1fr);
+    grid-template: auto auto minmax(0, 1fr) / minmax(0, 1fr);
     gap: 8px;
   }
   .dshx-chat-browser > .dshx-chat-files {
@@ -3875,7 +4444,7 @@ function promptOf(message) {
 }
 
 // src/client/features/consult/text.ts
-var text9 = dictionary(
+var text12 = dictionary(
   {
     title: "Expert Consult",
     quota: "Each call uses your quota with the expert’s provider.",
@@ -4096,9 +4665,9 @@ var text9 = dictionary(
 
 // src/client/features/consult/words.ts
 var fieldsOf = (part) => Object.entries(part);
-var isKey = (key) => key in text9.en;
+var isKey = (key) => key in text12.en;
 function useWords2() {
-  const t = useText(text9);
+  const t = useText(text12);
   const roles = useQuery("consult.roles", null, "settings.changed").data ?? [];
   const label = (name) => {
     const key = `name.${name}`;
@@ -4114,7 +4683,7 @@ function useWords2() {
 }
 
 // src/client/features/consult/card.tsx
-var import_jsx_runtime31 = require("react/jsx-runtime");
+var import_jsx_runtime38 = require("react/jsx-runtime");
 var VERDICTS = { pass: "success", revise: "warn", uncertain: "neutral" };
 var SEVERITIES2 = { blocker: "error", high: "error", medium: "warn", low: "neutral" };
 var MAIN = ["recommendation", "recommendations", "proposed_shape"];
@@ -4122,88 +4691,88 @@ var APART = ["kind", "verdict", "summary", "findings"];
 function Card2({ sessionId, node }) {
   const { t } = useWords2();
   const { question, answers, agreement } = node.data;
-  return /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("section", { className: "dshx dshx-consult-card", "aria-label": t("title"), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("header", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("strong", { children: t("title") }),
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("span", { className: "dshx-grow dshx-clip", title: question, children: question })
+  return /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("section", { className: "dshx dshx-consult-card", "aria-label": t("title"), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("header", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("strong", { children: t("title") }),
+      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("span", { className: "dshx-grow dshx-clip", title: question, children: question })
     ] }),
-    answers.map((answer) => /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Answer, { answer, session: sessionId }, answer.meta.id ?? answer.role)),
-    agreement && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Common, { agreement }),
-    answers.some((answer) => answer.ok) && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("footer", { children: t("advice") })
+    answers.map((answer) => /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Answer, { answer, session: sessionId }, answer.meta.id ?? answer.role)),
+    agreement && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Common, { agreement }),
+    answers.some((answer) => answer.ok) && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("footer", { children: t("advice") })
   ] });
 }
 function Answer({ answer, session }) {
   const { t, label } = useWords2();
   const { envelope, meta } = answer;
   const child = /^[^:]+\//.test(meta.agent ?? "") ? meta.sessionId : null;
-  return /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("article", { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("strong", { children: label(answer.role) }),
-      envelope && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Badge, { tone: VERDICTS[envelope.verdict], children: t(`verdict.${envelope.verdict}`) }),
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("span", { className: "dshx-grow" }),
-      child && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Button, { variant: "ghost", onClick: () => openChild(session, child), children: t("openChild") })
+  return /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("article", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("strong", { children: label(answer.role) }),
+      envelope && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Badge, { tone: VERDICTS[envelope.verdict], children: t(`verdict.${envelope.verdict}`) }),
+      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("span", { className: "dshx-grow" }),
+      child && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Button, { variant: "ghost", onClick: () => openChild(session, child), children: t("openChild") })
     ] }),
-    envelope ? /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Content, { envelope }) : /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Failure, { answer }),
-    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Figures2, { answer })
+    envelope ? /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Content, { envelope }) : /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Failure, { answer }),
+    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Figures2, { answer })
   ] });
 }
 function Content({ envelope }) {
   const { t } = useWords2();
   const fields = fieldsOf(envelope).filter(([name, value]) => !APART.includes(name) && String(value));
   const rest = fields.filter(([name]) => !MAIN.includes(name));
-  return /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)(import_jsx_runtime31.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("p", { children: envelope.summary }),
-    envelope.kind === "reviewer" && envelope.findings.map((finding) => /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Defect, { finding }, finding.location + finding.evidence)),
-    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Fields, { fields: fields.filter(([name]) => MAIN.includes(name)) }),
-    rest.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("details", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("summary", { children: t("details") }),
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Fields, { fields: rest })
+  return /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)(import_jsx_runtime38.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("p", { children: envelope.summary }),
+    envelope.kind === "reviewer" && envelope.findings.map((finding) => /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Defect, { finding }, finding.location + finding.evidence)),
+    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Fields, { fields: fields.filter(([name]) => MAIN.includes(name)) }),
+    rest.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("details", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("summary", { children: t("details") }),
+      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Fields, { fields: rest })
     ] })
   ] });
 }
 function Defect({ finding: { severity, location, located, ...fields } }) {
   const { t } = useWords2();
-  return /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("div", { className: "dshx-consult-finding", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Badge, { tone: SEVERITIES2[severity], children: t(`severity.${severity}`) }),
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("code", { className: "dshx-code", children: location }),
-      located && located !== "found" && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Badge, { tone: located === "deleted" ? "neutral" : "warn", children: t(`located.${located}`) })
+  return /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("div", { className: "dshx-consult-finding", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Badge, { tone: SEVERITIES2[severity], children: t(`severity.${severity}`) }),
+      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("code", { className: "dshx-code", children: location }),
+      located && located !== "found" && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Badge, { tone: located === "deleted" ? "neutral" : "warn", children: t(`located.${located}`) })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Fields, { fields: fieldsOf(fields) })
+    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Fields, { fields: fieldsOf(fields) })
   ] });
 }
 function Fields({ fields }) {
   const { t } = useWords2();
   if (!fields.length) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("dl", { children: fields.map(([name, value]) => /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("div", { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("dt", { children: t(name) }),
-    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("dd", { children: /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Value, { value }) })
+  return /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("dl", { children: fields.map(([name, value]) => /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("div", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("dt", { children: t(name) }),
+    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("dd", { children: /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Value, { value }) })
   ] }, name)) });
 }
 function Value({ value }) {
-  if (typeof value !== "object" || value === null) return /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(import_jsx_runtime31.Fragment, { children: String(value) });
-  if (!Array.isArray(value)) return /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Fields, { fields: fieldsOf(value) });
-  return /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("ul", { children: value.map((item) => /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("li", { children: /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Value, { value: item }) }, JSON.stringify(item))) });
+  if (typeof value !== "object" || value === null) return /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(import_jsx_runtime38.Fragment, { children: String(value) });
+  if (!Array.isArray(value)) return /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Fields, { fields: fieldsOf(value) });
+  return /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("ul", { children: value.map((item) => /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("li", { children: /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Value, { value: item }) }, JSON.stringify(item))) });
 }
 function Failure({ answer }) {
   const { t, failure } = useWords2();
-  return /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)(import_jsx_runtime31.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)(Notice, { tone: answer.failure === "aborted" ? "neutral" : "error", children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)(import_jsx_runtime38.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)(Notice, { tone: answer.failure === "aborted" ? "neutral" : "error", children: [
       failure(answer),
-      answer.failure !== "aborted" && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(English, { title: t("original"), lines: [answer.error ?? ""] })
+      answer.failure !== "aborted" && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(English, { title: t("original"), lines: [answer.error ?? ""] })
     ] }),
-    answer.raw && /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("details", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("summary", { children: t("raw") }),
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("pre", { className: "dshx-pre", children: answer.raw })
+    answer.raw && /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("details", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("summary", { children: t("raw") }),
+      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("pre", { className: "dshx-pre", children: answer.raw })
     ] })
   ] });
 }
 function English({ title, lines }) {
   const isOwn = useLanguage() === "en";
-  const content = lines.map((line) => /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("div", { className: "dshx-muted", lang: "en", children: line }, line));
-  if (isOwn || !lines.length) return /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(import_jsx_runtime31.Fragment, { children: content });
-  return /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("details", { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("summary", { children: title }),
+  const content = lines.map((line) => /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("div", { className: "dshx-muted", lang: "en", children: line }, line));
+  if (isOwn || !lines.length) return /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(import_jsx_runtime38.Fragment, { children: content });
+  return /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("details", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("summary", { children: title }),
     content
   ] });
 }
@@ -4234,9 +4803,9 @@ function Figures2({ answer: { meta } }) {
       )
     ] : []
   ];
-  return /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("div", { className: "dshx-consult-figures", children: [
-    [figures.filter(Boolean).join(" · "), ...notes].map((line) => /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("div", { children: line }, line)),
-    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(English, { title: t("warnings", { count: meta.warnings.length }), lines: meta.warnings })
+  return /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("div", { className: "dshx-consult-figures", children: [
+    [figures.filter(Boolean).join(" · "), ...notes].map((line) => /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("div", { children: line }, line)),
+    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(English, { title: t("warnings", { count: meta.warnings.length }), lines: meta.warnings })
   ] });
 }
 function Common({ agreement: { verdicts, places } }) {
@@ -4246,16 +4815,16 @@ function Common({ agreement: { verdicts, places } }) {
     return members ? [{ verdict, members }] : [];
   });
   if (groups.flatMap((group) => group.members).length < 2) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("article", { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("strong", { children: t(groups.length === 1 ? "agree" : "differ") }),
-    groups.map(({ verdict, members }) => /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Badge, { tone: VERDICTS[verdict], children: t(`verdict.${verdict}`) }),
+  return /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("article", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("strong", { children: t(groups.length === 1 ? "agree" : "differ") }),
+    groups.map(({ verdict, members }) => /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Badge, { tone: VERDICTS[verdict], children: t(`verdict.${verdict}`) }),
       members.map(label).join(", ")
     ] }, verdict)),
     places.map(({ location, by }) => {
       const members = Object.keys(by).map(label);
-      return /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("div", { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("code", { className: "dshx-code", children: location }),
+      return /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("div", { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("code", { className: "dshx-code", children: location }),
         " ",
         t(members.length > 1 ? "raisedBy" : "raisedOnlyBy", { members: members.join(", ") })
       ] }, location);
@@ -4264,13 +4833,13 @@ function Common({ agreement: { verdicts, places } }) {
 }
 
 // src/client/features/consult/settings/tab.tsx
-var import_react34 = require("react");
+var import_react38 = require("react");
 
 // src/client/features/consult/settings/backends.tsx
-var import_react32 = require("react");
+var import_react36 = require("react");
 
 // src/client/features/consult/settings/text.ts
-var text10 = dictionary(
+var text13 = dictionary(
   {
     applies: "Saved changes apply from the next model step.",
     spent: "So far: {count} consultations, {cost}.",
@@ -4416,33 +4985,33 @@ var text10 = dictionary(
 );
 
 // src/client/features/consult/settings/backends.tsx
-var import_jsx_runtime32 = require("react/jsx-runtime");
+var import_jsx_runtime39 = require("react/jsx-runtime");
 var PROGRAMS = { claude: "Claude Code", codex: "Codex" };
 var BACKENDS = ["claude", "codex", "dsh"];
 function backendOf(agent) {
   return /^[^:]+\//.test(agent) ? "dsh" : BACKENDS.find((name) => agent.split(/[:@]/)[0] === name);
 }
 function Backends() {
-  const t = useText(text10);
+  const t = useText(text13);
   const agent = useSetting("consult.agent").value;
-  return /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)(import_jsx_runtime32.Fragment, { children: [
-    !backendOf(agent) && /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Notice, { children: t("otherDefault", { agent }) }),
-    BACKENDS.map((backend) => /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Section, { backend }, backend))
+  return /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)(import_jsx_runtime39.Fragment, { children: [
+    !backendOf(agent) && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Notice, { children: t("otherDefault", { agent }) }),
+    BACKENDS.map((backend) => /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Section, { backend }, backend))
   ] });
 }
 function Section({ backend }) {
-  const t = useText(text10);
+  const t = useText(text13);
   const agent = useSetting("consult.agent");
   const model = useSetting("consult.model");
   const fallback = useSetting("consult.fallback");
   const effort = useSetting("consult.effort");
   const first = useRoutes()?.routes[0];
-  const [route, setRoute] = (0, import_react32.useState)();
+  const [route, setRoute] = (0, import_react36.useState)();
   const isDefault = backendOf(agent.value) === backend;
   const idle = backend === "dsh" ? route ?? (first ? `${first.provider}/${first.model}` : "") : backend;
   const spec = isDefault ? agent.value : idle;
   const action = useAction();
-  const [result, setResult] = (0, import_react32.useState)();
+  const [result, setResult] = (0, import_react36.useState)();
   const test = async () => {
     setResult(void 0);
     const own = (value) => isDefault && value || null;
@@ -4459,19 +5028,19 @@ function Section({ backend }) {
     model.set(null);
     if (!isDefault) fallback.set(null);
   };
-  return /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)(SettingGroup, { title: backend === "dsh" ? t("dsh") : PROGRAMS[backend], children: [
-    /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("div", { className: "dshx-row dshx-consult-backend", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("span", { className: "dshx-grow", children: t(`about.${backend}`) }),
-      isDefault ? /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Badge, { tone: "info", children: t("isDefault") }) : /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Button, { disabled: !spec, onClick: () => choose(spec), children: t("makeDefault") }),
-      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Button, { disabled: !spec || action.busy, onClick: test, children: t(action.busy ? "testing" : "test") })
+  return /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)(SettingGroup, { title: backend === "dsh" ? t("dsh") : PROGRAMS[backend], children: [
+    /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)("div", { className: "dshx-row dshx-consult-backend", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("span", { className: "dshx-grow", children: t(`about.${backend}`) }),
+      isDefault ? /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Badge, { tone: "info", children: t("isDefault") }) : /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Button, { disabled: !spec, onClick: () => choose(spec), children: t("makeDefault") }),
+      /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Button, { disabled: !spec || action.busy, onClick: test, children: t(action.busy ? "testing" : "test") })
     ] }),
-    action.error && /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Notice, { tone: "error", children: action.error }),
-    result && /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("div", { className: "dshx-consult-test", children: [
-      result.ok ? /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Notice, { tone: "success", children: t("connected") }) : /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Failure, { answer: result }),
-      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Figures2, { answer: result })
+    action.error && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Notice, { tone: "error", children: action.error }),
+    result && /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)("div", { className: "dshx-consult-test", children: [
+      result.ok ? /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Notice, { tone: "success", children: t("connected") }) : /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Failure, { answer: result }),
+      /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Figures2, { answer: result })
     ] }),
-    backend === "dsh" && /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(SettingRow, { wide: true, label: t("route"), children: () => /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(RouteSelect, { label: t("route"), value: spec, onChange: isDefault ? choose : setRoute }) }),
-    isDefault && backend !== "dsh" && /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(
+    backend === "dsh" && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(SettingRow, { wide: true, label: t("route"), children: () => /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(RouteSelect, { label: t("route"), value: spec, onChange: isDefault ? choose : setRoute }) }),
+    isDefault && backend !== "dsh" && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(
       SettingText,
       {
         name: "consult.model",
@@ -4479,7 +5048,7 @@ function Section({ backend }) {
         placeholder: /:([^@]+)/.exec(spec)?.[1] ?? t("modelDefault")
       }
     ),
-    isDefault && /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(
+    isDefault && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(
       SettingText,
       {
         name: "consult.fallback",
@@ -4492,8 +5061,8 @@ function Section({ backend }) {
 }
 
 // src/client/features/consult/settings/roles.tsx
-var import_react33 = require("react");
-var import_jsx_runtime33 = require("react/jsx-runtime");
+var import_react37 = require("react");
+var import_jsx_runtime40 = require("react/jsx-runtime");
 var KINDS = ["general", "advisor", "reviewer", "designer"];
 var EFFORTS = ["low", "medium", "high", "xhigh", "max"];
 var UNSET = {
@@ -4508,39 +5077,39 @@ var UNSET = {
   enabled: null
 };
 function useEfforts() {
-  const t = useText(text10);
+  const t = useText(text13);
   return [
     { value: "", label: t("inherit") },
     ...EFFORTS.map((value) => ({ value, label: t(`effort.${value}`) }))
   ];
 }
 function Roles() {
-  const t = useText(text10);
+  const t = useText(text13);
   const { roles, label, about } = useWords2();
-  const [editing, setEditing] = (0, import_react33.useState)();
-  return /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)(SettingGroup, { title: t("roles"), children: [
-    roles.map((role) => /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)("div", { className: "dshx-row dshx-consult-backend", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)("div", { className: "dshx-grow", children: [
+  const [editing, setEditing] = (0, import_react37.useState)();
+  return /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)(SettingGroup, { title: t("roles"), children: [
+    roles.map((role) => /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("div", { className: "dshx-row dshx-consult-backend", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("div", { className: "dshx-grow", children: [
         label(role.name),
         " ",
-        /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("code", { className: "dshx-code dshx-muted", children: role.settings.agent }),
-        /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("small", { children: about(role) })
+        /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("code", { className: "dshx-code dshx-muted", children: role.settings.agent }),
+        /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("small", { children: about(role) })
       ] }),
-      !role.enabled && /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Badge, { children: t("disabled") }),
-      /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Button, { "aria-label": t("editRole", { name: label(role.name) }), onClick: () => setEditing({ role }), children: t("edit") })
+      !role.enabled && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Badge, { children: t("disabled") }),
+      /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Button, { "aria-label": t("editRole", { name: label(role.name) }), onClick: () => setEditing({ role }), children: t("edit") })
     ] }, role.name)),
-    /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Button, { onClick: () => setEditing({}), children: t("addRole") }),
-    editing && /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Editor, { role: editing.role, onClose: () => setEditing(void 0) })
+    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Button, { onClick: () => setEditing({}), children: t("addRole") }),
+    editing && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Editor, { role: editing.role, onClose: () => setEditing(void 0) })
   ] });
 }
 function Editor({ role, onClose }) {
-  const t = useText(text10);
+  const t = useText(text13);
   const words = useWords2();
   const efforts = useEfforts();
   const routes = (useRoutes()?.routes ?? []).map(({ provider, model }) => `${provider}/${model}`);
-  const [name, setName] = (0, import_react33.useState)(role?.name ?? "");
-  const [draft2, setDraft] = (0, import_react33.useState)(role?.settings ?? UNSET);
-  const [problem, setProblem] = (0, import_react33.useState)();
+  const [name, setName] = (0, import_react37.useState)(role?.name ?? "");
+  const [draft2, setDraft] = (0, import_react37.useState)(role?.settings ?? UNSET);
+  const [problem, setProblem] = (0, import_react37.useState)();
   const action = useAction();
   const change = (fields, next = name) => {
     setDraft({ ...draft2, ...fields });
@@ -4559,11 +5128,11 @@ function Editor({ role, onClose }) {
   const output = draft2.output ?? (role?.built_in ? role.output : "general");
   const names = { "": t("inherit"), ...PROGRAMS };
   const agents = [.../* @__PURE__ */ new Set([...Object.keys(names), ...routes, draft2.agent ?? ""])];
-  return /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Dialog, { title: role ? t("editRole", { name: words.label(role.name) }) : t("addRole"), onClose, children: /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)("div", { className: "dshx-stack", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)("div", { className: "dshx-consult-pairs", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Field, { label: t("name"), hint: t("nameHint"), children: /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(TextInput, { value: name, disabled: role?.built_in, onChange: (next) => change({}, next) }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Field, { label: t("label"), children: /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(TextInput, { ...bound("label") }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Field, { label: t("output"), children: /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Dialog, { title: role ? t("editRole", { name: words.label(role.name) }) : t("addRole"), onClose, children: /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("div", { className: "dshx-stack", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("div", { className: "dshx-consult-pairs", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Field, { label: t("name"), hint: t("nameHint"), children: /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(TextInput, { value: name, disabled: role?.built_in, onChange: (next) => change({}, next) }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Field, { label: t("label"), children: /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(TextInput, { ...bound("label") }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Field, { label: t("output"), children: /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(
         Select,
         {
           value: output,
@@ -4571,16 +5140,16 @@ function Editor({ role, onClose }) {
           onChange: (output2) => change({ output: output2 })
         }
       ) }),
-      /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Field, { label: t("agent"), children: /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Field, { label: t("agent"), children: /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(
         Select,
         {
           ...bound("agent"),
           options: agents.map((value) => ({ value, label: names[value] ?? value }))
         }
       ) }),
-      /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Field, { label: t("model"), children: /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(TextInput, { ...bound("model"), placeholder: t("inherit") }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Field, { label: t("fallback"), children: /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(TextInput, { ...bound("fallback"), placeholder: t("inherit") }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Field, { label: t("effort"), children: /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Field, { label: t("model"), children: /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(TextInput, { ...bound("model"), placeholder: t("inherit") }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Field, { label: t("fallback"), children: /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(TextInput, { ...bound("fallback"), placeholder: t("inherit") }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Field, { label: t("effort"), children: /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(
         Select,
         {
           value: draft2.effort ?? "",
@@ -4589,8 +5158,8 @@ function Editor({ role, onClose }) {
         }
       ) })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Field, { label: t("description"), children: /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(TextInput, { ...bound("description"), placeholder: words.t(`about.${output}`) }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Field, { label: t("prompt"), children: /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Field, { label: t("description"), children: /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(TextInput, { ...bound("description"), placeholder: words.t(`about.${output}`) }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Field, { label: t("prompt"), children: /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(
       TextInput,
       {
         ...bound("prompt"),
@@ -4598,10 +5167,10 @@ function Editor({ role, onClose }) {
         placeholder: role?.output === output ? role.prompt : t("inherit")
       }
     ) }),
-    problem && /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Notice, { tone: "error", children: t(`problem.${problem.problem}`, problem) }),
-    action.error && /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Notice, { tone: "error", children: action.error }),
-    /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(
+    problem && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Notice, { tone: "error", children: t(`problem.${problem.problem}`, problem) }),
+    action.error && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Notice, { tone: "error", children: action.error }),
+    /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(
         Switch,
         {
           label: t("enabled"),
@@ -4609,24 +5178,24 @@ function Editor({ role, onClose }) {
           onChange: (enabled) => change({ enabled })
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("span", { className: "dshx-grow" }),
-      role && /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Button, { variant: "danger", disabled: action.busy, onClick: () => save(null), children: t(role.built_in ? "restore" : "remove") }),
-      /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Button, { variant: "primary", disabled: action.busy, onClick: () => save(draft2), children: t("saveRole") })
+      /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("span", { className: "dshx-grow" }),
+      role && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Button, { variant: "danger", disabled: action.busy, onClick: () => save(null), children: t(role.built_in ? "restore" : "remove") }),
+      /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Button, { variant: "primary", disabled: action.busy, onClick: () => save(draft2), children: t("saveRole") })
     ] })
   ] }) });
 }
 
 // src/client/features/consult/settings/tab.tsx
-var import_jsx_runtime34 = require("react/jsx-runtime");
+var import_jsx_runtime41 = require("react/jsx-runtime");
 var MODES2 = ["off", "remind", "hard-remind"];
 function ConsultTab() {
-  const t = useText(text10);
+  const t = useText(text13);
   const words = useWords2();
   const efforts = useEfforts();
   const spending = useQuery("consult.spending", null, "consult.changed").data;
   const mode = useSetting("consult.auto.mode").value;
-  return /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)("div", { className: "dshx-consult-settings", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)(Notice, { tone: "info", children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)("div", { className: "dshx-consult-settings", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)(Notice, { tone: "info", children: [
       words.t("quota"),
       " ",
       t("applies"),
@@ -4635,10 +5204,10 @@ function ConsultTab() {
       " ",
       !!spending?.unpriced && t("unpriced", { count: spending.unpriced })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Backends, {}),
-    /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Roles, {}),
-    /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)(SettingGroup, { title: t("auto"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Backends, {}),
+    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Roles, {}),
+    /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)(SettingGroup, { title: t("auto"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(
         SettingSelect,
         {
           name: "consult.auto.mode",
@@ -4647,22 +5216,22 @@ function ConsultTab() {
           options: MODES2.map((value) => ({ value, label: t(`mode.${value}`) }))
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Ticks, {}),
-      /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Limit, { name: "auto.cap_per_role", label: t("cap"), refusal: t("badCount", { max: 50 }) })
+      /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Ticks, {}),
+      /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Limit, { name: "auto.cap_per_role", label: t("cap"), refusal: t("badCount", { max: 50 }) })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)(SettingGroup, { title: t("limits"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(SettingSelect, { name: "consult.effort", label: t("effort"), options: efforts }),
-      /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Limit, { name: "timeout", label: t("timeout"), refusal: t("badTime") }),
-      /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Limit, { name: "max_turns", label: t("maxTurns"), refusal: t("badCount", { max: 1e3 }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Limit, { name: "max_cost_usd", label: t("maxCost"), hint: t("maxCostHint"), refusal: t("badAmount") }),
-      /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Limit, { name: "max_panel_roles", label: t("maxPanel"), refusal: t("badCount", { max: 32 }) })
+    /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)(SettingGroup, { title: t("limits"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(SettingSelect, { name: "consult.effort", label: t("effort"), options: efforts }),
+      /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Limit, { name: "timeout", label: t("timeout"), refusal: t("badTime") }),
+      /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Limit, { name: "max_turns", label: t("maxTurns"), refusal: t("badCount", { max: 1e3 }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Limit, { name: "max_cost_usd", label: t("maxCost"), hint: t("maxCostHint"), refusal: t("badAmount") }),
+      /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Limit, { name: "max_panel_roles", label: t("maxPanel"), refusal: t("badCount", { max: 32 }) })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Reset, {})
+    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Reset, {})
   ] });
 }
 function Limit({ name, refusal, ...row }) {
   const setting = useSetting(`consult.${name}`);
-  return /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(SettingRow, { ...row, error: setting.error && refusal, children: (described) => /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(SettingRow, { ...row, error: setting.error && refusal, children: (described) => /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(
     TextInput,
     {
       ...described,
@@ -4673,11 +5242,11 @@ function Limit({ name, refusal, ...row }) {
   ) });
 }
 function Ticks() {
-  const t = useText(text10);
+  const t = useText(text13);
   const { roles, label } = useWords2();
   const ticks = useSetting("consult.auto.roles");
   const tick = (name, on) => ticks.set([...ticks.value.filter((other) => other !== name), ...on ? [name] : []]);
-  return /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(SettingRow, { wide: true, label: t("ticked"), children: () => /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("div", { className: "dshx-row dshx-grow dshx-consult-ticks", children: roles.filter((role) => role.enabled).map(({ name }) => /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(SettingRow, { wide: true, label: t("ticked"), children: () => /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("div", { className: "dshx-row dshx-grow dshx-consult-ticks", children: roles.filter((role) => role.enabled).map(({ name }) => /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(
     Checkbox,
     {
       label: label(name),
@@ -4688,26 +5257,26 @@ function Ticks() {
   )) }) });
 }
 function Reset() {
-  const t = useText(text10);
-  const [asking, setAsking] = (0, import_react34.useState)(false);
+  const t = useText(text13);
+  const [asking, setAsking] = (0, import_react38.useState)(false);
   const action = useAction();
   const reset = () => action.run(async () => {
     await call("settings.save", { edits: { consult: { json: null } } });
     setAsking(false);
   });
-  return /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)("div", { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Button, { variant: "danger", onClick: () => setAsking(true), children: t("reset") }),
-    asking && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Dialog, { title: t("reset"), onClose: () => setAsking(false), children: /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("span", { className: "dshx-grow", children: action.error ?? t("resetWarning") }),
-      /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Button, { variant: "danger", disabled: action.busy, onClick: reset, children: t("confirmReset") })
+  return /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)("div", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Button, { variant: "danger", onClick: () => setAsking(true), children: t("reset") }),
+    asking && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Dialog, { title: t("reset"), onClose: () => setAsking(false), children: /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("span", { className: "dshx-grow", children: action.error ?? t("resetWarning") }),
+      /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Button, { variant: "danger", disabled: action.busy, onClick: reset, children: t("confirmReset") })
     ] }) })
   ] });
 }
 
 // src/client/features/consult/status.tsx
-var import_react35 = require("react");
-var import_jsx_runtime35 = require("react/jsx-runtime");
-var TONES4 = {
+var import_react39 = require("react");
+var import_jsx_runtime42 = require("react/jsx-runtime");
+var TONES5 = {
   queued: "neutral",
   running: "info",
   fallback: "warn",
@@ -4717,8 +5286,8 @@ var TONES4 = {
 };
 var isLive = (call2) => call2.duration_ms === null;
 function useClock(ticking) {
-  const [now, setNow] = (0, import_react35.useState)(Date.now);
-  (0, import_react35.useEffect)(() => {
+  const [now, setNow] = (0, import_react39.useState)(Date.now);
+  (0, import_react39.useEffect)(() => {
     const timer = ticking ? setInterval(() => setNow(Date.now()), 1e3) : void 0;
     return () => clearInterval(timer);
   }, [ticking]);
@@ -4729,32 +5298,32 @@ function StatusBar({ sessionId: session }) {
   const calls = useQuery("consult.calls", { session }, "consult.changed", (of) => of.session === session).data ?? [];
   const live = calls.filter(isLive);
   const now = useClock(live.length > 0);
-  const [open, setOpen] = (0, import_react35.useState)(false);
-  const [hiddenAt, setHiddenAt] = (0, import_react35.useState)();
+  const [open, setOpen] = (0, import_react39.useState)(false);
+  const [hiddenAt, setHiddenAt] = (0, import_react39.useState)();
   const newest = calls[0];
   if (!newest || hiddenAt === newest.id && !live.length) return null;
   const shown = open ? calls : live.length ? live : [newest];
-  return /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)("section", { className: "dshx dshx-dock dshx-consult-bar", "aria-label": t("calls"), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("ul", { "aria-live": "polite", children: shown.map((call2) => /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)("li", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)("div", { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Badge, { tone: TONES4[call2.stage], children: t(`stage.${call2.stage}`) }),
-        /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("strong", { children: label(call2.role) }),
-        /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("span", { className: "dshx-grow dshx-clip", title: call2.question, children: open ? call2.question : call2.answer ?? call2.question }),
-        /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)("small", { className: "dshx-clip", "aria-live": "off", children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)("section", { className: "dshx dshx-dock dshx-consult-bar", "aria-label": t("calls"), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("ul", { "aria-live": "polite", children: shown.map((call2) => /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)("li", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)("div", { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(Badge, { tone: TONES5[call2.stage], children: t(`stage.${call2.stage}`) }),
+        /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("strong", { children: label(call2.role) }),
+        /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("span", { className: "dshx-grow dshx-clip", title: call2.question, children: open ? call2.question : call2.answer ?? call2.question }),
+        /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)("small", { className: "dshx-clip", "aria-live": "off", children: [
           call2.agent,
           " · ",
           format_exports.duration(call2.duration_ms ?? Math.max(0, now - call2.started_ms)),
           call2.cost_usd !== null && ` · ${format_exports.money(call2.cost_usd)}`
         ] })
       ] }),
-      open && call2.answer && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("p", { children: call2.answer })
+      open && call2.answer && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("p", { children: call2.answer })
     ] }, call2.id)) }),
-    /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)(Button, { variant: "ghost", "aria-expanded": open, "aria-label": t("calls"), onClick: () => setOpen(!open), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)(Button, { variant: "ghost", "aria-expanded": open, "aria-label": t("calls"), onClick: () => setOpen(!open), children: [
       calls.length,
       " ",
       open ? "▾" : "▴"
     ] }),
-    !live.length && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Button, { variant: "ghost", "aria-label": t("dismiss"), onClick: () => setHiddenAt(newest.id), children: "✕" })
+    !live.length && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(Button, { variant: "ghost", "aria-label": t("dismiss"), onClick: () => setHiddenAt(newest.id), children: "✕" })
   ] });
 }
 
@@ -4762,7 +5331,7 @@ function StatusBar({ sessionId: session }) {
 var style_default4 = ".dshx-consult-tick {\n  display: grid;\n  grid-template-columns: 1fr auto;\n  align-items: start;\n  gap: 0 8px;\n  font-weight: 500;\n}\n.dshx-consult-tick > .dshx-badge {\n  font-weight: 400;\n}\n.dshx-consult-tick > small {\n  grid-column: 1 / -1;\n  padding-left: 21px;\n  color: var(--dshx-muted);\n  font-size: 12px;\n  font-weight: 400;\n}\n\n.dshx-consult-bar {\n  display: flex;\n  align-items: flex-start;\n  padding: 2px 4px 2px 10px;\n  border: 1px solid var(--dshx-border);\n  border-radius: 12px;\n  background: var(--dshx-surface);\n}\n.dshx-consult-bar > ul {\n  flex: 1;\n  min-width: 0;\n  max-height: 240px;\n  margin: 0;\n  padding: 0;\n  overflow: auto;\n  list-style: none;\n}\n.dshx-consult-bar li > div {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  min-height: 28px;\n  white-space: nowrap;\n}\n.dshx-consult-bar small {\n  max-width: 45%;\n  color: var(--dshx-muted);\n  font-size: 12px;\n}\n.dshx-consult-bar p {\n  margin: 0 0 6px;\n  color: var(--dshx-muted);\n  overflow-wrap: anywhere;\n}\n\n.dshx-consult-card {\n  border: 1px solid var(--dshx-border);\n  border-radius: 12px;\n  background: var(--dshx-surface);\n  overflow-wrap: anywhere;\n}\n.dshx-consult-card > header {\n  display: flex;\n  gap: 8px;\n  padding: 8px 14px;\n  color: var(--dshx-muted);\n}\n.dshx-consult-card > article {\n  display: flex;\n  flex-direction: column;\n  gap: 8px;\n  padding: 10px 14px;\n  border-top: 1px solid var(--dshx-border);\n}\n.dshx-consult-card > footer {\n  padding: 6px 14px;\n  border-top: 1px solid var(--dshx-border);\n  color: var(--dshx-muted);\n  font-size: 12px;\n}\n.dshx-consult-card :is(p, dl, dd, ul) {\n  margin: 0;\n  white-space: pre-wrap;\n}\n.dshx-consult-card ul {\n  padding-left: 16px;\n}\n.dshx-consult-card li:has(dl) {\n  margin-bottom: 6px;\n}\n.dshx-consult-card dl {\n  display: grid;\n  grid-template-columns: fit-content(30%) 1fr;\n  gap: 2px 12px;\n}\n.dshx-consult-card dl > div {\n  display: contents;\n}\n.dshx-consult-card :is(dt, summary) {\n  color: var(--dshx-muted);\n  overflow-wrap: normal;\n}\n.dshx-consult-card summary {\n  cursor: pointer;\n}\n.dshx-consult-finding {\n  display: flex;\n  flex-direction: column;\n  gap: 4px;\n  padding-left: 10px;\n  border-left: 2px solid var(--dshx-border);\n}\n.dshx-consult-figures {\n  color: var(--dshx-muted);\n  font-size: 12px;\n  line-height: 18px;\n  overflow-wrap: anywhere;\n}\n\n.dshx-consult-settings {\n  display: flex;\n  flex-direction: column;\n  gap: 20px;\n}\n.dshx-consult-settings > .dshx-setting-group + .dshx-setting-group {\n  margin-top: 0;\n}\n.dshx-consult-backend {\n  padding: 8px 0;\n}\n.dshx-consult-test {\n  display: flex;\n  flex-direction: column;\n  gap: 4px;\n}\n.dshx-consult-pairs {\n  display: grid;\n  grid-template-columns: repeat(auto-fit, minmax(240px, 1fr));\n  gap: 12px;\n}\n.dshx-consult-ticks {\n  gap: 8px 20px;\n}\n";
 
 // src/client/features/consult/toggle.tsx
-var import_jsx_runtime36 = require("react/jsx-runtime");
+var import_jsx_runtime43 = require("react/jsx-runtime");
 function Toggle({ sessionId: session, useSessions }) {
   const { t, label, about } = useWords2();
   const isChild = useSessions((list) => list.byId[session]?.origin === "subagent");
@@ -4774,16 +5343,16 @@ function Toggle({ sessionId: session, useSessions }) {
   if (isChild || !(overview || error)) return null;
   const isOff = overview?.mode === "off";
   const ticked = isOff ? 0 : overview?.roles.filter((usage) => usage.ticked).length ?? 0;
-  return /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(
     Popover,
     {
       label: t("title"),
       trigger: ticked ? `${t("title")} · ${ticked}` : void 0,
       active: ticked > 0,
-      children: /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)("div", { className: "dshx-stack", children: [
-        isOff ? /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Notice, { children: t("modeOffHint") }) : /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("span", { className: "dshx-muted", children: t("tickHint") }),
-        overview?.roles.map(({ role, ticked: ticked2, calls, cost_usd }) => /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)("div", { className: "dshx-consult-tick", children: [
-          /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(
+      children: /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)("div", { className: "dshx-stack", children: [
+        isOff ? /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(Notice, { children: t("modeOffHint") }) : /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("span", { className: "dshx-muted", children: t("tickHint") }),
+        overview?.roles.map(({ role, ticked: ticked2, calls, cost_usd }) => /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)("div", { className: "dshx-consult-tick", children: [
+          /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(
             Checkbox,
             {
               label: label(role.name),
@@ -4791,15 +5360,15 @@ function Toggle({ sessionId: session, useSessions }) {
               onChange: (ticked3) => action.run(() => call("consult.tick", { session, role: role.name, ticked: ticked3 }))
             }
           ),
-          /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)(Badge, { tone: overview.cap !== null && calls >= overview.cap ? "warn" : "neutral", children: [
+          /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)(Badge, { tone: overview.cap !== null && calls >= overview.cap ? "warn" : "neutral", children: [
             t(overview.cap === null ? "usedFreely" : "used", { calls, cap: overview.cap }),
             cost_usd !== null && ` · ${format_exports.money(cost_usd)}`
           ] }),
-          /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("small", { children: about(role) })
+          /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("small", { children: about(role) })
         ] }, role.name)),
-        !!overview?.missed && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Notice, { tone: "warn", children: t("missed", { count: overview.missed }) }),
-        error && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Notice, { tone: "error", children: error }),
-        /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("small", { className: "dshx-muted", children: t("quota") })
+        !!overview?.missed && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(Notice, { tone: "warn", children: t("missed", { count: overview.missed }) }),
+        error && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(Notice, { tone: "error", children: error }),
+        /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("small", { className: "dshx-muted", children: t("quota") })
       ] })
     }
   );
@@ -4813,12 +5382,12 @@ var consult_default = defineFeature({
     ui.slot("conversation.input.left", { id: "dshx-consult", order: 50 }, Toggle);
     ui.slot("conversation.input.dock", { id: "dshx-consult", order: 50 }, StatusBar);
     ui.resultNode("dshx-consult", (meta) => meta.dshxConsult, Card2);
-    addSettingsTab({ id: "consult", order: 20, label: () => translate(text9)("title"), Content: ConsultTab });
+    addSettingsTab({ id: "consult", order: 20, label: () => translate(text12)("title"), Content: ConsultTab });
   }
 });
 
 // src/client/features/panel/page.tsx
-var import_react44 = require("react");
+var import_react48 = require("react");
 
 // src/client/features/panel/folders.ts
 function useFolders({ useSessions, useWorkspaces }) {
@@ -4831,10 +5400,10 @@ function useFolders({ useSessions, useWorkspaces }) {
 }
 
 // src/client/features/panel/history.tsx
-var import_react37 = require("react");
+var import_react41 = require("react");
 
 // src/client/features/panel/origin.tsx
-var import_jsx_runtime37 = require("react/jsx-runtime");
+var import_jsx_runtime44 = require("react/jsx-runtime");
 function Origin({ folder, ms }) {
   const date = new Date(ms).toLocaleString(useLanguage(), {
     month: "short",
@@ -4843,14 +5412,14 @@ function Origin({ folder, ms }) {
     minute: "2-digit"
   });
   const name = folder?.split(/[\\/]/).findLast(Boolean);
-  return /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("span", { title: folder ?? void 0, children: name ? `${name} · ${date}` : date });
+  return /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("span", { title: folder ?? void 0, children: name ? `${name} · ${date}` : date });
 }
 
 // src/client/features/panel/polling.ts
-var import_react36 = require("react");
+var import_react40 = require("react");
 var REFRESH_MS = 3e3;
 function usePolling(reload, isWanted) {
-  (0, import_react36.useEffect)(() => {
+  (0, import_react40.useEffect)(() => {
     if (!isWanted) return;
     const timer = setInterval(() => document.hidden || reload(), REFRESH_MS);
     return () => clearInterval(timer);
@@ -4897,7 +5466,7 @@ var sessionSearch = remembered("sessions", { text: "", subagents: false, runs: f
 var picked = remembered("picked", {});
 
 // src/client/features/panel/text.ts
-var text11 = dictionary(
+var text14 = dictionary(
   {
     title: "Compare",
     intro: "Find out which model, preset or plugin does best on your project, and share the report.",
@@ -5025,8 +5594,8 @@ var text11 = dictionary(
 );
 
 // src/client/features/panel/status.tsx
-var import_jsx_runtime38 = require("react/jsx-runtime");
-var TONES5 = {
+var import_jsx_runtime45 = require("react/jsx-runtime");
+var TONES6 = {
   running: "info",
   finished: "neutral",
   adopted: "success",
@@ -5037,12 +5606,12 @@ var TONES5 = {
   cost_limit: "warn"
 };
 function StateBadge({ state }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Badge, { tone: TONES5[state], children: useText(text11)(`state.${state}`) });
+  return /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Badge, { tone: TONES6[state], children: useText(text14)(`state.${state}`) });
 }
 
 // src/client/features/panel/agent.tsx
-var import_jsx_runtime39 = require("react/jsx-runtime");
-var text12 = dictionary(
+var import_jsx_runtime46 = require("react/jsx-runtime");
+var text15 = dictionary(
   {
     preset: "Preset: {name}",
     model: "A model…",
@@ -5096,7 +5665,7 @@ function freshModel(models, taken) {
   return { kind: "model", name: models.find((route) => !taken.includes(route)) ?? models[0] ?? "" };
 }
 function AgentField({ label, agent, firstModel, isExpert, action, onChange }) {
-  const t = useText(text12);
+  const t = useText(text15);
   const { kind, name } = agent;
   const presets = /* @__PURE__ */ new Set([...useRoutes()?.presets ?? [], ...kind === "preset" ? [name] : []]);
   const options = [
@@ -5109,16 +5678,16 @@ function AgentField({ label, agent, firstModel, isExpert, action, onChange }) {
   };
   const rename = (name2) => onChange({ kind, name: name2 });
   const input = { code: true, value: name, onChange: rename };
-  return /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)("div", { className: "dshx-field dshx-panel-arm", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Field, { label, children: /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Select, { value: kind === "preset" ? name : `:${kind}`, options, onChange: choose }) }),
+  return /* @__PURE__ */ (0, import_jsx_runtime46.jsxs)("div", { className: "dshx-field dshx-panel-arm", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(Field, { label, children: /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(Select, { value: kind === "preset" ? name : `:${kind}`, options, onChange: choose }) }),
     action,
-    kind === "model" && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(RouteSelect, { label: t("modelOf", { label }), value: name, onChange: rename }),
-    (kind === "claude" || kind === "codex") && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(TextInput, { ...input, "aria-label": t("modelOf", { label }), placeholder: t("ownModel") }),
-    kind === "plugin" && /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)(import_jsx_runtime39.Fragment, { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(TextInput, { ...input, required: true, "aria-label": t("pluginOf", { label }), placeholder: t("package") }),
-      /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("small", { children: t("packageHint") })
+    kind === "model" && /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(RouteSelect, { label: t("modelOf", { label }), value: name, onChange: rename }),
+    (kind === "claude" || kind === "codex") && /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(TextInput, { ...input, "aria-label": t("modelOf", { label }), placeholder: t("ownModel") }),
+    kind === "plugin" && /* @__PURE__ */ (0, import_jsx_runtime46.jsxs)(import_jsx_runtime46.Fragment, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(TextInput, { ...input, required: true, "aria-label": t("pluginOf", { label }), placeholder: t("package") }),
+      /* @__PURE__ */ (0, import_jsx_runtime46.jsx)("small", { children: t("packageHint") })
     ] }),
-    kind === "other" && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(TextInput, { ...input, required: true, "aria-label": t("otherOf", { label }), placeholder: t("spec") })
+    kind === "other" && /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(TextInput, { ...input, required: true, "aria-label": t("otherOf", { label }), placeholder: t("spec") })
   ] });
 }
 
@@ -5161,10 +5730,10 @@ async function runAgain({ id, title, kind }) {
 }
 
 // src/client/features/panel/history.tsx
-var import_jsx_runtime40 = require("react/jsx-runtime");
+var import_jsx_runtime47 = require("react/jsx-runtime");
 var PAGE_ROWS = 100;
 function useRowWords() {
-  const t = useText(text11);
+  const t = useText(text14);
   const verdicts = useText(text5);
   function resultOf(row, agent) {
     const { label, scored, completed, passes, verdict } = agent;
@@ -5194,35 +5763,35 @@ function useRowWords() {
   return { resultOf, nameOf, allOf };
 }
 function Row({ row, onAgain, onDelete }) {
-  const t = useText(text11);
+  const t = useText(text14);
   const { id, kind, state, repository, created_ms, agents, cost_usd } = row;
   const title = row.title || id;
   const { resultOf, nameOf } = useRowWords();
-  return /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("li", { className: "dshx-panel-record", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("button", { type: "button", className: "dshx-panel-item", onClick: () => showReport({ kind: "record", id }), children: /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("span", { className: "dshx-grow", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("span", { className: "dshx-panel-title", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("b", { className: "dshx-clip", children: title }),
-        /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(StateBadge, { state })
+  return /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)("li", { className: "dshx-panel-record", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime47.jsx)("button", { type: "button", className: "dshx-panel-item", onClick: () => showReport({ kind: "record", id }), children: /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)("span", { className: "dshx-grow", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)("span", { className: "dshx-panel-title", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime47.jsx)("b", { className: "dshx-clip", children: title }),
+        /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(StateBadge, { state })
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("small", { className: "dshx-clip", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)("small", { className: "dshx-clip", children: [
         t(`kind.${kind}`),
         " ",
         id,
         " · ",
-        /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Origin, { folder: repository, ms: created_ms }),
+        /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Origin, { folder: repository, ms: created_ms }),
         cost_usd !== null && ` · ${format_exports.money(cost_usd)}`
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("span", { className: "dshx-panel-agents", children: agents.map((agent) => {
+      /* @__PURE__ */ (0, import_jsx_runtime47.jsx)("span", { className: "dshx-panel-agents", children: agents.map((agent) => {
         const { words, tone } = resultOf(row, agent);
-        return /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("span", { className: "dshx-panel-agent", "data-tone": tone ?? "neutral", children: [
-          /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("span", { className: "dshx-clip", title: agent.agent, children: nameOf(row, agent) }),
+        return /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)("span", { className: "dshx-panel-agent", "data-tone": tone ?? "neutral", children: [
+          /* @__PURE__ */ (0, import_jsx_runtime47.jsx)("span", { className: "dshx-clip", title: agent.agent, children: nameOf(row, agent) }),
           " ",
-          /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("span", { children: words })
+          /* @__PURE__ */ (0, import_jsx_runtime47.jsx)("span", { children: words })
         ] }, agent.label);
       }) })
     ] }) }),
-    state !== "running" && /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("span", { className: "dshx-panel-actions", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(
+    state !== "running" && /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)("span", { className: "dshx-panel-actions", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(
         Button,
         {
           variant: "ghost",
@@ -5232,21 +5801,21 @@ function Row({ row, onAgain, onDelete }) {
           children: t("again")
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Button, { variant: "ghost", "aria-label": t("deleteOf", { title }), onClick: onDelete, children: t("delete") })
+      /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Button, { variant: "ghost", "aria-label": t("deleteOf", { title }), onClick: onDelete, children: t("delete") })
     ] })
   ] });
 }
 function ConfirmDelete({ row, onClose, onDeleted }) {
-  const t = useText(text11);
+  const t = useText(text14);
   const { run, busy, error } = useAction();
-  return /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Dialog, { title: t("deleteTitle", { kind: t(`kind.${row.kind}`), id: row.id }), onClose, children: /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("div", { className: "dshx-stack dshx-panel-dialog", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("b", { children: row.title }),
-    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("div", { children: t("deleteWarning") }),
-    row.adopted !== null && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("div", { children: t("deleteAdopted") }),
-    error && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Notice, { tone: "error", children: error }),
-    /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Button, { onClick: (event) => event.currentTarget.closest("dialog")?.close(), children: t("keep") }),
-      /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Dialog, { title: t("deleteTitle", { kind: t(`kind.${row.kind}`), id: row.id }), onClose, children: /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)("div", { className: "dshx-stack dshx-panel-dialog", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime47.jsx)("b", { children: row.title }),
+    /* @__PURE__ */ (0, import_jsx_runtime47.jsx)("div", { children: t("deleteWarning") }),
+    row.adopted !== null && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)("div", { children: t("deleteAdopted") }),
+    error && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Notice, { tone: "error", children: error }),
+    /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Button, { onClick: (event) => event.currentTarget.closest("dialog")?.close(), children: t("keep") }),
+      /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(
         Button,
         {
           variant: "danger",
@@ -5259,12 +5828,12 @@ function ConfirmDelete({ row, onClose, onDeleted }) {
   ] }) });
 }
 function History2({ isShown }) {
-  const t = useText(text11);
+  const t = useText(text14);
   const { data, error, reload } = useQuery("panel.history", null);
   const search = useCell(historySearch).text;
-  const [shown, setShown] = (0, import_react37.useState)(PAGE_ROWS);
-  const [doomed, setDoomed] = (0, import_react37.useState)();
-  const list = (0, import_react37.useRef)(null);
+  const [shown, setShown] = (0, import_react41.useState)(PAGE_ROWS);
+  const [doomed, setDoomed] = (0, import_react41.useState)();
+  const list = (0, import_react41.useRef)(null);
   const { allOf } = useRowWords();
   const repeating = useAction();
   usePolling(reload, isShown);
@@ -5279,20 +5848,20 @@ function History2({ isShown }) {
     requestAnimationFrame(() => list.current?.focus({ preventScroll: true }));
   };
   const problem = error ?? repeating.error;
-  return /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("div", { ref: list, tabIndex: -1, className: "dshx-stack dshx-panel-quiet", children: [
-    data && data.records.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)("div", { ref: list, tabIndex: -1, className: "dshx-stack dshx-panel-quiet", children: [
+    data && data.records.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(
       TextInput,
       {
         type: "search",
         "aria-label": t("search"),
         placeholder: t("searchRecords"),
         value: search,
-        onChange: (text14) => historySearch.set({ text: text14 })
+        onChange: (text17) => historySearch.set({ text: text17 })
       }
     ),
-    problem && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Notice, { tone: "error", children: problem }),
-    records?.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("p", { className: "dshx-panel-empty", children: t(data?.records.length ? "noMatch" : "noRecords") }),
-    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("ul", { className: "dshx-panel-list", children: records?.slice(0, shown).map((row) => /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(
+    problem && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Notice, { tone: "error", children: problem }),
+    records?.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)("p", { className: "dshx-panel-empty", children: t(data?.records.length ? "noMatch" : "noRecords") }),
+    /* @__PURE__ */ (0, import_jsx_runtime47.jsx)("ul", { className: "dshx-panel-list", children: records?.slice(0, shown).map((row) => /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(
       Row,
       {
         row,
@@ -5301,20 +5870,20 @@ function History2({ isShown }) {
       },
       row.id
     )) }),
-    records && records.length > shown && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Button, { onClick: () => setShown(shown + PAGE_ROWS), children: t("showMore", { n: records.length - shown }) }),
-    data && data.unreadable.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Notice, { tone: "warn", children: data.unreadable.join("\n") }),
-    doomed && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(ConfirmDelete, { row: doomed, onClose: () => setDoomed(void 0), onDeleted: deleted })
+    records && records.length > shown && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Button, { onClick: () => setShown(shown + PAGE_ROWS), children: t("showMore", { n: records.length - shown }) }),
+    data && data.unreadable.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Notice, { tone: "warn", children: data.unreadable.join("\n") }),
+    doomed && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(ConfirmDelete, { row: doomed, onClose: () => setDoomed(void 0), onDeleted: deleted })
   ] });
 }
 
 // src/client/features/panel/report.tsx
-var import_react40 = require("react");
+var import_react44 = require("react");
 
 // src/client/features/panel/trial/go-on.tsx
-var import_react38 = require("react");
+var import_react42 = require("react");
 
 // src/client/features/panel/trial/text.ts
-var text13 = dictionary(
+var text16 = dictionary(
   {
     tasks: "Tasks",
     "source.prompt": "One task, written here",
@@ -5524,56 +6093,56 @@ var text13 = dictionary(
 );
 
 // src/client/features/panel/trial/go-on.tsx
-var import_jsx_runtime41 = require("react/jsx-runtime");
+var import_jsx_runtime48 = require("react/jsx-runtime");
 var resume = (id, max_cost) => call("panel.resume", { id, max_cost, waivers: [] }).then(() => go("trial"));
 function Limit2({ trial, onClose }) {
-  const t = useText(text13);
+  const t = useText(text16);
   const { id, planned, made, spent_usd, max_cost_usd } = trial;
   const isSpent = (spent_usd ?? 0) >= (max_cost_usd ?? Number.POSITIVE_INFINITY);
-  const [limit, setLimit] = (0, import_react38.useState)(isSpent ? "" : String(max_cost_usd ?? ""));
+  const [limit, setLimit] = (0, import_react42.useState)(isSpent ? "" : String(max_cost_usd ?? ""));
   const { run, busy, error } = useAction();
   const submit = (event) => {
     event.preventDefault();
     run(() => resume(id, limit).then(onClose));
   };
-  return /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Dialog, { title: t("resume"), onClose, children: /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)("form", { className: "dshx-stack", onSubmit: submit, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("div", { children: t("runsLeft", { n: planned - made }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Dialog, { title: t("resume"), onClose, children: /* @__PURE__ */ (0, import_jsx_runtime48.jsxs)("form", { className: "dshx-stack", onSubmit: submit, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime48.jsx)("div", { children: t("runsLeft", { n: planned - made }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(
       Field,
       {
         label: t("maxCost"),
         hint: t("newLimitHint", { usd: format_exports.money(spent_usd ?? 0), limit: format_exports.money(max_cost_usd) }),
-        children: /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(TextInput, { required: true, inputMode: "decimal", value: limit, onChange: setLimit })
+        children: /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(TextInput, { required: true, inputMode: "decimal", value: limit, onChange: setLimit })
       }
     ),
-    error && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Notice, { tone: "error", children: error }),
-    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("div", { className: "dshx-row", children: /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Button, { type: "submit", variant: "primary", disabled: busy, children: t("continue") }) })
+    error && /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Notice, { tone: "error", children: error }),
+    /* @__PURE__ */ (0, import_jsx_runtime48.jsx)("div", { className: "dshx-row", children: /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Button, { type: "submit", variant: "primary", disabled: busy, children: t("continue") }) })
   ] }) });
 }
 function GoOn({ trial }) {
-  const t = useText(text13);
-  const [isAsking, setAsking] = (0, import_react38.useState)(false);
+  const t = useText(text16);
+  const [isAsking, setAsking] = (0, import_react42.useState)(false);
   const { run, busy, error } = useAction();
   const press = () => trial.max_cost_usd === null ? run(() => resume(trial.id, "")) : setAsking(true);
-  return /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)(import_jsx_runtime41.Fragment, { children: [
-    trial.can_resume && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Button, { variant: "primary", disabled: busy, onClick: press, children: t("resume") }),
-    error && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Notice, { tone: "error", children: error }),
-    isAsking && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Limit2, { trial, onClose: () => setAsking(false) })
+  return /* @__PURE__ */ (0, import_jsx_runtime48.jsxs)(import_jsx_runtime48.Fragment, { children: [
+    trial.can_resume && /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Button, { variant: "primary", disabled: busy, onClick: press, children: t("resume") }),
+    error && /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Notice, { tone: "error", children: error }),
+    isAsking && /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Limit2, { trial, onClose: () => setAsking(false) })
   ] });
 }
 
 // src/client/features/panel/interval.tsx
-var import_jsx_runtime42 = require("react/jsx-runtime");
+var import_jsx_runtime49 = require("react/jsx-runtime");
 function Interval({ value, ci95, scale: [least, most] }) {
   const at = (figure) => 100 * (figure - least) / (most - least || 1);
-  return /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)("span", { className: "dshx-panel-interval", "aria-hidden": "true", children: [
-    ci95 && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("i", { style: { left: `${at(ci95[0])}%`, right: `${100 - at(ci95[1])}%` } }),
-    value !== null && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("b", { style: { left: `${at(value)}%` } })
+  return /* @__PURE__ */ (0, import_jsx_runtime49.jsxs)("span", { className: "dshx-panel-interval", "aria-hidden": "true", children: [
+    ci95 && /* @__PURE__ */ (0, import_jsx_runtime49.jsx)("i", { style: { left: `${at(ci95[0])}%`, right: `${100 - at(ci95[1])}%` } }),
+    value !== null && /* @__PURE__ */ (0, import_jsx_runtime49.jsx)("b", { style: { left: `${at(value)}%` } })
   ] });
 }
 
 // src/client/features/panel/trial/grid.tsx
-var import_react39 = require("react");
+var import_react43 = require("react");
 
 // src/client/features/panel/sidebar.ts
 var dsh;
@@ -5611,10 +6180,10 @@ async function openSession(id) {
 }
 
 // src/client/features/panel/trial/run.tsx
-var import_jsx_runtime43 = require("react/jsx-runtime");
+var import_jsx_runtime50 = require("react/jsx-runtime");
 var hasVerdict = ({ standing, verdict }) => standing === "completed" && verdict !== "not_run";
 function useOutcome(state) {
-  const t = useText(text13);
+  const t = useText(text16);
   const verdicts = useText(text5);
   if (state.kind === "waiting") return { words: t("run.waiting"), tone: "neutral", sign: "·" };
   if (state.kind === "working") return { words: t(`phase.${state.phase}`), tone: "info", sign: "…" };
@@ -5628,114 +6197,114 @@ function useOutcome(state) {
 }
 function Outcome({ state }) {
   const { words, tone } = useOutcome(state);
-  return hasVerdict(state) ? /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(VerdictBadge, { verdict: state.verdict }) : /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(Badge, { tone, children: words });
+  return hasVerdict(state) ? /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(VerdictBadge, { verdict: state.verdict }) : /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Badge, { tone, children: words });
 }
 function CheckLine({ title, check }) {
-  const t = useText(text13);
+  const t = useText(text16);
   const words = useWords();
   const { tests, failing, exit_code: code } = check;
   const facts = [
     tests ? words.counts(tests) : code !== null && t("exit", { code }),
     failing.length > 0 && t("failing", { names: words.list(failing, tests?.failed) })
   ].filter(Boolean);
-  return facts.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("small", { children: `${title}${facts.join(" · ")}` });
+  return facts.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("small", { children: `${title}${facts.join(" · ")}` });
 }
 function Facts({
   facts: { check, own_check, confinement, failure, warnings }
 }) {
-  const t = useText(text13);
+  const t = useText(text16);
   const words = useWords();
-  return /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)("div", { className: "dshx-panel-facts", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(CheckLine, { title: t(own_check ? "baseTests" : "checkResult"), check }),
-    own_check && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(CheckLine, { title: t("ownTests"), check: own_check }),
-    confinement && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("small", { children: words.confinement(confinement) }),
-    failure && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("small", { children: failure }),
-    warnings.map((line) => /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("small", { children: line }, line))
+  return /* @__PURE__ */ (0, import_jsx_runtime50.jsxs)("div", { className: "dshx-panel-facts", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(CheckLine, { title: t(own_check ? "baseTests" : "checkResult"), check }),
+    own_check && /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(CheckLine, { title: t("ownTests"), check: own_check }),
+    confinement && /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("small", { children: words.confinement(confinement) }),
+    failure && /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("small", { children: failure }),
+    warnings.map((line) => /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("small", { children: line }, line))
   ] });
 }
 function SessionLink({ id, name }) {
-  const t = useText(text13);
+  const t = useText(text16);
   const { run, busy, error } = useAction();
   const open = () => run(async () => {
     if (!await openSession(id)) throw new Error(t("sessionGone"));
   });
-  return /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)(import_jsx_runtime43.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(Button, { variant: "ghost", "aria-label": t("sessionOf", { name }), disabled: busy, onClick: open, children: t("session") }),
-    error && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("small", { role: "alert", children: error })
+  return /* @__PURE__ */ (0, import_jsx_runtime50.jsxs)(import_jsx_runtime50.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Button, { variant: "ghost", "aria-label": t("sessionOf", { name }), disabled: busy, onClick: open, children: t("session") }),
+    error && /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("small", { role: "alert", children: error })
   ] });
 }
 function Diff2({ file }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)("table", { className: "dshx-chat-diff dshx-code", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("caption", { children: file.path }),
-    /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("tbody", { children: file.lines.map((line, index) => (
+  return /* @__PURE__ */ (0, import_jsx_runtime50.jsxs)("table", { className: "dshx-chat-diff dshx-code", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("caption", { children: file.path }),
+    /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("tbody", { children: file.lines.map((line, index) => (
       // biome-ignore lint/suspicious/noArrayIndexKey: lines have no id, and are never reordered
-      /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)("tr", { "data-kind": line.kind, children: [
-        /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("td", { children: line.old }),
-        /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("td", { children: line.new }),
-        /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("td", { children: line.text })
+      /* @__PURE__ */ (0, import_jsx_runtime50.jsxs)("tr", { "data-kind": line.kind, children: [
+        /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("td", { children: line.old }),
+        /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("td", { children: line.new }),
+        /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("td", { children: line.text })
       ] }, index)
     )) })
   ] });
 }
 function RunDialog({ run: { name, ...asked }, onClose }) {
-  const t = useText(text13);
+  const t = useText(text16);
   const { data, error } = useQuery("panel.run", asked);
   const state = data?.state.kind === "saved" ? data.state : void 0;
   const session = state?.facts?.session;
-  return /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)(Dialog, { title: name, onClose, children: [
-    error && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(Notice, { tone: "error", children: error }),
-    data && state && /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)("div", { className: "dshx-stack dshx-panel-dialog", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)("div", { className: "dshx-row", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(Outcome, { state }),
-        /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("span", { className: "dshx-panel-heading dshx-muted", children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime50.jsxs)(Dialog, { title: name, onClose, children: [
+    error && /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Notice, { tone: "error", children: error }),
+    data && state && /* @__PURE__ */ (0, import_jsx_runtime50.jsxs)("div", { className: "dshx-stack dshx-panel-dialog", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime50.jsxs)("div", { className: "dshx-row", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Outcome, { state }),
+        /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("span", { className: "dshx-panel-heading dshx-muted", children: [
           format_exports.duration(state.wall_ms),
           data.tool_calls !== null && t("toolCalls", { n: data.tool_calls }),
           data.tokens !== null && t("tokens", { n: format_exports.tokens(data.tokens) }),
           data.cost_usd !== null && format_exports.money(data.cost_usd)
         ].filter(Boolean).join(" · ") }),
-        session && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(SessionLink, { id: session, name })
+        session && /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(SessionLink, { id: session, name })
       ] }),
-      state.facts && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(Facts, { facts: state.facts }),
-      /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("h3", { children: t("prompt") }),
-      /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("pre", { className: "dshx-pre", children: data.prompt }),
-      data.reply && /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)(import_jsx_runtime43.Fragment, { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("h3", { children: t("reply") }),
-        /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(Markdown, { text: data.reply })
+      state.facts && /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Facts, { facts: state.facts }),
+      /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("h3", { children: t("prompt") }),
+      /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("pre", { className: "dshx-pre", children: data.prompt }),
+      data.reply && /* @__PURE__ */ (0, import_jsx_runtime50.jsxs)(import_jsx_runtime50.Fragment, { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("h3", { children: t("reply") }),
+        /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Markdown, { text: data.reply })
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("h3", { children: t("changes") }),
-      data.files.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("div", { className: "dshx-muted", children: t("noChanges") }),
-      data.files.map((file) => /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(Diff2, { file }, file.path)),
-      data.is_diff_cut && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(Notice, { children: t("diffCut") }),
-      data.check_output && /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)(import_jsx_runtime43.Fragment, { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("h3", { children: t("checkOutput") }),
-        /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("pre", { className: "dshx-pre", children: data.check_output })
+      /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("h3", { children: t("changes") }),
+      data.files.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("div", { className: "dshx-muted", children: t("noChanges") }),
+      data.files.map((file) => /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Diff2, { file }, file.path)),
+      data.is_diff_cut && /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Notice, { children: t("diffCut") }),
+      data.check_output && /* @__PURE__ */ (0, import_jsx_runtime50.jsxs)(import_jsx_runtime50.Fragment, { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("h3", { children: t("checkOutput") }),
+        /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("pre", { className: "dshx-pre", children: data.check_output })
       ] })
     ] })
   ] });
 }
 
 // src/client/features/panel/trial/grid.tsx
-var import_jsx_runtime44 = require("react/jsx-runtime");
+var import_jsx_runtime51 = require("react/jsx-runtime");
 function ArmName({ trial, arm }) {
   const { label, name } = trial.arms[arm] ?? { label: "", name: "" };
-  return /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)("span", { className: "dshx-panel-name", title: name, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("span", { className: "dshx-panel-label", children: label }),
+  return /* @__PURE__ */ (0, import_jsx_runtime51.jsxs)("span", { className: "dshx-panel-name", title: name, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime51.jsx)("span", { className: "dshx-panel-label", children: label }),
     " ",
-    /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("span", { children: name })
+    /* @__PURE__ */ (0, import_jsx_runtime51.jsx)("span", { children: name })
   ] });
 }
 function Working({ state }) {
-  const t = useText(text13);
-  return /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)(import_jsx_runtime44.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Badge, { tone: "info", children: t(`phase.${state.phase}`) }),
+  const t = useText(text16);
+  return /* @__PURE__ */ (0, import_jsx_runtime51.jsxs)(import_jsx_runtime51.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(Badge, { tone: "info", children: t(`phase.${state.phase}`) }),
     " ",
-    /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("span", { className: "dshx-muted", children: t("toolCalls", { n: state.tool_calls }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("code", { className: "dshx-code dshx-clip", children: state.activity })
+    /* @__PURE__ */ (0, import_jsx_runtime51.jsx)("span", { className: "dshx-muted", children: t("toolCalls", { n: state.tool_calls }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime51.jsx)("code", { className: "dshx-code dshx-clip", children: state.activity })
   ] });
 }
 function Mark({ state, name, onOpen }) {
   const { words, tone, sign } = useOutcome(state);
-  return /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(
     "button",
     {
       type: "button",
@@ -5750,23 +6319,23 @@ function Mark({ state, name, onOpen }) {
   );
 }
 function Detailed({ state, name, onOpen }) {
-  const t = useText(text13);
-  if (state.kind === "waiting") return /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("span", { className: "dshx-muted", children: format_exports.UNKNOWN });
-  if (state.kind === "working") return /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Working, { state });
-  return /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)(import_jsx_runtime44.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Outcome, { state }),
+  const t = useText(text16);
+  if (state.kind === "waiting") return /* @__PURE__ */ (0, import_jsx_runtime51.jsx)("span", { className: "dshx-muted", children: format_exports.UNKNOWN });
+  if (state.kind === "working") return /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(Working, { state });
+  return /* @__PURE__ */ (0, import_jsx_runtime51.jsxs)(import_jsx_runtime51.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(Outcome, { state }),
     " ",
-    /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("span", { className: "dshx-muted", children: format_exports.duration(state.wall_ms) }),
-    state.facts && /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Facts, { facts: state.facts }),
-    /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)("span", { className: "dshx-row dshx-panel-links", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Button, { variant: "ghost", "aria-label": t("openRunOf", { name }), onClick: onOpen, children: t("openRun") }),
-      state.facts?.session && /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(SessionLink, { id: state.facts.session, name })
+    /* @__PURE__ */ (0, import_jsx_runtime51.jsx)("span", { className: "dshx-muted", children: format_exports.duration(state.wall_ms) }),
+    state.facts && /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(Facts, { facts: state.facts }),
+    /* @__PURE__ */ (0, import_jsx_runtime51.jsxs)("span", { className: "dshx-row dshx-panel-links", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(Button, { variant: "ghost", "aria-label": t("openRunOf", { name }), onClick: onOpen, children: t("openRun") }),
+      state.facts?.session && /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(SessionLink, { id: state.facts.session, name })
     ] })
   ] });
 }
 function Grid({ trial }) {
-  const t = useText(text13);
-  const [opened, setOpened] = (0, import_react39.useState)();
+  const t = useText(text16);
+  const [opened, setOpened] = (0, import_react43.useState)();
   const { id, arms, rows, is_by_task, is_detailed } = trial;
   const rowTitle = t(is_by_task ? "task" : arms.length === 2 ? "pair" : "repeat");
   const runsOf = (row, runs, arm) => runs.map(({ block, state }, index) => {
@@ -5778,23 +6347,23 @@ function Grid({ trial }) {
     ({ name, block, arm, state }) => state.kind === "working" ? [{ key: `${block}:${arm}`, name, state }] : []
   );
   const Cell2 = is_detailed ? Detailed : Mark;
-  return /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)(import_jsx_runtime44.Fragment, { children: [
-    !is_detailed && working.map(({ key, name, state }) => /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)("div", { className: "dshx-panel-working", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("div", { className: "dshx-clip", children: name }),
-      /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Working, { state })
+  return /* @__PURE__ */ (0, import_jsx_runtime51.jsxs)(import_jsx_runtime51.Fragment, { children: [
+    !is_detailed && working.map(({ key, name, state }) => /* @__PURE__ */ (0, import_jsx_runtime51.jsxs)("div", { className: "dshx-panel-working", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime51.jsx)("div", { className: "dshx-clip", children: name }),
+      /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(Working, { state })
     ] }, key)),
-    /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("section", { className: "dshx-panel-scroll", "aria-label": t("runs"), tabIndex: 0, children: /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)(
+    /* @__PURE__ */ (0, import_jsx_runtime51.jsx)("section", { className: "dshx-panel-scroll", "aria-label": t("runs"), tabIndex: 0, children: /* @__PURE__ */ (0, import_jsx_runtime51.jsxs)(
       "table",
       {
         className: `dshx-panel-table ${is_detailed ? "dshx-panel-runs dshx-panel-cards" : "dshx-panel-grid"}`,
         children: [
-          /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("thead", { children: /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)("tr", { children: [
-            /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("th", { scope: "col", children: rowTitle }),
-            arms.map(({ label }, arm) => /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("th", { scope: "col", children: /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(ArmName, { trial, arm }) }, label))
+          /* @__PURE__ */ (0, import_jsx_runtime51.jsx)("thead", { children: /* @__PURE__ */ (0, import_jsx_runtime51.jsxs)("tr", { children: [
+            /* @__PURE__ */ (0, import_jsx_runtime51.jsx)("th", { scope: "col", children: rowTitle }),
+            arms.map(({ label }, arm) => /* @__PURE__ */ (0, import_jsx_runtime51.jsx)("th", { scope: "col", children: /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(ArmName, { trial, arm }) }, label))
           ] }) }),
-          /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("tbody", { children: rows.map(({ name: row, cells }) => /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)("tr", { children: [
-            /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("th", { scope: "row", title: row, "data-label": is_detailed ? rowTitle : void 0, children: row }),
-            arms.map(({ label, name: agent }, arm) => /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("td", { "data-label": agent, children: runsOf(row, cells[arm] ?? [], arm).map(({ block, state, name }) => /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(
+          /* @__PURE__ */ (0, import_jsx_runtime51.jsx)("tbody", { children: rows.map(({ name: row, cells }) => /* @__PURE__ */ (0, import_jsx_runtime51.jsxs)("tr", { children: [
+            /* @__PURE__ */ (0, import_jsx_runtime51.jsx)("th", { scope: "row", title: row, "data-label": is_detailed ? rowTitle : void 0, children: row }),
+            arms.map(({ label, name: agent }, arm) => /* @__PURE__ */ (0, import_jsx_runtime51.jsx)("td", { "data-label": agent, children: runsOf(row, cells[arm] ?? [], arm).map(({ block, state, name }) => /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(
               Cell2,
               {
                 state,
@@ -5807,15 +6376,15 @@ function Grid({ trial }) {
         ]
       }
     ) }),
-    !is_detailed && /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("small", { className: "dshx-muted", children: t("legend") }),
-    opened && /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(RunDialog, { run: opened, onClose: () => setOpened(void 0) })
+    !is_detailed && /* @__PURE__ */ (0, import_jsx_runtime51.jsx)("small", { className: "dshx-muted", children: t("legend") }),
+    opened && /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(RunDialog, { run: opened, onClose: () => setOpened(void 0) })
   ] });
 }
 
 // src/client/features/panel/trial/result.tsx
-var import_jsx_runtime45 = require("react/jsx-runtime");
+var import_jsx_runtime52 = require("react/jsx-runtime");
 function useTally(trial) {
-  const t = useText(text13);
+  const t = useText(text16);
   if (!trial) return [];
   const { made, planned, lost, spent_usd, max_cost_usd } = trial;
   const [usd, limit] = [format_exports.money(spent_usd), format_exports.money(max_cost_usd)];
@@ -5827,57 +6396,57 @@ function useTally(trial) {
   return facts.filter((fact) => fact !== false);
 }
 function Arms({ trial }) {
-  const t = useText(text13);
+  const t = useText(text16);
   const columns = ["passRate", "costPerPass", "timePerPass", "spentColumn"];
-  return /* @__PURE__ */ (0, import_jsx_runtime45.jsxs)("table", { className: "dshx-panel-table dshx-panel-cards", "aria-label": t("arms"), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime45.jsx)("thead", { children: /* @__PURE__ */ (0, import_jsx_runtime45.jsxs)("tr", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime45.jsx)("th", { scope: "col", children: t("armColumn") }),
-      columns.map((column) => /* @__PURE__ */ (0, import_jsx_runtime45.jsx)("th", { scope: "col", children: t(column) }, column))
+  return /* @__PURE__ */ (0, import_jsx_runtime52.jsxs)("table", { className: "dshx-panel-table dshx-panel-cards", "aria-label": t("arms"), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime52.jsx)("thead", { children: /* @__PURE__ */ (0, import_jsx_runtime52.jsxs)("tr", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime52.jsx)("th", { scope: "col", children: t("armColumn") }),
+      columns.map((column) => /* @__PURE__ */ (0, import_jsx_runtime52.jsx)("th", { scope: "col", children: t(column) }, column))
     ] }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime45.jsx)("tbody", { children: trial.arms.map((arm, index) => /* @__PURE__ */ (0, import_jsx_runtime45.jsxs)("tr", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime45.jsx)("th", { scope: "row", children: /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(ArmName, { trial, arm: index }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime45.jsxs)("td", { "data-label": t("passRate"), className: "dshx-panel-wide", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime52.jsx)("tbody", { children: trial.arms.map((arm, index) => /* @__PURE__ */ (0, import_jsx_runtime52.jsxs)("tr", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime52.jsx)("th", { scope: "row", children: /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(ArmName, { trial, arm: index }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime52.jsxs)("td", { "data-label": t("passRate"), className: "dshx-panel-wide", children: [
         format_exports.percent(arm.rate),
         " ",
-        /* @__PURE__ */ (0, import_jsx_runtime45.jsxs)("span", { className: "dshx-muted", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime52.jsxs)("span", { className: "dshx-muted", children: [
           t("passedOf", { passes: arm.passes, runs: arm.checked }),
           arm.ci95 && ` · ${arm.ci95.map(format_exports.percent).join("–")}`
         ] }),
-        /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Interval, { value: arm.rate, ci95: arm.ci95, scale: [0, 1] })
+        /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Interval, { value: arm.rate, ci95: arm.ci95, scale: [0, 1] })
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime45.jsx)("td", { "data-label": t("costPerPass"), children: format_exports.money(arm.cost_per_pass_usd) }),
-      /* @__PURE__ */ (0, import_jsx_runtime45.jsx)("td", { "data-label": t("timePerPass"), children: format_exports.duration(arm.wall_ms_per_pass) }),
-      /* @__PURE__ */ (0, import_jsx_runtime45.jsx)("td", { "data-label": t("spentColumn"), children: format_exports.money(arm.spent_usd) })
+      /* @__PURE__ */ (0, import_jsx_runtime52.jsx)("td", { "data-label": t("costPerPass"), children: format_exports.money(arm.cost_per_pass_usd) }),
+      /* @__PURE__ */ (0, import_jsx_runtime52.jsx)("td", { "data-label": t("timePerPass"), children: format_exports.duration(arm.wall_ms_per_pass) }),
+      /* @__PURE__ */ (0, import_jsx_runtime52.jsx)("td", { "data-label": t("spentColumn"), children: format_exports.money(arm.spent_usd) })
     ] }, arm.label)) })
   ] });
 }
 function Result2({ trial }) {
-  const t = useText(text13);
-  return /* @__PURE__ */ (0, import_jsx_runtime45.jsxs)(import_jsx_runtime45.Fragment, { children: [
-    trial.headline && /* @__PURE__ */ (0, import_jsx_runtime45.jsx)("p", { className: "dshx-panel-answer", children: trial.headline }),
-    trial.stopped_early && /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Notice, { tone: "info", children: t("stoppedEarly") }),
-    /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Warnings, { of: trial.warnings }),
-    trial.arms.some((arm) => arm.checked > 0) && /* @__PURE__ */ (0, import_jsx_runtime45.jsxs)(import_jsx_runtime45.Fragment, { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Arms, { trial }),
-      /* @__PURE__ */ (0, import_jsx_runtime45.jsx)("small", { className: "dshx-muted", children: t("armsNote") })
+  const t = useText(text16);
+  return /* @__PURE__ */ (0, import_jsx_runtime52.jsxs)(import_jsx_runtime52.Fragment, { children: [
+    trial.headline && /* @__PURE__ */ (0, import_jsx_runtime52.jsx)("p", { className: "dshx-panel-answer", children: trial.headline }),
+    trial.stopped_early && /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Notice, { tone: "info", children: t("stoppedEarly") }),
+    /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Warnings, { of: trial.warnings }),
+    trial.arms.some((arm) => arm.checked > 0) && /* @__PURE__ */ (0, import_jsx_runtime52.jsxs)(import_jsx_runtime52.Fragment, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Arms, { trial }),
+      /* @__PURE__ */ (0, import_jsx_runtime52.jsx)("small", { className: "dshx-muted", children: t("armsNote") })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Grid, { trial })
+    /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Grid, { trial })
   ] });
 }
 function StoredTrial({ trial }) {
-  const shared = useText(text11);
+  const shared = useText(text14);
   const tally = useTally(trial);
-  return /* @__PURE__ */ (0, import_jsx_runtime45.jsx)("div", { className: "dshx-panel", children: /* @__PURE__ */ (0, import_jsx_runtime45.jsxs)("div", { className: "dshx-panel-column dshx-stack", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime45.jsxs)("div", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime45.jsx)("h2", { className: "dshx-clip", children: trial.title }),
-      /* @__PURE__ */ (0, import_jsx_runtime45.jsx)("div", { className: "dshx-muted", children: [shared(`state.${trial.state}`), ...tally].join(" · ") })
+  return /* @__PURE__ */ (0, import_jsx_runtime52.jsx)("div", { className: "dshx-panel", children: /* @__PURE__ */ (0, import_jsx_runtime52.jsxs)("div", { className: "dshx-panel-column dshx-stack", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime52.jsxs)("div", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime52.jsx)("h2", { className: "dshx-clip", children: trial.title }),
+      /* @__PURE__ */ (0, import_jsx_runtime52.jsx)("div", { className: "dshx-muted", children: [shared(`state.${trial.state}`), ...tally].join(" · ") })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Result2, { trial })
+    /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Result2, { trial })
   ] }) });
 }
 
 // src/client/features/panel/report.tsx
-var import_jsx_runtime46 = require("react/jsx-runtime");
+var import_jsx_runtime53 = require("react/jsx-runtime");
 var FORMATS = { html: "HTML", md: "Markdown", json: "JSON", csv: "CSV", svg: "SVG", png: "PNG" };
 var DARK = "data-ds-dark-theme";
 function followTheme(changed) {
@@ -5886,35 +6455,35 @@ function followTheme(changed) {
   return () => observer.disconnect();
 }
 function Report({ source }) {
-  const t = useText(text11);
+  const t = useText(text14);
   const { tab, showsRuns } = useCell(place2);
-  const isDark = (0, import_react40.useSyncExternalStore)(followTheme, () => document.body.hasAttribute(DARK));
+  const isDark = (0, import_react44.useSyncExternalStore)(followTheme, () => document.body.hasAttribute(DARK));
   const { data, error, reload } = useQuery("panel.report", { source, theme: isDark ? "dark" : "light" });
   const stored = useQuery("panel.trial", data?.is_trial && source.kind === "record" ? source.id : void 0);
   const trial = stored.data;
   usePolling(stored.reload, trial?.state === "running" && showsRuns === true);
-  const bar = (0, import_react40.useRef)(null);
-  (0, import_react40.useEffect)(() => bar.current?.focus(), []);
+  const bar = (0, import_react44.useRef)(null);
+  (0, import_react44.useEffect)(() => bar.current?.focus(), []);
   const refresh = () => {
     reload();
     stored.reload();
   };
   const problem = error ?? stored.error;
-  return /* @__PURE__ */ (0, import_jsx_runtime46.jsxs)("div", { className: "dshx dshx-panel-report", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime46.jsxs)("header", { ref: bar, tabIndex: -1, className: "dshx-row dshx-panel-quiet", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime46.jsxs)(Button, { variant: "ghost", onClick: () => go(tab), children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime53.jsxs)("div", { className: "dshx dshx-panel-report", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime53.jsxs)("header", { ref: bar, tabIndex: -1, className: "dshx-row dshx-panel-quiet", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime53.jsxs)(Button, { variant: "ghost", onClick: () => go(tab), children: [
         "← ",
         t("back")
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(Button, { variant: "ghost", onClick: refresh, children: t("refresh") }),
-      trial && /* @__PURE__ */ (0, import_jsx_runtime46.jsxs)(import_jsx_runtime46.Fragment, { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(Button, { onClick: () => place2.set({ ...place2.value, showsRuns: !showsRuns }), children: t(showsRuns ? "showReport" : "showRuns") }),
-        /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(GoOn, { trial })
+      /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(Button, { variant: "ghost", onClick: refresh, children: t("refresh") }),
+      trial && /* @__PURE__ */ (0, import_jsx_runtime53.jsxs)(import_jsx_runtime53.Fragment, { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(Button, { onClick: () => place2.set({ ...place2.value, showsRuns: !showsRuns }), children: t(showsRuns ? "showReport" : "showRuns") }),
+        /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(GoOn, { trial })
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime46.jsx)("span", { className: "dshx-grow" }),
-      data && /* @__PURE__ */ (0, import_jsx_runtime46.jsxs)("span", { className: "dshx-row", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(Badge, { tone: data.masked > 0 ? "warn" : "neutral", children: t("masked", { n: data.masked }) }),
-        Object.keys(FORMATS).map((format) => /* @__PURE__ */ (0, import_jsx_runtime46.jsxs)(
+      /* @__PURE__ */ (0, import_jsx_runtime53.jsx)("span", { className: "dshx-grow" }),
+      data && /* @__PURE__ */ (0, import_jsx_runtime53.jsxs)("span", { className: "dshx-row", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(Badge, { tone: data.masked > 0 ? "warn" : "neutral", children: t("masked", { n: data.masked }) }),
+        Object.keys(FORMATS).map((format) => /* @__PURE__ */ (0, import_jsx_runtime53.jsxs)(
           "a",
           {
             download: true,
@@ -5931,16 +6500,16 @@ function Report({ source }) {
         ))
       ] })
     ] }),
-    problem && /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(Notice, { tone: "error", children: problem }),
-    showsRuns && trial && /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(StoredTrial, { trial }),
-    data && !showsRuns && /* @__PURE__ */ (0, import_jsx_runtime46.jsx)("iframe", { title: t("report"), sandbox: "allow-scripts", srcDoc: data.html }, data.html),
-    !data && !error && /* @__PURE__ */ (0, import_jsx_runtime46.jsx)("p", { className: "dshx-panel-empty", children: t("loading") })
+    problem && /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(Notice, { tone: "error", children: problem }),
+    showsRuns && trial && /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(StoredTrial, { trial }),
+    data && !showsRuns && /* @__PURE__ */ (0, import_jsx_runtime53.jsx)("iframe", { title: t("report"), sandbox: "allow-scripts", srcDoc: data.html }, data.html),
+    !data && !error && /* @__PURE__ */ (0, import_jsx_runtime53.jsx)("p", { className: "dshx-panel-empty", children: t("loading") })
   ] });
 }
 
 // src/client/features/panel/sessions.tsx
-var import_react41 = require("react");
-var import_jsx_runtime47 = require("react/jsx-runtime");
+var import_react45 = require("react");
+var import_jsx_runtime54 = require("react/jsx-runtime");
 var SIDES = ["baseline", "candidate"];
 var LETTERS = { baseline: "A", candidate: "B" };
 function pick(side, session) {
@@ -5949,45 +6518,45 @@ function pick(side, session) {
   picked.set(isTaken ? { baseline: candidate, candidate: baseline } : { ...picked.value, [side]: session });
 }
 function Sessions() {
-  const t = useText(text11);
+  const t = useText(text14);
   const search = useCell(sessionSearch);
   const change = (part) => sessionSearch.set({ ...search, ...part });
   const { data, error } = useQuery("panel.sessions", search);
-  const found = (0, import_react41.useRef)(data);
+  const found = (0, import_react45.useRef)(data);
   found.current = data ?? found.current;
   const chosen = useCell(picked);
   const { baseline, candidate } = chosen;
   const titleOf = (session) => (data?.sessions.find(({ id }) => id === session?.id) ?? session)?.title;
   const compare = () => baseline && candidate && showReport({ kind: "sessions", baseline: baseline.id, candidate: candidate.id });
-  return /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)("div", { className: "dshx-stack", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)("div", { className: "dshx-panel-picked dshx-row", children: [
-      SIDES.map((side) => /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime54.jsxs)("div", { className: "dshx-stack", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime54.jsxs)("div", { className: "dshx-panel-picked dshx-row", children: [
+      SIDES.map((side) => /* @__PURE__ */ (0, import_jsx_runtime54.jsxs)(
         "div",
         {
           className: "dshx-panel-slot",
           "data-side": side,
           "data-empty": !chosen[side] || void 0,
           children: [
-            /* @__PURE__ */ (0, import_jsx_runtime47.jsx)("span", { className: "dshx-panel-letter", children: LETTERS[side] }),
-            /* @__PURE__ */ (0, import_jsx_runtime47.jsx)("span", { className: "dshx-clip", children: titleOf(chosen[side]) ?? t(`pick.${side}`) })
+            /* @__PURE__ */ (0, import_jsx_runtime54.jsx)("span", { className: "dshx-panel-letter", children: LETTERS[side] }),
+            /* @__PURE__ */ (0, import_jsx_runtime54.jsx)("span", { className: "dshx-clip", children: titleOf(chosen[side]) ?? t(`pick.${side}`) })
           ]
         },
         side
       )),
-      /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Button, { variant: "primary", disabled: !baseline || !candidate, onClick: compare, children: t("compareSessions") })
+      /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(Button, { variant: "primary", disabled: !baseline || !candidate, onClick: compare, children: t("compareSessions") })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime47.jsx)("div", { className: "dshx-panel-heading", children: /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime54.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime54.jsx)("div", { className: "dshx-panel-heading", children: /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(
         TextInput,
         {
           type: "search",
           "aria-label": t("search"),
           placeholder: t("search"),
           value: search.text,
-          onChange: (text14) => change({ text: text14 })
+          onChange: (text17) => change({ text: text17 })
         }
       ) }),
-      /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(
         Checkbox,
         {
           label: t("subagents"),
@@ -5995,19 +6564,19 @@ function Sessions() {
           onChange: (subagents) => change({ subagents })
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Checkbox, { label: t("ownRuns"), checked: search.runs, onChange: (runs) => change({ runs }) })
+      /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(Checkbox, { label: t("ownRuns"), checked: search.runs, onChange: (runs) => change({ runs }) })
     ] }),
-    error && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Notice, { tone: "error", children: error }),
-    found.current?.sessions.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)("p", { className: "dshx-panel-empty", children: t(search.text ? "noMatch" : "noSessions") }),
-    /* @__PURE__ */ (0, import_jsx_runtime47.jsx)("ul", { className: "dshx-panel-list", children: found.current?.sessions.map(({ id, title, route, folder, created_ms }) => /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)("li", { className: "dshx-panel-item", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)("span", { className: "dshx-grow", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime47.jsx)("b", { className: "dshx-clip", children: title }),
-        /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)("small", { className: "dshx-clip", children: [
+    error && /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(Notice, { tone: "error", children: error }),
+    found.current?.sessions.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime54.jsx)("p", { className: "dshx-panel-empty", children: t(search.text ? "noMatch" : "noSessions") }),
+    /* @__PURE__ */ (0, import_jsx_runtime54.jsx)("ul", { className: "dshx-panel-list", children: found.current?.sessions.map(({ id, title, route, folder, created_ms }) => /* @__PURE__ */ (0, import_jsx_runtime54.jsxs)("li", { className: "dshx-panel-item", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime54.jsxs)("span", { className: "dshx-grow", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime54.jsx)("b", { className: "dshx-clip", children: title }),
+        /* @__PURE__ */ (0, import_jsx_runtime54.jsxs)("small", { className: "dshx-clip", children: [
           route && `${route} · `,
-          /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Origin, { folder, ms: created_ms })
+          /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(Origin, { folder, ms: created_ms })
         ] })
       ] }),
-      SIDES.map((side) => /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(
+      SIDES.map((side) => /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(
         "button",
         {
           type: "button",
@@ -6021,22 +6590,22 @@ function Sessions() {
         side
       ))
     ] }, id)) }),
-    found.current?.more && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)("p", { className: "dshx-muted", children: t("more") })
+    found.current?.more && /* @__PURE__ */ (0, import_jsx_runtime54.jsx)("p", { className: "dshx-muted", children: t("more") })
   ] });
 }
 
 // src/client/features/panel/trial/form.tsx
-var import_react43 = require("react");
+var import_react47 = require("react");
 
 // src/client/features/panel/fields.tsx
-var import_react42 = require("react");
-var import_jsx_runtime48 = require("react/jsx-runtime");
+var import_react46 = require("react");
+var import_jsx_runtime55 = require("react/jsx-runtime");
 function FolderField(props) {
-  const t = useText(text11);
-  const list = (0, import_react42.useId)();
-  return /* @__PURE__ */ (0, import_jsx_runtime48.jsxs)(import_jsx_runtime48.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Field, { label: t("folder"), error: props.error, children: /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(TextInput, { code: true, required: true, list, value: props.value, onChange: props.onChange }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime48.jsx)("datalist", { id: list, children: props.folders.map((path) => /* @__PURE__ */ (0, import_jsx_runtime48.jsx)("option", { value: path }, path)) })
+  const t = useText(text14);
+  const list = (0, import_react46.useId)();
+  return /* @__PURE__ */ (0, import_jsx_runtime55.jsxs)(import_jsx_runtime55.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(Field, { label: t("folder"), error: props.error, children: /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(TextInput, { code: true, required: true, list, value: props.value, onChange: props.onChange }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime55.jsx)("datalist", { id: list, children: props.folders.map((path) => /* @__PURE__ */ (0, import_jsx_runtime55.jsx)("option", { value: path }, path)) })
   ] });
 }
 function CommandField({
@@ -6047,14 +6616,14 @@ function CommandField({
   onChange
 }) {
   const rows = value.split("\n").reduce((rows2, line) => rows2 + 1 + Math.floor(line.length / 30), 1);
-  return /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Field, { label, hint, children: /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(TextInput, { code: true, rows, value, placeholder, onChange }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(Field, { label, hint, children: /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(TextInput, { code: true, rows, value, placeholder, onChange }) });
 }
 function CountField({ label, hint, value, onChange }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Field, { label, hint, children: /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(TextInput, { required: true, type: "number", min: 1, value, onChange }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(Field, { label, hint, children: /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(TextInput, { required: true, type: "number", min: 1, value, onChange }) });
 }
 function Consent({ commands, intro, busy, onAnswer }) {
-  const chat = useText(text6);
-  return /* @__PURE__ */ (0, import_jsx_runtime48.jsxs)(
+  const chat = useText(text7);
+  return /* @__PURE__ */ (0, import_jsx_runtime55.jsxs)(
     "section",
     {
       ref: reveal,
@@ -6062,10 +6631,10 @@ function Consent({ commands, intro, busy, onAnswer }) {
       "aria-label": chat("question"),
       "aria-live": "polite",
       children: [
-        /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(CommandsToConfirm, { commands, intro }),
-        /* @__PURE__ */ (0, import_jsx_runtime48.jsxs)("div", { className: "dshx-row", children: [
-          /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Button, { variant: "primary", disabled: busy, onClick: () => onAnswer({ kind: "allow", commands }), children: chat("allow") }),
-          !intro && /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Button, { disabled: busy, onClick: () => onAnswer({ kind: "skip" }), children: chat("skipCommands") })
+        /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(CommandsToConfirm, { commands, intro }),
+        /* @__PURE__ */ (0, import_jsx_runtime55.jsxs)("div", { className: "dshx-row", children: [
+          /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(Button, { variant: "primary", disabled: busy, onClick: () => onAnswer({ kind: "allow", commands }), children: chat("allow") }),
+          !intro && /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(Button, { disabled: busy, onClick: () => onAnswer({ kind: "skip" }), children: chat("skipCommands") })
         ] })
       ]
     }
@@ -6076,13 +6645,13 @@ function reveal(element) {
 }
 
 // src/client/features/panel/trial/arms.tsx
-var import_jsx_runtime49 = require("react/jsx-runtime");
+var import_jsx_runtime56 = require("react/jsx-runtime");
 var MAX_ARMS = 16;
 function ArmFields({ arms, least, onChange }) {
-  const t = useText(text13);
+  const t = useText(text16);
   const fresh = freshModel(useModels(), arms.map(specOf));
   const labelOf = (index) => arms.length === 2 ? t(index === 0 ? "baseline" : "candidate") : t("arm", { n: index + 1 });
-  const remover = (index) => /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(
+  const remover = (index) => /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(
     Button,
     {
       variant: "ghost",
@@ -6092,8 +6661,8 @@ function ArmFields({ arms, least, onChange }) {
       children: "✕"
     }
   );
-  return /* @__PURE__ */ (0, import_jsx_runtime49.jsxs)(import_jsx_runtime49.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime49.jsx)("div", { className: "dshx-panel-fields", children: arms.map((arm, index) => /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime56.jsxs)(import_jsx_runtime56.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime56.jsx)("div", { className: "dshx-panel-fields", children: arms.map((arm, index) => /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(
       AgentField,
       {
         label: labelOf(index),
@@ -6104,15 +6673,15 @@ function ArmFields({ arms, least, onChange }) {
       },
       index
     )) }),
-    /* @__PURE__ */ (0, import_jsx_runtime49.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Button, { disabled: arms.length >= MAX_ARMS, onClick: () => onChange([...arms, fresh]), children: t("addArm") }),
-      /* @__PURE__ */ (0, import_jsx_runtime49.jsx)("small", { className: "dshx-muted", children: t("armsHint", { most: MAX_ARMS }) })
+    /* @__PURE__ */ (0, import_jsx_runtime56.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(Button, { disabled: arms.length >= MAX_ARMS, onClick: () => onChange([...arms, fresh]), children: t("addArm") }),
+      /* @__PURE__ */ (0, import_jsx_runtime56.jsx)("small", { className: "dshx-muted", children: t("armsHint", { most: MAX_ARMS }) })
     ] })
   ] });
 }
 
 // src/client/features/panel/trial/form.tsx
-var import_jsx_runtime50 = require("react/jsx-runtime");
+var import_jsx_runtime57 = require("react/jsx-runtime");
 function useUsualArms(source) {
   const presets = useRoutes()?.presets ?? [];
   const models = useModels();
@@ -6125,12 +6694,12 @@ function tasksOf({ source, prompt, base, suite, earlier }) {
   return source === "suite" ? { kind: "suite", file: suite } : { kind: "prompt", prompt, base };
 }
 function PromptFields({ entered, project, change }) {
-  const t = useText(text13);
-  const shared = useText(text11);
-  return /* @__PURE__ */ (0, import_jsx_runtime50.jsxs)(import_jsx_runtime50.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Field, { label: t("prompt"), children: /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(TextInput, { required: true, rows: 4, value: entered.prompt, onChange: (prompt) => change({ prompt }) }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime50.jsxs)("div", { className: "dshx-panel-fields", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(
+  const t = useText(text16);
+  const shared = useText(text14);
+  return /* @__PURE__ */ (0, import_jsx_runtime57.jsxs)(import_jsx_runtime57.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(Field, { label: t("prompt"), children: /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(TextInput, { required: true, rows: 4, value: entered.prompt, onChange: (prompt) => change({ prompt }) }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime57.jsxs)("div", { className: "dshx-panel-fields", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(
         CommandField,
         {
           label: shared("check"),
@@ -6140,7 +6709,7 @@ function PromptFields({ entered, project, change }) {
           onChange: (check) => change({ check })
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(
         CommandField,
         {
           label: shared("setup"),
@@ -6150,7 +6719,7 @@ function PromptFields({ entered, project, change }) {
           onChange: (setup) => change({ setup })
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Field, { label: t("protect"), hint: t("protectHint"), children: /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(Field, { label: t("protect"), hint: t("protectHint"), children: /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(
         TextInput,
         {
           code: true,
@@ -6160,7 +6729,7 @@ function PromptFields({ entered, project, change }) {
           onChange: (protect) => change({ protect })
         }
       ) }),
-      /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Field, { label: t("base"), hint: t("baseHint"), children: /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(Field, { label: t("base"), hint: t("baseHint"), children: /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(
         TextInput,
         {
           code: true,
@@ -6173,18 +6742,18 @@ function PromptFields({ entered, project, change }) {
   ] });
 }
 function Earlier({ entered }) {
-  const t = useText(text13);
+  const t = useText(text16);
   const { earlier, prompt, check, setup, arms } = entered;
   if (!earlier) return null;
   const isMasked = [prompt, check, setup, ...(arms ?? []).map(specOf)].join().includes("[REDACTED:");
   const words = [t(`again.${earlier.kind}`, { id: earlier.id }), isMasked && t("againMasked")];
-  return /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Notice, { tone: isMasked ? "warn" : "info", action: /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Button, { onClick: clearDraft, children: t("clear") }), children: words.filter(Boolean).join("\n") });
+  return /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(Notice, { tone: isMasked ? "warn" : "info", action: /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(Button, { onClick: clearDraft, children: t("clear") }), children: words.filter(Boolean).join("\n") });
 }
 function NewTrial({ folders }) {
-  const t = useText(text13);
-  const shared = useText(text11);
+  const t = useText(text16);
+  const shared = useText(text14);
   const entered = useCell(draft);
-  const [unconfirmed, setUnconfirmed] = (0, import_react43.useState)();
+  const [unconfirmed, setUnconfirmed] = (0, import_react47.useState)();
   const change = (part) => {
     setUnconfirmed(null);
     draft.set({ ...draft.value, ...part });
@@ -6220,10 +6789,10 @@ function NewTrial({ folders }) {
     event.preventDefault();
     start(null);
   };
-  return /* @__PURE__ */ (0, import_jsx_runtime50.jsxs)("form", { className: "dshx-stack", onSubmit: submit, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Earlier, { entered }),
-    /* @__PURE__ */ (0, import_jsx_runtime50.jsxs)("div", { className: "dshx-panel-fields", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime57.jsxs)("form", { className: "dshx-stack", onSubmit: submit, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(Earlier, { entered }),
+    /* @__PURE__ */ (0, import_jsx_runtime57.jsxs)("div", { className: "dshx-panel-fields", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(
         FolderField,
         {
           value: folder,
@@ -6232,7 +6801,7 @@ function NewTrial({ folders }) {
           onChange: (folder2) => change({ folder: folder2 })
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Field, { label: t("tasks"), children: /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(Field, { label: t("tasks"), children: /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(
         Select,
         {
           value: source,
@@ -6244,11 +6813,11 @@ function NewTrial({ folders }) {
         }
       ) })
     ] }),
-    source === "prompt" && /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(PromptFields, { entered, project: project.data, change }),
-    source === "suite" && /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Field, { label: shared("suiteFile"), hint: t("suiteHint"), children: /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(TextInput, { code: true, required: true, value: entered.suite, onChange: (suite) => change({ suite }) }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("h2", { children: t("arms") }),
-    /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(ArmFields, { arms, least: 2, onChange: (arms2) => change({ arms: arms2 }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("div", { className: "dshx-panel-fields", children: onModel.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Field, { label: t(arms.length === 2 && onModel.length === 2 ? "modelForBoth" : "modelForPresets"), children: /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(
+    source === "prompt" && /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(PromptFields, { entered, project: project.data, change }),
+    source === "suite" && /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(Field, { label: shared("suiteFile"), hint: t("suiteHint"), children: /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(TextInput, { code: true, required: true, value: entered.suite, onChange: (suite) => change({ suite }) }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime57.jsx)("h2", { children: t("arms") }),
+    /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(ArmFields, { arms, least: 2, onChange: (arms2) => change({ arms: arms2 }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime57.jsx)("div", { className: "dshx-panel-fields", children: onModel.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(Field, { label: t(arms.length === 2 && onModel.length === 2 ? "modelForBoth" : "modelForPresets"), children: /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(
       RouteSelect,
       {
         label: t("modelForPresets"),
@@ -6256,9 +6825,9 @@ function NewTrial({ folders }) {
         onChange: (model) => change({ model })
       }
     ) }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("h2", { children: t("limits") }),
-    /* @__PURE__ */ (0, import_jsx_runtime50.jsxs)("div", { className: "dshx-panel-fields", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime57.jsx)("h2", { children: t("limits") }),
+    /* @__PURE__ */ (0, import_jsx_runtime57.jsxs)("div", { className: "dshx-panel-fields", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(
         CountField,
         {
           label: t(isPaired ? "pairs" : "repeats"),
@@ -6267,7 +6836,7 @@ function NewTrial({ folders }) {
           onChange: (repeats) => change({ repeats })
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(
         CountField,
         {
           label: t("jobs"),
@@ -6276,7 +6845,7 @@ function NewTrial({ folders }) {
           onChange: (jobs) => change({ jobs })
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Field, { label: t("timeout"), hint: t("timeoutHint"), children: /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(Field, { label: t("timeout"), hint: t("timeoutHint"), children: /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(
         TextInput,
         {
           value: entered.timeout,
@@ -6284,7 +6853,7 @@ function NewTrial({ folders }) {
           onChange: (timeout) => change({ timeout })
         }
       ) }),
-      /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Field, { label: t("maxCost"), hint: t("maxCostHint"), children: /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(Field, { label: t("maxCost"), hint: t("maxCostHint"), children: /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(
         TextInput,
         {
           inputMode: "decimal",
@@ -6294,12 +6863,12 @@ function NewTrial({ folders }) {
         }
       ) })
     ] }),
-    error && /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Notice, { tone: "error", children: error }),
-    /* @__PURE__ */ (0, import_jsx_runtime50.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Button, { type: "submit", variant: unconfirmed ? "outline" : "primary", disabled: busy, children: t("start") }),
-      source === "prompt" && Number(form.repeats) > 0 && /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("span", { className: "dshx-muted", children: t("willRun", { n: arms.length * Number(form.repeats) }) })
+    error && /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(Notice, { tone: "error", children: error }),
+    /* @__PURE__ */ (0, import_jsx_runtime57.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(Button, { type: "submit", variant: unconfirmed ? "outline" : "primary", disabled: busy, children: t("start") }),
+      source === "prompt" && Number(form.repeats) > 0 && /* @__PURE__ */ (0, import_jsx_runtime57.jsx)("span", { className: "dshx-muted", children: t("willRun", { n: arms.length * Number(form.repeats) }) })
     ] }),
-    unconfirmed && /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(
+    unconfirmed && /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(
       Consent,
       {
         commands: unconfirmed,
@@ -6312,10 +6881,10 @@ function NewTrial({ folders }) {
 }
 
 // src/client/features/panel/trial/progress.tsx
-var import_jsx_runtime51 = require("react/jsx-runtime");
-function Progress({ progress }) {
-  const t = useText(text13);
-  const shared = useText(text11);
+var import_jsx_runtime58 = require("react/jsx-runtime");
+function Progress2({ progress }) {
+  const t = useText(text16);
+  const shared = useText(text14);
   const { run, busy, error } = useAction();
   const { stage, trial, refusal, launch, left_ms } = progress;
   const hasEnded = stage === "ended";
@@ -6331,13 +6900,13 @@ function Progress({ progress }) {
     if (launch.kind === "resume") return call("panel.resume", { ...launch.asked, waivers });
     if (await call("panel.start", { ...launch.asked, waivers })) return call("panel.dismiss", null);
   });
-  return /* @__PURE__ */ (0, import_jsx_runtime51.jsxs)("section", { className: "dshx-stack", "aria-label": t("progress"), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime51.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime51.jsxs)("div", { className: "dshx-panel-heading", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime51.jsx)("h2", { className: "dshx-clip", children: trial?.title || shared("tab.trial") }),
-        /* @__PURE__ */ (0, import_jsx_runtime51.jsx)("div", { className: "dshx-muted", role: "status", children: facts.filter(Boolean).join(" · ") })
+  return /* @__PURE__ */ (0, import_jsx_runtime58.jsxs)("section", { className: "dshx-stack", "aria-label": t("progress"), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime58.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime58.jsxs)("div", { className: "dshx-panel-heading", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime58.jsx)("h2", { className: "dshx-clip", children: trial?.title || shared("tab.trial") }),
+        /* @__PURE__ */ (0, import_jsx_runtime58.jsx)("div", { className: "dshx-muted", role: "status", children: facts.filter(Boolean).join(" · ") })
       ] }),
-      trial && (hasEnded || trial.made > 0) && /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(
+      trial && (hasEnded || trial.made > 0) && /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(
         Button,
         {
           variant: hasEnded && !trial.can_resume ? "primary" : "outline",
@@ -6345,8 +6914,8 @@ function Progress({ progress }) {
           children: t(hasEnded ? "openReport" : "reportSoFar")
         }
       ),
-      trial && hasEnded && /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(GoOn, { trial }),
-      /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(
+      trial && hasEnded && /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(GoOn, { trial }),
+      /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(
         Button,
         {
           variant: hasEnded ? "outline" : "danger",
@@ -6356,7 +6925,7 @@ function Progress({ progress }) {
         }
       )
     ] }),
-    !hasEnded && /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(
+    !hasEnded && /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(
       "progress",
       {
         "aria-label": t("progress"),
@@ -6364,26 +6933,26 @@ function Progress({ progress }) {
         value: trial ? trial.made + trial.lost : void 0
       }
     ),
-    refusal && /* @__PURE__ */ (0, import_jsx_runtime51.jsx)("div", { className: "dshx-chat-question dshx-stack", role: "alert", children: /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(Refusal, { refusal, busy, onWaive: startWithout }) }),
-    problem && /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(Notice, { tone: "error", children: problem }),
-    trial && /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(Result2, { trial }),
-    !hasEnded && /* @__PURE__ */ (0, import_jsx_runtime51.jsx)("p", { className: "dshx-muted", children: t("goesOn") })
+    refusal && /* @__PURE__ */ (0, import_jsx_runtime58.jsx)("div", { className: "dshx-chat-question dshx-stack", role: "alert", children: /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(Refusal, { refusal, busy, onWaive: startWithout }) }),
+    problem && /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(Notice, { tone: "error", children: problem }),
+    trial && /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(Result2, { trial }),
+    !hasEnded && /* @__PURE__ */ (0, import_jsx_runtime58.jsx)("p", { className: "dshx-muted", children: t("goesOn") })
   ] });
 }
 
 // src/client/features/panel/page.tsx
-var import_jsx_runtime52 = require("react/jsx-runtime");
+var import_jsx_runtime59 = require("react/jsx-runtime");
 function useWayBack(isCovered) {
-  const lists = (0, import_react44.useRef)(null);
-  const wasCovered = (0, import_react44.useRef)(isCovered);
-  (0, import_react44.useEffect)(() => {
+  const lists = (0, import_react48.useRef)(null);
+  const wasCovered = (0, import_react48.useRef)(isCovered);
+  (0, import_react48.useEffect)(() => {
     if (wasCovered.current && !isCovered) {
       const tab = lists.current?.querySelector("[role=tab][aria-selected=true]");
       (takeOpener() ?? tab)?.focus();
     }
     wasCovered.current = isCovered;
   }, [isCovered]);
-  (0, import_react44.useEffect)(() => {
+  (0, import_react48.useEffect)(() => {
     const leave = () => history.state?.dshxReport || go(place2.value.tab);
     addEventListener("popstate", leave);
     return () => removeEventListener("popstate", leave);
@@ -6391,14 +6960,14 @@ function useWayBack(isCovered) {
   return lists;
 }
 function Page(props) {
-  const t = useText(text11);
+  const t = useText(text14);
   const why = useText(text4);
   const status2 = useStatus();
   const { tab, report } = useCell(place2);
   const folders = useFolders(props);
   const lists = useWayBack(report !== void 0);
   const { data: trial, error } = useQuery("panel.progress", null, "panel.changed");
-  (0, import_react44.useEffect)(() => {
+  (0, import_react48.useEffect)(() => {
     panel.set({ isOpen: true });
     return () => panel.set({ isOpen: false });
   }, []);
@@ -6406,17 +6975,17 @@ function Page(props) {
     id,
     label: id === "trial" && trial && trial.stage !== "ended" ? t("tab.running") : t(`tab.${id}`)
   }));
-  return /* @__PURE__ */ (0, import_jsx_runtime52.jsxs)(import_jsx_runtime52.Fragment, { children: [
-    report && /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Report, { source: report }),
-    /* @__PURE__ */ (0, import_jsx_runtime52.jsx)("div", { ref: lists, className: "dshx dshx-panel", hidden: report !== void 0, children: /* @__PURE__ */ (0, import_jsx_runtime52.jsxs)("div", { className: "dshx-panel-column", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime52.jsx)("h1", { children: t("title") }),
-      /* @__PURE__ */ (0, import_jsx_runtime52.jsx)("p", { className: "dshx-muted", children: t("intro") }),
-      status2.kind !== "active" && status2.kind !== "starting" ? /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Notice, { tone: "error", children: why(status2.kind, status2) }) : /* @__PURE__ */ (0, import_jsx_runtime52.jsxs)(Tabs, { label: t("title"), tabs: tabs2, value: tab, onChange: go, children: [
-        tab === "history" && /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(History2, { isShown: !report }),
-        tab === "sessions" && /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Sessions, {}),
-        tab === "trial" && error && /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Notice, { tone: "error", children: error }),
-        tab === "trial" && trial && /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Progress, { progress: trial }),
-        tab === "trial" && trial === null && /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(NewTrial, { folders })
+  return /* @__PURE__ */ (0, import_jsx_runtime59.jsxs)(import_jsx_runtime59.Fragment, { children: [
+    report && /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(Report, { source: report }),
+    /* @__PURE__ */ (0, import_jsx_runtime59.jsx)("div", { ref: lists, className: "dshx dshx-panel", hidden: report !== void 0, children: /* @__PURE__ */ (0, import_jsx_runtime59.jsxs)("div", { className: "dshx-panel-column", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime59.jsx)("h1", { children: t("title") }),
+      /* @__PURE__ */ (0, import_jsx_runtime59.jsx)("p", { className: "dshx-muted", children: t("intro") }),
+      status2.kind !== "active" && status2.kind !== "starting" ? /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(Notice, { tone: "error", children: why(status2.kind, status2) }) : /* @__PURE__ */ (0, import_jsx_runtime59.jsxs)(Tabs, { label: t("title"), tabs: tabs2, value: tab, onChange: go, children: [
+        tab === "history" && /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(History2, { isShown: !report }),
+        tab === "sessions" && /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(Sessions, {}),
+        tab === "trial" && error && /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(Notice, { tone: "error", children: error }),
+        tab === "trial" && trial && /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(Progress2, { progress: trial }),
+        tab === "trial" && trial === null && /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(NewTrial, { folders })
       ] })
     ] }) })
   ] });
@@ -6838,24 +7407,24 @@ button.dshx-panel-letter {
 `;
 
 // src/client/features/panel/index.tsx
-var import_jsx_runtime53 = require("react/jsx-runtime");
+var import_jsx_runtime60 = require("react/jsx-runtime");
 var PANEL = "dshx-compare";
 var layout;
 function Icon() {
-  return /* @__PURE__ */ (0, import_jsx_runtime53.jsxs)("svg", { width: "16", height: "16", viewBox: "0 0 16 16", fill: "none", stroke: "currentColor", "aria-hidden": "true", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime53.jsx)("rect", { x: "1.75", y: "6.25", width: "4.75", height: "7.5", rx: "1.25", strokeWidth: "1.2" }),
-    /* @__PURE__ */ (0, import_jsx_runtime53.jsx)("rect", { x: "9.5", y: "2.25", width: "4.75", height: "11.5", rx: "1.25", strokeWidth: "1.2" })
+  return /* @__PURE__ */ (0, import_jsx_runtime60.jsxs)("svg", { width: "16", height: "16", viewBox: "0 0 16 16", fill: "none", stroke: "currentColor", "aria-hidden": "true", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime60.jsx)("rect", { x: "1.75", y: "6.25", width: "4.75", height: "7.5", rx: "1.25", strokeWidth: "1.2" }),
+    /* @__PURE__ */ (0, import_jsx_runtime60.jsx)("rect", { x: "9.5", y: "2.25", width: "4.75", height: "11.5", rx: "1.25", strokeWidth: "1.2" })
   ] });
 }
 function CompareWith({ sessionId: id, useSessions }) {
-  const t = useText(text11);
+  const t = useText(text14);
   const title = useSessions((list) => list.byId[id]?.displayTitle) ?? id;
   const open = () => {
     picked.set({ baseline: { id, title } });
     go("sessions");
     layout?.selectPanel(PANEL);
   };
-  return /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(Button, { variant: "ghost", onClick: open, children: t("compareWith") });
+  return /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(Button, { variant: "ghost", onClick: open, children: t("compareWith") });
 }
 function reopen() {
   const timer = setTimeout(() => {
@@ -6877,7 +7446,7 @@ var panel_default = defineFeature({
       if (panel.value.isOpen) scope.effect(() => reopen());
     });
     tidySidebar(ui.ctx);
-    ui.slot("sidebar.panellist", { id: PANEL, order: 50, label: () => translate(text11)("title") }, Icon);
+    ui.slot("sidebar.panellist", { id: PANEL, order: 50, label: () => translate(text14)("title") }, Icon);
     ui.slot("conversation.session.header.utilities", { id: PANEL, order: 50 }, CompareWith);
   }
 });

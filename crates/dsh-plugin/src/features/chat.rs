@@ -1,12 +1,15 @@
 //! Comparison in the chat: a message becomes a round, shown as cards until one is adopted.
 
 mod actions;
+mod files;
+mod further;
 mod init;
 mod live;
 mod send;
 mod view;
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
 use dsh_compare::chat::Chat;
@@ -15,22 +18,57 @@ use parking_lot::Mutex;
 
 use self::live::Live;
 use crate::frame::{
-    Api, Feature, HookContext, Host, Language, Note, Prompt, Result, Session, Step, Subscription,
+    Api, Error, Feature, HookContext, Host, Language, Note, Prompt, Result, Session, Step, Subscription,
     async_trait, blocking,
 };
 
 pub(super) struct Comparison {
     host: Host,
     /// The round that each session is starting or running.
-    live: Mutex<HashMap<String, Arc<Live>>>,
+    live: Arc<Mutex<HashMap<String, Arc<Live>>>>,
+    /// Why the last further work on a message's round broke off. No call was left to tell it.
+    failures: Mutex<HashMap<String, Error>>,
+}
+
+/// Removes the session's live round, however it ends.
+struct Registration {
+    host: Host,
+    all: Arc<Mutex<HashMap<String, Arc<Live>>>>,
+    session: String,
+}
+
+impl Drop for Registration {
+    fn drop(&mut self) {
+        let live = self.all.lock().remove(&self.session);
+        self.host.push(&view::ChatChanged {
+            session: self.session.clone(),
+            message: live.map(|live| live.message.clone()),
+        });
+    }
 }
 
 impl Comparison {
     pub fn new(host: Host) -> Self {
         Self {
             host,
-            live: Mutex::default(),
+            live: Arc::default(),
+            failures: Mutex::default(),
         }
+    }
+
+    /// Makes it the session's live round, unless that has one.
+    fn register(&self, session: &str, live: &Arc<Live>) -> Option<Registration> {
+        match self.live.lock().entry(session.into()) {
+            Entry::Vacant(place) => place.insert(live.clone()),
+            Entry::Occupied(_) => return None,
+        };
+        self.failures.lock().remove(&live.message);
+        self.announce_change(session, Some(&live.message));
+        Some(Registration {
+            host: self.host.clone(),
+            all: self.live.clone(),
+            session: session.into(),
+        })
     }
 
     fn chat_of(&self, session: &Session) -> Chat {
@@ -93,6 +131,9 @@ impl Feature for Comparison {
         api.call("chat.answer", Self::answer);
         api.call("chat.stop", Self::stop);
         api.call("chat.decide", Self::decide);
+        api.call("chat.take_up", Self::take_up);
+        api.call("chat.open", Self::open);
+        api.call("chat.changes", Self::changes);
         api.call("chat.diff", Self::diff);
         api.download("chat.export", Self::export);
         api.push::<view::ChatChanged>();
@@ -128,7 +169,7 @@ impl Feature for Comparison {
     }
 
     fn stopped(&self, session: &str) {
-        if let Some(live) = self.live.lock().get(session) {
+        if let Some(live) = self.live.lock().get(session).filter(|it| it.is_turn) {
             live.stop_all();
         }
     }

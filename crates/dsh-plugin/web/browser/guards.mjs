@@ -203,6 +203,7 @@ export async function stopAdoptAndUndo(ui) {
   await button(card(page, 'A'), 'Adopt this result').click()
   await button(round(page), 'Undo').click()
   await isGated(page)
+  await round(page, 'cancelled').waitFor()
   await discard(ui)
 }
 

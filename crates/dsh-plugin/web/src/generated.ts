@@ -5,15 +5,18 @@ export interface Calls {
   'advisor.command': { params: AdvisorCommand; result: string }
   'advisor.view': { params: AdvisorAbout; result: AdvisorView }
   'chat.answer': { params: AnswerChat; result: null }
+  'chat.changes': { params: CandidateStep; result: Changes }
   'chat.decide': { params: DecideTurn; result: null }
   'chat.diff': { params: CandidateFile; result: CandidateDiff }
   'chat.find_check': { params: ChatRef; result: FoundCheck | null }
   'chat.init': { params: InitChat; result: ProvenCheck }
+  'chat.open': { params: OpenCandidate; result: CandidateFolder }
   'chat.save_setup': { params: ChatRef; result: ChatState }
   'chat.setup': { params: SetUpChat; result: ChatState }
   'chat.state': { params: ChatRef; result: ChatState }
   'chat.stop': { params: StopTurn; result: null }
-  'chat.turn': { params: TurnRef; result: TurnView }
+  'chat.take_up': { params: TakeUpTurn; result: StartRefusal | null }
+  'chat.turn': { params: TurnRef; result: BoardView }
   'consult.calls': { params: ConsultSession; result: Array<ConsultStatus> }
   'consult.edit_role': { params: RoleEdit; result: RoleProblem | null }
   'consult.overview': { params: ConsultSession; result: ConsultOverview }
@@ -666,13 +669,59 @@ path: string | null, };
 
 export type AutoMode = "off" | "remind" | "hard-remind";
 
+export type BoardView = {
+/**
+ * `None` if the message was refused.
+ */
+round: Round | null,
+/**
+ * The last progress that `round` includes; `None` once it is saved.
+ */
+revision: number | null,
+/**
+ * The models are hidden.
+ */
+blind: boolean, question: ChatQuestion | null,
+/**
+ * Its adoption can still be taken back.
+ */
+can_undo: boolean,
+/**
+ * One for each candidate.
+ */
+candidates: Array<CardView>, cross: CrossGrid | null, can_resume: boolean,
+/**
+ * Why the last further work on it broke off.
+ */
+failure: string | null,
+/**
+ * `None` while it runs.
+ */
+ruling: Ruling | null, };
+
 export type CandidateDiff = { lines: Array<DiffLine>, truncated: boolean, };
 
-export type CandidateFile = { turn: TurnRef, label: string, path: string, };
+export type CandidateFile = { path: string, turn: TurnRef, label: string,
+/**
+ * Another candidate, or else the base.
+ */
+from: string | null, };
+
+export type CandidateFolder = { path: string, notes: Array<string>, };
 
 export type CandidatePart = { "kind": "patch" } | { "kind": "tree" } | { "kind": "file", path: string, };
 
-export type CandidateView = {
+export type CandidateStep = { turn: TurnRef, label: string,
+/**
+ * Another candidate, or else the base.
+ */
+from: string | null, };
+
+export type CardView = {
+/**
+ * Empty unless it has several.
+ */
+turns: Array<TurnView>, remarks: Array<string>, could_not_work: boolean,
 /**
  * What its checks show.
  */
@@ -720,6 +769,20 @@ diff: string,
  */
 diff_truncated: boolean, };
 
+export type ChatAdoption = {
+/**
+ * A candidate, or a turn such as `a@2`.
+ */
+label: string, target: ChatTarget, message: string | null,
+/**
+ * Empty for all.
+ */
+paths: Array<string>,
+/**
+ * The user has been told that it holds a secret.
+ */
+allow_secrets: boolean, };
+
 export type ChatAnswer = { "kind": "allow", commands: ProjectCommands, } | { "kind": "skip_commands" } | { "kind": "include_uncommitted" } | { "kind": "from_last_commit" } | { "kind": "waive", waiver: Waiver, } | { "kind": "retry" };
 
 export type ChatChanged = { session: string,
@@ -730,13 +793,13 @@ message: string | null, };
 
 export type ChatDecided = null;
 
-export type ChatDecision = { "kind": "adopt", label: string, } | { "kind": "adopt_with_secrets", label: string, } | { "kind": "discard" } | { "kind": "undo" };
+export type ChatDecision = { "kind": "adopt" } & ChatAdoption | { "kind": "discard" } | { "kind": "undo" };
 
 export type ChatProgress = { message: string,
 /**
  * One more than the last push, or the view, had.
  */
-revision: number, index: number, from: number, run: Run, view: CandidateView, };
+revision: number, index: number, from: number, run: Run, view: CardView, };
 
 export type ChatQuestion = { "kind": "commands", commands: ProjectCommands, } | { "kind": "uncommitted", files: Array<string>, total: number, } | { "kind": "refused", refusal: StartRefusal, } | { "kind": "invalid", problem: string, };
 
@@ -782,13 +845,19 @@ pattern_problem: string | null,
  */
 messages: Array<string>,
 /**
- * The message whose finished round waits for a decision.
+ * The message whose round waits for a decision, or is being worked on further.
  */
 gate: string | null,
+/**
+ * Changes with that round, also when a terminal or an editor changes it.
+ */
+gate_version: string | null,
 /**
  * A message is being compared.
  */
 is_running: boolean, };
+
+export type ChatTarget = { "kind": "head" } | { "kind": "branch", name: string, } | { "kind": "uncommitted" };
 
 export type Check = {
 /**
@@ -1156,6 +1225,24 @@ writesNothing: boolean,
  */
 runsNoHooks: boolean, };
 
+export type CrossCell = {
+/**
+ * `None` on their author, and where they were not tried.
+ */
+status: CheckStatus | null,
+/**
+ * A word or two.
+ */
+text: string,
+/**
+ * The tests that failed or were left out.
+ */
+detail: string | null,
+/**
+ * `good` or `bad` for the candidate of its column, or else `plain`.
+ */
+tone: string, };
+
 export type CrossCheck = {
 /**
  * The label of the candidate that wrote the tests.
@@ -1177,6 +1264,34 @@ failing: Array<string>,
  * The first of those that were left out, as they need their author's own names, wording or source.
  */
 left_out: Array<string>, };
+
+export type CrossGrid = {
+/**
+ * What it shows, and which tests count.
+ */
+caption: string,
+/**
+ * The headings: the base first, then each candidate that took part.
+ */
+columns: Array<string>,
+/**
+ * One for each that wrote tests.
+ */
+rows: Array<CrossRow>, };
+
+export type CrossRow = {
+/**
+ * The author's label.
+ */
+tests_of: string,
+/**
+ * The row's heading.
+ */
+heading: string,
+/**
+ * One for each column.
+ */
+cells: Array<CrossCell>, };
 
 export type Cut = {
 /**
@@ -1320,7 +1435,11 @@ settings: RoleSettings, };
 
 export type ExpertVerdict = "pass" | "revise" | "uncertain";
 
-export type ExportCandidate = { turn: TurnRef, label: string, part: CandidatePart, };
+export type ExportCandidate = { part: CandidatePart, turn: TurnRef, label: string,
+/**
+ * Another candidate, or else the base.
+ */
+from: string | null, };
 
 export type ExportReport = { source: ReportSource, format: ReportFormat, };
 
@@ -1441,6 +1560,20 @@ sessions: Array<FoundSession>,
  * Older ones match too.
  */
 more: boolean, };
+
+export type FurtherWork = { "kind": "follow_up",
+/**
+ * Candidates, or turns such as `a@2`.
+ */
+labels: Array<string>, prompt: string,
+/**
+ * The model that takes their work over.
+ */
+route: string | null, } | { "kind": "recheck", check: string, protect: Array<string>,
+/**
+ * The chat's later rounds use them too.
+ */
+is_kept: boolean, } | { "kind": "resume" };
 
 export type General = {
 /**
@@ -1693,6 +1826,8 @@ files: Array<string>, } | { "kind": "denied",
 calls: Array<string>, } | { "kind": "dependencies_only" };
 
 export type Offer = { tools: Array<Tool>, commands: Array<Command>, };
+
+export type OpenCandidate = { turn: TurnRef, label: string, };
 
 export type OpenedRun = { state: TrialRunState, prompt: string, reply: string, tokens: number | null, cost_usd: number | null, tool_calls: number | null, files: Array<DiffFile>, is_diff_cut: boolean, check_output: string, };
 
@@ -2422,6 +2557,8 @@ pre_execute: Array<string>, pre_step: boolean, turn_stopping: boolean, take_over
  */
 hidden_tools: Array<string>, };
 
+export type TakeUpTurn = { turn: TurnRef, work: FurtherWork, waivers: Array<Waiver>, };
+
 export type TaskSource = { "kind": "prompt", prompt: string,
 /**
  * A revision; empty for the working files.
@@ -2562,29 +2699,37 @@ export type TurnRef = { session: string, message: string, };
 
 export type TurnView = {
 /**
- * `None` if the message was refused.
+ * The name by which it can be adopted, such as `a@2`.
  */
-round: Round | null,
+name: string,
 /**
- * The last progress that `round` includes; `None` once it is saved.
+ * That name, with a mark on the turn that is the candidate's result.
  */
-revision: number | null,
+heading: string,
 /**
- * The models are hidden.
+ * From 1.
  */
-blind: boolean, question: ChatQuestion | null,
+number: number,
 /**
- * Its adoption can still be taken back.
+ * Its agent, or that the user edited by hand. Empty where the agent is hidden.
  */
-can_undo: boolean,
+who: string,
 /**
- * One for each candidate.
+ * What was asked; empty for edits by hand.
  */
-candidates: Array<CandidateView>,
+prompt: string,
 /**
- * `None` while it runs.
+ * How it ended, or what its check showed.
  */
-ruling: Ruling | null, };
+result: string,
+/**
+ * What this turn alone took.
+ */
+figures: Figures,
+/**
+ * Its work is the candidate's result.
+ */
+is_standing: boolean, };
 
 export type Unread = "media" | "secret" | "binary" | "too-large" | "no-answer";
 

@@ -25,5 +25,8 @@ facts! {
         "每个候选都在各自的仓库副本中工作，只有被采纳的结果才会改动工作区。";
     EndedWithDsh
         "DSH was closed or restarted while this candidate was at work" "这个候选工作期间，DSH 被关闭或重启了。";
+    Busy
+        "a comparison of this chat is still running; wait for it, or stop it"
+        "此对话还有一次对比正在进行；请等它结束，或将其停止。";
     NoRound "this message has no round" "这条消息没有对应的对比。";
 }

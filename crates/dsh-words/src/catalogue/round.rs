@@ -9,7 +9,7 @@ facts! {
         terminal "a round takes 1 to 8 candidates, not {count}; name each with -a SPEC (one SPEC may appear twice)"
         "a round takes 1 to 8 models, not {count}"
         "一轮对比需要 1 到 8 个模型，而不是 {count} 个。";
-    TooFewModels "a comparison needs at least two models" "对比至少需要两个模型。";
+    TooFewModels "a comparison needs at least one model" "对比至少需要一个模型。";
     EmptyPrompt "the prompt is empty; say what the agents should do" "提示词为空；请说明代理要做什么。";
     LongPrompt
         "the prompt is longer than the limit of 1 MiB; put the bulk in a file of the repository"

@@ -3,18 +3,15 @@
 use std::sync::Arc;
 
 use dsh_compare::chat::Setup;
-use dsh_compare::{AdoptOptions, Archive};
-use dsh_report::web::{DiffLine, diff_lines};
+use dsh_compare::{AdoptOptions, AdoptTarget, Archive};
 use dsh_words::ChatFact;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use ts_rs::TS;
 
 use super::Comparison;
 use super::live::ChatAnswer;
 use super::view::{ChatDecided, ChatRef, ChatState, TurnRef};
-use crate::frame::{Download, Error, Result};
-
-const MAX_DIFF_BYTES: usize = 512 << 10;
+use crate::frame::{Error, Result};
 
 #[derive(Deserialize, TS)]
 pub(super) struct SetUpChat {
@@ -44,46 +41,51 @@ pub(super) struct DecideTurn {
 #[derive(Deserialize, TS)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 enum ChatDecision {
-    Adopt {
-        label: String,
-    },
-    /// The user has been told that it holds a secret.
-    AdoptWithSecrets {
-        label: String,
-    },
+    Adopt(ChatAdoption),
     Discard,
     Undo,
 }
 
 #[derive(Deserialize, TS)]
-pub(super) struct CandidateFile {
-    turn: TurnRef,
+struct ChatAdoption {
+    /// A candidate, or a turn such as `a@2`.
     label: String,
-    path: String,
+    #[serde(default)]
+    target: ChatTarget,
+    message: Option<String>,
+    /// Empty for all.
+    #[serde(default)]
+    paths: Vec<String>,
+    /// The user has been told that it holds a secret.
+    #[serde(default)]
+    allow_secrets: bool,
 }
 
-#[derive(Serialize, TS)]
-pub(super) struct CandidateDiff {
-    lines: Vec<DiffLine>,
-    truncated: bool,
-}
-
-#[derive(Deserialize, TS)]
-pub(super) struct ExportCandidate {
-    turn: TurnRef,
-    label: String,
-    part: CandidatePart,
-}
-
-#[derive(Deserialize, TS)]
+#[derive(Default, Deserialize, TS)]
 #[serde(tag = "kind", rename_all = "snake_case")]
-enum CandidatePart {
-    Patch,
-    Tree,
-    /// Read from the captured commit, never from the disk.
-    File {
-        path: String,
+enum ChatTarget {
+    #[default]
+    Head,
+    Branch {
+        name: String,
     },
+    Uncommitted,
+}
+
+impl ChatAdoption {
+    fn carry_out(self, archive: &Archive, id: &str) -> Result<()> {
+        let mut options = AdoptOptions::default();
+        options.target = match self.target {
+            ChatTarget::Head => AdoptTarget::Head,
+            ChatTarget::Branch { name } => AdoptTarget::Branch(name),
+            ChatTarget::Uncommitted => AdoptTarget::Uncommitted,
+        };
+        options.message = self.message;
+        options.paths = self.paths;
+        options.allow_secrets = self.allow_secrets;
+        archive.adopt_with(id, &self.label, &options)?;
+        Ok(())
+    }
 }
 
 impl Comparison {
@@ -139,12 +141,7 @@ impl Comparison {
     ) -> Result<()> {
         let decided = self.with_round(&turn, |archive, id| {
             match decision {
-                ChatDecision::Adopt { label } => drop(archive.adopt(id, &label)?),
-                ChatDecision::AdoptWithSecrets { label } => {
-                    let mut options = AdoptOptions::default();
-                    options.allow_secrets = true;
-                    archive.adopt_with(id, &label, &options)?;
-                }
+                ChatDecision::Adopt(adoption) => adoption.carry_out(archive, id)?,
                 ChatDecision::Discard => drop(archive.discard(id)?),
                 ChatDecision::Undo => drop(archive.undo(id)?),
             }
@@ -157,48 +154,7 @@ impl Comparison {
         decided
     }
 
-    pub(super) async fn diff(
-        self: Arc<Self>,
-        CandidateFile { turn, label, path }: CandidateFile,
-    ) -> Result<CandidateDiff> {
-        self.with_round(&turn, move |archive, id| {
-            let (text, truncated) = archive
-                .export(id, &label, None)?
-                .diff(Some(&path), MAX_DIFF_BYTES)?;
-            Ok(CandidateDiff {
-                lines: diff_lines(&text),
-                truncated,
-            })
-        })
-        .await
-    }
-
-    pub(super) async fn export(
-        self: Arc<Self>,
-        ExportCandidate { turn, label, part }: ExportCandidate,
-    ) -> Result<Download> {
-        self.with_round(&turn, move |archive, id| {
-            let export = archive.export(id, &label, None)?;
-            let (name, mime) = match &part {
-                CandidatePart::Patch => (format!("dshx-{id}-{label}.patch"), "text/x-diff"),
-                CandidatePart::Tree => (format!("dshx-{id}-{label}.zip"), "application/zip"),
-                CandidatePart::File { path } => (
-                    path.rsplit('/').next().unwrap_or(path).into(),
-                    "application/octet-stream",
-                ),
-            };
-            Download::file(&name, mime, |file| {
-                Ok(match &part {
-                    CandidatePart::Patch => export.write_patch(file),
-                    CandidatePart::Tree => export.write_zip(file),
-                    CandidatePart::File { path } => export.write_file(path, file),
-                }?)
-            })
-        })
-        .await
-    }
-
-    async fn with_round<T: Send + 'static>(
+    pub(super) async fn with_round<T: Send + 'static>(
         &self,
         turn: &TurnRef,
         work: impl FnOnce(&Archive, &str) -> Result<T> + Send + 'static,

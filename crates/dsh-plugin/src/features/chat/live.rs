@@ -3,14 +3,13 @@
 use dsh_agent::CancellationToken;
 use dsh_compare::Stopper;
 use dsh_compare::chat::{ProjectCommands, Setup, hide_models};
-use dsh_evidence::record::{Outcome, Round, Run, State as RoundState};
-use dsh_report::web::CandidateView;
+use dsh_evidence::record::{Outcome, Phase, Round, Run};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use tokio::sync::oneshot;
 use ts_rs::TS;
 
-use super::view::TurnView;
+use super::view::{BoardView, CardView};
 use crate::features::refusal::{StartRefusal, Waiver};
 use crate::frame::{Language, Push};
 
@@ -60,7 +59,7 @@ pub(super) struct ChatProgress {
     index: usize,
     from: usize,
     run: Run,
-    view: CandidateView,
+    view: CardView,
 }
 
 impl Push for ChatProgress {
@@ -69,6 +68,8 @@ impl Push for ChatProgress {
 
 pub(super) struct Live {
     pub message: String,
+    /// It runs as a turn of the chat, whose composer then has a Stop button.
+    pub is_turn: bool,
     pub cancel: CancellationToken,
     state: Mutex<State>,
 }
@@ -81,6 +82,8 @@ struct State {
     stopper: Option<Stopper>,
     /// The candidates that the user has stopped.
     stopped: Vec<String>,
+    /// Those that had work to do when it began.
+    working: Vec<String>,
     question: Option<(ChatQuestion, oneshot::Sender<ChatAnswer>)>,
 }
 
@@ -88,12 +91,21 @@ impl Live {
     pub fn new(message: &str, cancel: CancellationToken) -> Self {
         Self {
             message: message.into(),
+            is_turn: true,
             cancel,
             // A page may still hold the pushes of earlier work on this message.
             state: Mutex::new(State {
                 revision: dsh_evidence::event::now_ms(),
                 ..State::default()
             }),
+        }
+    }
+
+    /// For further work on a message's round.
+    pub fn beside_chat(message: &str, cancel: CancellationToken) -> Self {
+        Self {
+            is_turn: false,
+            ..Self::new(message, cancel)
         }
     }
 
@@ -120,9 +132,9 @@ impl Live {
         self.state.lock().blind
     }
 
-    pub fn view(&self, language: Language) -> TurnView {
+    pub fn view(&self, language: Language) -> BoardView {
         let state = self.state.lock();
-        let mut view = TurnView::of(Some(state.shown.clone()), state.blind, language);
+        let mut view = BoardView::of(Some(state.shown.clone()), state.blind, language);
         view.revision = Some(state.revision);
         view.question = state.question.as_ref().map(|(asked, _)| asked.clone());
         view
@@ -141,8 +153,12 @@ impl Live {
         }
     }
 
-    pub fn started(&self, stopper: Stopper) {
-        self.state.lock().stopper = Some(stopper);
+    pub fn started(&self, round: Round, stopper: Stopper) {
+        let mut state = self.state.lock();
+        let working = round.candidates.iter().filter(|run| run.phase != Phase::Done);
+        state.working = working.map(|run| run.label.clone()).collect();
+        state.shown = for_display(round, state.blind);
+        state.stopper = Some(stopper);
     }
 
     /// Whether there was such a candidate to stop.
@@ -163,11 +179,19 @@ impl Live {
     pub fn interrupted(&self, round: &Round) -> Vec<String> {
         let state = self.state.lock();
         let is_cut = |run: &&Run| {
-            round.header.state == RoundState::Cancelled || run.outcome == Some(Outcome::Cancelled)
+            let outcome = run.turns.last().and_then(|turn| turn.outcome);
+            state.working.contains(&run.label)
+                && (self.cancel.is_cancelled() || outcome == Some(Outcome::Cancelled))
         };
         let cut = round.candidates.iter().filter(is_cut);
         let labels = cut.map(|run| run.label.clone());
         labels.filter(|it| !state.stopped.contains(it)).collect()
+    }
+
+    /// Whether something has changed that no push of progress tells.
+    pub fn differs_beyond_cards(&self, round: &Round) -> bool {
+        let shown = &self.state.lock().shown;
+        (&shown.adoption, shown.is_cross_testing) != (&round.adoption, round.is_cross_testing)
     }
 
     /// Takes the round's new state, and returns what pages need to catch up with its candidates.
@@ -196,7 +220,7 @@ impl Live {
                     revision: *revision,
                     index,
                     from,
-                    view: CandidateView::of(&run, &round),
+                    view: CardView::of(&run, &round, language),
                     run,
                 }
             });

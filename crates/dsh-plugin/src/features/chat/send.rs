@@ -21,17 +21,6 @@ struct Answers {
     waivers: Vec<Waiver>,
 }
 
-/// Removes the session's live round, however its turn ends.
-struct RemoveOnDrop<'a>(&'a Comparison, &'a str);
-
-impl Drop for RemoveOnDrop<'_> {
-    fn drop(&mut self) {
-        let live = self.0.live.lock().remove(self.1);
-        self.0
-            .announce_change(self.1, live.as_ref().map(|live| live.message.as_str()));
-    }
-}
-
 impl Comparison {
     /// Runs the message as a round. The reply enters the chat's history, so it quotes no candidate.
     pub(super) async fn send(
@@ -57,9 +46,9 @@ impl Comparison {
 
         let live = Arc::new(Live::new(&prompt.id, context.cancel.child_token()));
         live.prepare(&setup);
-        self.live.lock().insert(session.clone(), live.clone());
-        let _registration = RemoveOnDrop(self, session);
-        self.announce_change(session, Some(&live.message));
+        let Some(_registration) = self.register(session, &live) else {
+            return Ok(Some(self.say(ChatFact::Undecided)));
+        };
         let round = match self.start(context, &chat, &live, &prompt).await {
             Ok(round) => round,
             Err(error) => {
@@ -169,15 +158,18 @@ impl Comparison {
         round: LiveRound,
     ) -> Result<()> {
         let mut progress = round.watch();
-        live.started(round.stopper());
-        live.show(progress.borrow_and_update().clone(), live.is_blind());
+        live.started(progress.borrow_and_update().clone(), round.stopper());
         self.announce_change(session, Some(&live.message));
         // Send each update at once. DSH relays them to the page, and is too busy once a tool starts.
         while progress.changed().await.is_ok() {
             let latest = progress.borrow_and_update().clone();
+            let has_news = live.differs_beyond_cards(&latest);
             live.advance(latest, self.host.language())
                 .iter()
                 .for_each(|change| self.host.push(change));
+            if has_news {
+                self.announce_change(session, Some(&live.message));
+            }
         }
         let ended = round.finish().await?;
         let (chat, interrupted) = (chat.clone(), live.interrupted(&ended));

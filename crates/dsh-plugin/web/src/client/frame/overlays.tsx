@@ -86,7 +86,10 @@ interface DialogProps {
 export function Dialog({ title, wide, actions, onClose, children }: DialogProps) {
   const t = useText(text)
   const dialog = useRef<HTMLDialogElement>(null)
-  useEffect(() => dialog.current?.showModal(), [])
+  useEffect(() => {
+    dialog.current?.showModal()
+    dialog.current?.querySelector<HTMLElement>('[data-autofocus]')?.focus()
+  }, [])
   return (
     <dialog
       ref={dialog}

@@ -82,5 +82,4 @@ pub fn a_restart_is_not_a_stop(dsh: &Harness, web: &mut Web) {
     web.restart();
     web.step("guards", "onlyTheOtherWasInterrupted", json!({}));
     assert_eq!(last_round(dsh)["state"], "interrupted");
-    web.step("chat", "discard", json!({}));
 }

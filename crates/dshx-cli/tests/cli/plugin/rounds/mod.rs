@@ -1,12 +1,14 @@
-//! Rounds in the chat, for a hasty user on a slow line and a small screen.
+//! One long chat: first a hasty user on a slow line and a small screen, then work with the results.
 
 mod guards;
+mod results;
 
 use std::fs;
 
 use serde_json::{Value, json};
 
 use self::guards::*;
+use self::results::*;
 use super::harness::{Harness, browser_tests};
 
 browser_tests! {
@@ -17,6 +19,10 @@ browser_tests! {
     attachments_reach_the_candidates needs no_button_takes_a_click_that_was_aimed_elsewhere,
     questions_and_diffs_fit_a_small_screen needs attachments_reach_the_candidates,
     a_restart_is_not_a_stop needs questions_and_diffs_fit_a_small_screen,
+    candidates_go_on_after_a_restart needs a_restart_is_not_a_stop,
+    edits_and_earlier_turns_are_adoptable needs candidates_go_on_after_a_restart,
+    cross_tests_break_a_tie_and_results_combine needs edits_and_earlier_turns_are_adoptable,
+    a_lone_candidates_question_is_answered_and_its_reply_kept needs cross_tests_break_a_tie_and_results_combine,
 }
 
 /// Every model reads images, and the check counts twelve failures until `a.txt` is fixed.
@@ -30,6 +36,7 @@ fn project() -> Harness {
         for (let n = 1; n <= 12; n++)
           test(`case ${n}`, () => require('node:assert').match(fs.readFileSync('a.txt', 'utf8'), /fixed/))";
     dsh.repo.write("test/a.test.js", tests);
+    dsh.repo.write("double.js", "module.exports = n => n\n");
     dsh.repo.commit("Add tests");
     dsh
 }

@@ -1,14 +1,18 @@
 // One candidate: all that `dshx show` tells of it.
-import { type ReactNode, useState } from 'react'
-import type { CandidateView, Round, Run, TurnRef } from '../../../generated'
+import type { ReactNode } from 'react'
+import type { CardView, Round, Run, TurnRef } from '../../../generated'
 import { Badge, Button, format, Markdown, Notice, openChild, useText } from '../../frame'
 import { VerdictBadge, Warnings } from '../verdict/parts'
 import { useWords } from '../verdict/words'
+import { adoptionsOf } from './adopted'
 import { Checks } from './checks'
-import { FileList, FilesDialog } from './files'
+import type { Opened } from './dialogs'
+import { FileList } from './files'
+import { Folder, useFolder } from './folder'
 import { useNow } from './state'
 import { text } from './text'
 import { Trajectory } from './trajectory'
+import { Turns } from './turns'
 
 const TONES = {
   completed: 'neutral',
@@ -17,7 +21,7 @@ const TONES = {
   cancelled: 'warn',
 } as const
 
-function Figures({ of: { figures: all } }: { of: CandidateView }) {
+function Figures({ of: { figures: all } }: { of: CardView }) {
   const t = useText(text)
   const figures = {
     tokensIn: all.tokens_in,
@@ -63,21 +67,25 @@ interface CardProps {
   turn: TurnRef
   round: Round
   run: Run
-  view: CandidateView
+  view: CardView
+  isLive: boolean
+  open(dialog: Opened): void
   /** Its buttons. */
   children: ReactNode
 }
 
-export function Card({ turn, round, run, view, children }: CardProps) {
+export function Card({ turn, round, run, view, isLive, open, children }: CardProps) {
   const { verdict, place } = view
   const t = useText(text)
   const words = useWords()
-  const [file, setFile] = useState<string>()
+  const folder = useFolder(turn, run)
   const now = useNow(run.phase === 'running')
   const { label, outcome, metrics, started_ms } = run
-  const elapsed = run.phase === 'running' && started_ms ? Math.max(0, now - started_ms) : metrics.wall_ms
-  const [child] = run.session_ids
-  const isAdopted = round.adoption?.label === label
+  const earlierMs = run.turns.slice(0, -1).reduce((sum, it) => sum + (it.metrics.wall_ms ?? 0), 0)
+  const since = run.turns.length > 1 ? run.turns.at(-1)?.started_ms : started_ms
+  const elapsed = run.phase === 'running' && since ? earlierMs + Math.max(0, now - since) : metrics.wall_ms
+  const [child] = run.turns.findLast((it) => it.session_ids.length > 0)?.session_ids ?? run.session_ids
+  const isAdopted = adoptionsOf(round).some((it) => it.label === label)
   const isKept = run.capture !== null && round.state !== 'discarded'
   const title = t('candidate', { label: label.toUpperCase() })
   const [, provider, model] = /^([^/]*)\/(.*)$/s.exec(run.agent) ?? []
@@ -87,7 +95,7 @@ export function Card({ turn, round, run, view, children }: CardProps) {
     ...(run.protected_changed.length > 0 && !run.notices.some(({ kind }) => kind === 'needs_own_changes')
       ? [t('protectedChanged', { files: words.list(run.protected_changed) })]
       : []),
-    ...(run.tree ? [t('treeKept', { path: run.tree })] : []),
+    ...view.remarks,
   ]
 
   return (
@@ -132,16 +140,21 @@ export function Card({ turn, round, run, view, children }: CardProps) {
           <Markdown text={run.reply} />
         </div>
       )}
+      <Turns run={run} view={view} open={isKept && run.phase === 'done' ? open : undefined} />
       <footer>
         {run.capture !== null && (
           <div>
             <Lines run={run} />
-            <FileList changes={run.changes} most={4} onOpen={isKept ? setFile : undefined} />
+            <FileList
+              changes={run.changes}
+              most={4}
+              onOpen={isKept ? (path) => open({ kind: 'files', label, path }) : undefined}
+            />
           </div>
         )}
         <div className="dshx-row dshx-chat-links">
           {isKept && (
-            <Button variant="ghost" onClick={() => setFile(run.changes.paths[0]?.path ?? '')}>
+            <Button variant="ghost" onClick={() => open({ kind: 'files', label })}>
               {t('changes')}
             </Button>
           )}
@@ -150,11 +163,14 @@ export function Card({ turn, round, run, view, children }: CardProps) {
               {t('session')}
             </Button>
           )}
+          {isKept && !isLive && !folder.folder && (
+            <Button variant="ghost" disabled={folder.busy} onClick={folder.open}>
+              {t(folder.busy ? 'opening' : 'open')}
+            </Button>
+          )}
         </div>
+        <Folder {...folder} />
       </footer>
-      {file !== undefined && (
-        <FilesDialog turn={turn} run={run} path={file} onOpen={setFile} onClose={() => setFile(undefined)} />
-      )}
     </article>
   )
 }

@@ -41,7 +41,7 @@ export function Dock({ sessionId: session }: SessionProps) {
   const saveError = useSaveError(session)
   useBlock(session, chat?.gate ? t('gatePlaceholder') : undefined)
 
-  if (chat?.gate) return <Gate key={chat.gate} turn={{ session, message: chat.gate }} />
+  if (chat?.gate) return <Gate key={chat.gate} turn={{ session, message: chat.gate }} chat={chat} />
   if (!chat?.setup.enabled) return null
   const { routes, check, blind } = chat.setup
   const command = (check ?? chat.defaults.check)?.trim()

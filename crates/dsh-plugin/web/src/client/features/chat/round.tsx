@@ -5,7 +5,7 @@ import { Dialog, Notice, type SessionProps, useText } from '../../frame'
 import { Board } from './board'
 import { useFocusAtEnd } from './focus'
 import { Restore } from './restore'
-import { stateOf, useChat, useFreshUndo, useTurn } from './state'
+import { stateOf, useChat, useOutsideChanges, useTurn } from './state'
 import { text } from './text'
 
 type NodeProps = SessionProps & { node: { id: string; data: string } }
@@ -15,13 +15,27 @@ export function RoundNode({ node, ...props }: NodeProps) {
   const chat = useChat(session)
   if (!chat?.messages.includes(node.id)) return null
   const refused = <Restore {...props} message={node.data} />
-  return <Turn turn={{ session, message: node.id }} isGate={chat.gate === node.id} refused={refused} />
+  return (
+    <Turn
+      turn={{ session, message: node.id }}
+      gateVersion={chat.gate === node.id ? chat.gate_version : null}
+      refused={refused}
+    />
+  )
 }
 
-function Turn({ turn, isGate, refused }: { turn: TurnRef; isGate: boolean; refused: ReactNode }) {
+interface TurnProps {
+  turn: TurnRef
+  /** `null` unless the chat waits for this round. */
+  gateVersion: string | null
+  refused: ReactNode
+}
+
+function Turn({ turn, gateVersion, refused }: TurnProps) {
+  const isGate = gateVersion !== null
   const t = useText(text)
-  const { view, error, reload } = useTurn(turn, isGate)
-  useFreshUndo(view, reload)
+  const { view, error, reload } = useTurn(turn, gateVersion)
+  useOutsideChanges(view, reload)
   const [isWide, setWide] = useState(false)
   const section = useFocusAtEnd(typeof view?.revision === 'number', isGate)
   if (!view) return error ? <Notice>{t('unavailable', { error })}</Notice> : null

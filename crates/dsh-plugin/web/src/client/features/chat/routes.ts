@@ -19,6 +19,7 @@ export function another(chosen: string[], { routes, default: usual }: Routes): s
 export function firstChoice(known: Routes): string[] {
   const remembered = (localStorage.getItem(LAST_ROUTES) ?? '').split('\n')
   const chosen = remembered.filter((route) => known.providers.includes(route.split('/')[0] ?? ''))
+  if (chosen.length > 0) return chosen
   while (chosen.length < FIRST_CHOICE) chosen.push(another(chosen, known))
   return chosen
 }

@@ -23,7 +23,7 @@ import { editSetup, saveSetup, unsavedSetup, useSaveError, useSendWhenSaved } fr
 import { setChat, useChat, useChatLoader } from './state'
 import { text } from './text'
 
-const [MIN_CANDIDATES, MAX_CANDIDATES] = [2, 8]
+const [MIN_CANDIDATES, MAX_CANDIDATES] = [1, 8]
 
 export function ComparisonSwitch({ sessionId: session, useSessions }: SessionProps) {
   const t = useText(text)
@@ -80,7 +80,7 @@ export function SetupForm({ session, chat }: { session: string; chat: ChatState 
 
   return (
     <div className="dshx-stack">
-      <fieldset className="dshx-chat-routes">
+      <fieldset className="dshx-chat-group">
         <legend>{t('models')}</legend>
         {routes.map((route, index) => {
           const label = t('model', { n: index + 1 })

@@ -1,5 +1,5 @@
 import { useEffect, useRef, useState } from 'react'
-import type { ChatProgress, ChatState, Round, TurnRef, TurnView } from '../../../generated'
+import type { BoardView, ChatProgress, ChatState, Round, TurnRef } from '../../../generated'
 import { Cell, useCell, usePush, useQuery } from '../../frame'
 
 /** How soon what another process did shows, such as a decision made in a terminal. */
@@ -40,7 +40,7 @@ export function useChat(session: string): ChatState | undefined {
   return useCell(chats)[session]
 }
 
-function advance(view: TurnView, { revision, index, from, run, view: shown }: ChatProgress): TurnView {
+function advance(view: BoardView, { revision, index, from, run, view: shown }: ChatProgress): BoardView {
   const old = view.round?.candidates[index]
   if (!view.round || !old || view.revision !== revision - 1) return view
   const timeline = [...old.timeline.slice(0, from), ...run.timeline]
@@ -54,18 +54,18 @@ function advance(view: TurnView, { revision, index, from, run, view: shown }: Ch
   }
 }
 
-/** A message's round, kept current by pushes. */
-export function useTurn(turn: TurnRef, isGate: boolean) {
+/** A message's round, kept current by pushes, and asked for again when `version` changes. */
+export function useTurn(turn: TurnRef, version: string | null) {
   const { data, error, reload } = useQuery(
     'chat.turn',
     turn,
     'chat.changed',
     (it) => it.message === turn.message,
   )
-  const [view, setView] = useState<TurnView>()
-  const latest = useRef<{ view?: TurnView; pushes: ChatProgress[]; isGate: boolean }>({
+  const [view, setView] = useState<BoardView>()
+  const latest = useRef<{ view?: BoardView; pushes: ChatProgress[]; version: string | null }>({
     pushes: [],
-    isGate,
+    version,
   }).current
 
   useEffect(() => {
@@ -80,9 +80,9 @@ export function useTurn(turn: TurnRef, isGate: boolean) {
     if ((latest.view?.revision ?? 0) < progress.revision) reload()
   })
   useEffect(() => {
-    if (latest.isGate !== isGate) reload()
-    latest.isGate = isGate
-  }, [isGate, latest, reload])
+    if (latest.version !== version) reload()
+    latest.version = version
+  }, [version, latest, reload])
   // The sidecar of a killed DSH is still saving this round, and has no page to tell.
   const isElsewhere = view?.revision === null && view.round?.state === 'running'
   useEffect(() => {
@@ -92,20 +92,21 @@ export function useTurn(turn: TurnRef, isGate: boolean) {
   return { view, error, reload }
 }
 
-/** Any commit or push ends the chance to undo, and dshx hears only of its own. */
-export function useFreshUndo(view: TurnView | undefined, reload: () => void): void {
+/** Any commit or push ends the chance to undo, and an edit in an opened folder is a turn. Nothing announces these. */
+export function useOutsideChanges(view: BoardView | undefined, reload: () => void): void {
   const isAdopted = Boolean(view?.round?.adoption)
   const canUndo = view?.can_undo
+  const hasFolder = view?.round?.candidates.some((run) => run.tree)
   usePush('chat.decided', () => isAdopted && reload())
   useEffect(() => {
-    if (!canUndo) return
-    const timer = setInterval(() => document.hidden || reload(), UNDO_POLL_MS)
+    if (!canUndo && !hasFolder) return
+    const timer = canUndo ? setInterval(() => document.hidden || reload(), UNDO_POLL_MS) : undefined
     addEventListener('focus', reload)
     return () => {
       clearInterval(timer)
       removeEventListener('focus', reload)
     }
-  }, [canUndo, reload])
+  }, [canUndo, hasFolder, reload])
 }
 
 /** The time, ticking each second while `isRunning`. */
@@ -119,7 +120,7 @@ export function useNow(isRunning: boolean): number {
 }
 
 /** What a round is doing, as its badge says. */
-export function stateOf(view: TurnView, round: Round) {
+export function stateOf(view: BoardView, round: Round) {
   if (view.question) return 'waiting'
   return view.revision === null ? round.state : 'running'
 }

@@ -1,6 +1,6 @@
 // A candidate's tool calls, as they happen.
 import { memo, useState } from 'react'
-import type { CandidateView, Run, Span, SpanView } from '../../../generated'
+import type { CardView, Run, Span, SpanView } from '../../../generated'
 import { format, useText } from '../../frame'
 import { text } from './text'
 
@@ -18,15 +18,7 @@ const Call = memo(({ span, view }: { span: Span; view?: SpanView }) => {
   )
 })
 
-export function Trajectory({
-  run,
-  view,
-  elapsed,
-}: {
-  run: Run
-  view: CandidateView
-  elapsed: number | null
-}) {
+export function Trajectory({ run, view, elapsed }: { run: Run; view: CardView; elapsed: number | null }) {
   const t = useText(text)
   const [isOpen, setOpen] = useState(false)
   const calls = run.timeline
