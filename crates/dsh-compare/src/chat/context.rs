@@ -79,9 +79,7 @@ impl Chat {
         self.file.update(|stored| {
             for turn in &mut stored.turns {
                 let told = news.iter().find(|(message, ..)| *message == turn.message);
-                turn.told = told
-                    .map(|(_, marks, _)| marks.clone())
-                    .or(turn.told.take());
+                turn.told = told.map(|(_, marks, _)| marks.clone()).or(turn.told.take());
             }
         })?;
         let mut bytes = 0;
@@ -120,12 +118,13 @@ fn outcome(round: &Round, told: Option<String>) -> String {
     let mut line = json!({ "request": quote(&round.prompt), "adopted": adopted });
     let told = told.unwrap_or_default();
     let is_undone = |mark: &&str| round.adoptions().all(|it| mark_of(it) != *mark);
-    let undone = told.split_whitespace().filter(is_undone).map(|mark| {
-        match mark.starts_with('@') {
-            true => "an adoption without a commit",
-            false => mark,
-        }
-    });
+    let undone =
+        told.split_whitespace()
+            .filter(is_undone)
+            .map(|mark| match mark.starts_with('@') {
+                true => "an adoption without a commit",
+                false => mark,
+            });
     let undone: Vec<_> = undone.collect();
     if !undone.is_empty() {
         line["undone"] = undone.into();
@@ -191,7 +190,10 @@ mod tests {
 
         let line: serde_json::Value = serde_json::from_str(&line).unwrap();
         let adopted = &line["adopted"][0];
-        assert_eq!(adopted["where"], "onto the branch try, not into the workspace");
+        assert_eq!(
+            adopted["where"],
+            "onto the branch try, not into the workspace"
+        );
         assert_eq!(adopted["reply"], "First try.");
         assert_eq!(line["undone"], json!(["c1"]));
     }

@@ -18,8 +18,8 @@ use parking_lot::Mutex;
 
 use self::live::Live;
 use crate::frame::{
-    Api, Error, Feature, HookContext, Host, Language, Note, Prompt, Result, Session, Step, Subscription,
-    async_trait, blocking,
+    Api, Error, Feature, HookContext, Host, Language, Note, Prompt, Result, Session, Step,
+    Subscription, async_trait, blocking,
 };
 
 pub(super) struct Comparison {

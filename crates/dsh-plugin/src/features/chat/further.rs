@@ -58,7 +58,11 @@ impl Comparison {
     /// Answers once the work has begun, or with a refusal that the user can overrule.
     pub(super) async fn take_up(
         self: Arc<Self>,
-        TakeUpTurn { turn, work, waivers }: TakeUpTurn,
+        TakeUpTurn {
+            turn,
+            work,
+            waivers,
+        }: TakeUpTurn,
     ) -> Result<Option<StartRefusal>> {
         let message = turn.message.clone();
         let stored = self.with_chat(&turn.session, move |chat| {
@@ -104,7 +108,9 @@ impl Comparison {
     ) -> Result<CandidateFolder> {
         let id = self.with_round(&turn, |_, id| Ok(id.to_owned())).await?;
         let engine = self.host.app().local_engine(&self.host.settings(), None);
-        let opened = engine.open_candidate(&id, &label, &self.host.closing()).await?;
+        let opened = engine
+            .open_candidate(&id, &label, &self.host.closing())
+            .await?;
         self.announce_change(&turn.session, Some(&turn.message));
         let language = self.host.language();
         Ok(CandidateFolder {
@@ -121,12 +127,20 @@ async fn begin(
     work: FurtherWork,
 ) -> std::result::Result<LiveRound, dsh_compare::Error> {
     match work {
-        FurtherWork::FollowUp { labels, prompt, route } => {
+        FurtherWork::FollowUp {
+            labels,
+            prompt,
+            route,
+        } => {
             let mut follow_up = FollowUp::new(labels, prompt);
             follow_up.agent = route.as_deref().map(Setup::agent_of).transpose()?;
             engine.revise(request, follow_up).await
         }
-        FurtherWork::Recheck { check, protect, is_kept } => {
+        FurtherWork::Recheck {
+            check,
+            protect,
+            is_kept,
+        } => {
             request.overrides.project.check = Some(check.clone());
             request.overrides.project.protect = Some(protect.clone());
             let mut setup = chat.setup()?;

@@ -155,7 +155,10 @@ impl Live {
 
     pub fn started(&self, round: Round, stopper: Stopper) {
         let mut state = self.state.lock();
-        let working = round.candidates.iter().filter(|run| run.phase != Phase::Done);
+        let working = round
+            .candidates
+            .iter()
+            .filter(|run| run.phase != Phase::Done);
         state.working = working.map(|run| run.label.clone()).collect();
         state.shown = for_display(round, state.blind);
         state.stopper = Some(stopper);

@@ -134,7 +134,9 @@ impl BoardView {
 
 /// With the labels in capitals, as on the cards.
 fn cross_grid(round: &Round, language: Language) -> Option<CrossGrid> {
-    let mut round = Some(round).filter(|it| !it.cross_checks.is_empty())?.clone();
+    let mut round = Some(round)
+        .filter(|it| !it.cross_checks.is_empty())?
+        .clone();
     for run in &mut round.candidates {
         run.label.make_ascii_uppercase();
     }

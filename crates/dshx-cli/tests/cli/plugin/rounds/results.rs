@@ -19,11 +19,23 @@ pub fn candidates_go_on_after_a_restart(dsh: &Harness, web: &mut Web) {
     cast(dsh, does("echo anew > c.txt"), finish);
     web.step("results", "followUpAndResume", json!({}));
 
-    let heard = dsh.model.requests_for("two").pop().unwrap().body.to_string();
+    let heard = dsh
+        .model
+        .requests_for("two")
+        .pop()
+        .unwrap()
+        .body
+        .to_string();
     assert!(heard.contains("echo half > b.txt"), "{heard}");
     let round = last_round(dsh);
-    assert_eq!(round["candidates"][1]["turns"][1]["session_ids"][0], session);
-    assert_eq!(round["candidates"][0]["changes"]["paths"][0]["path"], "c.txt");
+    assert_eq!(
+        round["candidates"][1]["turns"][1]["session_ids"][0],
+        session
+    );
+    assert_eq!(
+        round["candidates"][0]["changes"]["paths"][0]["path"],
+        "c.txt"
+    );
 
     cast(dsh, does("echo taken over >> b.txt"), says("Unasked."));
     web.step("results", "handOver", json!({}));
@@ -38,11 +50,18 @@ pub fn candidates_go_on_after_a_restart(dsh: &Harness, web: &mut Web) {
 pub fn edits_and_earlier_turns_are_adoptable(dsh: &Harness, web: &mut Web) {
     let folder = web.step("results", "open", json!({}));
     let file = Path::new(folder.as_str().unwrap()).join("b.txt");
-    assert_eq!(fs::read_to_string(&file).unwrap(), "half\nwhole\ntaken over\n");
+    assert_eq!(
+        fs::read_to_string(&file).unwrap(),
+        "half\nwhole\ntaken over\n"
+    );
     fs::write(file, "by hand\n").unwrap();
 
     let requests = dsh.model.requests().len();
-    web.step("results", "recheck", json!({ "check": "grep -q hand b.txt" }));
+    web.step(
+        "results",
+        "recheck",
+        json!({ "check": "grep -q hand b.txt" }),
+    );
     assert_eq!(dsh.model.requests().len(), requests);
 
     let head = dsh.repo.head();
@@ -88,6 +107,8 @@ pub fn a_lone_candidates_question_is_answered_and_its_reply_kept(dsh: &Harness, 
     assert_eq!(dsh.repo.head(), head);
 
     web.step("driver", "send", json!({ "text": "Go ahead" }));
-    let next = dsh.model.wait_for(|it| it.text().contains("outranks it:\nGo ahead"));
+    let next = dsh
+        .model
+        .wait_for(|it| it.text().contains("outranks it:\nGo ahead"));
     assert!(next.text().contains("Then I would indent by four."));
 }
