@@ -4,12 +4,12 @@ mod live;
 
 use std::collections::BTreeMap;
 
-use dsh_agent::{AgentSettings, Definition, Environment};
+use dsh_agent::{AgentSettings, Definition, Environment, NotReady};
 use dsh_compare::CompareSettings;
 use dsh_consult::ConsultSettings;
 use dsh_evidence::settings::{Change, SettingsError, SettingsFile, Version};
 use dsh_evidence::{Home, Prices, price_list};
-use dsh_words::{Language, Message, SettingFact};
+use dsh_words::{ArmFact, Language, Message, SettingFact};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -52,19 +52,36 @@ impl Settings {
         let routeless = self.prices.keys().filter(|route| !route.contains('/'));
         let of_prices =
             routeless.map(|name| SettingFact::PriceWithoutRoute { name: name.clone() }.into());
-        let of_agents = self.agents.iter().filter_map(|(name, it)| it.fault(name));
         let prices = price_list::under(
             &self.prices,
             dsh_agent::listed_prices(&Environment::current()),
         );
         [
             self.advisor.warnings(&prices),
-            of_agents.collect(),
+            self.agent_warnings(),
             self.compare.warnings(),
             self.consult.warnings(),
             of_prices.collect(),
         ]
         .concat()
+    }
+
+    fn agent_warnings(&self) -> Vec<Message> {
+        let mut warnings = Vec::new();
+        for (name, definition) in &self.agents {
+            warnings.extend(definition.fault(name));
+            if definition.holds_secret() {
+                let (name, cause) = (name.clone(), ArmFact::SecretWrittenOut.into());
+                warnings.push(ArmFact::InAgent { name, cause }.into());
+            }
+        }
+        let roles = self.consult.roles.all();
+        let of_roles = roles.iter().filter_map(|role| role.agent.as_ref());
+        for expert in of_roles.chain([&self.consult.agent]) {
+            let refusal = Definition::find(expert, &self.agents).err();
+            warnings.extend(refusal.filter(NotReady::is_unknown).map(|it| it.message()));
+        }
+        warnings
     }
 
     /// Why `changes` cannot be made to `file`; empty if they can.

@@ -16,6 +16,7 @@ impl Runner {
         }
         let price = agent
             .route()
+            .or_else(|| run.model.clone())
             .and_then(|route| self.engine.prices.get(&route));
         run.price_source = run.metrics.cost_usd.map(|_| match price {
             _ if !is_metered => PriceSource::Agent,

@@ -135,14 +135,14 @@ impl Runner {
         let mut confinement = conditions.confinement(era, finished.confined, site.is_mounted());
         confinement.network |= finished.kept_network;
         run.confinement = Some(confinement);
+        run.notices.extend(finished.notices);
+        run.notices.append(&mut progress.blames);
+        run.model = finished.model;
         self.note_terms(
             run,
             job.agent.as_ref(),
             progress.run.metrics.cost_usd.is_some(),
         );
-        run.notices.extend(finished.notices);
-        run.notices.append(&mut progress.blames);
-        run.model = finished.model;
         let remarks = remarks.iter().map(|remark| redactor.mask_message(remark));
         run.warnings.extend(remarks);
         run.session_ids = finished.session_ids;

@@ -70,6 +70,16 @@ impl AgentIdentity {
         }
     }
 
+    /// What a named agent stands for, such as `claude · opus · high`.
+    pub fn behind_name(&self) -> Option<String> {
+        self.name.as_ref()?;
+        let parts = [&self.provider, &self.model, &self.effort, &self.variant];
+        let parts = [&self.backend]
+            .into_iter()
+            .chain(parts.into_iter().flatten());
+        Some(parts.map(String::as_str).collect::<Vec<_>>().join(" · "))
+    }
+
     fn on_dsh(route: &str) -> Self {
         match route.split_once('/') {
             Some((provider, model)) => Self {

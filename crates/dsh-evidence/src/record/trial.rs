@@ -19,7 +19,7 @@ use serde::{Deserialize, Serialize};
 
 pub use arms::{ArmResult, Comparison};
 pub use block::Block;
-pub use cascade::Cascade;
+pub use cascade::{Cascade, CheaperStart};
 pub use design::{ArmSetup, Design, Shard, Slot, TrialTask};
 pub use remarks::ArmNotice;
 pub use summary::{ArmTally, Measure, Standing, TaskSummary, TrialSummary};

@@ -48,10 +48,10 @@ impl Standings {
         let figure = |row: &'_ Row| row.figures.len() - 1 - usize::from(has_costs);
         let line = |(index, row): (usize, &Row)| {
             let who = &row.who;
-            let name = if who.label == row.mark {
+            let name = if row.name == row.mark {
                 &who.name
             } else {
-                &who.label
+                &row.name
             };
             Line {
                 y: (HEADER_HEIGHT + row_height * (index as f64 + 0.5)).round(),

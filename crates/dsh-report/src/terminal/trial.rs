@@ -4,7 +4,7 @@ mod arms;
 mod notes;
 
 use dsh_evidence::record::trial::{PAIR, Slot, Standing};
-use dsh_evidence::record::{CheckVerdict, Run, State, Trial};
+use dsh_evidence::record::{AgentIdentity, CheckVerdict, Run, State, Trial};
 use dsh_evidence::text;
 use dsh_words::{Language, Noun};
 
@@ -38,13 +38,14 @@ fn heading(trial: &Trial, state: &str) -> String {
         .max()
         .unwrap_or(0);
     for (arm, setup) in design.arms.iter().enumerate() {
-        let route = setup
-            .route
-            .as_ref()
-            .filter(|route| !setup.agent.starts_with(*route));
-        let route = route
-            .map(|route| format!(" on {route}"))
-            .unwrap_or_default();
+        let route = match (
+            &setup.route,
+            setup.identity.as_ref().and_then(AgentIdentity::behind_name),
+        ) {
+            (_, Some(agent)) => format!(" ({})", text::one_line(&agent, 100)),
+            (Some(route), _) if !setup.agent.starts_with(route) => format!(" on {route}"),
+            _ => String::new(),
+        };
         let (label, agent) = (&setup.label, text::one_line(&setup.name(), 100));
         lines.push(if design.is_paired() {
             format!("  {:9}  {label}={agent}{route}", design.arm_name(arm))

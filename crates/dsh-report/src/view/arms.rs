@@ -6,7 +6,7 @@ pub mod verdict;
 
 use dsh_evidence::record::Trial;
 use dsh_evidence::record::trial::{ArmResult, Comparison};
-use dsh_evidence::text::{money, or_unknown, percent};
+use dsh_evidence::text::{money, one_line, or_unknown, percent};
 use dsh_words::Noun;
 use serde::Serialize;
 
@@ -40,6 +40,9 @@ pub struct Row {
     #[serde(skip)]
     pub result: ArmResult,
     pub who: Who,
+    /// What sentences call it.
+    #[serde(skip)]
+    pub name: String,
     /// What stands for it in the plot.
     pub mark: String,
     pub note: String,
@@ -62,9 +65,22 @@ pub fn whos(trial: &Trial) -> Vec<Who> {
 }
 
 /// What a sentence calls an arm: its agent if that is short and its own, and else its label.
+/// Among many, a label that the user chose comes first, and a model needs no provider.
 pub fn name(all: &[Who], arm: usize) -> String {
     let who = &all[arm];
-    who.plain_name(all).unwrap_or_else(|| who.label.clone())
+    let is_chosen = who.label.trim_end_matches("-without").chars().count() > 1;
+    let shortened = |who: &Who| match who.name.split_once('/') {
+        Some((provider, model)) if !provider.contains([':', ' ']) => Who::new(&who.label, model, 0),
+        _ => who.clone(),
+    };
+    let short = match all.len() {
+        2 => None,
+        _ if is_chosen => Some(who.label.clone()),
+        _ => shortened(who).plain_name(&all.iter().map(shortened).collect::<Vec<_>>()),
+    };
+    short
+        .or_else(|| who.plain_name(all))
+        .unwrap_or_else(|| who.label.clone())
 }
 
 impl Arms {
@@ -72,13 +88,13 @@ impl Arms {
         let (all, ranking) = (whos(trial), trial.ranking());
         let has_short_labels = all.iter().all(|who| who.label.len() <= 2);
         let row = |(place, arm): (usize, &usize)| {
-            let who = all[*arm].clone();
+            let who = &all[*arm];
             let mark = if has_short_labels {
                 who.label.clone()
             } else {
                 (place + 1).to_string()
             };
-            Row::of(trial, *arm, who, mark, t)
+            Row::of(trial, &all, *arm, mark, t)
         };
         let rows: Vec<_> = ranking.iter().enumerate().map(row).collect();
         let has_rates = trial.arms.iter().any(|arm| arm.rate.is_some());
@@ -142,7 +158,7 @@ fn has_costs(trial: &Trial) -> bool {
 }
 
 impl Row {
-    fn of(trial: &Trial, arm: usize, who: Who, mark: String, t: Language) -> Self {
+    fn of(trial: &Trial, all: &[Who], arm: usize, mark: String, t: Language) -> Self {
         let (result, setup) = (&trial.arms[arm], &trial.design.arms[arm]);
         let time = |ms| or_unknown(ms, |ms| Scale::Time.write(ms));
         let mut figures = vec![Fact::new(
@@ -165,9 +181,7 @@ impl Row {
             .collect();
         Self {
             note: dotted([
-                setup.route.clone().filter(|route| {
-                    !setup.agent.contains(route.as_str()) && !route.starts_with("codex/")
-                }),
+                setup.detail().map(|detail| one_line(&detail, 80)),
                 (tally.lost > 0).then(|| format!("{} × {}", t.labels().no_data, tally.lost)),
                 (tally.skipped > 0).then(|| t.arm_stopped_after(runs)),
             ]),
@@ -189,7 +203,8 @@ impl Row {
                 _ => t.items(&peers, 0),
             },
             result: result.clone(),
-            who,
+            who: all[arm].clone(),
+            name: name(all, arm),
             mark,
         }
     }

@@ -289,7 +289,7 @@ impl Row {
             text: text::or_unknown(*value, |value| scale.write(value)),
             share: value
                 .map(|value| (100.0 * value / largest).round())
-                .filter(|share| share.is_finite()),
+                .filter(|share| share.is_finite() && values.len() > 1),
         };
         Some(Self {
             name: name.into(),

@@ -20,6 +20,9 @@ facts! {
         "{agent} cannot take the model `{model}`; remove `model`, or write it as this agent names its models"
         "{agent} 不能使用模型“{model}”；请删除 `model`，或按该代理的方式书写模型。";
     BadVariable { name: String } "`{name}` cannot be a variable, or holds a NUL" "“{name}”不能作为变量名，或其值含有 NUL。";
+    SecretWrittenOut
+        "`env` holds a secret, and this file is shown as it is; keep the value in a variable of your own, and write \"$NAME\" here"
+        "`env` 中含有机密，而此文件会原样显示；请把值放在你自己的环境变量中，并在此处写 \"$NAME\"。";
     UnsetVariable { name: String } "`env` reads ${name}, which is not set" "`env` 要读取 ${name}，但该变量未设置。";
     NoVariablesHere "`env` and `model` cannot be given to an agent here" "此处无法为代理指定 `env` 和 `model`。";
     NoSuchPath { path: String } "the allowed path {path} does not exist" "允许访问的路径 {path} 不存在。";

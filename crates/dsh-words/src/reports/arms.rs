@@ -67,21 +67,24 @@ sentences! {
         "{units}无论结果如何都无法区分 {arms}；至少需要 {least}。";
     repeats(number) "{number} repeats" "{number} 次重复";
     costs_unknown(labels)
-        "The cost of {labels} is unknown: it reports no tokens, or its model has no price."
+        "The cost is unknown for {labels}: no tokens were reported, or the model has no price."
         "{labels} 的费用未知：它没有报告 Token 用量，或其模型没有价格。";
     cascade(first, then, passes, attempts, took)
         "{first} first, then {then} when the check fails, would have solved {passes} of {attempts}{took}."
         "先用 {first}，检查未通过再用 {then}，{attempts} 次中可解决 {passes} 次{took}。";
     cascade_alone(then, passes, took) "{then} alone solved {passes}{took}." "只用 {then} 解决了 {passes} 次{took}。";
+    cascade_cheaper(first, passes, cost)
+        "Starting with {first} would have cost less: {cost} for {passes} solved."
+        "改为先用 {first} 费用更低：花费 {cost}，解决 {passes} 次。";
     for_money(cost) " for {cost}" "，花费 {cost}";
     in_time(time) " in {time}" "，耗时 {time}";
-    cascade_in_hindsight() "Both were picked in hindsight, from these runs." "这两组是根据这些运行事后选出的。";
+    cascade_in_hindsight() "These arms were picked in hindsight, from the same runs." "这几组是根据同一批运行事后选出的。";
     cascade_needs_hidden_tests()
         "The failures were told by hidden tests. On new work you have no such tests, and would miss some."
         "这些失败是靠隐藏测试发现的。新的工作没有这样的测试，有些失败会被漏掉。";
     cascade_needless(name)
-        "{name} is the cheapest and passed most often, so trying a cheaper arm first saves nothing."
-        "{name} 费用最低且通过次数最多，因此无需先尝试更便宜的一组。";
+        "No arm passed more often than {name} or is known to cost less, so there is no cheaper one to try first."
+        "没有哪一组比 {name} 通过得更多或已知费用更低，因此没有可以先尝试的更便宜的一组。";
 
     comparisons_heading() "Every two arms" "两两比较";
     adjusted_p() "p, corrected" "校正后的 p";

@@ -128,6 +128,9 @@ pub async fn run(context: &Context, args: Args) -> Result<Exit> {
         return history(context, id, args.limit);
     }
     let mut settings = context.settings()?;
+    for spec in &args.agents {
+        dsh_agent::Definition::find(spec, &settings.agents).map_err(usage)?;
+    }
     let consult = &mut settings.consult;
     consult.timeout = args.timeout.unwrap_or(consult.timeout);
     consult.allow_secrets |= args.allow_secrets;

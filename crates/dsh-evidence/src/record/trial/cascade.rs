@@ -32,6 +32,19 @@ pub struct Cascade {
     pub alone_wall_ms: Option<f64>,
     /// The failures were told by hidden tests, which nobody has for new work.
     pub needs_hidden_tests: bool,
+    /// The arm to start with for the least money, if that is not `first`, which may fail too often.
+    pub cheaper: Option<CheaperStart>,
+}
+
+/// A [`Cascade`] that starts with another arm.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct CheaperStart {
+    /// The label of that arm.
+    pub first: String,
+    /// The attempts that it or the strong arm passed.
+    pub passes: u32,
+    /// US dollars over all attempts.
+    pub cost_usd: f64,
 }
 
 impl Trial {
@@ -45,6 +58,29 @@ impl Trial {
         };
         let cheap = least(|arm| arm.mean_cost_usd).or_else(|| least(|arm| arm.mean_wall_ms))?;
         let strong = *ranking.first()?;
+        let mut cascade = self.cascade_of(blocks, cheap, strong)?;
+        let to_beat = cascade
+            .cost_usd
+            .zip(cascade.alone_cost_usd)
+            .map(|(own, alone)| own.min(alone));
+        let others = ranking
+            .iter()
+            .filter_map(|arm| self.cascade_of(blocks, *arm, strong));
+        let starts = others
+            .filter(|other| other.attempts == cascade.attempts)
+            .filter_map(|other| {
+                let cost_usd = other.cost_usd.filter(|usd| Some(*usd) < to_beat)?;
+                Some(CheaperStart {
+                    first: other.first,
+                    passes: other.passes,
+                    cost_usd,
+                })
+            });
+        cascade.cheaper = starts.min_by(|a, b| a.cost_usd.total_cmp(&b.cost_usd));
+        Some(cascade)
+    }
+
+    fn cascade_of(&self, blocks: &[Block<'_>], cheap: usize, strong: usize) -> Option<Cascade> {
         let shared = || {
             let is_checked = |it: &&Block<'_>| it.values([cheap, strong], Measure::Check).is_some();
             blocks.iter().filter(is_checked)
@@ -75,6 +111,7 @@ impl Trial {
             alone_cost_usd: total(&alone, Measure::CostUsd),
             alone_wall_ms: total(&alone, Measure::WallMs),
             needs_hidden_tests: shared().any(|block| !block.task.hidden.is_empty()),
+            cheaper: None,
         })
     }
 }

@@ -199,6 +199,14 @@ impl ArmSetup {
         AgentIdentity::describe(self.identity.as_ref(), &self.agent)
     }
 
+    /// What its SPEC leaves unsaid: the agent behind a name, or the route of a variant of DSH.
+    pub fn detail(&self) -> Option<String> {
+        let behind = self.identity.as_ref().and_then(AgentIdentity::behind_name);
+        let is_unsaid =
+            |route: &String| !self.agent.starts_with(route) && !route.starts_with("codex/");
+        behind.or(self.route.clone().filter(is_unsaid))
+    }
+
     /// A run of this arm that has not begun.
     pub fn new_run(&self) -> Run {
         Run {

@@ -8,8 +8,8 @@ use super::{name, whos};
 use crate::Language;
 use crate::view::figures::Scale;
 
-/// More names than this make no headline.
-const MOST_NAMED: usize = 3;
+/// Longer names than this, together, would not leave room for the rest of a card's headline.
+const MOST_NAME_CHARS: usize = 44;
 
 /// The arms that the data cannot tell from `arm`, best first.
 pub fn peers(trial: &Trial, arm: usize) -> Vec<usize> {
@@ -51,19 +51,25 @@ pub fn headline(trial: &Trial, t: Language) -> String {
     let (all, top) = (whos(trial), top(trial));
     let arms = |count| t.count(count, Noun::Arm);
     let first = &trial.arms[top[0]];
+    let is_peer_of_all = |arm: &usize| {
+        let own = peers(trial, *arm);
+        top.iter().all(|other| other == arm || own.contains(other))
+    };
     match top.len() {
         _ if trial.arms.iter().all(|arm| arm.runs == 0) => t.arms_empty(),
         1 => t.arm_wins(name(&all, top[0]), first.passes, first.checked),
-        count if count < all.len() => {
+        count if count < all.len() && top.iter().all(is_peer_of_all) => {
             let names: Vec<_> = top.iter().map(|arm| name(&all, *arm)).collect();
             let named = match names.split_last() {
-                Some((last, others)) if count <= MOST_NAMED => t.and(t.items(others, 0), last),
+                Some((last, others)) if names.join(", ").chars().count() <= MOST_NAME_CHARS => {
+                    t.and(t.items(others, 0), last)
+                }
                 _ => arms(count),
             };
             t.arms_share_top(named, arms(all.len() - count))
         }
-        count if trial.comparisons.iter().any(|it| it.is_settled()) => {
-            t.arms_differ_below(arms(count))
+        _ if trial.comparisons.iter().any(|it| it.is_settled()) => {
+            t.arms_differ_below(arms(all.len()))
         }
         count => t.arms_unclear(arms(count), work(trial, units(trial), t)),
     }
@@ -121,11 +127,14 @@ pub fn cascade(trial: &Trial, t: Language) -> Option<String> {
     let all = whos(trial);
     let Some(cascade) = &trial.cascade else {
         let first = trial.ranking()[0];
-        let are_priced = trial
-            .arms
-            .iter()
-            .all(|arm| arm.mean_cost_usd.is_some() && arm.rate.is_some());
-        return (are_priced && trial.arms[first].passes > 0)
+        let (best, priced) = (
+            &trial.arms[first],
+            trial.arms.iter().filter_map(|arm| arm.mean_cost_usd),
+        );
+        let is_cheapest = best
+            .mean_cost_usd
+            .is_some_and(|own| priced.clone().all(|other| own <= other));
+        return (is_cheapest && priced.count() > 1 && best.passes > 0)
             .then(|| t.cascade_needless(name(&all, first)));
     };
     let named = |label: &str| Some(name(&all, all.iter().position(|who| who.label == label)?));
@@ -150,6 +159,9 @@ pub fn cascade(trial: &Trial, t: Language) -> Option<String> {
             cascade.alone_passes,
             took(cascade.alone_cost_usd, cascade.alone_wall_ms),
         )),
+        cascade.cheaper.as_ref().and_then(|it| {
+            Some(t.cascade_cheaper(named(&it.first)?, it.passes, money(it.cost_usd)))
+        }),
         cascade
             .needs_hidden_tests
             .then(|| t.cascade_needs_hidden_tests()),

@@ -106,15 +106,7 @@ fn describe(arm: &ArmSetup) -> String {
     let mut lines = vec![dotted([Some(arm.name()), arm.route.clone()])];
     if let Some(it) = arm.identity.as_ref().filter(|it| it.name.is_some()) {
         let keys = [
-            (
-                "agent",
-                dotted([
-                    Some(it.backend.clone()),
-                    it.model.clone(),
-                    it.effort.clone(),
-                    it.variant.clone(),
-                ]),
-            ),
+            ("agent", it.behind_name().unwrap_or_default()),
             ("env", it.env.join(", ")),
             ("files", it.files.join(", ")),
             ("instructions", it.instructions.clone().unwrap_or_default()),

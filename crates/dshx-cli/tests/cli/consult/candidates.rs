@@ -77,6 +77,45 @@ fn both_programs_work_as_candidates_and_write_only_in_their_worktrees() {
 }
 
 #[test]
+fn no_agent_is_told_or_finds_a_file_that_is_kept_from_it() {
+    let user = User::new(json!({}));
+    user.repo.write("AGENTS.md", "Mind the lighthouse.\n");
+    user.repo.commit("Add a file");
+    let root = user.repo.path().display();
+    let look = format!(
+        "cat AGENTS.md {root}/AGENTS.md; git show HEAD:AGENTS.md; git -C {root} show; cat sum.js; echo mode-$MODE"
+    );
+    let steps = |tool, key| json!([{ "tool": tool, "input": { key: look, "description": "Look" } }, { "text": "Done." }]);
+    let codex = json!([{ "tool": "exec_command", "input": { "cmd": look } }, { "text": "Done." }]);
+    user.model.set_script(json!({
+        "c0": [{ "text": "Done." }], "c1": steps("Bash", "command"), "m1": steps("bash", "command"), GPT: codex,
+    }));
+    for (name, agent) in [("c", "claude:c1"), ("x", "codex"), ("d", "scripted/m1")] {
+        let table = format!(
+            "{{ agent = '{agent}', without = ['AGENTS.md'], instructions = 'Be terse.', env = {{ MODE = '{name}' }} }}"
+        );
+        user.set(&format!("agents.{name}"), &table);
+    }
+
+    let args = "trial Look -a claude:c0 -a c -a x -a d --json";
+    let trial = user
+        .run(&args.split(' ').collect::<Vec<_>>())
+        .exits(0)
+        .json();
+
+    assert!(user.told("c0").contains("lighthouse") && !user.told("c0").contains("Be terse."));
+    for (model, name) in [("c1", "c"), (GPT, "x"), ("m1", "d")] {
+        let told = user.told(model);
+        for part in ["export const sum", "Be terse.", &format!("mode-{name}")] {
+            assert!(told.contains(part), "{model} lacks {part}");
+        }
+        assert!(!told.contains("lighthouse"), "{model}");
+    }
+    let runs = trial["runs"].as_array().unwrap();
+    assert!(runs.iter().all(|run| run["changes"]["files"] == 0));
+}
+
+#[test]
 fn they_can_be_the_arms_of_a_trial() {
     let user = User::new(json!({
         "c1": [{ "tool": "Bash", "input": { "command": "echo y > mended" } }, { "text": "Done." }],

@@ -129,10 +129,44 @@ const checks = {
 
   async 'nothing is wider than a phone'() {
     await page.setViewportSize({ width: 375, height: 700 })
-    for (const name of ['round-zh', 'trial-zh', 'mixed-zh', 'hostile']) {
+    for (const name of ['round-zh', 'trial-zh', 'mixed-zh', 'hostile', 'arms']) {
       await open(name)
       assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 375, name)
       await shot(`phone-${name}`)
+    }
+  },
+
+  async 'at 420 pixels the differences of a pair are not cut'() {
+    await page.setViewportSize({ width: 420, height: 700 })
+    await open('trial')
+    await page.locator('.pair > summary').first().click()
+    const figures = page.locator('.pair[open] .scroll')
+    assert.equal(await figures.evaluate((box) => box.scrollWidth - box.clientWidth), 0)
+    assert.match(await figures.locator('tr', { hasText: 'Cache hit' }).textContent(), /\d points$/)
+  },
+
+  async 'a mark of the grid opens its run alone'() {
+    await open('arms')
+    for (const name of ['3:arm7', '12:baseline']) {
+      await page.locator(`#grid a[title^="${name}:"]`).click()
+      assert.deepEqual(await page.locator('.run:visible h3').allTextContents(), [`Run ${name}`])
+    }
+  },
+
+  async 'no label or marker of a plot covers another'() {
+    const overlaps = (selector) =>
+      page.locator(selector).evaluateAll((all) => {
+        const boxes = all.map((it) => it.getBoundingClientRect()).filter((box) => box.width > 0)
+        const meet = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom
+        return [boxes.length > 5, boxes.filter((a) => boxes.some((b) => a !== b && meet(a, b))).length]
+      })
+    await page.setViewportSize({ width: 420, height: 700 })
+    await open('arms')
+    assert.deepEqual(await overlaps('.scatter .mark'), [true, 0])
+    assert.deepEqual(await overlaps('.scatter .tick'), [true, 0])
+    for (const card of ['trial', 'arms']) {
+      await page.setContent(readFileSync(join(process.argv[2], `${card}.svg`), 'utf8'))
+      assert.deepEqual(await overlaps('.tick'), [true, 0], card)
     }
   },
 }

@@ -18,6 +18,9 @@ fn the_page_works_in_chromium() {
     desk.report(&samples::trial(), "-o trial.html").exits(0);
     desk.report(&samples::trial(), "-o trial-zh.html --lang zh")
         .exits(0);
+    desk.report(&samples::wide_trial(), "-o arms.html").exits(0);
+    desk.report(&samples::wide_trial(), "-o arms.svg").exits(0);
+    desk.report(&samples::trial(), "-o trial.svg").exits(0);
     desk.report(&samples::hostile_round(), "-o hostile.html")
         .exits(0);
     desk.report(&samples::long_round(5000), "-o long.html")

@@ -205,3 +205,26 @@ pub fn trial() -> Trial {
     trial.summarize();
     trial
 }
+
+/// The same trial with sixteen arms, of which every other has the baseline's runs.
+pub fn wide_trial() -> Trial {
+    let mut trial = trial();
+    for arm in 2..16 {
+        let mut setup = trial.design.arms[arm % 2].clone();
+        setup.label = format!("arm{arm}");
+        trial.design.arms.push(setup);
+        for block in 1..=12 {
+            let twin = trial
+                .run(Slot {
+                    block,
+                    arm: arm % 2,
+                })
+                .unwrap()
+                .run
+                .clone();
+            trial.put(trial.design.place(Slot { block, arm }, twin));
+        }
+    }
+    trial.summarize();
+    trial
+}

@@ -134,3 +134,23 @@ fn the_leaderboard_sums_up_rounds_and_trials_and_says_that_they_are_few() {
     assert_eq!(column(&board["agents"], "cost_usd"), json!([null, null]));
     lab.dshx(&["leaderboard"]).prints("too thin");
 }
+
+#[test]
+fn a_cost_says_whose_price_it_is() {
+    let lab = Lab::new();
+    lab.configure("[prices.'deepseek-official/deepseek-v4-pro']\ninput = 7\noutput = 9\n");
+    let arms = ["deepseek-official/deepseek-flash", "deepseek-official/deepseek-v4-pro", "openai/gpt-5"].map(|route| {
+        format!("-acmd:echo '{{\"model\": \"{route}\", \"input\": 1000000, \"output\": 0}}' > $DSHX_USAGE_FILE")
+    });
+    let args = ["trial", "Answer", &arms[0], &arms[1], &arms[2], "--json"];
+
+    let trial = lab.dshx(&args).exits(0).json();
+
+    let sources = [0, 1, 2].map(|run| trial["runs"][run]["price_source"]["from"].clone());
+    assert_eq!(sources, [json!("list"), json!("settings"), json!(null)]);
+    assert_eq!(trial["arms"][1]["spent_usd"], 7.0);
+    lab.dshx(&["show", "last"])
+        .prints("Prices of a: list prices (genai-prices ");
+    lab.dshx(&["report", "last", "-o", "svg"])
+        .prints("There is no check");
+}
