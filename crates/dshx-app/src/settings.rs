@@ -76,7 +76,7 @@ impl Settings {
             }
         }
         let roles = self.consult.roles.all();
-        let of_roles = roles.iter().filter_map(|role| role.agent.as_ref());
+        let of_roles = roles.iter().filter_map(|role| role.settings.agent.as_ref());
         for expert in of_roles.chain([&self.consult.agent]) {
             let refusal = Definition::find(expert, &self.agents).err();
             warnings.extend(refusal.filter(NotReady::is_unknown).map(|it| it.message()));

@@ -85,7 +85,7 @@ fn no_agent_is_told_or_finds_a_file_that_is_kept_from_it() {
     let look = format!(
         "cat AGENTS.md {root}/AGENTS.md; git show HEAD:AGENTS.md; git -C {root} show; cat sum.js; echo mode-$MODE"
     );
-    let steps = |tool, key| json!([{ "tool": tool, "input": { key: look, "description": "Look" } }, { "text": "Done." }]);
+    let steps = |tool: &str, key: &str| json!([{ "tool": tool, "input": { key: look, "description": "Look" } }, { "text": "Done." }]);
     let codex = json!([{ "tool": "exec_command", "input": { "cmd": look } }, { "text": "Done." }]);
     user.model.set_script(json!({
         "c0": [{ "text": "Done." }], "c1": steps("Bash", "command"), "m1": steps("bash", "command"), GPT: codex,
