@@ -56,7 +56,9 @@ impl Trial {
                 .filter_map(|arm| Some((*arm, figure(&self.arms[*arm])?)));
             known.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(arm, _)| arm)
         };
-        let cheap = least(|arm| arm.mean_cost_usd).or_else(|| least(|arm| arm.mean_wall_ms))?;
+        // Two arms are a change and what it is compared with, where time alone makes neither the cheap one.
+        let quickest = least(|arm| arm.mean_wall_ms).filter(|_| !self.design.is_paired());
+        let cheap = least(|arm| arm.mean_cost_usd).or(quickest)?;
         let strong = *ranking.first()?;
         let mut cascade = self.cascade_of(blocks, cheap, strong)?;
         let to_beat = cascade

@@ -49,7 +49,7 @@ fn two_sessions_have_the_figures_of_inspect_and_no_pause_between_turns() {
         assert!(last["end_ms"].as_u64() < Some(60_000), "{last}");
     }
     assert!(desk.read("r.html").contains("through the shell"));
-    for caveat in ["different prompts", "have no check"] {
+    for caveat in ["later prompts differ", "have no check"] {
         assert!(desk.read("r.svg").contains(caveat), "{caveat}");
     }
     desk.dshx("report r.json -o again.html").exits(0);
