@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use dsh_evidence::record::trial::{Measure, Standing};
-use dsh_evidence::record::{AgentIdentity, CheckStatus, Round, Run, Trial};
+use dsh_evidence::record::{AgentIdentity, Check, CheckStatus, Outcome, Round, Run, Trial, Turn};
 use dsh_stats::{Game, ratings};
 use serde::Serialize;
 
@@ -103,20 +103,33 @@ impl Archive {
 }
 
 impl Tally {
-    /// Adopted work beats the rest, and then a pass beats a failure.
+    /// Adopted work beats the rest, and then a pass beats a failure. A pass counts only if it came
+    /// unaided, in the first turn. Later turns add to the spending of the agents that took them.
     fn add_round(&mut self, round: &Round) {
         self.board.rounds += 1;
         let has_check = round.procedure.check.is_some();
         let mut results = Vec::new();
-        for run in round.candidates.iter().filter(|run| run.outcome.is_some()) {
+        for candidate in &round.candidates {
+            let turns = turns_of(candidate);
+            let Some(run) = turns.first().filter(|run| run.outcome.is_some()) else {
+                continue;
+            };
             let is_checked = has_check
                 && (run.check.status != CheckStatus::NotRun
                     || Standing::of(run) == Standing::Unfinished);
             let index = self.add_run(run, is_checked);
-            let is_adopted = round.adoption.iter().any(|it| it.label == run.label);
-            self.board.agents[index].adopted += usize::from(is_adopted);
+            let mut last_author = index;
+            for later in &turns[1..] {
+                let author = self.add_cost(later);
+                if later.outcome == Some(Outcome::Completed) {
+                    last_author = author;
+                }
+            }
+            let is_adopted = round.adoptions().any(|it| it.label == candidate.label);
+            self.board.agents[last_author].adopted += usize::from(is_adopted);
             if Standing::of(run).is_scored() && (is_checked || round.adoption.is_some()) {
-                results.push((index, (is_adopted, is_checked.then(|| run.passed()))));
+                let is_its_own = is_adopted && last_author == index;
+                results.push((index, (is_its_own, is_checked.then(|| run.passed()))));
             }
         }
         let mut contest = Contest::new();
@@ -144,7 +157,7 @@ impl Tally {
     }
 
     /// Returns the index of its agent.
-    fn add_run(&mut self, run: &Run, is_checked: bool) -> usize {
+    fn add_cost(&mut self, run: &Run) -> usize {
         let (agents, name) = (&mut self.board.agents, name_of(run));
         let index = agents
             .iter()
@@ -156,10 +169,16 @@ impl Tally {
                 });
                 agents.len() - 1
             });
-        let entrant = &mut agents[index];
         if let Some(usd) = run.metrics.cost_usd {
-            *entrant.cost_usd.get_or_insert(0.0) += usd;
+            *agents[index].cost_usd.get_or_insert(0.0) += usd;
         }
+        index
+    }
+
+    /// Returns the index of its agent.
+    fn add_run(&mut self, run: &Run, is_checked: bool) -> usize {
+        let index = self.add_cost(run);
+        let entrant = &mut self.board.agents[index];
         if Standing::of(run).is_scored() {
             entrant.runs += 1;
             entrant.checked += usize::from(is_checked);
@@ -205,6 +224,29 @@ impl Tally {
             .sort_by(|a, b| rank(b).cmp(&rank(a)).then_with(|| a.agent.cmp(&b.agent)));
         board
     }
+}
+
+/// Each turn that an agent took, as a run of its own.
+fn turns_of(run: &Run) -> Vec<Run> {
+    let as_run = |turn: &Turn| Run {
+        agent: turn.agent.clone().unwrap_or_else(|| run.agent.clone()),
+        identity: turn.identity.clone(),
+        outcome: turn.outcome,
+        // Records from before follow-ups have the failure in the run alone.
+        failure: turn
+            .failure
+            .clone()
+            .or(run.failure.clone().filter(|_| run.turns.len() == 1)),
+        check: Check {
+            status: turn.check,
+            ..Check::default()
+        },
+        grade: turn.grade,
+        metrics: turn.metrics.clone(),
+        ..Run::default()
+    };
+    let by_agents = run.turns.iter().filter(|turn| !turn.by_hand);
+    by_agents.map(as_run).collect()
 }
 
 /// Whether it was adopted, and whether it passed, if that is known.

@@ -315,6 +315,9 @@ fn folded(summary: &str, body: &str) -> String {
 }
 
 fn named(who: &Who) -> String {
+    if who.name == who.label {
+        return format!("**{}**", escape(&who.label));
+    }
     format!("**{}** {}", escape(&who.label), escape(&who.name))
 }
 

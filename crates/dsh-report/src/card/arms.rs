@@ -7,7 +7,6 @@ use crate::Language;
 use crate::view::arms::{Arms, Row, Scatter};
 
 const HEADER_HEIGHT: f64 = 30.0;
-const TALLEST_ROW: f64 = 56.0;
 const PLOT_WIDTH: f64 = 270.0;
 /// The room above and below the plot's area, for its markers, ticks and caption.
 const PLOT_MARGINS: f64 = 66.0;
@@ -38,7 +37,7 @@ struct Line {
 impl Standings {
     pub fn of(arms: &Arms, height: usize, t: Language) -> Self {
         let room = height as f64 - HEADER_HEIGHT - 6.0;
-        let row_height = (room / arms.rows.len() as f64).min(TALLEST_ROW);
+        let row_height = room / arms.rows.len() as f64;
         let font_size = (row_height * 0.62).min(14.0).round();
         let has_costs = arms
             .rows

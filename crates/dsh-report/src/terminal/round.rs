@@ -72,6 +72,9 @@ impl Terminal {
         if let Some(shared) = SharedConfinement::of(&round.candidates) {
             text += &(self.shared_confinement(shared) + "\n");
         }
+        for source in crate::view::prices::sentences(&round.candidates, t) {
+            text += &(source + "\n");
+        }
         for run in &round.candidates {
             for remark in self.failing(run).into_iter().chain(self.remarks(run)) {
                 text += &t.about(&run.label, quoted(&remark).trim_start());

@@ -304,7 +304,11 @@ fn run_warnings(runs: &[(Who, &Run)], t: Language) -> Vec<String> {
 fn remarks(notices: &[Notice], warnings: &Warnings, t: Language) -> Vec<String> {
     let notices = notices.iter().map(|notice| t.notice(notice));
     notices
-        .chain(warnings.iter().map(ToString::to_string))
+        .chain(
+            warnings
+                .iter()
+                .map(|it| t.pick(it.to_string(), it.on_page(t))),
+        )
         .collect()
 }
 

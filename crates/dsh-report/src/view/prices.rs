@@ -5,6 +5,12 @@ use dsh_evidence::record::Run;
 
 use crate::Language;
 
+/// As [`sources`], each as a sentence.
+pub fn sentences<'a>(runs: impl IntoIterator<Item = &'a Run>, t: Language) -> Vec<String> {
+    let sources = sources(runs, t).into_iter();
+    sources.map(|source| t.prices_of(source)).collect()
+}
+
 /// A line for each source, after the labels of the runs that it priced.
 pub fn sources<'a>(runs: impl IntoIterator<Item = &'a Run>, t: Language) -> Vec<String> {
     let mut sources: Vec<(&PriceSource, Vec<&str>)> = Vec::new();

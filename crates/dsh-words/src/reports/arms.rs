@@ -94,6 +94,7 @@ sentences! {
         "每个标记是一次运行：✓ 通过，✗ 未通过，! 无法运行，· 未检查。点击可查看其数据和证据。";
 
     prices() "Prices" "价格";
+    prices_of(source) "Prices of {source}." "价格来源——{source}。";
     priced_by_settings() "your own prices" "你自己设置的价格";
     priced_by_list(name) "list prices ({name}), outside peak hours" "公开标价（{name}），按非高峰时段计";
     priced_by_agent() "the agent’s own count" "代理自己统计的费用";

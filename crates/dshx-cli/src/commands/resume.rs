@@ -8,7 +8,7 @@ use dsh_report::terminal::trial::resumption;
 use super::revise;
 use super::trial::{conclude, finish, unless_stopped};
 use crate::context::{Context, cancel_on_signal};
-use crate::exit::Exit;
+use crate::exit::{Exit, usage};
 use crate::{terminal, view};
 
 /// Make the runs of a trial that are missing, or run again the candidates that could not work
@@ -64,6 +64,11 @@ pub async fn run(context: &Context, args: Args) -> Result<Exit> {
 }
 
 async fn resume_round(context: &Context, args: Args) -> Result<Exit> {
+    if !args.agents.is_empty() {
+        return Err(usage(
+            "-a adds an arm to a trial; in a round, `dshx revise -a SPEC` hands a candidate to another agent",
+        ));
+    }
     let archive = context.archive();
     let mut request = Reopen::new(archive.id_to_change(&args.id)?);
     let round = archive.round(&request.id)?;

@@ -150,8 +150,10 @@ pub(super) fn notes(trial: &Trial) -> String {
             .spent_usd
             .map(|spent| format!("Spent in all: {}.", text::money(spent))),
     );
-    let sources = prices::sources(trial.runs.iter().map(|made| &made.run), ENGLISH.t);
-    lines.extend(sources.iter().map(|source| format!("Prices of {source}.")));
+    lines.extend(prices::sentences(
+        trial.runs.iter().map(|made| &made.run),
+        ENGLISH.t,
+    ));
     lines.extend(
         trial
             .warnings

@@ -136,6 +136,22 @@ fn the_leaderboard_sums_up_rounds_and_trials_and_says_that_they_are_few() {
 }
 
 #[test]
+fn work_that_another_agent_mended_is_no_pass_and_no_adoption_of_the_first() {
+    let lab = Lab::new();
+    lab.dshx(&["compare", "Answer", "-a", WRONG, "-a", IDLE, CHECK])
+        .exits(3);
+    lab.dshx(&["revise", "last", "wrong", "Mend it", "-a", FIX])
+        .exits(0);
+    lab.dshx(&["adopt", "last", "wrong"]).exits(0);
+
+    let board = lab.dshx(&["leaderboard", "--json"]).json();
+
+    assert_eq!(board["agents"][2]["agent"], FIX);
+    assert_eq!(column(&board["agents"], "passes"), json!([0, 0, 0]));
+    assert_eq!(column(&board["agents"], "adopted"), json!([0, 0, 1]));
+}
+
+#[test]
 fn a_cost_says_whose_price_it_is() {
     let lab = Lab::new();
     lab.configure("[prices.'deepseek-official/deepseek-v4-pro']\ninput = 7\noutput = 9\n");

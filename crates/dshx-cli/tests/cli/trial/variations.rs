@@ -97,6 +97,16 @@ fn a_named_agent_has_its_own_terms_in_a_round_and_none_of_them_is_adopted() {
         (&lean["label"], &lean["identity"]["files"]),
         (&json!("lean"), &json!(["AGENTS.md", "docs/new.md"]))
     );
+    let again = lab
+        .dshx(&["revise", "last", "lean", "Look again", "--json"])
+        .exits(0)
+        .json();
+    assert!(
+        again["candidates"][0]["reply"]
+            .as_str()
+            .unwrap()
+            .contains("]\nbrief\nnew\nallowed\n")
+    );
     lab.dshx(&["adopt", "last", "lean"]).exits(0);
     assert_eq!(
         lab.repo.git(["show", "--name-only", "--format="]).trim(),
