@@ -37,7 +37,8 @@ fn measurements_match_the_reference_data() {
         assert_close(summary.p_value, field(&case, "p_value"));
         assert_interval(summary.t_ci95, field(&case, "ci95"));
         let name: String = field(&case, "name");
-        if name.starts_with("skewed") {
+        // In these the arms vary apart from each other, so pairing leaves their tails.
+        if name.starts_with("skewed") || name == "small values" {
             assert_is_widened(&summary);
         } else {
             assert_eq!(summary.ci95, summary.t_ci95, "{name}");
