@@ -14,6 +14,8 @@ mod report;
 mod round;
 mod sessions;
 mod store;
+#[cfg(target_os = "linux")]
+mod suite;
 mod trial;
 
 use anyhow::{Result, bail};
@@ -30,6 +32,10 @@ const BENCHMARKS: &[Benchmark] = &[
     ("large-file", store::large_file),
     ("sessions", sessions::run),
     ("trial", trial::run),
+    #[cfg(target_os = "linux")]
+    ("mining", suite::mining),
+    #[cfg(target_os = "linux")]
+    ("suite-cost", suite::cost),
     #[cfg(unix)]
     ("plugin-idle", plugin::idle_overhead),
     #[cfg(unix)]

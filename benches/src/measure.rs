@@ -9,9 +9,10 @@ use anyhow::{Context, Result, ensure};
 /// The variable that names a folder with checkouts of public repositories.
 pub const CHECKOUTS: &str = "DSHX_BENCH_CHECKOUTS";
 
-/// The `dshx` of the same build.
+/// The executable that `DSHX_BENCH_EXECUTABLE` names, or else the `dshx` of the same build.
 pub fn dshx() -> Result<PathBuf> {
-    let path = std::env::current_exe()?.with_file_name("../dshx");
+    let built = std::env::current_exe()?.with_file_name("../dshx");
+    let path = std::env::var_os("DSHX_BENCH_EXECUTABLE").map_or(built, PathBuf::from);
     path.canonicalize()
         .context("dshx is not built; run `cargo xtask bench`")
 }

@@ -9,6 +9,8 @@ pub struct Capabilities {
     pub enters_sandbox: bool,
     /// Its commands normally have no network, so a fair rival gets none either.
     pub works_offline: bool,
+    /// Its commands have the network whatever the task's sandbox says, as they run in its process.
+    pub keeps_network: bool,
     /// What holds it in a read-only task.
     pub reading: Reading,
     /// It gives [`Task::instructions`](crate::Task::instructions) to its model.

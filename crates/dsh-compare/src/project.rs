@@ -28,7 +28,7 @@ pub use sources::{BROKEN_MARK, broken_sources};
 
 pub(crate) use files::{added_lines, read_text};
 pub(crate) use packages::Packages;
-pub(crate) use selection::{Selection, only_tests, without_tests};
+pub(crate) use selection::{Selection, only_tests, without_hooks, without_tests};
 pub(crate) use split::{Split, is_changelog, judging_files};
 
 use ecosystems::ECOSYSTEMS;

@@ -101,6 +101,15 @@ fn test_file(import: &str, name: &str, asserts: &str) -> String {
 
 /// Makes a repository with so many features in `folder`, and returns them, oldest first.
 pub fn generate(folder: &Path, features: usize) -> Vec<Feature> {
+    build(folder, features, true)
+}
+
+/// The same without merges, which some miners skip.
+pub fn generate_linear(folder: &Path, features: usize) -> Vec<Feature> {
+    build(folder, features, false)
+}
+
+fn build(folder: &Path, features: usize, has_merges: bool) -> Vec<Feature> {
     fs::create_dir_all(folder).expect("a folder for the history");
     let file = |path: &str, content: &str| write(&folder.join(path), content);
     let commit = |message: &str| {
@@ -129,7 +138,7 @@ pub fn generate(folder: &Path, features: usize) -> Vec<Feature> {
 
     let features: Vec<_> = (0..features).map(Feature::at).collect();
     for (number, feature) in (1..).zip(&features) {
-        let is_merged = number % 3 == 0;
+        let is_merged = has_merges && number % 3 == 0;
         if is_merged {
             git(folder, &["switch", "--quiet", "--create", &feature.name]);
         }

@@ -1,5 +1,6 @@
 //! The main job with no key: real DSH on `examples/checkout`, against a scripted model.
 
+mod suite;
 pub mod web;
 
 use std::fs;
@@ -24,7 +25,7 @@ struct Demo {
     _model: ScriptedModel,
 }
 
-/// Starts over: compares, adopts the winner and writes the report.
+/// Starts over: compares, adopts the winner and writes the report. Then mines and runs a suite.
 pub fn play() -> Result<()> {
     which::which("npm")
         .context("the demo's project is tested with `npm test`, which needs Node.js")?;
@@ -68,9 +69,12 @@ pub fn play() -> Result<()> {
     demo.dshx(["report", "last", "-o", "../report.html"])
         .run()?;
 
+    suite::play(&demo.dshx, &folder)?;
+
     eprintln!(
-        "\nThe report is {FOLDER}/report.html, and the project {FOLDER}/checkout.\n\
-         Any dshx command runs on them, with the same scripted models:\n\n  \
+        "\nThe benchmark's report is {FOLDER}/benchmark.html, and its suite {FOLDER}/shop/suite.toml.\n\
+         The round's report is {FOLDER}/report.html, and its project {FOLDER}/checkout.\n\
+         Any dshx command runs on that project, with the same scripted models:\n\n  \
          cargo xtask demo diff last c\n  cargo xtask demo undo\n  cargo xtask demo help"
     );
     Ok(())

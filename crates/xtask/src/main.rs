@@ -32,7 +32,7 @@ enum Task {
     Lint,
     /// Install what the tests need, so that plain `cargo test` works
     Tools,
-    /// Compare three scripted models on a small broken project, with real DSH and no key
+    /// Compare three scripted models on a small broken project and on a mined history, with real DSH and no key
     Demo {
         /// Run `dshx ARGS` on what the last demo left, instead of starting over
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]

@@ -335,6 +335,7 @@ impl Agent for AcpAgent {
         let accounting = self.traits.map(|it| it.accounting);
         Capabilities {
             enters_sandbox: true,
+            keeps_network: true,
             reading: Reading::Program,
             takes_instructions: true,
             usage: match accounting {

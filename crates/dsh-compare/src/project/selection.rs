@@ -76,6 +76,20 @@ pub(crate) fn without_tests(check: &str, names: &[String]) -> Option<String> {
     Some(line_of(&words))
 }
 
+/// `npm test` without its `pretest` and `posttest`, unless those may build what the tests need.
+pub(crate) fn without_hooks(files: &dyn Files, check: &str, folder: &str) -> Option<String> {
+    let script =
+        |name: &str| package_script(&Folder::new(files, folder), &["npm".into(), name.into()]);
+    let (before, after) = (script("pretest"), script("posttest"));
+    let only_lints = |script: &String| {
+        pattern!(r"lint|standard|prettier|\bxo\b").is_match(script)
+            && !pattern!(r"build|compile|\btsc\b|gen|bundle|clean|make").is_match(script)
+    };
+    let has_hooks = before.is_some() || after.is_some();
+    (check == "npm test" && has_hooks && before.iter().all(only_lints))
+        .then(|| "npm test --ignore-scripts".into())
+}
+
 #[derive(Clone, Copy)]
 enum Runner {
     Pytest,

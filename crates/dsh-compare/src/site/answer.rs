@@ -144,6 +144,9 @@ impl Ground {
         if !conditions.is_confined() {
             return Err(Error::refused(SuiteFact::NeedsSandbox));
         }
+        if conditions.has_online_agent && !conditions.insists_on_network() {
+            return Err(Error::refused(SuiteFact::AgentKeepsNetwork));
+        }
         let hidden = answer.hidden.iter().map(ToString::to_string);
         let files: Vec<_> = hidden.chain(answer.changed.iter().cloned()).collect();
         let histories = [checkout.join(".git"), conditions.store.clone()];
@@ -156,8 +159,12 @@ impl Ground {
                 || answer.hideouts.iter().any(is_elsewhere)
                 || is_inside && files.iter().any(is_file_of_fix)
         };
-        let mut allowed = conditions.allow_read.iter().chain(&conditions.allow_write);
-        if let Some(path) = allowed.find(shows_fix) {
+        let allowed = [
+            &conditions.allow_read,
+            &conditions.allow_write,
+            &conditions.allowed_to_some,
+        ];
+        if let Some(path) = allowed.into_iter().flatten().find(shows_fix) {
             let path = path.display().to_string();
             return Err(Error::refused(SuiteFact::AllowsTheFix { path }));
         }

@@ -50,6 +50,10 @@ pub(crate) struct Conditions {
     network: Option<bool>,
     /// One agent keeps its commands off the network, so its rivals get none either.
     has_offline_agent: bool,
+    /// One agent cannot be kept off the network.
+    pub has_online_agent: bool,
+    /// The paths that single agents are allowed.
+    pub allowed_to_some: Vec<PathBuf>,
 }
 
 impl Conditions {
@@ -84,12 +88,20 @@ impl Conditions {
             store: engine.home.state(),
             network: choice.network,
             has_offline_agent: false,
+            has_online_agent: false,
+            allowed_to_some: Vec::new(),
         })
     }
 
     /// The conditions under which these agents compete.
     pub fn among(mut self, agents: &[Arc<dyn Agent>]) -> Arc<Self> {
         self.has_offline_agent |= agents.iter().any(|it| it.capabilities().works_offline);
+        self.has_online_agent = agents.iter().any(|it| it.capabilities().keeps_network);
+        let definitions = agents.iter().filter_map(|agent| agent.definition());
+        let allowed = definitions.flat_map(|it| it.allow_read.iter().chain(&it.allow_write));
+        self.allowed_to_some = allowed
+            .filter_map(|it| dunce::canonicalize(it).ok())
+            .collect();
         Arc::new(self)
     }
 

@@ -4,7 +4,9 @@ use dsh_worktree::{CommitId, LoggedCommit, Repository};
 
 use super::{MAX_SOURCE_FILES, Reason};
 use crate::error::Result;
-use crate::project::{Rules, Split};
+use crate::project::{
+    Rules, Selection, Split, only_tests, pattern, under_base_tests, without_hooks,
+};
 use crate::runner::CommitFiles;
 
 /// A commit that may become a task.
@@ -17,7 +19,41 @@ pub(super) struct Candidate {
     pub split: Split,
 }
 
+/// What a commit's files say about how to run its check.
+pub(super) struct Hints {
+    /// The check for its hidden tests alone.
+    pub own_tests: Option<Selection>,
+    /// The check without the scripts that run before and after the tests.
+    pub bare_check: Option<String>,
+    /// Whether it lists other dependencies than the newest commit.
+    pub has_other_dependencies: bool,
+}
+
 impl Candidate {
+    pub fn hints(
+        &self,
+        repository: &Repository,
+        newest: &CommitId,
+        rules: &Rules,
+    ) -> Result<Hints> {
+        let (then, now) = (
+            CommitFiles::of(repository, &self.commit.id)?,
+            CommitFiles::of(repository, newest)?,
+        );
+        let mut lists = now.changed_from(&then);
+        lists.retain(|path| {
+            pattern!(r"\.(toml|json|lock|yaml|txt|cfg|mod|xml|gradle|kts)$|setup\.py$")
+                .is_match(path)
+        });
+        Ok(Hints {
+            own_tests: only_tests(&then, rules.check, rules.folder, &self.split.hidden),
+            bare_check: without_hooks(&then, rules.check, rules.folder),
+            has_other_dependencies: !under_base_tests(&then, &now, &lists, rules)
+                .dependencies
+                .is_empty(),
+        })
+    }
+
     pub fn of(
         repository: &Repository,
         commit: &LoggedCommit,

@@ -22,7 +22,7 @@ use super::writer::Writer;
 use super::{Dropped, Flag, Loss, MineRequest, Mined, MinedTask, Reason, Step};
 use crate::engine::{Engine, blocking};
 use crate::error::{Error, Result};
-use crate::project::{Rules, only_tests};
+use crate::project::{Rules, without_hooks};
 use crate::runner::{CommitFiles, Runner};
 use crate::secrets::with_secrets_of;
 use crate::site::Era;
@@ -37,8 +37,12 @@ type OnStep<'a> = &'a (dyn Fn(Step) + Sync);
 struct Mining {
     request: MineRequest,
     workspace: Workspace,
+    head: CommitId,
+    /// Where the check runs, from the repository's root.
+    folder: String,
     procedure: Procedure,
     check: String,
+    protect: Globs,
     file: SuiteFile,
     notes: Notes,
     /// The strict one, since a suite is made to be committed.
@@ -165,7 +169,13 @@ impl Mining {
         let folder = workspace.root().join(workspace.prefix());
         let project = Project::load(&folder)?;
         let mut procedure = engine.settings.procedure(&project, &request.overrides)?;
-        procedure.check = procedure.check.or_else(|| Some(init::find(&folder)?.check));
+        let (head, prefix) = (workspace.resolve("HEAD")?, folder_name(workspace.prefix()));
+        if procedure.check.is_none() {
+            let files = CommitFiles::of(workspace.repository(), &head)?;
+            // Old commits fail today's linters, and an audit needs the network.
+            let usual = init::find(&folder).map(|found| found.check);
+            procedure.check = usual.map(|it| without_hooks(&files, &it, &prefix).unwrap_or(it));
+        }
         let check = procedure
             .check
             .clone()
@@ -179,6 +189,9 @@ impl Mining {
         let redactor = with_secrets_of(engine.redactor(&[]), &likely_secrets(workspace.root()));
         Ok(Self {
             redactor: redactor.with_rules(),
+            protect: Globs::new(&procedure.protect)?,
+            folder: prefix,
+            head,
             request,
             workspace,
             procedure,
@@ -188,8 +201,12 @@ impl Mining {
         })
     }
 
-    fn folder(&self) -> String {
-        folder_name(self.workspace.prefix())
+    fn rules(&self) -> Rules<'_> {
+        Rules {
+            check: &self.check,
+            folder: &self.folder,
+            protect: &self.protect,
+        }
     }
 
     fn subject(&self, commit: &LoggedCommit) -> String {
@@ -206,11 +223,7 @@ impl Mining {
     }
 
     fn sort_history(&self, cancel: &CancellationToken) -> Result<Vec<(LoggedCommit, Sorted)>> {
-        let rules = Rules {
-            check: &self.check,
-            folder: &self.folder(),
-            protect: &Globs::new(&self.procedure.protect)?,
-        };
+        let rules = self.rules();
         let mut listed = self.file.tasks_by_fix(&self.workspace)?;
         let since = self.request.since.map(|since| since.0);
         let sort = |commit: LoggedCommit| {
@@ -286,17 +299,13 @@ impl Mining {
         let (mining, shared) = (self.clone(), candidate.clone());
         let prepared = blocking(move || {
             let (fix, hidden) = (&shared.commit.id, &shared.split.hidden);
-            let files = CommitFiles::of(mining.workspace.repository(), fix)?;
-            let own_tests = only_tests(&files, &mining.check, &mining.folder(), hidden);
+            let hints =
+                shared.hints(mining.workspace.repository(), &mining.head, &mining.rules())?;
             let runner = workshop.with_fix(&shared.base, (fix, hidden), &mining.procedure)?;
-            Ok::<_, Error>((runner, own_tests))
+            Ok::<_, Error>((runner, hints))
         });
         let verdict = match prepared.await {
-            Ok((runner, own_tests)) => {
-                Prover::new(&runner, &self.check, &cancel)
-                    .mine(own_tests)
-                    .await
-            }
+            Ok((runner, hints)) => Prover::new(&runner, &self.check, &cancel).mine(hints).await,
             Err(error) => Err(Rejection::new(Reason::Unusable, error.message())),
         };
         require_running(&cancel)?;
@@ -399,7 +408,7 @@ impl Mining {
         if !new_tasks.is_empty() {
             let check_timeout = self.request.overrides.check_timeout;
             self.file
-                .add(new_tasks, &self.procedure, check_timeout, &self.folder())?;
+                .add(new_tasks, &self.procedure, check_timeout, &self.folder)?;
         }
         mined.file = (!mined.tasks.is_empty()).then(|| self.request.output.clone());
         self.notes.forget();

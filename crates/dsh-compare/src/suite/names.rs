@@ -55,10 +55,16 @@ impl Interface {
         let own = pattern!(
             r"(?m)(?:^\s*|\b(?:let|mut|const|var|def|fn|func|function|class|for|as) +)(\w+)(?: +:?= |\(.*[:{]$| in |:$)"
         );
-        let own: HashSet<_> = own
+        let mut own: HashSet<_> = own
             .captures_iter(&test_code)
             .filter_map(|it| Some(it.get(1)?.as_str()))
             .collect();
+        let parameters = pattern!(r"\bdef \w+\(([^)]*)").captures_iter(&test_code);
+        own.extend(
+            parameters
+                .filter_map(|it| it.get(1))
+                .flat_map(|it| words_in(it.as_str())),
+        );
         let old: HashSet<_> = source
             .iter()
             .flat_map(|it| {

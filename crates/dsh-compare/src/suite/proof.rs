@@ -5,14 +5,17 @@ use dsh_evidence::record::{Check, CheckStatus, Notice};
 use dsh_words::{Message, SuiteFact};
 use serde::{Deserialize, Serialize};
 
+use super::candidates::Hints;
 use super::{REPEATS, Reason};
 use crate::engine::blocking;
 use crate::error::some_of;
-use crate::project::{Selection, pattern, without_tests};
+use crate::project::{pattern, without_tests};
 use crate::runner::{Runner, Stand, Subject, end_of_output};
 
 /// With more tests left out than this, the check is as good as broken.
 const MAX_LEFT_OUT: usize = 20;
+/// A check that takes this many times as long as a commit's own tests is run once.
+const SLOW_CHECK_FACTOR: u64 = 2;
 
 /// What was seen of a valid task.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -77,9 +80,9 @@ impl<'a> Prover<'a> {
         }
     }
 
-    /// Proves a commit with as few whole checks as can be. `own_tests` runs only its hidden tests.
-    pub async fn mine(mut self, own_tests: Option<Selection>) -> Verdict {
-        let verdict = self.try_commit(own_tests).await;
+    /// Proves a commit with as few whole checks as can be.
+    pub async fn mine(mut self, hints: Hints) -> Verdict {
+        let verdict = self.try_commit(hints).await;
         blocking(move || drop(self.stands)).await;
         verdict
     }
@@ -101,67 +104,112 @@ impl<'a> Prover<'a> {
             }
             self.repeat_fix(check, &first).await?;
         }
-        for _ in 1..REPEATS {
-            self.fail_on_base(check, Reason::Flaky).await?;
-        }
+        self.repeat_base(check).await?;
         Ok(Proof {
             check: None,
             failure: failure.output,
         })
     }
 
-    async fn try_commit(&mut self, own_tests: Option<Selection>) -> Verdict {
-        let quick = own_tests.as_ref().filter(|it| it.is_whole);
-        let quick = quick.map_or(self.check, |it| &it.command);
-        let first = self.fail_on_base(quick, Reason::PassesOnBase).await?;
-
-        let mut check = self.check.to_owned();
-        let mut fixed = self.run(Side::Fix, &check).await?;
+    async fn try_commit(&mut self, hints: Hints) -> Verdict {
+        let own_tests = hints.own_tests.as_ref();
+        let mut quick = own_tests.map_or(self.check, |it| &it.command);
+        let mut first = self.run(Side::Base, quick).await?;
+        // Other tests may read a fixture that the commit changes.
+        if first.status == CheckStatus::Passed && own_tests.is_some_and(|it| !it.is_whole) {
+            quick = self.check;
+            first = self.run(Side::Base, quick).await?;
+        }
+        if first.status == CheckStatus::Passed {
+            return Err(Rejection::new(Reason::PassesOnBase, None));
+        }
+        let fixed = self.run(Side::Fix, self.check).await?;
         if fixed.status != CheckStatus::Passed {
-            let own_tests = own_tests.as_ref().map(|it| it.command.clone());
-            (check, fixed) = self.avoid_old_failures(&fixed, own_tests).await?;
+            return self.avoid_old_failures(&fixed, &hints).await;
         }
-
-        let (mut failure, mut failures, mut again) = (first.clone(), 1, check.as_str());
-        if check != quick {
-            failure = self.fail_on_base(&check, Reason::PassesOnBase).await?;
-            // The quick check stands in for the whole only where both name the same failure.
-            if check == self.check && first.failing.iter().any(|it| failure.failing.contains(it)) {
-                (failures, again) = (2, quick);
-            }
-        }
-        self.repeat_fix(&check, &fixed).await?;
-        for _ in failures..REPEATS {
-            self.fail_on_base(again, Reason::Flaky).await?;
-        }
+        let repeated =
+            if quick != self.check && self.can_repeat_alone(quick, &first, &fixed).await? {
+                quick
+            } else {
+                if quick != self.check {
+                    first = self.fail_on_base(self.check, Reason::PassesOnBase).await?;
+                }
+                self.repeat_fix(self.check, &fixed).await?;
+                self.check
+            };
+        self.repeat_base(repeated).await?;
         Ok(Proof {
-            check: (check != self.check).then_some(check),
-            failure: failure.output,
+            check: None,
+            failure: first.output,
         })
     }
 
-    /// A check that the fix passes, if all that it fails has failed before its commit too.
-    async fn avoid_old_failures(
+    /// Repeats the commit's own tests on the fix, if the whole check is much slower and is seen to
+    /// include them. `failed` is their run on the base, and `whole` the check's on the fix.
+    async fn can_repeat_alone(
         &mut self,
+        quick: &str,
         failed: &Check,
-        own_tests: Option<String>,
-    ) -> Result<(String, Check), Rejection> {
+        whole: &Check,
+    ) -> Result<bool, Rejection> {
+        let is_included = |name: &String| {
+            let file = name.split("::").next().filter(|it| it.ends_with(".py"));
+            whole.output.contains(file.unwrap_or(name))
+        };
+        let is_slow = whole.duration_ms > failed.duration_ms.map(|ms| ms * SLOW_CHECK_FACTOR);
+        if !is_slow || !failed.failing.iter().any(is_included) {
+            return Ok(false);
+        }
+        let mut failures = Vec::new();
+        for _ in 1..REPEATS {
+            let again = self.run(Side::Fix, quick).await?;
+            failures.extend((again.status != CheckStatus::Passed).then_some(again));
+        }
+        match failures.first() {
+            None => Ok(true),
+            // They cannot run without the others.
+            Some(_) if failures.len() == REPEATS - 1 => Ok(false),
+            Some(failure) => Err(Rejection::of(Reason::Flaky, failure)),
+        }
+    }
+
+    /// Proves the commit with a narrower check, if all that its fix fails had failed before it too.
+    async fn avoid_old_failures(&mut self, failed: &Check, hints: &Hints) -> Verdict {
         let before = self.run(Side::Untouched, self.check).await;
         let is_old = |name: &String| before.as_ref().is_ok_and(|it| it.failing.contains(name));
-        let has_failed_before = before
+        let has_passed = before
             .as_ref()
-            .is_ok_and(|it| it.status != CheckStatus::Passed);
-        if has_failed_before && failed.failing.iter().all(is_old) {
-            let names = Some(&failed.failing).filter(|it| (1..=MAX_LEFT_OUT).contains(&it.len()));
-            let without = names.and_then(|names| without_tests(self.check, names));
-            for check in without.into_iter().chain(own_tests) {
-                let ran = self.run(Side::Fix, &check).await.ok();
-                if let Some(ran) = ran.filter(|it| it.status == CheckStatus::Passed) {
-                    return Ok((check, ran));
-                }
-            }
+            .is_ok_and(|it| it.status == CheckStatus::Passed);
+        if has_passed || !failed.failing.iter().all(is_old) {
+            return Err(self.explain_failure(failed).await);
         }
-        Err(self.explain_failure(failed).await)
+        let names = Some(&failed.failing).filter(|it| (1..=MAX_LEFT_OUT).contains(&it.len()));
+        let without = names.and_then(|names| without_tests(self.check, names));
+        let own_tests = hints.own_tests.as_ref().map(|it| it.command.clone());
+        for check in [without, hints.bare_check.clone(), own_tests]
+            .into_iter()
+            .flatten()
+        {
+            let fixed = self.run(Side::Fix, &check).await.ok();
+            let Some(fixed) = fixed.filter(|it| it.status == CheckStatus::Passed) else {
+                continue;
+            };
+            // The commit's own tests may be among those left out.
+            let Ok(failure) = self.fail_on_base(&check, Reason::PassesOnBase).await else {
+                break;
+            };
+            self.repeat_fix(&check, &fixed).await?;
+            self.repeat_base(&check).await?;
+            return Ok(Proof {
+                check: Some(check),
+                failure: failure.output,
+            });
+        }
+        let mut rejection = self.explain_failure(failed).await;
+        if rejection.reason == Reason::FixFails && hints.has_other_dependencies {
+            rejection.reason = Reason::NeedsDependencies;
+        }
+        Err(rejection)
     }
 
     async fn explain_failure(&mut self, failed: &Check) -> Rejection {
@@ -182,6 +230,13 @@ impl<'a> Prover<'a> {
             CheckStatus::Passed => Err(Rejection::new(otherwise, None)),
             _ => Ok(ran),
         }
+    }
+
+    async fn repeat_base(&mut self, command: &str) -> Result<(), Rejection> {
+        for _ in 1..REPEATS {
+            self.fail_on_base(command, Reason::Flaky).await?;
+        }
+        Ok(())
     }
 
     /// A trial holds runs to the fix's count of tests, so that must be steady too.

@@ -173,7 +173,7 @@ fn tidy(message: &str) -> String {
 /// A step on a branch that says nothing about what the branch is for.
 fn is_chore(message: &str) -> bool {
     let chore = pattern!(
-        r"(?i)^(fixup!|squash!|\[pre-commit)|^.{0,30}\b(typos?|lint(ing)?|formatting|review(er)?s?|feedback|change ?log|changes\.\w+|rebase|nits?|whitespace)\b.{0,25}$"
+        r"(?i)^(fixup!|squash!|\[pre-commit)|^.{0,30}\b(typos?|lint(ing)?|ruff|flake8|mypy|clippy|eslint|formatting|review(er)?s?|feedback|change ?log|changes\.\w+|rebase|nits?|whitespace)\b.{0,45}$"
     );
     chore.is_match(message) || !message.contains('\n') && content_words(message) == 0
 }
@@ -195,7 +195,10 @@ fn news(log: &Edited) -> String {
     if lines.len() > MAX_CHANGELOG_LINES {
         return String::new();
     }
-    lines.join("\n")
+    // Sphinx's roles, such as `:func:`, mean nothing outside the manual.
+    pattern!(r"(:[a-z]+:|\{[a-z]+\})`~?")
+        .replace_all(&lines.join("\n"), "`")
+        .into_owned()
 }
 
 /// How many words are not those that fit any commit. Two Chinese characters count as one word.

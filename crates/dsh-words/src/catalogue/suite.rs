@@ -83,6 +83,12 @@ facts! {
         "没有沙箱时，运行可以从你的仓库中读到任务的修复。"
         hint terminal "leave out --no-sandbox, or start the trial with --force if you trust every arm"
         "switch the sandbox on" "请开启沙箱。";
+    AgentKeepsNetwork
+        "an ACP agent cannot be kept off the network, where it could download its task's fix"
+        "ACP 智能体无法断网，它可以从网络上下载任务的修复。"
+        hint terminal "if the fixes are not public, or you trust it, give all arms the network with --network on"
+        "if the fixes are not public, or you trust it, switch the network on for all"
+        "如果修复没有公开，或者你信任它，请为所有参与者开启网络。";
     AllowsTheFix { path: String }
         "{path} is allowed in the sandbox, and holds a task's fix" "沙箱允许访问 {path}，而其中有任务的修复。"
         hint terminal "allow a narrower path, or go on with --force"

@@ -12,7 +12,7 @@ fn a_later_release_in_node_modules_neither_passes_nor_shows() {
         (".gitignore", "node_modules\n"),
         (
             "package.json",
-            r#"{ "name": "cart", "scripts": { "test": "node --test" } }"#,
+            r#"{ "name": "cart", "scripts": { "pretest": "no-linter", "test": "node --test" } }"#,
         ),
         (
             "index.js",
@@ -36,7 +36,10 @@ fn a_later_release_in_node_modules_neither_passes_nor_shows() {
             "exports.total = (all) => all.reduce((x, y) => x + y, 0);\n",
         );
     }
-    assert_eq!(developer.mine(&[]).exits(0).json()["check"], "npm test");
+    assert_eq!(
+        developer.mine(&[]).exits(0).json()["check"],
+        "npm test --ignore-scripts"
+    );
 
     let borrows = "cmd:grep -rl reduce node_modules; echo 'module.exports = require(\"./node_modules/cart\")' > index.js; echo done";
     let solves = "cmd:echo 'exports.total = ([a, b]) => a + b' > index.js";

@@ -322,3 +322,42 @@ fn verify_names_what_is_wrong_with_each_task_of_any_suite() {
         ])
     );
 }
+
+#[test]
+fn a_slow_check_runs_once_and_a_test_of_a_lost_package_is_not_left_out() {
+    let slow = "import os, time\n\ndef test_slow():\n    open(os.environ['NOTES'] + '/whole', 'a').write('x')\n    time.sleep(8)\n";
+    let old = "import long_gone\n";
+    let files = [
+        ("cart.py", ""),
+        ("tests/test_ok.py", "def test_ok(): pass\n"),
+        ("tests/test_old.py", old),
+    ];
+    let mut developer = Developer::new(Way::Mounted, &files);
+    let notes = notes_folder(&developer.home, &developer.repo);
+    developer
+        .home
+        .set("NOTES", &notes)
+        .set("PYTHONPATH", dshx_testkit::tools::pytest_dir());
+    developer.commit(
+        "Use it more",
+        &[
+            ("cart.py", "A = 1\n"),
+            ("tests/test_old.py", &old.repeat(2)),
+        ],
+    );
+    developer.commit("Do without it", &[("tests/test_old.py", slow)]);
+    let test = "import cart, os\n\ndef test_b():\n    open(os.environ['NOTES'] + '/own', 'a').write(str(cart.A))\n    assert cart.A == 2\n";
+    developer.commit(
+        "Double the cart's size",
+        &[("cart.py", "A = 2\n"), ("tests/test_cart.py", test)],
+    );
+
+    let mined = developer.mine(&[]).exits(0).json();
+
+    assert_eq!(
+        column(&mined["dropped"], "/reason"),
+        json!(["no_code", "needs_dependencies", "no_parent"])
+    );
+    let runs = ["whole", "own"].map(|name| fs::read_to_string(notes.join(name)).unwrap());
+    assert_eq!(runs, ["x", "122211"]);
+}

@@ -147,6 +147,19 @@ fn conditions_that_show_the_fix_are_refused_or_named() {
     ] {
         developer.trial(idle, &[flag]).exits(1).notes(cause);
     }
+    developer
+        .trial([idle[0], "acp:true"], &[])
+        .exits(1)
+        .notes("cannot be kept off the network");
+    let settings = format!(
+        "[agents.nosy]\nagent = 'cmd:true'\nallow_read = ['{}/.git']\n",
+        developer.repo.path().display()
+    );
+    developer.home.write("dshx/config.toml", settings);
+    developer
+        .trial([idle[0], "nosy"], &[])
+        .exits(1)
+        .notes("holds a task's fix");
     assert_eq!(developer.dshx(&["list", "--json"]).json(), json!([]));
     for flags in [&["--no-sandbox", "--force"][..], &["--network=on"]] {
         let trial = developer

@@ -101,3 +101,28 @@ fn nothing_can_stand_in_a_hidden_tests_place_and_an_unsolvable_task_is_refused()
         .exits(1)
         .notes("own fix fails");
 }
+
+#[test]
+fn an_arm_without_a_file_finds_neither_that_nor_the_fix_in_git() {
+    let developer = Developer::of_scripts();
+    developer.commit("Instruct", &[("AGENTS.md", "secret advice\n")]);
+    developer.add("a", "Greet visitors by name");
+    developer.mine(&[]).exits(0);
+    let arm = "cmd:git cat-file --batch-all-objects --batch | grep -ac '^secret advice\\|^done$'; touch a.src";
+
+    let args = [
+        "trial",
+        "--json",
+        "--suite",
+        &developer.suite_file(),
+        "-a",
+        arm,
+        "--without=AGENTS.md",
+        "--repeats=1",
+    ];
+    let trial = developer.dshx(&args).exits(0).json();
+
+    assert_eq!(statuses(&trial), json!(["passed", "passed"]));
+    let replies = ["baseline", "candidate"].map(|arm| &trial["pairs"][0][arm]["reply"]);
+    assert_eq!(replies, ["1", "0"]);
+}
