@@ -364,6 +364,7 @@ impl Agent for Claude {
         Capabilities {
             enters_sandbox: true,
             works_offline: true,
+            keeps_network: false,
             reading: Reading::FileTools,
             takes_instructions: true,
             takes_schema: true,

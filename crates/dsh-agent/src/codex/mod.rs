@@ -408,6 +408,7 @@ impl Agent for Codex {
         Capabilities {
             enters_sandbox: true,
             works_offline: true,
+            keeps_network: false,
             reading: Reading::Shell,
             takes_instructions: true,
             takes_schema: true,
