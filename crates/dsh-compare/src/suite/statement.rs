@@ -60,7 +60,9 @@ impl Draft {
     /// A few of its first words, and the start of the commit's id.
     pub fn name(&self, redactor: &Redactor, commit: &CommitId) -> String {
         const MAX_BYTES: usize = 36;
-        let title = text::title(redactor, &self.words, 200).to_ascii_lowercase().replace('\'', "");
+        let title = text::title(redactor, &self.words, 200)
+            .to_ascii_lowercase()
+            .replace('\'', "");
         let mut name = String::new();
         for word in title
             .split(|c: char| !c.is_ascii_alphanumeric())
