@@ -65,7 +65,6 @@ sentences! {
     too_few_for_arms(units, arms, least)
         "No result of {units} could tell {arms} apart; that takes at least {least}."
         "{units}无论结果如何都无法区分 {arms}；至少需要 {least}。";
-    repeats(number) "{number} repeats" "{number} 次重复";
     costs_unknown(labels)
         "The cost is unknown for {labels}: no tokens were reported, or the model has no price."
         "{labels} 的费用未知：它没有报告 Token 用量，或其模型没有价格。";

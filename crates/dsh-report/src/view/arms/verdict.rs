@@ -31,8 +31,7 @@ fn top(trial: &Trial) -> Vec<usize> {
 
 fn work(trial: &Trial, units: usize, t: Language) -> String {
     match (trial.design.tasks.len(), units) {
-        (1, 1) => t.count(1, Noun::Run),
-        (1, _) => t.repeats(units),
+        (1, _) => t.count(units, Noun::Repeat),
         _ => t.count(units, Noun::Task),
     }
 }
