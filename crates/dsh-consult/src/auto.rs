@@ -3,6 +3,7 @@
 mod reminders;
 
 use std::fmt::Write as _;
+use std::path::PathBuf;
 
 use dsh_evidence::Home;
 use serde::{Deserialize, Serialize};
@@ -67,17 +68,18 @@ pub struct RoleUse {
     pub calls: u32,
     /// US dollars, as far as they are known.
     pub cost_usd: Option<f64>,
+    /// The calls whose cost is not in that sum.
+    pub unpriced: u32,
 }
 
 impl<'a> Session<'a> {
     /// The session with this id.
     pub fn new(home: &Home, settings: &'a ConsultSettings, id: &'a str) -> Self {
-        let dir = home.state().join("consult");
         Self {
             settings,
             id,
-            file: StateFile::new(dir.join("sessions"), id, VERSION),
-            ledger: Ledger::new(dir.join("budgets")),
+            file: StateFile::new(sessions_dir(home), id, VERSION),
+            ledger: ledger(home),
         }
     }
 
@@ -87,12 +89,13 @@ impl<'a> Session<'a> {
         let ticks = stored.ticks.as_ref().unwrap_or(&self.settings.auto.roles);
         let roles = self.settings.roles.enabled().into_iter().map(|role| {
             let usage = usage.get(&role.name).copied().unwrap_or_default();
-            let ticked = ticks.iter().any(|tick| role.is_called(bare(tick)));
+            let ticked = ticks.iter().any(|tick| is_tick_of(tick, &role.name));
             RoleUse {
                 role,
                 ticked,
                 calls: usage.calls,
                 cost_usd: usage.usd,
+                unpriced: usage.unpriced,
             }
         });
         Ok(Overview {
@@ -109,9 +112,21 @@ impl<'a> Session<'a> {
             let ticks = stored
                 .ticks
                 .get_or_insert_with(|| self.settings.auto.roles.clone());
-            ticks.retain(|tick| bare(tick).to_lowercase() != role.to_lowercase());
+            ticks.retain(|tick| !is_tick_of(tick, role));
             ticks.extend(ticked.then(|| role.to_owned()));
         })
+    }
+
+    /// Gives a new branch of a chat the ticks of `original`, and its memory of what was reviewed.
+    pub fn inherit(&self, original: &Self) -> Result<(), StateError> {
+        if self.file.exists() {
+            return Ok(());
+        }
+        let inherited = Stored {
+            missed: 0,
+            ..original.file.read()?
+        };
+        self.file.update(|stored| *stored = inherited)
     }
 
     fn cap(&self) -> Option<u32> {
@@ -130,9 +145,34 @@ impl<'a> Session<'a> {
     }
 }
 
-/// The old plugin wrote `claude-code:reviewer`.
-fn bare(tick: &str) -> &str {
-    tick.strip_prefix("claude-code:").unwrap_or(tick)
+/// Carries a role's ticks and counted calls, in every stored session, over to its new name.
+pub fn rename_role(home: &Home, old: &str, new: &str) -> Result<(), StateError> {
+    let has_tick = |stored: Stored| stored.ticks.iter().flatten().any(|it| is_tick_of(it, old));
+    for (_, file) in StateFile::<Stored>::all(&sessions_dir(home), VERSION) {
+        if file.read().is_ok_and(has_tick) {
+            file.update(|stored| {
+                let ticks = stored.ticks.iter_mut().flatten();
+                for tick in ticks.filter(|tick| is_tick_of(tick, old)) {
+                    *tick = new.to_owned();
+                }
+            })?;
+        }
+    }
+    ledger(home).rename(old, new)
+}
+
+fn sessions_dir(home: &Home) -> PathBuf {
+    home.state().join("consult/sessions")
+}
+
+fn ledger(home: &Home) -> Ledger {
+    Ledger::new(home.state().join("consult/budgets"))
+}
+
+/// Letter case does not count, and the old plugin wrote `claude-code:reviewer`.
+pub(crate) fn is_tick_of(tick: &str, role: &str) -> bool {
+    let name = tick.strip_prefix("claude-code:").unwrap_or(tick);
+    name.trim().to_lowercase() == role.to_lowercase()
 }
 
 impl Overview {

@@ -39,6 +39,9 @@ pub struct Usage {
     pub calls: u32,
     /// US dollars over the calls whose cost is known; `None` if there is no such call.
     pub usd: Option<f64>,
+    /// The calls that ended with an unknown cost.
+    #[serde(default)]
+    pub unpriced: u32,
 }
 
 /// Why a call may not start.
@@ -119,6 +122,19 @@ impl Ledger {
         self.file(scope).read()
     }
 
+    /// Gives the account `old` the key `new`, in every scope that can be read.
+    pub(crate) fn rename(&self, old: &str, new: &str) -> Result<(), StateError> {
+        for (_, file) in StateFile::<Accounts>::all(&self.dir, VERSION) {
+            if file.read().is_ok_and(|accounts| accounts.contains_key(old)) {
+                file.update(|accounts| {
+                    let usage = accounts.remove(old);
+                    accounts.extend(usage.map(|usage| (new.to_owned(), usage)));
+                })?;
+            }
+        }
+        Ok(())
+    }
+
     fn file(&self, scope: &str) -> StateFile<Accounts> {
         StateFile::new(&self.dir, scope, VERSION)
     }
@@ -127,10 +143,10 @@ impl Ledger {
 impl Reservation {
     /// Keeps the call counted and adds its cost, if that is known.
     pub fn settle(self, cost_usd: Option<f64>) -> Result<(), StateError> {
-        let Some(cost) = cost_usd.filter(|cost| cost.is_finite()) else {
-            return Ok(());
-        };
-        self.change(|usage| *usage.usd.get_or_insert(0.0) += cost)
+        self.change(|usage| match cost_usd.filter(|cost| cost.is_finite()) {
+            Some(cost) => *usage.usd.get_or_insert(0.0) += cost,
+            None => usage.unpriced = usage.unpriced.saturating_add(1),
+        })
     }
 
     /// Gives the call back.

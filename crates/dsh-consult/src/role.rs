@@ -1,12 +1,12 @@
 //! Roles: who is asked, with which instructions, under which contract.
 
+mod edit;
 mod settings;
 
-use dsh_evidence::settings::Change;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::json;
 
+pub use self::edit::RoleEdit;
 use self::settings::RoleTable;
 pub use self::settings::{Effort, RoleSettings};
 use crate::answer::OutputKind;
@@ -156,42 +156,6 @@ impl Roles {
         };
         let names: Vec<String> = self.enabled().into_iter().map(|role| role.name).collect();
         Err(format!("{problem}; choose from {}", names.join(", ")))
-    }
-
-    /// The changes to the settings file that drop the settings of `old` and put `settings` under `name`.
-    pub fn edit(
-        &self,
-        old: Option<&str>,
-        name: &str,
-        settings: Option<RoleSettings>,
-    ) -> Result<Vec<(String, Change)>, RoleProblem> {
-        if old != Some(name) && self.all().iter().any(|role| role.name == name) {
-            return Err(RoleProblem::Duplicate(name.to_owned()));
-        }
-        let mut table = self.0.clone();
-        table.retain(|known, _| Some(known.as_str()) != old);
-        table.extend(settings.clone().map(|settings| (name.to_owned(), settings)));
-        Self::try_from(table)?;
-
-        let key = |name: &str| format!("consult.roles.{}", json!(name));
-        let mut changes = Vec::from_iter(old.map(|old| (key(old), Change::Unset)));
-        if let Some(mut settings) = settings {
-            // A role with no other field still needs a table.
-            settings.enabled.get_or_insert(true);
-            let settings = json!(settings);
-            let fields = settings
-                .as_object()
-                .into_iter()
-                .flatten()
-                .filter(|(_, value)| !value.is_null());
-            changes.extend(fields.map(|(field, value)| {
-                (
-                    format!("{}.{field}", key(name)),
-                    Change::Json(value.clone()),
-                )
-            }));
-        }
-        Ok(changes)
     }
 }
 

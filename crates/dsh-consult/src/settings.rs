@@ -124,7 +124,7 @@ pub enum AutoMode {
 
 /// A whole number from 1 to `MAX`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(try_from = "u32")]
+#[serde(try_from = "i64")]
 pub struct Count<const MAX: u32>(#[schemars(range(min = 1, max = MAX))] pub(crate) u32);
 
 impl<const MAX: u32> Count<MAX> {
@@ -134,12 +134,14 @@ impl<const MAX: u32> Count<MAX> {
     }
 }
 
-impl<const MAX: u32> TryFrom<u32> for Count<MAX> {
+impl<const MAX: u32> TryFrom<i64> for Count<MAX> {
     type Error = String;
 
-    fn try_from(count: u32) -> Result<Self, String> {
-        let in_range = (1..=MAX).contains(&count).then_some(Self(count));
-        in_range.ok_or_else(|| {
+    fn try_from(count: i64) -> Result<Self, String> {
+        let in_range = u32::try_from(count)
+            .ok()
+            .filter(|count| (1..=MAX).contains(count));
+        in_range.map(Self).ok_or_else(|| {
             refuse_value(SettingFact::OutOfRange {
                 value: count.to_string(),
                 least: 1,

@@ -1,7 +1,7 @@
 //! Small versioned JSON files that survive restarts and concurrent writers.
 
 use std::fmt::Write as _;
-use std::fs::File;
+use std::fs::{self, File};
 use std::io;
 use std::marker::PhantomData;
 use std::path::{Path, PathBuf};
@@ -45,6 +45,22 @@ impl<T: Serialize + DeserializeOwned> StateFile<T> {
             version,
             content: PhantomData,
         }
+    }
+
+    /// The files in `dir` whose keys are plain, as session ids are, each with its key.
+    pub fn all(dir: &Path, version: u32) -> impl Iterator<Item = (String, Self)> {
+        let entries = fs::read_dir(dir).into_iter().flatten().flatten();
+        entries.filter_map(move |entry| {
+            let name = entry.file_name();
+            let key = name.to_str()?.strip_suffix(".json")?;
+            let file = Self::new(dir, key, version);
+            (file.path == entry.path()).then(|| (key.to_owned(), file))
+        })
+    }
+
+    /// Whether anything has been stored.
+    pub fn exists(&self) -> bool {
+        self.path.exists()
     }
 
     pub(crate) fn load(&self) -> Result<Option<T>, StateError> {

@@ -4,6 +4,7 @@ pub mod list;
 
 use std::collections::BTreeMap;
 
+use dsh_words::{SettingFact, refuse_value};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -79,7 +80,9 @@ impl Price {
 fn dollars<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Option<f64>, D::Error> {
     match Option::<f64>::deserialize(deserializer)? {
         Some(usd) if !(usd.is_finite() && usd >= 0.0) => Err(serde::de::Error::custom(
-            "a price is a number of US dollars, 0 or more",
+            refuse_value(SettingFact::NotAnAmount {
+                value: usd.to_string(),
+            }),
         )),
         price => Ok(price),
     }

@@ -7,6 +7,7 @@ use crate::{Items, Lines, Message, Notice};
 
 mod acp;
 mod adoption;
+mod advisor;
 mod agent;
 mod arms;
 mod chat;
@@ -23,6 +24,7 @@ mod trial;
 
 pub use acp::AcpFact;
 pub use adoption::AdoptionFact;
+pub use advisor::AdvisorFact;
 pub use agent::AgentFact;
 pub use arms::ArmFact;
 pub use chat::ChatFact;
@@ -68,6 +70,8 @@ areas! {
     Acp(AcpFact),
     /// Adopting a candidate, and taking that back.
     Adoption(AdoptionFact),
+    /// Why the advisor gave no verdict.
+    Advisor(AdvisorFact),
     /// Why an agent cannot run.
     Agent(AgentFact),
     /// Named agents, and how arms differ.

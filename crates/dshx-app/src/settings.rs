@@ -1,6 +1,8 @@
 //! The libraries' settings, joined as `config.toml` holds them for every frontend.
 
 mod live;
+#[cfg(test)]
+mod tests;
 
 use std::collections::BTreeMap;
 
@@ -8,10 +10,11 @@ use dsh_agent::{AgentSettings, Definition, Environment, NotReady};
 use dsh_compare::CompareSettings;
 use dsh_consult::ConsultSettings;
 use dsh_evidence::settings::{Change, SettingsError, SettingsFile, Version};
-use dsh_evidence::{Home, Prices, price_list};
+use dsh_evidence::{Home, Price, Prices, price_list};
 use dsh_words::{ArmFact, Language, Message, SettingFact};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
 pub use self::live::LiveSettings;
 
@@ -52,16 +55,14 @@ impl Settings {
         let routeless = self.prices.keys().filter(|route| !route.contains('/'));
         let of_prices =
             routeless.map(|name| SettingFact::PriceWithoutRoute { name: name.clone() }.into());
-        let prices = price_list::under(
-            &self.prices,
-            dsh_agent::listed_prices(&Environment::current()),
-        );
+        let incomplete = self.incomplete_prices().into_iter();
+        let incomplete = incomplete.map(|(route, _)| SettingFact::IncompletePrice { route }.into());
         [
-            self.advisor.warnings(&prices),
+            self.advisor.warnings(&self.prices_in_force()),
             self.agent_warnings(),
             self.compare.warnings(),
             self.consult.warnings(),
-            of_prices.collect(),
+            of_prices.chain(incomplete).collect(),
         ]
         .concat()
     }
@@ -84,22 +85,56 @@ impl Settings {
         warnings
     }
 
-    /// Why `changes` cannot be made to `file`; empty if they can.
+    fn prices_in_force(&self) -> Prices {
+        let listed = dsh_agent::listed_prices(&Environment::current());
+        price_list::under(&self.prices, listed)
+    }
+
+    /// The routes whose prices give no cost, each with the rate that it lacks.
+    fn incomplete_prices(&self) -> Vec<(String, &'static str)> {
+        let lack = |(route, price): (String, Price)| {
+            let is_begun = route.contains('/') && price != Price::default();
+            let rate = price.input.map_or("input", |_| "output");
+            (is_begun && !price.is_complete()).then_some((route, rate))
+        };
+        self.prices_in_force()
+            .into_iter()
+            .filter_map(lack)
+            .collect()
+    }
+
+    /// A page saves a route's rates together, so half a price there is a mistake.
+    fn price_refusals(&self, before: &Prices, language: Language) -> Refusals {
+        let incomplete = self.incomplete_prices().into_iter();
+        incomplete
+            .filter(|(route, _)| self.prices.get(route) != before.get(route))
+            .map(|(route, rate)| {
+                let key = format!("prices.{}.{rate}", json!(route));
+                let reason = Message::from(SettingFact::PriceNeedsBoth);
+                (key, reason.on_page(language))
+            })
+            .collect()
+    }
+
+    /// Why a settings page cannot make `changes` to `file`; empty if it can.
     pub fn refusals(
         file: &SettingsFile<Self>,
         changes: &[(String, Change)],
         language: Language,
     ) -> Refusals {
-        let reason = |changes| match file.load_with(changes).err()? {
-            SettingsError::Value { reason, .. } => Some(reason.on_page(language)),
-            other => Some(other.message().on_page(language)),
+        let reason = |error| match error {
+            SettingsError::Value { reason, .. } => reason.on_page(language),
+            other => other.message().on_page(language),
         };
-        let Some(together) = reason(changes) else {
-            return Refusals::new();
+        let together = match file.load_with(changes) {
+            Ok(after) => {
+                return after.price_refusals(&file.load().unwrap_or_default().prices, language);
+            }
+            Err(error) => reason(error),
         };
         let alone = changes
             .chunks(1)
-            .filter_map(|one| Some((one[0].0.clone(), reason(one)?)));
+            .filter_map(|one| Some((one[0].0.clone(), reason(file.load_with(one).err()?))));
         let alone: Refusals = alone.collect();
         if alone.is_empty() {
             [(String::new(), together)].into()

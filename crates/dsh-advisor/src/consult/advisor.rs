@@ -23,6 +23,8 @@ pub struct Advisor {
     pub(super) harness: Arc<dyn Harness>,
     pub(super) store: Arc<Store>,
     pub(super) activity: Arc<Activity>,
+    /// Held while a branch is given its original's state.
+    pub(super) inheriting: Arc<Mutex<()>>,
     agents: Arc<Mutex<HashMap<String, Arc<Advised>>>>,
 }
 
@@ -61,6 +63,7 @@ impl Advisor {
             harness,
             store: Arc::new(Store(dir.into())),
             activity: Arc::default(),
+            inheriting: Arc::default(),
             agents: Arc::default(),
         }
     }

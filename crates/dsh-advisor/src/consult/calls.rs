@@ -2,9 +2,10 @@
 
 use dsh_agent::CancellationToken;
 use dsh_consult::contract;
+use dsh_words::{AdvisorFact, Message};
 use serde_json::{Value, json};
 
-use super::consultation::{NO_ROUTE, Request};
+use super::consultation::Request;
 use super::obligations;
 use super::tools::{Answer, Availability, Question};
 use super::{Advisor, Caller, RunStatus, Trigger};
@@ -32,7 +33,7 @@ impl Advisor {
                 Answer {
                     status,
                     verdict: run.verdict,
-                    message: run.error,
+                    message: run.error.map(String::from),
                     consultation_id: run
                         .child_session_id
                         .is_some()
@@ -55,7 +56,7 @@ impl Advisor {
             .rules(&caller.root)
             .map_err(|error| unavailable(&error.to_string()))?;
         if rules.settings.enabled && !rules.settings.is_active() {
-            return Err(unavailable(NO_ROUTE));
+            return Err(unavailable(&Message::from(AdvisorFact::NoRoute)));
         }
         if !rules.is_on(caller, Trigger::Manual) {
             return Err(unavailable("The user has turned consultations off here."));
@@ -66,13 +67,11 @@ impl Advisor {
             ))
         })?;
         let mut request = self.request(caller, rules, Trigger::Manual);
-        let mut locked = self
-            .agent(caller)
-            .watch
-            .lock()
-            .profile
-            .clone()
-            .filter(|id| request.rules.allows_profile(id));
+        let first_used = self.agent(caller).watch.lock().profile.clone();
+        let mut locked = [request.rules.policy.profile.clone(), first_used]
+            .into_iter()
+            .flatten()
+            .find(|id| request.rules.allows_profile(id));
         if let Some(id) = &question.consultation_id {
             let history = self
                 .store
@@ -89,7 +88,7 @@ impl Advisor {
         if let Some(asked) = &question.advisor_profile {
             if locked.is_some_and(|locked| locked != *asked) {
                 return Err(wrong(format!(
-                    "The profile was fixed by your first consultation, so `{asked}` is refused. Only the user can change it."
+                    "The profile was fixed by the user or by your first consultation, so `{asked}` is refused. Only the user can change it."
                 )));
             }
             request.profile = Some(asked.clone());

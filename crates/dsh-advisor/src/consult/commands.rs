@@ -1,10 +1,11 @@
 //! The slash commands, which show and change one session's policy.
 
-use serde::de::DeserializeOwned;
-use serde_json::Value;
+use dsh_consult::state::StateError;
 
-use super::{Advisor, Caller, Policy, Trigger, report};
-use crate::{Bounded, Language};
+use super::change::{change, list};
+use super::policy::Rules;
+use super::{Advisor, Caller, Origin, Status, ToolStatus, Trigger, report, word};
+use crate::Language;
 
 /// A command that [`Advisor::command`] serves.
 #[derive(Clone, Copy, Debug)]
@@ -16,6 +17,21 @@ pub struct SlashCommand {
     pub description: &'static str,
     /// Its arguments.
     pub hint: &'static str,
+}
+
+/// Why a command changed nothing, in the user's language.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum CommandError {
+    /// Its words were not understood. The text says which it takes.
+    #[error("{0}")]
+    Usage(String),
+    /// It names what is not there or not allowed.
+    #[error("{0}")]
+    Refused(String),
+    /// The session's files cannot be used.
+    #[error(transparent)]
+    State(#[from] StateError),
 }
 
 const WAITS: &str = "inherit|block|background";
@@ -72,185 +88,185 @@ impl SlashCommand {
 }
 
 impl Advisor {
-    /// Runs a command that the user typed. Either text is for the user.
+    /// Runs a command that the user typed, and returns the text for them.
     pub async fn command(
         &self,
         caller: &Caller,
         name: &str,
         input: &str,
-    ) -> Result<String, String> {
+    ) -> Result<String, CommandError> {
         let language = self.harness.language();
         if !caller.is_main() {
-            return Err(language
-                .pick(
-                    "Use this in the main session; its policy covers its subagents.",
-                    "请在主会话中使用；其策略同样适用于子智能体。",
-                )
-                .into());
+            return Err(self.refusal(
+                "Use this in the main session; its policy covers its subagents.",
+                "请在主会话中使用；其策略同样适用于子智能体。",
+            ));
         }
-        let words: Vec<&str> = input.split_whitespace().collect();
+        let mut words: Vec<&str> = input.split_whitespace().collect();
         let keyword = words
             .first()
             .map(|word| word.to_lowercase())
             .unwrap_or_default();
-        let status = || self.status(caller).map_err(|error| error.to_string());
-        match (name, keyword.as_str()) {
-            ("advisor", "" | "status") => return Ok(report::status(&status()?, language)),
-            ("advisor", "history") => return Ok(report::history(&status()?, language)),
-            ("advisor", "catalog") => {
-                return Ok(report::catalog(
-                    &self
-                        .catalog(caller)
-                        .await
-                        .map_err(|error| error.to_string())?,
-                    language,
-                ));
+        let tool;
+        match (name, keyword.as_str(), words.as_slice()) {
+            ("advisor", "" | "status", _) => {
+                return Ok(report::status(&self.status(caller)?, language));
             }
-            ("advisor-tool", _) if words.len() == 2 && words[1].eq_ignore_ascii_case("on") => {
-                self.check_grantable(caller, words[0]).await?
+            ("advisor", "history", _) => {
+                return Ok(report::history(&self.status(caller)?, language));
             }
-            ("advisor", "profile" | "profiles") => self.check_profiles(&words[1..])?,
+            ("advisor", "catalog", _) => {
+                return Ok(report::catalog(&self.catalog(caller).await?, language));
+            }
+            ("advisor", "profile", [_, id]) if !id.eq_ignore_ascii_case("inherit") => {
+                self.check_allowed(&self.rules(&caller.root)?, id)?
+            }
+            ("advisor", "profiles", [_, ids @ ..]) => self.check_profiles(caller, ids)?,
+            ("advisor-tool", _, [typed, state]) => {
+                tool = self.tool_called(caller, typed, state).await?;
+                words[0] = &tool;
+            }
             _ => {}
         }
-        let changed = self
-            .store
-            .policy(&caller.root)
-            .update(|policy| change(policy, name, &keyword, &words));
-        changed.map_err(|error| error.to_string())?.ok_or_else(|| {
-            format!(
-                "{}/{name} {}",
-                language.pick("Usage: ", "用法："),
-                usage(name, &keyword)
-            )
-        })?;
+        let policy = self.store.policy(&caller.root);
+        if policy
+            .update(|policy| change(policy, name, &keyword, &words))?
+            .is_none()
+        {
+            let (label, usage) = (language.pick("Usage: ", "用法："), usage(name, &keyword));
+            return Err(CommandError::Usage(format!("{label}/{name} {usage}")));
+        }
         if name == "advisor" && matches!(keyword.as_str(), "profile" | "reset") {
             self.agent(caller).watch.lock().profile = None;
             self.save(caller);
         }
         self.revoke(&caller.root).await;
         self.harness.changed(&caller.root);
-        let now = match name {
-            "advisor-tool" => report::catalog(
-                &self
-                    .catalog(caller)
-                    .await
-                    .map_err(|error| error.to_string())?,
-                language,
-            ),
-            _ => report::status(&status()?, language),
-        };
-        // The chat shows only the first line until it is opened.
-        let done = language.pick("Done: ", "已设置：");
-        Ok(format!("{done}/{name} {}\n{now}", words.join(" ")))
+        self.confirmation(caller, name, &words).await
     }
 
-    async fn check_grantable(&self, caller: &Caller, name: &str) -> Result<(), String> {
-        let language = self.harness.language();
-        match self
-            .catalog(caller)
-            .await
-            .map_err(|error| error.to_string())?
-            .iter()
-            .find(|tool| tool.name == name)
-        {
-            None => Err(language.pick(
-                format!("This session has no tool `{name}`; /advisor catalog lists them."),
-                format!("本会话没有工具 `{name}`；/advisor catalog 可列出全部工具。"),
+    /// Says what was set, what keeps it from taking effect, and what is now in force.
+    async fn confirmation(
+        &self,
+        caller: &Caller,
+        name: &str,
+        words: &[&str],
+    ) -> Result<String, CommandError> {
+        let (language, status) = (self.harness.language(), self.status(caller)?);
+        let (caveat, now) = if name == "advisor-tool" {
+            let tools = self.catalog(caller).await?;
+            let tool = tools.iter().find(|tool| tool.name == words[0]);
+            (
+                tool.and_then(|tool| kept_out(tool, language)),
+                report::catalog(&tools, language),
+            )
+        } else {
+            let is_mode = name == "advisor" && words[0].eq_ignore_ascii_case("mode");
+            (
+                overruled(&status, language).filter(|_| is_mode),
+                report::status(&status, language),
+            )
+        };
+        let line = format!("/{name} {}", words.join(" "));
+        // The chat shows only the first line until it is opened.
+        let headline = match idle(&status, language).or(caveat) {
+            Some(caveat) => language.pick(
+                format!("Saved, but {caveat}: {line}"),
+                format!("已保存，但{caveat}：{line}"),
+            ),
+            None => language.pick(format!("Done: {line}"), format!("已设置：{line}")),
+        };
+        Ok(format!("{headline}\n{now}"))
+    }
+
+    /// The proper name of the tool that is to be put into `state`, typed in any letter case.
+    async fn tool_called(
+        &self,
+        caller: &Caller,
+        typed: &str,
+        state: &str,
+    ) -> Result<String, CommandError> {
+        let (tools, rules) = (self.catalog(caller).await?, self.rules(&caller.root)?);
+        let is_on = state.eq_ignore_ascii_case("on");
+        // What was set for a tool that has gone since can still be taken back.
+        let set_before = rules.policy.tools.keys().filter(|_| !is_on);
+        let names = tools.iter().map(|tool| &tool.name).chain(set_before);
+        let alike = names.filter(|name| name.eq_ignore_ascii_case(typed));
+        match alike.max_by_key(|name| *name == typed) {
+            None => Err(self.refusal(
+                format!("This session has no tool `{typed}`; /advisor catalog lists them."),
+                format!("本会话没有工具 `{typed}`；/advisor catalog 可列出全部工具。"),
             )),
-            Some(tool) if tool.is_blocked => Err(language.pick(
+            Some(name) if is_on && rules.is_blocked(name) => Err(self.refusal(
                 format!("An advisor can never have `{name}`."),
                 format!("顾问永远不能使用 `{name}`。"),
             )),
-            Some(_) => Ok(()),
+            Some(name) => Ok(name.clone()),
         }
     }
 
-    fn check_profiles(&self, words: &[&str]) -> Result<(), String> {
-        let settings = self.harness.settings();
-        let known: Vec<_> = settings
-            .profiles
-            .keys()
-            .filter(|id| {
-                settings.allowed_profiles.is_empty() || settings.allowed_profiles.contains(id)
-            })
-            .cloned()
-            .collect();
-        match list(words)
-            .unwrap_or_default()
-            .into_iter()
-            .find(|id| !known.contains(id))
-        {
-            None => Ok(()),
-            Some(id) => Err(self.harness.language().pick(
-                format!(
-                    "There is no profile `{id}`. The settings allow: [{}]",
-                    known.join(", ")
-                ),
-                format!(
-                    "没有名为 `{id}` 的顾问配置。设置中允许：[{}]",
-                    known.join("、")
-                ),
-            )),
+    fn check_allowed(&self, rules: &Rules, id: &str) -> Result<(), CommandError> {
+        if rules.allows_profile(id) {
+            return Ok(());
         }
+        let allowed: Vec<_> = rules.profiles().map(|(id, _)| id.as_str()).collect();
+        Err(self.refusal(
+            format!(
+                "There is no profile `{id}` here. These are allowed: [{}]",
+                allowed.join(", ")
+            ),
+            format!(
+                "这里没有名为 `{id}` 的顾问配置。可用的有：[{}]",
+                allowed.join("、")
+            ),
+        ))
+    }
+
+    fn check_profiles(&self, caller: &Caller, ids: &[&str]) -> Result<(), CommandError> {
+        let mut rules = self.rules(&caller.root)?;
+        // The new list replaces the session's own, so only the settings limit it.
+        rules.policy.allowed_profiles.clear();
+        let ids = list(ids).unwrap_or_default();
+        ids.iter().try_for_each(|id| self.check_allowed(&rules, id))
+    }
+
+    fn refusal<T: Into<String>>(&self, english: T, chinese: T) -> CommandError {
+        CommandError::Refused(self.harness.language().pick(english, chinese).into())
     }
 }
 
-/// Applies a command, or leaves the policy as it is and returns `None`.
-fn change(policy: &mut Policy, name: &str, keyword: &str, words: &[&str]) -> Option<()> {
-    let rest = words.get(1..)?;
-    match (name, keyword, rest) {
-        ("advisor", "reset", []) => *policy = Policy::default(),
-        ("advisor", "mode", [mode]) => policy.mode = inherited(mode, parse)?,
-        ("advisor", "mode", [mode, "main"]) => policy.main.mode = inherited(mode, parse)?,
-        ("advisor", "mode", [mode, "subagents"]) => policy.subagents.mode = inherited(mode, parse)?,
-        ("advisor", "timeout", [_, ..]) => {
-            policy.timeout = inherited(&rest.join(" "), |time| time.parse().ok())?
-        }
-        ("advisor", "profile", [id]) => policy.profile = inherited(id, |id| Some(id.to_owned()))?,
-        ("advisor", "profiles", [_, ..]) => {
-            policy.allowed_profiles = list(rest).unwrap_or_default()
-        }
-        ("advisor", "coverage", ["depth", depth]) => {
-            policy.coverage.max_depth = inherited(depth, |depth| {
-                Bounded::try_from(depth.parse::<i64>().ok()?).ok()
-            })?
-        }
-        ("advisor", "coverage", ["include", labels @ ..]) => {
-            policy.coverage.include_labels = list(labels)
-        }
-        ("advisor", "coverage", ["exclude", labels @ ..]) => {
-            policy.coverage.exclude_labels = list(labels)
-        }
-        ("advisor-trigger", trigger, [state, scope @ ..]) => {
-            let (trigger, state): (Trigger, _) = (parse(trigger)?, inherited(state, switch)?);
-            let (main, subagents) = match scope {
-                ["main"] => (true, false),
-                ["subagents"] => (false, true),
-                // Off means everywhere, but spending on every subagent has to be asked for.
-                [] => (true, state != Some(true)),
-                _ => return None,
-            };
-            for (_, overrides) in [(main, &mut policy.main), (subagents, &mut policy.subagents)]
-                .into_iter()
-                .filter(|(is_meant, _)| *is_meant)
-            {
-                *overrides.slot(trigger) = state;
-            }
-        }
-        ("advisor-tool", _, [state]) => match inherited(state, switch)? {
-            Some(is_on) => _ = policy.tools.insert(words[0].to_owned(), is_on),
-            None => _ = policy.tools.remove(words[0]),
-        },
-        (_, wait, []) => {
-            let trigger = parse(name.strip_prefix("advisor-")?.strip_suffix("-wait")?)?;
-            match inherited(wait, parse)? {
-                Some(wait) => _ = policy.waits.insert(trigger, wait),
-                None => _ = policy.waits.remove(&trigger),
-            }
-        }
-        _ => return None,
-    }
-    Some(())
+/// Why no policy has any effect.
+fn idle(status: &Status, language: Language) -> Option<String> {
+    let why = match status.route {
+        _ if !status.enabled => language.pick("the advisor is off", "顾问已关闭"),
+        None => language.pick("no advisor model is set", "尚未设置顾问模型"),
+        Some(_) => return None,
+    };
+    Some(why.into())
+}
+
+/// Why a tool that is turned on is not granted.
+fn kept_out(tool: &ToolStatus, language: Language) -> Option<String> {
+    let why = language.pick(
+        "the profile in use does not allow it",
+        "当前的顾问配置不允许该工具",
+    );
+    tool.is_outside_profile.then(|| why.into())
+}
+
+/// Which of the triggers that a mode decides have a switch of their own in this session.
+fn overruled(status: &Status, language: Language) -> Option<String> {
+    let triggers = status.triggers.iter();
+    let names: Vec<_> = triggers
+        .filter(|it| matches!(it.trigger, Trigger::Escalation | Trigger::Continuous))
+        .filter(|it| it.main.from == Origin::Session || it.subagents.from == Origin::Session)
+        .map(|it| word(&it.trigger))
+        .collect();
+    let names = Some(names.join(", ")).filter(|names| !names.is_empty())?;
+    Some(language.pick(
+        format!("/advisor-trigger still decides {names}"),
+        format!("{names} 仍由 /advisor-trigger 决定"),
+    ))
 }
 
 fn usage(name: &str, keyword: &str) -> &'static str {
@@ -265,33 +281,4 @@ fn usage(name: &str, keyword: &str) -> &'static str {
             .find(|command| command.0 == name)
             .map_or("", |command| command.1),
     }
-}
-
-/// `Some(None)` for `inherit`, and `None` for a word that is neither that nor a value.
-fn inherited<T>(word: &str, read: impl Fn(&str) -> Option<T>) -> Option<Option<T>> {
-    if word.eq_ignore_ascii_case("inherit") {
-        Some(None)
-    } else {
-        read(word).map(Some)
-    }
-}
-
-fn parse<T: DeserializeOwned>(word: &str) -> Option<T> {
-    serde_json::from_value(Value::from(word.to_lowercase())).ok()
-}
-
-fn switch(word: &str) -> Option<bool> {
-    [("on", true), ("off", false)]
-        .into_iter()
-        .find_map(|(name, is_on)| word.eq_ignore_ascii_case(name).then_some(is_on))
-}
-
-/// Names between commas, or `None` for `inherit`.
-fn list(words: &[&str]) -> Option<Vec<String>> {
-    let text = words.join(" ");
-    let names = text
-        .split([',', '，'])
-        .map(str::trim)
-        .filter(|name| !name.is_empty());
-    (!text.eq_ignore_ascii_case("inherit")).then(|| names.map(str::to_owned).collect())
 }

@@ -6,6 +6,7 @@ use dsh_agent::{Access, CancellationToken, Route, Session, Task};
 use dsh_consult::budget::{BudgetError, Cap, Reservation};
 use dsh_evidence::event::now_ms;
 use dsh_evidence::{Event, EventKind, Meter, Tokens, text};
+use dsh_words::{AdvisorFact, Message};
 use parking_lot::Mutex;
 
 use super::case::Case;
@@ -17,11 +18,9 @@ use crate::Reason;
 
 /// The ledger's account for every consultation, and the one for those that agents ask for.
 pub(super) const ALL: &str = "all";
-const MANUAL: &str = "manual";
+pub(super) const MANUAL: &str = "manual";
 /// The most model requests of one attempt.
 const MAX_STEPS: u32 = 30;
-
-pub(super) const NO_ROUTE: &str = "No advisor model is set. The user can set one with `dshx config set advisor.route PROVIDER/MODEL`.";
 
 pub(super) struct Request {
     pub caller: Caller,
@@ -32,6 +31,8 @@ pub(super) struct Request {
     pub reasons: Vec<Reason>,
     /// The run that it follows up, which pins its route and tools.
     pub follows: Option<AdvisorRun>,
+    /// The agent does not wait for it.
+    pub is_in_background: bool,
 }
 
 impl Advisor {
@@ -41,10 +42,11 @@ impl Advisor {
             caller: caller.clone(),
             rules,
             trigger,
-            profile,
+            profile: profile.map(|profile| profile.value),
             question: None,
             reasons: Vec::new(),
             follows: None,
+            is_in_background: false,
         }
     }
 
@@ -89,6 +91,12 @@ impl Advisor {
             None => rules.route(request.profile.as_deref()).cloned(),
         };
         let tools = self.tools_for(&request).await;
+        let (turn, step) = {
+            let watch = agent.watch.lock();
+            (watch.turn, watch.step.clone())
+        };
+        // The turn ends without waiting for such a review.
+        let is_of_final_answer = request.is_in_background && request.trigger.is_review();
         let mut run = AdvisorRun {
             number: 0,
             consultation_id: follows
@@ -96,7 +104,9 @@ impl Advisor {
                 .map(|earlier| earlier.consultation_id.clone())
                 .unwrap_or_default(),
             session: caller.session.clone(),
-            turn: agent.watch.lock().turn,
+            turn,
+            step: step.filter(|_| !is_of_final_answer),
+            inherited_from: None,
             trigger: request.trigger,
             question: request
                 .question
@@ -127,7 +137,7 @@ impl Advisor {
             Ok(verdict) => (run.status, run.verdict) = (RunStatus::Answered, Some(verdict)),
             Err((status, cause)) => {
                 run.status = status;
-                run.error = Some(text::head(redactor, &cause, 600));
+                run.error = Some(cause.edited(&|cause| text::head(redactor, cause, 600)));
             }
         }
         run.elapsed_ms = Some(now_ms().saturating_sub(run.started_ms));
@@ -159,10 +169,10 @@ impl Advisor {
         run: &mut AdvisorRun,
         cancel: &CancellationToken,
     ) -> Result<AdvisorVerdict, Halt> {
-        let route = route.ok_or((RunStatus::Failed, NO_ROUTE.to_owned()))?;
+        let route = route.ok_or((RunStatus::Failed, AdvisorFact::NoRoute.into()))?;
         let (prices, cap) = (self.harness.prices(), request.rules.settings.max_cost_usd);
         if let Some(refusal) = request.rules.settings.unpriced(&route, &prices) {
-            return Err((RunStatus::OverBudget, refusal.into()));
+            return Err((RunStatus::OverBudget, refusal));
         }
         let reservations = self.reserve(request)?;
         let spent = self
@@ -200,20 +210,9 @@ impl Advisor {
 
     fn reserve(&self, request: &Request) -> Result<Vec<Reservation>, Halt> {
         let (ledger, settings) = (self.store.ledger(), &request.rules.settings);
-        let reserve = |account, cap, setting: &str| {
-            ledger
-                .reserve(&request.caller.root, account, cap)
-                .map_err(|error| match error {
-                    BudgetError::Calls { .. } => (
-                        RunStatus::OverBudget,
-                        format!("{error} in this session (advisor.{setting})."),
-                    ),
-                    BudgetError::Money { .. } => (
-                        RunStatus::OverBudget,
-                        format!("{error} in this session (advisor.max_cost_usd)."),
-                    ),
-                    _ => (RunStatus::Failed, error.to_string()),
-                })
+        let reserve = |account, cap| {
+            let reserved = ledger.reserve(&request.caller.root, account, cap);
+            reserved.map_err(|error| refusal(account, error))
         };
         let all = reserve(
             ALL,
@@ -221,19 +220,12 @@ impl Advisor {
                 calls: Some(settings.max_consultations.get()),
                 usd: settings.max_cost_usd,
             },
-            "max_consultations",
         )?;
         if request.trigger != Trigger::Manual {
             return Ok(vec![all]);
         }
-        match reserve(
-            MANUAL,
-            Cap {
-                calls: settings.max_manual_consultations.map(|cap| cap.get()),
-                usd: None,
-            },
-            "max_manual_consultations",
-        ) {
+        let calls = settings.max_manual_consultations.map(|cap| cap.get());
+        match reserve(MANUAL, Cap { calls, usd: None }) {
             Ok(manual) => Ok(vec![all, manual]),
             Err(halt) => {
                 let _ = all.refund();
@@ -242,7 +234,7 @@ impl Advisor {
         }
     }
 
-    /// Seats the advisor, waits for its turn and hears it.
+    /// Starts the advisor, waits until it may run, and asks for its verdict.
     async fn run_consultation(
         &self,
         request: &Request,
@@ -282,7 +274,7 @@ impl Advisor {
         child
             .preflight(task.access)
             .await
-            .map_err(|cause| (RunStatus::Failed, cause.to_string()))?;
+            .map_err(|cause| (RunStatus::Failed, cause.message()))?;
 
         let followed = request.follows.as_ref();
         let mut session = match followed.and_then(|earlier| earlier.child_session_id.as_ref()) {
@@ -294,7 +286,7 @@ impl Advisor {
             history.put(run);
             history.runs.clone()
         });
-        let earlier = earlier.map_err(|error| (RunStatus::Failed, error.to_string()))?;
+        let earlier = earlier.map_err(|error| (RunStatus::Failed, error.message()))?;
         let place = self.activity.enter(
             &caller.root,
             run,
@@ -318,12 +310,12 @@ impl Advisor {
             .run_until_cancelled(place.admitted(rules.settings.max_concurrent.get() as usize))
             .await;
         let verdict = match (admitted, self.harness.history(&caller.session).await) {
-            (None, _) => Err((RunStatus::Cancelled, "It was stopped.".into())),
-            (_, Err(cause)) => Err((RunStatus::Failed, cause)),
+            (None, _) => Err((RunStatus::Cancelled, AdvisorFact::Stopped.into())),
+            (_, Err(cause)) => Err((RunStatus::Failed, cause.into())),
             (_, Ok(events)) => {
                 if !rules.settings.allow_secrets {
                     let secrets = agent.workspace.secrets().await;
-                    task.hidden = secrets.map_err(|cause| (RunStatus::Failed, cause))?;
+                    task.hidden = secrets.map_err(|cause| (RunStatus::Failed, cause.into()))?;
                 }
                 let diff = agent.workspace.diff().await;
                 let open_items = agent.watch.lock().obligations.listing();
@@ -338,7 +330,7 @@ impl Advisor {
                 };
                 task.prompt = case.packet();
                 task.instructions = Some(include_str!("role.md").into());
-                task.limits.timeout = rules.timeout().duration();
+                task.limits.timeout = rules.timeout().value.duration();
                 task.limits.max_steps = Some(MAX_STEPS);
                 task.cancel = cancel.child_token();
                 task.prices = self.harness.prices();
@@ -352,4 +344,19 @@ impl Advisor {
         }
         verdict
     }
+}
+
+fn refusal(account: &str, error: BudgetError) -> Halt {
+    let fact = match error {
+        BudgetError::Calls { used, cap } if account == MANUAL => {
+            AdvisorFact::OwnCallsUsed { used, cap }
+        }
+        BudgetError::Calls { used, cap } => AdvisorFact::CallsUsed { used, cap },
+        BudgetError::Money { spent, cap } => AdvisorFact::MoneySpent {
+            spent: text::money(spent),
+            cap: text::money(cap),
+        },
+        other => return (RunStatus::Failed, Message::verbatim(other)),
+    };
+    (RunStatus::OverBudget, fact.into())
 }

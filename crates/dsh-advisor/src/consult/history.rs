@@ -1,6 +1,7 @@
 //! The record of a session's consultations.
 
 use dsh_evidence::Tokens;
+use dsh_words::Message;
 use serde::{Deserialize, Serialize};
 
 use super::{AdvisorVerdict, Trigger};
@@ -47,6 +48,17 @@ pub enum Review {
     Unreviewed,
 }
 
+/// A tool call or a reply of the working agent, by which its row is found in the session's log.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS), ts(rename = "AdvisorStepMark"))]
+#[non_exhaustive]
+pub struct StepMark {
+    /// When it was logged, in milliseconds since the Unix epoch.
+    pub time_ms: u64,
+    /// The id of the call; `None` for a reply.
+    pub call: Option<String>,
+}
+
 /// One consultation, or one follow-up.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS), ts(rename = "AdvisorRun"))]
@@ -60,6 +72,12 @@ pub struct AdvisorRun {
     pub session: String,
     /// That agent's turn.
     pub turn: u64,
+    /// The step that it is about; `None` if it is about the turn's final answer.
+    #[serde(default)]
+    pub step: Option<StepMark>,
+    /// If it came with a branch of a chat: the session in which it took place.
+    #[serde(default)]
+    pub inherited_from: Option<String>,
     /// What started it.
     pub trigger: Trigger,
     /// The agent's question, if it asked.
@@ -81,7 +99,8 @@ pub struct AdvisorRun {
     /// How it went.
     pub status: RunStatus,
     /// Why there is no verdict.
-    pub error: Option<String>,
+    #[cfg_attr(feature = "ts", ts(skip))]
+    pub error: Option<Message>,
     /// The verdict.
     pub verdict: Option<AdvisorVerdict>,
     /// What came of it, if it was a review.
@@ -90,6 +109,24 @@ pub struct AdvisorRun {
     pub tokens: Tokens,
     /// Their price in US dollars, if the route has one.
     pub cost_usd: Option<f64>,
+}
+
+impl AdvisorRun {
+    /// Only work that is sent back goes on after its review, so any other review ends the turn.
+    pub(super) fn conclude(&mut self, review: Review) {
+        self.review = Some(review);
+        if review != Review::SentBack {
+            self.step = None;
+        }
+    }
+
+    /// Whether it may have cost money that no sum holds.
+    pub(super) fn is_unpriced(&self) -> bool {
+        let has_worked = self.tokens.total() > Some(0)
+            || self.verdict.is_some()
+            || self.status == RunStatus::Interrupted;
+        has_worked && self.cost_usd.is_none()
+    }
 }
 
 /// The runs of a session and its subagents, oldest first.
@@ -123,10 +160,12 @@ impl RunLog {
     }
 
     /// The latest run of one of this agent's consultations that can be continued.
+    /// An inherited one cannot: its advisor's session belongs to the original chat.
     pub fn to_follow_up(&self, session: &str, id: &str) -> Option<&AdvisorRun> {
         self.runs.iter().rfind(|run| {
             run.session == session
                 && run.child_session_id.is_some()
+                && run.inherited_from.is_none()
                 && (id == "last" || run.consultation_id == id)
         })
     }

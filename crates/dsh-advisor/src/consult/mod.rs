@@ -7,8 +7,10 @@
 
 mod activity;
 mod advisor;
+mod branch;
 mod calls;
 mod case;
+mod change;
 mod commands;
 mod consultation;
 mod harness;
@@ -27,11 +29,11 @@ mod watch;
 mod workspace;
 
 pub use advisor::{Advisor, Interest};
-pub use commands::SlashCommand;
+pub use commands::{CommandError, SlashCommand};
 pub use harness::{Advice, AdvisorAgent, AdvisorSetup, Caller, Harness, VerdictSink};
-pub use history::{AdvisorRun, Review, RunStatus};
+pub use history::{AdvisorRun, Review, RunStatus, StepMark};
 pub use obligations::{Obligation, ObligationState};
-pub use policy::Policy;
+pub use policy::{InForce, Origin, Policy};
 pub use settings::{
     AdvisorSettings, Coverage, Mode, ModeOverrides, Profile, ToolPolicy, Trigger, Wait,
 };

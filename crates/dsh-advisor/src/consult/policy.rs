@@ -52,6 +52,53 @@ pub struct Policy {
     pub allowed_profiles: Vec<String>,
 }
 
+/// Where a value in force comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS), ts(rename = "AdvisorOrigin"))]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Origin {
+    /// The user set it for this session.
+    Session,
+    /// It follows from the mode that the user set for this session.
+    SessionMode,
+    /// The settings, or their defaults.
+    Settings,
+    /// The agent's first consultation fixed it.
+    FirstConsultation,
+}
+
+/// A value, and where it comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS), ts(rename = "AdvisorInForce"))]
+#[non_exhaustive]
+pub struct InForce<T> {
+    /// The value.
+    pub value: T,
+    /// Where it comes from.
+    pub from: Origin,
+}
+
+impl Origin {
+    fn gives<T>(self, value: T) -> InForce<T> {
+        InForce { value, from: self }
+    }
+
+    /// The session's own value, or else the inherited one.
+    fn either<T>(own: Option<T>, inherited: T) -> InForce<T> {
+        match own {
+            Some(own) => Origin::Session.gives(own),
+            None => Origin::Settings.gives(inherited),
+        }
+    }
+}
+
+impl Policy {
+    fn overrides(&self, is_main: bool) -> &ModeOverrides {
+        if is_main { &self.main } else { &self.subagents }
+    }
+}
+
 /// The settings under a session's policy.
 #[derive(Clone, Debug)]
 pub(super) struct Rules {
@@ -61,37 +108,49 @@ pub(super) struct Rules {
 
 impl Rules {
     pub fn is_on(&self, caller: &Caller, trigger: Trigger) -> bool {
-        self.settings.is_active() && self.covers(caller) && self.wants(caller.is_main(), trigger)
+        self.settings.is_active()
+            && self.covers(caller)
+            && self.wants(caller.is_main(), trigger).value
     }
 
     /// The session's policy wins over the settings. Within each, a trigger's switch wins over a mode.
-    pub fn wants(&self, is_main: bool, trigger: Trigger) -> bool {
+    pub fn wants(&self, is_main: bool, trigger: Trigger) -> InForce<bool> {
         let in_mode = |mode: Mode, is_own: bool| match trigger {
             Trigger::Escalation => Some(mode != Mode::Manual),
             // Reviewing every subagent's turns is costly, so only their own mode asks for it.
             Trigger::Continuous => Some(mode == Mode::Continuous && (is_main || is_own)),
             Trigger::Manual | Trigger::Completion => None,
         };
-        let layer = |mode: Option<Mode>, main: &ModeOverrides, subagents: &ModeOverrides| {
-            let own = if is_main { main } else { subagents };
-            own.get(trigger)
-                .or_else(|| in_mode(own.mode?, true))
-                .or_else(|| in_mode(mode?, false))
+        let by_mode = |mode: Option<Mode>, own: &ModeOverrides| {
+            let by_own = own.mode.and_then(|mode| in_mode(mode, true));
+            by_own.or_else(|| in_mode(mode?, false))
         };
-        let Rules { settings, policy } = self;
-        layer(policy.mode, &policy.main, &policy.subagents)
-            .or_else(|| layer(Some(settings.mode), &settings.main, &settings.subagents))
-            .unwrap_or(trigger == Trigger::Manual)
+        let (own, inherited) = (self.policy.overrides(is_main), self.inherited(is_main));
+        let layers = [
+            (Origin::Session, own.get(trigger)),
+            (Origin::SessionMode, by_mode(self.policy.mode, own)),
+            (Origin::Settings, inherited.get(trigger)),
+            (
+                Origin::Settings,
+                by_mode(Some(self.settings.mode), inherited),
+            ),
+        ];
+        let mut layers = layers.into_iter();
+        let decided = layers.find_map(|(origin, is_on)| Some(origin.gives(is_on?)));
+        decided.unwrap_or(Origin::Settings.gives(trigger == Trigger::Manual))
     }
 
-    pub fn mode(&self) -> Mode {
-        let Rules { settings, policy } = self;
-        policy
-            .main
-            .mode
-            .or(policy.mode)
-            .or(settings.main.mode)
-            .unwrap_or(settings.mode)
+    pub fn mode(&self, is_main: bool) -> InForce<Mode> {
+        let own = self.policy.overrides(is_main).mode.or(self.policy.mode);
+        let inherited = self.inherited(is_main).mode.unwrap_or(self.settings.mode);
+        Origin::either(own, inherited)
+    }
+
+    fn inherited(&self, is_main: bool) -> &ModeOverrides {
+        let AdvisorSettings {
+            main, subagents, ..
+        } = &self.settings;
+        if is_main { main } else { subagents }
     }
 
     fn covers(&self, caller: &Caller) -> bool {
@@ -120,8 +179,8 @@ impl Rules {
                     .is_some_and(lists)
     }
 
-    pub fn timeout(&self) -> TimeLimit {
-        self.policy.timeout.unwrap_or(self.settings.timeout)
+    pub fn timeout(&self) -> InForce<TimeLimit> {
+        Origin::either(self.policy.timeout, self.settings.timeout)
     }
 
     pub fn wait(&self, trigger: Trigger) -> Wait {
@@ -154,21 +213,24 @@ impl Rules {
         self.profiles().any(|(allowed, _)| allowed == id)
     }
 
-    /// The profile for a consultation that names none.
-    pub fn profile_for(&self, trigger: Trigger, locked: Option<&String>) -> Option<String> {
+    /// The profile for a consultation that names none. The user's choice for the session comes first.
+    pub fn profile_for(
+        &self,
+        trigger: Trigger,
+        locked: Option<&String>,
+    ) -> Option<InForce<String>> {
+        let Rules { settings, policy } = self;
         let choices = [
-            self.settings.trigger_profiles.get(&trigger),
-            locked,
-            self.policy.profile.as_ref(),
-            self.settings.default_profile.as_ref(),
+            (Origin::Session, policy.profile.as_ref()),
+            (Origin::Settings, settings.trigger_profiles.get(&trigger)),
+            (Origin::FirstConsultation, locked),
+            (Origin::Settings, settings.default_profile.as_ref()),
+            (Origin::Settings, self.profiles().next().map(|(id, _)| id)),
         ];
-        let chosen = choices
-            .into_iter()
-            .flatten()
-            .find(|id| self.allows_profile(id));
-        chosen
-            .or_else(|| self.profiles().next().map(|(id, _)| id))
-            .cloned()
+        choices.into_iter().find_map(|(origin, id)| {
+            let allowed = id.filter(|id| self.allows_profile(id))?;
+            Some(origin.gives(allowed.clone()))
+        })
     }
 
     pub fn route(&self, profile: Option<&str>) -> Option<&Route> {

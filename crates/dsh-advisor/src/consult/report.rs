@@ -1,9 +1,11 @@
 //! What the slash commands print. Words that the user types, such as modes, are not translated.
 
 use dsh_evidence::text;
+use serde::Serialize;
 
 use super::{
-    AdvisorRun, ObligationState, Review, RunStatus, Status, ToolStatus, Trigger, Wait, word,
+    AdvisorRun, InForce, ObligationState, Origin, Review, RunStatus, Status, ToolStatus, Trigger,
+    Wait, word,
 };
 use crate::Language;
 
@@ -24,9 +26,9 @@ pub(super) fn status(status: &Status, language: Language) -> String {
     let triggers = |is_main: bool| {
         let on = status.triggers.iter().filter(|trigger| {
             if is_main {
-                trigger.main
+                trigger.main.value
             } else {
-                trigger.subagents
+                trigger.subagents.value
             }
         });
         let names = on.map(|on| {
@@ -40,15 +42,6 @@ pub(super) fn status(status: &Status, language: Language) -> String {
             .reduce(|all, name| format!("{all}, {name}"))
             .unwrap_or_else(none)
     };
-    let lock = if status.is_profile_locked {
-        pick(" (locked)", "（已锁定）")
-    } else {
-        String::new()
-    };
-    let cap = status
-        .max_cost_usd
-        .map(|cap| format!(" / {}", text::money(cap)))
-        .unwrap_or_default();
     let open: Vec<_> = status
         .obligations
         .iter()
@@ -56,14 +49,19 @@ pub(super) fn status(status: &Status, language: Language) -> String {
         .map(|item| format!("`{}`", item.check))
         .collect();
     let rows = [
-        (pick("Mode", "模式"), Some(word(&status.mode))),
+        (pick("Mode", "模式"), Some(in_force(&status.mode, language))),
         (
-            pick("Profile", "顾问配置"),
-            status.profile.as_ref().map(|id| format!("{id}{lock}")),
+            pick("Subagents' mode", "子智能体的模式"),
+            (status.subagents_mode != status.mode)
+                .then(|| in_force(&status.subagents_mode, language)),
         ),
+        (pick("Profile", "顾问配置"), profiles(status, language)),
         (pick("Main agent", "主智能体"), Some(triggers(true))),
         (pick("Subagents", "子智能体"), Some(triggers(false))),
-        (pick("Timeout", "超时"), Some(status.timeout.to_string())),
+        (
+            pick("Timeout", "超时"),
+            Some(in_force(&status.timeout, language)),
+        ),
         (
             pick("Stuck score", "停滞分"),
             Some(format!("{} / {}", status.score, status.threshold)),
@@ -79,10 +77,7 @@ pub(super) fn status(status: &Status, language: Language) -> String {
             pick("Advisor tokens", "顾问 token"),
             status.tokens.map(text::tokens),
         ),
-        (
-            pick("Advisor cost", "顾问费用"),
-            status.cost_usd.map(|usd| text::money(usd) + &cap),
-        ),
+        (pick("Advisor cost", "顾问费用"), cost(status, language)),
         (
             pick("Open items", "未结事项"),
             (!open.is_empty()).then(|| open.join(", ")),
@@ -98,6 +93,53 @@ pub(super) fn status(status: &Status, language: Language) -> String {
         .fold(headline, |all, row| all + &row)
 }
 
+fn in_force(it: &InForce<impl Serialize>, language: Language) -> String {
+    let origin = match it.from {
+        Origin::Session | Origin::SessionMode => language.pick(" (this session)", "（本会话）"),
+        Origin::Settings => language.pick(" (settings)", "（设置）"),
+        Origin::FirstConsultation => {
+            language.pick(" (locked by the first consultation)", "（由首次咨询锁定）")
+        }
+    };
+    word(&it.value) + origin
+}
+
+/// The profile for the agent's questions, and that of each trigger which is on and has another.
+fn profiles(status: &Status, language: Language) -> Option<String> {
+    let usual = status.profile.as_ref()?;
+    let on = status
+        .triggers
+        .iter()
+        .filter(|it| it.main.value || it.subagents.value);
+    let others = on.filter_map(|it| {
+        let other = it.profile.as_ref().filter(|own| own.value != usual.value)?;
+        Some(format!(
+            "; {}: {}",
+            word(&it.trigger),
+            in_force(other, language)
+        ))
+    });
+    Some(in_force(usual, language) + &others.collect::<String>())
+}
+
+fn cost(status: &Status, language: Language) -> Option<String> {
+    let count = status.unpriced;
+    let cap = status
+        .max_cost_usd
+        .map(|cap| format!(" / {}", text::money(cap)));
+    let known = status
+        .cost_usd
+        .map(|usd| text::money(usd) + &cap.unwrap_or_default());
+    match known {
+        _ if count == 0 => known,
+        Some(known) => Some(language.pick(
+            format!("at least {known}; consultations of unknown cost: {count}"),
+            format!("至少 {known}；另有 {count} 次咨询费用未知"),
+        )),
+        None => Some(language.pick("unknown", "未知").into()),
+    }
+}
+
 pub(super) fn history(status: &Status, language: Language) -> String {
     let lines = status.runs.iter().map(|run| {
         let spent = [
@@ -105,6 +147,8 @@ pub(super) fn history(status: &Status, language: Language) -> String {
                 .total()
                 .map(|tokens| text::tokens(tokens) + " tokens"),
             run.cost_usd.map(text::money),
+            run.is_unpriced()
+                .then(|| language.pick("cost unknown", "费用未知").into()),
         ];
         let facts: Vec<_> = [Some(word(&run.trigger)), Some(run.route.clone())]
             .into_iter()
@@ -152,12 +196,12 @@ fn outcome(run: &AdvisorRun, language: Language) -> String {
     let said = run
         .verdict
         .as_ref()
-        .map(|verdict| &*verdict.summary)
-        .or(run.error.as_deref());
+        .map(|verdict| verdict.summary.to_string())
+        .or_else(|| Some(run.error.as_ref()?.on_page(language)));
     format!(
         "{}{}",
         language.pick(english, chinese),
-        said.map(|said| format!(" · {}", text::one_line(said, 160)))
+        said.map(|said| format!(" · {}", text::one_line(&said, 160)))
             .unwrap_or_default()
     )
 }

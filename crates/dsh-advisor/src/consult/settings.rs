@@ -57,6 +57,10 @@ impl Trigger {
         Trigger::Continuous,
         Trigger::Completion,
     ];
+
+    pub(super) fn is_review(self) -> bool {
+        matches!(self, Trigger::Continuous | Trigger::Completion)
+    }
 }
 
 /// Whether the agent waits for an automatic consultation.
@@ -270,7 +274,13 @@ impl AdvisorSettings {
             .chain(self.trigger_profiles.values())
             .filter(|id| !self.profiles.contains_key(*id))
             .map(|id| SettingFact::UnknownProfile { name: id.clone() }.into());
-        Vec::from_iter(unpriced.chain(unknown).collect::<BTreeSet<_>>())
+        let without_model = (self.profiles.iter())
+            .filter(|(_, profile)| {
+                self.is_active() && profile.route.is_none() && self.route.is_none()
+            })
+            .map(|(id, _)| SettingFact::ProfileWithoutModel { name: id.clone() }.into());
+        let all = unpriced.chain(unknown).chain(without_model);
+        Vec::from_iter(all.collect::<BTreeSet<_>>())
     }
 
     /// Why the cap in money cannot be kept on this route, if it cannot.

@@ -8,7 +8,10 @@ use serde::Serialize;
 
 use super::consultation::ALL;
 use super::settings::READING_TOOLS;
-use super::{Advisor, AdvisorRun, Caller, Mode, Obligation, Policy, RunStatus, Trigger, Wait};
+use super::{
+    Advisor, AdvisorRun, Caller, Coverage, InForce, Mode, Obligation, Policy, Review, RunStatus,
+    Trigger, Wait,
+};
 use crate::Reason;
 
 /// The advisor's rules, spending and history for a session and its subagents.
@@ -21,19 +24,21 @@ pub struct Status {
     /// The model that the main agent's next question would go to.
     pub route: Option<String>,
     /// The main agent's mode.
-    pub mode: Mode,
+    pub mode: InForce<Mode>,
+    /// The subagents' mode.
+    pub subagents_mode: InForce<Mode>,
     /// The time for one consultation.
-    pub timeout: TimeLimit,
+    pub timeout: InForce<TimeLimit>,
     /// What the user changed for this session.
     pub policy: Policy,
+    /// The subagents that the settings cover, where the policy does not say.
+    pub inherited_coverage: Coverage,
     /// Each trigger, as it is in force.
     pub triggers: Vec<TriggerStatus>,
     /// The profiles that are allowed.
     pub profiles: Vec<ProfileStatus>,
     /// The profile that the main agent's next question would use.
-    pub profile: Option<String>,
-    /// Whether a consultation has fixed it.
-    pub is_profile_locked: bool,
+    pub profile: Option<InForce<String>>,
     /// The main agent's stuck score.
     pub score: u32,
     /// The score at which an alarm comes.
@@ -48,7 +53,9 @@ pub struct Status {
     pub tokens: Option<u64>,
     /// US dollars, over the consultations whose cost is known.
     pub cost_usd: Option<f64>,
-    /// Their cap.
+    /// The consultations whose cost is not in that sum.
+    pub unpriced: usize,
+    /// The cap in US dollars.
     pub max_cost_usd: Option<f64>,
     /// The main agent's items.
     pub obligations: Vec<Obligation>,
@@ -64,11 +71,13 @@ pub struct TriggerStatus {
     /// The trigger.
     pub trigger: Trigger,
     /// Whether it is on for the main agent.
-    pub main: bool,
+    pub main: InForce<bool>,
     /// Whether it is on for the subagents that are covered.
-    pub subagents: bool,
+    pub subagents: InForce<bool>,
     /// Whether the main agent waits.
     pub wait: Wait,
+    /// The profile that it would use for the main agent.
+    pub profile: Option<InForce<String>>,
 }
 
 /// A profile that can be chosen.
@@ -114,6 +123,9 @@ impl Advisor {
             if run.status == RunStatus::Running && !self.activity.is_running(&main.root, run.number)
             {
                 run.status = RunStatus::Interrupted;
+                if run.trigger.is_review() {
+                    run.conclude(Review::Unreviewed);
+                }
             }
         }
         let usage = self
@@ -130,6 +142,7 @@ impl Advisor {
             main: rules.wants(true, trigger),
             subagents: rules.wants(false, trigger),
             wait: rules.wait(trigger),
+            profile: rules.profile_for(trigger, watch.profile.as_ref()),
         };
         let profiles = rules.profiles().map(|(id, profile)| ProfileStatus {
             id: id.clone(),
@@ -145,12 +158,13 @@ impl Advisor {
         }
         Ok(Status {
             enabled: rules.settings.enabled,
-            route: route(profile.as_deref()),
-            mode: rules.mode(),
+            route: route(profile.as_ref().map(|it| &*it.value)),
+            mode: rules.mode(true),
+            subagents_mode: rules.mode(false),
+            inherited_coverage: rules.settings.coverage.clone(),
             timeout: rules.timeout(),
             triggers: Trigger::ALL.map(trigger).into(),
             profiles: profiles.collect(),
-            is_profile_locked: profile.is_some() && profile == watch.profile,
             profile,
             score: watch.scorer.score(),
             threshold: rules.settings.score.threshold.get(),
@@ -164,6 +178,7 @@ impl Advisor {
             max_consultations: rules.settings.max_consultations.get(),
             tokens,
             cost_usd: usage.usd,
+            unpriced: runs.iter().filter(|run| run.is_unpriced()).count(),
             max_cost_usd: rules.settings.max_cost_usd,
             obligations,
             runs,
@@ -179,6 +194,7 @@ impl Advisor {
             Trigger::Manual,
             self.agent(main).watch.lock().profile.as_ref(),
         );
+        let profile = profile.map(|it| it.value);
         let names: BTreeSet<&str> = known
             .iter()
             .map(String::as_str)

@@ -49,6 +49,18 @@ impl Store {
         self.watch(session).update(|stored| *stored = masked)
     }
 
+    /// Whether anything is stored of this session.
+    pub fn knows(&self, root: &str) -> bool {
+        self.watch(root).exists() || self.policy(root).exists() || self.history(root).exists()
+    }
+
+    /// The sessions whose agents have been watched.
+    pub fn watched(&self) -> Vec<String> {
+        let dir = self.0.join("agents");
+        let files = StateFile::<Value>::all(&dir, VERSION);
+        files.map(|(session, _)| session).collect()
+    }
+
     fn watch(&self, session: &str) -> StateFile<Value> {
         StateFile::new(self.0.join("agents"), session, VERSION)
     }

@@ -147,7 +147,7 @@ impl Advisor {
             || !request.caller.is_main()
             || may_edit
         {
-            return self.advise(request, workspace, false, cancel).await;
+            return self.advise(request, workspace, cancel).await;
         }
         let stop = {
             let mut pace = agent.pace.lock();
@@ -155,9 +155,13 @@ impl Advisor {
             pace.stop.clone()
         };
         let advisor = self.clone();
+        let request = Request {
+            is_in_background: true,
+            ..request
+        };
         tokio::spawn(async move {
             let session = request.caller.session.clone();
-            let advice = advisor.advise(request, workspace, true, &stop).await;
+            let advice = advisor.advise(request, workspace, &stop).await;
             agent.pace.lock().is_consulting_in_background = false;
             if let Some(advice) = advice.filter(|_| !stop.is_cancelled()) {
                 advisor.harness.steer(&session, advice).await;
@@ -170,7 +174,6 @@ impl Advisor {
         &self,
         request: Request,
         workspace: String,
-        is_in_background: bool,
         cancel: &CancellationToken,
     ) -> Option<Advice> {
         let (caller, settings, reasons) = (
@@ -179,6 +182,7 @@ impl Advisor {
             request.reasons.clone(),
         );
         let agent = self.agent(&caller);
+        let is_in_background = request.is_in_background;
         let requests = agent.watch.lock().requests;
         let mut run = self.run(request, cancel).await;
         let has_moved_on = is_in_background && self.fingerprint(&caller).await != workspace;
@@ -219,7 +223,7 @@ impl Advisor {
                         settings.review_rounds.get(),
                         workspace,
                     );
-                    run.review = Some(review);
+                    run.conclude(review);
                     steers = review == Review::SentBack;
                 }
             }

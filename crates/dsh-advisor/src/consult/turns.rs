@@ -7,6 +7,7 @@ use dsh_agent::process::clock::Stopwatch;
 use dsh_agent::{Agent, Budget, Session, Task};
 use dsh_evidence::record::{Failure, FailureKind};
 use dsh_evidence::{Event, EventKind, Meter};
+use dsh_words::{AdvisorFact, Message};
 use parking_lot::Mutex;
 
 use super::consultation::Request;
@@ -15,7 +16,7 @@ use super::{AdvisorVerdict, RunStatus, Trigger};
 const NUDGE: &str = "You have not given a verdict. Call advisor_verdict now, then end your turn.";
 
 /// Why there is no verdict.
-pub(super) type Halt = (RunStatus, String);
+pub(super) type Halt = (RunStatus, Message);
 
 /// What the advisor has used so far.
 pub(super) struct Spending {
@@ -26,12 +27,7 @@ pub(super) struct Spending {
 
 impl Spending {
     pub fn new(meter: Meter, cap_usd: Option<f64>, spent_usd: Option<f64>) -> Arc<Self> {
-        let stopped = |_| {
-            Failure::new(
-                FailureKind::Budget,
-                "It was stopped at advisor.max_cost_usd.",
-            )
-        };
+        let stopped = |_| Failure::new(FailureKind::Budget, AdvisorFact::StoppedAtCap);
         Arc::new(Spending {
             meter: Mutex::new(meter),
             has_started: AtomicBool::new(false),
@@ -53,7 +49,7 @@ impl Spending {
     }
 }
 
-/// Runs the advisor, and once more after prose or, where no agent asked, after a passing fault.
+/// Retries once if the reply is no verdict. An automatic consultation also retries after a temporary error.
 pub(super) async fn ask_for_verdict(
     advisor: &dyn Agent,
     session: &mut Session,
@@ -91,17 +87,14 @@ pub(super) async fn ask_for_verdict(
             .is_none_or(|failure| request.trigger != Trigger::Manual && is_passing(failure.kind));
         match failure {
             Some(failure) if failure.kind == FailureKind::Budget => {
-                return Err((RunStatus::OverBudget, failure.message.into()));
+                return Err((RunStatus::OverBudget, failure.message));
             }
             Some(failure) if failure.kind == FailureKind::Cancelled => {
-                return Err((RunStatus::Cancelled, failure.message.into()));
+                return Err((RunStatus::Cancelled, failure.message));
             }
-            Some(failure) if !may_retry => return Err((RunStatus::Failed, failure.message.into())),
+            Some(failure) if !may_retry => return Err((RunStatus::Failed, failure.message)),
             None if !may_retry => {
-                return Err((
-                    RunStatus::Failed,
-                    "The advisor ended without a verdict.".into(),
-                ));
+                return Err((RunStatus::Failed, AdvisorFact::NoVerdict.into()));
             }
             Some(_) => {
                 _ = task

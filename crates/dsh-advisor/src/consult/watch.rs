@@ -3,8 +3,8 @@
 use dsh_evidence::{Event, EventKind};
 use serde::{Deserialize, Serialize};
 
-use super::Review;
 use super::obligations::Obligations;
+use super::{Review, StepMark};
 use crate::score::outcome::Outcome;
 use crate::shell::Purpose;
 use crate::{Alarm, Reason, Scorer, Signal};
@@ -18,6 +18,14 @@ pub(super) struct Watch {
     pub scorer: Scorer,
     pub obligations: Obligations,
     pub turn: u64,
+    /// When its first and its latest turn began, which a branch of the chat shares.
+    pub first_turn_ms: Option<u64>,
+    pub last_turn_ms: Option<u64>,
+    /// It began as a copy of another chat's.
+    pub is_inherited: bool,
+    /// Its latest tool call or reply.
+    #[serde(skip)]
+    pub step: Option<StepMark>,
     /// How many requests the user has made.
     pub requests: u32,
     /// Stands in for the workspace's fingerprint outside a repository.
@@ -49,7 +57,22 @@ pub(super) struct Task {
 impl Watch {
     pub fn observe(&mut self, event: &Event) {
         let finished = self.scorer.observe(event);
+        let time_ms = event.time_ms;
         match (&event.kind, finished) {
+            (EventKind::TurnStart, _) => {
+                self.first_turn_ms.get_or_insert(time_ms);
+                self.last_turn_ms = Some(time_ms);
+            }
+            (EventKind::Message(_), _) => {
+                self.step = Some(StepMark {
+                    time_ms,
+                    call: None,
+                })
+            }
+            (EventKind::ToolCall(call), _) if call.parent.is_none() => {
+                let call = Some(call.id.clone());
+                self.step = Some(StepMark { time_ms, call });
+            }
             (EventKind::Prompt(_), _) => {
                 self.requests += 1;
                 // Work that a new message interrupts is still unreviewed.

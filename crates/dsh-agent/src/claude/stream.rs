@@ -216,7 +216,7 @@ impl Stream {
         {
             self.finished.warnings.push(format!(
                 "Claude Code does not know this model's price, and counted it as one of Anthropic's; \
-                 set prices.\"{route}\" for the real cost"
+                 for the real cost, set the prices of {route} in dshx's settings"
             ));
         }
     }

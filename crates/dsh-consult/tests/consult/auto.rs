@@ -1,5 +1,6 @@
 use dsh_consult::Request;
-use dsh_consult::auto::{Session, Watch};
+use dsh_consult::auto::{Session, Watch, rename_role};
+use dsh_consult::budget::{Cap, Ledger};
 use serde_json::{Value, json};
 
 use crate::support::{Bench, review};
@@ -142,4 +143,26 @@ fn the_policy_names_the_ticked_roles_and_off_has_neither_policy_nor_cap() {
         (overview("off").policy(), overview("off").cap),
         (None, None)
     );
+}
+
+#[tokio::test]
+async fn a_new_name_and_a_branch_keep_a_sessions_ticks() {
+    let bench = Bench::new(json!({ "roles": { "safety": {}, "security": {} } }));
+    let budgets = Ledger::new(bench.home().state().join("consult/budgets"));
+    let call = budgets.reserve("s1", "safety", Cap::default()).unwrap();
+    call.settle(None).unwrap();
+    let session = Session::new(&bench.home(), &bench.settings, "s1");
+    session.tick("Safety", true).unwrap();
+
+    rename_role(&bench.home(), "safety", "security").unwrap();
+    let branch = Session::new(&bench.home(), &bench.settings, "s2");
+    branch.inherit(&session).unwrap();
+
+    let ticked = |session: &Session<'_>| {
+        let roles = session.overview().unwrap().roles.into_iter();
+        let ticked = roles.filter(|it| it.ticked);
+        Vec::from_iter(ticked.map(|it| (it.role.name, it.calls, it.unpriced)))
+    };
+    assert_eq!(ticked(&session), [("security".into(), 1, 1)]);
+    assert_eq!(ticked(&branch), [("security".into(), 0, 0)]);
 }

@@ -1,5 +1,7 @@
 use dsh_consult::ConsultSettings;
+use dsh_consult::role::RoleEdit;
 use dsh_consult::tools::Catalog;
+use dsh_evidence::settings::Change;
 use serde_json::{Value, json};
 
 use crate::support::settings;
@@ -46,6 +48,57 @@ fn names_are_in_any_language_and_one_role_stays_enabled() {
         assert!(
             load(roles).unwrap_err().to_string().contains(reason),
             "{reason}"
+        );
+    }
+}
+
+#[test]
+fn the_tick_for_new_sessions_follows_its_role() {
+    let now =
+        settings(json!({ "auto": { "roles": ["reviewer", "Safety"] }, "roles": { "safety": {} } }));
+    for (old, name, role, tick, ticks) in [
+        (
+            Some("safety"),
+            "security",
+            json!({}),
+            false,
+            Some(json!(["reviewer", "security"])),
+        ),
+        (
+            Some("safety"),
+            "safety",
+            json!(null),
+            false,
+            Some(json!(["reviewer"])),
+        ),
+        (
+            Some("safety"),
+            "safety",
+            json!({ "label": "Safe" }),
+            false,
+            None,
+        ),
+        (Some("reviewer"), "reviewer", json!(null), false, None),
+        (
+            None,
+            "back",
+            json!({}),
+            true,
+            Some(json!(["reviewer", "Safety", "back"])),
+        ),
+    ] {
+        let edit = json!({ "old_name": old, "name": name, "settings": role, "tick": tick });
+        let changes = serde_json::from_value::<RoleEdit>(edit)
+            .unwrap()
+            .changes(&now);
+        let of_ticks = changes
+            .unwrap()
+            .into_iter()
+            .find(|(key, _)| key == "consult.auto.roles");
+        assert_eq!(
+            of_ticks.map(|(_, change)| change),
+            ticks.map(Change::Json),
+            "{name}"
         );
     }
 }

@@ -1,6 +1,7 @@
 //! Edits to a TOML text that keep its comments.
 
 use std::marker::PhantomData;
+use std::str::FromStr;
 
 use dsh_words::{Message, SettingFact, catch_refusal};
 use schemars::JsonSchema;
@@ -62,6 +63,13 @@ impl<T: DeserializeOwned + JsonSchema> Document<T> {
             Change::Json(json) => from_json(json).map_or(Item::None, Item::Value),
             Change::Unset => Item::None,
         };
+        // Serde would refuse it in the words of Rust's types.
+        if let Some(value) = item.as_integer()
+            && let Some(least) = spelling::minimum_at::<T>(path).filter(|least| value < *least)
+        {
+            let (value, least) = (value.to_string(), least.to_string());
+            return Err(SettingFact::TooSmall { value, least }.into());
+        }
         let mut table: &mut dyn TableLike = self.toml.as_table_mut();
         for parent in parents {
             let mut section = Table::new();
@@ -106,9 +114,11 @@ fn typed(text: &str, types: &[String]) -> Result<Value, Message> {
         _ if takes("string") => text.into(),
         Some(number @ Value::Integer(_)) if takes("integer") || takes("number") => number,
         Some(number @ Value::Float(_)) if takes("number") => number,
-        _ if takes("number") => return Err(SettingFact::NotANumber { text: text.into() }.into()),
+        _ if takes("number") => {
+            number::<f64>(text).ok_or(SettingFact::NotANumber { text: text.into() })?
+        }
         _ if takes("integer") => {
-            return Err(SettingFact::NotAWholeNumber { text: text.into() }.into());
+            number::<i64>(text).ok_or(SettingFact::NotAWholeNumber { text: text.into() })?
         }
         Some(table @ Value::InlineTable(_)) => table,
         _ if takes("object") => {
@@ -116,6 +126,17 @@ fn typed(text: &str, types: &[String]) -> Result<Value, Message> {
         }
         literal => literal.unwrap_or_else(|| text.into()),
     })
+}
+
+/// A number that people write and TOML does not take: `.5`, `07`, or a Chinese keyboard's `０。５`.
+fn number<N: FromStr + Into<Value>>(text: &str) -> Option<Value> {
+    let plain = |c| match c {
+        '０'..='９' => char::from_digit(c as u32 - '０' as u32, 10),
+        '。' | '．' => Some('.'),
+        _ => Some(c),
+    };
+    let text: String = text.trim().chars().filter_map(plain).collect();
+    text.parse::<N>().ok().map(Into::into)
 }
 
 fn from_json(json: &serde_json::Value) -> Option<Value> {

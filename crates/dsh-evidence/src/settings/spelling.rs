@@ -63,6 +63,16 @@ pub(super) fn types_at<T: JsonSchema>(path: &[String]) -> Vec<String> {
     words(schema, &["type"]).map(str::to_owned).collect()
 }
 
+/// The least whole number that the setting takes, if it has one.
+pub(super) fn minimum_at<T: JsonSchema>(path: &[String]) -> Option<i64> {
+    let root = schema_of::<T>();
+    let (_, schema) = descend(&root, path)?;
+    let mut forms = forms(schema).into_iter();
+    // A type with a whole range names it in its own refusal.
+    let open_ended = forms.find(|form| form["minimum"].is_i64() && form["maximum"].is_null())?;
+    open_ended["minimum"].as_i64()
+}
+
 fn words<'a>(schema: &'a Value, keys: &'a [&str]) -> impl Iterator<Item = &'a str> {
     let values = forms(schema)
         .into_iter()

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use dsh_advisor::consult::{
-    self, Advice, Advisor, AdvisorAgent, AdvisorSettings, AdvisorSetup, Caller, Harness,
-    SlashCommand, Status, ToolStatus,
+    self, Advice, Advisor, AdvisorAgent, AdvisorSettings, AdvisorSetup, Caller, CommandError,
+    Harness, SlashCommand, Status, ToolStatus,
 };
 use dsh_evidence::redact::Redactor;
 use dsh_evidence::{Event, Prices};
@@ -41,6 +41,8 @@ struct AdvisorView {
     status: Status,
     /// For each of `status.runs`, its reasons in the page's language.
     run_reasons: Vec<Vec<String>>,
+    /// For each of `status.runs`, why it has no verdict.
+    run_errors: Vec<Option<String>>,
     reasons: Vec<String>,
 }
 
@@ -51,6 +53,18 @@ struct AdvisorChanged {
 
 impl Push for AdvisorChanged {
     const TOPIC: &'static str = "advisor.changed";
+}
+
+/// What a typed command said. DSH shows none of that before a session's first message.
+#[derive(Serialize, TS)]
+struct AdvisorAnswered {
+    session: String,
+    text: String,
+    is_error: bool,
+}
+
+impl Push for AdvisorAnswered {
+    const TOPIC: &'static str = "advisor.answered";
 }
 
 impl AdvisorFeature {
@@ -64,7 +78,20 @@ impl AdvisorFeature {
 
     async fn main_agent(&self, session: &str) -> Result<Caller> {
         let root = &self.host.session(session).await?.root;
-        Ok(caller(&*self.host.session(root).await?))
+        let main = self.host.session(root).await?;
+        self.inherit(&main).await?;
+        Ok(caller(&main))
+    }
+
+    async fn inherit(&self, session: &Session) -> Result<()> {
+        if !session.is_branch {
+            return Ok(());
+        }
+        let (branch, original) = (caller(session), session.forked_from.as_deref());
+        self.advisor
+            .inherit(&branch, original)
+            .await
+            .map_err(Error::new)
     }
 
     async fn view(self: Arc<Self>, about: AdvisorAbout) -> Result<AdvisorView> {
@@ -79,6 +106,9 @@ impl AdvisorFeature {
         Ok(AdvisorView {
             root: main.root,
             run_reasons: status.runs.iter().map(|run| worded(&run.reasons)).collect(),
+            run_errors: (status.runs.iter())
+                .map(|run| Some(run.error.as_ref()?.on_page(self.host.language())))
+                .collect(),
             reasons: worded(&status.reasons),
             status,
         })
@@ -91,21 +121,23 @@ impl AdvisorFeature {
             .await?)
     }
 
-    async fn panel_command(self: Arc<Self>, command: AdvisorCommand) -> Result<String> {
-        self.run_command(
-            &self.main_agent(&command.session).await?,
-            &command.name,
-            &command.input,
-        )
-        .await
+    /// False if the input was not understood, which the panel says in the words of its field.
+    async fn panel_command(self: Arc<Self>, command: AdvisorCommand) -> Result<bool> {
+        let main = self.main_agent(&command.session).await?;
+        match self.run_command(&main, &command.name, &command.input).await {
+            Ok(_) => Ok(true),
+            Err(CommandError::Usage(_)) => Ok(false),
+            Err(error) => Err(Error::new(error.to_string())),
+        }
     }
 
-    async fn run_command(&self, caller: &Caller, name: &str, input: &str) -> Result<String> {
-        let reply = self
-            .advisor
-            .command(caller, name, input)
-            .await
-            .map_err(Error::new)?;
+    async fn run_command(
+        &self,
+        caller: &Caller,
+        name: &str,
+        input: &str,
+    ) -> std::result::Result<String, CommandError> {
+        let reply = self.advisor.command(caller, name, input).await?;
         // The policy also covers the session's subagents.
         self.host.refresh_all().await;
         Ok(reply)
@@ -119,6 +151,7 @@ impl Feature for AdvisorFeature {
         api.call("advisor.catalog", Self::catalog);
         api.call("advisor.command", Self::panel_command);
         api.push::<AdvisorChanged>();
+        api.push::<AdvisorAnswered>();
     }
 
     fn tools(&self) -> Vec<Tool> {
@@ -133,6 +166,8 @@ impl Feature for AdvisorFeature {
     }
 
     async fn subscribe(&self, session: &Session) -> Subscription {
+        // If it fails here, the Advisor button tries again and shows why.
+        let _ = self.inherit(session).await;
         self.advisor.revoke(&session.root).await;
         let interest = self.advisor.interest(&caller(session));
         let hidden = [consult::Tool::CONSULT, consult::Tool::OBLIGATION]
@@ -165,8 +200,17 @@ impl Feature for AdvisorFeature {
     }
 
     async fn command(&self, context: &HookContext, name: &str, input: &str) -> Result<String> {
-        self.run_command(&caller(&context.session), name, input)
-            .await
+        let answer = self
+            .run_command(&caller(&context.session), name, input)
+            .await;
+        self.host.push(&AdvisorAnswered {
+            session: context.session.id.clone(),
+            text: answer
+                .as_ref()
+                .map_or_else(ToString::to_string, String::clone),
+            is_error: answer.is_err(),
+        });
+        answer.map_err(|error| Error::new(error.to_string()))
     }
 
     fn event(&self, session: &Session, event: &Event) {

@@ -59,6 +59,18 @@ impl Consult {
         blocking(move || Ok(work(&auto::Session::new(&home, &settings.consult, &id))?)).await
     }
 
+    /// Gives a new branch the ticks of its original, where DSH names that.
+    async fn inherit(&self, session: &Session) -> Result<()> {
+        let Some(original) = session.forked_from.clone() else {
+            return Ok(());
+        };
+        let (home, settings) = (self.host.home().clone(), self.host.settings());
+        self.with_state(&session.id, move |branch| {
+            branch.inherit(&auto::Session::new(&home, &settings.consult, &original))
+        })
+        .await
+    }
+
     /// Runs `work` with the watch on the session's workspace. An error gives `None`, so that only a
     /// reminder is lost and the turn goes on.
     async fn with_watch<T: Send + 'static>(
@@ -148,6 +160,8 @@ impl Feature for Consult {
     }
 
     async fn subscribe(&self, session: &Session) -> Subscription {
+        // If it fails, the branch has the ticks of a new session.
+        let _ = self.inherit(session).await;
         let overview = self
             .with_state(&session.id, |stored| stored.overview())
             .await
@@ -173,7 +187,9 @@ impl Feature for Consult {
     async fn tool(&self, context: &HookContext, call: ToolUse) -> Result<ToolOutput> {
         let call = ConsultCall::new(&call.name, call.arguments);
         let Answer { result, card, .. } = self.ask(context, call).await;
-        let meta = card.map(|card| json!({ "dshxConsult": card }));
+        // A branch of the chat keeps the card, but the experts stay children of this session.
+        let meta =
+            card.map(|card| json!({ "dshxConsult": card, "dshxParent": context.session.id }));
         Ok(ToolOutput::new(result.to_string())
             .value(result)
             .meta(meta.unwrap_or_default()))

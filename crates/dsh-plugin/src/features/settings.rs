@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use dsh_evidence::settings::Change;
+use dsh_evidence::{Prices, price_list};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
@@ -19,6 +20,9 @@ struct SettingsView {
     values: Value,
     defaults: Value,
     warnings: Vec<String>,
+    /// The name of the price list that dshx ships, and its prices for this user's providers.
+    price_list: &'static str,
+    listed_prices: Prices,
 }
 
 /// New values by dotted key.
@@ -53,6 +57,8 @@ impl SettingsPage {
             path: file.path().display().to_string(),
             values: serde_json::to_value(&settings)?,
             defaults: serde_json::to_value(Settings::default())?,
+            price_list: price_list::name(),
+            listed_prices: self.0.app().prices(&Settings::default()),
             warnings: warnings.map(|it| it.on_page(self.0.language())).collect(),
         })
     }

@@ -1,25 +1,26 @@
 // Steps for the consultation test, in the order that it runs them.
 import assert from 'node:assert/strict'
+import { branchChat } from './branch.mjs'
 import { eventually } from './eventually.mjs'
+import { openSettings, save } from './settings.mjs'
+import { fitsEveryWidth } from './widths.mjs'
 
 const button = (within, name) => within.getByRole('button', { name, exact: true })
 const region = (ui, name) => ui.page.getByRole('region', { name, exact: true })
 const dialog = (ui, name) => ui.page.getByRole('dialog', { name, exact: true })
 
-async function openSettings(ui, tab) {
-  await ui.page.getByRole('button', { name: /Account menu|账[号户]菜单/ }).click()
-  await ui.page.getByRole('menuitem', { name: /Settings|设置/ }).click()
-  await button(ui.page, 'dshx').click()
-  await ui.page.getByRole('tab', { name: tab }).click()
-}
-
 export async function editSettings(ui) {
   await openSettings(ui, 'Expert Consult')
   const claude = region(ui, 'Claude Code')
   await button(claude, 'Test connection').click()
-  await claude.getByText('Connected.').waitFor()
+  await claude.getByText('only its fallback answered').waitFor()
   await claude.getByText(/c1 · Fallback from retired · Turns: \d .* \$0\.\d+/).waitFor()
-  await ui.shot('consult-settings-en')
+  await fitsEveryWidth(ui, 'consult-settings-en', '.dshx-settings')
+
+  await button(region(ui, 'Codex'), 'Make default').click()
+  await button(claude, 'Make default').click()
+  assert.equal(await claude.getByLabel('Model', { exact: true }).inputValue(), 'retired')
+  assert.equal(await claude.getByLabel('Fallback model').inputValue(), 'c1')
 
   await button(ui.page, 'Add a role').click()
   const editor = dialog(ui, 'Add a role')
@@ -29,13 +30,12 @@ export async function editSettings(ui) {
   await editor.getByLabel('Name', { exact: true }).fill('安全')
   await editor.getByLabel('Kind of answer').selectOption('reviewer')
   await editor.getByRole('combobox', { name: /^Expert/ }).selectOption('scripted/m2')
-  await ui.shot('consult-role-en')
+  await fitsEveryWidth(ui, 'consult-role-en', '.dshx-dialog-body')
   await button(editor, 'Save role').click()
   await button(ui.page, 'Edit 安全').waitFor()
 
   await ui.page.getByLabel('Calls for each role in a session').fill('2')
-  await button(ui.page, 'Save').click()
-  await ui.page.getByText('Saved.', { exact: true }).waitFor()
+  await save(ui)
   await ui.page.keyboard.press('Escape')
 }
 
@@ -84,8 +84,46 @@ export async function readCard(ui) {
     )
   })
   await ui.page.keyboard.press('Escape')
-  await button(card, 'Open session').click()
-  await ui.page.getByText('This is a consultation packet').first().waitFor()
+}
+
+export async function renameARole(ui) {
+  const { page } = ui
+  await openSettings(ui, 'Expert Consult')
+  const tick = (name) => region(ui, 'Auto consult').getByLabel(name)
+  await tick('安全').check()
+  await save(ui)
+  await button(page, 'Edit 安全').click()
+  await dialog(ui, 'Edit 安全').getByLabel('Name', { exact: true }).fill('安全审查')
+  await button(page, 'Save role').click()
+  await eventually(async () => assert.ok(await tick('安全审查').isChecked()))
+
+  await button(page, 'Edit 安全审查').click()
+  await button(page, 'Remove').click()
+  await tick('安全').waitFor({ state: 'detached' })
+  await ui.shot('consult-undo-en')
+  await button(page, 'Undo').click()
+  await eventually(async () => assert.ok(await tick('安全审查').isChecked()))
+  assert.deepEqual((await ui.call('settings.read')).warnings, [])
+  await page.keyboard.press('Escape')
+
+  await button(page, 'Expert Consult').click()
+  await dialog(ui, 'Expert Consult')
+    .locator('.dshx-consult-tick', { hasText: '安全审查' })
+    .getByText('1 of 2')
+    .waitFor()
+  await page.keyboard.press('Escape')
+}
+
+export async function openTheExpertFromABranch(ui) {
+  const { page } = ui
+  const session = await branchChat(ui)
+  await eventually(async () => {
+    const { roles } = await ui.call('consult.overview', { session: session() })
+    const ticked = roles.filter((it) => it.ticked).map((it) => [it.role.name, it.calls])
+    assert.deepEqual(ticked, [['reviewer', 0]])
+  })
+  await button(region(ui, 'Expert Consult').last(), 'Open session').click()
+  await page.getByText('This is a consultation packet').first().waitFor()
 }
 
 export async function inChinese(ui) {
@@ -99,8 +137,9 @@ export async function inChinese(ui) {
   await openSettings(ui, '专家咨询')
   await ui.page.getByLabel('专家组人数').fill('99')
   await ui.page.getByText('请输入 1 到 32 之间的整数。').waitFor()
-  await ui.shot('consult-settings-zh')
+  await fitsEveryWidth(ui, 'consult-settings-zh', '.dshx-settings')
   await button(ui.page, '重置全部咨询设置').click()
   await button(ui.page, '重置').click()
-  await button(ui.page, '编辑安全').waitFor({ state: 'detached' })
+  await button(ui.page, '编辑安全审查').waitFor({ state: 'detached' })
+  await ui.page.getByText('请输入 1 到 32').waitFor({ state: 'detached' })
 }

@@ -2,7 +2,7 @@
 
 export interface Calls {
   'advisor.catalog': { params: AdvisorAbout; result: Array<AdvisorToolStatus> }
-  'advisor.command': { params: AdvisorCommand; result: string }
+  'advisor.command': { params: AdvisorCommand; result: boolean }
   'advisor.view': { params: AdvisorAbout; result: AdvisorView }
   'chat.answer': { params: AnswerChat; result: null }
   'chat.changes': { params: CandidateStep; result: Changes }
@@ -50,6 +50,7 @@ export interface Downloads {
 }
 
 export interface Pushes {
+  'advisor.answered': AdvisorAnswered
   'advisor.changed': AdvisorChanged
   'chat.changed': ChatChanged
   'chat.decided': ChatDecided
@@ -153,6 +154,8 @@ unknowns: Array<NonBlankText>, };
 
 export type AdvisorAbout = { session: string, };
 
+export type AdvisorAnswered = { session: string, text: string, is_error: boolean, };
+
 export type AdvisorChange = {
 /**
  * The files changed.
@@ -195,6 +198,16 @@ kind: string,
  */
 reference: string, };
 
+export type AdvisorInForce<T> = {
+/**
+ * The value.
+ */
+value: T,
+/**
+ * Where it comes from.
+ */
+from: AdvisorOrigin, };
+
 export type AdvisorMode = "manual" | "escalate" | "continuous";
 
 export type AdvisorObligation = {
@@ -228,6 +241,8 @@ disposition: string | null,
 correction: string | null, };
 
 export type AdvisorObligationState = "failing" | "reopened" | "uncorrected" | "closed";
+
+export type AdvisorOrigin = "session" | "session_mode" | "settings" | "first_consultation";
 
 export type AdvisorOverrides = {
 /**
@@ -345,6 +360,14 @@ session: string,
  */
 turn: number,
 /**
+ * The step that it is about; `None` if it is about the turn's final answer.
+ */
+step: AdvisorStepMark | null,
+/**
+ * If it came with a branch of a chat: the session in which it took place.
+ */
+inherited_from: string | null,
+/**
  * What started it.
  */
 trigger: AdvisorTrigger,
@@ -385,10 +408,6 @@ elapsed_ms: number | null,
  */
 status: AdvisorRunStatus,
 /**
- * Why there is no verdict.
- */
-error: string | null,
-/**
  * The verdict.
  */
 verdict: AdvisorVerdict | null,
@@ -423,15 +442,23 @@ route: string | null,
 /**
  * The main agent's mode.
  */
-mode: AdvisorMode,
+mode: AdvisorInForce<AdvisorMode>,
+/**
+ * The subagents' mode.
+ */
+subagents_mode: AdvisorInForce<AdvisorMode>,
 /**
  * The time for one consultation.
  */
-timeout: TimeLimit,
+timeout: AdvisorInForce<TimeLimit>,
 /**
  * What the user changed for this session.
  */
 policy: AdvisorPolicy,
+/**
+ * The subagents that the settings cover, where the policy does not say.
+ */
+inherited_coverage: AdvisorCoverage,
 /**
  * Each trigger, as it is in force.
  */
@@ -443,11 +470,7 @@ profiles: Array<AdvisorProfileStatus>,
 /**
  * The profile that the main agent's next question would use.
  */
-profile: string | null,
-/**
- * Whether a consultation has fixed it.
- */
-is_profile_locked: boolean,
+profile: AdvisorInForce<string> | null,
 /**
  * The main agent's stuck score.
  */
@@ -477,7 +500,11 @@ tokens: number | null,
  */
 cost_usd: number | null,
 /**
- * Their cap.
+ * The consultations whose cost is not in that sum.
+ */
+unpriced: number,
+/**
+ * The cap in US dollars.
  */
 max_cost_usd: number | null,
 /**
@@ -488,6 +515,16 @@ obligations: Array<AdvisorObligation>,
  * The consultations, oldest first.
  */
 runs: Array<AdvisorRun>, };
+
+export type AdvisorStepMark = {
+/**
+ * When it was logged, in milliseconds since the Unix epoch.
+ */
+time_ms: number,
+/**
+ * The id of the call; `None` for a reply.
+ */
+call: string | null, };
 
 export type AdvisorToolStatus = {
 /**
@@ -521,15 +558,19 @@ trigger: AdvisorTrigger,
 /**
  * Whether it is on for the main agent.
  */
-main: boolean,
+main: AdvisorInForce<boolean>,
 /**
  * Whether it is on for the subagents that are covered.
  */
-subagents: boolean,
+subagents: AdvisorInForce<boolean>,
 /**
  * Whether the main agent waits.
  */
-wait: AdvisorWait, };
+wait: AdvisorWait,
+/**
+ * The profile that it would use for the main agent.
+ */
+profile: AdvisorInForce<string> | null, };
 
 export type AdvisorVerdict = {
 /**
@@ -585,7 +626,11 @@ export type AdvisorView = { root: string, status: AdvisorStatus,
 /**
  * For each of `status.runs`, its reasons in the page's language.
  */
-run_reasons: Array<Array<string>>, reasons: Array<string>, };
+run_reasons: Array<Array<string>>,
+/**
+ * For each of `status.runs`, why it has no verdict.
+ */
+run_errors: Array<string | null>, reasons: Array<string>, };
 
 export type AdvisorWait = "block" | "background";
 
@@ -1883,6 +1928,24 @@ rank: number,
  */
 is_tied: boolean, };
 
+export type Price = {
+/**
+ * Prompt tokens that miss the cache.
+ */
+input: number | null,
+/**
+ * Prompt tokens read from the cache.
+ */
+cached: number | null,
+/**
+ * Prompt tokens written to the cache.
+ */
+cache_write: number | null,
+/**
+ * Reply tokens.
+ */
+output: number | null, };
+
 export type PriceSource = { "from": "settings" } | { "from": "list",
 /**
  * The table that it was taken from, and when.
@@ -2021,11 +2084,19 @@ export type RoleEdit = {
 /**
  * The role's name so far; `None` adds one.
  */
-old_name: string | null, name: string,
+old_name: string | null,
+/**
+ * Its name from now on.
+ */
+name: string,
 /**
  * `None` removes a custom role, and resets a built-in one.
  */
-settings: RoleSettings | null, };
+settings: RoleSettings | null,
+/**
+ * Ticks it for new sessions. Otherwise it keeps the tick that it had.
+ */
+tick: boolean, };
 
 export type RoleProblem = { "problem": "badName", "name": string } | { "problem": "duplicate", "name": string } | { "problem": "longPrompt", "name": string } | { "problem": "noneEnabled" } | { "problem": "tooMany" };
 
@@ -2083,7 +2154,11 @@ calls: number,
 /**
  * US dollars, as far as they are known.
  */
-cost_usd: number | null, };
+cost_usd: number | null,
+/**
+ * The calls whose cost is not in that sum.
+ */
+unpriced: number, };
 
 export type Round = {
 /**
@@ -2465,7 +2540,11 @@ problem: string | null, };
 
 export type SettingsEdits = { edits: { [key in string]: SettingEdit }, };
 
-export type SettingsView = { path: string, values: JsonValue, defaults: JsonValue, warnings: Array<string>, };
+export type SettingsView = { path: string, values: JsonValue, defaults: JsonValue, warnings: Array<string>,
+/**
+ * The name of the price list that dshx ships, and its prices for this user's providers.
+ */
+price_list: string, listed_prices: { [key in string]: Price }, };
 
 export type ShowReport = { source: ReportSource, theme: ReportTheme, };
 

@@ -28,19 +28,27 @@ facts! {
         "`{text}` is not a time from 1ms to 7d, such as 90s or 10m" "“{text}”不是 1ms 到 7d 之间的时长，例如 90s 或 10m。";
     OutOfRange { value: String, least: u32, most: u32 }
         "{value} is not from {least} to {most}" "{value} 不在 {least} 到 {most} 之间。";
+    TooSmall { value: String, least: String } "{value} is too small; the least is {least}" "{value} 太小；最小为 {least}。";
     NotAnAmount { value: String } "{value} is not an amount of 0 or more" "{value} 不是大于或等于 0 的金额。";
+    PriceNeedsBoth "fill this in too; a cost needs an input and an output price" "这一项也要填写；计算费用需要输入和输出两个价格。";
     TooManyProfiles { most: usize } "there can be at most {most} profiles" "最多只能有 {most} 个顾问配置。";
 
     // A value that is valid, but will not work as its user expects
     PriceWithoutRoute { name: String }
         "the price of `{name}` applies to nothing; name its route as PROVIDER/MODEL"
         "“{name}”的价格不会生效；请把路由写成 PROVIDER/MODEL。";
+    IncompletePrice { route: String }
+        "the price of {route} is not used until it has both an input and an output price"
+        "{route} 的价格须同时填写输入和输出，否则不会生效。";
     BadPatterns { cause: Message }
         terminal "compare.protect or compare.copy would stop every round: {cause}"
         "“Protected files” or “Copied files” would stop every round: {cause}"
         "“受保护文件”或“复制的文件”会使每一轮都无法开始：{cause}";
     UnknownProfile { name: String }
         "`{name}` is none of the advisor's profiles, and is ignored" "“{name}”不是已有的顾问配置，将被忽略。";
+    ProfileWithoutModel { name: String }
+        "the advisor's profile `{name}` has no model, and there is no advisor model for it to use"
+        "顾问配置“{name}”没有模型，也没有可供它使用的顾问模型。";
     AdvisorUnpriced { route: String }
         terminal "advisor.max_cost_usd is set, but there is no price for {route}, so it is not consulted; set its input and output prices"
         "the advisor has a cost limit, but there is no price for {route}, so it is not consulted; set its input and output prices"

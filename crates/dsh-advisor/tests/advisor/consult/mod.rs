@@ -1,5 +1,7 @@
 //! The consulting half, with a scripted advisor.
 
+mod branches;
+mod commands;
 mod policy;
 mod reviews;
 mod spending;

@@ -11,7 +11,7 @@ const READING: [&str; 4] = ["glob", "grep", "read", "read_image"];
 fn triggers_of(stage: &Stage, who: &str) -> Value {
     let status = stage.status();
     let all = status["triggers"].as_array().unwrap().iter();
-    all.filter(|trigger| trigger[who] == true)
+    all.filter(|trigger| trigger[who]["value"] == true)
         .map(|trigger| trigger["trigger"].clone())
         .collect()
 }

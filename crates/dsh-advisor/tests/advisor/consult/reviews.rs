@@ -116,3 +116,25 @@ async fn only_a_pass_closes_an_item_and_an_edit_reopens_it() {
     stage.bash("sed -i s/one/two/ a.txt", "").await;
     assert_eq!(state(&stage), "reopened");
 }
+
+#[tokio::test]
+async fn advice_is_about_its_step_and_a_last_review_about_the_final_answer() {
+    let stage = Stage::new(
+        json!({ "main": { "completion": true }, "review_rounds": 1 }),
+        [],
+    );
+    for _ in 0..3 {
+        stage.fail().await;
+    }
+    for (time_ms, text) in [(7, "two"), (8, "three")] {
+        stage.edit(text).await;
+        stage.observe(Event::new(time_ms, EventKind::Message(Default::default())));
+        stage.finish().await;
+    }
+    assert_eq!(
+        stage.runs("review"),
+        json!([null, "sent_back", "unresolved"])
+    );
+    let steps = json!([{ "time_ms": 0, "call": "" }, { "time_ms": 7, "call": null }, null]);
+    assert_eq!(stage.runs("step"), steps);
+}

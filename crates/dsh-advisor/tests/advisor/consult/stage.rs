@@ -93,8 +93,35 @@ impl Stage {
 
     pub async fn prompt(&self, text: &str) {
         let cancel = CancellationToken::new();
-        self.advisor.before_step(&self.main, 1, true, &cancel).await;
+        self.advisor
+            .before_step(&self.main, self.turn(), true, &cancel)
+            .await;
         self.observe(Event::now(EventKind::Prompt(text.into())));
+    }
+
+    /// Logs the start of a turn, and its prompt.
+    pub async fn begin_turn(&self) {
+        let time_ms = self.host.events.lock().unwrap().len() as u64;
+        self.observe(Event::new(time_ms, EventKind::TurnStart));
+        self.prompt("Go on").await;
+    }
+
+    fn turn(&self) -> u64 {
+        let events = self.host.events.lock().unwrap();
+        let starts = events.iter().filter(|it| it.kind == EventKind::TurnStart);
+        starts.count().max(1) as u64
+    }
+
+    /// Goes on in a branch with the first `turns` of the chat. DSH may not name its original.
+    pub async fn branch(&mut self, id: &str, turns: usize, original: Option<&str>) {
+        self.observe(Event::now(EventKind::TurnEnd(Default::default())));
+        let mut begun = 0;
+        self.host.events.lock().unwrap().retain(|event| {
+            begun += usize::from(event.kind == EventKind::TurnStart);
+            begun <= turns
+        });
+        self.main = Caller::new(id, self.repo.path());
+        self.advisor.inherit(&self.main, original).await.unwrap();
     }
 
     /// Runs a command, and returns what the agent is told before its next step.
@@ -104,7 +131,9 @@ impl Stage {
             .into_iter()
             .for_each(|event| self.observe(event));
         let cancel = CancellationToken::new();
-        let advice = self.advisor.before_step(&self.main, 1, false, &cancel);
+        let advice = self
+            .advisor
+            .before_step(&self.main, self.turn(), false, &cancel);
         Some(advice.await?.text)
     }
 
@@ -131,7 +160,8 @@ impl Stage {
     /// Types a slash command, without its slash.
     pub async fn command(&self, line: &str) -> Result<String, String> {
         let (name, input) = line.split_once(' ').unwrap_or((line, ""));
-        self.advisor.command(&self.main, name, input).await
+        let answer = self.advisor.command(&self.main, name, input).await;
+        answer.map_err(|error| error.to_string())
     }
 
     pub fn status(&self) -> Value {

@@ -27,7 +27,7 @@ async fn version_1_gives_back_policy_budget_history_and_score() {
     let stage = restored();
     let status = stage.status();
     for (field, value) in [
-        ("/timeout", json!("1m 30s")),
+        ("/timeout/value", json!("1m 30s")),
         ("/policy/main/completion", json!(true)),
         ("/policy/waits/continuous", json!("block")),
         ("/policy/coverage/max_depth", json!(1)),

@@ -163,7 +163,7 @@ async fn the_users_price_wins_over_claude_codes_count_and_its_cap() {
         let says_so = finished
             .warnings
             .concat()
-            .contains("prices.\"claude/unpriced\"");
+            .contains("set the prices of claude/unpriced");
         results.push((
             kind(&finished),
             metrics.cost_usd,

@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use dsh_consult::auto::Overview;
+use dsh_consult::auto::{self, Overview};
 use dsh_consult::history::ConsultHistory;
-use dsh_consult::role::{Role, RoleProblem};
-use dsh_consult::settings::RoleSettings;
+use dsh_consult::role::{Role, RoleEdit, RoleProblem};
 use dsh_consult::status::Status;
 use dsh_consult::{Caller, Consultation, Effort, Request};
 use dshx_app::Settings;
@@ -35,15 +34,6 @@ struct ConsultTick {
     session: String,
     role: String,
     ticked: bool,
-}
-
-#[derive(Deserialize, TS)]
-struct RoleEdit {
-    /// The role's name so far; `None` adds one.
-    old_name: Option<String>,
-    name: String,
-    /// `None` removes a custom role, and resets a built-in one.
-    settings: Option<RoleSettings>,
 }
 
 #[derive(Deserialize, TS)]
@@ -102,13 +92,19 @@ impl Consult {
 
     /// A problem goes back as data, for the page to word in its language.
     async fn edit_role(self: Arc<Self>, edit: RoleEdit) -> Result<Option<RoleProblem>> {
-        let roles = &self.host.settings().consult.roles;
-        let changes = match roles.edit(edit.old_name.as_deref(), edit.name.trim(), edit.settings) {
+        let changes = match edit.changes(&self.host.settings().consult) {
             Ok(changes) => changes,
             Err(problem) => return Ok(Some(problem)),
         };
-        let file = Settings::file(self.host.home());
-        blocking(move || Ok(file.update(&changes)?)).await?;
+        let home = self.host.home().clone();
+        blocking(move || {
+            Settings::file(&home).update(&changes)?;
+            let renamed = edit
+                .renames()
+                .map(|old| auto::rename_role(&home, old, &edit.name));
+            Ok(renamed.transpose()?)
+        })
+        .await?;
         self.host.reload_settings().await;
         Ok(None)
     }

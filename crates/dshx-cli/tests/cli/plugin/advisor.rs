@@ -30,7 +30,8 @@ pub fn verdict(severity: &str, summary: &str) -> Value {
 }
 
 fn harness(cheap: Value, strong: Value) -> Harness {
-    let dsh = Harness::new(json!({ "cheap": cheap, "strong": strong }));
+    let locked = json!([{ "status": 401, "error": "no such key" }]);
+    let dsh = Harness::new(json!({ "cheap": cheap, "strong": strong, "locked": locked }));
     dsh.repo.write(
         "check.sh",
         "grep -q two a.txt || { echo \"FAILED a.txt is not two, pid $$\"; exit 1; }\n",
@@ -332,11 +333,16 @@ fn the_example_suite_runs_with_the_advisor_in_one_arm_only() {
 
 browser_tests! {
     with_prices:
+    commands_answer_before_the_first_message,
     the_model_is_chosen_in_the_settings,
+    profiles_are_saved_tested_and_removed needs the_model_is_chosen_in_the_settings,
+    prices_are_saved_whole_and_removed,
     advice_is_shown_in_the_chat needs the_model_is_chosen_in_the_settings,
     the_policy_of_a_session_is_changed needs advice_is_shown_in_the_chat,
     a_running_advisor_loses_a_tool_and_is_stopped needs the_policy_of_a_session_is_changed,
-    the_page_is_in_chinese needs a_running_advisor_loses_a_tool_and_is_stopped,
+    an_unresolved_review_is_at_the_final_answer needs a_running_advisor_loses_a_tool_and_is_stopped,
+    a_branch_keeps_the_cards_and_the_policy needs an_unresolved_review_is_at_the_final_answer,
+    the_page_is_in_chinese needs a_branch_keeps_the_cards_and_the_policy,
     a_cap_without_a_price_is_warned_of needs the_page_is_in_chinese,
 }
 
@@ -346,11 +352,17 @@ fn with_prices() -> Harness {
     let asking = json!({ "when": "Get a second opinion", "steps": [ask, say("Asked.")] });
     let read = json!({ "tool": "read", "input": { "file_path": "a.txt" }, "hold": "revoked" });
     let strong = json!([
+        { "when": "connection test", "steps": [say("ready")] },
+        { "when": "Polish it", "steps": [verdict("blocker", "It is still rough."), say("Sent.")] },
         { "when": "empty files", "steps": [read, { "text": "Thinking.", "hold": "never" }] },
         { "steps": [verdict("concern", ADVICE), say("Sent.")] },
     ]);
+    let again =
+        json!({ "when": "still rough", "steps": [bash("echo 2 > b.txt"), say("Polished again.")] });
+    let polish =
+        json!({ "when": "Polish it", "steps": [bash("echo 1 > b.txt"), say("Polished.")] });
     let dsh = harness(
-        json!([asking, advised, stuck, { "steps": [say("Hello.")] }]),
+        json!([again, polish, asking, advised, stuck, { "steps": [say("Hello.")] }]),
         strong,
     );
     dsh.config("prices.scripted/strong.input", "5");
@@ -358,8 +370,37 @@ fn with_prices() -> Harness {
     dsh
 }
 
+fn setting(dsh: &Harness, key: &str) -> Value {
+    dsh.dshx(&["config", "get", key, "--json"]).exits(0).json()
+}
+
+fn commands_answer_before_the_first_message(_: &Harness, web: &mut Web) {
+    web.step("advisor", "commandBeforeTheFirstMessage", json!({}));
+}
+
 fn the_model_is_chosen_in_the_settings(_: &Harness, web: &mut Web) {
     web.step("advisor", "chooseModel", json!({}));
+}
+
+fn profiles_are_saved_tested_and_removed(dsh: &Harness, web: &mut Web) {
+    let ids =
+        |advisor: &Value| Vec::from_iter(advisor["profiles"].as_object().unwrap().keys().cloned());
+    web.step("advisor", "addProfiles", json!({}));
+    assert_eq!(ids(&setting(dsh, "advisor")), ["basic", "careful", "deep"]);
+
+    web.step("advisor", "testTheConnection", json!({}));
+    web.step("advisor", "removeProfiles", json!({}));
+    let advisor = setting(dsh, "advisor");
+    assert_eq!(ids(&advisor), ["careful"]);
+    assert_eq!(advisor["trigger_profiles"], json!({}));
+}
+
+fn prices_are_saved_whole_and_removed(dsh: &Harness, web: &mut Web) {
+    web.step("settings", "refusalsNameTheirField", json!({}));
+    web.step("settings", "addPrices", json!({}));
+    assert_eq!(setting(dsh, "prices")["scirpted/cheap"]["input"], 0.5);
+    web.step("settings", "removeThePrice", json!({}));
+    assert_eq!(setting(dsh, "prices").get("scirpted/cheap"), None);
 }
 
 fn advice_is_shown_in_the_chat(_: &Harness, web: &mut Web) {
@@ -385,12 +426,18 @@ fn a_running_advisor_loses_a_tool_and_is_stopped(dsh: &Harness, web: &mut Web) {
     web.step("advisor", "stop", json!({}));
 }
 
+fn an_unresolved_review_is_at_the_final_answer(_: &Harness, web: &mut Web) {
+    web.step("advisor", "leaveAReviewUnresolved", json!({}));
+}
+
+fn a_branch_keeps_the_cards_and_the_policy(_: &Harness, web: &mut Web) {
+    web.step("advisor", "branch", json!({}));
+}
+
 fn the_page_is_in_chinese(_: &Harness, web: &mut Web) {
     web.step("advisor", "inChinese", json!({}));
 }
 
-fn a_cap_without_a_price_is_warned_of(dsh: &Harness, web: &mut Web) {
-    dsh.dshx(&["config", "unset", "prices.scripted/strong.output"])
-        .exits(0);
+fn a_cap_without_a_price_is_warned_of(_: &Harness, web: &mut Web) {
     web.step("advisor", "capWithoutAPriceInChinese", json!({}));
 }

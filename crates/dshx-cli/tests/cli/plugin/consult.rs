@@ -236,7 +236,9 @@ browser_tests! {
     a_role_is_added_in_the_settings,
     a_ticked_role_is_asked_and_can_be_stopped needs a_role_is_added_in_the_settings,
     a_panel_is_shown_as_a_card needs a_ticked_role_is_asked_and_can_be_stopped,
-    a_role_is_removed_in_chinese needs a_panel_is_shown_as_a_card,
+    a_role_keeps_its_tick_and_cap_when_renamed_or_put_back needs a_panel_is_shown_as_a_card,
+    a_branch_keeps_the_ticks_and_opens_the_expert needs a_panel_is_shown_as_a_card,
+    a_role_is_removed_in_chinese needs a_role_keeps_its_tick_and_cap_when_renamed_or_put_back,
 }
 
 fn with_experts() -> Harness {
@@ -293,6 +295,17 @@ fn a_panel_is_shown_as_a_card(dsh: &Harness, web: &mut Web) {
     web.step("consult", "startPanel", json!({}));
     dsh.model.release("answer");
     web.step("consult", "readCard", json!({}));
+}
+
+fn a_role_keeps_its_tick_and_cap_when_renamed_or_put_back(dsh: &Harness, web: &mut Web) {
+    web.step("consult", "renameARole", json!({}));
+    dsh.dshx(&["roles"])
+        .exits(0)
+        .prints("安全审查 (reviewer contract, on scripted/m2)");
+}
+
+fn a_branch_keeps_the_ticks_and_opens_the_expert(_: &Harness, web: &mut Web) {
+    web.step("consult", "openTheExpertFromABranch", json!({}));
 }
 
 fn a_role_is_removed_in_chinese(dsh: &Harness, web: &mut Web) {

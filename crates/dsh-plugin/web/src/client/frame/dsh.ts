@@ -58,9 +58,9 @@ export interface SessionProps {
 export interface ChatEvent {
   type: string
   seq: number
+  time: number
   data: {
-    turn?: number
-    step?: number
+    callId?: string
     id?: string
     content?: { text?: string }[]
     source?: { kind: string }

@@ -1,9 +1,12 @@
 import type { ComponentType } from 'react'
 import { Boundary } from './boundary'
+import type { Cell } from './cell'
 import { Notice } from './controls'
 import type { ChatEvent, ClientContext, SessionProps, SlotOptions } from './dsh'
 import { useText } from './locale'
 import { text } from './text'
+
+type Selector<Data> = Readonly<Pick<Cell<(row: ChatEvent) => Data | undefined>, 'value' | 'subscribe'>>
 
 export interface Ui {
   ctx: ClientContext
@@ -21,8 +24,15 @@ export interface Ui {
     select: (meta: Record<string, unknown>) => Data | undefined,
     component: ComponentType<SessionProps & { node: { id: string; data: Data } }>,
   ): void
-  /** Shows a component in each turn, above the model's first reply. Its data is the turn's number. */
-  turnNode(kind: string, component: ComponentType<SessionProps & { node: { data: number } }>): void
+  /**
+   * The same for any row that the current `selector` picks. Each node splits DSH's group of tool
+   * calls, and one after a turn's last reply keeps DSH from branching there, so pick few.
+   */
+  rowNode<Data>(
+    kind: string,
+    selector: Selector<Data>,
+    component: ComponentType<SessionProps & { node: { data: Data } }>,
+  ): void
 }
 
 export interface Feature {
@@ -70,11 +80,10 @@ export function mount(ctx: ClientContext, { name, css, setup }: Feature): void {
         component,
       )
     },
-    turnNode(kind, component) {
-      node(
-        kind,
-        ({ type, data }) => (type === 'assistant/message' && data.step === 1 ? data.turn : undefined),
-        component,
+    rowNode(kind, selector, component) {
+      ui.slot('conversation.chat.node', { key: kind }, component)
+      ctx.inject(['uiConversation'], (scope) =>
+        guarded(kind, () => scope.effect(() => hangNodeAnew(scope, kind, selector))),
       )
     },
     resultNode(kind, select, component) {
@@ -91,7 +100,9 @@ export function mount(ctx: ClientContext, { name, css, setup }: Feature): void {
     component: ComponentType<Props>,
   ) {
     ui.slot('conversation.chat.node', { key: kind }, component)
-    ctx.inject(['uiConversation'], (scope) => guarded(kind, () => hangNode(scope, kind, select)))
+    ctx.inject(['uiConversation'], (scope) =>
+      guarded(kind, () => scope.effect(() => hangNode(scope, kind, select))),
+    )
   }
   guarded(name, () => {
     ctx.effect(() => {
@@ -104,31 +115,40 @@ export function mount(ctx: ClientContext, { name, css, setup }: Feature): void {
 }
 
 /** Derives nodes from ordinary rows, since a session with a row type of ours would not reopen. */
-function hangNode(ctx: ClientContext, kind: string, select: (row: ChatEvent) => unknown): void {
-  ctx.effect(() =>
-    ctx.uiConversation.events.register({
+function hangNode(ctx: ClientContext, kind: string, select: (row: ChatEvent) => unknown): () => void {
+  return ctx.uiConversation.events.register({
+    kind,
+    target: 'chat',
+    match: (row) =>
+      select(row) === undefined ? null : { id: row.data.id ?? String(row.seq), role: 'start' },
+    start: (_, { event }) => ({ seq: event.seq + 0.5, data: select(event) }),
+    update: ({ state }) => state,
+    buildViewNode: ({ key, id, state, start }) => ({
+      key,
+      id,
       kind,
       target: 'chat',
-      match: (row) =>
-        select(row) === undefined ? null : { id: row.data.id ?? String(row.seq), role: 'start' },
-      start: (_, { event }) => ({
-        // DSH cannot branch a chat at a reply that has a node after it.
-        seq: event.seq + (event.type === 'assistant/message' ? -0.5 : 0.5),
-        data: select(event),
-      }),
-      update: ({ state }) => state,
-      buildViewNode: ({ key, id, state, start }) => ({
-        key,
-        id,
-        kind,
-        target: 'chat',
-        data: state.data,
-        anchorSeq: state.seq,
-        location: start.location,
-        visibility: 'visible',
-        // Without it the node is folded away when the turn ends.
-        groupTree: 'turn',
-      }),
+      data: state.data,
+      anchorSeq: state.seq,
+      location: start.location,
+      visibility: 'visible',
+      // Without it the node is folded away when the turn ends.
+      groupTree: 'turn',
+    }),
+  })
+}
+
+/** DSH reads its rows again whenever a kind of node is registered. */
+function hangNodeAnew(ctx: ClientContext, kind: string, selector: Selector<unknown>): () => void {
+  let remove = hangNode(ctx, kind, selector.value)
+  const unsubscribe = selector.subscribe(() =>
+    guarded(kind, () => {
+      remove()
+      remove = hangNode(ctx, kind, selector.value)
     }),
   )
+  return () => {
+    unsubscribe()
+    remove()
+  }
 }

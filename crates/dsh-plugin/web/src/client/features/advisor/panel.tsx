@@ -1,4 +1,4 @@
-// The session header's panel. Each control sends the slash command that does the same.
+// The Advisor button and its panel. Each control sends the slash command that does the same.
 import { useState } from 'react'
 import type { AdvisorView } from '../../../generated'
 import {
@@ -20,23 +20,40 @@ import { useLiveView } from './view'
 
 const TABS = ['history', 'policy', 'tools', 'openItems'] as const
 
-export function HeaderPanel({ sessionId }: SessionProps) {
+export function AdvisorButton({ sessionId }: SessionProps) {
   const t = useText(text)
   const { data: view, error } = useLiveView(sessionId)
   if (!view && !error) return null
   const isRunning = view?.status.runs.some((run) => run.status === 'running')
-  const count = view?.status.consultations ? ` · ${view.status.consultations}` : ''
+  const trigger = (
+    <>
+      <Lamp />
+      <span className="dshx-header-label">{t(isRunning ? 'advising' : 'advisor')}</span>
+      {view?.status.consultations || ''}
+    </>
+  )
   return (
-    <span className="dshx">
-      <Popover
-        label={t('advisor')}
-        trigger={isRunning ? t('advising') : t('advisor') + count}
-        active={isRunning}
-        width={580}
-      >
+    <span className="dshx dshx-advisor-button">
+      <Popover label={t('advisor')} trigger={trigger} active={isRunning} width={580}>
         {error ? <Notice tone="error">{error}</Notice> : view && <Panel view={view} />}
       </Popover>
     </span>
+  )
+}
+
+function Lamp() {
+  return (
+    <svg
+      width="14"
+      height="14"
+      viewBox="0 0 16 16"
+      fill="none"
+      stroke="currentColor"
+      strokeWidth="1.3"
+      aria-hidden="true"
+    >
+      <path d="M6 11.5v-1.2a4.5 4.5 0 1 1 4 0v1.2zM6.2 14h3.6" strokeLinecap="round" strokeLinejoin="round" />
+    </svg>
   )
 }
 
@@ -46,25 +63,29 @@ function Panel({ view }: { view: AdvisorView }) {
   const [tab, setTab] = useState<(typeof TABS)[number]>(status.runs.length > 0 ? 'history' : 'policy')
   const action = useAction()
   const change: Change = (name, input) => action.run(() => call('advisor.command', { session, name, input }))
-  if (!status.enabled || !status.route) {
-    return (
-      <Notice tone="info">
-        <Quoting text={t(status.enabled ? 'noRoute' : 'isOff')} />
-      </Notice>
-    )
-  }
+  const idle = (!status.enabled || !status.route) && (
+    <Notice tone="info">
+      <Quoting text={t(status.enabled ? 'noRoute' : 'isOff')} />
+    </Notice>
+  )
+  // With profiles, choosing another one here may be the way out.
+  const hasMore = status.runs.length > 0 || (status.enabled && status.profiles.length > 0)
+  if (idle && !hasMore) return idle
   const cap = status.max_cost_usd === null ? '' : ` / ${format.money(status.max_cost_usd)}`
+  const known = format.money(status.cost_usd)
+  const partial = status.cost_usd === null ? t('unknown') : t('atLeast', { cost: known })
   const figures = [
     [t('score'), `${status.score} / ${status.threshold}`],
     [t('consultations'), `${status.consultations} / ${status.max_consultations}`],
     [t('advisorTokens'), format.tokens(status.tokens)],
-    [t('advisorCost'), format.money(status.cost_usd) + cap],
+    [t('advisorCost'), (status.unpriced ? partial : known) + cap],
   ]
   return (
     <div className="dshx-stack dshx-advisor">
+      {idle}
       <div className="dshx-row">
         <strong className="dshx-grow dshx-clip">{status.route}</strong>
-        <Badge>{t(`mode.${status.mode}`)}</Badge>
+        <Badge>{t(`mode.${status.mode.value}`)}</Badge>
         <Button variant="ghost" onClick={() => change('advisor', 'reset')}>
           {t('reset')}
         </Button>
@@ -77,6 +98,9 @@ function Panel({ view }: { view: AdvisorView }) {
           </div>
         ))}
       </dl>
+      {status.unpriced > 0 && (
+        <small className="dshx-muted">{t('unpriced', { count: status.unpriced })}</small>
+      )}
       {view.reasons.map((reason) => (
         <small key={reason} className="dshx-muted">
           <Quoting text={reason} />

@@ -1,11 +1,12 @@
-// The controls of one session's policy. What is left on "inherit" follows the settings.
+// The controls of one session's policy. Each shows the value in force, and where that comes from.
 import { useState } from 'react'
-import type { AdvisorStatus } from '../../../generated'
+import type { AdvisorInForce, AdvisorOrigin, AdvisorStatus } from '../../../generated'
 import { Badge, Field, Notice, Select, TextInput, useQuery, useText } from '../../frame'
 import { text } from './text'
 import { MODES, WAITS } from './view'
 
-export type Change = (name: string, input: string) => unknown
+/** Sends a command. Resolves to false if its input was not understood. */
+export type Change = (name: string, input: string) => Promise<boolean | undefined>
 
 interface Props {
   status: AdvisorStatus
@@ -14,93 +15,107 @@ interface Props {
 
 export function Policy({ status, change }: Props) {
   const t = useText(text)
-  const { policy } = status
-  const modes = [
-    { value: 'inherit', label: t('inherit') },
-    ...MODES.map((value) => ({ value, label: t(`mode.${value}`) })),
-  ]
-  const typed = (label: string, command: string, value: unknown, placeholder = t('inherit')) => (
-    <Field label={label}>
-      <Committed
-        key={String(value)}
-        value={String(value ?? '')}
-        placeholder={placeholder}
-        onCommit={(input) => change('advisor', `${command} ${input || 'inherit'}`)}
-      />
-    </Field>
-  )
+  const { policy, timeout, mode, subagents_mode, inherited_coverage: coverage } = status
+  const modes = MODES.map((value) => ({ value, label: t(`mode.${value}`) }))
+  const typed = (command: string, own: unknown, inherited: unknown) => ({
+    value: String(own ?? ''),
+    placeholder:
+      own === null ? t('from.settings', { value: String(inherited ?? '') || t('noCap') }) : t('inherit'),
+    onCommit: (input: string) => change('advisor', `${command} ${input || 'inherit'}`),
+  })
+  const ownSubagentsMode = policy.subagents.mode !== null
   return (
     <div className="dshx-stack">
       <div className="dshx-advisor-fields">
         <Field label={t('mode')}>
-          <Select
-            value={policy.mode ?? 'inherit'}
+          <Override inForce={mode} options={modes} onChange={(mode) => change('advisor', `mode ${mode}`)} />
+        </Field>
+        <Field label={t('subagentsMode')}>
+          <Override
+            inForce={
+              policy.mode && !ownSubagentsMode ? { ...subagents_mode, from: 'session_mode' } : subagents_mode
+            }
             options={modes}
-            onChange={(mode) => change('advisor', `mode ${mode}`)}
+            onChange={(mode) => change('advisor', `mode ${mode} subagents`)}
           />
         </Field>
-        {typed(t('timeout'), 'timeout', policy.timeout, status.timeout)}
-        {status.profiles.length > 0 && (
-          <Field label={t(status.is_profile_locked ? 'lockedProfile' : 'profile')}>
-            <Select
-              value={status.profile ?? ''}
-              options={status.profiles.map(({ id, label }) => ({ value: id, label }))}
-              onChange={(id) => change('advisor', `profile ${id}`)}
-            />
-          </Field>
-        )}
+        <Committed
+          label={t('timeout')}
+          refusal={t('badTime')}
+          {...typed('timeout', policy.timeout, timeout.value)}
+        />
+        <Profile status={status} change={change} />
       </div>
-      <table>
-        <thead>
-          <tr>
-            {(['trigger', 'main', 'subagents', 'wait'] as const).map((column) => (
-              <th key={column} scope="col">
-                {t(column)}
-              </th>
-            ))}
-          </tr>
-        </thead>
-        <tbody>
-          {status.triggers.map(({ trigger, wait, ...isOn }) => (
-            <tr key={trigger}>
-              <th scope="row">{t(`trigger.${trigger}`)}</th>
-              {(['main', 'subagents'] as const).map((who) => (
-                <td key={who}>
-                  <OnOff
-                    label={`${t(`trigger.${trigger}`)}: ${t(who)}`}
-                    value={policy[who][trigger]}
-                    isOn={isOn[who]}
-                    onChange={(state) => change('advisor-trigger', `${trigger} ${state} ${who}`)}
-                  />
-                </td>
-              ))}
-              <td>
-                {trigger !== 'manual' && (
-                  <Select
-                    aria-label={`${t(`trigger.${trigger}`)}: ${t('wait')}`}
-                    value={policy.waits[trigger] ?? 'inherit'}
-                    options={[
-                      {
-                        value: 'inherit',
-                        label: policy.waits[trigger]
-                          ? t('inherit')
-                          : t('inherited', { value: t(`wait.${wait}`) }),
-                      },
-                      ...WAITS.map((value) => ({ value, label: t(`wait.${value}`) })),
-                    ]}
-                    onChange={(value) => change(`advisor-${trigger}-wait`, value)}
-                  />
-                )}
-              </td>
-            </tr>
+      <Triggers status={status} change={change} />
+      <div className="dshx-advisor-fields" data-narrow>
+        <Committed
+          label={t('maxDepth')}
+          refusal={t('badDepth')}
+          {...typed('coverage depth', policy.coverage.max_depth, coverage.max_depth)}
+        />
+        <Committed
+          label={t('includeLabels')}
+          {...typed('coverage include', policy.coverage.include_labels, coverage.include_labels)}
+        />
+        <Committed
+          label={t('excludeLabels')}
+          {...typed('coverage exclude', policy.coverage.exclude_labels, coverage.exclude_labels)}
+        />
+      </div>
+    </div>
+  )
+}
+
+function Profile({ status: { profile, profiles, triggers }, change }: Props) {
+  const t = useText(text)
+  if (!profile) return null
+  const options = profiles.map(({ id, label }) => ({ value: id, label }))
+  const others = triggers.map(({ trigger, main, subagents, profile: own }) => {
+    if (!own || own.value === profile.value || !(main.value || subagents.value)) return null
+    const value = profiles.find(({ id }) => id === own.value)?.label
+    const names = { trigger: t(`trigger.${trigger}`), profile: t(`from.${own.from}`, { value }) }
+    return <div key={trigger}>{t('triggerUses', names)}</div>
+  })
+  return (
+    <Field label={t('profile')} hint={others.some(Boolean) && others}>
+      <Override inForce={profile} options={options} onChange={(id) => change('advisor', `profile ${id}`)} />
+    </Field>
+  )
+}
+
+function Triggers({ status, change }: Props) {
+  const t = useText(text)
+  const waits = WAITS.map((value) => ({ value, label: t(`wait.${value}`) }))
+  return (
+    <div className="dshx-advisor-triggers">
+      {status.triggers.map(({ trigger, wait, ...isOn }) => (
+        <div key={trigger}>
+          <span>{t(`trigger.${trigger}`)}</span>
+          {(['main', 'subagents'] as const).map((who) => (
+            <div key={who}>
+              <small aria-hidden>{t(who)}</small>
+              <OnOff
+                label={`${t(`trigger.${trigger}`)}: ${t(who)}`}
+                inForce={isOn[who]}
+                onChange={(state) => change('advisor-trigger', `${trigger} ${state} ${who}`)}
+              />
+            </div>
           ))}
-        </tbody>
-      </table>
-      <div className="dshx-advisor-fields">
-        {typed(t('maxDepth'), 'coverage depth', policy.coverage.max_depth)}
-        {typed(t('includeLabels'), 'coverage include', policy.coverage.include_labels)}
-        {typed(t('excludeLabels'), 'coverage exclude', policy.coverage.exclude_labels)}
-      </div>
+          <div>
+            <small aria-hidden>{t('wait')}</small>
+            {trigger === 'manual' ? (
+              <p>{t('wait.block')}</p>
+            ) : (
+              <Override
+                label={`${t(`trigger.${trigger}`)}: ${t('wait')}`}
+                inForce={{ value: wait, from: originOf(status.policy.waits[trigger]) }}
+                options={waits}
+                onChange={(value) => change(`advisor-${trigger}-wait`, value)}
+              />
+            )}
+          </div>
+        </div>
+      ))}
     </div>
   )
 }
@@ -123,13 +138,15 @@ export function Tools({ session, status, change }: Props & { session: string }) 
               <th scope="row">
                 <code>{name}</code>{' '}
                 {tool.may_edit && <Badge tone={tool.is_granted ? 'warn' : 'neutral'}>{t('mayEdit')}</Badge>}{' '}
-                {tool.is_outside_profile && <Badge>{t('outsideProfile')}</Badge>}
+                {tool.is_outside_profile && <Badge tone="warn">{t('outsideProfile')}</Badge>}
               </th>
               <td>
                 <OnOff
                   label={name}
-                  value={status.policy.tools[name]}
-                  isOn={tool.is_granted}
+                  inForce={{
+                    value: status.policy.tools[name] ?? tool.is_granted,
+                    from: originOf(status.policy.tools[name]),
+                  }}
                   onChange={(state) => change('advisor-tool', `${name} ${state}`)}
                 />
               </td>
@@ -141,42 +158,76 @@ export function Tools({ session, status, change }: Props & { session: string }) 
   )
 }
 
-function OnOff(props: {
-  label: string
-  value: boolean | null | undefined
-  isOn: boolean
-  onChange(state: string): void
-}) {
+const originOf = (own: unknown): AdvisorOrigin => (own === undefined ? 'settings' : 'session')
+
+interface OverrideProps<Value> {
+  label?: string
+  inForce: AdvisorInForce<Value>
+  onChange(value: string): void
+}
+
+/** A choice whose first option takes the session's own value away. */
+function Override({
+  label,
+  inForce,
+  options,
+  onChange,
+}: OverrideProps<string> & { options: { value: string; label: string }[] }) {
   const t = useText(text)
-  const inForce = props.isOn ? 'on' : 'off'
-  const isSet = typeof props.value === 'boolean'
-  const own = props.value ? 'on' : 'off'
-  const options = [
-    { value: 'inherit', label: isSet ? t('inherit') : t('inherited', { value: t(inForce) }) },
-    { value: 'on', label: t('on') },
-    { value: 'off', label: t('off') },
+  const isOwn = inForce.from === 'session'
+  const name = options.find(({ value }) => value === inForce.value)?.label
+  const shown = t(`from.${inForce.from}`, { value: name })
+  const all = [
+    { value: 'inherit', label: isOwn ? t('inherit') : shown },
+    ...options.map((option) =>
+      isOwn && option.value === inForce.value ? { ...option, label: shown } : option,
+    ),
   ]
   return (
     <Select
-      aria-label={props.label}
-      value={isSet ? own : 'inherit'}
-      options={options}
-      onChange={props.onChange}
+      aria-label={label}
+      title={shown}
+      value={isOwn ? inForce.value : 'inherit'}
+      options={all}
+      onChange={onChange}
     />
   )
 }
 
+function OnOff({ inForce: { value, from }, ...rest }: OverrideProps<boolean>) {
+  const t = useText(text)
+  const options = (['on', 'off'] as const).map((value) => ({ value, label: t(value) }))
+  return <Override {...rest} inForce={{ value: value ? 'on' : 'off', from }} options={options} />
+}
+
+interface CommittedProps {
+  label: string
+  value: string
+  placeholder: string
+  /** Shown if the text is not understood. */
+  refusal?: string
+  onCommit(value: string): Promise<boolean | undefined>
+}
+
 /** A text that takes effect on Enter or on leaving it. */
-function Committed(props: { value: string; placeholder: string; onCommit(value: string): void }) {
-  const [typed, setTyped] = useState(props.value)
-  const commit = () => typed.trim() !== props.value && props.onCommit(typed.trim())
+function Committed({ label, value, placeholder, refusal, onCommit }: CommittedProps) {
+  // It holds only for the value that it was typed over.
+  const [edit, setEdit] = useState<{ over: string; typed: string; isRefused?: boolean }>()
+  const own = edit?.over === value ? edit : undefined
+  const commit = async () => {
+    if (!own || own.typed.trim() === value) return
+    const isTaken = await onCommit(own.typed.trim())
+    setEdit((now) => (now !== own ? now : isTaken ? undefined : { ...own, isRefused: isTaken === false }))
+  }
   return (
-    <TextInput
-      value={typed}
-      placeholder={props.placeholder}
-      onChange={setTyped}
-      onBlur={commit}
-      onKeyDown={(event) => event.key === 'Enter' && commit()}
-    />
+    <Field label={label} error={own?.isRefused ? refusal : undefined}>
+      <TextInput
+        value={own?.typed ?? value}
+        placeholder={placeholder}
+        onChange={(typed) => setEdit({ over: value, typed })}
+        onBlur={commit}
+        onKeyDown={(event) => event.key === 'Enter' && commit()}
+      />
+    </Field>
   )
 }

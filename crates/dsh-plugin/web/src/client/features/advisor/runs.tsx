@@ -1,8 +1,7 @@
 // Consultations, as the chat and the history show them.
 import type { AdvisorRun, AdvisorVerdict, AdvisorView } from '../../../generated'
-import { Badge, Button, format, openChild, type SessionProps, useText } from '../../frame'
+import { Badge, Button, format, Notice, openChild, useText } from '../../frame'
 import { text } from './text'
-import { useView } from './view'
 
 const SEVERITY_TONES = { none: 'success', nit: 'info', concern: 'warn', blocker: 'error' } as const
 const REVIEW_TONES = {
@@ -12,27 +11,26 @@ const REVIEW_TONES = {
   unreviewed: 'warn',
 } as const
 
-export function TurnAdvice({ sessionId, node }: SessionProps & { node: { data: number } }) {
-  const view = useView(sessionId)
-  const isShown = (run: AdvisorRun) => run.session === sessionId && run.turn === node.data
-  return view?.status.runs.some(isShown) ? (
-    <div className="dshx dshx-stack">{cards(view, isShown)}</div>
-  ) : null
-}
-
 export function History({ view }: { view: AdvisorView }) {
   const t = useText(text)
   if (view.status.runs.length === 0) return <p className="dshx-muted">{t('noRuns')}</p>
   return <div className="dshx-stack">{cards(view, () => true).reverse()}</div>
 }
 
-function cards({ status, run_reasons }: AdvisorView, isShown: (run: AdvisorRun) => boolean) {
+export function cards(
+  { status, run_reasons, run_errors }: AdvisorView,
+  isShown: (run: AdvisorRun) => boolean,
+) {
   return status.runs.flatMap((run, index) =>
-    isShown(run) ? <RunCard key={run.number} run={run} reasons={run_reasons[index] ?? []} /> : [],
+    isShown(run) ? (
+      <RunCard key={run.number} run={run} reasons={run_reasons[index] ?? []} error={run_errors[index]} />
+    ) : (
+      []
+    ),
   )
 }
 
-function RunCard({ run, reasons }: { run: AdvisorRun; reasons: string[] }) {
+function RunCard({ run, reasons, error }: { run: AdvisorRun; reasons: string[]; error?: string | null }) {
   const t = useText(text)
   const { verdict, child_session_id: child } = run
   const { input, cached, cache_write, output } = run.tokens
@@ -42,7 +40,7 @@ function RunCard({ run, reasons }: { run: AdvisorRun; reasons: string[] }) {
     run.profile ? `${run.profile} (${run.route})` : run.route,
     run.elapsed_ms !== null && format.duration(run.elapsed_ms),
     counts.length > 0 && t('tokens', { n: format.tokens(counts.reduce((sum, count) => sum + count)) }),
-    run.cost_usd !== null && format.money(run.cost_usd),
+    run.cost_usd === null ? counts.length > 0 && t('costUnknown') : format.money(run.cost_usd),
   ]
   return (
     <article className="dshx-advice" aria-label={`${t('advisor')} ${run.consultation_id}`}>
@@ -57,17 +55,24 @@ function RunCard({ run, reasons }: { run: AdvisorRun; reasons: string[] }) {
           <Badge tone={run.status === 'running' ? 'info' : 'neutral'}>{t(`status.${run.status}`)}</Badge>
         )}
       </header>
+      {(run.review === 'unresolved' || run.review === 'unreviewed') && (
+        <Notice tone={REVIEW_TONES[run.review]}>{t(`warning.${run.review}`)}</Notice>
+      )}
       {[run.question ?? [], reasons].flat().map((why) => (
         <p key={why} className="dshx-muted">
           <Quoting text={why} />
         </p>
       ))}
-      {run.error && run.status !== 'cancelled' && <p>{run.error}</p>}
+      {error && run.status !== 'cancelled' && (
+        <p>
+          <Quoting text={error} />
+        </p>
+      )}
       {verdict && <Verdict verdict={verdict} />}
       <footer className="dshx-row">
         <small className="dshx-muted dshx-grow">{facts.filter(Boolean).join(' · ')}</small>
         {child && (
-          <Button variant="ghost" onClick={() => openChild(run.session, child)}>
+          <Button variant="ghost" onClick={() => openChild(run.inherited_from ?? run.session, child)}>
             {t('openSession')}
           </Button>
         )}

@@ -1,6 +1,6 @@
 // The Advisor tab of the settings page.
-import { useState } from 'react'
-import { Button, Select, TextInput, useText } from '../../frame'
+import { Select, useText } from '../../frame'
+import { ConnectionTest } from '../consult/connection'
 import {
   SettingGroup,
   SettingList,
@@ -11,11 +11,11 @@ import {
   SettingText,
   useSetting,
 } from '../settings'
+import { Profiles, useDefaultProfile } from './profiles'
 import { text } from './text'
 import { MODES, TRIGGERS, WAITS } from './view'
 
 const SEVERITIES = ['nit', 'concern', 'blocker'] as const
-const TOOL_POLICIES = ['inspect', 'research', 'edit', 'custom'] as const
 const WEIGHTS = [
   'threshold',
   'memory',
@@ -34,10 +34,15 @@ export function AdvisorTab() {
   const modes = MODES.map((value) => ({ value, label: t(`mode.${value}`) }))
   const severities = SEVERITIES.map((value) => ({ value, label: t(`severity.${value}`) }))
   const waits = WAITS.map((value) => ({ value, label: t(`wait.${value}`) }))
+  const route = useSetting<string | null>('advisor.route').value
+  const profile = useDefaultProfile()
   return (
     <>
       <SettingGroup title={t('advisor')}>
         <SettingRoute name="advisor.route" label={t('model')} hint={t('modelHint')} none={t('noModel')} />
+        <ConnectionTest agent={route ?? ''}>
+          <small className="dshx-grow">{profile?.route && t('profileFirst', profile)}</small>
+        </ConnectionTest>
         <SettingSelect name="advisor.mode" label={t('mode')} hint={t('modeHint')} options={modes} />
         <SettingSwitch name="advisor.enabled" label={t('enabled')} />
       </SettingGroup>
@@ -133,83 +138,5 @@ function Override({ name, label }: { name: string[]; label: string }) {
         />
       )}
     </SettingRow>
-  )
-}
-
-function Profiles() {
-  const t = useText(text)
-  const saved = Object.keys(useSetting<Record<string, unknown>>('advisor.profiles').value)
-  const [added, setAdded] = useState<string[]>([])
-  const [typed, setTyped] = useState('')
-  const ids = [...new Set([...saved, ...added])]
-  const options = [{ value: '', label: t('automatic') }, ...ids.map((id) => ({ value: id, label: id }))]
-  const add = () => {
-    if (typed.trim()) setAdded([...added, typed.trim().replace(/[\s,]+/g, '-')])
-    setTyped('')
-  }
-  return (
-    <>
-      <SettingGroup title={t('profiles')}>
-        <SettingRow label={t('newProfile')} hint={t('profilesHint')} wide>
-          {(described) => (
-            <div className="dshx-row">
-              <div className="dshx-grow">
-                <TextInput
-                  {...described}
-                  code
-                  value={typed}
-                  onChange={setTyped}
-                  onKeyDown={(event) => event.key === 'Enter' && add()}
-                />
-              </div>
-              <Button onClick={add}>{t('add')}</Button>
-            </div>
-          )}
-        </SettingRow>
-        {ids.length > 0 && (
-          <>
-            <SettingSelect name="advisor.default_profile" label={t('defaultProfile')} options={options} />
-            {TRIGGERS.map((trigger) => (
-              <SettingSelect
-                key={trigger}
-                name={['advisor', 'trigger_profiles', trigger]}
-                label={`${t('profile')} · ${t(`trigger.${trigger}`)}`}
-                options={options}
-              />
-            ))}
-            <SettingList name="advisor.allowed_profiles" label={t('allowedProfiles')} />
-          </>
-        )}
-      </SettingGroup>
-      {ids.map((id) => (
-        <Profile key={id} id={id} isSaved={saved.includes(id)} />
-      ))}
-    </>
-  )
-}
-
-function Profile({ id, isSaved }: { id: string; isSaved: boolean }) {
-  const t = useText(text)
-  const field = (name: string) => ['advisor', 'profiles', id, name]
-  const whole = useSetting(['advisor', 'profiles', id])
-  const policy = useSetting<string | undefined>(field('tool_policy')).value
-  if (isSaved && whole.value === undefined) return null
-  return (
-    <SettingGroup title={`${t('profile')} ${id}`}>
-      <SettingRoute name={field('route')} label={t('profileModel')} none={t('inherit')} />
-      <SettingText name={field('label')} label={t('label')} placeholder={id} />
-      <SettingText name={field('description')} label={t('description')} hint={t('descriptionHint')} wide />
-      <SettingSelect
-        name={field('tool_policy')}
-        label={t('toolPolicy')}
-        options={TOOL_POLICIES.map((value) => ({ value, label: t(`policy.${value}`) }))}
-      />
-      {policy === 'custom' && <SettingList name={field('allowed_tools')} label={t('tools')} />}
-      {isSaved && (
-        <Button variant="danger" onClick={() => whole.set(null)}>
-          {t('remove', { id })}
-        </Button>
-      )}
-    </SettingGroup>
   )
 }

@@ -6,8 +6,8 @@ export const MODES = ['manual', 'escalate', 'continuous'] as const
 export const TRIGGERS = ['manual', 'escalation', 'continuous', 'completion'] as const
 export const WAITS = ['block', 'background'] as const
 
-/** By session. The header asks once, and each of a long chat's turns reads its answer. */
-const views = new Cell<Record<string, AdvisorView | undefined>>({})
+/** By session. The Advisor button asks once, and each of a long chat's turns reads its answer. */
+export const views = new Cell<Record<string, AdvisorView | undefined>>({})
 
 export function useLiveView(session: string) {
   const query = useQuery('advisor.view', { session }, 'advisor.changed')

@@ -8,10 +8,22 @@ const SEVERITIES = { blocker: 'error', high: 'error', medium: 'warn', low: 'neut
 /** The fields that are shown before the details are opened. */
 const MAIN = ['recommendation', 'recommendations', 'proposed_shape']
 const APART = ['kind', 'verdict', 'summary', 'findings']
+/** Their messages are written for a model or a terminal, and name settings by their keys. */
+const WITH_KEYS = ['budget', 'not-found']
 
-export function Card({ sessionId, node }: SessionProps & { node: { data: ConsultCard } }) {
+interface Logged extends ConsultCard {
+  /** The session that asked, which in a branch is another. Older cards do not say. */
+  parent?: string
+}
+
+export function cardOf(meta: Record<string, unknown>): Logged | undefined {
+  const { dshxConsult: card, dshxParent: parent } = meta as { dshxConsult?: ConsultCard; dshxParent?: string }
+  return card && { ...card, parent }
+}
+
+export function Card({ sessionId, node }: SessionProps & { node: { data: Logged } }) {
   const { t } = useWords()
-  const { question, answers, agreement } = node.data
+  const { question, answers, agreement, parent = sessionId } = node.data
   return (
     <section className="dshx dshx-consult-card" aria-label={t('title')}>
       <header>
@@ -21,7 +33,7 @@ export function Card({ sessionId, node }: SessionProps & { node: { data: Consult
         </span>
       </header>
       {answers.map((answer) => (
-        <Answer key={answer.meta.id ?? answer.role} answer={answer} session={sessionId} />
+        <Answer key={answer.meta.id ?? answer.role} answer={answer} session={parent} />
       ))}
       {agreement && <Common agreement={agreement} />}
       {answers.some((answer) => answer.ok) && <footer>{t('advice')}</footer>}
@@ -126,7 +138,13 @@ export function Failure({ answer }: { answer: Consultation }) {
     <>
       <Notice tone={answer.failure === 'aborted' ? 'neutral' : 'error'}>
         {failure(answer)}
-        {answer.failure !== 'aborted' && <English title={t('original')} lines={[answer.error ?? '']} />}
+        {answer.failure !== 'aborted' && (
+          <English
+            title={t('original')}
+            lines={[answer.error ?? '']}
+            folded={WITH_KEYS.includes(answer.failure ?? '')}
+          />
+        )}
       </Notice>
       {answer.raw && (
         <details>
@@ -139,14 +157,14 @@ export function Failure({ answer }: { answer: Consultation }) {
 }
 
 /** The programs' own messages cannot be translated, so another language's page folds them away. */
-function English({ title, lines }: { title: string; lines: string[] }) {
+function English({ title, lines, folded }: { title: string; lines: string[]; folded?: boolean }) {
   const isOwn = useLanguage() === 'en'
   const content = lines.map((line) => (
     <div key={line} className="dshx-muted" lang="en">
       {line}
     </div>
   ))
-  if (isOwn || !lines.length) return <>{content}</>
+  if ((isOwn && !folded) || !lines.length) return <>{content}</>
   return (
     <details>
       <summary>{title}</summary>

@@ -1,8 +1,7 @@
 // Expert consultation: the composer's toggle, the status bar, the chat's cards and the settings tab.
-import type { ConsultCard } from '../../../generated'
 import { defineFeature, translate } from '../../frame'
 import { addSettingsTab } from '../settings'
-import { Card } from './card'
+import { Card, cardOf } from './card'
 import { ConsultTab } from './settings/tab'
 import { StatusBar } from './status'
 import css from './style.css'
@@ -15,7 +14,7 @@ export default defineFeature({
   setup(ui) {
     ui.slot('conversation.input.left', { id: 'dshx-consult', order: 50 }, Toggle)
     ui.slot('conversation.input.dock', { id: 'dshx-consult', order: 50 }, StatusBar)
-    ui.resultNode('dshx-consult', (meta) => meta.dshxConsult as ConsultCard | undefined, Card)
+    ui.resultNode('dshx-consult', cardOf, Card)
     addSettingsTab({ id: 'consult', order: 20, label: () => translate(text)('title'), Content: ConsultTab })
   },
 })

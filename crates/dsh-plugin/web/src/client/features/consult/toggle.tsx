@@ -33,7 +33,7 @@ export function Toggle({ sessionId: session, useSessions }: SessionProps) {
     >
       <div className="dshx-stack">
         {isOff ? <Notice>{t('modeOffHint')}</Notice> : <span className="dshx-muted">{t('tickHint')}</span>}
-        {overview?.roles.map(({ role, ticked, calls, cost_usd }) => (
+        {overview?.roles.map(({ role, ticked, calls, cost_usd, unpriced }) => (
           <div key={role.name} className="dshx-consult-tick">
             <Checkbox
               label={label(role.name)}
@@ -44,7 +44,8 @@ export function Toggle({ sessionId: session, useSessions }: SessionProps) {
             />
             <Badge tone={overview.cap !== null && calls >= overview.cap ? 'warn' : 'neutral'}>
               {t(overview.cap === null ? 'usedFreely' : 'used', { calls, cap: overview.cap })}
-              {cost_usd !== null && ` · ${format.money(cost_usd)}`}
+              {cost_usd !== null &&
+                ` · ${unpriced ? t('atLeast', { cost: format.money(cost_usd) }) : format.money(cost_usd)}`}
             </Badge>
             <small>{about(role)}</small>
           </div>

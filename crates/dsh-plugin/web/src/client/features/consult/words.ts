@@ -17,6 +17,11 @@ export type Named = [Exclude<NamesIn<Envelope>, Unlabelled>, unknown]
 
 export const fieldsOf = (part: object) => Object.entries(part) as Named[]
 
+/** As the sidecar reads a tick: in any letter case, and with the old plugin's prefix. */
+export function isTickOf(tick: string, role: string): boolean {
+  return tick === role || tick.replace(/^claude-code:/, '').toLowerCase() === role.toLowerCase()
+}
+
 const isKey = (key: string): key is Key => key in text.en
 
 export function useWords() {

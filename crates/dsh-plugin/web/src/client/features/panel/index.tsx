@@ -28,8 +28,9 @@ function CompareWith({ sessionId: id, useSessions }: SessionProps) {
     layout?.selectPanel(PANEL)
   }
   return (
-    <Button variant="ghost" onClick={open}>
-      {t('compareWith')}
+    <Button variant="ghost" aria-label={t('compareWith')} onClick={open}>
+      <Icon />
+      <span className="dshx-header-label">{t('compareWith')}</span>
     </Button>
   )
 }

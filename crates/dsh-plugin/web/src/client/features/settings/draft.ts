@@ -4,46 +4,94 @@ import type { SettingEdit, SettingsView } from '../../../generated'
 
 /** A dotted key, or its parts where one may hold a dot, as a route does. */
 export type SettingName = string | string[]
-export type Edits = Record<string, SettingEdit>
+/** By dotted key. */
+export type Edits = Record<string, { path: string[]; edit: SettingEdit }>
 
 export interface Draft {
   view: SettingsView
-  edits: Edits
+  /** What saving would give. */
+  values: unknown
   refusals: Record<string, string | undefined>
-  edit(key: string, edit: SettingEdit): void
+  /** Without `edit`, the setting goes back to what is saved. */
+  edit(path: string[], edit?: SettingEdit): void
 }
 
 export const DraftContext = createContext<Draft | undefined>(undefined)
 
+/** The label of each field that has been shown, by key. */
+export const labels = new Map<string, string>()
+
 export interface Setting<Value> {
   /** What saving would give, or the text as typed so far. */
   value: Value
+  saved: Value
   default: Value
   error: string | undefined
-  /** Null goes back to the default. */
+  /** Null goes back to the default, and removes an entry such as a profile. */
   set(value: Value | null): void
   /** Sets it as `dshx config set` would; the empty text goes back to the default. */
   type(text: string): void
+  /** Drops the edits of it and of all within it. */
+  revert(): void
+}
+
+function keyOf(path: string[]): string {
+  return path.map((part) => (/^[\w-]+$/.test(part) ? part : JSON.stringify(part))).join('.')
 }
 
 function lookUp(tree: unknown, path: string[]): unknown {
-  return path.reduce((node, name) => (node as Record<string, unknown> | null | undefined)?.[name], tree)
+  const member = (node: unknown, name: string) => Object.getOwnPropertyDescriptor(node ?? {}, name)?.value
+  return path.reduce(member, tree)
 }
 
-/** One setting, for a component inside a settings tab. */
-export function useSetting<Value = unknown>(name: SettingName): Setting<Value> {
+function withValue(tree: unknown, [name, ...rest]: string[], value: unknown): unknown {
+  if (name === undefined) return value
+  const members = Object.entries({ ...(tree ?? {}), [name]: withValue(lookUp(tree, [name]), rest, value) })
+  return Object.fromEntries(members.filter(([, member]) => member !== undefined))
+}
+
+/** Applies them as the sidecar does: a section before the settings within it. */
+export function valuesAfter(view: SettingsView, edits: Edits): unknown {
+  const outerFirst = Object.values(edits).sort((a, b) => a.path.length - b.path.length)
+  return outerFirst.reduce<unknown>((values, { path, edit }) => {
+    const value = 'text' in edit ? edit.text : (edit.json ?? lookUp(view.defaults, path))
+    return withValue(values, path, value)
+  }, view.values)
+}
+
+/** An edit replaces those of all within its setting, which would otherwise bring a removed entry back. */
+export function withEdit(view: SettingsView, edits: Edits, path: string[], edit?: SettingEdit): Edits {
+  const isWithin = (other: string[]) => path.every((part, index) => other[index] === part)
+  const others = Object.fromEntries(Object.entries(edits).filter(([, other]) => !isWithin(other.path)))
+  const removesNothing =
+    edit && 'json' in edit && edit.json === null && lookUp(valuesAfter(view, others), path) === undefined
+  return !edit || removesNothing ? others : { ...others, [keyOf(path)]: { path, edit } }
+}
+
+export function useDraft(): Draft {
   const draft = useContext(DraftContext)
-  if (!draft) throw new Error('useSetting needs the settings page around it')
-  const path = typeof name === 'string' ? name.split('.') : name
-  const key = path.map((part) => (/^[\w-]+$/.test(part) ? part : JSON.stringify(part))).join('.')
-  const standard = lookUp(draft.view.defaults, path)
-  const edit = draft.edits[key]
-  const edited = edit && ('text' in edit ? edit.text : (edit.json ?? standard))
-  return {
-    value: (edit ? edited : lookUp(draft.view.values, path)) as Value,
-    default: standard as Value,
-    error: draft.refusals[key],
-    set: (json) => draft.edit(key, { json } as SettingEdit),
-    type: (text) => draft.edit(key, { text }),
+  if (!draft) throw new Error('a setting needs the settings page around it')
+  return draft
+}
+
+/** Any setting, for a component inside a settings tab. `label` names it when its value is refused. */
+export function useSettings() {
+  const { view, values, refusals, edit } = useDraft()
+  return <Value = unknown>(name: SettingName, label?: string): Setting<Value> => {
+    const path = typeof name === 'string' ? name.split('.') : name
+    if (label) labels.set(keyOf(path), label)
+    return {
+      value: lookUp(values, path) as Value,
+      saved: lookUp(view.values, path) as Value,
+      default: lookUp(view.defaults, path) as Value,
+      error: refusals[keyOf(path)],
+      set: (json) => edit(path, { json } as SettingEdit),
+      type: (text) => edit(path, { text }),
+      revert: () => edit(path),
+    }
   }
+}
+
+export function useSetting<Value = unknown>(name: SettingName, label?: string): Setting<Value> {
+  return useSettings()<Value>(name, label)
 }

@@ -1,6 +1,6 @@
 // Rows of the settings page, each bound to one key of config.toml.
 import { type ReactNode, useId, useState } from 'react'
-import { RouteSelect, Select, Switch, TextInput } from '../../frame'
+import { Button, RouteSelect, Select, Switch, TextInput } from '../../frame'
 import { type SettingName, useSetting } from './draft'
 
 interface FieldProps {
@@ -57,7 +57,7 @@ interface TextProps extends FieldProps {
 
 /** Text, a number or a duration. Emptied, it goes back to its default. */
 export function SettingText({ name, placeholder, code, rows, ...row }: TextProps) {
-  const setting = useSetting<string | number | null | undefined>(name)
+  const setting = useSetting<string | number | null | undefined>(name, row.label)
   return (
     <SettingRow wide={rows !== undefined} {...row} error={setting.error}>
       {(described) => (
@@ -76,7 +76,7 @@ export function SettingText({ name, placeholder, code, rows, ...row }: TextProps
 
 /** A list of texts, one to a line. */
 export function SettingList({ name, placeholder, ...row }: FieldProps & { placeholder?: string }) {
-  const setting = useSetting<string[] | null | undefined>(name)
+  const setting = useSetting<string[] | null | undefined>(name, row.label)
   const [typed, setTyped] = useState('')
   const items = (text: string) => text.split('\n').flatMap((line) => line.trim() || [])
   const current = (setting.value ?? []).join('\n')
@@ -102,7 +102,7 @@ export function SettingList({ name, placeholder, ...row }: FieldProps & { placeh
 }
 
 export function SettingSwitch({ name, ...row }: FieldProps) {
-  const setting = useSetting<boolean>(name)
+  const setting = useSetting<boolean>(name, row.label)
   const label = <span className="dshx-unseen">{row.label}</span>
   return (
     <SettingRow {...row} error={setting.error}>
@@ -117,7 +117,7 @@ export function SettingSelect({
   options,
   ...row
 }: FieldProps & { options: { value: string; label: string }[] }) {
-  const setting = useSetting<string | null | undefined>(name)
+  const setting = useSetting<string | null | undefined>(name, row.label)
   return (
     <SettingRow {...row} error={setting.error}>
       {(described) => (
@@ -129,11 +129,46 @@ export function SettingSelect({
 
 /** One of DSH's routes, with its effort. `none` names the unset value. */
 export function SettingRoute({ name, none, ...row }: FieldProps & { none?: string }) {
-  const setting = useSetting<string | null | undefined>(name)
+  const setting = useSetting<string | null | undefined>(name, row.label)
   return (
     <SettingRow wide {...row} error={setting.error}>
       {() => (
         <RouteSelect label={row.label} none={none} value={setting.value ?? ''} onChange={setting.type} />
+      )}
+    </SettingRow>
+  )
+}
+
+interface AdderProps extends Omit<FieldProps, 'name'> {
+  action: string
+  placeholder?: string
+  /** Returns why the name is refused, if it is. */
+  onAdd(name: string): string | undefined
+}
+
+/** Takes the name of a new entry, such as a profile or a route. */
+export function SettingAdder({ action, placeholder, onAdd, ...row }: AdderProps) {
+  const [{ typed, error }, setState] = useState<{ typed: string; error?: string }>({ typed: '' })
+  const add = () => {
+    const error = typed.trim() ? onAdd(typed.trim()) : undefined
+    setState({ typed: error ? typed : '', error })
+  }
+  return (
+    <SettingRow wide {...row} error={error}>
+      {(described) => (
+        <div className="dshx-row dshx-grow">
+          <div className="dshx-grow">
+            <TextInput
+              {...described}
+              code
+              placeholder={placeholder}
+              value={typed}
+              onChange={(typed) => setState({ typed })}
+              onKeyDown={(event) => event.key === 'Enter' && !event.nativeEvent.isComposing && add()}
+            />
+          </div>
+          <Button onClick={add}>{action}</Button>
+        </div>
       )}
     </SettingRow>
   )

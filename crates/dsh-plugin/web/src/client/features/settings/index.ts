@@ -1,13 +1,15 @@
 // The settings page. Other features add a tab with `addSettingsTab`, and fill it with these fields.
 import { defineFeature, translate } from '../../frame'
 import { SettingsPage } from './page'
+import { PricesTab } from './prices'
 import { addSettingsTab } from './registry'
 import css from './style.css'
-import { ComparisonTab, PricesTab, ProgramsTab } from './tabs'
+import { ComparisonTab, ProgramsTab } from './tabs'
 import { text } from './text'
 
-export { useSetting } from './draft'
+export { useSetting, useSettings } from './draft'
 export {
+  SettingAdder,
   SettingGroup,
   SettingList,
   SettingRoute,

@@ -6,13 +6,14 @@ import {
   Cell,
   call,
   Notice,
+  Problem,
   Tabs,
   useAction,
   useCell,
   useQuery,
   useText,
 } from '../../frame'
-import { type Draft, DraftContext, type Edits } from './draft'
+import { type Draft, DraftContext, type Edits, labels, valuesAfter, withEdit } from './draft'
 import { tabs } from './registry'
 import { text } from './text'
 
@@ -27,28 +28,27 @@ export function SettingsPage() {
   const [saved, setSaved] = useState(false)
   const { data: view, error, reload } = useQuery('settings.read', null, 'settings.changed')
   const isDirty = Object.keys(edits).length > 0
-  const refusals = useQuery('settings.check', isDirty ? { edits } : undefined).data ?? {}
+  const request = { edits: Object.fromEntries(Object.entries(edits).map(([key, { edit }]) => [key, edit])) }
+  const refusals = useQuery('settings.check', isDirty ? request : undefined, 'settings.changed').data ?? {}
   const saving = useAction()
   const tab = all.find(({ id }) => id === selected) ?? all[0]
-  if (error) return <Notice tone="error">{error}</Notice>
+  if (error) return <Problem>{error}</Problem>
   if (!view || !tab) return null
 
   const draft: Draft = {
     view,
-    edits,
+    values: valuesAfter(view, edits),
     refusals,
-    edit(key, edit) {
+    edit(path, edit) {
       setSaved(false)
-      unsaved.set({ ...unsaved.value, [key]: edit })
+      unsaved.set(withEdit(view, unsaved.value, path, edit))
     },
   }
+  const tabOf = (key: string) => all.find(({ id, section }) => key.startsWith(`${section ?? id}.`)) ?? tab
   const save = () =>
     saving.run(async () => {
-      const [refusal] = Object.entries(await call('settings.save', { edits }))
-      if (refusal) {
-        const owner = all.find(({ id, section }) => refusal[0].startsWith(`${section ?? id}.`))
-        return select(owner?.id ?? tab.id)
-      }
+      const [refused] = Object.keys(await call('settings.save', request))
+      if (refused !== undefined) return select(tabOf(refused).id)
       // What was typed while saving stays unsaved.
       unsaved.set(
         Object.fromEntries(Object.entries(unsaved.value).filter(([key, edit]) => edits[key] !== edit)),
@@ -56,9 +56,14 @@ export function SettingsPage() {
       setSaved(true)
       reload()
     })
-  const refused = Object.keys(refusals)
+  const refused = Object.keys(refusals).map((key) => {
+    const names = { field: labels.get(key), tab: tabOf(key).label() }
+    return names.field ? t('fieldOnTab', names) : names.tab
+  })
   const problem =
-    saving.error ?? refusals[''] ?? (refused.length > 0 && t('refused', { keys: refused.join(', ') }))
+    saving.error ??
+    refusals[''] ??
+    (refused.length > 0 && t('refused', { fields: refused.join(t('separator')) }))
 
   return (
     <div className="dshx dshx-settings">

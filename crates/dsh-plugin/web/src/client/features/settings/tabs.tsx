@@ -1,5 +1,4 @@
-import { useState } from 'react'
-import { Button, Select, TextInput, useRoutes, useText } from '../../frame'
+import { Select, useText } from '../../frame'
 import { useSetting } from './draft'
 import { SettingGroup, SettingList, SettingRow, SettingSwitch, SettingText } from './fields'
 import { text } from './text'
@@ -81,7 +80,14 @@ function NetworkRow() {
 
 export function ProgramsTab() {
   const t = useText(text)
-  const programs = { dsh: 'DeepSeek Harness', claude: 'Claude Code', codex: 'Codex' }
+  const programs = {
+    dsh: 'DeepSeek Harness',
+    claude: 'Claude Code',
+    codex: 'Codex',
+    opencode: 'opencode',
+    qwen: 'Qwen Code',
+    gemini: 'Gemini CLI',
+  }
   return (
     <>
       <p className="dshx-muted">{t('programsHint')}</p>
@@ -96,77 +102,5 @@ export function ProgramsTab() {
         />
       ))}
     </>
-  )
-}
-
-const PRICE_KINDS = ['input', 'cached', 'cache_write', 'output'] as const
-
-export function PricesTab() {
-  const t = useText(text)
-  const priced = Object.keys(useSetting<Record<string, unknown>>('prices').value)
-  const listed = (useRoutes()?.routes ?? []).map(({ provider, model }) => `${provider}/${model}`)
-  const [added, setAdded] = useState<string[]>([])
-  const [typed, setTyped] = useState('')
-  const add = () => {
-    if (typed.trim()) setAdded([...added, typed.trim()])
-    setTyped('')
-  }
-  return (
-    <div className="dshx-stack">
-      <p className="dshx-muted">{t('pricesHint')}</p>
-      <table className="dshx-prices">
-        <thead>
-          <tr>
-            <th scope="col">{t('route')}</th>
-            {PRICE_KINDS.map((kind) => (
-              <th key={kind} scope="col">
-                {t(kind)}
-              </th>
-            ))}
-          </tr>
-        </thead>
-        <tbody>
-          {[...new Set([...listed, ...priced, ...added])].map((route) => (
-            <tr key={route}>
-              <th scope="row">{route}</th>
-              {PRICE_KINDS.map((kind) => (
-                <PriceCell key={kind} route={route} kind={kind} />
-              ))}
-            </tr>
-          ))}
-        </tbody>
-      </table>
-      <div className="dshx-row">
-        <div className="dshx-grow">
-          <TextInput
-            code
-            aria-label={t('otherRoute')}
-            placeholder="provider/model"
-            value={typed}
-            onChange={setTyped}
-            onKeyDown={(event) => event.key === 'Enter' && add()}
-          />
-        </div>
-        <Button onClick={add}>{t('otherRoute')}</Button>
-      </div>
-    </div>
-  )
-}
-
-function PriceCell({ route, kind }: { route: string; kind: (typeof PRICE_KINDS)[number] }) {
-  const t = useText(text)
-  const price = useSetting<number | string | null | undefined>(['prices', route, kind])
-  return (
-    <td>
-      <TextInput
-        inputMode="decimal"
-        placeholder="–"
-        aria-label={`${route}: ${t(kind)}`}
-        aria-invalid={price.error !== undefined}
-        value={price.value ?? ''}
-        onChange={price.type}
-      />
-      {price.error && <small role="alert">{t('badPrice')}</small>}
-    </td>
   )
 }

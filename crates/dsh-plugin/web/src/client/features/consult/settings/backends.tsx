@@ -1,9 +1,8 @@
 // A section for each backend, with its connection test.
-import { useState } from 'react'
-import type { Consultation, ExpertEffort } from '../../../../generated'
-import { Badge, Button, call, Notice, RouteSelect, useAction, useRoutes, useText } from '../../../frame'
+import type { ExpertEffort } from '../../../../generated'
+import { Badge, Button, Cell, Notice, RouteSelect, useCell, useRoutes, useText } from '../../../frame'
 import { SettingGroup, SettingRow, SettingText, useSetting } from '../../settings'
-import { Failure, Figures } from '../card'
+import { ConnectionTest } from '../connection'
 import { text } from './text'
 
 export const PROGRAMS = { claude: 'Claude Code', codex: 'Codex' }
@@ -27,6 +26,15 @@ export function Backends() {
   )
 }
 
+interface Choice {
+  agent: string
+  model: string | null
+  fallback: string | null
+}
+
+/** What each backend had when another became the default, so that going back loses nothing. */
+const setAside = new Cell<Partial<Record<Backend, Choice>>>({})
+
 function Section({ backend }: { backend: Backend }) {
   const t = useText(text)
   const agent = useSetting<string>('consult.agent')
@@ -34,59 +42,47 @@ function Section({ backend }: { backend: Backend }) {
   const fallback = useSetting<string | null>('consult.fallback')
   const effort = useSetting<ExpertEffort | null>('consult.effort')
   const first = useRoutes()?.routes[0]
-  const [route, setRoute] = useState<string>()
-  const isDefault = backendOf(agent.value) === backend
-  const idle = backend === 'dsh' ? (route ?? (first ? `${first.provider}/${first.model}` : '')) : backend
-  const spec = isDefault ? agent.value : idle
+  const aside = useCell(setAside)
+  const current = backendOf(agent.value)
+  const isDefault = current === backend
+  const inForce = { agent: agent.value, model: model.value || null, fallback: fallback.value || null }
+  const plain = backend === 'dsh' ? (first ? `${first.provider}/${first.model}` : '') : backend
+  const choice = isDefault ? inForce : (aside[backend] ?? { agent: plain, model: null, fallback: null })
+  const spec = choice.agent
 
-  const action = useAction()
-  const [result, setResult] = useState<Consultation>()
-  // It tries what is on the page, saved or not.
-  const test = async () => {
-    setResult(undefined)
-    const own = (value: string | null) => (isDefault && value) || null
-    const choice = {
-      agent: spec,
-      model: own(model.value),
-      fallback: own(fallback.value),
-      effort: effort.value || null,
-    }
-    setResult(await action.run(() => call('consult.test', choice)))
+  const apply = (next: Choice) => {
+    agent.set(next.agent)
+    model.set(next.model)
+    fallback.set(next.fallback)
   }
-  const choose = (next: string) => {
-    agent.set(next)
-    model.set(null)
-    if (!isDefault) fallback.set(null)
+  const makeDefault = () => {
+    if (current) setAside.set({ ...aside, [current]: inForce })
+    apply(choice)
+  }
+  const chooseRoute = (route: string) => {
+    const next = { ...choice, agent: route, model: null }
+    if (isDefault) apply(next)
+    else setAside.set({ ...aside, [backend]: next })
   }
 
   return (
     <SettingGroup title={backend === 'dsh' ? t('dsh') : PROGRAMS[backend]}>
-      <div className="dshx-row dshx-consult-backend">
+      <ConnectionTest {...choice} effort={effort.value || null}>
         <span className="dshx-grow">{t(`about.${backend}`)}</span>
         {isDefault ? (
           <Badge tone="info">{t('isDefault')}</Badge>
         ) : (
-          <Button disabled={!spec} onClick={() => choose(spec)}>
+          <Button disabled={!spec} onClick={makeDefault}>
             {t('makeDefault')}
           </Button>
         )}
-        <Button disabled={!spec || action.busy} onClick={test}>
-          {t(action.busy ? 'testing' : 'test')}
-        </Button>
-      </div>
-      {action.error && <Notice tone="error">{action.error}</Notice>}
-      {result && (
-        <div className="dshx-consult-test">
-          {result.ok ? <Notice tone="success">{t('connected')}</Notice> : <Failure answer={result} />}
-          <Figures answer={result} />
-        </div>
-      )}
+      </ConnectionTest>
       {backend === 'dsh' && (
         <SettingRow wide label={t('route')}>
-          {() => <RouteSelect label={t('route')} value={spec} onChange={isDefault ? choose : setRoute} />}
+          {() => <RouteSelect label={t('route')} value={spec} onChange={chooseRoute} />}
         </SettingRow>
       )}
-      {isDefault && backend !== 'dsh' && (
+      {isDefault && (backend !== 'dsh' || model.value !== null) && (
         <SettingText
           name="consult.model"
           label={t('model')}

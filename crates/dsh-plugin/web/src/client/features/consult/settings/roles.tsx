@@ -1,51 +1,34 @@
-// The list of roles, and the editor of one. A role is saved at once, apart from the page's other edits.
+// The list of roles. A role is saved at once, apart from the page's other edits.
 import { useState } from 'react'
-import type { ExpertEffort, ExpertRole, RoleProblem, RoleSettings } from '../../../../generated'
-import {
-  Badge,
-  Button,
-  call,
-  Dialog,
-  Field,
-  Notice,
-  Select,
-  Switch,
-  TextInput,
-  useAction,
-  useRoutes,
-  useText,
-} from '../../../frame'
-import { SettingGroup } from '../../settings'
-import { useWords } from '../words'
-import { PROGRAMS } from './backends'
+import type { ExpertRole, RoleEdit, RoleProblem } from '../../../../generated'
+import { Badge, Button, Cell, call, Notice, useAction, useCell, useText } from '../../../frame'
+import { SettingGroup, useSetting } from '../../settings'
+import { isTickOf, useWords } from '../words'
+import { Editor } from './editor'
 import { text } from './text'
 
-const KINDS = ['general', 'advisor', 'reviewer', 'designer'] as const
-const EFFORTS = ['low', 'medium', 'high', 'xhigh', 'max'] as const
-const UNSET: RoleSettings = {
-  output: null,
-  label: null,
-  description: null,
-  prompt: null,
-  agent: null,
-  model: null,
-  fallback: null,
-  effort: null,
-  enabled: null,
-}
-
-export function useEfforts(): { value: ExpertEffort | ''; label: string }[] {
-  const t = useText(text)
-  return [
-    { value: '', label: t('inherit') },
-    ...EFFORTS.map((value) => ({ value, label: t(`effort.${value}`) })),
-  ]
-}
+/** The role that was last removed or given its defaults back. It outlives the page. */
+const lastRemoved = new Cell<{ role: ExpertRole; label: string; wasTicked: boolean } | undefined>(undefined)
 
 export function Roles() {
   const t = useText(text)
   const { roles, label, about } = useWords()
   const [editing, setEditing] = useState<{ role?: ExpertRole }>()
+  const ticks = useSetting<string[]>('consult.auto.roles')
+
+  const save = async (edit: RoleEdit): Promise<RoleProblem | null> => {
+    const problem = await call('consult.edit_role', edit)
+    const old = roles.find(({ name }) => name === edit.old_name)
+    if (problem || !old) return problem
+    const isOld = (tick: string) => isTickOf(tick, old.name)
+    if (!edit.settings)
+      lastRemoved.set({ role: old, label: label(old.name), wasTicked: ticks.saved.some(isOld) })
+    // Ticks that are not saved yet must not bring the old name back.
+    const remains = edit.settings !== null || old.built_in
+    if (ticks.value !== ticks.saved)
+      ticks.set(ticks.value.flatMap((tick) => (isOld(tick) ? (remains ? edit.name : []) : tick)))
+    return null
+  }
   return (
     <SettingGroup title={t('roles')}>
       {roles.map((role) => (
@@ -60,107 +43,45 @@ export function Roles() {
           </Button>
         </div>
       ))}
+      <Undo />
       <Button onClick={() => setEditing({})}>{t('addRole')}</Button>
-      {editing && <Editor role={editing.role} onClose={() => setEditing(undefined)} />}
+      {editing && <Editor role={editing.role} onSave={save} onClose={() => setEditing(undefined)} />}
     </SettingGroup>
   )
 }
 
-function Editor({ role, onClose }: { role?: ExpertRole; onClose(): void }) {
+function Undo() {
   const t = useText(text)
-  const words = useWords()
-  const efforts = useEfforts()
-  const routes = (useRoutes()?.routes ?? []).map(({ provider, model }) => `${provider}/${model}`)
-  const [name, setName] = useState(role?.name ?? '')
-  const [draft, setDraft] = useState(role?.settings ?? UNSET)
-  const [problem, setProblem] = useState<RoleProblem>()
+  const removed = useCell(lastRemoved)
+  const ticks = useSetting<string[]>('consult.auto.roles')
   const action = useAction()
-
-  const change = (fields: Partial<RoleSettings>, next = name) => {
-    setDraft({ ...draft, ...fields })
-    setName(next)
-    setProblem(undefined)
-  }
-  const bound = (field: 'label' | 'description' | 'prompt' | 'agent' | 'model' | 'fallback') => ({
-    value: draft[field] ?? '',
-    onChange: (value: string) => change({ [field]: value || null }),
-  })
-  const save = (settings: RoleSettings | null) =>
+  if (!removed) return null
+  const { name, settings, built_in } = removed.role
+  const undo = () =>
     action.run(async () => {
-      const edit = { old_name: role?.name ?? null, name: settings ? name : (role?.name ?? name), settings }
-      const found = await call('consult.edit_role', edit)
-      return found ? setProblem(found) : onClose()
+      const tick = removed.wasTicked && !built_in
+      const problem = await call('consult.edit_role', {
+        old_name: built_in ? name : null,
+        name,
+        settings,
+        tick,
+      })
+      if (problem) throw new Error(t(`problem.${problem.problem}`, problem))
+      if (tick && ticks.value !== ticks.saved) ticks.set([...new Set([...ticks.value, name])])
+      lastRemoved.set(undefined)
     })
-  const output = draft.output ?? (role?.built_in ? role.output : 'general')
-  const names: Record<string, string> = { '': t('inherit'), ...PROGRAMS }
-  const agents = [...new Set([...Object.keys(names), ...routes, draft.agent ?? ''])]
-
   return (
-    <Dialog title={role ? t('editRole', { name: words.label(role.name) }) : t('addRole')} onClose={onClose}>
-      <div className="dshx-stack">
-        <div className="dshx-consult-pairs">
-          <Field label={t('name')} hint={t('nameHint')}>
-            <TextInput value={name} disabled={role?.built_in} onChange={(next) => change({}, next)} />
-          </Field>
-          <Field label={t('label')}>
-            <TextInput {...bound('label')} />
-          </Field>
-          <Field label={t('output')}>
-            <Select
-              value={output}
-              options={KINDS.map((value) => ({ value, label: words.t(`name.${value}`) }))}
-              onChange={(output) => change({ output })}
-            />
-          </Field>
-          <Field label={t('agent')}>
-            <Select
-              {...bound('agent')}
-              options={agents.map((value) => ({ value, label: names[value] ?? value }))}
-            />
-          </Field>
-          <Field label={t('model')}>
-            <TextInput {...bound('model')} placeholder={t('inherit')} />
-          </Field>
-          <Field label={t('fallback')}>
-            <TextInput {...bound('fallback')} placeholder={t('inherit')} />
-          </Field>
-          <Field label={t('effort')}>
-            <Select
-              value={draft.effort ?? ''}
-              options={efforts}
-              onChange={(effort) => change({ effort: effort || null })}
-            />
-          </Field>
-        </div>
-        <Field label={t('description')}>
-          <TextInput {...bound('description')} placeholder={words.t(`about.${output}`)} />
-        </Field>
-        <Field label={t('prompt')}>
-          <TextInput
-            {...bound('prompt')}
-            rows={6}
-            placeholder={role?.output === output ? role.prompt : t('inherit')}
-          />
-        </Field>
-        {problem && <Notice tone="error">{t(`problem.${problem.problem}`, problem)}</Notice>}
-        {action.error && <Notice tone="error">{action.error}</Notice>}
-        <div className="dshx-row">
-          <Switch
-            label={t('enabled')}
-            checked={draft.enabled !== false}
-            onChange={(enabled) => change({ enabled })}
-          />
-          <span className="dshx-grow" />
-          {role && (
-            <Button variant="danger" disabled={action.busy} onClick={() => save(null)}>
-              {t(role.built_in ? 'restore' : 'remove')}
-            </Button>
-          )}
-          <Button variant="primary" disabled={action.busy} onClick={() => save(draft)}>
-            {t('saveRole')}
+    <div className="dshx-consult-backend">
+      <Notice
+        tone={action.error ? 'error' : 'neutral'}
+        action={
+          <Button disabled={action.busy} onClick={undo}>
+            {t('undo')}
           </Button>
-        </div>
-      </div>
-    </Dialog>
+        }
+      >
+        {action.error ?? t(built_in ? 'wasRestored' : 'wasRemoved', { name: removed.label })}
+      </Notice>
+    </div>
   )
 }

@@ -14,9 +14,10 @@ import {
   useText,
 } from '../../../frame'
 import { SettingGroup, SettingRow, SettingSelect, useSetting } from '../../settings'
-import { useWords } from '../words'
+import { isTickOf, useWords } from '../words'
 import { Backends } from './backends'
-import { Roles, useEfforts } from './roles'
+import { useEfforts } from './editor'
+import { Roles } from './roles'
 import { text } from './text'
 
 const MODES = ['off', 'remind', 'hard-remind'] as const
@@ -60,7 +61,7 @@ export function ConsultTab() {
 
 /** The sidecar decides whether a value is refused; `refusal` says so in the page's language. */
 function Limit({ name, refusal, ...row }: { name: string; label: string; hint?: string; refusal: string }) {
-  const setting = useSetting<string | number>(`consult.${name}`)
+  const setting = useSetting<string | number>(`consult.${name}`, row.label)
   return (
     <SettingRow {...row} error={setting.error && refusal}>
       {(described) => (
@@ -80,21 +81,22 @@ function Ticks() {
   const { roles, label } = useWords()
   const ticks = useSetting<string[]>('consult.auto.roles')
   const tick = (name: string, on: boolean) =>
-    ticks.set([...ticks.value.filter((other) => other !== name), ...(on ? [name] : [])])
+    ticks.set([...ticks.value.filter((other) => !isTickOf(other, name)), ...(on ? [name] : [])])
+  const enabled = roles.filter((role) => role.enabled).map((role) => role.name)
+  // A tick of a role that has gone is listed too, so that it can be taken away.
+  const stray = ticks.saved.filter((tick) => !enabled.some((name) => isTickOf(tick, name)))
   return (
     <SettingRow wide label={t('ticked')}>
       {() => (
         <div className="dshx-row dshx-grow dshx-consult-ticks">
-          {roles
-            .filter((role) => role.enabled)
-            .map(({ name }) => (
-              <Checkbox
-                key={name}
-                label={label(name)}
-                checked={ticks.value.includes(name)}
-                onChange={(on) => tick(name, on)}
-              />
-            ))}
+          {[...new Set([...enabled, ...stray])].map((name) => (
+            <Checkbox
+              key={name}
+              label={label(name)}
+              checked={ticks.value.some((tick) => isTickOf(tick, name))}
+              onChange={(on) => tick(name, on)}
+            />
+          ))}
         </div>
       )}
     </SettingRow>
@@ -105,9 +107,12 @@ function Reset() {
   const t = useText(text)
   const [asking, setAsking] = useState(false)
   const action = useAction()
+  const section = useSetting('consult')
   const reset = () =>
     action.run(async () => {
-      await call('settings.save', { edits: { consult: { json: null } } })
+      const [refusal] = Object.values(await call('settings.save', { edits: { consult: { json: null } } }))
+      if (refusal) throw new Error(refusal)
+      section.revert()
       setAsking(false)
     })
   return (
