@@ -403,11 +403,11 @@ function mount(ctx, { name, css, setup }) {
         component
       );
     },
-    turnNode(kind, component) {
-      node(
-        kind,
-        ({ type, data }) => type === "assistant/message" && data.step === 1 ? data.turn : void 0,
-        component
+    rowNode(kind, selector, component) {
+      ui.slot("conversation.chat.node", { key: kind }, component);
+      ctx.inject(
+        ["uiConversation"],
+        (scope) => guarded(kind, () => scope.effect(() => hangNodeAnew(scope, kind, selector)))
       );
     },
     resultNode(kind, select, component) {
@@ -420,7 +420,10 @@ function mount(ctx, { name, css, setup }) {
   };
   function node(kind, select, component) {
     ui.slot("conversation.chat.node", { key: kind }, component);
-    ctx.inject(["uiConversation"], (scope) => guarded(kind, () => hangNode(scope, kind, select)));
+    ctx.inject(
+      ["uiConversation"],
+      (scope) => guarded(kind, () => scope.effect(() => hangNode(scope, kind, select)))
+    );
   }
   guarded(name, () => {
     ctx.effect(() => {
@@ -432,31 +435,38 @@ function mount(ctx, { name, css, setup }) {
   });
 }
 function hangNode(ctx, kind, select) {
-  ctx.effect(
-    () => ctx.uiConversation.events.register({
+  return ctx.uiConversation.events.register({
+    kind,
+    target: "chat",
+    match: (row) => select(row) === void 0 ? null : { id: row.data.id ?? String(row.seq), role: "start" },
+    start: (_, { event }) => ({ seq: event.seq + 0.5, data: select(event) }),
+    update: ({ state }) => state,
+    buildViewNode: ({ key, id, state, start }) => ({
+      key,
+      id,
       kind,
       target: "chat",
-      match: (row) => select(row) === void 0 ? null : { id: row.data.id ?? String(row.seq), role: "start" },
-      start: (_, { event }) => ({
-        // DSH cannot branch a chat at a reply that has a node after it.
-        seq: event.seq + (event.type === "assistant/message" ? -0.5 : 0.5),
-        data: select(event)
-      }),
-      update: ({ state }) => state,
-      buildViewNode: ({ key, id, state, start }) => ({
-        key,
-        id,
-        kind,
-        target: "chat",
-        data: state.data,
-        anchorSeq: state.seq,
-        location: start.location,
-        visibility: "visible",
-        // Without it the node is folded away when the turn ends.
-        groupTree: "turn"
-      })
+      data: state.data,
+      anchorSeq: state.seq,
+      location: start.location,
+      visibility: "visible",
+      // Without it the node is folded away when the turn ends.
+      groupTree: "turn"
+    })
+  });
+}
+function hangNodeAnew(ctx, kind, selector) {
+  let remove = hangNode(ctx, kind, selector.value);
+  const unsubscribe = selector.subscribe(
+    () => guarded(kind, () => {
+      remove();
+      remove = hangNode(ctx, kind, selector.value);
     })
   );
+  return () => {
+    unsubscribe();
+    remove();
+  };
 }
 
 // src/client/frame/format.ts
@@ -557,11 +567,11 @@ var import_react7 = require("react");
 var import_jsx_runtime3 = require("react/jsx-runtime");
 function Markdown({ text: text17 }) {
   const t = useText(text);
-  const labels = (0, import_react7.useMemo)(
+  const labels2 = (0, import_react7.useMemo)(
     () => ({ code: { copyLabel: t("copy"), copiedLabel: t("copied") }, footnotes: t("footnotes") }),
     [t]
   );
-  return /* @__PURE__ */ (0, import_jsx_runtime3.jsx)("div", { className: "dshx-markdown", children: /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(Boundary, { fallback: /* @__PURE__ */ (0, import_jsx_runtime3.jsx)("pre", { className: "dshx-pre", children: text17 }), children: /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(import_dsh_client_ui_primitives.MarkdownText, { text: text17, labels }) }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime3.jsx)("div", { className: "dshx-markdown", children: /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(Boundary, { fallback: /* @__PURE__ */ (0, import_jsx_runtime3.jsx)("pre", { className: "dshx-pre", children: text17 }), children: /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(import_dsh_client_ui_primitives.MarkdownText, { text: text17, labels: labels2 }) }) });
 }
 
 // src/client/frame/overlays.tsx
@@ -695,24 +705,55 @@ var import_react10 = require("react");
 // src/client/features/settings/draft.ts
 var import_react9 = require("react");
 var DraftContext = (0, import_react9.createContext)(void 0);
-function lookUp(tree, path) {
-  return path.reduce((node, name) => node?.[name], tree);
+var labels = /* @__PURE__ */ new Map();
+function keyOf(path) {
+  return path.map((part) => /^[\w-]+$/.test(part) ? part : JSON.stringify(part)).join(".");
 }
-function useSetting(name) {
+function lookUp(tree, path) {
+  const member = (node, name) => Object.getOwnPropertyDescriptor(node ?? {}, name)?.value;
+  return path.reduce(member, tree);
+}
+function withValue(tree, [name, ...rest], value) {
+  if (name === void 0) return value;
+  const members = Object.entries({ ...tree ?? {}, [name]: withValue(lookUp(tree, [name]), rest, value) });
+  return Object.fromEntries(members.filter(([, member]) => member !== void 0));
+}
+function valuesAfter(view, edits) {
+  const outerFirst = Object.values(edits).sort((a, b) => a.path.length - b.path.length);
+  return outerFirst.reduce((values, { path, edit }) => {
+    const value = "text" in edit ? edit.text : edit.json ?? lookUp(view.defaults, path);
+    return withValue(values, path, value);
+  }, view.values);
+}
+function withEdit(view, edits, path, edit) {
+  const isWithin = (other) => path.every((part, index) => other[index] === part);
+  const others = Object.fromEntries(Object.entries(edits).filter(([, other]) => !isWithin(other.path)));
+  const removesNothing = edit && "json" in edit && edit.json === null && lookUp(valuesAfter(view, others), path) === void 0;
+  return !edit || removesNothing ? others : { ...others, [keyOf(path)]: { path, edit } };
+}
+function useDraft() {
   const draft2 = (0, import_react9.useContext)(DraftContext);
-  if (!draft2) throw new Error("useSetting needs the settings page around it");
-  const path = typeof name === "string" ? name.split(".") : name;
-  const key = path.map((part) => /^[\w-]+$/.test(part) ? part : JSON.stringify(part)).join(".");
-  const standard = lookUp(draft2.view.defaults, path);
-  const edit = draft2.edits[key];
-  const edited = edit && ("text" in edit ? edit.text : edit.json ?? standard);
-  return {
-    value: edit ? edited : lookUp(draft2.view.values, path),
-    default: standard,
-    error: draft2.refusals[key],
-    set: (json) => draft2.edit(key, { json }),
-    type: (text17) => draft2.edit(key, { text: text17 })
+  if (!draft2) throw new Error("a setting needs the settings page around it");
+  return draft2;
+}
+function useSettings() {
+  const { view, values, refusals, edit } = useDraft();
+  return (name, label) => {
+    const path = typeof name === "string" ? name.split(".") : name;
+    if (label) labels.set(keyOf(path), label);
+    return {
+      value: lookUp(values, path),
+      saved: lookUp(view.values, path),
+      default: lookUp(view.defaults, path),
+      error: refusals[keyOf(path)],
+      set: (json) => edit(path, { json }),
+      type: (text17) => edit(path, { text: text17 }),
+      revert: () => edit(path)
+    };
   };
+}
+function useSetting(name, label) {
+  return useSettings()(name, label);
 }
 
 // src/client/features/settings/registry.ts
@@ -731,7 +772,10 @@ var text2 = dictionary(
     discard: "Discard changes",
     saved: "Saved.",
     unsaved: "Not saved yet.",
-    refused: "Correct {keys} to save.",
+    refused: "Correct {fields} to save.",
+    fieldOnTab: "“{field}” ({tab})",
+    fieldError: "{field}: {error}",
+    separator: ", ",
     tabFailed: "This tab failed. Reload the page to try again.",
     comparison: "Comparison",
     projectDefaults: "For projects whose dshx.toml says nothing",
@@ -765,14 +809,18 @@ var text2 = dictionary(
     keep: "Records to keep",
     keepHint: "Empty keeps all. Past this many rounds or trials, in all projects, the oldest are deleted with their work.",
     prices: "Prices",
-    pricesHint: "US dollars per million tokens. Without a price, cost is shown as unknown.",
-    route: "Route",
+    pricesHint: "US dollars per million tokens. Your prices go before the list prices that dshx ships ({list}), which are shown in grey. Without either, cost is shown as unknown.",
+    listPrice: "List price",
     input: "Input",
     cached: "Cache read",
     cache_write: "Cache write",
     output: "Output",
     otherRoute: "Add a route",
-    badPrice: "A number, 0 or more",
+    add: "Add",
+    badRoute: "Write it as provider/model, such as claude/opus.",
+    routeListed: "That route is in the list already.",
+    removePrice: "Remove",
+    clearPrice: "Clear",
     programs: "Programs",
     programsHint: "Give a path only for a program that is not on PATH.",
     onPath: "{name} on PATH"
@@ -784,7 +832,10 @@ var text2 = dictionary(
     discard: "放弃更改",
     saved: "已保存。",
     unsaved: "尚未保存。",
-    refused: "请先更正 {keys} 再保存。",
+    refused: "请先更正{fields}再保存。",
+    fieldOnTab: "“{field}”（{tab}）",
+    fieldError: "{field}：{error}",
+    separator: "、",
     tabFailed: "此标签页出错了，请刷新页面重试。",
     comparison: "对比",
     projectDefaults: "项目的 dshx.toml 未指定时使用",
@@ -818,14 +869,18 @@ var text2 = dictionary(
     keep: "保留的记录数",
     keepHint: "留空则全部保留。所有项目的对比或试验超过此数后，最早的记录及其成果会被删除。",
     prices: "价格",
-    pricesHint: "每百万 Token 的美元价格。未设价格时，费用显示为未知。",
-    route: "路由",
+    pricesHint: "每百万 Token 的美元价格。你填写的价格优先于 dshx 自带的公开价格（{list}），后者以灰色显示。两者都没有时，费用显示为未知。",
+    listPrice: "公开价格",
     input: "输入",
     cached: "缓存读取",
     cache_write: "缓存写入",
     output: "输出",
     otherRoute: "添加路由",
-    badPrice: "须为不小于 0 的数",
+    add: "添加",
+    badRoute: "请写成“提供方/模型”，例如 claude/opus。",
+    routeListed: "列表中已有该路由。",
+    removePrice: "移除",
+    clearPrice: "清除",
     programs: "程序",
     programsHint: "只有不在 PATH 中的程序才需要填写路径。",
     onPath: "PATH 中的 {name}"
@@ -843,34 +898,36 @@ function SettingsPage() {
   const [saved, setSaved] = (0, import_react10.useState)(false);
   const { data: view, error, reload } = useQuery("settings.read", null, "settings.changed");
   const isDirty = Object.keys(edits).length > 0;
-  const refusals = useQuery("settings.check", isDirty ? { edits } : void 0).data ?? {};
+  const request = { edits: Object.fromEntries(Object.entries(edits).map(([key, { edit }]) => [key, edit])) };
+  const refusals = useQuery("settings.check", isDirty ? request : void 0, "settings.changed").data ?? {};
   const saving = useAction();
   const tab = all.find(({ id }) => id === selected) ?? all[0];
-  if (error) return /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(Notice, { tone: "error", children: error });
+  if (error) return /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(Problem, { children: error });
   if (!view || !tab) return null;
   const draft2 = {
     view,
-    edits,
+    values: valuesAfter(view, edits),
     refusals,
-    edit(key, edit) {
+    edit(path, edit) {
       setSaved(false);
-      unsaved.set({ ...unsaved.value, [key]: edit });
+      unsaved.set(withEdit(view, unsaved.value, path, edit));
     }
   };
+  const tabOf = (key) => all.find(({ id, section }) => key.startsWith(`${section ?? id}.`)) ?? tab;
   const save = () => saving.run(async () => {
-    const [refusal] = Object.entries(await call("settings.save", { edits }));
-    if (refusal) {
-      const owner = all.find(({ id, section }) => refusal[0].startsWith(`${section ?? id}.`));
-      return select(owner?.id ?? tab.id);
-    }
+    const [refused2] = Object.keys(await call("settings.save", request));
+    if (refused2 !== void 0) return select(tabOf(refused2).id);
     unsaved.set(
       Object.fromEntries(Object.entries(unsaved.value).filter(([key, edit]) => edits[key] !== edit))
     );
     setSaved(true);
     reload();
   });
-  const refused = Object.keys(refusals);
-  const problem = saving.error ?? refusals[""] ?? (refused.length > 0 && t("refused", { keys: refused.join(", ") }));
+  const refused = Object.keys(refusals).map((key) => {
+    const names = { field: labels.get(key), tab: tabOf(key).label() };
+    return names.field ? t("fieldOnTab", names) : names.tab;
+  });
+  const problem = saving.error ?? refusals[""] ?? (refused.length > 0 && t("refused", { fields: refused.join(t("separator")) }));
   return /* @__PURE__ */ (0, import_jsx_runtime6.jsxs)("div", { className: "dshx dshx-settings", children: [
     /* @__PURE__ */ (0, import_jsx_runtime6.jsx)("h2", { children: "dshx" }),
     /* @__PURE__ */ (0, import_jsx_runtime6.jsx)("p", { className: "dshx-muted", children: t("shared", { path: view.path }) }),
@@ -890,6 +947,170 @@ function SettingsPage() {
       /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(Button, { disabled: !isDirty, onClick: () => unsaved.set({}), children: t("discard") }),
       /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(Button, { variant: "primary", disabled: !isDirty || saving.busy, onClick: save, children: t("save") })
     ] })
+  ] });
+}
+
+// src/client/features/settings/prices.tsx
+var import_react12 = require("react");
+
+// src/client/features/settings/fields.tsx
+var import_react11 = require("react");
+var import_jsx_runtime7 = require("react/jsx-runtime");
+function SettingRow({ label, hint, error, wide, children }) {
+  const id = (0, import_react11.useId)();
+  return /* @__PURE__ */ (0, import_jsx_runtime7.jsxs)("div", { className: "dshx-setting", "data-wide": wide || void 0, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime7.jsxs)("div", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime7.jsx)("span", { children: label }),
+      /* @__PURE__ */ (0, import_jsx_runtime7.jsxs)("div", { id, children: [
+        hint && /* @__PURE__ */ (0, import_jsx_runtime7.jsx)("small", { children: hint }),
+        error && /* @__PURE__ */ (0, import_jsx_runtime7.jsx)("small", { role: "alert", children: error })
+      ] })
+    ] }),
+    /* @__PURE__ */ (0, import_jsx_runtime7.jsx)("div", { children: children({ "aria-label": label, "aria-describedby": id, "aria-invalid": error !== void 0 }) })
+  ] });
+}
+function SettingGroup({ title, children }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime7.jsxs)("section", { className: "dshx-setting-group", "aria-label": title, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime7.jsx)("h3", { children: title }),
+    children
+  ] });
+}
+function SettingText({ name, placeholder, code, rows, ...row }) {
+  const setting = useSetting(name, row.label);
+  return /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(SettingRow, { wide: rows !== void 0, ...row, error: setting.error, children: (described) => /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(
+    TextInput,
+    {
+      ...described,
+      code,
+      rows,
+      value: setting.value ?? "",
+      placeholder: placeholder ?? String(setting.default ?? ""),
+      onChange: setting.type
+    }
+  ) });
+}
+function SettingList({ name, placeholder, ...row }) {
+  const setting = useSetting(name, row.label);
+  const [typed, setTyped] = (0, import_react11.useState)("");
+  const items = (text17) => text17.split("\n").flatMap((line) => line.trim() || []);
+  const current = (setting.value ?? []).join("\n");
+  const change = (text17) => {
+    setTyped(text17);
+    setting.set(items(text17));
+  };
+  return /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(SettingRow, { ...row, error: setting.error, children: (described) => /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(
+    TextInput,
+    {
+      ...described,
+      code: true,
+      rows: 2,
+      placeholder,
+      value: items(typed).join("\n") === current ? typed : current,
+      onChange: change
+    }
+  ) });
+}
+function SettingSwitch({ name, ...row }) {
+  const setting = useSetting(name, row.label);
+  const label = /* @__PURE__ */ (0, import_jsx_runtime7.jsx)("span", { className: "dshx-unseen", children: row.label });
+  return /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(SettingRow, { ...row, error: setting.error, children: () => /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(Switch, { label, checked: setting.value, onChange: setting.set }) });
+}
+function SettingSelect({
+  name,
+  options,
+  ...row
+}) {
+  const setting = useSetting(name, row.label);
+  return /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(SettingRow, { ...row, error: setting.error, children: (described) => /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(Select, { ...described, options, value: setting.value ?? "", onChange: setting.type }) });
+}
+function SettingRoute({ name, none, ...row }) {
+  const setting = useSetting(name, row.label);
+  return /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(SettingRow, { wide: true, ...row, error: setting.error, children: () => /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(RouteSelect, { label: row.label, none, value: setting.value ?? "", onChange: setting.type }) });
+}
+function SettingAdder({ action, placeholder, onAdd, ...row }) {
+  const [{ typed, error }, setState] = (0, import_react11.useState)({ typed: "" });
+  const add = () => {
+    const error2 = typed.trim() ? onAdd(typed.trim()) : void 0;
+    setState({ typed: error2 ? typed : "", error: error2 });
+  };
+  return /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(SettingRow, { wide: true, ...row, error, children: (described) => /* @__PURE__ */ (0, import_jsx_runtime7.jsxs)("div", { className: "dshx-row dshx-grow", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime7.jsx)("div", { className: "dshx-grow", children: /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(
+      TextInput,
+      {
+        ...described,
+        code: true,
+        placeholder,
+        value: typed,
+        onChange: (typed2) => setState({ typed: typed2 }),
+        onKeyDown: (event) => event.key === "Enter" && !event.nativeEvent.isComposing && add()
+      }
+    ) }),
+    /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(Button, { onClick: add, children: action })
+  ] }) });
+}
+
+// src/client/features/settings/prices.tsx
+var import_jsx_runtime8 = require("react/jsx-runtime");
+var KINDS = ["input", "cached", "cache_write", "output"];
+function PricesTab() {
+  const t = useText(text2);
+  const { view } = useDraft();
+  const setting = useSettings();
+  const known2 = (useRoutes()?.routes ?? []).map(({ provider, model }) => `${provider}/${model}`);
+  const [added, setAdded] = (0, import_react12.useState)([]);
+  const priced = Object.keys(setting("prices").value).filter((route) => !added.includes(route));
+  const routes = [.../* @__PURE__ */ new Set([...known2, ...priced, ...added])];
+  const add = (route) => {
+    if (!/^[^\s/@:]+\/[^\s]+$/.test(route)) return t("badRoute");
+    if (routes.includes(route)) return t("routeListed");
+    setAdded([...added, route]);
+    return void 0;
+  };
+  const remove = (route) => {
+    setting(["prices", route]).set(null);
+    setAdded(added.filter((other) => other !== route));
+  };
+  return /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)("div", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("p", { className: "dshx-muted", children: t("pricesHint", { list: view.price_list }) }),
+    routes.map((route) => /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(PriceRow, { route, stays: known2.includes(route), onRemove: () => remove(route) }, route)),
+    /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(SettingAdder, { label: t("otherRoute"), action: t("add"), placeholder: "provider/model", onAdd: add })
+  ] });
+}
+function PriceRow({ route, stays, onRemove }) {
+  const t = useText(text2);
+  const listed = useDraft().view.listed_prices[route];
+  const setting = useSettings();
+  const isOwn = useSetting(["prices", route]).value !== void 0;
+  const cells = KINDS.map((kind) => {
+    const label = `${route}: ${t(kind)}`;
+    return { kind, label, ...setting(["prices", route, kind], label) };
+  });
+  const isComplete = cells.every(({ kind, value }) => kind.startsWith("cache") || String(value ?? "") !== "");
+  const inherited = isComplete ? void 0 : listed;
+  const removal = stays ? "clearPrice" : "removePrice";
+  return /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)("div", { className: "dshx-price", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("code", { className: "dshx-code dshx-grow", children: route }),
+      listed && !isOwn && /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("small", { children: t("listPrice") }),
+      (isOwn || !stays) && /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(Button, { variant: "ghost", "aria-label": `${t(removal)} ${route}`, onClick: onRemove, children: t(removal) })
+    ] }),
+    /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("div", { className: "dshx-price-fields", children: cells.map(({ kind, label, value, error, type }) => /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)("div", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("small", { "aria-hidden": true, children: t(kind) }),
+      /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(
+        TextInput,
+        {
+          inputMode: "decimal",
+          placeholder: String(inherited?.[kind] ?? "–"),
+          "aria-label": label,
+          "aria-invalid": error !== void 0,
+          value: value ?? "",
+          onChange: type
+        }
+      )
+    ] }, kind)) }),
+    cells.map(
+      ({ kind, error }) => error && /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("small", { role: "alert", children: t("fieldError", { field: t(kind), error }) }, kind)
+    )
   ] });
 }
 
@@ -958,6 +1179,9 @@ var style_default = `.dshx-settings > h2 {
   justify-content: flex-end;
   min-width: 0;
 }
+.dshx-setting > :has(> [role="switch"]) {
+  flex: none;
+}
 .dshx-setting[data-wide] > :last-child {
   flex-basis: 100%;
 }
@@ -969,112 +1193,61 @@ var style_default = `.dshx-settings > h2 {
   clip-path: inset(50%);
 }
 
-.dshx-prices {
-  width: 100%;
-  border-collapse: collapse;
+.dshx-price {
+  padding: 8px 0 12px;
+  border-bottom: 1px solid var(--dsw-alias-border-l1);
 }
-.dshx-prices th {
-  padding: 4px 6px 4px 0;
-  font-weight: 400;
-  text-align: start;
+.dshx-price > .dshx-row {
+  min-height: 28px;
   overflow-wrap: anywhere;
 }
-.dshx-prices thead th {
-  color: var(--dshx-muted);
-  font-size: 12px;
+.dshx-price-fields {
+  display: grid;
+  grid-template-columns: repeat(4, minmax(0, 1fr));
+  align-items: end;
+  gap: 6px;
 }
-.dshx-prices td {
-  width: 84px;
-  padding: 4px 6px 4px 0;
-  vertical-align: top;
+
+.dshx-settings .dshx-tabs {
+  flex-wrap: wrap;
+  gap: 0 min(24px, 3%);
+}
+
+/* DSH keeps its list of pages beside a page, which on a phone leaves that a hundred pixels. */
+@media (width < 600px) {
+  [role="dialog"]:has(> nav):has(.dshx-settings) {
+    flex-direction: column;
+    max-width: calc(100vw - 16px);
+
+    > nav {
+      gap: 6px;
+      width: auto;
+      padding-top: 14px;
+    }
+    > nav > :last-child {
+      flex-direction: row;
+      overflow-x: auto;
+    }
+    > nav button {
+      flex: none;
+    }
+    > nav + * {
+      min-height: 0;
+    }
+  }
+  .dshx-settings > footer > [role="status"] {
+    flex-basis: 100%;
+  }
 }
 `;
 
 // src/client/features/settings/tabs.tsx
-var import_react12 = require("react");
-
-// src/client/features/settings/fields.tsx
-var import_react11 = require("react");
-var import_jsx_runtime7 = require("react/jsx-runtime");
-function SettingRow({ label, hint, error, wide, children }) {
-  const id = (0, import_react11.useId)();
-  return /* @__PURE__ */ (0, import_jsx_runtime7.jsxs)("div", { className: "dshx-setting", "data-wide": wide || void 0, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime7.jsxs)("div", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime7.jsx)("span", { children: label }),
-      /* @__PURE__ */ (0, import_jsx_runtime7.jsxs)("div", { id, children: [
-        hint && /* @__PURE__ */ (0, import_jsx_runtime7.jsx)("small", { children: hint }),
-        error && /* @__PURE__ */ (0, import_jsx_runtime7.jsx)("small", { role: "alert", children: error })
-      ] })
-    ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime7.jsx)("div", { children: children({ "aria-label": label, "aria-describedby": id, "aria-invalid": error !== void 0 }) })
-  ] });
-}
-function SettingGroup({ title, children }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime7.jsxs)("section", { className: "dshx-setting-group", "aria-label": title, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime7.jsx)("h3", { children: title }),
-    children
-  ] });
-}
-function SettingText({ name, placeholder, code, rows, ...row }) {
-  const setting = useSetting(name);
-  return /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(SettingRow, { wide: rows !== void 0, ...row, error: setting.error, children: (described) => /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(
-    TextInput,
-    {
-      ...described,
-      code,
-      rows,
-      value: setting.value ?? "",
-      placeholder: placeholder ?? String(setting.default ?? ""),
-      onChange: setting.type
-    }
-  ) });
-}
-function SettingList({ name, placeholder, ...row }) {
-  const setting = useSetting(name);
-  const [typed, setTyped] = (0, import_react11.useState)("");
-  const items = (text17) => text17.split("\n").flatMap((line) => line.trim() || []);
-  const current = (setting.value ?? []).join("\n");
-  const change = (text17) => {
-    setTyped(text17);
-    setting.set(items(text17));
-  };
-  return /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(SettingRow, { ...row, error: setting.error, children: (described) => /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(
-    TextInput,
-    {
-      ...described,
-      code: true,
-      rows: 2,
-      placeholder,
-      value: items(typed).join("\n") === current ? typed : current,
-      onChange: change
-    }
-  ) });
-}
-function SettingSwitch({ name, ...row }) {
-  const setting = useSetting(name);
-  const label = /* @__PURE__ */ (0, import_jsx_runtime7.jsx)("span", { className: "dshx-unseen", children: row.label });
-  return /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(SettingRow, { ...row, error: setting.error, children: () => /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(Switch, { label, checked: setting.value, onChange: setting.set }) });
-}
-function SettingSelect({
-  name,
-  options,
-  ...row
-}) {
-  const setting = useSetting(name);
-  return /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(SettingRow, { ...row, error: setting.error, children: (described) => /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(Select, { ...described, options, value: setting.value ?? "", onChange: setting.type }) });
-}
-function SettingRoute({ name, none, ...row }) {
-  const setting = useSetting(name);
-  return /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(SettingRow, { wide: true, ...row, error: setting.error, children: () => /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(RouteSelect, { label: row.label, none, value: setting.value ?? "", onChange: setting.type }) });
-}
-
-// src/client/features/settings/tabs.tsx
-var import_jsx_runtime8 = require("react/jsx-runtime");
+var import_jsx_runtime9 = require("react/jsx-runtime");
 function ComparisonTab() {
   const t = useText(text2);
-  return /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)(import_jsx_runtime8.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)(SettingGroup, { title: t("projectDefaults"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)(import_jsx_runtime9.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)(SettingGroup, { title: t("projectDefaults"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(
         SettingText,
         {
           name: "compare.check",
@@ -1084,7 +1257,7 @@ function ComparisonTab() {
           hint: t("checkHint")
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(
         SettingList,
         {
           name: "compare.protect",
@@ -1093,7 +1266,7 @@ function ComparisonTab() {
           hint: t("protectHint")
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(
         SettingText,
         {
           name: "compare.setup",
@@ -1103,12 +1276,12 @@ function ComparisonTab() {
           hint: t("setupHint")
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(SettingList, { name: "compare.copy", placeholder: ".env", label: t("copy"), hint: t("copyHint") })
+      /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(SettingList, { name: "compare.copy", placeholder: ".env", label: t("copy"), hint: t("copyHint") })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)(SettingGroup, { title: t("confinement"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(SettingSwitch, { name: "compare.sandbox", label: t("sandbox"), hint: t("sandboxHint") }),
-      /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(NetworkRow, {}),
-      /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)(SettingGroup, { title: t("confinement"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(SettingSwitch, { name: "compare.sandbox", label: t("sandbox"), hint: t("sandboxHint") }),
+      /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(NetworkRow, {}),
+      /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(
         SettingList,
         {
           name: "compare.allow_read",
@@ -1117,7 +1290,7 @@ function ComparisonTab() {
           hint: t("allowReadHint")
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(
         SettingList,
         {
           name: "compare.allow_write",
@@ -1127,11 +1300,11 @@ function ComparisonTab() {
         }
       )
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)(SettingGroup, { title: t("limits"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(SettingText, { name: "compare.timeout", label: t("timeout"), hint: t("timeoutHint") }),
-      /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(SettingText, { name: "compare.check_timeout", label: t("checkTimeout"), hint: t("checkTimeoutHint") }),
-      /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(SettingSwitch, { name: "compare.parallel_checks", label: t("parallel"), hint: t("parallelHint") }),
-      /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(SettingText, { name: "compare.keep_records", label: t("keep"), hint: t("keepHint") })
+    /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)(SettingGroup, { title: t("limits"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(SettingText, { name: "compare.timeout", label: t("timeout"), hint: t("timeoutHint") }),
+      /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(SettingText, { name: "compare.check_timeout", label: t("checkTimeout"), hint: t("checkTimeoutHint") }),
+      /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(SettingSwitch, { name: "compare.parallel_checks", label: t("parallel"), hint: t("parallelHint") }),
+      /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(SettingText, { name: "compare.keep_records", label: t("keep"), hint: t("keepHint") })
     ] })
   ] });
 }
@@ -1143,7 +1316,7 @@ function NetworkRow() {
     { value: "true", label: t("on") },
     { value: "false", label: t("off") }
   ];
-  return /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(SettingRow, { label: t("network"), hint: t("networkHint"), error: network.error, children: (described) => /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(SettingRow, { label: t("network"), hint: t("networkHint"), error: network.error, children: (described) => /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(
     Select,
     {
       ...described,
@@ -1155,10 +1328,17 @@ function NetworkRow() {
 }
 function ProgramsTab() {
   const t = useText(text2);
-  const programs = { dsh: "DeepSeek Harness", claude: "Claude Code", codex: "Codex" };
-  return /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)(import_jsx_runtime8.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("p", { className: "dshx-muted", children: t("programsHint") }),
-    Object.entries(programs).map(([name, label]) => /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(
+  const programs = {
+    dsh: "DeepSeek Harness",
+    claude: "Claude Code",
+    codex: "Codex",
+    opencode: "opencode",
+    qwen: "Qwen Code",
+    gemini: "Gemini CLI"
+  };
+  return /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)(import_jsx_runtime9.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("p", { className: "dshx-muted", children: t("programsHint") }),
+    Object.entries(programs).map(([name, label]) => /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(
       SettingText,
       {
         name: ["programs", name],
@@ -1169,63 +1349,6 @@ function ProgramsTab() {
       },
       name
     ))
-  ] });
-}
-var PRICE_KINDS = ["input", "cached", "cache_write", "output"];
-function PricesTab() {
-  const t = useText(text2);
-  const priced = Object.keys(useSetting("prices").value);
-  const listed = (useRoutes()?.routes ?? []).map(({ provider, model }) => `${provider}/${model}`);
-  const [added, setAdded] = (0, import_react12.useState)([]);
-  const [typed, setTyped] = (0, import_react12.useState)("");
-  const add = () => {
-    if (typed.trim()) setAdded([...added, typed.trim()]);
-    setTyped("");
-  };
-  return /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)("div", { className: "dshx-stack", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("p", { className: "dshx-muted", children: t("pricesHint") }),
-    /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)("table", { className: "dshx-prices", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("thead", { children: /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)("tr", { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("th", { scope: "col", children: t("route") }),
-        PRICE_KINDS.map((kind) => /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("th", { scope: "col", children: t(kind) }, kind))
-      ] }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("tbody", { children: [.../* @__PURE__ */ new Set([...listed, ...priced, ...added])].map((route) => /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)("tr", { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("th", { scope: "row", children: route }),
-        PRICE_KINDS.map((kind) => /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(PriceCell, { route, kind }, kind))
-      ] }, route)) })
-    ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("div", { className: "dshx-grow", children: /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(
-        TextInput,
-        {
-          code: true,
-          "aria-label": t("otherRoute"),
-          placeholder: "provider/model",
-          value: typed,
-          onChange: setTyped,
-          onKeyDown: (event) => event.key === "Enter" && add()
-        }
-      ) }),
-      /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(Button, { onClick: add, children: t("otherRoute") })
-    ] })
-  ] });
-}
-function PriceCell({ route, kind }) {
-  const t = useText(text2);
-  const price = useSetting(["prices", route, kind]);
-  return /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)("td", { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(
-      TextInput,
-      {
-        inputMode: "decimal",
-        placeholder: "–",
-        "aria-label": `${route}: ${t(kind)}`,
-        "aria-invalid": price.error !== void 0,
-        value: price.value ?? "",
-        onChange: price.type
-      }
-    ),
-    price.error && /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("small", { role: "alert", children: t("badPrice") })
   ] });
 }
 
@@ -1242,11 +1365,8 @@ var settings_default = defineFeature({
   }
 });
 
-// src/client/features/advisor/panel.tsx
-var import_react15 = require("react");
-
-// src/client/features/advisor/policy.tsx
-var import_react14 = require("react");
+// src/client/features/advisor/answer.tsx
+var import_react13 = require("react");
 
 // src/client/features/advisor/text.ts
 var text3 = dictionary(
@@ -1264,6 +1384,11 @@ var text3 = dictionary(
     consultations: "Consultations",
     advisorTokens: "Advisor tokens",
     advisorCost: "Advisor cost",
+    unknown: "Unknown",
+    atLeast: "At least {cost}",
+    unpriced: "Consultations of unknown cost: {count}. A model needs a price under Settings → dshx → Prices.",
+    costUnknown: "Cost unknown",
+    dismiss: "Dismiss",
     noRuns: "No consultation yet.",
     noItems: "No check has failed.",
     tokens: "{n} tokens",
@@ -1293,6 +1418,8 @@ var text3 = dictionary(
     "review.sent_back": "Sent back",
     "review.unresolved": "Unresolved",
     "review.unreviewed": "Unreviewed",
+    "warning.unresolved": "The advisor still objects to this answer, and the review rounds are used up.",
+    "warning.unreviewed": "This answer was delivered without a review.",
     "status.running": "Working",
     "status.stale": "Too late",
     "status.failed": "Failed",
@@ -1309,18 +1436,24 @@ var text3 = dictionary(
     "wait.block": "Wait",
     "wait.background": "Go on",
     inherit: "Inherit",
-    inherited: "{value} (inherited)",
+    "from.session": "{value} (this session)",
+    "from.session_mode": "{value} (by Mode)",
+    "from.settings": "{value} (settings)",
+    "from.first_consultation": "{value} (locked by the first consultation)",
+    subagentsMode: "Subagents’ mode",
+    triggerUses: "{trigger} uses {profile}.",
+    badTime: "Enter a time such as 90s or 5m.",
+    badDepth: "Enter a whole number from 0 to 32.",
     on: "On",
     off: "Off",
     timeout: "Timeout",
     profile: "Profile",
-    lockedProfile: "Profile (locked)",
     maxDepth: "Subagent depth",
     includeLabels: "Only these labels",
     excludeLabels: "Never these labels",
     toolsHint: "Turning a tool off takes it from a running advisor at once. Turning one on affects new consultations only.",
     mayEdit: "May change files",
-    outsideProfile: "Outside the profile",
+    outsideProfile: "Withheld by the profile",
     model: "Advisor model",
     modelHint: "A stronger model than the one that works. Each consultation uses your quota.",
     noModel: "None: nothing is spent",
@@ -1364,7 +1497,10 @@ var text3 = dictionary(
     profilesHint: "Named advisors. The agent cannot switch after its first consultation.",
     add: "Add",
     remove: "Remove {id}",
-    automatic: "Automatic",
+    idTaken: "The id “{id}” is taken.",
+    none: "none",
+    firstProfile: "The first",
+    profileFirst: "The default profile, {id}, uses {route} instead.",
     defaultProfile: "Default profile",
     allowedProfiles: "Allow only these",
     profileModel: "Model",
@@ -1391,6 +1527,11 @@ var text3 = dictionary(
     consultations: "咨询次数",
     advisorTokens: "顾问 token",
     advisorCost: "顾问费用",
+    unknown: "未知",
+    atLeast: "至少 {cost}",
+    unpriced: "有 {count} 次咨询费用未知。模型需在“设置 → dshx → 价格”中填写价格。",
+    costUnknown: "费用未知",
+    dismiss: "关闭",
     noRuns: "尚无咨询记录。",
     noItems: "没有失败的检查。",
     tokens: "{n} token",
@@ -1420,6 +1561,8 @@ var text3 = dictionary(
     "review.sent_back": "已退回",
     "review.unresolved": "问题未解决",
     "review.unreviewed": "未经审查",
+    "warning.unresolved": "顾问对这个答复仍有异议，而审查轮数已用完。",
+    "warning.unreviewed": "这个答复没有经过审查就交付了。",
     "status.running": "进行中",
     "status.stale": "已过时",
     "status.failed": "失败",
@@ -1436,18 +1579,24 @@ var text3 = dictionary(
     "wait.block": "等待",
     "wait.background": "后台",
     inherit: "继承",
-    inherited: "{value}（继承）",
+    "from.session": "{value}（本会话）",
+    "from.session_mode": "{value}（随模式）",
+    "from.settings": "{value}（设置）",
+    "from.first_consultation": "{value}（由首次咨询锁定）",
+    subagentsMode: "子智能体的模式",
+    triggerUses: "{trigger}使用 {profile}。",
+    badTime: "请输入时长，例如 90s 或 5m。",
+    badDepth: "请输入 0 到 32 之间的整数。",
     on: "开",
     off: "关",
     timeout: "超时",
     profile: "顾问配置",
-    lockedProfile: "顾问配置（已锁定）",
     maxDepth: "子智能体层级上限",
     includeLabels: "仅限这些标签",
     excludeLabels: "排除这些标签",
     toolsHint: "关闭的工具会立即从正在运行的顾问处收回；开启的工具只对新的咨询生效。",
     mayEdit: "可能修改文件",
-    outsideProfile: "超出配置范围",
+    outsideProfile: "当前配置不允许",
     model: "顾问模型",
     modelHint: "应比执行任务的模型更强。每次咨询都会消耗你的额度。",
     noModel: "无：不产生费用",
@@ -1491,7 +1640,10 @@ var text3 = dictionary(
     profilesHint: "具名的顾问。首次咨询之后，智能体不能再切换。",
     add: "添加",
     remove: "移除 {id}",
-    automatic: "自动",
+    idTaken: "ID“{id}”已被占用。",
+    none: "无",
+    firstProfile: "第一个",
+    profileFirst: "默认配置 {id} 改用 {route}。",
     defaultProfile: "默认配置",
     allowedProfiles: "仅允许这些配置",
     profileModel: "模型",
@@ -1506,162 +1658,6 @@ var text3 = dictionary(
   }
 );
 
-// src/client/features/advisor/view.ts
-var import_react13 = require("react");
-var MODES = ["manual", "escalate", "continuous"];
-var TRIGGERS = ["manual", "escalation", "continuous", "completion"];
-var WAITS = ["block", "background"];
-var views = new Cell({});
-function useLiveView(session) {
-  const query = useQuery("advisor.view", { session }, "advisor.changed");
-  usePush("settings.changed", query.reload);
-  const { data } = query;
-  (0, import_react13.useEffect)(() => {
-    if (data) views.set({ ...views.value, [session]: data });
-  }, [session, data]);
-  return query;
-}
-function useView(session) {
-  return useCell(views)[session];
-}
-
-// src/client/features/advisor/policy.tsx
-var import_jsx_runtime9 = require("react/jsx-runtime");
-function Policy({ status: status2, change }) {
-  const t = useText(text3);
-  const { policy } = status2;
-  const modes = [
-    { value: "inherit", label: t("inherit") },
-    ...MODES.map((value) => ({ value, label: t(`mode.${value}`) }))
-  ];
-  const typed = (label, command, value, placeholder = t("inherit")) => /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(Field, { label, children: /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(
-    Committed,
-    {
-      value: String(value ?? ""),
-      placeholder,
-      onCommit: (input) => change("advisor", `${command} ${input || "inherit"}`)
-    },
-    String(value)
-  ) });
-  return /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("div", { className: "dshx-stack", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("div", { className: "dshx-advisor-fields", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(Field, { label: t("mode"), children: /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(
-        Select,
-        {
-          value: policy.mode ?? "inherit",
-          options: modes,
-          onChange: (mode) => change("advisor", `mode ${mode}`)
-        }
-      ) }),
-      typed(t("timeout"), "timeout", policy.timeout, status2.timeout),
-      status2.profiles.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(Field, { label: t(status2.is_profile_locked ? "lockedProfile" : "profile"), children: /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(
-        Select,
-        {
-          value: status2.profile ?? "",
-          options: status2.profiles.map(({ id, label }) => ({ value: id, label })),
-          onChange: (id) => change("advisor", `profile ${id}`)
-        }
-      ) })
-    ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("table", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("thead", { children: /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("tr", { children: ["trigger", "main", "subagents", "wait"].map((column) => /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("th", { scope: "col", children: t(column) }, column)) }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("tbody", { children: status2.triggers.map(({ trigger, wait, ...isOn }) => /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("tr", { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("th", { scope: "row", children: t(`trigger.${trigger}`) }),
-        ["main", "subagents"].map((who) => /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("td", { children: /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(
-          OnOff,
-          {
-            label: `${t(`trigger.${trigger}`)}: ${t(who)}`,
-            value: policy[who][trigger],
-            isOn: isOn[who],
-            onChange: (state) => change("advisor-trigger", `${trigger} ${state} ${who}`)
-          }
-        ) }, who)),
-        /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("td", { children: trigger !== "manual" && /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(
-          Select,
-          {
-            "aria-label": `${t(`trigger.${trigger}`)}: ${t("wait")}`,
-            value: policy.waits[trigger] ?? "inherit",
-            options: [
-              {
-                value: "inherit",
-                label: policy.waits[trigger] ? t("inherit") : t("inherited", { value: t(`wait.${wait}`) })
-              },
-              ...WAITS.map((value) => ({ value, label: t(`wait.${value}`) }))
-            ],
-            onChange: (value) => change(`advisor-${trigger}-wait`, value)
-          }
-        ) })
-      ] }, trigger)) })
-    ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("div", { className: "dshx-advisor-fields", children: [
-      typed(t("maxDepth"), "coverage depth", policy.coverage.max_depth),
-      typed(t("includeLabels"), "coverage include", policy.coverage.include_labels),
-      typed(t("excludeLabels"), "coverage exclude", policy.coverage.exclude_labels)
-    ] })
-  ] });
-}
-function Tools({ session, status: status2, change }) {
-  const t = useText(text3);
-  const { data: tools = [], error } = useQuery("advisor.catalog", { session }, "advisor.changed");
-  if (error) return /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(Notice, { tone: "error", children: error });
-  const offered = tools.filter((tool) => !tool.is_blocked).sort((a, b) => Number(a.may_edit) - Number(b.may_edit));
-  return /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("div", { className: "dshx-stack", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("small", { className: "dshx-muted", children: t("toolsHint") }),
-    /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("table", { children: /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("tbody", { children: offered.map(({ name, ...tool }) => /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("tr", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("th", { scope: "row", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("code", { children: name }),
-        " ",
-        tool.may_edit && /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(Badge, { tone: tool.is_granted ? "warn" : "neutral", children: t("mayEdit") }),
-        " ",
-        tool.is_outside_profile && /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(Badge, { children: t("outsideProfile") })
-      ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("td", { children: /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(
-        OnOff,
-        {
-          label: name,
-          value: status2.policy.tools[name],
-          isOn: tool.is_granted,
-          onChange: (state) => change("advisor-tool", `${name} ${state}`)
-        }
-      ) })
-    ] }, name)) }) })
-  ] });
-}
-function OnOff(props) {
-  const t = useText(text3);
-  const inForce = props.isOn ? "on" : "off";
-  const isSet = typeof props.value === "boolean";
-  const own = props.value ? "on" : "off";
-  const options = [
-    { value: "inherit", label: isSet ? t("inherit") : t("inherited", { value: t(inForce) }) },
-    { value: "on", label: t("on") },
-    { value: "off", label: t("off") }
-  ];
-  return /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(
-    Select,
-    {
-      "aria-label": props.label,
-      value: isSet ? own : "inherit",
-      options,
-      onChange: props.onChange
-    }
-  );
-}
-function Committed(props) {
-  const [typed, setTyped] = (0, import_react14.useState)(props.value);
-  const commit = () => typed.trim() !== props.value && props.onCommit(typed.trim());
-  return /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(
-    TextInput,
-    {
-      value: typed,
-      placeholder: props.placeholder,
-      onChange: setTyped,
-      onBlur: commit,
-      onKeyDown: (event) => event.key === "Enter" && commit()
-    }
-  );
-}
-
 // src/client/features/advisor/runs.tsx
 var import_jsx_runtime10 = require("react/jsx-runtime");
 var SEVERITY_TONES = { none: "success", nit: "info", concern: "warn", blocker: "error" };
@@ -1671,22 +1667,17 @@ var REVIEW_TONES = {
   unresolved: "error",
   unreviewed: "warn"
 };
-function TurnAdvice({ sessionId, node }) {
-  const view = useView(sessionId);
-  const isShown = (run) => run.session === sessionId && run.turn === node.data;
-  return view?.status.runs.some(isShown) ? /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("div", { className: "dshx dshx-stack", children: cards(view, isShown) }) : null;
-}
 function History({ view }) {
   const t = useText(text3);
   if (view.status.runs.length === 0) return /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("p", { className: "dshx-muted", children: t("noRuns") });
   return /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("div", { className: "dshx-stack", children: cards(view, () => true).reverse() });
 }
-function cards({ status: status2, run_reasons }, isShown) {
+function cards({ status: status2, run_reasons, run_errors }, isShown) {
   return status2.runs.flatMap(
-    (run, index) => isShown(run) ? /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(RunCard, { run, reasons: run_reasons[index] ?? [] }, run.number) : []
+    (run, index) => isShown(run) ? /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(RunCard, { run, reasons: run_reasons[index] ?? [], error: run_errors[index] }, run.number) : []
   );
 }
-function RunCard({ run, reasons }) {
+function RunCard({ run, reasons, error }) {
   const t = useText(text3);
   const { verdict, child_session_id: child } = run;
   const { input, cached, cache_write, output } = run.tokens;
@@ -1696,7 +1687,7 @@ function RunCard({ run, reasons }) {
     run.profile ? `${run.profile} (${run.route})` : run.route,
     run.elapsed_ms !== null && format_exports.duration(run.elapsed_ms),
     counts.length > 0 && t("tokens", { n: format_exports.tokens(counts.reduce((sum, count) => sum + count)) }),
-    run.cost_usd !== null && format_exports.money(run.cost_usd)
+    run.cost_usd === null ? counts.length > 0 && t("costUnknown") : format_exports.money(run.cost_usd)
   ];
   return /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)("article", { className: "dshx-advice", "aria-label": `${t("advisor")} ${run.consultation_id}`, children: [
     /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)("header", { className: "dshx-row", children: [
@@ -1706,12 +1697,13 @@ function RunCard({ run, reasons }) {
       run.review && /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Badge, { tone: REVIEW_TONES[run.review], children: t(`review.${run.review}`) }),
       run.status !== "answered" && /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Badge, { tone: run.status === "running" ? "info" : "neutral", children: t(`status.${run.status}`) })
     ] }),
+    (run.review === "unresolved" || run.review === "unreviewed") && /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Notice, { tone: REVIEW_TONES[run.review], children: t(`warning.${run.review}`) }),
     [run.question ?? [], reasons].flat().map((why) => /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("p", { className: "dshx-muted", children: /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Quoting, { text: why }) }, why)),
-    run.error && run.status !== "cancelled" && /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("p", { children: run.error }),
+    error && run.status !== "cancelled" && /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("p", { children: /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Quoting, { text: error }) }),
     verdict && /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Verdict, { verdict }),
     /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)("footer", { className: "dshx-row", children: [
       /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("small", { className: "dshx-muted dshx-grow", children: facts.filter(Boolean).join(" · ") }),
-      child && /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Button, { variant: "ghost", onClick: () => openChild(run.session, child), children: t("openSession") })
+      child && /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Button, { variant: "ghost", onClick: () => openChild(run.inherited_from ?? run.session, child), children: t("openSession") })
     ] })
   ] });
 }
@@ -1750,55 +1742,319 @@ function Quoting({ text: text17 }) {
   ) });
 }
 
-// src/client/features/advisor/panel.tsx
+// src/client/features/advisor/answer.tsx
 var import_jsx_runtime11 = require("react/jsx-runtime");
+function CommandAnswer({ sessionId, useSessions }) {
+  const t = useText(text3);
+  const isBlank = useSessions((list) => list.byId[sessionId]?.blank);
+  const [answer, setAnswer] = (0, import_react13.useState)();
+  usePush("advisor.answered", (next) => next.session === sessionId && setAnswer(next));
+  if (!isBlank || answer?.session !== sessionId) return null;
+  const dismiss = /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Button, { variant: "ghost", "aria-label": t("dismiss"), onClick: () => setAnswer(void 0), children: "✕" });
+  return /* @__PURE__ */ (0, import_jsx_runtime11.jsx)("div", { className: "dshx dshx-dock dshx-advisor dshx-advisor-answer", children: /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Notice, { tone: answer.is_error ? "error" : "neutral", action: dismiss, children: /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Quoting, { text: answer.text }) }) });
+}
+
+// src/client/features/advisor/view.ts
+var import_react14 = require("react");
+var MODES = ["manual", "escalate", "continuous"];
+var TRIGGERS = ["manual", "escalation", "continuous", "completion"];
+var WAITS = ["block", "background"];
+var views = new Cell({});
+function useLiveView(session) {
+  const query = useQuery("advisor.view", { session }, "advisor.changed");
+  usePush("settings.changed", query.reload);
+  const { data } = query;
+  (0, import_react14.useEffect)(() => {
+    if (data) views.set({ ...views.value, [session]: data });
+  }, [session, data]);
+  return query;
+}
+function useView(session) {
+  return useCell(views)[session];
+}
+
+// src/client/features/advisor/chat.tsx
+var import_jsx_runtime12 = require("react/jsx-runtime");
+var keyOf2 = ({ time_ms, call: call2 }) => `${time_ms} ${call2 ?? ""}`;
+function keyOfRow({ type, time, data }) {
+  if (type === "tool/call") return keyOf2({ time_ms: time, call: data.callId ?? null });
+  return type === "assistant/message" ? keyOf2({ time_ms: time, call: null }) : void 0;
+}
+var advisedRows = new Cell(() => void 0);
+var advised = /* @__PURE__ */ new Set();
+views.subscribe(() => {
+  const runs = Object.values(views.value).flatMap((view) => view?.status.runs ?? []);
+  const keys = new Set(runs.flatMap((run) => run.step ? keyOf2(run.step) : []));
+  if (keys.size === advised.size && [...keys].every((key) => advised.has(key))) return;
+  advised = keys;
+  advisedRows.set((row) => {
+    const key = keyOfRow(row);
+    return key && keys.has(key) ? key : void 0;
+  });
+});
+function StepAdvice({ sessionId, node }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Advice, { session: sessionId, isHere: ({ step }) => step !== null && keyOf2(step) === node.data });
+}
+function FinalAdvice({ sessionId, turn }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Advice, { session: sessionId, isHere: (run) => run.step === null && run.turn === turn.turn });
+}
+function Advice({ session, isHere }) {
+  const view = useView(session);
+  const shown = view ? cards(view, (run) => run.session === session && isHere(run)) : [];
+  return shown.length > 0 ? /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("div", { className: "dshx dshx-stack dshx-advice-list", children: shown }) : null;
+}
+
+// src/client/features/advisor/panel.tsx
+var import_react16 = require("react");
+
+// src/client/features/advisor/policy.tsx
+var import_react15 = require("react");
+var import_jsx_runtime13 = require("react/jsx-runtime");
+function Policy({ status: status2, change }) {
+  const t = useText(text3);
+  const { policy, timeout, mode, subagents_mode, inherited_coverage: coverage } = status2;
+  const modes = MODES.map((value) => ({ value, label: t(`mode.${value}`) }));
+  const typed = (command, own, inherited) => ({
+    value: String(own ?? ""),
+    placeholder: own === null ? t("from.settings", { value: String(inherited ?? "") || t("noCap") }) : t("inherit"),
+    onCommit: (input) => change("advisor", `${command} ${input || "inherit"}`)
+  });
+  const ownSubagentsMode = policy.subagents.mode !== null;
+  return /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)("div", { className: "dshx-stack", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)("div", { className: "dshx-advisor-fields", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Field, { label: t("mode"), children: /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Override, { inForce: mode, options: modes, onChange: (mode2) => change("advisor", `mode ${mode2}`) }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Field, { label: t("subagentsMode"), children: /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(
+        Override,
+        {
+          inForce: policy.mode && !ownSubagentsMode ? { ...subagents_mode, from: "session_mode" } : subagents_mode,
+          options: modes,
+          onChange: (mode2) => change("advisor", `mode ${mode2} subagents`)
+        }
+      ) }),
+      /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(
+        Committed,
+        {
+          label: t("timeout"),
+          refusal: t("badTime"),
+          ...typed("timeout", policy.timeout, timeout.value)
+        }
+      ),
+      /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Profile, { status: status2, change })
+    ] }),
+    /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Triggers, { status: status2, change }),
+    /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)("div", { className: "dshx-advisor-fields", "data-narrow": true, children: [
+      /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(
+        Committed,
+        {
+          label: t("maxDepth"),
+          refusal: t("badDepth"),
+          ...typed("coverage depth", policy.coverage.max_depth, coverage.max_depth)
+        }
+      ),
+      /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(
+        Committed,
+        {
+          label: t("includeLabels"),
+          ...typed("coverage include", policy.coverage.include_labels, coverage.include_labels)
+        }
+      ),
+      /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(
+        Committed,
+        {
+          label: t("excludeLabels"),
+          ...typed("coverage exclude", policy.coverage.exclude_labels, coverage.exclude_labels)
+        }
+      )
+    ] })
+  ] });
+}
+function Profile({ status: { profile, profiles, triggers }, change }) {
+  const t = useText(text3);
+  if (!profile) return null;
+  const options = profiles.map(({ id, label }) => ({ value: id, label }));
+  const others = triggers.map(({ trigger, main, subagents, profile: own }) => {
+    if (!own || own.value === profile.value || !(main.value || subagents.value)) return null;
+    const value = profiles.find(({ id }) => id === own.value)?.label;
+    const names = { trigger: t(`trigger.${trigger}`), profile: t(`from.${own.from}`, { value }) };
+    return /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("div", { children: t("triggerUses", names) }, trigger);
+  });
+  return /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Field, { label: t("profile"), hint: others.some(Boolean) && others, children: /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Override, { inForce: profile, options, onChange: (id) => change("advisor", `profile ${id}`) }) });
+}
+function Triggers({ status: status2, change }) {
+  const t = useText(text3);
+  const waits = WAITS.map((value) => ({ value, label: t(`wait.${value}`) }));
+  return /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("div", { className: "dshx-advisor-triggers", children: status2.triggers.map(({ trigger, wait, ...isOn }) => /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)("div", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("span", { children: t(`trigger.${trigger}`) }),
+    ["main", "subagents"].map((who) => /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)("div", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("small", { "aria-hidden": true, children: t(who) }),
+      /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(
+        OnOff,
+        {
+          label: `${t(`trigger.${trigger}`)}: ${t(who)}`,
+          inForce: isOn[who],
+          onChange: (state) => change("advisor-trigger", `${trigger} ${state} ${who}`)
+        }
+      )
+    ] }, who)),
+    /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)("div", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("small", { "aria-hidden": true, children: t("wait") }),
+      trigger === "manual" ? /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("p", { children: t("wait.block") }) : /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(
+        Override,
+        {
+          label: `${t(`trigger.${trigger}`)}: ${t("wait")}`,
+          inForce: { value: wait, from: originOf(status2.policy.waits[trigger]) },
+          options: waits,
+          onChange: (value) => change(`advisor-${trigger}-wait`, value)
+        }
+      )
+    ] })
+  ] }, trigger)) });
+}
+function Tools({ session, status: status2, change }) {
+  const t = useText(text3);
+  const { data: tools = [], error } = useQuery("advisor.catalog", { session }, "advisor.changed");
+  if (error) return /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Notice, { tone: "error", children: error });
+  const offered = tools.filter((tool) => !tool.is_blocked).sort((a, b) => Number(a.may_edit) - Number(b.may_edit));
+  return /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)("div", { className: "dshx-stack", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("small", { className: "dshx-muted", children: t("toolsHint") }),
+    /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("table", { children: /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("tbody", { children: offered.map(({ name, ...tool }) => /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)("tr", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)("th", { scope: "row", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("code", { children: name }),
+        " ",
+        tool.may_edit && /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Badge, { tone: tool.is_granted ? "warn" : "neutral", children: t("mayEdit") }),
+        " ",
+        tool.is_outside_profile && /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Badge, { tone: "warn", children: t("outsideProfile") })
+      ] }),
+      /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("td", { children: /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(
+        OnOff,
+        {
+          label: name,
+          inForce: {
+            value: status2.policy.tools[name] ?? tool.is_granted,
+            from: originOf(status2.policy.tools[name])
+          },
+          onChange: (state) => change("advisor-tool", `${name} ${state}`)
+        }
+      ) })
+    ] }, name)) }) })
+  ] });
+}
+var originOf = (own) => own === void 0 ? "settings" : "session";
+function Override({
+  label,
+  inForce,
+  options,
+  onChange
+}) {
+  const t = useText(text3);
+  const isOwn = inForce.from === "session";
+  const name = options.find(({ value }) => value === inForce.value)?.label;
+  const shown = t(`from.${inForce.from}`, { value: name });
+  const all = [
+    { value: "inherit", label: isOwn ? t("inherit") : shown },
+    ...options.map(
+      (option) => isOwn && option.value === inForce.value ? { ...option, label: shown } : option
+    )
+  ];
+  return /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(
+    Select,
+    {
+      "aria-label": label,
+      title: shown,
+      value: isOwn ? inForce.value : "inherit",
+      options: all,
+      onChange
+    }
+  );
+}
+function OnOff({ inForce: { value, from }, ...rest }) {
+  const t = useText(text3);
+  const options = ["on", "off"].map((value2) => ({ value: value2, label: t(value2) }));
+  return /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Override, { ...rest, inForce: { value: value ? "on" : "off", from }, options });
+}
+function Committed({ label, value, placeholder, refusal, onCommit }) {
+  const [edit, setEdit] = (0, import_react15.useState)();
+  const own = edit?.over === value ? edit : void 0;
+  const commit = async () => {
+    if (!own || own.typed.trim() === value) return;
+    const isTaken = await onCommit(own.typed.trim());
+    setEdit((now) => now !== own ? now : isTaken ? void 0 : { ...own, isRefused: isTaken === false });
+  };
+  return /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Field, { label, error: own?.isRefused ? refusal : void 0, children: /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(
+    TextInput,
+    {
+      value: own?.typed ?? value,
+      placeholder,
+      onChange: (typed) => setEdit({ over: value, typed }),
+      onBlur: commit,
+      onKeyDown: (event) => event.key === "Enter" && commit()
+    }
+  ) });
+}
+
+// src/client/features/advisor/panel.tsx
+var import_jsx_runtime14 = require("react/jsx-runtime");
 var TABS = ["history", "policy", "tools", "openItems"];
-function HeaderPanel({ sessionId }) {
+function AdvisorButton({ sessionId }) {
   const t = useText(text3);
   const { data: view, error } = useLiveView(sessionId);
   if (!view && !error) return null;
   const isRunning = view?.status.runs.some((run) => run.status === "running");
-  const count = view?.status.consultations ? ` · ${view.status.consultations}` : "";
-  return /* @__PURE__ */ (0, import_jsx_runtime11.jsx)("span", { className: "dshx", children: /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(
-    Popover,
+  const trigger = /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)(import_jsx_runtime14.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Lamp, {}),
+    /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("span", { className: "dshx-header-label", children: t(isRunning ? "advising" : "advisor") }),
+    view?.status.consultations || ""
+  ] });
+  return /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("span", { className: "dshx dshx-advisor-button", children: /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Popover, { label: t("advisor"), trigger, active: isRunning, width: 580, children: error ? /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Notice, { tone: "error", children: error }) : view && /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Panel, { view }) }) });
+}
+function Lamp() {
+  return /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(
+    "svg",
     {
-      label: t("advisor"),
-      trigger: isRunning ? t("advising") : t("advisor") + count,
-      active: isRunning,
-      width: 580,
-      children: error ? /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Notice, { tone: "error", children: error }) : view && /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Panel, { view })
+      width: "14",
+      height: "14",
+      viewBox: "0 0 16 16",
+      fill: "none",
+      stroke: "currentColor",
+      strokeWidth: "1.3",
+      "aria-hidden": "true",
+      children: /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("path", { d: "M6 11.5v-1.2a4.5 4.5 0 1 1 4 0v1.2zM6.2 14h3.6", strokeLinecap: "round", strokeLinejoin: "round" })
     }
-  ) });
+  );
 }
 function Panel({ view }) {
   const t = useText(text3);
   const { status: status2, root: session } = view;
-  const [tab, setTab] = (0, import_react15.useState)(status2.runs.length > 0 ? "history" : "policy");
+  const [tab, setTab] = (0, import_react16.useState)(status2.runs.length > 0 ? "history" : "policy");
   const action = useAction();
   const change = (name, input) => action.run(() => call("advisor.command", { session, name, input }));
-  if (!status2.enabled || !status2.route) {
-    return /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Notice, { tone: "info", children: /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Quoting, { text: t(status2.enabled ? "noRoute" : "isOff") }) });
-  }
+  const idle = (!status2.enabled || !status2.route) && /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Notice, { tone: "info", children: /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Quoting, { text: t(status2.enabled ? "noRoute" : "isOff") }) });
+  const hasMore = status2.runs.length > 0 || status2.enabled && status2.profiles.length > 0;
+  if (idle && !hasMore) return idle;
   const cap = status2.max_cost_usd === null ? "" : ` / ${format_exports.money(status2.max_cost_usd)}`;
+  const known2 = format_exports.money(status2.cost_usd);
+  const partial = status2.cost_usd === null ? t("unknown") : t("atLeast", { cost: known2 });
   const figures = [
     [t("score"), `${status2.score} / ${status2.threshold}`],
     [t("consultations"), `${status2.consultations} / ${status2.max_consultations}`],
     [t("advisorTokens"), format_exports.tokens(status2.tokens)],
-    [t("advisorCost"), format_exports.money(status2.cost_usd) + cap]
+    [t("advisorCost"), (status2.unpriced ? partial : known2) + cap]
   ];
-  return /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)("div", { className: "dshx-stack dshx-advisor", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)("strong", { className: "dshx-grow dshx-clip", children: status2.route }),
-      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Badge, { children: t(`mode.${status2.mode}`) }),
-      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Button, { variant: "ghost", onClick: () => change("advisor", "reset"), children: t("reset") })
+  return /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)("div", { className: "dshx-stack dshx-advisor", children: [
+    idle,
+    /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("strong", { className: "dshx-grow dshx-clip", children: status2.route }),
+      /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Badge, { children: t(`mode.${status2.mode.value}`) }),
+      /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Button, { variant: "ghost", onClick: () => change("advisor", "reset"), children: t("reset") })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime11.jsx)("dl", { className: "dshx-advisor-figures", children: figures.map(([name, value]) => /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)("div", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)("dt", { children: name }),
-      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)("dd", { children: value })
+    /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("dl", { className: "dshx-advisor-figures", children: figures.map(([name, value]) => /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)("div", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("dt", { children: name }),
+      /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("dd", { children: value })
     ] }, name)) }),
-    view.reasons.map((reason) => /* @__PURE__ */ (0, import_jsx_runtime11.jsx)("small", { className: "dshx-muted", children: /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Quoting, { text: reason }) }, reason)),
-    action.error && /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Notice, { tone: "error", children: action.error }),
-    /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)(
+    status2.unpriced > 0 && /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("small", { className: "dshx-muted", children: t("unpriced", { count: status2.unpriced }) }),
+    view.reasons.map((reason) => /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("small", { className: "dshx-muted", children: /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Quoting, { text: reason }) }, reason)),
+    action.error && /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Notice, { tone: "error", children: action.error }),
+    /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)(
       Tabs,
       {
         label: t("advisor"),
@@ -1806,10 +2062,10 @@ function Panel({ view }) {
         value: tab,
         onChange: setTab,
         children: [
-          tab === "history" && /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(History, { view }),
-          tab === "policy" && /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Policy, { status: status2, change }),
-          tab === "tools" && /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Tools, { session, status: status2, change }),
-          tab === "openItems" && /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(OpenItems, { view })
+          tab === "history" && /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(History, { view }),
+          tab === "policy" && /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Policy, { status: status2, change }),
+          tab === "tools" && /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Tools, { session, status: status2, change }),
+          tab === "openItems" && /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(OpenItems, { view })
         ]
       }
     )
@@ -1818,21 +2074,703 @@ function Panel({ view }) {
 function OpenItems({ view }) {
   const t = useText(text3);
   const { obligations } = view.status;
-  if (obligations.length === 0) return /* @__PURE__ */ (0, import_jsx_runtime11.jsx)("p", { className: "dshx-muted", children: t("noItems") });
-  return /* @__PURE__ */ (0, import_jsx_runtime11.jsx)("div", { className: "dshx-stack", children: obligations.map((item) => /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)("div", { className: "dshx-advice", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)("span", { className: "dshx-grow", children: /* @__PURE__ */ (0, import_jsx_runtime11.jsx)("code", { children: item.check }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Badge, { tone: item.state === "closed" ? "success" : "warn", children: t(`item.${item.state}`) })
+  if (obligations.length === 0) return /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("p", { className: "dshx-muted", children: t("noItems") });
+  return /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("div", { className: "dshx-stack", children: obligations.map((item) => /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)("div", { className: "dshx-advice", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("span", { className: "dshx-grow", children: /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("code", { children: item.check }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Badge, { tone: item.state === "closed" ? "success" : "warn", children: t(`item.${item.state}`) })
     ] }),
-    [item.summary, item.disposition, item.correction].filter(Boolean).map((line) => /* @__PURE__ */ (0, import_jsx_runtime11.jsx)("p", { className: "dshx-muted", children: line }, line))
+    [item.summary, item.disposition, item.correction].filter(Boolean).map((line) => /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("p", { className: "dshx-muted", children: line }, line))
   ] }, item.id)) });
 }
 
-// src/client/features/advisor/settings.tsx
-var import_react16 = require("react");
-var import_jsx_runtime12 = require("react/jsx-runtime");
-var SEVERITIES = ["nit", "concern", "blocker"];
+// src/client/features/consult/connection.tsx
+var import_react17 = require("react");
+
+// src/client/features/consult/text.ts
+var text4 = dictionary(
+  {
+    title: "Expert Consult",
+    quota: "Each call uses your quota with the expert’s provider.",
+    tickHint: "The agent is told to consult the ticked roles in this session.",
+    modeOffHint: "Auto consult is off in the settings, so ticks have no effect. You can still ask for an expert.",
+    used: "{calls} of {cap}",
+    usedFreely: "{calls} used",
+    atLeast: "at least {cost}",
+    missed: "Reminders not followed: {count}",
+    "name.advisor": "Advisor",
+    "name.reviewer": "Reviewer",
+    "name.designer": "Designer",
+    "name.general": "General",
+    "about.advisor": "Weighs a decision between real options, or gets the agent unstuck.",
+    "about.reviewer": "Looks for defects in the workspace’s changes before they are called done.",
+    "about.designer": "Shapes a new feature or interface before the code is written.",
+    "about.general": "Gives a second opinion.",
+    calls: "Consultations",
+    dismiss: "Hide",
+    "stage.queued": "Queued",
+    "stage.running": "Running",
+    "stage.fallback": "On fallback",
+    "stage.succeeded": "Answered",
+    "stage.failed": "Failed",
+    "stage.aborted": "Cancelled",
+    "verdict.pass": "Pass",
+    "verdict.revise": "Revise",
+    "verdict.uncertain": "Uncertain",
+    "severity.blocker": "Blocker",
+    "severity.high": "High",
+    "severity.medium": "Medium",
+    "severity.low": "Low",
+    "located.deleted": "Deleted in this change",
+    "located.no-such-line": "No such line",
+    "located.no-such-file": "No such file",
+    advice: "Advice to weigh, not an instruction",
+    details: "Details",
+    raw: "What the expert said; it is not a verdict",
+    openChild: "Open session",
+    turns: "Turns: {count}",
+    tokens: "{count} tokens",
+    costUnknown: "Cost unknown",
+    uncapped: "Only turns and time bounded this call; the cost cap could not apply.",
+    readsMore: "Besides the workspace, this expert can read system folders and your ~/.codex/AGENTS.md.",
+    command: "This expert is a command, which has the network and can read outside the workspace.",
+    unconfined: "This expert is a command that can write files and has the network.",
+    original: "The original message",
+    fellBack: "Fallback from {model}",
+    defaultModel: "the default model",
+    repaired: "Asked twice",
+    parts: "Reviewed in {count} parts",
+    unread: "Not shown to the reviewer: {paths}",
+    cut: "Cut to fit: {section}, {kept} of {total} characters",
+    warnings: "Notes: {count}",
+    agree: "The verdicts agree",
+    differ: "The verdicts differ",
+    raisedBy: "raised by {members}",
+    raisedOnlyBy: "raised only by {members}",
+    evidence: "Evidence",
+    impact: "Impact",
+    minimal_action: "Fix",
+    recommendation: "Recommendation",
+    recommendations: "Recommendations",
+    decision_factors: "Deciding factors",
+    options: "Options",
+    option: "Option",
+    upsides: "For",
+    downsides: "Against",
+    when_to_choose: "Choose when",
+    risks: "Risks",
+    assumptions: "Assumptions",
+    next_steps: "Next steps",
+    proposed_shape: "Shape",
+    interfaces: "Interfaces",
+    name: "Name",
+    responsibility: "Job",
+    inputs: "Takes",
+    outputs: "Gives",
+    data_flow: "Data flow",
+    failure_modes: "Failure modes",
+    alternatives: "Alternatives",
+    tradeoff: "Trade-off",
+    why_not_default: "Not chosen because",
+    risky_interface: "Riskiest interface",
+    reversibility: "Reversibility",
+    migration_steps: "Migration",
+    validation: "Validation",
+    checked_scope: "Checked",
+    unknowns: "Unknown",
+    "fault.invalid-request": "The request was not valid.",
+    "fault.unreviewable": "There is no change to review, or it is too large.",
+    "fault.budget": "A cap was reached: “Calls for each role in a session” or “Cost cap in US dollars”, under Settings → dshx → Expert Consult.",
+    "fault.concurrency": "Too many consultations are waiting.",
+    "fault.aborted": "The consultation was cancelled.",
+    "fault.timeout": "The expert ran out of time.",
+    "fault.not-found": "The program is not installed. Install it, or give its path under Settings → dshx → Programs.",
+    "fault.spawn": "The expert could not start.",
+    "fault.cli-run": "The expert ended without a result.",
+    "fault.cli-error": "The expert reported an error.",
+    "fault.no-output": "The answer was empty or broke its contract, also when asked again.",
+    "fault.output-overflow": "The expert wrote too much.",
+    "fault.internal": "dshx could not keep its own state.",
+    "cause.auth": "The login is missing, or the key was refused.",
+    "cause.rate_limit": "A rate or usage limit was reached.",
+    "cause.unknown_model": "The provider does not know that model.",
+    "cause.overloaded": "The model is overloaded.",
+    "cause.provider": "The provider could not be reached.",
+    "cause.limit": "The expert ran out of turns or room."
+  },
+  {
+    title: "专家咨询",
+    quota: "每次调用都会消耗你在该专家服务商处的额度。",
+    tickHint: "在本会话中，智能体会被要求咨询已勾选的角色。",
+    modeOffHint: "设置中已关闭自动咨询，勾选不会生效。你仍可以主动要求咨询专家。",
+    used: "已用 {calls}/{cap}",
+    usedFreely: "已用 {calls} 次",
+    atLeast: "至少 {cost}",
+    missed: "未被采纳的提醒：{count} 次",
+    "name.advisor": "顾问",
+    "name.reviewer": "评审",
+    "name.designer": "设计师",
+    "name.general": "通用",
+    "about.advisor": "在几个可行方案之间权衡，或帮助智能体走出困境。",
+    "about.reviewer": "在宣布完成之前，查找工作区改动中的缺陷。",
+    "about.designer": "在写代码之前，设计新功能或接口的结构。",
+    "about.general": "提供第二意见。",
+    calls: "咨询记录",
+    dismiss: "隐藏",
+    "stage.queued": "排队中",
+    "stage.running": "进行中",
+    "stage.fallback": "已转备用模型",
+    "stage.succeeded": "已答复",
+    "stage.failed": "失败",
+    "stage.aborted": "已取消",
+    "verdict.pass": "通过",
+    "verdict.revise": "需修改",
+    "verdict.uncertain": "不确定",
+    "severity.blocker": "阻断",
+    "severity.high": "高",
+    "severity.medium": "中",
+    "severity.low": "低",
+    "located.deleted": "已在本次改动中删除",
+    "located.no-such-line": "该行不存在",
+    "located.no-such-file": "该文件不存在",
+    advice: "仅供权衡的建议，并非指令",
+    details: "详情",
+    raw: "专家的原话，不构成结论",
+    openChild: "打开会话",
+    turns: "{count} 轮",
+    tokens: "{count} token",
+    costUnknown: "费用未知",
+    uncapped: "本次调用只受轮数和时间限制，费用上限无法生效。",
+    readsMore: "除工作区外，该专家还能读取系统目录和你的 ~/.codex/AGENTS.md。",
+    command: "该专家是一条命令，可以联网，也能读取工作区之外的文件。",
+    unconfined: "该专家是一条命令，可以写入文件，也可以联网。",
+    original: "原始消息（英文）",
+    fellBack: "已从 {model} 转用备用模型",
+    defaultModel: "默认模型",
+    repaired: "已重问一次",
+    parts: "分 {count} 部分审查",
+    unread: "审查者未看到：{paths}",
+    cut: "已截断：{section}，保留 {kept}/{total} 个字符",
+    warnings: "{count} 条附注（英文）",
+    agree: "各方结论一致",
+    differ: "各方结论不一致",
+    raisedBy: "由 {members} 提出",
+    raisedOnlyBy: "仅由 {members} 提出",
+    evidence: "证据",
+    impact: "影响",
+    minimal_action: "修复",
+    recommendation: "建议",
+    recommendations: "建议",
+    decision_factors: "决定因素",
+    options: "可选方案",
+    option: "方案",
+    upsides: "优点",
+    downsides: "缺点",
+    when_to_choose: "适用情形",
+    risks: "风险",
+    assumptions: "假设",
+    next_steps: "后续步骤",
+    proposed_shape: "结构",
+    interfaces: "接口",
+    name: "名称",
+    responsibility: "职责",
+    inputs: "输入",
+    outputs: "输出",
+    data_flow: "数据流",
+    failure_modes: "故障情形",
+    alternatives: "其他方案",
+    tradeoff: "取舍",
+    why_not_default: "未采用的原因",
+    risky_interface: "风险最高的接口",
+    reversibility: "可回退性",
+    migration_steps: "迁移步骤",
+    validation: "验证方法",
+    checked_scope: "已检查",
+    unknowns: "尚不确定",
+    "fault.invalid-request": "请求无效：角色不存在，或参数有误。",
+    "fault.unreviewable": "没有可审查的改动，或改动过大。",
+    "fault.budget": "已达到上限：可在“设置 → dshx → 专家咨询”中调高“每个会话中每个角色的调用次数”或“费用上限（美元）”。",
+    "fault.concurrency": "等待中的咨询过多。",
+    "fault.aborted": "咨询已取消。",
+    "fault.timeout": "专家超时，可在设置中调高时限。",
+    "fault.not-found": "未安装该程序。请先安装，或在“设置 → dshx → 程序”中填写它的路径。",
+    "fault.spawn": "专家无法启动：程序可能版本过旧或尚未登录。请运行 dshx doctor 检查。",
+    "fault.cli-run": "专家已退出，但没有给出结果。",
+    "fault.cli-error": "专家报告了错误。",
+    "fault.no-output": "答复为空或不符合约定格式，重问后仍然如此。",
+    "fault.output-overflow": "专家的输出过长。",
+    "fault.internal": "dshx 无法保存自身状态。",
+    "cause.auth": "尚未登录，或密钥被拒绝。请重新登录或检查密钥。",
+    "cause.rate_limit": "触发了速率或用量限制。请稍后再试，或换一个模型。",
+    "cause.unknown_model": "服务商没有这个模型。请换一个模型。",
+    "cause.overloaded": "模型过载。请稍后再试，或设置备用模型。",
+    "cause.provider": "无法连接服务商。请检查网络、代理或网关。",
+    "cause.limit": "专家已用完轮数或上下文空间。"
+  }
+);
+
+// src/client/features/consult/words.ts
+var fieldsOf = (part) => Object.entries(part);
+function isTickOf(tick, role) {
+  return tick === role || tick.replace(/^claude-code:/, "").toLowerCase() === role.toLowerCase();
+}
+var isKey = (key) => key in text4.en;
+function useWords() {
+  const t = useText(text4);
+  const roles = useQuery("consult.roles", null, "settings.changed").data ?? [];
+  const label = (name) => {
+    const key = `name.${name}`;
+    const own = roles.find((role) => role.name === name)?.settings.label;
+    return own || (isKey(key) && name !== "general" ? t(key) : name);
+  };
+  const about = (role) => role.settings.description || t(`about.${role.output}`);
+  const failure = ({ failure: failure2, meta }) => {
+    const cause = `cause.${meta.cause}`;
+    return isKey(cause) ? t(cause) : t(`fault.${failure2 ?? "internal"}`);
+  };
+  return { t, roles, label, about, failure };
+}
+
+// src/client/features/consult/card.tsx
+var import_jsx_runtime15 = require("react/jsx-runtime");
+var VERDICTS = { pass: "success", revise: "warn", uncertain: "neutral" };
+var SEVERITIES = { blocker: "error", high: "error", medium: "warn", low: "neutral" };
+var MAIN = ["recommendation", "recommendations", "proposed_shape"];
+var APART = ["kind", "verdict", "summary", "findings"];
+var WITH_KEYS = ["budget", "not-found"];
+function cardOf(meta) {
+  const { dshxConsult: card, dshxParent: parent } = meta;
+  return card && { ...card, parent };
+}
+function Card({ sessionId, node }) {
+  const { t } = useWords();
+  const { question, answers, agreement, parent = sessionId } = node.data;
+  return /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)("section", { className: "dshx dshx-consult-card", "aria-label": t("title"), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)("header", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("strong", { children: t("title") }),
+      /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("span", { className: "dshx-grow dshx-clip", title: question, children: question })
+    ] }),
+    answers.map((answer) => /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Answer, { answer, session: parent }, answer.meta.id ?? answer.role)),
+    agreement && /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Common, { agreement }),
+    answers.some((answer) => answer.ok) && /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("footer", { children: t("advice") })
+  ] });
+}
+function Answer({ answer, session }) {
+  const { t, label } = useWords();
+  const { envelope, meta } = answer;
+  const child = /^[^:]+\//.test(meta.agent ?? "") ? meta.sessionId : null;
+  return /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)("article", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("strong", { children: label(answer.role) }),
+      envelope && /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Badge, { tone: VERDICTS[envelope.verdict], children: t(`verdict.${envelope.verdict}`) }),
+      /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("span", { className: "dshx-grow" }),
+      child && /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Button, { variant: "ghost", onClick: () => openChild(session, child), children: t("openChild") })
+    ] }),
+    envelope ? /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Content, { envelope }) : /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Failure, { answer }),
+    /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Figures, { answer })
+  ] });
+}
+function Content({ envelope }) {
+  const { t } = useWords();
+  const fields = fieldsOf(envelope).filter(([name, value]) => !APART.includes(name) && String(value));
+  const rest = fields.filter(([name]) => !MAIN.includes(name));
+  return /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)(import_jsx_runtime15.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("p", { children: envelope.summary }),
+    envelope.kind === "reviewer" && envelope.findings.map((finding) => /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Defect, { finding }, finding.location + finding.evidence)),
+    /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Fields, { fields: fields.filter(([name]) => MAIN.includes(name)) }),
+    rest.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)("details", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("summary", { children: t("details") }),
+      /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Fields, { fields: rest })
+    ] })
+  ] });
+}
+function Defect({ finding: { severity, location, located, ...fields } }) {
+  const { t } = useWords();
+  return /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)("div", { className: "dshx-consult-finding", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Badge, { tone: SEVERITIES[severity], children: t(`severity.${severity}`) }),
+      /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("code", { className: "dshx-code", children: location }),
+      located && located !== "found" && /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Badge, { tone: located === "deleted" ? "neutral" : "warn", children: t(`located.${located}`) })
+    ] }),
+    /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Fields, { fields: fieldsOf(fields) })
+  ] });
+}
+function Fields({ fields }) {
+  const { t } = useWords();
+  if (!fields.length) return null;
+  return /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("dl", { children: fields.map(([name, value]) => /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)("div", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("dt", { children: t(name) }),
+    /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("dd", { children: /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Value, { value }) })
+  ] }, name)) });
+}
+function Value({ value }) {
+  if (typeof value !== "object" || value === null) return /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(import_jsx_runtime15.Fragment, { children: String(value) });
+  if (!Array.isArray(value)) return /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Fields, { fields: fieldsOf(value) });
+  return /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("ul", { children: value.map((item) => /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("li", { children: /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Value, { value: item }) }, JSON.stringify(item))) });
+}
+function Failure({ answer }) {
+  const { t, failure } = useWords();
+  return /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)(import_jsx_runtime15.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)(Notice, { tone: answer.failure === "aborted" ? "neutral" : "error", children: [
+      failure(answer),
+      answer.failure !== "aborted" && /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(
+        English,
+        {
+          title: t("original"),
+          lines: [answer.error ?? ""],
+          folded: WITH_KEYS.includes(answer.failure ?? "")
+        }
+      )
+    ] }),
+    answer.raw && /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)("details", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("summary", { children: t("raw") }),
+      /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("pre", { className: "dshx-pre", children: answer.raw })
+    ] })
+  ] });
+}
+function English({ title, lines, folded }) {
+  const isOwn = useLanguage() === "en";
+  const content = lines.map((line) => /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("div", { className: "dshx-muted", lang: "en", children: line }, line));
+  if (isOwn && !folded || !lines.length) return /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(import_jsx_runtime15.Fragment, { children: content });
+  return /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)("details", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("summary", { children: title }),
+    content
+  ] });
+}
+function Figures({ answer: { meta } }) {
+  const { t } = useWords();
+  if (meta.id === null) return null;
+  const { input, cached, cache_write, output } = meta.tokens;
+  const tokens2 = [input, cached, cache_write, output].reduce((sum, count) => sum + (count ?? 0), 0);
+  const figures = [
+    meta.effectiveModel ?? meta.agent,
+    meta.usedFallback && t("fellBack", { model: meta.originalModel ?? t("defaultModel") }),
+    meta.usedRepair && t("repaired"),
+    meta.numTurns !== null && t("turns", { count: meta.numTurns }),
+    format_exports.duration(meta.durationMs),
+    tokens2 > 0 && t("tokens", { count: format_exports.tokens(tokens2) }),
+    meta.costUsd === null ? t("costUnknown") : format_exports.money(meta.costUsd)
+  ];
+  const parts = meta.coverage?.parts ?? 1;
+  const unread = meta.coverage?.unread.map((file) => file.path) ?? [];
+  const notes = [
+    ...parts > 1 ? [t("parts", { count: parts })] : [],
+    ...unread.length > 0 ? [t("unread", { paths: unread.join(", ") })] : [],
+    ...meta.packetOverflow.map((cut) => t("cut", cut)),
+    ...meta.costUncapped ? [t("uncapped")] : [],
+    ...meta.containment?.readsWorkspaceOnly === false ? [
+      t(
+        meta.containment.runsNoHooks ? "readsMore" : meta.containment.writesNothing ? "command" : "unconfined"
+      )
+    ] : []
+  ];
+  return /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)("div", { className: "dshx-consult-figures", children: [
+    [figures.filter(Boolean).join(" · "), ...notes].map((line) => /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("div", { children: line }, line)),
+    /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(English, { title: t("warnings", { count: meta.warnings.length }), lines: meta.warnings })
+  ] });
+}
+function Common({ agreement: { verdicts, places } }) {
+  const { t, label } = useWords();
+  const groups = ["pass", "revise", "uncertain"].flatMap((verdict) => {
+    const members = verdicts[verdict];
+    return members ? [{ verdict, members }] : [];
+  });
+  if (groups.flatMap((group) => group.members).length < 2) return null;
+  return /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)("article", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("strong", { children: t(groups.length === 1 ? "agree" : "differ") }),
+    groups.map(({ verdict, members }) => /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Badge, { tone: VERDICTS[verdict], children: t(`verdict.${verdict}`) }),
+      members.map(label).join(", ")
+    ] }, verdict)),
+    places.map(({ location, by }) => {
+      const members = Object.keys(by).map(label);
+      return /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)("div", { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("code", { className: "dshx-code", children: location }),
+        " ",
+        t(members.length > 1 ? "raisedBy" : "raisedOnlyBy", { members: members.join(", ") })
+      ] }, location);
+    })
+  ] });
+}
+
+// src/client/features/consult/settings/text.ts
+var text5 = dictionary(
+  {
+    applies: "Saved changes apply from the next model step.",
+    spent: "So far: {count} consultations, {cost}.",
+    unpriced: "The cost of {count} is unknown.",
+    dsh: "DSH models",
+    "about.claude": "Uses your Claude Code login, key or gateway.",
+    "about.codex": "Uses your Codex login, key or provider.",
+    "about.dsh": "Any model set up in DSH. It works in a child session that you can open.",
+    isDefault: "Default expert",
+    makeDefault: "Make default",
+    otherDefault: "The default expert is {agent}.",
+    route: "Route",
+    model: "Model",
+    modelDefault: "The program’s own",
+    fallback: "Fallback model",
+    fallbackHint: "Tried once if the model is unknown or overloaded.",
+    none: "None",
+    test: "Test connection",
+    testing: "Testing…",
+    connected: "Connected.",
+    onlyFallback: "Connected. But the model itself failed, and only its fallback answered.",
+    limits: "Each consultation",
+    effort: "Effort",
+    inherit: "Default",
+    "effort.low": "Low",
+    "effort.medium": "Medium",
+    "effort.high": "High",
+    "effort.xhigh": "Extra high",
+    "effort.max": "Maximum",
+    timeout: "Time limit",
+    maxTurns: "Turns",
+    maxCost: "Cost cap in US dollars",
+    maxCostHint: "0 is no cap. A DSH model needs a price. Codex tells its usage only at the end.",
+    maxPanel: "Members of a panel",
+    auto: "Auto consult",
+    mode: "Mode",
+    "mode.off": "Off",
+    "mode.remind": "Remind",
+    "mode.hard-remind": "Remind firmly",
+    "hint.off": "No reminders and no cap.",
+    "hint.remind": "One reminder before writing, and one before finishing. The agent may decline.",
+    "hint.hard-remind": "Firmer words, and reminders that are not followed are counted.",
+    cap: "Calls for each role in a session",
+    ticked: "Ticked in new sessions",
+    roles: "Roles",
+    addRole: "Add a role",
+    edit: "Edit",
+    editRole: "Edit {name}",
+    disabled: "Disabled",
+    name: "Name",
+    nameHint: "What the agent calls it. Any language.",
+    label: "Display name",
+    output: "Kind of answer",
+    description: "When to consult it",
+    prompt: "Prompt",
+    agent: "Expert",
+    enabled: "Enabled",
+    saveRole: "Save role",
+    remove: "Remove",
+    wasRemoved: "Removed {name}.",
+    wasRestored: "{name} has its defaults again.",
+    undo: "Undo",
+    restore: "Restore defaults",
+    reset: "Reset all consultation settings",
+    resetWarning: "This removes your custom roles too. The history stays.",
+    confirmReset: "Reset",
+    badCount: "Enter a whole number from 1 to {max}.",
+    badTime: "Enter a time such as 90s or 5m.",
+    badAmount: "Enter an amount of 0 or more.",
+    "problem.badName": "A name has 1 to 64 letters, digits, “-” or “_”, and no spaces.",
+    "problem.duplicate": "There is already a role “{name}”.",
+    "problem.longPrompt": "A prompt has at most 16,000 characters.",
+    "problem.noneEnabled": "One role must stay enabled.",
+    "problem.tooMany": "There can be at most 64 roles."
+  },
+  {
+    applies: "保存后的更改从下一个模型步骤起生效。",
+    spent: "迄今共咨询 {count} 次，花费 {cost}。",
+    unpriced: "其中 {count} 次费用未知。",
+    dsh: "DSH 模型",
+    "about.claude": "使用你的 Claude Code 登录、密钥或网关。",
+    "about.codex": "使用你的 Codex 登录、密钥或服务商。",
+    "about.dsh": "DSH 中已配置的任意模型。它在可打开查看的子会话中工作。",
+    isDefault: "默认专家",
+    makeDefault: "设为默认",
+    otherDefault: "默认专家是 {agent}。",
+    route: "路由",
+    model: "模型",
+    modelDefault: "程序自身的默认值",
+    fallback: "备用模型",
+    fallbackHint: "模型不存在或过载时改用一次。",
+    none: "无",
+    test: "测试连接",
+    testing: "测试中…",
+    connected: "连接成功。",
+    onlyFallback: "已连接，但该模型本身失败了，只有备用模型作出答复。",
+    limits: "每次咨询",
+    effort: "推理强度",
+    inherit: "默认",
+    "effort.low": "低",
+    "effort.medium": "中",
+    "effort.high": "高",
+    "effort.xhigh": "很高",
+    "effort.max": "最高",
+    timeout: "时限",
+    maxTurns: "轮数",
+    maxCost: "费用上限（美元）",
+    maxCostHint: "0 表示不限。DSH 模型需先设置价格；Codex 只在结束时报告用量。",
+    maxPanel: "专家组人数",
+    auto: "自动咨询",
+    mode: "模式",
+    "mode.off": "关闭",
+    "mode.remind": "提醒",
+    "mode.hard-remind": "强提醒",
+    "hint.off": "不提醒，也不限次数。",
+    "hint.remind": "写入前和结束前各提醒一次，智能体可以拒绝。",
+    "hint.hard-remind": "措辞更强，并统计未被采纳的提醒。",
+    cap: "每个会话中每个角色的调用次数",
+    ticked: "新会话中默认勾选",
+    roles: "角色",
+    addRole: "添加角色",
+    edit: "编辑",
+    editRole: "编辑{name}",
+    disabled: "已停用",
+    name: "名称",
+    nameHint: "智能体调用它时使用的名字，可用任何语言。",
+    label: "显示名称",
+    output: "答复类型",
+    description: "何时咨询",
+    prompt: "提示词",
+    agent: "专家",
+    enabled: "启用",
+    saveRole: "保存角色",
+    remove: "删除",
+    wasRemoved: "已删除{name}。",
+    wasRestored: "{name}已恢复默认。",
+    undo: "撤销",
+    restore: "恢复默认",
+    reset: "重置全部咨询设置",
+    resetWarning: "自定义角色也会被删除，历史记录会保留。",
+    confirmReset: "重置",
+    badCount: "请输入 1 到 {max} 之间的整数。",
+    badTime: "请输入时长，例如 90s 或 5m。",
+    badAmount: "请输入不小于 0 的金额。",
+    "problem.badName": "名称须为 1 到 64 个文字、数字、“-”或“_”，且不含空格。",
+    "problem.duplicate": "已存在名为“{name}”的角色。",
+    "problem.longPrompt": "提示词最多 16,000 个字符。",
+    "problem.noneEnabled": "至少要保留一个启用的角色。",
+    "problem.tooMany": "角色最多 64 个。"
+  }
+);
+
+// src/client/features/consult/connection.tsx
+var import_jsx_runtime16 = require("react/jsx-runtime");
+function ConnectionTest({ agent, model = null, fallback = null, effort = null, children }) {
+  const t = useText(text5);
+  const choice2 = { agent, model, fallback, effort };
+  const subject = JSON.stringify(choice2);
+  const [last, setLast] = (0, import_react17.useState)();
+  const own = last?.subject === subject ? last : void 0;
+  const isTesting = own !== void 0 && !own.result && !own.error;
+  const test = async () => {
+    setLast({ subject });
+    const outcome = await call("consult.test", choice2).then(
+      (result) => ({ result }),
+      (error) => ({ error: messageOf(error) })
+    );
+    setLast((now) => now?.subject === subject ? { subject, ...outcome } : now);
+  };
+  return /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)("div", { className: "dshx-consult-test", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)("div", { className: "dshx-row dshx-consult-backend", children: [
+      children,
+      /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Button, { guarded: true, disabled: !agent || isTesting, onClick: test, children: t(isTesting ? "testing" : "test") })
+    ] }),
+    own?.error && /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Notice, { tone: "error", children: own.error }),
+    own?.result && /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Outcome, { result: own.result })
+  ] });
+}
+function Outcome({ result }) {
+  const t = useText(text5);
+  const { usedFallback } = result.meta;
+  return /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)(import_jsx_runtime16.Fragment, { children: [
+    result.ok ? /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Notice, { tone: usedFallback ? "warn" : "success", children: t(usedFallback ? "onlyFallback" : "connected") }) : /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Failure, { answer: result }),
+    /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Figures, { answer: result })
+  ] });
+}
+
+// src/client/features/advisor/profiles.tsx
+var import_jsx_runtime17 = require("react/jsx-runtime");
 var TOOL_POLICIES = ["inspect", "research", "edit", "custom"];
+function useProfileIds() {
+  return Object.keys(useSetting("advisor.profiles").value).sort();
+}
+function useDefaultProfile() {
+  const profiles = useSetting("advisor.profiles").value;
+  const only = useSetting("advisor.allowed_profiles").value;
+  const named = useSetting("advisor.default_profile").value;
+  const allowed = useProfileIds().filter((id2) => only.length === 0 || only.includes(id2));
+  const id = allowed.find((id2) => id2 === named) ?? allowed[0];
+  return id === void 0 ? void 0 : { id, route: profiles[id]?.route };
+}
+function Profiles() {
+  const t = useText(text3);
+  const setting = useSettings();
+  const ids = useProfileIds();
+  const usual = useDefaultProfile();
+  const add = (typed) => {
+    const id = typed.replace(/[\s,，]+/g, "-");
+    if (ids.includes(id) || id.toLowerCase() === "inherit") return t("idTaken", { id });
+    setting(["advisor", "profiles", id, "tool_policy"]).set("inspect");
+    return void 0;
+  };
+  const choices = [
+    { name: ["advisor", "default_profile"], label: t("defaultProfile") },
+    ...TRIGGERS.map((trigger) => ({
+      name: ["advisor", "trigger_profiles", trigger],
+      label: `${t("profile")} · ${t(`trigger.${trigger}`)}`
+    }))
+  ];
+  const chosen = choices.map(({ name }) => setting(name));
+  const allowed = setting("advisor.allowed_profiles");
+  const remove = (id) => {
+    setting(["advisor", "profiles", id]).set(null);
+    for (const choice2 of chosen) if (choice2.value === id) choice2.set(null);
+    if (allowed.value.includes(id)) allowed.set(allowed.value.filter((other) => other !== id));
+  };
+  const names = [.../* @__PURE__ */ new Set([...ids, ...chosen.flatMap((choice2) => choice2.value || [])])];
+  const options = names.map((id) => ({ value: id, label: id }));
+  return /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)(import_jsx_runtime17.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)(SettingGroup, { title: t("profiles"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(SettingAdder, { label: t("newProfile"), hint: t("profilesHint"), action: t("add"), onAdd: add }),
+      names.length + allowed.saved.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)(import_jsx_runtime17.Fragment, { children: [
+        choices.map((choice2, index) => {
+          const unset = index > 0 ? t("defaultProfile") : t("firstProfile");
+          const label = usual && (index > 0 || !chosen[0]?.value) ? `${unset} (${usual.id})` : unset;
+          return /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(SettingSelect, { ...choice2, options: [{ value: "", label }, ...options] }, choice2.label);
+        }),
+        /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(SettingList, { name: "advisor.allowed_profiles", label: t("allowedProfiles") })
+      ] })
+    ] }),
+    ids.map((id) => /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Profile2, { id, onRemove: () => remove(id) }, id))
+  ] });
+}
+function Profile2({ id, onRemove }) {
+  const t = useText(text3);
+  const field = (name) => ["advisor", "profiles", id, name];
+  const policy = useSetting(field("tool_policy")).value;
+  const route = useSetting(field("route")).value;
+  const inherited = useSetting("advisor.route").value;
+  return /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)(SettingGroup, { title: `${t("profile")} ${id}`, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(
+      SettingRoute,
+      {
+        name: field("route"),
+        label: t("profileModel"),
+        none: `${t("inherit")} (${inherited || t("none")})`
+      }
+    ),
+    /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(SettingText, { name: field("label"), label: t("label"), placeholder: id }),
+    /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(SettingText, { name: field("description"), label: t("description"), hint: t("descriptionHint"), wide: true }),
+    /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(
+      SettingSelect,
+      {
+        name: field("tool_policy"),
+        label: t("toolPolicy"),
+        options: TOOL_POLICIES.map((value) => ({ value, label: t(`policy.${value}`) }))
+      }
+    ),
+    policy === "custom" && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(SettingList, { name: field("allowed_tools"), label: t("tools") }),
+    /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(ConnectionTest, { agent: route || inherited || "", children: /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Button, { variant: "danger", onClick: onRemove, children: t("remove", { id }) }) })
+  ] });
+}
+
+// src/client/features/advisor/settings.tsx
+var import_jsx_runtime18 = require("react/jsx-runtime");
+var SEVERITIES2 = ["nit", "concern", "blocker"];
 var WEIGHTS = [
   "threshold",
   "memory",
@@ -1848,17 +2786,20 @@ var WEIGHTS = [
 function AdvisorTab() {
   const t = useText(text3);
   const modes = MODES.map((value) => ({ value, label: t(`mode.${value}`) }));
-  const severities = SEVERITIES.map((value) => ({ value, label: t(`severity.${value}`) }));
+  const severities = SEVERITIES2.map((value) => ({ value, label: t(`severity.${value}`) }));
   const waits = WAITS.map((value) => ({ value, label: t(`wait.${value}`) }));
-  return /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)(import_jsx_runtime12.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)(SettingGroup, { title: t("advisor"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(SettingRoute, { name: "advisor.route", label: t("model"), hint: t("modelHint"), none: t("noModel") }),
-      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(SettingSelect, { name: "advisor.mode", label: t("mode"), hint: t("modeHint"), options: modes }),
-      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(SettingSwitch, { name: "advisor.enabled", label: t("enabled") })
+  const route = useSetting("advisor.route").value;
+  const profile = useDefaultProfile();
+  return /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)(import_jsx_runtime18.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)(SettingGroup, { title: t("advisor"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(SettingRoute, { name: "advisor.route", label: t("model"), hint: t("modelHint"), none: t("noModel") }),
+      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(ConnectionTest, { agent: route ?? "", children: /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("small", { className: "dshx-grow", children: profile?.route && t("profileFirst", profile) }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(SettingSelect, { name: "advisor.mode", label: t("mode"), hint: t("modeHint"), options: modes }),
+      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(SettingSwitch, { name: "advisor.enabled", label: t("enabled") })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)(SettingGroup, { title: t("spending"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(SettingText, { name: "advisor.max_consultations", label: t("maxConsultations"), hint: t("perSession") }),
-      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)(SettingGroup, { title: t("spending"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(SettingText, { name: "advisor.max_consultations", label: t("maxConsultations"), hint: t("perSession") }),
+      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(
         SettingText,
         {
           name: "advisor.max_manual_consultations",
@@ -1866,7 +2807,7 @@ function AdvisorTab() {
           placeholder: t("noCap")
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(
         SettingText,
         {
           name: "advisor.max_cost_usd",
@@ -1875,12 +2816,12 @@ function AdvisorTab() {
           placeholder: t("noCap")
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(SettingText, { name: "advisor.cooldown_steps", label: t("cooldown"), hint: t("cooldownHint") }),
-      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(SettingText, { name: "advisor.timeout", label: t("timeout") }),
-      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(SettingText, { name: "advisor.max_concurrent", label: t("maxConcurrent") })
+      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(SettingText, { name: "advisor.cooldown_steps", label: t("cooldown"), hint: t("cooldownHint") }),
+      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(SettingText, { name: "advisor.timeout", label: t("timeout") }),
+      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(SettingText, { name: "advisor.max_concurrent", label: t("maxConcurrent") })
     ] }),
-    ["main", "subagents"].map((who) => /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)(SettingGroup, { title: t(who), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(
+    ["main", "subagents"].map((who) => /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)(SettingGroup, { title: t(who), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(
         SettingSelect,
         {
           name: ["advisor", who, "mode"],
@@ -1888,15 +2829,15 @@ function AdvisorTab() {
           options: [{ value: "", label: t("inherit") }, ...modes]
         }
       ),
-      TRIGGERS.map((trigger) => /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Override, { name: ["advisor", who, trigger], label: t(`trigger.${trigger}`) }, trigger)),
-      who === "subagents" && /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)(import_jsx_runtime12.Fragment, { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(SettingText, { name: "advisor.coverage.max_depth", label: t("maxDepth"), placeholder: t("noCap") }),
-        /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(SettingList, { name: "advisor.coverage.include_labels", label: t("includeLabels") }),
-        /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(SettingList, { name: "advisor.coverage.exclude_labels", label: t("excludeLabels") })
+      TRIGGERS.map((trigger) => /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Override2, { name: ["advisor", who, trigger], label: t(`trigger.${trigger}`) }, trigger)),
+      who === "subagents" && /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)(import_jsx_runtime18.Fragment, { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(SettingText, { name: "advisor.coverage.max_depth", label: t("maxDepth"), placeholder: t("noCap") }),
+        /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(SettingList, { name: "advisor.coverage.include_labels", label: t("includeLabels") }),
+        /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(SettingList, { name: "advisor.coverage.exclude_labels", label: t("excludeLabels") })
       ] })
     ] }, who)),
-    /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)(SettingGroup, { title: t("delivery"), children: [
-      ["escalation", "continuous", "completion"].map((trigger) => /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)(SettingGroup, { title: t("delivery"), children: [
+      ["escalation", "continuous", "completion"].map((trigger) => /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(
         SettingSelect,
         {
           name: `advisor.${trigger}_wait`,
@@ -1905,7 +2846,7 @@ function AdvisorTab() {
         },
         trigger
       )),
-      ["continuous", "completion"].map((trigger) => /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(
+      ["continuous", "completion"].map((trigger) => /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(
         SettingSelect,
         {
           name: `advisor.${trigger}_min_severity`,
@@ -1914,23 +2855,23 @@ function AdvisorTab() {
         },
         trigger
       )),
-      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(SettingText, { name: "advisor.review_rounds", label: t("rounds"), hint: t("roundsHint") }),
-      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(SettingSwitch, { name: "advisor.inject_nits", label: t("injectNits") })
+      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(SettingText, { name: "advisor.review_rounds", label: t("rounds"), hint: t("roundsHint") }),
+      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(SettingSwitch, { name: "advisor.inject_nits", label: t("injectNits") })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)(SettingGroup, { title: t("tools"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(SettingList, { name: "advisor.tools", label: t("defaultTools"), hint: t("defaultToolsHint") }),
-      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(SettingList, { name: "advisor.read_only_tools", label: t("readOnlyTools") }),
-      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(SettingList, { name: "advisor.blocked_tools", label: t("blockedTools") }),
-      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(SettingSwitch, { name: "advisor.allow_secrets", label: t("allowSecrets") })
+    /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)(SettingGroup, { title: t("tools"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(SettingList, { name: "advisor.tools", label: t("defaultTools"), hint: t("defaultToolsHint") }),
+      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(SettingList, { name: "advisor.read_only_tools", label: t("readOnlyTools") }),
+      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(SettingList, { name: "advisor.blocked_tools", label: t("blockedTools") }),
+      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(SettingSwitch, { name: "advisor.allow_secrets", label: t("allowSecrets") })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Profiles, {}),
-    /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)(SettingGroup, { title: t("score"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("p", { className: "dshx-muted", children: t("scoreHint") }),
-      WEIGHTS.map((weight) => /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(SettingText, { name: ["advisor", "score", weight], label: t(`weight.${weight}`) }, weight))
+    /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Profiles, {}),
+    /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)(SettingGroup, { title: t("score"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("p", { className: "dshx-muted", children: t("scoreHint") }),
+      WEIGHTS.map((weight) => /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(SettingText, { name: ["advisor", "score", weight], label: t(`weight.${weight}`) }, weight))
     ] })
   ] });
 }
-function Override({ name, label }) {
+function Override2({ name, label }) {
   const t = useText(text3);
   const setting = useSetting(name);
   const options = [
@@ -1938,7 +2879,7 @@ function Override({ name, label }) {
     { value: "true", label: t("on") },
     { value: "false", label: t("off") }
   ];
-  return /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(SettingRow, { label, error: setting.error, children: (described) => /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(SettingRow, { label, error: setting.error, children: (described) => /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(
     Select,
     {
       ...described,
@@ -1948,91 +2889,30 @@ function Override({ name, label }) {
     }
   ) });
 }
-function Profiles() {
-  const t = useText(text3);
-  const saved = Object.keys(useSetting("advisor.profiles").value);
-  const [added, setAdded] = (0, import_react16.useState)([]);
-  const [typed, setTyped] = (0, import_react16.useState)("");
-  const ids = [.../* @__PURE__ */ new Set([...saved, ...added])];
-  const options = [{ value: "", label: t("automatic") }, ...ids.map((id) => ({ value: id, label: id }))];
-  const add = () => {
-    if (typed.trim()) setAdded([...added, typed.trim().replace(/[\s,]+/g, "-")]);
-    setTyped("");
-  };
-  return /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)(import_jsx_runtime12.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)(SettingGroup, { title: t("profiles"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(SettingRow, { label: t("newProfile"), hint: t("profilesHint"), wide: true, children: (described) => /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)("div", { className: "dshx-row", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("div", { className: "dshx-grow", children: /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(
-          TextInput,
-          {
-            ...described,
-            code: true,
-            value: typed,
-            onChange: setTyped,
-            onKeyDown: (event) => event.key === "Enter" && add()
-          }
-        ) }),
-        /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Button, { onClick: add, children: t("add") })
-      ] }) }),
-      ids.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)(import_jsx_runtime12.Fragment, { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(SettingSelect, { name: "advisor.default_profile", label: t("defaultProfile"), options }),
-        TRIGGERS.map((trigger) => /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(
-          SettingSelect,
-          {
-            name: ["advisor", "trigger_profiles", trigger],
-            label: `${t("profile")} · ${t(`trigger.${trigger}`)}`,
-            options
-          },
-          trigger
-        )),
-        /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(SettingList, { name: "advisor.allowed_profiles", label: t("allowedProfiles") })
-      ] })
-    ] }),
-    ids.map((id) => /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Profile, { id, isSaved: saved.includes(id) }, id))
-  ] });
-}
-function Profile({ id, isSaved }) {
-  const t = useText(text3);
-  const field = (name) => ["advisor", "profiles", id, name];
-  const whole = useSetting(["advisor", "profiles", id]);
-  const policy = useSetting(field("tool_policy")).value;
-  if (isSaved && whole.value === void 0) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)(SettingGroup, { title: `${t("profile")} ${id}`, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(SettingRoute, { name: field("route"), label: t("profileModel"), none: t("inherit") }),
-    /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(SettingText, { name: field("label"), label: t("label"), placeholder: id }),
-    /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(SettingText, { name: field("description"), label: t("description"), hint: t("descriptionHint"), wide: true }),
-    /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(
-      SettingSelect,
-      {
-        name: field("tool_policy"),
-        label: t("toolPolicy"),
-        options: TOOL_POLICIES.map((value) => ({ value, label: t(`policy.${value}`) }))
-      }
-    ),
-    policy === "custom" && /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(SettingList, { name: field("allowed_tools"), label: t("tools") }),
-    isSaved && /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Button, { variant: "danger", onClick: () => whole.set(null), children: t("remove", { id }) })
-  ] });
-}
 
 // src/client/features/advisor/style.css
-var style_default2 = ".dshx-advice {\n  display: grid;\n  gap: 6px;\n  padding: 10px 12px;\n  border: 1px solid var(--dshx-border);\n  border-radius: 12px;\n  overflow-wrap: anywhere;\n}\n\n.dshx-advice :is(p, dl, dd) {\n  margin: 0;\n  white-space: pre-line;\n}\n\n.dshx-advice :is(summary, dt),\n.dshx-advisor :is(dt, thead) {\n  color: var(--dshx-muted);\n  font-size: 12px;\n}\n\n.dshx-advice summary {\n  cursor: pointer;\n}\n\n.dshx-advice dt {\n  margin-top: 6px;\n}\n\n:is(.dshx-advice, .dshx-advisor) code {\n  font-family: var(--ds-font-family-code);\n  font-size: 0.92em;\n}\n\n.dshx-advisor-figures,\n.dshx-advisor-fields {\n  display: grid;\n  grid-auto-columns: 1fr;\n  grid-auto-flow: column;\n  gap: 8px;\n  margin: 0;\n}\n\n.dshx-advisor-figures dd {\n  margin: 0;\n  font-variant-numeric: tabular-nums;\n}\n\n.dshx-advisor table {\n  width: 100%;\n  border-collapse: collapse;\n}\n\n.dshx-advisor :is(th, td) {\n  padding: 2px 0 2px 4px;\n  font-weight: normal;\n  text-align: start;\n}\n\n.dshx-advisor th:first-child {\n  padding-left: 0;\n  white-space: nowrap;\n}\n";
+var style_default2 = ".dshx-advice {\n  display: grid;\n  gap: 6px;\n  padding: 10px 12px;\n  border: 1px solid var(--dshx-border);\n  border-radius: 12px;\n  overflow-wrap: anywhere;\n}\n\n.dshx-advice-list {\n  margin-block: 6px;\n}\n\n.dshx-advice > .dshx-row > .dshx-grow {\n  flex-basis: auto;\n}\n\n.dshx-advice :is(p, dl, dd) {\n  margin: 0;\n  white-space: pre-line;\n}\n\n.dshx-advice :is(summary, dt),\n.dshx-advisor dt,\n.dshx-advisor-triggers small {\n  color: var(--dshx-muted);\n  font-size: 12px;\n}\n\n.dshx-advice summary {\n  cursor: pointer;\n}\n\n.dshx-advice dt {\n  margin-top: 6px;\n}\n\n:is(.dshx-advice, .dshx-advisor) code {\n  font-family: var(--ds-font-family-code);\n  font-size: 0.92em;\n}\n\n.dshx-advisor-figures,\n.dshx-advisor-fields {\n  display: grid;\n  grid-template-columns: repeat(auto-fit, minmax(120px, 1fr));\n  gap: 8px;\n  margin: 0;\n}\n\n.dshx-advisor-fields:not([data-narrow]) {\n  grid-template-columns: repeat(auto-fit, minmax(min(220px, 100%), 1fr));\n}\n\n.dshx-advisor-figures dd {\n  margin: 0;\n  font-variant-numeric: tabular-nums;\n}\n\n.dshx-advisor table {\n  width: 100%;\n  border-collapse: collapse;\n}\n\n.dshx-advisor :is(th, td) {\n  padding: 2px 0 2px 4px;\n  font-weight: normal;\n  text-align: start;\n}\n\n.dshx-advisor th:first-child {\n  padding-left: 0;\n  overflow-wrap: anywhere;\n}\n\n.dshx-advisor td {\n  width: 150px;\n}\n\n.dshx-advisor .dshx-tabs {\n  flex-wrap: wrap;\n  gap: 0 20px;\n}\n\n.dshx-advisor-triggers > div {\n  display: grid;\n  grid-template-columns: 116px repeat(3, minmax(0, 1fr));\n  align-items: end;\n  gap: 0 4px;\n  padding: 2px 0;\n}\n\n.dshx-advisor-triggers :is(span, p) {\n  margin: 0;\n  line-height: 32px;\n}\n\n.dshx-advisor-triggers p {\n  padding-left: 10px;\n}\n\n.dshx-advisor-triggers select {\n  padding-inline: 4px 0;\n}\n\n.dshx-advisor-triggers > div + div small {\n  display: none;\n}\n\n@media (width < 560px) {\n  .dshx-advisor-button .dshx-header-label {\n    display: none;\n  }\n  .dshx-advisor-triggers > div {\n    grid-template-columns: repeat(3, minmax(0, 1fr));\n  }\n  .dshx-advisor-triggers span {\n    grid-column: 1 / -1;\n    font-weight: 500;\n  }\n  .dshx-advisor-triggers > div + div small {\n    display: inline;\n  }\n  .dshx-advisor-triggers select {\n    font-size: 12px;\n  }\n}\n\n.dshx-advisor-answer > .dshx-notice {\n  align-items: flex-start;\n  max-height: 30vh;\n  overflow: auto;\n}\n";
 
 // src/client/features/advisor/index.tsx
 var advisor_default = defineFeature({
   name: "advisor",
   css: style_default2,
   setup(ui) {
-    ui.slot("conversation.session.header.actions", { id: "dshx-advisor", order: 50 }, HeaderPanel);
-    ui.turnNode("dshx-advice", TurnAdvice);
+    const entry = { id: "dshx-advisor", order: 50 };
+    ui.slot("conversation.session.header.utilities", { ...entry, order: 40 }, AdvisorButton);
+    ui.slot("conversation.hero.options", entry, AdvisorButton);
+    ui.slot("conversation.input.dock", entry, CommandAnswer);
+    ui.slot("conversation.chat.turnTail", entry, FinalAdvice);
+    ui.rowNode("dshx-advice", advisedRows, StepAdvice);
     addSettingsTab({ id: "advisor", order: 30, label: () => translate(text3)("advisor"), Content: AdvisorTab });
   }
 });
 
 // src/client/features/basics/index.tsx
-var import_react17 = require("react");
+var import_react18 = require("react");
 
 // src/client/features/basics/text.ts
-var text4 = dictionary(
+var text6 = dictionary(
   {
     ...statusText,
     settings: "dshx ignores its settings file until this is mended: {problem}",
@@ -2076,33 +2956,33 @@ var text4 = dictionary(
 );
 
 // src/client/features/basics/index.tsx
-var import_jsx_runtime13 = require("react/jsx-runtime");
+var import_jsx_runtime19 = require("react/jsx-runtime");
 function Once({ name, occasion, children }) {
-  const t = useText(text4);
+  const t = useText(text6);
   const key = `dshx.seen${name}`;
-  const [seen, setSeen] = (0, import_react17.useState)(() => localStorage.getItem(key));
+  const [seen, setSeen] = (0, import_react18.useState)(() => localStorage.getItem(key));
   if (occasion === seen) return null;
   const dismiss = () => {
     localStorage.setItem(key, occasion);
     setSeen(occasion);
   };
-  return /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("div", { className: "dshx-dock", children: /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Notice, { tone: "warn", action: /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Button, { onClick: dismiss, children: t("dismiss") }), children }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("div", { className: "dshx-dock", children: /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Notice, { tone: "warn", action: /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Button, { onClick: dismiss, children: t("dismiss") }), children }) });
 }
 function StatusNotice() {
-  const t = useText(text4);
+  const t = useText(text6);
   const status2 = useStatus();
   const { data: problem } = useQuery("settings.problem", null, "settings.changed");
-  const show = (notice) => /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("div", { className: "dshx-dock", children: notice });
+  const show = (notice) => /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("div", { className: "dshx-dock", children: notice });
   if (status2.kind === "starting") return null;
-  if (status2.kind !== "active") return show(/* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Notice, { tone: "error", children: t(status2.kind, status2) }));
-  if (problem) return show(/* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Problem, { tone: "warn", children: t("settings", { problem }) }));
+  if (status2.kind !== "active") return show(/* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Notice, { tone: "error", children: t(status2.kind, status2) }));
+  if (problem) return show(/* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Problem, { tone: "warn", children: t("settings", { problem }) }));
   const { restartedAt, untestedDsh, limits = [], failedFeatures = [] } = status2;
   const aboutDsh = limits.map((limit) => limitText(limit, t));
   if (untestedDsh) aboutDsh.push(t("untested", { untestedDsh }));
-  return /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)(import_jsx_runtime13.Fragment, { children: [
-    failedFeatures.length > 0 && show(/* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Notice, { tone: "error", children: failedFeatures.map((name) => failureText(name, t)).join(" ") })),
-    aboutDsh.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Once, { name: "Limits", occasion: JSON.stringify([untestedDsh, limits]), children: aboutDsh.map((line) => /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("div", { children: line }, line)) }),
-    restartedAt !== null && /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Once, { name: "Restart", occasion: String(restartedAt), children: t("restarted") })
+  return /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)(import_jsx_runtime19.Fragment, { children: [
+    failedFeatures.length > 0 && show(/* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Notice, { tone: "error", children: failedFeatures.map((name) => failureText(name, t)).join(" ") })),
+    aboutDsh.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Once, { name: "Limits", occasion: JSON.stringify([untestedDsh, limits]), children: aboutDsh.map((line) => /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("div", { children: line }, line)) }),
+    restartedAt !== null && /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Once, { name: "Restart", occasion: String(restartedAt), children: t("restarted") })
   ] });
 }
 var basics_default = defineFeature({
@@ -2111,13 +2991,13 @@ var basics_default = defineFeature({
 });
 
 // src/client/features/chat/dock.tsx
-var import_react28 = require("react");
+var import_react29 = require("react");
 
 // src/client/features/chat/gate.tsx
-var import_react24 = require("react");
+var import_react25 = require("react");
 
 // src/client/features/verdict/text.ts
-var text5 = dictionary(
+var text7 = dictionary(
   {
     "verdict.passed": "Check passed",
     "verdict.own_tests_fail": "Its own tests fail",
@@ -2169,7 +3049,7 @@ var text5 = dictionary(
 );
 
 // src/client/features/verdict/parts.tsx
-var import_jsx_runtime14 = require("react/jsx-runtime");
+var import_jsx_runtime20 = require("react/jsx-runtime");
 var TONES = {
   passed: "success",
   own_tests_fail: "warn",
@@ -2181,20 +3061,20 @@ var TONES = {
   not_run: "neutral"
 };
 function VerdictBadge({ verdict }) {
-  const t = useText(text5);
-  return /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Badge, { tone: TONES[verdict], children: t(`verdict.${verdict}`) });
+  const t = useText(text7);
+  return /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Badge, { tone: TONES[verdict], children: t(`verdict.${verdict}`) });
 }
 function Warnings({ of }) {
-  return of.map((words) => /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Notice, { tone: "warn", children: words }, words));
+  return of.map((words) => /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Notice, { tone: "warn", children: words }, words));
 }
 
 // src/client/features/chat/adopt.tsx
-var import_react18 = require("react");
+var import_react19 = require("react");
 
 // src/client/features/verdict/words.ts
 var LISTED_ITEMS = 8;
-function useWords() {
-  const t = useText(text5);
+function useWords2() {
+  const t = useText(text7);
   function list(all, total = all.length) {
     const shown = all.slice(0, LISTED_ITEMS);
     const items = shown.join(t("itemComma"));
@@ -2216,8 +3096,8 @@ function useWords() {
 }
 
 // src/client/features/chat/adopted.tsx
-var import_jsx_runtime15 = require("react/jsx-runtime");
-var text6 = dictionary(
+var import_jsx_runtime21 = require("react/jsx-runtime");
+var text8 = dictionary(
   {
     commit: "Candidate {label} is now commit {commit} on {branch}. Later rounds start from it.",
     detached: "Candidate {label} is now commit {commit}. Later rounds start from it.",
@@ -2239,8 +3119,8 @@ var text6 = dictionary(
 );
 var adoptionsOf = ({ earlier_adoptions, adoption }) => adoption ? [...earlier_adoptions, adoption] : [];
 function Adopted({ round, busy, onUndo }) {
-  const t = useText(text6);
-  const words = useWords();
+  const t = useText(text8);
+  const words = useWords2();
   const describe = ({ kind, label, turn, commit, branch, paths, notes }) => [
     t(kind === "commit" && branch === null ? "detached" : kind, {
       label: label.toUpperCase() + (turn === null ? "" : `@${turn}`),
@@ -2250,12 +3130,12 @@ function Adopted({ round, busy, onUndo }) {
     ...paths.length > 0 ? [t("only", { files: words.list(paths) })] : [],
     ...notes
   ];
-  const undo = onUndo && /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Button, { guarded: true, disabled: busy, onClick: onUndo, children: t("undo") });
-  return adoptionsOf(round).map((adoption) => /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Notice, { tone: "success", action: adoption === round.adoption && undo, children: describe(adoption).join("\n") }, adoption.adopted_ms));
+  const undo = onUndo && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Button, { guarded: true, disabled: busy, onClick: onUndo, children: t("undo") });
+  return adoptionsOf(round).map((adoption) => /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Notice, { tone: "success", action: adoption === round.adoption && undo, children: describe(adoption).join("\n") }, adoption.adopted_ms));
 }
 
 // src/client/features/chat/text.ts
-var text7 = dictionary(
+var text9 = dictionary(
   {
     switch: "Comparison test",
     switchHint: "Send each message to several models at once, and adopt the best result",
@@ -2519,7 +3399,7 @@ var text7 = dictionary(
 );
 
 // src/client/features/chat/adopt.tsx
-var import_jsx_runtime16 = require("react/jsx-runtime");
+var import_jsx_runtime22 = require("react/jsx-runtime");
 var PLAIN = {
   target: { kind: "head" },
   message: null,
@@ -2537,11 +3417,11 @@ function offerOf(run, round) {
   return hasAnswered && !round.adoption ? "reply" : void 0;
 }
 function Adopt({ run, isWinner, busy, decide, children }) {
-  const t = useText(text7);
-  const [isAsking, setAsking] = (0, import_react18.useState)(false);
+  const t = useText(text9);
+  const [isAsking, setAsking] = (0, import_react19.useState)(false);
   const adopt = (allow_secrets) => decide({ kind: "adopt", ...PLAIN, label: run.label, allow_secrets });
-  return /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)(import_jsx_runtime16.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)(import_jsx_runtime22.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(
       Button,
       {
         variant: isWinner && !holdsSecret(run) ? "primary" : "outline",
@@ -2551,14 +3431,14 @@ function Adopt({ run, isWinner, busy, decide, children }) {
         children: isAsking ? t("cancel") : children
       }
     ),
-    isAsking && /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Button, { variant: "danger", disabled: busy, onClick: () => adopt(true), children: t("adoptWithSecret") })
+    isAsking && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Button, { variant: "danger", disabled: busy, onClick: () => adopt(true), children: t("adoptWithSecret") })
   ] });
 }
 
 // src/client/features/chat/adoption.tsx
-var import_react19 = require("react");
-var import_jsx_runtime17 = require("react/jsx-runtime");
-var text8 = dictionary(
+var import_react20 = require("react");
+var import_jsx_runtime23 = require("react/jsx-runtime");
+var text10 = dictionary(
   {
     title: "Adopt from candidate {label}",
     where: "Where it goes",
@@ -2593,15 +3473,15 @@ var text8 = dictionary(
   }
 );
 function AdoptionDialog({ turn, run, label, onClose }) {
-  const t = useText(text8);
-  const group = (0, import_react19.useId)();
+  const t = useText(text10);
+  const group = (0, import_react20.useId)();
   const { data: changes, error: unread } = useQuery("chat.changes", { turn, label, from: null });
-  const [kind, setKind] = (0, import_react19.useState)("head");
-  const [branch, setBranch] = (0, import_react19.useState)("");
-  const [message, setMessage] = (0, import_react19.useState)("");
-  const [leftOut, setLeftOut] = (0, import_react19.useState)([]);
-  const [others, setOthers] = (0, import_react19.useState)("");
-  const [allowsSecret, setAllowsSecret] = (0, import_react19.useState)(false);
+  const [kind, setKind] = (0, import_react20.useState)("head");
+  const [branch, setBranch] = (0, import_react20.useState)("");
+  const [message, setMessage] = (0, import_react20.useState)("");
+  const [leftOut, setLeftOut] = (0, import_react20.useState)([]);
+  const [others, setOthers] = (0, import_react20.useState)("");
+  const [allowsSecret, setAllowsSecret] = (0, import_react20.useState)(false);
   const action = useAction();
   const listed = changes?.paths.map(({ path }) => path) ?? [];
   const unlisted = (changes?.files ?? 0) - listed.length;
@@ -2619,10 +3499,10 @@ function AdoptionDialog({ turn, run, label, onClose }) {
   });
   const problem = action.error ?? unread;
   const isComplete = chosen.length > 0 && (kind !== "branch" || branch.trim() !== "");
-  return /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Dialog, { title: t("title", { label: label.toUpperCase() }), onClose, children: /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)("div", { className: "dshx-stack", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)("fieldset", { className: "dshx-chat-group", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("legend", { children: t("files") }),
-      /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("div", { className: "dshx-chat-choices dshx-code", children: listed.map((path) => /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Dialog, { title: t("title", { label: label.toUpperCase() }), onClose, children: /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("div", { className: "dshx-stack", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("fieldset", { className: "dshx-chat-group", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("legend", { children: t("files") }),
+      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("div", { className: "dshx-chat-choices dshx-code", children: listed.map((path) => /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(
         Checkbox,
         {
           label: path,
@@ -2631,26 +3511,26 @@ function AdoptionDialog({ turn, run, label, onClose }) {
         },
         path
       )) }),
-      /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("small", { className: "dshx-muted", children: t("filesHint") })
+      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("small", { className: "dshx-muted", children: t("filesHint") })
     ] }),
-    unlisted > 0 && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Field, { label: t("unlisted", { n: unlisted }), hint: t("unlistedHint"), children: /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(TextInput, { code: true, rows: 2, value: others, onChange: setOthers }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)("fieldset", { className: "dshx-chat-group", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("legend", { children: t("where") }),
-      ["head", "branch", "uncommitted"].map((option) => /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)("label", { className: "dshx-checkbox", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("input", { type: "radio", name: group, checked: kind === option, onChange: () => setKind(option) }),
-        /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("span", { children: t(option) })
+    unlisted > 0 && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Field, { label: t("unlisted", { n: unlisted }), hint: t("unlistedHint"), children: /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(TextInput, { code: true, rows: 2, value: others, onChange: setOthers }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("fieldset", { className: "dshx-chat-group", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("legend", { children: t("where") }),
+      ["head", "branch", "uncommitted"].map((option) => /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("label", { className: "dshx-checkbox", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("input", { type: "radio", name: group, checked: kind === option, onChange: () => setKind(option) }),
+        /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("span", { children: t(option) })
       ] }, option))
     ] }),
-    kind === "branch" && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Field, { label: t("branchName"), children: /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(TextInput, { code: true, value: branch, onChange: setBranch }) }),
-    kind !== "uncommitted" && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Field, { label: t("message"), children: /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(TextInput, { rows: 3, value: message, placeholder: t("usualMessage"), onChange: setMessage }) }),
-    holdsSecret(run) && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Checkbox, { label: t("secret"), checked: allowsSecret, onChange: setAllowsSecret }),
-    problem && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Problem, { children: problem }),
-    /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("div", { children: /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Button, { variant: "primary", guarded: true, disabled: action.busy || !isComplete, onClick: adopt, children: t("adopt") }) })
+    kind === "branch" && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Field, { label: t("branchName"), children: /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(TextInput, { code: true, value: branch, onChange: setBranch }) }),
+    kind !== "uncommitted" && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Field, { label: t("message"), children: /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(TextInput, { rows: 3, value: message, placeholder: t("usualMessage"), onChange: setMessage }) }),
+    holdsSecret(run) && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Checkbox, { label: t("secret"), checked: allowsSecret, onChange: setAllowsSecret }),
+    problem && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Problem, { children: problem }),
+    /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("div", { children: /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Button, { variant: "primary", guarded: true, disabled: action.busy || !isComplete, onClick: adopt, children: t("adopt") }) })
   ] }) });
 }
 
 // src/client/features/chat/files.tsx
-var import_react20 = require("react");
+var import_react21 = require("react");
 
 // src/client/features/chat/order.ts
 var KEY = "dshx.chat.rankOrder";
@@ -2698,13 +3578,13 @@ function firstChoice(known2) {
 var modelOf = (route) => route.replace(/^[^/]*\//, "");
 
 // src/client/features/chat/files.tsx
-var import_jsx_runtime18 = require("react/jsx-runtime");
+var import_jsx_runtime24 = require("react/jsx-runtime");
 var STATUSES = { added: "fileAdded", deleted: "fileDeleted", renamed: "fileRenamed" };
 function FileList({ changes, most, selected, onOpen }) {
-  const t = useText(text7);
+  const t = useText(text9);
   const shown = changes.paths.slice(0, most);
-  return /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)("ul", { className: "dshx-chat-files", children: [
-    shown.map(({ path, status: status2, added, deleted }) => /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("li", { children: /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("ul", { className: "dshx-chat-files", children: [
+    shown.map(({ path, status: status2, added, deleted }) => /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("li", { children: /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)(
       "button",
       {
         type: "button",
@@ -2713,32 +3593,32 @@ function FileList({ changes, most, selected, onOpen }) {
         "aria-current": path === selected,
         onClick: () => onOpen?.(path),
         children: [
-          /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("span", { className: "dshx-grow dshx-clip dshx-code dshx-chat-path", children: /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("bdi", { dir: "ltr", children: path }) }),
-          status2 in STATUSES && /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Badge, { children: t(STATUSES[status2]) }),
-          /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("span", { className: "dshx-muted", children: added === null ? t("binary") : `+${added} −${deleted}` })
+          /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("span", { className: "dshx-grow dshx-clip dshx-code dshx-chat-path", children: /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("bdi", { dir: "ltr", children: path }) }),
+          status2 in STATUSES && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Badge, { children: t(STATUSES[status2]) }),
+          /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("span", { className: "dshx-muted", children: added === null ? t("binary") : `+${added} −${deleted}` })
         ]
       }
     ) }, path)),
-    changes.files > shown.length && /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("li", { className: "dshx-muted", children: t("omitted", { n: changes.files - shown.length }) })
+    changes.files > shown.length && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("li", { className: "dshx-muted", children: t("omitted", { n: changes.files - shown.length }) })
   ] });
 }
 function Diff({ step, path }) {
-  const t = useText(text7);
+  const t = useText(text9);
   const { data, error } = useQuery("chat.diff", { ...step, path });
-  if (error) return /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Notice, { tone: "error", children: error });
-  return /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)(import_jsx_runtime18.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)("table", { className: "dshx-chat-diff dshx-code", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("caption", { children: path }),
-      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("tbody", { children: data?.lines.map((line, index) => (
+  if (error) return /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Notice, { tone: "error", children: error });
+  return /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)(import_jsx_runtime24.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("table", { className: "dshx-chat-diff dshx-code", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("caption", { children: path }),
+      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("tbody", { children: data?.lines.map((line, index) => (
         // biome-ignore lint/suspicious/noArrayIndexKey: lines have no id, and are never reordered
-        /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)("tr", { "data-kind": line.kind, children: [
-          /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("td", { children: line.old }),
-          /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("td", { children: line.new }),
-          /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("td", { children: line.text })
+        /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("tr", { "data-kind": line.kind, children: [
+          /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("td", { children: line.old }),
+          /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("td", { children: line.new }),
+          /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("td", { children: line.text })
         ] }, index)
       )) })
     ] }),
-    data?.truncated && /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Notice, { children: t("truncated") })
+    data?.truncated && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Notice, { children: t("truncated") })
   ] });
 }
 function sides(round, view) {
@@ -2751,15 +3631,15 @@ function sides(round, view) {
   });
 }
 function FilesDialog({ turn, round, view, first, onClose }) {
-  const t = useText(text7);
-  const [label, setLabel] = (0, import_react20.useState)(first.label);
-  const [from, setFrom] = (0, import_react20.useState)(first.from ?? "");
-  const [wanted, setWanted] = (0, import_react20.useState)(first.path);
+  const t = useText(text9);
+  const [label, setLabel] = (0, import_react21.useState)(first.label);
+  const [from, setFrom] = (0, import_react21.useState)(first.from ?? "");
+  const [wanted, setWanted] = (0, import_react21.useState)(first.path);
   const step = { turn, label, from: from || null };
   const { data: changes, error } = useQuery("chat.changes", step);
   const file = changes?.paths.find((it) => it.path === wanted) ?? changes?.paths[0];
   const options = sides(round, view);
-  const link = (name, part) => /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(
+  const link = (name, part) => /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(
     "a",
     {
       className: "dshx-button",
@@ -2769,7 +3649,7 @@ function FilesDialog({ turn, round, view, first, onClose }) {
       children: name
     }
   );
-  const downloads = /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)(import_jsx_runtime18.Fragment, { children: [
+  const downloads = /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)(import_jsx_runtime24.Fragment, { children: [
     file && file.status !== "deleted" && link(t("downloadFile"), { kind: "file", path: file.path }),
     link(t("downloadPatch"), { kind: "patch" }),
     link(t("downloadTree"), { kind: "tree" })
@@ -2778,9 +3658,9 @@ function FilesDialog({ turn, round, view, first, onClose }) {
     label: label.toUpperCase(),
     from: from.toUpperCase()
   });
-  return /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Dialog, { wide: true, title, actions: downloads, onClose, children: /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)("div", { className: "dshx-chat-browser", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)("div", { className: "dshx-chat-sides", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Dialog, { wide: true, title, actions: downloads, onClose, children: /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("div", { className: "dshx-chat-browser", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("div", { className: "dshx-chat-sides", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(
         Select,
         {
           "aria-label": t("diffFrom"),
@@ -2790,20 +3670,20 @@ function FilesDialog({ turn, round, view, first, onClose }) {
         }
       ),
       "→",
-      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Select, { "aria-label": t("diffTo"), value: label, options, onChange: setLabel })
+      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Select, { "aria-label": t("diffTo"), value: label, options, onChange: setLabel })
     ] }),
-    error && /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Problem, { children: error }),
-    changes && /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(FileList, { changes, selected: file?.path, onOpen: setWanted }),
-    changes && /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("div", { children: file ? /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Diff, { step, path: file.path }) : t(from ? "noDifference" : "noChanges") })
+    error && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Problem, { children: error }),
+    changes && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(FileList, { changes, selected: file?.path, onOpen: setWanted }),
+    changes && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("div", { children: file ? /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Diff, { step, path: file.path }) : t(from ? "noDifference" : "noChanges") })
   ] }) });
 }
 
 // src/client/features/chat/further.tsx
-var import_react21 = require("react");
+var import_react22 = require("react");
 
 // src/client/features/verdict/refusal.tsx
-var import_jsx_runtime19 = require("react/jsx-runtime");
-var text9 = dictionary(
+var import_jsx_runtime25 = require("react/jsx-runtime");
+var text11 = dictionary(
   {
     no_sandbox: "This machine has no sandbox for what the models write.",
     "no_sandbox.mend": "Without one, their commands and the check run with all your rights. To do that every time, switch off “Sandbox” under {settings}.",
@@ -2834,18 +3714,18 @@ var WAIVERS = {
   check_cannot_run: "runnable_check"
 };
 function Refusal({ refusal, busy, onWaive, children }) {
-  const t = useText(text9);
-  const settings = useText(text5)("settings");
+  const t = useText(text11);
+  const settings = useText(text7)("settings");
   const detail = "reason" in refusal ? refusal.reason : "path" in refusal && refusal.path;
   const waiver = WAIVERS[refusal.kind];
-  return /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)(import_jsx_runtime19.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("div", { children: t(refusal.kind) }),
-    detail && /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("pre", { className: "dshx-pre", children: detail }),
-    refusal.kind === "check_cannot_run" && refusal.blame && /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Warnings, { of: [refusal.blame] }),
-    /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("div", { children: t(`${refusal.kind}.mend`, { settings }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)("div", { className: "dshx-row", children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)(import_jsx_runtime25.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("div", { children: t(refusal.kind) }),
+    detail && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("pre", { className: "dshx-pre", children: detail }),
+    refusal.kind === "check_cannot_run" && refusal.blame && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Warnings, { of: [refusal.blame] }),
+    /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("div", { children: t(`${refusal.kind}.mend`, { settings }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("div", { className: "dshx-row", children: [
       children,
-      waiver && onWaive && /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(
+      waiver && onWaive && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(
         Button,
         {
           variant: waiver === "sandbox" ? "danger" : "outline",
@@ -2860,8 +3740,8 @@ function Refusal({ refusal, busy, onWaive, children }) {
 }
 
 // src/client/features/chat/further.tsx
-var import_jsx_runtime20 = require("react/jsx-runtime");
-var text10 = dictionary(
+var import_jsx_runtime26 = require("react/jsx-runtime");
+var text12 = dictionary(
   {
     starting: "Trying the check on the untouched base.",
     to: "To",
@@ -2894,10 +3774,10 @@ var text10 = dictionary(
   }
 );
 function WorkDialog({ turn, title, action, work, onClose, children }) {
-  const t = useText(text10);
+  const t = useText(text12);
   const { run, busy, error } = useAction();
-  const [refusal, setRefusal] = (0, import_react21.useState)(null);
-  const [waived, setWaived] = (0, import_react21.useState)([]);
+  const [refusal, setRefusal] = (0, import_react22.useState)(null);
+  const [waived, setWaived] = (0, import_react22.useState)([]);
   const begin = (waivers) => run(async () => {
     if (!work) return;
     setRefusal(null);
@@ -2906,49 +3786,49 @@ function WorkDialog({ turn, title, action, work, onClose, children }) {
     if (refused) setRefusal(refused);
     else onClose();
   });
-  return /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Dialog, { title, onClose, children: /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("div", { className: "dshx-stack", children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Dialog, { title, onClose, children: /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("div", { className: "dshx-stack", children: [
     children,
-    error && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Problem, { children: error }),
-    /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("div", { children: /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Button, { variant: "primary", guarded: true, disabled: busy || !work, onClick: () => begin([]), children: action }) }),
-    busy && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Notice, { tone: "info", action: /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("progress", { "aria-label": t("starting") }), children: t("starting") }),
-    refusal && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("div", { className: "dshx-chat-question dshx-stack", role: "alert", children: /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Refusal, { refusal, busy, onWaive: (waiver) => begin([...waived, waiver]) }) })
+    error && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Problem, { children: error }),
+    /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("div", { children: /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Button, { variant: "primary", guarded: true, disabled: busy || !work, onClick: () => begin([]), children: action }) }),
+    busy && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Notice, { tone: "info", action: /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("progress", { "aria-label": t("starting") }), children: t("starting") }),
+    refusal && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("div", { className: "dshx-chat-question dshx-stack", role: "alert", children: /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Refusal, { refusal, busy, onWaive: (waiver) => begin([...waived, waiver]) }) })
   ] }) });
 }
 function FollowUpDialog({ labels: first, ...props }) {
-  const t = useText(text10);
-  const words = useText(text7);
+  const t = useText(text12);
+  const words = useText(text9);
   const { round, view } = props;
-  const [labels, setLabels] = (0, import_react21.useState)(first);
-  const [prompt, setPrompt] = (0, import_react21.useState)("");
-  const [route, setRoute] = (0, import_react21.useState)("");
-  const [from, setFrom] = (0, import_react21.useState)("");
-  const only = labels.length === 1 ? round.candidates.findIndex((run) => run.label === labels[0]) : -1;
+  const [labels2, setLabels] = (0, import_react22.useState)(first);
+  const [prompt, setPrompt] = (0, import_react22.useState)("");
+  const [route, setRoute] = (0, import_react22.useState)("");
+  const [from, setFrom] = (0, import_react22.useState)("");
+  const only = labels2.length === 1 ? round.candidates.findIndex((run) => run.label === labels2[0]) : -1;
   const reply = round.candidates[only]?.reply;
   const turns = view.candidates[only]?.turns.filter((_, index) => round.candidates[only]?.turns[index]?.capture) ?? [];
   const start = turns.find((it) => it.name === from);
   const work = {
     kind: "follow_up",
-    labels: start ? [start.name] : labels,
+    labels: start ? [start.name] : labels2,
     prompt,
     route: route || null
   };
-  const isComplete = labels.length > 0 && prompt.trim() !== "";
-  return /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)(WorkDialog, { ...props, title: words("followUp"), action: t("send"), work: isComplete ? work : void 0, children: [
-    round.candidates.length > 1 && /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("fieldset", { className: "dshx-chat-group", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("legend", { children: t("to") }),
-      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("div", { className: "dshx-row", children: round.candidates.map(({ label, agent }) => /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(
+  const isComplete = labels2.length > 0 && prompt.trim() !== "";
+  return /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)(WorkDialog, { ...props, title: words("followUp"), action: t("send"), work: isComplete ? work : void 0, children: [
+    round.candidates.length > 1 && /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("fieldset", { className: "dshx-chat-group", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("legend", { children: t("to") }),
+      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("div", { className: "dshx-row", children: round.candidates.map(({ label, agent }) => /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(
         Checkbox,
         {
           label: `${label.toUpperCase()} ${modelOf(agent)}`.trim(),
-          checked: labels.includes(label),
-          onChange: (isOn) => setLabels(isOn ? [...labels, label] : labels.filter((it) => it !== label))
+          checked: labels2.includes(label),
+          onChange: (isOn) => setLabels(isOn ? [...labels2, label] : labels2.filter((it) => it !== label))
         },
         label
       )) })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Field, { label: t("prompt"), hint: t("promptHint"), children: /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(TextInput, { "data-autofocus": true, rows: 4, value: prompt, onChange: setPrompt }) }),
-    reply && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("blockquote", { className: "dshx-chat-quote", children: /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Markdown, { text: reply }) }),
-    turns.length > 1 && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Field, { label: t("from"), children: /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Field, { label: t("prompt"), hint: t("promptHint"), children: /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(TextInput, { "data-autofocus": true, rows: 4, value: prompt, onChange: setPrompt }) }),
+    reply && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("blockquote", { className: "dshx-chat-quote", children: /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Markdown, { text: reply }) }),
+    turns.length > 1 && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Field, { label: t("from"), children: /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(
       Select,
       {
         value: (start ?? turns.find((it) => it.is_standing))?.name ?? "",
@@ -2959,18 +3839,18 @@ function FollowUpDialog({ labels: first, ...props }) {
         onChange: setFrom
       }
     ) }),
-    /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Field, { label: t("agent"), hint: t("agentHint"), children: /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(RouteSelect, { label: t("agent"), none: t("sameAgent"), value: route, onChange: setRoute }) })
+    /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Field, { label: t("agent"), hint: t("agentHint"), children: /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(RouteSelect, { label: t("agent"), none: t("sameAgent"), value: route, onChange: setRoute }) })
   ] });
 }
 function RecheckDialog(props) {
-  const t = useText(text10);
-  const words = useText(text7);
+  const t = useText(text12);
+  const words = useText(text9);
   const { procedure } = props.round;
-  const [check, setCheck] = (0, import_react21.useState)(procedure.check ?? "");
-  const [protect, setProtect] = (0, import_react21.useState)(procedure.protect.join("\n"));
-  const [isKept, setKept] = (0, import_react21.useState)(false);
+  const [check, setCheck] = (0, import_react22.useState)(procedure.check ?? "");
+  const [protect, setProtect] = (0, import_react22.useState)(procedure.protect.join("\n"));
+  const [isKept, setKept] = (0, import_react22.useState)(false);
   const work = { kind: "recheck", check, protect: protect.split("\n"), is_kept: isKept };
-  return /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)(
     WorkDialog,
     {
       ...props,
@@ -2978,7 +3858,7 @@ function RecheckDialog(props) {
       action: words("recheck"),
       work: check.trim() ? work : void 0,
       children: [
-        /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Field, { label: words("check"), hint: t("recheckHint"), children: /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(
+        /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Field, { label: words("check"), hint: t("recheckHint"), children: /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(
           TextInput,
           {
             "data-autofocus": true,
@@ -2988,56 +3868,56 @@ function RecheckDialog(props) {
             onChange: setCheck
           }
         ) }),
-        /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Field, { label: words("protect"), hint: words("protectHint"), children: /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(TextInput, { code: true, rows: 2, value: protect, placeholder: words("none"), onChange: setProtect }) }),
-        /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Checkbox, { label: t("keep"), checked: isKept, onChange: setKept })
+        /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Field, { label: words("protect"), hint: words("protectHint"), children: /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(TextInput, { code: true, rows: 2, value: protect, placeholder: words("none"), onChange: setProtect }) }),
+        /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Checkbox, { label: t("keep"), checked: isKept, onChange: setKept })
       ]
     }
   );
 }
 function ResumeDialog(props) {
-  const t = useText(text10);
-  const title = useText(text7)("resume");
+  const t = useText(text12);
+  const title = useText(text9)("resume");
   const { round, view } = props;
   const lost = round.candidates.filter((_, index) => view.candidates[index]?.could_not_work);
-  const [labels] = (0, import_react21.useState)(lost.map(({ label }) => label.toUpperCase()).join(", "));
-  return /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(WorkDialog, { ...props, title, action: title, work: { kind: "resume" }, children: /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("div", { children: labels ? t("resumeHint", { labels }) : t("resumeChecks") }) });
+  const [labels2] = (0, import_react22.useState)(lost.map(({ label }) => label.toUpperCase()).join(", "));
+  return /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(WorkDialog, { ...props, title, action: title, work: { kind: "resume" }, children: /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("div", { children: labels2 ? t("resumeHint", { labels: labels2 }) : t("resumeChecks") }) });
 }
 
 // src/client/features/chat/dialogs.tsx
-var import_jsx_runtime21 = require("react/jsx-runtime");
+var import_jsx_runtime27 = require("react/jsx-runtime");
 function Dialogs({ opened, ...props }) {
   switch (opened?.kind) {
     case "files":
-      return /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(FilesDialog, { ...props, first: opened });
+      return /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(FilesDialog, { ...props, first: opened });
     case "adoption": {
       const run = props.round.candidates.find(({ label }) => label === opened.label.split("@")[0]);
-      return run && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(AdoptionDialog, { ...props, run, label: opened.label });
+      return run && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(AdoptionDialog, { ...props, run, label: opened.label });
     }
     case "follow_up":
-      return /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(FollowUpDialog, { ...props, labels: opened.labels });
+      return /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(FollowUpDialog, { ...props, labels: opened.labels });
     case "recheck":
-      return /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(RecheckDialog, { ...props });
+      return /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(RecheckDialog, { ...props });
     case "resume":
-      return /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(ResumeDialog, { ...props });
+      return /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(ResumeDialog, { ...props });
     default:
       return null;
   }
 }
 
 // src/client/features/chat/discard.tsx
-var import_react22 = require("react");
-var import_jsx_runtime22 = require("react/jsx-runtime");
+var import_react23 = require("react");
+var import_jsx_runtime28 = require("react/jsx-runtime");
 function Discard({ busy, onDiscard }) {
-  const t = useText(text7);
-  const [isAsking, setAsking] = (0, import_react22.useState)(false);
-  return /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)(import_jsx_runtime22.Fragment, { children: [
-    isAsking && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Button, { variant: "danger", disabled: busy, onClick: onDiscard, children: t("discardForGood") }),
-    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Button, { disabled: busy, onClick: () => setAsking(!isAsking), children: t(isAsking ? "keep" : "discard") })
+  const t = useText(text9);
+  const [isAsking, setAsking] = (0, import_react23.useState)(false);
+  return /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)(import_jsx_runtime28.Fragment, { children: [
+    isAsking && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Button, { variant: "danger", disabled: busy, onClick: onDiscard, children: t("discardForGood") }),
+    /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Button, { disabled: busy, onClick: () => setAsking(!isAsking), children: t(isAsking ? "keep" : "discard") })
   ] });
 }
 
 // src/client/features/chat/state.ts
-var import_react23 = require("react");
+var import_react24 = require("react");
 var POLL_MS = 2e3;
 var UNDO_POLL_MS = 5e3;
 var KEPT_PUSHES = 200;
@@ -3051,11 +3931,11 @@ function useChatLoader(session) {
     "chat.changed",
     (it) => it.session === session
   );
-  (0, import_react23.useEffect)(() => {
+  (0, import_react24.useEffect)(() => {
     if (session && data) setChat(session, data);
   }, [session, data]);
   const gate = data?.gate;
-  (0, import_react23.useEffect)(() => {
+  (0, import_react24.useEffect)(() => {
     const timer = gate ? setInterval(reload, POLL_MS) : void 0;
     addEventListener("focus", reload);
     return () => {
@@ -3088,12 +3968,12 @@ function useTurn(turn, version) {
     "chat.changed",
     (it) => it.message === turn.message
   );
-  const [view, setView] = (0, import_react23.useState)();
-  const latest = (0, import_react23.useRef)({
+  const [view, setView] = (0, import_react24.useState)();
+  const latest = (0, import_react24.useRef)({
     pushes: [],
     version
   }).current;
-  (0, import_react23.useEffect)(() => {
+  (0, import_react24.useEffect)(() => {
     latest.view = data && latest.pushes.reduce(advance, data);
     setView(latest.view);
   }, [data, latest]);
@@ -3104,12 +3984,12 @@ function useTurn(turn, version) {
     setView(latest.view);
     if ((latest.view?.revision ?? 0) < progress.revision) reload();
   });
-  (0, import_react23.useEffect)(() => {
+  (0, import_react24.useEffect)(() => {
     if (latest.version !== version) reload();
     latest.version = version;
   }, [version, latest, reload]);
   const isElsewhere = view?.revision === null && view.round?.state === "running";
-  (0, import_react23.useEffect)(() => {
+  (0, import_react24.useEffect)(() => {
     const timer = isElsewhere ? setInterval(reload, POLL_MS) : void 0;
     return () => clearInterval(timer);
   }, [isElsewhere, reload]);
@@ -3120,7 +4000,7 @@ function useOutsideChanges(view, reload) {
   const canUndo = view?.can_undo;
   const hasFolder = view?.round?.candidates.some((run) => run.tree);
   usePush("chat.decided", () => isAdopted && reload());
-  (0, import_react23.useEffect)(() => {
+  (0, import_react24.useEffect)(() => {
     if (!canUndo && !hasFolder) return;
     const timer = canUndo ? setInterval(() => document.hidden || reload(), UNDO_POLL_MS) : void 0;
     addEventListener("focus", reload);
@@ -3131,8 +4011,8 @@ function useOutsideChanges(view, reload) {
   }, [canUndo, hasFolder, reload]);
 }
 function useNow(isRunning) {
-  const [now, setNow] = (0, import_react23.useState)(Date.now);
-  (0, import_react23.useEffect)(() => {
+  const [now, setNow] = (0, import_react24.useState)(Date.now);
+  (0, import_react24.useEffect)(() => {
     const timer = isRunning ? setInterval(() => setNow(Date.now()), 1e3) : void 0;
     return () => clearInterval(timer);
   }, [isRunning]);
@@ -3144,45 +4024,45 @@ function stateOf(view, round) {
 }
 
 // src/client/features/chat/gate.tsx
-var import_jsx_runtime23 = require("react/jsx-runtime");
+var import_jsx_runtime29 = require("react/jsx-runtime");
 function Gate({ turn, chat }) {
-  const t = useText(text7);
+  const t = useText(text9);
   const { view } = useTurn(turn, chat.gate_version);
   const { run, busy, error } = useAction();
-  const [opened, open] = (0, import_react24.useState)();
+  const [opened, open] = (0, import_react25.useState)();
   const decide = (decision) => run(() => call("chat.decide", { turn, decision }));
   const round = view?.round;
   const isRunning = round ? stateOf(view, round) === "running" : chat.is_running;
   const cards2 = round && !isRunning ? cardsOf(round, view) : [];
   const leaders = cards2.filter(({ shown }) => shown.place?.rank === 1);
   const verdict = round?.procedure.check ? leaders[0]?.shown.verdict : void 0;
-  const labels = (leaders.length > 0 ? leaders : cards2).map((card) => card.run.label);
-  return /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("div", { className: "dshx dshx-dock dshx-chat-dock dshx-chat-gate", "data-dshx-gate": true, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("span", { className: "dshx-grow", role: "status", children: [
+  const labels2 = (leaders.length > 0 ? leaders : cards2).map((card) => card.run.label);
+  return /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("div", { className: "dshx dshx-dock dshx-chat-dock dshx-chat-gate", "data-dshx-gate": true, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("span", { className: "dshx-grow", role: "status", children: [
       isRunning ? t("gateRunning") : view?.ruling?.ranking ?? t("gate"),
       " ",
-      verdict && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(VerdictBadge, { verdict }),
+      verdict && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(VerdictBadge, { verdict }),
       " ",
       !isRunning && view?.ruling?.caution
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("span", { className: "dshx-row", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("span", { className: "dshx-row", children: [
       leaders.map(({ run: leader, shown }) => {
         const offer = round && offerOf(leader, round);
         const label = leader.label.toUpperCase();
         const model = leaders.length === 1 && modelOf(leader.agent);
-        return offer && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Adopt, { run: leader, isWinner: shown.is_winner, busy, decide, children: offer === "reply" ? t("keepLeader", { label }) : t("adoptLeader", { label }) + (model ? ` · ${model}` : "") }, label);
+        return offer && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Adopt, { run: leader, isWinner: shown.is_winner, busy, decide, children: offer === "reply" ? t("keepLeader", { label }) : t("adoptLeader", { label }) + (model ? ` · ${model}` : "") }, label);
       }),
-      labels.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Button, { onClick: () => open({ kind: "follow_up", labels }), children: t("followUp") }),
-      !isRunning && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Discard, { busy, onDiscard: () => decide({ kind: "discard" }) }),
-      isRunning && chat.is_running && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Button, { guarded: true, onClick: () => run(() => call("chat.stop", { turn, label: null })), children: t("stopAll") })
+      labels2.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Button, { onClick: () => open({ kind: "follow_up", labels: labels2 }), children: t("followUp") }),
+      !isRunning && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Discard, { busy, onDiscard: () => decide({ kind: "discard" }) }),
+      isRunning && chat.is_running && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Button, { guarded: true, onClick: () => run(() => call("chat.stop", { turn, label: null })), children: t("stopAll") })
     ] }),
-    error && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Problem, { children: error }),
-    round && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Dialogs, { opened, turn, round, view, onClose: () => open(void 0) })
+    error && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Problem, { children: error }),
+    round && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Dialogs, { opened, turn, round, view, onClose: () => open(void 0) })
   ] });
 }
 
 // src/client/features/chat/saving.ts
-var import_react25 = require("react");
+var import_react26 = require("react");
 var unsaved2 = /* @__PURE__ */ new Map();
 var saves = /* @__PURE__ */ new Map();
 var errors = new Cell({});
@@ -3218,8 +4098,8 @@ function sender(event) {
   return sends ? event.target.closest("[contenteditable=true]") : null;
 }
 function useSendWhenSaved(session, anchor) {
-  const held = (0, import_react25.useRef)();
-  (0, import_react25.useEffect)(() => {
+  const held = (0, import_react26.useRef)();
+  (0, import_react26.useEffect)(() => {
     const hold = async (event) => {
       const element = unsaved2.has(session) ? sender(event) : null;
       if (!element?.closest("[data-composer-card]")?.contains(anchor.current)) return;
@@ -3238,12 +4118,12 @@ function useSendWhenSaved(session, anchor) {
 }
 
 // src/client/features/chat/setup.tsx
-var import_react27 = require("react");
+var import_react28 = require("react");
 
 // src/client/features/chat/init.tsx
-var import_react26 = require("react");
-var import_jsx_runtime24 = require("react/jsx-runtime");
-var text11 = dictionary(
+var import_react27 = require("react");
+var import_jsx_runtime30 = require("react/jsx-runtime");
+var text13 = dictionary(
   {
     found: "This project seems to be tested with:",
     install: "If no test passes, this runs first:",
@@ -3268,9 +4148,9 @@ var text11 = dictionary(
   }
 );
 function InitOffer({ session, hasCheck }) {
-  const t = useText(text11);
+  const t = useText(text13);
   const { data: found } = useQuery("chat.find_check", hasCheck ? void 0 : { session });
-  const [proven, setProven] = (0, import_react26.useState)();
+  const [proven, setProven] = (0, import_react27.useState)();
   const { run, busy, error } = useAction();
   if (proven) {
     const { tests, noticed, confined } = proven;
@@ -3280,57 +4160,57 @@ function InitOffer({ session, hasCheck }) {
       confined && t("confined"),
       t("written")
     ];
-    return /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Notice, { tone: "success", children: facts.filter(Boolean).join(" ") });
+    return /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Notice, { tone: "success", children: facts.filter(Boolean).join(" ") });
   }
   if (!found) return null;
   const prove = async () => setProven(await run(() => call("chat.init", { session, found })));
-  return /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("div", { className: "dshx-stack", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("div", { children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("div", { className: "dshx-stack", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("div", { children: [
       t("found"),
       " ",
-      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("code", { className: "dshx-code", children: found.check }),
-      found.setup && /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("div", { className: "dshx-muted", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("code", { className: "dshx-code", children: found.check }),
+      found.setup && /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("div", { className: "dshx-muted", children: [
         t("install"),
         " ",
-        /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("code", { className: "dshx-code", children: found.setup })
+        /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("code", { className: "dshx-code", children: found.setup })
       ] })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("div", { children: /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Button, { disabled: busy, onClick: prove, children: t(busy ? "proving" : "prove") }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("small", { className: "dshx-muted", children: t("how") }),
-    error && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Notice, { tone: "error", children: error })
+    /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("div", { children: /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Button, { disabled: busy, onClick: prove, children: t(busy ? "proving" : "prove") }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("small", { className: "dshx-muted", children: t("how") }),
+    error && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Notice, { tone: "error", children: error })
   ] });
 }
 
 // src/client/features/chat/setup.tsx
-var import_jsx_runtime25 = require("react/jsx-runtime");
+var import_jsx_runtime31 = require("react/jsx-runtime");
 var [MIN_CANDIDATES, MAX_CANDIDATES] = [1, 8];
 function ComparisonSwitch({ sessionId: session, useSessions }) {
-  const t = useText(text7);
+  const t = useText(text9);
   const isChild = useSessions((list) => list.byId[session]?.origin === "subagent");
   const loadError = useChatLoader(isChild ? void 0 : session);
   const problem = useSaveError(session) ?? loadError;
   const chat = useChat(session);
   const isActive = useStatus().kind === "active";
-  const anchor = (0, import_react27.useRef)(null);
+  const anchor = (0, import_react28.useRef)(null);
   useSendWhenSaved(session, anchor);
   if (isChild || !isActive || !(chat || problem)) return null;
   const toggle = (enabled) => chat && editSetup(session, { ...unsavedSetup(session) ?? chat.setup, enabled });
-  return /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(
     "span",
     {
       ref: anchor,
       className: "dshx dshx-chat-switch",
       title: problem ?? t("switchHint"),
       "data-failed": problem,
-      children: /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Switch, { label: t("switch"), checked: chat?.setup.enabled ?? false, disabled: !chat, onChange: toggle })
+      children: /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Switch, { label: t("switch"), checked: chat?.setup.enabled ?? false, disabled: !chat, onChange: toggle })
     }
   );
 }
 function SetupForm({ session, chat }) {
-  const t = useText(text7);
+  const t = useText(text9);
   const known2 = useRoutes();
-  const [setup, setSetup] = (0, import_react27.useState)(unsavedSetup(session) ?? chat.setup);
-  const [isInProject, setInProject] = (0, import_react27.useState)(false);
+  const [setup, setSetup] = (0, import_react28.useState)(unsavedSetup(session) ?? chat.setup);
+  const [isInProject, setInProject] = (0, import_react28.useState)(false);
   const { run, busy, error } = useAction();
   const problem = useSaveError(session) ?? error;
   const change = (part) => {
@@ -3351,13 +4231,13 @@ function SetupForm({ session, chat }) {
   const check = setup.check ?? chat.defaults.check ?? "";
   const checkRows = check.split("\n").reduce((rows, line) => rows + 1 + Math.floor(line.length / 25), 0);
   const isEdited = setup.check !== null || setup.protect !== null;
-  return /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("div", { className: "dshx-stack", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("fieldset", { className: "dshx-chat-group", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("legend", { children: t("models") }),
+  return /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("div", { className: "dshx-stack", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("fieldset", { className: "dshx-chat-group", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("legend", { children: t("models") }),
       routes.map((route, index) => {
         const label = t("model", { n: index + 1 });
-        return /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("div", { className: "dshx-row", children: [
-          /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(
+        return /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("div", { className: "dshx-row", children: [
+          /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(
             RouteSelect,
             {
               label,
@@ -3365,7 +4245,7 @@ function SetupForm({ session, chat }) {
               onChange: (value) => change({ routes: routes.with(index, value) })
             }
           ),
-          /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(
+          /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(
             Button,
             {
               variant: "ghost",
@@ -3378,8 +4258,8 @@ function SetupForm({ session, chat }) {
           )
         ] }, label);
       }),
-      /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("div", { className: "dshx-row", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("div", { className: "dshx-row", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(
           Button,
           {
             disabled: !known2 || routes.length >= MAX_CANDIDATES,
@@ -3387,13 +4267,13 @@ function SetupForm({ session, chat }) {
             children: t("add")
           }
         ),
-        /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("span", { className: "dshx-muted", children: t("billed") })
+        /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("span", { className: "dshx-muted", children: t("billed") })
       ] })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Checkbox, { label: t("blind"), checked: setup.blind, onChange: (blind) => change({ blind }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(InitOffer, { session, hasCheck: setup.check !== null || chat.defaults.check !== null }),
-    /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("div", { className: "dshx-chat-procedure", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Field, { label: t("check"), hint: t("checkHint"), children: /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Checkbox, { label: t("blind"), checked: setup.blind, onChange: (blind) => change({ blind }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(InitOffer, { session, hasCheck: setup.check !== null || chat.defaults.check !== null }),
+    /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("div", { className: "dshx-chat-procedure", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Field, { label: t("check"), hint: t("checkHint"), children: /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(
         TextInput,
         {
           code: true,
@@ -3403,7 +4283,7 @@ function SetupForm({ session, chat }) {
           onChange: (value) => change({ check: value })
         }
       ) }),
-      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Field, { label: t("protect"), hint: t("protectHint"), error: chat.pattern_problem ?? void 0, children: /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Field, { label: t("protect"), hint: t("protectHint"), error: chat.pattern_problem ?? void 0, children: /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(
         TextInput,
         {
           code: true,
@@ -3415,102 +4295,102 @@ function SetupForm({ session, chat }) {
         }
       ) })
     ] }),
-    isEdited && /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Button, { guarded: true, disabled: busy || chat.pattern_problem !== null, onClick: saveToProject, children: t("saveToProject") }),
-      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Button, { guarded: true, onClick: () => change({ check: null, protect: null }), children: t("useProject") })
+    isEdited && /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Button, { guarded: true, disabled: busy || chat.pattern_problem !== null, onClick: saveToProject, children: t("saveToProject") }),
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Button, { guarded: true, onClick: () => change({ check: null, protect: null }), children: t("useProject") })
     ] }),
-    isInProject && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Notice, { tone: "success", children: t("savedToProject") }),
-    problem && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Problem, { children: problem })
+    isInProject && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Notice, { tone: "success", children: t("savedToProject") }),
+    problem && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Problem, { children: problem })
   ] });
 }
 
 // src/client/features/chat/dock.tsx
-var import_jsx_runtime26 = require("react/jsx-runtime");
+var import_jsx_runtime32 = require("react/jsx-runtime");
 var composer = new Cell(void 0);
 function followComposer(ctx) {
   ctx.inject(["conversation"], (scope) => composer.set(scope.conversation));
 }
 function useBlock(session, reason) {
   const blocks = useCell(composer)?.blocks;
-  (0, import_react28.useEffect)(() => {
+  (0, import_react29.useEffect)(() => {
     if (!blocks || reason === void 0) return;
     blocks.set(session, { reason });
     return () => blocks.set(session, void 0);
   }, [blocks, session, reason]);
 }
 function Dock({ sessionId: session }) {
-  const t = useText(text7);
+  const t = useText(text9);
   const known2 = useChat(session);
   const chat = useStatus().kind === "active" ? known2 : void 0;
   const saveError = useSaveError(session);
   useBlock(session, chat?.gate ? t("gatePlaceholder") : void 0);
-  if (chat?.gate) return /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Gate, { turn: { session, message: chat.gate }, chat }, chat.gate);
+  if (chat?.gate) return /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Gate, { turn: { session, message: chat.gate }, chat }, chat.gate);
   if (!chat?.setup.enabled) return null;
   const { routes, check, blind } = chat.setup;
   const command = (check ?? chat.defaults.check)?.trim();
   const problem = saveError ?? (chat.is_running ? null : chat.project_problem ?? chat.pattern_problem);
-  return /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)(import_jsx_runtime26.Fragment, { children: [
-    problem && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("div", { className: "dshx dshx-dock", children: /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Problem, { children: problem }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("div", { className: "dshx dshx-dock dshx-chat-dock", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("span", { className: "dshx-grow dshx-clip", children: t(blind ? "comparingBlind" : "comparing", { models: routes.map(modelOf).join(" · ") }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("span", { className: "dshx-clip dshx-chat-dock-check", children: command ? /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("code", { className: "dshx-code", children: command }) : t("noCheck") }),
-      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Popover, { label: t("setUp"), width: 560, active: true, children: /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(SetupForm, { session, chat }, session) })
+  return /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)(import_jsx_runtime32.Fragment, { children: [
+    problem && /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("div", { className: "dshx dshx-dock", children: /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Problem, { children: problem }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("div", { className: "dshx dshx-dock dshx-chat-dock", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("span", { className: "dshx-grow dshx-clip", children: t(blind ? "comparingBlind" : "comparing", { models: routes.map(modelOf).join(" · ") }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("span", { className: "dshx-clip dshx-chat-dock-check", children: command ? /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("code", { className: "dshx-code", children: command }) : t("noCheck") }),
+      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Popover, { label: t("setUp"), width: 560, active: true, children: /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(SetupForm, { session, chat }, session) })
     ] })
   ] });
 }
 
 // src/client/features/chat/round.tsx
-var import_react35 = require("react");
+var import_react36 = require("react");
 
 // src/client/features/chat/board.tsx
-var import_react34 = require("react");
+var import_react35 = require("react");
 
 // src/client/features/chat/checks.tsx
-var import_react29 = require("react");
-var import_jsx_runtime27 = require("react/jsx-runtime");
+var import_react30 = require("react");
+var import_jsx_runtime33 = require("react/jsx-runtime");
 var FIRST_FAILING = 3;
 function Failing({ check: { failing, tests } }) {
-  const t = useText(text7);
-  const [isWhole, setWhole] = (0, import_react29.useState)(false);
+  const t = useText(text9);
+  const [isWhole, setWhole] = (0, import_react30.useState)(false);
   const shown = isWhole ? failing : failing.slice(0, FIRST_FAILING);
   const more = Math.max(tests?.failed ?? 0, failing.length) - shown.length;
-  return /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("small", { children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)("small", { children: [
     t("failing", { names: shown.join("\n") }),
-    more > 0 && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("div", { children: t("omitted", { n: more }) }),
-    failing.length > FIRST_FAILING && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("button", { type: "button", className: "dshx-chat-link", onClick: () => setWhole(!isWhole), children: t(isWhole ? "showFewer" : "showNamed", { n: failing.length }) })
+    more > 0 && /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("div", { children: t("omitted", { n: more }) }),
+    failing.length > FIRST_FAILING && /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("button", { type: "button", className: "dshx-chat-link", onClick: () => setWhole(!isWhole), children: t(isWhole ? "showFewer" : "showNamed", { n: failing.length }) })
   ] });
 }
 function Result({ title, check }) {
-  const t = useText(text7);
-  const words = useWords();
+  const t = useText(text9);
+  const words = useWords2();
   const { tests, failing, output, exit_code: code } = check;
   if (check.status === "not_run" && !output) return null;
   const ending = code === null ? t(check.status === "timed_out" ? "outOfTime" : "noResult") : t("exit", { code });
-  return /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("div", { className: "dshx-chat-check", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("details", { open: check.status === "not_run", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("summary", { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("span", { className: "dshx-muted", children: title }),
+  return /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)("div", { className: "dshx-chat-check", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)("details", { open: check.status === "not_run", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)("summary", { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("span", { className: "dshx-muted", children: title }),
         " ",
         tests ? words.counts(tests) : ending
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("pre", { className: "dshx-pre", children: output || t("noOutput") })
+      /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("pre", { className: "dshx-pre", children: output || t("noOutput") })
     ] }),
-    failing.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Failing, { check })
+    failing.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Failing, { check })
   ] });
 }
 function Checks({ run: { check, own_check } }) {
-  const t = useText(text7);
-  return /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)(import_jsx_runtime27.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Result, { title: t(own_check ? "baseTests" : "checkResult"), check }),
-    own_check && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Result, { title: t("ownTests"), check: own_check })
+  const t = useText(text9);
+  return /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)(import_jsx_runtime33.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Result, { title: t(own_check ? "baseTests" : "checkResult"), check }),
+    own_check && /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Result, { title: t("ownTests"), check: own_check })
   ] });
 }
 
 // src/client/features/chat/folder.tsx
-var import_react30 = require("react");
-var import_jsx_runtime28 = require("react/jsx-runtime");
+var import_react31 = require("react");
+var import_jsx_runtime34 = require("react/jsx-runtime");
 function useFolder(turn, { label, tree }) {
-  const [opened, setOpened] = (0, import_react30.useState)();
+  const [opened, setOpened] = (0, import_react31.useState)();
   const { run, busy, error } = useAction();
   return {
     folder: tree === null ? void 0 : opened ?? { path: tree, notes: [] },
@@ -3520,70 +4400,70 @@ function useFolder(turn, { label, tree }) {
   };
 }
 function Folder({ folder, error }) {
-  const t = useText(text7);
-  if (error) return /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Problem, { children: error });
+  const t = useText(text9);
+  if (error) return /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Problem, { children: error });
   if (!folder) return null;
-  const copy = navigator.clipboard && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Button, { onClick: () => navigator.clipboard.writeText(folder.path), children: t("copyPath") });
-  return /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)(Notice, { tone: "info", action: copy, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("code", { className: "dshx-code dshx-chat-folder", children: folder.path }),
+  const copy = navigator.clipboard && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Button, { onClick: () => navigator.clipboard.writeText(folder.path), children: t("copyPath") });
+  return /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)(Notice, { tone: "info", action: copy, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("code", { className: "dshx-code dshx-chat-folder", children: folder.path }),
     ["", t("folderHint"), ...folder.notes].join("\n")
   ] });
 }
 
 // src/client/features/chat/trajectory.tsx
-var import_react31 = require("react");
-var import_jsx_runtime29 = require("react/jsx-runtime");
-var Call = (0, import_react31.memo)(({ span, view }) => {
-  const [isOpen, setOpen] = (0, import_react31.useState)(false);
-  return /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("details", { "data-failed": span.failed || void 0, onToggle: (event) => setOpen(event.currentTarget.open), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("summary", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("b", { children: span.name }),
-      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("span", { className: "dshx-grow dshx-clip dshx-code", children: view?.gist }),
-      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("span", { className: "dshx-muted", children: view?.time ?? "…" })
+var import_react32 = require("react");
+var import_jsx_runtime35 = require("react/jsx-runtime");
+var Call = (0, import_react32.memo)(({ span, view }) => {
+  const [isOpen, setOpen] = (0, import_react32.useState)(false);
+  return /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)("details", { "data-failed": span.failed || void 0, onToggle: (event) => setOpen(event.currentTarget.open), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)("summary", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("b", { children: span.name }),
+      /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("span", { className: "dshx-grow dshx-clip dshx-code", children: view?.gist }),
+      /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("span", { className: "dshx-muted", children: view?.time ?? "…" })
     ] }),
-    isOpen && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("pre", { className: "dshx-pre", children: `${span.arguments}
+    isOpen && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("pre", { className: "dshx-pre", children: `${span.arguments}
 
 ${span.result}`.trim() })
   ] });
 });
 function Trajectory({ run, view, elapsed }) {
-  const t = useText(text7);
-  const [isOpen, setOpen] = (0, import_react31.useState)(false);
+  const t = useText(text9);
+  const [isOpen, setOpen] = (0, import_react32.useState)(false);
   const calls = run.timeline.map((span, index) => ({ span, view: view.spans[index] })).filter(({ span }) => span.kind !== "model");
   const current = run.phase === "running" ? calls.at(-1) : void 0;
   const { tool_calls, steps } = view.figures;
-  return /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("div", { className: "dshx-chat-trajectory", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("button", { type: "button", "aria-expanded": isOpen, onClick: () => setOpen(!isOpen), children: t("progress", {
+  return /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)("div", { className: "dshx-chat-trajectory", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("button", { type: "button", "aria-expanded": isOpen, onClick: () => setOpen(!isOpen), children: t("progress", {
       time: format_exports.duration(elapsed),
       tools: tool_calls ?? format_exports.UNKNOWN,
       steps: steps ?? format_exports.UNKNOWN
     }) }),
-    isOpen ? /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("div", { className: "dshx-chat-calls", children: [
+    isOpen ? /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)("div", { className: "dshx-chat-calls", children: [
       calls.map((call2, index) => (
         // biome-ignore lint/suspicious/noArrayIndexKey: spans have no id, and are only ever appended
-        /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Call, { ...call2 }, index)
+        /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Call, { ...call2 }, index)
       )),
-      calls.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("span", { className: "dshx-muted", children: t("noCalls") }),
-      run.timeline_omitted > 0 && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("span", { className: "dshx-muted", children: t("omitted", { n: run.timeline_omitted }) })
-    ] }) : current && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("div", { className: "dshx-clip dshx-code dshx-muted", children: `${current.span.name} ${current.view?.gist ?? ""}` })
+      calls.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("span", { className: "dshx-muted", children: t("noCalls") }),
+      run.timeline_omitted > 0 && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("span", { className: "dshx-muted", children: t("omitted", { n: run.timeline_omitted }) })
+    ] }) : current && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("div", { className: "dshx-clip dshx-code dshx-muted", children: `${current.span.name} ${current.view?.gist ?? ""}` })
   ] });
 }
 
 // src/client/features/chat/turns.tsx
-var import_jsx_runtime30 = require("react/jsx-runtime");
+var import_jsx_runtime36 = require("react/jsx-runtime");
 function Turns({ run, view, open }) {
-  const t = useText(text7);
+  const t = useText(text9);
   if (view.turns.length === 0) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("ol", { className: "dshx-chat-turns", "aria-label": t("turns"), children: view.turns.map(({ name: label, who, prompt, result, figures, is_standing }, index) => /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("li", { "aria-current": is_standing, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("div", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("b", { children: label.toUpperCase() }),
+  return /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("ol", { className: "dshx-chat-turns", "aria-label": t("turns"), children: view.turns.map(({ name: label, who, prompt, result, figures, is_standing }, index) => /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)("li", { "aria-current": is_standing, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)("div", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("b", { children: label.toUpperCase() }),
       " ",
       [modelOf(who), result, figures.cost].filter(Boolean).join(" · ")
     ] }),
-    prompt && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("div", { className: "dshx-muted", children: prompt }),
-    open && run.turns[index]?.capture && /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("button", { type: "button", className: "dshx-chat-link", onClick: () => open({ kind: "files", label }), children: t("turnChanges") }),
-      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(
+    prompt && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("div", { className: "dshx-muted", children: prompt }),
+    open && run.turns[index]?.capture && /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("button", { type: "button", className: "dshx-chat-link", onClick: () => open({ kind: "files", label }), children: t("turnChanges") }),
+      /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(
         "button",
         {
           type: "button",
@@ -3597,15 +4477,15 @@ function Turns({ run, view, open }) {
 }
 
 // src/client/features/chat/card.tsx
-var import_jsx_runtime31 = require("react/jsx-runtime");
+var import_jsx_runtime37 = require("react/jsx-runtime");
 var TONES2 = {
   completed: "neutral",
   failed: "error",
   timed_out: "error",
   cancelled: "warn"
 };
-function Figures({ of: { figures: all } }) {
-  const t = useText(text7);
+function Figures2({ of: { figures: all } }) {
+  const t = useText(text9);
   const figures = {
     tokensIn: all.tokens_in,
     tokensOut: all.tokens_out,
@@ -3614,31 +4494,31 @@ function Figures({ of: { figures: all } }) {
     rate: all.decode_rate,
     cost: all.cost
   };
-  return /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("dl", { className: "dshx-chat-figures", children: Object.entries(figures).map(([key, value]) => /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("div", { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("dt", { children: t(key) }),
-    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("dd", { children: value ?? format_exports.UNKNOWN })
+  return /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("dl", { className: "dshx-chat-figures", children: Object.entries(figures).map(([key, value]) => /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("div", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("dt", { children: t(key) }),
+    /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("dd", { children: value ?? format_exports.UNKNOWN })
   ] }, key)) });
 }
 function Lines({ run }) {
-  const t = useText(text7);
+  const t = useText(text9);
   const { files, added, deleted } = run.changes;
-  if (files === 0) return /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("div", { className: "dshx-muted", children: t("noChanges") });
-  return /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("div", { className: "dshx-row", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("span", { className: "dshx-grow dshx-muted", children: t(files === 1 ? "file" : "files", { n: files }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("span", { className: "dshx-chat-added", children: `+${added}` }),
-    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("span", { className: "dshx-chat-deleted", children: `−${deleted}` })
+  if (files === 0) return /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("div", { className: "dshx-muted", children: t("noChanges") });
+  return /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("div", { className: "dshx-row", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("span", { className: "dshx-grow dshx-muted", children: t(files === 1 ? "file" : "files", { n: files }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("span", { className: "dshx-chat-added", children: `+${added}` }),
+    /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("span", { className: "dshx-chat-deleted", children: `−${deleted}` })
   ] });
 }
 function Stage({ run: { phase, outcome, failure } }) {
-  const t = useText(text7);
-  if (phase !== "done" || !outcome) return /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Badge, { tone: "info", children: t(`phase.${phase}`) });
+  const t = useText(text9);
+  if (phase !== "done" || !outcome) return /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Badge, { tone: "info", children: t(`phase.${phase}`) });
   const isInterrupted = outcome === "cancelled" && failure?.kind === "harness";
-  return /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Badge, { tone: TONES2[outcome], children: t(isInterrupted ? "state.interrupted" : `outcome.${outcome}`) });
+  return /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Badge, { tone: TONES2[outcome], children: t(isInterrupted ? "state.interrupted" : `outcome.${outcome}`) });
 }
-function Card({ turn, round, run, view, isLive: isLive2, open, children }) {
+function Card2({ turn, round, run, view, isLive: isLive2, open, children }) {
   const { verdict, place: place3 } = view;
-  const t = useText(text7);
-  const words = useWords();
+  const t = useText(text9);
+  const words = useWords2();
   const folder = useFolder(turn, run);
   const now = useNow(run.phase === "running");
   const { label, outcome, metrics, started_ms } = run;
@@ -3656,40 +4536,40 @@ function Card({ turn, round, run, view, isLive: isLive2, open, children }) {
     ...run.protected_changed.length > 0 && !run.notices.some(({ kind }) => kind === "needs_own_changes") ? [t("protectedChanged", { files: words.list(run.protected_changed) })] : [],
     ...view.remarks
   ];
-  return /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("article", { className: "dshx-chat-card", "aria-label": title, "data-adopted": isAdopted || void 0, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("header", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("div", { className: "dshx-chat-title", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("span", { className: "dshx-chat-letter", children: label.toUpperCase() }),
-        /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("strong", { className: "dshx-grow dshx-clip", title: run.agent, children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("article", { className: "dshx-chat-card", "aria-label": title, "data-adopted": isAdopted || void 0, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("header", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("div", { className: "dshx-chat-title", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("span", { className: "dshx-chat-letter", children: label.toUpperCase() }),
+        /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("strong", { className: "dshx-grow dshx-clip", title: run.agent, children: [
           model ?? title,
           " ",
-          /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("span", { className: "dshx-muted", children: provider })
+          /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("span", { className: "dshx-muted", children: provider })
         ] }),
-        place3 && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("span", { title: t("rankRules"), children: /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Badge, { tone: place3.rank === 1 ? "info" : "neutral", children: t(place3.is_tied ? "tiedRank" : "rank", { n: place3.rank }) }) })
+        place3 && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("span", { title: t("rankRules"), children: /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Badge, { tone: place3.rank === 1 ? "info" : "neutral", children: t(place3.is_tied ? "tiedRank" : "rank", { n: place3.rank }) }) })
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("div", { className: "dshx-row dshx-chat-badges", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Stage, { run }),
-        run.phase === "done" && round.procedure.check && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(VerdictBadge, { verdict }),
-        isAdopted && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Badge, { tone: "success", children: t("state.adopted") })
+      /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("div", { className: "dshx-row dshx-chat-badges", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Stage, { run }),
+        run.phase === "done" && round.procedure.check && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(VerdictBadge, { verdict }),
+        isAdopted && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Badge, { tone: "success", children: t("state.adopted") })
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("div", { className: "dshx-row dshx-chat-actions", children })
+      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("div", { className: "dshx-row dshx-chat-actions", children })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Checks, { run }),
-    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Warnings, { of: run.warnings }),
-    started_ms !== null && /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)(import_jsx_runtime31.Fragment, { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Trajectory, { run, view, elapsed }),
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Figures, { of: view })
+    /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Checks, { run }),
+    /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Warnings, { of: run.warnings }),
+    started_ms !== null && /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)(import_jsx_runtime37.Fragment, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Trajectory, { run, view, elapsed }),
+      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Figures2, { of: view })
     ] }),
-    run.confinement && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("small", { className: "dshx-muted", children: words.confinement(run.confinement) }),
-    run.failure && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Notice, { tone: outcome === "cancelled" ? "warn" : "error", children: run.failure.message }),
-    warnings.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Notice, { tone: "warn", children: warnings.join("\n") }),
+    run.confinement && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("small", { className: "dshx-muted", children: words.confinement(run.confinement) }),
+    run.failure && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Notice, { tone: outcome === "cancelled" ? "warn" : "error", children: run.failure.message }),
+    warnings.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Notice, { tone: "warn", children: warnings.join("\n") }),
     run.reply && // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
-    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("div", { className: "dshx-chat-reply", tabIndex: 0, children: /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Markdown, { text: run.reply }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Turns, { run, view, open: isKept && run.phase === "done" ? open : void 0 }),
-    /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("footer", { children: [
-      run.capture !== null && /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("div", { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Lines, { run }),
-        /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("div", { className: "dshx-chat-reply", tabIndex: 0, children: /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Markdown, { text: run.reply }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Turns, { run, view, open: isKept && run.phase === "done" ? open : void 0 }),
+    /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("footer", { children: [
+      run.capture !== null && /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("div", { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Lines, { run }),
+        /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(
           FileList,
           {
             changes: run.changes,
@@ -3698,32 +4578,32 @@ function Card({ turn, round, run, view, isLive: isLive2, open, children }) {
           }
         )
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("div", { className: "dshx-row dshx-chat-links", children: [
-        isKept && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Button, { variant: "ghost", onClick: () => open({ kind: "files", label }), children: t("changes") }),
-        child && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Button, { variant: "ghost", onClick: () => openChild(round.session_id ?? turn.session, child), children: t("session") }),
-        isKept && !isLive2 && !folder.folder && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Button, { variant: "ghost", disabled: folder.busy, onClick: folder.open, children: t(folder.busy ? "opening" : "open") })
+      /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("div", { className: "dshx-row dshx-chat-links", children: [
+        isKept && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Button, { variant: "ghost", onClick: () => open({ kind: "files", label }), children: t("changes") }),
+        child && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Button, { variant: "ghost", onClick: () => openChild(round.session_id ?? turn.session, child), children: t("session") }),
+        isKept && !isLive2 && !folder.folder && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Button, { variant: "ghost", disabled: folder.busy, onClick: folder.open, children: t(folder.busy ? "opening" : "open") })
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Folder, { ...folder })
+      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Folder, { ...folder })
     ] })
   ] });
 }
 
 // src/client/features/chat/cross.tsx
-var import_jsx_runtime32 = require("react/jsx-runtime");
+var import_jsx_runtime38 = require("react/jsx-runtime");
 var TONES3 = { good: "success", bad: "error" };
 function Cross({ grid: { caption, columns, rows } }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("figure", { className: "dshx-chat-cross", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("figcaption", { className: "dshx-muted", children: caption }),
-    /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("div", { tabIndex: 0, children: /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("table", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("thead", { children: /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("tr", { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("td", {}),
-        columns.map((column) => /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("th", { scope: "col", children: column }, column))
+  return /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("figure", { className: "dshx-chat-cross", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("figcaption", { className: "dshx-muted", children: caption }),
+    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("div", { tabIndex: 0, children: /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("table", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("thead", { children: /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("tr", { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("td", {}),
+        columns.map((column) => /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("th", { scope: "col", children: column }, column))
       ] }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("tbody", { children: rows.map(({ heading, cells }) => /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("tr", { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("th", { scope: "row", children: heading }),
-        cells.map(({ text: text17, detail, tone }, index) => /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("td", { children: [
-          /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Badge, { tone: TONES3[tone], children: text17 }),
-          detail && /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("small", { children: detail })
+      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("tbody", { children: rows.map(({ heading, cells }) => /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("tr", { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("th", { scope: "row", children: heading }),
+        cells.map(({ text: text17, detail, tone }, index) => /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("td", { children: [
+          /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Badge, { tone: TONES3[tone], children: text17 }),
+          detail && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("small", { children: detail })
         ] }, columns[index]))
       ] }, heading)) })
     ] }) })
@@ -3731,11 +4611,11 @@ function Cross({ grid: { caption, columns, rows } }) {
 }
 
 // src/client/features/chat/focus.ts
-var import_react32 = require("react");
+var import_react33 = require("react");
 function useFocusAtEnd(isRunning, isGate) {
-  const target = (0, import_react32.useRef)(null);
-  const hasRun = (0, import_react32.useRef)(false);
-  (0, import_react32.useEffect)(() => {
+  const target = (0, import_react33.useRef)(null);
+  const hasRun = (0, import_react33.useRef)(false);
+  (0, import_react33.useEffect)(() => {
     hasRun.current ||= isRunning;
     if (isRunning || !isGate || !hasRun.current) return;
     hasRun.current = false;
@@ -3748,9 +4628,9 @@ function useFocusAtEnd(isRunning, isGate) {
   return target;
 }
 function useFocusWhenReady(isReady) {
-  const target = (0, import_react32.useRef)(null);
-  const [isRequested, setRequested] = (0, import_react32.useState)(false);
-  (0, import_react32.useEffect)(() => {
+  const target = (0, import_react33.useRef)(null);
+  const [isRequested, setRequested] = (0, import_react33.useState)(false);
+  (0, import_react33.useEffect)(() => {
     if (!isRequested || !isReady) return;
     setRequested(false);
     requestAnimationFrame(() => target.current?.focus());
@@ -3759,32 +4639,32 @@ function useFocusWhenReady(isReady) {
 }
 
 // src/client/features/chat/question.tsx
-var import_react33 = require("react");
-var import_jsx_runtime33 = require("react/jsx-runtime");
+var import_react34 = require("react");
+var import_jsx_runtime39 = require("react/jsx-runtime");
 function visible(command) {
   return command.replace(/(?!\n)\p{C}/gu, (c) => `\\u{${c.codePointAt(0)?.toString(16)}}`);
 }
 function CommandsToConfirm({ commands, intro }) {
-  const t = useText(text7);
-  return /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)(import_jsx_runtime33.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("div", { children: intro ?? t("confirmCommands") }),
-    /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("dl", { children: ["setup", "check", "copy"].map((key) => {
+  const t = useText(text9);
+  return /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)(import_jsx_runtime39.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("div", { children: intro ?? t("confirmCommands") }),
+    /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("dl", { children: ["setup", "check", "copy"].map((key) => {
       const value = [commands[key] ?? []].flat().join("\n");
-      return value && /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)("div", { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("dt", { children: t(key) }),
-        /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("dd", { className: "dshx-pre", children: visible(value) })
+      return value && /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)("div", { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("dt", { children: t(key) }),
+        /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("dd", { className: "dshx-pre", children: visible(value) })
       ] }, key);
     }) })
   ] });
 }
 function Question({ session, question }) {
-  const t = useText(text7);
+  const t = useText(text9);
   const { run, busy, error } = useAction();
   const send = (answer) => run(async () => await saveSetup(session) && call("chat.answer", { session, answer }));
-  const end = (0, import_react33.useRef)(null);
-  (0, import_react33.useEffect)(() => void end.current?.scrollIntoView({ block: "nearest" }), [question.kind]);
-  const choice2 = (label, answer, variant) => /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Button, { variant, guarded: true, disabled: busy, onClick: () => send(answer), children: label });
-  return /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)(
+  const end = (0, import_react34.useRef)(null);
+  (0, import_react34.useEffect)(() => void end.current?.scrollIntoView({ block: "nearest" }), [question.kind]);
+  const choice2 = (label, answer, variant) => /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Button, { variant, guarded: true, disabled: busy, onClick: () => send(answer), children: label });
+  return /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)(
     "section",
     {
       ref: end,
@@ -3792,45 +4672,45 @@ function Question({ session, question }) {
       "aria-label": t("question"),
       "aria-live": "polite",
       children: [
-        question.kind === "commands" && /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)(import_jsx_runtime33.Fragment, { children: [
-          /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(CommandsToConfirm, { commands: question.commands }),
-          /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)("div", { className: "dshx-row", children: [
+        question.kind === "commands" && /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)(import_jsx_runtime39.Fragment, { children: [
+          /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(CommandsToConfirm, { commands: question.commands }),
+          /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)("div", { className: "dshx-row", children: [
             choice2(t("allow"), { kind: "allow", commands: question.commands }, "primary"),
             choice2(t("skipCommands"), { kind: "skip_commands" })
           ] })
         ] }),
-        question.kind === "uncommitted" && /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)(import_jsx_runtime33.Fragment, { children: [
-          /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("div", { children: t("uncommitted", { n: question.total }) }),
-          /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("pre", { className: "dshx-pre", children: [...question.files, ...question.total > question.files.length ? ["…"] : []].join("\n") }),
-          /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)("div", { className: "dshx-row", children: [
+        question.kind === "uncommitted" && /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)(import_jsx_runtime39.Fragment, { children: [
+          /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("div", { children: t("uncommitted", { n: question.total }) }),
+          /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("pre", { className: "dshx-pre", children: [...question.files, ...question.total > question.files.length ? ["…"] : []].join("\n") }),
+          /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)("div", { className: "dshx-row", children: [
             choice2(t("include"), { kind: "include_uncommitted" }, "primary"),
             choice2(t("fromLastCommit"), { kind: "from_last_commit" }),
             choice2(t("retry"), { kind: "retry" })
           ] })
         ] }),
-        question.kind === "refused" && /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Refusal, { refusal: question.refusal, busy, onWaive: (waiver) => send({ kind: "waive", waiver }), children: choice2(t("retry"), { kind: "retry" }, "primary") }),
-        question.kind === "invalid" && /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)(import_jsx_runtime33.Fragment, { children: [
-          /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Problem, { children: question.problem }),
-          /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("div", { children: choice2(t("retry"), { kind: "retry" }, "primary") })
+        question.kind === "refused" && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Refusal, { refusal: question.refusal, busy, onWaive: (waiver) => send({ kind: "waive", waiver }), children: choice2(t("retry"), { kind: "retry" }, "primary") }),
+        question.kind === "invalid" && /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)(import_jsx_runtime39.Fragment, { children: [
+          /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Problem, { children: question.problem }),
+          /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("div", { children: choice2(t("retry"), { kind: "retry" }, "primary") })
         ] }),
-        error && /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Problem, { children: error })
+        error && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Problem, { children: error })
       ]
     }
   );
 }
 
 // src/client/features/chat/ruling.tsx
-var import_jsx_runtime34 = require("react/jsx-runtime");
+var import_jsx_runtime40 = require("react/jsx-runtime");
 function Ruling({ of: { ranking, caution, exposures } }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)("div", { className: "dshx-chat-ruling", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("div", { children: ranking }),
-    caution && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("div", { children: caution }),
-    exposures.map((line) => /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("small", { children: line }, line))
+  return /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("div", { className: "dshx-chat-ruling", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("div", { children: ranking }),
+    caution && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("div", { children: caution }),
+    exposures.map((line) => /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("small", { children: line }, line))
   ] });
 }
 
 // src/client/features/chat/board.tsx
-var import_jsx_runtime35 = require("react/jsx-runtime");
+var import_jsx_runtime41 = require("react/jsx-runtime");
 var TONES4 = {
   waiting: "warn",
   running: "info",
@@ -3843,24 +4723,24 @@ var TONES4 = {
   discarded: "neutral"
 };
 function Base({ round, isBlind }) {
-  const t = useText(text7);
-  const words = useWords();
+  const t = useText(text9);
+  const words = useWords2();
   const { status: status2, tests } = round.base_check;
-  return /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)("span", { className: "dshx-grow dshx-muted dshx-chat-base", title: round.id, children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)("span", { className: "dshx-grow dshx-muted dshx-chat-base", title: round.id, children: [
     round.base && t("base", { commit: round.base.slice(0, 7) }),
-    round.procedure.check && /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)(import_jsx_runtime35.Fragment, { children: [
+    round.procedure.check && /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)(import_jsx_runtime41.Fragment, { children: [
       " · ",
-      /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("code", { className: "dshx-code", children: round.procedure.check }),
+      /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("code", { className: "dshx-code", children: round.procedure.check }),
       status2 === "failed" && ` ${tests ? t("failsOnBaseWith", { counts: words.counts(tests) }) : t("failsOnBase")}`
     ] }),
     isBlind && ` · ${t("hidden")}`
   ] });
 }
 function Board({ turn, view, round, isGate, onWiden }) {
-  const t = useText(text7);
+  const t = useText(text9);
   const { run, busy, error } = useAction();
-  const [opened, open] = (0, import_react34.useState)();
-  const [actedIn, setActedIn] = (0, import_react34.useState)();
+  const [opened, open] = (0, import_react35.useState)();
+  const [actedIn, setActedIn] = (0, import_react35.useState)();
   const stage = `${round.state} ${round.adoption?.adopted_ms}`;
   const state = stateOf(view, round);
   const { cards: cards2, isRanked, isByRank, setByRank } = useRankOrder(round, view);
@@ -3880,33 +4760,33 @@ function Board({ turn, view, round, isGate, onWiden }) {
     run(() => call("chat.stop", { turn, label }));
   };
   const [first, second] = cards2.filter((card) => card.run.capture).map((card) => card.run.label);
-  return /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)("div", { className: "dshx-stack", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)("header", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Badge, { tone: TONES4[state], children: t(`state.${state}`) }),
-      /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Base, { round, isBlind: view.blind }),
-      canStop && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Button, { guarded: true, onClick: () => stop2(null), children: t(view.question ? "cancel" : "stopAll") }),
-      isOpen && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Discard, { busy, onDiscard: () => decide({ kind: "discard" }) }),
-      onWiden && !view.question && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Button, { onClick: onWiden, children: t("wide") })
+  return /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)("div", { className: "dshx-stack", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)("header", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Badge, { tone: TONES4[state], children: t(`state.${state}`) }),
+      /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Base, { round, isBlind: view.blind }),
+      canStop && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Button, { guarded: true, onClick: () => stop2(null), children: t(view.question ? "cancel" : "stopAll") }),
+      isOpen && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Discard, { busy, onDiscard: () => decide({ kind: "discard" }) }),
+      onWiden && !view.question && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Button, { onClick: onWiden, children: t("wide") })
     ] }),
-    view.question && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Question, { session: turn.session, question: view.question }),
-    state === "running" && !round.id && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Progress, { children: t("starting") }),
-    state === "running" && round.is_cross_testing && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Progress, { children: t("crossTesting") }),
-    /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Warnings, { of: round.warnings }),
-    view.failure && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Problem, { tone: "warn", children: view.failure }),
-    !isLive2 && view.ruling && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Ruling, { of: view.ruling }),
-    !isLive2 && view.cross && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Cross, { grid: view.cross }),
-    !isLive2 && /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)("div", { className: "dshx-row", children: [
-      isKept && view.can_resume && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Button, { onClick: () => open({ kind: "resume" }), children: t("resume") }),
-      isKept && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Button, { onClick: () => open({ kind: "recheck" }), children: t("recheck") }),
-      isKept && second && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Button, { onClick: () => open({ kind: "files", label: second, from: first }), children: t("diffTwo") }),
-      /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("span", { className: "dshx-grow" }),
-      isRanked && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Checkbox, { label: t("byRank"), checked: isByRank, onChange: setByRank })
+    view.question && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Question, { session: turn.session, question: view.question }),
+    state === "running" && !round.id && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Progress, { children: t("starting") }),
+    state === "running" && round.is_cross_testing && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Progress, { children: t("crossTesting") }),
+    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Warnings, { of: round.warnings }),
+    view.failure && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Problem, { tone: "warn", children: view.failure }),
+    !isLive2 && view.ruling && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Ruling, { of: view.ruling }),
+    !isLive2 && view.cross && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Cross, { grid: view.cross }),
+    !isLive2 && /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)("div", { className: "dshx-row", children: [
+      isKept && view.can_resume && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Button, { onClick: () => open({ kind: "resume" }), children: t("resume") }),
+      isKept && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Button, { onClick: () => open({ kind: "recheck" }), children: t("recheck") }),
+      isKept && second && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Button, { onClick: () => open({ kind: "files", label: second, from: first }), children: t("diffTwo") }),
+      /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("span", { className: "dshx-grow" }),
+      isRanked && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Checkbox, { label: t("byRank"), checked: isByRank, onChange: setByRank })
     ] }),
-    !view.question && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("div", { className: "dshx-chat-cards", children: cards2.map(({ run: candidate, shown }) => {
+    !view.question && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("div", { className: "dshx-chat-cards", children: cards2.map(({ run: candidate, shown }) => {
       const { label, phase } = candidate;
       const offer = isKept && offerOf(candidate, round);
-      return /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)(
-        Card,
+      return /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)(
+        Card2,
         {
           turn,
           round,
@@ -3915,17 +4795,17 @@ function Board({ turn, view, round, isGate, onWiden }) {
           isLive: isLive2,
           open,
           children: [
-            canStop && round.id && phase !== "done" && !candidate.turns.at(-1)?.outcome && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Button, { guarded: true, onClick: () => stop2(label), children: t("stop") }),
-            offer && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Adopt, { run: candidate, isWinner: shown.is_winner, busy, decide, children: t(offer === "work" ? "adopt" : "keepReply") }),
-            isKept && phase === "done" && hasWork(candidate) && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Button, { onClick: () => open({ kind: "adoption", label }), children: t("adoptOtherwise") }),
-            isKept && !isLive2 && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Button, { onClick: () => open({ kind: "follow_up", labels: [label] }), children: t("followUp") })
+            canStop && round.id && phase !== "done" && !candidate.turns.at(-1)?.outcome && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Button, { guarded: true, onClick: () => stop2(label), children: t("stop") }),
+            offer && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Adopt, { run: candidate, isWinner: shown.is_winner, busy, decide, children: t(offer === "work" ? "adopt" : "keepReply") }),
+            isKept && phase === "done" && hasWork(candidate) && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Button, { onClick: () => open({ kind: "adoption", label }), children: t("adoptOtherwise") }),
+            isKept && !isLive2 && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Button, { onClick: () => open({ kind: "follow_up", labels: [label] }), children: t("followUp") })
           ]
         },
         label
       );
     }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)("div", { ref: outcome.target, tabIndex: -1, className: "dshx-stack dshx-chat-outcome", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)("div", { ref: outcome.target, tabIndex: -1, className: "dshx-stack dshx-chat-outcome", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(
         Adopted,
         {
           round,
@@ -3933,19 +4813,19 @@ function Board({ turn, view, round, isGate, onWiden }) {
           onUndo: view.can_undo ? () => decide({ kind: "undo" }) : void 0
         }
       ),
-      error && actedIn === stage && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Problem, { children: error })
+      error && actedIn === stage && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Problem, { children: error })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Dialogs, { opened, turn, round, view, onClose: () => open(void 0) })
+    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Dialogs, { opened, turn, round, view, onClose: () => open(void 0) })
   ] });
 }
 function Progress({ children }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Notice, { tone: "info", action: /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("progress", { "aria-label": children }), children });
+  return /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Notice, { tone: "info", action: /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("progress", { "aria-label": children }), children });
 }
 
 // src/client/features/chat/restore.tsx
-var import_jsx_runtime36 = require("react/jsx-runtime");
+var import_jsx_runtime42 = require("react/jsx-runtime");
 function Restore({ message, useInput, inputActions }) {
-  const t = useText(text7);
+  const t = useText(text9);
   const draft2 = useInput((input) => input?.draft ?? "");
   const restore = () => {
     if (!draft2.includes(message)) inputActions?.setDraft(draft2.trim() ? `${draft2}
@@ -3953,17 +4833,17 @@ function Restore({ message, useInput, inputActions }) {
 ${message}` : message);
   };
   if (!message.trim()) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("div", { className: "dshx", children: /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Button, { onClick: restore, children: t("restore") }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("div", { className: "dshx", children: /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(Button, { onClick: restore, children: t("restore") }) });
 }
 
 // src/client/features/chat/round.tsx
-var import_jsx_runtime37 = require("react/jsx-runtime");
+var import_jsx_runtime43 = require("react/jsx-runtime");
 function RoundNode({ node, ...props }) {
   const session = props.sessionId;
   const chat = useChat(session);
   if (!chat?.messages.includes(node.id)) return null;
-  const refused = /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Restore, { ...props, message: node.data });
-  return /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(
+  const refused = /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(Restore, { ...props, message: node.data });
+  return /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(
     Turn,
     {
       turn: { session, message: node.id },
@@ -3974,15 +4854,15 @@ function RoundNode({ node, ...props }) {
 }
 function Turn({ turn, gateVersion, refused }) {
   const isGate = gateVersion !== null;
-  const t = useText(text7);
+  const t = useText(text9);
   const { view, error, reload } = useTurn(turn, gateVersion);
   useOutsideChanges(view, reload);
-  const [isWide, setWide] = (0, import_react35.useState)(false);
+  const [isWide, setWide] = (0, import_react36.useState)(false);
   const section = useFocusAtEnd(typeof view?.revision === "number", isGate);
-  if (!view) return error ? /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Notice, { children: t("unavailable", { error }) }) : null;
+  if (!view) return error ? /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(Notice, { children: t("unavailable", { error }) }) : null;
   const { round } = view;
   if (!round) return refused;
-  return /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)(
     "section",
     {
       ref: section,
@@ -3991,8 +4871,8 @@ function Turn({ turn, gateVersion, refused }) {
       "aria-label": t("switch"),
       "data-dshx-round": stateOf(view, round),
       children: [
-        /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Board, { turn, view, round, isGate, onWiden: () => setWide(true) }),
-        isWide && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Dialog, { wide: true, title: round.title || t("switch"), onClose: () => setWide(false), children: /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Board, { turn, view, round, isGate }) })
+        /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(Board, { turn, view, round, isGate, onWiden: () => setWide(true) }),
+        isWide && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(Dialog, { wide: true, title: round.title || t("switch"), onClose: () => setWide(false), children: /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(Board, { turn, view, round, isGate }) })
       ]
     }
   );
@@ -4443,604 +5323,60 @@ function promptOf(message) {
   return message.source?.kind === "user" ? (message.content ?? []).map((block) => block.text ?? "").join("") : void 0;
 }
 
-// src/client/features/consult/text.ts
-var text12 = dictionary(
-  {
-    title: "Expert Consult",
-    quota: "Each call uses your quota with the expert’s provider.",
-    tickHint: "The agent is told to consult the ticked roles in this session.",
-    modeOffHint: "Auto consult is off in the settings, so ticks have no effect. You can still ask for an expert.",
-    used: "{calls} of {cap}",
-    usedFreely: "{calls} used",
-    missed: "Reminders not followed: {count}",
-    "name.advisor": "Advisor",
-    "name.reviewer": "Reviewer",
-    "name.designer": "Designer",
-    "name.general": "General",
-    "about.advisor": "Weighs a decision between real options, or gets the agent unstuck.",
-    "about.reviewer": "Looks for defects in the workspace’s changes before they are called done.",
-    "about.designer": "Shapes a new feature or interface before the code is written.",
-    "about.general": "Gives a second opinion.",
-    calls: "Consultations",
-    dismiss: "Hide",
-    "stage.queued": "Queued",
-    "stage.running": "Running",
-    "stage.fallback": "On fallback",
-    "stage.succeeded": "Answered",
-    "stage.failed": "Failed",
-    "stage.aborted": "Cancelled",
-    "verdict.pass": "Pass",
-    "verdict.revise": "Revise",
-    "verdict.uncertain": "Uncertain",
-    "severity.blocker": "Blocker",
-    "severity.high": "High",
-    "severity.medium": "Medium",
-    "severity.low": "Low",
-    "located.deleted": "Deleted in this change",
-    "located.no-such-line": "No such line",
-    "located.no-such-file": "No such file",
-    advice: "Advice to weigh, not an instruction",
-    details: "Details",
-    raw: "What the expert said; it is not a verdict",
-    openChild: "Open session",
-    turns: "Turns: {count}",
-    tokens: "{count} tokens",
-    costUnknown: "Cost unknown",
-    uncapped: "Only turns and time bounded this call; the cost cap could not apply.",
-    readsMore: "Besides the workspace, this expert can read system folders and your ~/.codex/AGENTS.md.",
-    command: "This expert is a command, which has the network and can read outside the workspace.",
-    unconfined: "This expert is a command that can write files and has the network.",
-    original: "The original message",
-    fellBack: "Fallback from {model}",
-    defaultModel: "the default model",
-    repaired: "Asked twice",
-    parts: "Reviewed in {count} parts",
-    unread: "Not shown to the reviewer: {paths}",
-    cut: "Cut to fit: {section}, {kept} of {total} characters",
-    warnings: "Notes: {count}",
-    agree: "The verdicts agree",
-    differ: "The verdicts differ",
-    raisedBy: "raised by {members}",
-    raisedOnlyBy: "raised only by {members}",
-    evidence: "Evidence",
-    impact: "Impact",
-    minimal_action: "Fix",
-    recommendation: "Recommendation",
-    recommendations: "Recommendations",
-    decision_factors: "Deciding factors",
-    options: "Options",
-    option: "Option",
-    upsides: "For",
-    downsides: "Against",
-    when_to_choose: "Choose when",
-    risks: "Risks",
-    assumptions: "Assumptions",
-    next_steps: "Next steps",
-    proposed_shape: "Shape",
-    interfaces: "Interfaces",
-    name: "Name",
-    responsibility: "Job",
-    inputs: "Takes",
-    outputs: "Gives",
-    data_flow: "Data flow",
-    failure_modes: "Failure modes",
-    alternatives: "Alternatives",
-    tradeoff: "Trade-off",
-    why_not_default: "Not chosen because",
-    risky_interface: "Riskiest interface",
-    reversibility: "Reversibility",
-    migration_steps: "Migration",
-    validation: "Validation",
-    checked_scope: "Checked",
-    unknowns: "Unknown",
-    "fault.invalid-request": "The request was not valid.",
-    "fault.unreviewable": "There is no change to review, or it is too large.",
-    "fault.budget": "A cap on calls or cost was reached.",
-    "fault.concurrency": "Too many consultations are waiting.",
-    "fault.aborted": "The consultation was cancelled.",
-    "fault.timeout": "The expert ran out of time.",
-    "fault.not-found": "The expert’s program is not installed.",
-    "fault.spawn": "The expert could not start.",
-    "fault.cli-run": "The expert ended without a result.",
-    "fault.cli-error": "The expert reported an error.",
-    "fault.no-output": "The answer was empty or broke its contract, also when asked again.",
-    "fault.output-overflow": "The expert wrote too much.",
-    "fault.internal": "dshx could not keep its own state.",
-    "cause.auth": "The expert is not logged in, or its key was refused.",
-    "cause.rate_limit": "The expert hit a rate or usage limit.",
-    "cause.unknown_model": "The provider does not know that model.",
-    "cause.overloaded": "The model is overloaded.",
-    "cause.provider": "The provider could not be reached.",
-    "cause.limit": "The expert ran out of turns or room."
-  },
-  {
-    title: "专家咨询",
-    quota: "每次调用都会消耗你在该专家服务商处的额度。",
-    tickHint: "在本会话中，智能体会被要求咨询已勾选的角色。",
-    modeOffHint: "设置中已关闭自动咨询，勾选不会生效。你仍可以主动要求咨询专家。",
-    used: "已用 {calls}/{cap}",
-    usedFreely: "已用 {calls} 次",
-    missed: "未被采纳的提醒：{count} 次",
-    "name.advisor": "顾问",
-    "name.reviewer": "评审",
-    "name.designer": "设计师",
-    "name.general": "通用",
-    "about.advisor": "在几个可行方案之间权衡，或帮助智能体走出困境。",
-    "about.reviewer": "在宣布完成之前，查找工作区改动中的缺陷。",
-    "about.designer": "在写代码之前，设计新功能或接口的结构。",
-    "about.general": "提供第二意见。",
-    calls: "咨询记录",
-    dismiss: "隐藏",
-    "stage.queued": "排队中",
-    "stage.running": "进行中",
-    "stage.fallback": "已转备用模型",
-    "stage.succeeded": "已答复",
-    "stage.failed": "失败",
-    "stage.aborted": "已取消",
-    "verdict.pass": "通过",
-    "verdict.revise": "需修改",
-    "verdict.uncertain": "不确定",
-    "severity.blocker": "阻断",
-    "severity.high": "高",
-    "severity.medium": "中",
-    "severity.low": "低",
-    "located.deleted": "已在本次改动中删除",
-    "located.no-such-line": "该行不存在",
-    "located.no-such-file": "该文件不存在",
-    advice: "仅供权衡的建议，并非指令",
-    details: "详情",
-    raw: "专家的原话，不构成结论",
-    openChild: "打开会话",
-    turns: "{count} 轮",
-    tokens: "{count} token",
-    costUnknown: "费用未知",
-    uncapped: "本次调用只受轮数和时间限制，费用上限无法生效。",
-    readsMore: "除工作区外，该专家还能读取系统目录和你的 ~/.codex/AGENTS.md。",
-    command: "该专家是一条命令，可以联网，也能读取工作区之外的文件。",
-    unconfined: "该专家是一条命令，可以写入文件，也可以联网。",
-    original: "原始消息（英文）",
-    fellBack: "已从 {model} 转用备用模型",
-    defaultModel: "默认模型",
-    repaired: "已重问一次",
-    parts: "分 {count} 部分审查",
-    unread: "审查者未看到：{paths}",
-    cut: "已截断：{section}，保留 {kept}/{total} 个字符",
-    warnings: "{count} 条附注（英文）",
-    agree: "各方结论一致",
-    differ: "各方结论不一致",
-    raisedBy: "由 {members} 提出",
-    raisedOnlyBy: "仅由 {members} 提出",
-    evidence: "证据",
-    impact: "影响",
-    minimal_action: "修复",
-    recommendation: "建议",
-    recommendations: "建议",
-    decision_factors: "决定因素",
-    options: "可选方案",
-    option: "方案",
-    upsides: "优点",
-    downsides: "缺点",
-    when_to_choose: "适用情形",
-    risks: "风险",
-    assumptions: "假设",
-    next_steps: "后续步骤",
-    proposed_shape: "结构",
-    interfaces: "接口",
-    name: "名称",
-    responsibility: "职责",
-    inputs: "输入",
-    outputs: "输出",
-    data_flow: "数据流",
-    failure_modes: "故障情形",
-    alternatives: "其他方案",
-    tradeoff: "取舍",
-    why_not_default: "未采用的原因",
-    risky_interface: "风险最高的接口",
-    reversibility: "可回退性",
-    migration_steps: "迁移步骤",
-    validation: "验证方法",
-    checked_scope: "已检查",
-    unknowns: "尚不确定",
-    "fault.invalid-request": "请求无效：角色不存在，或参数有误。",
-    "fault.unreviewable": "没有可审查的改动，或改动过大。",
-    "fault.budget": "已达到调用次数或费用上限，可在设置中调高。",
-    "fault.concurrency": "等待中的咨询过多。",
-    "fault.aborted": "咨询已取消。",
-    "fault.timeout": "专家超时，可在设置中调高时限。",
-    "fault.not-found": "未安装该专家的程序。请先安装，或在设置中指定其路径。",
-    "fault.spawn": "专家无法启动：程序可能版本过旧或尚未登录。请运行 dshx doctor 检查。",
-    "fault.cli-run": "专家已退出，但没有给出结果。",
-    "fault.cli-error": "专家报告了错误。",
-    "fault.no-output": "答复为空或不符合约定格式，重问后仍然如此。",
-    "fault.output-overflow": "专家的输出过长。",
-    "fault.internal": "dshx 无法保存自身状态。",
-    "cause.auth": "专家尚未登录，或密钥被拒绝。请重新登录或检查密钥。",
-    "cause.rate_limit": "专家触发了速率或用量限制。请稍后再试，或换一位专家。",
-    "cause.unknown_model": "服务商没有这个模型。请换一个模型。",
-    "cause.overloaded": "模型过载。请稍后再试，或设置备用模型。",
-    "cause.provider": "无法连接服务商。请检查网络、代理或网关。",
-    "cause.limit": "专家已用完轮数或上下文空间。"
-  }
-);
-
-// src/client/features/consult/words.ts
-var fieldsOf = (part) => Object.entries(part);
-var isKey = (key) => key in text12.en;
-function useWords2() {
-  const t = useText(text12);
-  const roles = useQuery("consult.roles", null, "settings.changed").data ?? [];
-  const label = (name) => {
-    const key = `name.${name}`;
-    const own = roles.find((role) => role.name === name)?.settings.label;
-    return own || (isKey(key) && name !== "general" ? t(key) : name);
-  };
-  const about = (role) => role.settings.description || t(`about.${role.output}`);
-  const failure = ({ failure: failure2, meta }) => {
-    const cause = `cause.${meta.cause}`;
-    return isKey(cause) ? t(cause) : t(`fault.${failure2 ?? "internal"}`);
-  };
-  return { t, roles, label, about, failure };
-}
-
-// src/client/features/consult/card.tsx
-var import_jsx_runtime38 = require("react/jsx-runtime");
-var VERDICTS = { pass: "success", revise: "warn", uncertain: "neutral" };
-var SEVERITIES2 = { blocker: "error", high: "error", medium: "warn", low: "neutral" };
-var MAIN = ["recommendation", "recommendations", "proposed_shape"];
-var APART = ["kind", "verdict", "summary", "findings"];
-function Card2({ sessionId, node }) {
-  const { t } = useWords2();
-  const { question, answers, agreement } = node.data;
-  return /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("section", { className: "dshx dshx-consult-card", "aria-label": t("title"), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("header", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("strong", { children: t("title") }),
-      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("span", { className: "dshx-grow dshx-clip", title: question, children: question })
-    ] }),
-    answers.map((answer) => /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Answer, { answer, session: sessionId }, answer.meta.id ?? answer.role)),
-    agreement && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Common, { agreement }),
-    answers.some((answer) => answer.ok) && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("footer", { children: t("advice") })
-  ] });
-}
-function Answer({ answer, session }) {
-  const { t, label } = useWords2();
-  const { envelope, meta } = answer;
-  const child = /^[^:]+\//.test(meta.agent ?? "") ? meta.sessionId : null;
-  return /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("article", { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("strong", { children: label(answer.role) }),
-      envelope && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Badge, { tone: VERDICTS[envelope.verdict], children: t(`verdict.${envelope.verdict}`) }),
-      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("span", { className: "dshx-grow" }),
-      child && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Button, { variant: "ghost", onClick: () => openChild(session, child), children: t("openChild") })
-    ] }),
-    envelope ? /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Content, { envelope }) : /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Failure, { answer }),
-    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Figures2, { answer })
-  ] });
-}
-function Content({ envelope }) {
-  const { t } = useWords2();
-  const fields = fieldsOf(envelope).filter(([name, value]) => !APART.includes(name) && String(value));
-  const rest = fields.filter(([name]) => !MAIN.includes(name));
-  return /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)(import_jsx_runtime38.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("p", { children: envelope.summary }),
-    envelope.kind === "reviewer" && envelope.findings.map((finding) => /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Defect, { finding }, finding.location + finding.evidence)),
-    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Fields, { fields: fields.filter(([name]) => MAIN.includes(name)) }),
-    rest.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("details", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("summary", { children: t("details") }),
-      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Fields, { fields: rest })
-    ] })
-  ] });
-}
-function Defect({ finding: { severity, location, located, ...fields } }) {
-  const { t } = useWords2();
-  return /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("div", { className: "dshx-consult-finding", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Badge, { tone: SEVERITIES2[severity], children: t(`severity.${severity}`) }),
-      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("code", { className: "dshx-code", children: location }),
-      located && located !== "found" && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Badge, { tone: located === "deleted" ? "neutral" : "warn", children: t(`located.${located}`) })
-    ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Fields, { fields: fieldsOf(fields) })
-  ] });
-}
-function Fields({ fields }) {
-  const { t } = useWords2();
-  if (!fields.length) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("dl", { children: fields.map(([name, value]) => /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("div", { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("dt", { children: t(name) }),
-    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("dd", { children: /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Value, { value }) })
-  ] }, name)) });
-}
-function Value({ value }) {
-  if (typeof value !== "object" || value === null) return /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(import_jsx_runtime38.Fragment, { children: String(value) });
-  if (!Array.isArray(value)) return /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Fields, { fields: fieldsOf(value) });
-  return /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("ul", { children: value.map((item) => /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("li", { children: /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Value, { value: item }) }, JSON.stringify(item))) });
-}
-function Failure({ answer }) {
-  const { t, failure } = useWords2();
-  return /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)(import_jsx_runtime38.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)(Notice, { tone: answer.failure === "aborted" ? "neutral" : "error", children: [
-      failure(answer),
-      answer.failure !== "aborted" && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(English, { title: t("original"), lines: [answer.error ?? ""] })
-    ] }),
-    answer.raw && /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("details", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("summary", { children: t("raw") }),
-      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("pre", { className: "dshx-pre", children: answer.raw })
-    ] })
-  ] });
-}
-function English({ title, lines }) {
-  const isOwn = useLanguage() === "en";
-  const content = lines.map((line) => /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("div", { className: "dshx-muted", lang: "en", children: line }, line));
-  if (isOwn || !lines.length) return /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(import_jsx_runtime38.Fragment, { children: content });
-  return /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("details", { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("summary", { children: title }),
-    content
-  ] });
-}
-function Figures2({ answer: { meta } }) {
-  const { t } = useWords2();
-  if (meta.id === null) return null;
-  const { input, cached, cache_write, output } = meta.tokens;
-  const tokens2 = [input, cached, cache_write, output].reduce((sum, count) => sum + (count ?? 0), 0);
-  const figures = [
-    meta.effectiveModel ?? meta.agent,
-    meta.usedFallback && t("fellBack", { model: meta.originalModel ?? t("defaultModel") }),
-    meta.usedRepair && t("repaired"),
-    meta.numTurns !== null && t("turns", { count: meta.numTurns }),
-    format_exports.duration(meta.durationMs),
-    tokens2 > 0 && t("tokens", { count: format_exports.tokens(tokens2) }),
-    meta.costUsd === null ? t("costUnknown") : format_exports.money(meta.costUsd)
-  ];
-  const parts = meta.coverage?.parts ?? 1;
-  const unread = meta.coverage?.unread.map((file) => file.path) ?? [];
-  const notes = [
-    ...parts > 1 ? [t("parts", { count: parts })] : [],
-    ...unread.length > 0 ? [t("unread", { paths: unread.join(", ") })] : [],
-    ...meta.packetOverflow.map((cut) => t("cut", cut)),
-    ...meta.costUncapped ? [t("uncapped")] : [],
-    ...meta.containment?.readsWorkspaceOnly === false ? [
-      t(
-        meta.containment.runsNoHooks ? "readsMore" : meta.containment.writesNothing ? "command" : "unconfined"
-      )
-    ] : []
-  ];
-  return /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("div", { className: "dshx-consult-figures", children: [
-    [figures.filter(Boolean).join(" · "), ...notes].map((line) => /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("div", { children: line }, line)),
-    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(English, { title: t("warnings", { count: meta.warnings.length }), lines: meta.warnings })
-  ] });
-}
-function Common({ agreement: { verdicts, places } }) {
-  const { t, label } = useWords2();
-  const groups = ["pass", "revise", "uncertain"].flatMap((verdict) => {
-    const members = verdicts[verdict];
-    return members ? [{ verdict, members }] : [];
-  });
-  if (groups.flatMap((group) => group.members).length < 2) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("article", { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("strong", { children: t(groups.length === 1 ? "agree" : "differ") }),
-    groups.map(({ verdict, members }) => /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Badge, { tone: VERDICTS[verdict], children: t(`verdict.${verdict}`) }),
-      members.map(label).join(", ")
-    ] }, verdict)),
-    places.map(({ location, by }) => {
-      const members = Object.keys(by).map(label);
-      return /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("div", { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("code", { className: "dshx-code", children: location }),
-        " ",
-        t(members.length > 1 ? "raisedBy" : "raisedOnlyBy", { members: members.join(", ") })
-      ] }, location);
-    })
-  ] });
-}
-
 // src/client/features/consult/settings/tab.tsx
-var import_react38 = require("react");
+var import_react39 = require("react");
 
 // src/client/features/consult/settings/backends.tsx
-var import_react36 = require("react");
-
-// src/client/features/consult/settings/text.ts
-var text13 = dictionary(
-  {
-    applies: "Saved changes apply from the next model step.",
-    spent: "So far: {count} consultations, {cost}.",
-    unpriced: "The cost of {count} is unknown.",
-    dsh: "DSH models",
-    "about.claude": "Uses your Claude Code login, key or gateway.",
-    "about.codex": "Uses your Codex login, key or provider.",
-    "about.dsh": "Any model set up in DSH. It works in a child session that you can open.",
-    isDefault: "Default expert",
-    makeDefault: "Make default",
-    otherDefault: "The default expert is {agent}.",
-    route: "Route",
-    model: "Model",
-    modelDefault: "The program’s own",
-    fallback: "Fallback model",
-    fallbackHint: "Tried once if the model is unknown or overloaded.",
-    none: "None",
-    test: "Test connection",
-    testing: "Testing…",
-    connected: "Connected.",
-    limits: "Each consultation",
-    effort: "Effort",
-    inherit: "Default",
-    "effort.low": "Low",
-    "effort.medium": "Medium",
-    "effort.high": "High",
-    "effort.xhigh": "Extra high",
-    "effort.max": "Maximum",
-    timeout: "Time limit",
-    maxTurns: "Turns",
-    maxCost: "Cost cap in US dollars",
-    maxCostHint: "0 is no cap. A DSH model needs a price. Codex tells its usage only at the end.",
-    maxPanel: "Members of a panel",
-    auto: "Auto consult",
-    mode: "Mode",
-    "mode.off": "Off",
-    "mode.remind": "Remind",
-    "mode.hard-remind": "Remind firmly",
-    "hint.off": "No reminders and no cap.",
-    "hint.remind": "One reminder before writing, and one before finishing. The agent may decline.",
-    "hint.hard-remind": "Firmer words, and reminders that are not followed are counted.",
-    cap: "Calls for each role in a session",
-    ticked: "Ticked in new sessions",
-    roles: "Roles",
-    addRole: "Add a role",
-    edit: "Edit",
-    editRole: "Edit {name}",
-    disabled: "Disabled",
-    name: "Name",
-    nameHint: "What the agent calls it. Any language.",
-    label: "Display name",
-    output: "Kind of answer",
-    description: "When to consult it",
-    prompt: "Prompt",
-    agent: "Expert",
-    enabled: "Enabled",
-    saveRole: "Save role",
-    remove: "Remove",
-    restore: "Restore defaults",
-    reset: "Reset all consultation settings",
-    resetWarning: "This removes your custom roles too. The history stays.",
-    confirmReset: "Reset",
-    badCount: "Enter a whole number from 1 to {max}.",
-    badTime: "Enter a time such as 90s or 5m.",
-    badAmount: "Enter an amount of 0 or more.",
-    "problem.badName": "A name has 1 to 64 letters, digits, “-” or “_”, and no spaces.",
-    "problem.duplicate": "There is already a role “{name}”.",
-    "problem.longPrompt": "A prompt has at most 16,000 characters.",
-    "problem.noneEnabled": "One role must stay enabled.",
-    "problem.tooMany": "There can be at most 64 roles."
-  },
-  {
-    applies: "保存后的更改从下一个模型步骤起生效。",
-    spent: "迄今共咨询 {count} 次，花费 {cost}。",
-    unpriced: "其中 {count} 次费用未知。",
-    dsh: "DSH 模型",
-    "about.claude": "使用你的 Claude Code 登录、密钥或网关。",
-    "about.codex": "使用你的 Codex 登录、密钥或服务商。",
-    "about.dsh": "DSH 中已配置的任意模型。它在可打开查看的子会话中工作。",
-    isDefault: "默认专家",
-    makeDefault: "设为默认",
-    otherDefault: "默认专家是 {agent}。",
-    route: "路由",
-    model: "模型",
-    modelDefault: "程序自身的默认值",
-    fallback: "备用模型",
-    fallbackHint: "模型不存在或过载时改用一次。",
-    none: "无",
-    test: "测试连接",
-    testing: "测试中…",
-    connected: "连接成功。",
-    limits: "每次咨询",
-    effort: "推理强度",
-    inherit: "默认",
-    "effort.low": "低",
-    "effort.medium": "中",
-    "effort.high": "高",
-    "effort.xhigh": "很高",
-    "effort.max": "最高",
-    timeout: "时限",
-    maxTurns: "轮数",
-    maxCost: "费用上限（美元）",
-    maxCostHint: "0 表示不限。DSH 模型需先设置价格；Codex 只在结束时报告用量。",
-    maxPanel: "专家组人数",
-    auto: "自动咨询",
-    mode: "模式",
-    "mode.off": "关闭",
-    "mode.remind": "提醒",
-    "mode.hard-remind": "强提醒",
-    "hint.off": "不提醒，也不限次数。",
-    "hint.remind": "写入前和结束前各提醒一次，智能体可以拒绝。",
-    "hint.hard-remind": "措辞更强，并统计未被采纳的提醒。",
-    cap: "每个会话中每个角色的调用次数",
-    ticked: "新会话中默认勾选",
-    roles: "角色",
-    addRole: "添加角色",
-    edit: "编辑",
-    editRole: "编辑{name}",
-    disabled: "已停用",
-    name: "名称",
-    nameHint: "智能体调用它时使用的名字，可用任何语言。",
-    label: "显示名称",
-    output: "答复类型",
-    description: "何时咨询",
-    prompt: "提示词",
-    agent: "专家",
-    enabled: "启用",
-    saveRole: "保存角色",
-    remove: "删除",
-    restore: "恢复默认",
-    reset: "重置全部咨询设置",
-    resetWarning: "自定义角色也会被删除，历史记录会保留。",
-    confirmReset: "重置",
-    badCount: "请输入 1 到 {max} 之间的整数。",
-    badTime: "请输入时长，例如 90s 或 5m。",
-    badAmount: "请输入不小于 0 的金额。",
-    "problem.badName": "名称须为 1 到 64 个文字、数字、“-”或“_”，且不含空格。",
-    "problem.duplicate": "已存在名为“{name}”的角色。",
-    "problem.longPrompt": "提示词最多 16,000 个字符。",
-    "problem.noneEnabled": "至少要保留一个启用的角色。",
-    "problem.tooMany": "角色最多 64 个。"
-  }
-);
-
-// src/client/features/consult/settings/backends.tsx
-var import_jsx_runtime39 = require("react/jsx-runtime");
+var import_jsx_runtime44 = require("react/jsx-runtime");
 var PROGRAMS = { claude: "Claude Code", codex: "Codex" };
 var BACKENDS = ["claude", "codex", "dsh"];
 function backendOf(agent) {
   return /^[^:]+\//.test(agent) ? "dsh" : BACKENDS.find((name) => agent.split(/[:@]/)[0] === name);
 }
 function Backends() {
-  const t = useText(text13);
+  const t = useText(text5);
   const agent = useSetting("consult.agent").value;
-  return /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)(import_jsx_runtime39.Fragment, { children: [
-    !backendOf(agent) && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Notice, { children: t("otherDefault", { agent }) }),
-    BACKENDS.map((backend) => /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Section, { backend }, backend))
+  return /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)(import_jsx_runtime44.Fragment, { children: [
+    !backendOf(agent) && /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Notice, { children: t("otherDefault", { agent }) }),
+    BACKENDS.map((backend) => /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Section, { backend }, backend))
   ] });
 }
+var setAside = new Cell({});
 function Section({ backend }) {
-  const t = useText(text13);
+  const t = useText(text5);
   const agent = useSetting("consult.agent");
   const model = useSetting("consult.model");
   const fallback = useSetting("consult.fallback");
   const effort = useSetting("consult.effort");
   const first = useRoutes()?.routes[0];
-  const [route, setRoute] = (0, import_react36.useState)();
-  const isDefault = backendOf(agent.value) === backend;
-  const idle = backend === "dsh" ? route ?? (first ? `${first.provider}/${first.model}` : "") : backend;
-  const spec = isDefault ? agent.value : idle;
-  const action = useAction();
-  const [result, setResult] = (0, import_react36.useState)();
-  const test = async () => {
-    setResult(void 0);
-    const own = (value) => isDefault && value || null;
-    const choice2 = {
-      agent: spec,
-      model: own(model.value),
-      fallback: own(fallback.value),
-      effort: effort.value || null
-    };
-    setResult(await action.run(() => call("consult.test", choice2)));
+  const aside = useCell(setAside);
+  const current = backendOf(agent.value);
+  const isDefault = current === backend;
+  const inForce = { agent: agent.value, model: model.value || null, fallback: fallback.value || null };
+  const plain = backend === "dsh" ? first ? `${first.provider}/${first.model}` : "" : backend;
+  const choice2 = isDefault ? inForce : aside[backend] ?? { agent: plain, model: null, fallback: null };
+  const spec = choice2.agent;
+  const apply2 = (next) => {
+    agent.set(next.agent);
+    model.set(next.model);
+    fallback.set(next.fallback);
   };
-  const choose = (next) => {
-    agent.set(next);
-    model.set(null);
-    if (!isDefault) fallback.set(null);
+  const makeDefault = () => {
+    if (current) setAside.set({ ...aside, [current]: inForce });
+    apply2(choice2);
   };
-  return /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)(SettingGroup, { title: backend === "dsh" ? t("dsh") : PROGRAMS[backend], children: [
-    /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)("div", { className: "dshx-row dshx-consult-backend", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("span", { className: "dshx-grow", children: t(`about.${backend}`) }),
-      isDefault ? /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Badge, { tone: "info", children: t("isDefault") }) : /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Button, { disabled: !spec, onClick: () => choose(spec), children: t("makeDefault") }),
-      /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Button, { disabled: !spec || action.busy, onClick: test, children: t(action.busy ? "testing" : "test") })
+  const chooseRoute = (route) => {
+    const next = { ...choice2, agent: route, model: null };
+    if (isDefault) apply2(next);
+    else setAside.set({ ...aside, [backend]: next });
+  };
+  return /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)(SettingGroup, { title: backend === "dsh" ? t("dsh") : PROGRAMS[backend], children: [
+    /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)(ConnectionTest, { ...choice2, effort: effort.value || null, children: [
+      /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("span", { className: "dshx-grow", children: t(`about.${backend}`) }),
+      isDefault ? /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Badge, { tone: "info", children: t("isDefault") }) : /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Button, { disabled: !spec, onClick: makeDefault, children: t("makeDefault") })
     ] }),
-    action.error && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Notice, { tone: "error", children: action.error }),
-    result && /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)("div", { className: "dshx-consult-test", children: [
-      result.ok ? /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Notice, { tone: "success", children: t("connected") }) : /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Failure, { answer: result }),
-      /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Figures2, { answer: result })
-    ] }),
-    backend === "dsh" && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(SettingRow, { wide: true, label: t("route"), children: () => /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(RouteSelect, { label: t("route"), value: spec, onChange: isDefault ? choose : setRoute }) }),
-    isDefault && backend !== "dsh" && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(
+    backend === "dsh" && /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(SettingRow, { wide: true, label: t("route"), children: () => /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(RouteSelect, { label: t("route"), value: spec, onChange: chooseRoute }) }),
+    isDefault && (backend !== "dsh" || model.value !== null) && /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(
       SettingText,
       {
         name: "consult.model",
@@ -5048,7 +5384,7 @@ function Section({ backend }) {
         placeholder: /:([^@]+)/.exec(spec)?.[1] ?? t("modelDefault")
       }
     ),
-    isDefault && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(
+    isDefault && /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(
       SettingText,
       {
         name: "consult.fallback",
@@ -5060,10 +5396,10 @@ function Section({ backend }) {
   ] });
 }
 
-// src/client/features/consult/settings/roles.tsx
+// src/client/features/consult/settings/editor.tsx
 var import_react37 = require("react");
-var import_jsx_runtime40 = require("react/jsx-runtime");
-var KINDS = ["general", "advisor", "reviewer", "designer"];
+var import_jsx_runtime45 = require("react/jsx-runtime");
+var KINDS2 = ["general", "advisor", "reviewer", "designer"];
 var EFFORTS = ["low", "medium", "high", "xhigh", "max"];
 var UNSET = {
   output: null,
@@ -5077,40 +5413,23 @@ var UNSET = {
   enabled: null
 };
 function useEfforts() {
-  const t = useText(text13);
+  const t = useText(text5);
   return [
     { value: "", label: t("inherit") },
     ...EFFORTS.map((value) => ({ value, label: t(`effort.${value}`) }))
   ];
 }
-function Roles() {
-  const t = useText(text13);
-  const { roles, label, about } = useWords2();
-  const [editing, setEditing] = (0, import_react37.useState)();
-  return /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)(SettingGroup, { title: t("roles"), children: [
-    roles.map((role) => /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("div", { className: "dshx-row dshx-consult-backend", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("div", { className: "dshx-grow", children: [
-        label(role.name),
-        " ",
-        /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("code", { className: "dshx-code dshx-muted", children: role.settings.agent }),
-        /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("small", { children: about(role) })
-      ] }),
-      !role.enabled && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Badge, { children: t("disabled") }),
-      /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Button, { "aria-label": t("editRole", { name: label(role.name) }), onClick: () => setEditing({ role }), children: t("edit") })
-    ] }, role.name)),
-    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Button, { onClick: () => setEditing({}), children: t("addRole") }),
-    editing && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Editor, { role: editing.role, onClose: () => setEditing(void 0) })
-  ] });
-}
-function Editor({ role, onClose }) {
-  const t = useText(text13);
-  const words = useWords2();
+function Editor({ role, onSave, onClose }) {
+  const t = useText(text5);
+  const words = useWords();
   const efforts = useEfforts();
   const routes = (useRoutes()?.routes ?? []).map(({ provider, model }) => `${provider}/${model}`);
   const [name, setName] = (0, import_react37.useState)(role?.name ?? "");
   const [draft2, setDraft] = (0, import_react37.useState)(role?.settings ?? UNSET);
   const [problem, setProblem] = (0, import_react37.useState)();
   const action = useAction();
+  const defaultAgent = useSetting("consult.agent").saved;
+  const setAside2 = (0, import_react37.useRef)(/* @__PURE__ */ new Map()).current;
   const change = (fields, next = name) => {
     setDraft({ ...draft2, ...fields });
     setName(next);
@@ -5120,36 +5439,42 @@ function Editor({ role, onClose }) {
     value: draft2[field] ?? "",
     onChange: (value) => change({ [field]: value || null })
   });
+  const chooseAgent = (agent) => {
+    const backend = (spec) => backendOf(spec || defaultAgent) ?? (spec || defaultAgent);
+    setAside2.set(backend(draft2.agent), { model: draft2.model, fallback: draft2.fallback });
+    change({ agent: agent || null, model: null, fallback: null, ...setAside2.get(backend(agent)) });
+  };
   const save = (settings) => action.run(async () => {
-    const edit = { old_name: role?.name ?? null, name: settings ? name : role?.name ?? name, settings };
-    const found = await call("consult.edit_role", edit);
+    const newName = settings ? name.trim() : role?.name ?? name;
+    const found = await onSave({ old_name: role?.name ?? null, name: newName, settings, tick: false });
     return found ? setProblem(found) : onClose();
   });
   const output = draft2.output ?? (role?.built_in ? role.output : "general");
   const names = { "": t("inherit"), ...PROGRAMS };
-  const agents = [.../* @__PURE__ */ new Set([...Object.keys(names), ...routes, draft2.agent ?? ""])];
-  return /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Dialog, { title: role ? t("editRole", { name: words.label(role.name) }) : t("addRole"), onClose, children: /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("div", { className: "dshx-stack", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("div", { className: "dshx-consult-pairs", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Field, { label: t("name"), hint: t("nameHint"), children: /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(TextInput, { value: name, disabled: role?.built_in, onChange: (next) => change({}, next) }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Field, { label: t("label"), children: /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(TextInput, { ...bound("label") }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Field, { label: t("output"), children: /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(
+  const agents = [.../* @__PURE__ */ new Set([...Object.keys(names), ...routes, role?.settings.agent ?? ""])];
+  return /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Dialog, { title: role ? t("editRole", { name: words.label(role.name) }) : t("addRole"), onClose, children: /* @__PURE__ */ (0, import_jsx_runtime45.jsxs)("div", { className: "dshx-stack", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime45.jsxs)("div", { className: "dshx-consult-pairs", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Field, { label: t("name"), hint: t("nameHint"), children: /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(TextInput, { value: name, disabled: role?.built_in, onChange: (next) => change({}, next) }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Field, { label: t("label"), children: /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(TextInput, { ...bound("label") }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Field, { label: t("output"), children: /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(
         Select,
         {
           value: output,
-          options: KINDS.map((value) => ({ value, label: words.t(`name.${value}`) })),
+          options: KINDS2.map((value) => ({ value, label: words.t(`name.${value}`) })),
           onChange: (output2) => change({ output: output2 })
         }
       ) }),
-      /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Field, { label: t("agent"), children: /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Field, { label: t("agent"), children: /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(
         Select,
         {
-          ...bound("agent"),
+          value: draft2.agent ?? "",
+          onChange: chooseAgent,
           options: agents.map((value) => ({ value, label: names[value] ?? value }))
         }
       ) }),
-      /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Field, { label: t("model"), children: /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(TextInput, { ...bound("model"), placeholder: t("inherit") }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Field, { label: t("fallback"), children: /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(TextInput, { ...bound("fallback"), placeholder: t("inherit") }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Field, { label: t("effort"), children: /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Field, { label: t("model"), children: /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(TextInput, { ...bound("model"), placeholder: t("inherit") }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Field, { label: t("fallback"), children: /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(TextInput, { ...bound("fallback"), placeholder: t("inherit") }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Field, { label: t("effort"), children: /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(
         Select,
         {
           value: draft2.effort ?? "",
@@ -5158,8 +5483,8 @@ function Editor({ role, onClose }) {
         }
       ) })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Field, { label: t("description"), children: /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(TextInput, { ...bound("description"), placeholder: words.t(`about.${output}`) }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Field, { label: t("prompt"), children: /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Field, { label: t("description"), children: /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(TextInput, { ...bound("description"), placeholder: words.t(`about.${output}`) }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Field, { label: t("prompt"), children: /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(
       TextInput,
       {
         ...bound("prompt"),
@@ -5167,10 +5492,10 @@ function Editor({ role, onClose }) {
         placeholder: role?.output === output ? role.prompt : t("inherit")
       }
     ) }),
-    problem && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Notice, { tone: "error", children: t(`problem.${problem.problem}`, problem) }),
-    action.error && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Notice, { tone: "error", children: action.error }),
-    /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(
+    problem && /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Notice, { tone: "error", children: t(`problem.${problem.problem}`, problem) }),
+    action.error && /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Notice, { tone: "error", children: action.error }),
+    /* @__PURE__ */ (0, import_jsx_runtime45.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(
         Switch,
         {
           label: t("enabled"),
@@ -5178,24 +5503,90 @@ function Editor({ role, onClose }) {
           onChange: (enabled) => change({ enabled })
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("span", { className: "dshx-grow" }),
-      role && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Button, { variant: "danger", disabled: action.busy, onClick: () => save(null), children: t(role.built_in ? "restore" : "remove") }),
-      /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Button, { variant: "primary", disabled: action.busy, onClick: () => save(draft2), children: t("saveRole") })
+      /* @__PURE__ */ (0, import_jsx_runtime45.jsx)("span", { className: "dshx-grow" }),
+      role && /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Button, { variant: "danger", disabled: action.busy, onClick: () => save(null), children: t(role.built_in ? "restore" : "remove") }),
+      /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Button, { variant: "primary", disabled: action.busy, onClick: () => save(draft2), children: t("saveRole") })
     ] })
   ] }) });
 }
 
+// src/client/features/consult/settings/roles.tsx
+var import_react38 = require("react");
+var import_jsx_runtime46 = require("react/jsx-runtime");
+var lastRemoved = new Cell(void 0);
+function Roles() {
+  const t = useText(text5);
+  const { roles, label, about } = useWords();
+  const [editing, setEditing] = (0, import_react38.useState)();
+  const ticks = useSetting("consult.auto.roles");
+  const save = async (edit) => {
+    const problem = await call("consult.edit_role", edit);
+    const old = roles.find(({ name }) => name === edit.old_name);
+    if (problem || !old) return problem;
+    const isOld = (tick) => isTickOf(tick, old.name);
+    if (!edit.settings)
+      lastRemoved.set({ role: old, label: label(old.name), wasTicked: ticks.saved.some(isOld) });
+    const remains = edit.settings !== null || old.built_in;
+    if (ticks.value !== ticks.saved)
+      ticks.set(ticks.value.flatMap((tick) => isOld(tick) ? remains ? edit.name : [] : tick));
+    return null;
+  };
+  return /* @__PURE__ */ (0, import_jsx_runtime46.jsxs)(SettingGroup, { title: t("roles"), children: [
+    roles.map((role) => /* @__PURE__ */ (0, import_jsx_runtime46.jsxs)("div", { className: "dshx-row dshx-consult-backend", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime46.jsxs)("div", { className: "dshx-grow", children: [
+        label(role.name),
+        " ",
+        /* @__PURE__ */ (0, import_jsx_runtime46.jsx)("code", { className: "dshx-code dshx-muted", children: role.settings.agent }),
+        /* @__PURE__ */ (0, import_jsx_runtime46.jsx)("small", { children: about(role) })
+      ] }),
+      !role.enabled && /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(Badge, { children: t("disabled") }),
+      /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(Button, { "aria-label": t("editRole", { name: label(role.name) }), onClick: () => setEditing({ role }), children: t("edit") })
+    ] }, role.name)),
+    /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(Undo, {}),
+    /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(Button, { onClick: () => setEditing({}), children: t("addRole") }),
+    editing && /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(Editor, { role: editing.role, onSave: save, onClose: () => setEditing(void 0) })
+  ] });
+}
+function Undo() {
+  const t = useText(text5);
+  const removed = useCell(lastRemoved);
+  const ticks = useSetting("consult.auto.roles");
+  const action = useAction();
+  if (!removed) return null;
+  const { name, settings, built_in } = removed.role;
+  const undo = () => action.run(async () => {
+    const tick = removed.wasTicked && !built_in;
+    const problem = await call("consult.edit_role", {
+      old_name: built_in ? name : null,
+      name,
+      settings,
+      tick
+    });
+    if (problem) throw new Error(t(`problem.${problem.problem}`, problem));
+    if (tick && ticks.value !== ticks.saved) ticks.set([.../* @__PURE__ */ new Set([...ticks.value, name])]);
+    lastRemoved.set(void 0);
+  });
+  return /* @__PURE__ */ (0, import_jsx_runtime46.jsx)("div", { className: "dshx-consult-backend", children: /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(
+    Notice,
+    {
+      tone: action.error ? "error" : "neutral",
+      action: /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(Button, { disabled: action.busy, onClick: undo, children: t("undo") }),
+      children: action.error ?? t(built_in ? "wasRestored" : "wasRemoved", { name: removed.label })
+    }
+  ) });
+}
+
 // src/client/features/consult/settings/tab.tsx
-var import_jsx_runtime41 = require("react/jsx-runtime");
+var import_jsx_runtime47 = require("react/jsx-runtime");
 var MODES2 = ["off", "remind", "hard-remind"];
 function ConsultTab() {
-  const t = useText(text13);
-  const words = useWords2();
+  const t = useText(text5);
+  const words = useWords();
   const efforts = useEfforts();
   const spending = useQuery("consult.spending", null, "consult.changed").data;
   const mode = useSetting("consult.auto.mode").value;
-  return /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)("div", { className: "dshx-consult-settings", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)(Notice, { tone: "info", children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)("div", { className: "dshx-consult-settings", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)(Notice, { tone: "info", children: [
       words.t("quota"),
       " ",
       t("applies"),
@@ -5204,10 +5595,10 @@ function ConsultTab() {
       " ",
       !!spending?.unpriced && t("unpriced", { count: spending.unpriced })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Backends, {}),
-    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Roles, {}),
-    /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)(SettingGroup, { title: t("auto"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Backends, {}),
+    /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Roles, {}),
+    /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)(SettingGroup, { title: t("auto"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(
         SettingSelect,
         {
           name: "consult.auto.mode",
@@ -5216,22 +5607,22 @@ function ConsultTab() {
           options: MODES2.map((value) => ({ value, label: t(`mode.${value}`) }))
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Ticks, {}),
-      /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Limit, { name: "auto.cap_per_role", label: t("cap"), refusal: t("badCount", { max: 50 }) })
+      /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Ticks, {}),
+      /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Limit, { name: "auto.cap_per_role", label: t("cap"), refusal: t("badCount", { max: 50 }) })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)(SettingGroup, { title: t("limits"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(SettingSelect, { name: "consult.effort", label: t("effort"), options: efforts }),
-      /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Limit, { name: "timeout", label: t("timeout"), refusal: t("badTime") }),
-      /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Limit, { name: "max_turns", label: t("maxTurns"), refusal: t("badCount", { max: 1e3 }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Limit, { name: "max_cost_usd", label: t("maxCost"), hint: t("maxCostHint"), refusal: t("badAmount") }),
-      /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Limit, { name: "max_panel_roles", label: t("maxPanel"), refusal: t("badCount", { max: 32 }) })
+    /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)(SettingGroup, { title: t("limits"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(SettingSelect, { name: "consult.effort", label: t("effort"), options: efforts }),
+      /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Limit, { name: "timeout", label: t("timeout"), refusal: t("badTime") }),
+      /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Limit, { name: "max_turns", label: t("maxTurns"), refusal: t("badCount", { max: 1e3 }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Limit, { name: "max_cost_usd", label: t("maxCost"), hint: t("maxCostHint"), refusal: t("badAmount") }),
+      /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Limit, { name: "max_panel_roles", label: t("maxPanel"), refusal: t("badCount", { max: 32 }) })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Reset, {})
+    /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Reset, {})
   ] });
 }
 function Limit({ name, refusal, ...row }) {
-  const setting = useSetting(`consult.${name}`);
-  return /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(SettingRow, { ...row, error: setting.error && refusal, children: (described) => /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(
+  const setting = useSetting(`consult.${name}`, row.label);
+  return /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(SettingRow, { ...row, error: setting.error && refusal, children: (described) => /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(
     TextInput,
     {
       ...described,
@@ -5242,40 +5633,45 @@ function Limit({ name, refusal, ...row }) {
   ) });
 }
 function Ticks() {
-  const t = useText(text13);
-  const { roles, label } = useWords2();
+  const t = useText(text5);
+  const { roles, label } = useWords();
   const ticks = useSetting("consult.auto.roles");
-  const tick = (name, on) => ticks.set([...ticks.value.filter((other) => other !== name), ...on ? [name] : []]);
-  return /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(SettingRow, { wide: true, label: t("ticked"), children: () => /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("div", { className: "dshx-row dshx-grow dshx-consult-ticks", children: roles.filter((role) => role.enabled).map(({ name }) => /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(
+  const tick = (name, on) => ticks.set([...ticks.value.filter((other) => !isTickOf(other, name)), ...on ? [name] : []]);
+  const enabled = roles.filter((role) => role.enabled).map((role) => role.name);
+  const stray = ticks.saved.filter((tick2) => !enabled.some((name) => isTickOf(tick2, name)));
+  return /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(SettingRow, { wide: true, label: t("ticked"), children: () => /* @__PURE__ */ (0, import_jsx_runtime47.jsx)("div", { className: "dshx-row dshx-grow dshx-consult-ticks", children: [.../* @__PURE__ */ new Set([...enabled, ...stray])].map((name) => /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(
     Checkbox,
     {
       label: label(name),
-      checked: ticks.value.includes(name),
+      checked: ticks.value.some((tick2) => isTickOf(tick2, name)),
       onChange: (on) => tick(name, on)
     },
     name
   )) }) });
 }
 function Reset() {
-  const t = useText(text13);
-  const [asking, setAsking] = (0, import_react38.useState)(false);
+  const t = useText(text5);
+  const [asking, setAsking] = (0, import_react39.useState)(false);
   const action = useAction();
+  const section = useSetting("consult");
   const reset = () => action.run(async () => {
-    await call("settings.save", { edits: { consult: { json: null } } });
+    const [refusal] = Object.values(await call("settings.save", { edits: { consult: { json: null } } }));
+    if (refusal) throw new Error(refusal);
+    section.revert();
     setAsking(false);
   });
-  return /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)("div", { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Button, { variant: "danger", onClick: () => setAsking(true), children: t("reset") }),
-    asking && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Dialog, { title: t("reset"), onClose: () => setAsking(false), children: /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("span", { className: "dshx-grow", children: action.error ?? t("resetWarning") }),
-      /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Button, { variant: "danger", disabled: action.busy, onClick: reset, children: t("confirmReset") })
+  return /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)("div", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Button, { variant: "danger", onClick: () => setAsking(true), children: t("reset") }),
+    asking && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Dialog, { title: t("reset"), onClose: () => setAsking(false), children: /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime47.jsx)("span", { className: "dshx-grow", children: action.error ?? t("resetWarning") }),
+      /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Button, { variant: "danger", disabled: action.busy, onClick: reset, children: t("confirmReset") })
     ] }) })
   ] });
 }
 
 // src/client/features/consult/status.tsx
-var import_react39 = require("react");
-var import_jsx_runtime42 = require("react/jsx-runtime");
+var import_react40 = require("react");
+var import_jsx_runtime48 = require("react/jsx-runtime");
 var TONES5 = {
   queued: "neutral",
   running: "info",
@@ -5286,54 +5682,54 @@ var TONES5 = {
 };
 var isLive = (call2) => call2.duration_ms === null;
 function useClock(ticking) {
-  const [now, setNow] = (0, import_react39.useState)(Date.now);
-  (0, import_react39.useEffect)(() => {
+  const [now, setNow] = (0, import_react40.useState)(Date.now);
+  (0, import_react40.useEffect)(() => {
     const timer = ticking ? setInterval(() => setNow(Date.now()), 1e3) : void 0;
     return () => clearInterval(timer);
   }, [ticking]);
   return now;
 }
 function StatusBar({ sessionId: session }) {
-  const { t, label } = useWords2();
+  const { t, label } = useWords();
   const calls = useQuery("consult.calls", { session }, "consult.changed", (of) => of.session === session).data ?? [];
   const live = calls.filter(isLive);
   const now = useClock(live.length > 0);
-  const [open, setOpen] = (0, import_react39.useState)(false);
-  const [hiddenAt, setHiddenAt] = (0, import_react39.useState)();
+  const [open, setOpen] = (0, import_react40.useState)(false);
+  const [hiddenAt, setHiddenAt] = (0, import_react40.useState)();
   const newest = calls[0];
   if (!newest || hiddenAt === newest.id && !live.length) return null;
   const shown = open ? calls : live.length ? live : [newest];
-  return /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)("section", { className: "dshx dshx-dock dshx-consult-bar", "aria-label": t("calls"), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("ul", { "aria-live": "polite", children: shown.map((call2) => /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)("li", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)("div", { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(Badge, { tone: TONES5[call2.stage], children: t(`stage.${call2.stage}`) }),
-        /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("strong", { children: label(call2.role) }),
-        /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("span", { className: "dshx-grow dshx-clip", title: call2.question, children: open ? call2.question : call2.answer ?? call2.question }),
-        /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)("small", { className: "dshx-clip", "aria-live": "off", children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime48.jsxs)("section", { className: "dshx dshx-dock dshx-consult-bar", "aria-label": t("calls"), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime48.jsx)("ul", { "aria-live": "polite", children: shown.map((call2) => /* @__PURE__ */ (0, import_jsx_runtime48.jsxs)("li", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime48.jsxs)("div", { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Badge, { tone: TONES5[call2.stage], children: t(`stage.${call2.stage}`) }),
+        /* @__PURE__ */ (0, import_jsx_runtime48.jsx)("strong", { children: label(call2.role) }),
+        /* @__PURE__ */ (0, import_jsx_runtime48.jsx)("span", { className: "dshx-grow dshx-clip", title: call2.question, children: open ? call2.question : call2.answer ?? call2.question }),
+        /* @__PURE__ */ (0, import_jsx_runtime48.jsxs)("small", { className: "dshx-clip", "aria-live": "off", children: [
           call2.agent,
           " · ",
           format_exports.duration(call2.duration_ms ?? Math.max(0, now - call2.started_ms)),
           call2.cost_usd !== null && ` · ${format_exports.money(call2.cost_usd)}`
         ] })
       ] }),
-      open && call2.answer && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("p", { children: call2.answer })
+      open && call2.answer && /* @__PURE__ */ (0, import_jsx_runtime48.jsx)("p", { children: call2.answer })
     ] }, call2.id)) }),
-    /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)(Button, { variant: "ghost", "aria-expanded": open, "aria-label": t("calls"), onClick: () => setOpen(!open), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime48.jsxs)(Button, { variant: "ghost", "aria-expanded": open, "aria-label": t("calls"), onClick: () => setOpen(!open), children: [
       calls.length,
       " ",
       open ? "▾" : "▴"
     ] }),
-    !live.length && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(Button, { variant: "ghost", "aria-label": t("dismiss"), onClick: () => setHiddenAt(newest.id), children: "✕" })
+    !live.length && /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Button, { variant: "ghost", "aria-label": t("dismiss"), onClick: () => setHiddenAt(newest.id), children: "✕" })
   ] });
 }
 
 // src/client/features/consult/style.css
-var style_default4 = ".dshx-consult-tick {\n  display: grid;\n  grid-template-columns: 1fr auto;\n  align-items: start;\n  gap: 0 8px;\n  font-weight: 500;\n}\n.dshx-consult-tick > .dshx-badge {\n  font-weight: 400;\n}\n.dshx-consult-tick > small {\n  grid-column: 1 / -1;\n  padding-left: 21px;\n  color: var(--dshx-muted);\n  font-size: 12px;\n  font-weight: 400;\n}\n\n.dshx-consult-bar {\n  display: flex;\n  align-items: flex-start;\n  padding: 2px 4px 2px 10px;\n  border: 1px solid var(--dshx-border);\n  border-radius: 12px;\n  background: var(--dshx-surface);\n}\n.dshx-consult-bar > ul {\n  flex: 1;\n  min-width: 0;\n  max-height: 240px;\n  margin: 0;\n  padding: 0;\n  overflow: auto;\n  list-style: none;\n}\n.dshx-consult-bar li > div {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  min-height: 28px;\n  white-space: nowrap;\n}\n.dshx-consult-bar small {\n  max-width: 45%;\n  color: var(--dshx-muted);\n  font-size: 12px;\n}\n.dshx-consult-bar p {\n  margin: 0 0 6px;\n  color: var(--dshx-muted);\n  overflow-wrap: anywhere;\n}\n\n.dshx-consult-card {\n  border: 1px solid var(--dshx-border);\n  border-radius: 12px;\n  background: var(--dshx-surface);\n  overflow-wrap: anywhere;\n}\n.dshx-consult-card > header {\n  display: flex;\n  gap: 8px;\n  padding: 8px 14px;\n  color: var(--dshx-muted);\n}\n.dshx-consult-card > article {\n  display: flex;\n  flex-direction: column;\n  gap: 8px;\n  padding: 10px 14px;\n  border-top: 1px solid var(--dshx-border);\n}\n.dshx-consult-card > footer {\n  padding: 6px 14px;\n  border-top: 1px solid var(--dshx-border);\n  color: var(--dshx-muted);\n  font-size: 12px;\n}\n.dshx-consult-card :is(p, dl, dd, ul) {\n  margin: 0;\n  white-space: pre-wrap;\n}\n.dshx-consult-card ul {\n  padding-left: 16px;\n}\n.dshx-consult-card li:has(dl) {\n  margin-bottom: 6px;\n}\n.dshx-consult-card dl {\n  display: grid;\n  grid-template-columns: fit-content(30%) 1fr;\n  gap: 2px 12px;\n}\n.dshx-consult-card dl > div {\n  display: contents;\n}\n.dshx-consult-card :is(dt, summary) {\n  color: var(--dshx-muted);\n  overflow-wrap: normal;\n}\n.dshx-consult-card summary {\n  cursor: pointer;\n}\n.dshx-consult-finding {\n  display: flex;\n  flex-direction: column;\n  gap: 4px;\n  padding-left: 10px;\n  border-left: 2px solid var(--dshx-border);\n}\n.dshx-consult-figures {\n  color: var(--dshx-muted);\n  font-size: 12px;\n  line-height: 18px;\n  overflow-wrap: anywhere;\n}\n\n.dshx-consult-settings {\n  display: flex;\n  flex-direction: column;\n  gap: 20px;\n}\n.dshx-consult-settings > .dshx-setting-group + .dshx-setting-group {\n  margin-top: 0;\n}\n.dshx-consult-backend {\n  padding: 8px 0;\n}\n.dshx-consult-test {\n  display: flex;\n  flex-direction: column;\n  gap: 4px;\n}\n.dshx-consult-pairs {\n  display: grid;\n  grid-template-columns: repeat(auto-fit, minmax(240px, 1fr));\n  gap: 12px;\n}\n.dshx-consult-ticks {\n  gap: 8px 20px;\n}\n";
+var style_default4 = ".dshx-consult-tick {\n  display: grid;\n  grid-template-columns: 1fr auto;\n  align-items: start;\n  gap: 0 8px;\n  font-weight: 500;\n}\n.dshx-consult-tick > .dshx-badge {\n  font-weight: 400;\n}\n.dshx-consult-tick > small {\n  grid-column: 1 / -1;\n  padding-left: 21px;\n  color: var(--dshx-muted);\n  font-size: 12px;\n  font-weight: 400;\n}\n\n.dshx-consult-bar {\n  display: flex;\n  align-items: flex-start;\n  padding: 2px 4px 2px 10px;\n  border: 1px solid var(--dshx-border);\n  border-radius: 12px;\n  background: var(--dshx-surface);\n}\n.dshx-consult-bar > ul {\n  flex: 1;\n  min-width: 0;\n  max-height: 240px;\n  margin: 0;\n  padding: 0;\n  overflow: auto;\n  list-style: none;\n}\n.dshx-consult-bar li > div {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  min-height: 28px;\n  white-space: nowrap;\n}\n.dshx-consult-bar small {\n  max-width: 45%;\n  color: var(--dshx-muted);\n  font-size: 12px;\n}\n.dshx-consult-bar p {\n  margin: 0 0 6px;\n  color: var(--dshx-muted);\n  overflow-wrap: anywhere;\n}\n\n.dshx-consult-card {\n  border: 1px solid var(--dshx-border);\n  border-radius: 12px;\n  background: var(--dshx-surface);\n  overflow-wrap: anywhere;\n}\n.dshx-consult-card > header {\n  display: flex;\n  gap: 8px;\n  padding: 8px 14px;\n  color: var(--dshx-muted);\n}\n.dshx-consult-card > article {\n  display: flex;\n  flex-direction: column;\n  gap: 8px;\n  padding: 10px 14px;\n  border-top: 1px solid var(--dshx-border);\n}\n.dshx-consult-card > footer {\n  padding: 6px 14px;\n  border-top: 1px solid var(--dshx-border);\n  color: var(--dshx-muted);\n  font-size: 12px;\n}\n.dshx-consult-card :is(p, dl, dd, ul) {\n  margin: 0;\n  white-space: pre-wrap;\n}\n.dshx-consult-card ul {\n  padding-left: 16px;\n}\n.dshx-consult-card li:has(dl) {\n  margin-bottom: 6px;\n}\n.dshx-consult-card dl {\n  display: grid;\n  grid-template-columns: fit-content(30%) 1fr;\n  gap: 2px 12px;\n}\n.dshx-consult-card dl > div {\n  display: contents;\n}\n.dshx-consult-card :is(dt, summary) {\n  color: var(--dshx-muted);\n  overflow-wrap: normal;\n}\n.dshx-consult-card summary {\n  cursor: pointer;\n}\n.dshx-consult-finding {\n  display: flex;\n  flex-direction: column;\n  gap: 4px;\n  padding-left: 10px;\n  border-left: 2px solid var(--dshx-border);\n}\n.dshx-consult-figures {\n  color: var(--dshx-muted);\n  font-size: 12px;\n  line-height: 18px;\n  overflow-wrap: anywhere;\n}\n\n.dshx-consult-settings {\n  display: flex;\n  flex-direction: column;\n  gap: 20px;\n}\n.dshx-consult-settings > .dshx-setting-group + .dshx-setting-group {\n  margin-top: 0;\n}\n.dshx-consult-backend {\n  padding: 8px 0;\n}\n.dshx-consult-backend > .dshx-grow {\n  flex-basis: 180px;\n}\n.dshx-consult-test {\n  display: flex;\n  flex-direction: column;\n  gap: 4px;\n}\n.dshx-consult-pairs {\n  display: grid;\n  grid-template-columns: repeat(auto-fit, minmax(min(240px, 100%), 1fr));\n  gap: 12px;\n}\n.dshx-consult-ticks {\n  gap: 8px 20px;\n}\n";
 
 // src/client/features/consult/toggle.tsx
-var import_jsx_runtime43 = require("react/jsx-runtime");
+var import_jsx_runtime49 = require("react/jsx-runtime");
 function Toggle({ sessionId: session, useSessions }) {
-  const { t, label, about } = useWords2();
+  const { t, label, about } = useWords();
   const isChild = useSessions((list) => list.byId[session]?.origin === "subagent");
   const query = useQuery("consult.overview", { session }, "consult.changed", (of) => of.session === session);
   usePush("settings.changed", query.reload);
@@ -5343,16 +5739,16 @@ function Toggle({ sessionId: session, useSessions }) {
   if (isChild || !(overview || error)) return null;
   const isOff = overview?.mode === "off";
   const ticked = isOff ? 0 : overview?.roles.filter((usage) => usage.ticked).length ?? 0;
-  return /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(
     Popover,
     {
       label: t("title"),
       trigger: ticked ? `${t("title")} · ${ticked}` : void 0,
       active: ticked > 0,
-      children: /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)("div", { className: "dshx-stack", children: [
-        isOff ? /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(Notice, { children: t("modeOffHint") }) : /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("span", { className: "dshx-muted", children: t("tickHint") }),
-        overview?.roles.map(({ role, ticked: ticked2, calls, cost_usd }) => /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)("div", { className: "dshx-consult-tick", children: [
-          /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(
+      children: /* @__PURE__ */ (0, import_jsx_runtime49.jsxs)("div", { className: "dshx-stack", children: [
+        isOff ? /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Notice, { children: t("modeOffHint") }) : /* @__PURE__ */ (0, import_jsx_runtime49.jsx)("span", { className: "dshx-muted", children: t("tickHint") }),
+        overview?.roles.map(({ role, ticked: ticked2, calls, cost_usd, unpriced }) => /* @__PURE__ */ (0, import_jsx_runtime49.jsxs)("div", { className: "dshx-consult-tick", children: [
+          /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(
             Checkbox,
             {
               label: label(role.name),
@@ -5360,15 +5756,15 @@ function Toggle({ sessionId: session, useSessions }) {
               onChange: (ticked3) => action.run(() => call("consult.tick", { session, role: role.name, ticked: ticked3 }))
             }
           ),
-          /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)(Badge, { tone: overview.cap !== null && calls >= overview.cap ? "warn" : "neutral", children: [
+          /* @__PURE__ */ (0, import_jsx_runtime49.jsxs)(Badge, { tone: overview.cap !== null && calls >= overview.cap ? "warn" : "neutral", children: [
             t(overview.cap === null ? "usedFreely" : "used", { calls, cap: overview.cap }),
-            cost_usd !== null && ` · ${format_exports.money(cost_usd)}`
+            cost_usd !== null && ` · ${unpriced ? t("atLeast", { cost: format_exports.money(cost_usd) }) : format_exports.money(cost_usd)}`
           ] }),
-          /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("small", { children: about(role) })
+          /* @__PURE__ */ (0, import_jsx_runtime49.jsx)("small", { children: about(role) })
         ] }, role.name)),
-        !!overview?.missed && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(Notice, { tone: "warn", children: t("missed", { count: overview.missed }) }),
-        error && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(Notice, { tone: "error", children: error }),
-        /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("small", { className: "dshx-muted", children: t("quota") })
+        !!overview?.missed && /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Notice, { tone: "warn", children: t("missed", { count: overview.missed }) }),
+        error && /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Notice, { tone: "error", children: error }),
+        /* @__PURE__ */ (0, import_jsx_runtime49.jsx)("small", { className: "dshx-muted", children: t("quota") })
       ] })
     }
   );
@@ -5381,13 +5777,13 @@ var consult_default = defineFeature({
   setup(ui) {
     ui.slot("conversation.input.left", { id: "dshx-consult", order: 50 }, Toggle);
     ui.slot("conversation.input.dock", { id: "dshx-consult", order: 50 }, StatusBar);
-    ui.resultNode("dshx-consult", (meta) => meta.dshxConsult, Card2);
-    addSettingsTab({ id: "consult", order: 20, label: () => translate(text12)("title"), Content: ConsultTab });
+    ui.resultNode("dshx-consult", cardOf, Card);
+    addSettingsTab({ id: "consult", order: 20, label: () => translate(text4)("title"), Content: ConsultTab });
   }
 });
 
 // src/client/features/panel/page.tsx
-var import_react48 = require("react");
+var import_react49 = require("react");
 
 // src/client/features/panel/folders.ts
 function useFolders({ useSessions, useWorkspaces }) {
@@ -5400,10 +5796,10 @@ function useFolders({ useSessions, useWorkspaces }) {
 }
 
 // src/client/features/panel/history.tsx
-var import_react41 = require("react");
+var import_react42 = require("react");
 
 // src/client/features/panel/origin.tsx
-var import_jsx_runtime44 = require("react/jsx-runtime");
+var import_jsx_runtime50 = require("react/jsx-runtime");
 function Origin({ folder, ms }) {
   const date = new Date(ms).toLocaleString(useLanguage(), {
     month: "short",
@@ -5412,14 +5808,14 @@ function Origin({ folder, ms }) {
     minute: "2-digit"
   });
   const name = folder?.split(/[\\/]/).findLast(Boolean);
-  return /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("span", { title: folder ?? void 0, children: name ? `${name} · ${date}` : date });
+  return /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("span", { title: folder ?? void 0, children: name ? `${name} · ${date}` : date });
 }
 
 // src/client/features/panel/polling.ts
-var import_react40 = require("react");
+var import_react41 = require("react");
 var REFRESH_MS = 3e3;
 function usePolling(reload, isWanted) {
-  (0, import_react40.useEffect)(() => {
+  (0, import_react41.useEffect)(() => {
     if (!isWanted) return;
     const timer = setInterval(() => document.hidden || reload(), REFRESH_MS);
     return () => clearInterval(timer);
@@ -5594,7 +5990,7 @@ var text14 = dictionary(
 );
 
 // src/client/features/panel/status.tsx
-var import_jsx_runtime45 = require("react/jsx-runtime");
+var import_jsx_runtime51 = require("react/jsx-runtime");
 var TONES6 = {
   running: "info",
   finished: "neutral",
@@ -5606,11 +6002,11 @@ var TONES6 = {
   cost_limit: "warn"
 };
 function StateBadge({ state }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Badge, { tone: TONES6[state], children: useText(text14)(`state.${state}`) });
+  return /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(Badge, { tone: TONES6[state], children: useText(text14)(`state.${state}`) });
 }
 
 // src/client/features/panel/agent.tsx
-var import_jsx_runtime46 = require("react/jsx-runtime");
+var import_jsx_runtime52 = require("react/jsx-runtime");
 var text15 = dictionary(
   {
     preset: "Preset: {name}",
@@ -5643,7 +6039,7 @@ var text15 = dictionary(
     spec: "设置中的名称、acp:COMMAND 或 cmd:COMMAND"
   }
 );
-var KINDS2 = ["model", "claude", "codex", "plugin", "other"];
+var KINDS3 = ["model", "claude", "codex", "plugin", "other"];
 function specOf({ kind, name }) {
   const value = name.trim();
   if (kind === "model" || kind === "other") return value;
@@ -5670,24 +6066,24 @@ function AgentField({ label, agent, firstModel, isExpert, action, onChange }) {
   const presets = /* @__PURE__ */ new Set([...useRoutes()?.presets ?? [], ...kind === "preset" ? [name] : []]);
   const options = [
     ...isExpert ? [] : [...presets].map((name2) => ({ value: name2, label: t("preset", { name: name2 }) })),
-    ...KINDS2.filter((it) => !isExpert || it !== "plugin").map((it) => ({ value: `:${it}`, label: t(it) }))
+    ...KINDS3.filter((it) => !isExpert || it !== "plugin").map((it) => ({ value: `:${it}`, label: t(it) }))
   ];
   const choose = (value) => {
-    const kind2 = KINDS2.find((it) => value === `:${it}`);
+    const kind2 = KINDS3.find((it) => value === `:${it}`);
     onChange(kind2 ? { kind: kind2, name: kind2 === "model" ? firstModel : "" } : { kind: "preset", name: value });
   };
   const rename = (name2) => onChange({ kind, name: name2 });
   const input = { code: true, value: name, onChange: rename };
-  return /* @__PURE__ */ (0, import_jsx_runtime46.jsxs)("div", { className: "dshx-field dshx-panel-arm", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(Field, { label, children: /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(Select, { value: kind === "preset" ? name : `:${kind}`, options, onChange: choose }) }),
+  return /* @__PURE__ */ (0, import_jsx_runtime52.jsxs)("div", { className: "dshx-field dshx-panel-arm", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Field, { label, children: /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Select, { value: kind === "preset" ? name : `:${kind}`, options, onChange: choose }) }),
     action,
-    kind === "model" && /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(RouteSelect, { label: t("modelOf", { label }), value: name, onChange: rename }),
-    (kind === "claude" || kind === "codex") && /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(TextInput, { ...input, "aria-label": t("modelOf", { label }), placeholder: t("ownModel") }),
-    kind === "plugin" && /* @__PURE__ */ (0, import_jsx_runtime46.jsxs)(import_jsx_runtime46.Fragment, { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(TextInput, { ...input, required: true, "aria-label": t("pluginOf", { label }), placeholder: t("package") }),
-      /* @__PURE__ */ (0, import_jsx_runtime46.jsx)("small", { children: t("packageHint") })
+    kind === "model" && /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(RouteSelect, { label: t("modelOf", { label }), value: name, onChange: rename }),
+    (kind === "claude" || kind === "codex") && /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(TextInput, { ...input, "aria-label": t("modelOf", { label }), placeholder: t("ownModel") }),
+    kind === "plugin" && /* @__PURE__ */ (0, import_jsx_runtime52.jsxs)(import_jsx_runtime52.Fragment, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(TextInput, { ...input, required: true, "aria-label": t("pluginOf", { label }), placeholder: t("package") }),
+      /* @__PURE__ */ (0, import_jsx_runtime52.jsx)("small", { children: t("packageHint") })
     ] }),
-    kind === "other" && /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(TextInput, { ...input, required: true, "aria-label": t("otherOf", { label }), placeholder: t("spec") })
+    kind === "other" && /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(TextInput, { ...input, required: true, "aria-label": t("otherOf", { label }), placeholder: t("spec") })
   ] });
 }
 
@@ -5730,11 +6126,11 @@ async function runAgain({ id, title, kind }) {
 }
 
 // src/client/features/panel/history.tsx
-var import_jsx_runtime47 = require("react/jsx-runtime");
+var import_jsx_runtime53 = require("react/jsx-runtime");
 var PAGE_ROWS = 100;
 function useRowWords() {
   const t = useText(text14);
-  const verdicts = useText(text5);
+  const verdicts = useText(text7);
   function resultOf(row, agent) {
     const { label, scored, completed, passes, verdict } = agent;
     if (scored === 0) return { words: t(row.state === "running" ? "result.pending" : "result.none") };
@@ -5767,31 +6163,31 @@ function Row({ row, onAgain, onDelete }) {
   const { id, kind, state, repository, created_ms, agents, cost_usd } = row;
   const title = row.title || id;
   const { resultOf, nameOf } = useRowWords();
-  return /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)("li", { className: "dshx-panel-record", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime47.jsx)("button", { type: "button", className: "dshx-panel-item", onClick: () => showReport({ kind: "record", id }), children: /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)("span", { className: "dshx-grow", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)("span", { className: "dshx-panel-title", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime47.jsx)("b", { className: "dshx-clip", children: title }),
-        /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(StateBadge, { state })
+  return /* @__PURE__ */ (0, import_jsx_runtime53.jsxs)("li", { className: "dshx-panel-record", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime53.jsx)("button", { type: "button", className: "dshx-panel-item", onClick: () => showReport({ kind: "record", id }), children: /* @__PURE__ */ (0, import_jsx_runtime53.jsxs)("span", { className: "dshx-grow", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime53.jsxs)("span", { className: "dshx-panel-title", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime53.jsx)("b", { className: "dshx-clip", children: title }),
+        /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(StateBadge, { state })
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)("small", { className: "dshx-clip", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime53.jsxs)("small", { className: "dshx-clip", children: [
         t(`kind.${kind}`),
         " ",
         id,
         " · ",
-        /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Origin, { folder: repository, ms: created_ms }),
+        /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(Origin, { folder: repository, ms: created_ms }),
         cost_usd !== null && ` · ${format_exports.money(cost_usd)}`
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime47.jsx)("span", { className: "dshx-panel-agents", children: agents.map((agent) => {
+      /* @__PURE__ */ (0, import_jsx_runtime53.jsx)("span", { className: "dshx-panel-agents", children: agents.map((agent) => {
         const { words, tone } = resultOf(row, agent);
-        return /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)("span", { className: "dshx-panel-agent", "data-tone": tone ?? "neutral", children: [
-          /* @__PURE__ */ (0, import_jsx_runtime47.jsx)("span", { className: "dshx-clip", title: agent.agent, children: nameOf(row, agent) }),
+        return /* @__PURE__ */ (0, import_jsx_runtime53.jsxs)("span", { className: "dshx-panel-agent", "data-tone": tone ?? "neutral", children: [
+          /* @__PURE__ */ (0, import_jsx_runtime53.jsx)("span", { className: "dshx-clip", title: agent.agent, children: nameOf(row, agent) }),
           " ",
-          /* @__PURE__ */ (0, import_jsx_runtime47.jsx)("span", { children: words })
+          /* @__PURE__ */ (0, import_jsx_runtime53.jsx)("span", { children: words })
         ] }, agent.label);
       }) })
     ] }) }),
-    state !== "running" && /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)("span", { className: "dshx-panel-actions", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(
+    state !== "running" && /* @__PURE__ */ (0, import_jsx_runtime53.jsxs)("span", { className: "dshx-panel-actions", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(
         Button,
         {
           variant: "ghost",
@@ -5801,21 +6197,21 @@ function Row({ row, onAgain, onDelete }) {
           children: t("again")
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Button, { variant: "ghost", "aria-label": t("deleteOf", { title }), onClick: onDelete, children: t("delete") })
+      /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(Button, { variant: "ghost", "aria-label": t("deleteOf", { title }), onClick: onDelete, children: t("delete") })
     ] })
   ] });
 }
 function ConfirmDelete({ row, onClose, onDeleted }) {
   const t = useText(text14);
   const { run, busy, error } = useAction();
-  return /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Dialog, { title: t("deleteTitle", { kind: t(`kind.${row.kind}`), id: row.id }), onClose, children: /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)("div", { className: "dshx-stack dshx-panel-dialog", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime47.jsx)("b", { children: row.title }),
-    /* @__PURE__ */ (0, import_jsx_runtime47.jsx)("div", { children: t("deleteWarning") }),
-    row.adopted !== null && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)("div", { children: t("deleteAdopted") }),
-    error && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Notice, { tone: "error", children: error }),
-    /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Button, { onClick: (event) => event.currentTarget.closest("dialog")?.close(), children: t("keep") }),
-      /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(Dialog, { title: t("deleteTitle", { kind: t(`kind.${row.kind}`), id: row.id }), onClose, children: /* @__PURE__ */ (0, import_jsx_runtime53.jsxs)("div", { className: "dshx-stack dshx-panel-dialog", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime53.jsx)("b", { children: row.title }),
+    /* @__PURE__ */ (0, import_jsx_runtime53.jsx)("div", { children: t("deleteWarning") }),
+    row.adopted !== null && /* @__PURE__ */ (0, import_jsx_runtime53.jsx)("div", { children: t("deleteAdopted") }),
+    error && /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(Notice, { tone: "error", children: error }),
+    /* @__PURE__ */ (0, import_jsx_runtime53.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(Button, { onClick: (event) => event.currentTarget.closest("dialog")?.close(), children: t("keep") }),
+      /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(
         Button,
         {
           variant: "danger",
@@ -5831,9 +6227,9 @@ function History2({ isShown }) {
   const t = useText(text14);
   const { data, error, reload } = useQuery("panel.history", null);
   const search = useCell(historySearch).text;
-  const [shown, setShown] = (0, import_react41.useState)(PAGE_ROWS);
-  const [doomed, setDoomed] = (0, import_react41.useState)();
-  const list = (0, import_react41.useRef)(null);
+  const [shown, setShown] = (0, import_react42.useState)(PAGE_ROWS);
+  const [doomed, setDoomed] = (0, import_react42.useState)();
+  const list = (0, import_react42.useRef)(null);
   const { allOf } = useRowWords();
   const repeating = useAction();
   usePolling(reload, isShown);
@@ -5848,8 +6244,8 @@ function History2({ isShown }) {
     requestAnimationFrame(() => list.current?.focus({ preventScroll: true }));
   };
   const problem = error ?? repeating.error;
-  return /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)("div", { ref: list, tabIndex: -1, className: "dshx-stack dshx-panel-quiet", children: [
-    data && data.records.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime53.jsxs)("div", { ref: list, tabIndex: -1, className: "dshx-stack dshx-panel-quiet", children: [
+    data && data.records.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(
       TextInput,
       {
         type: "search",
@@ -5859,9 +6255,9 @@ function History2({ isShown }) {
         onChange: (text17) => historySearch.set({ text: text17 })
       }
     ),
-    problem && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Notice, { tone: "error", children: problem }),
-    records?.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)("p", { className: "dshx-panel-empty", children: t(data?.records.length ? "noMatch" : "noRecords") }),
-    /* @__PURE__ */ (0, import_jsx_runtime47.jsx)("ul", { className: "dshx-panel-list", children: records?.slice(0, shown).map((row) => /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(
+    problem && /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(Notice, { tone: "error", children: problem }),
+    records?.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime53.jsx)("p", { className: "dshx-panel-empty", children: t(data?.records.length ? "noMatch" : "noRecords") }),
+    /* @__PURE__ */ (0, import_jsx_runtime53.jsx)("ul", { className: "dshx-panel-list", children: records?.slice(0, shown).map((row) => /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(
       Row,
       {
         row,
@@ -5870,17 +6266,17 @@ function History2({ isShown }) {
       },
       row.id
     )) }),
-    records && records.length > shown && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Button, { onClick: () => setShown(shown + PAGE_ROWS), children: t("showMore", { n: records.length - shown }) }),
-    data && data.unreadable.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Notice, { tone: "warn", children: data.unreadable.join("\n") }),
-    doomed && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(ConfirmDelete, { row: doomed, onClose: () => setDoomed(void 0), onDeleted: deleted })
+    records && records.length > shown && /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(Button, { onClick: () => setShown(shown + PAGE_ROWS), children: t("showMore", { n: records.length - shown }) }),
+    data && data.unreadable.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(Notice, { tone: "warn", children: data.unreadable.join("\n") }),
+    doomed && /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(ConfirmDelete, { row: doomed, onClose: () => setDoomed(void 0), onDeleted: deleted })
   ] });
 }
 
 // src/client/features/panel/report.tsx
-var import_react44 = require("react");
+var import_react45 = require("react");
 
 // src/client/features/panel/trial/go-on.tsx
-var import_react42 = require("react");
+var import_react43 = require("react");
 
 // src/client/features/panel/trial/text.ts
 var text16 = dictionary(
@@ -6093,56 +6489,56 @@ var text16 = dictionary(
 );
 
 // src/client/features/panel/trial/go-on.tsx
-var import_jsx_runtime48 = require("react/jsx-runtime");
+var import_jsx_runtime54 = require("react/jsx-runtime");
 var resume = (id, max_cost) => call("panel.resume", { id, max_cost, waivers: [] }).then(() => go("trial"));
 function Limit2({ trial, onClose }) {
   const t = useText(text16);
   const { id, planned, made, spent_usd, max_cost_usd } = trial;
   const isSpent = (spent_usd ?? 0) >= (max_cost_usd ?? Number.POSITIVE_INFINITY);
-  const [limit, setLimit] = (0, import_react42.useState)(isSpent ? "" : String(max_cost_usd ?? ""));
+  const [limit, setLimit] = (0, import_react43.useState)(isSpent ? "" : String(max_cost_usd ?? ""));
   const { run, busy, error } = useAction();
   const submit = (event) => {
     event.preventDefault();
     run(() => resume(id, limit).then(onClose));
   };
-  return /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Dialog, { title: t("resume"), onClose, children: /* @__PURE__ */ (0, import_jsx_runtime48.jsxs)("form", { className: "dshx-stack", onSubmit: submit, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime48.jsx)("div", { children: t("runsLeft", { n: planned - made }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(Dialog, { title: t("resume"), onClose, children: /* @__PURE__ */ (0, import_jsx_runtime54.jsxs)("form", { className: "dshx-stack", onSubmit: submit, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime54.jsx)("div", { children: t("runsLeft", { n: planned - made }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(
       Field,
       {
         label: t("maxCost"),
         hint: t("newLimitHint", { usd: format_exports.money(spent_usd ?? 0), limit: format_exports.money(max_cost_usd) }),
-        children: /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(TextInput, { required: true, inputMode: "decimal", value: limit, onChange: setLimit })
+        children: /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(TextInput, { required: true, inputMode: "decimal", value: limit, onChange: setLimit })
       }
     ),
-    error && /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Notice, { tone: "error", children: error }),
-    /* @__PURE__ */ (0, import_jsx_runtime48.jsx)("div", { className: "dshx-row", children: /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Button, { type: "submit", variant: "primary", disabled: busy, children: t("continue") }) })
+    error && /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(Notice, { tone: "error", children: error }),
+    /* @__PURE__ */ (0, import_jsx_runtime54.jsx)("div", { className: "dshx-row", children: /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(Button, { type: "submit", variant: "primary", disabled: busy, children: t("continue") }) })
   ] }) });
 }
 function GoOn({ trial }) {
   const t = useText(text16);
-  const [isAsking, setAsking] = (0, import_react42.useState)(false);
+  const [isAsking, setAsking] = (0, import_react43.useState)(false);
   const { run, busy, error } = useAction();
   const press = () => trial.max_cost_usd === null ? run(() => resume(trial.id, "")) : setAsking(true);
-  return /* @__PURE__ */ (0, import_jsx_runtime48.jsxs)(import_jsx_runtime48.Fragment, { children: [
-    trial.can_resume && /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Button, { variant: "primary", disabled: busy, onClick: press, children: t("resume") }),
-    error && /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Notice, { tone: "error", children: error }),
-    isAsking && /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Limit2, { trial, onClose: () => setAsking(false) })
+  return /* @__PURE__ */ (0, import_jsx_runtime54.jsxs)(import_jsx_runtime54.Fragment, { children: [
+    trial.can_resume && /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(Button, { variant: "primary", disabled: busy, onClick: press, children: t("resume") }),
+    error && /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(Notice, { tone: "error", children: error }),
+    isAsking && /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(Limit2, { trial, onClose: () => setAsking(false) })
   ] });
 }
 
 // src/client/features/panel/interval.tsx
-var import_jsx_runtime49 = require("react/jsx-runtime");
+var import_jsx_runtime55 = require("react/jsx-runtime");
 function Interval({ value, ci95, scale: [least, most] }) {
   const at = (figure) => 100 * (figure - least) / (most - least || 1);
-  return /* @__PURE__ */ (0, import_jsx_runtime49.jsxs)("span", { className: "dshx-panel-interval", "aria-hidden": "true", children: [
-    ci95 && /* @__PURE__ */ (0, import_jsx_runtime49.jsx)("i", { style: { left: `${at(ci95[0])}%`, right: `${100 - at(ci95[1])}%` } }),
-    value !== null && /* @__PURE__ */ (0, import_jsx_runtime49.jsx)("b", { style: { left: `${at(value)}%` } })
+  return /* @__PURE__ */ (0, import_jsx_runtime55.jsxs)("span", { className: "dshx-panel-interval", "aria-hidden": "true", children: [
+    ci95 && /* @__PURE__ */ (0, import_jsx_runtime55.jsx)("i", { style: { left: `${at(ci95[0])}%`, right: `${100 - at(ci95[1])}%` } }),
+    value !== null && /* @__PURE__ */ (0, import_jsx_runtime55.jsx)("b", { style: { left: `${at(value)}%` } })
   ] });
 }
 
 // src/client/features/panel/trial/grid.tsx
-var import_react43 = require("react");
+var import_react44 = require("react");
 
 // src/client/features/panel/sidebar.ts
 var dsh;
@@ -6180,11 +6576,11 @@ async function openSession(id) {
 }
 
 // src/client/features/panel/trial/run.tsx
-var import_jsx_runtime50 = require("react/jsx-runtime");
+var import_jsx_runtime56 = require("react/jsx-runtime");
 var hasVerdict = ({ standing, verdict }) => standing === "completed" && verdict !== "not_run";
 function useOutcome(state) {
   const t = useText(text16);
-  const verdicts = useText(text5);
+  const verdicts = useText(text7);
   if (state.kind === "waiting") return { words: t("run.waiting"), tone: "neutral", sign: "·" };
   if (state.kind === "working") return { words: t(`phase.${state.phase}`), tone: "info", sign: "…" };
   if (hasVerdict(state)) {
@@ -6195,31 +6591,31 @@ function useOutcome(state) {
   if (state.standing === "unfinished") return { words: t("run.unfinished"), tone: "error", sign: "✗" };
   return { words: t(state.is_stopped ? "run.stopped" : "run.lost"), tone: "warn", sign: "!" };
 }
-function Outcome({ state }) {
+function Outcome2({ state }) {
   const { words, tone } = useOutcome(state);
-  return hasVerdict(state) ? /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(VerdictBadge, { verdict: state.verdict }) : /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Badge, { tone, children: words });
+  return hasVerdict(state) ? /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(VerdictBadge, { verdict: state.verdict }) : /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(Badge, { tone, children: words });
 }
 function CheckLine({ title, check }) {
   const t = useText(text16);
-  const words = useWords();
+  const words = useWords2();
   const { tests, failing, exit_code: code } = check;
   const facts = [
     tests ? words.counts(tests) : code !== null && t("exit", { code }),
     failing.length > 0 && t("failing", { names: words.list(failing, tests?.failed) })
   ].filter(Boolean);
-  return facts.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("small", { children: `${title}${facts.join(" · ")}` });
+  return facts.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime56.jsx)("small", { children: `${title}${facts.join(" · ")}` });
 }
 function Facts({
   facts: { check, own_check, confinement, failure, warnings }
 }) {
   const t = useText(text16);
-  const words = useWords();
-  return /* @__PURE__ */ (0, import_jsx_runtime50.jsxs)("div", { className: "dshx-panel-facts", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(CheckLine, { title: t(own_check ? "baseTests" : "checkResult"), check }),
-    own_check && /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(CheckLine, { title: t("ownTests"), check: own_check }),
-    confinement && /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("small", { children: words.confinement(confinement) }),
-    failure && /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("small", { children: failure }),
-    warnings.map((line) => /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("small", { children: line }, line))
+  const words = useWords2();
+  return /* @__PURE__ */ (0, import_jsx_runtime56.jsxs)("div", { className: "dshx-panel-facts", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(CheckLine, { title: t(own_check ? "baseTests" : "checkResult"), check }),
+    own_check && /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(CheckLine, { title: t("ownTests"), check: own_check }),
+    confinement && /* @__PURE__ */ (0, import_jsx_runtime56.jsx)("small", { children: words.confinement(confinement) }),
+    failure && /* @__PURE__ */ (0, import_jsx_runtime56.jsx)("small", { children: failure }),
+    warnings.map((line) => /* @__PURE__ */ (0, import_jsx_runtime56.jsx)("small", { children: line }, line))
   ] });
 }
 function SessionLink({ id, name }) {
@@ -6228,20 +6624,20 @@ function SessionLink({ id, name }) {
   const open = () => run(async () => {
     if (!await openSession(id)) throw new Error(t("sessionGone"));
   });
-  return /* @__PURE__ */ (0, import_jsx_runtime50.jsxs)(import_jsx_runtime50.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Button, { variant: "ghost", "aria-label": t("sessionOf", { name }), disabled: busy, onClick: open, children: t("session") }),
-    error && /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("small", { role: "alert", children: error })
+  return /* @__PURE__ */ (0, import_jsx_runtime56.jsxs)(import_jsx_runtime56.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(Button, { variant: "ghost", "aria-label": t("sessionOf", { name }), disabled: busy, onClick: open, children: t("session") }),
+    error && /* @__PURE__ */ (0, import_jsx_runtime56.jsx)("small", { role: "alert", children: error })
   ] });
 }
 function Diff2({ file }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime50.jsxs)("table", { className: "dshx-chat-diff dshx-code", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("caption", { children: file.path }),
-    /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("tbody", { children: file.lines.map((line, index) => (
+  return /* @__PURE__ */ (0, import_jsx_runtime56.jsxs)("table", { className: "dshx-chat-diff dshx-code", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime56.jsx)("caption", { children: file.path }),
+    /* @__PURE__ */ (0, import_jsx_runtime56.jsx)("tbody", { children: file.lines.map((line, index) => (
       // biome-ignore lint/suspicious/noArrayIndexKey: lines have no id, and are never reordered
-      /* @__PURE__ */ (0, import_jsx_runtime50.jsxs)("tr", { "data-kind": line.kind, children: [
-        /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("td", { children: line.old }),
-        /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("td", { children: line.new }),
-        /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("td", { children: line.text })
+      /* @__PURE__ */ (0, import_jsx_runtime56.jsxs)("tr", { "data-kind": line.kind, children: [
+        /* @__PURE__ */ (0, import_jsx_runtime56.jsx)("td", { children: line.old }),
+        /* @__PURE__ */ (0, import_jsx_runtime56.jsx)("td", { children: line.new }),
+        /* @__PURE__ */ (0, import_jsx_runtime56.jsx)("td", { children: line.text })
       ] }, index)
     )) })
   ] });
@@ -6251,60 +6647,60 @@ function RunDialog({ run: { name, ...asked }, onClose }) {
   const { data, error } = useQuery("panel.run", asked);
   const state = data?.state.kind === "saved" ? data.state : void 0;
   const session = state?.facts?.session;
-  return /* @__PURE__ */ (0, import_jsx_runtime50.jsxs)(Dialog, { title: name, onClose, children: [
-    error && /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Notice, { tone: "error", children: error }),
-    data && state && /* @__PURE__ */ (0, import_jsx_runtime50.jsxs)("div", { className: "dshx-stack dshx-panel-dialog", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime50.jsxs)("div", { className: "dshx-row", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Outcome, { state }),
-        /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("span", { className: "dshx-panel-heading dshx-muted", children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime56.jsxs)(Dialog, { title: name, onClose, children: [
+    error && /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(Notice, { tone: "error", children: error }),
+    data && state && /* @__PURE__ */ (0, import_jsx_runtime56.jsxs)("div", { className: "dshx-stack dshx-panel-dialog", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime56.jsxs)("div", { className: "dshx-row", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(Outcome2, { state }),
+        /* @__PURE__ */ (0, import_jsx_runtime56.jsx)("span", { className: "dshx-panel-heading dshx-muted", children: [
           format_exports.duration(state.wall_ms),
           data.tool_calls !== null && t("toolCalls", { n: data.tool_calls }),
           data.tokens !== null && t("tokens", { n: format_exports.tokens(data.tokens) }),
           data.cost_usd !== null && format_exports.money(data.cost_usd)
         ].filter(Boolean).join(" · ") }),
-        session && /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(SessionLink, { id: session, name })
+        session && /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(SessionLink, { id: session, name })
       ] }),
-      state.facts && /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Facts, { facts: state.facts }),
-      /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("h3", { children: t("prompt") }),
-      /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("pre", { className: "dshx-pre", children: data.prompt }),
-      data.reply && /* @__PURE__ */ (0, import_jsx_runtime50.jsxs)(import_jsx_runtime50.Fragment, { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("h3", { children: t("reply") }),
-        /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Markdown, { text: data.reply })
+      state.facts && /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(Facts, { facts: state.facts }),
+      /* @__PURE__ */ (0, import_jsx_runtime56.jsx)("h3", { children: t("prompt") }),
+      /* @__PURE__ */ (0, import_jsx_runtime56.jsx)("pre", { className: "dshx-pre", children: data.prompt }),
+      data.reply && /* @__PURE__ */ (0, import_jsx_runtime56.jsxs)(import_jsx_runtime56.Fragment, { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime56.jsx)("h3", { children: t("reply") }),
+        /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(Markdown, { text: data.reply })
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("h3", { children: t("changes") }),
-      data.files.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("div", { className: "dshx-muted", children: t("noChanges") }),
-      data.files.map((file) => /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Diff2, { file }, file.path)),
-      data.is_diff_cut && /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Notice, { children: t("diffCut") }),
-      data.check_output && /* @__PURE__ */ (0, import_jsx_runtime50.jsxs)(import_jsx_runtime50.Fragment, { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("h3", { children: t("checkOutput") }),
-        /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("pre", { className: "dshx-pre", children: data.check_output })
+      /* @__PURE__ */ (0, import_jsx_runtime56.jsx)("h3", { children: t("changes") }),
+      data.files.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime56.jsx)("div", { className: "dshx-muted", children: t("noChanges") }),
+      data.files.map((file) => /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(Diff2, { file }, file.path)),
+      data.is_diff_cut && /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(Notice, { children: t("diffCut") }),
+      data.check_output && /* @__PURE__ */ (0, import_jsx_runtime56.jsxs)(import_jsx_runtime56.Fragment, { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime56.jsx)("h3", { children: t("checkOutput") }),
+        /* @__PURE__ */ (0, import_jsx_runtime56.jsx)("pre", { className: "dshx-pre", children: data.check_output })
       ] })
     ] })
   ] });
 }
 
 // src/client/features/panel/trial/grid.tsx
-var import_jsx_runtime51 = require("react/jsx-runtime");
+var import_jsx_runtime57 = require("react/jsx-runtime");
 function ArmName({ trial, arm }) {
   const { label, name } = trial.arms[arm] ?? { label: "", name: "" };
-  return /* @__PURE__ */ (0, import_jsx_runtime51.jsxs)("span", { className: "dshx-panel-name", title: name, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime51.jsx)("span", { className: "dshx-panel-label", children: label }),
+  return /* @__PURE__ */ (0, import_jsx_runtime57.jsxs)("span", { className: "dshx-panel-name", title: name, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime57.jsx)("span", { className: "dshx-panel-label", children: label }),
     " ",
-    /* @__PURE__ */ (0, import_jsx_runtime51.jsx)("span", { children: name })
+    /* @__PURE__ */ (0, import_jsx_runtime57.jsx)("span", { children: name })
   ] });
 }
 function Working({ state }) {
   const t = useText(text16);
-  return /* @__PURE__ */ (0, import_jsx_runtime51.jsxs)(import_jsx_runtime51.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(Badge, { tone: "info", children: t(`phase.${state.phase}`) }),
+  return /* @__PURE__ */ (0, import_jsx_runtime57.jsxs)(import_jsx_runtime57.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(Badge, { tone: "info", children: t(`phase.${state.phase}`) }),
     " ",
-    /* @__PURE__ */ (0, import_jsx_runtime51.jsx)("span", { className: "dshx-muted", children: t("toolCalls", { n: state.tool_calls }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime51.jsx)("code", { className: "dshx-code dshx-clip", children: state.activity })
+    /* @__PURE__ */ (0, import_jsx_runtime57.jsx)("span", { className: "dshx-muted", children: t("toolCalls", { n: state.tool_calls }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime57.jsx)("code", { className: "dshx-code dshx-clip", children: state.activity })
   ] });
 }
 function Mark({ state, name, onOpen }) {
   const { words, tone, sign } = useOutcome(state);
-  return /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(
     "button",
     {
       type: "button",
@@ -6320,22 +6716,22 @@ function Mark({ state, name, onOpen }) {
 }
 function Detailed({ state, name, onOpen }) {
   const t = useText(text16);
-  if (state.kind === "waiting") return /* @__PURE__ */ (0, import_jsx_runtime51.jsx)("span", { className: "dshx-muted", children: format_exports.UNKNOWN });
-  if (state.kind === "working") return /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(Working, { state });
-  return /* @__PURE__ */ (0, import_jsx_runtime51.jsxs)(import_jsx_runtime51.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(Outcome, { state }),
+  if (state.kind === "waiting") return /* @__PURE__ */ (0, import_jsx_runtime57.jsx)("span", { className: "dshx-muted", children: format_exports.UNKNOWN });
+  if (state.kind === "working") return /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(Working, { state });
+  return /* @__PURE__ */ (0, import_jsx_runtime57.jsxs)(import_jsx_runtime57.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(Outcome2, { state }),
     " ",
-    /* @__PURE__ */ (0, import_jsx_runtime51.jsx)("span", { className: "dshx-muted", children: format_exports.duration(state.wall_ms) }),
-    state.facts && /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(Facts, { facts: state.facts }),
-    /* @__PURE__ */ (0, import_jsx_runtime51.jsxs)("span", { className: "dshx-row dshx-panel-links", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(Button, { variant: "ghost", "aria-label": t("openRunOf", { name }), onClick: onOpen, children: t("openRun") }),
-      state.facts?.session && /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(SessionLink, { id: state.facts.session, name })
+    /* @__PURE__ */ (0, import_jsx_runtime57.jsx)("span", { className: "dshx-muted", children: format_exports.duration(state.wall_ms) }),
+    state.facts && /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(Facts, { facts: state.facts }),
+    /* @__PURE__ */ (0, import_jsx_runtime57.jsxs)("span", { className: "dshx-row dshx-panel-links", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(Button, { variant: "ghost", "aria-label": t("openRunOf", { name }), onClick: onOpen, children: t("openRun") }),
+      state.facts?.session && /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(SessionLink, { id: state.facts.session, name })
     ] })
   ] });
 }
 function Grid({ trial }) {
   const t = useText(text16);
-  const [opened, setOpened] = (0, import_react43.useState)();
+  const [opened, setOpened] = (0, import_react44.useState)();
   const { id, arms, rows, is_by_task, is_detailed } = trial;
   const rowTitle = t(is_by_task ? "task" : arms.length === 2 ? "pair" : "repeat");
   const runsOf = (row, runs, arm) => runs.map(({ block, state }, index) => {
@@ -6347,23 +6743,23 @@ function Grid({ trial }) {
     ({ name, block, arm, state }) => state.kind === "working" ? [{ key: `${block}:${arm}`, name, state }] : []
   );
   const Cell2 = is_detailed ? Detailed : Mark;
-  return /* @__PURE__ */ (0, import_jsx_runtime51.jsxs)(import_jsx_runtime51.Fragment, { children: [
-    !is_detailed && working.map(({ key, name, state }) => /* @__PURE__ */ (0, import_jsx_runtime51.jsxs)("div", { className: "dshx-panel-working", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime51.jsx)("div", { className: "dshx-clip", children: name }),
-      /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(Working, { state })
+  return /* @__PURE__ */ (0, import_jsx_runtime57.jsxs)(import_jsx_runtime57.Fragment, { children: [
+    !is_detailed && working.map(({ key, name, state }) => /* @__PURE__ */ (0, import_jsx_runtime57.jsxs)("div", { className: "dshx-panel-working", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime57.jsx)("div", { className: "dshx-clip", children: name }),
+      /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(Working, { state })
     ] }, key)),
-    /* @__PURE__ */ (0, import_jsx_runtime51.jsx)("section", { className: "dshx-panel-scroll", "aria-label": t("runs"), tabIndex: 0, children: /* @__PURE__ */ (0, import_jsx_runtime51.jsxs)(
+    /* @__PURE__ */ (0, import_jsx_runtime57.jsx)("section", { className: "dshx-panel-scroll", "aria-label": t("runs"), tabIndex: 0, children: /* @__PURE__ */ (0, import_jsx_runtime57.jsxs)(
       "table",
       {
         className: `dshx-panel-table ${is_detailed ? "dshx-panel-runs dshx-panel-cards" : "dshx-panel-grid"}`,
         children: [
-          /* @__PURE__ */ (0, import_jsx_runtime51.jsx)("thead", { children: /* @__PURE__ */ (0, import_jsx_runtime51.jsxs)("tr", { children: [
-            /* @__PURE__ */ (0, import_jsx_runtime51.jsx)("th", { scope: "col", children: rowTitle }),
-            arms.map(({ label }, arm) => /* @__PURE__ */ (0, import_jsx_runtime51.jsx)("th", { scope: "col", children: /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(ArmName, { trial, arm }) }, label))
+          /* @__PURE__ */ (0, import_jsx_runtime57.jsx)("thead", { children: /* @__PURE__ */ (0, import_jsx_runtime57.jsxs)("tr", { children: [
+            /* @__PURE__ */ (0, import_jsx_runtime57.jsx)("th", { scope: "col", children: rowTitle }),
+            arms.map(({ label }, arm) => /* @__PURE__ */ (0, import_jsx_runtime57.jsx)("th", { scope: "col", children: /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(ArmName, { trial, arm }) }, label))
           ] }) }),
-          /* @__PURE__ */ (0, import_jsx_runtime51.jsx)("tbody", { children: rows.map(({ name: row, cells }) => /* @__PURE__ */ (0, import_jsx_runtime51.jsxs)("tr", { children: [
-            /* @__PURE__ */ (0, import_jsx_runtime51.jsx)("th", { scope: "row", title: row, "data-label": is_detailed ? rowTitle : void 0, children: row }),
-            arms.map(({ label, name: agent }, arm) => /* @__PURE__ */ (0, import_jsx_runtime51.jsx)("td", { "data-label": agent, children: runsOf(row, cells[arm] ?? [], arm).map(({ block, state, name }) => /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(
+          /* @__PURE__ */ (0, import_jsx_runtime57.jsx)("tbody", { children: rows.map(({ name: row, cells }) => /* @__PURE__ */ (0, import_jsx_runtime57.jsxs)("tr", { children: [
+            /* @__PURE__ */ (0, import_jsx_runtime57.jsx)("th", { scope: "row", title: row, "data-label": is_detailed ? rowTitle : void 0, children: row }),
+            arms.map(({ label, name: agent }, arm) => /* @__PURE__ */ (0, import_jsx_runtime57.jsx)("td", { "data-label": agent, children: runsOf(row, cells[arm] ?? [], arm).map(({ block, state, name }) => /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(
               Cell2,
               {
                 state,
@@ -6376,13 +6772,13 @@ function Grid({ trial }) {
         ]
       }
     ) }),
-    !is_detailed && /* @__PURE__ */ (0, import_jsx_runtime51.jsx)("small", { className: "dshx-muted", children: t("legend") }),
-    opened && /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(RunDialog, { run: opened, onClose: () => setOpened(void 0) })
+    !is_detailed && /* @__PURE__ */ (0, import_jsx_runtime57.jsx)("small", { className: "dshx-muted", children: t("legend") }),
+    opened && /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(RunDialog, { run: opened, onClose: () => setOpened(void 0) })
   ] });
 }
 
 // src/client/features/panel/trial/result.tsx
-var import_jsx_runtime52 = require("react/jsx-runtime");
+var import_jsx_runtime58 = require("react/jsx-runtime");
 function useTally(trial) {
   const t = useText(text16);
   if (!trial) return [];
@@ -6398,55 +6794,55 @@ function useTally(trial) {
 function Arms({ trial }) {
   const t = useText(text16);
   const columns = ["passRate", "costPerPass", "timePerPass", "spentColumn"];
-  return /* @__PURE__ */ (0, import_jsx_runtime52.jsxs)("table", { className: "dshx-panel-table dshx-panel-cards", "aria-label": t("arms"), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime52.jsx)("thead", { children: /* @__PURE__ */ (0, import_jsx_runtime52.jsxs)("tr", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime52.jsx)("th", { scope: "col", children: t("armColumn") }),
-      columns.map((column) => /* @__PURE__ */ (0, import_jsx_runtime52.jsx)("th", { scope: "col", children: t(column) }, column))
+  return /* @__PURE__ */ (0, import_jsx_runtime58.jsxs)("table", { className: "dshx-panel-table dshx-panel-cards", "aria-label": t("arms"), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime58.jsx)("thead", { children: /* @__PURE__ */ (0, import_jsx_runtime58.jsxs)("tr", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime58.jsx)("th", { scope: "col", children: t("armColumn") }),
+      columns.map((column) => /* @__PURE__ */ (0, import_jsx_runtime58.jsx)("th", { scope: "col", children: t(column) }, column))
     ] }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime52.jsx)("tbody", { children: trial.arms.map((arm, index) => /* @__PURE__ */ (0, import_jsx_runtime52.jsxs)("tr", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime52.jsx)("th", { scope: "row", children: /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(ArmName, { trial, arm: index }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime52.jsxs)("td", { "data-label": t("passRate"), className: "dshx-panel-wide", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime58.jsx)("tbody", { children: trial.arms.map((arm, index) => /* @__PURE__ */ (0, import_jsx_runtime58.jsxs)("tr", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime58.jsx)("th", { scope: "row", children: /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(ArmName, { trial, arm: index }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime58.jsxs)("td", { "data-label": t("passRate"), className: "dshx-panel-wide", children: [
         format_exports.percent(arm.rate),
         " ",
-        /* @__PURE__ */ (0, import_jsx_runtime52.jsxs)("span", { className: "dshx-muted", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime58.jsxs)("span", { className: "dshx-muted", children: [
           t("passedOf", { passes: arm.passes, runs: arm.checked }),
           arm.ci95 && ` · ${arm.ci95.map(format_exports.percent).join("–")}`
         ] }),
-        /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Interval, { value: arm.rate, ci95: arm.ci95, scale: [0, 1] })
+        /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(Interval, { value: arm.rate, ci95: arm.ci95, scale: [0, 1] })
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime52.jsx)("td", { "data-label": t("costPerPass"), children: format_exports.money(arm.cost_per_pass_usd) }),
-      /* @__PURE__ */ (0, import_jsx_runtime52.jsx)("td", { "data-label": t("timePerPass"), children: format_exports.duration(arm.wall_ms_per_pass) }),
-      /* @__PURE__ */ (0, import_jsx_runtime52.jsx)("td", { "data-label": t("spentColumn"), children: format_exports.money(arm.spent_usd) })
+      /* @__PURE__ */ (0, import_jsx_runtime58.jsx)("td", { "data-label": t("costPerPass"), children: format_exports.money(arm.cost_per_pass_usd) }),
+      /* @__PURE__ */ (0, import_jsx_runtime58.jsx)("td", { "data-label": t("timePerPass"), children: format_exports.duration(arm.wall_ms_per_pass) }),
+      /* @__PURE__ */ (0, import_jsx_runtime58.jsx)("td", { "data-label": t("spentColumn"), children: format_exports.money(arm.spent_usd) })
     ] }, arm.label)) })
   ] });
 }
 function Result2({ trial }) {
   const t = useText(text16);
-  return /* @__PURE__ */ (0, import_jsx_runtime52.jsxs)(import_jsx_runtime52.Fragment, { children: [
-    trial.headline && /* @__PURE__ */ (0, import_jsx_runtime52.jsx)("p", { className: "dshx-panel-answer", children: trial.headline }),
-    trial.stopped_early && /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Notice, { tone: "info", children: t("stoppedEarly") }),
-    /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Warnings, { of: trial.warnings }),
-    trial.arms.some((arm) => arm.checked > 0) && /* @__PURE__ */ (0, import_jsx_runtime52.jsxs)(import_jsx_runtime52.Fragment, { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Arms, { trial }),
-      /* @__PURE__ */ (0, import_jsx_runtime52.jsx)("small", { className: "dshx-muted", children: t("armsNote") })
+  return /* @__PURE__ */ (0, import_jsx_runtime58.jsxs)(import_jsx_runtime58.Fragment, { children: [
+    trial.headline && /* @__PURE__ */ (0, import_jsx_runtime58.jsx)("p", { className: "dshx-panel-answer", children: trial.headline }),
+    trial.stopped_early && /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(Notice, { tone: "info", children: t("stoppedEarly") }),
+    /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(Warnings, { of: trial.warnings }),
+    trial.arms.some((arm) => arm.checked > 0) && /* @__PURE__ */ (0, import_jsx_runtime58.jsxs)(import_jsx_runtime58.Fragment, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(Arms, { trial }),
+      /* @__PURE__ */ (0, import_jsx_runtime58.jsx)("small", { className: "dshx-muted", children: t("armsNote") })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Grid, { trial })
+    /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(Grid, { trial })
   ] });
 }
 function StoredTrial({ trial }) {
   const shared = useText(text14);
   const tally = useTally(trial);
-  return /* @__PURE__ */ (0, import_jsx_runtime52.jsx)("div", { className: "dshx-panel", children: /* @__PURE__ */ (0, import_jsx_runtime52.jsxs)("div", { className: "dshx-panel-column dshx-stack", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime52.jsxs)("div", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime52.jsx)("h2", { className: "dshx-clip", children: trial.title }),
-      /* @__PURE__ */ (0, import_jsx_runtime52.jsx)("div", { className: "dshx-muted", children: [shared(`state.${trial.state}`), ...tally].join(" · ") })
+  return /* @__PURE__ */ (0, import_jsx_runtime58.jsx)("div", { className: "dshx-panel", children: /* @__PURE__ */ (0, import_jsx_runtime58.jsxs)("div", { className: "dshx-panel-column dshx-stack", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime58.jsxs)("div", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime58.jsx)("h2", { className: "dshx-clip", children: trial.title }),
+      /* @__PURE__ */ (0, import_jsx_runtime58.jsx)("div", { className: "dshx-muted", children: [shared(`state.${trial.state}`), ...tally].join(" · ") })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Result2, { trial })
+    /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(Result2, { trial })
   ] }) });
 }
 
 // src/client/features/panel/report.tsx
-var import_jsx_runtime53 = require("react/jsx-runtime");
+var import_jsx_runtime59 = require("react/jsx-runtime");
 var FORMATS = { html: "HTML", md: "Markdown", json: "JSON", csv: "CSV", svg: "SVG", png: "PNG" };
 var DARK = "data-ds-dark-theme";
 function followTheme(changed) {
@@ -6457,33 +6853,33 @@ function followTheme(changed) {
 function Report({ source }) {
   const t = useText(text14);
   const { tab, showsRuns } = useCell(place2);
-  const isDark = (0, import_react44.useSyncExternalStore)(followTheme, () => document.body.hasAttribute(DARK));
+  const isDark = (0, import_react45.useSyncExternalStore)(followTheme, () => document.body.hasAttribute(DARK));
   const { data, error, reload } = useQuery("panel.report", { source, theme: isDark ? "dark" : "light" });
   const stored = useQuery("panel.trial", data?.is_trial && source.kind === "record" ? source.id : void 0);
   const trial = stored.data;
   usePolling(stored.reload, trial?.state === "running" && showsRuns === true);
-  const bar = (0, import_react44.useRef)(null);
-  (0, import_react44.useEffect)(() => bar.current?.focus(), []);
+  const bar = (0, import_react45.useRef)(null);
+  (0, import_react45.useEffect)(() => bar.current?.focus(), []);
   const refresh = () => {
     reload();
     stored.reload();
   };
   const problem = error ?? stored.error;
-  return /* @__PURE__ */ (0, import_jsx_runtime53.jsxs)("div", { className: "dshx dshx-panel-report", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime53.jsxs)("header", { ref: bar, tabIndex: -1, className: "dshx-row dshx-panel-quiet", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime53.jsxs)(Button, { variant: "ghost", onClick: () => go(tab), children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime59.jsxs)("div", { className: "dshx dshx-panel-report", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime59.jsxs)("header", { ref: bar, tabIndex: -1, className: "dshx-row dshx-panel-quiet", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime59.jsxs)(Button, { variant: "ghost", onClick: () => go(tab), children: [
         "← ",
         t("back")
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(Button, { variant: "ghost", onClick: refresh, children: t("refresh") }),
-      trial && /* @__PURE__ */ (0, import_jsx_runtime53.jsxs)(import_jsx_runtime53.Fragment, { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(Button, { onClick: () => place2.set({ ...place2.value, showsRuns: !showsRuns }), children: t(showsRuns ? "showReport" : "showRuns") }),
-        /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(GoOn, { trial })
+      /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(Button, { variant: "ghost", onClick: refresh, children: t("refresh") }),
+      trial && /* @__PURE__ */ (0, import_jsx_runtime59.jsxs)(import_jsx_runtime59.Fragment, { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(Button, { onClick: () => place2.set({ ...place2.value, showsRuns: !showsRuns }), children: t(showsRuns ? "showReport" : "showRuns") }),
+        /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(GoOn, { trial })
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime53.jsx)("span", { className: "dshx-grow" }),
-      data && /* @__PURE__ */ (0, import_jsx_runtime53.jsxs)("span", { className: "dshx-row", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(Badge, { tone: data.masked > 0 ? "warn" : "neutral", children: t("masked", { n: data.masked }) }),
-        Object.keys(FORMATS).map((format) => /* @__PURE__ */ (0, import_jsx_runtime53.jsxs)(
+      /* @__PURE__ */ (0, import_jsx_runtime59.jsx)("span", { className: "dshx-grow" }),
+      data && /* @__PURE__ */ (0, import_jsx_runtime59.jsxs)("span", { className: "dshx-row", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(Badge, { tone: data.masked > 0 ? "warn" : "neutral", children: t("masked", { n: data.masked }) }),
+        Object.keys(FORMATS).map((format) => /* @__PURE__ */ (0, import_jsx_runtime59.jsxs)(
           "a",
           {
             download: true,
@@ -6500,16 +6896,16 @@ function Report({ source }) {
         ))
       ] })
     ] }),
-    problem && /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(Notice, { tone: "error", children: problem }),
-    showsRuns && trial && /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(StoredTrial, { trial }),
-    data && !showsRuns && /* @__PURE__ */ (0, import_jsx_runtime53.jsx)("iframe", { title: t("report"), sandbox: "allow-scripts", srcDoc: data.html }, data.html),
-    !data && !error && /* @__PURE__ */ (0, import_jsx_runtime53.jsx)("p", { className: "dshx-panel-empty", children: t("loading") })
+    problem && /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(Notice, { tone: "error", children: problem }),
+    showsRuns && trial && /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(StoredTrial, { trial }),
+    data && !showsRuns && /* @__PURE__ */ (0, import_jsx_runtime59.jsx)("iframe", { title: t("report"), sandbox: "allow-scripts", srcDoc: data.html }, data.html),
+    !data && !error && /* @__PURE__ */ (0, import_jsx_runtime59.jsx)("p", { className: "dshx-panel-empty", children: t("loading") })
   ] });
 }
 
 // src/client/features/panel/sessions.tsx
-var import_react45 = require("react");
-var import_jsx_runtime54 = require("react/jsx-runtime");
+var import_react46 = require("react");
+var import_jsx_runtime60 = require("react/jsx-runtime");
 var SIDES = ["baseline", "candidate"];
 var LETTERS = { baseline: "A", candidate: "B" };
 function pick(side, session) {
@@ -6522,31 +6918,31 @@ function Sessions() {
   const search = useCell(sessionSearch);
   const change = (part) => sessionSearch.set({ ...search, ...part });
   const { data, error } = useQuery("panel.sessions", search);
-  const found = (0, import_react45.useRef)(data);
+  const found = (0, import_react46.useRef)(data);
   found.current = data ?? found.current;
   const chosen = useCell(picked);
   const { baseline, candidate } = chosen;
   const titleOf = (session) => (data?.sessions.find(({ id }) => id === session?.id) ?? session)?.title;
   const compare = () => baseline && candidate && showReport({ kind: "sessions", baseline: baseline.id, candidate: candidate.id });
-  return /* @__PURE__ */ (0, import_jsx_runtime54.jsxs)("div", { className: "dshx-stack", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime54.jsxs)("div", { className: "dshx-panel-picked dshx-row", children: [
-      SIDES.map((side) => /* @__PURE__ */ (0, import_jsx_runtime54.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime60.jsxs)("div", { className: "dshx-stack", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime60.jsxs)("div", { className: "dshx-panel-picked dshx-row", children: [
+      SIDES.map((side) => /* @__PURE__ */ (0, import_jsx_runtime60.jsxs)(
         "div",
         {
           className: "dshx-panel-slot",
           "data-side": side,
           "data-empty": !chosen[side] || void 0,
           children: [
-            /* @__PURE__ */ (0, import_jsx_runtime54.jsx)("span", { className: "dshx-panel-letter", children: LETTERS[side] }),
-            /* @__PURE__ */ (0, import_jsx_runtime54.jsx)("span", { className: "dshx-clip", children: titleOf(chosen[side]) ?? t(`pick.${side}`) })
+            /* @__PURE__ */ (0, import_jsx_runtime60.jsx)("span", { className: "dshx-panel-letter", children: LETTERS[side] }),
+            /* @__PURE__ */ (0, import_jsx_runtime60.jsx)("span", { className: "dshx-clip", children: titleOf(chosen[side]) ?? t(`pick.${side}`) })
           ]
         },
         side
       )),
-      /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(Button, { variant: "primary", disabled: !baseline || !candidate, onClick: compare, children: t("compareSessions") })
+      /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(Button, { variant: "primary", disabled: !baseline || !candidate, onClick: compare, children: t("compareSessions") })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime54.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime54.jsx)("div", { className: "dshx-panel-heading", children: /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime60.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime60.jsx)("div", { className: "dshx-panel-heading", children: /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(
         TextInput,
         {
           type: "search",
@@ -6556,7 +6952,7 @@ function Sessions() {
           onChange: (text17) => change({ text: text17 })
         }
       ) }),
-      /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(
         Checkbox,
         {
           label: t("subagents"),
@@ -6564,19 +6960,19 @@ function Sessions() {
           onChange: (subagents) => change({ subagents })
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(Checkbox, { label: t("ownRuns"), checked: search.runs, onChange: (runs) => change({ runs }) })
+      /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(Checkbox, { label: t("ownRuns"), checked: search.runs, onChange: (runs) => change({ runs }) })
     ] }),
-    error && /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(Notice, { tone: "error", children: error }),
-    found.current?.sessions.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime54.jsx)("p", { className: "dshx-panel-empty", children: t(search.text ? "noMatch" : "noSessions") }),
-    /* @__PURE__ */ (0, import_jsx_runtime54.jsx)("ul", { className: "dshx-panel-list", children: found.current?.sessions.map(({ id, title, route, folder, created_ms }) => /* @__PURE__ */ (0, import_jsx_runtime54.jsxs)("li", { className: "dshx-panel-item", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime54.jsxs)("span", { className: "dshx-grow", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime54.jsx)("b", { className: "dshx-clip", children: title }),
-        /* @__PURE__ */ (0, import_jsx_runtime54.jsxs)("small", { className: "dshx-clip", children: [
+    error && /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(Notice, { tone: "error", children: error }),
+    found.current?.sessions.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime60.jsx)("p", { className: "dshx-panel-empty", children: t(search.text ? "noMatch" : "noSessions") }),
+    /* @__PURE__ */ (0, import_jsx_runtime60.jsx)("ul", { className: "dshx-panel-list", children: found.current?.sessions.map(({ id, title, route, folder, created_ms }) => /* @__PURE__ */ (0, import_jsx_runtime60.jsxs)("li", { className: "dshx-panel-item", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime60.jsxs)("span", { className: "dshx-grow", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime60.jsx)("b", { className: "dshx-clip", children: title }),
+        /* @__PURE__ */ (0, import_jsx_runtime60.jsxs)("small", { className: "dshx-clip", children: [
           route && `${route} · `,
-          /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(Origin, { folder, ms: created_ms })
+          /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(Origin, { folder, ms: created_ms })
         ] })
       ] }),
-      SIDES.map((side) => /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(
+      SIDES.map((side) => /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(
         "button",
         {
           type: "button",
@@ -6590,22 +6986,22 @@ function Sessions() {
         side
       ))
     ] }, id)) }),
-    found.current?.more && /* @__PURE__ */ (0, import_jsx_runtime54.jsx)("p", { className: "dshx-muted", children: t("more") })
+    found.current?.more && /* @__PURE__ */ (0, import_jsx_runtime60.jsx)("p", { className: "dshx-muted", children: t("more") })
   ] });
 }
 
 // src/client/features/panel/trial/form.tsx
-var import_react47 = require("react");
+var import_react48 = require("react");
 
 // src/client/features/panel/fields.tsx
-var import_react46 = require("react");
-var import_jsx_runtime55 = require("react/jsx-runtime");
+var import_react47 = require("react");
+var import_jsx_runtime61 = require("react/jsx-runtime");
 function FolderField(props) {
   const t = useText(text14);
-  const list = (0, import_react46.useId)();
-  return /* @__PURE__ */ (0, import_jsx_runtime55.jsxs)(import_jsx_runtime55.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(Field, { label: t("folder"), error: props.error, children: /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(TextInput, { code: true, required: true, list, value: props.value, onChange: props.onChange }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime55.jsx)("datalist", { id: list, children: props.folders.map((path) => /* @__PURE__ */ (0, import_jsx_runtime55.jsx)("option", { value: path }, path)) })
+  const list = (0, import_react47.useId)();
+  return /* @__PURE__ */ (0, import_jsx_runtime61.jsxs)(import_jsx_runtime61.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(Field, { label: t("folder"), error: props.error, children: /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(TextInput, { code: true, required: true, list, value: props.value, onChange: props.onChange }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime61.jsx)("datalist", { id: list, children: props.folders.map((path) => /* @__PURE__ */ (0, import_jsx_runtime61.jsx)("option", { value: path }, path)) })
   ] });
 }
 function CommandField({
@@ -6616,14 +7012,14 @@ function CommandField({
   onChange
 }) {
   const rows = value.split("\n").reduce((rows2, line) => rows2 + 1 + Math.floor(line.length / 30), 1);
-  return /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(Field, { label, hint, children: /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(TextInput, { code: true, rows, value, placeholder, onChange }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(Field, { label, hint, children: /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(TextInput, { code: true, rows, value, placeholder, onChange }) });
 }
 function CountField({ label, hint, value, onChange }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(Field, { label, hint, children: /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(TextInput, { required: true, type: "number", min: 1, value, onChange }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(Field, { label, hint, children: /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(TextInput, { required: true, type: "number", min: 1, value, onChange }) });
 }
 function Consent({ commands, intro, busy, onAnswer }) {
-  const chat = useText(text7);
-  return /* @__PURE__ */ (0, import_jsx_runtime55.jsxs)(
+  const chat = useText(text9);
+  return /* @__PURE__ */ (0, import_jsx_runtime61.jsxs)(
     "section",
     {
       ref: reveal,
@@ -6631,10 +7027,10 @@ function Consent({ commands, intro, busy, onAnswer }) {
       "aria-label": chat("question"),
       "aria-live": "polite",
       children: [
-        /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(CommandsToConfirm, { commands, intro }),
-        /* @__PURE__ */ (0, import_jsx_runtime55.jsxs)("div", { className: "dshx-row", children: [
-          /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(Button, { variant: "primary", disabled: busy, onClick: () => onAnswer({ kind: "allow", commands }), children: chat("allow") }),
-          !intro && /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(Button, { disabled: busy, onClick: () => onAnswer({ kind: "skip" }), children: chat("skipCommands") })
+        /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(CommandsToConfirm, { commands, intro }),
+        /* @__PURE__ */ (0, import_jsx_runtime61.jsxs)("div", { className: "dshx-row", children: [
+          /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(Button, { variant: "primary", disabled: busy, onClick: () => onAnswer({ kind: "allow", commands }), children: chat("allow") }),
+          !intro && /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(Button, { disabled: busy, onClick: () => onAnswer({ kind: "skip" }), children: chat("skipCommands") })
         ] })
       ]
     }
@@ -6645,13 +7041,13 @@ function reveal(element) {
 }
 
 // src/client/features/panel/trial/arms.tsx
-var import_jsx_runtime56 = require("react/jsx-runtime");
+var import_jsx_runtime62 = require("react/jsx-runtime");
 var MAX_ARMS = 16;
 function ArmFields({ arms, least, onChange }) {
   const t = useText(text16);
   const fresh = freshModel(useModels(), arms.map(specOf));
   const labelOf = (index) => arms.length === 2 ? t(index === 0 ? "baseline" : "candidate") : t("arm", { n: index + 1 });
-  const remover = (index) => /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(
+  const remover = (index) => /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(
     Button,
     {
       variant: "ghost",
@@ -6661,8 +7057,8 @@ function ArmFields({ arms, least, onChange }) {
       children: "✕"
     }
   );
-  return /* @__PURE__ */ (0, import_jsx_runtime56.jsxs)(import_jsx_runtime56.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime56.jsx)("div", { className: "dshx-panel-fields", children: arms.map((arm, index) => /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime62.jsxs)(import_jsx_runtime62.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime62.jsx)("div", { className: "dshx-panel-fields", children: arms.map((arm, index) => /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(
       AgentField,
       {
         label: labelOf(index),
@@ -6673,15 +7069,15 @@ function ArmFields({ arms, least, onChange }) {
       },
       index
     )) }),
-    /* @__PURE__ */ (0, import_jsx_runtime56.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(Button, { disabled: arms.length >= MAX_ARMS, onClick: () => onChange([...arms, fresh]), children: t("addArm") }),
-      /* @__PURE__ */ (0, import_jsx_runtime56.jsx)("small", { className: "dshx-muted", children: t("armsHint", { most: MAX_ARMS }) })
+    /* @__PURE__ */ (0, import_jsx_runtime62.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(Button, { disabled: arms.length >= MAX_ARMS, onClick: () => onChange([...arms, fresh]), children: t("addArm") }),
+      /* @__PURE__ */ (0, import_jsx_runtime62.jsx)("small", { className: "dshx-muted", children: t("armsHint", { most: MAX_ARMS }) })
     ] })
   ] });
 }
 
 // src/client/features/panel/trial/form.tsx
-var import_jsx_runtime57 = require("react/jsx-runtime");
+var import_jsx_runtime63 = require("react/jsx-runtime");
 function useUsualArms(source) {
   const presets = useRoutes()?.presets ?? [];
   const models = useModels();
@@ -6696,10 +7092,10 @@ function tasksOf({ source, prompt, base, suite, earlier }) {
 function PromptFields({ entered, project, change }) {
   const t = useText(text16);
   const shared = useText(text14);
-  return /* @__PURE__ */ (0, import_jsx_runtime57.jsxs)(import_jsx_runtime57.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(Field, { label: t("prompt"), children: /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(TextInput, { required: true, rows: 4, value: entered.prompt, onChange: (prompt) => change({ prompt }) }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime57.jsxs)("div", { className: "dshx-panel-fields", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime63.jsxs)(import_jsx_runtime63.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(Field, { label: t("prompt"), children: /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(TextInput, { required: true, rows: 4, value: entered.prompt, onChange: (prompt) => change({ prompt }) }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime63.jsxs)("div", { className: "dshx-panel-fields", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(
         CommandField,
         {
           label: shared("check"),
@@ -6709,7 +7105,7 @@ function PromptFields({ entered, project, change }) {
           onChange: (check) => change({ check })
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(
         CommandField,
         {
           label: shared("setup"),
@@ -6719,7 +7115,7 @@ function PromptFields({ entered, project, change }) {
           onChange: (setup) => change({ setup })
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(Field, { label: t("protect"), hint: t("protectHint"), children: /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(Field, { label: t("protect"), hint: t("protectHint"), children: /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(
         TextInput,
         {
           code: true,
@@ -6729,7 +7125,7 @@ function PromptFields({ entered, project, change }) {
           onChange: (protect) => change({ protect })
         }
       ) }),
-      /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(Field, { label: t("base"), hint: t("baseHint"), children: /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(Field, { label: t("base"), hint: t("baseHint"), children: /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(
         TextInput,
         {
           code: true,
@@ -6747,13 +7143,13 @@ function Earlier({ entered }) {
   if (!earlier) return null;
   const isMasked = [prompt, check, setup, ...(arms ?? []).map(specOf)].join().includes("[REDACTED:");
   const words = [t(`again.${earlier.kind}`, { id: earlier.id }), isMasked && t("againMasked")];
-  return /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(Notice, { tone: isMasked ? "warn" : "info", action: /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(Button, { onClick: clearDraft, children: t("clear") }), children: words.filter(Boolean).join("\n") });
+  return /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(Notice, { tone: isMasked ? "warn" : "info", action: /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(Button, { onClick: clearDraft, children: t("clear") }), children: words.filter(Boolean).join("\n") });
 }
 function NewTrial({ folders }) {
   const t = useText(text16);
   const shared = useText(text14);
   const entered = useCell(draft);
-  const [unconfirmed, setUnconfirmed] = (0, import_react47.useState)();
+  const [unconfirmed, setUnconfirmed] = (0, import_react48.useState)();
   const change = (part) => {
     setUnconfirmed(null);
     draft.set({ ...draft.value, ...part });
@@ -6789,10 +7185,10 @@ function NewTrial({ folders }) {
     event.preventDefault();
     start(null);
   };
-  return /* @__PURE__ */ (0, import_jsx_runtime57.jsxs)("form", { className: "dshx-stack", onSubmit: submit, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(Earlier, { entered }),
-    /* @__PURE__ */ (0, import_jsx_runtime57.jsxs)("div", { className: "dshx-panel-fields", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime63.jsxs)("form", { className: "dshx-stack", onSubmit: submit, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(Earlier, { entered }),
+    /* @__PURE__ */ (0, import_jsx_runtime63.jsxs)("div", { className: "dshx-panel-fields", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(
         FolderField,
         {
           value: folder,
@@ -6801,7 +7197,7 @@ function NewTrial({ folders }) {
           onChange: (folder2) => change({ folder: folder2 })
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(Field, { label: t("tasks"), children: /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(Field, { label: t("tasks"), children: /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(
         Select,
         {
           value: source,
@@ -6813,11 +7209,11 @@ function NewTrial({ folders }) {
         }
       ) })
     ] }),
-    source === "prompt" && /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(PromptFields, { entered, project: project.data, change }),
-    source === "suite" && /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(Field, { label: shared("suiteFile"), hint: t("suiteHint"), children: /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(TextInput, { code: true, required: true, value: entered.suite, onChange: (suite) => change({ suite }) }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime57.jsx)("h2", { children: t("arms") }),
-    /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(ArmFields, { arms, least: 2, onChange: (arms2) => change({ arms: arms2 }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime57.jsx)("div", { className: "dshx-panel-fields", children: onModel.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(Field, { label: t(arms.length === 2 && onModel.length === 2 ? "modelForBoth" : "modelForPresets"), children: /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(
+    source === "prompt" && /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(PromptFields, { entered, project: project.data, change }),
+    source === "suite" && /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(Field, { label: shared("suiteFile"), hint: t("suiteHint"), children: /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(TextInput, { code: true, required: true, value: entered.suite, onChange: (suite) => change({ suite }) }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime63.jsx)("h2", { children: t("arms") }),
+    /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(ArmFields, { arms, least: 2, onChange: (arms2) => change({ arms: arms2 }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime63.jsx)("div", { className: "dshx-panel-fields", children: onModel.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(Field, { label: t(arms.length === 2 && onModel.length === 2 ? "modelForBoth" : "modelForPresets"), children: /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(
       RouteSelect,
       {
         label: t("modelForPresets"),
@@ -6825,9 +7221,9 @@ function NewTrial({ folders }) {
         onChange: (model) => change({ model })
       }
     ) }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime57.jsx)("h2", { children: t("limits") }),
-    /* @__PURE__ */ (0, import_jsx_runtime57.jsxs)("div", { className: "dshx-panel-fields", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime63.jsx)("h2", { children: t("limits") }),
+    /* @__PURE__ */ (0, import_jsx_runtime63.jsxs)("div", { className: "dshx-panel-fields", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(
         CountField,
         {
           label: t(isPaired ? "pairs" : "repeats"),
@@ -6836,7 +7232,7 @@ function NewTrial({ folders }) {
           onChange: (repeats) => change({ repeats })
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(
         CountField,
         {
           label: t("jobs"),
@@ -6845,7 +7241,7 @@ function NewTrial({ folders }) {
           onChange: (jobs) => change({ jobs })
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(Field, { label: t("timeout"), hint: t("timeoutHint"), children: /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(Field, { label: t("timeout"), hint: t("timeoutHint"), children: /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(
         TextInput,
         {
           value: entered.timeout,
@@ -6853,7 +7249,7 @@ function NewTrial({ folders }) {
           onChange: (timeout) => change({ timeout })
         }
       ) }),
-      /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(Field, { label: t("maxCost"), hint: t("maxCostHint"), children: /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(Field, { label: t("maxCost"), hint: t("maxCostHint"), children: /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(
         TextInput,
         {
           inputMode: "decimal",
@@ -6863,12 +7259,12 @@ function NewTrial({ folders }) {
         }
       ) })
     ] }),
-    error && /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(Notice, { tone: "error", children: error }),
-    /* @__PURE__ */ (0, import_jsx_runtime57.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(Button, { type: "submit", variant: unconfirmed ? "outline" : "primary", disabled: busy, children: t("start") }),
-      source === "prompt" && Number(form.repeats) > 0 && /* @__PURE__ */ (0, import_jsx_runtime57.jsx)("span", { className: "dshx-muted", children: t("willRun", { n: arms.length * Number(form.repeats) }) })
+    error && /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(Notice, { tone: "error", children: error }),
+    /* @__PURE__ */ (0, import_jsx_runtime63.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(Button, { type: "submit", variant: unconfirmed ? "outline" : "primary", disabled: busy, children: t("start") }),
+      source === "prompt" && Number(form.repeats) > 0 && /* @__PURE__ */ (0, import_jsx_runtime63.jsx)("span", { className: "dshx-muted", children: t("willRun", { n: arms.length * Number(form.repeats) }) })
     ] }),
-    unconfirmed && /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(
+    unconfirmed && /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(
       Consent,
       {
         commands: unconfirmed,
@@ -6881,7 +7277,7 @@ function NewTrial({ folders }) {
 }
 
 // src/client/features/panel/trial/progress.tsx
-var import_jsx_runtime58 = require("react/jsx-runtime");
+var import_jsx_runtime64 = require("react/jsx-runtime");
 function Progress2({ progress }) {
   const t = useText(text16);
   const shared = useText(text14);
@@ -6900,13 +7296,13 @@ function Progress2({ progress }) {
     if (launch.kind === "resume") return call("panel.resume", { ...launch.asked, waivers });
     if (await call("panel.start", { ...launch.asked, waivers })) return call("panel.dismiss", null);
   });
-  return /* @__PURE__ */ (0, import_jsx_runtime58.jsxs)("section", { className: "dshx-stack", "aria-label": t("progress"), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime58.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime58.jsxs)("div", { className: "dshx-panel-heading", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime58.jsx)("h2", { className: "dshx-clip", children: trial?.title || shared("tab.trial") }),
-        /* @__PURE__ */ (0, import_jsx_runtime58.jsx)("div", { className: "dshx-muted", role: "status", children: facts.filter(Boolean).join(" · ") })
+  return /* @__PURE__ */ (0, import_jsx_runtime64.jsxs)("section", { className: "dshx-stack", "aria-label": t("progress"), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime64.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime64.jsxs)("div", { className: "dshx-panel-heading", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime64.jsx)("h2", { className: "dshx-clip", children: trial?.title || shared("tab.trial") }),
+        /* @__PURE__ */ (0, import_jsx_runtime64.jsx)("div", { className: "dshx-muted", role: "status", children: facts.filter(Boolean).join(" · ") })
       ] }),
-      trial && (hasEnded || trial.made > 0) && /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(
+      trial && (hasEnded || trial.made > 0) && /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(
         Button,
         {
           variant: hasEnded && !trial.can_resume ? "primary" : "outline",
@@ -6914,8 +7310,8 @@ function Progress2({ progress }) {
           children: t(hasEnded ? "openReport" : "reportSoFar")
         }
       ),
-      trial && hasEnded && /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(GoOn, { trial }),
-      /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(
+      trial && hasEnded && /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(GoOn, { trial }),
+      /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(
         Button,
         {
           variant: hasEnded ? "outline" : "danger",
@@ -6925,7 +7321,7 @@ function Progress2({ progress }) {
         }
       )
     ] }),
-    !hasEnded && /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(
+    !hasEnded && /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(
       "progress",
       {
         "aria-label": t("progress"),
@@ -6933,26 +7329,26 @@ function Progress2({ progress }) {
         value: trial ? trial.made + trial.lost : void 0
       }
     ),
-    refusal && /* @__PURE__ */ (0, import_jsx_runtime58.jsx)("div", { className: "dshx-chat-question dshx-stack", role: "alert", children: /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(Refusal, { refusal, busy, onWaive: startWithout }) }),
-    problem && /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(Notice, { tone: "error", children: problem }),
-    trial && /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(Result2, { trial }),
-    !hasEnded && /* @__PURE__ */ (0, import_jsx_runtime58.jsx)("p", { className: "dshx-muted", children: t("goesOn") })
+    refusal && /* @__PURE__ */ (0, import_jsx_runtime64.jsx)("div", { className: "dshx-chat-question dshx-stack", role: "alert", children: /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(Refusal, { refusal, busy, onWaive: startWithout }) }),
+    problem && /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(Notice, { tone: "error", children: problem }),
+    trial && /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(Result2, { trial }),
+    !hasEnded && /* @__PURE__ */ (0, import_jsx_runtime64.jsx)("p", { className: "dshx-muted", children: t("goesOn") })
   ] });
 }
 
 // src/client/features/panel/page.tsx
-var import_jsx_runtime59 = require("react/jsx-runtime");
+var import_jsx_runtime65 = require("react/jsx-runtime");
 function useWayBack(isCovered) {
-  const lists = (0, import_react48.useRef)(null);
-  const wasCovered = (0, import_react48.useRef)(isCovered);
-  (0, import_react48.useEffect)(() => {
+  const lists = (0, import_react49.useRef)(null);
+  const wasCovered = (0, import_react49.useRef)(isCovered);
+  (0, import_react49.useEffect)(() => {
     if (wasCovered.current && !isCovered) {
       const tab = lists.current?.querySelector("[role=tab][aria-selected=true]");
       (takeOpener() ?? tab)?.focus();
     }
     wasCovered.current = isCovered;
   }, [isCovered]);
-  (0, import_react48.useEffect)(() => {
+  (0, import_react49.useEffect)(() => {
     const leave = () => history.state?.dshxReport || go(place2.value.tab);
     addEventListener("popstate", leave);
     return () => removeEventListener("popstate", leave);
@@ -6961,13 +7357,13 @@ function useWayBack(isCovered) {
 }
 function Page(props) {
   const t = useText(text14);
-  const why = useText(text4);
+  const why = useText(text6);
   const status2 = useStatus();
   const { tab, report } = useCell(place2);
   const folders = useFolders(props);
   const lists = useWayBack(report !== void 0);
   const { data: trial, error } = useQuery("panel.progress", null, "panel.changed");
-  (0, import_react48.useEffect)(() => {
+  (0, import_react49.useEffect)(() => {
     panel.set({ isOpen: true });
     return () => panel.set({ isOpen: false });
   }, []);
@@ -6975,17 +7371,17 @@ function Page(props) {
     id,
     label: id === "trial" && trial && trial.stage !== "ended" ? t("tab.running") : t(`tab.${id}`)
   }));
-  return /* @__PURE__ */ (0, import_jsx_runtime59.jsxs)(import_jsx_runtime59.Fragment, { children: [
-    report && /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(Report, { source: report }),
-    /* @__PURE__ */ (0, import_jsx_runtime59.jsx)("div", { ref: lists, className: "dshx dshx-panel", hidden: report !== void 0, children: /* @__PURE__ */ (0, import_jsx_runtime59.jsxs)("div", { className: "dshx-panel-column", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime59.jsx)("h1", { children: t("title") }),
-      /* @__PURE__ */ (0, import_jsx_runtime59.jsx)("p", { className: "dshx-muted", children: t("intro") }),
-      status2.kind !== "active" && status2.kind !== "starting" ? /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(Notice, { tone: "error", children: why(status2.kind, status2) }) : /* @__PURE__ */ (0, import_jsx_runtime59.jsxs)(Tabs, { label: t("title"), tabs: tabs2, value: tab, onChange: go, children: [
-        tab === "history" && /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(History2, { isShown: !report }),
-        tab === "sessions" && /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(Sessions, {}),
-        tab === "trial" && error && /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(Notice, { tone: "error", children: error }),
-        tab === "trial" && trial && /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(Progress2, { progress: trial }),
-        tab === "trial" && trial === null && /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(NewTrial, { folders })
+  return /* @__PURE__ */ (0, import_jsx_runtime65.jsxs)(import_jsx_runtime65.Fragment, { children: [
+    report && /* @__PURE__ */ (0, import_jsx_runtime65.jsx)(Report, { source: report }),
+    /* @__PURE__ */ (0, import_jsx_runtime65.jsx)("div", { ref: lists, className: "dshx dshx-panel", hidden: report !== void 0, children: /* @__PURE__ */ (0, import_jsx_runtime65.jsxs)("div", { className: "dshx-panel-column", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime65.jsx)("h1", { children: t("title") }),
+      /* @__PURE__ */ (0, import_jsx_runtime65.jsx)("p", { className: "dshx-muted", children: t("intro") }),
+      status2.kind !== "active" && status2.kind !== "starting" ? /* @__PURE__ */ (0, import_jsx_runtime65.jsx)(Notice, { tone: "error", children: why(status2.kind, status2) }) : /* @__PURE__ */ (0, import_jsx_runtime65.jsxs)(Tabs, { label: t("title"), tabs: tabs2, value: tab, onChange: go, children: [
+        tab === "history" && /* @__PURE__ */ (0, import_jsx_runtime65.jsx)(History2, { isShown: !report }),
+        tab === "sessions" && /* @__PURE__ */ (0, import_jsx_runtime65.jsx)(Sessions, {}),
+        tab === "trial" && error && /* @__PURE__ */ (0, import_jsx_runtime65.jsx)(Notice, { tone: "error", children: error }),
+        tab === "trial" && trial && /* @__PURE__ */ (0, import_jsx_runtime65.jsx)(Progress2, { progress: trial }),
+        tab === "trial" && trial === null && /* @__PURE__ */ (0, import_jsx_runtime65.jsx)(NewTrial, { folders })
       ] })
     ] }) })
   ] });
@@ -7407,13 +7803,13 @@ button.dshx-panel-letter {
 `;
 
 // src/client/features/panel/index.tsx
-var import_jsx_runtime60 = require("react/jsx-runtime");
+var import_jsx_runtime66 = require("react/jsx-runtime");
 var PANEL = "dshx-compare";
 var layout;
 function Icon() {
-  return /* @__PURE__ */ (0, import_jsx_runtime60.jsxs)("svg", { width: "16", height: "16", viewBox: "0 0 16 16", fill: "none", stroke: "currentColor", "aria-hidden": "true", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime60.jsx)("rect", { x: "1.75", y: "6.25", width: "4.75", height: "7.5", rx: "1.25", strokeWidth: "1.2" }),
-    /* @__PURE__ */ (0, import_jsx_runtime60.jsx)("rect", { x: "9.5", y: "2.25", width: "4.75", height: "11.5", rx: "1.25", strokeWidth: "1.2" })
+  return /* @__PURE__ */ (0, import_jsx_runtime66.jsxs)("svg", { width: "16", height: "16", viewBox: "0 0 16 16", fill: "none", stroke: "currentColor", "aria-hidden": "true", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime66.jsx)("rect", { x: "1.75", y: "6.25", width: "4.75", height: "7.5", rx: "1.25", strokeWidth: "1.2" }),
+    /* @__PURE__ */ (0, import_jsx_runtime66.jsx)("rect", { x: "9.5", y: "2.25", width: "4.75", height: "11.5", rx: "1.25", strokeWidth: "1.2" })
   ] });
 }
 function CompareWith({ sessionId: id, useSessions }) {
@@ -7424,7 +7820,10 @@ function CompareWith({ sessionId: id, useSessions }) {
     go("sessions");
     layout?.selectPanel(PANEL);
   };
-  return /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(Button, { variant: "ghost", onClick: open, children: t("compareWith") });
+  return /* @__PURE__ */ (0, import_jsx_runtime66.jsxs)(Button, { variant: "ghost", "aria-label": t("compareWith"), onClick: open, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime66.jsx)(Icon, {}),
+    /* @__PURE__ */ (0, import_jsx_runtime66.jsx)("span", { className: "dshx-header-label", children: t("compareWith") })
+  ] });
 }
 function reopen() {
   const timer = setTimeout(() => {
@@ -7455,7 +7854,401 @@ var panel_default = defineFeature({
 var features = [basics_default, settings_default, chat_default, panel_default, consult_default, advisor_default];
 
 // src/client/frame/style.css
-var style_default6 = '/* DSH defines its tokens on body, and flips them there for the dark theme. */\nbody {\n  --dshx-text: var(--dsw-alias-label-primary);\n  --dshx-muted: var(--dsw-alias-label-secondary);\n  --dshx-faint: var(--dsw-alias-label-tertiary);\n  --dshx-surface: var(--dsw-alias-bg-layer-1);\n  --dshx-raised: var(--dsw-alias-bg-layer-2);\n  --dshx-fill: var(--dsw-alias-interactive-bg-hover);\n  --dshx-border: var(--dsw-alias-border-l2);\n  --dshx-accent: var(--dsw-alias-state-business-primary);\n  --dshx-success: color-mix(in srgb, var(--dsw-alias-state-success-primary) 72%, var(--dshx-text));\n  --dshx-warn: color-mix(in srgb, var(--dsw-alias-state-warn-primary) 72%, var(--dshx-text));\n  --dshx-error: var(--dsw-alias-state-error-primary);\n  --dshx-shadow: 0 8px 32px rgb(0 0 0 / 16%);\n}\n\n.dshx {\n  color: var(--dshx-text);\n  font-size: 13px;\n  line-height: 20px;\n  text-align: start;\n}\n.dshx,\n.dshx *,\n.dshx-dock {\n  box-sizing: border-box;\n}\n.dshx :focus-visible,\n[class^="dshx-"]:focus-visible {\n  outline: 2px solid var(--dshx-accent);\n  outline-offset: 1px;\n}\n\n.dshx-row {\n  display: flex;\n  flex-wrap: wrap;\n  align-items: center;\n  gap: 8px;\n}\n.dshx-stack {\n  display: flex;\n  flex-direction: column;\n  gap: 12px;\n  min-width: 0;\n}\n.dshx-grow {\n  flex: 1;\n  min-width: 0;\n}\n.dshx-muted {\n  color: var(--dshx-muted);\n}\n.dshx-clip {\n  min-width: 0;\n  overflow: hidden;\n  text-overflow: ellipsis;\n  white-space: nowrap;\n}\n/* Lines an entry of the input dock up with the composer. */\n.dshx-dock {\n  width: calc(100% - 64px);\n  max-width: var(--dsh-chat-content-width, 748px);\n  margin: 0 auto;\n}\n\n.dshx-button,\n.dshx-trigger {\n  display: inline-flex;\n  align-items: center;\n  justify-content: center;\n  gap: 6px;\n  box-sizing: border-box;\n  min-height: 28px;\n  padding: 0 12px;\n  border: 1px solid transparent;\n  border-radius: 14px;\n  background: none;\n  color: var(--dshx-text);\n  font: inherit;\n  font-size: 13px;\n  text-decoration: none;\n  white-space: nowrap;\n  cursor: pointer;\n}\n.dshx-trigger {\n  padding: 0 8px;\n  color: var(--dshx-muted);\n  font-weight: 500;\n}\n.dshx-trigger[data-active] {\n  color: var(--dshx-accent);\n}\n.dshx-button[data-variant="outline"] {\n  border-color: var(--dshx-border);\n}\n.dshx-button[data-variant="ghost"] {\n  padding: 0 8px;\n  color: var(--dshx-muted);\n}\n.dshx-button[data-variant="danger"] {\n  border-color: var(--dshx-border);\n  color: var(--dshx-error);\n}\n.dshx-button:hover,\n.dshx-trigger:hover {\n  background: var(--dshx-fill);\n}\n.dshx-button[data-variant="primary"] {\n  background: var(--dsw-alias-button-primary-fill);\n  color: var(--dsw-alias-label-primary-foreground);\n}\n.dshx-button[data-variant="primary"]:hover {\n  background: var(--dsw-alias-button-primary-hover);\n}\n.dshx-button[aria-disabled="true"]:hover,\n[class^="dshx-"]:disabled {\n  opacity: 0.45;\n  cursor: not-allowed;\n}\n\n.dshx-switch {\n  display: inline-flex;\n  align-items: center;\n  gap: 8px;\n  padding: 0;\n  border: 0;\n  background: none;\n  color: inherit;\n  font: inherit;\n  text-align: start;\n  cursor: pointer;\n}\n.dshx-switch-track {\n  flex: none;\n  box-sizing: border-box;\n  width: 32px;\n  height: 18px;\n  padding: 2px;\n  border-radius: 9px;\n  background: var(--dsw-alias-border-l4);\n}\n.dshx-switch-track::after {\n  content: "";\n  display: block;\n  width: 14px;\n  height: 14px;\n  border-radius: 50%;\n  background: #fff;\n  transition: translate 0.12s;\n}\n.dshx-switch[aria-checked="true"] .dshx-switch-track {\n  background: var(--dshx-accent);\n}\n.dshx-switch[aria-checked="true"] .dshx-switch-track::after {\n  translate: 14px;\n}\n\n.dshx-checkbox {\n  display: flex;\n  align-items: flex-start;\n  gap: 8px;\n  cursor: pointer;\n}\n.dshx-checkbox input {\n  flex: none;\n  margin: 3px 0 0;\n  accent-color: var(--dshx-accent);\n}\n\n.dshx-input {\n  box-sizing: border-box;\n  width: 100%;\n  min-width: 0;\n  min-height: 32px;\n  padding: 5px 10px;\n  border: 1px solid var(--dshx-border);\n  border-radius: 8px;\n  background: var(--dshx-surface);\n  color: var(--dshx-text);\n  font: inherit;\n  resize: vertical;\n}\n.dshx-input::placeholder {\n  color: var(--dshx-faint);\n}\n.dshx-code,\n.dshx-pre {\n  font-family: var(--ds-font-family-code);\n  font-size: 12px;\n}\n.dshx-pre {\n  max-height: 240px;\n  margin: 0;\n  padding: 8px;\n  overflow: auto;\n  border-radius: 8px;\n  background: var(--dshx-fill);\n  line-height: 18px;\n  white-space: pre-wrap;\n  overflow-wrap: anywhere;\n}\n.dshx-quote {\n  margin-top: 4px;\n  white-space: pre;\n}\n.dshx-route {\n  display: flex;\n  flex: 1;\n  gap: 6px;\n  min-width: 0;\n}\n.dshx-route > :nth-child(2) {\n  flex: 0 0 128px;\n}\n\n.dshx-field,\n.dshx-field > label {\n  display: flex;\n  flex-direction: column;\n  gap: 4px;\n  min-width: 0;\n}\n.dshx-field > label > span {\n  font-weight: 500;\n}\n.dshx-field > small {\n  color: var(--dshx-muted);\n  font-size: 12px;\n  line-height: 18px;\n}\n.dshx-field > small[role="alert"] {\n  color: var(--dshx-error);\n}\n\n[class^="dshx-"][data-tone] {\n  --dshx-tone: var(--dshx-muted);\n}\n[class^="dshx-"][data-tone="info"] {\n  --dshx-tone: var(--dshx-accent);\n}\n[class^="dshx-"][data-tone="success"] {\n  --dshx-tone: var(--dshx-success);\n}\n[class^="dshx-"][data-tone="warn"] {\n  --dshx-tone: var(--dshx-warn);\n}\n[class^="dshx-"][data-tone="error"] {\n  --dshx-tone: var(--dshx-error);\n}\n.dshx-badge {\n  display: inline-block;\n  flex: none;\n  padding: 0 7px;\n  border-radius: 10px;\n  background: color-mix(in srgb, var(--dshx-tone) 12%, transparent);\n  color: var(--dshx-tone);\n  font-size: 12px;\n  line-height: 20px;\n  white-space: nowrap;\n}\n.dshx-notice {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  padding: 6px 10px;\n  border-radius: 10px;\n  background: color-mix(in srgb, var(--dshx-tone) 11%, var(--dsw-alias-bg-base));\n  color: var(--dshx-text);\n  font-size: 13px;\n  line-height: 20px;\n}\n.dshx-notice > :first-child {\n  flex: 1;\n  min-width: 0;\n  white-space: pre-wrap;\n  overflow-wrap: anywhere;\n}\n\n.dshx-tabs {\n  display: flex;\n  gap: 24px;\n  margin-bottom: 16px;\n  border-bottom: 1px solid var(--dshx-border);\n}\n.dshx-tabs > button {\n  margin-bottom: -1px;\n  padding: 8px 0;\n  border: 0;\n  border-bottom: 2px solid transparent;\n  background: none;\n  color: var(--dshx-muted);\n  font: inherit;\n  font-weight: 500;\n  cursor: pointer;\n}\n.dshx-tabs > [aria-selected="true"] {\n  border-color: var(--dshx-accent);\n  color: var(--dshx-accent);\n}\n\n.dshx-popover,\n.dshx-dialog {\n  border: 1px solid var(--dshx-border);\n  border-radius: 16px;\n  background: var(--dshx-raised);\n  box-shadow: var(--dshx-shadow);\n  white-space: normal;\n  cursor: auto;\n}\n.dshx-popover {\n  right: auto;\n  margin: 0;\n  padding: 14px;\n  overflow: auto;\n}\n.dshx-popover:not(:popover-open) {\n  display: none;\n}\n.dshx-dialog {\n  width: min(720px, 94vw);\n  max-width: none;\n  max-height: 90vh;\n  margin: auto;\n  padding: 0;\n}\n.dshx-dialog[open] {\n  display: flex;\n  flex-direction: column;\n}\n.dshx-dialog[data-wide] {\n  width: 96vw;\n  height: 90vh;\n}\n.dshx-dialog::backdrop {\n  background: rgb(0 0 0 / 40%);\n}\n.dshx-dialog > header {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  padding: 12px 16px;\n  border-bottom: 1px solid var(--dshx-border);\n}\n.dshx-dialog > header > h2 {\n  flex: 1;\n  margin: 0;\n  overflow: hidden;\n  font-size: 15px;\n  font-weight: 500;\n  text-overflow: ellipsis;\n  white-space: nowrap;\n}\n.dshx-dialog-body {\n  flex: 1;\n  min-height: 0;\n  padding: 16px;\n  overflow: auto;\n}\n\n@media (width < 640px) {\n  .dshx-dock {\n    width: calc(100% - 32px);\n  }\n  .dshx-dialog > header {\n    flex-wrap: wrap;\n    padding: 8px 12px;\n  }\n  .dshx-dialog > header > .dshx-row {\n    order: 1;\n    width: 100%;\n  }\n  .dshx-dialog-body {\n    padding: 12px;\n  }\n  .dshx-route > :nth-child(2) {\n    flex-basis: 35%;\n  }\n}\n\n.dshx-markdown {\n  min-width: 0;\n  overflow-wrap: anywhere;\n}\n.dshx-markdown > div,\n.dshx-markdown :is(p, li, td, th) {\n  font-size: 13px;\n  line-height: 20px;\n}\n';
+var style_default6 = `/* DSH defines its tokens on body, and flips them there for the dark theme. */
+body {
+  --dshx-text: var(--dsw-alias-label-primary);
+  --dshx-muted: var(--dsw-alias-label-secondary);
+  --dshx-faint: var(--dsw-alias-label-tertiary);
+  --dshx-surface: var(--dsw-alias-bg-layer-1);
+  --dshx-raised: var(--dsw-alias-bg-layer-2);
+  --dshx-fill: var(--dsw-alias-interactive-bg-hover);
+  --dshx-border: var(--dsw-alias-border-l2);
+  --dshx-accent: var(--dsw-alias-state-business-primary);
+  --dshx-success: color-mix(in srgb, var(--dsw-alias-state-success-primary) 72%, var(--dshx-text));
+  --dshx-warn: color-mix(in srgb, var(--dsw-alias-state-warn-primary) 72%, var(--dshx-text));
+  --dshx-error: var(--dsw-alias-state-error-primary);
+  --dshx-shadow: 0 8px 32px rgb(0 0 0 / 16%);
+}
+
+.dshx {
+  color: var(--dshx-text);
+  font-size: 13px;
+  line-height: 20px;
+  text-align: start;
+}
+.dshx,
+.dshx *,
+.dshx-dock {
+  box-sizing: border-box;
+}
+.dshx :focus-visible,
+[class^="dshx-"]:focus-visible {
+  outline: 2px solid var(--dshx-accent);
+  outline-offset: 1px;
+}
+
+.dshx-row {
+  display: flex;
+  flex-wrap: wrap;
+  align-items: center;
+  gap: 8px;
+}
+.dshx-stack {
+  display: flex;
+  flex-direction: column;
+  gap: 12px;
+  min-width: 0;
+}
+.dshx-grow {
+  flex: 1;
+  min-width: 0;
+}
+.dshx-muted {
+  color: var(--dshx-muted);
+}
+.dshx-clip {
+  min-width: 0;
+  overflow: hidden;
+  text-overflow: ellipsis;
+  white-space: nowrap;
+}
+/* A session's header is a container. On a phone it has room only for the icons of our buttons. */
+@container (width < 520px) {
+  .dshx-header-label {
+    display: none;
+  }
+}
+/* Lines an entry of the input dock up with the composer. */
+.dshx-dock {
+  width: calc(100% - 64px);
+  max-width: var(--dsh-chat-content-width, 748px);
+  margin: 0 auto;
+}
+
+.dshx-button,
+.dshx-trigger {
+  display: inline-flex;
+  align-items: center;
+  justify-content: center;
+  gap: 6px;
+  box-sizing: border-box;
+  min-height: 28px;
+  padding: 0 12px;
+  border: 1px solid transparent;
+  border-radius: 14px;
+  background: none;
+  color: var(--dshx-text);
+  font: inherit;
+  font-size: 13px;
+  text-decoration: none;
+  white-space: nowrap;
+  cursor: pointer;
+}
+.dshx-trigger {
+  padding: 0 8px;
+  color: var(--dshx-muted);
+  font-weight: 500;
+}
+.dshx-trigger[data-active] {
+  color: var(--dshx-accent);
+}
+.dshx-button[data-variant="outline"] {
+  border-color: var(--dshx-border);
+}
+.dshx-button[data-variant="ghost"] {
+  padding: 0 8px;
+  color: var(--dshx-muted);
+}
+.dshx-button[data-variant="danger"] {
+  border-color: var(--dshx-border);
+  color: var(--dshx-error);
+}
+.dshx-button:hover,
+.dshx-trigger:hover {
+  background: var(--dshx-fill);
+}
+.dshx-button[data-variant="primary"] {
+  background: var(--dsw-alias-button-primary-fill);
+  color: var(--dsw-alias-label-primary-foreground);
+}
+.dshx-button[data-variant="primary"]:hover {
+  background: var(--dsw-alias-button-primary-hover);
+}
+.dshx-button[aria-disabled="true"]:hover,
+[class^="dshx-"]:disabled {
+  opacity: 0.45;
+  cursor: not-allowed;
+}
+
+.dshx-switch {
+  display: inline-flex;
+  align-items: center;
+  gap: 8px;
+  padding: 0;
+  border: 0;
+  background: none;
+  color: inherit;
+  font: inherit;
+  text-align: start;
+  cursor: pointer;
+}
+.dshx-switch-track {
+  flex: none;
+  box-sizing: border-box;
+  width: 32px;
+  height: 18px;
+  padding: 2px;
+  border-radius: 9px;
+  background: var(--dsw-alias-border-l4);
+}
+.dshx-switch-track::after {
+  content: "";
+  display: block;
+  width: 14px;
+  height: 14px;
+  border-radius: 50%;
+  background: #fff;
+  transition: translate 0.12s;
+}
+.dshx-switch[aria-checked="true"] .dshx-switch-track {
+  background: var(--dshx-accent);
+}
+.dshx-switch[aria-checked="true"] .dshx-switch-track::after {
+  translate: 14px;
+}
+
+.dshx-checkbox {
+  display: flex;
+  align-items: flex-start;
+  gap: 8px;
+  cursor: pointer;
+}
+.dshx-checkbox input {
+  flex: none;
+  margin: 3px 0 0;
+  accent-color: var(--dshx-accent);
+}
+
+.dshx-input {
+  box-sizing: border-box;
+  width: 100%;
+  min-width: 0;
+  min-height: 32px;
+  padding: 5px 10px;
+  border: 1px solid var(--dshx-border);
+  border-radius: 8px;
+  background: var(--dshx-surface);
+  color: var(--dshx-text);
+  font: inherit;
+  resize: vertical;
+}
+.dshx-input::placeholder {
+  color: var(--dshx-faint);
+}
+.dshx-code,
+.dshx-pre {
+  font-family: var(--ds-font-family-code);
+  font-size: 12px;
+}
+.dshx-pre {
+  max-height: 240px;
+  margin: 0;
+  padding: 8px;
+  overflow: auto;
+  border-radius: 8px;
+  background: var(--dshx-fill);
+  line-height: 18px;
+  white-space: pre-wrap;
+  overflow-wrap: anywhere;
+}
+.dshx-quote {
+  margin-top: 4px;
+  white-space: pre;
+}
+.dshx-route {
+  display: flex;
+  flex: 1;
+  gap: 6px;
+  min-width: 0;
+}
+.dshx-route > :nth-child(2) {
+  flex: 0 0 128px;
+}
+
+.dshx-field,
+.dshx-field > label {
+  display: flex;
+  flex-direction: column;
+  gap: 4px;
+  min-width: 0;
+}
+.dshx-field > label > span {
+  font-weight: 500;
+}
+.dshx-field > small {
+  color: var(--dshx-muted);
+  font-size: 12px;
+  line-height: 18px;
+}
+.dshx-field > small[role="alert"] {
+  color: var(--dshx-error);
+}
+
+[class^="dshx-"][data-tone] {
+  --dshx-tone: var(--dshx-muted);
+}
+[class^="dshx-"][data-tone="info"] {
+  --dshx-tone: var(--dshx-accent);
+}
+[class^="dshx-"][data-tone="success"] {
+  --dshx-tone: var(--dshx-success);
+}
+[class^="dshx-"][data-tone="warn"] {
+  --dshx-tone: var(--dshx-warn);
+}
+[class^="dshx-"][data-tone="error"] {
+  --dshx-tone: var(--dshx-error);
+}
+.dshx-badge {
+  display: inline-block;
+  flex: none;
+  padding: 0 7px;
+  border-radius: 10px;
+  background: color-mix(in srgb, var(--dshx-tone) 12%, transparent);
+  color: var(--dshx-tone);
+  font-size: 12px;
+  line-height: 20px;
+  white-space: nowrap;
+}
+.dshx-notice {
+  display: flex;
+  align-items: center;
+  gap: 8px;
+  padding: 6px 10px;
+  border-radius: 10px;
+  background: color-mix(in srgb, var(--dshx-tone) 11%, var(--dsw-alias-bg-base));
+  color: var(--dshx-text);
+  font-size: 13px;
+  line-height: 20px;
+}
+.dshx-notice > :first-child {
+  flex: 1;
+  min-width: 0;
+  white-space: pre-wrap;
+  overflow-wrap: anywhere;
+}
+
+.dshx-tabs {
+  display: flex;
+  gap: 24px;
+  margin-bottom: 16px;
+  border-bottom: 1px solid var(--dshx-border);
+}
+.dshx-tabs > button {
+  margin-bottom: -1px;
+  padding: 8px 0;
+  border: 0;
+  border-bottom: 2px solid transparent;
+  background: none;
+  color: var(--dshx-muted);
+  font: inherit;
+  font-weight: 500;
+  cursor: pointer;
+}
+.dshx-tabs > [aria-selected="true"] {
+  border-color: var(--dshx-accent);
+  color: var(--dshx-accent);
+}
+
+.dshx-popover,
+.dshx-dialog {
+  border: 1px solid var(--dshx-border);
+  border-radius: 16px;
+  background: var(--dshx-raised);
+  box-shadow: var(--dshx-shadow);
+  white-space: normal;
+  cursor: auto;
+}
+.dshx-popover {
+  right: auto;
+  margin: 0;
+  padding: 14px;
+  overflow: auto;
+}
+.dshx-popover:not(:popover-open) {
+  display: none;
+}
+.dshx-dialog {
+  width: min(720px, 94vw);
+  max-width: none;
+  max-height: 90vh;
+  margin: auto;
+  padding: 0;
+}
+.dshx-dialog[open] {
+  display: flex;
+  flex-direction: column;
+}
+.dshx-dialog[data-wide] {
+  width: 96vw;
+  height: 90vh;
+}
+.dshx-dialog::backdrop {
+  background: rgb(0 0 0 / 40%);
+}
+.dshx-dialog > header {
+  display: flex;
+  align-items: center;
+  gap: 8px;
+  padding: 12px 16px;
+  border-bottom: 1px solid var(--dshx-border);
+}
+.dshx-dialog > header > h2 {
+  flex: 1;
+  margin: 0;
+  overflow: hidden;
+  font-size: 15px;
+  font-weight: 500;
+  text-overflow: ellipsis;
+  white-space: nowrap;
+}
+.dshx-dialog-body {
+  flex: 1;
+  min-height: 0;
+  padding: 16px;
+  overflow: auto;
+}
+
+@media (width < 640px) {
+  .dshx-dock {
+    width: calc(100% - 32px);
+  }
+  .dshx-dialog > header {
+    flex-wrap: wrap;
+    padding: 8px 12px;
+  }
+  .dshx-dialog > header > .dshx-row {
+    order: 1;
+    width: 100%;
+  }
+  .dshx-dialog-body {
+    padding: 12px;
+  }
+  .dshx-route > :nth-child(2) {
+    flex-basis: 35%;
+  }
+}
+
+.dshx-markdown {
+  min-width: 0;
+  overflow-wrap: anywhere;
+}
+.dshx-markdown > div,
+.dshx-markdown :is(p, li, td, th) {
+  font-size: 13px;
+  line-height: 20px;
+}
+`;
 
 // src/client/index.tsx
 var inject = ["slots", "locale"];
