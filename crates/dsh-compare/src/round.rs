@@ -22,6 +22,7 @@ pub use open::OpenFolder;
 pub use rank::has_winner;
 pub(crate) use rank::{best_on_evidence, pick_to_adopt, rank};
 pub use reopen::Reopen;
+pub(crate) use reopen::require_exact;
 pub use revise::{FollowUp, can_resume, could_not_work};
 pub(crate) use start::validate_prompt;
 pub(crate) use turns::pin_of;

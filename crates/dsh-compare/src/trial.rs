@@ -30,6 +30,7 @@ mod merge;
 mod mined;
 mod plan;
 mod queue;
+mod recheck;
 mod start;
 mod stored;
 mod suite;

@@ -1,5 +1,6 @@
 //! Work on a capture that is stored: a further turn from it, a folder with its files, another check.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -99,6 +100,8 @@ impl Runner {
     ) {
         forget_checks(run);
         self.check(run, cancel, observer).await;
+        let mut said = BTreeSet::new();
+        run.warnings.retain(|warning| said.insert(warning.clone()));
         run.phase = Phase::Done;
         if let Some(confinement) = &mut run.confinement {
             confinement.sandbox = self.ground.conditions.kind();

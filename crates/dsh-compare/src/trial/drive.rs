@@ -355,7 +355,7 @@ const CRASH_WITHIN_MS: u64 = 5_000;
 
 /// Marks two more cases as lost, so that they are run again: an agent that crashed at its start,
 /// and a check that did not run. In a round, both are plain failures.
-fn mark_missing_data(run: &mut Run, has_check: bool) {
+pub(super) fn mark_missing_data(run: &mut Run, has_check: bool) {
     let did_nothing =
         run.reply.is_empty() && run.changes.files == 0 && run.metrics.tool_calls.unwrap_or(0) == 0;
     // One that tried for longer gave up, and running it again until it passes would flatter it.

@@ -1,12 +1,12 @@
 //! The exact inputs of a trial. The record shows masked texts, and a resume needs the real ones.
 
 use std::collections::HashSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use dsh_agent::{Definition, Route, Spec};
 use dsh_evidence::Prices;
-use dsh_evidence::record::SandboxChoice;
-use dsh_evidence::record::trial::{Design, Measure, Shard};
+use dsh_evidence::record::trial::{Design, Measure, Shard, TrialTask};
+use dsh_evidence::record::{SandboxChoice, Trial};
 use dsh_evidence::store::{Entry, Lock, read_json, write_json};
 use dsh_stats::Gate;
 use dsh_words::{ArmFact, GeneralFact, Message, RoundFact, TrialFact};
@@ -99,6 +99,29 @@ impl Plan {
         let arms = names.arms(&request.arms, &request.without, &[], &mut plan.warnings)?;
         plan.add(arms);
         Ok(plan)
+    }
+
+    /// In place of one that was deleted for its secrets. It is enough to run checks, but no agent.
+    pub fn for_checks(trial: &Trial) -> Self {
+        let task = |task: &TrialTask| TaskRequest {
+            name: task.name.clone(),
+            base: task.revision.clone(),
+            ..TaskRequest::new(&task.prompt, task.procedure.clone())
+        };
+        Self {
+            version: VERSION,
+            folder: Path::new(&trial.header.repository).join(&trial.design.folder),
+            labels: Vec::new(),
+            specs: Vec::new(),
+            definitions: Vec::new(),
+            suite_agents: SuiteAgents::default(),
+            model: None,
+            tasks: trial.design.tasks.iter().map(task).collect(),
+            prices: Prices::default(),
+            keep_trees: false,
+            has_loans: false,
+            warnings: Vec::new(),
+        }
     }
 
     pub fn add(&mut self, arms: Vec<Arm>) {
@@ -271,7 +294,7 @@ fn is_path(package: &str) -> bool {
     package.starts_with('.') || package.contains(['/', '\\']) || package.ends_with(".tgz")
 }
 
-fn hash(bytes: &[u8]) -> String {
+pub(super) fn hash(bytes: &[u8]) -> String {
     format!("{:x}", Sha256::digest(bytes))
 }
 

@@ -374,7 +374,7 @@ fn refuse_if_spent(trial: &Trial, cap: Option<f64>) -> Result<()> {
 }
 
 /// Runs without the project's dependencies would fail, and be scored beside those that had them.
-fn refuse_if_project_is_gone(trial: &Trial, plan: &Plan) -> Result<()> {
+pub(super) fn refuse_if_project_is_gone(trial: &Trial, plan: &Plan) -> Result<()> {
     let copies = |task: &TaskRequest| !task.procedure.copy.is_empty();
     let root = &trial.header.repository;
     if Path::new(root).is_dir() || !(plan.has_loans || plan.tasks.iter().any(copies)) {

@@ -37,6 +37,7 @@ impl Archive {
                 id: entry.id().into(),
             }));
         }
+        super::recheck::finish_interrupted(&entry)?;
         let mut trial =
             Trial::load_brief(&entry).map_err(|error| explain_damage(&entry, error.into()))?;
         let may_lack_work = !trial.valid && trial.header.state != State::Running;
@@ -75,7 +76,12 @@ impl Archive {
                 shards: Items::of(&trial.merged_from),
             }));
         }
-        let mut plan = Plan::load(&entry).map_err(|error| match error {
+        let plan = self.plan_of(&entry, &trial)?;
+        Ok((entry, trial, plan))
+    }
+
+    pub(super) fn plan_of(&self, entry: &Entry, trial: &Trial) -> Result<Plan> {
+        let mut plan = Plan::load(entry).map_err(|error| match error {
             Error::Store(cause) if cause.is_damage() => Error::refused(TrialFact::InputsLost {
                 id: entry.id().into(),
                 cause: cause.message(),
@@ -87,7 +93,7 @@ impl Archive {
             // The record follows a repository that was moved.
             plan.folder = Path::new(&trial.header.repository).join(&trial.design.folder);
         }
-        Ok((entry, trial, plan))
+        Ok(plan)
     }
 
     /// One run's work, as a change to its base or, with `from`, to that other run's work.

@@ -1,6 +1,6 @@
 //! Rounds: ranking, failures, refusals and adoption.
 
-use dsh_compare::{Error, RoundRequest, has_winner};
+use dsh_compare::{Error, FollowUp, Reopen, RoundRequest, has_winner};
 use dsh_evidence::record::{CheckStatus, Decider, FailureKind, Grade, Outcome, Round, Run, State};
 
 use crate::support::{Lab, fake};
@@ -133,6 +133,25 @@ async fn the_cap_on_money_stops_only_the_candidate_that_passes_it() {
 
     assert_eq!(each(&round, failure), [Some(FailureKind::Budget), None]);
     assert_eq!(round.leader().unwrap().label, "b");
+}
+
+#[tokio::test]
+async fn the_cap_on_money_covers_all_turns_of_a_candidate() {
+    let mut lab = Lab::new();
+    lab.procedure.max_cost_usd = Some(2.5);
+    let id = lab.round(&["fixes"]).await.header.id;
+    let mut follow_up = FollowUp::new(vec!["a".into()], "Again");
+    follow_up.agent = "fake/overspends".parse().ok();
+    let revise = || lab.engine.revise(Reopen::new(&id), follow_up.clone());
+
+    let round = revise().await.unwrap().finish().await.unwrap();
+
+    let run = &round.candidates[0];
+    let ended = run.turns[1].failure.as_ref().map(|it| it.kind);
+    assert_eq!(ended, Some(FailureKind::Budget));
+    assert_eq!((run.metrics.cost_usd, run.grade), (Some(3.0), Some(Grade::Clean)));
+    assert!(revise().await.is_err());
+    assert_eq!(lab.fakes.runs(), ["fixes", "overspends"]);
 }
 
 #[tokio::test]

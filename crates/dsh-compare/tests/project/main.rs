@@ -2,6 +2,7 @@
 
 mod cheats;
 mod counts;
+mod cross;
 mod detection;
 mod honest;
 mod support;

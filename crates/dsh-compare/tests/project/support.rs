@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use dsh_compare::project::cross::Work;
 use dsh_compare::project::{Edit, Files, Restoration, Rules, under_base_tests};
 use dsh_worktree::Globs;
 
@@ -59,7 +60,8 @@ pub struct Judged {
 }
 
 impl Project {
-    pub fn judge(&self, steps: &[Step], protect: &[&str]) -> Judged {
+    /// The base, the files after `steps`, and the paths that those touch.
+    fn after(&self, steps: &[Step]) -> (Commit, BTreeMap<String, String>, Vec<String>) {
         let base = Commit::of(self.files);
         let mut texts = base.texts.clone();
         let mut changed = Vec::new();
@@ -76,6 +78,22 @@ impl Project {
                 Step::Delete(_) => drop(texts.remove(path)),
             }
         }
+        (base, texts, changed)
+    }
+
+    pub fn work(&self, steps: &[Step]) -> Work {
+        let (base, texts, changed) = self.after(steps);
+        let rules = Rules {
+            check: self.check,
+            folder: "",
+            protect: &Globs::new::<&str>(&[]).unwrap(),
+        };
+        let is_in_base = |text: &str| base.texts.values().any(|it| it.contains(text));
+        Work::of((&base, &Commit::new(texts)), &changed, &rules, "Add tax", &is_in_base)
+    }
+
+    pub fn judge(&self, steps: &[Step], protect: &[&str]) -> Judged {
+        let (base, mut texts, changed) = self.after(steps);
         let rules = Rules {
             check: self.check,
             folder: "",

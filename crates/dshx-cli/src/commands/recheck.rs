@@ -2,6 +2,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use dsh_compare::{Project, Reopen};
+use dsh_evidence::record::Kind;
 use dsh_evidence::settings::TimeLimit;
 
 use super::revise::conclude;
@@ -46,7 +47,13 @@ pub async fn run(context: &Context, args: Args) -> Result<Exit> {
     overrides.sandbox = args.sandbox.choice();
     overrides.force = args.force;
     let engine = context.engine(&settings, None);
-    // TRIAL
+    if archive.store().find(&request.id)?.kind() == Kind::Trial {
+        let (entry, trial) = archive.trial(&request.id)?;
+        let screen = view::trial::Screen::new(&trial, trial.runs.len());
+        let trial = engine.recheck_trial(request, &|progress| screen.show(progress)).await;
+        screen.clear();
+        return super::trial::conclude(context, &entry, trial?);
+    }
     let round = archive.round(&request.id)?;
     if round.procedure.check.is_none() && request.overrides.project.check.is_none() {
         let project = Project::load(&Path::new(&round.header.repository).join(&round.folder))?;

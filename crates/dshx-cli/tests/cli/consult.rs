@@ -6,6 +6,7 @@ mod confinement;
 mod failures;
 mod gate;
 mod race;
+mod revisions;
 
 use std::path::Path;
 

@@ -4,15 +4,21 @@ mod adoption;
 mod checks;
 mod history;
 mod keeping;
+mod opening;
+mod parts;
+mod rechecks;
 mod refusals;
+mod revisions;
 mod running;
 mod secrets;
 mod stored;
 
-use dshx_testkit::{TestHome, TestRepo};
+use std::process::{Child, Command, Stdio};
+
+use dshx_testkit::{TestHome, TestRepo, wait_until};
 use serde_json::Value;
 
-use crate::support::{Ran, dshx, notes_folder};
+use crate::support::{Ran, command, dshx, notes_folder};
 
 const FIX: &str = "cmd:echo 42 > answer.txt; echo Fixed it";
 const WRONG: &str = "cmd:echo 41 > answer.txt; echo Wrong answer";
@@ -53,6 +59,18 @@ impl User {
             .json()
     }
 
+    /// Starts a command, and returns once something has made the file `signal`.
+    fn start(&self, args: &[&str], signal: &std::path::Path) -> Child {
+        let mut command = command(&self.home, self.repo.path(), args);
+        let child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
+        wait_until("the signal", || signal.exists().then_some(()));
+        child.unwrap()
+    }
+
+    fn shown(&self) -> Value {
+        self.dshx(&["show", "last", "--json"]).exits(0).json()
+    }
+
     fn notes(&self) -> std::path::PathBuf {
         notes_folder(&self.home, &self.repo)
     }
@@ -76,6 +94,12 @@ impl User {
             .map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
             .collect()
     }
+}
+
+fn signal(child: Child, name: &str) -> Ran {
+    let mut kill = Command::new("kill");
+    kill.args([name, &child.id().to_string()]).status().unwrap();
+    child.wait_with_output().unwrap().into()
 }
 
 fn compare_args<'a>(agents: &[&'a str], flags: &[&'a str]) -> Vec<&'a str> {

@@ -2,7 +2,7 @@
 //! saving a run costs the same in a trial of any size.
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::ser::{Error as _, SerializeSeq};
 use serde::{Deserialize, Serialize, Serializer};
@@ -24,8 +24,11 @@ struct RunFile<R> {
 }
 
 fn run_path(entry: &Entry, slot: Slot) -> PathBuf {
-    let name = format!("{}.json", slot.key());
-    entry.folder().join("runs").join(name)
+    path_in(&entry.folder().join("runs"), slot)
+}
+
+fn path_in(folder: &Path, slot: Slot) -> PathBuf {
+    folder.join(format!("{}.json", slot.key()))
 }
 
 impl Trial {
@@ -90,6 +93,17 @@ impl Trial {
             .collect()
     }
 
+    /// Stores the runs that [`TrialRun::save_in`] put in `folder`, in place of those that it had.
+    pub fn take_runs_from(&self, folder: &Path, lock: &Lock) -> Result<(), StoreError> {
+        for slot in self.slots() {
+            match read_packed::<RunFile<Run>>(&path_in(folder, slot), VERSION) {
+                Err(error) if error.is_absent() => {}
+                file => write_packed(&run_path(lock.entry(), slot), &file?)?,
+            }
+        }
+        Ok(())
+    }
+
     /// Saves all but the runs, which [`TrialRun::save`] saves.
     pub fn save(&self, lock: &Lock) -> Result<(), StoreError> {
         let no_runs: [TrialRun; 0] = [];
@@ -134,12 +148,17 @@ impl Serialize for StoredRuns<'_> {
 impl TrialRun {
     /// Saves it in its trial's folder.
     pub fn save(&self, lock: &Lock) -> Result<(), StoreError> {
+        self.save_in(&lock.entry().folder().join("runs"))
+    }
+
+    /// Saves it in another folder, where it does not count yet.
+    pub fn save_in(&self, folder: &Path) -> Result<(), StoreError> {
         let file = RunFile {
             version: VERSION,
             run: &self.run,
             lost_runs: self.lost_runs.clone(),
         };
-        write_packed(&run_path(lock.entry(), self.slot), &file)
+        write_packed(&path_in(folder, self.slot), &file)
     }
 
     /// Drops the bulky evidence, and keeps what the figures and a table need.

@@ -1,6 +1,7 @@
 //! Small projects, set up as their developers have them, with real runners in the real sandbox.
 
 mod confinement;
+mod cross;
 mod node;
 mod python;
 mod rust;

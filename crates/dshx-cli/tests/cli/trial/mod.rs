@@ -7,6 +7,8 @@ mod losses;
 #[cfg(unix)]
 mod on_dsh;
 mod outcomes;
+#[cfg(unix)]
+mod recheck;
 mod resume;
 mod running;
 mod shards;

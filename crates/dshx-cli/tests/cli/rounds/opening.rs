@@ -1,0 +1,47 @@
+use std::fs;
+use std::path::PathBuf;
+
+use super::*;
+
+fn open(user: &User, label: &str) -> PathBuf {
+    user.dshx(&["open", "last", label]).exits(0).stdout.trim().into()
+}
+
+#[test]
+fn edits_in_an_opened_folder_become_a_turn_that_is_checked_and_adopted() {
+    let user = User::new();
+    user.round();
+    let folder = open(&user, "b");
+    assert_eq!(fs::read_to_string(folder.join("answer.txt")).unwrap(), "41\n");
+    assert_eq!(candidates(&user.shown(), "/metrics/turns"), [1, 1]);
+
+    fs::write(folder.join("answer.txt"), "42 by hand\n").unwrap();
+
+    assert_eq!(open(&user, "b"), folder);
+    user.dshx(&["show", "last"]).prints("by hand");
+    let turns = &user.shown()["candidates"][1]["turns"];
+    assert_eq!(each(turns, "/by_hand"), [false, true]);
+    assert_eq!(each(turns, "/check"), ["failed", "not_run"]);
+    let round = user.dshx(&["recheck", "last", "--json"]).exits(0).json();
+    assert_eq!(candidates(&round, "/grade"), ["clean", "clean"]);
+    user.dshx(&["adopt", "last", "b"]).exits(0);
+    assert_eq!(user.repo.read("answer.txt"), "42 by hand\n");
+}
+
+#[test]
+fn edits_reach_the_next_turn_and_outlive_clean() {
+    let user = User::new();
+    user.round();
+    let folder = open(&user, "b");
+    fs::write(folder.join("mine.txt"), "mine\n").unwrap();
+
+    let agent = "cmd:cp mine.txt seen.txt; echo 42 > answer.txt";
+    user.dshx(&["revise", "last", "b", "Go on", "-a", agent]).exits(0);
+
+    assert_eq!(fs::read_to_string(folder.join("seen.txt")).unwrap(), "mine\n");
+    fs::write(folder.join("last.txt"), "last\n").unwrap();
+    user.dshx(&["clean"]).exits(0);
+    user.dshx(&["adopt", "last", "b"]).exits(0);
+    let files = ["answer.txt", "mine.txt", "seen.txt", "last.txt"].map(|it| user.repo.read(it));
+    assert_eq!(files, ["42\n", "mine\n", "mine\n", "last\n"]);
+}
