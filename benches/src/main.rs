@@ -2,6 +2,7 @@
 
 mod advisor;
 mod consult;
+mod cross_tests;
 #[cfg(unix)]
 mod faults;
 mod measure;
@@ -26,6 +27,7 @@ const BENCHMARKS: &[Benchmark] = &[
     ("consult", consult::run),
     ("advisor", advisor::run),
     ("round", round::run),
+    ("cross-tests", cross_tests::run),
     #[cfg(unix)]
     ("projects", projects::run),
     ("records", store::many_records),

@@ -1,10 +1,7 @@
-use std::process::{Child, Command, Stdio};
-
-use dshx_testkit::{is_running, scratch, wait_until};
+use dshx_testkit::{is_running, scratch};
 use serde_json::json;
 
 use super::*;
-use crate::support::command;
 
 #[test]
 fn candidates_run_at_once_apart_and_leave_the_repository_alone() {

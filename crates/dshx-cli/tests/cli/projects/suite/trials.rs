@@ -126,3 +126,18 @@ fn an_arm_without_a_file_finds_neither_that_nor_the_fix_in_git() {
     let replies = ["baseline", "candidate"].map(|arm| &trial["pairs"][0][arm]["reply"]);
     assert_eq!(replies, ["1", "0"]);
 }
+
+#[test]
+fn a_recheck_still_uses_the_hidden_tests() {
+    let developer = Developer::of_scripts();
+    developer.add("tax", "Charge tax on each order of the shop");
+    developer.mine(&[]).exits(0);
+    let trial = developer.trial(["cmd:touch other.src", "cmd:touch tax.src"], &[]);
+    assert_eq!(statuses(&trial.json()), json!(["failed", "passed"]));
+
+    let check = "--check=ls tests; for t in tests/*.sh; do sh -e $t || exit 1; done";
+    let trial = developer.dshx(&["recheck", "last", check, "--json"]).exits(0).json();
+
+    assert_eq!(statuses(&trial), json!(["failed", "passed"]));
+    assert_eq!(trial["pairs"][0]["candidate"]["check"]["output"], "start.sh\ntax.sh\n");
+}
