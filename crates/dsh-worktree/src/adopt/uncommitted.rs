@@ -73,6 +73,17 @@ impl Workspace {
             .is_empty())
     }
 
+    /// Whether the files are just as applying `work` leaves them, which a refused attempt does not.
+    pub fn is_freshly_applied(&self, id: &str, work: &CommitId) -> Result<bool> {
+        let Some(applied) = self.repository.adopted_aside_as(id, work, None)? else {
+            return Ok(false);
+        };
+        let position = self.position(&Index::at(&self.git(), self.index_file()), None)?;
+        let written = self.edits_between(&self.parent_of(&applied)?, &applied)?;
+        let scratch = files::temp_dir()?;
+        Ok(self.differing(&written, &position, scratch.path())?.is_empty())
+    }
+
     /// Takes back what [`Workspace::apply`] wrote, from the index too if the user has staged it.
     ///
     /// # Errors

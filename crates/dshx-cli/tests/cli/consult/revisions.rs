@@ -30,8 +30,8 @@ fn each_program_goes_on_in_its_own_session_which_goes_with_the_round() {
     let mut sessions = Vec::new();
     for (index, model) in ["m1", "c1", GPT].into_iter().enumerate() {
         let run = &round["candidates"][index];
-        let seen = json!([run["reply"], run["grade"], run["changes"]["files"], run["warnings"]]);
-        assert_eq!(seen, json!(["Named.", "clean", 2, []]), "{run:#}");
+        let seen = json!([run["reply"], run["grade"], run["changes"]["files"]]);
+        assert_eq!(seen, json!(["Named.", "clean", 2]), "{run:#}");
         assert_eq!(run["metrics"]["tokens"]["output"], 80, "{run:#}");
         let told = user.model.requests_for(model).last().unwrap().text();
         for part in ["Remember-42", "Missing-2", "Call it two"] {

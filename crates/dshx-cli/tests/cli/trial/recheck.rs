@@ -18,7 +18,7 @@ fn passes(trial: &Value) -> Value {
 fn another_check_scores_the_stored_runs_anew() {
     let lab = Lab::new();
     let fix = format!("{FIX}; echo ran >> $NOTES/runs");
-    let before = lab.trial([IDLE, &fix], "2", &[MISTYPED]).json();
+    let before = lab.trial([IDLE, &fix], "2", &[MISTYPED, "--json"]).json();
     assert_eq!(passes(&before), json!([0, 0]));
     lab.dshx(&["recheck", "last", "--check=no-such-runner"]).exits(1);
 
@@ -34,7 +34,7 @@ fn another_check_scores_the_stored_runs_anew() {
 #[test]
 fn a_recheck_that_is_killed_half_way_leaves_the_trial_as_it_was() {
     let lab = Lab::new();
-    let before = lab.trial([IDLE, FIX], "1", &[CHECK]).json();
+    let before = lab.trial([IDLE, FIX], "1", &[CHECK, "--json"]).json();
     let hangs = "--check=! grep -q 42 answer.txt || { touch $NOTES/reached; sleep 600; }";
     let mut recheck = command(&lab.home, lab.repo.path(), &["recheck", "last", hangs]);
     let mut child = recheck.stderr(Stdio::null()).spawn().unwrap();
@@ -51,7 +51,7 @@ fn a_recheck_that_is_killed_half_way_leaves_the_trial_as_it_was() {
 #[test]
 fn a_recheck_of_format_1_that_had_all_its_results_is_completed_by_the_next_reader() {
     let lab = Lab::new();
-    let trial = lab.trial([IDLE, FIX], "1", &[CHECK]).json();
+    let trial = lab.trial([IDLE, FIX], "1", &[CHECK, "--json"]).json();
     let records = lab.home.dsh_home().join("dshx/records");
     let folder = fs::read_dir(records).unwrap().flatten().find(|it| it.path().is_dir()).unwrap().path();
     let read = |path: &std::path::Path| serde_json::from_slice::<Value>(&fs::read(path).unwrap()).unwrap();
