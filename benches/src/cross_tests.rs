@@ -43,7 +43,7 @@ const PROJECTS: [Project; 2] = [
     Project {
         name: "qs",
         check: "node node_modules/tape/bin/tape 'test/*.js'",
-        commits: "50",
+        commits: "25",
         source: "lib/",
         comment: "//",
         rigged_test: (
