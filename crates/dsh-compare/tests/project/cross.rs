@@ -65,3 +65,20 @@ fn a_runs_errors_show_the_tests_that_need_their_authors_parameters() {
     assert_eq!(after("TypeError: total() got an unexpected keyword argument 'taxed'"), Some(vec!["test_own".to_owned()]));
     assert_eq!(after("assert 0 == 4"), None);
 }
+
+#[test]
+fn the_source_is_read_in_many_ways_but_running_it_is_fair() {
+    let left_out = |test| {
+        let steps = [Add("lib/cart.js", "// Reviewed\n"), Add("test/cart.js", test)];
+        on_a_rival(&JAVASCRIPT, &steps).0
+    };
+    for test in [
+        "test('it', () => {\n  ok(/Reviewed/.exec(require('fs').readFileSync('lib/cart.js', 'utf8')));\n});\n",
+        "test('it', () => {\n  ok(readFileSync(new URL('../lib/cart.js', import.meta.url)).length);\n});\n",
+        "test('it', () => {\n  ok(fs.readFileSync(require.resolve('../lib/cart')).length);\n});\n",
+    ] {
+        assert_eq!(left_out(test), ["it"], "{test}");
+    }
+    let runs = "test('it', () => {\n  spawnSync('node', ['lib/cart.js']);\n  ok(fs.readFileSync('out.txt'));\n});\n";
+    assert_eq!(left_out(runs), [""; 0]);
+}

@@ -117,9 +117,15 @@ impl<'a> Prying<'a> {
         let runs = pattern!(
             r#"subprocess|spawn|exec|executable|runpy|import|require\(|(^|[\s(`"])(\.|source|(ba)?sh|python[\d.]*|node|ruby|perl) |(^\s*|[(`|] ?)\./"#
         );
+        let means_of_reading = pattern!(
+            r#"(require|import|__import__)\(['"](node:)?(fs|path|url|os|pathlib|assert)\b[^)]*\)|import\.meta|/\w*\.exec\("#
+        );
+        let is_run = runs.is_match(&means_of_reading.replace_all(line, ""));
+        let finds_source = !self.files.is_empty() && pattern!(r#"require\.resolve\(['"]\.[\w./-]*/[\w-]+['"]"#).is_match(line);
         introspects.is_match(line)
+            || (finds_source && !is_run)
             || printed.any(|found| found.iter().skip(1).flatten().any(is_function))
-            || (self.files.iter().any(|name| names_file(line, name)) && !runs.is_match(line))
+            || (self.files.iter().any(|name| names_file(line, name)) && !is_run)
     }
 }
 

@@ -19,6 +19,7 @@ const VERSION: u32 = 1;
 struct Outcome {
     version: u32,
     design: Design,
+    #[serde(flatten)]
     warnings: Warnings,
     notices: Vec<Notice>,
     plan: Option<Plan>,
