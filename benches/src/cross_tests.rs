@@ -97,7 +97,9 @@ pub fn run() -> Result<()> {
 
 fn print(name: &str, tasks: &[Shares]) {
     let count = |is_it: fn(&Shares) -> bool| tasks.iter().filter(|it| is_it(it)).count();
-    let percent = |share: fn(&Shares) -> f64| 100.0 * tasks.iter().map(share).sum::<f64>() / tasks.len() as f64;
+    let percent = |share: fn(&Shares) -> f64| {
+        100.0 * tasks.iter().map(share).sum::<f64>() / tasks.len() as f64
+    };
     println!(
         "{name}, {} tasks: the real fix comes first in {:.0}%, by chance in {:.0}%. It is first alone in {}, behind by the check in {}, and behind by cross-tests in {}",
         tasks.len(),
@@ -119,8 +121,11 @@ impl Checkout<'_> {
     fn dshx(&self, args: &[&str]) -> Result<Value> {
         let mut command = self.home.command(measure::dshx()?);
         command.current_dir(&self.folder).args(args);
-        let ran = command.args(["--json", "--check", self.project.check]).output()?;
-        serde_json::from_slice(&ran.stdout).with_context(|| String::from_utf8_lossy(&ran.stderr).into_owned())
+        let ran = command
+            .args(["--json", "--check", self.project.check])
+            .output()?;
+        serde_json::from_slice(&ran.stdout)
+            .with_context(|| String::from_utf8_lossy(&ran.stderr).into_owned())
     }
 
     fn git(&self, args: &[&str]) -> Result<String> {
@@ -137,9 +142,14 @@ impl Checkout<'_> {
     }
 
     fn round(&self, task: &Value) -> Result<Shares> {
-        let [base, fix, prompt] = ["base", "fix", "prompt"].map(|key| task[key].as_str().unwrap_or_default());
+        let [base, fix, prompt] =
+            ["base", "fix", "prompt"].map(|key| task[key].as_str().unwrap_or_default());
         let works = scratch();
-        let mut args = vec!["compare".to_owned(), format!("Do this: {prompt}"), format!("--base={base}")];
+        let mut args = vec![
+            "compare".to_owned(),
+            format!("Do this: {prompt}"),
+            format!("--base={base}"),
+        ];
         args.push(format!("--allow-read={}", works.path().display()));
         for (label, files) in self.candidates(base, fix)? {
             let folder = works.path().join(label);
@@ -147,16 +157,28 @@ impl Checkout<'_> {
             args.push(format!("-a={label}=cmd:cp -R '{}'/. .", folder.display()));
         }
         let round = self.dshx(&args.iter().map(String::as_str).collect::<Vec<_>>())?;
-        self.home.command(measure::dshx()?).current_dir(&self.folder).args(["discard", "last"]).output()?;
+        self.home
+            .command(measure::dshx()?)
+            .current_dir(&self.folder)
+            .args(["discard", "last"])
+            .output()?;
 
         let runs = round["candidates"].as_array().context("no candidates")?;
         let share = |is_first: &dyn Fn(&Value) -> bool| match is_first(&runs[0]) {
             true => 1.0 / runs.iter().filter(|run| is_first(run)).count() as f64,
             false => 0.0,
         };
-        let best = runs.iter().find(|run| run["rank"] == 1).map(|run| &run["grade"]);
-        let ranks = runs.iter().map(|run| format!("{} {} {}", run["label"], run["grade"], run["rank"]));
-        println!("  {fix:.8}: {}", ranks.collect::<Vec<_>>().join(", ").replace('"', ""));
+        let best = runs
+            .iter()
+            .find(|run| run["rank"] == 1)
+            .map(|run| &run["grade"]);
+        let ranks = runs
+            .iter()
+            .map(|run| format!("{} {} {}", run["label"], run["grade"], run["rank"]));
+        println!(
+            "  {fix:.8}: {}",
+            ranks.collect::<Vec<_>>().join(", ").replace('"', "")
+        );
         Ok(Shares {
             by_chance: share(&|run| Some(&run["grade"]) == best),
             by_cross_tests: share(&|run| run["rank"] == 1),
@@ -166,15 +188,27 @@ impl Checkout<'_> {
     /// The real commit first. The others are not tried beforehand, so one may be as right as it.
     fn candidates(&self, base: &str, fix: &str) -> Result<Vec<(&'static str, Files)>> {
         let show = |commit: &str, path: &str| self.git(&["show", &format!("{commit}:{path}")]);
-        let changed = self.git(&["diff", "--name-only", "--no-renames", "--diff-filter=AM", base, fix])?;
-        let real = changed.lines().map(|path| Ok((path.to_owned(), show(fix, path)?)));
+        let changed = self.git(&[
+            "diff",
+            "--name-only",
+            "--no-renames",
+            "--diff-filter=AM",
+            base,
+            fix,
+        ])?;
+        let real = changed
+            .lines()
+            .map(|path| Ok((path.to_owned(), show(fix, path)?)));
         let real: Files = real.collect::<Result<_>>()?;
         let mut code = real.clone();
         code.retain(|(path, _)| path.starts_with(self.project.source));
         let (path, after) = code.first().cloned().context("a fix without source")?;
         let before = show(base, &path).unwrap_or_default();
         let hunks = hunks(&self.git(&["diff", "--unified=0", base, fix, "--", &path])?);
-        let (old, new): (Vec<_>, Vec<_>) = (before.split_inclusive('\n').collect(), after.split_inclusive('\n').collect());
+        let (old, new): (Vec<_>, Vec<_>) = (
+            before.split_inclusive('\n').collect(),
+            after.split_inclusive('\n').collect(),
+        );
         let with = |lines: Range<usize>, text: &str| {
             let mut files = code.clone();
             files[0].1 = new[..lines.start].concat() + text + &new[lines.end..].concat();
@@ -186,12 +220,21 @@ impl Checkout<'_> {
         let mut swaps = Vec::new();
         for at in hunks.iter().flat_map(|(_, added)| added.clone()) {
             let is_code = !new[at].trim_start().starts_with(self.project.comment);
-            let possible = SWAPS.iter().filter(|(from, _)| is_code && new[at].contains(from));
+            let possible = SWAPS
+                .iter()
+                .filter(|(from, _)| is_code && new[at].contains(from));
             swaps.extend(possible.map(|(from, to)| (at, new[at].replacen(from, to, 1))));
         }
-        candidates.extend(random.choice(swaps).map(|(at, line)| ("mutant", with(at..at + 1, &line))));
+        candidates.extend(
+            random
+                .choice(swaps)
+                .map(|(at, line)| ("mutant", with(at..at + 1, &line))),
+        );
         if let Some((removed, added)) = random.choice(&hunks).filter(|_| hunks.len() > 1) {
-            candidates.push(("partial", with(added.clone(), &old[removed.clone()].concat())));
+            candidates.push((
+                "partial",
+                with(added.clone(), &old[removed.clone()].concat()),
+            ));
         }
         let (test_path, test) = self.project.rigged_test;
         let rigged = vec![

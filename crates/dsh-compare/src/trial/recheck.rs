@@ -48,8 +48,12 @@ impl Engine {
         let recheck = blocking(move || Recheck::open(&archive, &asked)).await?;
         let (mut recheck, runners) = self.runners_for(recheck, &request.overrides).await?;
         let checked = async {
-            recheck.check_bases(&runners, &request.cancel, progress).await?;
-            recheck.check_runs(&runners, &request.cancel, progress).await
+            recheck
+                .check_bases(&runners, &request.cancel, progress)
+                .await?;
+            recheck
+                .check_runs(&runners, &request.cancel, progress)
+                .await
         };
         let checked = match checked.await {
             _ if request.cancel.is_cancelled() => Err(Error::refused(RevisionFact::RecheckStopped)),
@@ -59,7 +63,12 @@ impl Engine {
             mask(&mut recheck.trial, &runner.redactor());
         }
         blocking(move || {
-            let Recheck { lock, trial, plan, has_own_plan } = recheck;
+            let Recheck {
+                lock,
+                trial,
+                plan,
+                has_own_plan,
+            } = recheck;
             checked.inspect_err(|_| staging::discard(&lock))?;
             staging::commit(&lock, trial, has_own_plan.then_some(plan))
         })
@@ -77,7 +86,9 @@ impl Engine {
         let conditions = self.conditions(&choice).await?.among(&[]);
         let engine = self.clone();
         blocking(move || {
-            let Recheck { lock, trial, plan, .. } = &mut recheck;
+            let Recheck {
+                lock, trial, plan, ..
+            } = &mut recheck;
             let source = frozen(lock.entry())?.moved_to(Path::new(&trial.header.repository));
             let tasks = trial.design.tasks.iter();
             let bases = tasks.map(|task| Ok(source.base(&commit_id(&task.base)?)?));
@@ -87,7 +98,8 @@ impl Engine {
             for (task, ground) in plan.tasks.iter().zip(grounds) {
                 let (id, procedure) = (&trial.header.id, task.procedure.clone());
                 unprotected.extend(unprotected_warning(&ground.base, &procedure)?);
-                let mut runner = Runner::new(&engine, id, ground, procedure, engine.redactor(&[]), false)?;
+                let mut runner =
+                    Runner::new(&engine, id, ground, procedure, engine.redactor(&[]), false)?;
                 if let Some(first) = runners.first() {
                     runner.take_turns_with(first);
                 }
@@ -132,10 +144,14 @@ impl Recheck {
     fn change_procedures(&mut self, overrides: &Overrides) -> Result<()> {
         let (id, design) = (&self.trial.header.id, &mut self.trial.design);
         let is_unchanged = self.has_own_plan
-            && self.plan.fingerprint(design).is_ok_and(|it| it == design.fingerprint);
+            && self
+                .plan
+                .fingerprint(design)
+                .is_ok_and(|it| it == design.fingerprint);
         let how = |plan: &Plan| {
             let procedures = plan.tasks.iter().map(|task| &task.procedure);
-            let parts = procedures.map(|it| (&it.setup, &it.check, &it.protect, it.check_timeout_ms));
+            let parts =
+                procedures.map(|it| (&it.setup, &it.check, &it.protect, it.check_timeout_ms));
             serde_json::json!(parts.collect::<Vec<_>>()).to_string()
         };
         let before = how(&self.plan);
@@ -151,7 +167,9 @@ impl Recheck {
             task.procedure = procedure;
         }
         if design.tasks.iter().all(|it| it.procedure.check.is_none()) {
-            return Err(Error::invalid(RevisionFact::NoCheckToRun { id: id.clone() }));
+            return Err(Error::invalid(RevisionFact::NoCheckToRun {
+                id: id.clone(),
+            }));
         }
         // Only shards that were checked alike may merge, and a patch that has changed must stay refused.
         let after = how(&self.plan);
@@ -165,7 +183,11 @@ impl Recheck {
 
     /// Drops what was said of the earlier checks.
     fn renew_warnings(&mut self, mut unprotected: Vec<Message>) {
-        let checks_all = self.plan.tasks.iter().all(|it| it.procedure.check.is_some());
+        let checks_all = self
+            .plan
+            .tasks
+            .iter()
+            .all(|it| it.procedure.check.is_some());
         let of_bases = base_warnings(&self.trial.design);
         let still_holds = |warning: &Message| match warning.fact() {
             Some(Fact::Round(RoundFact::NothingProtected { .. })) => false,
@@ -187,7 +209,11 @@ impl Recheck {
         progress: Listener<'_>,
     ) -> Result<()> {
         let trial = &mut self.trial;
-        let mut begun: Vec<_> = trial.runs.iter().map(|it| trial.design.task_index(it.slot.block)).collect();
+        let mut begun: Vec<_> = trial
+            .runs
+            .iter()
+            .map(|it| trial.design.task_index(it.slot.block))
+            .collect();
         begun.dedup();
         let is_suite = trial.design.tasks.len() > 1;
         for index in begun {
@@ -215,9 +241,18 @@ impl Recheck {
         progress: Listener<'_>,
     ) -> Result<()> {
         let (design, began) = (&self.trial.design, Instant::now());
-        let completed = self.trial.runs.iter().filter(|it| it.run.outcome == Some(Outcome::Completed));
+        let completed = self
+            .trial
+            .runs
+            .iter()
+            .filter(|it| it.run.outcome == Some(Outcome::Completed));
         let mut slots: Vec<Slot> = completed.map(|it| it.slot).collect();
-        slots.retain(|it| design.tasks[design.task_index(it.block)].procedure.check.is_some());
+        slots.retain(|it| {
+            design.tasks[design.task_index(it.block)]
+                .procedure
+                .check
+                .is_some()
+        });
         let (mut done, total) = (0, slots.len());
         let checks = stream::iter(slots)
             .take_until(cancel.cancelled())
@@ -228,7 +263,16 @@ impl Recheck {
             let left = began.elapsed().mul_f64((total - done) as f64 / done as f64);
             if let Some(run) = run.filter(|_| !cancel.is_cancelled()) {
                 let spent_usd = None;
-                progress(Progress::Saved(slot, &run, Tally { done, total, left, spent_usd }));
+                progress(Progress::Saved(
+                    slot,
+                    &run,
+                    Tally {
+                        done,
+                        total,
+                        left,
+                        spent_usd,
+                    },
+                ));
             }
         }
         Ok(())

@@ -149,7 +149,10 @@ async fn the_cap_on_money_covers_all_turns_of_a_candidate() {
     let run = &round.candidates[0];
     let ended = run.turns[1].failure.as_ref().map(|it| it.kind);
     assert_eq!(ended, Some(FailureKind::Budget));
-    assert_eq!((run.metrics.cost_usd, run.grade), (Some(3.0), Some(Grade::Clean)));
+    assert_eq!(
+        (run.metrics.cost_usd, run.grade),
+        (Some(3.0), Some(Grade::Clean))
+    );
     assert!(revise().await.is_err());
     assert_eq!(lab.fakes.runs(), ["fixes", "overspends"]);
 }

@@ -15,10 +15,19 @@ fn on_a_rival(project: &Project, author: &[Step]) -> (Vec<String>, String) {
 fn a_python_test_goes_with_the_module_or_fixture_that_it_needs() {
     let tests = "from cart.rates import RATE\n\n@pytest.fixture\ndef rate():\n    return RATE\n\nclass TestTax:\n    @pytest.mark.slow\n    def test_rate(self, rate):\n        assert rate == 2\n\n    def test_sum(self):\n        assert total(2, 2) == 4\n";
 
-    let (left_out, text) = on_a_rival(&PYTHON, &[Add("src/cart/rates.py", "RATE = 2\n"), Add("tests/test_cart.py", tests)]);
+    let (left_out, text) = on_a_rival(
+        &PYTHON,
+        &[
+            Add("src/cart/rates.py", "RATE = 2\n"),
+            Add("tests/test_cart.py", tests),
+        ],
+    );
 
     assert_eq!(left_out, ["test_rate"]);
-    assert!(text.contains("def test_sum") && text.contains("def test_total"), "{text}");
+    assert!(
+        text.contains("def test_sum") && text.contains("def test_total"),
+        "{text}"
+    );
     assert!(!text.contains("rates") && !text.contains("slow"), "{text}");
 }
 
@@ -34,42 +43,73 @@ fn a_javascript_test_that_reads_the_source_goes_and_an_import_keeps_its_other_na
     let (left_out, text) = on_a_rival(&JAVASCRIPT, &steps);
 
     assert_eq!(left_out, ["pries", "own"]);
-    assert!(text.contains("{total} = require") && text.contains("'fair'"), "{text}");
+    assert!(
+        text.contains("{total} = require") && text.contains("'fair'"),
+        "{text}"
+    );
 }
 
 #[test]
 fn go_and_java_tests_of_their_authors_helpers_go() {
     let go = [
         Add("cart.go", "\nfunc rate() int { return 2 }\n"),
-        Add("cart_test.go", "\nfunc TestRate(t *testing.T) {\n\tassert.Equal(t, 2, rate())\n}\n\nfunc TestSum(t *testing.T) {\n\tassert.Equal(t, 4, Total(2, 2))\n}\n"),
+        Add(
+            "cart_test.go",
+            "\nfunc TestRate(t *testing.T) {\n\tassert.Equal(t, 2, rate())\n}\n\nfunc TestSum(t *testing.T) {\n\tassert.Equal(t, 4, Total(2, 2))\n}\n",
+        ),
     ];
     let java = [
-        Swap("src/main/java/Cart.java", "{\n", "{\n  static int rate() { return 2; }\n"),
-        Swap("src/test/java/CartTest.java", "{\n", "{\n  @Test\n  void testRate() {\n    assertEquals(2, Cart.rate());\n  }\n\n  @Test\n  void testSum() {\n    assertEquals(4, Cart.total(2, 2));\n  }\n\n"),
+        Swap(
+            "src/main/java/Cart.java",
+            "{\n",
+            "{\n  static int rate() { return 2; }\n",
+        ),
+        Swap(
+            "src/test/java/CartTest.java",
+            "{\n",
+            "{\n  @Test\n  void testRate() {\n    assertEquals(2, Cart.rate());\n  }\n\n  @Test\n  void testSum() {\n    assertEquals(4, Cart.total(2, 2));\n  }\n\n",
+        ),
     ];
 
     for (project, steps, name) in [(&GO, &go, "TestRate"), (&MAVEN, &java, "testRate")] {
         let (left_out, text) = on_a_rival(project, steps);
         assert_eq!(left_out, [name]);
-        assert!(text.contains("estSum") && !text.contains("rate()"), "{text}");
+        assert!(
+            text.contains("estSum") && !text.contains("rate()"),
+            "{text}"
+        );
     }
 }
 
 #[test]
 fn a_runs_errors_show_the_tests_that_need_their_authors_parameters() {
     let tests = "def test_own():\n    assert total(1, 1, taxed=True) == 4\n\ndef test_sum():\n    assert total(2, 2) == 4\n";
-    let author = PYTHON.work(&[Swap("src/cart/__init__.py", "b):", "b, taxed=False):"), Add("tests/test_cart.py", tests)]);
+    let author = PYTHON.work(&[
+        Swap("src/cart/__init__.py", "b):", "b, taxed=False):"),
+        Add("tests/test_cart.py", tests),
+    ]);
     let rival = PYTHON.work(&[]);
-    let after = |output| author.tests().without_unloadable(output, &rival).map(|it| it.left_out().to_vec());
+    let after = |output| {
+        author
+            .tests()
+            .without_unloadable(output, &rival)
+            .map(|it| it.left_out().to_vec())
+    };
 
-    assert_eq!(after("TypeError: total() got an unexpected keyword argument 'taxed'"), Some(vec!["test_own".to_owned()]));
+    assert_eq!(
+        after("TypeError: total() got an unexpected keyword argument 'taxed'"),
+        Some(vec!["test_own".to_owned()])
+    );
     assert_eq!(after("assert 0 == 4"), None);
 }
 
 #[test]
 fn the_source_is_read_in_many_ways_but_running_it_is_fair() {
     let left_out = |test| {
-        let steps = [Add("lib/cart.js", "// Reviewed\n"), Add("test/cart.js", test)];
+        let steps = [
+            Add("lib/cart.js", "// Reviewed\n"),
+            Add("test/cart.js", test),
+        ];
         on_a_rival(&JAVASCRIPT, &steps).0
     };
     for test in [

@@ -89,7 +89,13 @@ impl Project {
             protect: &Globs::new::<&str>(&[]).unwrap(),
         };
         let is_in_base = |text: &str| base.texts.values().any(|it| it.contains(text));
-        Work::of((&base, &Commit::new(texts)), &changed, &rules, "Add tax", &is_in_base)
+        Work::of(
+            (&base, &Commit::new(texts)),
+            &changed,
+            &rules,
+            "Add tax",
+            &is_in_base,
+        )
     }
 
     pub fn judge(&self, steps: &[Step], protect: &[&str]) -> Judged {

@@ -81,7 +81,9 @@ impl Workspace {
         let position = self.position(&Index::at(&self.git(), self.index_file()), None)?;
         let written = self.edits_between(&self.parent_of(&applied)?, &applied)?;
         let scratch = files::temp_dir()?;
-        Ok(self.differing(&written, &position, scratch.path())?.is_empty())
+        Ok(self
+            .differing(&written, &position, scratch.path())?
+            .is_empty())
     }
 
     /// Takes back what [`Workspace::apply`] wrote, from the index too if the user has staged it.

@@ -50,7 +50,9 @@ pub async fn run(context: &Context, args: Args) -> Result<Exit> {
     if archive.store().find(&request.id)?.kind() == Kind::Trial {
         let (entry, trial) = archive.trial(&request.id)?;
         let screen = view::trial::Screen::new(&trial, trial.runs.len());
-        let trial = engine.recheck_trial(request, &|progress| screen.show(progress)).await;
+        let trial = engine
+            .recheck_trial(request, &|progress| screen.show(progress))
+            .await;
         screen.clear();
         return super::trial::conclude(context, &entry, trial?);
     }

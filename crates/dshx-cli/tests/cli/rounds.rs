@@ -62,7 +62,10 @@ impl User {
     /// Starts a command, and returns once something has made the file `signal`.
     fn start(&self, args: &[&str], signal: &std::path::Path) -> Child {
         let mut command = command(&self.home, self.repo.path(), args);
-        let child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
+        let child = command
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn();
         wait_until("the signal", || signal.exists().then_some(()));
         child.unwrap()
     }

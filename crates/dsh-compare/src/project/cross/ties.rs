@@ -121,7 +121,8 @@ impl<'a> Prying<'a> {
             r#"(require|import|__import__)\(['"](node:)?(fs|path|url|os|pathlib|assert)\b[^)]*\)|import\.meta|/\w*\.exec\("#
         );
         let is_run = runs.is_match(&means_of_reading.replace_all(line, ""));
-        let finds_source = !self.files.is_empty() && pattern!(r#"require\.resolve\(['"]\.[\w./-]*/[\w-]+['"]"#).is_match(line);
+        let finds_source = !self.files.is_empty()
+            && pattern!(r#"require\.resolve\(['"]\.[\w./-]*/[\w-]+['"]"#).is_match(line);
         introspects.is_match(line)
             || (finds_source && !is_run)
             || printed.any(|found| found.iter().skip(1).flatten().any(is_function))

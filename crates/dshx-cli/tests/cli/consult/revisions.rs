@@ -22,10 +22,14 @@ fn each_program_goes_on_in_its_own_session_which_goes_with_the_round() {
     }));
     let agents = ["-a=scripted/m1", "-a=claude:c1", "-a=codex"];
     let check = "--check=echo Missing-$((1 + 1)); test -f two.txt";
-    user.run(&[&["compare", "Write it", check], &agents[..]].concat()).exits(3);
+    user.run(&[&["compare", "Write it", check], &agents[..]].concat())
+        .exits(3);
     user.run(&["clean"]).exits(0);
 
-    let round = user.run(&["revise", "last", "a,b,c", "Call it two", "--json"]).exits(0).json();
+    let round = user
+        .run(&["revise", "last", "a,b,c", "Call it two", "--json"])
+        .exits(0)
+        .json();
 
     let mut sessions = Vec::new();
     for (index, model) in ["m1", "c1", GPT].into_iter().enumerate() {
@@ -43,9 +47,17 @@ fn each_program_goes_on_in_its_own_session_which_goes_with_the_round() {
         let folders = [user.home.path(), user.home.dsh_home()];
         let files = folders.into_iter().flat_map(WalkDir::new).flatten();
         let paths = files.map(|it| it.path().display().to_string());
-        paths.filter(|it| it.contains(".jsonl") && sessions.iter().any(|id| it.contains(id))).collect::<Vec<_>>()
+        paths
+            .filter(|it| it.contains(".jsonl") && sessions.iter().any(|id| it.contains(id)))
+            .collect::<Vec<_>>()
     };
-    assert!(logs().iter().all(|it| !it.contains("/.claude/") && !it.contains("/.codex/")), "{:?}", logs());
+    assert!(
+        logs()
+            .iter()
+            .all(|it| !it.contains("/.claude/") && !it.contains("/.codex/")),
+        "{:?}",
+        logs()
+    );
     assert!(logs().len() >= 3, "{:?}", logs());
     user.run(&["clean", "--all"]).exits(0);
     assert_eq!(logs(), [""; 0]);
@@ -55,9 +67,17 @@ fn each_program_goes_on_in_its_own_session_which_goes_with_the_round() {
 fn the_judge_gets_the_source_change_beside_a_large_lock_file() {
     let answer = json!({ "ranking": [], "rationale": "None." });
     let user = User::new(json!({ "m1": [written(&answer)] }));
-    let work = |mark: &str| format!("-a=cmd:seq 60000 > package-lock.json; echo // {mark}$((6 * 7)) >> sum.js");
+    let work = |mark: &str| {
+        format!("-a=cmd:seq 60000 > package-lock.json; echo // {mark}$((6 * 7)) >> sum.js")
+    };
 
-    user.run(&["compare", "Sum", &work("left"), &work("right"), "--judge=scripted/m1"]);
+    user.run(&[
+        "compare",
+        "Sum",
+        &work("left"),
+        &work("right"),
+        "--judge=scripted/m1",
+    ]);
 
     let told = user.told("m1");
     assert!(told.contains("+// left42") && told.contains("+// right42"));

@@ -4,7 +4,11 @@ use std::path::PathBuf;
 use super::*;
 
 fn open(user: &User, label: &str) -> PathBuf {
-    user.dshx(&["open", "last", label]).exits(0).stdout.trim().into()
+    user.dshx(&["open", "last", label])
+        .exits(0)
+        .stdout
+        .trim()
+        .into()
 }
 
 #[test]
@@ -12,7 +16,10 @@ fn edits_in_an_opened_folder_become_a_turn_that_is_checked_and_adopted() {
     let user = User::new();
     user.round();
     let folder = open(&user, "b");
-    assert_eq!(fs::read_to_string(folder.join("answer.txt")).unwrap(), "41\n");
+    assert_eq!(
+        fs::read_to_string(folder.join("answer.txt")).unwrap(),
+        "41\n"
+    );
     assert_eq!(candidates(&user.shown(), "/metrics/turns"), [1, 1]);
 
     fs::write(folder.join("answer.txt"), "42 by hand\n").unwrap();
@@ -36,9 +43,13 @@ fn edits_reach_the_next_turn_and_outlive_clean() {
     fs::write(folder.join("mine.txt"), "mine\n").unwrap();
 
     let agent = "cmd:cp mine.txt seen.txt; echo 42 > answer.txt";
-    user.dshx(&["revise", "last", "b", "Go on", "-a", agent]).exits(0);
+    user.dshx(&["revise", "last", "b", "Go on", "-a", agent])
+        .exits(0);
 
-    assert_eq!(fs::read_to_string(folder.join("seen.txt")).unwrap(), "mine\n");
+    assert_eq!(
+        fs::read_to_string(folder.join("seen.txt")).unwrap(),
+        "mine\n"
+    );
     fs::write(folder.join("last.txt"), "last\n").unwrap();
     user.dshx(&["clean"]).exits(0);
     user.dshx(&["adopt", "last", "b"]).exits(0);

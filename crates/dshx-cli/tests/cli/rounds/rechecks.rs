@@ -11,7 +11,10 @@ fn a_mistyped_check_is_mended_without_running_an_agent_again() {
     assert_eq!(candidates(&round.exits(0).json(), "/rank"), [2, 1]);
     user.dshx(&["clean"]).exits(0);
 
-    let round = user.dshx(&["recheck", "last", "--check", CHECK, "--json"]).exits(0).json();
+    let round = user
+        .dshx(&["recheck", "last", "--check", CHECK, "--json"])
+        .exits(0)
+        .json();
 
     assert_eq!(candidates(&round, "/rank"), [1, 2]);
     assert_eq!(candidates(&round, "/turns/0/check"), ["passed", "failed"]);
@@ -19,7 +22,9 @@ fn a_mistyped_check_is_mended_without_running_an_agent_again() {
     assert_eq!(user.shown(), round);
     assert_eq!(std::fs::read_to_string(runs).unwrap(), "ran\n");
 
-    let round = user.dshx(&["recheck", "last", "--check", "true", "--json"]).json();
+    let round = user
+        .dshx(&["recheck", "last", "--check", "true", "--json"])
+        .json();
     assert_eq!(round["base_check"]["status"], "passed");
     assert_eq!(round["tied"], json!(["a", "b"]));
 }
@@ -33,7 +38,10 @@ fn new_globs_put_back_a_file_that_a_candidate_bent() {
 
     let round = user.dshx(&["recheck", "last", "--protect", "notes.txt", "--json"]);
 
-    assert_eq!(candidates(&round.exits(3).json(), "/grade"), ["own_tests_only"]);
+    assert_eq!(
+        candidates(&round.exits(3).json(), "/grade"),
+        ["own_tests_only"]
+    );
 }
 
 #[test]
@@ -41,13 +49,20 @@ fn a_recheck_that_is_refused_stopped_or_killed_changes_nothing() {
     let user = User::new();
     let (notes, before) = (user.notes(), user.round());
 
-    user.dshx(&["recheck", "last", "--check", "no-such-runner"]).exits(1);
+    user.dshx(&["recheck", "last", "--check", "no-such-runner"])
+        .exits(1);
     assert_eq!(user.shown(), before);
 
     for name in ["-INT", "-KILL"] {
         let reached = notes.join(name);
-        let check = format!("! grep -q 41 answer.txt || {{ touch {}; sleep 600; }}", reached.display());
-        let ran = signal(user.start(&["recheck", "last", "--check", &check], &reached), name);
+        let check = format!(
+            "! grep -q 41 answer.txt || {{ touch {}; sleep 600; }}",
+            reached.display()
+        );
+        let ran = signal(
+            user.start(&["recheck", "last", "--check", &check], &reached),
+            name,
+        );
         assert_ne!(ran.code, Some(0));
         assert_eq!(user.shown(), before, "{name}");
     }

@@ -20,7 +20,10 @@ fn a_follow_up_builds_on_the_work_hears_the_failure_and_is_adopted_whole() {
     user.compare(&[LEARNS], &["--check", &check]).exits(3);
     user.dshx(&["clean"]).exits(0);
 
-    let round = user.dshx(&["revise", "last", "a", "Make it 42", "--json"]).exits(0).json();
+    let round = user
+        .dshx(&["revise", "last", "a", "Make it 42", "--json"])
+        .exits(0)
+        .json();
 
     assert_eq!(turns(&round, "/check"), ["failed", "passed"]);
     assert_eq!(turns(&round, "/prompt"), [json!(null), json!("Make it 42")]);
@@ -30,14 +33,20 @@ fn a_follow_up_builds_on_the_work_hears_the_failure_and_is_adopted_whole() {
         assert!(told.contains(part), "{part} in {told}");
     }
     assert!(!told.contains("sk-Fak3Key0123456789abcdef"), "{told}");
-    user.dshx(&["show", "last"]).prints("a@2").prints("Make it 42");
-    user.dshx(&["report", "last", "-o", "md"]).prints("Make it 42");
+    user.dshx(&["show", "last"])
+        .prints("a@2")
+        .prints("Make it 42");
+    user.dshx(&["report", "last", "-o", "md"])
+        .prints("Make it 42");
 
     user.dshx(&["adopt", "last", "a@1"]).exits(0);
     assert_eq!(user.repo.read("answer.txt"), "41\n");
     user.dshx(&["undo"]).exits(0);
     user.dshx(&["adopt", "last", "a"]).exits(0);
-    assert_eq!(user.repo.git(["show", "--format=", "--name-only"]), "answer.txt\nfirst.txt");
+    assert_eq!(
+        user.repo.git(["show", "--format=", "--name-only"]),
+        "answer.txt\nfirst.txt"
+    );
     assert_eq!(user.repo.read("answer.txt"), "42\n");
 }
 
@@ -46,19 +55,32 @@ fn a_follow_up_that_fails_is_stopped_or_is_killed_leaves_the_earlier_result() {
     let user = User::new();
     let notes = user.notes();
     let before = user.round();
-    let standing = |round: &Value| ["/capture", "/grade", "/rank", "/reply"].map(|it| candidates(round, it));
+    let standing =
+        |round: &Value| ["/capture", "/grade", "/rank", "/reply"].map(|it| candidates(round, it));
 
     let ran = user.dshx(&["revise", "last", "a", "Crash", "-a", LEARNS, "--json"]);
     assert_eq!(standing(&ran.exits(3).json()), standing(&before));
     for name in ["-INT", "-KILL"] {
         let began = notes.join(name);
-        let hangs = format!("cmd:echo half > answer.txt; touch {}; sleep 600", began.display());
-        signal(user.start(&["revise", "last", "a", "Go on", "-a", &hangs], &began), name);
+        let hangs = format!(
+            "cmd:echo half > answer.txt; touch {}; sleep 600",
+            began.display()
+        );
+        signal(
+            user.start(&["revise", "last", "a", "Go on", "-a", &hangs], &began),
+            name,
+        );
         assert_eq!(standing(&user.shown()), standing(&before), "{name}");
     }
 
-    assert_eq!(turns(&user.shown(), "/outcome"), ["completed", "failed", "cancelled", "cancelled"]);
-    assert_eq!(user.dshx(&["export", "last", "a@4", "answer.txt"]).stdout, "half\n");
+    assert_eq!(
+        turns(&user.shown(), "/outcome"),
+        ["completed", "failed", "cancelled", "cancelled"]
+    );
+    assert_eq!(
+        user.dshx(&["export", "last", "a@4", "answer.txt"]).stdout,
+        "half\n"
+    );
     user.dshx(&["adopt", "last", "a"]).exits(0);
     assert_eq!(user.repo.read("answer.txt"), "42\n");
 }
@@ -66,7 +88,10 @@ fn a_follow_up_that_fails_is_stopped_or_is_killed_leaves_the_earlier_result() {
 #[test]
 fn a_later_turn_is_held_to_the_tests_of_the_original_base() {
     let user = User::new();
-    user.compare(&["cmd:echo true > test/check.sh", WRONG], &["--check", CHECK]);
+    user.compare(
+        &["cmd:echo true > test/check.sh", WRONG],
+        &["--check", CHECK],
+    );
     let other = "cmd:echo more >> notes.txt";
 
     let ran = user.dshx(&["revise", "last", "a,b", "More", "-a", other, "--json"]);
@@ -84,12 +109,15 @@ fn resume_runs_only_those_that_could_not_work() {
     let user = User::new();
     let key = user.notes().join("key");
     let needs_key = format!("cmd:test -f {} && echo 42 > answer.txt", key.display());
-    user.compare(&[&needs_key, WRONG], &["--check", CHECK]).exits(3);
+    user.compare(&[&needs_key, WRONG], &["--check", CHECK])
+        .exits(3);
     std::fs::write(key, "").unwrap();
 
     let round = user.dshx(&["resume", "last", "--json"]).exits(0).json();
 
     assert_eq!(candidates(&round, "/grade"), ["clean", "failed"]);
     assert_eq!(candidates(&round, "/metrics/turns"), [2, 1]);
-    user.dshx(&["resume", "last"]).exits(0).notes("Nothing to resume");
+    user.dshx(&["resume", "last"])
+        .exits(0)
+        .notes("Nothing to resume");
 }

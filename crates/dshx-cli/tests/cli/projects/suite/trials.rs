@@ -136,8 +136,14 @@ fn a_recheck_still_uses_the_hidden_tests() {
     assert_eq!(statuses(&trial.json()), json!(["failed", "passed"]));
 
     let check = "--check=ls tests; for t in tests/*.sh; do sh -e $t || exit 1; done";
-    let trial = developer.dshx(&["recheck", "last", check, "--json"]).exits(0).json();
+    let trial = developer
+        .dshx(&["recheck", "last", check, "--json"])
+        .exits(0)
+        .json();
 
     assert_eq!(statuses(&trial), json!(["failed", "passed"]));
-    assert_eq!(trial["pairs"][0]["candidate"]["check"]["output"], "start.sh\ntax.sh\n");
+    assert_eq!(
+        trial["pairs"][0]["candidate"]["check"]["output"],
+        "start.sh\ntax.sh\n"
+    );
 }
