@@ -151,7 +151,7 @@ fn a_saved_check_keeps_the_files_comments_and_vouches_for_no_other_command() {
         assert_eq!(project.protect.as_deref().unwrap(), ["test/**"]);
         assert_eq!(chat.setup().unwrap(), Setup::default());
         assert_eq!(chat.unconfirmed(&project).unwrap().is_some(), asks);
-        let kept = ["# Ours\r\n", "# Why\r\nsetup = 'make'\r\n"];
+        let kept = ["# Ours\r\ncheck", "# Why\r\n", "setup = 'make'\r\n"];
         assert_eq!(kept.iter().all(|it| text.contains(it)), asks, "{text}");
     }
 }

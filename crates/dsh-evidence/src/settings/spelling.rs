@@ -122,9 +122,13 @@ fn correct_table(table: &mut dyn TableLike, schema: &Value) {
         };
         // Two spellings of one key are ambiguous: the odd one stays, and is refused by name.
         if !table.contains_key(&name)
+            && let Some(comments) = table.key(&typed).map(|key| key.leaf_decor().clone())
             && let Some(item) = table.remove(&typed)
         {
             table.insert(&name, item);
+            if let Some(mut key) = table.key_mut(&name) {
+                *key.leaf_decor_mut() = comments;
+            }
         }
         if let Some(item) = table.get_mut(&name) {
             correct_item(item, inner);
