@@ -57,6 +57,8 @@ pub struct AgentSummary {
     pub label: String,
     /// The agent, as a SPEC.
     pub agent: String,
+    /// The files that were kept from it.
+    pub without: Vec<String>,
     /// The runs planned for it.
     pub runs: usize,
     /// Those that are data, good or bad: neither missing, stopped nor lost to infrastructure.
@@ -168,6 +170,7 @@ fn summarize(entry: &Entry) -> std::result::Result<Summary, StoreError> {
             let agent = tally(&setup.label, &setup.agent, &runs, has_check);
             summary.agents.push(agent);
         }
+        summary.header.state = trial.state();
         summary.cost_usd = trial.summary.spent_usd;
         return Ok(summary);
     }
@@ -195,7 +198,9 @@ impl Summary {
 
 fn tally(label: &str, agent: &str, runs: &[Option<&Run>], has_check: bool) -> AgentSummary {
     let count = |counts: fn(&Run) -> bool| runs.iter().flatten().filter(|run| counts(run)).count();
+    let identity = runs.iter().flatten().find_map(|run| run.identity.as_ref());
     AgentSummary {
+        without: identity.map(|it| it.without.clone()).unwrap_or_default(),
         label: label.to_owned(),
         agent: agent.to_owned(),
         runs: runs.len(),

@@ -2,20 +2,21 @@
 
 use dsh_words::PanelFact;
 
-use super::TaskRequest;
+use super::TrialRequest;
 use super::plan::Plan;
 use crate::error::{Error, Result};
 use crate::{Archive, CompareSettings, Overrides, Project};
 
 impl Archive {
-    /// A trial's tasks as they were, on the commits that they had. The sandbox is today's, since what
+    /// Gives `request` a trial's tasks as they were, on the commits that they had. The sandbox is today's, since what
     /// the user waived or allowed held for that trial alone. `overrides` may give another time limit.
-    pub fn tasks_to_repeat(
+    pub fn repeat_tasks(
         &self,
         id: &str,
+        request: &mut TrialRequest,
         settings: &CompareSettings,
         overrides: &Overrides,
-    ) -> Result<Vec<TaskRequest>> {
+    ) -> Result<()> {
         let (entry, trial) = self.trial(id)?;
         let plan = Plan::load(&entry).map_err(|error| {
             Error::refused(PanelFact::TasksLost {
@@ -24,8 +25,11 @@ impl Archive {
             })
         })?;
         let today = settings.procedure(&Project::default(), overrides)?;
-        let mut tasks = plan.tasks;
-        for (task, then) in tasks.iter_mut().zip(trial.design.tasks) {
+        request.title = Some(trial.header.title);
+        request.is_suite = true;
+        request.suite_agents = plan.suite_agents;
+        request.tasks = plan.tasks;
+        for (task, then) in request.tasks.iter_mut().zip(trial.design.tasks) {
             if !then.has_uncommitted_work && then.source_commit.is_some() {
                 task.base = then.source_commit;
             }
@@ -35,6 +39,6 @@ impl Archive {
                 task.procedure.timeout_ms = today.timeout_ms;
             }
         }
-        Ok(tasks)
+        Ok(())
     }
 }

@@ -24,7 +24,7 @@ pub use design::{ArmSetup, Design, Shard, Slot, TrialTask};
 pub use remarks::ArmNotice;
 pub use summary::{ArmTally, Measure, Standing, TaskSummary, TrialSummary};
 
-use super::{Failure, Header, Notice, Run, Warnings};
+use super::{Failure, Header, Notice, Run, State, Warnings};
 
 /// The index of the arm that is in use today. Gates hold each other arm against it.
 pub const BASELINE: usize = 0;
@@ -76,6 +76,15 @@ impl Trial {
     /// It is valid and trips no gate.
     pub fn succeeded(&self) -> bool {
         self.valid && self.gates.iter().all(|gate| !gate.failed)
+    }
+
+    /// The state in its header, or `Invalid` where that says `Finished` though runs are missing, as
+    /// in records from before that state and after damage to a run's file.
+    pub fn state(&self) -> State {
+        match self.header.state {
+            State::Finished if !self.valid => State::Invalid,
+            state => state,
+        }
     }
 
     /// The run in this slot, if it has ended.

@@ -1,10 +1,14 @@
-//! The Compare panel: stored rounds and trials, recorded sessions, their reports, and new trials.
+//! The Compare panel: stored rounds and trials, recorded sessions, their reports, mining,
+//! trials and the leaderboard.
 
 mod again;
+mod estimate;
 mod fields;
 mod form;
 mod grid;
 mod history;
+mod leaderboard;
+mod mining;
 mod progress;
 mod reports;
 mod sessions;
@@ -16,6 +20,7 @@ use dsh_compare::Archive;
 use dsh_evidence::session::Titles;
 use parking_lot::Mutex;
 
+use self::mining::{LiveMining, MiningChanged};
 use self::progress::{LiveTrial, TrialChanged};
 use crate::frame::{Api, Feature, Host};
 
@@ -23,6 +28,7 @@ pub(super) struct Panel {
     host: Host,
     /// The last trial started here. One at a time, as two would blur each other's times.
     trial: Mutex<Option<Arc<LiveTrial>>>,
+    mining: Mutex<Option<Arc<LiveMining>>>,
     titles: Mutex<Titles>,
 }
 
@@ -31,11 +37,13 @@ impl Feature for Panel {
         api.call("panel.history", Self::history);
         api.call("panel.delete", Self::delete);
         api.call("panel.again", Self::again);
+        api.call("panel.leaderboard", Self::leaderboard);
         api.call("panel.sessions", Self::sessions);
         api.call("panel.report", Self::report);
         api.download("panel.export", Self::export);
 
         api.call("panel.project", Self::project);
+        api.call("panel.estimate", Self::estimate);
         api.call("panel.start", Self::start);
         api.call("panel.resume", Self::resume);
         api.call("panel.progress", Self::progress);
@@ -44,6 +52,12 @@ impl Feature for Panel {
         api.call("panel.trial", Self::stored_trial);
         api.call("panel.run", Self::run);
         api.push::<TrialChanged>();
+
+        api.call("panel.mine", Self::mine);
+        api.call("panel.mining", Self::mining_progress);
+        api.call("panel.stop_mining", Self::stop_mining);
+        api.call("panel.dismiss_mining", Self::dismiss_mining);
+        api.push::<MiningChanged>();
     }
 }
 
@@ -52,6 +66,7 @@ impl Panel {
         Self {
             host,
             trial: Mutex::default(),
+            mining: Mutex::default(),
             titles: Mutex::default(),
         }
     }

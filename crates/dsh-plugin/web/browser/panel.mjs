@@ -4,11 +4,11 @@ import { readFile } from 'node:fs/promises'
 import { eventually } from './eventually.mjs'
 import { atEveryWidth } from './widths.mjs'
 
-const button = (ui, name) => ui.page.getByRole('button', { name, exact: true })
-const tab = (ui, name) => ui.page.getByRole('tab', { name }).click()
-const frame = (ui) => ui.page.frameLocator('.dshx-panel-report iframe')
+export const button = (ui, name) => ui.page.getByRole('button', { name, exact: true })
+export const tab = (ui, name) => ui.page.getByRole('tab', { name }).click()
+export const frame = (ui) => ui.page.frameLocator('.dshx-panel-report iframe')
 const headline = (ui, words) => frame(ui).getByRole('heading', { level: 1, name: words }).waitFor()
-const openPanel = (ui, name = 'Compare') => button(ui, name).click()
+export const openPanel = (ui, name = 'Compare') => button(ui, name).click()
 
 async function download(ui, format, name) {
   const started = ui.page.waitForEvent('download')
@@ -103,7 +103,6 @@ export async function setUpATrial(ui) {
   await ui.page.getByRole('combobox', { name: /^Candidate/ }).selectOption('minimal')
   await ui.page.getByRole('textbox', { name: /^Set-up/ }).fill('true')
   await ui.page.getByLabel('Time limit').fill('soon')
-  await button(ui, 'Start trial').click()
   await ui.page.getByText('“Time limit” must be a time').first().waitFor()
   await ui.page.getByLabel('Time limit').fill('7m')
   await button(ui, 'Start trial').click()
@@ -198,7 +197,7 @@ export async function deleteTheRound(ui) {
 export async function inChinese(ui) {
   await ui.open({ locale: 'zh-CN', dark: true })
   await openPanel(ui, '对比')
-  const trial = ui.page.getByRole('button', { name: /^Fix a\.txt.*试验/ })
+  const trial = ui.page.getByRole('button', { name: /^Fix a\.txt.*试验/ }).last()
   await trial.waitFor()
   await atEveryWidth(ui, 'panel-history-zh')
   await trial.click()
@@ -207,7 +206,14 @@ export async function inChinese(ui) {
   await ui.shot('panel-report-zh')
 
   await button(ui, '← 返回').click()
+  await tab(ui, '排行榜')
+  await ui.page.getByRole('combobox', { name: /^项目/ }).selectOption('')
+  await ui.page.getByRole('table', { name: '排行榜' }).waitFor()
+  await atEveryWidth(ui, 'panel-leaderboard-zh')
+  await tab(ui, '挖掘任务')
+  await atEveryWidth(ui, 'panel-mining-zh')
   await tab(ui, '试验')
+  await atEveryWidth(ui, 'panel-result-zh')
   await button(ui, '新试验').click()
   await ui.page.getByRole('combobox', { name: /^实验组/ }).selectOption({ label: '插件…' })
   await ui.page.getByLabel('实验组的插件').fill('./no-such-plugin')

@@ -5,6 +5,8 @@ import { eventually } from './eventually.mjs'
 /** Saves a picture at each width, and fails if something sticks out that does not scroll by itself. */
 export async function atEveryWidth(ui, name) {
   const before = ui.page.viewportSize()
+  // A guarded button that slid under the pointer would ignore the next click.
+  await ui.page.mouse.move(0, 0)
   for (const width of [390, 640, 1280]) {
     await ui.page.setViewportSize({ width, height: 1400 })
     await ui.page.waitForFunction(() =>

@@ -28,7 +28,12 @@ export interface Calls {
   'panel.cancel': { params: null; result: null }
   'panel.delete': { params: string; result: null }
   'panel.dismiss': { params: null; result: null }
+  'panel.dismiss_mining': { params: null; result: null }
+  'panel.estimate': { params: EstimateOf; result: PanelEstimate }
   'panel.history': { params: null; result: PanelHistory }
+  'panel.leaderboard': { params: LeaderboardScope; result: ShownLeaderboard }
+  'panel.mine': { params: StartMining; result: ProjectCommands | null }
+  'panel.mining': { params: null; result: MiningProgress | null }
   'panel.progress': { params: null; result: TrialProgress | null }
   'panel.project': { params: string; result: Procedure }
   'panel.report': { params: ShowReport; result: ShownReport }
@@ -36,6 +41,7 @@ export interface Calls {
   'panel.run': { params: TrialRunRef; result: OpenedRun }
   'panel.sessions': { params: SessionSearch; result: FoundSessions }
   'panel.start': { params: StartTrial; result: ProjectCommands | null }
+  'panel.stop_mining': { params: null; result: null }
   'panel.trial': { params: string; result: TrialView }
   'routes': { params: null; result: Routes }
   'settings.check': { params: SettingsEdits; result: { [key in string]: string } }
@@ -57,6 +63,7 @@ export interface Pushes {
   'chat.progress': ChatProgress
   'consult.changed': ConsultChanged
   'panel.changed': TrialChanged
+  'panel.mining_changed': MiningChanged
   'settings.changed': SettingsChanged
 }
 
@@ -701,6 +708,32 @@ tradeoff: NonBlankText,
 why_not_default: NonBlankText, };
 
 export type AnswerChat = { session: string, answer: ChatAnswer, };
+
+export type ArmEstimate = {
+/**
+ * Its name.
+ */
+label: string,
+/**
+ * The agent, as a SPEC.
+ */
+agent: string,
+/**
+ * The runs that it would make.
+ */
+runs: number,
+/**
+ * The earlier runs of that agent in this project, which the figures rest on.
+ */
+history_runs: number,
+/**
+ * The time of the agent and its checks.
+ */
+wall_ms: number | null,
+/**
+ * US dollars.
+ */
+cost_usd: number | null, };
 
 export type Attachment = {
 /**
@@ -1442,9 +1475,57 @@ export type DiffLineKind = "added" | "deleted" | "context" | "note";
 
 export type Download = { path: string, name: string, mime: string, };
 
+export type Entrant = {
+/**
+ * Its SPEC, with the model of a variant and the files that it lacked.
+ */
+agent: string,
+/**
+ * Its runs that had a fair chance.
+ */
+runs: number,
+/**
+ * Those among them that had a check.
+ */
+checked: number,
+/**
+ * Those that passed it.
+ */
+passes: number,
+/**
+ * The rounds in which its work was adopted.
+ */
+adopted: number,
+/**
+ * The rounds and distinct tasks that its rating rests on.
+ */
+contests: number,
+/**
+ * Its Bradley-Terry rating: 1000 is the average, and 400 more are odds of ten to one.
+ */
+rating: number | null,
+/**
+ * The 95% interval of `rating`.
+ */
+ci95: [number, number] | null,
+/**
+ * It has too few contests, or no chain of them links it to the agent that has most.
+ */
+is_thin: boolean,
+/**
+ * US dollars over its runs whose cost is known, lost ones included.
+ */
+cost_usd: number | null,
+/**
+ * Its runs whose cost is unknown.
+ */
+unpriced_runs: number, };
+
 export type Envelope = { "kind": "advisor" } & Advice | { "kind": "reviewer" } & Review | { "kind": "designer" } & Design | { "kind": "general" } & General;
 
 export type EnvelopeStatus = "ok" | "invalid" | "raw";
+
+export type EstimateOf = { "kind": "trial", form: TrialForm, } | { "kind": "further_arm", id: string, arm: string, };
 
 export type ExpertEffort = "low" | "medium" | "high" | "xhigh" | "max";
 
@@ -1606,6 +1687,14 @@ sessions: Array<FoundSession>,
  */
 more: boolean, };
 
+export type FoundTask = { name: string, fix: string, prompt: string, prompt_from: string, hidden: Array<string>, flags: Array<string>, };
+
+export type FunnelStep = { reason: string, dropped: number,
+/**
+ * The newest of those.
+ */
+commits: Array<TriedCommit>, };
+
 export type FurtherWork = { "kind": "follow_up",
 /**
  * Candidates, or turns such as `a@2`.
@@ -1656,7 +1745,7 @@ cells: Array<Array<GridRun>>, };
 
 export type GridRun = { block: number, state: TrialRunState, };
 
-export type HistoryAgent = { label: string, agent: string, planned: number, scored: number, completed: number,
+export type HistoryAgent = { label: string, agent: string, without: Array<string>, planned: number, scored: number, completed: number,
 /**
  * `None` without a check.
  */
@@ -1727,6 +1816,38 @@ outputs: Array<NonBlankText>, };
 export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
 
 export type Kind = "round" | "trial";
+
+export type Leaderboard = {
+/**
+ * Best first; those without a rating last.
+ */
+agents: Array<Entrant>,
+/**
+ * The rounds that were read.
+ */
+rounds: number,
+/**
+ * The trials that were read.
+ */
+trials: number,
+/**
+ * The rounds and distinct tasks in which two agents could be compared.
+ */
+contests: number,
+/**
+ * The data are too thin to rank some or all of the agents.
+ */
+is_thin: boolean,
+/**
+ * Why each of the other records could not be read.
+ */
+unreadable: Array<string>, };
+
+export type LeaderboardScope = {
+/**
+ * Any folder of the project; `None` for all projects.
+ */
+folder: string | null, days: number | null, };
 
 export type Limit = { features: Array<string>, ability: Ability,
 /**
@@ -1811,6 +1932,48 @@ decode_tokens: number | null,
  * US dollars, if every route used has a price.
  */
 cost_usd: number | null, };
+
+export type MiningChanged = null;
+
+export type MiningForm = { folder: string,
+/**
+ * From the project's folder.
+ */
+file: string, commits: string,
+/**
+ * In place of the project's. With an empty one, mining looks for a check itself.
+ */
+check: string | null, setup: string | null,
+/**
+ * The SPEC of the model that writes the prompts.
+ */
+writer: string | null,
+/**
+ * For the writer.
+ */
+max_cost: string, };
+
+export type MiningProgress = { asked: StartMining,
+/**
+ * The commits tried last, newest first.
+ */
+recent: Array<TriedCommit>, result: MiningResult | null, error: string | null,
+/**
+ * In place of `error`.
+ */
+refusal: StartRefusal | null, stage: MiningStage, check: string | null, commits: number,
+/**
+ * Of the present stage: the commits with code and tests, or the prompts to write.
+ */
+done: number, total: number, kept: number, };
+
+export type MiningResult = { tasks: Array<FoundTask>,
+/**
+ * How many of them are new to the file.
+ */
+added: number, funnel: Array<FunnelStep>, writer_cost_usd: number | null, warnings: Array<string>, };
+
+export type MiningStage = "reading" | "trying" | "writing" | "stopping" | "stopped" | "failed" | "finished";
 
 export type NonBlankText = string;
 
@@ -1901,6 +2064,12 @@ is_outdated: boolean, };
 export type Outcome = "completed" | "failed" | "timed_out" | "cancelled";
 
 export type OutputKind = "advisor" | "reviewer" | "designer" | "general";
+
+export type PanelEstimate = { tasks: number, runs: number,
+/**
+ * `None` unless that of every arm is known.
+ */
+wall_ms: number | null, cost_usd: number | null, arms: Array<ArmEstimate>, };
 
 export type PanelHistory = {
 /**
@@ -2041,6 +2210,10 @@ export type ReportSource = { "kind": "record", id: string, } | { "kind": "sessio
 export type ReportTheme = "light" | "dark";
 
 export type ResumeTrial = { id: string,
+/**
+ * The SPECs of arms to add.
+ */
+arms: Array<string>,
 /**
  * For all its runs, the earlier ones included. Empty keeps the limit that it has.
  */
@@ -2548,6 +2721,24 @@ price_list: string, listed_prices: { [key in string]: Price }, };
 
 export type ShowReport = { source: ReportSource, theme: ReportTheme, };
 
+export type ShownLeaderboard = { board: Leaderboard,
+/**
+ * The root of the project that it is about.
+ */
+project: string | null,
+/**
+ * Those that have records.
+ */
+projects: Array<string>,
+/**
+ * How to read it.
+ */
+hint: string,
+/**
+ * Says that the data are too thin, if they are.
+ */
+caution: string | null, };
+
 export type ShownReport = { html: string, masked: number, is_trial: boolean, };
 
 export type Span = {
@@ -2598,6 +2789,16 @@ time: string | null, };
 
 export type Standing = "pending" | "lost" | "unfinished" | "completed";
 
+export type StartMining = { form: MiningForm,
+/**
+ * What the user said to the project's commands, once asked.
+ */
+answer: CommandsAnswer | null,
+/**
+ * The user does without a sandbox this time.
+ */
+is_unconfined: boolean, };
+
 export type StartRefusal = { "kind": "no_sandbox", reason: string, } | { "kind": "offline_unconfined" } | { "kind": "nothing_to_allow", path: string, } | { "kind": "check_cannot_run",
 /**
  * The end of its output.
@@ -2646,7 +2847,7 @@ base: string, } | { "kind": "suite",
 /**
  * From the project's folder.
  */
-file: string, } | { "kind": "trial", id: string, title: string, };
+file: string, } | { "kind": "trial", id: string, };
 
 export type TestCounts = {
 /**
@@ -2692,7 +2893,11 @@ export type ToolInfo = { name: string, description: string, };
 
 export type ToolOutput = { text: string, value: JsonValue, meta: JsonValue, };
 
-export type TrialArm = { label: string, name: string, checked: number, passes: number, rate: number | null, ci95: [number, number] | null, cost_per_pass_usd: number | null, wall_ms_per_pass: number | null, spent_usd: number | null, };
+export type TrialArm = { label: string, agent: string,
+/**
+ * The files that were kept from it.
+ */
+without: Array<string>, checked: number, passes: number, rate: number | null, ci95: [number, number] | null, cost_per_pass_usd: number | null, wall_ms_per_pass: number | null, spent_usd: number | null, };
 
 export type TrialChanged = null;
 
@@ -2710,11 +2915,15 @@ model: string,
 /**
  * Each a SPEC, such as `preset:standard`.
  */
-arms: Array<string>, tasks: TaskSource,
+arms: Array<string>,
+/**
+ * Globs of files. Each arm then runs both with and without them.
+ */
+without: Array<string>, tasks: TaskSource,
 /**
  * In place of the project's. An empty one means none.
  */
-check: string | null, setup: string | null, protect: Array<string> | null, timeout: string, repeats: string, jobs: string, max_cost: string, };
+check: string | null, setup: string | null, protect: Array<string> | null, timeout: string, repeats: string, jobs: string, max_cost: string, stop_early: boolean, };
 
 export type TrialLaunch = { "kind": "start", "asked": StartTrial } | { "kind": "resume", "asked": ResumeTrial };
 
@@ -2764,7 +2973,11 @@ is_by_task: boolean,
 /**
  * Its runs come with their facts.
  */
-is_detailed: boolean, rows: Array<GridRow>, planned: number,
+is_detailed: boolean, rows: Array<GridRow>,
+/**
+ * Its runs, but for those that stopping early spared.
+ */
+planned: number,
 /**
  * The runs that are data, good or bad.
  */
@@ -2772,7 +2985,13 @@ made: number,
 /**
  * Those in which the agent could not work. One that was stopped is not among them.
  */
-lost: number, spent_usd: number | null, max_cost_usd: number | null, warnings: Array<string>, can_resume: boolean, };
+lost: number, spent_usd: number | null, max_cost_usd: number | null, warnings: Array<string>, can_resume: boolean, can_add_arm: boolean, };
+
+export type TriedCommit = { commit: string, subject: string,
+/**
+ * Why it is no task, or what showed that.
+ */
+why: string | null, };
 
 export type TurnRef = { session: string, message: string, };
 

@@ -87,8 +87,8 @@ facts! {
         terminal "trial {id} has spent {spent} of its --max-cost {cap}"
         "trial {id} has spent {spent} of its cost limit of {cap}" "试验 {id} 已花费 {spent}，费用上限为 {cap}。"
         hint terminal "`dshx resume {id} --max-cost USD` sets a higher total"
-        "start a new trial with a higher limit, or raise this one's with `dshx resume` in a terminal"
-        "请用更高的上限开始新的试验，或在终端中用 `dshx resume` 调高上限。";
+        "give it a higher “Cost limit”"
+        "请调高它的“费用上限”。";
     ProjectGone { id: String, path: String }
         "trial {id} gets its dependencies or other ignored files from {path}, which is no longer there"
         "试验 {id} 的依赖或其他被忽略的文件来自 {path}，但它已不在那里。"

@@ -52,17 +52,20 @@ fn of_trial(trial: Trial) -> TrialForm {
         },
         _ => TaskSource::Trial {
             id: trial.header.id.clone(),
-            title: trial.header.title.clone(),
         },
     };
     let procedure = match (&tasks, design.tasks.first()) {
         (TaskSource::Prompt { .. }, Some(task)) => task.procedure.clone(),
         _ => Procedure::default(),
     };
-    let arms = design.arms.iter();
+    // With `without`, each arm that the user gave is followed by its twin.
+    let twins = if design.without.is_empty() { 1 } else { 2 };
+    let arms = design.arms.iter().step_by(twins);
     TrialForm {
         model: shared_model(arms.clone().flat_map(|arm| &arm.identity)),
         arms: arms.map(|arm| spec(&arm.label, &arm.agent)).collect(),
+        without: design.without.clone(),
+        stop_early: design.stop_early,
         repeats: design.repeats.to_string(),
         jobs: design.jobs.to_string(),
         max_cost: trial
@@ -81,6 +84,8 @@ fn form(root: &str, folder: &str, tasks: TaskSource, procedure: &Procedure) -> T
         folder: Path::new(root).join(folder).components().collect(),
         model: String::new(),
         arms: Vec::new(),
+        without: Vec::new(),
+        stop_early: false,
         check: command(&procedure.check),
         setup: command(&procedure.setup),
         protect: is_prompt.then(|| procedure.protect.clone()),
@@ -104,10 +109,10 @@ fn shared_model<'a>(mut agents: impl Iterator<Item = &'a AgentIdentity>) -> Stri
     route.unwrap_or_default()
 }
 
-/// A label of one letter was given by position, and will be again.
+/// Keeps a label that the user chose. The others are given again in the same way.
 fn spec(label: &str, agent: &str) -> String {
-    match label.len() {
-        1 => agent.to_owned(),
-        _ => format!("{label}={agent}"),
+    match label.len() == 1 || [agent, "with"].contains(&label) {
+        true => agent.to_owned(),
+        false => format!("{label}={agent}"),
     }
 }

@@ -23,6 +23,8 @@ pub(super) struct TrialForm {
     pub model: String,
     /// Each a SPEC, such as `preset:standard`.
     pub arms: Vec<String>,
+    /// Globs of files. Each arm then runs both with and without them.
+    pub without: Vec<String>,
     pub tasks: TaskSource,
     /// In place of the project's. An empty one means none.
     pub check: Option<String>,
@@ -32,6 +34,7 @@ pub(super) struct TrialForm {
     pub repeats: String,
     pub jobs: String,
     pub max_cost: String,
+    pub stop_early: bool,
 }
 
 #[derive(Clone, Serialize, Deserialize, TS)]
@@ -47,7 +50,7 @@ pub(super) enum TaskSource {
         file: String,
     },
     /// Those of a stored trial.
-    Trial { id: String, title: String },
+    Trial { id: String },
 }
 
 /// What the user said to the commands that a file of the project asks for.
@@ -87,13 +90,17 @@ impl Panel {
 
     pub(super) fn request(&self, form: &TrialForm, project: &Project) -> Result<TrialRequest> {
         let arms = fields::agents(&form.arms)?;
-        let repeats = match (arms.len(), &form.tasks) {
-            (2, TaskSource::Prompt { .. }) => {
+        let without = form.without.iter().filter_map(|glob| fields::filled(glob));
+        let without: Vec<_> = without.map(str::to_owned).collect();
+        let repeats = match (arms.len(), without.is_empty(), &form.tasks) {
+            (2, true, TaskSource::Prompt { .. }) | (1, false, TaskSource::Prompt { .. }) => {
                 fields::count(&form.repeats, |text| PanelFact::BadPairs { text })
             }
             _ => fields::count(&form.repeats, |text| PanelFact::BadRepeats { text }),
         }?;
         let mut request = TrialRequest::new(&form.folder, Vec::new(), arms, repeats);
+        request.without = without;
+        request.stop_early = form.stop_early;
         request.model = fields::model(&form.model)?;
         request.pace.jobs = Some(fields::count(&form.jobs, |text| PanelFact::BadJobs {
             text,
@@ -126,14 +133,12 @@ impl Panel {
                 let suite = Suite::load(&form.folder.join(file.trim()))?;
                 request.tasks = suite.tasks(&settings.compare, project, &overrides, None)?;
                 request.title = suite.name().map(str::to_owned);
+                request.suite_agents = suite.agents();
                 request.is_suite = true;
             }
-            TaskSource::Trial { id, title } => {
-                request.tasks =
-                    self.archive()
-                        .tasks_to_repeat(id, &settings.compare, &overrides)?;
-                request.title = Some(title.clone());
-                request.is_suite = true;
+            TaskSource::Trial { id } => {
+                let archive = self.archive();
+                archive.repeat_tasks(id, request, &settings.compare, &overrides)?;
             }
         }
         Ok(())

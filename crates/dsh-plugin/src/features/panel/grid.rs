@@ -5,7 +5,7 @@ mod run;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use dsh_evidence::record::trial::{Slot, Standing};
+use dsh_evidence::record::trial::{Design, Slot, Standing};
 use dsh_evidence::record::{Outcome, State, Trial};
 use dsh_report::Report;
 use serde::Serialize;
@@ -33,6 +33,7 @@ pub(super) struct TrialView {
     /// Its runs come with their facts.
     is_detailed: bool,
     rows: Vec<GridRow>,
+    /// Its runs, but for those that stopping early spared.
     planned: usize,
     /// The runs that are data, good or bad.
     made: usize,
@@ -42,12 +43,15 @@ pub(super) struct TrialView {
     max_cost_usd: Option<f64>,
     warnings: Vec<String>,
     can_resume: bool,
+    can_add_arm: bool,
 }
 
 #[derive(Serialize, TS)]
 struct TrialArm {
     label: String,
-    name: String,
+    agent: String,
+    /// The files that were kept from it.
+    without: Vec<String>,
     checked: u32,
     passes: u32,
     rate: Option<f64>,
@@ -100,7 +104,12 @@ impl TrialView {
         let arms = trial.arms.iter().zip(&design.arms);
         let arms = arms.map(|(result, setup)| TrialArm {
             label: setup.label.clone(),
-            name: setup.agent.clone(),
+            agent: setup.agent.clone(),
+            without: setup
+                .identity
+                .iter()
+                .flat_map(|it| it.without.clone())
+                .collect(),
             checked: result.checked,
             passes: result.passes,
             rate: result.rate,
@@ -109,25 +118,30 @@ impl TrialView {
             wall_ms_per_pass: result.wall_ms_per_pass,
             spent_usd: result.spent_usd,
         });
+        let spared = trial
+            .arms
+            .iter()
+            .map(|arm| arm.tally.skipped as usize)
+            .sum();
+        let can_go_on = header.state != State::Running && trial.merged_from.is_empty();
         Self {
             id: header.id.clone(),
             title: header.title.clone(),
-            state: header.state,
+            state: trial.state(),
             headline: None,
             stopped_early: trial.stopped_early,
             arms: arms.collect(),
             is_by_task: design.tasks.len() > 1,
             is_detailed: is_detailed(trial),
             rows: rows(trial, working, language),
-            planned: trial.slots().len(),
+            planned: trial.slots().len().saturating_sub(spared),
             made: ended.clone().filter(|(it, _)| it.is_scored()).count(),
             lost: ended.filter(is_lost).count(),
             spent_usd: trial.summary.spent_usd,
             max_cost_usd: trial.max_cost_usd,
             warnings: trial.warnings.on_page(&trial.notices, language),
-            can_resume: !trial.valid
-                && header.state != State::Running
-                && trial.merged_from.is_empty(),
+            can_resume: can_go_on && !trial.valid,
+            can_add_arm: can_go_on && Design::ARMS.contains(&(design.arms.len() + 1)),
         }
     }
 }

@@ -34,6 +34,7 @@ struct HistoryRow {
 struct HistoryAgent {
     label: String,
     agent: String,
+    without: Vec<String>,
     planned: usize,
     scored: usize,
     completed: usize,
@@ -69,6 +70,7 @@ impl Panel {
         let agent = |it: AgentSummary| HistoryAgent {
             label: it.label,
             agent: if is_blind { String::new() } else { it.agent },
+            without: it.without,
             planned: it.runs,
             scored: it.scored,
             completed: it.completed,

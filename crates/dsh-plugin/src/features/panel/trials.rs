@@ -1,4 +1,4 @@
-//! Starting, resuming and cancelling a trial. It outlives the page that started it.
+//! Starting, resuming, extending and cancelling a trial. It outlives the page that started it.
 
 use std::sync::Arc;
 
@@ -31,6 +31,8 @@ pub(super) struct StartTrial {
 #[derive(Clone, Serialize, Deserialize, TS)]
 pub(super) struct ResumeTrial {
     id: String,
+    /// The SPECs of arms to add.
+    arms: Vec<String>,
     /// For all its runs, the earlier ones included. Empty keeps the limit that it has.
     max_cost: String,
     waivers: Vec<Waiver>,
@@ -71,6 +73,7 @@ impl Panel {
     }
 
     pub(super) async fn resume(self: Arc<Self>, asked: ResumeTrial) -> Result<()> {
+        let arms = fields::agents(&asked.arms)?;
         let pace = Pace {
             max_cost_usd: fields::cost_limit(&asked.max_cost)?,
             no_sandbox: (asked.waivers.iter()).any(|it| matches!(it, Waiver::Sandbox)),
@@ -84,7 +87,7 @@ impl Panel {
         })
         .await?;
         let (engine, id) = (self.engine(model), asked.id.clone());
-        let prepare = async move { engine.resume_trial(&id, pace).await };
+        let prepare = async move { engine.extend_trial(&id, arms, pace).await };
         self.launch(TrialLaunch::Resume(asked), prepare)
     }
 

@@ -1,7 +1,10 @@
 //! The Compare panel: sessions, a trial, the history and their reports.
 
+mod benchmark;
+
 use serde_json::{Value, json};
 
+use self::benchmark::*;
 use super::harness::{Harness, Web, browser_tests};
 
 const SECRET: &str = "password=hunter2hunter2";
@@ -12,7 +15,7 @@ fn script() -> Value {
         { "when": "Say hello", "steps": [{ "text": "Hello. </script><img src=x onerror=alert(1)>" }] },
         { "when": "Show the login", "steps": [shell(&format!("echo {SECRET}")), { "text": "Shown." }] },
         { "when": "Fix a.txt", "steps": [shell("echo fixed > a.txt"), { "hold": "fix", "text": "Fixed." }] },
-    ] })
+    ], "keyless": [{ "status": 401, "error": "Bad key" }] })
 }
 
 browser_tests! {
@@ -25,6 +28,11 @@ browser_tests! {
     a_run_opens_and_leads_to_its_session needs a_cancelled_trial_is_resumed_and_exported,
     runs_of_trials_bury_no_session_of_the_user needs a_run_opens_and_leads_to_its_session,
     a_round_is_run_again_and_deleted needs runs_of_trials_bury_no_session_of_the_user,
+    mining_is_stopped_and_goes_on_to_a_suite,
+    three_arms_run_on_the_suite_and_a_fourth_is_added needs mining_is_stopped_and_goes_on_to_a_suite,
+    the_suite_runs_again_without_a_file needs three_arms_run_on_the_suite_and_a_fourth_is_added,
+    the_leaderboard_is_that_of_the_terminal needs three_arms_run_on_the_suite_and_a_fourth_is_added,
+    a_trial_at_its_cost_limit_goes_on_to_a_refused_key,
     history_report_and_form_are_in_chinese needs a_cancelled_trial_is_resumed_and_exported,
     a_trial_can_start_despite_a_check_that_cannot_run needs history_report_and_form_are_in_chinese,
 }

@@ -54,8 +54,11 @@ export function useArming(meaning: string, onClick?: (event: MouseEvent<HTMLButt
     onClick(event: MouseEvent<HTMLButtonElement>) {
       const isByPointer = event.detail > 0
       // Someone who keeps clicking has not seen it yet.
-      if (isByPointer && timer.current !== undefined) disarm()
-      else if (event.detail < 2) onClick?.(event)
+      const isEarly = isByPointer && timer.current !== undefined
+      if (isEarly) disarm()
+      // An ignored click must not submit its form either.
+      if (isEarly || event.detail > 1) event.preventDefault()
+      else onClick?.(event)
     },
   }
 }

@@ -16,7 +16,7 @@ const text = dictionary(
     ownModel: 'Its default model',
     package: 'Package name, folder, .tgz or git URL',
     packageHint: 'Installed for this arm alone. It runs in that arm’s sandbox, and can use the model’s key.',
-    spec: 'A name from the settings, acp:COMMAND or cmd:COMMAND',
+    spec: 'Such as opencode, acp:COMMAND or your own name for one',
   },
   {
     preset: '预设：{name}',
@@ -31,7 +31,7 @@ const text = dictionary(
     ownModel: '它的默认模型',
     package: '包名、文件夹、.tgz 或 git 地址',
     packageHint: '只为这一组安装。它在该组的沙箱中运行，并且可以使用模型的密钥。',
-    spec: '设置中的名称、acp:COMMAND 或 cmd:COMMAND',
+    spec: '例如 opencode、acp:COMMAND 或你自定义的名称',
   },
 )
 
@@ -48,6 +48,9 @@ export function specOf({ kind, name }: AgentChoice): string {
   if (kind === 'model' || kind === 'other') return value
   return value || kind === 'preset' || kind === 'plugin' ? `${kind}:${value}` : kind
 }
+
+export const isChosen = ({ kind, name }: AgentChoice) =>
+  kind === 'claude' || kind === 'codex' || name.trim() !== ''
 
 export function choiceOf(spec: string): AgentChoice {
   const [, kind, name = ''] = /^(preset|plugin|claude|codex)(?::(.+))?$/s.exec(spec) ?? []

@@ -78,11 +78,16 @@ export function Consent({ commands, intro, busy, onAnswer }: ConsentProps) {
     >
       <CommandsToConfirm commands={commands} intro={intro} />
       <div className="dshx-row">
-        <Button variant="primary" disabled={busy} onClick={() => onAnswer({ kind: 'allow', commands })}>
+        <Button
+          guarded
+          variant="primary"
+          disabled={busy}
+          onClick={() => onAnswer({ kind: 'allow', commands })}
+        >
           {chat('allow')}
         </Button>
         {!intro && (
-          <Button disabled={busy} onClick={() => onAnswer({ kind: 'skip' })}>
+          <Button guarded disabled={busy} onClick={() => onAnswer({ kind: 'skip' })}>
             {chat('skipCommands')}
           </Button>
         )}

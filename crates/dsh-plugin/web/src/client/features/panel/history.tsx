@@ -16,6 +16,7 @@ import {
 import type { Tone } from '../../frame/controls'
 import { TONES as VERDICT_TONES } from '../verdict/parts'
 import { text as verdictText } from '../verdict/text'
+import { useAgentName } from './names'
 import { Origin } from './origin'
 import { usePolling } from './polling'
 import { historySearch, showReport } from './state'
@@ -29,6 +30,7 @@ const PAGE_ROWS = 100
 function useRowWords() {
   const t = useText(text)
   const verdicts = useText(verdictText)
+  const agentName = useAgentName()
 
   /** A run that is missing or was lost is neither a pass nor a failure. */
   function resultOf(row: HistoryRow, agent: HistoryAgent): { words: string; tone?: Tone } {
@@ -48,9 +50,11 @@ function useRowWords() {
     return { words: verdicts(`verdict.${verdict}`) + adopted, tone: VERDICT_TONES[verdict] }
   }
 
-  function nameOf(row: HistoryRow, { label, agent }: HistoryAgent): string {
+  function nameOf(row: HistoryRow, agent: HistoryAgent): string {
+    const { label } = agent
     if (row.is_blind) return t('blind', { label: label.toUpperCase() })
-    return label.length > 1 ? `${label} = ${agent}` : agent
+    const isChosen = !/^(.|.-without|with|without)$/.test(label) && label !== agent.agent
+    return isChosen ? `${label} = ${agentName(agent)}` : agentName(agent)
   }
 
   function allOf(row: HistoryRow): string {
@@ -84,7 +88,7 @@ function Row({ row, onAgain, onDelete }: { row: HistoryRow; onAgain(): void; onD
               const { words, tone } = resultOf(row, agent)
               return (
                 <span key={agent.label} className="dshx-panel-agent" data-tone={tone ?? 'neutral'}>
-                  <span className="dshx-clip" title={agent.agent}>
+                  <span className="dshx-clip" title={nameOf(row, agent)}>
                     {nameOf(row, agent)}
                   </span>{' '}
                   <span>{words}</span>

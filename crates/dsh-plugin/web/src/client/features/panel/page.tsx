@@ -4,9 +4,12 @@ import type { PageProps } from '../../frame/dsh'
 import { text as statusText } from '../basics/text'
 import { useFolders } from './folders'
 import { History } from './history'
+import { Leaderboard } from './leaderboard'
+import { NewMining } from './mining/form'
+import { isMining, Mining } from './mining/progress'
 import { Report } from './report'
 import { Sessions } from './sessions'
-import { go, panel, place, TABS, takeOpener } from './state'
+import { go, panel, place, TABS, type Tab, takeOpener } from './state'
 import { text } from './text'
 import { NewTrial } from './trial/form'
 import { Progress } from './trial/progress'
@@ -38,15 +41,20 @@ export function Page(props: PageProps) {
   const folders = useFolders(props)
   const lists = useWayBack(report !== undefined)
   const { data: trial, error } = useQuery('panel.progress', null, 'panel.changed')
+  const mining = useQuery('panel.mining', null, 'panel.mining_changed')
   // A reload skips the clean-up, which is how the next page knows that the panel was open.
   useEffect(() => {
     panel.set({ isOpen: true })
     return () => panel.set({ isOpen: false })
   }, [])
 
+  const isBusy: Partial<Record<Tab, boolean>> = {
+    trial: Boolean(trial && trial.stage !== 'ended'),
+    mining: Boolean(mining.data && isMining(mining.data)),
+  }
   const tabs = TABS.map((id) => ({
     id,
-    label: id === 'trial' && trial && trial.stage !== 'ended' ? t('tab.running') : t(`tab.${id}`),
+    label: isBusy[id] ? t('tab.running', { tab: t(`tab.${id}`) }) : t(`tab.${id}`),
   }))
   return (
     <>
@@ -64,6 +72,10 @@ export function Page(props: PageProps) {
               {tab === 'trial' && error && <Notice tone="error">{error}</Notice>}
               {tab === 'trial' && trial && <Progress progress={trial} />}
               {tab === 'trial' && trial === null && <NewTrial folders={folders} />}
+              {tab === 'mining' && mining.error && <Notice tone="error">{mining.error}</Notice>}
+              {tab === 'mining' && mining.data && <Mining mining={mining.data} />}
+              {tab === 'mining' && mining.data === null && <NewMining folders={folders} />}
+              {tab === 'leaderboard' && <Leaderboard folders={folders} />}
             </Tabs>
           )}
         </div>

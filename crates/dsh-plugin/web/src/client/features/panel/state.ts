@@ -2,7 +2,7 @@
 import type { ReportSource } from '../../../generated'
 import { remembered } from './remembered'
 
-export const TABS = ['history', 'sessions', 'trial'] as const
+export const TABS = ['history', 'sessions', 'mining', 'trial', 'leaderboard'] as const
 export type Tab = (typeof TABS)[number]
 
 export const panel = remembered('panel', { isOpen: false })

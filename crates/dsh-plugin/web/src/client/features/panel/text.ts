@@ -8,7 +8,10 @@ export const text = dictionary(
     'tab.history': 'History',
     'tab.sessions': 'Two sessions',
     'tab.trial': 'Trial',
-    'tab.running': 'Trial · running',
+    'tab.running': '{tab} · running',
+    'tab.mining': 'Mine tasks',
+    'tab.leaderboard': 'Leaderboard',
+    without: '{agent} without {files}',
     search: 'Search',
     noMatch: 'Nothing matches.',
 
@@ -75,7 +78,10 @@ export const text = dictionary(
     'tab.history': '历史',
     'tab.sessions': '两个会话',
     'tab.trial': '试验',
-    'tab.running': '试验 · 运行中',
+    'tab.running': '{tab} · 运行中',
+    'tab.mining': '挖掘任务',
+    'tab.leaderboard': '排行榜',
+    without: '{agent}（不含 {files}）',
     search: '搜索',
     noMatch: '没有匹配的结果。',
 

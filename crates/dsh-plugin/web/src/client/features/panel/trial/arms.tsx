@@ -3,19 +3,21 @@ import { Button, useText } from '../../../frame'
 import { type AgentChoice, AgentField, freshModel, specOf, useModels } from '../agent'
 import { text } from './text'
 
-export const MAX_ARMS = 16
+const MAX_ARMS = 16
 
 interface ArmsProps {
   arms: AgentChoice[]
-  least: number
+  /** Each runs twice: with some files, and without. */
+  hasTwins: boolean
   onChange(arms: AgentChoice[]): void
 }
 
-export function ArmFields({ arms, least, onChange }: ArmsProps) {
+export function ArmFields({ arms, hasTwins, onChange }: ArmsProps) {
   const t = useText(text)
   const fresh = freshModel(useModels(), arms.map(specOf))
+  const most = hasTwins ? MAX_ARMS / 2 : MAX_ARMS
   const labelOf = (index: number) =>
-    arms.length === 2 ? t(index === 0 ? 'baseline' : 'candidate') : t('arm', { n: index + 1 })
+    arms.length === 2 && !hasTwins ? t(index === 0 ? 'baseline' : 'candidate') : t('arm', { n: index + 1 })
   const remover = (index: number) => (
     <Button
       variant="ghost"
@@ -36,16 +38,16 @@ export function ArmFields({ arms, least, onChange }: ArmsProps) {
             label={labelOf(index)}
             agent={arm}
             firstModel={fresh.name}
-            action={arms.length > least && remover(index)}
+            action={arms.length > 1 && remover(index)}
             onChange={(changed) => onChange(arms.map((it, at) => (at === index ? changed : it)))}
           />
         ))}
       </div>
       <div className="dshx-row">
-        <Button disabled={arms.length >= MAX_ARMS} onClick={() => onChange([...arms, fresh])}>
+        <Button disabled={arms.length >= most} onClick={() => onChange([...arms, fresh])}>
           {t('addArm')}
         </Button>
-        <small className="dshx-muted">{t('armsHint', { most: MAX_ARMS })}</small>
+        <small className="dshx-muted">{t('armsHint', { most })}</small>
       </div>
     </>
   )

@@ -9,6 +9,8 @@ export interface Draft {
   folder?: string
   model?: string
   arms?: AgentChoice[]
+  without: string
+  stopEarly: boolean
   source: TaskSource['kind']
   prompt: string
   base: string
@@ -25,6 +27,8 @@ export interface Draft {
 }
 
 const EMPTY: Draft = {
+  without: '',
+  stopEarly: false,
   source: 'prompt',
   prompt: '',
   base: '',
@@ -37,13 +41,19 @@ const EMPTY: Draft = {
 export const draft = remembered('trial', EMPTY)
 
 /** Shows the form, unless a trial is running: then it is there once that has ended. */
-export async function showForm(next: Draft): Promise<void> {
+async function showForm(next: Draft): Promise<void> {
   draft.set(next)
   await call('panel.dismiss', null)
   go('trial')
 }
 
 export const clearDraft = () => draft.set({ ...EMPTY, folder: draft.value.folder })
+
+/** Keeps the arms and limits that were entered, unless they are those of an earlier record. */
+export function runSuite(folder: string, suite: string): Promise<void> {
+  const entered = draft.value.earlier ? EMPTY : draft.value
+  return showForm({ ...entered, folder, source: 'suite', suite, repeats: undefined })
+}
 
 export async function runAgain({ id, title, kind }: HistoryRow): Promise<void> {
   const form = await call('panel.again', id)
@@ -54,6 +64,8 @@ export async function runAgain({ id, title, kind }: HistoryRow): Promise<void> {
     folder: form.folder,
     model: form.model || undefined,
     arms: form.arms.map(choiceOf),
+    without: form.without.join('\n'),
+    stopEarly: form.stop_early,
     source: tasks.kind,
     earlier: { id, title, kind, hasTasks: tasks.kind === 'trial' },
     check: form.check ?? undefined,

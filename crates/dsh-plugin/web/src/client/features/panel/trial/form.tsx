@@ -3,10 +3,12 @@ import { type FormEvent, useState } from 'react'
 import type { CommandsAnswer, Procedure, ProjectCommands, TaskSource, TrialForm } from '../../../../generated'
 import {
   Button,
+  Checkbox,
   call,
   Field,
   format,
   Notice,
+  Problem,
   RouteSelect,
   Select,
   TextInput,
@@ -16,11 +18,12 @@ import {
   useRoutes,
   useText,
 } from '../../../frame'
-import { type AgentChoice, freshModel, specOf, useModels } from '../agent'
+import { type AgentChoice, freshModel, isChosen, specOf, useModels } from '../agent'
 import { CommandField, Consent, CountField, FolderField } from '../fields'
 import { text as panelText } from '../text'
 import { ArmFields } from './arms'
 import { clearDraft, type Draft, draft } from './draft'
+import { Estimate, useEstimate } from './estimate'
 import { text } from './text'
 
 type Change = (part: Partial<Draft>) => void
@@ -35,7 +38,7 @@ function useUsualArms(source: Draft['source']): AgentChoice[] {
 }
 
 function tasksOf({ source, prompt, base, suite, earlier }: Draft): TaskSource {
-  if (source === 'trial' && earlier) return { kind: 'trial', id: earlier.id, title: earlier.title }
+  if (source === 'trial' && earlier) return { kind: 'trial', id: earlier.id }
   return source === 'suite' ? { kind: 'suite', file: suite } : { kind: 'prompt', prompt, base }
 }
 
@@ -115,11 +118,14 @@ export function NewTrial({ folders }: { folders: string[] }) {
   const onModel = arms.filter(
     ({ kind, name }) => ['preset', 'plugin'].includes(kind) || /\b(preset|plugin|patch|set):/.test(name),
   )
-  const isPaired = arms.length === 2 && source === 'prompt'
+  const hasTwins = entered.without.trim() !== ''
+  const isPaired = arms.length === (hasTwins ? 1 : 2) && source === 'prompt'
   const form: TrialForm = {
     folder: folder.trim(),
     model: entered.model ?? usualModel,
     arms: arms.map(specOf),
+    without: entered.without.split('\n'),
+    stop_early: entered.stopEarly,
     tasks: tasksOf(entered),
     check: entered.check ?? null,
     setup: entered.setup ?? null,
@@ -131,6 +137,10 @@ export function NewTrial({ folders }: { folders: string[] }) {
     max_cost: entered.maxCost,
   }
   const sources = (['prompt', 'suite', 'trial'] as const).filter((it) => it !== 'trial' || earlier?.hasTasks)
+  // The prompt's words change no estimate, and a field that is still empty is not yet wrong.
+  const isFilled = project.data && arms.every(isChosen) && form.repeats && form.jobs
+  const tasks = tasksOf({ ...entered, prompt: '…' })
+  const outlook = useEstimate(isFilled ? { kind: 'trial', form: { ...form, tasks } } : undefined)
 
   const { run, busy, error } = useAction()
   const start = (answer: CommandsAnswer | null) =>
@@ -169,8 +179,17 @@ export function NewTrial({ folders }: { folders: string[] }) {
       )}
 
       <h2>{t('arms')}</h2>
-      <ArmFields arms={arms} least={2} onChange={(arms) => change({ arms })} />
+      <ArmFields arms={arms} hasTwins={hasTwins} onChange={(arms) => change({ arms })} />
       <div className="dshx-panel-fields">
+        <Field label={t('without')} hint={t('withoutHint')}>
+          <TextInput
+            code
+            rows={2}
+            placeholder={shared('none')}
+            value={entered.without}
+            onChange={(without) => change({ without })}
+          />
+        </Field>
         {onModel.length > 0 && (
           <Field label={t(arms.length === 2 && onModel.length === 2 ? 'modelForBoth' : 'modelForPresets')}>
             <RouteSelect
@@ -214,14 +233,22 @@ export function NewTrial({ folders }: { folders: string[] }) {
           />
         </Field>
       </div>
-      {error && <Notice tone="error">{error}</Notice>}
+      <Checkbox
+        label={t('stopEarly')}
+        checked={entered.stopEarly}
+        onChange={(stopEarly) => change({ stopEarly })}
+      />
+      <Estimate outlook={outlook} mayStop={entered.stopEarly} />
+      {error && error !== outlook.error && <Problem>{error}</Problem>}
       <div className="dshx-row">
-        <Button type="submit" variant={unconfirmed ? 'outline' : 'primary'} disabled={busy}>
+        <Button
+          guarded
+          type="submit"
+          variant={unconfirmed ? 'outline' : 'primary'}
+          disabled={busy || outlook.isPending}
+        >
           {t('start')}
         </Button>
-        {source === 'prompt' && Number(form.repeats) > 0 && (
-          <span className="dshx-muted">{t('willRun', { n: arms.length * Number(form.repeats) })}</span>
-        )}
       </div>
       {unconfirmed && (
         <Consent

@@ -1,37 +1,56 @@
-// Going on with a stored trial.
+// Going on with a stored trial: making its missing runs, or adding an arm.
 import { type FormEvent, useState } from 'react'
 import type { TrialView } from '../../../../generated'
-import { Button, call, Dialog, Field, format, Notice, TextInput, useAction, useText } from '../../../frame'
+import { Button, call, Dialog, Field, format, Problem, TextInput, useAction, useText } from '../../../frame'
+import { type AgentChoice, AgentField, freshModel, isChosen, specOf, useModels } from '../agent'
 import { go } from '../state'
+import { text as panelText } from '../text'
+import { Estimate, useEstimate } from './estimate'
 import { text } from './text'
 
-const resume = (id: string, max_cost: string) =>
-  call('panel.resume', { id, max_cost, waivers: [] }).then(() => go('trial'))
+const resume = (id: string, max_cost: string, arms: string[]) =>
+  call('panel.resume', { id, arms, max_cost, waivers: [] }).then(() => go('trial'))
 
-function Limit({ trial, onClose }: { trial: TrialView; onClose(): void }) {
+function GoOnDialog({ trial, addsArm, onClose }: { trial: TrialView; addsArm: boolean; onClose(): void }) {
   const t = useText(text)
+  const shared = useText(panelText)
   const { id, planned, made, spent_usd, max_cost_usd } = trial
   const isSpent = (spent_usd ?? 0) >= (max_cost_usd ?? Number.POSITIVE_INFINITY)
   const [limit, setLimit] = useState(isSpent ? '' : String(max_cost_usd ?? ''))
+  const taken = trial.arms.map(({ agent }) => agent)
+  const fresh = freshModel(useModels(), taken)
+  const [arm = fresh, setArm] = useState<AgentChoice>()
+  const added = addsArm && isChosen(arm) ? specOf(arm) : ''
+  const outlook = useEstimate(added ? { kind: 'further_arm', id, arm: added } : undefined)
   const { run, busy, error } = useAction()
   const submit = (event: FormEvent) => {
     event.preventDefault()
-    run(() => resume(id, limit).then(onClose))
+    run(() => resume(id, limit, addsArm ? [added] : []).then(onClose))
   }
+  const figures = { usd: format.money(spent_usd), limit: format.money(max_cost_usd) }
   return (
-    <Dialog title={t('resume')} onClose={onClose}>
+    <Dialog title={t(addsArm ? 'addArm' : 'resume')} onClose={onClose}>
       <form className="dshx-stack" onSubmit={submit}>
-        <div>{t('runsLeft', { n: planned - made })}</div>
+        {addsArm && <div>{t('addArmHint')}</div>}
+        {planned > made && <div>{t('runsLeft', { n: planned - made })}</div>}
+        {addsArm && <AgentField label={t('newArm')} agent={arm} firstModel={fresh.name} onChange={setArm} />}
         <Field
           label={t('maxCost')}
-          hint={t('newLimitHint', { usd: format.money(spent_usd ?? 0), limit: format.money(max_cost_usd) })}
+          hint={t(max_cost_usd === null ? 'firstLimitHint' : 'newLimitHint', figures)}
         >
-          <TextInput required inputMode="decimal" value={limit} onChange={setLimit} />
+          <TextInput
+            required={max_cost_usd !== null}
+            inputMode="decimal"
+            placeholder={max_cost_usd === null ? shared('none') : undefined}
+            value={limit}
+            onChange={setLimit}
+          />
         </Field>
-        {error && <Notice tone="error">{error}</Notice>}
+        <Estimate outlook={outlook} />
+        {error && error !== outlook.error && <Problem>{error}</Problem>}
         <div className="dshx-row">
-          <Button type="submit" variant="primary" disabled={busy}>
-            {t('continue')}
+          <Button guarded type="submit" variant="primary" disabled={busy || outlook.isPending}>
+            {t(addsArm ? 'runArm' : 'continue')}
           </Button>
         </div>
       </form>
@@ -41,18 +60,19 @@ function Limit({ trial, onClose }: { trial: TrialView; onClose(): void }) {
 
 export function GoOn({ trial }: { trial: TrialView }) {
   const t = useText(text)
-  const [isAsking, setAsking] = useState(false)
+  const [asking, setAsking] = useState<'limit' | 'arm'>()
   const { run, busy, error } = useAction()
-  const press = () => (trial.max_cost_usd === null ? run(() => resume(trial.id, '')) : setAsking(true))
+  const press = () => (trial.max_cost_usd === null ? run(() => resume(trial.id, '', [])) : setAsking('limit'))
   return (
     <>
       {trial.can_resume && (
-        <Button variant="primary" disabled={busy} onClick={press}>
+        <Button guarded variant="primary" disabled={busy} onClick={press}>
           {t('resume')}
         </Button>
       )}
-      {error && <Notice tone="error">{error}</Notice>}
-      {isAsking && <Limit trial={trial} onClose={() => setAsking(false)} />}
+      {trial.can_add_arm && <Button onClick={() => setAsking('arm')}>{t('addArm')}</Button>}
+      {error && <Problem>{error}</Problem>}
+      {asking && <GoOnDialog trial={trial} addsArm={asking === 'arm'} onClose={() => setAsking(undefined)} />}
     </>
   )
 }

@@ -1,15 +1,16 @@
 // Every run of a trial: tasks or repeats down, arms across. A run that has ended opens.
 import { useState } from 'react'
-import type { GridRun, TrialRunState, TrialView } from '../../../../generated'
+import type { GridRun, TrialArm, TrialRunState, TrialView } from '../../../../generated'
 import { Badge, Button, format, useText } from '../../../frame'
+import { useAgentName } from '../names'
 import { Facts, type OpenRun, Outcome, RunDialog, SessionLink, useOutcome } from './run'
 import { text } from './text'
 
-export function ArmName({ trial, arm }: { trial: TrialView; arm: number }) {
-  const { label, name } = trial.arms[arm] ?? { label: '', name: '' }
+export function ArmName({ arm }: { arm: TrialArm }) {
+  const name = useAgentName()(arm)
   return (
     <span className="dshx-panel-name" title={name}>
-      <span className="dshx-panel-label">{label}</span> <span>{name}</span>
+      <span className="dshx-panel-label">{arm.label}</span> {name !== arm.label && <span>{name}</span>}
     </span>
   )
 }
@@ -71,12 +72,13 @@ export function Grid({ trial }: { trial: TrialView }) {
   const t = useText(text)
   const [opened, setOpened] = useState<OpenRun>()
   const { id, arms, rows, is_by_task, is_detailed } = trial
+  const names = arms.map(useAgentName())
   const rowTitle = t(is_by_task ? 'task' : arms.length === 2 ? 'pair' : 'repeat')
   const runsOf = (row: string, runs: GridRun[], arm: number) =>
     runs.map(({ block, state }, index) => {
       const place = is_by_task ? [row] : [`${rowTitle} ${row}`]
       if (runs.length > 1) place.push(`${t('repeat')} ${index + 1}`)
-      return { block, arm, state, name: [...place, arms[arm]?.name].join(' · ') }
+      return { block, arm, state, name: [...place, names[arm]].join(' · ') }
     })
   const working = rows
     .flatMap(({ name, cells }) => cells.flatMap((runs, arm) => runsOf(name, runs, arm)))
@@ -102,9 +104,9 @@ export function Grid({ trial }: { trial: TrialView }) {
           <thead>
             <tr>
               <th scope="col">{rowTitle}</th>
-              {arms.map(({ label }, arm) => (
-                <th key={label} scope="col">
-                  <ArmName trial={trial} arm={arm} />
+              {arms.map((arm) => (
+                <th key={arm.label} scope="col">
+                  <ArmName arm={arm} />
                 </th>
               ))}
             </tr>
@@ -115,8 +117,8 @@ export function Grid({ trial }: { trial: TrialView }) {
                 <th scope="row" title={row} data-label={is_detailed ? rowTitle : undefined}>
                   {row}
                 </th>
-                {arms.map(({ label, name: agent }, arm) => (
-                  <td key={label} data-label={agent}>
+                {arms.map(({ label }, arm) => (
+                  <td key={label} data-label={names[arm]}>
                     {runsOf(row, cells[arm] ?? [], arm).map(({ block, state, name }) => (
                       <Cell
                         key={block}

@@ -1,6 +1,6 @@
 // The trial that the panel runs, from its start to its result.
 import type { TrialProgress, Waiver } from '../../../../generated'
-import { Button, call, format, Notice, useAction, useText } from '../../../frame'
+import { Button, call, format, Problem, useAction, useText } from '../../../frame'
 import { Refusal } from '../../verdict/refusal'
 import { showReport } from '../state'
 import { text as panelText } from '../text'
@@ -38,22 +38,25 @@ export function Progress({ progress }: { progress: TrialProgress }) {
             {facts.filter(Boolean).join(' · ')}
           </div>
         </div>
-        {trial && (hasEnded || trial.made > 0) && (
+        <div className="dshx-row">
+          {trial && (hasEnded || trial.made > 0) && (
+            <Button
+              variant={hasEnded && !trial.can_resume ? 'primary' : 'outline'}
+              onClick={() => showReport({ kind: 'record', id: trial.id })}
+            >
+              {t(hasEnded ? 'openReport' : 'reportSoFar')}
+            </Button>
+          )}
+          {trial && hasEnded && <GoOn trial={trial} />}
           <Button
-            variant={hasEnded && !trial.can_resume ? 'primary' : 'outline'}
-            onClick={() => showReport({ kind: 'record', id: trial.id })}
+            guarded
+            variant={hasEnded ? 'outline' : 'danger'}
+            disabled={stage === 'stopping'}
+            onClick={() => run(() => call(hasEnded ? 'panel.dismiss' : 'panel.cancel', null))}
           >
-            {t(hasEnded ? 'openReport' : 'reportSoFar')}
+            {t(!hasEnded ? 'cancel' : trial ? 'another' : 'backToForm')}
           </Button>
-        )}
-        {trial && hasEnded && <GoOn trial={trial} />}
-        <Button
-          variant={hasEnded ? 'outline' : 'danger'}
-          disabled={stage === 'stopping'}
-          onClick={() => run(() => call(hasEnded ? 'panel.dismiss' : 'panel.cancel', null))}
-        >
-          {t(!hasEnded ? 'cancel' : trial ? 'another' : 'backToForm')}
-        </Button>
+        </div>
       </div>
       {!hasEnded && (
         <progress
@@ -67,7 +70,7 @@ export function Progress({ progress }: { progress: TrialProgress }) {
           <Refusal refusal={refusal} busy={busy} onWaive={startWithout} />
         </div>
       )}
-      {problem && <Notice tone="error">{problem}</Notice>}
+      {problem && <Problem>{problem}</Problem>}
       {trial && <Result trial={trial} />}
       {!hasEnded && <p className="dshx-muted">{t('goesOn')}</p>}
     </section>

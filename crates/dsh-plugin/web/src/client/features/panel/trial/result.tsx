@@ -37,15 +37,15 @@ function Arms({ trial }: { trial: TrialView }) {
         </tr>
       </thead>
       <tbody>
-        {trial.arms.map((arm, index) => (
+        {trial.arms.map((arm) => (
           <tr key={arm.label}>
             <th scope="row">
-              <ArmName trial={trial} arm={index} />
+              <ArmName arm={arm} />
             </th>
             <td data-label={t('passRate')} className="dshx-panel-wide">
               {format.percent(arm.rate)}{' '}
               <span className="dshx-muted">
-                {t('passedOf', { passes: arm.passes, runs: arm.checked })}
+                {arm.checked > 0 && t('passedOf', { passes: arm.passes, runs: arm.checked })}
                 {arm.ci95 && ` · ${arm.ci95.map(format.percent).join('–')}`}
               </span>
               <Interval value={arm.rate} ci95={arm.ci95} scale={[0, 1]} />

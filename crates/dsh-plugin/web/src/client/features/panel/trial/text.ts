@@ -43,7 +43,6 @@ export const text = dictionary(
     maxCost: 'Cost limit (US$)',
     maxCostHint: 'For the whole trial. Each model needs a price.',
     start: 'Start trial',
-    willRun: '{n} sessions will run, each billed and in its own copy of the folder.',
     confirmSuite:
       'These tasks ask for the following. A model could have written it. Commands run in the sandbox unless that is off, and agents can read copied files.',
 
@@ -77,7 +76,6 @@ export const text = dictionary(
     spentColumn: 'Spent',
     armsNote:
       'Bars are 95% intervals. The report plots pass rate against cost, and says which arms can be told apart.',
-    stoppedEarly: 'It stopped early, since further runs could not change the answer.',
 
     runs: 'Runs',
     task: 'Task',
@@ -111,6 +109,28 @@ export const text = dictionary(
     noChanges: 'No changes',
     diffCut: 'The diff is cut here.',
     checkOutput: 'Check output',
+
+    without: 'Also run each arm without these files',
+    withoutHint: 'One pattern a line. One arm and AGENTS.md show whether that file helps.',
+    stopEarly: 'Stop early: drop an arm once it is clearly beaten, and end once the answer cannot change',
+    stoppedEarly: 'It stopped early: the runs that were left out were not needed for the answer.',
+    estimate: 'Estimate',
+    estimating: 'Estimating…',
+    willRun: '{n} sessions will run',
+    mayRun: 'At most {n} sessions will run',
+    taskCount: '{n} tasks',
+    about: 'about {figure}',
+    eachBilled: 'Each is billed, and works in its own copy of the folder.',
+    noHistory: 'This project has no earlier runs of {names}, so their time and cost cannot be estimated.',
+    noPrice: 'The earlier runs of {names} have no known cost.',
+    fromHistory:
+      'The figures are means of earlier runs, which may have had other tasks. They leave out the set-up.',
+    comma: ', ',
+    addArmHint:
+      'The new arm runs on the same tasks, as often as the others. Their runs are not paid for again.',
+    newArm: 'New arm',
+    runArm: 'Run this arm',
+    firstLimitHint: 'For the whole trial, with what it has spent so far.',
   },
   {
     tasks: '任务',
@@ -153,7 +173,6 @@ export const text = dictionary(
     maxCost: '费用上限（美元）',
     maxCostHint: '针对整个试验。每个模型都需要有价格。',
     start: '开始试验',
-    willRun: '将运行 {n} 个会话，每个都会计费，并在各自的文件夹副本中工作。',
     confirmSuite:
       '这些任务要求执行以下内容，它可能是模型写的。除非关闭了沙箱，命令都在沙箱中运行；代理可以读取复制的文件。',
 
@@ -186,7 +205,6 @@ export const text = dictionary(
     timePerPass: '每次通过的耗时',
     spentColumn: '总花费',
     armsNote: '横条是 95% 置信区间。报告中有通过率与费用的对照图，并说明哪些组之间确有差异。',
-    stoppedEarly: '试验已提前结束：继续运行也不会改变结论。',
 
     runs: '各次运行',
     task: '任务',
@@ -220,5 +238,25 @@ export const text = dictionary(
     noChanges: '没有改动',
     diffCut: '差异在此截断。',
     checkOutput: '检查输出',
+
+    without: '每一组再在没有这些文件的情况下运行',
+    withoutHint: '每行一个模式。只选一组并填写 AGENTS.md，即可看出该文件是否有帮助。',
+    stopEarly: '提前停止：某一组明显落后时不再运行它，结论不会再变时结束试验',
+    stoppedEarly: '试验已提前结束：省去的运行不影响结论。',
+    estimate: '估算',
+    estimating: '正在估算…',
+    willRun: '将运行 {n} 个会话',
+    mayRun: '最多运行 {n} 个会话',
+    taskCount: '{n} 个任务',
+    about: '约 {figure}',
+    eachBilled: '每个会话都会计费，并在各自的文件夹副本中工作。',
+    noHistory: '本项目没有 {names} 的历史运行，因此无法估算其耗时和费用。',
+    noPrice: '{names} 的历史运行没有已知的费用。',
+    fromHistory: '数字是历史运行的平均值，那些运行的任务可能不同；不含准备命令的耗时。',
+    comma: '、',
+    addArmHint: '新的一组在相同的任务上运行相同的次数。其他组已完成的运行不会再次计费。',
+    newArm: '新的一组',
+    runArm: '运行这一组',
+    firstLimitHint: '针对整个试验，包含已有的花费。',
   },
 )
