@@ -76,8 +76,8 @@ function limitText({ ability, cause, features: features2 }, words = english) {
     features: names.join(words("separator"))
   });
 }
-function fill(text17, values = {}) {
-  return text17.replace(/\{(\w+)\}/g, (whole, name) => String(values[name] ?? whole));
+function fill(text19, values = {}) {
+  return text19.replace(/\{(\w+)\}/g, (whole, name) => String(values[name] ?? whole));
 }
 function messageOf(error) {
   return error instanceof Error ? error.message : String(error);
@@ -235,8 +235,10 @@ function useArming(meaning, onClick) {
     onPointerEnter: (event) => hasSlidUnder(event) && disarm(),
     onClick(event) {
       const isByPointer = event.detail > 0;
-      if (isByPointer && timer.current !== void 0) disarm();
-      else if (event.detail < 2) onClick?.(event);
+      const isEarly = isByPointer && timer.current !== void 0;
+      if (isEarly) disarm();
+      if (isEarly || event.detail > 1) event.preventDefault();
+      else onClick?.(event);
     }
   };
 }
@@ -407,7 +409,7 @@ function mount(ctx, { name, css, setup }) {
       ui.slot("conversation.chat.node", { key: kind }, component);
       ctx.inject(
         ["uiConversation"],
-        (scope) => guarded(kind, () => scope.effect(() => hangNodeAnew(scope, kind, selector)))
+        (scope2) => guarded(kind, () => scope2.effect(() => hangNodeAnew(scope2, kind, selector)))
       );
     },
     resultNode(kind, select, component) {
@@ -422,7 +424,7 @@ function mount(ctx, { name, css, setup }) {
     ui.slot("conversation.chat.node", { key: kind }, component);
     ctx.inject(
       ["uiConversation"],
-      (scope) => guarded(kind, () => scope.effect(() => hangNode(scope, kind, select)))
+      (scope2) => guarded(kind, () => scope2.effect(() => hangNode(scope2, kind, select)))
     );
   }
   guarded(name, () => {
@@ -565,13 +567,13 @@ function useAction() {
 var import_dsh_client_ui_primitives = require("@deepseek-ai/dsh-client-ui-primitives");
 var import_react7 = require("react");
 var import_jsx_runtime3 = require("react/jsx-runtime");
-function Markdown({ text: text17 }) {
+function Markdown({ text: text19 }) {
   const t = useText(text);
   const labels2 = (0, import_react7.useMemo)(
     () => ({ code: { copyLabel: t("copy"), copiedLabel: t("copied") }, footnotes: t("footnotes") }),
     [t]
   );
-  return /* @__PURE__ */ (0, import_jsx_runtime3.jsx)("div", { className: "dshx-markdown", children: /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(Boundary, { fallback: /* @__PURE__ */ (0, import_jsx_runtime3.jsx)("pre", { className: "dshx-pre", children: text17 }), children: /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(import_dsh_client_ui_primitives.MarkdownText, { text: text17, labels: labels2 }) }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime3.jsx)("div", { className: "dshx-markdown", children: /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(Boundary, { fallback: /* @__PURE__ */ (0, import_jsx_runtime3.jsx)("pre", { className: "dshx-pre", children: text19 }), children: /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(import_dsh_client_ui_primitives.MarkdownText, { text: text19, labels: labels2 }) }) });
 }
 
 // src/client/frame/overlays.tsx
@@ -688,8 +690,8 @@ function RouteSelect({ label, value, none, disabled, onChange }) {
 // src/client/frame/sessions.ts
 var sidebar;
 function followSessions(ctx) {
-  ctx.inject(["sidebarRight"], (scope) => {
-    sidebar = scope.sidebarRight;
+  ctx.inject(["sidebarRight"], (scope2) => {
+    sidebar = scope2.sidebarRight;
   });
 }
 function openChild(parent, child) {
@@ -732,9 +734,9 @@ function withEdit(view, edits, path, edit) {
   return !edit || removesNothing ? others : { ...others, [keyOf(path)]: { path, edit } };
 }
 function useDraft() {
-  const draft2 = (0, import_react9.useContext)(DraftContext);
-  if (!draft2) throw new Error("a setting needs the settings page around it");
-  return draft2;
+  const draft3 = (0, import_react9.useContext)(DraftContext);
+  if (!draft3) throw new Error("a setting needs the settings page around it");
+  return draft3;
 }
 function useSettings() {
   const { view, values, refusals, edit } = useDraft();
@@ -747,7 +749,7 @@ function useSettings() {
       default: lookUp(view.defaults, path),
       error: refusals[keyOf(path)],
       set: (json) => edit(path, { json }),
-      type: (text17) => edit(path, { text: text17 }),
+      type: (text19) => edit(path, { text: text19 }),
       revert: () => edit(path)
     };
   };
@@ -904,7 +906,7 @@ function SettingsPage() {
   const tab = all.find(({ id }) => id === selected) ?? all[0];
   if (error) return /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(Problem, { children: error });
   if (!view || !tab) return null;
-  const draft2 = {
+  const draft3 = {
     view,
     values: valuesAfter(view, edits),
     refusals,
@@ -932,7 +934,7 @@ function SettingsPage() {
     /* @__PURE__ */ (0, import_jsx_runtime6.jsx)("h2", { children: "dshx" }),
     /* @__PURE__ */ (0, import_jsx_runtime6.jsx)("p", { className: "dshx-muted", children: t("shared", { path: view.path }) }),
     view.warnings.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(Notice, { tone: "warn", children: view.warnings.join("\n") }),
-    /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(DraftContext.Provider, { value: draft2, children: /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(DraftContext.Provider, { value: draft3, children: /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(
       Tabs,
       {
         label: t("sections"),
@@ -992,11 +994,11 @@ function SettingText({ name, placeholder, code, rows, ...row }) {
 function SettingList({ name, placeholder, ...row }) {
   const setting = useSetting(name, row.label);
   const [typed, setTyped] = (0, import_react11.useState)("");
-  const items = (text17) => text17.split("\n").flatMap((line) => line.trim() || []);
+  const items = (text19) => text19.split("\n").flatMap((line) => line.trim() || []);
   const current = (setting.value ?? []).join("\n");
-  const change = (text17) => {
-    setTyped(text17);
-    setting.set(items(text17));
+  const change = (text19) => {
+    setTyped(text19);
+    setting.set(items(text19));
   };
   return /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(SettingRow, { ...row, error: setting.error, children: (described) => /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(
     TextInput,
@@ -1736,8 +1738,8 @@ function Verdict({ verdict }) {
     ] })
   ] });
 }
-function Quoting({ text: text17 }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(import_jsx_runtime10.Fragment, { children: [...text17.matchAll(/`([^`\n]+)`|[^`]+|`/g)].map(
+function Quoting({ text: text19 }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(import_jsx_runtime10.Fragment, { children: [...text19.matchAll(/`([^`\n]+)`|[^`]+|`/g)].map(
     (match) => match[1] ? /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("code", { children: match[1] }, match.index) : match[0]
   ) });
 }
@@ -4308,7 +4310,7 @@ function SetupForm({ session, chat }) {
 var import_jsx_runtime32 = require("react/jsx-runtime");
 var composer = new Cell(void 0);
 function followComposer(ctx) {
-  ctx.inject(["conversation"], (scope) => composer.set(scope.conversation));
+  ctx.inject(["conversation"], (scope2) => composer.set(scope2.conversation));
 }
 function useBlock(session, reason) {
   const blocks = useCell(composer)?.blocks;
@@ -4601,8 +4603,8 @@ function Cross({ grid: { caption, columns, rows } }) {
       ] }) }),
       /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("tbody", { children: rows.map(({ heading, cells }) => /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("tr", { children: [
         /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("th", { scope: "row", children: heading }),
-        cells.map(({ text: text17, detail, tone }, index) => /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("td", { children: [
-          /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Badge, { tone: TONES3[tone], children: text17 }),
+        cells.map(({ text: text19, detail, tone }, index) => /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("td", { children: [
+          /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Badge, { tone: TONES3[tone], children: text19 }),
           detail && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("small", { children: detail })
         ] }, columns[index]))
       ] }, heading)) })
@@ -4826,9 +4828,9 @@ function Progress({ children }) {
 var import_jsx_runtime42 = require("react/jsx-runtime");
 function Restore({ message, useInput, inputActions }) {
   const t = useText(text9);
-  const draft2 = useInput((input) => input?.draft ?? "");
+  const draft3 = useInput((input) => input?.draft ?? "");
   const restore = () => {
-    if (!draft2.includes(message)) inputActions?.setDraft(draft2.trim() ? `${draft2}
+    if (!draft3.includes(message)) inputActions?.setDraft(draft3.trim() ? `${draft3}
 
 ${message}` : message);
   };
@@ -5425,23 +5427,23 @@ function Editor({ role, onSave, onClose }) {
   const efforts = useEfforts();
   const routes = (useRoutes()?.routes ?? []).map(({ provider, model }) => `${provider}/${model}`);
   const [name, setName] = (0, import_react37.useState)(role?.name ?? "");
-  const [draft2, setDraft] = (0, import_react37.useState)(role?.settings ?? UNSET);
+  const [draft3, setDraft] = (0, import_react37.useState)(role?.settings ?? UNSET);
   const [problem, setProblem] = (0, import_react37.useState)();
   const action = useAction();
   const defaultAgent = useSetting("consult.agent").saved;
   const setAside2 = (0, import_react37.useRef)(/* @__PURE__ */ new Map()).current;
   const change = (fields, next = name) => {
-    setDraft({ ...draft2, ...fields });
+    setDraft({ ...draft3, ...fields });
     setName(next);
     setProblem(void 0);
   };
   const bound = (field) => ({
-    value: draft2[field] ?? "",
+    value: draft3[field] ?? "",
     onChange: (value) => change({ [field]: value || null })
   });
   const chooseAgent = (agent) => {
     const backend = (spec) => backendOf(spec || defaultAgent) ?? (spec || defaultAgent);
-    setAside2.set(backend(draft2.agent), { model: draft2.model, fallback: draft2.fallback });
+    setAside2.set(backend(draft3.agent), { model: draft3.model, fallback: draft3.fallback });
     change({ agent: agent || null, model: null, fallback: null, ...setAside2.get(backend(agent)) });
   };
   const save = (settings) => action.run(async () => {
@@ -5449,7 +5451,7 @@ function Editor({ role, onSave, onClose }) {
     const found = await onSave({ old_name: role?.name ?? null, name: newName, settings, tick: false });
     return found ? setProblem(found) : onClose();
   });
-  const output = draft2.output ?? (role?.built_in ? role.output : "general");
+  const output = draft3.output ?? (role?.built_in ? role.output : "general");
   const names = { "": t("inherit"), ...PROGRAMS };
   const agents = [.../* @__PURE__ */ new Set([...Object.keys(names), ...routes, role?.settings.agent ?? ""])];
   return /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Dialog, { title: role ? t("editRole", { name: words.label(role.name) }) : t("addRole"), onClose, children: /* @__PURE__ */ (0, import_jsx_runtime45.jsxs)("div", { className: "dshx-stack", children: [
@@ -5467,7 +5469,7 @@ function Editor({ role, onSave, onClose }) {
       /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Field, { label: t("agent"), children: /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(
         Select,
         {
-          value: draft2.agent ?? "",
+          value: draft3.agent ?? "",
           onChange: chooseAgent,
           options: agents.map((value) => ({ value, label: names[value] ?? value }))
         }
@@ -5477,7 +5479,7 @@ function Editor({ role, onSave, onClose }) {
       /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Field, { label: t("effort"), children: /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(
         Select,
         {
-          value: draft2.effort ?? "",
+          value: draft3.effort ?? "",
           options: efforts,
           onChange: (effort) => change({ effort: effort || null })
         }
@@ -5499,13 +5501,13 @@ function Editor({ role, onSave, onClose }) {
         Switch,
         {
           label: t("enabled"),
-          checked: draft2.enabled !== false,
+          checked: draft3.enabled !== false,
           onChange: (enabled) => change({ enabled })
         }
       ),
       /* @__PURE__ */ (0, import_jsx_runtime45.jsx)("span", { className: "dshx-grow" }),
       role && /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Button, { variant: "danger", disabled: action.busy, onClick: () => save(null), children: t(role.built_in ? "restore" : "remove") }),
-      /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Button, { variant: "primary", disabled: action.busy, onClick: () => save(draft2), children: t("saveRole") })
+      /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Button, { variant: "primary", disabled: action.busy, onClick: () => save(draft3), children: t("saveRole") })
     ] })
   ] }) });
 }
@@ -5783,7 +5785,7 @@ var consult_default = defineFeature({
 });
 
 // src/client/features/panel/page.tsx
-var import_react49 = require("react");
+var import_react51 = require("react");
 
 // src/client/features/panel/folders.ts
 function useFolders({ useSessions, useWorkspaces }) {
@@ -5798,69 +5800,6 @@ function useFolders({ useSessions, useWorkspaces }) {
 // src/client/features/panel/history.tsx
 var import_react42 = require("react");
 
-// src/client/features/panel/origin.tsx
-var import_jsx_runtime50 = require("react/jsx-runtime");
-function Origin({ folder, ms }) {
-  const date = new Date(ms).toLocaleString(useLanguage(), {
-    month: "short",
-    day: "numeric",
-    hour: "2-digit",
-    minute: "2-digit"
-  });
-  const name = folder?.split(/[\\/]/).findLast(Boolean);
-  return /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("span", { title: folder ?? void 0, children: name ? `${name} · ${date}` : date });
-}
-
-// src/client/features/panel/polling.ts
-var import_react41 = require("react");
-var REFRESH_MS = 3e3;
-function usePolling(reload, isWanted) {
-  (0, import_react41.useEffect)(() => {
-    if (!isWanted) return;
-    const timer = setInterval(() => document.hidden || reload(), REFRESH_MS);
-    return () => clearInterval(timer);
-  }, [reload, isWanted]);
-}
-
-// src/client/features/panel/remembered.ts
-function remembered(name, initial) {
-  const key = `dshx.panel.${name}`;
-  const cell = new Cell(initial);
-  try {
-    cell.set({ ...initial, ...JSON.parse(sessionStorage.getItem(key) ?? "{}") });
-  } catch {
-  }
-  cell.subscribe(() => {
-    try {
-      sessionStorage.setItem(key, JSON.stringify(cell.value));
-    } catch {
-    }
-  });
-  return cell;
-}
-
-// src/client/features/panel/state.ts
-var TABS2 = ["history", "sessions", "trial"];
-var panel = remembered("panel", { isOpen: false });
-var place2 = remembered("place", {
-  tab: "history"
-});
-var opener = null;
-var go = (tab) => place2.set({ tab });
-function showReport(report) {
-  opener = document.activeElement;
-  if (!history.state?.dshxReport) history.pushState({ dshxReport: true }, "");
-  place2.set({ tab: place2.value.tab, report });
-}
-function takeOpener() {
-  const button = opener;
-  opener = null;
-  return button instanceof HTMLButtonElement && button.checkVisibility() ? button : void 0;
-}
-var historySearch = remembered("history", { text: "" });
-var sessionSearch = remembered("sessions", { text: "", subagents: false, runs: false });
-var picked = remembered("picked", {});
-
 // src/client/features/panel/text.ts
 var text14 = dictionary(
   {
@@ -5870,7 +5809,10 @@ var text14 = dictionary(
     "tab.history": "History",
     "tab.sessions": "Two sessions",
     "tab.trial": "Trial",
-    "tab.running": "Trial · running",
+    "tab.running": "{tab} · running",
+    "tab.mining": "Mine tasks",
+    "tab.leaderboard": "Leaderboard",
+    without: "{agent} without {files}",
     search: "Search",
     noMatch: "Nothing matches.",
     searchRecords: "Search by title, agent, result or folder",
@@ -5932,7 +5874,10 @@ var text14 = dictionary(
     "tab.history": "历史",
     "tab.sessions": "两个会话",
     "tab.trial": "试验",
-    "tab.running": "试验 · 运行中",
+    "tab.running": "{tab} · 运行中",
+    "tab.mining": "挖掘任务",
+    "tab.leaderboard": "排行榜",
+    without: "{agent}（不含 {files}）",
     search: "搜索",
     noMatch: "没有匹配的结果。",
     searchRecords: "按标题、代理、结果或文件夹搜索",
@@ -5989,6 +5934,75 @@ var text14 = dictionary(
   }
 );
 
+// src/client/features/panel/names.ts
+function useAgentName() {
+  const t = useText(text14);
+  return ({ agent, without }) => without.length > 0 ? t("without", { agent, files: without.join(", ") }) : agent;
+}
+
+// src/client/features/panel/origin.tsx
+var import_jsx_runtime50 = require("react/jsx-runtime");
+function Origin({ folder, ms }) {
+  const date = new Date(ms).toLocaleString(useLanguage(), {
+    month: "short",
+    day: "numeric",
+    hour: "2-digit",
+    minute: "2-digit"
+  });
+  const name = folder?.split(/[\\/]/).findLast(Boolean);
+  return /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("span", { title: folder ?? void 0, children: name ? `${name} · ${date}` : date });
+}
+
+// src/client/features/panel/polling.ts
+var import_react41 = require("react");
+var REFRESH_MS = 3e3;
+function usePolling(reload, isWanted) {
+  (0, import_react41.useEffect)(() => {
+    if (!isWanted) return;
+    const timer = setInterval(() => document.hidden || reload(), REFRESH_MS);
+    return () => clearInterval(timer);
+  }, [reload, isWanted]);
+}
+
+// src/client/features/panel/remembered.ts
+function remembered(name, initial) {
+  const key = `dshx.panel.${name}`;
+  const cell = new Cell(initial);
+  try {
+    cell.set({ ...initial, ...JSON.parse(sessionStorage.getItem(key) ?? "{}") });
+  } catch {
+  }
+  cell.subscribe(() => {
+    try {
+      sessionStorage.setItem(key, JSON.stringify(cell.value));
+    } catch {
+    }
+  });
+  return cell;
+}
+
+// src/client/features/panel/state.ts
+var TABS2 = ["history", "sessions", "mining", "trial", "leaderboard"];
+var panel = remembered("panel", { isOpen: false });
+var place2 = remembered("place", {
+  tab: "history"
+});
+var opener = null;
+var go = (tab) => place2.set({ tab });
+function showReport(report) {
+  opener = document.activeElement;
+  if (!history.state?.dshxReport) history.pushState({ dshxReport: true }, "");
+  place2.set({ tab: place2.value.tab, report });
+}
+function takeOpener() {
+  const button = opener;
+  opener = null;
+  return button instanceof HTMLButtonElement && button.checkVisibility() ? button : void 0;
+}
+var historySearch = remembered("history", { text: "" });
+var sessionSearch = remembered("sessions", { text: "", subagents: false, runs: false });
+var picked = remembered("picked", {});
+
 // src/client/features/panel/status.tsx
 var import_jsx_runtime51 = require("react/jsx-runtime");
 var TONES6 = {
@@ -6021,7 +6035,7 @@ var text15 = dictionary(
     ownModel: "Its default model",
     package: "Package name, folder, .tgz or git URL",
     packageHint: "Installed for this arm alone. It runs in that arm’s sandbox, and can use the model’s key.",
-    spec: "A name from the settings, acp:COMMAND or cmd:COMMAND"
+    spec: "Such as opencode, acp:COMMAND or your own name for one"
   },
   {
     preset: "预设：{name}",
@@ -6036,7 +6050,7 @@ var text15 = dictionary(
     ownModel: "它的默认模型",
     package: "包名、文件夹、.tgz 或 git 地址",
     packageHint: "只为这一组安装。它在该组的沙箱中运行，并且可以使用模型的密钥。",
-    spec: "设置中的名称、acp:COMMAND 或 cmd:COMMAND"
+    spec: "例如 opencode、acp:COMMAND 或你自定义的名称"
   }
 );
 var KINDS3 = ["model", "claude", "codex", "plugin", "other"];
@@ -6045,6 +6059,7 @@ function specOf({ kind, name }) {
   if (kind === "model" || kind === "other") return value;
   return value || kind === "preset" || kind === "plugin" ? `${kind}:${value}` : kind;
 }
+var isChosen = ({ kind, name }) => kind === "claude" || kind === "codex" || name.trim() !== "";
 function choiceOf(spec) {
   const [, kind, name = ""] = /^(preset|plugin|claude|codex)(?::(.+))?$/s.exec(spec) ?? [];
   if (kind) return { kind, name };
@@ -6089,6 +6104,8 @@ function AgentField({ label, agent, firstModel, isExpert, action, onChange }) {
 
 // src/client/features/panel/trial/draft.ts
 var EMPTY = {
+  without: "",
+  stopEarly: false,
   source: "prompt",
   prompt: "",
   base: "",
@@ -6104,6 +6121,10 @@ async function showForm(next) {
   go("trial");
 }
 var clearDraft = () => draft.set({ ...EMPTY, folder: draft.value.folder });
+function runSuite(folder, suite) {
+  const entered = draft.value.earlier ? EMPTY : draft.value;
+  return showForm({ ...entered, folder, source: "suite", suite, repeats: void 0 });
+}
 async function runAgain({ id, title, kind }) {
   const form = await call("panel.again", id);
   const { tasks } = form;
@@ -6113,6 +6134,8 @@ async function runAgain({ id, title, kind }) {
     folder: form.folder,
     model: form.model || void 0,
     arms: form.arms.map(choiceOf),
+    without: form.without.join("\n"),
+    stopEarly: form.stop_early,
     source: tasks.kind,
     earlier: { id, title, kind, hasTasks: tasks.kind === "trial" },
     check: form.check ?? void 0,
@@ -6131,6 +6154,7 @@ var PAGE_ROWS = 100;
 function useRowWords() {
   const t = useText(text14);
   const verdicts = useText(text7);
+  const agentName = useAgentName();
   function resultOf(row, agent) {
     const { label, scored, completed, passes, verdict } = agent;
     if (scored === 0) return { words: t(row.state === "running" ? "result.pending" : "result.none") };
@@ -6147,9 +6171,11 @@ function useRowWords() {
     if (!verdict) return { words: t("result.completed") + adopted };
     return { words: verdicts(`verdict.${verdict}`) + adopted, tone: TONES[verdict] };
   }
-  function nameOf(row, { label, agent }) {
+  function nameOf(row, agent) {
+    const { label } = agent;
     if (row.is_blind) return t("blind", { label: label.toUpperCase() });
-    return label.length > 1 ? `${label} = ${agent}` : agent;
+    const isChosen2 = !/^(.|.-without|with|without)$/.test(label) && label !== agent.agent;
+    return isChosen2 ? `${label} = ${agentName(agent)}` : agentName(agent);
   }
   function allOf(row) {
     const agents = row.agents.map((it) => `${nameOf(row, it)} ${resultOf(row, it).words}`);
@@ -6180,7 +6206,7 @@ function Row({ row, onAgain, onDelete }) {
       /* @__PURE__ */ (0, import_jsx_runtime53.jsx)("span", { className: "dshx-panel-agents", children: agents.map((agent) => {
         const { words, tone } = resultOf(row, agent);
         return /* @__PURE__ */ (0, import_jsx_runtime53.jsxs)("span", { className: "dshx-panel-agent", "data-tone": tone ?? "neutral", children: [
-          /* @__PURE__ */ (0, import_jsx_runtime53.jsx)("span", { className: "dshx-clip", title: agent.agent, children: nameOf(row, agent) }),
+          /* @__PURE__ */ (0, import_jsx_runtime53.jsx)("span", { className: "dshx-clip", title: nameOf(row, agent), children: nameOf(row, agent) }),
           " ",
           /* @__PURE__ */ (0, import_jsx_runtime53.jsx)("span", { children: words })
         ] }, agent.label);
@@ -6252,7 +6278,7 @@ function History2({ isShown }) {
         "aria-label": t("search"),
         placeholder: t("searchRecords"),
         value: search,
-        onChange: (text17) => historySearch.set({ text: text17 })
+        onChange: (text19) => historySearch.set({ text: text19 })
       }
     ),
     problem && /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(Notice, { tone: "error", children: problem }),
@@ -6272,14 +6298,549 @@ function History2({ isShown }) {
   ] });
 }
 
+// src/client/features/panel/interval.tsx
+var import_jsx_runtime54 = require("react/jsx-runtime");
+function Interval({ value, ci95, scale: [least, most] }) {
+  const at = (figure) => 100 * (figure - least) / (most - least || 1);
+  return /* @__PURE__ */ (0, import_jsx_runtime54.jsxs)("span", { className: "dshx-panel-interval", "aria-hidden": "true", children: [
+    ci95 && /* @__PURE__ */ (0, import_jsx_runtime54.jsx)("i", { style: { left: `${at(ci95[0])}%`, right: `${100 - at(ci95[1])}%` } }),
+    value !== null && /* @__PURE__ */ (0, import_jsx_runtime54.jsx)("b", { style: { left: `${at(value)}%` } })
+  ] });
+}
+
+// src/client/features/panel/leaderboard.tsx
+var import_jsx_runtime55 = require("react/jsx-runtime");
+var text16 = dictionary(
+  {
+    title: "Leaderboard",
+    project: "Project",
+    allProjects: "All projects",
+    period: "Period",
+    always: "All time",
+    lastDays: "Last {n} days",
+    empty: "No rounds or trials here yet. Each one that ends counts toward this table.",
+    basis: "Rounds: {rounds} · trials: {trials}",
+    agent: "Agent",
+    rating: "Rating, 95% interval",
+    passes: "Passed",
+    adopted: "Adopted",
+    spent: "Spent",
+    passedOf: "{passes} of {checked}",
+    thin: "Too few data",
+    unpriced: "runs without a price: {n}"
+  },
+  {
+    title: "排行榜",
+    project: "项目",
+    allProjects: "全部项目",
+    period: "时间范围",
+    always: "全部时间",
+    lastDays: "最近 {n} 天",
+    empty: "这里还没有对比或试验。每一次结束后都会计入此表。",
+    basis: "对比 {rounds} 轮 · 试验 {trials} 次",
+    agent: "代理",
+    rating: "评分及 95% 区间",
+    passes: "通过",
+    adopted: "采纳",
+    spent: "花费",
+    passedOf: "{passes} / {checked}",
+    thin: "数据不足",
+    unpriced: "另有 {n} 次运行没有价格"
+  }
+);
+var PERIODS = [7, 30, 90];
+var COLUMNS = ["rating", "passes", "adopted", "spent"];
+var scope = remembered("leaderboard", { days: "" });
+function Row2({ entrant, scale }) {
+  const t = useText(text16);
+  const { agent, rating, ci95, is_thin, checked, passes, adopted, cost_usd, unpriced_runs } = entrant;
+  return /* @__PURE__ */ (0, import_jsx_runtime55.jsxs)("tr", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime55.jsxs)("th", { scope: "row", children: [
+      agent,
+      " ",
+      is_thin && /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(Badge, { tone: "warn", children: t("thin") })
+    ] }),
+    /* @__PURE__ */ (0, import_jsx_runtime55.jsxs)("td", { "data-label": t("rating"), className: "dshx-panel-wide", children: [
+      rating === null ? format_exports.UNKNOWN : Math.round(rating),
+      " ",
+      /* @__PURE__ */ (0, import_jsx_runtime55.jsx)("span", { className: "dshx-muted", children: ci95?.map(Math.round).join("–") }),
+      rating !== null && /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(Interval, { value: rating, ci95, scale })
+    ] }),
+    /* @__PURE__ */ (0, import_jsx_runtime55.jsx)("td", { "data-label": t("passes"), children: checked > 0 ? t("passedOf", { passes, checked }) : format_exports.UNKNOWN }),
+    /* @__PURE__ */ (0, import_jsx_runtime55.jsx)("td", { "data-label": t("adopted"), children: adopted }),
+    /* @__PURE__ */ (0, import_jsx_runtime55.jsxs)("td", { "data-label": t("spent"), className: "dshx-panel-facts", children: [
+      format_exports.money(cost_usd),
+      cost_usd !== null && unpriced_runs > 0 && /* @__PURE__ */ (0, import_jsx_runtime55.jsx)("small", { children: t("unpriced", { n: unpriced_runs }) })
+    ] })
+  ] });
+}
+function Leaderboard({ folders }) {
+  const t = useText(text16);
+  const chosen = useCell(scope);
+  const folder = chosen.folder ?? folders[0] ?? "";
+  const days = chosen.days ? Number(chosen.days) : null;
+  const { data, error } = useQuery("panel.leaderboard", { folder: folder || null, days });
+  const project = data?.project ?? folder;
+  const projects = new Set([project, ...data?.projects ?? []].filter(Boolean));
+  const agents = data?.board.agents ?? [];
+  const ends = agents.flatMap(({ rating, ci95 }) => [rating ?? [], ci95 ?? []].flat());
+  const scale = [Math.min(...ends), Math.max(...ends)];
+  return /* @__PURE__ */ (0, import_jsx_runtime55.jsxs)("div", { className: "dshx-stack", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime55.jsxs)("div", { className: "dshx-panel-fields", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(Field, { label: t("project"), children: /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(
+        Select,
+        {
+          value: project,
+          options: [
+            ...[...projects].map((value) => ({ value, label: value })),
+            { value: "", label: t("allProjects") }
+          ],
+          onChange: (folder2) => scope.set({ ...chosen, folder: folder2 })
+        }
+      ) }),
+      /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(Field, { label: t("period"), children: /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(
+        Select,
+        {
+          value: chosen.days,
+          options: [
+            { value: "", label: t("always") },
+            ...PERIODS.map((n) => ({ value: String(n), label: t("lastDays", { n }) }))
+          ],
+          onChange: (days2) => scope.set({ ...chosen, days: days2 })
+        }
+      ) })
+    ] }),
+    error && /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(Problem, { children: error }),
+    data && agents.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime55.jsx)("p", { className: "dshx-panel-empty", children: t("empty") }),
+    data && agents.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime55.jsxs)(import_jsx_runtime55.Fragment, { children: [
+      data.caution && /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(Notice, { tone: "warn", children: data.caution }),
+      /* @__PURE__ */ (0, import_jsx_runtime55.jsxs)("table", { className: "dshx-panel-table dshx-panel-cards", "aria-label": t("title"), children: [
+        /* @__PURE__ */ (0, import_jsx_runtime55.jsx)("thead", { children: /* @__PURE__ */ (0, import_jsx_runtime55.jsx)("tr", { children: ["agent", ...COLUMNS].map((column) => /* @__PURE__ */ (0, import_jsx_runtime55.jsx)("th", { scope: "col", children: t(column) }, column)) }) }),
+        /* @__PURE__ */ (0, import_jsx_runtime55.jsx)("tbody", { children: agents.map((entrant) => /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(Row2, { entrant, scale }, entrant.agent)) })
+      ] }),
+      /* @__PURE__ */ (0, import_jsx_runtime55.jsxs)("div", { className: "dshx-panel-facts", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime55.jsx)("small", { children: t("basis", data.board) }),
+        /* @__PURE__ */ (0, import_jsx_runtime55.jsx)("small", { children: data.hint })
+      ] })
+    ] }),
+    data && data.board.unreadable.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(Notice, { tone: "warn", children: data.board.unreadable.join("\n") })
+  ] });
+}
+
+// src/client/features/panel/mining/form.tsx
+var import_react44 = require("react");
+
+// src/client/features/panel/fields.tsx
+var import_react43 = require("react");
+var import_jsx_runtime56 = require("react/jsx-runtime");
+function FolderField(props) {
+  const t = useText(text14);
+  const list = (0, import_react43.useId)();
+  return /* @__PURE__ */ (0, import_jsx_runtime56.jsxs)(import_jsx_runtime56.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(Field, { label: t("folder"), error: props.error, children: /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(TextInput, { code: true, required: true, list, value: props.value, onChange: props.onChange }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime56.jsx)("datalist", { id: list, children: props.folders.map((path) => /* @__PURE__ */ (0, import_jsx_runtime56.jsx)("option", { value: path }, path)) })
+  ] });
+}
+function CommandField({
+  label,
+  hint,
+  value,
+  placeholder,
+  onChange
+}) {
+  const rows = value.split("\n").reduce((rows2, line) => rows2 + 1 + Math.floor(line.length / 30), 1);
+  return /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(Field, { label, hint, children: /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(TextInput, { code: true, rows, value, placeholder, onChange }) });
+}
+function CountField({ label, hint, value, onChange }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(Field, { label, hint, children: /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(TextInput, { required: true, type: "number", min: 1, value, onChange }) });
+}
+function Consent({ commands, intro, busy, onAnswer }) {
+  const chat = useText(text9);
+  return /* @__PURE__ */ (0, import_jsx_runtime56.jsxs)(
+    "section",
+    {
+      ref: reveal,
+      className: "dshx-chat-question dshx-stack",
+      "aria-label": chat("question"),
+      "aria-live": "polite",
+      children: [
+        /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(CommandsToConfirm, { commands, intro }),
+        /* @__PURE__ */ (0, import_jsx_runtime56.jsxs)("div", { className: "dshx-row", children: [
+          /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(
+            Button,
+            {
+              guarded: true,
+              variant: "primary",
+              disabled: busy,
+              onClick: () => onAnswer({ kind: "allow", commands }),
+              children: chat("allow")
+            }
+          ),
+          !intro && /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(Button, { guarded: true, disabled: busy, onClick: () => onAnswer({ kind: "skip" }), children: chat("skipCommands") })
+        ] })
+      ]
+    }
+  );
+}
+function reveal(element) {
+  element?.scrollIntoView({ block: "nearest" });
+}
+
+// src/client/features/panel/mining/text.ts
+var text17 = dictionary(
+  {
+    intro: "Turn your project’s own commits into tasks. A commit is kept if its tests fail before it and pass with it, three times each. Agents never see those tests, or the fix.",
+    commits: "Commits to look at",
+    commitsHint: "The newest ones. Expect 5% to 20% to become tasks.",
+    checkHint: "The command that runs the tests.",
+    findCheck: "Found from the project’s files",
+    fileHint: "From the project’s folder. You can edit and commit it. One that exists only gains the tasks that it lacks.",
+    useWriter: "Have a model write the prompts from the tests, in place of the commits’ own words",
+    writer: "Writer",
+    maxCost: "Cost limit (US$)",
+    maxCostHint: "For all the prompts together.",
+    start: "Start mining",
+    isFree: "No model is called.",
+    writerIsBilled: "The writer is billed once for each new task.",
+    progress: "Progress of the mining",
+    "stage.reading": "Reading the history",
+    "stage.trying": "Trying the commits that change code and tests",
+    "stage.writing": "Writing the prompts",
+    "stage.stopping": "Stopping",
+    "stage.stopped": "Stopped",
+    "stage.failed": "Failed",
+    "stage.finished": "Finished",
+    done: "{done} of {total}",
+    kept: "tasks so far: {n}",
+    found: "tasks: {n} from {commits} commits",
+    checkedBy: "Check:",
+    task: "Task",
+    dropped: "Dropped",
+    stop: "Stop mining",
+    resume: "Go on from here",
+    runTrial: "Run a trial on these tasks",
+    backToForm: "Back to the form",
+    goesOn: "It goes on if you close this page. After a stop, the same form goes on where it was.",
+    saved: "The tasks are in {file}.",
+    savedSome: "The tasks are in {file}. New to it: {n}.",
+    writerCost: "The writer cost {usd}.",
+    noTasks: "No commit became a task, so no file was written. The reasons are below.",
+    funnel: "From commits to tasks",
+    lookedAt: "Commits looked at",
+    tasks: "Tasks",
+    older: "Older ones, not listed: {n}",
+    flagged: "Look at this one",
+    fix: "Fix: {commit}",
+    promptFrom: "Prompt from: {origin}",
+    hidden: "Hidden tests: {files}"
+  },
+  {
+    intro: "把项目自己的提交变成任务。如果某个提交的测试在它之前失败、在它之后通过（各三次），它就会被保留。代理看不到这些测试，也看不到修复。",
+    commits: "查看的提交数",
+    commitsHint: "从最新的开始。通常有 5% 到 20% 会成为任务。",
+    checkHint: "运行测试的命令。",
+    findCheck: "根据项目文件自动查找",
+    fileHint: "相对于项目文件夹，可以编辑并提交。如果文件已存在，只会追加它缺少的任务。",
+    useWriter: "让模型根据测试撰写提示词，而不使用提交本身的描述",
+    writer: "撰写者",
+    maxCost: "费用上限（美元）",
+    maxCostHint: "针对全部提示词的总和。",
+    start: "开始挖掘",
+    isFree: "不会调用任何模型。",
+    writerIsBilled: "每个新任务会调用一次撰写者并计费。",
+    progress: "挖掘进度",
+    "stage.reading": "正在读取历史",
+    "stage.trying": "正在试运行同时修改代码和测试的提交",
+    "stage.writing": "正在撰写提示词",
+    "stage.stopping": "正在停止",
+    "stage.stopped": "已停止",
+    "stage.failed": "失败",
+    "stage.finished": "已结束",
+    done: "{done} / {total}",
+    kept: "已得到 {n} 个任务",
+    found: "从 {commits} 个提交中得到 {n} 个任务",
+    checkedBy: "检查命令：",
+    task: "任务",
+    dropped: "已舍弃",
+    stop: "停止挖掘",
+    resume: "从这里继续",
+    runTrial: "用这些任务做试验",
+    backToForm: "返回表单",
+    goesOn: "关闭此页面后挖掘仍会继续。停止后，用相同的表单再次开始即可接着进行。",
+    saved: "任务已保存到 {file}。",
+    savedSome: "任务已保存到 {file}，其中新增 {n} 个。",
+    writerCost: "撰写者花费 {usd}。",
+    noTasks: "没有提交成为任务，因此没有写入文件。原因见下。",
+    funnel: "从提交到任务",
+    lookedAt: "查看的提交",
+    tasks: "任务",
+    older: "另有 {n} 个更早的提交未列出",
+    flagged: "需要查看",
+    fix: "修复：{commit}",
+    promptFrom: "提示词来源：{origin}",
+    hidden: "隐藏的测试：{files}"
+  }
+);
+
+// src/client/features/panel/mining/form.tsx
+var import_jsx_runtime57 = require("react/jsx-runtime");
+var draft2 = remembered("mining", { file: "suite.toml", commits: "300", maxCost: "" });
+function NewMining({ folders }) {
+  const t = useText(text17);
+  const shared = useText(text14);
+  const entered = useCell(draft2);
+  const [unconfirmed, setUnconfirmed] = (0, import_react44.useState)();
+  const change = (part) => {
+    setUnconfirmed(null);
+    draft2.set({ ...draft2.value, ...part });
+  };
+  const { file, commits, check, setup, writer, maxCost } = entered;
+  const folder = entered.folder ?? folders[0] ?? "";
+  const project = useQuery("panel.project", folder.trim() || void 0);
+  const firstModel = freshModel(useModels(), []);
+  const form = {
+    folder: folder.trim(),
+    file,
+    commits,
+    check: check ?? null,
+    setup: setup ?? null,
+    writer: writer ? specOf(writer) : null,
+    max_cost: maxCost
+  };
+  const { run, busy, error } = useAction();
+  const start = (answer) => run(async () => setUnconfirmed(await call("panel.mine", { form, answer, is_unconfined: false })));
+  const submit = (event) => {
+    event.preventDefault();
+    start(null);
+  };
+  return /* @__PURE__ */ (0, import_jsx_runtime57.jsxs)("form", { className: "dshx-stack", onSubmit: submit, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime57.jsx)("p", { children: t("intro") }),
+    /* @__PURE__ */ (0, import_jsx_runtime57.jsxs)("div", { className: "dshx-panel-fields", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(
+        FolderField,
+        {
+          value: folder,
+          folders,
+          error: project.error,
+          onChange: (folder2) => change({ folder: folder2 })
+        }
+      ),
+      /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(
+        CountField,
+        {
+          label: t("commits"),
+          hint: t("commitsHint"),
+          value: commits,
+          onChange: (commits2) => change({ commits: commits2 })
+        }
+      ),
+      /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(
+        CommandField,
+        {
+          label: shared("check"),
+          hint: t("checkHint"),
+          placeholder: t("findCheck"),
+          value: check ?? project.data?.check ?? "",
+          onChange: (check2) => change({ check: check2 })
+        }
+      ),
+      /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(
+        CommandField,
+        {
+          label: shared("setup"),
+          hint: shared("setupHint"),
+          placeholder: shared("none"),
+          value: setup ?? project.data?.setup ?? "",
+          onChange: (setup2) => change({ setup: setup2 })
+        }
+      )
+    ] }),
+    /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(Field, { label: shared("suiteFile"), hint: t("fileHint"), children: /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(TextInput, { code: true, required: true, value: file, onChange: (file2) => change({ file: file2 }) }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(
+      Checkbox,
+      {
+        label: t("useWriter"),
+        checked: writer !== void 0,
+        onChange: (isOn) => change({ writer: isOn ? firstModel : void 0 })
+      }
+    ),
+    writer && /* @__PURE__ */ (0, import_jsx_runtime57.jsxs)("div", { className: "dshx-panel-fields", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(
+        AgentField,
+        {
+          isExpert: true,
+          label: t("writer"),
+          agent: writer,
+          firstModel: firstModel.name,
+          onChange: (writer2) => change({ writer: writer2 })
+        }
+      ),
+      /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(Field, { label: t("maxCost"), hint: t("maxCostHint"), children: /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(
+        TextInput,
+        {
+          inputMode: "decimal",
+          placeholder: shared("none"),
+          value: maxCost,
+          onChange: (maxCost2) => change({ maxCost: maxCost2 })
+        }
+      ) })
+    ] }),
+    error && /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(Problem, { children: error }),
+    /* @__PURE__ */ (0, import_jsx_runtime57.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(Button, { guarded: true, type: "submit", variant: unconfirmed ? "outline" : "primary", disabled: busy, children: t("start") }),
+      /* @__PURE__ */ (0, import_jsx_runtime57.jsx)("span", { className: "dshx-muted", children: t(writer ? "writerIsBilled" : "isFree") })
+    ] }),
+    unconfirmed && /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(Consent, { commands: unconfirmed, busy, onAnswer: start })
+  ] });
+}
+
+// src/client/features/panel/mining/result.tsx
+var import_jsx_runtime58 = require("react/jsx-runtime");
+function Stage2({
+  name,
+  count,
+  share,
+  isKept
+}) {
+  return /* @__PURE__ */ (0, import_jsx_runtime58.jsxs)("span", { className: "dshx-panel-stage", "data-kept": isKept || void 0, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime58.jsx)("span", { children: name }),
+    /* @__PURE__ */ (0, import_jsx_runtime58.jsx)("b", { children: count }),
+    /* @__PURE__ */ (0, import_jsx_runtime58.jsx)("i", { style: { width: `${100 * share}%` } })
+  ] });
+}
+function Loss({ step: { reason, dropped, commits }, of }) {
+  const t = useText(text17);
+  return /* @__PURE__ */ (0, import_jsx_runtime58.jsxs)("details", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime58.jsx)("summary", { children: /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(Stage2, { name: reason, count: `−${dropped}`, share: dropped / of }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime58.jsxs)("ul", { children: [
+      commits.map(({ commit, subject, why }) => /* @__PURE__ */ (0, import_jsx_runtime58.jsxs)("li", { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime58.jsx)("code", { className: "dshx-code dshx-muted", children: commit }),
+        " ",
+        subject,
+        why && /* @__PURE__ */ (0, import_jsx_runtime58.jsx)("pre", { className: "dshx-pre", children: why })
+      ] }, commit)),
+      dropped > commits.length && /* @__PURE__ */ (0, import_jsx_runtime58.jsx)("li", { className: "dshx-muted", children: t("older", { n: dropped - commits.length }) })
+    ] })
+  ] });
+}
+function Task({ task: { name, fix, prompt, prompt_from, hidden, flags } }) {
+  const t = useText(text17);
+  return /* @__PURE__ */ (0, import_jsx_runtime58.jsxs)("details", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime58.jsx)("summary", { children: /* @__PURE__ */ (0, import_jsx_runtime58.jsxs)("span", { className: "dshx-row dshx-grow", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime58.jsx)("span", { children: name }),
+      flags.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(Badge, { tone: "warn", children: t("flagged") })
+    ] }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime58.jsxs)("div", { className: "dshx-stack", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(Warnings, { of: flags }),
+      /* @__PURE__ */ (0, import_jsx_runtime58.jsx)("pre", { className: "dshx-pre", children: prompt }),
+      /* @__PURE__ */ (0, import_jsx_runtime58.jsxs)("div", { className: "dshx-panel-facts", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime58.jsx)("small", { children: t("fix", { commit: fix }) }),
+        prompt_from && /* @__PURE__ */ (0, import_jsx_runtime58.jsx)("small", { children: t("promptFrom", { origin: prompt_from }) }),
+        /* @__PURE__ */ (0, import_jsx_runtime58.jsx)("small", { children: t("hidden", { files: hidden.join(", ") }) })
+      ] })
+    ] })
+  ] });
+}
+function Found({ result, commits, file }) {
+  const t = useText(text17);
+  const { tasks, added, funnel, writer_cost_usd, warnings } = result;
+  const saved = [
+    t(added === tasks.length ? "saved" : "savedSome", { file, n: added }),
+    writer_cost_usd !== null && t("writerCost", { usd: format_exports.money(writer_cost_usd) })
+  ];
+  return /* @__PURE__ */ (0, import_jsx_runtime58.jsxs)(import_jsx_runtime58.Fragment, { children: [
+    tasks.length > 0 ? /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(Notice, { tone: "success", children: saved.filter(Boolean).join(" ") }) : /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(Notice, { tone: "warn", children: t("noTasks") }),
+    /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(Warnings, { of: warnings }),
+    /* @__PURE__ */ (0, import_jsx_runtime58.jsxs)("section", { className: "dshx-panel-folds", "aria-label": t("funnel"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime58.jsx)("h2", { children: t("funnel") }),
+      /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(Stage2, { name: t("lookedAt"), count: String(commits), share: 1 }),
+      funnel.map((step) => /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(Loss, { step, of: commits }, step.reason)),
+      /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(Stage2, { isKept: true, name: t("tasks"), count: String(tasks.length), share: tasks.length / (commits || 1) })
+    ] }),
+    tasks.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime58.jsxs)("section", { className: "dshx-panel-folds", "aria-label": t("tasks"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime58.jsx)("h2", { children: t("tasks") }),
+      tasks.map((task) => /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(Task, { task }, task.name))
+    ] })
+  ] });
+}
+
+// src/client/features/panel/mining/progress.tsx
+var import_jsx_runtime59 = require("react/jsx-runtime");
+var isMining = ({ stage }) => ["reading", "trying", "writing", "stopping"].includes(stage);
+function Mining({ mining }) {
+  const t = useText(text17);
+  const { run, busy, error } = useAction();
+  const { asked, stage, check, commits, done, total, kept, recent, result, refusal } = mining;
+  const { folder, file } = asked.form;
+  const isRunning = isMining(mining);
+  const again = (is_unconfined) => run(async () => {
+    if (await call("panel.mine", { ...asked, is_unconfined })) await call("panel.dismiss_mining", null);
+  });
+  const facts = [
+    t(`stage.${stage}`),
+    result && t("found", { n: result.tasks.length, commits }),
+    !result && check !== null && t("done", { done, total }),
+    !result && check !== null && t("kept", { n: kept })
+  ];
+  const problem = mining.error ?? error;
+  return /* @__PURE__ */ (0, import_jsx_runtime59.jsxs)("section", { className: "dshx-stack", "aria-label": t("progress"), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime59.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime59.jsxs)("div", { className: "dshx-panel-heading", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime59.jsx)("h2", { className: "dshx-clip", title: folder, children: file }),
+        /* @__PURE__ */ (0, import_jsx_runtime59.jsx)("div", { className: "dshx-muted", role: "status", children: facts.filter(Boolean).join(" · ") })
+      ] }),
+      /* @__PURE__ */ (0, import_jsx_runtime59.jsxs)("div", { className: "dshx-row", children: [
+        isRunning && /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(
+          Button,
+          {
+            variant: "danger",
+            disabled: stage === "stopping",
+            onClick: () => run(() => call("panel.stop_mining", null)),
+            children: t("stop")
+          }
+        ),
+        stage === "stopped" && /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(Button, { guarded: true, variant: "primary", disabled: busy, onClick: () => again(asked.is_unconfined), children: t("resume") }),
+        result && result.tasks.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(Button, { variant: "primary", onClick: () => run(() => runSuite(folder, file)), children: t("runTrial") }),
+        !isRunning && /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(Button, { guarded: true, onClick: () => run(() => call("panel.dismiss_mining", null)), children: t("backToForm") })
+      ] })
+    ] }),
+    isRunning && /* @__PURE__ */ (0, import_jsx_runtime59.jsx)("progress", { "aria-label": t("progress"), max: total || 1, value: check === null ? void 0 : done }),
+    refusal && /* @__PURE__ */ (0, import_jsx_runtime59.jsx)("div", { className: "dshx-chat-question dshx-stack", role: "alert", children: /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(
+      Refusal,
+      {
+        refusal,
+        busy,
+        onWaive: refusal.kind === "no_sandbox" ? () => again(true) : void 0
+      }
+    ) }),
+    problem && /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(Problem, { children: problem }),
+    check !== null && /* @__PURE__ */ (0, import_jsx_runtime59.jsxs)("div", { className: "dshx-muted dshx-panel-dialog", children: [
+      t("checkedBy"),
+      " ",
+      /* @__PURE__ */ (0, import_jsx_runtime59.jsx)("code", { className: "dshx-code", children: check })
+    ] }),
+    result ? /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(Found, { result, commits, file }) : /* @__PURE__ */ (0, import_jsx_runtime59.jsx)("ul", { className: "dshx-panel-list", children: recent.map(({ commit, subject, why }) => /* @__PURE__ */ (0, import_jsx_runtime59.jsxs)("li", { className: "dshx-panel-item", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime59.jsxs)("span", { className: "dshx-grow", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime59.jsx)("b", { className: "dshx-clip", children: subject }),
+        /* @__PURE__ */ (0, import_jsx_runtime59.jsx)("small", { children: why ? `${commit} · ${why}` : commit })
+      ] }),
+      /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(Badge, { tone: why ? "neutral" : "success", children: t(why ? "dropped" : "task") })
+    ] }, commit)) }),
+    isRunning && /* @__PURE__ */ (0, import_jsx_runtime59.jsx)("p", { className: "dshx-muted", children: t("goesOn") })
+  ] });
+}
+
 // src/client/features/panel/report.tsx
-var import_react45 = require("react");
+var import_react48 = require("react");
 
 // src/client/features/panel/trial/go-on.tsx
-var import_react43 = require("react");
+var import_react46 = require("react");
+
+// src/client/features/panel/trial/estimate.tsx
+var import_react45 = require("react");
 
 // src/client/features/panel/trial/text.ts
-var text16 = dictionary(
+var text18 = dictionary(
   {
     tasks: "Tasks",
     "source.prompt": "One task, written here",
@@ -6319,7 +6880,6 @@ var text16 = dictionary(
     maxCost: "Cost limit (US$)",
     maxCostHint: "For the whole trial. Each model needs a price.",
     start: "Start trial",
-    willRun: "{n} sessions will run, each billed and in its own copy of the folder.",
     confirmSuite: "These tasks ask for the following. A model could have written it. Commands run in the sandbox unless that is off, and agents can read copied files.",
     progress: "Progress of the trial",
     "stage.preparing": "Preparing the arms",
@@ -6349,7 +6909,6 @@ var text16 = dictionary(
     timePerPass: "Time per pass",
     spentColumn: "Spent",
     armsNote: "Bars are 95% intervals. The report plots pass rate against cost, and says which arms can be told apart.",
-    stoppedEarly: "It stopped early, since further runs could not change the answer.",
     runs: "Runs",
     task: "Task",
     pair: "Pair",
@@ -6381,7 +6940,26 @@ var text16 = dictionary(
     changes: "Changes",
     noChanges: "No changes",
     diffCut: "The diff is cut here.",
-    checkOutput: "Check output"
+    checkOutput: "Check output",
+    without: "Also run each arm without these files",
+    withoutHint: "One pattern a line. One arm and AGENTS.md show whether that file helps.",
+    stopEarly: "Stop early: drop an arm once it is clearly beaten, and end once the answer cannot change",
+    stoppedEarly: "It stopped early: the runs that were left out were not needed for the answer.",
+    estimate: "Estimate",
+    estimating: "Estimating…",
+    willRun: "{n} sessions will run",
+    mayRun: "At most {n} sessions will run",
+    taskCount: "{n} tasks",
+    about: "about {figure}",
+    eachBilled: "Each is billed, and works in its own copy of the folder.",
+    noHistory: "This project has no earlier runs of {names}, so their time and cost cannot be estimated.",
+    noPrice: "The earlier runs of {names} have no known cost.",
+    fromHistory: "The figures are means of earlier runs, which may have had other tasks. They leave out the set-up.",
+    comma: ", ",
+    addArmHint: "The new arm runs on the same tasks, as often as the others. Their runs are not paid for again.",
+    newArm: "New arm",
+    runArm: "Run this arm",
+    firstLimitHint: "For the whole trial, with what it has spent so far."
   },
   {
     tasks: "任务",
@@ -6422,7 +7000,6 @@ var text16 = dictionary(
     maxCost: "费用上限（美元）",
     maxCostHint: "针对整个试验。每个模型都需要有价格。",
     start: "开始试验",
-    willRun: "将运行 {n} 个会话，每个都会计费，并在各自的文件夹副本中工作。",
     confirmSuite: "这些任务要求执行以下内容，它可能是模型写的。除非关闭了沙箱，命令都在沙箱中运行；代理可以读取复制的文件。",
     progress: "试验进度",
     "stage.preparing": "正在准备各组",
@@ -6452,7 +7029,6 @@ var text16 = dictionary(
     timePerPass: "每次通过的耗时",
     spentColumn: "总花费",
     armsNote: "横条是 95% 置信区间。报告中有通过率与费用的对照图，并说明哪些组之间确有差异。",
-    stoppedEarly: "试验已提前结束：继续运行也不会改变结论。",
     runs: "各次运行",
     task: "任务",
     pair: "配对",
@@ -6484,84 +7060,159 @@ var text16 = dictionary(
     changes: "改动",
     noChanges: "没有改动",
     diffCut: "差异在此截断。",
-    checkOutput: "检查输出"
+    checkOutput: "检查输出",
+    without: "每一组再在没有这些文件的情况下运行",
+    withoutHint: "每行一个模式。只选一组并填写 AGENTS.md，即可看出该文件是否有帮助。",
+    stopEarly: "提前停止：某一组明显落后时不再运行它，结论不会再变时结束试验",
+    stoppedEarly: "试验已提前结束：省去的运行不影响结论。",
+    estimate: "估算",
+    estimating: "正在估算…",
+    willRun: "将运行 {n} 个会话",
+    mayRun: "最多运行 {n} 个会话",
+    taskCount: "{n} 个任务",
+    about: "约 {figure}",
+    eachBilled: "每个会话都会计费，并在各自的文件夹副本中工作。",
+    noHistory: "本项目没有 {names} 的历史运行，因此无法估算其耗时和费用。",
+    noPrice: "{names} 的历史运行没有已知的费用。",
+    fromHistory: "数字是历史运行的平均值，那些运行的任务可能不同；不含准备命令的耗时。",
+    comma: "、",
+    addArmHint: "新的一组在相同的任务上运行相同的次数。其他组已完成的运行不会再次计费。",
+    newArm: "新的一组",
+    runArm: "运行这一组",
+    firstLimitHint: "针对整个试验，包含已有的花费。"
   }
 );
 
-// src/client/features/panel/trial/go-on.tsx
-var import_jsx_runtime54 = require("react/jsx-runtime");
-var resume = (id, max_cost) => call("panel.resume", { id, max_cost, waivers: [] }).then(() => go("trial"));
-function Limit2({ trial, onClose }) {
-  const t = useText(text16);
-  const { id, planned, made, spent_usd, max_cost_usd } = trial;
-  const isSpent = (spent_usd ?? 0) >= (max_cost_usd ?? Number.POSITIVE_INFINITY);
-  const [limit, setLimit] = (0, import_react43.useState)(isSpent ? "" : String(max_cost_usd ?? ""));
-  const { run, busy, error } = useAction();
-  const submit = (event) => {
-    event.preventDefault();
-    run(() => resume(id, limit).then(onClose));
-  };
-  return /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(Dialog, { title: t("resume"), onClose, children: /* @__PURE__ */ (0, import_jsx_runtime54.jsxs)("form", { className: "dshx-stack", onSubmit: submit, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime54.jsx)("div", { children: t("runsLeft", { n: planned - made }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(
-      Field,
-      {
-        label: t("maxCost"),
-        hint: t("newLimitHint", { usd: format_exports.money(spent_usd ?? 0), limit: format_exports.money(max_cost_usd) }),
-        children: /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(TextInput, { required: true, inputMode: "decimal", value: limit, onChange: setLimit })
-      }
-    ),
-    error && /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(Notice, { tone: "error", children: error }),
-    /* @__PURE__ */ (0, import_jsx_runtime54.jsx)("div", { className: "dshx-row", children: /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(Button, { type: "submit", variant: "primary", disabled: busy, children: t("continue") }) })
-  ] }) });
+// src/client/features/panel/trial/estimate.tsx
+var import_jsx_runtime60 = require("react/jsx-runtime");
+var TYPING_MS = 300;
+function useEstimate(of) {
+  const wanted = JSON.stringify(of);
+  const [asked, setAsked] = (0, import_react45.useState)(wanted);
+  (0, import_react45.useEffect)(() => {
+    const timer = setTimeout(() => setAsked(wanted), TYPING_MS);
+    return () => clearTimeout(timer);
+  }, [wanted]);
+  const { data, error } = useQuery("panel.estimate", asked && JSON.parse(asked));
+  const isPending = of !== void 0 && (asked !== wanted || data === void 0 && error === void 0);
+  return isPending || !of ? { isPending } : { estimate: data, error, isPending };
 }
-function GoOn({ trial }) {
-  const t = useText(text16);
-  const [isAsking, setAsking] = (0, import_react43.useState)(false);
-  const { run, busy, error } = useAction();
-  const press = () => trial.max_cost_usd === null ? run(() => resume(trial.id, "")) : setAsking(true);
-  return /* @__PURE__ */ (0, import_jsx_runtime54.jsxs)(import_jsx_runtime54.Fragment, { children: [
-    trial.can_resume && /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(Button, { variant: "primary", disabled: busy, onClick: press, children: t("resume") }),
-    error && /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(Notice, { tone: "error", children: error }),
-    isAsking && /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(Limit2, { trial, onClose: () => setAsking(false) })
+function Estimate({
+  outlook: { estimate, error, isPending },
+  mayStop
+}) {
+  const t = useText(text18);
+  if (error) return /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(Problem, { tone: "warn", children: error });
+  if (!estimate) return isPending && /* @__PURE__ */ (0, import_jsx_runtime60.jsx)("div", { className: "dshx-panel-estimate dshx-muted", children: t("estimating") });
+  const { tasks, runs, wall_ms, cost_usd, arms } = estimate;
+  const named = (some) => [...new Set(some.map((arm) => arm.agent))].join(t("comma"));
+  const unknown = arms.filter((arm) => arm.history_runs === 0);
+  const known2 = arms.filter((arm) => arm.history_runs > 0);
+  const unpriced = known2.filter((arm) => arm.cost_usd === null);
+  const priced = arms.filter((arm) => arm.cost_usd !== null);
+  const totals = [
+    t(mayStop ? "mayRun" : "willRun", { n: runs }),
+    tasks > 1 && t("taskCount", { n: tasks }),
+    wall_ms !== null && t("about", { figure: format_exports.duration(wall_ms) }),
+    cost_usd !== null && t("about", { figure: format_exports.money(cost_usd) })
+  ];
+  const notes = [
+    t("eachBilled"),
+    unknown.length > 0 && t("noHistory", { names: named(unknown) }),
+    unpriced.length > 0 && t("noPrice", { names: named(unpriced) }),
+    priced.length > 0 && priced.map((arm) => `${arm.agent} ${t("about", { figure: format_exports.money(arm.cost_usd) })}`).join(" · "),
+    known2.length > 0 && t("fromHistory")
+  ];
+  return /* @__PURE__ */ (0, import_jsx_runtime60.jsxs)("section", { className: "dshx-panel-estimate dshx-panel-facts", "aria-label": t("estimate"), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime60.jsx)("b", { children: totals.filter(Boolean).join(" · ") }),
+    notes.map((note) => note && /* @__PURE__ */ (0, import_jsx_runtime60.jsx)("small", { children: note }, note))
   ] });
 }
 
-// src/client/features/panel/interval.tsx
-var import_jsx_runtime55 = require("react/jsx-runtime");
-function Interval({ value, ci95, scale: [least, most] }) {
-  const at = (figure) => 100 * (figure - least) / (most - least || 1);
-  return /* @__PURE__ */ (0, import_jsx_runtime55.jsxs)("span", { className: "dshx-panel-interval", "aria-hidden": "true", children: [
-    ci95 && /* @__PURE__ */ (0, import_jsx_runtime55.jsx)("i", { style: { left: `${at(ci95[0])}%`, right: `${100 - at(ci95[1])}%` } }),
-    value !== null && /* @__PURE__ */ (0, import_jsx_runtime55.jsx)("b", { style: { left: `${at(value)}%` } })
+// src/client/features/panel/trial/go-on.tsx
+var import_jsx_runtime61 = require("react/jsx-runtime");
+var resume = (id, max_cost, arms) => call("panel.resume", { id, arms, max_cost, waivers: [] }).then(() => go("trial"));
+function GoOnDialog({ trial, addsArm, onClose }) {
+  const t = useText(text18);
+  const shared = useText(text14);
+  const { id, planned, made, spent_usd, max_cost_usd } = trial;
+  const isSpent = (spent_usd ?? 0) >= (max_cost_usd ?? Number.POSITIVE_INFINITY);
+  const [limit, setLimit] = (0, import_react46.useState)(isSpent ? "" : String(max_cost_usd ?? ""));
+  const taken = trial.arms.map(({ agent }) => agent);
+  const fresh = freshModel(useModels(), taken);
+  const [arm = fresh, setArm] = (0, import_react46.useState)();
+  const added = addsArm && isChosen(arm) ? specOf(arm) : "";
+  const outlook = useEstimate(added ? { kind: "further_arm", id, arm: added } : void 0);
+  const { run, busy, error } = useAction();
+  const submit = (event) => {
+    event.preventDefault();
+    run(() => resume(id, limit, addsArm ? [added] : []).then(onClose));
+  };
+  const figures = { usd: format_exports.money(spent_usd), limit: format_exports.money(max_cost_usd) };
+  return /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(Dialog, { title: t(addsArm ? "addArm" : "resume"), onClose, children: /* @__PURE__ */ (0, import_jsx_runtime61.jsxs)("form", { className: "dshx-stack", onSubmit: submit, children: [
+    addsArm && /* @__PURE__ */ (0, import_jsx_runtime61.jsx)("div", { children: t("addArmHint") }),
+    planned > made && /* @__PURE__ */ (0, import_jsx_runtime61.jsx)("div", { children: t("runsLeft", { n: planned - made }) }),
+    addsArm && /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(AgentField, { label: t("newArm"), agent: arm, firstModel: fresh.name, onChange: setArm }),
+    /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(
+      Field,
+      {
+        label: t("maxCost"),
+        hint: t(max_cost_usd === null ? "firstLimitHint" : "newLimitHint", figures),
+        children: /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(
+          TextInput,
+          {
+            required: max_cost_usd !== null,
+            inputMode: "decimal",
+            placeholder: max_cost_usd === null ? shared("none") : void 0,
+            value: limit,
+            onChange: setLimit
+          }
+        )
+      }
+    ),
+    /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(Estimate, { outlook }),
+    error && error !== outlook.error && /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(Problem, { children: error }),
+    /* @__PURE__ */ (0, import_jsx_runtime61.jsx)("div", { className: "dshx-row", children: /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(Button, { guarded: true, type: "submit", variant: "primary", disabled: busy || outlook.isPending, children: t(addsArm ? "runArm" : "continue") }) })
+  ] }) });
+}
+function GoOn({ trial }) {
+  const t = useText(text18);
+  const [asking, setAsking] = (0, import_react46.useState)();
+  const { run, busy, error } = useAction();
+  const press = () => trial.max_cost_usd === null ? run(() => resume(trial.id, "", [])) : setAsking("limit");
+  return /* @__PURE__ */ (0, import_jsx_runtime61.jsxs)(import_jsx_runtime61.Fragment, { children: [
+    trial.can_resume && /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(Button, { guarded: true, variant: "primary", disabled: busy, onClick: press, children: t("resume") }),
+    trial.can_add_arm && /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(Button, { onClick: () => setAsking("arm"), children: t("addArm") }),
+    error && /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(Problem, { children: error }),
+    asking && /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(GoOnDialog, { trial, addsArm: asking === "arm", onClose: () => setAsking(void 0) })
   ] });
 }
 
 // src/client/features/panel/trial/grid.tsx
-var import_react44 = require("react");
+var import_react47 = require("react");
 
 // src/client/features/panel/sidebar.ts
 var dsh;
 var settled = /* @__PURE__ */ new Set();
 function tidySidebar(ctx) {
-  ctx.inject(["sessions", "workspaces", "uiWorkspace"], (scope) => {
-    dsh = scope;
+  ctx.inject(["sessions", "workspaces", "uiWorkspace"], (scope2) => {
+    dsh = scope2;
     let queue = Promise.resolve();
     const tidy = () => {
-      const { phase, archivedSessionIds } = scope.workspaces.list.getSnapshot();
+      const { phase, archivedSessionIds } = scope2.workspaces.list.getSnapshot();
       if (phase !== "ready") return;
-      const { ids, byId } = scope.sessions.list.getSnapshot();
+      const { ids, byId } = scope2.sessions.list.getSnapshot();
       const runs = ids.filter((id) => id.startsWith("dshx-") && !settled.has(id) && !byId[id]?.title);
       const archived = new Set(runs.length > 0 ? archivedSessionIds : []);
       for (const id of runs) {
         settled.add(id);
-        if (!archived.has(id)) queue = queue.then(() => scope.uiWorkspace.archiveSession(id)).catch(() => {
+        if (!archived.has(id)) queue = queue.then(() => scope2.uiWorkspace.archiveSession(id)).catch(() => {
         });
       }
     };
     const follow = () => queueMicrotask(tidy);
-    scope.effect(() => scope.sessions.list.subscribe(follow));
-    scope.effect(() => scope.workspaces.list.subscribe(follow));
+    scope2.effect(() => scope2.sessions.list.subscribe(follow));
+    scope2.effect(() => scope2.workspaces.list.subscribe(follow));
     follow();
   });
 }
@@ -6576,10 +7227,10 @@ async function openSession(id) {
 }
 
 // src/client/features/panel/trial/run.tsx
-var import_jsx_runtime56 = require("react/jsx-runtime");
+var import_jsx_runtime62 = require("react/jsx-runtime");
 var hasVerdict = ({ standing, verdict }) => standing === "completed" && verdict !== "not_run";
 function useOutcome(state) {
-  const t = useText(text16);
+  const t = useText(text18);
   const verdicts = useText(text7);
   if (state.kind === "waiting") return { words: t("run.waiting"), tone: "neutral", sign: "·" };
   if (state.kind === "working") return { words: t(`phase.${state.phase}`), tone: "info", sign: "…" };
@@ -6593,114 +7244,114 @@ function useOutcome(state) {
 }
 function Outcome2({ state }) {
   const { words, tone } = useOutcome(state);
-  return hasVerdict(state) ? /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(VerdictBadge, { verdict: state.verdict }) : /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(Badge, { tone, children: words });
+  return hasVerdict(state) ? /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(VerdictBadge, { verdict: state.verdict }) : /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(Badge, { tone, children: words });
 }
 function CheckLine({ title, check }) {
-  const t = useText(text16);
+  const t = useText(text18);
   const words = useWords2();
   const { tests, failing, exit_code: code } = check;
   const facts = [
     tests ? words.counts(tests) : code !== null && t("exit", { code }),
     failing.length > 0 && t("failing", { names: words.list(failing, tests?.failed) })
   ].filter(Boolean);
-  return facts.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime56.jsx)("small", { children: `${title}${facts.join(" · ")}` });
+  return facts.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime62.jsx)("small", { children: `${title}${facts.join(" · ")}` });
 }
 function Facts({
   facts: { check, own_check, confinement, failure, warnings }
 }) {
-  const t = useText(text16);
+  const t = useText(text18);
   const words = useWords2();
-  return /* @__PURE__ */ (0, import_jsx_runtime56.jsxs)("div", { className: "dshx-panel-facts", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(CheckLine, { title: t(own_check ? "baseTests" : "checkResult"), check }),
-    own_check && /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(CheckLine, { title: t("ownTests"), check: own_check }),
-    confinement && /* @__PURE__ */ (0, import_jsx_runtime56.jsx)("small", { children: words.confinement(confinement) }),
-    failure && /* @__PURE__ */ (0, import_jsx_runtime56.jsx)("small", { children: failure }),
-    warnings.map((line) => /* @__PURE__ */ (0, import_jsx_runtime56.jsx)("small", { children: line }, line))
+  return /* @__PURE__ */ (0, import_jsx_runtime62.jsxs)("div", { className: "dshx-panel-facts", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(CheckLine, { title: t(own_check ? "baseTests" : "checkResult"), check }),
+    own_check && /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(CheckLine, { title: t("ownTests"), check: own_check }),
+    confinement && /* @__PURE__ */ (0, import_jsx_runtime62.jsx)("small", { children: words.confinement(confinement) }),
+    failure && /* @__PURE__ */ (0, import_jsx_runtime62.jsx)("small", { children: failure }),
+    warnings.map((line) => /* @__PURE__ */ (0, import_jsx_runtime62.jsx)("small", { children: line }, line))
   ] });
 }
 function SessionLink({ id, name }) {
-  const t = useText(text16);
+  const t = useText(text18);
   const { run, busy, error } = useAction();
   const open = () => run(async () => {
     if (!await openSession(id)) throw new Error(t("sessionGone"));
   });
-  return /* @__PURE__ */ (0, import_jsx_runtime56.jsxs)(import_jsx_runtime56.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(Button, { variant: "ghost", "aria-label": t("sessionOf", { name }), disabled: busy, onClick: open, children: t("session") }),
-    error && /* @__PURE__ */ (0, import_jsx_runtime56.jsx)("small", { role: "alert", children: error })
+  return /* @__PURE__ */ (0, import_jsx_runtime62.jsxs)(import_jsx_runtime62.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(Button, { variant: "ghost", "aria-label": t("sessionOf", { name }), disabled: busy, onClick: open, children: t("session") }),
+    error && /* @__PURE__ */ (0, import_jsx_runtime62.jsx)("small", { role: "alert", children: error })
   ] });
 }
 function Diff2({ file }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime56.jsxs)("table", { className: "dshx-chat-diff dshx-code", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime56.jsx)("caption", { children: file.path }),
-    /* @__PURE__ */ (0, import_jsx_runtime56.jsx)("tbody", { children: file.lines.map((line, index) => (
+  return /* @__PURE__ */ (0, import_jsx_runtime62.jsxs)("table", { className: "dshx-chat-diff dshx-code", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime62.jsx)("caption", { children: file.path }),
+    /* @__PURE__ */ (0, import_jsx_runtime62.jsx)("tbody", { children: file.lines.map((line, index) => (
       // biome-ignore lint/suspicious/noArrayIndexKey: lines have no id, and are never reordered
-      /* @__PURE__ */ (0, import_jsx_runtime56.jsxs)("tr", { "data-kind": line.kind, children: [
-        /* @__PURE__ */ (0, import_jsx_runtime56.jsx)("td", { children: line.old }),
-        /* @__PURE__ */ (0, import_jsx_runtime56.jsx)("td", { children: line.new }),
-        /* @__PURE__ */ (0, import_jsx_runtime56.jsx)("td", { children: line.text })
+      /* @__PURE__ */ (0, import_jsx_runtime62.jsxs)("tr", { "data-kind": line.kind, children: [
+        /* @__PURE__ */ (0, import_jsx_runtime62.jsx)("td", { children: line.old }),
+        /* @__PURE__ */ (0, import_jsx_runtime62.jsx)("td", { children: line.new }),
+        /* @__PURE__ */ (0, import_jsx_runtime62.jsx)("td", { children: line.text })
       ] }, index)
     )) })
   ] });
 }
 function RunDialog({ run: { name, ...asked }, onClose }) {
-  const t = useText(text16);
+  const t = useText(text18);
   const { data, error } = useQuery("panel.run", asked);
   const state = data?.state.kind === "saved" ? data.state : void 0;
   const session = state?.facts?.session;
-  return /* @__PURE__ */ (0, import_jsx_runtime56.jsxs)(Dialog, { title: name, onClose, children: [
-    error && /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(Notice, { tone: "error", children: error }),
-    data && state && /* @__PURE__ */ (0, import_jsx_runtime56.jsxs)("div", { className: "dshx-stack dshx-panel-dialog", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime56.jsxs)("div", { className: "dshx-row", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(Outcome2, { state }),
-        /* @__PURE__ */ (0, import_jsx_runtime56.jsx)("span", { className: "dshx-panel-heading dshx-muted", children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime62.jsxs)(Dialog, { title: name, onClose, children: [
+    error && /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(Notice, { tone: "error", children: error }),
+    data && state && /* @__PURE__ */ (0, import_jsx_runtime62.jsxs)("div", { className: "dshx-stack dshx-panel-dialog", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime62.jsxs)("div", { className: "dshx-row", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(Outcome2, { state }),
+        /* @__PURE__ */ (0, import_jsx_runtime62.jsx)("span", { className: "dshx-panel-heading dshx-muted", children: [
           format_exports.duration(state.wall_ms),
           data.tool_calls !== null && t("toolCalls", { n: data.tool_calls }),
           data.tokens !== null && t("tokens", { n: format_exports.tokens(data.tokens) }),
           data.cost_usd !== null && format_exports.money(data.cost_usd)
         ].filter(Boolean).join(" · ") }),
-        session && /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(SessionLink, { id: session, name })
+        session && /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(SessionLink, { id: session, name })
       ] }),
-      state.facts && /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(Facts, { facts: state.facts }),
-      /* @__PURE__ */ (0, import_jsx_runtime56.jsx)("h3", { children: t("prompt") }),
-      /* @__PURE__ */ (0, import_jsx_runtime56.jsx)("pre", { className: "dshx-pre", children: data.prompt }),
-      data.reply && /* @__PURE__ */ (0, import_jsx_runtime56.jsxs)(import_jsx_runtime56.Fragment, { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime56.jsx)("h3", { children: t("reply") }),
-        /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(Markdown, { text: data.reply })
+      state.facts && /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(Facts, { facts: state.facts }),
+      /* @__PURE__ */ (0, import_jsx_runtime62.jsx)("h3", { children: t("prompt") }),
+      /* @__PURE__ */ (0, import_jsx_runtime62.jsx)("pre", { className: "dshx-pre", children: data.prompt }),
+      data.reply && /* @__PURE__ */ (0, import_jsx_runtime62.jsxs)(import_jsx_runtime62.Fragment, { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime62.jsx)("h3", { children: t("reply") }),
+        /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(Markdown, { text: data.reply })
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime56.jsx)("h3", { children: t("changes") }),
-      data.files.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime56.jsx)("div", { className: "dshx-muted", children: t("noChanges") }),
-      data.files.map((file) => /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(Diff2, { file }, file.path)),
-      data.is_diff_cut && /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(Notice, { children: t("diffCut") }),
-      data.check_output && /* @__PURE__ */ (0, import_jsx_runtime56.jsxs)(import_jsx_runtime56.Fragment, { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime56.jsx)("h3", { children: t("checkOutput") }),
-        /* @__PURE__ */ (0, import_jsx_runtime56.jsx)("pre", { className: "dshx-pre", children: data.check_output })
+      /* @__PURE__ */ (0, import_jsx_runtime62.jsx)("h3", { children: t("changes") }),
+      data.files.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime62.jsx)("div", { className: "dshx-muted", children: t("noChanges") }),
+      data.files.map((file) => /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(Diff2, { file }, file.path)),
+      data.is_diff_cut && /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(Notice, { children: t("diffCut") }),
+      data.check_output && /* @__PURE__ */ (0, import_jsx_runtime62.jsxs)(import_jsx_runtime62.Fragment, { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime62.jsx)("h3", { children: t("checkOutput") }),
+        /* @__PURE__ */ (0, import_jsx_runtime62.jsx)("pre", { className: "dshx-pre", children: data.check_output })
       ] })
     ] })
   ] });
 }
 
 // src/client/features/panel/trial/grid.tsx
-var import_jsx_runtime57 = require("react/jsx-runtime");
-function ArmName({ trial, arm }) {
-  const { label, name } = trial.arms[arm] ?? { label: "", name: "" };
-  return /* @__PURE__ */ (0, import_jsx_runtime57.jsxs)("span", { className: "dshx-panel-name", title: name, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime57.jsx)("span", { className: "dshx-panel-label", children: label }),
+var import_jsx_runtime63 = require("react/jsx-runtime");
+function ArmName({ arm }) {
+  const name = useAgentName()(arm);
+  return /* @__PURE__ */ (0, import_jsx_runtime63.jsxs)("span", { className: "dshx-panel-name", title: name, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime63.jsx)("span", { className: "dshx-panel-label", children: arm.label }),
     " ",
-    /* @__PURE__ */ (0, import_jsx_runtime57.jsx)("span", { children: name })
+    name !== arm.label && /* @__PURE__ */ (0, import_jsx_runtime63.jsx)("span", { children: name })
   ] });
 }
 function Working({ state }) {
-  const t = useText(text16);
-  return /* @__PURE__ */ (0, import_jsx_runtime57.jsxs)(import_jsx_runtime57.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(Badge, { tone: "info", children: t(`phase.${state.phase}`) }),
+  const t = useText(text18);
+  return /* @__PURE__ */ (0, import_jsx_runtime63.jsxs)(import_jsx_runtime63.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(Badge, { tone: "info", children: t(`phase.${state.phase}`) }),
     " ",
-    /* @__PURE__ */ (0, import_jsx_runtime57.jsx)("span", { className: "dshx-muted", children: t("toolCalls", { n: state.tool_calls }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime57.jsx)("code", { className: "dshx-code dshx-clip", children: state.activity })
+    /* @__PURE__ */ (0, import_jsx_runtime63.jsx)("span", { className: "dshx-muted", children: t("toolCalls", { n: state.tool_calls }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime63.jsx)("code", { className: "dshx-code dshx-clip", children: state.activity })
   ] });
 }
 function Mark({ state, name, onOpen }) {
   const { words, tone, sign } = useOutcome(state);
-  return /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(
     "button",
     {
       type: "button",
@@ -6715,51 +7366,52 @@ function Mark({ state, name, onOpen }) {
   );
 }
 function Detailed({ state, name, onOpen }) {
-  const t = useText(text16);
-  if (state.kind === "waiting") return /* @__PURE__ */ (0, import_jsx_runtime57.jsx)("span", { className: "dshx-muted", children: format_exports.UNKNOWN });
-  if (state.kind === "working") return /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(Working, { state });
-  return /* @__PURE__ */ (0, import_jsx_runtime57.jsxs)(import_jsx_runtime57.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(Outcome2, { state }),
+  const t = useText(text18);
+  if (state.kind === "waiting") return /* @__PURE__ */ (0, import_jsx_runtime63.jsx)("span", { className: "dshx-muted", children: format_exports.UNKNOWN });
+  if (state.kind === "working") return /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(Working, { state });
+  return /* @__PURE__ */ (0, import_jsx_runtime63.jsxs)(import_jsx_runtime63.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(Outcome2, { state }),
     " ",
-    /* @__PURE__ */ (0, import_jsx_runtime57.jsx)("span", { className: "dshx-muted", children: format_exports.duration(state.wall_ms) }),
-    state.facts && /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(Facts, { facts: state.facts }),
-    /* @__PURE__ */ (0, import_jsx_runtime57.jsxs)("span", { className: "dshx-row dshx-panel-links", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(Button, { variant: "ghost", "aria-label": t("openRunOf", { name }), onClick: onOpen, children: t("openRun") }),
-      state.facts?.session && /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(SessionLink, { id: state.facts.session, name })
+    /* @__PURE__ */ (0, import_jsx_runtime63.jsx)("span", { className: "dshx-muted", children: format_exports.duration(state.wall_ms) }),
+    state.facts && /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(Facts, { facts: state.facts }),
+    /* @__PURE__ */ (0, import_jsx_runtime63.jsxs)("span", { className: "dshx-row dshx-panel-links", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(Button, { variant: "ghost", "aria-label": t("openRunOf", { name }), onClick: onOpen, children: t("openRun") }),
+      state.facts?.session && /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(SessionLink, { id: state.facts.session, name })
     ] })
   ] });
 }
 function Grid({ trial }) {
-  const t = useText(text16);
-  const [opened, setOpened] = (0, import_react44.useState)();
+  const t = useText(text18);
+  const [opened, setOpened] = (0, import_react47.useState)();
   const { id, arms, rows, is_by_task, is_detailed } = trial;
+  const names = arms.map(useAgentName());
   const rowTitle = t(is_by_task ? "task" : arms.length === 2 ? "pair" : "repeat");
   const runsOf = (row, runs, arm) => runs.map(({ block, state }, index) => {
     const place3 = is_by_task ? [row] : [`${rowTitle} ${row}`];
     if (runs.length > 1) place3.push(`${t("repeat")} ${index + 1}`);
-    return { block, arm, state, name: [...place3, arms[arm]?.name].join(" · ") };
+    return { block, arm, state, name: [...place3, names[arm]].join(" · ") };
   });
   const working = rows.flatMap(({ name, cells }) => cells.flatMap((runs, arm) => runsOf(name, runs, arm))).flatMap(
     ({ name, block, arm, state }) => state.kind === "working" ? [{ key: `${block}:${arm}`, name, state }] : []
   );
   const Cell2 = is_detailed ? Detailed : Mark;
-  return /* @__PURE__ */ (0, import_jsx_runtime57.jsxs)(import_jsx_runtime57.Fragment, { children: [
-    !is_detailed && working.map(({ key, name, state }) => /* @__PURE__ */ (0, import_jsx_runtime57.jsxs)("div", { className: "dshx-panel-working", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime57.jsx)("div", { className: "dshx-clip", children: name }),
-      /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(Working, { state })
+  return /* @__PURE__ */ (0, import_jsx_runtime63.jsxs)(import_jsx_runtime63.Fragment, { children: [
+    !is_detailed && working.map(({ key, name, state }) => /* @__PURE__ */ (0, import_jsx_runtime63.jsxs)("div", { className: "dshx-panel-working", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime63.jsx)("div", { className: "dshx-clip", children: name }),
+      /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(Working, { state })
     ] }, key)),
-    /* @__PURE__ */ (0, import_jsx_runtime57.jsx)("section", { className: "dshx-panel-scroll", "aria-label": t("runs"), tabIndex: 0, children: /* @__PURE__ */ (0, import_jsx_runtime57.jsxs)(
+    /* @__PURE__ */ (0, import_jsx_runtime63.jsx)("section", { className: "dshx-panel-scroll", "aria-label": t("runs"), tabIndex: 0, children: /* @__PURE__ */ (0, import_jsx_runtime63.jsxs)(
       "table",
       {
         className: `dshx-panel-table ${is_detailed ? "dshx-panel-runs dshx-panel-cards" : "dshx-panel-grid"}`,
         children: [
-          /* @__PURE__ */ (0, import_jsx_runtime57.jsx)("thead", { children: /* @__PURE__ */ (0, import_jsx_runtime57.jsxs)("tr", { children: [
-            /* @__PURE__ */ (0, import_jsx_runtime57.jsx)("th", { scope: "col", children: rowTitle }),
-            arms.map(({ label }, arm) => /* @__PURE__ */ (0, import_jsx_runtime57.jsx)("th", { scope: "col", children: /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(ArmName, { trial, arm }) }, label))
+          /* @__PURE__ */ (0, import_jsx_runtime63.jsx)("thead", { children: /* @__PURE__ */ (0, import_jsx_runtime63.jsxs)("tr", { children: [
+            /* @__PURE__ */ (0, import_jsx_runtime63.jsx)("th", { scope: "col", children: rowTitle }),
+            arms.map((arm) => /* @__PURE__ */ (0, import_jsx_runtime63.jsx)("th", { scope: "col", children: /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(ArmName, { arm }) }, arm.label))
           ] }) }),
-          /* @__PURE__ */ (0, import_jsx_runtime57.jsx)("tbody", { children: rows.map(({ name: row, cells }) => /* @__PURE__ */ (0, import_jsx_runtime57.jsxs)("tr", { children: [
-            /* @__PURE__ */ (0, import_jsx_runtime57.jsx)("th", { scope: "row", title: row, "data-label": is_detailed ? rowTitle : void 0, children: row }),
-            arms.map(({ label, name: agent }, arm) => /* @__PURE__ */ (0, import_jsx_runtime57.jsx)("td", { "data-label": agent, children: runsOf(row, cells[arm] ?? [], arm).map(({ block, state, name }) => /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(
+          /* @__PURE__ */ (0, import_jsx_runtime63.jsx)("tbody", { children: rows.map(({ name: row, cells }) => /* @__PURE__ */ (0, import_jsx_runtime63.jsxs)("tr", { children: [
+            /* @__PURE__ */ (0, import_jsx_runtime63.jsx)("th", { scope: "row", title: row, "data-label": is_detailed ? rowTitle : void 0, children: row }),
+            arms.map(({ label }, arm) => /* @__PURE__ */ (0, import_jsx_runtime63.jsx)("td", { "data-label": names[arm], children: runsOf(row, cells[arm] ?? [], arm).map(({ block, state, name }) => /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(
               Cell2,
               {
                 state,
@@ -6772,15 +7424,15 @@ function Grid({ trial }) {
         ]
       }
     ) }),
-    !is_detailed && /* @__PURE__ */ (0, import_jsx_runtime57.jsx)("small", { className: "dshx-muted", children: t("legend") }),
-    opened && /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(RunDialog, { run: opened, onClose: () => setOpened(void 0) })
+    !is_detailed && /* @__PURE__ */ (0, import_jsx_runtime63.jsx)("small", { className: "dshx-muted", children: t("legend") }),
+    opened && /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(RunDialog, { run: opened, onClose: () => setOpened(void 0) })
   ] });
 }
 
 // src/client/features/panel/trial/result.tsx
-var import_jsx_runtime58 = require("react/jsx-runtime");
+var import_jsx_runtime64 = require("react/jsx-runtime");
 function useTally(trial) {
-  const t = useText(text16);
+  const t = useText(text18);
   if (!trial) return [];
   const { made, planned, lost, spent_usd, max_cost_usd } = trial;
   const [usd, limit] = [format_exports.money(spent_usd), format_exports.money(max_cost_usd)];
@@ -6792,57 +7444,57 @@ function useTally(trial) {
   return facts.filter((fact) => fact !== false);
 }
 function Arms({ trial }) {
-  const t = useText(text16);
+  const t = useText(text18);
   const columns = ["passRate", "costPerPass", "timePerPass", "spentColumn"];
-  return /* @__PURE__ */ (0, import_jsx_runtime58.jsxs)("table", { className: "dshx-panel-table dshx-panel-cards", "aria-label": t("arms"), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime58.jsx)("thead", { children: /* @__PURE__ */ (0, import_jsx_runtime58.jsxs)("tr", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime58.jsx)("th", { scope: "col", children: t("armColumn") }),
-      columns.map((column) => /* @__PURE__ */ (0, import_jsx_runtime58.jsx)("th", { scope: "col", children: t(column) }, column))
+  return /* @__PURE__ */ (0, import_jsx_runtime64.jsxs)("table", { className: "dshx-panel-table dshx-panel-cards", "aria-label": t("arms"), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime64.jsx)("thead", { children: /* @__PURE__ */ (0, import_jsx_runtime64.jsxs)("tr", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime64.jsx)("th", { scope: "col", children: t("armColumn") }),
+      columns.map((column) => /* @__PURE__ */ (0, import_jsx_runtime64.jsx)("th", { scope: "col", children: t(column) }, column))
     ] }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime58.jsx)("tbody", { children: trial.arms.map((arm, index) => /* @__PURE__ */ (0, import_jsx_runtime58.jsxs)("tr", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime58.jsx)("th", { scope: "row", children: /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(ArmName, { trial, arm: index }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime58.jsxs)("td", { "data-label": t("passRate"), className: "dshx-panel-wide", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime64.jsx)("tbody", { children: trial.arms.map((arm) => /* @__PURE__ */ (0, import_jsx_runtime64.jsxs)("tr", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime64.jsx)("th", { scope: "row", children: /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(ArmName, { arm }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime64.jsxs)("td", { "data-label": t("passRate"), className: "dshx-panel-wide", children: [
         format_exports.percent(arm.rate),
         " ",
-        /* @__PURE__ */ (0, import_jsx_runtime58.jsxs)("span", { className: "dshx-muted", children: [
-          t("passedOf", { passes: arm.passes, runs: arm.checked }),
+        /* @__PURE__ */ (0, import_jsx_runtime64.jsxs)("span", { className: "dshx-muted", children: [
+          arm.checked > 0 && t("passedOf", { passes: arm.passes, runs: arm.checked }),
           arm.ci95 && ` · ${arm.ci95.map(format_exports.percent).join("–")}`
         ] }),
-        /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(Interval, { value: arm.rate, ci95: arm.ci95, scale: [0, 1] })
+        /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(Interval, { value: arm.rate, ci95: arm.ci95, scale: [0, 1] })
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime58.jsx)("td", { "data-label": t("costPerPass"), children: format_exports.money(arm.cost_per_pass_usd) }),
-      /* @__PURE__ */ (0, import_jsx_runtime58.jsx)("td", { "data-label": t("timePerPass"), children: format_exports.duration(arm.wall_ms_per_pass) }),
-      /* @__PURE__ */ (0, import_jsx_runtime58.jsx)("td", { "data-label": t("spentColumn"), children: format_exports.money(arm.spent_usd) })
+      /* @__PURE__ */ (0, import_jsx_runtime64.jsx)("td", { "data-label": t("costPerPass"), children: format_exports.money(arm.cost_per_pass_usd) }),
+      /* @__PURE__ */ (0, import_jsx_runtime64.jsx)("td", { "data-label": t("timePerPass"), children: format_exports.duration(arm.wall_ms_per_pass) }),
+      /* @__PURE__ */ (0, import_jsx_runtime64.jsx)("td", { "data-label": t("spentColumn"), children: format_exports.money(arm.spent_usd) })
     ] }, arm.label)) })
   ] });
 }
 function Result2({ trial }) {
-  const t = useText(text16);
-  return /* @__PURE__ */ (0, import_jsx_runtime58.jsxs)(import_jsx_runtime58.Fragment, { children: [
-    trial.headline && /* @__PURE__ */ (0, import_jsx_runtime58.jsx)("p", { className: "dshx-panel-answer", children: trial.headline }),
-    trial.stopped_early && /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(Notice, { tone: "info", children: t("stoppedEarly") }),
-    /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(Warnings, { of: trial.warnings }),
-    trial.arms.some((arm) => arm.checked > 0) && /* @__PURE__ */ (0, import_jsx_runtime58.jsxs)(import_jsx_runtime58.Fragment, { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(Arms, { trial }),
-      /* @__PURE__ */ (0, import_jsx_runtime58.jsx)("small", { className: "dshx-muted", children: t("armsNote") })
+  const t = useText(text18);
+  return /* @__PURE__ */ (0, import_jsx_runtime64.jsxs)(import_jsx_runtime64.Fragment, { children: [
+    trial.headline && /* @__PURE__ */ (0, import_jsx_runtime64.jsx)("p", { className: "dshx-panel-answer", children: trial.headline }),
+    trial.stopped_early && /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(Notice, { tone: "info", children: t("stoppedEarly") }),
+    /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(Warnings, { of: trial.warnings }),
+    trial.arms.some((arm) => arm.checked > 0) && /* @__PURE__ */ (0, import_jsx_runtime64.jsxs)(import_jsx_runtime64.Fragment, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(Arms, { trial }),
+      /* @__PURE__ */ (0, import_jsx_runtime64.jsx)("small", { className: "dshx-muted", children: t("armsNote") })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(Grid, { trial })
+    /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(Grid, { trial })
   ] });
 }
 function StoredTrial({ trial }) {
   const shared = useText(text14);
   const tally = useTally(trial);
-  return /* @__PURE__ */ (0, import_jsx_runtime58.jsx)("div", { className: "dshx-panel", children: /* @__PURE__ */ (0, import_jsx_runtime58.jsxs)("div", { className: "dshx-panel-column dshx-stack", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime58.jsxs)("div", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime58.jsx)("h2", { className: "dshx-clip", children: trial.title }),
-      /* @__PURE__ */ (0, import_jsx_runtime58.jsx)("div", { className: "dshx-muted", children: [shared(`state.${trial.state}`), ...tally].join(" · ") })
+  return /* @__PURE__ */ (0, import_jsx_runtime64.jsx)("div", { className: "dshx-panel", children: /* @__PURE__ */ (0, import_jsx_runtime64.jsxs)("div", { className: "dshx-panel-column dshx-stack", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime64.jsxs)("div", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime64.jsx)("h2", { className: "dshx-clip", children: trial.title }),
+      /* @__PURE__ */ (0, import_jsx_runtime64.jsx)("div", { className: "dshx-muted", children: [shared(`state.${trial.state}`), ...tally].join(" · ") })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(Result2, { trial })
+    /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(Result2, { trial })
   ] }) });
 }
 
 // src/client/features/panel/report.tsx
-var import_jsx_runtime59 = require("react/jsx-runtime");
+var import_jsx_runtime65 = require("react/jsx-runtime");
 var FORMATS = { html: "HTML", md: "Markdown", json: "JSON", csv: "CSV", svg: "SVG", png: "PNG" };
 var DARK = "data-ds-dark-theme";
 function followTheme(changed) {
@@ -6853,33 +7505,33 @@ function followTheme(changed) {
 function Report({ source }) {
   const t = useText(text14);
   const { tab, showsRuns } = useCell(place2);
-  const isDark = (0, import_react45.useSyncExternalStore)(followTheme, () => document.body.hasAttribute(DARK));
+  const isDark = (0, import_react48.useSyncExternalStore)(followTheme, () => document.body.hasAttribute(DARK));
   const { data, error, reload } = useQuery("panel.report", { source, theme: isDark ? "dark" : "light" });
   const stored = useQuery("panel.trial", data?.is_trial && source.kind === "record" ? source.id : void 0);
   const trial = stored.data;
   usePolling(stored.reload, trial?.state === "running" && showsRuns === true);
-  const bar = (0, import_react45.useRef)(null);
-  (0, import_react45.useEffect)(() => bar.current?.focus(), []);
+  const bar = (0, import_react48.useRef)(null);
+  (0, import_react48.useEffect)(() => bar.current?.focus(), []);
   const refresh = () => {
     reload();
     stored.reload();
   };
   const problem = error ?? stored.error;
-  return /* @__PURE__ */ (0, import_jsx_runtime59.jsxs)("div", { className: "dshx dshx-panel-report", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime59.jsxs)("header", { ref: bar, tabIndex: -1, className: "dshx-row dshx-panel-quiet", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime59.jsxs)(Button, { variant: "ghost", onClick: () => go(tab), children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime65.jsxs)("div", { className: "dshx dshx-panel-report", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime65.jsxs)("header", { ref: bar, tabIndex: -1, className: "dshx-row dshx-panel-quiet", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime65.jsxs)(Button, { variant: "ghost", onClick: () => go(tab), children: [
         "← ",
         t("back")
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(Button, { variant: "ghost", onClick: refresh, children: t("refresh") }),
-      trial && /* @__PURE__ */ (0, import_jsx_runtime59.jsxs)(import_jsx_runtime59.Fragment, { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(Button, { onClick: () => place2.set({ ...place2.value, showsRuns: !showsRuns }), children: t(showsRuns ? "showReport" : "showRuns") }),
-        /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(GoOn, { trial })
+      /* @__PURE__ */ (0, import_jsx_runtime65.jsx)(Button, { variant: "ghost", onClick: refresh, children: t("refresh") }),
+      trial && /* @__PURE__ */ (0, import_jsx_runtime65.jsxs)(import_jsx_runtime65.Fragment, { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime65.jsx)(Button, { onClick: () => place2.set({ ...place2.value, showsRuns: !showsRuns }), children: t(showsRuns ? "showReport" : "showRuns") }),
+        /* @__PURE__ */ (0, import_jsx_runtime65.jsx)(GoOn, { trial })
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime59.jsx)("span", { className: "dshx-grow" }),
-      data && /* @__PURE__ */ (0, import_jsx_runtime59.jsxs)("span", { className: "dshx-row", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(Badge, { tone: data.masked > 0 ? "warn" : "neutral", children: t("masked", { n: data.masked }) }),
-        Object.keys(FORMATS).map((format) => /* @__PURE__ */ (0, import_jsx_runtime59.jsxs)(
+      /* @__PURE__ */ (0, import_jsx_runtime65.jsx)("span", { className: "dshx-grow" }),
+      data && /* @__PURE__ */ (0, import_jsx_runtime65.jsxs)("span", { className: "dshx-row", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime65.jsx)(Badge, { tone: data.masked > 0 ? "warn" : "neutral", children: t("masked", { n: data.masked }) }),
+        Object.keys(FORMATS).map((format) => /* @__PURE__ */ (0, import_jsx_runtime65.jsxs)(
           "a",
           {
             download: true,
@@ -6896,16 +7548,16 @@ function Report({ source }) {
         ))
       ] })
     ] }),
-    problem && /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(Notice, { tone: "error", children: problem }),
-    showsRuns && trial && /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(StoredTrial, { trial }),
-    data && !showsRuns && /* @__PURE__ */ (0, import_jsx_runtime59.jsx)("iframe", { title: t("report"), sandbox: "allow-scripts", srcDoc: data.html }, data.html),
-    !data && !error && /* @__PURE__ */ (0, import_jsx_runtime59.jsx)("p", { className: "dshx-panel-empty", children: t("loading") })
+    problem && /* @__PURE__ */ (0, import_jsx_runtime65.jsx)(Notice, { tone: "error", children: problem }),
+    showsRuns && trial && /* @__PURE__ */ (0, import_jsx_runtime65.jsx)(StoredTrial, { trial }),
+    data && !showsRuns && /* @__PURE__ */ (0, import_jsx_runtime65.jsx)("iframe", { title: t("report"), sandbox: "allow-scripts", srcDoc: data.html }, data.html),
+    !data && !error && /* @__PURE__ */ (0, import_jsx_runtime65.jsx)("p", { className: "dshx-panel-empty", children: t("loading") })
   ] });
 }
 
 // src/client/features/panel/sessions.tsx
-var import_react46 = require("react");
-var import_jsx_runtime60 = require("react/jsx-runtime");
+var import_react49 = require("react");
+var import_jsx_runtime66 = require("react/jsx-runtime");
 var SIDES = ["baseline", "candidate"];
 var LETTERS = { baseline: "A", candidate: "B" };
 function pick(side, session) {
@@ -6918,41 +7570,41 @@ function Sessions() {
   const search = useCell(sessionSearch);
   const change = (part) => sessionSearch.set({ ...search, ...part });
   const { data, error } = useQuery("panel.sessions", search);
-  const found = (0, import_react46.useRef)(data);
+  const found = (0, import_react49.useRef)(data);
   found.current = data ?? found.current;
   const chosen = useCell(picked);
   const { baseline, candidate } = chosen;
   const titleOf = (session) => (data?.sessions.find(({ id }) => id === session?.id) ?? session)?.title;
   const compare = () => baseline && candidate && showReport({ kind: "sessions", baseline: baseline.id, candidate: candidate.id });
-  return /* @__PURE__ */ (0, import_jsx_runtime60.jsxs)("div", { className: "dshx-stack", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime60.jsxs)("div", { className: "dshx-panel-picked dshx-row", children: [
-      SIDES.map((side) => /* @__PURE__ */ (0, import_jsx_runtime60.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime66.jsxs)("div", { className: "dshx-stack", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime66.jsxs)("div", { className: "dshx-panel-picked dshx-row", children: [
+      SIDES.map((side) => /* @__PURE__ */ (0, import_jsx_runtime66.jsxs)(
         "div",
         {
           className: "dshx-panel-slot",
           "data-side": side,
           "data-empty": !chosen[side] || void 0,
           children: [
-            /* @__PURE__ */ (0, import_jsx_runtime60.jsx)("span", { className: "dshx-panel-letter", children: LETTERS[side] }),
-            /* @__PURE__ */ (0, import_jsx_runtime60.jsx)("span", { className: "dshx-clip", children: titleOf(chosen[side]) ?? t(`pick.${side}`) })
+            /* @__PURE__ */ (0, import_jsx_runtime66.jsx)("span", { className: "dshx-panel-letter", children: LETTERS[side] }),
+            /* @__PURE__ */ (0, import_jsx_runtime66.jsx)("span", { className: "dshx-clip", children: titleOf(chosen[side]) ?? t(`pick.${side}`) })
           ]
         },
         side
       )),
-      /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(Button, { variant: "primary", disabled: !baseline || !candidate, onClick: compare, children: t("compareSessions") })
+      /* @__PURE__ */ (0, import_jsx_runtime66.jsx)(Button, { variant: "primary", disabled: !baseline || !candidate, onClick: compare, children: t("compareSessions") })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime60.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime60.jsx)("div", { className: "dshx-panel-heading", children: /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime66.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime66.jsx)("div", { className: "dshx-panel-heading", children: /* @__PURE__ */ (0, import_jsx_runtime66.jsx)(
         TextInput,
         {
           type: "search",
           "aria-label": t("search"),
           placeholder: t("search"),
           value: search.text,
-          onChange: (text17) => change({ text: text17 })
+          onChange: (text19) => change({ text: text19 })
         }
       ) }),
-      /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime66.jsx)(
         Checkbox,
         {
           label: t("subagents"),
@@ -6960,19 +7612,19 @@ function Sessions() {
           onChange: (subagents) => change({ subagents })
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(Checkbox, { label: t("ownRuns"), checked: search.runs, onChange: (runs) => change({ runs }) })
+      /* @__PURE__ */ (0, import_jsx_runtime66.jsx)(Checkbox, { label: t("ownRuns"), checked: search.runs, onChange: (runs) => change({ runs }) })
     ] }),
-    error && /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(Notice, { tone: "error", children: error }),
-    found.current?.sessions.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime60.jsx)("p", { className: "dshx-panel-empty", children: t(search.text ? "noMatch" : "noSessions") }),
-    /* @__PURE__ */ (0, import_jsx_runtime60.jsx)("ul", { className: "dshx-panel-list", children: found.current?.sessions.map(({ id, title, route, folder, created_ms }) => /* @__PURE__ */ (0, import_jsx_runtime60.jsxs)("li", { className: "dshx-panel-item", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime60.jsxs)("span", { className: "dshx-grow", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime60.jsx)("b", { className: "dshx-clip", children: title }),
-        /* @__PURE__ */ (0, import_jsx_runtime60.jsxs)("small", { className: "dshx-clip", children: [
+    error && /* @__PURE__ */ (0, import_jsx_runtime66.jsx)(Notice, { tone: "error", children: error }),
+    found.current?.sessions.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime66.jsx)("p", { className: "dshx-panel-empty", children: t(search.text ? "noMatch" : "noSessions") }),
+    /* @__PURE__ */ (0, import_jsx_runtime66.jsx)("ul", { className: "dshx-panel-list", children: found.current?.sessions.map(({ id, title, route, folder, created_ms }) => /* @__PURE__ */ (0, import_jsx_runtime66.jsxs)("li", { className: "dshx-panel-item", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime66.jsxs)("span", { className: "dshx-grow", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime66.jsx)("b", { className: "dshx-clip", children: title }),
+        /* @__PURE__ */ (0, import_jsx_runtime66.jsxs)("small", { className: "dshx-clip", children: [
           route && `${route} · `,
-          /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(Origin, { folder, ms: created_ms })
+          /* @__PURE__ */ (0, import_jsx_runtime66.jsx)(Origin, { folder, ms: created_ms })
         ] })
       ] }),
-      SIDES.map((side) => /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(
+      SIDES.map((side) => /* @__PURE__ */ (0, import_jsx_runtime66.jsx)(
         "button",
         {
           type: "button",
@@ -6986,68 +7638,22 @@ function Sessions() {
         side
       ))
     ] }, id)) }),
-    found.current?.more && /* @__PURE__ */ (0, import_jsx_runtime60.jsx)("p", { className: "dshx-muted", children: t("more") })
+    found.current?.more && /* @__PURE__ */ (0, import_jsx_runtime66.jsx)("p", { className: "dshx-muted", children: t("more") })
   ] });
 }
 
 // src/client/features/panel/trial/form.tsx
-var import_react48 = require("react");
-
-// src/client/features/panel/fields.tsx
-var import_react47 = require("react");
-var import_jsx_runtime61 = require("react/jsx-runtime");
-function FolderField(props) {
-  const t = useText(text14);
-  const list = (0, import_react47.useId)();
-  return /* @__PURE__ */ (0, import_jsx_runtime61.jsxs)(import_jsx_runtime61.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(Field, { label: t("folder"), error: props.error, children: /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(TextInput, { code: true, required: true, list, value: props.value, onChange: props.onChange }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime61.jsx)("datalist", { id: list, children: props.folders.map((path) => /* @__PURE__ */ (0, import_jsx_runtime61.jsx)("option", { value: path }, path)) })
-  ] });
-}
-function CommandField({
-  label,
-  hint,
-  value,
-  placeholder,
-  onChange
-}) {
-  const rows = value.split("\n").reduce((rows2, line) => rows2 + 1 + Math.floor(line.length / 30), 1);
-  return /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(Field, { label, hint, children: /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(TextInput, { code: true, rows, value, placeholder, onChange }) });
-}
-function CountField({ label, hint, value, onChange }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(Field, { label, hint, children: /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(TextInput, { required: true, type: "number", min: 1, value, onChange }) });
-}
-function Consent({ commands, intro, busy, onAnswer }) {
-  const chat = useText(text9);
-  return /* @__PURE__ */ (0, import_jsx_runtime61.jsxs)(
-    "section",
-    {
-      ref: reveal,
-      className: "dshx-chat-question dshx-stack",
-      "aria-label": chat("question"),
-      "aria-live": "polite",
-      children: [
-        /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(CommandsToConfirm, { commands, intro }),
-        /* @__PURE__ */ (0, import_jsx_runtime61.jsxs)("div", { className: "dshx-row", children: [
-          /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(Button, { variant: "primary", disabled: busy, onClick: () => onAnswer({ kind: "allow", commands }), children: chat("allow") }),
-          !intro && /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(Button, { disabled: busy, onClick: () => onAnswer({ kind: "skip" }), children: chat("skipCommands") })
-        ] })
-      ]
-    }
-  );
-}
-function reveal(element) {
-  element?.scrollIntoView({ block: "nearest" });
-}
+var import_react50 = require("react");
 
 // src/client/features/panel/trial/arms.tsx
-var import_jsx_runtime62 = require("react/jsx-runtime");
+var import_jsx_runtime67 = require("react/jsx-runtime");
 var MAX_ARMS = 16;
-function ArmFields({ arms, least, onChange }) {
-  const t = useText(text16);
+function ArmFields({ arms, hasTwins, onChange }) {
+  const t = useText(text18);
   const fresh = freshModel(useModels(), arms.map(specOf));
-  const labelOf = (index) => arms.length === 2 ? t(index === 0 ? "baseline" : "candidate") : t("arm", { n: index + 1 });
-  const remover = (index) => /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(
+  const most = hasTwins ? MAX_ARMS / 2 : MAX_ARMS;
+  const labelOf = (index) => arms.length === 2 && !hasTwins ? t(index === 0 ? "baseline" : "candidate") : t("arm", { n: index + 1 });
+  const remover = (index) => /* @__PURE__ */ (0, import_jsx_runtime67.jsx)(
     Button,
     {
       variant: "ghost",
@@ -7057,27 +7663,27 @@ function ArmFields({ arms, least, onChange }) {
       children: "✕"
     }
   );
-  return /* @__PURE__ */ (0, import_jsx_runtime62.jsxs)(import_jsx_runtime62.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime62.jsx)("div", { className: "dshx-panel-fields", children: arms.map((arm, index) => /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime67.jsxs)(import_jsx_runtime67.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime67.jsx)("div", { className: "dshx-panel-fields", children: arms.map((arm, index) => /* @__PURE__ */ (0, import_jsx_runtime67.jsx)(
       AgentField,
       {
         label: labelOf(index),
         agent: arm,
         firstModel: fresh.name,
-        action: arms.length > least && remover(index),
+        action: arms.length > 1 && remover(index),
         onChange: (changed) => onChange(arms.map((it, at) => at === index ? changed : it))
       },
       index
     )) }),
-    /* @__PURE__ */ (0, import_jsx_runtime62.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(Button, { disabled: arms.length >= MAX_ARMS, onClick: () => onChange([...arms, fresh]), children: t("addArm") }),
-      /* @__PURE__ */ (0, import_jsx_runtime62.jsx)("small", { className: "dshx-muted", children: t("armsHint", { most: MAX_ARMS }) })
+    /* @__PURE__ */ (0, import_jsx_runtime67.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime67.jsx)(Button, { disabled: arms.length >= most, onClick: () => onChange([...arms, fresh]), children: t("addArm") }),
+      /* @__PURE__ */ (0, import_jsx_runtime67.jsx)("small", { className: "dshx-muted", children: t("armsHint", { most }) })
     ] })
   ] });
 }
 
 // src/client/features/panel/trial/form.tsx
-var import_jsx_runtime63 = require("react/jsx-runtime");
+var import_jsx_runtime68 = require("react/jsx-runtime");
 function useUsualArms(source) {
   const presets = useRoutes()?.presets ?? [];
   const models = useModels();
@@ -7086,16 +7692,16 @@ function useUsualArms(source) {
   return [first, presets.find((id) => id === "minimal") ?? first].map((name) => ({ kind: "preset", name }));
 }
 function tasksOf({ source, prompt, base, suite, earlier }) {
-  if (source === "trial" && earlier) return { kind: "trial", id: earlier.id, title: earlier.title };
+  if (source === "trial" && earlier) return { kind: "trial", id: earlier.id };
   return source === "suite" ? { kind: "suite", file: suite } : { kind: "prompt", prompt, base };
 }
 function PromptFields({ entered, project, change }) {
-  const t = useText(text16);
+  const t = useText(text18);
   const shared = useText(text14);
-  return /* @__PURE__ */ (0, import_jsx_runtime63.jsxs)(import_jsx_runtime63.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(Field, { label: t("prompt"), children: /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(TextInput, { required: true, rows: 4, value: entered.prompt, onChange: (prompt) => change({ prompt }) }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime63.jsxs)("div", { className: "dshx-panel-fields", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime68.jsxs)(import_jsx_runtime68.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(Field, { label: t("prompt"), children: /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(TextInput, { required: true, rows: 4, value: entered.prompt, onChange: (prompt) => change({ prompt }) }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime68.jsxs)("div", { className: "dshx-panel-fields", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(
         CommandField,
         {
           label: shared("check"),
@@ -7105,7 +7711,7 @@ function PromptFields({ entered, project, change }) {
           onChange: (check) => change({ check })
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(
         CommandField,
         {
           label: shared("setup"),
@@ -7115,7 +7721,7 @@ function PromptFields({ entered, project, change }) {
           onChange: (setup) => change({ setup })
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(Field, { label: t("protect"), hint: t("protectHint"), children: /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(Field, { label: t("protect"), hint: t("protectHint"), children: /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(
         TextInput,
         {
           code: true,
@@ -7125,7 +7731,7 @@ function PromptFields({ entered, project, change }) {
           onChange: (protect) => change({ protect })
         }
       ) }),
-      /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(Field, { label: t("base"), hint: t("baseHint"), children: /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(Field, { label: t("base"), hint: t("baseHint"), children: /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(
         TextInput,
         {
           code: true,
@@ -7138,18 +7744,18 @@ function PromptFields({ entered, project, change }) {
   ] });
 }
 function Earlier({ entered }) {
-  const t = useText(text16);
+  const t = useText(text18);
   const { earlier, prompt, check, setup, arms } = entered;
   if (!earlier) return null;
   const isMasked = [prompt, check, setup, ...(arms ?? []).map(specOf)].join().includes("[REDACTED:");
   const words = [t(`again.${earlier.kind}`, { id: earlier.id }), isMasked && t("againMasked")];
-  return /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(Notice, { tone: isMasked ? "warn" : "info", action: /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(Button, { onClick: clearDraft, children: t("clear") }), children: words.filter(Boolean).join("\n") });
+  return /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(Notice, { tone: isMasked ? "warn" : "info", action: /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(Button, { onClick: clearDraft, children: t("clear") }), children: words.filter(Boolean).join("\n") });
 }
 function NewTrial({ folders }) {
-  const t = useText(text16);
+  const t = useText(text18);
   const shared = useText(text14);
   const entered = useCell(draft);
-  const [unconfirmed, setUnconfirmed] = (0, import_react48.useState)();
+  const [unconfirmed, setUnconfirmed] = (0, import_react50.useState)();
   const change = (part) => {
     setUnconfirmed(null);
     draft.set({ ...draft.value, ...part });
@@ -7163,11 +7769,14 @@ function NewTrial({ folders }) {
   const onModel = arms.filter(
     ({ kind, name }) => ["preset", "plugin"].includes(kind) || /\b(preset|plugin|patch|set):/.test(name)
   );
-  const isPaired = arms.length === 2 && source === "prompt";
+  const hasTwins = entered.without.trim() !== "";
+  const isPaired = arms.length === (hasTwins ? 1 : 2) && source === "prompt";
   const form = {
     folder: folder.trim(),
     model: entered.model ?? usualModel,
     arms: arms.map(specOf),
+    without: entered.without.split("\n"),
+    stop_early: entered.stopEarly,
     tasks: tasksOf(entered),
     check: entered.check ?? null,
     setup: entered.setup ?? null,
@@ -7179,16 +7788,19 @@ function NewTrial({ folders }) {
     max_cost: entered.maxCost
   };
   const sources = ["prompt", "suite", "trial"].filter((it) => it !== "trial" || earlier?.hasTasks);
+  const isFilled = project.data && arms.every(isChosen) && form.repeats && form.jobs;
+  const tasks = tasksOf({ ...entered, prompt: "…" });
+  const outlook = useEstimate(isFilled ? { kind: "trial", form: { ...form, tasks } } : void 0);
   const { run, busy, error } = useAction();
   const start = (answer) => run(async () => setUnconfirmed(await call("panel.start", { form, answer, waivers: [] })));
   const submit = (event) => {
     event.preventDefault();
     start(null);
   };
-  return /* @__PURE__ */ (0, import_jsx_runtime63.jsxs)("form", { className: "dshx-stack", onSubmit: submit, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(Earlier, { entered }),
-    /* @__PURE__ */ (0, import_jsx_runtime63.jsxs)("div", { className: "dshx-panel-fields", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime68.jsxs)("form", { className: "dshx-stack", onSubmit: submit, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(Earlier, { entered }),
+    /* @__PURE__ */ (0, import_jsx_runtime68.jsxs)("div", { className: "dshx-panel-fields", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(
         FolderField,
         {
           value: folder,
@@ -7197,7 +7809,7 @@ function NewTrial({ folders }) {
           onChange: (folder2) => change({ folder: folder2 })
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(Field, { label: t("tasks"), children: /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(Field, { label: t("tasks"), children: /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(
         Select,
         {
           value: source,
@@ -7209,21 +7821,33 @@ function NewTrial({ folders }) {
         }
       ) })
     ] }),
-    source === "prompt" && /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(PromptFields, { entered, project: project.data, change }),
-    source === "suite" && /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(Field, { label: shared("suiteFile"), hint: t("suiteHint"), children: /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(TextInput, { code: true, required: true, value: entered.suite, onChange: (suite) => change({ suite }) }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime63.jsx)("h2", { children: t("arms") }),
-    /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(ArmFields, { arms, least: 2, onChange: (arms2) => change({ arms: arms2 }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime63.jsx)("div", { className: "dshx-panel-fields", children: onModel.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(Field, { label: t(arms.length === 2 && onModel.length === 2 ? "modelForBoth" : "modelForPresets"), children: /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(
-      RouteSelect,
-      {
-        label: t("modelForPresets"),
-        value: form.model,
-        onChange: (model) => change({ model })
-      }
-    ) }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime63.jsx)("h2", { children: t("limits") }),
-    /* @__PURE__ */ (0, import_jsx_runtime63.jsxs)("div", { className: "dshx-panel-fields", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(
+    source === "prompt" && /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(PromptFields, { entered, project: project.data, change }),
+    source === "suite" && /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(Field, { label: shared("suiteFile"), hint: t("suiteHint"), children: /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(TextInput, { code: true, required: true, value: entered.suite, onChange: (suite) => change({ suite }) }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime68.jsx)("h2", { children: t("arms") }),
+    /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(ArmFields, { arms, hasTwins, onChange: (arms2) => change({ arms: arms2 }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime68.jsxs)("div", { className: "dshx-panel-fields", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(Field, { label: t("without"), hint: t("withoutHint"), children: /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(
+        TextInput,
+        {
+          code: true,
+          rows: 2,
+          placeholder: shared("none"),
+          value: entered.without,
+          onChange: (without) => change({ without })
+        }
+      ) }),
+      onModel.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(Field, { label: t(arms.length === 2 && onModel.length === 2 ? "modelForBoth" : "modelForPresets"), children: /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(
+        RouteSelect,
+        {
+          label: t("modelForPresets"),
+          value: form.model,
+          onChange: (model) => change({ model })
+        }
+      ) })
+    ] }),
+    /* @__PURE__ */ (0, import_jsx_runtime68.jsx)("h2", { children: t("limits") }),
+    /* @__PURE__ */ (0, import_jsx_runtime68.jsxs)("div", { className: "dshx-panel-fields", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(
         CountField,
         {
           label: t(isPaired ? "pairs" : "repeats"),
@@ -7232,7 +7856,7 @@ function NewTrial({ folders }) {
           onChange: (repeats) => change({ repeats })
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(
         CountField,
         {
           label: t("jobs"),
@@ -7241,7 +7865,7 @@ function NewTrial({ folders }) {
           onChange: (jobs) => change({ jobs })
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(Field, { label: t("timeout"), hint: t("timeoutHint"), children: /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(Field, { label: t("timeout"), hint: t("timeoutHint"), children: /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(
         TextInput,
         {
           value: entered.timeout,
@@ -7249,7 +7873,7 @@ function NewTrial({ folders }) {
           onChange: (timeout) => change({ timeout })
         }
       ) }),
-      /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(Field, { label: t("maxCost"), hint: t("maxCostHint"), children: /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(Field, { label: t("maxCost"), hint: t("maxCostHint"), children: /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(
         TextInput,
         {
           inputMode: "decimal",
@@ -7259,12 +7883,27 @@ function NewTrial({ folders }) {
         }
       ) })
     ] }),
-    error && /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(Notice, { tone: "error", children: error }),
-    /* @__PURE__ */ (0, import_jsx_runtime63.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(Button, { type: "submit", variant: unconfirmed ? "outline" : "primary", disabled: busy, children: t("start") }),
-      source === "prompt" && Number(form.repeats) > 0 && /* @__PURE__ */ (0, import_jsx_runtime63.jsx)("span", { className: "dshx-muted", children: t("willRun", { n: arms.length * Number(form.repeats) }) })
-    ] }),
-    unconfirmed && /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(
+      Checkbox,
+      {
+        label: t("stopEarly"),
+        checked: entered.stopEarly,
+        onChange: (stopEarly) => change({ stopEarly })
+      }
+    ),
+    /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(Estimate, { outlook, mayStop: entered.stopEarly }),
+    error && error !== outlook.error && /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(Problem, { children: error }),
+    /* @__PURE__ */ (0, import_jsx_runtime68.jsx)("div", { className: "dshx-row", children: /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(
+      Button,
+      {
+        guarded: true,
+        type: "submit",
+        variant: unconfirmed ? "outline" : "primary",
+        disabled: busy || outlook.isPending,
+        children: t("start")
+      }
+    ) }),
+    unconfirmed && /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(
       Consent,
       {
         commands: unconfirmed,
@@ -7277,9 +7916,9 @@ function NewTrial({ folders }) {
 }
 
 // src/client/features/panel/trial/progress.tsx
-var import_jsx_runtime64 = require("react/jsx-runtime");
+var import_jsx_runtime69 = require("react/jsx-runtime");
 function Progress2({ progress }) {
-  const t = useText(text16);
+  const t = useText(text18);
   const shared = useText(text14);
   const { run, busy, error } = useAction();
   const { stage, trial, refusal, launch, left_ms } = progress;
@@ -7296,32 +7935,35 @@ function Progress2({ progress }) {
     if (launch.kind === "resume") return call("panel.resume", { ...launch.asked, waivers });
     if (await call("panel.start", { ...launch.asked, waivers })) return call("panel.dismiss", null);
   });
-  return /* @__PURE__ */ (0, import_jsx_runtime64.jsxs)("section", { className: "dshx-stack", "aria-label": t("progress"), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime64.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime64.jsxs)("div", { className: "dshx-panel-heading", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime64.jsx)("h2", { className: "dshx-clip", children: trial?.title || shared("tab.trial") }),
-        /* @__PURE__ */ (0, import_jsx_runtime64.jsx)("div", { className: "dshx-muted", role: "status", children: facts.filter(Boolean).join(" · ") })
+  return /* @__PURE__ */ (0, import_jsx_runtime69.jsxs)("section", { className: "dshx-stack", "aria-label": t("progress"), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime69.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime69.jsxs)("div", { className: "dshx-panel-heading", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime69.jsx)("h2", { className: "dshx-clip", children: trial?.title || shared("tab.trial") }),
+        /* @__PURE__ */ (0, import_jsx_runtime69.jsx)("div", { className: "dshx-muted", role: "status", children: facts.filter(Boolean).join(" · ") })
       ] }),
-      trial && (hasEnded || trial.made > 0) && /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(
-        Button,
-        {
-          variant: hasEnded && !trial.can_resume ? "primary" : "outline",
-          onClick: () => showReport({ kind: "record", id: trial.id }),
-          children: t(hasEnded ? "openReport" : "reportSoFar")
-        }
-      ),
-      trial && hasEnded && /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(GoOn, { trial }),
-      /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(
-        Button,
-        {
-          variant: hasEnded ? "outline" : "danger",
-          disabled: stage === "stopping",
-          onClick: () => run(() => call(hasEnded ? "panel.dismiss" : "panel.cancel", null)),
-          children: t(!hasEnded ? "cancel" : trial ? "another" : "backToForm")
-        }
-      )
+      /* @__PURE__ */ (0, import_jsx_runtime69.jsxs)("div", { className: "dshx-row", children: [
+        trial && (hasEnded || trial.made > 0) && /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(
+          Button,
+          {
+            variant: hasEnded && !trial.can_resume ? "primary" : "outline",
+            onClick: () => showReport({ kind: "record", id: trial.id }),
+            children: t(hasEnded ? "openReport" : "reportSoFar")
+          }
+        ),
+        trial && hasEnded && /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(GoOn, { trial }),
+        /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(
+          Button,
+          {
+            guarded: true,
+            variant: hasEnded ? "outline" : "danger",
+            disabled: stage === "stopping",
+            onClick: () => run(() => call(hasEnded ? "panel.dismiss" : "panel.cancel", null)),
+            children: t(!hasEnded ? "cancel" : trial ? "another" : "backToForm")
+          }
+        )
+      ] })
     ] }),
-    !hasEnded && /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(
+    !hasEnded && /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(
       "progress",
       {
         "aria-label": t("progress"),
@@ -7329,26 +7971,26 @@ function Progress2({ progress }) {
         value: trial ? trial.made + trial.lost : void 0
       }
     ),
-    refusal && /* @__PURE__ */ (0, import_jsx_runtime64.jsx)("div", { className: "dshx-chat-question dshx-stack", role: "alert", children: /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(Refusal, { refusal, busy, onWaive: startWithout }) }),
-    problem && /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(Notice, { tone: "error", children: problem }),
-    trial && /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(Result2, { trial }),
-    !hasEnded && /* @__PURE__ */ (0, import_jsx_runtime64.jsx)("p", { className: "dshx-muted", children: t("goesOn") })
+    refusal && /* @__PURE__ */ (0, import_jsx_runtime69.jsx)("div", { className: "dshx-chat-question dshx-stack", role: "alert", children: /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(Refusal, { refusal, busy, onWaive: startWithout }) }),
+    problem && /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(Problem, { children: problem }),
+    trial && /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(Result2, { trial }),
+    !hasEnded && /* @__PURE__ */ (0, import_jsx_runtime69.jsx)("p", { className: "dshx-muted", children: t("goesOn") })
   ] });
 }
 
 // src/client/features/panel/page.tsx
-var import_jsx_runtime65 = require("react/jsx-runtime");
+var import_jsx_runtime70 = require("react/jsx-runtime");
 function useWayBack(isCovered) {
-  const lists = (0, import_react49.useRef)(null);
-  const wasCovered = (0, import_react49.useRef)(isCovered);
-  (0, import_react49.useEffect)(() => {
+  const lists = (0, import_react51.useRef)(null);
+  const wasCovered = (0, import_react51.useRef)(isCovered);
+  (0, import_react51.useEffect)(() => {
     if (wasCovered.current && !isCovered) {
       const tab = lists.current?.querySelector("[role=tab][aria-selected=true]");
       (takeOpener() ?? tab)?.focus();
     }
     wasCovered.current = isCovered;
   }, [isCovered]);
-  (0, import_react49.useEffect)(() => {
+  (0, import_react51.useEffect)(() => {
     const leave = () => history.state?.dshxReport || go(place2.value.tab);
     addEventListener("popstate", leave);
     return () => removeEventListener("popstate", leave);
@@ -7363,25 +8005,34 @@ function Page(props) {
   const folders = useFolders(props);
   const lists = useWayBack(report !== void 0);
   const { data: trial, error } = useQuery("panel.progress", null, "panel.changed");
-  (0, import_react49.useEffect)(() => {
+  const mining = useQuery("panel.mining", null, "panel.mining_changed");
+  (0, import_react51.useEffect)(() => {
     panel.set({ isOpen: true });
     return () => panel.set({ isOpen: false });
   }, []);
+  const isBusy = {
+    trial: Boolean(trial && trial.stage !== "ended"),
+    mining: Boolean(mining.data && isMining(mining.data))
+  };
   const tabs2 = TABS2.map((id) => ({
     id,
-    label: id === "trial" && trial && trial.stage !== "ended" ? t("tab.running") : t(`tab.${id}`)
+    label: isBusy[id] ? t("tab.running", { tab: t(`tab.${id}`) }) : t(`tab.${id}`)
   }));
-  return /* @__PURE__ */ (0, import_jsx_runtime65.jsxs)(import_jsx_runtime65.Fragment, { children: [
-    report && /* @__PURE__ */ (0, import_jsx_runtime65.jsx)(Report, { source: report }),
-    /* @__PURE__ */ (0, import_jsx_runtime65.jsx)("div", { ref: lists, className: "dshx dshx-panel", hidden: report !== void 0, children: /* @__PURE__ */ (0, import_jsx_runtime65.jsxs)("div", { className: "dshx-panel-column", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime65.jsx)("h1", { children: t("title") }),
-      /* @__PURE__ */ (0, import_jsx_runtime65.jsx)("p", { className: "dshx-muted", children: t("intro") }),
-      status2.kind !== "active" && status2.kind !== "starting" ? /* @__PURE__ */ (0, import_jsx_runtime65.jsx)(Notice, { tone: "error", children: why(status2.kind, status2) }) : /* @__PURE__ */ (0, import_jsx_runtime65.jsxs)(Tabs, { label: t("title"), tabs: tabs2, value: tab, onChange: go, children: [
-        tab === "history" && /* @__PURE__ */ (0, import_jsx_runtime65.jsx)(History2, { isShown: !report }),
-        tab === "sessions" && /* @__PURE__ */ (0, import_jsx_runtime65.jsx)(Sessions, {}),
-        tab === "trial" && error && /* @__PURE__ */ (0, import_jsx_runtime65.jsx)(Notice, { tone: "error", children: error }),
-        tab === "trial" && trial && /* @__PURE__ */ (0, import_jsx_runtime65.jsx)(Progress2, { progress: trial }),
-        tab === "trial" && trial === null && /* @__PURE__ */ (0, import_jsx_runtime65.jsx)(NewTrial, { folders })
+  return /* @__PURE__ */ (0, import_jsx_runtime70.jsxs)(import_jsx_runtime70.Fragment, { children: [
+    report && /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(Report, { source: report }),
+    /* @__PURE__ */ (0, import_jsx_runtime70.jsx)("div", { ref: lists, className: "dshx dshx-panel", hidden: report !== void 0, children: /* @__PURE__ */ (0, import_jsx_runtime70.jsxs)("div", { className: "dshx-panel-column", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime70.jsx)("h1", { children: t("title") }),
+      /* @__PURE__ */ (0, import_jsx_runtime70.jsx)("p", { className: "dshx-muted", children: t("intro") }),
+      status2.kind !== "active" && status2.kind !== "starting" ? /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(Notice, { tone: "error", children: why(status2.kind, status2) }) : /* @__PURE__ */ (0, import_jsx_runtime70.jsxs)(Tabs, { label: t("title"), tabs: tabs2, value: tab, onChange: go, children: [
+        tab === "history" && /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(History2, { isShown: !report }),
+        tab === "sessions" && /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(Sessions, {}),
+        tab === "trial" && error && /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(Notice, { tone: "error", children: error }),
+        tab === "trial" && trial && /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(Progress2, { progress: trial }),
+        tab === "trial" && trial === null && /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(NewTrial, { folders }),
+        tab === "mining" && mining.error && /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(Notice, { tone: "error", children: mining.error }),
+        tab === "mining" && mining.data && /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(Mining, { mining: mining.data }),
+        tab === "mining" && mining.data === null && /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(NewMining, { folders }),
+        tab === "leaderboard" && /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(Leaderboard, { folders })
       ] })
     ] }) })
   ] });
@@ -7571,8 +8222,8 @@ button.dshx-panel-letter {
   padding-top: 16px;
   border-top: 1px solid var(--dshx-border);
 }
-.dshx-panel-fields:empty {
-  display: none;
+.dshx-panel small {
+  font-size: 12px;
 }
 .dshx-panel-arm {
   position: relative;
@@ -7623,6 +8274,12 @@ button.dshx-panel-letter {
 .dshx-panel-name {
   color: var(--dshx-text);
   overflow-wrap: anywhere;
+}
+.dshx-panel-grid .dshx-panel-name {
+  display: -webkit-box;
+  overflow: hidden;
+  -webkit-box-orient: vertical;
+  -webkit-line-clamp: 3;
 }
 .dshx-panel-label {
   padding: 1px 6px;
@@ -7726,6 +8383,66 @@ button.dshx-panel-letter {
   font-weight: 600;
 }
 
+.dshx-panel-estimate {
+  min-height: 74px;
+  padding: 8px 10px;
+  border-radius: 10px;
+  background: var(--dshx-fill);
+  overflow-wrap: anywhere;
+}
+.dshx-panel-estimate > b {
+  font-weight: 500;
+}
+
+.dshx-panel-stage {
+  display: grid;
+  flex: 1;
+  grid-template-columns: 1fr auto;
+  gap: 3px 12px;
+}
+.dshx-panel-folds {
+  overflow-wrap: anywhere;
+}
+.dshx-panel-folds > :not(h2) {
+  border-bottom: 1px solid var(--dshx-border);
+}
+.dshx-panel-folds summary,
+.dshx-panel-folds > .dshx-panel-stage {
+  position: relative;
+  padding: 7px 0 7px 18px;
+}
+.dshx-panel-folds summary {
+  display: flex;
+  cursor: pointer;
+}
+.dshx-panel-folds summary::before {
+  content: "›";
+  position: absolute;
+  left: 4px;
+  color: var(--dshx-muted);
+}
+.dshx-panel-folds [open] > summary::before {
+  rotate: 90deg;
+}
+.dshx-panel-folds details > :not(summary) {
+  margin: 0;
+  padding: 0 0 10px 18px;
+  list-style: none;
+}
+.dshx-panel-stage > b {
+  font-weight: 500;
+}
+.dshx-panel-stage > i {
+  grid-column: 1 / -1;
+  min-width: 2px;
+  height: 4px;
+  border-radius: 2px;
+  background: var(--dshx-faint);
+}
+.dshx-panel-stage[data-kept] > i {
+  background: var(--dshx-success);
+}
+
 /* Where columns do not fit, each row is a card whose cells carry their headings. */
 @container dshx-panel (width < 540px) {
   .dshx-panel-column {
@@ -7803,13 +8520,13 @@ button.dshx-panel-letter {
 `;
 
 // src/client/features/panel/index.tsx
-var import_jsx_runtime66 = require("react/jsx-runtime");
+var import_jsx_runtime71 = require("react/jsx-runtime");
 var PANEL = "dshx-compare";
 var layout;
 function Icon() {
-  return /* @__PURE__ */ (0, import_jsx_runtime66.jsxs)("svg", { width: "16", height: "16", viewBox: "0 0 16 16", fill: "none", stroke: "currentColor", "aria-hidden": "true", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime66.jsx)("rect", { x: "1.75", y: "6.25", width: "4.75", height: "7.5", rx: "1.25", strokeWidth: "1.2" }),
-    /* @__PURE__ */ (0, import_jsx_runtime66.jsx)("rect", { x: "9.5", y: "2.25", width: "4.75", height: "11.5", rx: "1.25", strokeWidth: "1.2" })
+  return /* @__PURE__ */ (0, import_jsx_runtime71.jsxs)("svg", { width: "16", height: "16", viewBox: "0 0 16 16", fill: "none", stroke: "currentColor", "aria-hidden": "true", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime71.jsx)("rect", { x: "1.75", y: "6.25", width: "4.75", height: "7.5", rx: "1.25", strokeWidth: "1.2" }),
+    /* @__PURE__ */ (0, import_jsx_runtime71.jsx)("rect", { x: "9.5", y: "2.25", width: "4.75", height: "11.5", rx: "1.25", strokeWidth: "1.2" })
   ] });
 }
 function CompareWith({ sessionId: id, useSessions }) {
@@ -7820,9 +8537,9 @@ function CompareWith({ sessionId: id, useSessions }) {
     go("sessions");
     layout?.selectPanel(PANEL);
   };
-  return /* @__PURE__ */ (0, import_jsx_runtime66.jsxs)(Button, { variant: "ghost", "aria-label": t("compareWith"), onClick: open, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime66.jsx)(Icon, {}),
-    /* @__PURE__ */ (0, import_jsx_runtime66.jsx)("span", { className: "dshx-header-label", children: t("compareWith") })
+  return /* @__PURE__ */ (0, import_jsx_runtime71.jsxs)(Button, { variant: "ghost", "aria-label": t("compareWith"), onClick: open, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime71.jsx)(Icon, {}),
+    /* @__PURE__ */ (0, import_jsx_runtime71.jsx)("span", { className: "dshx-header-label", children: t("compareWith") })
   ] });
 }
 function reopen() {
@@ -7840,9 +8557,9 @@ var panel_default = defineFeature({
   css: style_default5,
   setup(ui) {
     ui.slot("main", { key: PANEL }, Page);
-    ui.ctx.inject(["layout"], (scope) => {
-      layout = scope.layout;
-      if (panel.value.isOpen) scope.effect(() => reopen());
+    ui.ctx.inject(["layout"], (scope2) => {
+      layout = scope2.layout;
+      if (panel.value.isOpen) scope2.effect(() => reopen());
     });
     tidySidebar(ui.ctx);
     ui.slot("sidebar.panellist", { id: PANEL, order: 50, label: () => translate(text14)("title") }, Icon);
