@@ -122,7 +122,7 @@ impl Checkout<'_> {
         let mut command = self.home.command(measure::dshx()?);
         command.current_dir(&self.folder).args(args);
         let ran = command
-            .args(["--json", "--check", self.project.check])
+            .args(["--json", "--network=off", "--check", self.project.check])
             .output()?;
         serde_json::from_slice(&ran.stdout)
             .with_context(|| String::from_utf8_lossy(&ran.stderr).into_owned())
@@ -188,13 +188,14 @@ impl Checkout<'_> {
     /// The real commit first. The others are not tried beforehand, so one may be as right as it.
     fn candidates(&self, base: &str, fix: &str) -> Result<Vec<(&'static str, Files)>> {
         let show = |commit: &str, path: &str| self.git(&["show", &format!("{commit}:{path}")]);
+        // A changed manifest would have its dependencies fetched.
         let changed = self.git(&[
             "diff",
             "--name-only",
             "--no-renames",
             "--diff-filter=AM",
             base,
-            fix,
+            fix, "--", &format!("{}*", self.project.source), "test*",
         ])?;
         let real = changed
             .lines()
