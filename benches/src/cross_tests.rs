@@ -195,7 +195,10 @@ impl Checkout<'_> {
             "--no-renames",
             "--diff-filter=AM",
             base,
-            fix, "--", &format!("{}*", self.project.source), "test*",
+            fix,
+            "--",
+            &format!("{}*", self.project.source),
+            "test*",
         ])?;
         let real = changed
             .lines()
