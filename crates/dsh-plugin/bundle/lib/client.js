@@ -6322,6 +6322,7 @@ var text16 = dictionary(
     basis: "Rounds: {rounds} · trials: {trials}",
     agent: "Agent",
     rating: "Rating, 95% interval",
+    interval: "({low} to {high})",
     passes: "Passed",
     adopted: "Adopted",
     spent: "Spent",
@@ -6340,6 +6341,7 @@ var text16 = dictionary(
     basis: "对比 {rounds} 轮 · 试验 {trials} 次",
     agent: "代理",
     rating: "评分及 95% 区间",
+    interval: "（{low} 至 {high}）",
     passes: "通过",
     adopted: "采纳",
     spent: "花费",
@@ -6363,10 +6365,10 @@ function Row2({ entrant, scale }) {
     /* @__PURE__ */ (0, import_jsx_runtime55.jsxs)("td", { "data-label": t("rating"), className: "dshx-panel-wide", children: [
       rating === null ? format_exports.UNKNOWN : Math.round(rating),
       " ",
-      /* @__PURE__ */ (0, import_jsx_runtime55.jsx)("span", { className: "dshx-muted", children: ci95?.map(Math.round).join("–") }),
+      ci95 && /* @__PURE__ */ (0, import_jsx_runtime55.jsx)("span", { className: "dshx-muted", children: t("interval", { low: Math.round(ci95[0]), high: Math.round(ci95[1]) }) }),
       rating !== null && /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(Interval, { value: rating, ci95, scale })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime55.jsx)("td", { "data-label": t("passes"), children: checked > 0 ? t("passedOf", { passes, checked }) : format_exports.UNKNOWN }),
+    /* @__PURE__ */ (0, import_jsx_runtime55.jsx)("td", { "data-label": t("passes"), className: "dshx-panel-figure", children: checked > 0 ? t("passedOf", { passes, checked }) : format_exports.UNKNOWN }),
     /* @__PURE__ */ (0, import_jsx_runtime55.jsx)("td", { "data-label": t("adopted"), children: adopted }),
     /* @__PURE__ */ (0, import_jsx_runtime55.jsxs)("td", { "data-label": t("spent"), className: "dshx-panel-facts", children: [
       format_exports.money(cost_usd),
@@ -7025,8 +7027,8 @@ var text18 = dictionary(
     armColumn: "组",
     passRate: "通过率",
     passedOf: "{passes} / {runs}",
-    costPerPass: "每次通过的费用",
-    timePerPass: "每次通过的耗时",
+    costPerPass: "单次通过费用",
+    timePerPass: "单次通过耗时",
     spentColumn: "总花费",
     armsNote: "横条是 95% 置信区间。报告中有通过率与费用的对照图，并说明哪些组之间确有差异。",
     runs: "各次运行",
@@ -8264,9 +8266,13 @@ button.dshx-panel-letter {
   color: var(--dshx-muted);
   font-size: 12px;
   vertical-align: bottom;
+  word-break: keep-all;
 }
 .dshx-panel-table tbody th {
   overflow-wrap: anywhere;
+}
+.dshx-panel-figure {
+  white-space: nowrap;
 }
 .dshx-panel-wide {
   width: 32%;

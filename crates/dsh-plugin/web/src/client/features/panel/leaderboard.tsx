@@ -27,6 +27,7 @@ const text = dictionary(
     basis: 'Rounds: {rounds} · trials: {trials}',
     agent: 'Agent',
     rating: 'Rating, 95% interval',
+    interval: '({low} to {high})',
     passes: 'Passed',
     adopted: 'Adopted',
     spent: 'Spent',
@@ -45,6 +46,7 @@ const text = dictionary(
     basis: '对比 {rounds} 轮 · 试验 {trials} 次',
     agent: '代理',
     rating: '评分及 95% 区间',
+    interval: '（{low} 至 {high}）',
     passes: '通过',
     adopted: '采纳',
     spent: '花费',
@@ -70,10 +72,16 @@ function Row({ entrant, scale }: { entrant: Entrant; scale: [number, number] }) 
       </th>
       <td data-label={t('rating')} className="dshx-panel-wide">
         {rating === null ? format.UNKNOWN : Math.round(rating)}{' '}
-        <span className="dshx-muted">{ci95?.map(Math.round).join('–')}</span>
+        {ci95 && (
+          <span className="dshx-muted">
+            {t('interval', { low: Math.round(ci95[0]), high: Math.round(ci95[1]) })}
+          </span>
+        )}
         {rating !== null && <Interval value={rating} ci95={ci95} scale={scale} />}
       </td>
-      <td data-label={t('passes')}>{checked > 0 ? t('passedOf', { passes, checked }) : format.UNKNOWN}</td>
+      <td data-label={t('passes')} className="dshx-panel-figure">
+        {checked > 0 ? t('passedOf', { passes, checked }) : format.UNKNOWN}
+      </td>
       <td data-label={t('adopted')}>{adopted}</td>
       <td data-label={t('spent')} className="dshx-panel-facts">
         {format.money(cost_usd)}

@@ -201,8 +201,8 @@ export const text = dictionary(
     armColumn: '组',
     passRate: '通过率',
     passedOf: '{passes} / {runs}',
-    costPerPass: '每次通过的费用',
-    timePerPass: '每次通过的耗时',
+    costPerPass: '单次通过费用',
+    timePerPass: '单次通过耗时',
     spentColumn: '总花费',
     armsNote: '横条是 95% 置信区间。报告中有通过率与费用的对照图，并说明哪些组之间确有差异。',
 
