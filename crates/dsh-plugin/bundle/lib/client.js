@@ -7095,7 +7095,7 @@ function useEstimate(of) {
     const timer = setTimeout(() => setAsked(wanted), TYPING_MS);
     return () => clearTimeout(timer);
   }, [wanted]);
-  const { data, error } = useQuery("panel.estimate", asked && JSON.parse(asked));
+  const { data, error } = useQuery("panel.estimate", asked && JSON.parse(asked), "settings.changed");
   const isPending = of !== void 0 && (asked !== wanted || data === void 0 && error === void 0);
   return isPending || !of ? { isPending } : { estimate: data, error, isPending };
 }

@@ -20,7 +20,7 @@ export function useEstimate(of: EstimateOf | undefined): Outlook {
     const timer = setTimeout(() => setAsked(wanted), TYPING_MS)
     return () => clearTimeout(timer)
   }, [wanted])
-  const { data, error } = useQuery('panel.estimate', asked && JSON.parse(asked))
+  const { data, error } = useQuery('panel.estimate', asked && JSON.parse(asked), 'settings.changed')
   const isPending = of !== undefined && (asked !== wanted || (data === undefined && error === undefined))
   return isPending || !of ? { isPending } : { estimate: data, error, isPending }
 }
