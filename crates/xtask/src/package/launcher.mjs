@@ -16,11 +16,11 @@ function fail(cause) {
 }
 
 if (!existsSync(executable)) fail(`this package has no executable for ${platform}`)
-const child = spawn(executable, process.argv.slice(2), { stdio: 'inherit' })
 // dshx saves its work when it is told to stop, so wait for it. On Windows the console tells it,
-// and `kill` would end it at once.
+// and `kill` would end it at once. Listen before it starts, or an early signal would orphan it.
 for (const signal of /** @type {const} */ (['SIGINT', 'SIGTERM', 'SIGHUP'])) {
   process.on(signal, () => process.platform !== 'win32' && child.kill(signal))
 }
+const child = spawn(executable, process.argv.slice(2), { stdio: 'inherit' })
 child.on('error', (error) => fail(`cannot run ${executable}: ${error.message}`))
 child.on('exit', (code, signal) => process.exit(signal ? 128 + constants.signals[signal] : code))

@@ -9,7 +9,7 @@ use super::*;
 use crate::shell::Run;
 
 const SCRIPT: &str = "#!/bin/sh
-if [ \"$1\" = wait ]; then trap 'echo saved; exit 1' TERM; echo ready; while :; do sleep 0.1; done; fi
+if [ \"$1\" = wait ]; then trap 'echo saved; exit 1' TERM; echo ready; for n in $(seq 600); do sleep 0.1; done; fi
 printf '[%s]' \"$@\"; exit 3
 ";
 
