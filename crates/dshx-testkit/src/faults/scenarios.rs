@@ -49,22 +49,27 @@ pub(super) fn round(world: &mut World, fault: Fault) -> bool {
     if record["id"] != earlier["id"] {
         assert_ne!(record["state"], "running");
         let id = record["id"].as_str().expect("an id");
+        let shown = world.dshx(&["show", id]);
+        let base = shown["base"].as_str().expect("a base");
         let pinned = world.sh(&format!(
             "git for-each-ref --format='%(refname:lstrip=-1)' refs/dshx/{id}/captures"
         ));
         if matches!(fault, Fault::KillDsh(_)) {
             assert_eq!(pinned, "a\nb\nc", "a killed DSH costs only itself");
         }
-        for run in world.dshx(&["show", id])["candidates"]
-            .as_array()
-            .expect("candidates")
-        {
+        for run in shown["candidates"].as_array().expect("candidates") {
             let is_pinned = pinned.lines().any(|label| run["label"] == label);
             assert!(is_pinned || run["outcome"] != "completed", "{run}");
         }
         for label in pinned.lines() {
             world.dshx(&["adopt", id, label]);
-            world.sh("git diff --quiet HEAD");
+            let changed = format!("git diff --name-only {base} refs/dshx/{id}/captures/{label}");
+            if world.sh(&changed).is_empty() {
+                // Killed before it changed anything, so there is nothing to commit.
+                world.expect_state(&before);
+            } else {
+                world.sh("git diff --quiet HEAD");
+            }
             world.dshx(&["undo"]);
             world.expect_state(&before);
         }
