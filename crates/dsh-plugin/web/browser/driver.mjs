@@ -4,10 +4,12 @@ import assert from 'node:assert/strict'
 import { join } from 'node:path'
 import { createInterface } from 'node:readline'
 import { launch } from './chromium.mjs'
+import { rememberClicks, repeatIgnoredClicks } from './clicks.mjs'
 
 const { DSHX_SCREENSHOTS } = process.env
 const browser = await launch()
 process.on('SIGTERM', () => browser.close().finally(() => process.exit()))
+await repeatIgnoredClicks(browser)
 
 const ui = {
   url: '',
@@ -27,6 +29,7 @@ const ui = {
       storageState,
     })
     context.setDefaultTimeout(90_000)
+    await rememberClicks(context)
     ui.page = await ui.tab(context)
   },
 

@@ -109,7 +109,11 @@ export const undoIsGone = ({ page }) => button(round(page), 'Undo').waitFor({ st
 export async function goalAndPlanAreRefused(ui) {
   const { page } = ui
   const command = async (line) => {
-    await ui.composer().fill('')
+    // DSH's editor can miss the selection that `fill` deletes.
+    await eventually(async () => {
+      await ui.composer().fill('')
+      assert.equal((await ui.composer().innerText()).trim(), '')
+    })
     await ui.composer().pressSequentially(line)
     await ui.composer().press('Enter')
   }
