@@ -349,6 +349,22 @@ function Tabs({ label, tabs: tabs2, value, onChange, children }) {
   ] });
 }
 
+// src/client/frame/diff.tsx
+var import_jsx_runtime2 = require("react/jsx-runtime");
+function DiffTable({ path, lines }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime2.jsxs)("table", { className: "dshx-diff dshx-code", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime2.jsx)("caption", { children: path }),
+    /* @__PURE__ */ (0, import_jsx_runtime2.jsx)("tbody", { children: lines.map((line, index) => (
+      // biome-ignore lint/suspicious/noArrayIndexKey: lines have no id, and are never reordered
+      /* @__PURE__ */ (0, import_jsx_runtime2.jsxs)("tr", { "data-kind": line.kind, children: [
+        /* @__PURE__ */ (0, import_jsx_runtime2.jsx)("td", { children: line.old }),
+        /* @__PURE__ */ (0, import_jsx_runtime2.jsx)("td", { children: line.new }),
+        /* @__PURE__ */ (0, import_jsx_runtime2.jsx)("td", { children: line.text })
+      ] }, index)
+    )) })
+  ] });
+}
+
 // src/client/frame/text.ts
 var text = dictionary(
   {
@@ -372,7 +388,7 @@ var text = dictionary(
 );
 
 // src/client/frame/feature.tsx
-var import_jsx_runtime2 = require("react/jsx-runtime");
+var import_jsx_runtime3 = require("react/jsx-runtime");
 var defineFeature = (feature) => feature;
 function guarded(name, work) {
   try {
@@ -382,13 +398,13 @@ function guarded(name, work) {
   }
 }
 function Failed() {
-  return /* @__PURE__ */ (0, import_jsx_runtime2.jsx)(Notice, { tone: "error", children: useText(text)("failed") });
+  return /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(Notice, { tone: "error", children: useText(text)("failed") });
 }
 function mount(ctx, { name, css, setup }) {
   const ui = {
     ctx,
     slot(slot, options, Content2) {
-      const Entry = (props) => /* @__PURE__ */ (0, import_jsx_runtime2.jsx)(Boundary, { fallback: /* @__PURE__ */ (0, import_jsx_runtime2.jsx)(Failed, {}), children: /* @__PURE__ */ (0, import_jsx_runtime2.jsx)(Content2, { ...props }) });
+      const Entry = (props) => /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(Boundary, { fallback: /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(Failed, {}), children: /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(Content2, { ...props }) });
       ctx.slots.inject(slot, () => {
         let dispose = () => {
         };
@@ -566,19 +582,19 @@ function useAction() {
 // src/client/frame/markdown.tsx
 var import_dsh_client_ui_primitives = require("@deepseek-ai/dsh-client-ui-primitives");
 var import_react7 = require("react");
-var import_jsx_runtime3 = require("react/jsx-runtime");
+var import_jsx_runtime4 = require("react/jsx-runtime");
 function Markdown({ text: text19 }) {
   const t = useText(text);
   const labels2 = (0, import_react7.useMemo)(
     () => ({ code: { copyLabel: t("copy"), copiedLabel: t("copied") }, footnotes: t("footnotes") }),
     [t]
   );
-  return /* @__PURE__ */ (0, import_jsx_runtime3.jsx)("div", { className: "dshx-markdown", children: /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(Boundary, { fallback: /* @__PURE__ */ (0, import_jsx_runtime3.jsx)("pre", { className: "dshx-pre", children: text19 }), children: /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(import_dsh_client_ui_primitives.MarkdownText, { text: text19, labels: labels2 }) }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime4.jsx)("div", { className: "dshx-markdown", children: /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(Boundary, { fallback: /* @__PURE__ */ (0, import_jsx_runtime4.jsx)("pre", { className: "dshx-pre", children: text19 }), children: /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(import_dsh_client_ui_primitives.MarkdownText, { text: text19, labels: labels2 }) }) });
 }
 
 // src/client/frame/overlays.tsx
 var import_react8 = require("react");
-var import_jsx_runtime4 = require("react/jsx-runtime");
+var import_jsx_runtime5 = require("react/jsx-runtime");
 var MARGIN = 8;
 var stop = (event) => event.stopPropagation();
 var contained = { onKeyDown: stop, onMouseDown: stop, onPointerDown: stop, onClick: stop, onPaste: stop };
@@ -610,8 +626,8 @@ function Popover({ label, trigger, active, width = 360, children }) {
     element.addEventListener("beforetoggle", toggle);
     return () => element.removeEventListener("beforetoggle", toggle);
   }, [id, width]);
-  return /* @__PURE__ */ (0, import_jsx_runtime4.jsxs)(import_jsx_runtime4.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime5.jsxs)(import_jsx_runtime5.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(
       "button",
       {
         ref: button,
@@ -624,7 +640,7 @@ function Popover({ label, trigger, active, width = 360, children }) {
         children: trigger ?? label
       }
     ),
-    /* @__PURE__ */ (0, import_jsx_runtime4.jsx)("div", { ref: panel2, id, className: "dshx dshx-popover", role: "dialog", "aria-label": label, ...contained, children: open && children })
+    /* @__PURE__ */ (0, import_jsx_runtime5.jsx)("div", { ref: panel2, id, className: "dshx dshx-popover", role: "dialog", "aria-label": label, ...contained, children: open && children })
   ] });
 }
 function Dialog({ title, wide, actions, onClose, children }) {
@@ -634,7 +650,7 @@ function Dialog({ title, wide, actions, onClose, children }) {
     dialog.current?.showModal();
     dialog.current?.querySelector("[data-autofocus]")?.focus();
   }, []);
-  return /* @__PURE__ */ (0, import_jsx_runtime4.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime5.jsxs)(
     "dialog",
     {
       ref: dialog,
@@ -644,19 +660,19 @@ function Dialog({ title, wide, actions, onClose, children }) {
       onClose: (event) => event.target === dialog.current && onClose(),
       ...contained,
       children: [
-        /* @__PURE__ */ (0, import_jsx_runtime4.jsxs)("header", { children: [
-          /* @__PURE__ */ (0, import_jsx_runtime4.jsx)("h2", { children: title }),
-          actions && /* @__PURE__ */ (0, import_jsx_runtime4.jsx)("div", { className: "dshx-row", children: actions }),
-          /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(Button, { variant: "ghost", "aria-label": t("close"), onClick: () => dialog.current?.close(), children: "✕" })
+        /* @__PURE__ */ (0, import_jsx_runtime5.jsxs)("header", { children: [
+          /* @__PURE__ */ (0, import_jsx_runtime5.jsx)("h2", { children: title }),
+          actions && /* @__PURE__ */ (0, import_jsx_runtime5.jsx)("div", { className: "dshx-row", children: actions }),
+          /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(Button, { variant: "ghost", "aria-label": t("close"), onClick: () => dialog.current?.close(), children: "✕" })
         ] }),
-        /* @__PURE__ */ (0, import_jsx_runtime4.jsx)("div", { className: "dshx-dialog-body", children })
+        /* @__PURE__ */ (0, import_jsx_runtime5.jsx)("div", { className: "dshx-dialog-body", children })
       ]
     }
   );
 }
 
 // src/client/frame/routes.tsx
-var import_jsx_runtime5 = require("react/jsx-runtime");
+var import_jsx_runtime6 = require("react/jsx-runtime");
 function useRoutes() {
   return useQuery("routes", null).data;
 }
@@ -672,9 +688,9 @@ function RouteSelect({ label, value, none, disabled, onChange }) {
   if (!options.some((option) => option.value === route)) options.push({ value: route, label: route });
   const listed = routes.find((option) => option.value === route)?.efforts ?? [];
   const efforts = [.../* @__PURE__ */ new Set(["", ...listed, effort])];
-  return /* @__PURE__ */ (0, import_jsx_runtime5.jsxs)("div", { className: "dshx-route", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(Select, { "aria-label": label, value: route, options, disabled, onChange }),
-    efforts.length > 1 && /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime6.jsxs)("div", { className: "dshx-route", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(Select, { "aria-label": label, value: route, options, disabled, onChange }),
+    efforts.length > 1 && /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(
       Select,
       {
         "aria-label": t("effort", { label }),
@@ -890,7 +906,7 @@ var text2 = dictionary(
 );
 
 // src/client/features/settings/page.tsx
-var import_jsx_runtime6 = require("react/jsx-runtime");
+var import_jsx_runtime7 = require("react/jsx-runtime");
 var unsaved = new Cell({});
 function SettingsPage() {
   const t = useText(text2);
@@ -904,7 +920,7 @@ function SettingsPage() {
   const refusals = useQuery("settings.check", isDirty ? request : void 0, "settings.changed").data ?? {};
   const saving = useAction();
   const tab = all.find(({ id }) => id === selected) ?? all[0];
-  if (error) return /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(Problem, { children: error });
+  if (error) return /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(Problem, { children: error });
   if (!view || !tab) return null;
   const draft3 = {
     view,
@@ -930,24 +946,24 @@ function SettingsPage() {
     return names.field ? t("fieldOnTab", names) : names.tab;
   });
   const problem = saving.error ?? refusals[""] ?? (refused.length > 0 && t("refused", { fields: refused.join(t("separator")) }));
-  return /* @__PURE__ */ (0, import_jsx_runtime6.jsxs)("div", { className: "dshx dshx-settings", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime6.jsx)("h2", { children: "dshx" }),
-    /* @__PURE__ */ (0, import_jsx_runtime6.jsx)("p", { className: "dshx-muted", children: t("shared", { path: view.path }) }),
-    view.warnings.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(Notice, { tone: "warn", children: view.warnings.join("\n") }),
-    /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(DraftContext.Provider, { value: draft3, children: /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime7.jsxs)("div", { className: "dshx dshx-settings", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime7.jsx)("h2", { children: "dshx" }),
+    /* @__PURE__ */ (0, import_jsx_runtime7.jsx)("p", { className: "dshx-muted", children: t("shared", { path: view.path }) }),
+    view.warnings.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(Notice, { tone: "warn", children: view.warnings.join("\n") }),
+    /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(DraftContext.Provider, { value: draft3, children: /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(
       Tabs,
       {
         label: t("sections"),
         tabs: all.map(({ id, label }) => ({ id, label: label() })),
         value: tab.id,
         onChange: select,
-        children: /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(Boundary, { fallback: /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(Notice, { tone: "error", children: t("tabFailed") }), children: /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(tab.Content, {}) }, tab.id)
+        children: /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(Boundary, { fallback: /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(Notice, { tone: "error", children: t("tabFailed") }), children: /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(tab.Content, {}) }, tab.id)
       }
     ) }),
-    /* @__PURE__ */ (0, import_jsx_runtime6.jsxs)("footer", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime6.jsx)("span", { className: "dshx-grow dshx-muted", role: "status", "data-problem": problem ? true : void 0, children: problem || (isDirty ? t("unsaved") : saved && t("saved")) }),
-      /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(Button, { disabled: !isDirty, onClick: () => unsaved.set({}), children: t("discard") }),
-      /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(Button, { variant: "primary", disabled: !isDirty || saving.busy, onClick: save, children: t("save") })
+    /* @__PURE__ */ (0, import_jsx_runtime7.jsxs)("footer", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime7.jsx)("span", { className: "dshx-grow dshx-muted", role: "status", "data-problem": problem ? true : void 0, children: problem || (isDirty ? t("unsaved") : saved && t("saved")) }),
+      /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(Button, { disabled: !isDirty, onClick: () => unsaved.set({}), children: t("discard") }),
+      /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(Button, { variant: "primary", disabled: !isDirty || saving.busy, onClick: save, children: t("save") })
     ] })
   ] });
 }
@@ -957,29 +973,29 @@ var import_react12 = require("react");
 
 // src/client/features/settings/fields.tsx
 var import_react11 = require("react");
-var import_jsx_runtime7 = require("react/jsx-runtime");
+var import_jsx_runtime8 = require("react/jsx-runtime");
 function SettingRow({ label, hint, error, wide, children }) {
   const id = (0, import_react11.useId)();
-  return /* @__PURE__ */ (0, import_jsx_runtime7.jsxs)("div", { className: "dshx-setting", "data-wide": wide || void 0, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime7.jsxs)("div", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime7.jsx)("span", { children: label }),
-      /* @__PURE__ */ (0, import_jsx_runtime7.jsxs)("div", { id, children: [
-        hint && /* @__PURE__ */ (0, import_jsx_runtime7.jsx)("small", { children: hint }),
-        error && /* @__PURE__ */ (0, import_jsx_runtime7.jsx)("small", { role: "alert", children: error })
+  return /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)("div", { className: "dshx-setting", "data-wide": wide || void 0, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)("div", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("span", { children: label }),
+      /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)("div", { id, children: [
+        hint && /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("small", { children: hint }),
+        error && /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("small", { role: "alert", children: error })
       ] })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime7.jsx)("div", { children: children({ "aria-label": label, "aria-describedby": id, "aria-invalid": error !== void 0 }) })
+    /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("div", { children: children({ "aria-label": label, "aria-describedby": id, "aria-invalid": error !== void 0 }) })
   ] });
 }
 function SettingGroup({ title, children }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime7.jsxs)("section", { className: "dshx-setting-group", "aria-label": title, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime7.jsx)("h3", { children: title }),
+  return /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)("section", { className: "dshx-setting-group", "aria-label": title, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("h3", { children: title }),
     children
   ] });
 }
 function SettingText({ name, placeholder, code, rows, ...row }) {
   const setting = useSetting(name, row.label);
-  return /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(SettingRow, { wide: rows !== void 0, ...row, error: setting.error, children: (described) => /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(SettingRow, { wide: rows !== void 0, ...row, error: setting.error, children: (described) => /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(
     TextInput,
     {
       ...described,
@@ -1000,7 +1016,7 @@ function SettingList({ name, placeholder, ...row }) {
     setTyped(text19);
     setting.set(items(text19));
   };
-  return /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(SettingRow, { ...row, error: setting.error, children: (described) => /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(SettingRow, { ...row, error: setting.error, children: (described) => /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(
     TextInput,
     {
       ...described,
@@ -1014,8 +1030,8 @@ function SettingList({ name, placeholder, ...row }) {
 }
 function SettingSwitch({ name, ...row }) {
   const setting = useSetting(name, row.label);
-  const label = /* @__PURE__ */ (0, import_jsx_runtime7.jsx)("span", { className: "dshx-unseen", children: row.label });
-  return /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(SettingRow, { ...row, error: setting.error, children: () => /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(Switch, { label, checked: setting.value, onChange: setting.set }) });
+  const label = /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("span", { className: "dshx-unseen", children: row.label });
+  return /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(SettingRow, { ...row, error: setting.error, children: () => /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(Switch, { label, checked: setting.value, onChange: setting.set }) });
 }
 function SettingSelect({
   name,
@@ -1023,11 +1039,11 @@ function SettingSelect({
   ...row
 }) {
   const setting = useSetting(name, row.label);
-  return /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(SettingRow, { ...row, error: setting.error, children: (described) => /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(Select, { ...described, options, value: setting.value ?? "", onChange: setting.type }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(SettingRow, { ...row, error: setting.error, children: (described) => /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(Select, { ...described, options, value: setting.value ?? "", onChange: setting.type }) });
 }
 function SettingRoute({ name, none, ...row }) {
   const setting = useSetting(name, row.label);
-  return /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(SettingRow, { wide: true, ...row, error: setting.error, children: () => /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(RouteSelect, { label: row.label, none, value: setting.value ?? "", onChange: setting.type }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(SettingRow, { wide: true, ...row, error: setting.error, children: () => /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(RouteSelect, { label: row.label, none, value: setting.value ?? "", onChange: setting.type }) });
 }
 function SettingAdder({ action, placeholder, onAdd, ...row }) {
   const [{ typed, error }, setState] = (0, import_react11.useState)({ typed: "" });
@@ -1035,8 +1051,8 @@ function SettingAdder({ action, placeholder, onAdd, ...row }) {
     const error2 = typed.trim() ? onAdd(typed.trim()) : void 0;
     setState({ typed: error2 ? typed : "", error: error2 });
   };
-  return /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(SettingRow, { wide: true, ...row, error, children: (described) => /* @__PURE__ */ (0, import_jsx_runtime7.jsxs)("div", { className: "dshx-row dshx-grow", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime7.jsx)("div", { className: "dshx-grow", children: /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(SettingRow, { wide: true, ...row, error, children: (described) => /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)("div", { className: "dshx-row dshx-grow", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("div", { className: "dshx-grow", children: /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(
       TextInput,
       {
         ...described,
@@ -1047,12 +1063,12 @@ function SettingAdder({ action, placeholder, onAdd, ...row }) {
         onKeyDown: (event) => event.key === "Enter" && !event.nativeEvent.isComposing && add()
       }
     ) }),
-    /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(Button, { onClick: add, children: action })
+    /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(Button, { onClick: add, children: action })
   ] }) });
 }
 
 // src/client/features/settings/prices.tsx
-var import_jsx_runtime8 = require("react/jsx-runtime");
+var import_jsx_runtime9 = require("react/jsx-runtime");
 var KINDS = ["input", "cached", "cache_write", "output"];
 function PricesTab() {
   const t = useText(text2);
@@ -1072,10 +1088,10 @@ function PricesTab() {
     setting(["prices", route]).set(null);
     setAdded(added.filter((other) => other !== route));
   };
-  return /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)("div", { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("p", { className: "dshx-muted", children: t("pricesHint", { list: view.price_list }) }),
-    routes.map((route) => /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(PriceRow, { route, stays: known2.includes(route), onRemove: () => remove(route) }, route)),
-    /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(SettingAdder, { label: t("otherRoute"), action: t("add"), placeholder: "provider/model", onAdd: add })
+  return /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("div", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("p", { className: "dshx-muted", children: t("pricesHint", { list: view.price_list }) }),
+    routes.map((route) => /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(PriceRow, { route, stays: known2.includes(route), onRemove: () => remove(route) }, route)),
+    /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(SettingAdder, { label: t("otherRoute"), action: t("add"), placeholder: "provider/model", onAdd: add })
   ] });
 }
 function PriceRow({ route, stays, onRemove }) {
@@ -1090,15 +1106,15 @@ function PriceRow({ route, stays, onRemove }) {
   const isComplete = cells.every(({ kind, value }) => kind.startsWith("cache") || String(value ?? "") !== "");
   const inherited = isComplete ? void 0 : listed;
   const removal = stays ? "clearPrice" : "removePrice";
-  return /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)("div", { className: "dshx-price", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("code", { className: "dshx-code dshx-grow", children: route }),
-      listed && !isOwn && /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("small", { children: t("listPrice") }),
-      (isOwn || !stays) && /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(Button, { variant: "ghost", "aria-label": `${t(removal)} ${route}`, onClick: onRemove, children: t(removal) })
+  return /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("div", { className: "dshx-price", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("code", { className: "dshx-code dshx-grow", children: route }),
+      listed && !isOwn && /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("small", { children: t("listPrice") }),
+      (isOwn || !stays) && /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(Button, { variant: "ghost", "aria-label": `${t(removal)} ${route}`, onClick: onRemove, children: t(removal) })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("div", { className: "dshx-price-fields", children: cells.map(({ kind, label, value, error, type }) => /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)("div", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("small", { "aria-hidden": true, children: t(kind) }),
-      /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("div", { className: "dshx-price-fields", children: cells.map(({ kind, label, value, error, type }) => /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("div", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("small", { "aria-hidden": true, children: t(kind) }),
+      /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(
         TextInput,
         {
           inputMode: "decimal",
@@ -1111,7 +1127,7 @@ function PriceRow({ route, stays, onRemove }) {
       )
     ] }, kind)) }),
     cells.map(
-      ({ kind, error }) => error && /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("small", { role: "alert", children: t("fieldError", { field: t(kind), error }) }, kind)
+      ({ kind, error }) => error && /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("small", { role: "alert", children: t("fieldError", { field: t(kind), error }) }, kind)
     )
   ] });
 }
@@ -1244,12 +1260,12 @@ var style_default = `.dshx-settings > h2 {
 `;
 
 // src/client/features/settings/tabs.tsx
-var import_jsx_runtime9 = require("react/jsx-runtime");
+var import_jsx_runtime10 = require("react/jsx-runtime");
 function ComparisonTab() {
   const t = useText(text2);
-  return /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)(import_jsx_runtime9.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)(SettingGroup, { title: t("projectDefaults"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)(import_jsx_runtime10.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)(SettingGroup, { title: t("projectDefaults"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(
         SettingText,
         {
           name: "compare.check",
@@ -1259,7 +1275,7 @@ function ComparisonTab() {
           hint: t("checkHint")
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(
         SettingList,
         {
           name: "compare.protect",
@@ -1268,7 +1284,7 @@ function ComparisonTab() {
           hint: t("protectHint")
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(
         SettingText,
         {
           name: "compare.setup",
@@ -1278,12 +1294,12 @@ function ComparisonTab() {
           hint: t("setupHint")
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(SettingList, { name: "compare.copy", placeholder: ".env", label: t("copy"), hint: t("copyHint") })
+      /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(SettingList, { name: "compare.copy", placeholder: ".env", label: t("copy"), hint: t("copyHint") })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)(SettingGroup, { title: t("confinement"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(SettingSwitch, { name: "compare.sandbox", label: t("sandbox"), hint: t("sandboxHint") }),
-      /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(NetworkRow, {}),
-      /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)(SettingGroup, { title: t("confinement"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(SettingSwitch, { name: "compare.sandbox", label: t("sandbox"), hint: t("sandboxHint") }),
+      /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(NetworkRow, {}),
+      /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(
         SettingList,
         {
           name: "compare.allow_read",
@@ -1292,7 +1308,7 @@ function ComparisonTab() {
           hint: t("allowReadHint")
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(
         SettingList,
         {
           name: "compare.allow_write",
@@ -1302,11 +1318,11 @@ function ComparisonTab() {
         }
       )
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)(SettingGroup, { title: t("limits"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(SettingText, { name: "compare.timeout", label: t("timeout"), hint: t("timeoutHint") }),
-      /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(SettingText, { name: "compare.check_timeout", label: t("checkTimeout"), hint: t("checkTimeoutHint") }),
-      /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(SettingSwitch, { name: "compare.parallel_checks", label: t("parallel"), hint: t("parallelHint") }),
-      /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(SettingText, { name: "compare.keep_records", label: t("keep"), hint: t("keepHint") })
+    /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)(SettingGroup, { title: t("limits"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(SettingText, { name: "compare.timeout", label: t("timeout"), hint: t("timeoutHint") }),
+      /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(SettingText, { name: "compare.check_timeout", label: t("checkTimeout"), hint: t("checkTimeoutHint") }),
+      /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(SettingSwitch, { name: "compare.parallel_checks", label: t("parallel"), hint: t("parallelHint") }),
+      /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(SettingText, { name: "compare.keep_records", label: t("keep"), hint: t("keepHint") })
     ] })
   ] });
 }
@@ -1318,7 +1334,7 @@ function NetworkRow() {
     { value: "true", label: t("on") },
     { value: "false", label: t("off") }
   ];
-  return /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(SettingRow, { label: t("network"), hint: t("networkHint"), error: network.error, children: (described) => /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(SettingRow, { label: t("network"), hint: t("networkHint"), error: network.error, children: (described) => /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(
     Select,
     {
       ...described,
@@ -1338,9 +1354,9 @@ function ProgramsTab() {
     qwen: "Qwen Code",
     gemini: "Gemini CLI"
   };
-  return /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)(import_jsx_runtime9.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("p", { className: "dshx-muted", children: t("programsHint") }),
-    Object.entries(programs).map(([name, label]) => /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)(import_jsx_runtime10.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("p", { className: "dshx-muted", children: t("programsHint") }),
+    Object.entries(programs).map(([name, label]) => /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(
       SettingText,
       {
         name: ["programs", name],
@@ -1661,7 +1677,7 @@ var text3 = dictionary(
 );
 
 // src/client/features/advisor/runs.tsx
-var import_jsx_runtime10 = require("react/jsx-runtime");
+var import_jsx_runtime11 = require("react/jsx-runtime");
 var SEVERITY_TONES = { none: "success", nit: "info", concern: "warn", blocker: "error" };
 var REVIEW_TONES = {
   passed: "success",
@@ -1671,12 +1687,12 @@ var REVIEW_TONES = {
 };
 function History({ view }) {
   const t = useText(text3);
-  if (view.status.runs.length === 0) return /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("p", { className: "dshx-muted", children: t("noRuns") });
-  return /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("div", { className: "dshx-stack", children: cards(view, () => true).reverse() });
+  if (view.status.runs.length === 0) return /* @__PURE__ */ (0, import_jsx_runtime11.jsx)("p", { className: "dshx-muted", children: t("noRuns") });
+  return /* @__PURE__ */ (0, import_jsx_runtime11.jsx)("div", { className: "dshx-stack", children: cards(view, () => true).reverse() });
 }
 function cards({ status: status2, run_reasons, run_errors }, isShown) {
   return status2.runs.flatMap(
-    (run, index) => isShown(run) ? /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(RunCard, { run, reasons: run_reasons[index] ?? [], error: run_errors[index] }, run.number) : []
+    (run, index) => isShown(run) ? /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(RunCard, { run, reasons: run_reasons[index] ?? [], error: run_errors[index] }, run.number) : []
   );
 }
 function RunCard({ run, reasons, error }) {
@@ -1691,21 +1707,21 @@ function RunCard({ run, reasons, error }) {
     counts.length > 0 && t("tokens", { n: format_exports.tokens(counts.reduce((sum, count) => sum + count)) }),
     run.cost_usd === null ? counts.length > 0 && t("costUnknown") : format_exports.money(run.cost_usd)
   ];
-  return /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)("article", { className: "dshx-advice", "aria-label": `${t("advisor")} ${run.consultation_id}`, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)("header", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("strong", { children: t("advisor") }),
-      /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("span", { className: "dshx-muted dshx-grow", children: t(`trigger.${run.trigger}`) }),
-      verdict && /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Badge, { tone: SEVERITY_TONES[verdict.severity], children: t(`severity.${verdict.severity}`) }),
-      run.review && /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Badge, { tone: REVIEW_TONES[run.review], children: t(`review.${run.review}`) }),
-      run.status !== "answered" && /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Badge, { tone: run.status === "running" ? "info" : "neutral", children: t(`status.${run.status}`) })
+  return /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)("article", { className: "dshx-advice", "aria-label": `${t("advisor")} ${run.consultation_id}`, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)("header", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)("strong", { children: t("advisor") }),
+      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)("span", { className: "dshx-muted dshx-grow", children: t(`trigger.${run.trigger}`) }),
+      verdict && /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Badge, { tone: SEVERITY_TONES[verdict.severity], children: t(`severity.${verdict.severity}`) }),
+      run.review && /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Badge, { tone: REVIEW_TONES[run.review], children: t(`review.${run.review}`) }),
+      run.status !== "answered" && /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Badge, { tone: run.status === "running" ? "info" : "neutral", children: t(`status.${run.status}`) })
     ] }),
-    (run.review === "unresolved" || run.review === "unreviewed") && /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Notice, { tone: REVIEW_TONES[run.review], children: t(`warning.${run.review}`) }),
-    [run.question ?? [], reasons].flat().map((why) => /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("p", { className: "dshx-muted", children: /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Quoting, { text: why }) }, why)),
-    error && run.status !== "cancelled" && /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("p", { children: /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Quoting, { text: error }) }),
-    verdict && /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Verdict, { verdict }),
-    /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)("footer", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("small", { className: "dshx-muted dshx-grow", children: facts.filter(Boolean).join(" · ") }),
-      child && /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Button, { variant: "ghost", onClick: () => openChild(run.inherited_from ?? run.session, child), children: t("openSession") })
+    (run.review === "unresolved" || run.review === "unreviewed") && /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Notice, { tone: REVIEW_TONES[run.review], children: t(`warning.${run.review}`) }),
+    [run.question ?? [], reasons].flat().map((why) => /* @__PURE__ */ (0, import_jsx_runtime11.jsx)("p", { className: "dshx-muted", children: /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Quoting, { text: why }) }, why)),
+    error && run.status !== "cancelled" && /* @__PURE__ */ (0, import_jsx_runtime11.jsx)("p", { children: /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Quoting, { text: error }) }),
+    verdict && /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Verdict, { verdict }),
+    /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)("footer", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)("small", { className: "dshx-muted dshx-grow", children: facts.filter(Boolean).join(" · ") }),
+      child && /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Button, { variant: "ghost", onClick: () => openChild(run.inherited_from ?? run.session, child), children: t("openSession") })
     ] })
   ] });
 }
@@ -1719,41 +1735,41 @@ function Verdict({ verdict }) {
     evidence: verdict.evidence_used.map(({ reference }) => reference),
     changes: verdict.changes_made.map(({ paths, reason }) => `${paths.join(", ")}: ${reason}`)
   };
-  return /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)(import_jsx_runtime10.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("p", { children: /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Quoting, { text: verdict.summary }) }),
-    verdict.recommended_next_action && /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)("p", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("strong", { children: t("doFirst") }),
+  return /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)(import_jsx_runtime11.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime11.jsx)("p", { children: /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Quoting, { text: verdict.summary }) }),
+    verdict.recommended_next_action && /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)("p", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)("strong", { children: t("doFirst") }),
       " ",
-      /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Quoting, { text: verdict.recommended_next_action })
+      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Quoting, { text: verdict.recommended_next_action })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)("details", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("summary", { children: t("details", { confidence: format_exports.percent(verdict.confidence) }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("dl", { children: Object.keys(parts).map((part) => {
+    /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)("details", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)("summary", { children: t("details", { confidence: format_exports.percent(verdict.confidence) }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)("dl", { children: Object.keys(parts).map((part) => {
         const items = [...new Set(parts[part].filter(Boolean))];
-        return items.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)("div", { children: [
-          /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("dt", { children: t(part) }),
-          items.map((item) => /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("dd", { children: /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Quoting, { text: item }) }, item))
+        return items.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)("div", { children: [
+          /* @__PURE__ */ (0, import_jsx_runtime11.jsx)("dt", { children: t(part) }),
+          items.map((item) => /* @__PURE__ */ (0, import_jsx_runtime11.jsx)("dd", { children: /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Quoting, { text: item }) }, item))
         ] }, part);
       }) })
     ] })
   ] });
 }
 function Quoting({ text: text19 }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(import_jsx_runtime10.Fragment, { children: [...text19.matchAll(/`([^`\n]+)`|[^`]+|`/g)].map(
-    (match) => match[1] ? /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("code", { children: match[1] }, match.index) : match[0]
+  return /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(import_jsx_runtime11.Fragment, { children: [...text19.matchAll(/`([^`\n]+)`|[^`]+|`/g)].map(
+    (match) => match[1] ? /* @__PURE__ */ (0, import_jsx_runtime11.jsx)("code", { children: match[1] }, match.index) : match[0]
   ) });
 }
 
 // src/client/features/advisor/answer.tsx
-var import_jsx_runtime11 = require("react/jsx-runtime");
+var import_jsx_runtime12 = require("react/jsx-runtime");
 function CommandAnswer({ sessionId, useSessions }) {
   const t = useText(text3);
   const isBlank = useSessions((list) => list.byId[sessionId]?.blank);
   const [answer, setAnswer] = (0, import_react13.useState)();
   usePush("advisor.answered", (next) => next.session === sessionId && setAnswer(next));
   if (!isBlank || answer?.session !== sessionId) return null;
-  const dismiss = /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Button, { variant: "ghost", "aria-label": t("dismiss"), onClick: () => setAnswer(void 0), children: "✕" });
-  return /* @__PURE__ */ (0, import_jsx_runtime11.jsx)("div", { className: "dshx dshx-dock dshx-advisor dshx-advisor-answer", children: /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Notice, { tone: answer.is_error ? "error" : "neutral", action: dismiss, children: /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Quoting, { text: answer.text }) }) });
+  const dismiss = /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Button, { variant: "ghost", "aria-label": t("dismiss"), onClick: () => setAnswer(void 0), children: "✕" });
+  return /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("div", { className: "dshx dshx-dock dshx-advisor dshx-advisor-answer", children: /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Notice, { tone: answer.is_error ? "error" : "neutral", action: dismiss, children: /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Quoting, { text: answer.text }) }) });
 }
 
 // src/client/features/advisor/view.ts
@@ -1776,7 +1792,7 @@ function useView(session) {
 }
 
 // src/client/features/advisor/chat.tsx
-var import_jsx_runtime12 = require("react/jsx-runtime");
+var import_jsx_runtime13 = require("react/jsx-runtime");
 var keyOf2 = ({ time_ms, call: call2 }) => `${time_ms} ${call2 ?? ""}`;
 function keyOfRow({ type, time, data }) {
   if (type === "tool/call") return keyOf2({ time_ms: time, call: data.callId ?? null });
@@ -1795,15 +1811,15 @@ views.subscribe(() => {
   });
 });
 function StepAdvice({ sessionId, node }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Advice, { session: sessionId, isHere: ({ step }) => step !== null && keyOf2(step) === node.data });
+  return /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Advice, { session: sessionId, isHere: ({ step }) => step !== null && keyOf2(step) === node.data });
 }
 function FinalAdvice({ sessionId, turn }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Advice, { session: sessionId, isHere: (run) => run.step === null && run.turn === turn.turn });
+  return /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Advice, { session: sessionId, isHere: (run) => run.step === null && run.turn === turn.turn });
 }
 function Advice({ session, isHere }) {
   const view = useView(session);
   const shown = view ? cards(view, (run) => run.session === session && isHere(run)) : [];
-  return shown.length > 0 ? /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("div", { className: "dshx dshx-stack dshx-advice-list", children: shown }) : null;
+  return shown.length > 0 ? /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("div", { className: "dshx dshx-stack dshx-advice-list", children: shown }) : null;
 }
 
 // src/client/features/advisor/panel.tsx
@@ -1811,7 +1827,7 @@ var import_react16 = require("react");
 
 // src/client/features/advisor/policy.tsx
 var import_react15 = require("react");
-var import_jsx_runtime13 = require("react/jsx-runtime");
+var import_jsx_runtime14 = require("react/jsx-runtime");
 function Policy({ status: status2, change }) {
   const t = useText(text3);
   const { policy, timeout, mode, subagents_mode, inherited_coverage: coverage } = status2;
@@ -1822,10 +1838,10 @@ function Policy({ status: status2, change }) {
     onCommit: (input) => change("advisor", `${command} ${input || "inherit"}`)
   });
   const ownSubagentsMode = policy.subagents.mode !== null;
-  return /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)("div", { className: "dshx-stack", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)("div", { className: "dshx-advisor-fields", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Field, { label: t("mode"), children: /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Override, { inForce: mode, options: modes, onChange: (mode2) => change("advisor", `mode ${mode2}`) }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Field, { label: t("subagentsMode"), children: /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)("div", { className: "dshx-stack", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)("div", { className: "dshx-advisor-fields", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Field, { label: t("mode"), children: /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Override, { inForce: mode, options: modes, onChange: (mode2) => change("advisor", `mode ${mode2}`) }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Field, { label: t("subagentsMode"), children: /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(
         Override,
         {
           inForce: policy.mode && !ownSubagentsMode ? { ...subagents_mode, from: "session_mode" } : subagents_mode,
@@ -1833,7 +1849,7 @@ function Policy({ status: status2, change }) {
           onChange: (mode2) => change("advisor", `mode ${mode2} subagents`)
         }
       ) }),
-      /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(
         Committed,
         {
           label: t("timeout"),
@@ -1841,11 +1857,11 @@ function Policy({ status: status2, change }) {
           ...typed("timeout", policy.timeout, timeout.value)
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Profile, { status: status2, change })
+      /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Profile, { status: status2, change })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Triggers, { status: status2, change }),
-    /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)("div", { className: "dshx-advisor-fields", "data-narrow": true, children: [
-      /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Triggers, { status: status2, change }),
+    /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)("div", { className: "dshx-advisor-fields", "data-narrow": true, children: [
+      /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(
         Committed,
         {
           label: t("maxDepth"),
@@ -1853,14 +1869,14 @@ function Policy({ status: status2, change }) {
           ...typed("coverage depth", policy.coverage.max_depth, coverage.max_depth)
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(
         Committed,
         {
           label: t("includeLabels"),
           ...typed("coverage include", policy.coverage.include_labels, coverage.include_labels)
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(
         Committed,
         {
           label: t("excludeLabels"),
@@ -1878,18 +1894,18 @@ function Profile({ status: { profile, profiles, triggers }, change }) {
     if (!own || own.value === profile.value || !(main.value || subagents.value)) return null;
     const value = profiles.find(({ id }) => id === own.value)?.label;
     const names = { trigger: t(`trigger.${trigger}`), profile: t(`from.${own.from}`, { value }) };
-    return /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("div", { children: t("triggerUses", names) }, trigger);
+    return /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("div", { children: t("triggerUses", names) }, trigger);
   });
-  return /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Field, { label: t("profile"), hint: others.some(Boolean) && others, children: /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Override, { inForce: profile, options, onChange: (id) => change("advisor", `profile ${id}`) }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Field, { label: t("profile"), hint: others.some(Boolean) && others, children: /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Override, { inForce: profile, options, onChange: (id) => change("advisor", `profile ${id}`) }) });
 }
 function Triggers({ status: status2, change }) {
   const t = useText(text3);
   const waits = WAITS.map((value) => ({ value, label: t(`wait.${value}`) }));
-  return /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("div", { className: "dshx-advisor-triggers", children: status2.triggers.map(({ trigger, wait, ...isOn }) => /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)("div", { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("span", { children: t(`trigger.${trigger}`) }),
-    ["main", "subagents"].map((who) => /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)("div", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("small", { "aria-hidden": true, children: t(who) }),
-      /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("div", { className: "dshx-advisor-triggers", children: status2.triggers.map(({ trigger, wait, ...isOn }) => /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)("div", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("span", { children: t(`trigger.${trigger}`) }),
+    ["main", "subagents"].map((who) => /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)("div", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("small", { "aria-hidden": true, children: t(who) }),
+      /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(
         OnOff,
         {
           label: `${t(`trigger.${trigger}`)}: ${t(who)}`,
@@ -1898,9 +1914,9 @@ function Triggers({ status: status2, change }) {
         }
       )
     ] }, who)),
-    /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)("div", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("small", { "aria-hidden": true, children: t("wait") }),
-      trigger === "manual" ? /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("p", { children: t("wait.block") }) : /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)("div", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("small", { "aria-hidden": true, children: t("wait") }),
+      trigger === "manual" ? /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("p", { children: t("wait.block") }) : /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(
         Override,
         {
           label: `${t(`trigger.${trigger}`)}: ${t("wait")}`,
@@ -1915,19 +1931,19 @@ function Triggers({ status: status2, change }) {
 function Tools({ session, status: status2, change }) {
   const t = useText(text3);
   const { data: tools = [], error } = useQuery("advisor.catalog", { session }, "advisor.changed");
-  if (error) return /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Notice, { tone: "error", children: error });
+  if (error) return /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Notice, { tone: "error", children: error });
   const offered = tools.filter((tool) => !tool.is_blocked).sort((a, b) => Number(a.may_edit) - Number(b.may_edit));
-  return /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)("div", { className: "dshx-stack", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("small", { className: "dshx-muted", children: t("toolsHint") }),
-    /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("table", { children: /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("tbody", { children: offered.map(({ name, ...tool }) => /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)("tr", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)("th", { scope: "row", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("code", { children: name }),
+  return /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)("div", { className: "dshx-stack", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("small", { className: "dshx-muted", children: t("toolsHint") }),
+    /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("table", { children: /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("tbody", { children: offered.map(({ name, ...tool }) => /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)("tr", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)("th", { scope: "row", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("code", { children: name }),
         " ",
-        tool.may_edit && /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Badge, { tone: tool.is_granted ? "warn" : "neutral", children: t("mayEdit") }),
+        tool.may_edit && /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Badge, { tone: tool.is_granted ? "warn" : "neutral", children: t("mayEdit") }),
         " ",
-        tool.is_outside_profile && /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Badge, { tone: "warn", children: t("outsideProfile") })
+        tool.is_outside_profile && /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Badge, { tone: "warn", children: t("outsideProfile") })
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("td", { children: /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("td", { children: /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(
         OnOff,
         {
           label: name,
@@ -1958,7 +1974,7 @@ function Override({
       (option) => isOwn && option.value === inForce.value ? { ...option, label: shown } : option
     )
   ];
-  return /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(
     Select,
     {
       "aria-label": label,
@@ -1972,7 +1988,7 @@ function Override({
 function OnOff({ inForce: { value, from }, ...rest }) {
   const t = useText(text3);
   const options = ["on", "off"].map((value2) => ({ value: value2, label: t(value2) }));
-  return /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Override, { ...rest, inForce: { value: value ? "on" : "off", from }, options });
+  return /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Override, { ...rest, inForce: { value: value ? "on" : "off", from }, options });
 }
 function Committed({ label, value, placeholder, refusal, onCommit }) {
   const [edit, setEdit] = (0, import_react15.useState)();
@@ -1982,7 +1998,7 @@ function Committed({ label, value, placeholder, refusal, onCommit }) {
     const isTaken = await onCommit(own.typed.trim());
     setEdit((now) => now !== own ? now : isTaken ? void 0 : { ...own, isRefused: isTaken === false });
   };
-  return /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Field, { label, error: own?.isRefused ? refusal : void 0, children: /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Field, { label, error: own?.isRefused ? refusal : void 0, children: /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(
     TextInput,
     {
       value: own?.typed ?? value,
@@ -1995,22 +2011,22 @@ function Committed({ label, value, placeholder, refusal, onCommit }) {
 }
 
 // src/client/features/advisor/panel.tsx
-var import_jsx_runtime14 = require("react/jsx-runtime");
+var import_jsx_runtime15 = require("react/jsx-runtime");
 var TABS = ["history", "policy", "tools", "openItems"];
 function AdvisorButton({ sessionId }) {
   const t = useText(text3);
   const { data: view, error } = useLiveView(sessionId);
   if (!view && !error) return null;
   const isRunning = view?.status.runs.some((run) => run.status === "running");
-  const trigger = /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)(import_jsx_runtime14.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Lamp, {}),
-    /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("span", { className: "dshx-header-label", children: t(isRunning ? "advising" : "advisor") }),
+  const trigger = /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)(import_jsx_runtime15.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Lamp, {}),
+    /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("span", { className: "dshx-header-label", children: t(isRunning ? "advising" : "advisor") }),
     view?.status.consultations || ""
   ] });
-  return /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("span", { className: "dshx dshx-advisor-button", children: /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Popover, { label: t("advisor"), trigger, active: isRunning, width: 580, children: error ? /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Notice, { tone: "error", children: error }) : view && /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Panel, { view }) }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("span", { className: "dshx dshx-advisor-button", children: /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Popover, { label: t("advisor"), trigger, active: isRunning, width: 580, children: error ? /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Notice, { tone: "error", children: error }) : view && /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Panel, { view }) }) });
 }
 function Lamp() {
-  return /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(
     "svg",
     {
       width: "14",
@@ -2020,7 +2036,7 @@ function Lamp() {
       stroke: "currentColor",
       strokeWidth: "1.3",
       "aria-hidden": "true",
-      children: /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("path", { d: "M6 11.5v-1.2a4.5 4.5 0 1 1 4 0v1.2zM6.2 14h3.6", strokeLinecap: "round", strokeLinejoin: "round" })
+      children: /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("path", { d: "M6 11.5v-1.2a4.5 4.5 0 1 1 4 0v1.2zM6.2 14h3.6", strokeLinecap: "round", strokeLinejoin: "round" })
     }
   );
 }
@@ -2030,7 +2046,7 @@ function Panel({ view }) {
   const [tab, setTab] = (0, import_react16.useState)(status2.runs.length > 0 ? "history" : "policy");
   const action = useAction();
   const change = (name, input) => action.run(() => call("advisor.command", { session, name, input }));
-  const idle = (!status2.enabled || !status2.route) && /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Notice, { tone: "info", children: /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Quoting, { text: t(status2.enabled ? "noRoute" : "isOff") }) });
+  const idle = (!status2.enabled || !status2.route) && /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Notice, { tone: "info", children: /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Quoting, { text: t(status2.enabled ? "noRoute" : "isOff") }) });
   const hasMore = status2.runs.length > 0 || status2.enabled && status2.profiles.length > 0;
   if (idle && !hasMore) return idle;
   const cap = status2.max_cost_usd === null ? "" : ` / ${format_exports.money(status2.max_cost_usd)}`;
@@ -2042,21 +2058,21 @@ function Panel({ view }) {
     [t("advisorTokens"), format_exports.tokens(status2.tokens)],
     [t("advisorCost"), (status2.unpriced ? partial : known2) + cap]
   ];
-  return /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)("div", { className: "dshx-stack dshx-advisor", children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)("div", { className: "dshx-stack dshx-advisor", children: [
     idle,
-    /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("strong", { className: "dshx-grow dshx-clip", children: status2.route }),
-      /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Badge, { children: t(`mode.${status2.mode.value}`) }),
-      /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Button, { variant: "ghost", onClick: () => change("advisor", "reset"), children: t("reset") })
+    /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("strong", { className: "dshx-grow dshx-clip", children: status2.route }),
+      /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Badge, { children: t(`mode.${status2.mode.value}`) }),
+      /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Button, { variant: "ghost", onClick: () => change("advisor", "reset"), children: t("reset") })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("dl", { className: "dshx-advisor-figures", children: figures.map(([name, value]) => /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)("div", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("dt", { children: name }),
-      /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("dd", { children: value })
+    /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("dl", { className: "dshx-advisor-figures", children: figures.map(([name, value]) => /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)("div", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("dt", { children: name }),
+      /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("dd", { children: value })
     ] }, name)) }),
-    status2.unpriced > 0 && /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("small", { className: "dshx-muted", children: t("unpriced", { count: status2.unpriced }) }),
-    view.reasons.map((reason) => /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("small", { className: "dshx-muted", children: /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Quoting, { text: reason }) }, reason)),
-    action.error && /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Notice, { tone: "error", children: action.error }),
-    /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)(
+    status2.unpriced > 0 && /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("small", { className: "dshx-muted", children: t("unpriced", { count: status2.unpriced }) }),
+    view.reasons.map((reason) => /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("small", { className: "dshx-muted", children: /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Quoting, { text: reason }) }, reason)),
+    action.error && /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Notice, { tone: "error", children: action.error }),
+    /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)(
       Tabs,
       {
         label: t("advisor"),
@@ -2064,10 +2080,10 @@ function Panel({ view }) {
         value: tab,
         onChange: setTab,
         children: [
-          tab === "history" && /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(History, { view }),
-          tab === "policy" && /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Policy, { status: status2, change }),
-          tab === "tools" && /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Tools, { session, status: status2, change }),
-          tab === "openItems" && /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(OpenItems, { view })
+          tab === "history" && /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(History, { view }),
+          tab === "policy" && /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Policy, { status: status2, change }),
+          tab === "tools" && /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Tools, { session, status: status2, change }),
+          tab === "openItems" && /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(OpenItems, { view })
         ]
       }
     )
@@ -2076,13 +2092,13 @@ function Panel({ view }) {
 function OpenItems({ view }) {
   const t = useText(text3);
   const { obligations } = view.status;
-  if (obligations.length === 0) return /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("p", { className: "dshx-muted", children: t("noItems") });
-  return /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("div", { className: "dshx-stack", children: obligations.map((item) => /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)("div", { className: "dshx-advice", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("span", { className: "dshx-grow", children: /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("code", { children: item.check }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Badge, { tone: item.state === "closed" ? "success" : "warn", children: t(`item.${item.state}`) })
+  if (obligations.length === 0) return /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("p", { className: "dshx-muted", children: t("noItems") });
+  return /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("div", { className: "dshx-stack", children: obligations.map((item) => /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)("div", { className: "dshx-advice", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("span", { className: "dshx-grow", children: /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("code", { children: item.check }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Badge, { tone: item.state === "closed" ? "success" : "warn", children: t(`item.${item.state}`) })
     ] }),
-    [item.summary, item.disposition, item.correction].filter(Boolean).map((line) => /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("p", { className: "dshx-muted", children: line }, line))
+    [item.summary, item.disposition, item.correction].filter(Boolean).map((line) => /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("p", { className: "dshx-muted", children: line }, line))
   ] }, item.id)) });
 }
 
@@ -2334,7 +2350,7 @@ function useWords() {
 }
 
 // src/client/features/consult/card.tsx
-var import_jsx_runtime15 = require("react/jsx-runtime");
+var import_jsx_runtime16 = require("react/jsx-runtime");
 var VERDICTS = { pass: "success", revise: "warn", uncertain: "neutral" };
 var SEVERITIES = { blocker: "error", high: "error", medium: "warn", low: "neutral" };
 var MAIN = ["recommendation", "recommendations", "proposed_shape"];
@@ -2347,75 +2363,75 @@ function cardOf(meta) {
 function Card({ sessionId, node }) {
   const { t } = useWords();
   const { question, answers, agreement, parent = sessionId } = node.data;
-  return /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)("section", { className: "dshx dshx-consult-card", "aria-label": t("title"), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)("header", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("strong", { children: t("title") }),
-      /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("span", { className: "dshx-grow dshx-clip", title: question, children: question })
+  return /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)("section", { className: "dshx dshx-consult-card", "aria-label": t("title"), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)("header", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("strong", { children: t("title") }),
+      /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("span", { className: "dshx-grow dshx-clip", title: question, children: question })
     ] }),
-    answers.map((answer) => /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Answer, { answer, session: parent }, answer.meta.id ?? answer.role)),
-    agreement && /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Common, { agreement }),
-    answers.some((answer) => answer.ok) && /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("footer", { children: t("advice") })
+    answers.map((answer) => /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Answer, { answer, session: parent }, answer.meta.id ?? answer.role)),
+    agreement && /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Common, { agreement }),
+    answers.some((answer) => answer.ok) && /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("footer", { children: t("advice") })
   ] });
 }
 function Answer({ answer, session }) {
   const { t, label } = useWords();
   const { envelope, meta } = answer;
   const child = /^[^:]+\//.test(meta.agent ?? "") ? meta.sessionId : null;
-  return /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)("article", { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("strong", { children: label(answer.role) }),
-      envelope && /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Badge, { tone: VERDICTS[envelope.verdict], children: t(`verdict.${envelope.verdict}`) }),
-      /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("span", { className: "dshx-grow" }),
-      child && /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Button, { variant: "ghost", onClick: () => openChild(session, child), children: t("openChild") })
+  return /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)("article", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("strong", { children: label(answer.role) }),
+      envelope && /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Badge, { tone: VERDICTS[envelope.verdict], children: t(`verdict.${envelope.verdict}`) }),
+      /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("span", { className: "dshx-grow" }),
+      child && /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Button, { variant: "ghost", onClick: () => openChild(session, child), children: t("openChild") })
     ] }),
-    envelope ? /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Content, { envelope }) : /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Failure, { answer }),
-    /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Figures, { answer })
+    envelope ? /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Content, { envelope }) : /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Failure, { answer }),
+    /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Figures, { answer })
   ] });
 }
 function Content({ envelope }) {
   const { t } = useWords();
   const fields = fieldsOf(envelope).filter(([name, value]) => !APART.includes(name) && String(value));
   const rest = fields.filter(([name]) => !MAIN.includes(name));
-  return /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)(import_jsx_runtime15.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("p", { children: envelope.summary }),
-    envelope.kind === "reviewer" && envelope.findings.map((finding) => /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Defect, { finding }, finding.location + finding.evidence)),
-    /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Fields, { fields: fields.filter(([name]) => MAIN.includes(name)) }),
-    rest.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)("details", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("summary", { children: t("details") }),
-      /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Fields, { fields: rest })
+  return /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)(import_jsx_runtime16.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("p", { children: envelope.summary }),
+    envelope.kind === "reviewer" && envelope.findings.map((finding) => /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Defect, { finding }, finding.location + finding.evidence)),
+    /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Fields, { fields: fields.filter(([name]) => MAIN.includes(name)) }),
+    rest.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)("details", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("summary", { children: t("details") }),
+      /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Fields, { fields: rest })
     ] })
   ] });
 }
 function Defect({ finding: { severity, location, located, ...fields } }) {
   const { t } = useWords();
-  return /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)("div", { className: "dshx-consult-finding", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Badge, { tone: SEVERITIES[severity], children: t(`severity.${severity}`) }),
-      /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("code", { className: "dshx-code", children: location }),
-      located && located !== "found" && /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Badge, { tone: located === "deleted" ? "neutral" : "warn", children: t(`located.${located}`) })
+  return /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)("div", { className: "dshx-consult-finding", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Badge, { tone: SEVERITIES[severity], children: t(`severity.${severity}`) }),
+      /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("code", { className: "dshx-code", children: location }),
+      located && located !== "found" && /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Badge, { tone: located === "deleted" ? "neutral" : "warn", children: t(`located.${located}`) })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Fields, { fields: fieldsOf(fields) })
+    /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Fields, { fields: fieldsOf(fields) })
   ] });
 }
 function Fields({ fields }) {
   const { t } = useWords();
   if (!fields.length) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("dl", { children: fields.map(([name, value]) => /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)("div", { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("dt", { children: t(name) }),
-    /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("dd", { children: /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Value, { value }) })
+  return /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("dl", { children: fields.map(([name, value]) => /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)("div", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("dt", { children: t(name) }),
+    /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("dd", { children: /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Value, { value }) })
   ] }, name)) });
 }
 function Value({ value }) {
-  if (typeof value !== "object" || value === null) return /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(import_jsx_runtime15.Fragment, { children: String(value) });
-  if (!Array.isArray(value)) return /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Fields, { fields: fieldsOf(value) });
-  return /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("ul", { children: value.map((item) => /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("li", { children: /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Value, { value: item }) }, JSON.stringify(item))) });
+  if (typeof value !== "object" || value === null) return /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(import_jsx_runtime16.Fragment, { children: String(value) });
+  if (!Array.isArray(value)) return /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Fields, { fields: fieldsOf(value) });
+  return /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("ul", { children: value.map((item) => /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("li", { children: /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Value, { value: item }) }, JSON.stringify(item))) });
 }
 function Failure({ answer }) {
   const { t, failure } = useWords();
-  return /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)(import_jsx_runtime15.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)(Notice, { tone: answer.failure === "aborted" ? "neutral" : "error", children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)(import_jsx_runtime16.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)(Notice, { tone: answer.failure === "aborted" ? "neutral" : "error", children: [
       failure(answer),
-      answer.failure !== "aborted" && /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(
+      answer.failure !== "aborted" && /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(
         English,
         {
           title: t("original"),
@@ -2424,18 +2440,18 @@ function Failure({ answer }) {
         }
       )
     ] }),
-    answer.raw && /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)("details", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("summary", { children: t("raw") }),
-      /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("pre", { className: "dshx-pre", children: answer.raw })
+    answer.raw && /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)("details", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("summary", { children: t("raw") }),
+      /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("pre", { className: "dshx-pre", children: answer.raw })
     ] })
   ] });
 }
 function English({ title, lines, folded }) {
   const isOwn = useLanguage() === "en";
-  const content = lines.map((line) => /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("div", { className: "dshx-muted", lang: "en", children: line }, line));
-  if (isOwn && !folded || !lines.length) return /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(import_jsx_runtime15.Fragment, { children: content });
-  return /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)("details", { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("summary", { children: title }),
+  const content = lines.map((line) => /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("div", { className: "dshx-muted", lang: "en", children: line }, line));
+  if (isOwn && !folded || !lines.length) return /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(import_jsx_runtime16.Fragment, { children: content });
+  return /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)("details", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("summary", { children: title }),
     content
   ] });
 }
@@ -2466,9 +2482,9 @@ function Figures({ answer: { meta } }) {
       )
     ] : []
   ];
-  return /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)("div", { className: "dshx-consult-figures", children: [
-    [figures.filter(Boolean).join(" · "), ...notes].map((line) => /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("div", { children: line }, line)),
-    /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(English, { title: t("warnings", { count: meta.warnings.length }), lines: meta.warnings })
+  return /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)("div", { className: "dshx-consult-figures", children: [
+    [figures.filter(Boolean).join(" · "), ...notes].map((line) => /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("div", { children: line }, line)),
+    /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(English, { title: t("warnings", { count: meta.warnings.length }), lines: meta.warnings })
   ] });
 }
 function Common({ agreement: { verdicts, places } }) {
@@ -2478,16 +2494,16 @@ function Common({ agreement: { verdicts, places } }) {
     return members ? [{ verdict, members }] : [];
   });
   if (groups.flatMap((group) => group.members).length < 2) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)("article", { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("strong", { children: t(groups.length === 1 ? "agree" : "differ") }),
-    groups.map(({ verdict, members }) => /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Badge, { tone: VERDICTS[verdict], children: t(`verdict.${verdict}`) }),
+  return /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)("article", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("strong", { children: t(groups.length === 1 ? "agree" : "differ") }),
+    groups.map(({ verdict, members }) => /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Badge, { tone: VERDICTS[verdict], children: t(`verdict.${verdict}`) }),
       members.map(label).join(", ")
     ] }, verdict)),
     places.map(({ location, by }) => {
       const members = Object.keys(by).map(label);
-      return /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)("div", { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("code", { className: "dshx-code", children: location }),
+      return /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)("div", { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("code", { className: "dshx-code", children: location }),
         " ",
         t(members.length > 1 ? "raisedBy" : "raisedOnlyBy", { members: members.join(", ") })
       ] }, location);
@@ -2650,7 +2666,7 @@ var text5 = dictionary(
 );
 
 // src/client/features/consult/connection.tsx
-var import_jsx_runtime16 = require("react/jsx-runtime");
+var import_jsx_runtime17 = require("react/jsx-runtime");
 function ConnectionTest({ agent, model = null, fallback = null, effort = null, children }) {
   const t = useText(text5);
   const choice2 = { agent, model, fallback, effort };
@@ -2666,26 +2682,26 @@ function ConnectionTest({ agent, model = null, fallback = null, effort = null, c
     );
     setLast((now) => now?.subject === subject ? { subject, ...outcome } : now);
   };
-  return /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)("div", { className: "dshx-consult-test", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)("div", { className: "dshx-row dshx-consult-backend", children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)("div", { className: "dshx-consult-test", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)("div", { className: "dshx-row dshx-consult-backend", children: [
       children,
-      /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Button, { guarded: true, disabled: !agent || isTesting, onClick: test, children: t(isTesting ? "testing" : "test") })
+      /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Button, { guarded: true, disabled: !agent || isTesting, onClick: test, children: t(isTesting ? "testing" : "test") })
     ] }),
-    own?.error && /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Notice, { tone: "error", children: own.error }),
-    own?.result && /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Outcome, { result: own.result })
+    own?.error && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Notice, { tone: "error", children: own.error }),
+    own?.result && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Outcome, { result: own.result })
   ] });
 }
 function Outcome({ result }) {
   const t = useText(text5);
   const { usedFallback } = result.meta;
-  return /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)(import_jsx_runtime16.Fragment, { children: [
-    result.ok ? /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Notice, { tone: usedFallback ? "warn" : "success", children: t(usedFallback ? "onlyFallback" : "connected") }) : /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Failure, { answer: result }),
-    /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Figures, { answer: result })
+  return /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)(import_jsx_runtime17.Fragment, { children: [
+    result.ok ? /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Notice, { tone: usedFallback ? "warn" : "success", children: t(usedFallback ? "onlyFallback" : "connected") }) : /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Failure, { answer: result }),
+    /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Figures, { answer: result })
   ] });
 }
 
 // src/client/features/advisor/profiles.tsx
-var import_jsx_runtime17 = require("react/jsx-runtime");
+var import_jsx_runtime18 = require("react/jsx-runtime");
 var TOOL_POLICIES = ["inspect", "research", "edit", "custom"];
 function useProfileIds() {
   return Object.keys(useSetting("advisor.profiles").value).sort();
@@ -2725,19 +2741,19 @@ function Profiles() {
   };
   const names = [.../* @__PURE__ */ new Set([...ids, ...chosen.flatMap((choice2) => choice2.value || [])])];
   const options = names.map((id) => ({ value: id, label: id }));
-  return /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)(import_jsx_runtime17.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)(SettingGroup, { title: t("profiles"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(SettingAdder, { label: t("newProfile"), hint: t("profilesHint"), action: t("add"), onAdd: add }),
-      names.length + allowed.saved.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)(import_jsx_runtime17.Fragment, { children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)(import_jsx_runtime18.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)(SettingGroup, { title: t("profiles"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(SettingAdder, { label: t("newProfile"), hint: t("profilesHint"), action: t("add"), onAdd: add }),
+      names.length + allowed.saved.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)(import_jsx_runtime18.Fragment, { children: [
         choices.map((choice2, index) => {
           const unset = index > 0 ? t("defaultProfile") : t("firstProfile");
           const label = usual && (index > 0 || !chosen[0]?.value) ? `${unset} (${usual.id})` : unset;
-          return /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(SettingSelect, { ...choice2, options: [{ value: "", label }, ...options] }, choice2.label);
+          return /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(SettingSelect, { ...choice2, options: [{ value: "", label }, ...options] }, choice2.label);
         }),
-        /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(SettingList, { name: "advisor.allowed_profiles", label: t("allowedProfiles") })
+        /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(SettingList, { name: "advisor.allowed_profiles", label: t("allowedProfiles") })
       ] })
     ] }),
-    ids.map((id) => /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Profile2, { id, onRemove: () => remove(id) }, id))
+    ids.map((id) => /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Profile2, { id, onRemove: () => remove(id) }, id))
   ] });
 }
 function Profile2({ id, onRemove }) {
@@ -2746,8 +2762,8 @@ function Profile2({ id, onRemove }) {
   const policy = useSetting(field("tool_policy")).value;
   const route = useSetting(field("route")).value;
   const inherited = useSetting("advisor.route").value;
-  return /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)(SettingGroup, { title: `${t("profile")} ${id}`, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)(SettingGroup, { title: `${t("profile")} ${id}`, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(
       SettingRoute,
       {
         name: field("route"),
@@ -2755,9 +2771,9 @@ function Profile2({ id, onRemove }) {
         none: `${t("inherit")} (${inherited || t("none")})`
       }
     ),
-    /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(SettingText, { name: field("label"), label: t("label"), placeholder: id }),
-    /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(SettingText, { name: field("description"), label: t("description"), hint: t("descriptionHint"), wide: true }),
-    /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(SettingText, { name: field("label"), label: t("label"), placeholder: id }),
+    /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(SettingText, { name: field("description"), label: t("description"), hint: t("descriptionHint"), wide: true }),
+    /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(
       SettingSelect,
       {
         name: field("tool_policy"),
@@ -2765,13 +2781,13 @@ function Profile2({ id, onRemove }) {
         options: TOOL_POLICIES.map((value) => ({ value, label: t(`policy.${value}`) }))
       }
     ),
-    policy === "custom" && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(SettingList, { name: field("allowed_tools"), label: t("tools") }),
-    /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(ConnectionTest, { agent: route || inherited || "", children: /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Button, { variant: "danger", onClick: onRemove, children: t("remove", { id }) }) })
+    policy === "custom" && /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(SettingList, { name: field("allowed_tools"), label: t("tools") }),
+    /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(ConnectionTest, { agent: route || inherited || "", children: /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Button, { variant: "danger", onClick: onRemove, children: t("remove", { id }) }) })
   ] });
 }
 
 // src/client/features/advisor/settings.tsx
-var import_jsx_runtime18 = require("react/jsx-runtime");
+var import_jsx_runtime19 = require("react/jsx-runtime");
 var SEVERITIES2 = ["nit", "concern", "blocker"];
 var WEIGHTS = [
   "threshold",
@@ -2792,16 +2808,16 @@ function AdvisorTab() {
   const waits = WAITS.map((value) => ({ value, label: t(`wait.${value}`) }));
   const route = useSetting("advisor.route").value;
   const profile = useDefaultProfile();
-  return /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)(import_jsx_runtime18.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)(SettingGroup, { title: t("advisor"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(SettingRoute, { name: "advisor.route", label: t("model"), hint: t("modelHint"), none: t("noModel") }),
-      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(ConnectionTest, { agent: route ?? "", children: /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("small", { className: "dshx-grow", children: profile?.route && t("profileFirst", profile) }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(SettingSelect, { name: "advisor.mode", label: t("mode"), hint: t("modeHint"), options: modes }),
-      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(SettingSwitch, { name: "advisor.enabled", label: t("enabled") })
+  return /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)(import_jsx_runtime19.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)(SettingGroup, { title: t("advisor"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(SettingRoute, { name: "advisor.route", label: t("model"), hint: t("modelHint"), none: t("noModel") }),
+      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(ConnectionTest, { agent: route ?? "", children: /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("small", { className: "dshx-grow", children: profile?.route && t("profileFirst", profile) }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(SettingSelect, { name: "advisor.mode", label: t("mode"), hint: t("modeHint"), options: modes }),
+      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(SettingSwitch, { name: "advisor.enabled", label: t("enabled") })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)(SettingGroup, { title: t("spending"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(SettingText, { name: "advisor.max_consultations", label: t("maxConsultations"), hint: t("perSession") }),
-      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)(SettingGroup, { title: t("spending"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(SettingText, { name: "advisor.max_consultations", label: t("maxConsultations"), hint: t("perSession") }),
+      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(
         SettingText,
         {
           name: "advisor.max_manual_consultations",
@@ -2809,7 +2825,7 @@ function AdvisorTab() {
           placeholder: t("noCap")
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(
         SettingText,
         {
           name: "advisor.max_cost_usd",
@@ -2818,12 +2834,12 @@ function AdvisorTab() {
           placeholder: t("noCap")
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(SettingText, { name: "advisor.cooldown_steps", label: t("cooldown"), hint: t("cooldownHint") }),
-      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(SettingText, { name: "advisor.timeout", label: t("timeout") }),
-      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(SettingText, { name: "advisor.max_concurrent", label: t("maxConcurrent") })
+      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(SettingText, { name: "advisor.cooldown_steps", label: t("cooldown"), hint: t("cooldownHint") }),
+      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(SettingText, { name: "advisor.timeout", label: t("timeout") }),
+      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(SettingText, { name: "advisor.max_concurrent", label: t("maxConcurrent") })
     ] }),
-    ["main", "subagents"].map((who) => /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)(SettingGroup, { title: t(who), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(
+    ["main", "subagents"].map((who) => /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)(SettingGroup, { title: t(who), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(
         SettingSelect,
         {
           name: ["advisor", who, "mode"],
@@ -2831,15 +2847,15 @@ function AdvisorTab() {
           options: [{ value: "", label: t("inherit") }, ...modes]
         }
       ),
-      TRIGGERS.map((trigger) => /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Override2, { name: ["advisor", who, trigger], label: t(`trigger.${trigger}`) }, trigger)),
-      who === "subagents" && /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)(import_jsx_runtime18.Fragment, { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(SettingText, { name: "advisor.coverage.max_depth", label: t("maxDepth"), placeholder: t("noCap") }),
-        /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(SettingList, { name: "advisor.coverage.include_labels", label: t("includeLabels") }),
-        /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(SettingList, { name: "advisor.coverage.exclude_labels", label: t("excludeLabels") })
+      TRIGGERS.map((trigger) => /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Override2, { name: ["advisor", who, trigger], label: t(`trigger.${trigger}`) }, trigger)),
+      who === "subagents" && /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)(import_jsx_runtime19.Fragment, { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(SettingText, { name: "advisor.coverage.max_depth", label: t("maxDepth"), placeholder: t("noCap") }),
+        /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(SettingList, { name: "advisor.coverage.include_labels", label: t("includeLabels") }),
+        /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(SettingList, { name: "advisor.coverage.exclude_labels", label: t("excludeLabels") })
       ] })
     ] }, who)),
-    /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)(SettingGroup, { title: t("delivery"), children: [
-      ["escalation", "continuous", "completion"].map((trigger) => /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)(SettingGroup, { title: t("delivery"), children: [
+      ["escalation", "continuous", "completion"].map((trigger) => /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(
         SettingSelect,
         {
           name: `advisor.${trigger}_wait`,
@@ -2848,7 +2864,7 @@ function AdvisorTab() {
         },
         trigger
       )),
-      ["continuous", "completion"].map((trigger) => /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(
+      ["continuous", "completion"].map((trigger) => /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(
         SettingSelect,
         {
           name: `advisor.${trigger}_min_severity`,
@@ -2857,19 +2873,19 @@ function AdvisorTab() {
         },
         trigger
       )),
-      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(SettingText, { name: "advisor.review_rounds", label: t("rounds"), hint: t("roundsHint") }),
-      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(SettingSwitch, { name: "advisor.inject_nits", label: t("injectNits") })
+      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(SettingText, { name: "advisor.review_rounds", label: t("rounds"), hint: t("roundsHint") }),
+      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(SettingSwitch, { name: "advisor.inject_nits", label: t("injectNits") })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)(SettingGroup, { title: t("tools"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(SettingList, { name: "advisor.tools", label: t("defaultTools"), hint: t("defaultToolsHint") }),
-      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(SettingList, { name: "advisor.read_only_tools", label: t("readOnlyTools") }),
-      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(SettingList, { name: "advisor.blocked_tools", label: t("blockedTools") }),
-      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(SettingSwitch, { name: "advisor.allow_secrets", label: t("allowSecrets") })
+    /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)(SettingGroup, { title: t("tools"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(SettingList, { name: "advisor.tools", label: t("defaultTools"), hint: t("defaultToolsHint") }),
+      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(SettingList, { name: "advisor.read_only_tools", label: t("readOnlyTools") }),
+      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(SettingList, { name: "advisor.blocked_tools", label: t("blockedTools") }),
+      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(SettingSwitch, { name: "advisor.allow_secrets", label: t("allowSecrets") })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Profiles, {}),
-    /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)(SettingGroup, { title: t("score"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("p", { className: "dshx-muted", children: t("scoreHint") }),
-      WEIGHTS.map((weight) => /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(SettingText, { name: ["advisor", "score", weight], label: t(`weight.${weight}`) }, weight))
+    /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Profiles, {}),
+    /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)(SettingGroup, { title: t("score"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("p", { className: "dshx-muted", children: t("scoreHint") }),
+      WEIGHTS.map((weight) => /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(SettingText, { name: ["advisor", "score", weight], label: t(`weight.${weight}`) }, weight))
     ] })
   ] });
 }
@@ -2881,7 +2897,7 @@ function Override2({ name, label }) {
     { value: "true", label: t("on") },
     { value: "false", label: t("off") }
   ];
-  return /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(SettingRow, { label, error: setting.error, children: (described) => /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(SettingRow, { label, error: setting.error, children: (described) => /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(
     Select,
     {
       ...described,
@@ -2958,7 +2974,7 @@ var text6 = dictionary(
 );
 
 // src/client/features/basics/index.tsx
-var import_jsx_runtime19 = require("react/jsx-runtime");
+var import_jsx_runtime20 = require("react/jsx-runtime");
 function Once({ name, occasion, children }) {
   const t = useText(text6);
   const key = `dshx.seen${name}`;
@@ -2968,23 +2984,23 @@ function Once({ name, occasion, children }) {
     localStorage.setItem(key, occasion);
     setSeen(occasion);
   };
-  return /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("div", { className: "dshx-dock", children: /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Notice, { tone: "warn", action: /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Button, { onClick: dismiss, children: t("dismiss") }), children }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("div", { className: "dshx-dock", children: /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Notice, { tone: "warn", action: /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Button, { onClick: dismiss, children: t("dismiss") }), children }) });
 }
 function StatusNotice() {
   const t = useText(text6);
   const status2 = useStatus();
   const { data: problem } = useQuery("settings.problem", null, "settings.changed");
-  const show = (notice) => /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("div", { className: "dshx-dock", children: notice });
+  const show = (notice) => /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("div", { className: "dshx-dock", children: notice });
   if (status2.kind === "starting") return null;
-  if (status2.kind !== "active") return show(/* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Notice, { tone: "error", children: t(status2.kind, status2) }));
-  if (problem) return show(/* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Problem, { tone: "warn", children: t("settings", { problem }) }));
+  if (status2.kind !== "active") return show(/* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Notice, { tone: "error", children: t(status2.kind, status2) }));
+  if (problem) return show(/* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Problem, { tone: "warn", children: t("settings", { problem }) }));
   const { restartedAt, untestedDsh, limits = [], failedFeatures = [] } = status2;
   const aboutDsh = limits.map((limit) => limitText(limit, t));
   if (untestedDsh) aboutDsh.push(t("untested", { untestedDsh }));
-  return /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)(import_jsx_runtime19.Fragment, { children: [
-    failedFeatures.length > 0 && show(/* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Notice, { tone: "error", children: failedFeatures.map((name) => failureText(name, t)).join(" ") })),
-    aboutDsh.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Once, { name: "Limits", occasion: JSON.stringify([untestedDsh, limits]), children: aboutDsh.map((line) => /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("div", { children: line }, line)) }),
-    restartedAt !== null && /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Once, { name: "Restart", occasion: String(restartedAt), children: t("restarted") })
+  return /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)(import_jsx_runtime20.Fragment, { children: [
+    failedFeatures.length > 0 && show(/* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Notice, { tone: "error", children: failedFeatures.map((name) => failureText(name, t)).join(" ") })),
+    aboutDsh.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Once, { name: "Limits", occasion: JSON.stringify([untestedDsh, limits]), children: aboutDsh.map((line) => /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("div", { children: line }, line)) }),
+    restartedAt !== null && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Once, { name: "Restart", occasion: String(restartedAt), children: t("restarted") })
   ] });
 }
 var basics_default = defineFeature({
@@ -3051,7 +3067,7 @@ var text7 = dictionary(
 );
 
 // src/client/features/verdict/parts.tsx
-var import_jsx_runtime20 = require("react/jsx-runtime");
+var import_jsx_runtime21 = require("react/jsx-runtime");
 var TONES = {
   passed: "success",
   own_tests_fail: "warn",
@@ -3064,10 +3080,10 @@ var TONES = {
 };
 function VerdictBadge({ verdict }) {
   const t = useText(text7);
-  return /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Badge, { tone: TONES[verdict], children: t(`verdict.${verdict}`) });
+  return /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Badge, { tone: TONES[verdict], children: t(`verdict.${verdict}`) });
 }
 function Warnings({ of }) {
-  return of.map((words) => /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Notice, { tone: "warn", children: words }, words));
+  return of.map((words) => /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Notice, { tone: "warn", children: words }, words));
 }
 
 // src/client/features/chat/adopt.tsx
@@ -3098,7 +3114,7 @@ function useWords2() {
 }
 
 // src/client/features/chat/adopted.tsx
-var import_jsx_runtime21 = require("react/jsx-runtime");
+var import_jsx_runtime22 = require("react/jsx-runtime");
 var text8 = dictionary(
   {
     commit: "Candidate {label} is now commit {commit} on {branch}. Later rounds start from it.",
@@ -3132,8 +3148,8 @@ function Adopted({ round, busy, onUndo }) {
     ...paths.length > 0 ? [t("only", { files: words.list(paths) })] : [],
     ...notes
   ];
-  const undo = onUndo && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Button, { guarded: true, disabled: busy, onClick: onUndo, children: t("undo") });
-  return adoptionsOf(round).map((adoption) => /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Notice, { tone: "success", action: adoption === round.adoption && undo, children: describe(adoption).join("\n") }, adoption.adopted_ms));
+  const undo = onUndo && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Button, { guarded: true, disabled: busy, onClick: onUndo, children: t("undo") });
+  return adoptionsOf(round).map((adoption) => /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Notice, { tone: "success", action: adoption === round.adoption && undo, children: describe(adoption).join("\n") }, adoption.adopted_ms));
 }
 
 // src/client/features/chat/text.ts
@@ -3401,7 +3417,7 @@ var text9 = dictionary(
 );
 
 // src/client/features/chat/adopt.tsx
-var import_jsx_runtime22 = require("react/jsx-runtime");
+var import_jsx_runtime23 = require("react/jsx-runtime");
 var PLAIN = {
   target: { kind: "head" },
   message: null,
@@ -3422,8 +3438,8 @@ function Adopt({ run, isWinner, busy, decide, children }) {
   const t = useText(text9);
   const [isAsking, setAsking] = (0, import_react19.useState)(false);
   const adopt = (allow_secrets) => decide({ kind: "adopt", ...PLAIN, label: run.label, allow_secrets });
-  return /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)(import_jsx_runtime22.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)(import_jsx_runtime23.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(
       Button,
       {
         variant: isWinner && !holdsSecret(run) ? "primary" : "outline",
@@ -3433,13 +3449,13 @@ function Adopt({ run, isWinner, busy, decide, children }) {
         children: isAsking ? t("cancel") : children
       }
     ),
-    isAsking && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Button, { variant: "danger", disabled: busy, onClick: () => adopt(true), children: t("adoptWithSecret") })
+    isAsking && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Button, { variant: "danger", disabled: busy, onClick: () => adopt(true), children: t("adoptWithSecret") })
   ] });
 }
 
 // src/client/features/chat/adoption.tsx
 var import_react20 = require("react");
-var import_jsx_runtime23 = require("react/jsx-runtime");
+var import_jsx_runtime24 = require("react/jsx-runtime");
 var text10 = dictionary(
   {
     title: "Adopt from candidate {label}",
@@ -3501,10 +3517,10 @@ function AdoptionDialog({ turn, run, label, onClose }) {
   });
   const problem = action.error ?? unread;
   const isComplete = chosen.length > 0 && (kind !== "branch" || branch.trim() !== "");
-  return /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Dialog, { title: t("title", { label: label.toUpperCase() }), onClose, children: /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("div", { className: "dshx-stack", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("fieldset", { className: "dshx-chat-group", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("legend", { children: t("files") }),
-      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("div", { className: "dshx-chat-choices dshx-code", children: listed.map((path) => /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Dialog, { title: t("title", { label: label.toUpperCase() }), onClose, children: /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("div", { className: "dshx-stack", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("fieldset", { className: "dshx-chat-group", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("legend", { children: t("files") }),
+      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("div", { className: "dshx-chat-choices dshx-code", children: listed.map((path) => /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(
         Checkbox,
         {
           label: path,
@@ -3513,21 +3529,21 @@ function AdoptionDialog({ turn, run, label, onClose }) {
         },
         path
       )) }),
-      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("small", { className: "dshx-muted", children: t("filesHint") })
+      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("small", { className: "dshx-muted", children: t("filesHint") })
     ] }),
-    unlisted > 0 && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Field, { label: t("unlisted", { n: unlisted }), hint: t("unlistedHint"), children: /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(TextInput, { code: true, rows: 2, value: others, onChange: setOthers }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("fieldset", { className: "dshx-chat-group", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("legend", { children: t("where") }),
-      ["head", "branch", "uncommitted"].map((option) => /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("label", { className: "dshx-checkbox", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("input", { type: "radio", name: group, checked: kind === option, onChange: () => setKind(option) }),
-        /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("span", { children: t(option) })
+    unlisted > 0 && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Field, { label: t("unlisted", { n: unlisted }), hint: t("unlistedHint"), children: /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(TextInput, { code: true, rows: 2, value: others, onChange: setOthers }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("fieldset", { className: "dshx-chat-group", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("legend", { children: t("where") }),
+      ["head", "branch", "uncommitted"].map((option) => /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("label", { className: "dshx-checkbox", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("input", { type: "radio", name: group, checked: kind === option, onChange: () => setKind(option) }),
+        /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("span", { children: t(option) })
       ] }, option))
     ] }),
-    kind === "branch" && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Field, { label: t("branchName"), children: /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(TextInput, { code: true, value: branch, onChange: setBranch }) }),
-    kind !== "uncommitted" && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Field, { label: t("message"), children: /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(TextInput, { rows: 3, value: message, placeholder: t("usualMessage"), onChange: setMessage }) }),
-    holdsSecret(run) && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Checkbox, { label: t("secret"), checked: allowsSecret, onChange: setAllowsSecret }),
-    problem && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Problem, { children: problem }),
-    /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("div", { children: /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Button, { variant: "primary", guarded: true, disabled: action.busy || !isComplete, onClick: adopt, children: t("adopt") }) })
+    kind === "branch" && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Field, { label: t("branchName"), children: /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(TextInput, { code: true, value: branch, onChange: setBranch }) }),
+    kind !== "uncommitted" && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Field, { label: t("message"), children: /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(TextInput, { rows: 3, value: message, placeholder: t("usualMessage"), onChange: setMessage }) }),
+    holdsSecret(run) && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Checkbox, { label: t("secret"), checked: allowsSecret, onChange: setAllowsSecret }),
+    problem && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Problem, { children: problem }),
+    /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("div", { children: /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Button, { variant: "primary", guarded: true, disabled: action.busy || !isComplete, onClick: adopt, children: t("adopt") }) })
   ] }) });
 }
 
@@ -3580,13 +3596,13 @@ function firstChoice(known2) {
 var modelOf = (route) => route.replace(/^[^/]*\//, "");
 
 // src/client/features/chat/files.tsx
-var import_jsx_runtime24 = require("react/jsx-runtime");
+var import_jsx_runtime25 = require("react/jsx-runtime");
 var STATUSES = { added: "fileAdded", deleted: "fileDeleted", renamed: "fileRenamed" };
 function FileList({ changes, most, selected, onOpen }) {
   const t = useText(text9);
   const shown = changes.paths.slice(0, most);
-  return /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("ul", { className: "dshx-chat-files", children: [
-    shown.map(({ path, status: status2, added, deleted }) => /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("li", { children: /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("ul", { className: "dshx-chat-files", children: [
+    shown.map(({ path, status: status2, added, deleted }) => /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("li", { children: /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)(
       "button",
       {
         type: "button",
@@ -3595,32 +3611,22 @@ function FileList({ changes, most, selected, onOpen }) {
         "aria-current": path === selected,
         onClick: () => onOpen?.(path),
         children: [
-          /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("span", { className: "dshx-grow dshx-clip dshx-code dshx-chat-path", children: /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("bdi", { dir: "ltr", children: path }) }),
-          status2 in STATUSES && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Badge, { children: t(STATUSES[status2]) }),
-          /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("span", { className: "dshx-muted", children: added === null ? t("binary") : `+${added} −${deleted}` })
+          /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("span", { className: "dshx-grow dshx-clip dshx-code dshx-chat-path", children: /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("bdi", { dir: "ltr", children: path }) }),
+          status2 in STATUSES && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Badge, { children: t(STATUSES[status2]) }),
+          /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("span", { className: "dshx-muted", children: added === null ? t("binary") : `+${added} −${deleted}` })
         ]
       }
     ) }, path)),
-    changes.files > shown.length && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("li", { className: "dshx-muted", children: t("omitted", { n: changes.files - shown.length }) })
+    changes.files > shown.length && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("li", { className: "dshx-muted", children: t("omitted", { n: changes.files - shown.length }) })
   ] });
 }
 function Diff({ step, path }) {
   const t = useText(text9);
   const { data, error } = useQuery("chat.diff", { ...step, path });
-  if (error) return /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Notice, { tone: "error", children: error });
-  return /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)(import_jsx_runtime24.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("table", { className: "dshx-chat-diff dshx-code", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("caption", { children: path }),
-      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("tbody", { children: data?.lines.map((line, index) => (
-        // biome-ignore lint/suspicious/noArrayIndexKey: lines have no id, and are never reordered
-        /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("tr", { "data-kind": line.kind, children: [
-          /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("td", { children: line.old }),
-          /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("td", { children: line.new }),
-          /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("td", { children: line.text })
-        ] }, index)
-      )) })
-    ] }),
-    data?.truncated && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Notice, { children: t("truncated") })
+  if (error) return /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Notice, { tone: "error", children: error });
+  return /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)(import_jsx_runtime25.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(DiffTable, { path, lines: data?.lines ?? [] }),
+    data?.truncated && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Notice, { children: t("truncated") })
   ] });
 }
 function sides(round, view) {
@@ -3641,7 +3647,7 @@ function FilesDialog({ turn, round, view, first, onClose }) {
   const { data: changes, error } = useQuery("chat.changes", step);
   const file = changes?.paths.find((it) => it.path === wanted) ?? changes?.paths[0];
   const options = sides(round, view);
-  const link = (name, part) => /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(
+  const link = (name, part) => /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(
     "a",
     {
       className: "dshx-button",
@@ -3651,7 +3657,7 @@ function FilesDialog({ turn, round, view, first, onClose }) {
       children: name
     }
   );
-  const downloads = /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)(import_jsx_runtime24.Fragment, { children: [
+  const downloads = /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)(import_jsx_runtime25.Fragment, { children: [
     file && file.status !== "deleted" && link(t("downloadFile"), { kind: "file", path: file.path }),
     link(t("downloadPatch"), { kind: "patch" }),
     link(t("downloadTree"), { kind: "tree" })
@@ -3660,9 +3666,9 @@ function FilesDialog({ turn, round, view, first, onClose }) {
     label: label.toUpperCase(),
     from: from.toUpperCase()
   });
-  return /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Dialog, { wide: true, title, actions: downloads, onClose, children: /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("div", { className: "dshx-chat-browser", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("div", { className: "dshx-chat-sides", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Dialog, { wide: true, title, actions: downloads, onClose, children: /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("div", { className: "dshx-chat-browser", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("div", { className: "dshx-chat-sides", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(
         Select,
         {
           "aria-label": t("diffFrom"),
@@ -3672,11 +3678,11 @@ function FilesDialog({ turn, round, view, first, onClose }) {
         }
       ),
       "→",
-      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Select, { "aria-label": t("diffTo"), value: label, options, onChange: setLabel })
+      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Select, { "aria-label": t("diffTo"), value: label, options, onChange: setLabel })
     ] }),
-    error && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Problem, { children: error }),
-    changes && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(FileList, { changes, selected: file?.path, onOpen: setWanted }),
-    changes && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("div", { children: file ? /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Diff, { step, path: file.path }) : t(from ? "noDifference" : "noChanges") })
+    error && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Problem, { children: error }),
+    changes && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(FileList, { changes, selected: file?.path, onOpen: setWanted }),
+    changes && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("div", { children: file ? /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Diff, { step, path: file.path }) : t(from ? "noDifference" : "noChanges") })
   ] }) });
 }
 
@@ -3684,7 +3690,7 @@ function FilesDialog({ turn, round, view, first, onClose }) {
 var import_react22 = require("react");
 
 // src/client/features/verdict/refusal.tsx
-var import_jsx_runtime25 = require("react/jsx-runtime");
+var import_jsx_runtime26 = require("react/jsx-runtime");
 var text11 = dictionary(
   {
     no_sandbox: "This machine has no sandbox for what the models write.",
@@ -3720,14 +3726,14 @@ function Refusal({ refusal, busy, onWaive, children }) {
   const settings = useText(text7)("settings");
   const detail = "reason" in refusal ? refusal.reason : "path" in refusal && refusal.path;
   const waiver = WAIVERS[refusal.kind];
-  return /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)(import_jsx_runtime25.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("div", { children: t(refusal.kind) }),
-    detail && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("pre", { className: "dshx-pre", children: detail }),
-    refusal.kind === "check_cannot_run" && refusal.blame && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Warnings, { of: [refusal.blame] }),
-    /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("div", { children: t(`${refusal.kind}.mend`, { settings }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("div", { className: "dshx-row", children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)(import_jsx_runtime26.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("div", { children: t(refusal.kind) }),
+    detail && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("pre", { className: "dshx-pre", children: detail }),
+    refusal.kind === "check_cannot_run" && refusal.blame && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Warnings, { of: [refusal.blame] }),
+    /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("div", { children: t(`${refusal.kind}.mend`, { settings }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("div", { className: "dshx-row", children: [
       children,
-      waiver && onWaive && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(
+      waiver && onWaive && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(
         Button,
         {
           variant: waiver === "sandbox" ? "danger" : "outline",
@@ -3742,7 +3748,7 @@ function Refusal({ refusal, busy, onWaive, children }) {
 }
 
 // src/client/features/chat/further.tsx
-var import_jsx_runtime26 = require("react/jsx-runtime");
+var import_jsx_runtime27 = require("react/jsx-runtime");
 var text12 = dictionary(
   {
     starting: "Trying the check on the untouched base.",
@@ -3788,12 +3794,12 @@ function WorkDialog({ turn, title, action, work, onClose, children }) {
     if (refused) setRefusal(refused);
     else onClose();
   });
-  return /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Dialog, { title, onClose, children: /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("div", { className: "dshx-stack", children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Dialog, { title, onClose, children: /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("div", { className: "dshx-stack", children: [
     children,
-    error && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Problem, { children: error }),
-    /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("div", { children: /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Button, { variant: "primary", guarded: true, disabled: busy || !work, onClick: () => begin([]), children: action }) }),
-    busy && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Notice, { tone: "info", action: /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("progress", { "aria-label": t("starting") }), children: t("starting") }),
-    refusal && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("div", { className: "dshx-chat-question dshx-stack", role: "alert", children: /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Refusal, { refusal, busy, onWaive: (waiver) => begin([...waived, waiver]) }) })
+    error && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Problem, { children: error }),
+    /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("div", { children: /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Button, { variant: "primary", guarded: true, disabled: busy || !work, onClick: () => begin([]), children: action }) }),
+    busy && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Notice, { tone: "info", action: /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("progress", { "aria-label": t("starting") }), children: t("starting") }),
+    refusal && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("div", { className: "dshx-chat-question dshx-stack", role: "alert", children: /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Refusal, { refusal, busy, onWaive: (waiver) => begin([...waived, waiver]) }) })
   ] }) });
 }
 function FollowUpDialog({ labels: first, ...props }) {
@@ -3815,10 +3821,10 @@ function FollowUpDialog({ labels: first, ...props }) {
     route: route || null
   };
   const isComplete = labels2.length > 0 && prompt.trim() !== "";
-  return /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)(WorkDialog, { ...props, title: words("followUp"), action: t("send"), work: isComplete ? work : void 0, children: [
-    round.candidates.length > 1 && /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("fieldset", { className: "dshx-chat-group", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("legend", { children: t("to") }),
-      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("div", { className: "dshx-row", children: round.candidates.map(({ label, agent }) => /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)(WorkDialog, { ...props, title: words("followUp"), action: t("send"), work: isComplete ? work : void 0, children: [
+    round.candidates.length > 1 && /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("fieldset", { className: "dshx-chat-group", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("legend", { children: t("to") }),
+      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("div", { className: "dshx-row", children: round.candidates.map(({ label, agent }) => /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(
         Checkbox,
         {
           label: `${label.toUpperCase()} ${modelOf(agent)}`.trim(),
@@ -3828,9 +3834,9 @@ function FollowUpDialog({ labels: first, ...props }) {
         label
       )) })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Field, { label: t("prompt"), hint: t("promptHint"), children: /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(TextInput, { "data-autofocus": true, rows: 4, value: prompt, onChange: setPrompt }) }),
-    reply && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("blockquote", { className: "dshx-chat-quote", children: /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Markdown, { text: reply }) }),
-    turns.length > 1 && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Field, { label: t("from"), children: /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Field, { label: t("prompt"), hint: t("promptHint"), children: /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(TextInput, { "data-autofocus": true, rows: 4, value: prompt, onChange: setPrompt }) }),
+    reply && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("blockquote", { className: "dshx-chat-quote", children: /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Markdown, { text: reply }) }),
+    turns.length > 1 && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Field, { label: t("from"), children: /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(
       Select,
       {
         value: (start ?? turns.find((it) => it.is_standing))?.name ?? "",
@@ -3841,7 +3847,7 @@ function FollowUpDialog({ labels: first, ...props }) {
         onChange: setFrom
       }
     ) }),
-    /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Field, { label: t("agent"), hint: t("agentHint"), children: /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(RouteSelect, { label: t("agent"), none: t("sameAgent"), value: route, onChange: setRoute }) })
+    /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Field, { label: t("agent"), hint: t("agentHint"), children: /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(RouteSelect, { label: t("agent"), none: t("sameAgent"), value: route, onChange: setRoute }) })
   ] });
 }
 function RecheckDialog(props) {
@@ -3852,7 +3858,7 @@ function RecheckDialog(props) {
   const [protect, setProtect] = (0, import_react22.useState)(procedure.protect.join("\n"));
   const [isKept, setKept] = (0, import_react22.useState)(false);
   const work = { kind: "recheck", check, protect: protect.split("\n"), is_kept: isKept };
-  return /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)(
     WorkDialog,
     {
       ...props,
@@ -3860,7 +3866,7 @@ function RecheckDialog(props) {
       action: words("recheck"),
       work: check.trim() ? work : void 0,
       children: [
-        /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Field, { label: words("check"), hint: t("recheckHint"), children: /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(
+        /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Field, { label: words("check"), hint: t("recheckHint"), children: /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(
           TextInput,
           {
             "data-autofocus": true,
@@ -3870,8 +3876,8 @@ function RecheckDialog(props) {
             onChange: setCheck
           }
         ) }),
-        /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Field, { label: words("protect"), hint: words("protectHint"), children: /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(TextInput, { code: true, rows: 2, value: protect, placeholder: words("none"), onChange: setProtect }) }),
-        /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Checkbox, { label: t("keep"), checked: isKept, onChange: setKept })
+        /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Field, { label: words("protect"), hint: words("protectHint"), children: /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(TextInput, { code: true, rows: 2, value: protect, placeholder: words("none"), onChange: setProtect }) }),
+        /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Checkbox, { label: t("keep"), checked: isKept, onChange: setKept })
       ]
     }
   );
@@ -3882,25 +3888,25 @@ function ResumeDialog(props) {
   const { round, view } = props;
   const lost = round.candidates.filter((_, index) => view.candidates[index]?.could_not_work);
   const [labels2] = (0, import_react22.useState)(lost.map(({ label }) => label.toUpperCase()).join(", "));
-  return /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(WorkDialog, { ...props, title, action: title, work: { kind: "resume" }, children: /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("div", { children: labels2 ? t("resumeHint", { labels: labels2 }) : t("resumeChecks") }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(WorkDialog, { ...props, title, action: title, work: { kind: "resume" }, children: /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("div", { children: labels2 ? t("resumeHint", { labels: labels2 }) : t("resumeChecks") }) });
 }
 
 // src/client/features/chat/dialogs.tsx
-var import_jsx_runtime27 = require("react/jsx-runtime");
+var import_jsx_runtime28 = require("react/jsx-runtime");
 function Dialogs({ opened, ...props }) {
   switch (opened?.kind) {
     case "files":
-      return /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(FilesDialog, { ...props, first: opened });
+      return /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(FilesDialog, { ...props, first: opened });
     case "adoption": {
       const run = props.round.candidates.find(({ label }) => label === opened.label.split("@")[0]);
-      return run && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(AdoptionDialog, { ...props, run, label: opened.label });
+      return run && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(AdoptionDialog, { ...props, run, label: opened.label });
     }
     case "follow_up":
-      return /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(FollowUpDialog, { ...props, labels: opened.labels });
+      return /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(FollowUpDialog, { ...props, labels: opened.labels });
     case "recheck":
-      return /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(RecheckDialog, { ...props });
+      return /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(RecheckDialog, { ...props });
     case "resume":
-      return /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(ResumeDialog, { ...props });
+      return /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(ResumeDialog, { ...props });
     default:
       return null;
   }
@@ -3908,13 +3914,13 @@ function Dialogs({ opened, ...props }) {
 
 // src/client/features/chat/discard.tsx
 var import_react23 = require("react");
-var import_jsx_runtime28 = require("react/jsx-runtime");
+var import_jsx_runtime29 = require("react/jsx-runtime");
 function Discard({ busy, onDiscard }) {
   const t = useText(text9);
   const [isAsking, setAsking] = (0, import_react23.useState)(false);
-  return /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)(import_jsx_runtime28.Fragment, { children: [
-    isAsking && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Button, { variant: "danger", disabled: busy, onClick: onDiscard, children: t("discardForGood") }),
-    /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Button, { disabled: busy, onClick: () => setAsking(!isAsking), children: t(isAsking ? "keep" : "discard") })
+  return /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)(import_jsx_runtime29.Fragment, { children: [
+    isAsking && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Button, { variant: "danger", disabled: busy, onClick: onDiscard, children: t("discardForGood") }),
+    /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Button, { disabled: busy, onClick: () => setAsking(!isAsking), children: t(isAsking ? "keep" : "discard") })
   ] });
 }
 
@@ -4026,7 +4032,7 @@ function stateOf(view, round) {
 }
 
 // src/client/features/chat/gate.tsx
-var import_jsx_runtime29 = require("react/jsx-runtime");
+var import_jsx_runtime30 = require("react/jsx-runtime");
 function Gate({ turn, chat }) {
   const t = useText(text9);
   const { view } = useTurn(turn, chat.gate_version);
@@ -4039,27 +4045,27 @@ function Gate({ turn, chat }) {
   const leaders = cards2.filter(({ shown }) => shown.place?.rank === 1);
   const verdict = round?.procedure.check ? leaders[0]?.shown.verdict : void 0;
   const labels2 = (leaders.length > 0 ? leaders : cards2).map((card) => card.run.label);
-  return /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("div", { className: "dshx dshx-dock dshx-chat-dock dshx-chat-gate", "data-dshx-gate": true, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("span", { className: "dshx-grow", role: "status", children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("div", { className: "dshx dshx-dock dshx-chat-dock dshx-chat-gate", "data-dshx-gate": true, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("span", { className: "dshx-grow", role: "status", children: [
       isRunning ? t("gateRunning") : view?.ruling?.ranking ?? t("gate"),
       " ",
-      verdict && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(VerdictBadge, { verdict }),
+      verdict && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(VerdictBadge, { verdict }),
       " ",
       !isRunning && view?.ruling?.caution
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("span", { className: "dshx-row", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("span", { className: "dshx-row", children: [
       leaders.map(({ run: leader, shown }) => {
         const offer = round && offerOf(leader, round);
         const label = leader.label.toUpperCase();
         const model = leaders.length === 1 && modelOf(leader.agent);
-        return offer && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Adopt, { run: leader, isWinner: shown.is_winner, busy, decide, children: offer === "reply" ? t("keepLeader", { label }) : t("adoptLeader", { label }) + (model ? ` · ${model}` : "") }, label);
+        return offer && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Adopt, { run: leader, isWinner: shown.is_winner, busy, decide, children: offer === "reply" ? t("keepLeader", { label }) : t("adoptLeader", { label }) + (model ? ` · ${model}` : "") }, label);
       }),
-      labels2.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Button, { onClick: () => open({ kind: "follow_up", labels: labels2 }), children: t("followUp") }),
-      !isRunning && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Discard, { busy, onDiscard: () => decide({ kind: "discard" }) }),
-      isRunning && chat.is_running && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Button, { guarded: true, onClick: () => run(() => call("chat.stop", { turn, label: null })), children: t("stopAll") })
+      labels2.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Button, { onClick: () => open({ kind: "follow_up", labels: labels2 }), children: t("followUp") }),
+      !isRunning && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Discard, { busy, onDiscard: () => decide({ kind: "discard" }) }),
+      isRunning && chat.is_running && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Button, { guarded: true, onClick: () => run(() => call("chat.stop", { turn, label: null })), children: t("stopAll") })
     ] }),
-    error && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Problem, { children: error }),
-    round && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Dialogs, { opened, turn, round, view, onClose: () => open(void 0) })
+    error && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Problem, { children: error }),
+    round && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Dialogs, { opened, turn, round, view, onClose: () => open(void 0) })
   ] });
 }
 
@@ -4124,7 +4130,7 @@ var import_react28 = require("react");
 
 // src/client/features/chat/init.tsx
 var import_react27 = require("react");
-var import_jsx_runtime30 = require("react/jsx-runtime");
+var import_jsx_runtime31 = require("react/jsx-runtime");
 var text13 = dictionary(
   {
     found: "This project seems to be tested with:",
@@ -4162,29 +4168,29 @@ function InitOffer({ session, hasCheck }) {
       confined && t("confined"),
       t("written")
     ];
-    return /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Notice, { tone: "success", children: facts.filter(Boolean).join(" ") });
+    return /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Notice, { tone: "success", children: facts.filter(Boolean).join(" ") });
   }
   if (!found) return null;
   const prove = async () => setProven(await run(() => call("chat.init", { session, found })));
-  return /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("div", { className: "dshx-stack", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("div", { children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("div", { className: "dshx-stack", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("div", { children: [
       t("found"),
       " ",
-      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("code", { className: "dshx-code", children: found.check }),
-      found.setup && /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("div", { className: "dshx-muted", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("code", { className: "dshx-code", children: found.check }),
+      found.setup && /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("div", { className: "dshx-muted", children: [
         t("install"),
         " ",
-        /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("code", { className: "dshx-code", children: found.setup })
+        /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("code", { className: "dshx-code", children: found.setup })
       ] })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("div", { children: /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Button, { disabled: busy, onClick: prove, children: t(busy ? "proving" : "prove") }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("small", { className: "dshx-muted", children: t("how") }),
-    error && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Notice, { tone: "error", children: error })
+    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("div", { children: /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Button, { disabled: busy, onClick: prove, children: t(busy ? "proving" : "prove") }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("small", { className: "dshx-muted", children: t("how") }),
+    error && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Notice, { tone: "error", children: error })
   ] });
 }
 
 // src/client/features/chat/setup.tsx
-var import_jsx_runtime31 = require("react/jsx-runtime");
+var import_jsx_runtime32 = require("react/jsx-runtime");
 var [MIN_CANDIDATES, MAX_CANDIDATES] = [1, 8];
 function ComparisonSwitch({ sessionId: session, useSessions }) {
   const t = useText(text9);
@@ -4197,14 +4203,14 @@ function ComparisonSwitch({ sessionId: session, useSessions }) {
   useSendWhenSaved(session, anchor);
   if (isChild || !isActive || !(chat || problem)) return null;
   const toggle = (enabled) => chat && editSetup(session, { ...unsavedSetup(session) ?? chat.setup, enabled });
-  return /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(
     "span",
     {
       ref: anchor,
       className: "dshx dshx-chat-switch",
       title: problem ?? t("switchHint"),
       "data-failed": problem,
-      children: /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Switch, { label: t("switch"), checked: chat?.setup.enabled ?? false, disabled: !chat, onChange: toggle })
+      children: /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Switch, { label: t("switch"), checked: chat?.setup.enabled ?? false, disabled: !chat, onChange: toggle })
     }
   );
 }
@@ -4233,13 +4239,13 @@ function SetupForm({ session, chat }) {
   const check = setup.check ?? chat.defaults.check ?? "";
   const checkRows = check.split("\n").reduce((rows, line) => rows + 1 + Math.floor(line.length / 25), 0);
   const isEdited = setup.check !== null || setup.protect !== null;
-  return /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("div", { className: "dshx-stack", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("fieldset", { className: "dshx-chat-group", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("legend", { children: t("models") }),
+  return /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("div", { className: "dshx-stack", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("fieldset", { className: "dshx-chat-group", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("legend", { children: t("models") }),
       routes.map((route, index) => {
         const label = t("model", { n: index + 1 });
-        return /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("div", { className: "dshx-row", children: [
-          /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(
+        return /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("div", { className: "dshx-row", children: [
+          /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(
             RouteSelect,
             {
               label,
@@ -4247,7 +4253,7 @@ function SetupForm({ session, chat }) {
               onChange: (value) => change({ routes: routes.with(index, value) })
             }
           ),
-          /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(
+          /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(
             Button,
             {
               variant: "ghost",
@@ -4260,8 +4266,8 @@ function SetupForm({ session, chat }) {
           )
         ] }, label);
       }),
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("div", { className: "dshx-row", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("div", { className: "dshx-row", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(
           Button,
           {
             disabled: !known2 || routes.length >= MAX_CANDIDATES,
@@ -4269,13 +4275,13 @@ function SetupForm({ session, chat }) {
             children: t("add")
           }
         ),
-        /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("span", { className: "dshx-muted", children: t("billed") })
+        /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("span", { className: "dshx-muted", children: t("billed") })
       ] })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Checkbox, { label: t("blind"), checked: setup.blind, onChange: (blind) => change({ blind }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(InitOffer, { session, hasCheck: setup.check !== null || chat.defaults.check !== null }),
-    /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("div", { className: "dshx-chat-procedure", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Field, { label: t("check"), hint: t("checkHint"), children: /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Checkbox, { label: t("blind"), checked: setup.blind, onChange: (blind) => change({ blind }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(InitOffer, { session, hasCheck: setup.check !== null || chat.defaults.check !== null }),
+    /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("div", { className: "dshx-chat-procedure", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Field, { label: t("check"), hint: t("checkHint"), children: /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(
         TextInput,
         {
           code: true,
@@ -4285,7 +4291,7 @@ function SetupForm({ session, chat }) {
           onChange: (value) => change({ check: value })
         }
       ) }),
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Field, { label: t("protect"), hint: t("protectHint"), error: chat.pattern_problem ?? void 0, children: /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Field, { label: t("protect"), hint: t("protectHint"), error: chat.pattern_problem ?? void 0, children: /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(
         TextInput,
         {
           code: true,
@@ -4297,17 +4303,17 @@ function SetupForm({ session, chat }) {
         }
       ) })
     ] }),
-    isEdited && /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Button, { guarded: true, disabled: busy || chat.pattern_problem !== null, onClick: saveToProject, children: t("saveToProject") }),
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Button, { guarded: true, onClick: () => change({ check: null, protect: null }), children: t("useProject") })
+    isEdited && /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Button, { guarded: true, disabled: busy || chat.pattern_problem !== null, onClick: saveToProject, children: t("saveToProject") }),
+      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Button, { guarded: true, onClick: () => change({ check: null, protect: null }), children: t("useProject") })
     ] }),
-    isInProject && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Notice, { tone: "success", children: t("savedToProject") }),
-    problem && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Problem, { children: problem })
+    isInProject && /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Notice, { tone: "success", children: t("savedToProject") }),
+    problem && /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Problem, { children: problem })
   ] });
 }
 
 // src/client/features/chat/dock.tsx
-var import_jsx_runtime32 = require("react/jsx-runtime");
+var import_jsx_runtime33 = require("react/jsx-runtime");
 var composer = new Cell(void 0);
 function followComposer(ctx) {
   ctx.inject(["conversation"], (scope2) => composer.set(scope2.conversation));
@@ -4326,17 +4332,17 @@ function Dock({ sessionId: session }) {
   const chat = useStatus().kind === "active" ? known2 : void 0;
   const saveError = useSaveError(session);
   useBlock(session, chat?.gate ? t("gatePlaceholder") : void 0);
-  if (chat?.gate) return /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Gate, { turn: { session, message: chat.gate }, chat }, chat.gate);
+  if (chat?.gate) return /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Gate, { turn: { session, message: chat.gate }, chat }, chat.gate);
   if (!chat?.setup.enabled) return null;
   const { routes, check, blind } = chat.setup;
   const command = (check ?? chat.defaults.check)?.trim();
   const problem = saveError ?? (chat.is_running ? null : chat.project_problem ?? chat.pattern_problem);
-  return /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)(import_jsx_runtime32.Fragment, { children: [
-    problem && /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("div", { className: "dshx dshx-dock", children: /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Problem, { children: problem }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("div", { className: "dshx dshx-dock dshx-chat-dock", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("span", { className: "dshx-grow dshx-clip", children: t(blind ? "comparingBlind" : "comparing", { models: routes.map(modelOf).join(" · ") }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("span", { className: "dshx-clip dshx-chat-dock-check", children: command ? /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("code", { className: "dshx-code", children: command }) : t("noCheck") }),
-      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Popover, { label: t("setUp"), width: 560, active: true, children: /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(SetupForm, { session, chat }, session) })
+  return /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)(import_jsx_runtime33.Fragment, { children: [
+    problem && /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("div", { className: "dshx dshx-dock", children: /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Problem, { children: problem }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)("div", { className: "dshx dshx-dock dshx-chat-dock", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("span", { className: "dshx-grow dshx-clip", children: t(blind ? "comparingBlind" : "comparing", { models: routes.map(modelOf).join(" · ") }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("span", { className: "dshx-clip dshx-chat-dock-check", children: command ? /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("code", { className: "dshx-code", children: command }) : t("noCheck") }),
+      /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Popover, { label: t("setUp"), width: 560, active: true, children: /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(SetupForm, { session, chat }, session) })
     ] })
   ] });
 }
@@ -4349,17 +4355,17 @@ var import_react35 = require("react");
 
 // src/client/features/chat/checks.tsx
 var import_react30 = require("react");
-var import_jsx_runtime33 = require("react/jsx-runtime");
+var import_jsx_runtime34 = require("react/jsx-runtime");
 var FIRST_FAILING = 3;
 function Failing({ check: { failing, tests } }) {
   const t = useText(text9);
   const [isWhole, setWhole] = (0, import_react30.useState)(false);
   const shown = isWhole ? failing : failing.slice(0, FIRST_FAILING);
   const more = Math.max(tests?.failed ?? 0, failing.length) - shown.length;
-  return /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)("small", { children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)("small", { children: [
     t("failing", { names: shown.join("\n") }),
-    more > 0 && /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("div", { children: t("omitted", { n: more }) }),
-    failing.length > FIRST_FAILING && /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("button", { type: "button", className: "dshx-chat-link", onClick: () => setWhole(!isWhole), children: t(isWhole ? "showFewer" : "showNamed", { n: failing.length }) })
+    more > 0 && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("div", { children: t("omitted", { n: more }) }),
+    failing.length > FIRST_FAILING && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("button", { type: "button", className: "dshx-chat-link", onClick: () => setWhole(!isWhole), children: t(isWhole ? "showFewer" : "showNamed", { n: failing.length }) })
   ] });
 }
 function Result({ title, check }) {
@@ -4368,29 +4374,29 @@ function Result({ title, check }) {
   const { tests, failing, output, exit_code: code } = check;
   if (check.status === "not_run" && !output) return null;
   const ending = code === null ? t(check.status === "timed_out" ? "outOfTime" : "noResult") : t("exit", { code });
-  return /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)("div", { className: "dshx-chat-check", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)("details", { open: check.status === "not_run", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)("summary", { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("span", { className: "dshx-muted", children: title }),
+  return /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)("div", { className: "dshx-chat-check", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)("details", { open: check.status === "not_run", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)("summary", { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("span", { className: "dshx-muted", children: title }),
         " ",
         tests ? words.counts(tests) : ending
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("pre", { className: "dshx-pre", children: output || t("noOutput") })
+      /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("pre", { className: "dshx-pre", children: output || t("noOutput") })
     ] }),
-    failing.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Failing, { check })
+    failing.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Failing, { check })
   ] });
 }
 function Checks({ run: { check, own_check } }) {
   const t = useText(text9);
-  return /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)(import_jsx_runtime33.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Result, { title: t(own_check ? "baseTests" : "checkResult"), check }),
-    own_check && /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Result, { title: t("ownTests"), check: own_check })
+  return /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)(import_jsx_runtime34.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Result, { title: t(own_check ? "baseTests" : "checkResult"), check }),
+    own_check && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Result, { title: t("ownTests"), check: own_check })
   ] });
 }
 
 // src/client/features/chat/folder.tsx
 var import_react31 = require("react");
-var import_jsx_runtime34 = require("react/jsx-runtime");
+var import_jsx_runtime35 = require("react/jsx-runtime");
 function useFolder(turn, { label, tree }) {
   const [opened, setOpened] = (0, import_react31.useState)();
   const { run, busy, error } = useAction();
@@ -4403,27 +4409,27 @@ function useFolder(turn, { label, tree }) {
 }
 function Folder({ folder, error }) {
   const t = useText(text9);
-  if (error) return /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Problem, { children: error });
+  if (error) return /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Problem, { children: error });
   if (!folder) return null;
-  const copy = navigator.clipboard && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Button, { onClick: () => navigator.clipboard.writeText(folder.path), children: t("copyPath") });
-  return /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)(Notice, { tone: "info", action: copy, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("code", { className: "dshx-code dshx-chat-folder", children: folder.path }),
+  const copy = navigator.clipboard && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Button, { onClick: () => navigator.clipboard.writeText(folder.path), children: t("copyPath") });
+  return /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)(Notice, { tone: "info", action: copy, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("code", { className: "dshx-code dshx-chat-folder", children: folder.path }),
     ["", t("folderHint"), ...folder.notes].join("\n")
   ] });
 }
 
 // src/client/features/chat/trajectory.tsx
 var import_react32 = require("react");
-var import_jsx_runtime35 = require("react/jsx-runtime");
+var import_jsx_runtime36 = require("react/jsx-runtime");
 var Call = (0, import_react32.memo)(({ span, view }) => {
   const [isOpen, setOpen] = (0, import_react32.useState)(false);
-  return /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)("details", { "data-failed": span.failed || void 0, onToggle: (event) => setOpen(event.currentTarget.open), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)("summary", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("b", { children: span.name }),
-      /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("span", { className: "dshx-grow dshx-clip dshx-code", children: view?.gist }),
-      /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("span", { className: "dshx-muted", children: view?.time ?? "…" })
+  return /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)("details", { "data-failed": span.failed || void 0, onToggle: (event) => setOpen(event.currentTarget.open), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)("summary", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("b", { children: span.name }),
+      /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("span", { className: "dshx-grow dshx-clip dshx-code", children: view?.gist }),
+      /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("span", { className: "dshx-muted", children: view?.time ?? "…" })
     ] }),
-    isOpen && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("pre", { className: "dshx-pre", children: `${span.arguments}
+    isOpen && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("pre", { className: "dshx-pre", children: `${span.arguments}
 
 ${span.result}`.trim() })
   ] });
@@ -4434,38 +4440,38 @@ function Trajectory({ run, view, elapsed }) {
   const calls = run.timeline.map((span, index) => ({ span, view: view.spans[index] })).filter(({ span }) => span.kind !== "model");
   const current = run.phase === "running" ? calls.at(-1) : void 0;
   const { tool_calls, steps } = view.figures;
-  return /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)("div", { className: "dshx-chat-trajectory", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("button", { type: "button", "aria-expanded": isOpen, onClick: () => setOpen(!isOpen), children: t("progress", {
+  return /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)("div", { className: "dshx-chat-trajectory", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("button", { type: "button", "aria-expanded": isOpen, onClick: () => setOpen(!isOpen), children: t("progress", {
       time: format_exports.duration(elapsed),
       tools: tool_calls ?? format_exports.UNKNOWN,
       steps: steps ?? format_exports.UNKNOWN
     }) }),
-    isOpen ? /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)("div", { className: "dshx-chat-calls", children: [
+    isOpen ? /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)("div", { className: "dshx-chat-calls", children: [
       calls.map((call2, index) => (
         // biome-ignore lint/suspicious/noArrayIndexKey: spans have no id, and are only ever appended
-        /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Call, { ...call2 }, index)
+        /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Call, { ...call2 }, index)
       )),
-      calls.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("span", { className: "dshx-muted", children: t("noCalls") }),
-      run.timeline_omitted > 0 && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("span", { className: "dshx-muted", children: t("omitted", { n: run.timeline_omitted }) })
-    ] }) : current && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("div", { className: "dshx-clip dshx-code dshx-muted", children: `${current.span.name} ${current.view?.gist ?? ""}` })
+      calls.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("span", { className: "dshx-muted", children: t("noCalls") }),
+      run.timeline_omitted > 0 && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("span", { className: "dshx-muted", children: t("omitted", { n: run.timeline_omitted }) })
+    ] }) : current && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("div", { className: "dshx-clip dshx-code dshx-muted", children: `${current.span.name} ${current.view?.gist ?? ""}` })
   ] });
 }
 
 // src/client/features/chat/turns.tsx
-var import_jsx_runtime36 = require("react/jsx-runtime");
+var import_jsx_runtime37 = require("react/jsx-runtime");
 function Turns({ run, view, open }) {
   const t = useText(text9);
   if (view.turns.length === 0) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("ol", { className: "dshx-chat-turns", "aria-label": t("turns"), children: view.turns.map(({ name: label, who, prompt, result, figures, is_standing }, index) => /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)("li", { "aria-current": is_standing, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)("div", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("b", { children: label.toUpperCase() }),
+  return /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("ol", { className: "dshx-chat-turns", "aria-label": t("turns"), children: view.turns.map(({ name: label, who, prompt, result, figures, is_standing }, index) => /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("li", { "aria-current": is_standing, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("div", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("b", { children: label.toUpperCase() }),
       " ",
       [modelOf(who), result, figures.cost].filter(Boolean).join(" · ")
     ] }),
-    prompt && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("div", { className: "dshx-muted", children: prompt }),
-    open && run.turns[index]?.capture && /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("button", { type: "button", className: "dshx-chat-link", onClick: () => open({ kind: "files", label }), children: t("turnChanges") }),
-      /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(
+    prompt && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("div", { className: "dshx-muted", children: prompt }),
+    open && run.turns[index]?.capture && /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("button", { type: "button", className: "dshx-chat-link", onClick: () => open({ kind: "files", label }), children: t("turnChanges") }),
+      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(
         "button",
         {
           type: "button",
@@ -4479,7 +4485,7 @@ function Turns({ run, view, open }) {
 }
 
 // src/client/features/chat/card.tsx
-var import_jsx_runtime37 = require("react/jsx-runtime");
+var import_jsx_runtime38 = require("react/jsx-runtime");
 var TONES2 = {
   completed: "neutral",
   failed: "error",
@@ -4496,26 +4502,26 @@ function Figures2({ of: { figures: all } }) {
     rate: all.decode_rate,
     cost: all.cost
   };
-  return /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("dl", { className: "dshx-chat-figures", children: Object.entries(figures).map(([key, value]) => /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("div", { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("dt", { children: t(key) }),
-    /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("dd", { children: value ?? format_exports.UNKNOWN })
+  return /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("dl", { className: "dshx-chat-figures", children: Object.entries(figures).map(([key, value]) => /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("div", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("dt", { children: t(key) }),
+    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("dd", { children: value ?? format_exports.UNKNOWN })
   ] }, key)) });
 }
 function Lines({ run }) {
   const t = useText(text9);
   const { files, added, deleted } = run.changes;
-  if (files === 0) return /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("div", { className: "dshx-muted", children: t("noChanges") });
-  return /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("div", { className: "dshx-row", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("span", { className: "dshx-grow dshx-muted", children: t(files === 1 ? "file" : "files", { n: files }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("span", { className: "dshx-chat-added", children: `+${added}` }),
-    /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("span", { className: "dshx-chat-deleted", children: `−${deleted}` })
+  if (files === 0) return /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("div", { className: "dshx-muted", children: t("noChanges") });
+  return /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("div", { className: "dshx-row", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("span", { className: "dshx-grow dshx-muted", children: t(files === 1 ? "file" : "files", { n: files }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("span", { className: "dshx-chat-added", children: `+${added}` }),
+    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("span", { className: "dshx-chat-deleted", children: `−${deleted}` })
   ] });
 }
 function Stage({ run: { phase, outcome, failure } }) {
   const t = useText(text9);
-  if (phase !== "done" || !outcome) return /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Badge, { tone: "info", children: t(`phase.${phase}`) });
+  if (phase !== "done" || !outcome) return /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Badge, { tone: "info", children: t(`phase.${phase}`) });
   const isInterrupted = outcome === "cancelled" && failure?.kind === "harness";
-  return /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Badge, { tone: TONES2[outcome], children: t(isInterrupted ? "state.interrupted" : `outcome.${outcome}`) });
+  return /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Badge, { tone: TONES2[outcome], children: t(isInterrupted ? "state.interrupted" : `outcome.${outcome}`) });
 }
 function Card2({ turn, round, run, view, isLive: isLive2, open, children }) {
   const { verdict, place: place3 } = view;
@@ -4538,40 +4544,40 @@ function Card2({ turn, round, run, view, isLive: isLive2, open, children }) {
     ...run.protected_changed.length > 0 && !run.notices.some(({ kind }) => kind === "needs_own_changes") ? [t("protectedChanged", { files: words.list(run.protected_changed) })] : [],
     ...view.remarks
   ];
-  return /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("article", { className: "dshx-chat-card", "aria-label": title, "data-adopted": isAdopted || void 0, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("header", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("div", { className: "dshx-chat-title", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("span", { className: "dshx-chat-letter", children: label.toUpperCase() }),
-        /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("strong", { className: "dshx-grow dshx-clip", title: run.agent, children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("article", { className: "dshx-chat-card", "aria-label": title, "data-adopted": isAdopted || void 0, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("header", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("div", { className: "dshx-chat-title", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("span", { className: "dshx-chat-letter", children: label.toUpperCase() }),
+        /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("strong", { className: "dshx-grow dshx-clip", title: run.agent, children: [
           model ?? title,
           " ",
-          /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("span", { className: "dshx-muted", children: provider })
+          /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("span", { className: "dshx-muted", children: provider })
         ] }),
-        place3 && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("span", { title: t("rankRules"), children: /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Badge, { tone: place3.rank === 1 ? "info" : "neutral", children: t(place3.is_tied ? "tiedRank" : "rank", { n: place3.rank }) }) })
+        place3 && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("span", { title: t("rankRules"), children: /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Badge, { tone: place3.rank === 1 ? "info" : "neutral", children: t(place3.is_tied ? "tiedRank" : "rank", { n: place3.rank }) }) })
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("div", { className: "dshx-row dshx-chat-badges", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Stage, { run }),
-        run.phase === "done" && round.procedure.check && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(VerdictBadge, { verdict }),
-        isAdopted && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Badge, { tone: "success", children: t("state.adopted") })
+      /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("div", { className: "dshx-row dshx-chat-badges", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Stage, { run }),
+        run.phase === "done" && round.procedure.check && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(VerdictBadge, { verdict }),
+        isAdopted && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Badge, { tone: "success", children: t("state.adopted") })
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("div", { className: "dshx-row dshx-chat-actions", children })
+      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("div", { className: "dshx-row dshx-chat-actions", children })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Checks, { run }),
-    /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Warnings, { of: run.warnings }),
-    started_ms !== null && /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)(import_jsx_runtime37.Fragment, { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Trajectory, { run, view, elapsed }),
-      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Figures2, { of: view })
+    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Checks, { run }),
+    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Warnings, { of: run.warnings }),
+    started_ms !== null && /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)(import_jsx_runtime38.Fragment, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Trajectory, { run, view, elapsed }),
+      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Figures2, { of: view })
     ] }),
-    run.confinement && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("small", { className: "dshx-muted", children: words.confinement(run.confinement) }),
-    run.failure && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Notice, { tone: outcome === "cancelled" ? "warn" : "error", children: run.failure.message }),
-    warnings.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Notice, { tone: "warn", children: warnings.join("\n") }),
+    run.confinement && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("small", { className: "dshx-muted", children: words.confinement(run.confinement) }),
+    run.failure && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Notice, { tone: outcome === "cancelled" ? "warn" : "error", children: run.failure.message }),
+    warnings.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Notice, { tone: "warn", children: warnings.join("\n") }),
     run.reply && // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
-    /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("div", { className: "dshx-chat-reply", tabIndex: 0, children: /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Markdown, { text: run.reply }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Turns, { run, view, open: isKept && run.phase === "done" ? open : void 0 }),
-    /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("footer", { children: [
-      run.capture !== null && /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("div", { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Lines, { run }),
-        /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("div", { className: "dshx-chat-reply", tabIndex: 0, children: /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Markdown, { text: run.reply }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Turns, { run, view, open: isKept && run.phase === "done" ? open : void 0 }),
+    /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("footer", { children: [
+      run.capture !== null && /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("div", { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Lines, { run }),
+        /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(
           FileList,
           {
             changes: run.changes,
@@ -4580,32 +4586,32 @@ function Card2({ turn, round, run, view, isLive: isLive2, open, children }) {
           }
         )
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("div", { className: "dshx-row dshx-chat-links", children: [
-        isKept && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Button, { variant: "ghost", onClick: () => open({ kind: "files", label }), children: t("changes") }),
-        child && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Button, { variant: "ghost", onClick: () => openChild(round.session_id ?? turn.session, child), children: t("session") }),
-        isKept && !isLive2 && !folder.folder && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Button, { variant: "ghost", disabled: folder.busy, onClick: folder.open, children: t(folder.busy ? "opening" : "open") })
+      /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("div", { className: "dshx-row dshx-chat-links", children: [
+        isKept && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Button, { variant: "ghost", onClick: () => open({ kind: "files", label }), children: t("changes") }),
+        child && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Button, { variant: "ghost", onClick: () => openChild(round.session_id ?? turn.session, child), children: t("session") }),
+        isKept && !isLive2 && !folder.folder && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Button, { variant: "ghost", disabled: folder.busy, onClick: folder.open, children: t(folder.busy ? "opening" : "open") })
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Folder, { ...folder })
+      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Folder, { ...folder })
     ] })
   ] });
 }
 
 // src/client/features/chat/cross.tsx
-var import_jsx_runtime38 = require("react/jsx-runtime");
+var import_jsx_runtime39 = require("react/jsx-runtime");
 var TONES3 = { good: "success", bad: "error" };
 function Cross({ grid: { caption, columns, rows } }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("figure", { className: "dshx-chat-cross", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("figcaption", { className: "dshx-muted", children: caption }),
-    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("div", { tabIndex: 0, children: /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("table", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("thead", { children: /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("tr", { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("td", {}),
-        columns.map((column) => /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("th", { scope: "col", children: column }, column))
+  return /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)("figure", { className: "dshx-chat-cross", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("figcaption", { className: "dshx-muted", children: caption }),
+    /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("div", { tabIndex: 0, children: /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)("table", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("thead", { children: /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)("tr", { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("td", {}),
+        columns.map((column) => /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("th", { scope: "col", children: column }, column))
       ] }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("tbody", { children: rows.map(({ heading, cells }) => /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("tr", { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("th", { scope: "row", children: heading }),
-        cells.map(({ text: text19, detail, tone }, index) => /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("td", { children: [
-          /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Badge, { tone: TONES3[tone], children: text19 }),
-          detail && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("small", { children: detail })
+      /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("tbody", { children: rows.map(({ heading, cells }) => /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)("tr", { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("th", { scope: "row", children: heading }),
+        cells.map(({ text: text19, detail, tone }, index) => /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)("td", { children: [
+          /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Badge, { tone: TONES3[tone], children: text19 }),
+          detail && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("small", { children: detail })
         ] }, columns[index]))
       ] }, heading)) })
     ] }) })
@@ -4642,19 +4648,19 @@ function useFocusWhenReady(isReady) {
 
 // src/client/features/chat/question.tsx
 var import_react34 = require("react");
-var import_jsx_runtime39 = require("react/jsx-runtime");
+var import_jsx_runtime40 = require("react/jsx-runtime");
 function visible(command) {
   return command.replace(/(?!\n)\p{C}/gu, (c) => `\\u{${c.codePointAt(0)?.toString(16)}}`);
 }
 function CommandsToConfirm({ commands, intro }) {
   const t = useText(text9);
-  return /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)(import_jsx_runtime39.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("div", { children: intro ?? t("confirmCommands") }),
-    /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("dl", { children: ["setup", "check", "copy"].map((key) => {
+  return /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)(import_jsx_runtime40.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("div", { children: intro ?? t("confirmCommands") }),
+    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("dl", { children: ["setup", "check", "copy"].map((key) => {
       const value = [commands[key] ?? []].flat().join("\n");
-      return value && /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)("div", { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("dt", { children: t(key) }),
-        /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("dd", { className: "dshx-pre", children: visible(value) })
+      return value && /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("div", { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("dt", { children: t(key) }),
+        /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("dd", { className: "dshx-pre", children: visible(value) })
       ] }, key);
     }) })
   ] });
@@ -4665,8 +4671,8 @@ function Question({ session, question }) {
   const send = (answer) => run(async () => await saveSetup(session) && call("chat.answer", { session, answer }));
   const end = (0, import_react34.useRef)(null);
   (0, import_react34.useEffect)(() => void end.current?.scrollIntoView({ block: "nearest" }), [question.kind]);
-  const choice2 = (label, answer, variant) => /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Button, { variant, guarded: true, disabled: busy, onClick: () => send(answer), children: label });
-  return /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)(
+  const choice2 = (label, answer, variant) => /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Button, { variant, guarded: true, disabled: busy, onClick: () => send(answer), children: label });
+  return /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)(
     "section",
     {
       ref: end,
@@ -4674,45 +4680,45 @@ function Question({ session, question }) {
       "aria-label": t("question"),
       "aria-live": "polite",
       children: [
-        question.kind === "commands" && /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)(import_jsx_runtime39.Fragment, { children: [
-          /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(CommandsToConfirm, { commands: question.commands }),
-          /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)("div", { className: "dshx-row", children: [
+        question.kind === "commands" && /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)(import_jsx_runtime40.Fragment, { children: [
+          /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(CommandsToConfirm, { commands: question.commands }),
+          /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("div", { className: "dshx-row", children: [
             choice2(t("allow"), { kind: "allow", commands: question.commands }, "primary"),
             choice2(t("skipCommands"), { kind: "skip_commands" })
           ] })
         ] }),
-        question.kind === "uncommitted" && /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)(import_jsx_runtime39.Fragment, { children: [
-          /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("div", { children: t("uncommitted", { n: question.total }) }),
-          /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("pre", { className: "dshx-pre", children: [...question.files, ...question.total > question.files.length ? ["…"] : []].join("\n") }),
-          /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)("div", { className: "dshx-row", children: [
+        question.kind === "uncommitted" && /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)(import_jsx_runtime40.Fragment, { children: [
+          /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("div", { children: t("uncommitted", { n: question.total }) }),
+          /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("pre", { className: "dshx-pre", children: [...question.files, ...question.total > question.files.length ? ["…"] : []].join("\n") }),
+          /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("div", { className: "dshx-row", children: [
             choice2(t("include"), { kind: "include_uncommitted" }, "primary"),
             choice2(t("fromLastCommit"), { kind: "from_last_commit" }),
             choice2(t("retry"), { kind: "retry" })
           ] })
         ] }),
-        question.kind === "refused" && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Refusal, { refusal: question.refusal, busy, onWaive: (waiver) => send({ kind: "waive", waiver }), children: choice2(t("retry"), { kind: "retry" }, "primary") }),
-        question.kind === "invalid" && /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)(import_jsx_runtime39.Fragment, { children: [
-          /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Problem, { children: question.problem }),
-          /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("div", { children: choice2(t("retry"), { kind: "retry" }, "primary") })
+        question.kind === "refused" && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Refusal, { refusal: question.refusal, busy, onWaive: (waiver) => send({ kind: "waive", waiver }), children: choice2(t("retry"), { kind: "retry" }, "primary") }),
+        question.kind === "invalid" && /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)(import_jsx_runtime40.Fragment, { children: [
+          /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Problem, { children: question.problem }),
+          /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("div", { children: choice2(t("retry"), { kind: "retry" }, "primary") })
         ] }),
-        error && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Problem, { children: error })
+        error && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Problem, { children: error })
       ]
     }
   );
 }
 
 // src/client/features/chat/ruling.tsx
-var import_jsx_runtime40 = require("react/jsx-runtime");
+var import_jsx_runtime41 = require("react/jsx-runtime");
 function Ruling({ of: { ranking, caution, exposures } }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("div", { className: "dshx-chat-ruling", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("div", { children: ranking }),
-    caution && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("div", { children: caution }),
-    exposures.map((line) => /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("small", { children: line }, line))
+  return /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)("div", { className: "dshx-chat-ruling", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("div", { children: ranking }),
+    caution && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("div", { children: caution }),
+    exposures.map((line) => /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("small", { children: line }, line))
   ] });
 }
 
 // src/client/features/chat/board.tsx
-var import_jsx_runtime41 = require("react/jsx-runtime");
+var import_jsx_runtime42 = require("react/jsx-runtime");
 var TONES4 = {
   waiting: "warn",
   running: "info",
@@ -4728,11 +4734,11 @@ function Base({ round, isBlind }) {
   const t = useText(text9);
   const words = useWords2();
   const { status: status2, tests } = round.base_check;
-  return /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)("span", { className: "dshx-grow dshx-muted dshx-chat-base", title: round.id, children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)("span", { className: "dshx-grow dshx-muted dshx-chat-base", title: round.id, children: [
     round.base && t("base", { commit: round.base.slice(0, 7) }),
-    round.procedure.check && /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)(import_jsx_runtime41.Fragment, { children: [
+    round.procedure.check && /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)(import_jsx_runtime42.Fragment, { children: [
       " · ",
-      /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("code", { className: "dshx-code", children: round.procedure.check }),
+      /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("code", { className: "dshx-code", children: round.procedure.check }),
       status2 === "failed" && ` ${tests ? t("failsOnBaseWith", { counts: words.counts(tests) }) : t("failsOnBase")}`
     ] }),
     isBlind && ` · ${t("hidden")}`
@@ -4762,32 +4768,32 @@ function Board({ turn, view, round, isGate, onWiden }) {
     run(() => call("chat.stop", { turn, label }));
   };
   const [first, second] = cards2.filter((card) => card.run.capture).map((card) => card.run.label);
-  return /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)("div", { className: "dshx-stack", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)("header", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Badge, { tone: TONES4[state], children: t(`state.${state}`) }),
-      /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Base, { round, isBlind: view.blind }),
-      canStop && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Button, { guarded: true, onClick: () => stop2(null), children: t(view.question ? "cancel" : "stopAll") }),
-      isOpen && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Discard, { busy, onDiscard: () => decide({ kind: "discard" }) }),
-      onWiden && !view.question && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Button, { onClick: onWiden, children: t("wide") })
+  return /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)("div", { className: "dshx-stack", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)("header", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(Badge, { tone: TONES4[state], children: t(`state.${state}`) }),
+      /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(Base, { round, isBlind: view.blind }),
+      canStop && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(Button, { guarded: true, onClick: () => stop2(null), children: t(view.question ? "cancel" : "stopAll") }),
+      isOpen && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(Discard, { busy, onDiscard: () => decide({ kind: "discard" }) }),
+      onWiden && !view.question && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(Button, { onClick: onWiden, children: t("wide") })
     ] }),
-    view.question && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Question, { session: turn.session, question: view.question }),
-    state === "running" && !round.id && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Progress, { children: t("starting") }),
-    state === "running" && round.is_cross_testing && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Progress, { children: t("crossTesting") }),
-    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Warnings, { of: round.warnings }),
-    view.failure && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Problem, { tone: "warn", children: view.failure }),
-    !isLive2 && view.ruling && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Ruling, { of: view.ruling }),
-    !isLive2 && view.cross && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Cross, { grid: view.cross }),
-    !isLive2 && /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)("div", { className: "dshx-row", children: [
-      isKept && view.can_resume && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Button, { onClick: () => open({ kind: "resume" }), children: t("resume") }),
-      isKept && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Button, { onClick: () => open({ kind: "recheck" }), children: t("recheck") }),
-      isKept && second && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Button, { onClick: () => open({ kind: "files", label: second, from: first }), children: t("diffTwo") }),
-      /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("span", { className: "dshx-grow" }),
-      isRanked && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Checkbox, { label: t("byRank"), checked: isByRank, onChange: setByRank })
+    view.question && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(Question, { session: turn.session, question: view.question }),
+    state === "running" && !round.id && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(Progress, { children: t("starting") }),
+    state === "running" && round.is_cross_testing && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(Progress, { children: t("crossTesting") }),
+    /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(Warnings, { of: round.warnings }),
+    view.failure && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(Problem, { tone: "warn", children: view.failure }),
+    !isLive2 && view.ruling && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(Ruling, { of: view.ruling }),
+    !isLive2 && view.cross && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(Cross, { grid: view.cross }),
+    !isLive2 && /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)("div", { className: "dshx-row", children: [
+      isKept && view.can_resume && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(Button, { onClick: () => open({ kind: "resume" }), children: t("resume") }),
+      isKept && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(Button, { onClick: () => open({ kind: "recheck" }), children: t("recheck") }),
+      isKept && second && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(Button, { onClick: () => open({ kind: "files", label: second, from: first }), children: t("diffTwo") }),
+      /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("span", { className: "dshx-grow" }),
+      isRanked && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(Checkbox, { label: t("byRank"), checked: isByRank, onChange: setByRank })
     ] }),
-    !view.question && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("div", { className: "dshx-chat-cards", children: cards2.map(({ run: candidate, shown }) => {
+    !view.question && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("div", { className: "dshx-chat-cards", children: cards2.map(({ run: candidate, shown }) => {
       const { label, phase } = candidate;
       const offer = isKept && offerOf(candidate, round);
-      return /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)(
+      return /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)(
         Card2,
         {
           turn,
@@ -4797,17 +4803,17 @@ function Board({ turn, view, round, isGate, onWiden }) {
           isLive: isLive2,
           open,
           children: [
-            canStop && round.id && phase !== "done" && !candidate.turns.at(-1)?.outcome && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Button, { guarded: true, onClick: () => stop2(label), children: t("stop") }),
-            offer && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Adopt, { run: candidate, isWinner: shown.is_winner, busy, decide, children: t(offer === "work" ? "adopt" : "keepReply") }),
-            isKept && phase === "done" && hasWork(candidate) && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Button, { onClick: () => open({ kind: "adoption", label }), children: t("adoptOtherwise") }),
-            isKept && !isLive2 && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Button, { onClick: () => open({ kind: "follow_up", labels: [label] }), children: t("followUp") })
+            canStop && round.id && phase !== "done" && !candidate.turns.at(-1)?.outcome && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(Button, { guarded: true, onClick: () => stop2(label), children: t("stop") }),
+            offer && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(Adopt, { run: candidate, isWinner: shown.is_winner, busy, decide, children: t(offer === "work" ? "adopt" : "keepReply") }),
+            isKept && phase === "done" && hasWork(candidate) && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(Button, { onClick: () => open({ kind: "adoption", label }), children: t("adoptOtherwise") }),
+            isKept && !isLive2 && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(Button, { onClick: () => open({ kind: "follow_up", labels: [label] }), children: t("followUp") })
           ]
         },
         label
       );
     }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)("div", { ref: outcome.target, tabIndex: -1, className: "dshx-stack dshx-chat-outcome", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)("div", { ref: outcome.target, tabIndex: -1, className: "dshx-stack dshx-chat-outcome", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(
         Adopted,
         {
           round,
@@ -4815,17 +4821,17 @@ function Board({ turn, view, round, isGate, onWiden }) {
           onUndo: view.can_undo ? () => decide({ kind: "undo" }) : void 0
         }
       ),
-      error && actedIn === stage && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Problem, { children: error })
+      error && actedIn === stage && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(Problem, { children: error })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Dialogs, { opened, turn, round, view, onClose: () => open(void 0) })
+    /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(Dialogs, { opened, turn, round, view, onClose: () => open(void 0) })
   ] });
 }
 function Progress({ children }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Notice, { tone: "info", action: /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("progress", { "aria-label": children }), children });
+  return /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(Notice, { tone: "info", action: /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("progress", { "aria-label": children }), children });
 }
 
 // src/client/features/chat/restore.tsx
-var import_jsx_runtime42 = require("react/jsx-runtime");
+var import_jsx_runtime43 = require("react/jsx-runtime");
 function Restore({ message, useInput, inputActions }) {
   const t = useText(text9);
   const draft3 = useInput((input) => input?.draft ?? "");
@@ -4835,17 +4841,17 @@ function Restore({ message, useInput, inputActions }) {
 ${message}` : message);
   };
   if (!message.trim()) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("div", { className: "dshx", children: /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(Button, { onClick: restore, children: t("restore") }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("div", { className: "dshx", children: /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(Button, { onClick: restore, children: t("restore") }) });
 }
 
 // src/client/features/chat/round.tsx
-var import_jsx_runtime43 = require("react/jsx-runtime");
+var import_jsx_runtime44 = require("react/jsx-runtime");
 function RoundNode({ node, ...props }) {
   const session = props.sessionId;
   const chat = useChat(session);
   if (!chat?.messages.includes(node.id)) return null;
-  const refused = /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(Restore, { ...props, message: node.data });
-  return /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(
+  const refused = /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Restore, { ...props, message: node.data });
+  return /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(
     Turn,
     {
       turn: { session, message: node.id },
@@ -4861,10 +4867,10 @@ function Turn({ turn, gateVersion, refused }) {
   useOutsideChanges(view, reload);
   const [isWide, setWide] = (0, import_react36.useState)(false);
   const section = useFocusAtEnd(typeof view?.revision === "number", isGate);
-  if (!view) return error ? /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(Notice, { children: t("unavailable", { error }) }) : null;
+  if (!view) return error ? /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Notice, { children: t("unavailable", { error }) }) : null;
   const { round } = view;
   if (!round) return refused;
-  return /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)(
     "section",
     {
       ref: section,
@@ -4873,8 +4879,8 @@ function Turn({ turn, gateVersion, refused }) {
       "aria-label": t("switch"),
       "data-dshx-round": stateOf(view, round),
       children: [
-        /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(Board, { turn, view, round, isGate, onWiden: () => setWide(true) }),
-        isWide && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(Dialog, { wide: true, title: round.title || t("switch"), onClose: () => setWide(false), children: /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(Board, { turn, view, round, isGate }) })
+        /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Board, { turn, view, round, isGate, onWiden: () => setWide(true) }),
+        isWide && /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Dialog, { wide: true, title: round.title || t("switch"), onClose: () => setWide(false), children: /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Board, { turn, view, round, isGate }) })
       ]
     }
   );
@@ -5259,42 +5265,10 @@ var style_default3 = `.dshx-chat-switch {
   padding: 4px 8px;
   outline-offset: -2px;
 }
-.dshx-chat-diff {
-  width: 100%;
-  border-collapse: collapse;
-}
-.dshx-chat-diff td {
-  padding: 0 8px;
-  vertical-align: top;
-  white-space: pre-wrap;
-  overflow-wrap: anywhere;
-}
-.dshx-chat-diff td:not(:last-child) {
-  width: 1%;
-  color: var(--dshx-faint);
-  text-align: end;
-  white-space: nowrap;
-  user-select: none;
-}
-.dshx-chat-diff [data-kind="added"] {
-  background: var(--dsw-alias-file-diff-added-bg);
-}
-.dshx-chat-diff [data-kind="deleted"] {
-  background: var(--dsw-alias-file-diff-deleted-bg);
-}
-.dshx-chat-diff [data-kind="note"] {
-  background: var(--dshx-fill);
-  color: var(--dshx-muted);
-}
 /* A long path loses its start, not its file's name. */
 .dshx-chat-path {
   direction: rtl;
   text-align: left;
-}
-.dshx-chat-diff > caption {
-  padding-bottom: 6px;
-  text-align: left;
-  overflow-wrap: anywhere;
 }
 @media (width < 640px) {
   .dshx-chat-browser {
@@ -5303,9 +5277,6 @@ var style_default3 = `.dshx-chat-switch {
   }
   .dshx-chat-browser > .dshx-chat-files {
     max-height: 20vh;
-  }
-  .dshx-chat-diff td {
-    padding: 0 3px;
   }
 }
 `;
@@ -5329,7 +5300,7 @@ function promptOf(message) {
 var import_react39 = require("react");
 
 // src/client/features/consult/settings/backends.tsx
-var import_jsx_runtime44 = require("react/jsx-runtime");
+var import_jsx_runtime45 = require("react/jsx-runtime");
 var PROGRAMS = { claude: "Claude Code", codex: "Codex" };
 var BACKENDS = ["claude", "codex", "dsh"];
 function backendOf(agent) {
@@ -5338,9 +5309,9 @@ function backendOf(agent) {
 function Backends() {
   const t = useText(text5);
   const agent = useSetting("consult.agent").value;
-  return /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)(import_jsx_runtime44.Fragment, { children: [
-    !backendOf(agent) && /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Notice, { children: t("otherDefault", { agent }) }),
-    BACKENDS.map((backend) => /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Section, { backend }, backend))
+  return /* @__PURE__ */ (0, import_jsx_runtime45.jsxs)(import_jsx_runtime45.Fragment, { children: [
+    !backendOf(agent) && /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Notice, { children: t("otherDefault", { agent }) }),
+    BACKENDS.map((backend) => /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Section, { backend }, backend))
   ] });
 }
 var setAside = new Cell({});
@@ -5372,13 +5343,13 @@ function Section({ backend }) {
     if (isDefault) apply2(next);
     else setAside.set({ ...aside, [backend]: next });
   };
-  return /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)(SettingGroup, { title: backend === "dsh" ? t("dsh") : PROGRAMS[backend], children: [
-    /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)(ConnectionTest, { ...choice2, effort: effort.value || null, children: [
-      /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("span", { className: "dshx-grow", children: t(`about.${backend}`) }),
-      isDefault ? /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Badge, { tone: "info", children: t("isDefault") }) : /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Button, { disabled: !spec, onClick: makeDefault, children: t("makeDefault") })
+  return /* @__PURE__ */ (0, import_jsx_runtime45.jsxs)(SettingGroup, { title: backend === "dsh" ? t("dsh") : PROGRAMS[backend], children: [
+    /* @__PURE__ */ (0, import_jsx_runtime45.jsxs)(ConnectionTest, { ...choice2, effort: effort.value || null, children: [
+      /* @__PURE__ */ (0, import_jsx_runtime45.jsx)("span", { className: "dshx-grow", children: t(`about.${backend}`) }),
+      isDefault ? /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Badge, { tone: "info", children: t("isDefault") }) : /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Button, { disabled: !spec, onClick: makeDefault, children: t("makeDefault") })
     ] }),
-    backend === "dsh" && /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(SettingRow, { wide: true, label: t("route"), children: () => /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(RouteSelect, { label: t("route"), value: spec, onChange: chooseRoute }) }),
-    isDefault && (backend !== "dsh" || model.value !== null) && /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(
+    backend === "dsh" && /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(SettingRow, { wide: true, label: t("route"), children: () => /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(RouteSelect, { label: t("route"), value: spec, onChange: chooseRoute }) }),
+    isDefault && (backend !== "dsh" || model.value !== null) && /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(
       SettingText,
       {
         name: "consult.model",
@@ -5386,7 +5357,7 @@ function Section({ backend }) {
         placeholder: /:([^@]+)/.exec(spec)?.[1] ?? t("modelDefault")
       }
     ),
-    isDefault && /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(
+    isDefault && /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(
       SettingText,
       {
         name: "consult.fallback",
@@ -5400,7 +5371,7 @@ function Section({ backend }) {
 
 // src/client/features/consult/settings/editor.tsx
 var import_react37 = require("react");
-var import_jsx_runtime45 = require("react/jsx-runtime");
+var import_jsx_runtime46 = require("react/jsx-runtime");
 var KINDS2 = ["general", "advisor", "reviewer", "designer"];
 var EFFORTS = ["low", "medium", "high", "xhigh", "max"];
 var UNSET = {
@@ -5454,11 +5425,11 @@ function Editor({ role, onSave, onClose }) {
   const output = draft3.output ?? (role?.built_in ? role.output : "general");
   const names = { "": t("inherit"), ...PROGRAMS };
   const agents = [.../* @__PURE__ */ new Set([...Object.keys(names), ...routes, role?.settings.agent ?? ""])];
-  return /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Dialog, { title: role ? t("editRole", { name: words.label(role.name) }) : t("addRole"), onClose, children: /* @__PURE__ */ (0, import_jsx_runtime45.jsxs)("div", { className: "dshx-stack", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime45.jsxs)("div", { className: "dshx-consult-pairs", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Field, { label: t("name"), hint: t("nameHint"), children: /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(TextInput, { value: name, disabled: role?.built_in, onChange: (next) => change({}, next) }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Field, { label: t("label"), children: /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(TextInput, { ...bound("label") }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Field, { label: t("output"), children: /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(Dialog, { title: role ? t("editRole", { name: words.label(role.name) }) : t("addRole"), onClose, children: /* @__PURE__ */ (0, import_jsx_runtime46.jsxs)("div", { className: "dshx-stack", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime46.jsxs)("div", { className: "dshx-consult-pairs", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(Field, { label: t("name"), hint: t("nameHint"), children: /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(TextInput, { value: name, disabled: role?.built_in, onChange: (next) => change({}, next) }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(Field, { label: t("label"), children: /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(TextInput, { ...bound("label") }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(Field, { label: t("output"), children: /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(
         Select,
         {
           value: output,
@@ -5466,7 +5437,7 @@ function Editor({ role, onSave, onClose }) {
           onChange: (output2) => change({ output: output2 })
         }
       ) }),
-      /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Field, { label: t("agent"), children: /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(Field, { label: t("agent"), children: /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(
         Select,
         {
           value: draft3.agent ?? "",
@@ -5474,9 +5445,9 @@ function Editor({ role, onSave, onClose }) {
           options: agents.map((value) => ({ value, label: names[value] ?? value }))
         }
       ) }),
-      /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Field, { label: t("model"), children: /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(TextInput, { ...bound("model"), placeholder: t("inherit") }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Field, { label: t("fallback"), children: /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(TextInput, { ...bound("fallback"), placeholder: t("inherit") }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Field, { label: t("effort"), children: /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(Field, { label: t("model"), children: /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(TextInput, { ...bound("model"), placeholder: t("inherit") }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(Field, { label: t("fallback"), children: /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(TextInput, { ...bound("fallback"), placeholder: t("inherit") }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(Field, { label: t("effort"), children: /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(
         Select,
         {
           value: draft3.effort ?? "",
@@ -5485,8 +5456,8 @@ function Editor({ role, onSave, onClose }) {
         }
       ) })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Field, { label: t("description"), children: /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(TextInput, { ...bound("description"), placeholder: words.t(`about.${output}`) }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Field, { label: t("prompt"), children: /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(Field, { label: t("description"), children: /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(TextInput, { ...bound("description"), placeholder: words.t(`about.${output}`) }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(Field, { label: t("prompt"), children: /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(
       TextInput,
       {
         ...bound("prompt"),
@@ -5494,10 +5465,10 @@ function Editor({ role, onSave, onClose }) {
         placeholder: role?.output === output ? role.prompt : t("inherit")
       }
     ) }),
-    problem && /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Notice, { tone: "error", children: t(`problem.${problem.problem}`, problem) }),
-    action.error && /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Notice, { tone: "error", children: action.error }),
-    /* @__PURE__ */ (0, import_jsx_runtime45.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(
+    problem && /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(Notice, { tone: "error", children: t(`problem.${problem.problem}`, problem) }),
+    action.error && /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(Notice, { tone: "error", children: action.error }),
+    /* @__PURE__ */ (0, import_jsx_runtime46.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(
         Switch,
         {
           label: t("enabled"),
@@ -5505,16 +5476,16 @@ function Editor({ role, onSave, onClose }) {
           onChange: (enabled) => change({ enabled })
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime45.jsx)("span", { className: "dshx-grow" }),
-      role && /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Button, { variant: "danger", disabled: action.busy, onClick: () => save(null), children: t(role.built_in ? "restore" : "remove") }),
-      /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Button, { variant: "primary", disabled: action.busy, onClick: () => save(draft3), children: t("saveRole") })
+      /* @__PURE__ */ (0, import_jsx_runtime46.jsx)("span", { className: "dshx-grow" }),
+      role && /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(Button, { variant: "danger", disabled: action.busy, onClick: () => save(null), children: t(role.built_in ? "restore" : "remove") }),
+      /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(Button, { variant: "primary", disabled: action.busy, onClick: () => save(draft3), children: t("saveRole") })
     ] })
   ] }) });
 }
 
 // src/client/features/consult/settings/roles.tsx
 var import_react38 = require("react");
-var import_jsx_runtime46 = require("react/jsx-runtime");
+var import_jsx_runtime47 = require("react/jsx-runtime");
 var lastRemoved = new Cell(void 0);
 function Roles() {
   const t = useText(text5);
@@ -5533,20 +5504,20 @@ function Roles() {
       ticks.set(ticks.value.flatMap((tick) => isOld(tick) ? remains ? edit.name : [] : tick));
     return null;
   };
-  return /* @__PURE__ */ (0, import_jsx_runtime46.jsxs)(SettingGroup, { title: t("roles"), children: [
-    roles.map((role) => /* @__PURE__ */ (0, import_jsx_runtime46.jsxs)("div", { className: "dshx-row dshx-consult-backend", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime46.jsxs)("div", { className: "dshx-grow", children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)(SettingGroup, { title: t("roles"), children: [
+    roles.map((role) => /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)("div", { className: "dshx-row dshx-consult-backend", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)("div", { className: "dshx-grow", children: [
         label(role.name),
         " ",
-        /* @__PURE__ */ (0, import_jsx_runtime46.jsx)("code", { className: "dshx-code dshx-muted", children: role.settings.agent }),
-        /* @__PURE__ */ (0, import_jsx_runtime46.jsx)("small", { children: about(role) })
+        /* @__PURE__ */ (0, import_jsx_runtime47.jsx)("code", { className: "dshx-code dshx-muted", children: role.settings.agent }),
+        /* @__PURE__ */ (0, import_jsx_runtime47.jsx)("small", { children: about(role) })
       ] }),
-      !role.enabled && /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(Badge, { children: t("disabled") }),
-      /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(Button, { "aria-label": t("editRole", { name: label(role.name) }), onClick: () => setEditing({ role }), children: t("edit") })
+      !role.enabled && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Badge, { children: t("disabled") }),
+      /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Button, { "aria-label": t("editRole", { name: label(role.name) }), onClick: () => setEditing({ role }), children: t("edit") })
     ] }, role.name)),
-    /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(Undo, {}),
-    /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(Button, { onClick: () => setEditing({}), children: t("addRole") }),
-    editing && /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(Editor, { role: editing.role, onSave: save, onClose: () => setEditing(void 0) })
+    /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Undo, {}),
+    /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Button, { onClick: () => setEditing({}), children: t("addRole") }),
+    editing && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Editor, { role: editing.role, onSave: save, onClose: () => setEditing(void 0) })
   ] });
 }
 function Undo() {
@@ -5568,18 +5539,18 @@ function Undo() {
     if (tick && ticks.value !== ticks.saved) ticks.set([.../* @__PURE__ */ new Set([...ticks.value, name])]);
     lastRemoved.set(void 0);
   });
-  return /* @__PURE__ */ (0, import_jsx_runtime46.jsx)("div", { className: "dshx-consult-backend", children: /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime47.jsx)("div", { className: "dshx-consult-backend", children: /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(
     Notice,
     {
       tone: action.error ? "error" : "neutral",
-      action: /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(Button, { disabled: action.busy, onClick: undo, children: t("undo") }),
+      action: /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Button, { disabled: action.busy, onClick: undo, children: t("undo") }),
       children: action.error ?? t(built_in ? "wasRestored" : "wasRemoved", { name: removed.label })
     }
   ) });
 }
 
 // src/client/features/consult/settings/tab.tsx
-var import_jsx_runtime47 = require("react/jsx-runtime");
+var import_jsx_runtime48 = require("react/jsx-runtime");
 var MODES2 = ["off", "remind", "hard-remind"];
 function ConsultTab() {
   const t = useText(text5);
@@ -5587,8 +5558,8 @@ function ConsultTab() {
   const efforts = useEfforts();
   const spending = useQuery("consult.spending", null, "consult.changed").data;
   const mode = useSetting("consult.auto.mode").value;
-  return /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)("div", { className: "dshx-consult-settings", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)(Notice, { tone: "info", children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime48.jsxs)("div", { className: "dshx-consult-settings", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime48.jsxs)(Notice, { tone: "info", children: [
       words.t("quota"),
       " ",
       t("applies"),
@@ -5597,10 +5568,10 @@ function ConsultTab() {
       " ",
       !!spending?.unpriced && t("unpriced", { count: spending.unpriced })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Backends, {}),
-    /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Roles, {}),
-    /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)(SettingGroup, { title: t("auto"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Backends, {}),
+    /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Roles, {}),
+    /* @__PURE__ */ (0, import_jsx_runtime48.jsxs)(SettingGroup, { title: t("auto"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(
         SettingSelect,
         {
           name: "consult.auto.mode",
@@ -5609,22 +5580,22 @@ function ConsultTab() {
           options: MODES2.map((value) => ({ value, label: t(`mode.${value}`) }))
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Ticks, {}),
-      /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Limit, { name: "auto.cap_per_role", label: t("cap"), refusal: t("badCount", { max: 50 }) })
+      /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Ticks, {}),
+      /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Limit, { name: "auto.cap_per_role", label: t("cap"), refusal: t("badCount", { max: 50 }) })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)(SettingGroup, { title: t("limits"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(SettingSelect, { name: "consult.effort", label: t("effort"), options: efforts }),
-      /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Limit, { name: "timeout", label: t("timeout"), refusal: t("badTime") }),
-      /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Limit, { name: "max_turns", label: t("maxTurns"), refusal: t("badCount", { max: 1e3 }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Limit, { name: "max_cost_usd", label: t("maxCost"), hint: t("maxCostHint"), refusal: t("badAmount") }),
-      /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Limit, { name: "max_panel_roles", label: t("maxPanel"), refusal: t("badCount", { max: 32 }) })
+    /* @__PURE__ */ (0, import_jsx_runtime48.jsxs)(SettingGroup, { title: t("limits"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(SettingSelect, { name: "consult.effort", label: t("effort"), options: efforts }),
+      /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Limit, { name: "timeout", label: t("timeout"), refusal: t("badTime") }),
+      /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Limit, { name: "max_turns", label: t("maxTurns"), refusal: t("badCount", { max: 1e3 }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Limit, { name: "max_cost_usd", label: t("maxCost"), hint: t("maxCostHint"), refusal: t("badAmount") }),
+      /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Limit, { name: "max_panel_roles", label: t("maxPanel"), refusal: t("badCount", { max: 32 }) })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Reset, {})
+    /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Reset, {})
   ] });
 }
 function Limit({ name, refusal, ...row }) {
   const setting = useSetting(`consult.${name}`, row.label);
-  return /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(SettingRow, { ...row, error: setting.error && refusal, children: (described) => /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(SettingRow, { ...row, error: setting.error && refusal, children: (described) => /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(
     TextInput,
     {
       ...described,
@@ -5641,7 +5612,7 @@ function Ticks() {
   const tick = (name, on) => ticks.set([...ticks.value.filter((other) => !isTickOf(other, name)), ...on ? [name] : []]);
   const enabled = roles.filter((role) => role.enabled).map((role) => role.name);
   const stray = ticks.saved.filter((tick2) => !enabled.some((name) => isTickOf(tick2, name)));
-  return /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(SettingRow, { wide: true, label: t("ticked"), children: () => /* @__PURE__ */ (0, import_jsx_runtime47.jsx)("div", { className: "dshx-row dshx-grow dshx-consult-ticks", children: [.../* @__PURE__ */ new Set([...enabled, ...stray])].map((name) => /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(SettingRow, { wide: true, label: t("ticked"), children: () => /* @__PURE__ */ (0, import_jsx_runtime48.jsx)("div", { className: "dshx-row dshx-grow dshx-consult-ticks", children: [.../* @__PURE__ */ new Set([...enabled, ...stray])].map((name) => /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(
     Checkbox,
     {
       label: label(name),
@@ -5662,18 +5633,18 @@ function Reset() {
     section.revert();
     setAsking(false);
   });
-  return /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)("div", { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Button, { variant: "danger", onClick: () => setAsking(true), children: t("reset") }),
-    asking && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Dialog, { title: t("reset"), onClose: () => setAsking(false), children: /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime47.jsx)("span", { className: "dshx-grow", children: action.error ?? t("resetWarning") }),
-      /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Button, { variant: "danger", disabled: action.busy, onClick: reset, children: t("confirmReset") })
+  return /* @__PURE__ */ (0, import_jsx_runtime48.jsxs)("div", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Button, { variant: "danger", onClick: () => setAsking(true), children: t("reset") }),
+    asking && /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Dialog, { title: t("reset"), onClose: () => setAsking(false), children: /* @__PURE__ */ (0, import_jsx_runtime48.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime48.jsx)("span", { className: "dshx-grow", children: action.error ?? t("resetWarning") }),
+      /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Button, { variant: "danger", disabled: action.busy, onClick: reset, children: t("confirmReset") })
     ] }) })
   ] });
 }
 
 // src/client/features/consult/status.tsx
 var import_react40 = require("react");
-var import_jsx_runtime48 = require("react/jsx-runtime");
+var import_jsx_runtime49 = require("react/jsx-runtime");
 var TONES5 = {
   queued: "neutral",
   running: "info",
@@ -5701,27 +5672,27 @@ function StatusBar({ sessionId: session }) {
   const newest = calls[0];
   if (!newest || hiddenAt === newest.id && !live.length) return null;
   const shown = open ? calls : live.length ? live : [newest];
-  return /* @__PURE__ */ (0, import_jsx_runtime48.jsxs)("section", { className: "dshx dshx-dock dshx-consult-bar", "aria-label": t("calls"), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime48.jsx)("ul", { "aria-live": "polite", children: shown.map((call2) => /* @__PURE__ */ (0, import_jsx_runtime48.jsxs)("li", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime48.jsxs)("div", { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Badge, { tone: TONES5[call2.stage], children: t(`stage.${call2.stage}`) }),
-        /* @__PURE__ */ (0, import_jsx_runtime48.jsx)("strong", { children: label(call2.role) }),
-        /* @__PURE__ */ (0, import_jsx_runtime48.jsx)("span", { className: "dshx-grow dshx-clip", title: call2.question, children: open ? call2.question : call2.answer ?? call2.question }),
-        /* @__PURE__ */ (0, import_jsx_runtime48.jsxs)("small", { className: "dshx-clip", "aria-live": "off", children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime49.jsxs)("section", { className: "dshx dshx-dock dshx-consult-bar", "aria-label": t("calls"), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime49.jsx)("ul", { "aria-live": "polite", children: shown.map((call2) => /* @__PURE__ */ (0, import_jsx_runtime49.jsxs)("li", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime49.jsxs)("div", { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Badge, { tone: TONES5[call2.stage], children: t(`stage.${call2.stage}`) }),
+        /* @__PURE__ */ (0, import_jsx_runtime49.jsx)("strong", { children: label(call2.role) }),
+        /* @__PURE__ */ (0, import_jsx_runtime49.jsx)("span", { className: "dshx-grow dshx-clip", title: call2.question, children: open ? call2.question : call2.answer ?? call2.question }),
+        /* @__PURE__ */ (0, import_jsx_runtime49.jsxs)("small", { className: "dshx-clip", "aria-live": "off", children: [
           call2.agent,
           " · ",
           format_exports.duration(call2.duration_ms ?? Math.max(0, now - call2.started_ms)),
           call2.cost_usd !== null && ` · ${format_exports.money(call2.cost_usd)}`
         ] })
       ] }),
-      open && call2.answer && /* @__PURE__ */ (0, import_jsx_runtime48.jsx)("p", { children: call2.answer })
+      open && call2.answer && /* @__PURE__ */ (0, import_jsx_runtime49.jsx)("p", { children: call2.answer })
     ] }, call2.id)) }),
-    /* @__PURE__ */ (0, import_jsx_runtime48.jsxs)(Button, { variant: "ghost", "aria-expanded": open, "aria-label": t("calls"), onClick: () => setOpen(!open), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime49.jsxs)(Button, { variant: "ghost", "aria-expanded": open, "aria-label": t("calls"), onClick: () => setOpen(!open), children: [
       calls.length,
       " ",
       open ? "▾" : "▴"
     ] }),
-    !live.length && /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Button, { variant: "ghost", "aria-label": t("dismiss"), onClick: () => setHiddenAt(newest.id), children: "✕" })
+    !live.length && /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Button, { variant: "ghost", "aria-label": t("dismiss"), onClick: () => setHiddenAt(newest.id), children: "✕" })
   ] });
 }
 
@@ -5729,7 +5700,7 @@ function StatusBar({ sessionId: session }) {
 var style_default4 = ".dshx-consult-tick {\n  display: grid;\n  grid-template-columns: 1fr auto;\n  align-items: start;\n  gap: 0 8px;\n  font-weight: 500;\n}\n.dshx-consult-tick > .dshx-badge {\n  font-weight: 400;\n}\n.dshx-consult-tick > small {\n  grid-column: 1 / -1;\n  padding-left: 21px;\n  color: var(--dshx-muted);\n  font-size: 12px;\n  font-weight: 400;\n}\n\n.dshx-consult-bar {\n  display: flex;\n  align-items: flex-start;\n  padding: 2px 4px 2px 10px;\n  border: 1px solid var(--dshx-border);\n  border-radius: 12px;\n  background: var(--dshx-surface);\n}\n.dshx-consult-bar > ul {\n  flex: 1;\n  min-width: 0;\n  max-height: 240px;\n  margin: 0;\n  padding: 0;\n  overflow: auto;\n  list-style: none;\n}\n.dshx-consult-bar li > div {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  min-height: 28px;\n  white-space: nowrap;\n}\n.dshx-consult-bar small {\n  max-width: 45%;\n  color: var(--dshx-muted);\n  font-size: 12px;\n}\n.dshx-consult-bar p {\n  margin: 0 0 6px;\n  color: var(--dshx-muted);\n  overflow-wrap: anywhere;\n}\n\n.dshx-consult-card {\n  border: 1px solid var(--dshx-border);\n  border-radius: 12px;\n  background: var(--dshx-surface);\n  overflow-wrap: anywhere;\n}\n.dshx-consult-card > header {\n  display: flex;\n  gap: 8px;\n  padding: 8px 14px;\n  color: var(--dshx-muted);\n}\n.dshx-consult-card > article {\n  display: flex;\n  flex-direction: column;\n  gap: 8px;\n  padding: 10px 14px;\n  border-top: 1px solid var(--dshx-border);\n}\n.dshx-consult-card > footer {\n  padding: 6px 14px;\n  border-top: 1px solid var(--dshx-border);\n  color: var(--dshx-muted);\n  font-size: 12px;\n}\n.dshx-consult-card :is(p, dl, dd, ul) {\n  margin: 0;\n  white-space: pre-wrap;\n}\n.dshx-consult-card ul {\n  padding-left: 16px;\n}\n.dshx-consult-card li:has(dl) {\n  margin-bottom: 6px;\n}\n.dshx-consult-card dl {\n  display: grid;\n  grid-template-columns: fit-content(30%) 1fr;\n  gap: 2px 12px;\n}\n.dshx-consult-card dl > div {\n  display: contents;\n}\n.dshx-consult-card :is(dt, summary) {\n  color: var(--dshx-muted);\n  overflow-wrap: normal;\n}\n.dshx-consult-card summary {\n  cursor: pointer;\n}\n.dshx-consult-finding {\n  display: flex;\n  flex-direction: column;\n  gap: 4px;\n  padding-left: 10px;\n  border-left: 2px solid var(--dshx-border);\n}\n.dshx-consult-figures {\n  color: var(--dshx-muted);\n  font-size: 12px;\n  line-height: 18px;\n  overflow-wrap: anywhere;\n}\n\n.dshx-consult-settings {\n  display: flex;\n  flex-direction: column;\n  gap: 20px;\n}\n.dshx-consult-settings > .dshx-setting-group + .dshx-setting-group {\n  margin-top: 0;\n}\n.dshx-consult-backend {\n  padding: 8px 0;\n}\n.dshx-consult-backend > .dshx-grow {\n  flex-basis: 180px;\n}\n.dshx-consult-test {\n  display: flex;\n  flex-direction: column;\n  gap: 4px;\n}\n.dshx-consult-pairs {\n  display: grid;\n  grid-template-columns: repeat(auto-fit, minmax(min(240px, 100%), 1fr));\n  gap: 12px;\n}\n.dshx-consult-ticks {\n  gap: 8px 20px;\n}\n";
 
 // src/client/features/consult/toggle.tsx
-var import_jsx_runtime49 = require("react/jsx-runtime");
+var import_jsx_runtime50 = require("react/jsx-runtime");
 function Toggle({ sessionId: session, useSessions }) {
   const { t, label, about } = useWords();
   const isChild = useSessions((list) => list.byId[session]?.origin === "subagent");
@@ -5741,16 +5712,16 @@ function Toggle({ sessionId: session, useSessions }) {
   if (isChild || !(overview || error)) return null;
   const isOff = overview?.mode === "off";
   const ticked = isOff ? 0 : overview?.roles.filter((usage) => usage.ticked).length ?? 0;
-  return /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(
     Popover,
     {
       label: t("title"),
       trigger: ticked ? `${t("title")} · ${ticked}` : void 0,
       active: ticked > 0,
-      children: /* @__PURE__ */ (0, import_jsx_runtime49.jsxs)("div", { className: "dshx-stack", children: [
-        isOff ? /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Notice, { children: t("modeOffHint") }) : /* @__PURE__ */ (0, import_jsx_runtime49.jsx)("span", { className: "dshx-muted", children: t("tickHint") }),
-        overview?.roles.map(({ role, ticked: ticked2, calls, cost_usd, unpriced }) => /* @__PURE__ */ (0, import_jsx_runtime49.jsxs)("div", { className: "dshx-consult-tick", children: [
-          /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(
+      children: /* @__PURE__ */ (0, import_jsx_runtime50.jsxs)("div", { className: "dshx-stack", children: [
+        isOff ? /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Notice, { children: t("modeOffHint") }) : /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("span", { className: "dshx-muted", children: t("tickHint") }),
+        overview?.roles.map(({ role, ticked: ticked2, calls, cost_usd, unpriced }) => /* @__PURE__ */ (0, import_jsx_runtime50.jsxs)("div", { className: "dshx-consult-tick", children: [
+          /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(
             Checkbox,
             {
               label: label(role.name),
@@ -5758,15 +5729,15 @@ function Toggle({ sessionId: session, useSessions }) {
               onChange: (ticked3) => action.run(() => call("consult.tick", { session, role: role.name, ticked: ticked3 }))
             }
           ),
-          /* @__PURE__ */ (0, import_jsx_runtime49.jsxs)(Badge, { tone: overview.cap !== null && calls >= overview.cap ? "warn" : "neutral", children: [
+          /* @__PURE__ */ (0, import_jsx_runtime50.jsxs)(Badge, { tone: overview.cap !== null && calls >= overview.cap ? "warn" : "neutral", children: [
             t(overview.cap === null ? "usedFreely" : "used", { calls, cap: overview.cap }),
             cost_usd !== null && ` · ${unpriced ? t("atLeast", { cost: format_exports.money(cost_usd) }) : format_exports.money(cost_usd)}`
           ] }),
-          /* @__PURE__ */ (0, import_jsx_runtime49.jsx)("small", { children: about(role) })
+          /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("small", { children: about(role) })
         ] }, role.name)),
-        !!overview?.missed && /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Notice, { tone: "warn", children: t("missed", { count: overview.missed }) }),
-        error && /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Notice, { tone: "error", children: error }),
-        /* @__PURE__ */ (0, import_jsx_runtime49.jsx)("small", { className: "dshx-muted", children: t("quota") })
+        !!overview?.missed && /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Notice, { tone: "warn", children: t("missed", { count: overview.missed }) }),
+        error && /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Notice, { tone: "error", children: error }),
+        /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("small", { className: "dshx-muted", children: t("quota") })
       ] })
     }
   );
@@ -5941,7 +5912,7 @@ function useAgentName() {
 }
 
 // src/client/features/panel/origin.tsx
-var import_jsx_runtime50 = require("react/jsx-runtime");
+var import_jsx_runtime51 = require("react/jsx-runtime");
 function Origin({ folder, ms }) {
   const date = new Date(ms).toLocaleString(useLanguage(), {
     month: "short",
@@ -5950,7 +5921,7 @@ function Origin({ folder, ms }) {
     minute: "2-digit"
   });
   const name = folder?.split(/[\\/]/).findLast(Boolean);
-  return /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("span", { title: folder ?? void 0, children: name ? `${name} · ${date}` : date });
+  return /* @__PURE__ */ (0, import_jsx_runtime51.jsx)("span", { title: folder ?? void 0, children: name ? `${name} · ${date}` : date });
 }
 
 // src/client/features/panel/polling.ts
@@ -6004,7 +5975,7 @@ var sessionSearch = remembered("sessions", { text: "", subagents: false, runs: f
 var picked = remembered("picked", {});
 
 // src/client/features/panel/status.tsx
-var import_jsx_runtime51 = require("react/jsx-runtime");
+var import_jsx_runtime52 = require("react/jsx-runtime");
 var TONES6 = {
   running: "info",
   finished: "neutral",
@@ -6016,11 +5987,11 @@ var TONES6 = {
   cost_limit: "warn"
 };
 function StateBadge({ state }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(Badge, { tone: TONES6[state], children: useText(text14)(`state.${state}`) });
+  return /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Badge, { tone: TONES6[state], children: useText(text14)(`state.${state}`) });
 }
 
 // src/client/features/panel/agent.tsx
-var import_jsx_runtime52 = require("react/jsx-runtime");
+var import_jsx_runtime53 = require("react/jsx-runtime");
 var text15 = dictionary(
   {
     preset: "Preset: {name}",
@@ -6089,16 +6060,16 @@ function AgentField({ label, agent, firstModel, isExpert, action, onChange }) {
   };
   const rename = (name2) => onChange({ kind, name: name2 });
   const input = { code: true, value: name, onChange: rename };
-  return /* @__PURE__ */ (0, import_jsx_runtime52.jsxs)("div", { className: "dshx-field dshx-panel-arm", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Field, { label, children: /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Select, { value: kind === "preset" ? name : `:${kind}`, options, onChange: choose }) }),
+  return /* @__PURE__ */ (0, import_jsx_runtime53.jsxs)("div", { className: "dshx-field dshx-panel-arm", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(Field, { label, children: /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(Select, { value: kind === "preset" ? name : `:${kind}`, options, onChange: choose }) }),
     action,
-    kind === "model" && /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(RouteSelect, { label: t("modelOf", { label }), value: name, onChange: rename }),
-    (kind === "claude" || kind === "codex") && /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(TextInput, { ...input, "aria-label": t("modelOf", { label }), placeholder: t("ownModel") }),
-    kind === "plugin" && /* @__PURE__ */ (0, import_jsx_runtime52.jsxs)(import_jsx_runtime52.Fragment, { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(TextInput, { ...input, required: true, "aria-label": t("pluginOf", { label }), placeholder: t("package") }),
-      /* @__PURE__ */ (0, import_jsx_runtime52.jsx)("small", { children: t("packageHint") })
+    kind === "model" && /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(RouteSelect, { label: t("modelOf", { label }), value: name, onChange: rename }),
+    (kind === "claude" || kind === "codex") && /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(TextInput, { ...input, "aria-label": t("modelOf", { label }), placeholder: t("ownModel") }),
+    kind === "plugin" && /* @__PURE__ */ (0, import_jsx_runtime53.jsxs)(import_jsx_runtime53.Fragment, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(TextInput, { ...input, required: true, "aria-label": t("pluginOf", { label }), placeholder: t("package") }),
+      /* @__PURE__ */ (0, import_jsx_runtime53.jsx)("small", { children: t("packageHint") })
     ] }),
-    kind === "other" && /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(TextInput, { ...input, required: true, "aria-label": t("otherOf", { label }), placeholder: t("spec") })
+    kind === "other" && /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(TextInput, { ...input, required: true, "aria-label": t("otherOf", { label }), placeholder: t("spec") })
   ] });
 }
 
@@ -6149,7 +6120,7 @@ async function runAgain({ id, title, kind }) {
 }
 
 // src/client/features/panel/history.tsx
-var import_jsx_runtime53 = require("react/jsx-runtime");
+var import_jsx_runtime54 = require("react/jsx-runtime");
 var PAGE_ROWS = 100;
 function useRowWords() {
   const t = useText(text14);
@@ -6189,31 +6160,31 @@ function Row({ row, onAgain, onDelete }) {
   const { id, kind, state, repository, created_ms, agents, cost_usd } = row;
   const title = row.title || id;
   const { resultOf, nameOf } = useRowWords();
-  return /* @__PURE__ */ (0, import_jsx_runtime53.jsxs)("li", { className: "dshx-panel-record", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime53.jsx)("button", { type: "button", className: "dshx-panel-item", onClick: () => showReport({ kind: "record", id }), children: /* @__PURE__ */ (0, import_jsx_runtime53.jsxs)("span", { className: "dshx-grow", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime53.jsxs)("span", { className: "dshx-panel-title", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime53.jsx)("b", { className: "dshx-clip", children: title }),
-        /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(StateBadge, { state })
+  return /* @__PURE__ */ (0, import_jsx_runtime54.jsxs)("li", { className: "dshx-panel-record", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime54.jsx)("button", { type: "button", className: "dshx-panel-item", onClick: () => showReport({ kind: "record", id }), children: /* @__PURE__ */ (0, import_jsx_runtime54.jsxs)("span", { className: "dshx-grow", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime54.jsxs)("span", { className: "dshx-panel-title", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime54.jsx)("b", { className: "dshx-clip", children: title }),
+        /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(StateBadge, { state })
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime53.jsxs)("small", { className: "dshx-clip", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime54.jsxs)("small", { className: "dshx-clip", children: [
         t(`kind.${kind}`),
         " ",
         id,
         " · ",
-        /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(Origin, { folder: repository, ms: created_ms }),
+        /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(Origin, { folder: repository, ms: created_ms }),
         cost_usd !== null && ` · ${format_exports.money(cost_usd)}`
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime53.jsx)("span", { className: "dshx-panel-agents", children: agents.map((agent) => {
+      /* @__PURE__ */ (0, import_jsx_runtime54.jsx)("span", { className: "dshx-panel-agents", children: agents.map((agent) => {
         const { words, tone } = resultOf(row, agent);
-        return /* @__PURE__ */ (0, import_jsx_runtime53.jsxs)("span", { className: "dshx-panel-agent", "data-tone": tone ?? "neutral", children: [
-          /* @__PURE__ */ (0, import_jsx_runtime53.jsx)("span", { className: "dshx-clip", title: nameOf(row, agent), children: nameOf(row, agent) }),
+        return /* @__PURE__ */ (0, import_jsx_runtime54.jsxs)("span", { className: "dshx-panel-agent", "data-tone": tone ?? "neutral", children: [
+          /* @__PURE__ */ (0, import_jsx_runtime54.jsx)("span", { className: "dshx-clip", title: nameOf(row, agent), children: nameOf(row, agent) }),
           " ",
-          /* @__PURE__ */ (0, import_jsx_runtime53.jsx)("span", { children: words })
+          /* @__PURE__ */ (0, import_jsx_runtime54.jsx)("span", { children: words })
         ] }, agent.label);
       }) })
     ] }) }),
-    state !== "running" && /* @__PURE__ */ (0, import_jsx_runtime53.jsxs)("span", { className: "dshx-panel-actions", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(
+    state !== "running" && /* @__PURE__ */ (0, import_jsx_runtime54.jsxs)("span", { className: "dshx-panel-actions", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(
         Button,
         {
           variant: "ghost",
@@ -6223,21 +6194,21 @@ function Row({ row, onAgain, onDelete }) {
           children: t("again")
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(Button, { variant: "ghost", "aria-label": t("deleteOf", { title }), onClick: onDelete, children: t("delete") })
+      /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(Button, { variant: "ghost", "aria-label": t("deleteOf", { title }), onClick: onDelete, children: t("delete") })
     ] })
   ] });
 }
 function ConfirmDelete({ row, onClose, onDeleted }) {
   const t = useText(text14);
   const { run, busy, error } = useAction();
-  return /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(Dialog, { title: t("deleteTitle", { kind: t(`kind.${row.kind}`), id: row.id }), onClose, children: /* @__PURE__ */ (0, import_jsx_runtime53.jsxs)("div", { className: "dshx-stack dshx-panel-dialog", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime53.jsx)("b", { children: row.title }),
-    /* @__PURE__ */ (0, import_jsx_runtime53.jsx)("div", { children: t("deleteWarning") }),
-    row.adopted !== null && /* @__PURE__ */ (0, import_jsx_runtime53.jsx)("div", { children: t("deleteAdopted") }),
-    error && /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(Notice, { tone: "error", children: error }),
-    /* @__PURE__ */ (0, import_jsx_runtime53.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(Button, { onClick: (event) => event.currentTarget.closest("dialog")?.close(), children: t("keep") }),
-      /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(Dialog, { title: t("deleteTitle", { kind: t(`kind.${row.kind}`), id: row.id }), onClose, children: /* @__PURE__ */ (0, import_jsx_runtime54.jsxs)("div", { className: "dshx-stack dshx-panel-dialog", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime54.jsx)("b", { children: row.title }),
+    /* @__PURE__ */ (0, import_jsx_runtime54.jsx)("div", { children: t("deleteWarning") }),
+    row.adopted !== null && /* @__PURE__ */ (0, import_jsx_runtime54.jsx)("div", { children: t("deleteAdopted") }),
+    error && /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(Notice, { tone: "error", children: error }),
+    /* @__PURE__ */ (0, import_jsx_runtime54.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(Button, { onClick: (event) => event.currentTarget.closest("dialog")?.close(), children: t("keep") }),
+      /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(
         Button,
         {
           variant: "danger",
@@ -6270,8 +6241,8 @@ function History2({ isShown }) {
     requestAnimationFrame(() => list.current?.focus({ preventScroll: true }));
   };
   const problem = error ?? repeating.error;
-  return /* @__PURE__ */ (0, import_jsx_runtime53.jsxs)("div", { ref: list, tabIndex: -1, className: "dshx-stack dshx-panel-quiet", children: [
-    data && data.records.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime54.jsxs)("div", { ref: list, tabIndex: -1, className: "dshx-stack dshx-panel-quiet", children: [
+    data && data.records.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(
       TextInput,
       {
         type: "search",
@@ -6281,9 +6252,9 @@ function History2({ isShown }) {
         onChange: (text19) => historySearch.set({ text: text19 })
       }
     ),
-    problem && /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(Notice, { tone: "error", children: problem }),
-    records?.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime53.jsx)("p", { className: "dshx-panel-empty", children: t(data?.records.length ? "noMatch" : "noRecords") }),
-    /* @__PURE__ */ (0, import_jsx_runtime53.jsx)("ul", { className: "dshx-panel-list", children: records?.slice(0, shown).map((row) => /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(
+    problem && /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(Notice, { tone: "error", children: problem }),
+    records?.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime54.jsx)("p", { className: "dshx-panel-empty", children: t(data?.records.length ? "noMatch" : "noRecords") }),
+    /* @__PURE__ */ (0, import_jsx_runtime54.jsx)("ul", { className: "dshx-panel-list", children: records?.slice(0, shown).map((row) => /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(
       Row,
       {
         row,
@@ -6292,24 +6263,24 @@ function History2({ isShown }) {
       },
       row.id
     )) }),
-    records && records.length > shown && /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(Button, { onClick: () => setShown(shown + PAGE_ROWS), children: t("showMore", { n: records.length - shown }) }),
-    data && data.unreadable.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(Notice, { tone: "warn", children: data.unreadable.join("\n") }),
-    doomed && /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(ConfirmDelete, { row: doomed, onClose: () => setDoomed(void 0), onDeleted: deleted })
+    records && records.length > shown && /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(Button, { onClick: () => setShown(shown + PAGE_ROWS), children: t("showMore", { n: records.length - shown }) }),
+    data && data.unreadable.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(Notice, { tone: "warn", children: data.unreadable.join("\n") }),
+    doomed && /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(ConfirmDelete, { row: doomed, onClose: () => setDoomed(void 0), onDeleted: deleted })
   ] });
 }
 
 // src/client/features/panel/interval.tsx
-var import_jsx_runtime54 = require("react/jsx-runtime");
+var import_jsx_runtime55 = require("react/jsx-runtime");
 function Interval({ value, ci95, scale: [least, most] }) {
   const at = (figure) => 100 * (figure - least) / (most - least || 1);
-  return /* @__PURE__ */ (0, import_jsx_runtime54.jsxs)("span", { className: "dshx-panel-interval", "aria-hidden": "true", children: [
-    ci95 && /* @__PURE__ */ (0, import_jsx_runtime54.jsx)("i", { style: { left: `${at(ci95[0])}%`, right: `${100 - at(ci95[1])}%` } }),
-    value !== null && /* @__PURE__ */ (0, import_jsx_runtime54.jsx)("b", { style: { left: `${at(value)}%` } })
+  return /* @__PURE__ */ (0, import_jsx_runtime55.jsxs)("span", { className: "dshx-panel-interval", "aria-hidden": "true", children: [
+    ci95 && /* @__PURE__ */ (0, import_jsx_runtime55.jsx)("i", { style: { left: `${at(ci95[0])}%`, right: `${100 - at(ci95[1])}%` } }),
+    value !== null && /* @__PURE__ */ (0, import_jsx_runtime55.jsx)("b", { style: { left: `${at(value)}%` } })
   ] });
 }
 
 // src/client/features/panel/leaderboard.tsx
-var import_jsx_runtime55 = require("react/jsx-runtime");
+var import_jsx_runtime56 = require("react/jsx-runtime");
 var text16 = dictionary(
   {
     title: "Leaderboard",
@@ -6356,23 +6327,23 @@ var scope = remembered("leaderboard", { days: "" });
 function Row2({ entrant, scale }) {
   const t = useText(text16);
   const { agent, rating, ci95, is_thin, checked, passes, adopted, cost_usd, unpriced_runs } = entrant;
-  return /* @__PURE__ */ (0, import_jsx_runtime55.jsxs)("tr", { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime55.jsxs)("th", { scope: "row", children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime56.jsxs)("tr", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime56.jsxs)("th", { scope: "row", children: [
       agent,
       " ",
-      is_thin && /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(Badge, { tone: "warn", children: t("thin") })
+      is_thin && /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(Badge, { tone: "warn", children: t("thin") })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime55.jsxs)("td", { "data-label": t("rating"), className: "dshx-panel-wide", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime56.jsxs)("td", { "data-label": t("rating"), className: "dshx-panel-wide", children: [
       rating === null ? format_exports.UNKNOWN : Math.round(rating),
       " ",
-      ci95 && /* @__PURE__ */ (0, import_jsx_runtime55.jsx)("span", { className: "dshx-muted", children: t("interval", { low: Math.round(ci95[0]), high: Math.round(ci95[1]) }) }),
-      rating !== null && /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(Interval, { value: rating, ci95, scale })
+      ci95 && /* @__PURE__ */ (0, import_jsx_runtime56.jsx)("span", { className: "dshx-muted", children: t("interval", { low: Math.round(ci95[0]), high: Math.round(ci95[1]) }) }),
+      rating !== null && /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(Interval, { value: rating, ci95, scale })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime55.jsx)("td", { "data-label": t("passes"), className: "dshx-panel-figure", children: checked > 0 ? t("passedOf", { passes, checked }) : format_exports.UNKNOWN }),
-    /* @__PURE__ */ (0, import_jsx_runtime55.jsx)("td", { "data-label": t("adopted"), children: adopted }),
-    /* @__PURE__ */ (0, import_jsx_runtime55.jsxs)("td", { "data-label": t("spent"), className: "dshx-panel-facts", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime56.jsx)("td", { "data-label": t("passes"), className: "dshx-panel-figure", children: checked > 0 ? t("passedOf", { passes, checked }) : format_exports.UNKNOWN }),
+    /* @__PURE__ */ (0, import_jsx_runtime56.jsx)("td", { "data-label": t("adopted"), children: adopted }),
+    /* @__PURE__ */ (0, import_jsx_runtime56.jsxs)("td", { "data-label": t("spent"), className: "dshx-panel-facts", children: [
       format_exports.money(cost_usd),
-      cost_usd !== null && unpriced_runs > 0 && /* @__PURE__ */ (0, import_jsx_runtime55.jsx)("small", { children: t("unpriced", { n: unpriced_runs }) })
+      cost_usd !== null && unpriced_runs > 0 && /* @__PURE__ */ (0, import_jsx_runtime56.jsx)("small", { children: t("unpriced", { n: unpriced_runs }) })
     ] })
   ] });
 }
@@ -6387,9 +6358,9 @@ function Leaderboard({ folders }) {
   const agents = data?.board.agents ?? [];
   const ends = agents.flatMap(({ rating, ci95 }) => [rating ?? [], ci95 ?? []].flat());
   const scale = [Math.min(...ends), Math.max(...ends)];
-  return /* @__PURE__ */ (0, import_jsx_runtime55.jsxs)("div", { className: "dshx-stack", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime55.jsxs)("div", { className: "dshx-panel-fields", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(Field, { label: t("project"), children: /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime56.jsxs)("div", { className: "dshx-stack", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime56.jsxs)("div", { className: "dshx-panel-fields", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(Field, { label: t("project"), children: /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(
         Select,
         {
           value: project,
@@ -6400,7 +6371,7 @@ function Leaderboard({ folders }) {
           onChange: (folder2) => scope.set({ ...chosen, folder: folder2 })
         }
       ) }),
-      /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(Field, { label: t("period"), children: /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(Field, { label: t("period"), children: /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(
         Select,
         {
           value: chosen.days,
@@ -6412,20 +6383,20 @@ function Leaderboard({ folders }) {
         }
       ) })
     ] }),
-    error && /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(Problem, { children: error }),
-    data && agents.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime55.jsx)("p", { className: "dshx-panel-empty", children: t("empty") }),
-    data && agents.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime55.jsxs)(import_jsx_runtime55.Fragment, { children: [
-      data.caution && /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(Notice, { tone: "warn", children: data.caution }),
-      /* @__PURE__ */ (0, import_jsx_runtime55.jsxs)("table", { className: "dshx-panel-table dshx-panel-cards", "aria-label": t("title"), children: [
-        /* @__PURE__ */ (0, import_jsx_runtime55.jsx)("thead", { children: /* @__PURE__ */ (0, import_jsx_runtime55.jsx)("tr", { children: ["agent", ...COLUMNS].map((column) => /* @__PURE__ */ (0, import_jsx_runtime55.jsx)("th", { scope: "col", children: t(column) }, column)) }) }),
-        /* @__PURE__ */ (0, import_jsx_runtime55.jsx)("tbody", { children: agents.map((entrant) => /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(Row2, { entrant, scale }, entrant.agent)) })
+    error && /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(Problem, { children: error }),
+    data && agents.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime56.jsx)("p", { className: "dshx-panel-empty", children: t("empty") }),
+    data && agents.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime56.jsxs)(import_jsx_runtime56.Fragment, { children: [
+      data.caution && /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(Notice, { tone: "warn", children: data.caution }),
+      /* @__PURE__ */ (0, import_jsx_runtime56.jsxs)("table", { className: "dshx-panel-table dshx-panel-cards", "aria-label": t("title"), children: [
+        /* @__PURE__ */ (0, import_jsx_runtime56.jsx)("thead", { children: /* @__PURE__ */ (0, import_jsx_runtime56.jsx)("tr", { children: ["agent", ...COLUMNS].map((column) => /* @__PURE__ */ (0, import_jsx_runtime56.jsx)("th", { scope: "col", children: t(column) }, column)) }) }),
+        /* @__PURE__ */ (0, import_jsx_runtime56.jsx)("tbody", { children: agents.map((entrant) => /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(Row2, { entrant, scale }, entrant.agent)) })
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime55.jsxs)("div", { className: "dshx-panel-facts", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime55.jsx)("small", { children: t("basis", data.board) }),
-        /* @__PURE__ */ (0, import_jsx_runtime55.jsx)("small", { children: data.hint })
+      /* @__PURE__ */ (0, import_jsx_runtime56.jsxs)("div", { className: "dshx-panel-facts", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime56.jsx)("small", { children: t("basis", data.board) }),
+        /* @__PURE__ */ (0, import_jsx_runtime56.jsx)("small", { children: data.hint })
       ] })
     ] }),
-    data && data.board.unreadable.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(Notice, { tone: "warn", children: data.board.unreadable.join("\n") })
+    data && data.board.unreadable.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(Notice, { tone: "warn", children: data.board.unreadable.join("\n") })
   ] });
 }
 
@@ -6434,13 +6405,13 @@ var import_react44 = require("react");
 
 // src/client/features/panel/fields.tsx
 var import_react43 = require("react");
-var import_jsx_runtime56 = require("react/jsx-runtime");
+var import_jsx_runtime57 = require("react/jsx-runtime");
 function FolderField(props) {
   const t = useText(text14);
   const list = (0, import_react43.useId)();
-  return /* @__PURE__ */ (0, import_jsx_runtime56.jsxs)(import_jsx_runtime56.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(Field, { label: t("folder"), error: props.error, children: /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(TextInput, { code: true, required: true, list, value: props.value, onChange: props.onChange }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime56.jsx)("datalist", { id: list, children: props.folders.map((path) => /* @__PURE__ */ (0, import_jsx_runtime56.jsx)("option", { value: path }, path)) })
+  return /* @__PURE__ */ (0, import_jsx_runtime57.jsxs)(import_jsx_runtime57.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(Field, { label: t("folder"), error: props.error, children: /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(TextInput, { code: true, required: true, list, value: props.value, onChange: props.onChange }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime57.jsx)("datalist", { id: list, children: props.folders.map((path) => /* @__PURE__ */ (0, import_jsx_runtime57.jsx)("option", { value: path }, path)) })
   ] });
 }
 function CommandField({
@@ -6451,14 +6422,14 @@ function CommandField({
   onChange
 }) {
   const rows = value.split("\n").reduce((rows2, line) => rows2 + 1 + Math.floor(line.length / 30), 1);
-  return /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(Field, { label, hint, children: /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(TextInput, { code: true, rows, value, placeholder, onChange }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(Field, { label, hint, children: /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(TextInput, { code: true, rows, value, placeholder, onChange }) });
 }
 function CountField({ label, hint, value, onChange }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(Field, { label, hint, children: /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(TextInput, { required: true, type: "number", min: 1, value, onChange }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(Field, { label, hint, children: /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(TextInput, { required: true, type: "number", min: 1, value, onChange }) });
 }
 function Consent({ commands, intro, busy, onAnswer }) {
   const chat = useText(text9);
-  return /* @__PURE__ */ (0, import_jsx_runtime56.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime57.jsxs)(
     "section",
     {
       ref: reveal,
@@ -6466,9 +6437,9 @@ function Consent({ commands, intro, busy, onAnswer }) {
       "aria-label": chat("question"),
       "aria-live": "polite",
       children: [
-        /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(CommandsToConfirm, { commands, intro }),
-        /* @__PURE__ */ (0, import_jsx_runtime56.jsxs)("div", { className: "dshx-row", children: [
-          /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(
+        /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(CommandsToConfirm, { commands, intro }),
+        /* @__PURE__ */ (0, import_jsx_runtime57.jsxs)("div", { className: "dshx-row", children: [
+          /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(
             Button,
             {
               guarded: true,
@@ -6478,7 +6449,7 @@ function Consent({ commands, intro, busy, onAnswer }) {
               children: chat("allow")
             }
           ),
-          !intro && /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(Button, { guarded: true, disabled: busy, onClick: () => onAnswer({ kind: "skip" }), children: chat("skipCommands") })
+          !intro && /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(Button, { guarded: true, disabled: busy, onClick: () => onAnswer({ kind: "skip" }), children: chat("skipCommands") })
         ] })
       ]
     }
@@ -6585,7 +6556,7 @@ var text17 = dictionary(
 );
 
 // src/client/features/panel/mining/form.tsx
-var import_jsx_runtime57 = require("react/jsx-runtime");
+var import_jsx_runtime58 = require("react/jsx-runtime");
 var draft2 = remembered("mining", { file: "suite.toml", commits: "300", maxCost: "" });
 function NewMining({ folders }) {
   const t = useText(text17);
@@ -6615,10 +6586,10 @@ function NewMining({ folders }) {
     event.preventDefault();
     start(null);
   };
-  return /* @__PURE__ */ (0, import_jsx_runtime57.jsxs)("form", { className: "dshx-stack", onSubmit: submit, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime57.jsx)("p", { children: t("intro") }),
-    /* @__PURE__ */ (0, import_jsx_runtime57.jsxs)("div", { className: "dshx-panel-fields", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime58.jsxs)("form", { className: "dshx-stack", onSubmit: submit, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime58.jsx)("p", { children: t("intro") }),
+    /* @__PURE__ */ (0, import_jsx_runtime58.jsxs)("div", { className: "dshx-panel-fields", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(
         FolderField,
         {
           value: folder,
@@ -6627,7 +6598,7 @@ function NewMining({ folders }) {
           onChange: (folder2) => change({ folder: folder2 })
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(
         CountField,
         {
           label: t("commits"),
@@ -6636,7 +6607,7 @@ function NewMining({ folders }) {
           onChange: (commits2) => change({ commits: commits2 })
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(
         CommandField,
         {
           label: shared("check"),
@@ -6646,7 +6617,7 @@ function NewMining({ folders }) {
           onChange: (check2) => change({ check: check2 })
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(
         CommandField,
         {
           label: shared("setup"),
@@ -6657,8 +6628,8 @@ function NewMining({ folders }) {
         }
       )
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(Field, { label: shared("suiteFile"), hint: t("fileHint"), children: /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(TextInput, { code: true, required: true, value: file, onChange: (file2) => change({ file: file2 }) }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(Field, { label: shared("suiteFile"), hint: t("fileHint"), children: /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(TextInput, { code: true, required: true, value: file, onChange: (file2) => change({ file: file2 }) }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(
       Checkbox,
       {
         label: t("useWriter"),
@@ -6666,8 +6637,8 @@ function NewMining({ folders }) {
         onChange: (isOn) => change({ writer: isOn ? firstModel : void 0 })
       }
     ),
-    writer && /* @__PURE__ */ (0, import_jsx_runtime57.jsxs)("div", { className: "dshx-panel-fields", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(
+    writer && /* @__PURE__ */ (0, import_jsx_runtime58.jsxs)("div", { className: "dshx-panel-fields", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(
         AgentField,
         {
           isExpert: true,
@@ -6677,7 +6648,7 @@ function NewMining({ folders }) {
           onChange: (writer2) => change({ writer: writer2 })
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(Field, { label: t("maxCost"), hint: t("maxCostHint"), children: /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(Field, { label: t("maxCost"), hint: t("maxCostHint"), children: /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(
         TextInput,
         {
           inputMode: "decimal",
@@ -6687,58 +6658,58 @@ function NewMining({ folders }) {
         }
       ) })
     ] }),
-    error && /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(Problem, { children: error }),
-    /* @__PURE__ */ (0, import_jsx_runtime57.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(Button, { guarded: true, type: "submit", variant: unconfirmed ? "outline" : "primary", disabled: busy, children: t("start") }),
-      /* @__PURE__ */ (0, import_jsx_runtime57.jsx)("span", { className: "dshx-muted", children: t(writer ? "writerIsBilled" : "isFree") })
+    error && /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(Problem, { children: error }),
+    /* @__PURE__ */ (0, import_jsx_runtime58.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(Button, { guarded: true, type: "submit", variant: unconfirmed ? "outline" : "primary", disabled: busy, children: t("start") }),
+      /* @__PURE__ */ (0, import_jsx_runtime58.jsx)("span", { className: "dshx-muted", children: t(writer ? "writerIsBilled" : "isFree") })
     ] }),
-    unconfirmed && /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(Consent, { commands: unconfirmed, busy, onAnswer: start })
+    unconfirmed && /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(Consent, { commands: unconfirmed, busy, onAnswer: start })
   ] });
 }
 
 // src/client/features/panel/mining/result.tsx
-var import_jsx_runtime58 = require("react/jsx-runtime");
+var import_jsx_runtime59 = require("react/jsx-runtime");
 function Stage2({
   name,
   count,
   share,
   isKept
 }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime58.jsxs)("span", { className: "dshx-panel-stage", "data-kept": isKept || void 0, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime58.jsx)("span", { children: name }),
-    /* @__PURE__ */ (0, import_jsx_runtime58.jsx)("b", { children: count }),
-    /* @__PURE__ */ (0, import_jsx_runtime58.jsx)("i", { style: { width: `${100 * share}%` } })
+  return /* @__PURE__ */ (0, import_jsx_runtime59.jsxs)("span", { className: "dshx-panel-stage", "data-kept": isKept || void 0, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime59.jsx)("span", { children: name }),
+    /* @__PURE__ */ (0, import_jsx_runtime59.jsx)("b", { children: count }),
+    /* @__PURE__ */ (0, import_jsx_runtime59.jsx)("i", { style: { width: `${100 * share}%` } })
   ] });
 }
 function Loss({ step: { reason, dropped, commits }, of }) {
   const t = useText(text17);
-  return /* @__PURE__ */ (0, import_jsx_runtime58.jsxs)("details", { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime58.jsx)("summary", { children: /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(Stage2, { name: reason, count: `−${dropped}`, share: dropped / of }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime58.jsxs)("ul", { children: [
-      commits.map(({ commit, subject, why }) => /* @__PURE__ */ (0, import_jsx_runtime58.jsxs)("li", { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime58.jsx)("code", { className: "dshx-code dshx-muted", children: commit }),
+  return /* @__PURE__ */ (0, import_jsx_runtime59.jsxs)("details", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime59.jsx)("summary", { children: /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(Stage2, { name: reason, count: `−${dropped}`, share: dropped / of }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime59.jsxs)("ul", { children: [
+      commits.map(({ commit, subject, why }) => /* @__PURE__ */ (0, import_jsx_runtime59.jsxs)("li", { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime59.jsx)("code", { className: "dshx-code dshx-muted", children: commit }),
         " ",
         subject,
-        why && /* @__PURE__ */ (0, import_jsx_runtime58.jsx)("pre", { className: "dshx-pre", children: why })
+        why && /* @__PURE__ */ (0, import_jsx_runtime59.jsx)("pre", { className: "dshx-pre", children: why })
       ] }, commit)),
-      dropped > commits.length && /* @__PURE__ */ (0, import_jsx_runtime58.jsx)("li", { className: "dshx-muted", children: t("older", { n: dropped - commits.length }) })
+      dropped > commits.length && /* @__PURE__ */ (0, import_jsx_runtime59.jsx)("li", { className: "dshx-muted", children: t("older", { n: dropped - commits.length }) })
     ] })
   ] });
 }
 function Task({ task: { name, fix, prompt, prompt_from, hidden, flags } }) {
   const t = useText(text17);
-  return /* @__PURE__ */ (0, import_jsx_runtime58.jsxs)("details", { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime58.jsx)("summary", { children: /* @__PURE__ */ (0, import_jsx_runtime58.jsxs)("span", { className: "dshx-row dshx-grow", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime58.jsx)("span", { children: name }),
-      flags.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(Badge, { tone: "warn", children: t("flagged") })
+  return /* @__PURE__ */ (0, import_jsx_runtime59.jsxs)("details", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime59.jsx)("summary", { children: /* @__PURE__ */ (0, import_jsx_runtime59.jsxs)("span", { className: "dshx-row dshx-grow", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime59.jsx)("span", { children: name }),
+      flags.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(Badge, { tone: "warn", children: t("flagged") })
     ] }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime58.jsxs)("div", { className: "dshx-stack", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(Warnings, { of: flags }),
-      /* @__PURE__ */ (0, import_jsx_runtime58.jsx)("pre", { className: "dshx-pre", children: prompt }),
-      /* @__PURE__ */ (0, import_jsx_runtime58.jsxs)("div", { className: "dshx-panel-facts", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime58.jsx)("small", { children: t("fix", { commit: fix }) }),
-        prompt_from && /* @__PURE__ */ (0, import_jsx_runtime58.jsx)("small", { children: t("promptFrom", { origin: prompt_from }) }),
-        /* @__PURE__ */ (0, import_jsx_runtime58.jsx)("small", { children: t("hidden", { files: hidden.join(", ") }) })
+    /* @__PURE__ */ (0, import_jsx_runtime59.jsxs)("div", { className: "dshx-stack", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(Warnings, { of: flags }),
+      /* @__PURE__ */ (0, import_jsx_runtime59.jsx)("pre", { className: "dshx-pre", children: prompt }),
+      /* @__PURE__ */ (0, import_jsx_runtime59.jsxs)("div", { className: "dshx-panel-facts", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime59.jsx)("small", { children: t("fix", { commit: fix }) }),
+        prompt_from && /* @__PURE__ */ (0, import_jsx_runtime59.jsx)("small", { children: t("promptFrom", { origin: prompt_from }) }),
+        /* @__PURE__ */ (0, import_jsx_runtime59.jsx)("small", { children: t("hidden", { files: hidden.join(", ") }) })
       ] })
     ] })
   ] });
@@ -6750,24 +6721,24 @@ function Found({ result, commits, file }) {
     t(added === tasks.length ? "saved" : "savedSome", { file, n: added }),
     writer_cost_usd !== null && t("writerCost", { usd: format_exports.money(writer_cost_usd) })
   ];
-  return /* @__PURE__ */ (0, import_jsx_runtime58.jsxs)(import_jsx_runtime58.Fragment, { children: [
-    tasks.length > 0 ? /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(Notice, { tone: "success", children: saved.filter(Boolean).join(" ") }) : /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(Notice, { tone: "warn", children: t("noTasks") }),
-    /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(Warnings, { of: warnings }),
-    /* @__PURE__ */ (0, import_jsx_runtime58.jsxs)("section", { className: "dshx-panel-folds", "aria-label": t("funnel"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime58.jsx)("h2", { children: t("funnel") }),
-      /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(Stage2, { name: t("lookedAt"), count: String(commits), share: 1 }),
-      funnel.map((step) => /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(Loss, { step, of: commits }, step.reason)),
-      /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(Stage2, { isKept: true, name: t("tasks"), count: String(tasks.length), share: tasks.length / (commits || 1) })
+  return /* @__PURE__ */ (0, import_jsx_runtime59.jsxs)(import_jsx_runtime59.Fragment, { children: [
+    tasks.length > 0 ? /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(Notice, { tone: "success", children: saved.filter(Boolean).join(" ") }) : /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(Notice, { tone: "warn", children: t("noTasks") }),
+    /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(Warnings, { of: warnings }),
+    /* @__PURE__ */ (0, import_jsx_runtime59.jsxs)("section", { className: "dshx-panel-folds", "aria-label": t("funnel"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime59.jsx)("h2", { children: t("funnel") }),
+      /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(Stage2, { name: t("lookedAt"), count: String(commits), share: 1 }),
+      funnel.map((step) => /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(Loss, { step, of: commits }, step.reason)),
+      /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(Stage2, { isKept: true, name: t("tasks"), count: String(tasks.length), share: tasks.length / (commits || 1) })
     ] }),
-    tasks.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime58.jsxs)("section", { className: "dshx-panel-folds", "aria-label": t("tasks"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime58.jsx)("h2", { children: t("tasks") }),
-      tasks.map((task) => /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(Task, { task }, task.name))
+    tasks.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime59.jsxs)("section", { className: "dshx-panel-folds", "aria-label": t("tasks"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime59.jsx)("h2", { children: t("tasks") }),
+      tasks.map((task) => /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(Task, { task }, task.name))
     ] })
   ] });
 }
 
 // src/client/features/panel/mining/progress.tsx
-var import_jsx_runtime59 = require("react/jsx-runtime");
+var import_jsx_runtime60 = require("react/jsx-runtime");
 var isMining = ({ stage }) => ["reading", "trying", "writing", "stopping"].includes(stage);
 function Mining({ mining }) {
   const t = useText(text17);
@@ -6785,14 +6756,14 @@ function Mining({ mining }) {
     !result && check !== null && t("kept", { n: kept })
   ];
   const problem = mining.error ?? error;
-  return /* @__PURE__ */ (0, import_jsx_runtime59.jsxs)("section", { className: "dshx-stack", "aria-label": t("progress"), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime59.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime59.jsxs)("div", { className: "dshx-panel-heading", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime59.jsx)("h2", { className: "dshx-clip", title: folder, children: file }),
-        /* @__PURE__ */ (0, import_jsx_runtime59.jsx)("div", { className: "dshx-muted", role: "status", children: facts.filter(Boolean).join(" · ") })
+  return /* @__PURE__ */ (0, import_jsx_runtime60.jsxs)("section", { className: "dshx-stack", "aria-label": t("progress"), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime60.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime60.jsxs)("div", { className: "dshx-panel-heading", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime60.jsx)("h2", { className: "dshx-clip", title: folder, children: file }),
+        /* @__PURE__ */ (0, import_jsx_runtime60.jsx)("div", { className: "dshx-muted", role: "status", children: facts.filter(Boolean).join(" · ") })
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime59.jsxs)("div", { className: "dshx-row", children: [
-        isRunning && /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime60.jsxs)("div", { className: "dshx-row", children: [
+        isRunning && /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(
           Button,
           {
             variant: "danger",
@@ -6801,13 +6772,13 @@ function Mining({ mining }) {
             children: t("stop")
           }
         ),
-        stage === "stopped" && /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(Button, { guarded: true, variant: "primary", disabled: busy, onClick: () => again(asked.is_unconfined), children: t("resume") }),
-        result && result.tasks.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(Button, { variant: "primary", onClick: () => run(() => runSuite(folder, file)), children: t("runTrial") }),
-        !isRunning && /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(Button, { guarded: true, onClick: () => run(() => call("panel.dismiss_mining", null)), children: t("backToForm") })
+        stage === "stopped" && /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(Button, { guarded: true, variant: "primary", disabled: busy, onClick: () => again(asked.is_unconfined), children: t("resume") }),
+        result && result.tasks.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(Button, { variant: "primary", onClick: () => run(() => runSuite(folder, file)), children: t("runTrial") }),
+        !isRunning && /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(Button, { guarded: true, onClick: () => run(() => call("panel.dismiss_mining", null)), children: t("backToForm") })
       ] })
     ] }),
-    isRunning && /* @__PURE__ */ (0, import_jsx_runtime59.jsx)("progress", { "aria-label": t("progress"), max: total || 1, value: check === null ? void 0 : done }),
-    refusal && /* @__PURE__ */ (0, import_jsx_runtime59.jsx)("div", { className: "dshx-chat-question dshx-stack", role: "alert", children: /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(
+    isRunning && /* @__PURE__ */ (0, import_jsx_runtime60.jsx)("progress", { "aria-label": t("progress"), max: total || 1, value: check === null ? void 0 : done }),
+    refusal && /* @__PURE__ */ (0, import_jsx_runtime60.jsx)("div", { className: "dshx-chat-question dshx-stack", role: "alert", children: /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(
       Refusal,
       {
         refusal,
@@ -6815,20 +6786,20 @@ function Mining({ mining }) {
         onWaive: refusal.kind === "no_sandbox" ? () => again(true) : void 0
       }
     ) }),
-    problem && /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(Problem, { children: problem }),
-    check !== null && /* @__PURE__ */ (0, import_jsx_runtime59.jsxs)("div", { className: "dshx-muted dshx-panel-dialog", children: [
+    problem && /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(Problem, { children: problem }),
+    check !== null && /* @__PURE__ */ (0, import_jsx_runtime60.jsxs)("div", { className: "dshx-muted dshx-panel-dialog", children: [
       t("checkedBy"),
       " ",
-      /* @__PURE__ */ (0, import_jsx_runtime59.jsx)("code", { className: "dshx-code", children: check })
+      /* @__PURE__ */ (0, import_jsx_runtime60.jsx)("code", { className: "dshx-code", children: check })
     ] }),
-    result ? /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(Found, { result, commits, file }) : /* @__PURE__ */ (0, import_jsx_runtime59.jsx)("ul", { className: "dshx-panel-list", children: recent.map(({ commit, subject, why }) => /* @__PURE__ */ (0, import_jsx_runtime59.jsxs)("li", { className: "dshx-panel-item", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime59.jsxs)("span", { className: "dshx-grow", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime59.jsx)("b", { className: "dshx-clip", children: subject }),
-        /* @__PURE__ */ (0, import_jsx_runtime59.jsx)("small", { children: why ? `${commit} · ${why}` : commit })
+    result ? /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(Found, { result, commits, file }) : /* @__PURE__ */ (0, import_jsx_runtime60.jsx)("ul", { className: "dshx-panel-list", children: recent.map(({ commit, subject, why }) => /* @__PURE__ */ (0, import_jsx_runtime60.jsxs)("li", { className: "dshx-panel-item", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime60.jsxs)("span", { className: "dshx-grow", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime60.jsx)("b", { className: "dshx-clip", children: subject }),
+        /* @__PURE__ */ (0, import_jsx_runtime60.jsx)("small", { children: why ? `${commit} · ${why}` : commit })
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(Badge, { tone: why ? "neutral" : "success", children: t(why ? "dropped" : "task") })
+      /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(Badge, { tone: why ? "neutral" : "success", children: t(why ? "dropped" : "task") })
     ] }, commit)) }),
-    isRunning && /* @__PURE__ */ (0, import_jsx_runtime59.jsx)("p", { className: "dshx-muted", children: t("goesOn") })
+    isRunning && /* @__PURE__ */ (0, import_jsx_runtime60.jsx)("p", { className: "dshx-muted", children: t("goesOn") })
   ] });
 }
 
@@ -7086,7 +7057,7 @@ var text18 = dictionary(
 );
 
 // src/client/features/panel/trial/estimate.tsx
-var import_jsx_runtime60 = require("react/jsx-runtime");
+var import_jsx_runtime61 = require("react/jsx-runtime");
 var TYPING_MS = 300;
 function useEstimate(of) {
   const wanted = JSON.stringify(of);
@@ -7104,8 +7075,8 @@ function Estimate({
   mayStop
 }) {
   const t = useText(text18);
-  if (error) return /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(Problem, { tone: "warn", children: error });
-  if (!estimate) return isPending && /* @__PURE__ */ (0, import_jsx_runtime60.jsx)("div", { className: "dshx-panel-estimate dshx-muted", children: t("estimating") });
+  if (error) return /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(Problem, { tone: "warn", children: error });
+  if (!estimate) return isPending && /* @__PURE__ */ (0, import_jsx_runtime61.jsx)("div", { className: "dshx-panel-estimate dshx-muted", children: t("estimating") });
   const { tasks, runs, wall_ms, cost_usd, arms } = estimate;
   const named = (some) => [...new Set(some.map((arm) => arm.agent))].join(t("comma"));
   const unknown = arms.filter((arm) => arm.history_runs === 0);
@@ -7125,14 +7096,14 @@ function Estimate({
     priced.length > 0 && priced.map((arm) => `${arm.agent} ${t("about", { figure: format_exports.money(arm.cost_usd) })}`).join(" · "),
     known2.length > 0 && t("fromHistory")
   ];
-  return /* @__PURE__ */ (0, import_jsx_runtime60.jsxs)("section", { className: "dshx-panel-estimate dshx-panel-facts", "aria-label": t("estimate"), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime60.jsx)("b", { children: totals.filter(Boolean).join(" · ") }),
-    notes.map((note) => note && /* @__PURE__ */ (0, import_jsx_runtime60.jsx)("small", { children: note }, note))
+  return /* @__PURE__ */ (0, import_jsx_runtime61.jsxs)("section", { className: "dshx-panel-estimate dshx-panel-facts", "aria-label": t("estimate"), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime61.jsx)("b", { children: totals.filter(Boolean).join(" · ") }),
+    notes.map((note) => note && /* @__PURE__ */ (0, import_jsx_runtime61.jsx)("small", { children: note }, note))
   ] });
 }
 
 // src/client/features/panel/trial/go-on.tsx
-var import_jsx_runtime61 = require("react/jsx-runtime");
+var import_jsx_runtime62 = require("react/jsx-runtime");
 var resume = (id, max_cost, arms) => call("panel.resume", { id, arms, max_cost, waivers: [] }).then(() => go("trial"));
 function GoOnDialog({ trial, addsArm, onClose }) {
   const t = useText(text18);
@@ -7151,16 +7122,16 @@ function GoOnDialog({ trial, addsArm, onClose }) {
     run(() => resume(id, limit, addsArm ? [added] : []).then(onClose));
   };
   const figures = { usd: format_exports.money(spent_usd), limit: format_exports.money(max_cost_usd) };
-  return /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(Dialog, { title: t(addsArm ? "addArm" : "resume"), onClose, children: /* @__PURE__ */ (0, import_jsx_runtime61.jsxs)("form", { className: "dshx-stack", onSubmit: submit, children: [
-    addsArm && /* @__PURE__ */ (0, import_jsx_runtime61.jsx)("div", { children: t("addArmHint") }),
-    planned > made && /* @__PURE__ */ (0, import_jsx_runtime61.jsx)("div", { children: t("runsLeft", { n: planned - made }) }),
-    addsArm && /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(AgentField, { label: t("newArm"), agent: arm, firstModel: fresh.name, onChange: setArm }),
-    /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(Dialog, { title: t(addsArm ? "addArm" : "resume"), onClose, children: /* @__PURE__ */ (0, import_jsx_runtime62.jsxs)("form", { className: "dshx-stack", onSubmit: submit, children: [
+    addsArm && /* @__PURE__ */ (0, import_jsx_runtime62.jsx)("div", { children: t("addArmHint") }),
+    planned > made && /* @__PURE__ */ (0, import_jsx_runtime62.jsx)("div", { children: t("runsLeft", { n: planned - made }) }),
+    addsArm && /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(AgentField, { label: t("newArm"), agent: arm, firstModel: fresh.name, onChange: setArm }),
+    /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(
       Field,
       {
         label: t("maxCost"),
         hint: t(max_cost_usd === null ? "firstLimitHint" : "newLimitHint", figures),
-        children: /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(
+        children: /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(
           TextInput,
           {
             required: max_cost_usd !== null,
@@ -7172,9 +7143,9 @@ function GoOnDialog({ trial, addsArm, onClose }) {
         )
       }
     ),
-    /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(Estimate, { outlook }),
-    error && error !== outlook.error && /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(Problem, { children: error }),
-    /* @__PURE__ */ (0, import_jsx_runtime61.jsx)("div", { className: "dshx-row", children: /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(Button, { guarded: true, type: "submit", variant: "primary", disabled: busy || outlook.isPending, children: t(addsArm ? "runArm" : "continue") }) })
+    /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(Estimate, { outlook }),
+    error && error !== outlook.error && /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(Problem, { children: error }),
+    /* @__PURE__ */ (0, import_jsx_runtime62.jsx)("div", { className: "dshx-row", children: /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(Button, { guarded: true, type: "submit", variant: "primary", disabled: busy || outlook.isPending, children: t(addsArm ? "runArm" : "continue") }) })
   ] }) });
 }
 function GoOn({ trial }) {
@@ -7182,11 +7153,11 @@ function GoOn({ trial }) {
   const [asking, setAsking] = (0, import_react46.useState)();
   const { run, busy, error } = useAction();
   const press = () => trial.max_cost_usd === null ? run(() => resume(trial.id, "", [])) : setAsking("limit");
-  return /* @__PURE__ */ (0, import_jsx_runtime61.jsxs)(import_jsx_runtime61.Fragment, { children: [
-    trial.can_resume && /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(Button, { guarded: true, variant: "primary", disabled: busy, onClick: press, children: t("resume") }),
-    trial.can_add_arm && /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(Button, { onClick: () => setAsking("arm"), children: t("addArm") }),
-    error && /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(Problem, { children: error }),
-    asking && /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(GoOnDialog, { trial, addsArm: asking === "arm", onClose: () => setAsking(void 0) })
+  return /* @__PURE__ */ (0, import_jsx_runtime62.jsxs)(import_jsx_runtime62.Fragment, { children: [
+    trial.can_resume && /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(Button, { guarded: true, variant: "primary", disabled: busy, onClick: press, children: t("resume") }),
+    trial.can_add_arm && /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(Button, { onClick: () => setAsking("arm"), children: t("addArm") }),
+    error && /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(Problem, { children: error }),
+    asking && /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(GoOnDialog, { trial, addsArm: asking === "arm", onClose: () => setAsking(void 0) })
   ] });
 }
 
@@ -7229,7 +7200,7 @@ async function openSession(id) {
 }
 
 // src/client/features/panel/trial/run.tsx
-var import_jsx_runtime62 = require("react/jsx-runtime");
+var import_jsx_runtime63 = require("react/jsx-runtime");
 var hasVerdict = ({ standing, verdict }) => standing === "completed" && verdict !== "not_run";
 function useOutcome(state) {
   const t = useText(text18);
@@ -7246,7 +7217,7 @@ function useOutcome(state) {
 }
 function Outcome2({ state }) {
   const { words, tone } = useOutcome(state);
-  return hasVerdict(state) ? /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(VerdictBadge, { verdict: state.verdict }) : /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(Badge, { tone, children: words });
+  return hasVerdict(state) ? /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(VerdictBadge, { verdict: state.verdict }) : /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(Badge, { tone, children: words });
 }
 function CheckLine({ title, check }) {
   const t = useText(text18);
@@ -7256,19 +7227,19 @@ function CheckLine({ title, check }) {
     tests ? words.counts(tests) : code !== null && t("exit", { code }),
     failing.length > 0 && t("failing", { names: words.list(failing, tests?.failed) })
   ].filter(Boolean);
-  return facts.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime62.jsx)("small", { children: `${title}${facts.join(" · ")}` });
+  return facts.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime63.jsx)("small", { children: `${title}${facts.join(" · ")}` });
 }
 function Facts({
   facts: { check, own_check, confinement, failure, warnings }
 }) {
   const t = useText(text18);
   const words = useWords2();
-  return /* @__PURE__ */ (0, import_jsx_runtime62.jsxs)("div", { className: "dshx-panel-facts", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(CheckLine, { title: t(own_check ? "baseTests" : "checkResult"), check }),
-    own_check && /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(CheckLine, { title: t("ownTests"), check: own_check }),
-    confinement && /* @__PURE__ */ (0, import_jsx_runtime62.jsx)("small", { children: words.confinement(confinement) }),
-    failure && /* @__PURE__ */ (0, import_jsx_runtime62.jsx)("small", { children: failure }),
-    warnings.map((line) => /* @__PURE__ */ (0, import_jsx_runtime62.jsx)("small", { children: line }, line))
+  return /* @__PURE__ */ (0, import_jsx_runtime63.jsxs)("div", { className: "dshx-panel-facts", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(CheckLine, { title: t(own_check ? "baseTests" : "checkResult"), check }),
+    own_check && /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(CheckLine, { title: t("ownTests"), check: own_check }),
+    confinement && /* @__PURE__ */ (0, import_jsx_runtime63.jsx)("small", { children: words.confinement(confinement) }),
+    failure && /* @__PURE__ */ (0, import_jsx_runtime63.jsx)("small", { children: failure }),
+    warnings.map((line) => /* @__PURE__ */ (0, import_jsx_runtime63.jsx)("small", { children: line }, line))
   ] });
 }
 function SessionLink({ id, name }) {
@@ -7277,22 +7248,9 @@ function SessionLink({ id, name }) {
   const open = () => run(async () => {
     if (!await openSession(id)) throw new Error(t("sessionGone"));
   });
-  return /* @__PURE__ */ (0, import_jsx_runtime62.jsxs)(import_jsx_runtime62.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(Button, { variant: "ghost", "aria-label": t("sessionOf", { name }), disabled: busy, onClick: open, children: t("session") }),
-    error && /* @__PURE__ */ (0, import_jsx_runtime62.jsx)("small", { role: "alert", children: error })
-  ] });
-}
-function Diff2({ file }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime62.jsxs)("table", { className: "dshx-chat-diff dshx-code", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime62.jsx)("caption", { children: file.path }),
-    /* @__PURE__ */ (0, import_jsx_runtime62.jsx)("tbody", { children: file.lines.map((line, index) => (
-      // biome-ignore lint/suspicious/noArrayIndexKey: lines have no id, and are never reordered
-      /* @__PURE__ */ (0, import_jsx_runtime62.jsxs)("tr", { "data-kind": line.kind, children: [
-        /* @__PURE__ */ (0, import_jsx_runtime62.jsx)("td", { children: line.old }),
-        /* @__PURE__ */ (0, import_jsx_runtime62.jsx)("td", { children: line.new }),
-        /* @__PURE__ */ (0, import_jsx_runtime62.jsx)("td", { children: line.text })
-      ] }, index)
-    )) })
+  return /* @__PURE__ */ (0, import_jsx_runtime63.jsxs)(import_jsx_runtime63.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(Button, { variant: "ghost", "aria-label": t("sessionOf", { name }), disabled: busy, onClick: open, children: t("session") }),
+    error && /* @__PURE__ */ (0, import_jsx_runtime63.jsx)("small", { role: "alert", children: error })
   ] });
 }
 function RunDialog({ run: { name, ...asked }, onClose }) {
@@ -7300,60 +7258,60 @@ function RunDialog({ run: { name, ...asked }, onClose }) {
   const { data, error } = useQuery("panel.run", asked);
   const state = data?.state.kind === "saved" ? data.state : void 0;
   const session = state?.facts?.session;
-  return /* @__PURE__ */ (0, import_jsx_runtime62.jsxs)(Dialog, { title: name, onClose, children: [
-    error && /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(Notice, { tone: "error", children: error }),
-    data && state && /* @__PURE__ */ (0, import_jsx_runtime62.jsxs)("div", { className: "dshx-stack dshx-panel-dialog", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime62.jsxs)("div", { className: "dshx-row", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(Outcome2, { state }),
-        /* @__PURE__ */ (0, import_jsx_runtime62.jsx)("span", { className: "dshx-panel-heading dshx-muted", children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime63.jsxs)(Dialog, { title: name, onClose, children: [
+    error && /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(Notice, { tone: "error", children: error }),
+    data && state && /* @__PURE__ */ (0, import_jsx_runtime63.jsxs)("div", { className: "dshx-stack dshx-panel-dialog", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime63.jsxs)("div", { className: "dshx-row", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(Outcome2, { state }),
+        /* @__PURE__ */ (0, import_jsx_runtime63.jsx)("span", { className: "dshx-panel-heading dshx-muted", children: [
           format_exports.duration(state.wall_ms),
           data.tool_calls !== null && t("toolCalls", { n: data.tool_calls }),
           data.tokens !== null && t("tokens", { n: format_exports.tokens(data.tokens) }),
           data.cost_usd !== null && format_exports.money(data.cost_usd)
         ].filter(Boolean).join(" · ") }),
-        session && /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(SessionLink, { id: session, name })
+        session && /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(SessionLink, { id: session, name })
       ] }),
-      state.facts && /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(Facts, { facts: state.facts }),
-      /* @__PURE__ */ (0, import_jsx_runtime62.jsx)("h3", { children: t("prompt") }),
-      /* @__PURE__ */ (0, import_jsx_runtime62.jsx)("pre", { className: "dshx-pre", children: data.prompt }),
-      data.reply && /* @__PURE__ */ (0, import_jsx_runtime62.jsxs)(import_jsx_runtime62.Fragment, { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime62.jsx)("h3", { children: t("reply") }),
-        /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(Markdown, { text: data.reply })
+      state.facts && /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(Facts, { facts: state.facts }),
+      /* @__PURE__ */ (0, import_jsx_runtime63.jsx)("h3", { children: t("prompt") }),
+      /* @__PURE__ */ (0, import_jsx_runtime63.jsx)("pre", { className: "dshx-pre", children: data.prompt }),
+      data.reply && /* @__PURE__ */ (0, import_jsx_runtime63.jsxs)(import_jsx_runtime63.Fragment, { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime63.jsx)("h3", { children: t("reply") }),
+        /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(Markdown, { text: data.reply })
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime62.jsx)("h3", { children: t("changes") }),
-      data.files.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime62.jsx)("div", { className: "dshx-muted", children: t("noChanges") }),
-      data.files.map((file) => /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(Diff2, { file }, file.path)),
-      data.is_diff_cut && /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(Notice, { children: t("diffCut") }),
-      data.check_output && /* @__PURE__ */ (0, import_jsx_runtime62.jsxs)(import_jsx_runtime62.Fragment, { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime62.jsx)("h3", { children: t("checkOutput") }),
-        /* @__PURE__ */ (0, import_jsx_runtime62.jsx)("pre", { className: "dshx-pre", children: data.check_output })
+      /* @__PURE__ */ (0, import_jsx_runtime63.jsx)("h3", { children: t("changes") }),
+      data.files.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime63.jsx)("div", { className: "dshx-muted", children: t("noChanges") }),
+      data.files.map((file) => /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(DiffTable, { ...file }, file.path)),
+      data.is_diff_cut && /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(Notice, { children: t("diffCut") }),
+      data.check_output && /* @__PURE__ */ (0, import_jsx_runtime63.jsxs)(import_jsx_runtime63.Fragment, { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime63.jsx)("h3", { children: t("checkOutput") }),
+        /* @__PURE__ */ (0, import_jsx_runtime63.jsx)("pre", { className: "dshx-pre", children: data.check_output })
       ] })
     ] })
   ] });
 }
 
 // src/client/features/panel/trial/grid.tsx
-var import_jsx_runtime63 = require("react/jsx-runtime");
+var import_jsx_runtime64 = require("react/jsx-runtime");
 function ArmName({ arm }) {
   const name = useAgentName()(arm);
-  return /* @__PURE__ */ (0, import_jsx_runtime63.jsxs)("span", { className: "dshx-panel-name", title: name, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime63.jsx)("span", { className: "dshx-panel-label", children: arm.label }),
+  return /* @__PURE__ */ (0, import_jsx_runtime64.jsxs)("span", { className: "dshx-panel-name", title: name, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime64.jsx)("span", { className: "dshx-panel-label", children: arm.label }),
     " ",
-    name !== arm.label && /* @__PURE__ */ (0, import_jsx_runtime63.jsx)("span", { children: name })
+    name !== arm.label && /* @__PURE__ */ (0, import_jsx_runtime64.jsx)("span", { children: name })
   ] });
 }
 function Working({ state }) {
   const t = useText(text18);
-  return /* @__PURE__ */ (0, import_jsx_runtime63.jsxs)(import_jsx_runtime63.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(Badge, { tone: "info", children: t(`phase.${state.phase}`) }),
+  return /* @__PURE__ */ (0, import_jsx_runtime64.jsxs)(import_jsx_runtime64.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(Badge, { tone: "info", children: t(`phase.${state.phase}`) }),
     " ",
-    /* @__PURE__ */ (0, import_jsx_runtime63.jsx)("span", { className: "dshx-muted", children: t("toolCalls", { n: state.tool_calls }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime63.jsx)("code", { className: "dshx-code dshx-clip", children: state.activity })
+    /* @__PURE__ */ (0, import_jsx_runtime64.jsx)("span", { className: "dshx-muted", children: t("toolCalls", { n: state.tool_calls }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime64.jsx)("code", { className: "dshx-code dshx-clip", children: state.activity })
   ] });
 }
 function Mark({ state, name, onOpen }) {
   const { words, tone, sign } = useOutcome(state);
-  return /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(
     "button",
     {
       type: "button",
@@ -7369,16 +7327,16 @@ function Mark({ state, name, onOpen }) {
 }
 function Detailed({ state, name, onOpen }) {
   const t = useText(text18);
-  if (state.kind === "waiting") return /* @__PURE__ */ (0, import_jsx_runtime63.jsx)("span", { className: "dshx-muted", children: format_exports.UNKNOWN });
-  if (state.kind === "working") return /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(Working, { state });
-  return /* @__PURE__ */ (0, import_jsx_runtime63.jsxs)(import_jsx_runtime63.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(Outcome2, { state }),
+  if (state.kind === "waiting") return /* @__PURE__ */ (0, import_jsx_runtime64.jsx)("span", { className: "dshx-muted", children: format_exports.UNKNOWN });
+  if (state.kind === "working") return /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(Working, { state });
+  return /* @__PURE__ */ (0, import_jsx_runtime64.jsxs)(import_jsx_runtime64.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(Outcome2, { state }),
     " ",
-    /* @__PURE__ */ (0, import_jsx_runtime63.jsx)("span", { className: "dshx-muted", children: format_exports.duration(state.wall_ms) }),
-    state.facts && /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(Facts, { facts: state.facts }),
-    /* @__PURE__ */ (0, import_jsx_runtime63.jsxs)("span", { className: "dshx-row dshx-panel-links", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(Button, { variant: "ghost", "aria-label": t("openRunOf", { name }), onClick: onOpen, children: t("openRun") }),
-      state.facts?.session && /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(SessionLink, { id: state.facts.session, name })
+    /* @__PURE__ */ (0, import_jsx_runtime64.jsx)("span", { className: "dshx-muted", children: format_exports.duration(state.wall_ms) }),
+    state.facts && /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(Facts, { facts: state.facts }),
+    /* @__PURE__ */ (0, import_jsx_runtime64.jsxs)("span", { className: "dshx-row dshx-panel-links", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(Button, { variant: "ghost", "aria-label": t("openRunOf", { name }), onClick: onOpen, children: t("openRun") }),
+      state.facts?.session && /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(SessionLink, { id: state.facts.session, name })
     ] })
   ] });
 }
@@ -7397,23 +7355,23 @@ function Grid({ trial }) {
     ({ name, block, arm, state }) => state.kind === "working" ? [{ key: `${block}:${arm}`, name, state }] : []
   );
   const Cell2 = is_detailed ? Detailed : Mark;
-  return /* @__PURE__ */ (0, import_jsx_runtime63.jsxs)(import_jsx_runtime63.Fragment, { children: [
-    !is_detailed && working.map(({ key, name, state }) => /* @__PURE__ */ (0, import_jsx_runtime63.jsxs)("div", { className: "dshx-panel-working", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime63.jsx)("div", { className: "dshx-clip", children: name }),
-      /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(Working, { state })
+  return /* @__PURE__ */ (0, import_jsx_runtime64.jsxs)(import_jsx_runtime64.Fragment, { children: [
+    !is_detailed && working.map(({ key, name, state }) => /* @__PURE__ */ (0, import_jsx_runtime64.jsxs)("div", { className: "dshx-panel-working", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime64.jsx)("div", { className: "dshx-clip", children: name }),
+      /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(Working, { state })
     ] }, key)),
-    /* @__PURE__ */ (0, import_jsx_runtime63.jsx)("section", { className: "dshx-panel-scroll", "aria-label": t("runs"), tabIndex: 0, children: /* @__PURE__ */ (0, import_jsx_runtime63.jsxs)(
+    /* @__PURE__ */ (0, import_jsx_runtime64.jsx)("section", { className: "dshx-panel-scroll", "aria-label": t("runs"), tabIndex: 0, children: /* @__PURE__ */ (0, import_jsx_runtime64.jsxs)(
       "table",
       {
         className: `dshx-panel-table ${is_detailed ? "dshx-panel-runs dshx-panel-cards" : "dshx-panel-grid"}`,
         children: [
-          /* @__PURE__ */ (0, import_jsx_runtime63.jsx)("thead", { children: /* @__PURE__ */ (0, import_jsx_runtime63.jsxs)("tr", { children: [
-            /* @__PURE__ */ (0, import_jsx_runtime63.jsx)("th", { scope: "col", children: rowTitle }),
-            arms.map((arm) => /* @__PURE__ */ (0, import_jsx_runtime63.jsx)("th", { scope: "col", children: /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(ArmName, { arm }) }, arm.label))
+          /* @__PURE__ */ (0, import_jsx_runtime64.jsx)("thead", { children: /* @__PURE__ */ (0, import_jsx_runtime64.jsxs)("tr", { children: [
+            /* @__PURE__ */ (0, import_jsx_runtime64.jsx)("th", { scope: "col", children: rowTitle }),
+            arms.map((arm) => /* @__PURE__ */ (0, import_jsx_runtime64.jsx)("th", { scope: "col", children: /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(ArmName, { arm }) }, arm.label))
           ] }) }),
-          /* @__PURE__ */ (0, import_jsx_runtime63.jsx)("tbody", { children: rows.map(({ name: row, cells }) => /* @__PURE__ */ (0, import_jsx_runtime63.jsxs)("tr", { children: [
-            /* @__PURE__ */ (0, import_jsx_runtime63.jsx)("th", { scope: "row", title: row, "data-label": is_detailed ? rowTitle : void 0, children: row }),
-            arms.map(({ label }, arm) => /* @__PURE__ */ (0, import_jsx_runtime63.jsx)("td", { "data-label": names[arm], children: runsOf(row, cells[arm] ?? [], arm).map(({ block, state, name }) => /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(
+          /* @__PURE__ */ (0, import_jsx_runtime64.jsx)("tbody", { children: rows.map(({ name: row, cells }) => /* @__PURE__ */ (0, import_jsx_runtime64.jsxs)("tr", { children: [
+            /* @__PURE__ */ (0, import_jsx_runtime64.jsx)("th", { scope: "row", title: row, "data-label": is_detailed ? rowTitle : void 0, children: row }),
+            arms.map(({ label }, arm) => /* @__PURE__ */ (0, import_jsx_runtime64.jsx)("td", { "data-label": names[arm], children: runsOf(row, cells[arm] ?? [], arm).map(({ block, state, name }) => /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(
               Cell2,
               {
                 state,
@@ -7426,13 +7384,13 @@ function Grid({ trial }) {
         ]
       }
     ) }),
-    !is_detailed && /* @__PURE__ */ (0, import_jsx_runtime63.jsx)("small", { className: "dshx-muted", children: t("legend") }),
-    opened && /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(RunDialog, { run: opened, onClose: () => setOpened(void 0) })
+    !is_detailed && /* @__PURE__ */ (0, import_jsx_runtime64.jsx)("small", { className: "dshx-muted", children: t("legend") }),
+    opened && /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(RunDialog, { run: opened, onClose: () => setOpened(void 0) })
   ] });
 }
 
 // src/client/features/panel/trial/result.tsx
-var import_jsx_runtime64 = require("react/jsx-runtime");
+var import_jsx_runtime65 = require("react/jsx-runtime");
 function useTally(trial) {
   const t = useText(text18);
   if (!trial) return [];
@@ -7448,55 +7406,55 @@ function useTally(trial) {
 function Arms({ trial }) {
   const t = useText(text18);
   const columns = ["passRate", "costPerPass", "timePerPass", "spentColumn"];
-  return /* @__PURE__ */ (0, import_jsx_runtime64.jsxs)("table", { className: "dshx-panel-table dshx-panel-cards", "aria-label": t("arms"), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime64.jsx)("thead", { children: /* @__PURE__ */ (0, import_jsx_runtime64.jsxs)("tr", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime64.jsx)("th", { scope: "col", children: t("armColumn") }),
-      columns.map((column) => /* @__PURE__ */ (0, import_jsx_runtime64.jsx)("th", { scope: "col", children: t(column) }, column))
+  return /* @__PURE__ */ (0, import_jsx_runtime65.jsxs)("table", { className: "dshx-panel-table dshx-panel-cards", "aria-label": t("arms"), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime65.jsx)("thead", { children: /* @__PURE__ */ (0, import_jsx_runtime65.jsxs)("tr", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime65.jsx)("th", { scope: "col", children: t("armColumn") }),
+      columns.map((column) => /* @__PURE__ */ (0, import_jsx_runtime65.jsx)("th", { scope: "col", children: t(column) }, column))
     ] }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime64.jsx)("tbody", { children: trial.arms.map((arm) => /* @__PURE__ */ (0, import_jsx_runtime64.jsxs)("tr", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime64.jsx)("th", { scope: "row", children: /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(ArmName, { arm }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime64.jsxs)("td", { "data-label": t("passRate"), className: "dshx-panel-wide", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime65.jsx)("tbody", { children: trial.arms.map((arm) => /* @__PURE__ */ (0, import_jsx_runtime65.jsxs)("tr", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime65.jsx)("th", { scope: "row", children: /* @__PURE__ */ (0, import_jsx_runtime65.jsx)(ArmName, { arm }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime65.jsxs)("td", { "data-label": t("passRate"), className: "dshx-panel-wide", children: [
         format_exports.percent(arm.rate),
         " ",
-        /* @__PURE__ */ (0, import_jsx_runtime64.jsxs)("span", { className: "dshx-muted", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime65.jsxs)("span", { className: "dshx-muted", children: [
           arm.checked > 0 && t("passedOf", { passes: arm.passes, runs: arm.checked }),
           arm.ci95 && ` · ${arm.ci95.map(format_exports.percent).join("–")}`
         ] }),
-        /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(Interval, { value: arm.rate, ci95: arm.ci95, scale: [0, 1] })
+        /* @__PURE__ */ (0, import_jsx_runtime65.jsx)(Interval, { value: arm.rate, ci95: arm.ci95, scale: [0, 1] })
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime64.jsx)("td", { "data-label": t("costPerPass"), children: format_exports.money(arm.cost_per_pass_usd) }),
-      /* @__PURE__ */ (0, import_jsx_runtime64.jsx)("td", { "data-label": t("timePerPass"), children: format_exports.duration(arm.wall_ms_per_pass) }),
-      /* @__PURE__ */ (0, import_jsx_runtime64.jsx)("td", { "data-label": t("spentColumn"), children: format_exports.money(arm.spent_usd) })
+      /* @__PURE__ */ (0, import_jsx_runtime65.jsx)("td", { "data-label": t("costPerPass"), children: format_exports.money(arm.cost_per_pass_usd) }),
+      /* @__PURE__ */ (0, import_jsx_runtime65.jsx)("td", { "data-label": t("timePerPass"), children: format_exports.duration(arm.wall_ms_per_pass) }),
+      /* @__PURE__ */ (0, import_jsx_runtime65.jsx)("td", { "data-label": t("spentColumn"), children: format_exports.money(arm.spent_usd) })
     ] }, arm.label)) })
   ] });
 }
 function Result2({ trial }) {
   const t = useText(text18);
-  return /* @__PURE__ */ (0, import_jsx_runtime64.jsxs)(import_jsx_runtime64.Fragment, { children: [
-    trial.headline && /* @__PURE__ */ (0, import_jsx_runtime64.jsx)("p", { className: "dshx-panel-answer", children: trial.headline }),
-    trial.stopped_early && /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(Notice, { tone: "info", children: t("stoppedEarly") }),
-    /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(Warnings, { of: trial.warnings }),
-    trial.arms.some((arm) => arm.checked > 0) && /* @__PURE__ */ (0, import_jsx_runtime64.jsxs)(import_jsx_runtime64.Fragment, { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(Arms, { trial }),
-      /* @__PURE__ */ (0, import_jsx_runtime64.jsx)("small", { className: "dshx-muted", children: t("armsNote") })
+  return /* @__PURE__ */ (0, import_jsx_runtime65.jsxs)(import_jsx_runtime65.Fragment, { children: [
+    trial.headline && /* @__PURE__ */ (0, import_jsx_runtime65.jsx)("p", { className: "dshx-panel-answer", children: trial.headline }),
+    trial.stopped_early && /* @__PURE__ */ (0, import_jsx_runtime65.jsx)(Notice, { tone: "info", children: t("stoppedEarly") }),
+    /* @__PURE__ */ (0, import_jsx_runtime65.jsx)(Warnings, { of: trial.warnings }),
+    trial.arms.some((arm) => arm.checked > 0) && /* @__PURE__ */ (0, import_jsx_runtime65.jsxs)(import_jsx_runtime65.Fragment, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime65.jsx)(Arms, { trial }),
+      /* @__PURE__ */ (0, import_jsx_runtime65.jsx)("small", { className: "dshx-muted", children: t("armsNote") })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(Grid, { trial })
+    /* @__PURE__ */ (0, import_jsx_runtime65.jsx)(Grid, { trial })
   ] });
 }
 function StoredTrial({ trial }) {
   const shared = useText(text14);
   const tally = useTally(trial);
-  return /* @__PURE__ */ (0, import_jsx_runtime64.jsx)("div", { className: "dshx-panel", children: /* @__PURE__ */ (0, import_jsx_runtime64.jsxs)("div", { className: "dshx-panel-column dshx-stack", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime64.jsxs)("div", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime64.jsx)("h2", { className: "dshx-clip", children: trial.title }),
-      /* @__PURE__ */ (0, import_jsx_runtime64.jsx)("div", { className: "dshx-muted", children: [shared(`state.${trial.state}`), ...tally].join(" · ") })
+  return /* @__PURE__ */ (0, import_jsx_runtime65.jsx)("div", { className: "dshx-panel", children: /* @__PURE__ */ (0, import_jsx_runtime65.jsxs)("div", { className: "dshx-panel-column dshx-stack", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime65.jsxs)("div", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime65.jsx)("h2", { className: "dshx-clip", children: trial.title }),
+      /* @__PURE__ */ (0, import_jsx_runtime65.jsx)("div", { className: "dshx-muted", children: [shared(`state.${trial.state}`), ...tally].join(" · ") })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(Result2, { trial })
+    /* @__PURE__ */ (0, import_jsx_runtime65.jsx)(Result2, { trial })
   ] }) });
 }
 
 // src/client/features/panel/report.tsx
-var import_jsx_runtime65 = require("react/jsx-runtime");
+var import_jsx_runtime66 = require("react/jsx-runtime");
 var FORMATS = { html: "HTML", md: "Markdown", json: "JSON", csv: "CSV", svg: "SVG", png: "PNG" };
 var DARK = "data-ds-dark-theme";
 function followTheme(changed) {
@@ -7519,21 +7477,21 @@ function Report({ source }) {
     stored.reload();
   };
   const problem = error ?? stored.error;
-  return /* @__PURE__ */ (0, import_jsx_runtime65.jsxs)("div", { className: "dshx dshx-panel-report", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime65.jsxs)("header", { ref: bar, tabIndex: -1, className: "dshx-row dshx-panel-quiet", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime65.jsxs)(Button, { variant: "ghost", onClick: () => go(tab), children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime66.jsxs)("div", { className: "dshx dshx-panel-report", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime66.jsxs)("header", { ref: bar, tabIndex: -1, className: "dshx-row dshx-panel-quiet", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime66.jsxs)(Button, { variant: "ghost", onClick: () => go(tab), children: [
         "← ",
         t("back")
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime65.jsx)(Button, { variant: "ghost", onClick: refresh, children: t("refresh") }),
-      trial && /* @__PURE__ */ (0, import_jsx_runtime65.jsxs)(import_jsx_runtime65.Fragment, { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime65.jsx)(Button, { onClick: () => place2.set({ ...place2.value, showsRuns: !showsRuns }), children: t(showsRuns ? "showReport" : "showRuns") }),
-        /* @__PURE__ */ (0, import_jsx_runtime65.jsx)(GoOn, { trial })
+      /* @__PURE__ */ (0, import_jsx_runtime66.jsx)(Button, { variant: "ghost", onClick: refresh, children: t("refresh") }),
+      trial && /* @__PURE__ */ (0, import_jsx_runtime66.jsxs)(import_jsx_runtime66.Fragment, { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime66.jsx)(Button, { onClick: () => place2.set({ ...place2.value, showsRuns: !showsRuns }), children: t(showsRuns ? "showReport" : "showRuns") }),
+        /* @__PURE__ */ (0, import_jsx_runtime66.jsx)(GoOn, { trial })
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime65.jsx)("span", { className: "dshx-grow" }),
-      data && /* @__PURE__ */ (0, import_jsx_runtime65.jsxs)("span", { className: "dshx-row", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime65.jsx)(Badge, { tone: data.masked > 0 ? "warn" : "neutral", children: t("masked", { n: data.masked }) }),
-        Object.keys(FORMATS).map((format) => /* @__PURE__ */ (0, import_jsx_runtime65.jsxs)(
+      /* @__PURE__ */ (0, import_jsx_runtime66.jsx)("span", { className: "dshx-grow" }),
+      data && /* @__PURE__ */ (0, import_jsx_runtime66.jsxs)("span", { className: "dshx-row", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime66.jsx)(Badge, { tone: data.masked > 0 ? "warn" : "neutral", children: t("masked", { n: data.masked }) }),
+        Object.keys(FORMATS).map((format) => /* @__PURE__ */ (0, import_jsx_runtime66.jsxs)(
           "a",
           {
             download: true,
@@ -7550,16 +7508,16 @@ function Report({ source }) {
         ))
       ] })
     ] }),
-    problem && /* @__PURE__ */ (0, import_jsx_runtime65.jsx)(Notice, { tone: "error", children: problem }),
-    showsRuns && trial && /* @__PURE__ */ (0, import_jsx_runtime65.jsx)(StoredTrial, { trial }),
-    data && !showsRuns && /* @__PURE__ */ (0, import_jsx_runtime65.jsx)("iframe", { title: t("report"), sandbox: "allow-scripts", srcDoc: data.html }, data.html),
-    !data && !error && /* @__PURE__ */ (0, import_jsx_runtime65.jsx)("p", { className: "dshx-panel-empty", children: t("loading") })
+    problem && /* @__PURE__ */ (0, import_jsx_runtime66.jsx)(Notice, { tone: "error", children: problem }),
+    showsRuns && trial && /* @__PURE__ */ (0, import_jsx_runtime66.jsx)(StoredTrial, { trial }),
+    data && !showsRuns && /* @__PURE__ */ (0, import_jsx_runtime66.jsx)("iframe", { title: t("report"), sandbox: "allow-scripts", srcDoc: data.html }, data.html),
+    !data && !error && /* @__PURE__ */ (0, import_jsx_runtime66.jsx)("p", { className: "dshx-panel-empty", children: t("loading") })
   ] });
 }
 
 // src/client/features/panel/sessions.tsx
 var import_react49 = require("react");
-var import_jsx_runtime66 = require("react/jsx-runtime");
+var import_jsx_runtime67 = require("react/jsx-runtime");
 var SIDES = ["baseline", "candidate"];
 var LETTERS = { baseline: "A", candidate: "B" };
 function pick(side, session) {
@@ -7578,25 +7536,25 @@ function Sessions() {
   const { baseline, candidate } = chosen;
   const titleOf = (session) => (data?.sessions.find(({ id }) => id === session?.id) ?? session)?.title;
   const compare = () => baseline && candidate && showReport({ kind: "sessions", baseline: baseline.id, candidate: candidate.id });
-  return /* @__PURE__ */ (0, import_jsx_runtime66.jsxs)("div", { className: "dshx-stack", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime66.jsxs)("div", { className: "dshx-panel-picked dshx-row", children: [
-      SIDES.map((side) => /* @__PURE__ */ (0, import_jsx_runtime66.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime67.jsxs)("div", { className: "dshx-stack", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime67.jsxs)("div", { className: "dshx-panel-picked dshx-row", children: [
+      SIDES.map((side) => /* @__PURE__ */ (0, import_jsx_runtime67.jsxs)(
         "div",
         {
           className: "dshx-panel-slot",
           "data-side": side,
           "data-empty": !chosen[side] || void 0,
           children: [
-            /* @__PURE__ */ (0, import_jsx_runtime66.jsx)("span", { className: "dshx-panel-letter", children: LETTERS[side] }),
-            /* @__PURE__ */ (0, import_jsx_runtime66.jsx)("span", { className: "dshx-clip", children: titleOf(chosen[side]) ?? t(`pick.${side}`) })
+            /* @__PURE__ */ (0, import_jsx_runtime67.jsx)("span", { className: "dshx-panel-letter", children: LETTERS[side] }),
+            /* @__PURE__ */ (0, import_jsx_runtime67.jsx)("span", { className: "dshx-clip", children: titleOf(chosen[side]) ?? t(`pick.${side}`) })
           ]
         },
         side
       )),
-      /* @__PURE__ */ (0, import_jsx_runtime66.jsx)(Button, { variant: "primary", disabled: !baseline || !candidate, onClick: compare, children: t("compareSessions") })
+      /* @__PURE__ */ (0, import_jsx_runtime67.jsx)(Button, { variant: "primary", disabled: !baseline || !candidate, onClick: compare, children: t("compareSessions") })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime66.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime66.jsx)("div", { className: "dshx-panel-heading", children: /* @__PURE__ */ (0, import_jsx_runtime66.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime67.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime67.jsx)("div", { className: "dshx-panel-heading", children: /* @__PURE__ */ (0, import_jsx_runtime67.jsx)(
         TextInput,
         {
           type: "search",
@@ -7606,7 +7564,7 @@ function Sessions() {
           onChange: (text19) => change({ text: text19 })
         }
       ) }),
-      /* @__PURE__ */ (0, import_jsx_runtime66.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime67.jsx)(
         Checkbox,
         {
           label: t("subagents"),
@@ -7614,19 +7572,19 @@ function Sessions() {
           onChange: (subagents) => change({ subagents })
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime66.jsx)(Checkbox, { label: t("ownRuns"), checked: search.runs, onChange: (runs) => change({ runs }) })
+      /* @__PURE__ */ (0, import_jsx_runtime67.jsx)(Checkbox, { label: t("ownRuns"), checked: search.runs, onChange: (runs) => change({ runs }) })
     ] }),
-    error && /* @__PURE__ */ (0, import_jsx_runtime66.jsx)(Notice, { tone: "error", children: error }),
-    found.current?.sessions.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime66.jsx)("p", { className: "dshx-panel-empty", children: t(search.text ? "noMatch" : "noSessions") }),
-    /* @__PURE__ */ (0, import_jsx_runtime66.jsx)("ul", { className: "dshx-panel-list", children: found.current?.sessions.map(({ id, title, route, folder, created_ms }) => /* @__PURE__ */ (0, import_jsx_runtime66.jsxs)("li", { className: "dshx-panel-item", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime66.jsxs)("span", { className: "dshx-grow", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime66.jsx)("b", { className: "dshx-clip", children: title }),
-        /* @__PURE__ */ (0, import_jsx_runtime66.jsxs)("small", { className: "dshx-clip", children: [
+    error && /* @__PURE__ */ (0, import_jsx_runtime67.jsx)(Notice, { tone: "error", children: error }),
+    found.current?.sessions.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime67.jsx)("p", { className: "dshx-panel-empty", children: t(search.text ? "noMatch" : "noSessions") }),
+    /* @__PURE__ */ (0, import_jsx_runtime67.jsx)("ul", { className: "dshx-panel-list", children: found.current?.sessions.map(({ id, title, route, folder, created_ms }) => /* @__PURE__ */ (0, import_jsx_runtime67.jsxs)("li", { className: "dshx-panel-item", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime67.jsxs)("span", { className: "dshx-grow", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime67.jsx)("b", { className: "dshx-clip", children: title }),
+        /* @__PURE__ */ (0, import_jsx_runtime67.jsxs)("small", { className: "dshx-clip", children: [
           route && `${route} · `,
-          /* @__PURE__ */ (0, import_jsx_runtime66.jsx)(Origin, { folder, ms: created_ms })
+          /* @__PURE__ */ (0, import_jsx_runtime67.jsx)(Origin, { folder, ms: created_ms })
         ] })
       ] }),
-      SIDES.map((side) => /* @__PURE__ */ (0, import_jsx_runtime66.jsx)(
+      SIDES.map((side) => /* @__PURE__ */ (0, import_jsx_runtime67.jsx)(
         "button",
         {
           type: "button",
@@ -7640,7 +7598,7 @@ function Sessions() {
         side
       ))
     ] }, id)) }),
-    found.current?.more && /* @__PURE__ */ (0, import_jsx_runtime66.jsx)("p", { className: "dshx-muted", children: t("more") })
+    found.current?.more && /* @__PURE__ */ (0, import_jsx_runtime67.jsx)("p", { className: "dshx-muted", children: t("more") })
   ] });
 }
 
@@ -7648,14 +7606,14 @@ function Sessions() {
 var import_react50 = require("react");
 
 // src/client/features/panel/trial/arms.tsx
-var import_jsx_runtime67 = require("react/jsx-runtime");
+var import_jsx_runtime68 = require("react/jsx-runtime");
 var MAX_ARMS = 16;
 function ArmFields({ arms, hasTwins, onChange }) {
   const t = useText(text18);
   const fresh = freshModel(useModels(), arms.map(specOf));
   const most = hasTwins ? MAX_ARMS / 2 : MAX_ARMS;
   const labelOf = (index) => arms.length === 2 && !hasTwins ? t(index === 0 ? "baseline" : "candidate") : t("arm", { n: index + 1 });
-  const remover = (index) => /* @__PURE__ */ (0, import_jsx_runtime67.jsx)(
+  const remover = (index) => /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(
     Button,
     {
       variant: "ghost",
@@ -7665,8 +7623,8 @@ function ArmFields({ arms, hasTwins, onChange }) {
       children: "✕"
     }
   );
-  return /* @__PURE__ */ (0, import_jsx_runtime67.jsxs)(import_jsx_runtime67.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime67.jsx)("div", { className: "dshx-panel-fields", children: arms.map((arm, index) => /* @__PURE__ */ (0, import_jsx_runtime67.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime68.jsxs)(import_jsx_runtime68.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime68.jsx)("div", { className: "dshx-panel-fields", children: arms.map((arm, index) => /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(
       AgentField,
       {
         label: labelOf(index),
@@ -7677,15 +7635,15 @@ function ArmFields({ arms, hasTwins, onChange }) {
       },
       index
     )) }),
-    /* @__PURE__ */ (0, import_jsx_runtime67.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime67.jsx)(Button, { disabled: arms.length >= most, onClick: () => onChange([...arms, fresh]), children: t("addArm") }),
-      /* @__PURE__ */ (0, import_jsx_runtime67.jsx)("small", { className: "dshx-muted", children: t("armsHint", { most }) })
+    /* @__PURE__ */ (0, import_jsx_runtime68.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(Button, { disabled: arms.length >= most, onClick: () => onChange([...arms, fresh]), children: t("addArm") }),
+      /* @__PURE__ */ (0, import_jsx_runtime68.jsx)("small", { className: "dshx-muted", children: t("armsHint", { most }) })
     ] })
   ] });
 }
 
 // src/client/features/panel/trial/form.tsx
-var import_jsx_runtime68 = require("react/jsx-runtime");
+var import_jsx_runtime69 = require("react/jsx-runtime");
 function useUsualArms(source) {
   const presets = useRoutes()?.presets ?? [];
   const models = useModels();
@@ -7700,10 +7658,10 @@ function tasksOf({ source, prompt, base, suite, earlier }) {
 function PromptFields({ entered, project, change }) {
   const t = useText(text18);
   const shared = useText(text14);
-  return /* @__PURE__ */ (0, import_jsx_runtime68.jsxs)(import_jsx_runtime68.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(Field, { label: t("prompt"), children: /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(TextInput, { required: true, rows: 4, value: entered.prompt, onChange: (prompt) => change({ prompt }) }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime68.jsxs)("div", { className: "dshx-panel-fields", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime69.jsxs)(import_jsx_runtime69.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(Field, { label: t("prompt"), children: /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(TextInput, { required: true, rows: 4, value: entered.prompt, onChange: (prompt) => change({ prompt }) }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime69.jsxs)("div", { className: "dshx-panel-fields", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(
         CommandField,
         {
           label: shared("check"),
@@ -7713,7 +7671,7 @@ function PromptFields({ entered, project, change }) {
           onChange: (check) => change({ check })
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(
         CommandField,
         {
           label: shared("setup"),
@@ -7723,7 +7681,7 @@ function PromptFields({ entered, project, change }) {
           onChange: (setup) => change({ setup })
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(Field, { label: t("protect"), hint: t("protectHint"), children: /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(Field, { label: t("protect"), hint: t("protectHint"), children: /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(
         TextInput,
         {
           code: true,
@@ -7733,7 +7691,7 @@ function PromptFields({ entered, project, change }) {
           onChange: (protect) => change({ protect })
         }
       ) }),
-      /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(Field, { label: t("base"), hint: t("baseHint"), children: /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(Field, { label: t("base"), hint: t("baseHint"), children: /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(
         TextInput,
         {
           code: true,
@@ -7751,7 +7709,7 @@ function Earlier({ entered }) {
   if (!earlier) return null;
   const isMasked = [prompt, check, setup, ...(arms ?? []).map(specOf)].join().includes("[REDACTED:");
   const words = [t(`again.${earlier.kind}`, { id: earlier.id }), isMasked && t("againMasked")];
-  return /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(Notice, { tone: isMasked ? "warn" : "info", action: /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(Button, { onClick: clearDraft, children: t("clear") }), children: words.filter(Boolean).join("\n") });
+  return /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(Notice, { tone: isMasked ? "warn" : "info", action: /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(Button, { onClick: clearDraft, children: t("clear") }), children: words.filter(Boolean).join("\n") });
 }
 function NewTrial({ folders }) {
   const t = useText(text18);
@@ -7799,10 +7757,10 @@ function NewTrial({ folders }) {
     event.preventDefault();
     start(null);
   };
-  return /* @__PURE__ */ (0, import_jsx_runtime68.jsxs)("form", { className: "dshx-stack", onSubmit: submit, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(Earlier, { entered }),
-    /* @__PURE__ */ (0, import_jsx_runtime68.jsxs)("div", { className: "dshx-panel-fields", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime69.jsxs)("form", { className: "dshx-stack", onSubmit: submit, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(Earlier, { entered }),
+    /* @__PURE__ */ (0, import_jsx_runtime69.jsxs)("div", { className: "dshx-panel-fields", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(
         FolderField,
         {
           value: folder,
@@ -7811,7 +7769,7 @@ function NewTrial({ folders }) {
           onChange: (folder2) => change({ folder: folder2 })
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(Field, { label: t("tasks"), children: /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(Field, { label: t("tasks"), children: /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(
         Select,
         {
           value: source,
@@ -7823,12 +7781,12 @@ function NewTrial({ folders }) {
         }
       ) })
     ] }),
-    source === "prompt" && /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(PromptFields, { entered, project: project.data, change }),
-    source === "suite" && /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(Field, { label: shared("suiteFile"), hint: t("suiteHint"), children: /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(TextInput, { code: true, required: true, value: entered.suite, onChange: (suite) => change({ suite }) }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime68.jsx)("h2", { children: t("arms") }),
-    /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(ArmFields, { arms, hasTwins, onChange: (arms2) => change({ arms: arms2 }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime68.jsxs)("div", { className: "dshx-panel-fields", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(Field, { label: t("without"), hint: t("withoutHint"), children: /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(
+    source === "prompt" && /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(PromptFields, { entered, project: project.data, change }),
+    source === "suite" && /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(Field, { label: shared("suiteFile"), hint: t("suiteHint"), children: /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(TextInput, { code: true, required: true, value: entered.suite, onChange: (suite) => change({ suite }) }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime69.jsx)("h2", { children: t("arms") }),
+    /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(ArmFields, { arms, hasTwins, onChange: (arms2) => change({ arms: arms2 }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime69.jsxs)("div", { className: "dshx-panel-fields", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(Field, { label: t("without"), hint: t("withoutHint"), children: /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(
         TextInput,
         {
           code: true,
@@ -7838,7 +7796,7 @@ function NewTrial({ folders }) {
           onChange: (without) => change({ without })
         }
       ) }),
-      onModel.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(Field, { label: t(arms.length === 2 && onModel.length === 2 ? "modelForBoth" : "modelForPresets"), children: /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(
+      onModel.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(Field, { label: t(arms.length === 2 && onModel.length === 2 ? "modelForBoth" : "modelForPresets"), children: /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(
         RouteSelect,
         {
           label: t("modelForPresets"),
@@ -7847,9 +7805,9 @@ function NewTrial({ folders }) {
         }
       ) })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime68.jsx)("h2", { children: t("limits") }),
-    /* @__PURE__ */ (0, import_jsx_runtime68.jsxs)("div", { className: "dshx-panel-fields", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime69.jsx)("h2", { children: t("limits") }),
+    /* @__PURE__ */ (0, import_jsx_runtime69.jsxs)("div", { className: "dshx-panel-fields", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(
         CountField,
         {
           label: t(isPaired ? "pairs" : "repeats"),
@@ -7858,7 +7816,7 @@ function NewTrial({ folders }) {
           onChange: (repeats) => change({ repeats })
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(
         CountField,
         {
           label: t("jobs"),
@@ -7867,7 +7825,7 @@ function NewTrial({ folders }) {
           onChange: (jobs) => change({ jobs })
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(Field, { label: t("timeout"), hint: t("timeoutHint"), children: /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(Field, { label: t("timeout"), hint: t("timeoutHint"), children: /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(
         TextInput,
         {
           value: entered.timeout,
@@ -7875,7 +7833,7 @@ function NewTrial({ folders }) {
           onChange: (timeout) => change({ timeout })
         }
       ) }),
-      /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(Field, { label: t("maxCost"), hint: t("maxCostHint"), children: /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(Field, { label: t("maxCost"), hint: t("maxCostHint"), children: /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(
         TextInput,
         {
           inputMode: "decimal",
@@ -7885,7 +7843,7 @@ function NewTrial({ folders }) {
         }
       ) })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(
       Checkbox,
       {
         label: t("stopEarly"),
@@ -7893,9 +7851,9 @@ function NewTrial({ folders }) {
         onChange: (stopEarly) => change({ stopEarly })
       }
     ),
-    /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(Estimate, { outlook, mayStop: entered.stopEarly }),
-    error && error !== outlook.error && /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(Problem, { children: error }),
-    /* @__PURE__ */ (0, import_jsx_runtime68.jsx)("div", { className: "dshx-row", children: /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(Estimate, { outlook, mayStop: entered.stopEarly }),
+    error && error !== outlook.error && /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(Problem, { children: error }),
+    /* @__PURE__ */ (0, import_jsx_runtime69.jsx)("div", { className: "dshx-row", children: /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(
       Button,
       {
         guarded: true,
@@ -7905,7 +7863,7 @@ function NewTrial({ folders }) {
         children: t("start")
       }
     ) }),
-    unconfirmed && /* @__PURE__ */ (0, import_jsx_runtime68.jsx)(
+    unconfirmed && /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(
       Consent,
       {
         commands: unconfirmed,
@@ -7918,7 +7876,7 @@ function NewTrial({ folders }) {
 }
 
 // src/client/features/panel/trial/progress.tsx
-var import_jsx_runtime69 = require("react/jsx-runtime");
+var import_jsx_runtime70 = require("react/jsx-runtime");
 function Progress2({ progress }) {
   const t = useText(text18);
   const shared = useText(text14);
@@ -7937,14 +7895,14 @@ function Progress2({ progress }) {
     if (launch.kind === "resume") return call("panel.resume", { ...launch.asked, waivers });
     if (await call("panel.start", { ...launch.asked, waivers })) return call("panel.dismiss", null);
   });
-  return /* @__PURE__ */ (0, import_jsx_runtime69.jsxs)("section", { className: "dshx-stack", "aria-label": t("progress"), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime69.jsxs)("div", { className: "dshx-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime69.jsxs)("div", { className: "dshx-panel-heading", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime69.jsx)("h2", { className: "dshx-clip", children: trial?.title || shared("tab.trial") }),
-        /* @__PURE__ */ (0, import_jsx_runtime69.jsx)("div", { className: "dshx-muted", role: "status", children: facts.filter(Boolean).join(" · ") })
+  return /* @__PURE__ */ (0, import_jsx_runtime70.jsxs)("section", { className: "dshx-stack", "aria-label": t("progress"), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime70.jsxs)("div", { className: "dshx-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime70.jsxs)("div", { className: "dshx-panel-heading", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime70.jsx)("h2", { className: "dshx-clip", children: trial?.title || shared("tab.trial") }),
+        /* @__PURE__ */ (0, import_jsx_runtime70.jsx)("div", { className: "dshx-muted", role: "status", children: facts.filter(Boolean).join(" · ") })
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime69.jsxs)("div", { className: "dshx-row", children: [
-        trial && (hasEnded || trial.made > 0) && /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime70.jsxs)("div", { className: "dshx-row", children: [
+        trial && (hasEnded || trial.made > 0) && /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(
           Button,
           {
             variant: hasEnded && !trial.can_resume ? "primary" : "outline",
@@ -7952,8 +7910,8 @@ function Progress2({ progress }) {
             children: t(hasEnded ? "openReport" : "reportSoFar")
           }
         ),
-        trial && hasEnded && /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(GoOn, { trial }),
-        /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(
+        trial && hasEnded && /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(GoOn, { trial }),
+        /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(
           Button,
           {
             guarded: true,
@@ -7965,7 +7923,7 @@ function Progress2({ progress }) {
         )
       ] })
     ] }),
-    !hasEnded && /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(
+    !hasEnded && /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(
       "progress",
       {
         "aria-label": t("progress"),
@@ -7973,15 +7931,15 @@ function Progress2({ progress }) {
         value: trial ? trial.made + trial.lost : void 0
       }
     ),
-    refusal && /* @__PURE__ */ (0, import_jsx_runtime69.jsx)("div", { className: "dshx-chat-question dshx-stack", role: "alert", children: /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(Refusal, { refusal, busy, onWaive: startWithout }) }),
-    problem && /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(Problem, { children: problem }),
-    trial && /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(Result2, { trial }),
-    !hasEnded && /* @__PURE__ */ (0, import_jsx_runtime69.jsx)("p", { className: "dshx-muted", children: t("goesOn") })
+    refusal && /* @__PURE__ */ (0, import_jsx_runtime70.jsx)("div", { className: "dshx-chat-question dshx-stack", role: "alert", children: /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(Refusal, { refusal, busy, onWaive: startWithout }) }),
+    problem && /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(Problem, { children: problem }),
+    trial && /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(Result2, { trial }),
+    !hasEnded && /* @__PURE__ */ (0, import_jsx_runtime70.jsx)("p", { className: "dshx-muted", children: t("goesOn") })
   ] });
 }
 
 // src/client/features/panel/page.tsx
-var import_jsx_runtime70 = require("react/jsx-runtime");
+var import_jsx_runtime71 = require("react/jsx-runtime");
 function useWayBack(isCovered) {
   const lists = (0, import_react51.useRef)(null);
   const wasCovered = (0, import_react51.useRef)(isCovered);
@@ -8020,21 +7978,21 @@ function Page(props) {
     id,
     label: isBusy[id] ? t("tab.running", { tab: t(`tab.${id}`) }) : t(`tab.${id}`)
   }));
-  return /* @__PURE__ */ (0, import_jsx_runtime70.jsxs)(import_jsx_runtime70.Fragment, { children: [
-    report && /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(Report, { source: report }),
-    /* @__PURE__ */ (0, import_jsx_runtime70.jsx)("div", { ref: lists, className: "dshx dshx-panel", hidden: report !== void 0, children: /* @__PURE__ */ (0, import_jsx_runtime70.jsxs)("div", { className: "dshx-panel-column", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime70.jsx)("h1", { children: t("title") }),
-      /* @__PURE__ */ (0, import_jsx_runtime70.jsx)("p", { className: "dshx-muted", children: t("intro") }),
-      status2.kind !== "active" && status2.kind !== "starting" ? /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(Notice, { tone: "error", children: why(status2.kind, status2) }) : /* @__PURE__ */ (0, import_jsx_runtime70.jsxs)(Tabs, { label: t("title"), tabs: tabs2, value: tab, onChange: go, children: [
-        tab === "history" && /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(History2, { isShown: !report }),
-        tab === "sessions" && /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(Sessions, {}),
-        tab === "trial" && error && /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(Notice, { tone: "error", children: error }),
-        tab === "trial" && trial && /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(Progress2, { progress: trial }),
-        tab === "trial" && trial === null && /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(NewTrial, { folders }),
-        tab === "mining" && mining.error && /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(Notice, { tone: "error", children: mining.error }),
-        tab === "mining" && mining.data && /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(Mining, { mining: mining.data }),
-        tab === "mining" && mining.data === null && /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(NewMining, { folders }),
-        tab === "leaderboard" && /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(Leaderboard, { folders })
+  return /* @__PURE__ */ (0, import_jsx_runtime71.jsxs)(import_jsx_runtime71.Fragment, { children: [
+    report && /* @__PURE__ */ (0, import_jsx_runtime71.jsx)(Report, { source: report }),
+    /* @__PURE__ */ (0, import_jsx_runtime71.jsx)("div", { ref: lists, className: "dshx dshx-panel", hidden: report !== void 0, children: /* @__PURE__ */ (0, import_jsx_runtime71.jsxs)("div", { className: "dshx-panel-column", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime71.jsx)("h1", { children: t("title") }),
+      /* @__PURE__ */ (0, import_jsx_runtime71.jsx)("p", { className: "dshx-muted", children: t("intro") }),
+      status2.kind !== "active" && status2.kind !== "starting" ? /* @__PURE__ */ (0, import_jsx_runtime71.jsx)(Notice, { tone: "error", children: why(status2.kind, status2) }) : /* @__PURE__ */ (0, import_jsx_runtime71.jsxs)(Tabs, { label: t("title"), tabs: tabs2, value: tab, onChange: go, children: [
+        tab === "history" && /* @__PURE__ */ (0, import_jsx_runtime71.jsx)(History2, { isShown: !report }),
+        tab === "sessions" && /* @__PURE__ */ (0, import_jsx_runtime71.jsx)(Sessions, {}),
+        tab === "trial" && error && /* @__PURE__ */ (0, import_jsx_runtime71.jsx)(Notice, { tone: "error", children: error }),
+        tab === "trial" && trial && /* @__PURE__ */ (0, import_jsx_runtime71.jsx)(Progress2, { progress: trial }),
+        tab === "trial" && trial === null && /* @__PURE__ */ (0, import_jsx_runtime71.jsx)(NewTrial, { folders }),
+        tab === "mining" && mining.error && /* @__PURE__ */ (0, import_jsx_runtime71.jsx)(Notice, { tone: "error", children: mining.error }),
+        tab === "mining" && mining.data && /* @__PURE__ */ (0, import_jsx_runtime71.jsx)(Mining, { mining: mining.data }),
+        tab === "mining" && mining.data === null && /* @__PURE__ */ (0, import_jsx_runtime71.jsx)(NewMining, { folders }),
+        tab === "leaderboard" && /* @__PURE__ */ (0, import_jsx_runtime71.jsx)(Leaderboard, { folders })
       ] })
     ] }) })
   ] });
@@ -8526,13 +8484,13 @@ button.dshx-panel-letter {
 `;
 
 // src/client/features/panel/index.tsx
-var import_jsx_runtime71 = require("react/jsx-runtime");
+var import_jsx_runtime72 = require("react/jsx-runtime");
 var PANEL = "dshx-compare";
 var layout;
 function Icon() {
-  return /* @__PURE__ */ (0, import_jsx_runtime71.jsxs)("svg", { width: "16", height: "16", viewBox: "0 0 16 16", fill: "none", stroke: "currentColor", "aria-hidden": "true", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime71.jsx)("rect", { x: "1.75", y: "6.25", width: "4.75", height: "7.5", rx: "1.25", strokeWidth: "1.2" }),
-    /* @__PURE__ */ (0, import_jsx_runtime71.jsx)("rect", { x: "9.5", y: "2.25", width: "4.75", height: "11.5", rx: "1.25", strokeWidth: "1.2" })
+  return /* @__PURE__ */ (0, import_jsx_runtime72.jsxs)("svg", { width: "16", height: "16", viewBox: "0 0 16 16", fill: "none", stroke: "currentColor", "aria-hidden": "true", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime72.jsx)("rect", { x: "1.75", y: "6.25", width: "4.75", height: "7.5", rx: "1.25", strokeWidth: "1.2" }),
+    /* @__PURE__ */ (0, import_jsx_runtime72.jsx)("rect", { x: "9.5", y: "2.25", width: "4.75", height: "11.5", rx: "1.25", strokeWidth: "1.2" })
   ] });
 }
 function CompareWith({ sessionId: id, useSessions }) {
@@ -8543,9 +8501,9 @@ function CompareWith({ sessionId: id, useSessions }) {
     go("sessions");
     layout?.selectPanel(PANEL);
   };
-  return /* @__PURE__ */ (0, import_jsx_runtime71.jsxs)(Button, { variant: "ghost", "aria-label": t("compareWith"), onClick: open, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime71.jsx)(Icon, {}),
-    /* @__PURE__ */ (0, import_jsx_runtime71.jsx)("span", { className: "dshx-header-label", children: t("compareWith") })
+  return /* @__PURE__ */ (0, import_jsx_runtime72.jsxs)(Button, { variant: "ghost", "aria-label": t("compareWith"), onClick: open, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime72.jsx)(Icon, {}),
+    /* @__PURE__ */ (0, import_jsx_runtime72.jsx)("span", { className: "dshx-header-label", children: t("compareWith") })
   ] });
 }
 function reopen() {
@@ -8970,6 +8928,44 @@ body {
 .dshx-markdown :is(p, li, td, th) {
   font-size: 13px;
   line-height: 20px;
+}
+
+.dshx-diff {
+  width: 100%;
+  border-collapse: collapse;
+}
+.dshx-diff td {
+  padding: 0 8px;
+  vertical-align: top;
+  white-space: pre-wrap;
+  overflow-wrap: anywhere;
+}
+.dshx-diff td:not(:last-child) {
+  width: 1%;
+  color: var(--dshx-faint);
+  text-align: end;
+  white-space: nowrap;
+  user-select: none;
+}
+.dshx-diff [data-kind="added"] {
+  background: var(--dsw-alias-file-diff-added-bg);
+}
+.dshx-diff [data-kind="deleted"] {
+  background: var(--dsw-alias-file-diff-deleted-bg);
+}
+.dshx-diff [data-kind="note"] {
+  background: var(--dshx-fill);
+  color: var(--dshx-muted);
+}
+.dshx-diff > caption {
+  padding-bottom: 6px;
+  text-align: left;
+  overflow-wrap: anywhere;
+}
+@media (width < 640px) {
+  .dshx-diff td {
+    padding: 0 3px;
+  }
 }
 `;
 

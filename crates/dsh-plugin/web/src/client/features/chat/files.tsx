@@ -1,7 +1,17 @@
 // What a candidate changed, or how two differ: the diffs and the downloads.
 import { useState } from 'react'
 import type { BoardView, CandidatePart, CandidateStep, Changes, Round, TurnRef } from '../../../generated'
-import { Badge, Dialog, downloadUrl, Notice, Problem, Select, useQuery, useText } from '../../frame'
+import {
+  Badge,
+  Dialog,
+  DiffTable,
+  downloadUrl,
+  Notice,
+  Problem,
+  Select,
+  useQuery,
+  useText,
+} from '../../frame'
 import { cardsOf } from './order'
 import { modelOf } from './routes'
 import { text } from './text'
@@ -50,19 +60,7 @@ function Diff({ step, path }: { step: CandidateStep; path: string }) {
   if (error) return <Notice tone="error">{error}</Notice>
   return (
     <>
-      <table className="dshx-chat-diff dshx-code">
-        <caption>{path}</caption>
-        <tbody>
-          {data?.lines.map((line, index) => (
-            // biome-ignore lint/suspicious/noArrayIndexKey: lines have no id, and are never reordered
-            <tr key={index} data-kind={line.kind}>
-              <td>{line.old}</td>
-              <td>{line.new}</td>
-              <td>{line.text}</td>
-            </tr>
-          ))}
-        </tbody>
-      </table>
+      <DiffTable path={path} lines={data?.lines ?? []} />
       {data?.truncated && <Notice>{t('truncated')}</Notice>}
     </>
   )

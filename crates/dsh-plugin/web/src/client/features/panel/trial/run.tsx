@@ -1,6 +1,17 @@
 // One run of a trial: its outcome in a cell, and all of it in a dialog.
-import type { DiffFile, TrialCheck, TrialRunFacts, TrialRunRef, TrialRunState } from '../../../../generated'
-import { Badge, Button, Dialog, format, Markdown, Notice, useAction, useQuery, useText } from '../../../frame'
+import type { TrialCheck, TrialRunFacts, TrialRunRef, TrialRunState } from '../../../../generated'
+import {
+  Badge,
+  Button,
+  Dialog,
+  DiffTable,
+  format,
+  Markdown,
+  Notice,
+  useAction,
+  useQuery,
+  useText,
+} from '../../../frame'
 import type { Tone } from '../../../frame/controls'
 import { VerdictBadge } from '../../verdict/parts'
 import { text as verdictText } from '../../verdict/text'
@@ -82,24 +93,6 @@ export function SessionLink({ id, name }: { id: string; name: string }) {
   )
 }
 
-function Diff({ file }: { file: DiffFile }) {
-  return (
-    <table className="dshx-chat-diff dshx-code">
-      <caption>{file.path}</caption>
-      <tbody>
-        {file.lines.map((line, index) => (
-          // biome-ignore lint/suspicious/noArrayIndexKey: lines have no id, and are never reordered
-          <tr key={index} data-kind={line.kind}>
-            <td>{line.old}</td>
-            <td>{line.new}</td>
-            <td>{line.text}</td>
-          </tr>
-        ))}
-      </tbody>
-    </table>
-  )
-}
-
 export function RunDialog({ run: { name, ...asked }, onClose }: { run: OpenRun; onClose(): void }) {
   const t = useText(text)
   const { data, error } = useQuery('panel.run', asked)
@@ -136,7 +129,7 @@ export function RunDialog({ run: { name, ...asked }, onClose }: { run: OpenRun; 
           <h3>{t('changes')}</h3>
           {data.files.length === 0 && <div className="dshx-muted">{t('noChanges')}</div>}
           {data.files.map((file) => (
-            <Diff key={file.path} file={file} />
+            <DiffTable key={file.path} {...file} />
           ))}
           {data.is_diff_cut && <Notice>{t('diffCut')}</Notice>}
           {data.check_output && (
