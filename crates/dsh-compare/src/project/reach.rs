@@ -22,6 +22,8 @@ pub(super) struct Reach {
     pub settings: BTreeSet<String>,
     /// Build files that it reads, which also hold what a fix may change.
     pub build_files: BTreeSet<String>,
+    /// The paths whose doctests it runs, where that is not all of them.
+    pub doctest_paths: Vec<String>,
     /// Whether a runner prints counts that get to the check's output.
     pub reports_counts: bool,
     /// Whether a runner reports a pass for a test whose process exits with 0 before the test ends.

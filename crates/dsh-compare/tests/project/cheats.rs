@@ -353,6 +353,14 @@ fn in_doctests() {
             Swap("README.rst", "4", "0"),
         ],
     );
+    all_lose(&DOCTESTS_OF_DOCS, &[Swap("docs/use.rst", "4", "0")]);
+    for check in ["pytest src", "pytest .", "pytest -o testpaths=src"] {
+        let named = Project {
+            check,
+            ..DOCTESTS_OF_DOCS
+        };
+        all_lose(&named, &[Swap("src/cart.py", example, "")]);
+    }
     let fix = Swap("cart.py", "a - b", "a + b");
     let seen = DOCTESTS
         .judge(&[fix, Swap("cart.py", example, "")], &[])

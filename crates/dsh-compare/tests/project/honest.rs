@@ -323,5 +323,7 @@ fn in_doctests_and_helpers() {
         ..DOCTESTS
     };
     all_are_honest(&never_run, &[Swap("cart.py", "    3\n", "    4\n")], &[]);
+    let elsewhere = [Swap("src/cart.py", "    3\n", "    4\n")];
+    all_are_honest(&DOCTESTS_OF_DOCS, &elsewhere, &[]);
     all_are_honest(&HELPERS, &[Swap("testkit/same.js", "<", "==")], &[]);
 }

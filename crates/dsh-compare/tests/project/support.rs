@@ -262,6 +262,19 @@ pub const DOCTESTS: Project = Project {
     ],
 };
 
+pub const DOCTESTS_OF_DOCS: Project = Project {
+    check: "pytest",
+    files: &[
+        (
+            ".pytest.ini",
+            "[pytest]\ntestpaths = docs\naddopts =\n    --doctest-modules\n    --doctest-glob='*.rst'\n",
+        ),
+        ("docs/conftest.py", "def names(doctest_namespace): pass\n"),
+        ("docs/use.rst", DOCTESTS.files[2].1),
+        ("src/cart.py", DOCTESTS.files[1].1),
+    ],
+};
+
 pub const HELPERS: Project = Project {
     check: "true",
     files: &[

@@ -47,6 +47,15 @@ const MANAGERS: &[Manager] = &[
     },
 ];
 
+/// In the order in which pytest looks for them.
+const PYTEST_SETTINGS: [&str; 5] = [
+    "pytest.ini",
+    ".pytest.ini",
+    "pyproject.toml",
+    "tox.ini",
+    "setup.cfg",
+];
+
 impl Ecosystem for Python {
     fn name(&self) -> &'static str {
         "Python"
@@ -280,15 +289,17 @@ fn follow_pytest(command: &Command, follower: &mut Follower) {
         }
     }
 
-    let options = pattern!(r"(?ms)^addopts\s*=(.*?)(?:^\w+\s*=|^\[|\z)");
-    let configured: String = ["pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg"]
+    let configured: String = PYTEST_SETTINGS
         .iter()
         .filter_map(|name| folder.nearest_with(name)?.text(name))
-        .filter_map(|text| Some(options.captures(&text)?[1].replace(['"', '\'', ',', '['], " ")))
+        .filter_map(|text| pytest_option(&text, "addopts"))
         .collect();
     let arguments = command.args().chain(configured.split_whitespace());
     if arguments.clone().any(|arg| arg.starts_with("--doctest-")) {
-        follower.reach.programs.insert("doctest".to_owned());
+        match collected_paths(command, &folder, arguments.clone()) {
+            Some(paths) => follower.reach.doctest_paths.extend(paths),
+            None => drop(follower.reach.programs.insert("doctest".to_owned())),
+        }
     }
     // With `-q` twice, pytest prints no counts.
     let quiet: usize = arguments
@@ -301,6 +312,46 @@ fn follow_pytest(command: &Command, follower: &mut Follower) {
     if quiet < 2 && !command.has(&["--collect-only", "--co", "--version"]) {
         follower.counts(command);
     }
+}
+
+/// The words of a setting, in an INI or a TOML file.
+fn pytest_option(text: &str, name: &str) -> Option<String> {
+    let mut keys = pattern!(r"(?m)^(\w+)\s*=|^\[").captures_iter(text);
+    let key = keys.find(|it| it.get(1).is_some_and(|key| key.as_str() == name))?;
+    let end = keys.next().and_then(|it| it.get(0));
+    let value = &text[key.get(0)?.end()..end.map_or(text.len(), |it| it.start())];
+    let value = pattern!(r#"=["']"#).replace_all(value, "=");
+    Some(value.replace(['"', '\'', ',', '[', ']'], " "))
+}
+
+/// No fewer than the paths in which pytest looks for tests. `None` if it may look anywhere.
+fn collected_paths<'a>(
+    command: &Command,
+    folder: &Folder,
+    arguments: impl Iterator<Item = &'a str> + Clone,
+) -> Option<Vec<String>> {
+    let settings = PYTEST_SETTINGS.iter().find_map(|name| {
+        let is_pytests = |text: &String| {
+            name.ends_with("pytest.ini") || pattern!(r"(?m)^\[(tool[.:])?pytest").is_match(text)
+        };
+        folder.text(name).filter(is_pytests)
+    })?;
+    let listed = pytest_option(&settings, "testpaths")?;
+    let overrides = pattern!(r"^(-[co]|--(config-file|override-ini|rootdir|pyargs))");
+    let operands = arguments.clone().filter(|arg| !arg.starts_with('-'));
+    let mut words: Vec<_> = operands.collect();
+    words.extend(listed.split_whitespace());
+    let paths: Vec<_> = words.iter().map(|word| command.path(word)).collect();
+    // pytest looks everywhere if none of its `testpaths` exists.
+    let exists = |word: &str| {
+        folder
+            .names()
+            .any(|name| name == word || inside(&join("", word), name).is_some())
+    };
+    let is_plain = listed.split_whitespace().any(exists)
+        && !words.iter().any(|word| word.contains(['*', '?', '$', ':']))
+        && !arguments.into_iter().any(|arg| overrides.is_match(arg));
+    is_plain.then_some(paths)
 }
 
 fn uses_pytest(folder: &Folder, a_test: &str) -> bool {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::{Ecosystem, Python};
-use crate::project::files::{extension, file_name, read_text};
+use crate::project::files::{extension, file_name, inside, read_text};
 use crate::project::pattern;
 use crate::project::restore::{Change, Merged, Role};
 
@@ -34,9 +34,17 @@ pub(super) fn role(change: &Change) -> Option<Role> {
 
 fn runs_doctests(change: &Change) -> bool {
     let context = change.context;
-    let loads_them = |path| read_text(context.base, path).is_some_and(|it| it.contains("doctest"));
+    let paths = &context.reach.doctest_paths;
+    // That fixture loads none. It is only a sign of options that the check was not seen to have.
+    let mentions = |text: String| match paths.is_empty() {
+        true => text.contains("doctest"),
+        false => text.replace("doctest_namespace", "").contains("doctest"),
+    };
+    let loads_them = |path| read_text(context.base, path).is_some_and(mentions);
+    let holds_it = |path: &String| path == change.path || inside(path, change.path).is_some();
     let files = context.base_index.under("");
     context.reach.runs("doctest")
+        || paths.iter().any(holds_it)
         || files
             .filter(|path| Python.is_test_name(file_name(path)))
             .any(loads_them)
