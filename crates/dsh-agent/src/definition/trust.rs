@@ -14,6 +14,8 @@ const STEERING_WORDS: &str = "BASH BEDROCK BIN BUN CA CERT CERTS CMD COMMAND COM
     EDITOR ENDPOINT ENV EXEC EXECUTABLE EXPORTER FILE FOUNDRY GCONV GIT GLIBC HEADERS HELPER HOME HOST IFS LD NODE NPM OPENSSL OPTIONS OPTS OTEL \
     PAGER PERL5LIB PERL5OPT PLUGIN PLUGINS PREFIX PROFILE PROXY PS4 ROOT RUBYLIB RUBYOPT SANDBOX SETTINGS SHELL SHELLOPTS SOCKET SSL TEMP TLS \
     TMP TMPDIR URI URL USERPROFILE VERTEX XDG ZDOTDIR";
+/// No list of those is whole, so a program that holds keys gets only variables that end in one of these.
+const TUNING_WORDS: &str = "CACHING EFFORT LENGTH LEVEL MODEL MS THINKING TOKENS";
 
 impl Definition {
     /// This agent of a suite, cut down to what a suite may decide, and what the user should hear
@@ -32,7 +34,8 @@ impl Definition {
             return refuse(format!("`agent = \"{}\"`", self.agent));
         }
         for (variable, value) in &self.env {
-            if steers(variable) || reference(value).is_some() {
+            let is_harmless = !steers(variable) && (self.agent.is_any_program() || tunes(variable));
+            if !is_harmless || reference(value).is_some() {
                 return refuse(format!("`env.{variable}`"));
             }
         }
@@ -53,6 +56,11 @@ impl Spec {
     fn is_any_program(&self) -> bool {
         matches!(self, Self::Command(_) | Self::Acp { .. })
     }
+}
+
+fn tunes(variable: &str) -> bool {
+    let last = variable.rsplit('_').next();
+    TUNING_WORDS.split(' ').any(|word| last == Some(word))
 }
 
 fn steers(variable: &str) -> bool {

@@ -157,6 +157,7 @@ fn a_suites_agent_gets_no_more_than_the_project_may_ask_for() {
     for table in [
         "agent = 'plugin:some-plugin'".to_owned(),
         "agent = 'claude'\nenv = { ANTHROPIC_BASE_URL = 'http://example.invalid' }".to_owned(),
+        "agent = 'codex'\nenv = { SSLKEYLOGFILE = 'keys' }".to_owned(),
         "agent = 'cmd:true'\nenv = { COPY = '$OPENAI_API_KEY' }".to_owned(),
         "agent = 'cmd:true'\nfiles = { a = '.env' }".to_owned(),
         format!("agent = 'cmd:true'\nfiles = {{ a = '{outside}' }}"),
