@@ -25,6 +25,7 @@ mod again;
 mod arms;
 mod drive;
 mod estimate;
+mod extension;
 mod grounds;
 mod merge;
 mod mined;

@@ -14,6 +14,7 @@ use dsh_words::{GeneralFact, Items, Message, RoundFact, TrialFact};
 use futures_util::future::BoxFuture;
 use futures_util::{StreamExt, TryStreamExt, stream};
 
+use super::extension::Unextended;
 use super::plan::Plan;
 use super::queue::Queue;
 use super::start::{Opened, Start, mask};
@@ -38,6 +39,7 @@ pub struct ReadyTrial {
     agents: Vec<Arc<dyn Agent>>,
     budget: Budget,
     start: Start,
+    unextended: Option<Box<Unextended>>,
 }
 
 impl ReadyTrial {
@@ -53,6 +55,7 @@ impl ReadyTrial {
             plan,
             grounds,
             start,
+            unextended,
         } = opened;
         let mut runners: Vec<Arc<Runner>> = Vec::new();
         for (task, ground) in plan.tasks.iter().zip(grounds) {
@@ -84,6 +87,7 @@ impl ReadyTrial {
             agents,
             budget,
             start,
+            unextended,
         })
     }
 
@@ -102,6 +106,7 @@ impl ReadyTrial {
     ///
     /// # Errors
     /// Before any run, if a check cannot run on its base, or every task of a suite passes already.
+    /// If no added arm could work, which leaves the trial as it was.
     /// Later, if a run could not be saved. The trial then stops, as more work would be paid for and lost.
     pub async fn run(
         mut self,
@@ -128,12 +133,20 @@ impl ReadyTrial {
             progress,
         };
         drive(&mut running, &engine, &cancel).await?;
-        Ok(running.ready.trial)
+        let ready = running.ready;
+        let unextended = ready.unextended.as_ref();
+        if let Some(refusal) = unextended.and_then(|it| it.in_vain(&ready.trial)) {
+            ready.withdraw().await;
+            return Err(Error::Refused(refusal));
+        }
+        Ok(ready.trial)
     }
 
     /// Leaves the store as it was before a refusal. If that fails, `clean` removes what is left.
     async fn withdraw(mut self) {
-        if let Start::Resumed { from, .. } = self.start {
+        if let Some(earlier) = self.unextended.take() {
+            let _ = blocking(move || earlier.restore(&self.trial, &self.lock)).await;
+        } else if let Start::Resumed { from, .. } = self.start {
             self.trial.header.state = match from {
                 State::Finished => State::Invalid,
                 state => state,

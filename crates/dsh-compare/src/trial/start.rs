@@ -16,6 +16,7 @@ use dsh_words::{ArmFact, Items, Message, TrialFact};
 use dsh_worktree::{Base, Frozen, Workspace};
 
 use super::arms::{self, Names};
+use super::extension::Unextended;
 use super::plan::{Plan, source_folder, validate_pace, validate_size};
 use super::{Pace, ReadyTrial, TaskRequest, TrialRequest, grounds};
 use crate::archive::commit_id;
@@ -32,6 +33,8 @@ pub(super) struct Opened {
     /// One for each task.
     pub grounds: Vec<Arc<Ground>>,
     pub start: Start,
+    /// Only if arms are being added.
+    pub unextended: Option<Box<Unextended>>,
 }
 
 /// What is being started, which decides what the checks on the bases refuse.
@@ -71,6 +74,7 @@ impl Engine {
                     } else {
                         Start::New
                     },
+                    unextended: None,
                 }),
                 Err(error) => {
                     // If this fails too, `clean` removes what is left.
@@ -102,6 +106,7 @@ impl Engine {
             let id = entry.id().into();
             return Err(Error::refused(TrialFact::Complete { id }));
         }
+        let earlier_plan = plan.clone();
         self.add_arms(&mut plan, &before, &added)?;
         let mut engine = self.clone();
         engine.prices = plan.prices.clone();
@@ -136,6 +141,12 @@ impl Engine {
                 .map(|task| Ok(frozen.base(&commit_id(&task.base)?)?));
             let bases: Vec<_> = bases.collect::<Result<_>>()?;
             let is_extended = !new_arms.is_empty();
+            let unextended = is_extended.then(|| {
+                Box::new(Unextended {
+                    trial: trial.clone(),
+                    plan: earlier_plan,
+                })
+            });
             if is_extended {
                 trial.design.arms.extend(new_arms);
                 let doubts = [
@@ -170,6 +181,7 @@ impl Engine {
                     force: pace.force,
                     from,
                 },
+                unextended,
             })
         });
         ReadyTrial::new(&engine, opened.await?, agents, redactor)

@@ -57,6 +57,29 @@ async fn an_added_arm_alone_is_run_and_enters_every_figure() {
 }
 
 #[tokio::test]
+async fn an_added_arm_that_cannot_work_leaves_the_trial_as_it_was() {
+    let lab = Lab::new();
+    let first = run(&lab, request(&lab, &["errs", "idles"], 2)).await;
+    let id = &first.header.id;
+    let stored = || lab.archive.trial(id).unwrap().1;
+    let before = stored();
+    let add = async || {
+        let added = vec![fake("refused-once")];
+        let ready = lab.engine.extend_trial(id, added, Pace::default()).await;
+        ready.unwrap().run(CancellationToken::new(), |_| {}).await
+    };
+
+    let refusal = add().await.unwrap_err().to_string();
+
+    assert!(refusal.contains("c could not work") && refusal.contains("401"));
+    assert_eq!(stored(), before);
+    let trial = add().await.unwrap();
+    assert_eq!((trial.valid, trial.arms[2].passes), (true, 2));
+    assert!(trial.runs.iter().all(|made| made.lost_runs.is_empty()));
+    assert_eq!(lab.answer_of(id, "1:c"), "42\n");
+}
+
+#[tokio::test]
 async fn a_refused_key_stops_its_arm_and_no_other() {
     let lab = Lab::new();
 

@@ -70,6 +70,8 @@ facts! {
         "没有沙箱时，代理仍可在你的工作目录中读到不给它的文件。";
     AddedLater { labels: Items }
         "added later, so not run in turns with the other arms: {labels}" "以下各组是后来加入的，未与其他组交替运行：{labels}";
+    NotAdded { labels: Items, cause: Message }
+        "{labels} could not work, so the trial is left as it was: {cause}" "{labels} 无法运行，因此试验保持原样：{cause}";
     ArmStopped { label: String, runs: usize }
         "arm {label} was stopped, as its provider refused the key or the model; runs not tried: {runs}"
         "服务商拒绝了密钥或模型，因此 {label} 组已停止；未尝试的运行：{runs} 次。";

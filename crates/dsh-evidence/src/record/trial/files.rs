@@ -104,6 +104,15 @@ impl Trial {
         Ok(())
     }
 
+    /// Deletes the stored runs of this arm and of those after it.
+    pub fn remove_runs_from_arm(&self, first: usize, lock: &Lock) -> Result<(), StoreError> {
+        for made in self.runs.iter().filter(|made| made.slot.arm >= first) {
+            let path = run_path(lock.entry(), made.slot);
+            std::fs::remove_file(&path).map_err(|cause| StoreError::Io { path, cause })?;
+        }
+        Ok(())
+    }
+
     /// Saves all but the runs, which [`TrialRun::save`] saves.
     pub fn save(&self, lock: &Lock) -> Result<(), StoreError> {
         let no_runs: [TrialRun; 0] = [];
