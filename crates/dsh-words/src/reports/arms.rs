@@ -13,6 +13,7 @@ sentences! {
         "{names} cannot be told apart; {rest} passed less often"
         "{names} 之间无法区分；另有 {rest}的通过率更低";
     arms_unclear(arms, work) "No clear difference among {arms} in {work}" "{arms}在 {work}中未显示出明确差异";
+    arms_uncompared() "No two arms have finished the same task yet" "还没有两组完成同一个任务";
     arms_differ_below(arms) "Some of the {arms} differ, but none is clearly first" "{arms}之间存在差异，但没有明确的第一名";
     arms_invalid(runs)
         "This trial is invalid: an agent could not work in {runs}" "本次试验无效：有 {runs}的代理无法运行";

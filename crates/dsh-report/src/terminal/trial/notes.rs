@@ -145,11 +145,7 @@ pub(super) fn notes(trial: &Trial) -> String {
             trial.design.jobs
         ));
     }
-    lines.extend(
-        summary
-            .spent_usd
-            .map(|spent| format!("Spent in all: {}.", text::money(spent))),
-    );
+    lines.extend(spending(trial));
     lines.extend(prices::sentences(
         trial.runs.iter().map(|made| &made.run),
         ENGLISH.t,
@@ -163,6 +159,17 @@ pub(super) fn notes(trial: &Trial) -> String {
     let notices = trial.notices.iter();
     lines.extend(notices.map(|notice| format!("warning: {}", in_a_line(notice))));
     lines.join("\n")
+}
+
+fn spending(trial: &Trial) -> Option<String> {
+    let spent = text::money(trial.summary.spent_usd?);
+    Some(match trial.unpriced_runs() {
+        0 => format!("Spent in all: {spent}."),
+        runs => format!(
+            "Spent: {spent}, and an unknown sum on {}.",
+            ENGLISH.t.count(runs, Noun::Run)
+        ),
+    })
 }
 
 fn in_a_line(notice: &Notice) -> String {

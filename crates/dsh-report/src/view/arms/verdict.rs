@@ -56,6 +56,9 @@ pub fn headline(trial: &Trial, t: Language) -> String {
     };
     match top.len() {
         _ if trial.arms.iter().all(|arm| arm.runs == 0) => t.arms_empty(),
+        _ if first.rate.is_some() && trial.comparisons.iter().all(|it| it.pairs == 0) => {
+            t.arms_uncompared()
+        }
         1 => t.arm_wins(name(&all, top[0]), first.passes, first.checked),
         count if count < all.len() && top.iter().all(is_peer_of_all) => {
             let names: Vec<_> = top.iter().map(|arm| name(&all, *arm)).collect();

@@ -152,6 +152,15 @@ fn work_that_another_agent_mended_is_no_pass_and_no_adoption_of_the_first() {
 }
 
 #[test]
+fn arms_that_never_met_are_not_called_alike() {
+    let lab = Lab::new();
+    let lost = "cmd:exit 127";
+    lab.dshx(&["trial", "Answer", "-a", FIX, "-a", lost, "-a", lost, CHECK])
+        .exits(3)
+        .prints("No two arms have finished the same task yet");
+}
+
+#[test]
 fn a_cost_says_whose_price_it_is() {
     let lab = Lab::new();
     lab.configure("[prices.'deepseek-official/deepseek-v4-pro']\ninput = 7\noutput = 9\n");
@@ -166,6 +175,7 @@ fn a_cost_says_whose_price_it_is() {
     assert_eq!(sources, [json!("list"), json!("settings"), json!(null)]);
     assert_eq!(trial["arms"][1]["spent_usd"], 7.0);
     lab.dshx(&["show", "last"])
+        .prints(", and an unknown sum on 1 run.")
         .prints("Prices of a: list prices (genai-prices ");
     lab.dshx(&["report", "last", "-o", "svg"])
         .prints("There is no check");
