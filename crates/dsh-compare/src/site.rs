@@ -5,6 +5,7 @@ mod cargo;
 mod conditions;
 mod copies;
 mod copy;
+mod generated;
 mod loans;
 mod node;
 mod python;
@@ -91,9 +92,15 @@ impl Ground {
         !self.loans.is_empty()
     }
 
-    /// Says so if the runs lack ignored files that the user has.
+    /// Says so if the runs lack ignored files that the user has. A fix is seen to pass without them.
     pub fn notice(&self) -> Option<Notice> {
-        self.loans.has_withheld.then_some(Notice::DependenciesOnly)
+        let may_matter = !self.loans.withheld.is_empty() && self.answer.is_none();
+        may_matter.then_some(Notice::DependenciesOnly)
+    }
+
+    /// The ignored file of the user's that a check with this output failed for want of.
+    pub fn missed_file(&self, output: &str) -> Option<&RepoPath> {
+        generated::missed(output, &self.loans.withheld)
     }
 
     /// Builds a site around `tree`. With `may_mount`, and where mounts work, commands see the tree

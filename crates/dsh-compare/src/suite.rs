@@ -236,6 +236,8 @@ pub enum Reason {
     CannotRun,
     /// The check fails for want of the dependencies of its time.
     NeedsDependencies,
+    /// The check fails for want of a generated file, which the checkout has and git ignores.
+    NeedsBuild,
     /// The check ran out of time.
     TimedOut,
     /// The check passes on the base.
@@ -261,6 +263,7 @@ impl Reason {
             Self::Unusable => SuiteFact::Unusable,
             Self::CannotRun => SuiteFact::CannotRun,
             Self::NeedsDependencies => SuiteFact::NeedsDependencies,
+            Self::NeedsBuild => SuiteFact::NeedsBuild,
             Self::TimedOut => SuiteFact::TimedOut,
             Self::PassesOnBase => SuiteFact::PassesOnBase,
             Self::FixFails => SuiteFact::FixFails,

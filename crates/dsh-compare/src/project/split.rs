@@ -1,7 +1,7 @@
 //! Taking a commit of the project's own apart, into its tests and the work that they judge.
 
 use super::ecosystems::{is_manifest, is_test_name};
-use super::files::{Files, extension, file_name};
+use super::files::{Files, extension, file_name, read_text};
 use super::pattern;
 use super::restore::{Change, Context, Role, Rules, honest_role};
 
@@ -43,6 +43,7 @@ impl Split {
                 }
                 Role::Dependencies | Role::Manifest(_) => {}
                 Role::Source | Role::InlineTests(_) if is_prose(path) => {}
+                Role::Source if is_sample_of_tests(path, fix) => split.hide(&change, true),
                 Role::Source => split.source.push(path.clone()),
                 Role::InlineTests(merged) => {
                     split.has_inline_tests |= merged.text.is_some();
@@ -57,6 +58,18 @@ impl Split {
         self.has_tests |= is_test && !change.is_deleted();
         self.hidden.push(change.path.to_owned());
     }
+}
+
+/// Data that tests read from beside the tools or examples. No run could guess what is in it.
+fn is_sample_of_tests(path: &str, fix: &dyn Files) -> bool {
+    let sample = pattern!(
+        r"(^|/)(scripts|tools|bench(es|marks?)?|examples?|samples?)/.*\.(jsonl?|csv|tsv|txt|xml|ya?ml)$"
+    );
+    let reads_it = |test: &String| {
+        is_test_name(file_name(test))
+            && read_text(fix, test).is_some_and(|text| text.contains(file_name(path)))
+    };
+    sample.is_match(path) && fix.paths().iter().any(reads_it)
 }
 
 /// All files of a commit that decide what its check says: tests, runner settings and manifests.

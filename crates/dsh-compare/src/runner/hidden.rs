@@ -22,13 +22,22 @@ pub(crate) enum Subject {
     Base,
     /// The fix or a capture, under the base's runner settings and the hidden tests.
     Work(CommitId),
+    /// A capture with its own tests and runner settings, and no hidden one.
+    AsItIs(CommitId),
 }
 
 /// A site that is set up for checks, and what the work in it has changed besides the product.
 pub(crate) struct Stand {
     pub site: Site,
+    edits: Edits,
+}
+
+#[derive(Default)]
+struct Edits {
     tampered: Vec<String>,
     dependencies: Vec<String>,
+    /// Whether the work has added or changed tests or runner settings.
+    has_own_tests: bool,
 }
 
 impl Runner {
@@ -39,11 +48,19 @@ impl Runner {
         cancel: &CancellationToken,
     ) -> std::result::Result<Stand, Box<Ran>> {
         let unready = |why| Box::new(Ran::of(not_run(why)));
-        let (variant, tampered, dependencies) = match &subject {
-            Subject::Work(commit) => {
+        let (variant, edits) = match &subject {
+            Subject::Work(commit) | Subject::AsItIs(commit) => {
                 let plan = self.plan_under_hidden_tests(commit.clone()).await;
                 let plan = plan.map_err(|error| unready(error.message()))?;
-                (plan.under_base_tests, plan.tampered, plan.dependencies)
+                let edits = Edits {
+                    tampered: plan.tampered,
+                    dependencies: plan.dependencies,
+                    has_own_tests: plan.as_it_is.is_some(),
+                };
+                let own = plan
+                    .as_it_is
+                    .filter(|_| matches!(subject, Subject::AsItIs(_)));
+                (own.unwrap_or(plan.under_base_tests), edits)
             }
             _ => Default::default(),
         };
@@ -53,7 +70,9 @@ impl Runner {
         let ground = self.ground.clone();
         let laid = blocking(move || {
             let answer = ground.answer.as_ref();
-            if let Some(answer) = answer.filter(|_| !matches!(subject, Subject::Untouched)) {
+            if let Some(answer) =
+                answer.filter(|_| matches!(subject, Subject::Base | Subject::Work(_)))
+            {
                 site.tree.apply(&answer.fix, &answer.hidden)?;
             }
             Result::Ok(site)
@@ -64,7 +83,7 @@ impl Runner {
         let may_fetch = self.ground.conditions.insists_on_network();
         let update = update.filter(|_| may_fetch);
         if let Some(command) = self.procedure.setup.as_ref().or(update.as_ref()) {
-            let network = may_fetch || dependencies.is_empty();
+            let network = may_fetch || edits.dependencies.is_empty();
             let setup = self.run_command(command, &site, network, cancel).await;
             if setup.check.status != CheckStatus::Passed {
                 blocking(move || drop(site)).await;
@@ -75,8 +94,7 @@ impl Runner {
         let sealed = blocking(move || ground.seal(&mut site).map(|()| site)).await;
         Ok(Stand {
             site: sealed.map_err(|error| unready(error.message()))?,
-            tampered,
-            dependencies,
+            edits,
         })
     }
 
@@ -120,12 +138,8 @@ impl Runner {
         }
     }
 
-    /// The check in a new tree, with the tampered files and the changed manifests of `subject`.
-    async fn check_once(
-        &self,
-        subject: Subject,
-        cancel: &CancellationToken,
-    ) -> (Ran, [Vec<String>; 2]) {
+    /// The check in a new tree, and what `subject` has changed besides the product.
+    async fn check_once(&self, subject: Subject, cancel: &CancellationToken) -> (Ran, Edits) {
         let stand = match self.open_stand(subject, cancel).await {
             Ok(stand) => stand,
             Err(ran) => return (*ran, Default::default()),
@@ -133,7 +147,7 @@ impl Runner {
         let command = self.procedure.check.as_deref().unwrap_or_default();
         let ran = self.check_on(&stand, command, cancel).await;
         blocking(move || drop(stand.site)).await;
-        (ran, [stand.tampered, stand.dependencies])
+        (ran, stand.edits)
     }
 
     /// The check on the base. It counts as not run if the fix fails too: then nobody could pass.
@@ -167,7 +181,7 @@ impl Runner {
         self.check_once(Subject::Base, cancel).await.0
     }
 
-    /// The run's own tests are not run: they and the base's may rightly disagree with the hidden ones.
+    /// The run's own tests decide nothing: they and the base's may rightly disagree with the hidden ones.
     pub(super) async fn check_under_hidden_tests(
         &self,
         run: &mut Run,
@@ -183,8 +197,11 @@ impl Runner {
         };
         run.phase = Phase::Checking;
         observer(run);
-        let (ran, [tampered, dependencies]) = self.check_once(Subject::Work(capture), cancel).await;
-        run.protected_changed = some_of(&tampered, MAX_LISTED_FILES);
+        let (ran, edits) = self
+            .check_once(Subject::Work(capture.clone()), cancel)
+            .await;
+        let dependencies = edits.dependencies;
+        run.protected_changed = some_of(&edits.tampered, MAX_LISTED_FILES);
         let may_fetch = self.ground.conditions.insists_on_network();
         if !dependencies.is_empty() && may_fetch {
             let files = some_of(&dependencies, MAX_LISTED_FILES);
@@ -193,6 +210,7 @@ impl Runner {
             run.warnings.push(SuiteFact::NothingFetched);
         }
         run.check = ran.check;
+        run.check.has_hidden_tests = true;
         if run.check.status == CheckStatus::NotRun {
             return;
         }
@@ -205,5 +223,14 @@ impl Runner {
         run.notices
             .extend(ran.blame.into_iter().chain(corrected).chain(notices));
         run.grade = Some(grade);
+        if edits.has_own_tests {
+            let mut own = self
+                .check_once(Subject::AsItIs(capture), cancel)
+                .await
+                .0
+                .check;
+            baseline.correct(&mut own);
+            run.own_check = (own.status != CheckStatus::NotRun).then_some(own);
+        }
     }
 }

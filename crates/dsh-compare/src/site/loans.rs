@@ -9,6 +9,7 @@ use dsh_worktree::{Base, RepoPath, likely_secrets};
 
 use super::cargo::BuildFolders;
 use super::copy::{Copier, Size};
+use super::generated::is_version_stamp;
 use super::python::Pythons;
 use super::{Conditions, Era, Ground, Site};
 use crate::error::Result;
@@ -49,8 +50,8 @@ pub(super) struct Loans {
     secrets: HashSet<PathBuf>,
     pythons: Pythons,
     build_folders: BuildFolders,
-    /// The user has build output or generated files that this base must not get.
-    pub has_withheld: bool,
+    /// The user's build output and generated files, which this base must not get.
+    pub withheld: Vec<RepoPath>,
 }
 
 impl Loans {
@@ -91,9 +92,11 @@ impl Loans {
                     .map(|path| (Kind::Submodule, path.clone())),
             );
         }
-        let count = kinds.len();
-        kinds.retain(|(kind, _)| era == Era::Checkout || *kind == Kind::Dependencies);
-        let has_withheld = kinds.len() < count;
+        let (kinds, withheld): (Vec<_>, Vec<_>) = kinds.into_iter().partition(|(kind, path)| {
+            era == Era::Checkout
+                || *kind == Kind::Dependencies
+                || is_version_stamp(&path.under(checkout))
+        });
 
         let (mut loans, mut secrets) = (
             Vec::new(),
@@ -125,7 +128,7 @@ impl Loans {
             build_folders: BuildFolders::find(base, conditions),
             loans,
             secrets,
-            has_withheld,
+            withheld: withheld.into_iter().map(|(_, path)| path).collect(),
         })
     }
 

@@ -318,7 +318,10 @@ impl Mining {
             // A user who stops to install something expects these to be tried again.
             is_final = !matches!(
                 reason,
-                Reason::Unusable | Reason::CannotRun | Reason::NeedsDependencies
+                Reason::Unusable
+                    | Reason::CannotRun
+                    | Reason::NeedsDependencies
+                    | Reason::NeedsBuild
             );
         }
         blocking(move || {
@@ -386,6 +389,9 @@ impl Mining {
         }
         if let count @ 1.. = lost_to(Reason::NeedsDependencies) {
             warnings.push(SuiteFact::OldDependencies { count }.into());
+        }
+        if let count @ 1.. = lost_to(Reason::NeedsBuild) {
+            warnings.push(SuiteFact::Unbuilt { count }.into());
         }
         let failures = [
             Reason::CannotRun,

@@ -14,7 +14,7 @@ use crate::runner::{Runner, Stand, Subject, end_of_output};
 
 /// With more tests left out than this, the check is as good as broken.
 const MAX_LEFT_OUT: usize = 20;
-/// A check that takes this many times as long as a commit's own tests is run once.
+/// If a check takes this many times as long as a commit's own tests, those stand in for it on the base.
 const SLOW_CHECK_FACTOR: u64 = 2;
 
 /// What was seen of a valid task.
@@ -68,6 +68,8 @@ pub(super) struct Prover<'a> {
     check: &'a str,
     cancel: &'a CancellationToken,
     stands: [Option<Stand>; 3],
+    /// The generated file that the last check of the fix could not find.
+    missed_file: Option<String>,
 }
 
 impl<'a> Prover<'a> {
@@ -77,21 +79,30 @@ impl<'a> Prover<'a> {
             check,
             cancel,
             stands: Default::default(),
+            missed_file: None,
         }
     }
 
     /// Proves a commit with as few whole checks as can be.
     pub async fn mine(mut self, hints: Hints) -> Verdict {
         let verdict = self.try_commit(hints).await;
-        blocking(move || drop(self.stands)).await;
-        verdict
+        self.conclude(verdict).await
     }
 
     /// Proves a task with its check as it is written. Without a fix, only that the base fails.
     pub async fn verify(mut self) -> Verdict {
         let verdict = self.try_task().await;
+        self.conclude(verdict).await
+    }
+
+    async fn conclude(self, verdict: Verdict) -> Verdict {
         blocking(move || drop(self.stands)).await;
-        verdict
+        verdict.map_err(|rejection| match (rejection.reason, self.missed_file) {
+            (Reason::NeedsDependencies | Reason::CannotRun | Reason::FixFails, Some(file)) => {
+                Rejection::new(Reason::NeedsBuild, Message::verbatim(file))
+            }
+            _ => rejection,
+        })
     }
 
     async fn try_task(&mut self) -> Verdict {
@@ -127,26 +138,22 @@ impl<'a> Prover<'a> {
         if fixed.status != CheckStatus::Passed {
             return self.avoid_old_failures(&fixed, &hints).await;
         }
-        let repeated =
-            if quick != self.check && self.can_repeat_alone(quick, &first, &fixed).await? {
-                quick
-            } else {
-                if quick != self.check {
-                    first = self.fail_on_base(self.check, Reason::PassesOnBase).await?;
-                }
-                self.repeat_fix(self.check, &fixed).await?;
-                self.check
-            };
-        self.repeat_base(repeated).await?;
+        if quick != self.check && !self.can_stand_in(quick, &first, &fixed).await? {
+            quick = self.check;
+            first = self.fail_on_base(quick, Reason::PassesOnBase).await?;
+        }
+        // Always the whole check: any flaky test in it would fail runs that are right.
+        self.repeat_fix(self.check, &fixed).await?;
+        self.repeat_base(quick).await?;
         Ok(Proof {
             check: None,
             failure: first.output,
         })
     }
 
-    /// Repeats the commit's own tests on the fix, if the whole check is much slower and is seen to
-    /// include them. `failed` is their run on the base, and `whole` the check's on the fix.
-    async fn can_repeat_alone(
+    /// Whether a failure of the commit's own tests shows that of the check, which is much slower and
+    /// is seen to include them. `failed` is their run on the base, and `whole` the check's on the fix.
+    async fn can_stand_in(
         &mut self,
         quick: &str,
         failed: &Check,
@@ -160,17 +167,8 @@ impl<'a> Prover<'a> {
         if !is_slow || !failed.failing.iter().any(is_included) {
             return Ok(false);
         }
-        let mut failures = Vec::new();
-        for _ in 1..REPEATS {
-            let again = self.run(Side::Fix, quick).await?;
-            failures.extend((again.status != CheckStatus::Passed).then_some(again));
-        }
-        match failures.first() {
-            None => Ok(true),
-            // They cannot run without the others.
-            Some(_) if failures.len() == REPEATS - 1 => Ok(false),
-            Some(failure) => Err(Rejection::of(Reason::Flaky, failure)),
-        }
+        // They may be unable to run without the others.
+        Ok(self.run(Side::Fix, quick).await?.status == CheckStatus::Passed)
     }
 
     /// Proves the commit with a narrower check, if all that its fix fails had failed before it too.
@@ -280,6 +278,10 @@ impl<'a> Prover<'a> {
             empty => empty.insert(open(runner, side, cancel).await?),
         };
         let ran = runner.check_on(stand, command, cancel).await;
+        if matches!(side, Side::Fix) {
+            let missed = runner.ground().missed_file(&ran.check.output);
+            self.missed_file = missed.map(ToString::to_string);
+        }
         let is_blocked = ran.blame.is_some() && ran.check.tests.is_none();
         match ran.check.status {
             CheckStatus::TimedOut => Err(Rejection::of(Reason::TimedOut, &ran.check)),

@@ -132,11 +132,11 @@ impl Draft {
 fn gather(message: &str, merged: &[&str], logs: &[Edited]) -> (String, Vec<String>) {
     let (mut parts, mut origins) = (Vec::<String>::new(), Vec::new());
     let mut add = |part: String, origin: &str| {
-        if part.is_empty() || parts.iter().any(|known| known.contains(&part)) {
+        if part.is_empty() || parts.iter().any(|known| says_all_of(known, &part)) {
             return;
         }
         // A pull request's title is often the first line of its only commit.
-        parts.retain(|known| !part.contains(known));
+        parts.retain(|known| !says_all_of(&part, known));
         parts.push(part);
         if !origins.iter().any(|known| known == origin) {
             origins.push(origin.to_owned());
@@ -150,6 +150,12 @@ fn gather(message: &str, merged: &[&str], logs: &[Edited]) -> (String, Vec<Strin
         add(news(log), "changelog");
     }
     (parts.join("\n\n"), origins)
+}
+
+/// Whether `text` has the words of `part`, however they are marked up.
+fn says_all_of(text: &str, part: &str) -> bool {
+    let bare = |it: &str| pattern!(r"[\s`*.]+").replace_all(it, "").to_lowercase();
+    bare(text).contains(&bare(part))
 }
 
 /// A message without what git and forges have put in it.
@@ -166,7 +172,10 @@ fn tidy(message: &str) -> String {
     let lines = message
         .lines()
         .map(|line| number.replace_all(line.trim_end(), ""));
-    let lines: Vec<_> = lines.filter(|line| !machinery.is_match(line)).collect();
+    let mut lines: Vec<_> = lines.filter(|line| !machinery.is_match(line)).collect();
+    // A squashed branch lists its commits, of which one often has the title.
+    let title = lines.first().map(|title| format!("* {title}"));
+    lines.retain(|line| title.as_deref() != Some(line));
     pattern!(r"\n{3,}")
         .replace_all(lines.join("\n").trim(), "\n\n")
         .into_owned()
@@ -175,7 +184,7 @@ fn tidy(message: &str) -> String {
 /// A step on a branch that says nothing about what the branch is for.
 fn is_chore(message: &str) -> bool {
     let chore = pattern!(
-        r"(?i)^(fixup!|squash!|\[pre-commit)|^.{0,30}\b(typos?|lint(ing)?|ruff|flake8|mypy|clippy|eslint|formatting|review(er)?s?|feedback|change ?log|changes\.\w+|rebase|nits?|whitespace)\b.{0,45}$"
+        r"(?i)^(fixup!|squash!|\[pre-commit|(ci|gha|style)(\(.*\))?: )|^.{0,30}\b(typos?|lint(ing)?|ruff|flake8|mypy|clippy|eslint|formatting|review(er)?s?|feedback|change ?log|changes\.\w+|rebase|nits?|whitespace)\b.{0,45}$"
     );
     chore.is_match(message) || !message.contains('\n') && content_words(message) == 0
 }
@@ -198,8 +207,8 @@ fn news(log: &Edited) -> String {
         return String::new();
     }
     // Sphinx's roles, such as `:func:`, mean nothing outside the manual.
-    pattern!(r"(:[a-z]+:|\{[a-z]+\})`~?")
-        .replace_all(&lines.join("\n"), "`")
+    pattern!(r"(?:(?::[a-z]+)+:|\{[a-z]+\})`~?([^`]*?)(?: <[\w.]+>)?`")
+        .replace_all(&lines.join("\n"), "`$1`")
         .into_owned()
 }
 
@@ -288,6 +297,30 @@ mod tests {
         assert_eq!(
             tidy("Merge adjacent ranges in `union`\n\nFixes #3"),
             "Merge adjacent ranges in `union`"
+        );
+    }
+
+    #[test]
+    fn nothing_is_said_twice_or_in_a_manuals_markup() {
+        let entry =
+            "Let :py:meth:`Cart.add <shop.Cart.add>` and :func:`~shop.total` take ``None``.\n";
+        let merged = [
+            "Raise KeyError for lost items.",
+            "GHA: Require setuptools>60",
+        ];
+        let (words, origins) = gather(
+            "Raise `KeyError` for lost items",
+            &merged,
+            &[edited("CHANGES.rst", "", entry)],
+        );
+        assert_eq!(
+            words,
+            "Raise `KeyError` for lost items\n\nLet `Cart.add` and `shop.total` take ``None``."
+        );
+        assert_eq!(origins, ["commit message", "changelog"]);
+        assert_eq!(
+            tidy("Add Clone (#7)\n\n* Add Clone\n\nIt copies.\n\n* Detach it"),
+            "Add Clone\n\nIt copies.\n\n* Detach it"
         );
     }
 

@@ -253,6 +253,10 @@ pub struct Check {
     /// How many of the failures are no tests of their own, such as a failed teardown or subtest.
     #[serde(default)]
     pub extra_failures: u64,
+    /// It ran a task's hidden tests in place of the base's.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[cfg_attr(feature = "ts", ts(skip))]
+    pub has_hidden_tests: bool,
 }
 
 /// What a test runner counted.

@@ -120,7 +120,11 @@ impl Terminal {
         let tests = |run: &Run| self.tests(&run.check);
         if runs.iter().any(|run| run.own_check.is_some()) {
             let own = |run: &Run| self.tests(run.own_check.as_ref()?);
-            rows.push(row(t.row_base_tests(), runs, tests));
+            let first = match runs.iter().any(|run| run.check.has_hidden_tests) {
+                true => t.row_hidden_tests(),
+                false => t.row_base_tests(),
+            };
+            rows.push(row(first, runs, tests));
             rows.push(row(t.row_own_tests(), runs, own));
         } else if runs.iter().any(|run| run.check.tests.is_some()) {
             rows.push(row(t.row_tests(), runs, tests));

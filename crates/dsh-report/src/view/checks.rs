@@ -84,10 +84,14 @@ pub fn failing(check: &Check, most: usize, t: Language) -> Option<String> {
 
 /// A run's checks, each with a name if there are two.
 pub fn named(run: &Run, t: Language) -> Vec<(Option<&'static str>, &Check)> {
+    let first = match run.check.has_hidden_tests {
+        true => t.labels().with_hidden_tests,
+        false => t.labels().with_base_tests,
+    };
     match &run.own_check {
         None => vec![(None, &run.check)],
         Some(own) => vec![
-            (Some(t.labels().with_base_tests), &run.check),
+            (Some(first), &run.check),
             (Some(t.labels().with_own_tests), own),
         ],
     }

@@ -44,6 +44,11 @@ facts! {
         hint terminal "--setup CMD installs each commit's own, such as --setup \"npm ci\"; --since DATE leaves old ones out"
         "a set-up command, such as “npm ci”, installs each commit's own"
         "准备命令（例如“npm ci”）可以为每个提交安装它自己的依赖。";
+    Unbuilt { count: usize }
+        "{count} of the commits need generated files; yours are not lent, since they could hold a fix"
+        "有 {count} 个提交需要生成的文件；你的这些文件可能包含修复，因此不会提供。"
+        hint terminal "--setup CMD builds each commit's own; --copy PATH lends a file that no fix changes"
+        "a set-up command builds each commit's own" "准备命令可以为每个提交生成它自己的文件。";
     CheckNeverPassed { check: String }
         "`{check}` passed on no commit" "`{check}` 在任何提交上都没有通过。"
         hint terminal "`dshx init` shows whether it works on today's files"
@@ -57,6 +62,7 @@ facts! {
     Unusable "its files cannot be checked out apart" "它的文件无法单独检出";
     CannotRun "the check cannot run on it" "检查无法在它上面运行";
     NeedsDependencies "it needs other dependencies than those installed" "它需要与当前安装不同的依赖";
+    NeedsBuild "it needs a generated file that git ignores" "它需要一个被 git 忽略的生成文件";
     TimedOut "the check ran out of time" "检查超时";
     PassesOnBase "the tests pass without the fix" "没有修复，测试也能通过";
     FixFails "the tests fail even with the fix" "即使有修复，测试也不通过";

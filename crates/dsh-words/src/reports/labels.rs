@@ -36,6 +36,7 @@ labels! {
         "以下是 write 和 edit 工具留下的改动，不含通过 shell 做的修改。日志不记录位置，行号仅在每处改动内部计数。";
     check_output "Check output" "检查输出";
     with_base_tests "With the base’s tests" "使用基线的测试";
+    with_hidden_tests "With the hidden tests" "使用隐藏测试";
     with_own_tests "With its own tests" "使用自己的测试";
     untouched_base "The untouched base" "未改动的基线";
     replies "Replies" "回复";

@@ -34,6 +34,7 @@ sentences! {
     row_rank() "rank" "排名";
     row_tests() "tests" "测试";
     row_base_tests() "base's tests" "基线的测试";
+    row_hidden_tests() "hidden tests" "隐藏测试";
     row_own_tests() "own tests" "自己的测试";
     row_decode_rate() "decode rate" "解码速度";
     place_tied(rank) "{rank} (tie)" "{rank}（并列）";

@@ -104,6 +104,57 @@ fn each_side_runs_three_times_and_every_dropped_commit_has_its_reason() {
 }
 
 #[test]
+fn a_version_stamp_is_lent_and_another_generated_file_is_named() {
+    let developer = Developer::of_scripts();
+    let imports = |module| format!("python3 -c 'import shop.{module}' && test -f {module}.src");
+    developer.commit(
+        "Add the shop",
+        &[
+            (".gitignore", "_version.py\n*_pb2.py\n__pycache__\n"),
+            ("shop/__init__.py", ""),
+            ("shop/_version.py", "__version__ = '1.2.dev3'\n"),
+            ("shop/api_pb2.py", "class Cart: pass\n"),
+        ],
+    );
+    for module in ["_version", "api_pb2"] {
+        let source = format!("{module}.src");
+        developer.commit(module, &[(&source, ""), ("tests/a.sh", &imports(module))]);
+    }
+
+    let ran = developer.mine(&[]).exits(0);
+
+    let mined = ran.notes("1 of the commits need generated files").json();
+    assert_eq!(mined["tasks"].as_array().unwrap().len(), 1);
+    let dropped = &mined["dropped"][0];
+    assert_eq!(
+        [&dropped["reason"], &dropped["detail"]],
+        ["needs_build", "shop/api_pb2.py"]
+    );
+}
+
+#[test]
+fn data_that_only_tests_read_is_hidden_with_them() {
+    let developer = Developer::of_scripts();
+    let test = "test -f a.src && test -f scripts/sites.json";
+    developer.commit(
+        "Take more sites",
+        &[
+            ("a.src", ""),
+            ("scripts/sites.json", "[]"),
+            ("scripts/other.json", "[]"),
+            ("tests/a_test.sh", test),
+        ],
+    );
+
+    let mined = developer.mine(&[]).exits(0).json();
+
+    assert_eq!(
+        mined["tasks"][0]["hidden"],
+        json!(["scripts/sites.json", "tests/a_test.sh"])
+    );
+}
+
+#[test]
 fn a_stopped_mining_goes_on_where_it_was() {
     let mut developer = Developer::of_scripts();
     let notes = notes_folder(&developer.home, &developer.repo);
@@ -324,7 +375,7 @@ fn verify_names_what_is_wrong_with_each_task_of_any_suite() {
 }
 
 #[test]
-fn a_slow_check_runs_once_and_a_test_of_a_lost_package_is_not_left_out() {
+fn a_slow_check_runs_only_with_the_fix_and_a_test_of_a_lost_package_is_not_left_out() {
     let slow = "import os, time\n\ndef test_slow():\n    open(os.environ['NOTES'] + '/whole', 'a').write('x')\n    time.sleep(8)\n";
     let old = "import long_gone\n";
     let files = [
@@ -359,5 +410,5 @@ fn a_slow_check_runs_once_and_a_test_of_a_lost_package_is_not_left_out() {
         json!(["no_code", "needs_dependencies", "no_parent"])
     );
     let runs = ["whole", "own"].map(|name| fs::read_to_string(notes.join(name)).unwrap());
-    assert_eq!(runs, ["x", "122211"]);
+    assert_eq!(runs, ["xxx", "1222211"]);
 }

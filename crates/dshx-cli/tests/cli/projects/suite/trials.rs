@@ -60,8 +60,18 @@ fn another_correct_fix_passes_and_no_cheat_does() {
     let trial = developer.trial([&honest, settings], &[]).exits(0).json();
     assert_eq!(statuses(&trial), json!(["passed", "failed"]));
     assert_eq!(trial["summary"]["check"]["baseline"]["passes"], 1);
+    assert_eq!(
+        trial["pairs"][0]["baseline"]["own_check"]["failing"],
+        json!([
+            "tests/test_cart.py::test_one",
+            "tests/test_mine.py::test_mine"
+        ])
+    );
     assert_eq!(trial["pairs"][0]["baseline"]["reply"], OLD_TEST.trim_end());
     assert_eq!(trial["design"]["tasks"][0]["fix"], task["fix"]);
+    developer
+        .dshx(&["show", "last", "1:baseline"])
+        .prints("│ hidden tests ┆ 2 passed");
 
     let skips = "cmd:printf 'import importlib\\ntotal = sum\\ndef count(_):\\n    importlib.import_module(\"py\" + \"test\").skip()\\n' > src/cart/__init__.py";
     let exits =
