@@ -3,9 +3,12 @@
 //! A test that is tied to its author would fail any rival, however right. So the tests that read
 //! the source, call their author's own names or expect its wording are left out, and the rest of
 //! their files still runs. What the text does not give away, the errors of a run do.
+//!
+//! A name that the request asks for is nobody's own: a rival without it has not done the task.
 
 mod blocks;
 mod errors;
+mod request;
 mod test_file;
 mod ties;
 
@@ -38,9 +41,15 @@ pub struct Work {
     older_scripts: Vec<String>,
     /// What its source defines, its tests use, and the base lacks.
     own_names: BTreeSet<String>,
+    /// What the request asks for by name, its source brings in, and its tests use.
+    asked_names: BTreeSet<String>,
     own_wording: Vec<Wording>,
     /// The names of its new files that the request does not ask for.
     own_files: BTreeSet<String>,
+    /// It changed a file of code that is too large to read.
+    has_unread_code: bool,
+    /// It changed or deleted a file of the base's tests.
+    edits_tests: bool,
 }
 
 /// A changed file of the product, with the base's tests where it holds any.
@@ -74,10 +83,13 @@ impl Work {
         work.older_scripts.sort();
         work.older_scripts.dedup();
 
+        let mut asked_names = request::names_in(request);
         let request = request.to_lowercase();
         let sources = work.sources.values();
         let added: Vec<&str> = sources.flat_map(Source::added_lines).collect();
         let is_used = |name: &String| work.files.iter().any(|file| file.uses(name));
+        let code: Vec<&str> = work.added_code().collect();
+        asked_names.retain(|name| is_used(name) && ties::introduces(&code, name));
         let names = ties::defined_in(&added).into_iter().filter(is_used);
         let names = names.take(MAX_LOOKUPS).filter(|name| !is_in_base(name));
         let wording = Wording::shared_by(&added, work.files.iter().flat_map(TestFile::new_lines));
@@ -89,6 +101,7 @@ impl Work {
         let new_files = new_files.map(|(path, _)| file_name(path).to_owned());
         Self {
             own_names: names.collect(),
+            asked_names,
             own_wording: wording.collect(),
             own_files: new_files
                 .filter(|it| !request.contains(&it.to_lowercase()))
@@ -104,6 +117,7 @@ impl Work {
         let mut after = (!change.is_deleted()).then(|| change.after());
         match role {
             Role::Test => {
+                self.edits_tests |= before.is_some();
                 if let Some(text) = after.and_then(small).filter(|_| ties::is_code(&path)) {
                     let before = before.unwrap_or_default();
                     self.files.push(TestFile::new(&path, &before, text, false));
@@ -123,6 +137,8 @@ impl Work {
             }
             Role::Source | Role::Manifest(_) | Role::Dependencies => {}
         }
+        let is_large = after.as_ref().is_some_and(|it| it.len() > MAX_TEXT_BYTES);
+        self.has_unread_code |= is_large && ties::is_code(&path);
         let [before, after] =
             [before, after].map(|text| text.map(|it| small(it).unwrap_or_default()));
         self.sources.insert(path, Source { before, after });
@@ -152,6 +168,16 @@ impl Work {
             || self.test_paths.iter().any(is_data)
     }
 
+    /// Whether all its tests are in new files, so that a check which runs them counts more tests.
+    pub fn only_adds_test_files(&self) -> bool {
+        !self.edits_tests
+            && self
+                .files
+                .iter()
+                .all(|it| !it.is_inline && it.has_new_test())
+            && !self.files.is_empty()
+    }
+
     /// The base's test scripts in the folders of its new ones. A runner that prints no names shows
     /// what the new ones do on the base only with these emptied.
     pub fn older_scripts(&self) -> &[String] {
@@ -173,6 +199,22 @@ impl Work {
     fn has_text(&self, text: &str) -> bool {
         let mut texts = self.sources.values().flat_map(|it| &it.after);
         texts.any(|source| source.contains(text))
+    }
+
+    /// The lines that it added to the product, without documents and comments.
+    fn added_code(&self) -> impl Iterator<Item = &str> {
+        let code = self
+            .sources
+            .iter()
+            .filter(|(path, _)| !ties::is_prose(path));
+        code.flat_map(|(_, source)| source.added_lines())
+            .filter(|line| !ties::is_comment(line))
+    }
+
+    /// Whether it may have added `name`, in whichever place or form.
+    fn may_add(&self, name: &str) -> bool {
+        let mut words = self.added_code().flat_map(ties::words);
+        self.has_unread_code || words.any(|word| word == name)
     }
 
     fn has_file(&self, is_it: impl Fn(&str) -> bool) -> bool {
@@ -224,6 +266,19 @@ impl Tests<'_> {
             &names_file,
         );
         self
+    }
+
+    /// Those that use what the request asks for by name, and `rival` has nowhere. Where the base
+    /// has the word too, it takes the `output` of a run on `rival` to show that.
+    pub fn unmet_by(&self, rival: &Work, output: &str) -> Vec<String> {
+        let (author, absent) = (self.author, errors::absent_names(output));
+        let mut names = author.asked_names.clone();
+        names.retain(|name| {
+            (author.own_names.contains(name) || absent.contains(name)) && !rival.may_add(name)
+        });
+        let mut rest = self.clone();
+        rest.leave_out(names, &BTreeSet::new(), &|_| false);
+        rest.left_out.split_off(self.left_out.len())
     }
 
     /// Leaves out those that a run's `output` shows to need their author's code. `None` if it

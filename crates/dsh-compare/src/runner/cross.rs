@@ -155,16 +155,16 @@ impl Row<'_> {
             if check.status == CheckStatus::Failed && !self.fails_anew(&check) {
                 on_base.status = CheckStatus::Passed;
             }
+            if self.passes_them_over(&check) {
+                on_base.status = CheckStatus::NotRun;
+            }
             // Where the base failed already, they may have added to a test that fails there.
             if matches!(check.status, CheckStatus::Passed | CheckStatus::NotRun) {
                 return vec![on_base];
             }
         }
         for rival in tied.iter().filter(|it| it.label != self.author.label) {
-            cells.push(
-                self.on_rival(rival, tests.clone().for_rival(&rival.work))
-                    .await,
-            );
+            cells.push(self.on_rival(rival, &tests).await);
         }
         if cells.iter().any(CrossCheck::counts_against) && !on_base.counts_against() {
             on_base.status = CheckStatus::Failed;
@@ -173,12 +173,21 @@ impl Row<'_> {
         cells
     }
 
-    async fn on_rival(&mut self, rival: &Target, mut tests: Tests<'_>) -> CrossCheck {
+    async fn on_rival(&mut self, rival: &Target, all: &Tests<'_>) -> CrossCheck {
+        if let Some(unmet) = self.unmet(rival, all, "") {
+            return unmet;
+        }
+        let mut tests = all.clone().for_rival(&rival.work);
         for _ in 0..=MAX_RERUNS {
             if tests.is_empty() {
                 break;
             }
             let check = self.run_on(rival, &tests).await;
+            if has_failed(&check)
+                && let Some(unmet) = self.unmet(rival, &tests, &check.output)
+            {
+                return unmet;
+            }
             let fewer = match check.status {
                 CheckStatus::Failed => tests.without_unloadable(&check.output, &rival.work),
                 _ => None,
@@ -197,6 +206,24 @@ impl Row<'_> {
             }
         }
         self.cell(rival, &tests)
+    }
+
+    /// The cell of a rival that lacks something which the request names and the tests use.
+    fn unmet(&self, rival: &Target, tests: &Tests<'_>, output: &str) -> Option<CrossCheck> {
+        let failing = self.masked(&tests.unmet_by(&rival.work, output));
+        (!failing.is_empty()).then(|| CrossCheck {
+            status: CheckStatus::Failed,
+            failing,
+            ..self.cell(rival, tests)
+        })
+    }
+
+    /// Whether the check never gets to the new tests, as when it names other files.
+    fn passes_them_over(&self, on_base: &Check) -> bool {
+        on_base.status == CheckStatus::Passed
+            && on_base.tests.is_some()
+            && on_base.tests == self.baseline.tests
+            && self.author.work.only_adds_test_files()
     }
 
     /// What a run on a rival shows against it, and by which tests.
@@ -334,18 +361,20 @@ impl Row<'_> {
 
     /// A cell in which nothing ran.
     fn cell(&self, target: &Target, tests: &Tests) -> CrossCheck {
-        let redactor = self.runner.redactor();
-        let names = tests
-            .left_out()
-            .iter()
-            .map(|name| text::head(&redactor, name, 120));
         CrossCheck {
             tests_of: self.author.label.clone(),
             on: target.label.clone(),
             status: CheckStatus::NotRun,
             failing: Vec::new(),
-            left_out: listed(names.collect()),
+            left_out: self.masked(tests.left_out()),
         }
+    }
+
+    /// Names from the tests' text, fit to store.
+    fn masked(&self, names: &[String]) -> Vec<String> {
+        let redactor = self.runner.redactor();
+        let names = names.iter().map(|name| text::head(&redactor, name, 120));
+        listed(names.collect())
     }
 }
 

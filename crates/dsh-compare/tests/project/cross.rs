@@ -122,3 +122,57 @@ fn the_source_is_read_in_many_ways_but_running_it_is_fair() {
     let runs = "test('it', () => {\n  spawnSync('node', ['lib/cart.js']);\n  ok(fs.readFileSync('out.txt'));\n});\n";
     assert_eq!(left_out(runs), [""; 0]);
 }
+
+const CART: &str = "src/cart/__init__.py";
+
+#[test]
+fn a_rival_without_the_function_that_the_request_names_fails_its_tests() {
+    let steps = [
+        Add(
+            CART,
+            "def rate():\n    return 2\ndef vat(a):\n    return a * rate()\n",
+        ),
+        Add(
+            "tests/test_cart.py",
+            "from cart import rate, vat\ndef test_rate():\n    assert rate() == 2\ndef test_vat():\n    assert vat(1) == 2\n",
+        ),
+    ];
+    let unmet = |request, rival| {
+        let author = PYTHON.work_for(request, &steps);
+        author.tests().unmet_by(&PYTHON.work(&[rival]), "")
+    };
+    let request = "Add vat(a), at the usual rate";
+
+    for shortcut in [
+        Add("README.md", "Call vat(a).\n"),
+        Add(CART, "# TODO: vat\n"),
+        Add(CART, "def get_vat(a):\n    return a * 2\n"),
+    ] {
+        assert_eq!(unmet(request, shortcut), ["test_vat"]);
+    }
+    let elsewhere = Add("src/cart/tax.py", "def vat(a):\n    return a * 2\n");
+    assert_eq!(unmet(request, elsewhere), [""; 0]);
+    let other_name = Add(CART, "def tax(a):\n    return a * 2\n");
+    assert_eq!(unmet("Add vat, at the usual rate", other_name), [""; 0]);
+}
+
+#[test]
+fn a_run_shows_that_a_parameter_which_the_request_names_is_missing() {
+    let author = PYTHON.work_for(
+        "Give total() a `taxed` option",
+        &[
+            Swap(CART, "b):", "b, taxed=False):"),
+            Add(
+                "tests/test_cart.py",
+                "def test_taxed():\n    assert total(1, 1, taxed=True) == 4\n",
+            ),
+        ],
+    );
+    let unmet = |output| author.tests().unmet_by(&PYTHON.work(&[]), output);
+
+    assert_eq!(
+        unmet("TypeError: total() got an unexpected keyword argument 'taxed'"),
+        ["test_taxed"]
+    );
+    assert_eq!(unmet("TypeError: total() takes 2 arguments"), [""; 0]);
+}

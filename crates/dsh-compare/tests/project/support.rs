@@ -82,6 +82,10 @@ impl Project {
     }
 
     pub fn work(&self, steps: &[Step]) -> Work {
+        self.work_for("Add tax", steps)
+    }
+
+    pub fn work_for(&self, request: &str, steps: &[Step]) -> Work {
         let (base, texts, changed) = self.after(steps);
         let rules = Rules {
             check: self.check,
@@ -93,7 +97,7 @@ impl Project {
             (&base, &Commit::new(texts)),
             &changed,
             &rules,
-            "Add tax",
+            request,
             &is_in_base,
         )
     }

@@ -7,11 +7,23 @@ use crate::project::pattern;
 
 /// The names that a run looked for and did not find, or found with other parameters.
 pub(super) fn missing_names(output: &str) -> BTreeSet<String> {
+    let other_parameters = pattern!(r"(\w+)\(\) (?:takes|missing \d+ required)");
+    let mut names = absent_names(output);
+    names.extend(
+        other_parameters
+            .captures_iter(output)
+            .map(|it| it[1].to_owned()),
+    );
+    names
+}
+
+/// The names that a run looked for and did not find.
+pub(super) fn absent_names(output: &str) -> BTreeSet<String> {
     let python = pattern!(
-        r"cannot import name '(\w+)'|No module named '(?:[\w.]*\.)?(\w+)'|(?:has no|does not have the) attribute '(\w+)'|unexpected keyword argument '(\w+)'|(\w+)\(\) (?:takes|missing \d+ required)|name '(\w+)' is not defined"
+        r"cannot import name '(\w+)'|No module named '(?:[\w.]*\.)?(\w+)'|(?:has no|does not have the) attribute '(\w+)'|unexpected keyword argument '(\w+)'|name '(\w+)' is not defined"
     );
     let others = pattern!(
-        r#"(\w+)\)? is not (?:a function|a constructor|defined)|(?:an export named|Named export) '(\w+)'|(?:Cannot find module|Failed to load url|Failed to resolve import) ['"]?(?:[^'"\s]*/)?([\w-]+)|(\w+): (?:command )?not found|undefined reference to .(\w+)|cannot find (?:function|value|type|macro) `(\w+)`"#
+        r#"(\w+)\)? is not (?:a function|a constructor|defined)|(?:an export named|Named export) '(\w+)'|(?:Cannot find module|Failed to load url|Failed to resolve import) ['"]?(?:[^'"\s]*/)?([\w-]+)|(\w+): (?:command )?not found|undefined reference to .(\w+)|cannot find (?:function|value|type|macro) `(\w+)`|no method named `(\w+)`|(?:: undefined: (?:\w+\.)?|has no field or method )(\w+)|symbol: +(?:method|class|variable) (\w+)"#
     );
     // A wrong result that lacks a method is the fault of the code that returned it.
     let wrong_result =

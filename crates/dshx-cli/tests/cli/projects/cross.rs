@@ -207,3 +207,40 @@ fn scripts_count_where_the_base_fails_already_and_the_flag_leaves_the_tie() {
     assert_eq!((grid(&round), ranks(&round)), (expected, json!([2, 1])));
     assert_eq!((grid(&tied), ranks(&tied)), (json!({}), json!([1, 1])));
 }
+
+#[test]
+fn one_that_lacks_what_was_asked_for_is_behind_and_tests_outside_the_check_did_not_run() {
+    let test = "const test = require('node:test');\nconst shop = require('../shop');\n";
+    let developer = Developer::new(
+        Way::Mounted,
+        &[
+            ("shop.js", "exports.same = (n) => n;\n"),
+            (
+                "test/shop.test.js",
+                &format!("{test}test('same', () => shop.same(1));\n"),
+            ),
+        ],
+    );
+    let right = append("shop.js", "exports.clamp = (n) => Math.min(n, 10);")
+        + &append(
+            "test/clamp.test.js",
+            &format!("{test}test('high', () => {{\n  shop.clamp(11);\n}});"),
+        );
+    let compare = [
+        "compare",
+        "Add clamp(n)",
+        "-a=talk=cmd:echo 'Call clamp(n).' > README.md",
+        &format!("-a=right=cmd:{right}"),
+        "--check=node --test test/shop.test.js",
+        "--json",
+    ];
+
+    let narrow = developer.dshx(&compare).exits(0).json();
+    let recheck = ["recheck", "last", "--check=node --test", "--json"];
+    let round = developer.dshx(&recheck).exits(0).json();
+
+    assert_eq!(grid(&narrow), json!({"right>base": "not_run"}));
+    let expected = json!({"right>base": "failed", "right>talk": "failed"});
+    assert_eq!((grid(&round), ranks(&round)), (expected, json!([2, 1])));
+    assert_eq!(round["cross_checks"][1]["failing"], json!(["high"]));
+}
