@@ -52,7 +52,7 @@ impl Archive {
     /// Makes `last` mean the newest record of the repository that holds `folder`, if it has one.
     pub fn near(self, folder: &Path) -> Self {
         Self {
-            store: self.store.near(folder),
+            store: self.store.clone().near(&self.in_checkout(folder)),
             ..self
         }
     }

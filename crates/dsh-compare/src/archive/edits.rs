@@ -22,7 +22,7 @@ const LITTER_FOLDERS: [&str; 5] = [
     ".ruff_cache",
     "node_modules",
 ];
-const LITTER_ENDINGS: [&str; 4] = [".pyc", ".swp", ".swo", ".DS_Store"];
+const LITTER_ENDINGS: [&str; 5] = [".pyc", ".swp", ".swo", ".DS_Store", ".coverage"];
 
 /// A kept tree, held against the capture that it last had.
 pub(super) struct Look {
@@ -59,6 +59,27 @@ impl Archive {
         Ok(root.to_owned())
     }
 
+    /// The same place in the user's checkout, if `folder` is in a candidate's open folder; else `folder`.
+    pub fn in_checkout(&self, folder: &Path) -> PathBuf {
+        let left = pool(&self.home).left().unwrap_or_default();
+        let mut places = left.iter().filter_map(|tree| {
+            let root = dunce::canonicalize(tree.root()).ok()?;
+            let inside = folder.strip_prefix(&root).ok()?;
+            // Rounds that were begun in the folder make it a project of its own.
+            let has_records = !self.store.newest_of(&root, 1).ok()?.is_empty();
+            let entry = self.store.find(tree.id()).ok().filter(|_| !has_records)?;
+            let place = Path::new(entry.project()?).join(inside);
+            Some(
+                place
+                    .ancestors()
+                    .find(|it| it.is_dir())?
+                    .components()
+                    .collect(),
+            )
+        });
+        places.next().unwrap_or_else(|| folder.to_owned())
+    }
+
     /// `None` if the run has no kept tree, or one that lacks what a second capture needs.
     pub(super) fn look(&self, entry: &Entry, run: &Run) -> Result<Option<Look>> {
         let Some(root) = run.tree.as_deref().map(Path::new).filter(|it| it.is_dir()) else {
@@ -71,12 +92,17 @@ impl Archive {
         let known = tree_capture(run).map(commit_id).transpose()?;
         let base = super::trees::base_of(entry, &tree)?;
         let mut edits = tree.edits(&base, known.as_ref())?;
+        edits.left_out.retain(|path| !is_litter_file(path));
         if let (Some(known), Some(edited), Ok(round)) =
             (&known, &edits.commit, entry.load::<Round>())
         {
             let had = base.repository().files(known)?;
-            let tidy =
-                workspace(&round)?.part_of(edited, |path| had.has(path) || !is_litter(path))?;
+            // What the user adds to make the folder run, such as a `.env`, is no part of the work.
+            let is_secret = |path: &RepoPath| !had.has(path) && tree.is_likely_secret(path);
+            let changed = base.repository().files(edited)?.changed_from(&had);
+            edits.left_out.extend(changed.into_iter().filter(is_secret));
+            let is_work = |path: &RepoPath| had.has(path) || !(is_litter(path) || is_secret(path));
+            let tidy = workspace(&round)?.part_of(edited, is_work)?;
             edits.commit = (!base.repository().has_same_files(known, &tidy)?).then_some(tidy);
         }
         Ok(Some(Look {
@@ -123,9 +149,13 @@ fn is_behind(run: &Run) -> bool {
 }
 
 fn is_litter(path: &RepoPath) -> bool {
+    let is_litter_folder = |part: &str| LITTER_FOLDERS.contains(&part);
+    is_litter_file(path) || path.to_string().split('/').any(is_litter_folder)
+}
+
+fn is_litter_file(path: &RepoPath) -> bool {
     let path = path.to_string();
-    path.split('/').any(|part| LITTER_FOLDERS.contains(&part))
-        || LITTER_ENDINGS.iter().any(|ending| path.ends_with(ending))
+    LITTER_ENDINGS.iter().any(|ending| path.ends_with(ending))
 }
 
 fn exchange(lock: &Lock, round: &mut Round, index: usize, look: Look) -> Result<()> {

@@ -88,8 +88,8 @@ facts! {
         "it includes your edits in its kept tree, which no check has seen: {files}"
         "它包含你在保留的工作树中所做的改动，这些改动未经检查：{files}";
     EditsLeftOut { files: Items }
-        "these edits in its kept tree are left out, as no commit can hold them: {files}"
-        "保留的工作树中的这些改动无法提交，因此未包含在内：{files}";
+        "these edits in its kept tree are left out, as git would ignore them or they look like secrets: {files}"
+        "保留的工作树中的这些改动会被 git 忽略或疑似密钥，因此未包含在内：{files}";
     TreeLeftOut { path: String }
         "files in its kept tree have changed since the round, and are left out: {path}"
         "保留的工作树中的文件在对比之后又有改动，未包含在内：{path}";

@@ -224,6 +224,11 @@ impl LeftTree {
         })
     }
 
+    /// Whether a file of it looks like a secret, by its name or by how it starts.
+    pub fn is_likely_secret(&self, path: &RepoPath) -> bool {
+        crate::exclusions::is_likely_secret(&self.root(), path)
+    }
+
     /// Turns its files from those of the commit `from` into those of `to`. Other files stay.
     pub fn update(&self, base: &Base, from: &CommitId, to: &CommitId) -> Result<()> {
         let (mut tree, _lock) = self.reopen(base)?;

@@ -47,12 +47,11 @@ pub fn run(context: &Context, args: Args) -> Result<Exit> {
     // As in git, each -m is a paragraph.
     options.message = (!args.message.is_empty()).then(|| args.message.join("\n\n"));
     options.paths = args.paths;
-    options.paths_from = current_folder().ok();
+    let archive = context.archive();
+    options.paths_from = current_folder().ok().map(|it| archive.in_checkout(&it));
     options.step_only = args.step_only;
     options.allow_secrets = args.allow_secrets;
-    let (round, is_new) = context
-        .archive()
-        .adopt_with(&args.id, &args.label, &options)?;
+    let (round, is_new) = archive.adopt_with(&args.id, &args.label, &options)?;
 
     let label = args.label.split('@').next().unwrap_or_default();
     let is_it = |adoption: &&Adoption| adoption.label.eq_ignore_ascii_case(label);

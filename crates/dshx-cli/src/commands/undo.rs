@@ -13,7 +13,8 @@ pub struct Args {}
 pub fn run(context: &Context, _: Args) -> Result<Exit> {
     // An undo is short, and better finished than broken off.
     cancel_on_signal()?;
-    let undone = context.archive().undo_last(&current_folder()?)?;
+    let archive = context.archive();
+    let undone = archive.undo_last(&archive.in_checkout(&current_folder()?))?;
     context.emit(&undone, || {
         let mut text = summary(&undone) + "\nThe round's candidates can still be adopted.";
         if !undone.uncommitted.is_empty() {

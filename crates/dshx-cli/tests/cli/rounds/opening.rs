@@ -56,3 +56,22 @@ fn edits_reach_the_next_turn_and_outlive_clean() {
     let files = ["answer.txt", "mine.txt", "seen.txt", "last.txt"].map(|it| user.repo.read(it));
     assert_eq!(files, ["42\n", "mine\n", "mine\n", "last\n"]);
 }
+
+#[test]
+fn commands_in_the_folder_mean_the_checkout_and_a_secret_added_there_stays_out() {
+    let user = User::new();
+    user.round();
+    let (base, folder) = (user.repo.head(), open(&user, "a"));
+    for name in [".env.local", ".coverage", "mine.txt"] {
+        fs::write(folder.join(name), "mine\n").unwrap();
+    }
+    let there = |args: &[&str]| crate::support::dshx(&user.home, &folder, args).exits(0);
+
+    assert_eq!(each(&there(&["list", "--json"]).json(), "/kind"), ["round"]);
+    there(&["adopt", "last", "a"]).prints("look like secrets: .env.local\n");
+
+    let changed = user.repo.git(["diff", "--name-only", &base]);
+    assert_eq!(Vec::from_iter(changed.lines()), ["answer.txt", "mine.txt"]);
+    there(&["undo"]);
+    assert_eq!(user.repo.head(), base);
+}
