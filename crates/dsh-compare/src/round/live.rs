@@ -296,7 +296,9 @@ impl RunningRound {
                 .round
                 .send_if_modified(|it| std::mem::take(&mut it.is_cross_testing));
         }
-        let is_due = round.current_opinion().is_none() && !self.cancel.is_cancelled();
+        // One that failed gave no order, and gets another try.
+        let lacks_order = round.current_opinion().is_none_or(|it| it.order.is_empty());
+        let is_due = lacks_order && !self.cancel.is_cancelled();
         if let Some(judge) = self.judge.take().filter(|_| is_due) {
             round.warnings.retain(|warning| {
                 use RoundFact::{JudgeNotAsked, JudgeNote, NoTieToJudge};

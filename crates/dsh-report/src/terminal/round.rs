@@ -4,7 +4,7 @@ use super::run::row;
 use super::{Terminal, name, quoted, short};
 use crate::view::checks::exposures;
 use crate::view::ranking::{Conclusion, Ranking};
-use dsh_evidence::record::{Round, Run, SharedConfinement, State};
+use dsh_evidence::record::{Outcome, Round, Run, SharedConfinement, State};
 use dsh_evidence::text::one_line;
 
 const LISTED_FILES: usize = 6;
@@ -98,6 +98,9 @@ impl Terminal {
 
     fn conclusion(self, round: &Round) -> String {
         let (t, id, ranking) = (self.t, &round.header.id, Ranking::of(round));
+        let only_replied = round
+            .leader()
+            .is_some_and(|run| run.changes.files == 0 && run.outcome == Some(Outcome::Completed));
         let result = match ranking.conclusion {
             Conclusion::Running => {
                 return format!(
@@ -106,6 +109,7 @@ impl Terminal {
                     self.adoption(round)
                 );
             }
+            Conclusion::Passed if only_replied => t.leader_unchanged(),
             Conclusion::Passed => t.leader_passed(),
             Conclusion::Unchecked => t.leader_unchecked(),
             _ => t.leader_unclean(),
@@ -116,6 +120,9 @@ impl Terminal {
             (_, []) => {
                 let label = round.candidates.first().map_or("LABEL", |run| &run.label);
                 format!("{}\n  dshx show {id} {label}", t.for_details())
+            }
+            (_, [label, ..]) if only_replied => {
+                format!("  dshx show {id} {label}\n  dshx revise {id} {label} PROMPT")
             }
             (_, [label]) => format!("  dshx diff {id} {label}\n  dshx adopt {id} {label}"),
             (_, [first, second, ..]) => {

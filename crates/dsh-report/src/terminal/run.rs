@@ -53,6 +53,7 @@ impl Terminal {
     pub fn activity(self, run: &Run, has_check: bool) -> String {
         let t = self.t;
         let last_call = run.timeline.iter().rfind(|it| it.kind == SpanKind::Tool);
+        let last_call = last_call.filter(|call| call.start_ms >= earlier_turns_ms(run));
         match (run.phase, last_call) {
             (Phase::Running, Some(call)) => {
                 one_line(&format!("{} {}", call.name, call.arguments), 100)
@@ -78,7 +79,9 @@ impl Terminal {
     pub fn usage_so_far(self, run: &Run, now_ms: u64) -> String {
         let (t, figures) = (self.t, Figures::of(&run.metrics));
         let time = match (run.phase, run.started_ms) {
-            (Phase::Running, Some(started)) => Some(text::duration(now_ms.saturating_sub(started))),
+            (Phase::Running, Some(started)) => Some(text::duration(
+                earlier_turns_ms(run) + now_ms.saturating_sub(started),
+            )),
             _ => figures.time,
         };
         let parts = [
@@ -228,5 +231,36 @@ impl Terminal {
             format!("{:>7}  {call}\n", text::duration(span.start_ms))
         });
         lines.collect()
+    }
+}
+
+/// The time of the turns before the newest.
+fn earlier_turns_ms(run: &Run) -> u64 {
+    let earlier = run.turns.iter().rev().skip(1);
+    earlier.filter_map(|turn| turn.metrics.wall_ms).sum()
+}
+
+#[cfg(test)]
+mod tests {
+    use dsh_evidence::record::Turn;
+
+    use super::*;
+
+    #[test]
+    fn a_follow_ups_time_goes_on_from_the_turns_before() {
+        let mut run = Run {
+            phase: Phase::Running,
+            started_ms: Some(1_000),
+            turns: vec![Turn::default(); 2],
+            ..Run::default()
+        };
+        run.turns[0].metrics.wall_ms = Some(8_000);
+
+        assert_eq!(
+            Terminal::new(crate::Language::default(), None)
+                .usage_so_far(&run, 4_000)
+                .trim(),
+            "11.0s"
+        );
     }
 }

@@ -19,6 +19,7 @@ sentences! {
         "Opinion of the judge {judge}, not a measurement: {order}"
         "评审 {judge} 的意见，不是测量结果：{order}";
     leader_passed() " and passed the check" "，并通过了检查";
+    leader_unchanged() " and passed the check without changing a file" "，没有改动任何文件就通过了检查";
     leader_unchecked() " and completed, but no --check tested the work" "，并完成了任务，但没有 --check 检验其结果";
     leader_unclean()
         ", but without a clean pass: read the changes before you adopt them"
