@@ -110,6 +110,10 @@ impl Archive {
             notes: work.notes.clone(),
         };
         if repository.has_same_files(&repository.parent(&taken.commit)?, &taken.commit)? {
+            if work.run.outcome != Some(Outcome::Completed) && work.run.reply.trim().is_empty() {
+                let label = adoption.label;
+                return Err(Error::refused(RevisionFact::NothingToTake { label }));
+            }
             let is_new = self.keep_reply(&hold, &mut round, &workspace, adoption)?;
             return Ok((round, is_new));
         }

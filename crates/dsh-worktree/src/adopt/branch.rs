@@ -22,10 +22,7 @@ impl Workspace {
         let _lock = self.lock_and_recover()?;
         match tip {
             Some(tip) => self.require_unused_at(name, tip)?,
-            None if self.repository.read_ref(&branch)?.is_some() => {
-                return Err(Error::BranchExists { name: name.into() });
-            }
-            None => {}
+            None => self.require_room_for(name)?,
         }
         let whole = self.start_of(id, work)?;
         let parent = tip.unwrap_or(&whole.committed).clone();
@@ -77,6 +74,21 @@ impl Workspace {
     pub fn require_undoable_on(&self, name: &str, commit: &CommitId) -> Result<()> {
         self.require_unused_at(name, commit)?;
         self.require_unpushed(commit)
+    }
+
+    /// Git cannot have both `fix` and `fix/total`.
+    fn require_room_for(&self, name: &str) -> Result<()> {
+        let list = ["for-each-ref", "--format=%(refname:strip=2)", "refs/heads"];
+        let branches = self.git().call(list).line()?;
+        let holds =
+            |outer: &str, inner: &str| format!("{inner}/").starts_with(&format!("{outer}/"));
+        match branches
+            .lines()
+            .find(|it| holds(it, name) || holds(name, it))
+        {
+            Some(name) => Err(Error::BranchExists { name: name.into() }),
+            None => Ok(()),
+        }
     }
 
     fn require_unused_at(&self, name: &str, tip: &CommitId) -> Result<()> {

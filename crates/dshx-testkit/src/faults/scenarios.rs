@@ -62,14 +62,13 @@ pub(super) fn round(world: &mut World, fault: Fault) -> bool {
             assert!(is_pinned || run["outcome"] != "completed", "{run}");
         }
         for label in pinned.lines() {
-            world.dshx(&["adopt", id, label]);
             let changed = format!("git diff --name-only {base} refs/dshx/{id}/captures/{label}");
             if world.sh(&changed).is_empty() {
-                // Killed before it changed anything, so there is nothing to commit.
-                world.expect_state(&before);
-            } else {
-                world.sh("git diff --quiet HEAD");
+                // Killed before it changed anything, so there is nothing to adopt.
+                continue;
             }
+            world.dshx(&["adopt", id, label]);
+            world.sh("git diff --quiet HEAD");
             world.dshx(&["undo"]);
             world.expect_state(&before);
         }

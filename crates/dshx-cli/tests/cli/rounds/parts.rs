@@ -184,6 +184,32 @@ fn a_reply_is_kept_for_the_next_round_without_a_commit() {
 }
 
 #[test]
+fn a_candidate_that_failed_without_changes_or_a_reply_is_not_adopted() {
+    let user = User::new();
+    user.compare(&["cmd:exit 1"], &[]).exits(3);
+
+    user.dshx(&["adopt", "last", "a"])
+        .exits(1)
+        .notes("changed no file");
+
+    assert_eq!(user.states(), ["finished"]);
+}
+
+#[test]
+fn a_new_branch_names_the_one_that_is_in_its_way() {
+    let (user, _) = user_with_round();
+    user.repo.git(["branch", "fix/total"]);
+
+    for name in ["fix", "fix/total", "fix/total/a"] {
+        user.dshx(&["adopt", "last", "a", "--branch", name])
+            .exits(1)
+            .notes("the branch fix/total exists already");
+    }
+    user.dshx(&["adopt", "last", "a", "--branch", "fix/tot"])
+        .exits(0);
+}
+
+#[test]
 fn a_commit_that_was_reset_away_is_not_listed_as_adopted() {
     let (user, base) = user_with_round();
     user.dshx(&["adopt", "last", "a"]).exits(0);
