@@ -6,7 +6,7 @@ use dsh_agent::Route;
 use dsh_evidence::settings::TimeLimit;
 use serde::{Deserialize, Serialize};
 
-use super::settings::READING_TOOLS;
+use super::settings::{EDITING_TOOLS, READING_TOOLS, RESEARCH_TOOLS};
 use super::{
     AdvisorSettings, Caller, Coverage, Mode, ModeOverrides, Profile, ToolPolicy, Trigger, Wait,
 };
@@ -24,7 +24,6 @@ const NEVER_GRANTED: [&str; 8] = [
 ];
 const NEVER_GRANTED_PREFIXES: [&str; 5] =
     ["subagent", "schedule_", "consult_", "advisor_", "cordis_"];
-const RESEARCH_TOOLS: [&str; 2] = ["web_search", "web_fetch"];
 
 /// What the user has changed for one session and its subagents. What is unset inherits.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -243,32 +242,24 @@ impl Rules {
             || NEVER_GRANTED_PREFIXES
                 .iter()
                 .any(|prefix| tool.starts_with(prefix))
-            || self
-                .settings
-                .blocked_tools
-                .iter()
-                .any(|blocked| blocked == tool)
+            || is_listed(&self.settings.blocked_tools, tool)
     }
 
     pub fn only_reads(&self, tool: &str) -> bool {
         READING_TOOLS.contains(&tool)
             || RESEARCH_TOOLS.contains(&tool)
-            || self
-                .settings
-                .read_only_tools
-                .iter()
-                .any(|listed| listed == tool)
+            || is_listed(&self.settings.read_only_tools, tool)
     }
 
     /// Whether the user lets this profile's advisor have the tool now.
     pub fn grants(&self, profile: Option<&str>, tool: &str) -> bool {
-        let is_default = self.settings.tools.iter().any(|listed| listed == tool);
+        let is_default = is_listed(&self.settings.tools, tool);
         let inspects = READING_TOOLS.contains(&tool) || is_default && self.only_reads(tool);
         let within = |profile: &Profile| match profile.tool_policy {
             ToolPolicy::Inspect => inspects,
             ToolPolicy::Research => inspects || RESEARCH_TOOLS.contains(&tool),
-            ToolPolicy::Edit => inspects || matches!(tool, "edit" | "write" | "apply_patch"),
-            ToolPolicy::Custom => profile.allowed_tools.iter().any(|listed| listed == tool),
+            ToolPolicy::Edit => inspects || EDITING_TOOLS.contains(&tool),
+            ToolPolicy::Custom => is_listed(&profile.allowed_tools, tool),
         };
         self.policy.tools.get(tool).copied().unwrap_or(is_default)
             && !self.is_blocked(tool)
@@ -288,4 +279,9 @@ impl Rules {
             .map(str::to_owned)
             .collect()
     }
+}
+
+/// People type these lists, in any letter case.
+fn is_listed(list: &[String], tool: &str) -> bool {
+    list.iter().any(|listed| listed.eq_ignore_ascii_case(tool))
 }

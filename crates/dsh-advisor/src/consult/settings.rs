@@ -16,6 +16,9 @@ const MAX_PROFILES: usize = 32;
 
 /// The tools that every advisor can be given, since they only read the workspace.
 pub(super) const READING_TOOLS: [&str; 4] = ["read", "read_image", "glob", "grep"];
+pub(super) const RESEARCH_TOOLS: [&str; 2] = ["web_search", "web_fetch"];
+pub(super) const EDITING_TOOLS: [&str; 3] = ["edit", "write", "apply_patch"];
+const SHELL_TOOLS: [&str; 2] = ["bash", "pwsh"];
 
 /// When the advisor comes without being asked.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -280,7 +283,30 @@ impl AdvisorSettings {
             })
             .map(|(id, _)| SettingFact::ProfileWithoutModel { name: id.clone() }.into());
         let all = unpriced.chain(unknown).chain(without_model);
-        Vec::from_iter(all.collect::<BTreeSet<_>>())
+        Vec::from_iter(all.chain(self.mistyped_tools()).collect::<BTreeSet<_>>())
+    }
+
+    /// A plugin can add a tool of any name, so only one that is a slip away from DSH's own is doubted.
+    fn mistyped_tools(&self) -> impl Iterator<Item = Message> {
+        let known = [
+            &READING_TOOLS[..],
+            &RESEARCH_TOOLS,
+            &EDITING_TOOLS,
+            &SHELL_TOOLS,
+        ]
+        .concat();
+        let of_profiles = self.profiles.values().map(|it| &it.allowed_tools);
+        let lists = [&self.tools, &self.read_only_tools, &self.blocked_tools];
+        lists
+            .into_iter()
+            .chain(of_profiles)
+            .flatten()
+            .filter_map(move |name| {
+                let typed = name.to_ascii_lowercase();
+                let is_near = |tool: &&&str| strsim::osa_distance(&typed, tool) == 1;
+                let (name, meant) = (name.clone(), known.iter().find(is_near)?.to_string());
+                Some(SettingFact::MistypedTool { name, meant }.into())
+            })
     }
 
     /// Why the cap in money cannot be kept on this route, if it cannot.

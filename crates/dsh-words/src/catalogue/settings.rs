@@ -46,6 +46,9 @@ facts! {
         "“受保护文件”或“复制的文件”会使每一轮都无法开始：{cause}";
     UnknownProfile { name: String }
         "`{name}` is none of the advisor's profiles, and is ignored" "“{name}”不是已有的顾问配置，将被忽略。";
+    MistypedTool { name: String, meant: String }
+        "the advisor's settings name the tool `{name}`, which DSH itself lacks; did you mean `{meant}`?"
+        "顾问设置中的工具“{name}”不是 DSH 自带的工具；是否想写“{meant}”？";
     ProfileWithoutModel { name: String }
         "the advisor's profile `{name}` has no model, and there is no advisor model for it to use"
         "顾问配置“{name}”没有模型，也没有可供它使用的顾问模型。";

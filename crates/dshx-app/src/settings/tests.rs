@@ -83,3 +83,17 @@ fn half_a_price_and_a_profile_without_a_model_are_warned_of() {
     assert!(profile.contains("`basic` has no model"));
     assert!(price.contains("a/b is not used"));
 }
+
+#[test]
+fn a_mistyped_tool_is_warned_of_and_a_plugins_tool_is_not() {
+    let settings: Settings = serde_json::from_value(json!({ "advisor": {
+        "tools": ["Read", "grpe", "mcp__docs__search"],
+        "blocked_tools": ["web-fetch"],
+        "profiles": { "own": { "allowed_tools": ["Bsh"] } },
+    } }))
+    .unwrap();
+
+    let warnings = settings.warnings();
+    let meant = warnings.iter().map(|it| it.rsplit('`').nth(1).unwrap());
+    assert_eq!(Vec::from_iter(meant), ["bash", "grep", "web_fetch"]);
+}

@@ -159,6 +159,16 @@ async fn a_tool_turned_off_goes_at_once_and_one_turned_on_waits_for_a_new_consul
 }
 
 #[tokio::test]
+async fn the_settings_name_tools_in_any_letter_case() {
+    let settings = json!({ "tools": ["Read", "GREP", "bash"], "blocked_tools": ["Bash"] });
+    let stage = Stage::new(settings, []);
+
+    let answer = stage.ask(json!({})).await;
+
+    assert_eq!(answer["capabilities"], json!(["grep", "read"]));
+}
+
+#[tokio::test]
 async fn no_setting_lets_an_advisor_delegate_or_exceed_its_profile() {
     let tools = [
         "read",
