@@ -9,7 +9,7 @@ use async_trait::async_trait;
 use dsh_evidence::record::{Confined, Failure, FailureKind, Notice, Outcome, SandboxChoice};
 use dsh_evidence::{Event, Prices};
 use dsh_sandbox::Sandbox;
-use dsh_words::Message;
+use dsh_words::{FailureFact, Message};
 use tokio_util::sync::CancellationToken;
 
 use crate::session::Totals;
@@ -198,24 +198,22 @@ impl Task {
     }
 
     pub(crate) fn timed_out(&self) -> Failure {
-        let limit = humantime::format_duration(self.limits.timeout);
-        Failure::new(
-            FailureKind::Timeout,
-            format!("ran out of time after {limit}"),
-        )
+        let limit = humantime::format_duration(self.limits.timeout).to_string();
+        Failure::new(FailureKind::Timeout, FailureFact::TimedOut { limit })
     }
 
     pub(crate) fn overflowed(program: &str, limit_mib: usize) -> Failure {
         Failure::new(
             FailureKind::Limit,
-            format!(
-                "{program} printed too much output, over the limit of {limit_mib} MiB. Narrow the task."
-            ),
+            FailureFact::TooMuchOutput {
+                program: program.into(),
+                limit_mib,
+            },
         )
     }
 
     pub(crate) fn cancelled() -> Failure {
-        Failure::new(FailureKind::Cancelled, "cancelled")
+        Failure::new(FailureKind::Cancelled, FailureFact::Cancelled)
     }
 }
 

@@ -11,6 +11,7 @@ mod advisor;
 mod agent;
 mod arms;
 mod chat;
+mod failure;
 mod git;
 mod init;
 mod mcp;
@@ -28,6 +29,7 @@ pub use advisor::AdvisorFact;
 pub use agent::AgentFact;
 pub use arms::ArmFact;
 pub use chat::ChatFact;
+pub use failure::FailureFact;
 pub use git::GitFact;
 pub use init::InitFact;
 pub use mcp::McpFact;
@@ -78,6 +80,8 @@ areas! {
     Arm(ArmFact),
     /// Rounds in a chat.
     Chat(ChatFact),
+    /// Why a run ended before its work was done.
+    Failure(FailureFact),
     /// What joins other facts.
     General(GeneralFact),
     /// The repository and its worktrees.

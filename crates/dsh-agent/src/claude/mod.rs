@@ -31,7 +31,7 @@ pub(crate) const VENDOR: Vendor = Vendor {
     name: "Claude Code",
     program: "claude",
     package: "@anthropic-ai/claude-code",
-    login: "Run `claude auth login`, or check ANTHROPIC_API_KEY, which wins over a login",
+    login: || dsh_words::FailureFact::LogInToClaude,
 };
 
 /// Together these keep out the repository's hooks, MCP servers, key helper and variables.

@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use dsh_evidence::event::{Message, ToolCall, ToolResult, now_ms};
 use dsh_evidence::record::{Failure, FailureKind, Notice};
 use dsh_evidence::{EventKind, Tokens};
+use dsh_words::FailureFact;
 use serde_json::Value;
 
 use super::VENDOR;
@@ -254,7 +255,8 @@ fn failure(result: &Value) -> Failure {
         ("max_turns", _) => FailureKind::Limit,
         ("budget_exhausted", _) => FailureKind::Budget,
         (reason, _) if reason.starts_with("aborted") => {
-            return Failure::new(FailureKind::Cancelled, "Claude Code was interrupted");
+            let name = VENDOR.name.into();
+            return Failure::new(FailureKind::Cancelled, FailureFact::Interrupted { name });
         }
         (_, Some(401 | 403)) => FailureKind::Auth,
         (_, Some(404)) => FailureKind::UnknownModel,

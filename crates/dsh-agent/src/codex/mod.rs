@@ -29,7 +29,7 @@ pub(crate) const VENDOR: Vendor = Vendor {
     name: "Codex",
     program: "codex",
     package: "@openai/codex",
-    login: "Run `codex login`, or check CODEX_API_KEY or your provider's key",
+    login: || dsh_words::FailureFact::LogInToCodex,
 };
 
 const NO_LOG: &str = "--ephemeral";

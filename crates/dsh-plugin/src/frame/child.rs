@@ -14,7 +14,7 @@ use dsh_compare::chat::Attachment;
 use dsh_evidence::EventKind;
 use dsh_evidence::event::{Decoder, TurnEnd};
 use dsh_evidence::record::{Failure, FailureKind};
-use dsh_words::AgentFact;
+use dsh_words::{AgentFact, FailureFact};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
@@ -305,7 +305,7 @@ impl Agent for ChildSession {
         if let Some(failure) = seen.stopped_for {
             finished.failure = Some(failure);
         } else if finished.failure.is_some() && stop.is_cancelled() {
-            finished.failure = Some(Failure::new(FailureKind::Cancelled, "it was stopped"));
+            finished.failure = Some(Failure::new(FailureKind::Cancelled, FailureFact::Stopped));
         } else if let Err(error) = &result {
             finished.failure = Some(Failure::new(FailureKind::Start, error.to_string()));
         }
