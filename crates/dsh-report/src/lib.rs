@@ -147,7 +147,8 @@ pub struct Style {
     /// With `None` the page follows its reader's system, and the card is light.
     pub theme: Option<Theme>,
     /// The page will sit in a frame of another, which chooses the theme.
-    /// The frame needs `sandbox="allow-scripts"` and no more.
+    /// The frame needs `sandbox="allow-scripts"` and no more. A button for a run's session posts
+    /// `{openSession: ID}` to that page.
     pub embedded: bool,
 }
 

@@ -37,6 +37,9 @@ document.querySelector('#grid')?.addEventListener('click', (event) => {
   run.focus({ preventScroll: true })
 })
 
+for (const button of all(document, '[data-session]'))
+  button.addEventListener('click', () => parent.postMessage({ openSession: button.dataset.session }, '*'))
+
 for (const group of all(document, '.group')) group.addEventListener('toggle', () => parse(group))
 
 for (const timeline of all(document, '.timeline')) attachCursor(timeline)

@@ -7,17 +7,26 @@ use super::timeline::Timeline;
 use super::{Group, Pill, Who, checks, diff, lines_changed};
 use crate::Language;
 use dsh_evidence::record::{Check, Run};
+use dsh_evidence::session::is_run_of_dshx;
 use dsh_evidence::text::duration;
 use dsh_words::Noun;
 
 #[derive(Serialize)]
 pub struct Evidence<'a> {
+    sessions: Vec<Session<'a>>,
     figures: Table,
     timeline: Option<Timeline<'a>>,
     changes: Vec<Changes<'a>>,
     changes_note: Option<&'static str>,
     checks: Vec<CheckOutput<'a>>,
     replies: Vec<Reply<'a>>,
+}
+
+/// One that dshx started in DSH, and that the page around the report can open.
+#[derive(Serialize)]
+struct Session<'a> {
+    who: Who,
+    id: &'a str,
 }
 
 #[derive(Serialize)]
@@ -63,7 +72,13 @@ impl<'a> Evidence<'a> {
                 text,
             })
         };
+        let session = |(who, run): &(Who, &'a Run)| {
+            let id = run.session_ids.first().filter(|id| is_run_of_dshx(id))?;
+            let who = who.clone();
+            Some(Session { who, id })
+        };
         Self {
+            sessions: runs.iter().filter_map(session).collect(),
             figures: Table::of(runs, t),
             timeline: Timeline::of(runs, t),
             changes: runs

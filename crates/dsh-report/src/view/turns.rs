@@ -100,7 +100,7 @@ pub fn remarks(run: &Run, t: Language) -> Vec<String> {
         .filter(|_| standing < last)
     {
         let [last, standing] = [last, standing].map(|number| run.turn_name(number));
-        remarks.push(t.follow_up_failed(last, standing, &failure.message));
+        remarks.push(t.follow_up_failed(last, standing, super::said(&failure.message, t)));
     }
     if run.has_unchecked_edits() {
         remarks.push(t.has_unchecked_hand_edits());

@@ -130,6 +130,7 @@ labels! {
     model "Model" "模型";
     preset "Preset" "预设";
     session "Session" "会话";
+    open_session "Open its session" "打开其会话";
 
     baseline "Baseline" "对照组";
     candidate "Candidate" "实验组";

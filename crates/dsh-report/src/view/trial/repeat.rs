@@ -103,7 +103,8 @@ pub fn setup(trial: &Trial, t: Language) -> Vec<Fact> {
 
 /// An arm's agent, and under it the keys of its definition.
 fn describe(arm: &ArmSetup) -> String {
-    let mut lines = vec![dotted([Some(arm.name()), arm.route.clone()])];
+    let route = arm.route.clone().filter(|route| *route != arm.name());
+    let mut lines = vec![dotted([Some(arm.name()), route])];
     if let Some(it) = arm.identity.as_ref().filter(|it| it.name.is_some()) {
         let keys = [
             ("agent", it.behind_name().unwrap_or_default()),
