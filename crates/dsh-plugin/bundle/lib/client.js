@@ -619,13 +619,20 @@ function Popover({ label, trigger, active, width = 360, children }) {
     if (!element) return;
     element.popover = "auto";
     button.current?.setAttribute("popovertarget", id);
-    const toggle = (event) => {
-      if (button.current) place(element, button.current.getBoundingClientRect(), width);
-      setOpen(event.newState === "open");
-    };
+    const toggle = (event) => setOpen(event.newState === "open");
     element.addEventListener("beforetoggle", toggle);
     return () => element.removeEventListener("beforetoggle", toggle);
-  }, [id, width]);
+  }, [id]);
+  (0, import_react8.useEffect)(() => {
+    const element = panel2.current;
+    const follow = () => element && button.current && place(element, button.current.getBoundingClientRect(), width);
+    element?.addEventListener("beforetoggle", follow);
+    if (open) addEventListener("resize", follow);
+    return () => {
+      element?.removeEventListener("beforetoggle", follow);
+      removeEventListener("resize", follow);
+    };
+  }, [open, width]);
   return /* @__PURE__ */ (0, import_jsx_runtime5.jsxs)(import_jsx_runtime5.Fragment, { children: [
     /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(
       "button",
@@ -746,8 +753,12 @@ function valuesAfter(view, edits) {
 function withEdit(view, edits, path, edit) {
   const isWithin = (other) => path.every((part, index) => other[index] === part);
   const others = Object.fromEntries(Object.entries(edits).filter(([, other]) => !isWithin(other.path)));
-  const removesNothing = edit && "json" in edit && edit.json === null && lookUp(valuesAfter(view, others), path) === void 0;
-  return !edit || removesNothing ? others : { ...others, [keyOf(path)]: { path, edit } };
+  const isNoChange = !edit || leavesAsItIs(lookUp(valuesAfter(view, others), path), edit);
+  return isNoChange ? others : { ...others, [keyOf(path)]: { path, edit } };
+}
+function leavesAsItIs(value, edit) {
+  if ("text" in edit) return edit.text === String(value ?? "");
+  return edit.json === null ? value === void 0 : JSON.stringify(edit.json) === JSON.stringify(value);
 }
 function useDraft() {
   const draft3 = (0, import_react9.useContext)(DraftContext);
@@ -1475,7 +1486,8 @@ var text3 = dictionary(
     model: "Advisor model",
     modelHint: "A stronger model than the one that works. Each consultation uses your quota.",
     noModel: "None: nothing is spent",
-    modeHint: "The agent can always ask. Continuous also reviews each turn.",
+    onlyProfiles: "None: only the profiles’ own models",
+    modeHint: "In each mode the agent can ask, unless that is off below. Continuous also reviews each turn.",
     enabled: "Enabled",
     spending: "Spending",
     maxConsultations: "Most consultations",
@@ -1618,7 +1630,8 @@ var text3 = dictionary(
     model: "顾问模型",
     modelHint: "应比执行任务的模型更强。每次咨询都会消耗你的额度。",
     noModel: "无：不产生费用",
-    modeHint: "智能体始终可以主动咨询；持续审查还会审查每一轮的工作。",
+    onlyProfiles: "无：只使用顾问配置各自的模型",
+    modeHint: "每种模式下智能体都可以主动咨询，除非在下方关闭；持续审查还会审查每一轮的工作。",
     enabled: "启用",
     spending: "用量",
     maxConsultations: "咨询次数上限",
@@ -2515,8 +2528,9 @@ function Common({ agreement: { verdicts, places } }) {
 var text5 = dictionary(
   {
     applies: "Saved changes apply from the next model step.",
-    spent: "So far: {count} consultations, {cost}.",
-    unpriced: "The cost of {count} is unknown.",
+    spent: "Consultations so far: {count}, for {cost}.",
+    spentAtLeast: "Consultations so far: {count}, for at least {cost}; {unpriced} of unknown cost.",
+    spentUnknown: "Consultations so far: {count}, of unknown cost.",
     dsh: "DSH models",
     "about.claude": "Uses your Claude Code login, key or gateway.",
     "about.codex": "Uses your Codex login, key or provider.",
@@ -2571,6 +2585,7 @@ var text5 = dictionary(
     agent: "Expert",
     enabled: "Enabled",
     saveRole: "Save role",
+    discardRole: "Discard changes",
     remove: "Remove",
     wasRemoved: "Removed {name}.",
     wasRestored: "{name} has its defaults again.",
@@ -2591,7 +2606,8 @@ var text5 = dictionary(
   {
     applies: "保存后的更改从下一个模型步骤起生效。",
     spent: "迄今共咨询 {count} 次，花费 {cost}。",
-    unpriced: "其中 {count} 次费用未知。",
+    spentAtLeast: "迄今共咨询 {count} 次，至少花费 {cost}；其中 {unpriced} 次费用未知。",
+    spentUnknown: "迄今共咨询 {count} 次，费用未知。",
     dsh: "DSH 模型",
     "about.claude": "使用你的 Claude Code 登录、密钥或网关。",
     "about.codex": "使用你的 Codex 登录、密钥或服务商。",
@@ -2646,6 +2662,7 @@ var text5 = dictionary(
     agent: "专家",
     enabled: "启用",
     saveRole: "保存角色",
+    discardRole: "放弃更改",
     remove: "删除",
     wasRemoved: "已删除{name}。",
     wasRestored: "{name}已恢复默认。",
@@ -2705,6 +2722,9 @@ var import_jsx_runtime18 = require("react/jsx-runtime");
 var TOOL_POLICIES = ["inspect", "research", "edit", "custom"];
 function useProfileIds() {
   return Object.keys(useSetting("advisor.profiles").value).sort();
+}
+function useProfilesHaveAModel() {
+  return Object.values(useSetting("advisor.profiles").value).some((profile) => profile?.route);
 }
 function useDefaultProfile() {
   const profiles = useSetting("advisor.profiles").value;
@@ -2808,9 +2828,10 @@ function AdvisorTab() {
   const waits = WAITS.map((value) => ({ value, label: t(`wait.${value}`) }));
   const route = useSetting("advisor.route").value;
   const profile = useDefaultProfile();
+  const none = t(useProfilesHaveAModel() ? "onlyProfiles" : "noModel");
   return /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)(import_jsx_runtime19.Fragment, { children: [
     /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)(SettingGroup, { title: t("advisor"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(SettingRoute, { name: "advisor.route", label: t("model"), hint: t("modelHint"), none: t("noModel") }),
+      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(SettingRoute, { name: "advisor.route", label: t("model"), hint: t("modelHint"), none }),
       /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(ConnectionTest, { agent: route ?? "", children: /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("small", { className: "dshx-grow", children: profile?.route && t("profileFirst", profile) }) }),
       /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(SettingSelect, { name: "advisor.mode", label: t("mode"), hint: t("modeHint"), options: modes }),
       /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(SettingSwitch, { name: "advisor.enabled", label: t("enabled") })
@@ -5392,21 +5413,27 @@ function useEfforts() {
     ...EFFORTS.map((value) => ({ value, label: t(`effort.${value}`) }))
   ];
 }
+var unsaved3 = /* @__PURE__ */ new Map();
 function Editor({ role, onSave, onClose }) {
   const t = useText(text5);
   const words = useWords();
   const efforts = useEfforts();
   const routes = (useRoutes()?.routes ?? []).map(({ provider, model }) => `${provider}/${model}`);
-  const [name, setName] = (0, import_react37.useState)(role?.name ?? "");
-  const [draft3, setDraft] = (0, import_react37.useState)(role?.settings ?? UNSET);
+  const saved = { name: role?.name ?? "", draft: role?.settings ?? UNSET };
+  const [edited, setEdited] = (0, import_react37.useState)(unsaved3.get(saved.name));
+  const { name, draft: draft3 } = edited ?? saved;
   const [problem, setProblem] = (0, import_react37.useState)();
   const action = useAction();
   const defaultAgent = useSetting("consult.agent").saved;
   const setAside2 = (0, import_react37.useRef)(/* @__PURE__ */ new Map()).current;
   const change = (fields, next = name) => {
-    setDraft({ ...draft3, ...fields });
-    setName(next);
+    unsaved3.set(saved.name, { name: next, draft: { ...draft3, ...fields } });
+    setEdited(unsaved3.get(saved.name));
     setProblem(void 0);
+  };
+  const close = () => {
+    unsaved3.delete(saved.name);
+    onClose();
   };
   const bound = (field) => ({
     value: draft3[field] ?? "",
@@ -5420,7 +5447,7 @@ function Editor({ role, onSave, onClose }) {
   const save = (settings) => action.run(async () => {
     const newName = settings ? name.trim() : role?.name ?? name;
     const found = await onSave({ old_name: role?.name ?? null, name: newName, settings, tick: false });
-    return found ? setProblem(found) : onClose();
+    return found ? setProblem(found) : close();
   });
   const output = draft3.output ?? (role?.built_in ? role.output : "general");
   const names = { "": t("inherit"), ...PROGRAMS };
@@ -5478,6 +5505,7 @@ function Editor({ role, onSave, onClose }) {
       ),
       /* @__PURE__ */ (0, import_jsx_runtime46.jsx)("span", { className: "dshx-grow" }),
       role && /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(Button, { variant: "danger", disabled: action.busy, onClick: () => save(null), children: t(role.built_in ? "restore" : "remove") }),
+      edited && /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(Button, { onClick: close, children: t("discardRole") }),
       /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(Button, { variant: "primary", disabled: action.busy, onClick: () => save(draft3), children: t("saveRole") })
     ] })
   ] }) });
@@ -5552,11 +5580,18 @@ function Undo() {
 // src/client/features/consult/settings/tab.tsx
 var import_jsx_runtime48 = require("react/jsx-runtime");
 var MODES2 = ["off", "remind", "hard-remind"];
+function Spending() {
+  const t = useText(text5);
+  const spending = useQuery("consult.spending", null, "consult.changed").data;
+  if (!spending?.count) return null;
+  const { count, unpriced, cost_usd } = spending;
+  const known2 = cost_usd === null ? "spentUnknown" : unpriced > 0 ? "spentAtLeast" : "spent";
+  return t(known2, { count, unpriced, cost: format_exports.money(cost_usd) });
+}
 function ConsultTab() {
   const t = useText(text5);
   const words = useWords();
   const efforts = useEfforts();
-  const spending = useQuery("consult.spending", null, "consult.changed").data;
   const mode = useSetting("consult.auto.mode").value;
   return /* @__PURE__ */ (0, import_jsx_runtime48.jsxs)("div", { className: "dshx-consult-settings", children: [
     /* @__PURE__ */ (0, import_jsx_runtime48.jsxs)(Notice, { tone: "info", children: [
@@ -5564,9 +5599,7 @@ function ConsultTab() {
       " ",
       t("applies"),
       " ",
-      !!spending?.count && t("spent", { count: spending.count, cost: format_exports.money(spending.cost_usd) }),
-      " ",
-      !!spending?.unpriced && t("unpriced", { count: spending.unpriced })
+      /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Spending, {})
     ] }),
     /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Backends, {}),
     /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Roles, {}),
@@ -5806,10 +5839,10 @@ var text14 = dictionary(
     "result.unfinished": "Did not finish",
     "result.passedOf": "{good}/{scored} passed",
     "result.completedOf": "{good}/{scored} completed",
-    again: "Run again",
-    againOf: "Run again: {title}",
+    "again.trial": "Run again",
+    "again.round": "Run as a trial",
+    actionOf: "{action}: {title}",
     delete: "Delete",
-    deleteOf: "Delete: {title}",
     deleteTitle: "Delete {kind} {id}?",
     deleteWarning: "Its results and the work of its agents are deleted, and it leaves the leaderboard. That cannot be undone. Your files stay as they are.",
     deleteAdopted: "The adopted commit stays, but dshx can no longer undo it.",
@@ -5871,10 +5904,10 @@ var text14 = dictionary(
     "result.unfinished": "未能完成",
     "result.passedOf": "通过 {good}/{scored}",
     "result.completedOf": "完成 {good}/{scored}",
-    again: "再次运行",
-    againOf: "再次运行：{title}",
+    "again.trial": "再次运行",
+    "again.round": "作为试验运行",
+    actionOf: "{action}：{title}",
     delete: "删除",
-    deleteOf: "删除：{title}",
     deleteTitle: "删除{kind} {id}？",
     deleteWarning: "它的结果和各代理的改动都会被删除，也不再计入排行榜，且无法恢复。你的文件不受影响。",
     deleteAdopted: "已采纳的提交会保留，但 dshx 无法再撤销它。",
@@ -6166,7 +6199,7 @@ function Row({ row, onAgain, onDelete }) {
         /* @__PURE__ */ (0, import_jsx_runtime54.jsx)("b", { className: "dshx-clip", children: title }),
         /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(StateBadge, { state })
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime54.jsxs)("small", { className: "dshx-clip", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime54.jsxs)("small", { children: [
         t(`kind.${kind}`),
         " ",
         id,
@@ -6188,13 +6221,21 @@ function Row({ row, onAgain, onDelete }) {
         Button,
         {
           variant: "ghost",
-          "aria-label": t("againOf", { title }),
+          "aria-label": t("actionOf", { action: t(`again.${kind}`), title }),
           disabled: row.is_blind,
           onClick: onAgain,
-          children: t("again")
+          children: t(`again.${kind}`)
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(Button, { variant: "ghost", "aria-label": t("deleteOf", { title }), onClick: onDelete, children: t("delete") })
+      /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(
+        Button,
+        {
+          variant: "ghost",
+          "aria-label": t("actionOf", { action: t("delete"), title }),
+          onClick: onDelete,
+          children: t("delete")
+        }
+      )
     ] })
   ] });
 }
@@ -6806,12 +6847,6 @@ function Mining({ mining }) {
 // src/client/features/panel/report.tsx
 var import_react48 = require("react");
 
-// src/client/features/panel/trial/go-on.tsx
-var import_react46 = require("react");
-
-// src/client/features/panel/trial/estimate.tsx
-var import_react45 = require("react");
-
 // src/client/features/panel/trial/text.ts
 var text18 = dictionary(
   {
@@ -6822,6 +6857,7 @@ var text18 = dictionary(
     suiteHint: "From the project’s folder. Each task brings its own base, check and set-up.",
     prompt: "Prompt",
     checkHint: "Runs on each result. It must exit with 0, and run no fewer tests than on the base.",
+    unchecked: "Without a check, the trial compares time and cost, but cannot tell whose work is right.",
     protect: "Protected files",
     protectHint: "One pattern a line. The check sees the originals of these.",
     base: "Start from",
@@ -6886,7 +6922,7 @@ var text18 = dictionary(
     task: "Task",
     pair: "Pair",
     repeat: "Repeat",
-    legend: "✓ passed · ✗ failed · ! no data · ○ no check. Select a run to open it.",
+    legend: "✓ passed, ✗ failed, ! no data, ○ no check, · not run. Select a run to open it.",
     "phase.preparing": "Preparing",
     "phase.running": "Working",
     "phase.capturing": "Saving",
@@ -6942,6 +6978,7 @@ var text18 = dictionary(
     suiteHint: "相对于项目文件夹。每个任务自带基线、检查命令和准备命令。",
     prompt: "提示词",
     checkHint: "在每个结果上运行。它必须以 0 退出，且运行的测试不少于基线。",
+    unchecked: "没有检查命令时，试验只能比较耗时和费用，无法判断谁做得对。",
     protect: "受保护文件",
     protectHint: "每行一个模式。检查使用这些文件的原始版本。",
     base: "起始版本",
@@ -7006,7 +7043,7 @@ var text18 = dictionary(
     task: "任务",
     pair: "配对",
     repeat: "重复",
-    legend: "✓ 通过 · ✗ 未通过 · ! 无数据 · ○ 未检查。点击任意一次运行可查看详情。",
+    legend: "✓ 通过，✗ 未通过，! 无数据，○ 未检查，· 未运行。点击任意一次运行可查看详情。",
     "phase.preparing": "准备中",
     "phase.running": "工作中",
     "phase.capturing": "保存中",
@@ -7056,7 +7093,54 @@ var text18 = dictionary(
   }
 );
 
+// src/client/features/panel/sidebar.ts
+var dsh;
+var settled = /* @__PURE__ */ new Set();
+function tidySidebar(ctx) {
+  ctx.inject(["sessions", "workspaces", "uiWorkspace"], (scope2) => {
+    dsh = scope2;
+    let queue = Promise.resolve();
+    const tidy = () => {
+      const { phase, archivedSessionIds } = scope2.workspaces.list.getSnapshot();
+      if (phase !== "ready") return;
+      const { ids, byId } = scope2.sessions.list.getSnapshot();
+      const runs = ids.filter((id) => id.startsWith("dshx-") && !settled.has(id) && !byId[id]?.title);
+      const archived = new Set(runs.length > 0 ? archivedSessionIds : []);
+      for (const id of runs) {
+        settled.add(id);
+        if (!archived.has(id)) queue = queue.then(() => scope2.uiWorkspace.archiveSession(id)).catch(() => {
+        });
+      }
+    };
+    const follow = () => queueMicrotask(tidy);
+    scope2.effect(() => scope2.sessions.list.subscribe(follow));
+    scope2.effect(() => scope2.workspaces.list.subscribe(follow));
+    follow();
+  });
+}
+async function openSession(id) {
+  if (!dsh) return false;
+  settled.add(id);
+  await dsh.sessions.refresh();
+  if (!dsh.sessions.list.getSnapshot().byId[id]) return false;
+  await dsh.uiWorkspace.unarchiveSession(id);
+  dsh.uiWorkspace.openSession(id);
+  return true;
+}
+function useOpenSession() {
+  const t = useText(text18);
+  const { run, busy, error } = useAction();
+  const open = (id) => run(async () => {
+    if (!await openSession(id)) throw new Error(t("sessionGone"));
+  });
+  return { open, busy, error };
+}
+
+// src/client/features/panel/trial/go-on.tsx
+var import_react46 = require("react");
+
 // src/client/features/panel/trial/estimate.tsx
+var import_react45 = require("react");
 var import_jsx_runtime61 = require("react/jsx-runtime");
 var TYPING_MS = 300;
 function useEstimate(of) {
@@ -7105,15 +7189,15 @@ function Estimate({
 // src/client/features/panel/trial/go-on.tsx
 var import_jsx_runtime62 = require("react/jsx-runtime");
 var resume = (id, max_cost, arms) => call("panel.resume", { id, arms, max_cost, waivers: [] }).then(() => go("trial"));
-function GoOnDialog({ trial, addsArm, onClose }) {
+function GoOnDialog({ trial, refused, addsArm, onClose }) {
   const t = useText(text18);
   const shared = useText(text14);
   const { id, planned, made, spent_usd, max_cost_usd } = trial;
   const isSpent = (spent_usd ?? 0) >= (max_cost_usd ?? Number.POSITIVE_INFINITY);
-  const [limit, setLimit] = (0, import_react46.useState)(isSpent ? "" : String(max_cost_usd ?? ""));
+  const [limit, setLimit] = (0, import_react46.useState)(refused?.max_cost || (isSpent ? "" : String(max_cost_usd ?? "")));
   const taken = trial.arms.map(({ agent }) => agent);
   const fresh = freshModel(useModels(), taken);
-  const [arm = fresh, setArm] = (0, import_react46.useState)();
+  const [arm = fresh, setArm] = (0, import_react46.useState)(refused?.arms.map(choiceOf)[0]);
   const added = addsArm && isChosen(arm) ? specOf(arm) : "";
   const outlook = useEstimate(added ? { kind: "further_arm", id, arm: added } : void 0);
   const { run, busy, error } = useAction();
@@ -7148,7 +7232,7 @@ function GoOnDialog({ trial, addsArm, onClose }) {
     /* @__PURE__ */ (0, import_jsx_runtime62.jsx)("div", { className: "dshx-row", children: /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(Button, { guarded: true, type: "submit", variant: "primary", disabled: busy || outlook.isPending, children: t(addsArm ? "runArm" : "continue") }) })
   ] }) });
 }
-function GoOn({ trial }) {
+function GoOn({ trial, refused }) {
   const t = useText(text18);
   const [asking, setAsking] = (0, import_react46.useState)();
   const { run, busy, error } = useAction();
@@ -7157,47 +7241,20 @@ function GoOn({ trial }) {
     trial.can_resume && /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(Button, { guarded: true, variant: "primary", disabled: busy, onClick: press, children: t("resume") }),
     trial.can_add_arm && /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(Button, { onClick: () => setAsking("arm"), children: t("addArm") }),
     error && /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(Problem, { children: error }),
-    asking && /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(GoOnDialog, { trial, addsArm: asking === "arm", onClose: () => setAsking(void 0) })
+    asking && /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(
+      GoOnDialog,
+      {
+        trial,
+        refused,
+        addsArm: asking === "arm",
+        onClose: () => setAsking(void 0)
+      }
+    )
   ] });
 }
 
 // src/client/features/panel/trial/grid.tsx
 var import_react47 = require("react");
-
-// src/client/features/panel/sidebar.ts
-var dsh;
-var settled = /* @__PURE__ */ new Set();
-function tidySidebar(ctx) {
-  ctx.inject(["sessions", "workspaces", "uiWorkspace"], (scope2) => {
-    dsh = scope2;
-    let queue = Promise.resolve();
-    const tidy = () => {
-      const { phase, archivedSessionIds } = scope2.workspaces.list.getSnapshot();
-      if (phase !== "ready") return;
-      const { ids, byId } = scope2.sessions.list.getSnapshot();
-      const runs = ids.filter((id) => id.startsWith("dshx-") && !settled.has(id) && !byId[id]?.title);
-      const archived = new Set(runs.length > 0 ? archivedSessionIds : []);
-      for (const id of runs) {
-        settled.add(id);
-        if (!archived.has(id)) queue = queue.then(() => scope2.uiWorkspace.archiveSession(id)).catch(() => {
-        });
-      }
-    };
-    const follow = () => queueMicrotask(tidy);
-    scope2.effect(() => scope2.sessions.list.subscribe(follow));
-    scope2.effect(() => scope2.workspaces.list.subscribe(follow));
-    follow();
-  });
-}
-async function openSession(id) {
-  if (!dsh) return false;
-  settled.add(id);
-  await dsh.sessions.refresh();
-  if (!dsh.sessions.list.getSnapshot().byId[id]) return false;
-  await dsh.uiWorkspace.unarchiveSession(id);
-  dsh.uiWorkspace.openSession(id);
-  return true;
-}
 
 // src/client/features/panel/trial/run.tsx
 var import_jsx_runtime63 = require("react/jsx-runtime");
@@ -7244,12 +7301,9 @@ function Facts({
 }
 function SessionLink({ id, name }) {
   const t = useText(text18);
-  const { run, busy, error } = useAction();
-  const open = () => run(async () => {
-    if (!await openSession(id)) throw new Error(t("sessionGone"));
-  });
+  const { open, busy, error } = useOpenSession();
   return /* @__PURE__ */ (0, import_jsx_runtime63.jsxs)(import_jsx_runtime63.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(Button, { variant: "ghost", "aria-label": t("sessionOf", { name }), disabled: busy, onClick: open, children: t("session") }),
+    /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(Button, { variant: "ghost", "aria-label": t("sessionOf", { name }), disabled: busy, onClick: () => open(id), children: t("session") }),
     error && /* @__PURE__ */ (0, import_jsx_runtime63.jsx)("small", { role: "alert", children: error })
   ] });
 }
@@ -7462,6 +7516,19 @@ function followTheme(changed) {
   observer.observe(document.body, { attributeFilter: [DARK] });
   return () => observer.disconnect();
 }
+function useSessionLinks() {
+  const frame = (0, import_react48.useRef)(null);
+  const { open, error } = useOpenSession();
+  (0, import_react48.useEffect)(() => {
+    const listen = ({ source, data }) => {
+      const isOurs = frame.current && source === frame.current.contentWindow;
+      if (isOurs && typeof data?.openSession === "string") open(data.openSession);
+    };
+    addEventListener("message", listen);
+    return () => removeEventListener("message", listen);
+  }, [open]);
+  return { frame, error };
+}
 function Report({ source }) {
   const t = useText(text14);
   const { tab, showsRuns } = useCell(place2);
@@ -7476,7 +7543,8 @@ function Report({ source }) {
     reload();
     stored.reload();
   };
-  const problem = error ?? stored.error;
+  const links = useSessionLinks();
+  const problem = error ?? stored.error ?? links.error;
   return /* @__PURE__ */ (0, import_jsx_runtime66.jsxs)("div", { className: "dshx dshx-panel-report", children: [
     /* @__PURE__ */ (0, import_jsx_runtime66.jsxs)("header", { ref: bar, tabIndex: -1, className: "dshx-row dshx-panel-quiet", children: [
       /* @__PURE__ */ (0, import_jsx_runtime66.jsxs)(Button, { variant: "ghost", onClick: () => go(tab), children: [
@@ -7510,7 +7578,16 @@ function Report({ source }) {
     ] }),
     problem && /* @__PURE__ */ (0, import_jsx_runtime66.jsx)(Notice, { tone: "error", children: problem }),
     showsRuns && trial && /* @__PURE__ */ (0, import_jsx_runtime66.jsx)(StoredTrial, { trial }),
-    data && !showsRuns && /* @__PURE__ */ (0, import_jsx_runtime66.jsx)("iframe", { title: t("report"), sandbox: "allow-scripts", srcDoc: data.html }, data.html),
+    data && !showsRuns && /* @__PURE__ */ (0, import_jsx_runtime66.jsx)(
+      "iframe",
+      {
+        ref: links.frame,
+        title: t("report"),
+        sandbox: "allow-scripts",
+        srcDoc: data.html
+      },
+      data.html
+    ),
     !data && !error && /* @__PURE__ */ (0, import_jsx_runtime66.jsx)("p", { className: "dshx-panel-empty", children: t("loading") })
   ] });
 }
@@ -7579,7 +7656,7 @@ function Sessions() {
     /* @__PURE__ */ (0, import_jsx_runtime67.jsx)("ul", { className: "dshx-panel-list", children: found.current?.sessions.map(({ id, title, route, folder, created_ms }) => /* @__PURE__ */ (0, import_jsx_runtime67.jsxs)("li", { className: "dshx-panel-item", children: [
       /* @__PURE__ */ (0, import_jsx_runtime67.jsxs)("span", { className: "dshx-grow", children: [
         /* @__PURE__ */ (0, import_jsx_runtime67.jsx)("b", { className: "dshx-clip", children: title }),
-        /* @__PURE__ */ (0, import_jsx_runtime67.jsxs)("small", { className: "dshx-clip", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime67.jsxs)("small", { children: [
           route && `${route} · `,
           /* @__PURE__ */ (0, import_jsx_runtime67.jsx)(Origin, { folder, ms: created_ms })
         ] })
@@ -7747,6 +7824,7 @@ function NewTrial({ folders }) {
     jobs: entered.jobs,
     max_cost: entered.maxCost
   };
+  const isUnchecked = source === "prompt" && project.data && !(entered.check ?? project.data.check)?.trim();
   const sources = ["prompt", "suite", "trial"].filter((it) => it !== "trial" || earlier?.hasTasks);
   const isFilled = project.data && arms.every(isChosen) && form.repeats && form.jobs;
   const tasks = tasksOf({ ...entered, prompt: "…" });
@@ -7851,6 +7929,7 @@ function NewTrial({ folders }) {
         onChange: (stopEarly) => change({ stopEarly })
       }
     ),
+    isUnchecked && /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(Notice, { tone: "warn", children: t("unchecked") }),
     /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(Estimate, { outlook, mayStop: entered.stopEarly }),
     error && error !== outlook.error && /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(Problem, { children: error }),
     /* @__PURE__ */ (0, import_jsx_runtime69.jsx)("div", { className: "dshx-row", children: /* @__PURE__ */ (0, import_jsx_runtime69.jsx)(
@@ -7890,6 +7969,7 @@ function Progress2({ progress }) {
     stage === "running" && left_ms !== null && t("left", { time: format_exports.duration(left_ms) })
   ];
   const problem = progress.error ?? error;
+  const refused = launch.kind === "resume" && (progress.error || refusal) ? launch.asked : void 0;
   const startWithout = (waiver) => run(async () => {
     const waivers = [...launch.asked.waivers, waiver];
     if (launch.kind === "resume") return call("panel.resume", { ...launch.asked, waivers });
@@ -7910,7 +7990,7 @@ function Progress2({ progress }) {
             children: t(hasEnded ? "openReport" : "reportSoFar")
           }
         ),
-        trial && hasEnded && /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(GoOn, { trial }),
+        trial && hasEnded && /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(GoOn, { trial, refused }),
         /* @__PURE__ */ (0, import_jsx_runtime70.jsx)(
           Button,
           {
@@ -8115,6 +8195,7 @@ button.dshx-panel-item {
 }
 .dshx-panel-item small {
   display: block;
+  overflow-wrap: anywhere;
   color: var(--dshx-muted);
   font-size: 12px;
 }
@@ -8468,6 +8549,14 @@ button.dshx-panel-letter {
 }
 .dshx-panel-report > header > .dshx-row {
   gap: 0 2px;
+}
+@media (width < 540px) {
+  .dshx-panel-report > header {
+    padding: 8px;
+  }
+  .dshx-panel-report > header .dshx-button {
+    padding-inline: 6px;
+  }
 }
 .dshx-panel-report > .dshx-panel {
   min-height: 0;

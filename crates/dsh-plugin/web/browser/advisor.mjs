@@ -67,6 +67,9 @@ export async function addProfiles(ui) {
   await region(ui, 'Profile deep').getByLabel('Model', { exact: true }).selectOption('scripted/locked')
   await page.getByLabel('Profile · Stuck alarm').selectOption('deep')
   assert.equal(await chosen(page.getByLabel('Default profile')), 'The first (basic)')
+  await page
+    .getByRole('option', { name: 'None: only the profiles’ own models' })
+    .waitFor({ state: 'attached' })
   await save(ui)
 }
 
@@ -117,7 +120,7 @@ export async function getAdvice(ui, { advice }) {
   const panel = await openPanel(ui)
   await panel.getByText('1 / 5').waitFor()
   assert.match(await panel.innerText(), /failed the same way 3 times.*careful.*\$0\.0335/s)
-  await ui.shot('advisor-history-en')
+  await fitsEveryWidth(ui, 'advisor-history-en', '.dshx-popover:popover-open')
   await page.keyboard.press('Escape')
 }
 

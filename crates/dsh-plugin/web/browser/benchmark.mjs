@@ -108,6 +108,8 @@ export async function reachTheCostLimit(ui, { folder }) {
   await tab(ui, 'Trial')
   await ui.page.getByLabel('Project folder').fill(folder)
   await textbox(ui, /^Prompt/).fill('Say hello')
+  await textbox(ui, /^Check/).fill('')
+  await see(ui, /^Without a check/)
   await textbox(ui, /^Check/).fill('grep -q fixed a.txt')
   for (const [label, model] of [
     ['Baseline', 'm1'],
@@ -139,4 +141,19 @@ export async function raiseTheLimit(ui) {
   await atEveryWidth(ui, 'panel-invalid-en')
   await tab(ui, 'History')
   await ui.page.getByRole('button', { name: /^Say hello Invalid.*keyless No result/ }).waitFor()
+}
+
+export async function addAnArmInVain(ui) {
+  await tab(ui, 'Trial')
+  await button(ui, 'Add an arm').click()
+  await chooseAgent(ui, 'New arm', 'cmd:true')
+  await ui.page.getByLabel('Cost limit (US$)').fill('7')
+  await button(ui, 'Run this arm').click()
+  await ui.page.getByRole('alert').getByText('cmd:true').waitFor()
+
+  await see(ui, /^Invalid · 1 of 2 runs/)
+  await button(ui, 'Add an arm').click()
+  assert.equal(await ui.page.getByLabel('Agent of New arm').inputValue(), 'cmd:true')
+  assert.equal(await ui.page.getByLabel('Cost limit (US$)').inputValue(), '7')
+  await ui.page.keyboard.press('Escape')
 }

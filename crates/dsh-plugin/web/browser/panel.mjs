@@ -100,6 +100,7 @@ export async function setUpATrial(ui) {
   await ui.page.getByLabel('Prompt').first().fill('Fix a.txt')
   await ui.page.getByLabel('Pairs').fill('1')
   await ui.page.getByText('2 sessions will run').waitFor()
+  assert.equal(await ui.page.getByText('Without a check').count(), 0)
   await ui.page.getByRole('combobox', { name: /^Candidate/ }).selectOption('minimal')
   await ui.page.getByRole('textbox', { name: /^Set-up/ }).fill('true')
   await ui.page.getByLabel('Time limit').fill('soon')
@@ -147,6 +148,13 @@ export async function openARunAndItsSession(ui) {
   await ui.page.locator('[data-composer-card]').first().waitFor()
   await ui.page.getByText('Fixed.', { exact: true }).waitFor()
   await ui.shot('panel-session-of-a-run-en')
+
+  await openPanel(ui)
+  await button(ui, 'Show the report').click()
+  await frame(ui).locator('.pair > summary').click()
+  await frame(ui).getByRole('button', { name: 'b Open its session' }).click()
+  await ui.page.getByText('Fixed.', { exact: true }).waitFor()
+  await ui.composer().waitFor()
 }
 
 /** Returns how many sessions the picker has without the runs of trials, and with them. */
@@ -173,7 +181,7 @@ export async function findOnlyOnesOwnSessions(ui) {
 export async function runTheRoundAgain(ui) {
   await tab(ui, 'History')
   await atEveryWidth(ui, 'panel-history-en')
-  await button(ui, 'Run again: From the terminal').click()
+  await button(ui, 'Run as a trial: From the terminal').click()
   await ui.page.getByText(/^Filled in from round/).waitFor()
   assert.equal(await ui.page.getByLabel('Agent of Candidate').inputValue(), 'cmd:true')
   await button(ui, 'Add an arm').click()

@@ -42,6 +42,13 @@ export async function refusalsNameTheirField(ui) {
   await page.getByRole('tab', { name: 'Prices' }).click()
   await page.getByText('Correct “Records to keep” (Comparison) to save.').waitFor()
   await button(page, 'Discard changes').click()
+
+  await page.getByRole('tab', { name: 'Advisor' }).click()
+  await page.getByLabel('Cooldown').fill('3')
+  await page.getByText('Not saved yet.').waitFor()
+  await page.getByLabel('Cooldown').fill('8')
+  await page.getByText('Not saved yet.').waitFor({ state: 'detached' })
+  await page.getByRole('tab', { name: 'Prices' }).click()
 }
 
 export async function addPrices(ui) {

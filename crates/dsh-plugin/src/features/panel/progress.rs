@@ -26,7 +26,7 @@ impl Push for TrialChanged {
 #[derive(Serialize, TS)]
 pub(super) struct TrialProgress {
     stage: TrialStage,
-    /// `None` until the arms are ready and the source is frozen, and if it was refused.
+    /// `None` until the arms are ready and the source is frozen, and if a new trial was refused.
     trial: Option<TrialView>,
     /// Why it did not start, or broke off.
     error: Option<String>,
@@ -86,7 +86,12 @@ impl LiveTrial {
 
     /// It blocks: once the trial has ended, the store has the last word on it.
     pub fn progress(&self, panel: &Panel) -> TrialProgress {
-        let (language, id) = (self.host.language(), self.id());
+        let id = match &self.launch {
+            TrialLaunch::Start(_) => self.id(),
+            // It stays on the page, though going on with it was refused.
+            TrialLaunch::Resume(asked) => Some(asked.id.clone()),
+        };
+        let language = self.host.language();
         let watched = &mut *self.watched.lock();
         let error = watched.error.as_ref();
         let refusal = error.and_then(|error| StartRefusal::of(error, language));

@@ -30,7 +30,7 @@ pub(super) struct StartTrial {
 
 #[derive(Clone, Serialize, Deserialize, TS)]
 pub(super) struct ResumeTrial {
-    id: String,
+    pub id: String,
     /// The SPECs of arms to add.
     arms: Vec<String>,
     /// For all its runs, the earlier ones included. Empty keeps the limit that it has.

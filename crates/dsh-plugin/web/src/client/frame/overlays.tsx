@@ -45,13 +45,21 @@ export function Popover({ label, trigger, active, width = 360, children }: Popov
     if (!element) return
     element.popover = 'auto'
     button.current?.setAttribute('popovertarget', id)
-    const toggle = (event: ToggleEvent) => {
-      if (button.current) place(element, button.current.getBoundingClientRect(), width)
-      setOpen(event.newState === 'open')
-    }
+    const toggle = (event: ToggleEvent) => setOpen(event.newState === 'open')
     element.addEventListener('beforetoggle', toggle)
     return () => element.removeEventListener('beforetoggle', toggle)
-  }, [id, width])
+  }, [id])
+  useEffect(() => {
+    const element = panel.current
+    const follow = () =>
+      element && button.current && place(element, button.current.getBoundingClientRect(), width)
+    element?.addEventListener('beforetoggle', follow)
+    if (open) addEventListener('resize', follow)
+    return () => {
+      element?.removeEventListener('beforetoggle', follow)
+      removeEventListener('resize', follow)
+    }
+  }, [open, width])
   return (
     <>
       <button

@@ -117,4 +117,7 @@ pub(super) fn a_trial_at_its_cost_limit_goes_on_to_a_refused_key(dsh: &Harness, 
         (&trial["state"], &trial["max_cost_usd"]),
         (&json!("invalid"), &json!(5.0))
     );
+
+    web.step("benchmark", "addAnArmInVain", json!({}));
+    assert_eq!(last_trial(dsh)["arms"], trial["arms"]);
 }

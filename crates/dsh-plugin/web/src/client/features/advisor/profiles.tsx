@@ -22,6 +22,10 @@ function useProfileIds(): string[] {
   return Object.keys(useSetting<ById>('advisor.profiles').value).sort()
 }
 
+export function useProfilesHaveAModel(): boolean {
+  return Object.values(useSetting<ById>('advisor.profiles').value).some((profile) => profile?.route)
+}
+
 /** The profile that is used where nothing names one: the default, or else the first that is allowed. */
 export function useDefaultProfile(): { id: string; route?: string | null } | undefined {
   const profiles = useSetting<ById>('advisor.profiles').value

@@ -11,7 +11,7 @@ import {
   SettingText,
   useSetting,
 } from '../settings'
-import { Profiles, useDefaultProfile } from './profiles'
+import { Profiles, useDefaultProfile, useProfilesHaveAModel } from './profiles'
 import { text } from './text'
 import { MODES, TRIGGERS, WAITS } from './view'
 
@@ -36,10 +36,11 @@ export function AdvisorTab() {
   const waits = WAITS.map((value) => ({ value, label: t(`wait.${value}`) }))
   const route = useSetting<string | null>('advisor.route').value
   const profile = useDefaultProfile()
+  const none = t(useProfilesHaveAModel() ? 'onlyProfiles' : 'noModel')
   return (
     <>
       <SettingGroup title={t('advisor')}>
-        <SettingRoute name="advisor.route" label={t('model')} hint={t('modelHint')} none={t('noModel')} />
+        <SettingRoute name="advisor.route" label={t('model')} hint={t('modelHint')} none={none} />
         <ConnectionTest agent={route ?? ''}>
           <small className="dshx-grow">{profile?.route && t('profileFirst', profile)}</small>
         </ConnectionTest>

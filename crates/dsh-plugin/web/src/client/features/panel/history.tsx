@@ -79,7 +79,7 @@ function Row({ row, onAgain, onDelete }: { row: HistoryRow; onAgain(): void; onD
             <b className="dshx-clip">{title}</b>
             <StateBadge state={state} />
           </span>
-          <small className="dshx-clip">
+          <small>
             {t(`kind.${kind}`)} {id} · <Origin folder={repository} ms={created_ms} />
             {cost_usd !== null && ` · ${format.money(cost_usd)}`}
           </small>
@@ -102,13 +102,17 @@ function Row({ row, onAgain, onDelete }: { row: HistoryRow; onAgain(): void; onD
         <span className="dshx-panel-actions">
           <Button
             variant="ghost"
-            aria-label={t('againOf', { title })}
+            aria-label={t('actionOf', { action: t(`again.${kind}`), title })}
             disabled={row.is_blind}
             onClick={onAgain}
           >
-            {t('again')}
+            {t(`again.${kind}`)}
           </Button>
-          <Button variant="ghost" aria-label={t('deleteOf', { title })} onClick={onDelete}>
+          <Button
+            variant="ghost"
+            aria-label={t('actionOf', { action: t('delete'), title })}
+            onClick={onDelete}
+          >
             {t('delete')}
           </Button>
         </span>

@@ -3,6 +3,7 @@ import { useEffect, useRef, useSyncExternalStore } from 'react'
 import type { ReportSource } from '../../../generated'
 import { Badge, Button, downloadUrl, Notice, useCell, useQuery, useText } from '../../frame'
 import { usePolling } from './polling'
+import { useOpenSession } from './sidebar'
 import { go, place } from './state'
 import { text } from './text'
 import { GoOn } from './trial/go-on'
@@ -15,6 +16,21 @@ function followTheme(changed: () => void) {
   const observer = new MutationObserver(changed)
   observer.observe(document.body, { attributeFilter: [DARK] })
   return () => observer.disconnect()
+}
+
+/** The frame cannot reach DSH, so it asks for a run's session. */
+function useSessionLinks() {
+  const frame = useRef<HTMLIFrameElement>(null)
+  const { open, error } = useOpenSession()
+  useEffect(() => {
+    const listen = ({ source, data }: MessageEvent) => {
+      const isOurs = frame.current && source === frame.current.contentWindow
+      if (isOurs && typeof data?.openSession === 'string') open(data.openSession)
+    }
+    addEventListener('message', listen)
+    return () => removeEventListener('message', listen)
+  }, [open])
+  return { frame, error }
 }
 
 export function Report({ source }: { source: ReportSource }) {
@@ -32,7 +48,8 @@ export function Report({ source }: { source: ReportSource }) {
     reload()
     stored.reload()
   }
-  const problem = error ?? stored.error
+  const links = useSessionLinks()
+  const problem = error ?? stored.error ?? links.error
 
   return (
     <div className="dshx dshx-panel-report">
@@ -74,7 +91,13 @@ export function Report({ source }: { source: ReportSource }) {
       {showsRuns && trial && <StoredTrial trial={trial} />}
       {/* A frame that loaded a second page would add a step to the browser's history. */}
       {data && !showsRuns && (
-        <iframe key={data.html} title={t('report')} sandbox="allow-scripts" srcDoc={data.html} />
+        <iframe
+          ref={links.frame}
+          key={data.html}
+          title={t('report')}
+          sandbox="allow-scripts"
+          srcDoc={data.html}
+        />
       )}
       {!data && !error && <p className="dshx-panel-empty">{t('loading')}</p>}
     </div>

@@ -75,7 +75,7 @@ export function Sessions() {
           <li key={id} className="dshx-panel-item">
             <span className="dshx-grow">
               <b className="dshx-clip">{title}</b>
-              <small className="dshx-clip">
+              <small>
                 {route && `${route} · `}
                 <Origin folder={folder} ms={created_ms} />
               </small>

@@ -1,6 +1,7 @@
 // DSH lists the session of each run of a trial or a connection test as "Untitled", above the user's own.
 // They go to DSH's archive, from which a link in the panel, or the user, can bring one back.
-import type { ClientContext } from '../../frame'
+import { type ClientContext, useAction, useText } from '../../frame'
+import { text } from './trial/text'
 
 let dsh: ClientContext | undefined
 /** Each is archived at most once while the page is open, so that bringing it back holds. */
@@ -31,7 +32,7 @@ export function tidySidebar(ctx: ClientContext): void {
 }
 
 /** Shows a run's session in DSH's chat. False if DSH does not have it. */
-export async function openSession(id: string): Promise<boolean> {
+async function openSession(id: string): Promise<boolean> {
   if (!dsh) return false
   settled.add(id)
   // DSH does not notice a log that another process wrote.
@@ -40,4 +41,14 @@ export async function openSession(id: string): Promise<boolean> {
   await dsh.uiWorkspace.unarchiveSession(id)
   dsh.uiWorkspace.openSession(id)
   return true
+}
+
+export function useOpenSession() {
+  const t = useText(text)
+  const { run, busy, error } = useAction()
+  const open = (id: string) =>
+    run(async () => {
+      if (!(await openSession(id))) throw new Error(t('sessionGone'))
+    })
+  return { open, busy, error }
 }

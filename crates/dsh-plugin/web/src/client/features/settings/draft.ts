@@ -63,9 +63,14 @@ export function valuesAfter(view: SettingsView, edits: Edits): unknown {
 export function withEdit(view: SettingsView, edits: Edits, path: string[], edit?: SettingEdit): Edits {
   const isWithin = (other: string[]) => path.every((part, index) => other[index] === part)
   const others = Object.fromEntries(Object.entries(edits).filter(([, other]) => !isWithin(other.path)))
-  const removesNothing =
-    edit && 'json' in edit && edit.json === null && lookUp(valuesAfter(view, others), path) === undefined
-  return !edit || removesNothing ? others : { ...others, [keyOf(path)]: { path, edit } }
+  const isNoChange = !edit || leavesAsItIs(lookUp(valuesAfter(view, others), path), edit)
+  return isNoChange ? others : { ...others, [keyOf(path)]: { path, edit } }
+}
+
+/** Saving such an edit would fix today's default in the file. */
+function leavesAsItIs(value: unknown, edit: SettingEdit): boolean {
+  if ('text' in edit) return edit.text === String(value ?? '')
+  return edit.json === null ? value === undefined : JSON.stringify(edit.json) === JSON.stringify(value)
 }
 
 export function useDraft(): Draft {

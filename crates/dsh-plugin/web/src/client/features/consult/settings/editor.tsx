@@ -40,6 +40,9 @@ export function useEfforts(): { value: ExpertEffort | ''; label: string }[] {
   ]
 }
 
+/** By the role's name, or the empty text for a new one. Closing the editor by mistake loses nothing. */
+const unsaved = new Map<string, { name: string; draft: RoleSettings }>()
+
 interface Props {
   role?: ExpertRole
   onSave(edit: RoleEdit): Promise<RoleProblem | null>
@@ -51,17 +54,22 @@ export function Editor({ role, onSave, onClose }: Props) {
   const words = useWords()
   const efforts = useEfforts()
   const routes = (useRoutes()?.routes ?? []).map(({ provider, model }) => `${provider}/${model}`)
-  const [name, setName] = useState(role?.name ?? '')
-  const [draft, setDraft] = useState(role?.settings ?? UNSET)
+  const saved = { name: role?.name ?? '', draft: role?.settings ?? UNSET }
+  const [edited, setEdited] = useState(unsaved.get(saved.name))
+  const { name, draft } = edited ?? saved
   const [problem, setProblem] = useState<RoleProblem>()
   const action = useAction()
   const defaultAgent = useSetting<string>('consult.agent').saved
   const setAside = useRef(new Map<string, Pick<RoleSettings, 'model' | 'fallback'>>()).current
 
   const change = (fields: Partial<RoleSettings>, next = name) => {
-    setDraft({ ...draft, ...fields })
-    setName(next)
+    unsaved.set(saved.name, { name: next, draft: { ...draft, ...fields } })
+    setEdited(unsaved.get(saved.name))
     setProblem(undefined)
+  }
+  const close = () => {
+    unsaved.delete(saved.name)
+    onClose()
   }
   const bound = (field: 'label' | 'description' | 'prompt' | 'model' | 'fallback') => ({
     value: draft[field] ?? '',
@@ -77,7 +85,7 @@ export function Editor({ role, onSave, onClose }: Props) {
     action.run(async () => {
       const newName = settings ? name.trim() : (role?.name ?? name)
       const found = await onSave({ old_name: role?.name ?? null, name: newName, settings, tick: false })
-      return found ? setProblem(found) : onClose()
+      return found ? setProblem(found) : close()
     })
   const output = draft.output ?? (role?.built_in ? role.output : 'general')
   const names: Record<string, string> = { '': t('inherit'), ...PROGRAMS }
@@ -145,6 +153,7 @@ export function Editor({ role, onSave, onClose }: Props) {
               {t(role.built_in ? 'restore' : 'remove')}
             </Button>
           )}
+          {edited && <Button onClick={close}>{t('discardRole')}</Button>}
           <Button variant="primary" disabled={action.busy} onClick={() => save(draft)}>
             {t('saveRole')}
           </Button>

@@ -22,18 +22,24 @@ import { text } from './text'
 
 const MODES = ['off', 'remind', 'hard-remind'] as const
 
+function Spending() {
+  const t = useText(text)
+  const spending = useQuery('consult.spending', null, 'consult.changed').data
+  if (!spending?.count) return null
+  const { count, unpriced, cost_usd } = spending
+  const known = cost_usd === null ? 'spentUnknown' : unpriced > 0 ? 'spentAtLeast' : 'spent'
+  return t(known, { count, unpriced, cost: format.money(cost_usd) })
+}
+
 export function ConsultTab() {
   const t = useText(text)
   const words = useWords()
   const efforts = useEfforts()
-  const spending = useQuery('consult.spending', null, 'consult.changed').data
   const mode = useSetting<AutoMode>('consult.auto.mode').value
   return (
     <div className="dshx-consult-settings">
       <Notice tone="info">
-        {words.t('quota')} {t('applies')}{' '}
-        {!!spending?.count && t('spent', { count: spending.count, cost: format.money(spending.cost_usd) })}{' '}
-        {!!spending?.unpriced && t('unpriced', { count: spending.unpriced })}
+        {words.t('quota')} {t('applies')} <Spending />
       </Notice>
       <Backends />
       <Roles />

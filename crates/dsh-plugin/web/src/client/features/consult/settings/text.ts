@@ -3,8 +3,9 @@ import { dictionary } from '../../../frame'
 export const text = dictionary(
   {
     applies: 'Saved changes apply from the next model step.',
-    spent: 'So far: {count} consultations, {cost}.',
-    unpriced: 'The cost of {count} is unknown.',
+    spent: 'Consultations so far: {count}, for {cost}.',
+    spentAtLeast: 'Consultations so far: {count}, for at least {cost}; {unpriced} of unknown cost.',
+    spentUnknown: 'Consultations so far: {count}, of unknown cost.',
     dsh: 'DSH models',
     'about.claude': 'Uses your Claude Code login, key or gateway.',
     'about.codex': 'Uses your Codex login, key or provider.',
@@ -59,6 +60,7 @@ export const text = dictionary(
     agent: 'Expert',
     enabled: 'Enabled',
     saveRole: 'Save role',
+    discardRole: 'Discard changes',
     remove: 'Remove',
     wasRemoved: 'Removed {name}.',
     wasRestored: '{name} has its defaults again.',
@@ -79,7 +81,8 @@ export const text = dictionary(
   {
     applies: '保存后的更改从下一个模型步骤起生效。',
     spent: '迄今共咨询 {count} 次，花费 {cost}。',
-    unpriced: '其中 {count} 次费用未知。',
+    spentAtLeast: '迄今共咨询 {count} 次，至少花费 {cost}；其中 {unpriced} 次费用未知。',
+    spentUnknown: '迄今共咨询 {count} 次，费用未知。',
     dsh: 'DSH 模型',
     'about.claude': '使用你的 Claude Code 登录、密钥或网关。',
     'about.codex': '使用你的 Codex 登录、密钥或服务商。',
@@ -134,6 +137,7 @@ export const text = dictionary(
     agent: '专家',
     enabled: '启用',
     saveRole: '保存角色',
+    discardRole: '放弃更改',
     remove: '删除',
     wasRemoved: '已删除{name}。',
     wasRestored: '{name}已恢复默认。',

@@ -136,6 +136,7 @@ export function NewTrial({ folders }: { folders: string[] }) {
     jobs: entered.jobs,
     max_cost: entered.maxCost,
   }
+  const isUnchecked = source === 'prompt' && project.data && !(entered.check ?? project.data.check)?.trim()
   const sources = (['prompt', 'suite', 'trial'] as const).filter((it) => it !== 'trial' || earlier?.hasTasks)
   // The prompt's words change no estimate, and a field that is still empty is not yet wrong.
   const isFilled = project.data && arms.every(isChosen) && form.repeats && form.jobs
@@ -238,6 +239,7 @@ export function NewTrial({ folders }: { folders: string[] }) {
         checked={entered.stopEarly}
         onChange={(stopEarly) => change({ stopEarly })}
       />
+      {isUnchecked && <Notice tone="warn">{t('unchecked')}</Notice>}
       <Estimate outlook={outlook} mayStop={entered.stopEarly} />
       {error && error !== outlook.error && <Problem>{error}</Problem>}
       <div className="dshx-row">

@@ -1,8 +1,8 @@
 // Going on with a stored trial: making its missing runs, or adding an arm.
 import { type FormEvent, useState } from 'react'
-import type { TrialView } from '../../../../generated'
+import type { ResumeTrial, TrialView } from '../../../../generated'
 import { Button, call, Dialog, Field, format, Problem, TextInput, useAction, useText } from '../../../frame'
-import { type AgentChoice, AgentField, freshModel, isChosen, specOf, useModels } from '../agent'
+import { type AgentChoice, AgentField, choiceOf, freshModel, isChosen, specOf, useModels } from '../agent'
 import { go } from '../state'
 import { text as panelText } from '../text'
 import { Estimate, useEstimate } from './estimate'
@@ -11,15 +11,21 @@ import { text } from './text'
 const resume = (id: string, max_cost: string, arms: string[]) =>
   call('panel.resume', { id, arms, max_cost, waivers: [] }).then(() => go('trial'))
 
-function GoOnDialog({ trial, addsArm, onClose }: { trial: TrialView; addsArm: boolean; onClose(): void }) {
+interface Props {
+  trial: TrialView
+  /** What was last asked for in vain, to start from. */
+  refused?: ResumeTrial
+}
+
+function GoOnDialog({ trial, refused, addsArm, onClose }: Props & { addsArm: boolean; onClose(): void }) {
   const t = useText(text)
   const shared = useText(panelText)
   const { id, planned, made, spent_usd, max_cost_usd } = trial
   const isSpent = (spent_usd ?? 0) >= (max_cost_usd ?? Number.POSITIVE_INFINITY)
-  const [limit, setLimit] = useState(isSpent ? '' : String(max_cost_usd ?? ''))
+  const [limit, setLimit] = useState(refused?.max_cost || (isSpent ? '' : String(max_cost_usd ?? '')))
   const taken = trial.arms.map(({ agent }) => agent)
   const fresh = freshModel(useModels(), taken)
-  const [arm = fresh, setArm] = useState<AgentChoice>()
+  const [arm = fresh, setArm] = useState<AgentChoice | undefined>(refused?.arms.map(choiceOf)[0])
   const added = addsArm && isChosen(arm) ? specOf(arm) : ''
   const outlook = useEstimate(added ? { kind: 'further_arm', id, arm: added } : undefined)
   const { run, busy, error } = useAction()
@@ -58,7 +64,7 @@ function GoOnDialog({ trial, addsArm, onClose }: { trial: TrialView; addsArm: bo
   )
 }
 
-export function GoOn({ trial }: { trial: TrialView }) {
+export function GoOn({ trial, refused }: Props) {
   const t = useText(text)
   const [asking, setAsking] = useState<'limit' | 'arm'>()
   const { run, busy, error } = useAction()
@@ -72,7 +78,14 @@ export function GoOn({ trial }: { trial: TrialView }) {
       )}
       {trial.can_add_arm && <Button onClick={() => setAsking('arm')}>{t('addArm')}</Button>}
       {error && <Problem>{error}</Problem>}
-      {asking && <GoOnDialog trial={trial} addsArm={asking === 'arm'} onClose={() => setAsking(undefined)} />}
+      {asking && (
+        <GoOnDialog
+          trial={trial}
+          refused={refused}
+          addsArm={asking === 'arm'}
+          onClose={() => setAsking(undefined)}
+        />
+      )}
     </>
   )
 }

@@ -21,6 +21,7 @@ export function Progress({ progress }: { progress: TrialProgress }) {
     stage === 'running' && left_ms !== null && t('left', { time: format.duration(left_ms) }),
   ]
   const problem = progress.error ?? error
+  const refused = launch.kind === 'resume' && (progress.error || refusal) ? launch.asked : undefined
   const startWithout = (waiver: Waiver) =>
     run(async () => {
       const waivers = [...launch.asked.waivers, waiver]
@@ -47,7 +48,7 @@ export function Progress({ progress }: { progress: TrialProgress }) {
               {t(hasEnded ? 'openReport' : 'reportSoFar')}
             </Button>
           )}
-          {trial && hasEnded && <GoOn trial={trial} />}
+          {trial && hasEnded && <GoOn trial={trial} refused={refused} />}
           <Button
             guarded
             variant={hasEnded ? 'outline' : 'danger'}

@@ -1,22 +1,11 @@
 // One run of a trial: its outcome in a cell, and all of it in a dialog.
 import type { TrialCheck, TrialRunFacts, TrialRunRef, TrialRunState } from '../../../../generated'
-import {
-  Badge,
-  Button,
-  Dialog,
-  DiffTable,
-  format,
-  Markdown,
-  Notice,
-  useAction,
-  useQuery,
-  useText,
-} from '../../../frame'
+import { Badge, Button, Dialog, DiffTable, format, Markdown, Notice, useQuery, useText } from '../../../frame'
 import type { Tone } from '../../../frame/controls'
 import { VerdictBadge } from '../../verdict/parts'
 import { text as verdictText } from '../../verdict/text'
 import { useWords } from '../../verdict/words'
-import { openSession } from '../sidebar'
+import { useOpenSession } from '../sidebar'
 import { text } from './text'
 
 type Saved = Extract<TrialRunState, { kind: 'saved' }>
@@ -78,14 +67,10 @@ export function Facts({
 
 export function SessionLink({ id, name }: { id: string; name: string }) {
   const t = useText(text)
-  const { run, busy, error } = useAction()
-  const open = () =>
-    run(async () => {
-      if (!(await openSession(id))) throw new Error(t('sessionGone'))
-    })
+  const { open, busy, error } = useOpenSession()
   return (
     <>
-      <Button variant="ghost" aria-label={t('sessionOf', { name })} disabled={busy} onClick={open}>
+      <Button variant="ghost" aria-label={t('sessionOf', { name })} disabled={busy} onClick={() => open(id)}>
         {t('session')}
       </Button>
       {error && <small role="alert">{error}</small>}
