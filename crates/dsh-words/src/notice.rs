@@ -163,7 +163,7 @@ impl Worded for Notice {
                 let calls = list(calls);
                 say!(surface,
                     "its own program refused it what other agents may do: {calls}"
-                    "它自己的程序拒绝了其他代理可以做的操作：{calls}")
+                    "它自己的程序拒绝了其他智能体可以做的操作：{calls}")
             }
             Self::DependenciesOnly => say!(surface,
                 terminal "the base is not your checkout, so runs got your dependencies but no build output or generated files"

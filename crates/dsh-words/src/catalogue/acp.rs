@@ -30,7 +30,7 @@ facts! {
     ModelRefused { name: String, detail: String }
         "{name} does not know that model: {detail}. Choose another" "{name} 不认识该模型：{detail}。请另选一个。";
     RateLimited { name: String, detail: String }
-        "{name} hit a rate or usage limit: {detail}. Wait, or use another agent" "{name} 达到了速率或用量上限：{detail}。请稍候，或换一个代理。";
+        "{name} hit a rate or usage limit: {detail}. Wait, or use another agent" "{name} 达到了速率或用量上限：{detail}。请稍候，或换一个智能体。";
     Overloaded { name: String, detail: String }
         "{name} found the model overloaded: {detail}. Try later, or another model" "{name} 的模型过载：{detail}。请稍后再试，或换一个模型。";
     NoAnswer { name: String, detail: String }
@@ -49,7 +49,7 @@ facts! {
         "它无法加载自己的会话，因此以文本形式得到了之前的请求和回复。";
     KeptNetwork
         "its commands had the network: they share a sandbox with the agent, which must reach its model"
-        "它的命令可以访问网络：这些命令与代理共用沙箱，而代理必须连接模型。";
+        "它的命令可以访问网络：这些命令与智能体共用沙箱，而智能体必须连接模型。";
     Unconfined
         "this command was not confined: it could read and write whatever you can" "这个命令没有受到限制：你能读写的，它都能读写。";
     UsageUnreadable { cause: String }

@@ -81,10 +81,10 @@ facts! {
     NotActive { name: String, output: String }
         "{name} did not become active in DSH:\n{output}" "{name} 没有在 DSH 中生效：\n{output}";
     NoBundle
-        "a set: agent needs the dshx plugin, which this program does not carry" "set: 代理需要 dshx 插件，而这个程序没有附带它。";
+        "a set: agent needs the dshx plugin, which this program does not carry" "set: 智能体需要 dshx 插件，而这个程序没有附带它。";
     PatchMissing { path: String } "patch:{path} is not a file" "patch:{path} 不是文件。";
     PatchEmpty { path: String, plain: String }
-        "patch:{path} has no rows; preset:{plain} is the plain agent" "patch:{path} 没有内容；不加改动的代理是 preset:{plain}。";
+        "patch:{path} has no rows; preset:{plain} is the plain agent" "patch:{path} 没有内容；不加改动的智能体是 preset:{plain}。";
     PatchUnreadable { path: String, cause: String }
         "cannot read {path} as a DSH patch: {cause}" "无法把 {path} 读作 DSH 补丁：{cause}";
 }

@@ -7,28 +7,28 @@ facts! {
     // Named agents
     UnknownName { name: String }
         "`{name}` is not an agent: write PROVIDER/MODEL, claude, codex or cmd:COMMAND, or define it as [agents.{name}] in the settings"
-        "“{name}”不是代理：请写成 PROVIDER/MODEL、claude、codex 或 cmd:COMMAND，或在设置中用 [agents.{name}] 定义它。";
+        "“{name}”不是智能体：请写成 PROVIDER/MODEL、claude、codex 或 cmd:COMMAND，或在设置中用 [agents.{name}] 定义它。";
     DefinedNames { names: Items } "these are defined: {names}" "已定义的有：{names}";
     InAgent { name: String, cause: Message } "[agents.{name}]: {cause}" "[agents.{name}]：{cause}";
     BadName
         "this name cannot be used; choose one of letters, digits, `-` and `_` that is no built-in agent's"
-        "不能使用这个名称；请用字母、数字、`-` 和 `_` 命名，且不要与内置代理同名。";
+        "不能使用这个名称；请用字母、数字、`-` 和 `_` 命名，且不要与内置智能体同名。";
     NamesAnother { name: String }
         "`agent` must be a SPEC such as claude or PROVIDER/MODEL, not the name `{name}`"
         "`agent` 须为 claude 或 PROVIDER/MODEL 这样的 SPEC，而不能是名称“{name}”。";
     TakesNoModel { agent: String, model: String }
         "{agent} cannot take the model `{model}`; remove `model`, or write it as this agent names its models"
-        "{agent} 不能使用模型“{model}”；请删除 `model`，或按该代理的方式书写模型。";
+        "{agent} 不能使用模型“{model}”；请删除 `model`，或按该智能体的方式书写模型。";
     BadVariable { name: String } "`{name}` cannot be a variable, or holds a NUL" "“{name}”不能作为变量名，或其值含有 NUL。";
     SecretWrittenOut
         "`env` holds a secret, and this file is shown as it is; keep the value in a variable of your own, and write \"$NAME\" here"
         "`env` 中含有机密，而此文件会原样显示；请把值放在你自己的环境变量中，并在此处写 \"$NAME\"。";
     UnsetVariable { name: String } "`env` reads ${name}, which is not set" "`env` 要读取 ${name}，但该变量未设置。";
-    NoVariablesHere "`env` and `model` cannot be given to an agent here" "此处无法为代理指定 `env` 和 `model`。";
+    NoVariablesHere "`env` and `model` cannot be given to an agent here" "此处无法为智能体指定 `env` 和 `model`。";
     NoSuchPath { path: String } "the allowed path {path} does not exist" "允许访问的路径 {path} 不存在。";
     OnlyForCandidates
         "`without` and `files` work in rounds and trials only; use an agent that has neither"
-        "`without` 和 `files` 只适用于对比和试验；请改用不含这两项的代理。";
+        "`without` 和 `files` 只适用于对比和试验；请改用不含这两项的智能体。";
     BadTarget { path: String }
         "`files` cannot write {path}; name a path from the top of the project, outside .git"
         "`files` 不能写入 {path}；请给出从项目根目录算起、且不在 .git 中的路径。";
@@ -57,7 +57,7 @@ facts! {
     // Arms
     SameArms { labels: Items }
         "the arms {labels} are the same agent, so any difference between them is chance"
-        "{labels} 这几组是同一个代理，它们之间的任何差异都只是偶然。";
+        "{labels} 这几组是同一个智能体，它们之间的任何差异都只是偶然。";
     NothingToLeaveOut { patterns: Items }
         "no file of the source matches {patterns}, so the arms with and without would be the same"
         "源文件中没有与 {patterns} 匹配的文件，因此有与没有的两组完全相同。"
@@ -67,7 +67,7 @@ facts! {
         "{all} 个任务中有 {tasks} 个没有与 {patterns} 匹配的文件，因此这些任务中各组没有少任何文件。";
     WithoutUnconfined
         "without the sandbox, an agent can still read the files that are kept from it in your checkout"
-        "没有沙箱时，代理仍可在你的工作目录中读到不给它的文件。";
+        "没有沙箱时，智能体仍可在你的工作目录中读到不给它的文件。";
     AddedLater { labels: Items }
         "added later, so not run in turns with the other arms: {labels}" "以下各组是后来加入的，未与其他组交替运行：{labels}";
     NotAdded { labels: Items, cause: Message }

@@ -24,7 +24,7 @@ facts! {
         "“查看的提交数”须为不小于 1 的整数，而不是“{text}”。";
     NotAnAgent { text: String }
         "“{text}” is not an agent; write one such as provider/model, claude:MODEL, codex or cmd:COMMAND"
-        "“{text}”不是代理；请写成 provider/model、claude:MODEL、codex 或 cmd:COMMAND 这样的形式。";
+        "“{text}”不是智能体；请写成 provider/model、claude:MODEL、codex 或 cmd:COMMAND 这样的形式。";
     NotAModel { text: String } "“{text}” is not a model; choose one from the list" "“{text}”不是模型；请从列表中选择。";
 
     // What the panel is doing

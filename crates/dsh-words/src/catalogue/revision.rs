@@ -19,11 +19,11 @@ facts! {
         "check again with a command that has a $VARIABLE in place of the value" "请改用以 $变量 代替该值的命令重新检查。";
     AgentHeldSecret { label: String }
         "the agent of {label} was named with a secret, which was not stored"
-        "{label} 的代理名称中含有密钥，密钥未被保存。"
-        hint terminal "name it again with `dshx revise ID {label} PROMPT -a SPEC`" "hand the work to an agent" "请把工作交给另一个代理。";
+        "{label} 的智能体名称中含有密钥，密钥未被保存。"
+        hint terminal "name it again with `dshx revise ID {label} PROMPT -a SPEC`" "hand the work to an agent" "请把工作交给另一个智能体。";
     PromptHeldSecret
         "the request held a secret, which was not stored, so the agents get its mask"
-        "请求中含有密钥，密钥未被保存，代理收到的是脱敏后的内容。";
+        "请求中含有密钥，密钥未被保存，智能体收到的是脱敏后的内容。";
     CapSpent { label: String, spent: String, cap: String }
         "candidate {label} has cost {spent} over its turns, and the limit is {cap}"
         "候选 {label} 各步共花费 {spent}，而上限是 {cap}。"
@@ -41,8 +41,8 @@ facts! {
     ToldTheStory { cause: Message }
         "its session could not go on, so a new one was told the story so far: {cause}"
         "它的会话无法继续，已把此前的经过告诉一个新会话：{cause}";
-    SessionUnsupported "this agent cannot take turns in a session" "这个代理不支持多轮会话。";
-    SessionOfOther { keeper: String } "only an agent of the kind `{keeper}` can continue it" "只有“{keeper}”类的代理才能继续它。";
+    SessionUnsupported "this agent cannot take turns in a session" "这个智能体不支持多轮会话。";
+    SessionOfOther { keeper: String } "only an agent of the kind `{keeper}` can continue it" "只有“{keeper}”类的智能体才能继续它。";
     SessionElsewhere { path: String } "it worked in {path}, which is not free now" "它原先在 {path} 中工作，而该位置现在不可用。";
     SessionDamaged "what was stored of it is damaged" "保存的会话信息已损坏。";
     SessionNotKept { cause: String }

@@ -10,7 +10,7 @@ facts! {
         "a round takes 1 to 8 models, not {count}"
         "一轮对比需要 1 到 8 个模型，而不是 {count} 个。";
     TooFewModels "a comparison needs at least one model" "对比至少需要一个模型。";
-    EmptyPrompt "the prompt is empty; say what the agents should do" "提示词为空；请说明代理要做什么。";
+    EmptyPrompt "the prompt is empty; say what the agents should do" "提示词为空；请说明智能体要做什么。";
     LongPrompt
         "the prompt is longer than the limit of 1 MiB; put the bulk in a file of the repository"
         "提示词超过了 1 MiB 的上限；请把主要内容放进仓库中的文件。";
@@ -31,7 +31,7 @@ facts! {
         "费用上限需要价格，但 `{spec}` 没有指明可以定价的模型。"
         hint terminal "drop --max-cost, or bound it with --timeout"
         "clear the cost limit, and bound it with “Time for each agent” under Settings → dshx → Comparison"
-        "请清空费用上限，改用“设置 → dshx → 对比”中的“每个代理的时限”。";
+        "请清空费用上限，改用“设置 → dshx → 对比”中的“每个智能体的时限”。";
     StoppedBeforeRound "stopped before the round began" "对比开始之前已被停止。";
 
     // The base

@@ -16,7 +16,7 @@ sentences! {
     arms_uncompared() "No two arms have finished the same task yet" "还没有两组完成同一个任务";
     arms_differ_below(arms) "Some of the {arms} differ, but none is clearly first" "{arms}之间存在差异，但没有明确的第一名";
     arms_invalid(runs)
-        "This trial is invalid: an agent could not work in {runs}" "本次试验无效：有 {runs}的代理无法运行";
+        "This trial is invalid: an agent could not work in {runs}" "本次试验无效：有 {runs}的智能体无法运行";
     arms_empty() "No run is finished" "还没有完成任何一次运行";
     runs_partial(done, planned) "{done} of {planned} planned runs are made." "计划运行 {planned} 次，已完成 {done} 次。";
     runs_lost_advice(id)
@@ -97,7 +97,7 @@ sentences! {
     prices_of(source) "Prices of {source}." "价格来源——{source}。";
     priced_by_settings() "your own prices" "你自己设置的价格";
     priced_by_list(name) "list prices ({name}), outside peak hours" "公开标价（{name}），按非高峰时段计";
-    priced_by_agent() "the agent’s own count" "代理自己统计的费用";
+    priced_by_agent() "the agent’s own count" "智能体自己统计的费用";
 
     estimate_unknown(names)
         "This project has no earlier runs of {names}, so their time and cost cannot be estimated."
@@ -105,8 +105,8 @@ sentences! {
     leaderboard_empty() "No round or trial is stored for this time yet." "这段时间内还没有对比或试验的记录。";
     leaderboard_hint()
         "The rating goes by who did better where two agents had the same work: adopted beats not adopted, and a pass beats a failure. 1000 is the average, and 400 more are odds of ten to one. Passes and spending are over different work, so do not compare them directly."
-        "评分依据的是两个代理做同一项工作时谁做得更好：被采纳胜过未被采纳，通过胜过未通过。1000 为平均水平，高 400 分表示胜算为十比一。通过次数和花费来自不同的工作，请勿直接比较。";
+        "评分依据的是两个智能体做同一项工作时谁做得更好：被采纳胜过未被采纳，通过胜过未通过。1000 为平均水平，高 400 分表示胜算为十比一。通过次数和花费来自不同的工作，请勿直接比较。";
     leaderboard_thin()
         "The data are too thin to rank the marked agents: each needs at least 5 rounds or distinct tasks against the others."
-        "数据太少，无法为带标记的代理排名：每个代理至少需要与其他代理比较过 5 轮或 5 个不同的任务。";
+        "数据太少，无法为带标记的智能体排名：每个智能体至少需要与其他智能体比较过 5 轮或 5 个不同的任务。";
 }

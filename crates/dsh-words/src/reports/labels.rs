@@ -20,7 +20,7 @@ labels! {
     tool_call "Tool" "工具";
     failed_call "Failed" "失败";
     retry "Retry" "重试";
-    subagent "subagent" "子代理";
+    subagent "subagent" "子智能体";
     arguments "Arguments" "参数";
     result "Result" "结果";
     no_output "(nothing)" "（无内容）";
@@ -76,7 +76,7 @@ labels! {
     cross_tests "Cross-tests" "交叉测试";
     rule_judge "the judge’s opinion" "评审意见";
 
-    agent "Agent" "代理";
+    agent "Agent" "智能体";
     outcome "Outcome" "结果";
     time "Time" "耗时";
     tokens "Tokens" "Token";

@@ -40,10 +40,10 @@ sentences! {
         "{names} 的准备命令和检查没有在沙箱中运行。";
     agent_unconfined(names)
         "The sandbox confined the checks of {names}, but not the agent."
-        "{names} 的检查在沙箱中运行，但代理本身不在。";
+        "{names} 的检查在沙箱中运行，但智能体本身不在。";
     writes_only(names)
         "The agent of {names} was confined in what it wrote, but not in what it read."
-        "{names} 的代理只有写入受限，读取不受限。";
+        "{names} 的智能体只有写入受限，读取不受限。";
     also_reads(names, paths) "The sandbox let {names} read {paths}." "沙箱允许 {names} 读取 {paths}。";
     also_writes(names, paths) "The sandbox let {names} write {paths}." "沙箱允许 {names} 写入 {paths}。";
     only_network(names) "Only {names} had the network." "只有 {names} 可以联网。";

@@ -115,7 +115,7 @@ sentences! {
 
     trial_invalid(pairs)
         "This trial is invalid: an agent could not run in {pairs}"
-        "本次试验无效：有 {pairs}的代理无法运行";
+        "本次试验无效：有 {pairs}的智能体无法运行";
     invalid_advice(id)
         "Those pairs enter no figure. `dshx resume {id}` runs them again."
         "这些配对不计入任何数据。可用 `dshx resume {id}` 补齐。";

@@ -62,9 +62,9 @@ sentences! {
     sandbox_of_all(facts) "Sandbox: {facts}." "沙箱：{facts}。";
     sandbox_of_checks(sandbox) "setup and checks: {sandbox}" "准备命令和检查：{sandbox}";
     without_sandbox() "no sandbox" "无沙箱";
-    agent_confined() "agent: confined" "代理：受限";
-    agent_confined_in_writes() "agent: confined in its writes only" "代理：仅写入受限";
-    agent_not_confined() "agent: not confined" "代理：不受限";
+    agent_confined() "agent: confined" "智能体：受限";
+    agent_confined_in_writes() "agent: confined in its writes only" "智能体：仅写入受限";
+    agent_not_confined() "agent: not confined" "智能体：不受限";
     network_is(state) "network {state}" "网络{state}";
     may_read(path) "may read {path}" "可读取 {path}";
     may_write(path) "may write {path}" "可写入 {path}";
@@ -72,7 +72,7 @@ sentences! {
 
 sentences! {
     this_session() "this session" "本会话";
-    with_subagents() "with subagents" "含子代理";
+    with_subagents() "with subagents" "含子智能体";
     no_title() "(no title)" "（无标题）";
     row_input_tokens() "input tokens" "输入 token";
     row_cached_tokens() "cached tokens" "缓存读取 token";
@@ -83,13 +83,13 @@ sentences! {
     row_files_edited() "files edited" "改动的文件";
     subagent_line(id, steps, tokens)
         "Subagent {id}: {steps} steps, {tokens} tokens"
-        "子代理 {id}：{steps} 步，{tokens} token";
+        "子智能体 {id}：{steps} 步，{tokens} token";
     set_prices(route)
         "For the cost, set prices.{route}.input and .output with `dshx config set`."
         "要计算费用，请用 `dshx config set` 设置 prices.{route}.input 和 .output。";
     what_sessions_include()
         "Subagents are included. Changes are those of the write and edit tools. Edits made through the shell are not among them."
-        "数据含子代理。改动仅指 write 和 edit 工具留下的改动，不含通过 shell 做的修改。";
+        "数据含子智能体。改动仅指 write 和 edit 工具留下的改动，不含通过 shell 做的修改。";
     no_session_matches() "No session matches." "没有符合条件的会话。";
     column_began() "began" "开始时间";
     column_project() "project" "项目";

@@ -44,7 +44,7 @@ const text = dictionary(
     lastDays: '最近 {n} 天',
     empty: '这里还没有对比或试验。每一次结束后都会计入此表。',
     basis: '对比 {rounds} 轮 · 试验 {trials} 次',
-    agent: '代理',
+    agent: '智能体',
     rating: '评分及 95% 区间',
     interval: '（{low} 至 {high}）',
     passes: '通过',

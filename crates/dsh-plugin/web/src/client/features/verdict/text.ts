@@ -47,9 +47,9 @@ export const text = dictionary(
 
     sandbox: '沙箱：{name}',
     noSandbox: '无沙箱',
-    'agent.fully': '代理受限',
-    'agent.writes_only': '代理仅写入受限',
-    'agent.no': '代理不受限',
+    'agent.fully': '智能体受限',
+    'agent.writes_only': '智能体仅写入受限',
+    'agent.no': '智能体不受限',
     online: '网络开启',
     offline: '网络关闭',
   },
