@@ -1,4 +1,8 @@
-//! The JSON-RPC exchange of one turn: open or load a session, choose the model, send the prompt.
+//! The JSON-RPC exchange of one turn: which answer is awaited, and what follows from it.
+
+mod answers;
+mod ending;
+mod opening;
 
 use std::collections::VecDeque;
 
@@ -10,20 +14,15 @@ use serde_json::{Value, json};
 use tokio::sync::mpsc::UnboundedSender;
 use tokio_util::sync::CancellationToken;
 
-use super::choices::{Choice, items, readable};
+pub(super) use self::ending::last_words;
 use super::failure::Failures;
 use super::known::{Accounting, Traits};
 use super::memory::Past;
 use super::updates::{REPLY_LIMIT, Updates};
-use crate::process::{Ending, LINE_LIMIT, Output};
-use crate::session::{Totals, since};
 use crate::vendor::text;
 use crate::{Access, EventSink, Finished, Task};
 
 const PROTOCOL: u64 = 1;
-const NO_SUCH_METHOD: i64 = -32_601;
-/// What we send an agent in answers. It may not be reading them, and then they pile up.
-const MOST_ANSWERED_MIB: usize = 16;
 /// opencode runs the calls of one reply as they come, so each can look like a step. It is told the
 /// limit, and stopped only if it seems far past it.
 const OPENCODE_CALLS_PER_STEP: u32 = 4;
@@ -233,122 +232,6 @@ impl<'a> Conversation<'a> {
         self.end(Some(Failure::new(kind, fact)));
     }
 
-    fn initialized(&mut self, result: &Value) {
-        if let Some(version) = result["protocolVersion"]
-            .as_u64()
-            .filter(|it| *it > PROTOCOL)
-        {
-            let (name, version) = (self.failures.name(), version.to_string());
-            return self.fail(FailureKind::Start, AcpFact::OtherProtocol { name, version });
-        }
-        self.agent = text(&result["agentInfo"]["name"]).into();
-        let (past, can) = (&self.opening.past, &result["agentCapabilities"]);
-        let method = match &can["sessionCapabilities"]["resume"] {
-            _ if past.turns.is_empty() || past.agent != self.agent => None,
-            Value::Null | Value::Bool(false) => {
-                (can["loadSession"] == true).then_some("session/load")
-            }
-            _ => Some("session/resume"),
-        };
-        let Some(method) = method else {
-            return self.ask_for_session();
-        };
-        let mut params = self.place();
-        params["sessionId"] = past.id.as_str().into();
-        self.request(Awaited::Load, method, params);
-    }
-
-    fn place(&self) -> Value {
-        let folder = std::path::absolute(&self.task.folder).unwrap_or_default();
-        json!({ "cwd": folder.to_string_lossy(), "mcpServers": [] })
-    }
-
-    fn ask_for_session(&mut self) {
-        self.request(Awaited::New, "session/new", self.place());
-    }
-
-    fn opened(&mut self, session: String, result: &Value) {
-        let name = self.failures.name();
-        if session.is_empty() {
-            let detail = "no sessionId".into();
-            return self.fail(FailureKind::Start, AcpFact::NoSession { name, detail });
-        }
-        self.session = session;
-        if let Some(wanted) = self.opening.traits.and_then(|it| it.mode)
-            && let Some(modes) = Choice::of(result, "mode")
-            && let Some(mode) = modes.find(wanted)
-        {
-            self.choose(Awaited::Mode, &modes, mode);
-        }
-        let models = Choice::of(result, "model");
-        self.finished.model = match (self.opening.model.clone(), models) {
-            (None, models) => models.and_then(|it| it.current()),
-            (Some(model), _) if self.opening.is_model_chosen => Some(model),
-            // Not every agent lists its models again, and the session has kept the choice.
-            (Some(model), None) if self.is_loaded => Some(model),
-            (Some(_), None) => {
-                return self.fail(FailureKind::UnknownModel, AcpFact::NoChoiceOfModel { name });
-            }
-            (Some(model), Some(models)) => {
-                let Some(value) = models.find(&model) else {
-                    let known = models.listed();
-                    let fact = AcpFact::NoSuchModel { name, model, known };
-                    return self.fail(FailureKind::UnknownModel, fact);
-                };
-                self.choose(Awaited::Model, &models, value);
-                Some(readable(value))
-            }
-        };
-        self.go_on();
-    }
-
-    fn choose(&mut self, awaited: Awaited, choice: &Choice, value: &str) {
-        if !choice.is_at(value) {
-            let (method, params) = choice.request(&self.session, value);
-            self.choices.push_back((awaited, method, params));
-        }
-    }
-
-    /// Sends the next choice, or else the prompt.
-    fn go_on(&mut self) {
-        if let Some((awaited, method, params)) = self.choices.pop_front() {
-            return self.request(awaited, method, params);
-        }
-        let accounting = Accounting::of(&self.agent);
-        if accounting == Accounting::TokensOfEachRequest
-            && let Some(model) = &self.finished.model
-        {
-            (self.events)(Event::now(EventKind::Route(format!("qwen/{model}"))));
-        }
-        self.updates = Some(Updates::begin(accounting));
-        let prompt = self.prompt();
-        self.send_prompt(&prompt);
-    }
-
-    fn send_prompt(&mut self, prompt: &str) {
-        let blocks = json!([{ "type": "text", "text": prompt }]);
-        let params = json!({ "sessionId": self.session, "prompt": blocks });
-        self.request(Awaited::Prompt, "session/prompt", params);
-        self.signals.prompted.cancel();
-    }
-
-    fn prompt(&mut self) -> String {
-        let mut parts = Vec::new();
-        if !self.is_loaded {
-            parts.extend(self.task.instructions.clone());
-            if !self.opening.past.turns.is_empty() {
-                parts.push(self.opening.past.retold());
-                self.finished.warn(AcpFact::Retold);
-            }
-        }
-        // At the very start, these would make it one of the agent's own commands.
-        if parts.is_empty() && self.task.prompt.trim_start().starts_with(['/', '$', '!']) {
-            parts.push("The request:".into());
-        }
-        parts.push(self.task.prompt.clone());
-        parts.join("\n\n")
-    }
-
     fn updated(&mut self, params: &Value) {
         let is_other = params["sessionId"]
             .as_str()
@@ -357,53 +240,6 @@ impl<'a> Conversation<'a> {
         let is_live = self.awaited == Awaited::Prompt && !is_other;
         if let Some(updates) = self.updates.as_mut().filter(|_| is_live) {
             updates.read(&params["update"]);
-        }
-    }
-
-    fn answer(&mut self, id: &Value, method: &str, params: &Value) {
-        let answer = if method == "session/request_permission" {
-            json!({ "id": id, "result": { "outcome": self.decide(params) } })
-        } else {
-            json!({ "id": id, "error": { "code": NO_SUCH_METHOD, "message": "Method not found" } })
-        };
-        self.answered_bytes += self.send(answer);
-        if self.answered_bytes > MOST_ANSWERED_MIB << 20 {
-            self.end(Some(Task::overflowed(
-                &self.failures.name(),
-                MOST_ANSWERED_MIB,
-            )));
-        }
-        let is_live = self.awaited == Awaited::Prompt && params["toolCall"].is_object();
-        if let Some(updates) = self.updates.as_mut().filter(|_| is_live) {
-            updates.permit(&params["toolCall"]);
-        }
-    }
-
-    /// Nobody watches a run. The sandbox holds a candidate, so it may do all; a reader may only read.
-    fn decide(&mut self, params: &Value) -> Value {
-        let kind = self
-            .updates
-            .as_ref()
-            .map(|it| it.kind_of(&params["toolCall"]));
-        let is_allowed = match kind.unwrap_or_default().as_str() {
-            "read" | "search" | "think" => true,
-            "fetch" if !self.opening.has_network => false,
-            _ => self.task.access == Access::Write,
-        };
-        self.has_refused |= !is_allowed;
-        // A lasting choice would be saved in the project, so it is the second best.
-        let kinds = if is_allowed {
-            ["allow_once", "allow_always"]
-        } else {
-            ["reject_once", "reject_always"]
-        };
-        let options = items(&params["options"]);
-        let chosen = kinds
-            .iter()
-            .find_map(|kind| options.iter().find(|it| it["kind"] == *kind));
-        match chosen.filter(|_| !self.signals.stopping.is_cancelled()) {
-            Some(option) => json!({ "outcome": "selected", "optionId": option["optionId"] }),
-            None => json!({ "outcome": "cancelled" }),
         }
     }
 
@@ -454,69 +290,4 @@ impl<'a> Conversation<'a> {
         updates.events.push(EventKind::TurnEnd(end));
         self.pass_events_on();
     }
-
-    /// How the run ended, and the session with this turn added, if the prompt was sent.
-    pub fn finish(mut self, output: &Output) -> (Finished, Option<Past>) {
-        if self.awaited != Awaited::Nothing {
-            self.end(Some(self.ended_early(output)));
-        }
-        let mut finished = self.finished;
-        finished.note_lost_events(&self.failures.name(), output.skipped_lines);
-        let Some(updates) = self.updates else {
-            return (finished, None);
-        };
-        let earlier = if self.is_loaded {
-            self.task.earlier().cost_usd
-        } else {
-            0.0
-        };
-        finished.totals = Some(Totals {
-            cost_usd: updates.total_usd.unwrap_or(earlier),
-            ..Totals::default()
-        });
-        let total_usd = updates.total_usd.filter(|_| !updates.has_delegated);
-        finished.cost_usd = total_usd.map(|total| since(earlier, total));
-        finished.reply = updates.reply;
-        let mut past = self.opening.past;
-        (past.agent, past.id) = (self.agent, self.session);
-        past.add(&self.task.prompt, &finished.reply);
-        (finished, Some(past))
-    }
-
-    fn ended_early(&self, output: &Output) -> Failure {
-        let has_worked = self.updates.as_ref().is_some_and(|it| it.has_worked);
-        let name = self.failures.name();
-        if has_worked && output.skipped_lines > 0 {
-            return Task::overflowed(&name, LINE_LIMIT >> 20);
-        }
-        let status = match output.ending {
-            Ending::Exited(status) => status.to_string(),
-            _ => String::new(),
-        };
-        let kind = if has_worked {
-            FailureKind::Agent
-        } else {
-            FailureKind::Start
-        };
-        let output = last_words(output, !has_worked);
-        Failure::new(
-            kind,
-            AcpFact::EndedEarly {
-                name,
-                status,
-                output,
-            },
-        )
-    }
-}
-
-/// The end of what the agent printed for people, on a new line.
-pub(super) fn last_words(output: &Output, with_stdout: bool) -> String {
-    let printed = output.stdout.last_lines(if with_stdout { 4 } else { 0 });
-    let errors = output.stderr.last_lines(8);
-    let lines = printed.lines().filter(|line| !line.contains("\"jsonrpc\""));
-    lines
-        .chain(errors.lines())
-        .flat_map(|line| ["\n", line])
-        .collect()
 }
