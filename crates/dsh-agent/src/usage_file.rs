@@ -8,6 +8,7 @@ use dsh_evidence::{Event, EventKind, Tokens, text};
 use dsh_sandbox::Sandbox;
 use dsh_words::AcpFact;
 use serde::Deserialize;
+use serde_json::{Map, Value};
 use tempfile::TempDir;
 
 use crate::vendor::real;
@@ -23,17 +24,32 @@ struct Entry {
     cost_usd: Option<f64>,
     #[serde(alias = "input_tokens")]
     input: Option<u64>,
-    #[serde(alias = "cached_tokens")]
+    #[serde(alias = "cached_tokens", alias = "cache_read_input_tokens")]
     cached: Option<u64>,
-    #[serde(alias = "cache_write_tokens")]
+    #[serde(alias = "cache_write_tokens", alias = "cache_creation_input_tokens")]
     cache_write: Option<u64>,
     #[serde(alias = "output_tokens")]
     output: Option<u64>,
     #[serde(alias = "reasoning_tokens")]
     reasoning: Option<u64>,
+    #[serde(flatten)]
+    others: Map<String, Value>,
 }
 
 impl Entry {
+    /// A count that dshx cannot place. Without it, the sum and its price would be wrong.
+    fn unknown_count(&self) -> Option<&String> {
+        let counts = self
+            .others
+            .iter()
+            .filter(|(_, value)| value.as_u64() > Some(0));
+        counts.map(|(name, _)| name).find(|name| {
+            let name = name.to_lowercase();
+            (name.contains("token") || name.contains("cache"))
+                && !(name.starts_with("total") || name.starts_with("max"))
+        })
+    }
+
     fn tokens(&self) -> Tokens {
         Tokens {
             input: self.input,
@@ -105,6 +121,12 @@ impl UsageFile {
         let entries = serde_json::Deserializer::from_str(&text).into_iter();
         let entries: Vec<Entry> = entries.collect::<Result<_, _>>()?;
         for entry in &entries {
+            if let Some(name) = entry.unknown_count() {
+                return Err(io::Error::other(format!(
+                    "`{}` is none of `input`, `cached`, `cache_write`, `output` and `reasoning`",
+                    text::one_line(name, 60)
+                )));
+            }
             if entry.cost_usd.is_some_and(|usd| usd < 0.0) {
                 return Err(io::Error::other("`cost_usd` is negative"));
             }

@@ -97,7 +97,7 @@ async fn a_check_gets_no_model_key_and_every_key_is_known_for_masking() {
 async fn a_command_can_report_its_usage_in_a_file() {
     let world = World::new();
     let agent = world.agent(r#"cmd:cat > "$DSHX_USAGE_FILE""#).await;
-    let entry = r#"{"model": "lab/m", "input": 100, "output_tokens": 20, "cost_usd": 0.25}"#;
+    let entry = r#"{"model": "lab/m", "input": 60, "cache_read_input_tokens": 40, "output_tokens": 20, "total_tokens": 120, "cost_usd": 0.25}"#;
 
     let (finished, events) = run(
         &agent,
@@ -119,6 +119,7 @@ async fn a_command_can_report_its_usage_in_a_file() {
         (&agent, "{"),
         (&agent, r#"{"cost_usd": -1}"#),
         (&agent, r#"{"prompt": 5}"#),
+        (&agent, r#"{"input_tokens": 9, "cached_input_tokens": 8}"#),
         (&pipe, ""),
     ] {
         let (finished, events) = run(agent, world.task(content)).await;
