@@ -53,7 +53,10 @@ impl Terminal {
     pub fn activity(self, run: &Run, has_check: bool) -> String {
         let t = self.t;
         let last_call = run.timeline.iter().rfind(|it| it.kind == SpanKind::Tool);
-        let last_call = last_call.filter(|call| call.start_ms >= earlier_turns_ms(run));
+        // The timeline also has the calls of earlier turns.
+        let follow_up = run.turns.iter().skip(1).next_back();
+        let last_call =
+            last_call.filter(|_| follow_up.is_none_or(|it| it.metrics.tool_calls > Some(0)));
         match (run.phase, last_call) {
             (Phase::Running, Some(call)) => {
                 one_line(&format!("{} {}", call.name, call.arguments), 100)
