@@ -1,7 +1,9 @@
 //! Which lines of which files the agent has been shown.
 
 use std::collections::{HashMap, HashSet};
+use std::sync::LazyLock;
 
+use regex::Regex;
 use serde::{Deserialize, Serialize};
 
 use super::action::Action;
@@ -12,6 +14,8 @@ use super::wording::is_wrapping;
 const CAPACITY: usize = 8_192;
 /// A harness adds lines of its own only this near to the ends of an output.
 const EDGE_LINES: usize = 5;
+/// No line of a file equals this.
+const PAST_THE_END: &str = "\n";
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Reads {
@@ -35,11 +39,17 @@ pub(super) enum Novelty {
 }
 
 impl Reads {
-    /// Takes the output of a read that succeeded. One that shows no line tells nothing.
+    /// Takes the output of a read that succeeded. One that shows no line tells nothing, unless it
+    /// asked for lines past the end: all such pages are one.
     pub fn add(&mut self, action: &Action, output: &str) -> Option<Novelty> {
         let file = action.shape.targets;
         let output = fingerprint::without(output, &action.echoes);
-        let (lines, last) = content(&output, action.first_line);
+        let (lines, last) = match content(&output, action.first_line) {
+            (lines, _) if lines.is_empty() && action.first_line.is_some() => {
+                (vec![PAST_THE_END], 0)
+            }
+            shown => shown,
+        };
         let keys = lines.iter().map(|line| Hash(file).text(line).0 as u32);
         let keys: HashSet<u32> = keys.take(CAPACITY).collect();
         if keys.is_empty() {
@@ -56,8 +66,8 @@ impl Reads {
             self.seen.extend(keys);
             return Some(Novelty::New);
         }
-        // Neighbouring pages share a few lines, such as a closing brace.
-        let overlaps = 4 * keys.intersection(&self.reshown).count() > keys.len();
+        // Neighbouring pages share their margins, and lines such as a closing brace.
+        let overlaps = 3 * keys.intersection(&self.reshown).count() > 2 * keys.len();
         self.reshown.extend(keys);
         Some(if overlaps {
             Novelty::SeenAgain
@@ -101,9 +111,16 @@ fn numbered(line: &str) -> Option<(u32, &str)> {
     Some((digits.parse().ok()?, text))
 }
 
-/// Where a command begins to print a file: `sed -n 40,80p`, `tail -n +40` or `awk 'NR>=40'`.
+/// Where a command begins to print a file: `sed -n 40,80p`, `tail -n +40`, `awk 'NR>=40'`, or a
+/// script's `[40:80]`, `slice(40, 80)` or `40..80`.
 pub(super) fn first_line_of(words: &[String]) -> Option<u32> {
+    static RANGE: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"\[([0-9]+):|slice\(([0-9]+)|([0-9]+) ?\.\. ?[0-9]").expect("a tested pattern")
+    });
     words.iter().find_map(|word| {
+        if let Some(range) = RANGE.captures(word) {
+            return range.extract::<1>().1[0].parse().ok();
+        }
         let start = match word.split_once(',') {
             Some((start, _)) if word.ends_with(['p', 'q']) => start,
             _ => word.strip_prefix('+').or(word.strip_prefix("NR"))?,

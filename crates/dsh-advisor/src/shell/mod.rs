@@ -14,6 +14,7 @@ mod check;
 mod edit;
 mod launch;
 mod lex;
+mod show;
 
 pub use check::Check;
 pub use edit::Edit;
@@ -152,6 +153,9 @@ impl Reader {
             } else {
                 Purpose::Edit
             }
+        } else if let Some(file) = show::shown_file(launch, part.heredoc) {
+            self.command.targets.push(file.to_owned());
+            return Purpose::Read;
         } else {
             purpose_of(launch)
         };
@@ -171,13 +175,11 @@ impl Reader {
                     .any(|arg| launch::is_short_option(arg) && arg.contains('e'));
             }
             "echo" | "printf" if part.outputs.is_empty() => {
-                self.command.echoes.push(
-                    launch
-                        .operands()
-                        .collect::<Vec<_>>()
-                        .join(" ")
-                        .replace("\\n", ""),
-                );
+                // A heading such as `--- part 2` is no option.
+                let words = launch.args.iter().map(String::as_str);
+                let words = words.skip_while(|word| matches!(*word, "-e" | "-n" | "-ne" | "--"));
+                let line = words.collect::<Vec<_>>().join(" ");
+                self.command.echoes.push(line.replace("\\n", ""));
             }
             _ if purpose == Purpose::Nothing => {}
             program => {

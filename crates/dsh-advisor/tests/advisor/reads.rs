@@ -21,7 +21,7 @@ fn shown(from: usize, to: usize, line: impl Fn(usize) -> String) -> String {
     (from..=to).map(|n| line(n) + "\n").collect()
 }
 
-const READERS: [Reader; 7] = [
+const READERS: [Reader; 12] = [
     |path, line, from, to| {
         let lines = shown(from, to, |n| format!("{n}: {}", line(n)));
         let more = format!(
@@ -71,6 +71,42 @@ const READERS: [Reader; 7] = [
     },
     |path, line, from, to| {
         let command = format!("awk 'NR>={from} && NR<={to}' {path}");
+        Dsh.run(&command, 0, &shown(from, to, line))
+    },
+    |path, line, from, to| {
+        let command = format!("echo '--- from {from}'; sed -n {from},{to}p {path}");
+        Dsh.run(
+            &command,
+            0,
+            &format!("--- from {from}\n{}", shown(from, to, line)),
+        )
+    },
+    |path, line, from, to| {
+        let command = format!("grep -n '' {path} | sed -n {from},{to}p");
+        Dsh.run(
+            &command,
+            0,
+            &shown(from, to, |n| format!("{n}:{}", line(n))),
+        )
+    },
+    |path, line, from, to| {
+        let command = format!("perl -ne 'print if {from}..{to}' {path}");
+        Dsh.run(&command, 0, &shown(from, to, line))
+    },
+    |path, line, from, to| {
+        let code = format!(
+            "print(''.join(open('{path}').readlines()[{}:{to}]))",
+            from - 1
+        );
+        Dsh.run(
+            &format!("python3 - <<'E'\n{code}\nE"),
+            0,
+            &shown(from, to, line),
+        )
+    },
+    |path, line, from, to| {
+        let lines = format!("require('fs').readFileSync('{path}', 'utf8').split('\\n')");
+        let command = format!("node -p \"{lines}.slice({}, {to}).join('\\n')\"", from - 1);
         Dsh.run(&command, 0, &shown(from, to, line))
     },
 ];
@@ -139,12 +175,19 @@ fn paging_is_quiet_forwards_backwards_and_with_overlaps() {
             assert_eq!(signals(pages(CODE, step).rev()), [], "{reader}");
             assert_eq!(signals(pages(ALL_ALIKE, step)), [], "{reader}");
         }
-        assert_eq!(
-            signals(pages(CODE, 50).chain(pages(CODE, 50))),
-            [],
-            "{reader}"
-        );
+        for step in [50, 40, 30] {
+            let twice = pages(CODE, 50).chain(pages(CODE, step));
+            assert_eq!(signals(twice), [], "{reader}");
+        }
     }
+}
+
+#[test]
+fn paging_on_past_the_end_of_a_file() {
+    let empty = |path: &str, n: usize| Dsh.run(&format!("sed -n {n}00,{n}99p {path}"), 0, "");
+    let one_file = signals((10..20).map(|n| empty("cart.rs", n)));
+    assert!(matches!(one_file[..], [(..=7, _), ..]), "{one_file:?}");
+    assert_eq!(signals((10..20).map(|n| empty(&format!("{n}.rs"), n))), []);
 }
 
 #[test]
