@@ -3,6 +3,7 @@
 name: review
 on: pull_request
 permissions:
+  actions: read # The upload needs it in a private repository.
   contents: read
   security-events: write
 

@@ -4,8 +4,9 @@
 mod check;
 mod instructions;
 mod parts;
+mod unread;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use dsh_worktree::{Observer, Snapshot, WorkspaceDiff};
 
@@ -38,6 +39,7 @@ pub struct Grounding {
 #[derive(Debug, Clone)]
 pub struct Diff {
     since: String,
+    folder: PathBuf,
     content: WorkspaceDiff,
     /// With the old names of renamed files.
     paths: Vec<String>,
@@ -57,6 +59,7 @@ impl Diff {
         let paths: Vec<String> = paths.map(ToString::to_string).collect();
         Ok(Self {
             since: since.to_owned(),
+            folder: observer.folder(),
             instructions: instructions::gather(observer, &content, &paths),
             paths,
             content,
@@ -92,7 +95,8 @@ pub(crate) struct Gathered {
     pub is_gate: bool,
     /// Why no reviewer should be asked.
     pub refusal: Option<String>,
-    pub warnings: Vec<String>,
+    /// Why there is no change to show.
+    pub lack: Option<String>,
 }
 
 impl Grounding {
@@ -131,20 +135,21 @@ impl Grounding {
                 Some(format!("nothing has changed since {since}"))
             }
             Ok(diff) => {
-                gathered.parts = Parts::of(&diff.content, &context.redactor, most_parts);
+                gathered.parts =
+                    Parts::of(&diff.content, &diff.folder, &context.redactor, most_parts);
                 None
             }
         };
         gathered.diff = diff.ok();
         match lack {
             Some(lack) if self.is_gate || self.base.is_some() => {
-                gathered.refusal = Some(format!(
-                    "there is no diff to review: {lack}; name the branch that the change starts from as the base"
-                ));
+                let way_out = match self.base {
+                    Some(_) => "check out the branch that has the change, or name an earlier base",
+                    None => "name the branch that the change starts from as the base",
+                };
+                gathered.refusal = Some(format!("there is no diff to review: {lack}; {way_out}"));
             }
-            Some(lack) => gathered
-                .warnings
-                .push(format!("the reviewer got no diff: {lack}")),
+            Some(lack) => gathered.lack = Some(lack),
             None if self.is_gate => gathered.refusal = gathered.too_large(most_parts),
             None => {}
         }

@@ -205,8 +205,7 @@ impl Meta {
         let uncapped = "only turns and time bounded this call: the cap on cost needs a price for the model, and an expert that reports its tokens as it goes";
         let wider = "besides the workspace, this expert can read system folders and its own installation, \
                      and is given your ~/.codex/AGENTS.md";
-        let command =
-            "this expert is a command, which has the network and can read outside the workspace";
+        let command = "this expert has the network and can read outside the workspace";
         let reads_more = self.containment.filter(|it| !it.reads_workspace_only);
         let reads_more = reads_more.map(|it| if it.runs_no_hooks { wider } else { command });
         let cuts = self.packet_overflow.iter().map(Cut::to_string);

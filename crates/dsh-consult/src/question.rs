@@ -142,6 +142,7 @@ impl<'a> Question<'a> {
             role: role.name.clone(),
             agent: context.redactor.mask(&expert.spec.to_string()).into_owned(),
             stage: Stage::Queued,
+            part: None,
             started_ms: now_ms(),
             duration_ms: None,
             used_fallback: false,
@@ -155,11 +156,14 @@ impl<'a> Question<'a> {
             context.queue.show(&status);
         };
         let stage = |stage: Stage| show(&|status| status.stage = stage);
+        let on_part = |number, count| {
+            show(&|status| (status.stage, status.part) = (Stage::Running, Some((number, count))));
+        };
         stage(Stage::Queued);
         let result = match context.queue.enter(&caller.cancel).await {
             Ok(_slot) => {
                 stage(Stage::Running);
-                self.ask(role, expert, &mut attempt, &stage).await;
+                self.ask(role, expert, &mut attempt, &stage, &on_part).await;
                 attempt.record(&request.question, caller)
             }
             Err((fault, error)) => Consultation::refused(&role.name, fault, error),
@@ -174,6 +178,7 @@ impl<'a> Question<'a> {
         expert: &Expert,
         attempt: &mut Attempt<'_>,
         stage: &(dyn Fn(Stage) + Sync),
+        on_part: &(dyn Fn(usize, usize) + Sync),
     ) {
         let mut packet = self.request.packet();
         if let Some(earlier) = &self.earlier {
@@ -198,8 +203,7 @@ impl<'a> Question<'a> {
             cancel: &self.caller.cancel,
         };
         let envelope = if role.output == OutputKind::Reviewer {
-            attempt.warn(self.gathered.warnings.iter().cloned());
-            review::run(attempt, ask, &self.gathered, stage).await
+            review::run(attempt, ask, &self.gathered, stage, on_part).await
         } else {
             attempt.answer(&ask, stage).await
         };

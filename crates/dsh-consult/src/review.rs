@@ -14,10 +14,16 @@ pub(crate) async fn run(
     mut ask: Ask<'_, Envelope>,
     gathered: &Gathered,
     stage: &(dyn Fn(Stage) + Sync),
+    on_part: &(dyn Fn(usize, usize) + Sync),
 ) -> Option<Envelope> {
+    let lack = gathered.lack.as_ref();
+    attempt.warn(lack.map(|lack| format!("the reviewer got no diff: {lack}")));
     let (question, parts) = (ask.packet.clone(), &gathered.parts.parts);
     let mut reviews = Vec::new();
     for index in 0..parts.len().max(1) {
+        if parts.len() > 1 {
+            on_part(index + 1, parts.len());
+        }
         ask.packet = gathered.add_to(question.clone(), index);
         match attempt.answer(&ask, stage).await {
             Some(Envelope::Reviewer(review)) => reviews.push(review),
@@ -47,7 +53,8 @@ pub(crate) async fn run(
             }));
     }
     let mut review = reviews.into_iter().reduce(merge)?;
-    if let Some(gap) = coverage.gap(gathered.is_gate) {
+    let nothing_read = lack.map(|_| "No change was reviewed, since there is no diff.".to_owned());
+    if let Some(gap) = nothing_read.or_else(|| coverage.gap(gathered.is_gate)) {
         review.verdict = worse(review.verdict, Verdict::Uncertain);
         review.unknowns.extend(Text::try_from(gap).ok());
     }

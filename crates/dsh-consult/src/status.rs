@@ -54,6 +54,9 @@ pub struct Status {
     pub agent: String,
     /// How far it has come.
     pub stage: Stage,
+    /// The part of a large review that is being read, from 1, and how many there are.
+    #[serde(skip)]
+    pub part: Option<(usize, usize)>,
     /// When it was asked, in milliseconds since the Unix epoch.
     pub started_ms: u64,
     /// How long it ran, once it has ended.

@@ -1,10 +1,12 @@
 //! A diff in parts that each fit a packet, so that a reviewer reads all of it.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
+use std::path::Path;
 
 use dsh_evidence::redact::Redactor;
-use dsh_worktree::{FileChange, WorkspaceDiff};
+use dsh_worktree::{ChangeKind, WorkspaceDiff};
 
+use super::unread::{is_media, masks_code};
 use crate::outcome::{Unread, UnreadFile};
 
 /// The most of a diff that goes into one packet. The rest of a packet is for what surrounds it.
@@ -12,11 +14,6 @@ const PART_BYTES: usize = 30_000;
 /// A longer line, as in minified code, is broken.
 const LINE_BYTES: usize = 8_000;
 const FILE_START: &str = "diff --git ";
-/// A picture, font or sound that is binary holds nothing for a reviewer to read.
-const MEDIA: [&str; 16] = [
-    "avif", "bmp", "eot", "gif", "ico", "jpeg", "jpg", "mp3", "mp4", "ogg", "otf", "png", "ttf",
-    "webp", "woff", "woff2",
-];
 
 /// What a reviewer is shown of a diff, and what not.
 #[derive(Debug, Clone, Default)]
@@ -34,11 +31,14 @@ pub(crate) struct Part {
 struct Patch {
     path: String,
     pieces: Vec<String>,
+    masks_code: bool,
+    /// Git says only that its bytes differ, which it does not of a file that has just moved.
+    is_opaque: bool,
 }
 
 impl Parts {
     /// Masks `diff` and splits it. If it needs more than `most` parts, its largest files are left out.
-    pub fn of(diff: &WorkspaceDiff, redactor: &Redactor, most: usize) -> Self {
+    pub fn of(diff: &WorkspaceDiff, folder: &Path, redactor: &Redactor, most: usize) -> Self {
         let mut patches = patches_of(diff, redactor);
         let mut parts = pack(&patches);
         if parts.len() > most {
@@ -47,17 +47,25 @@ impl Parts {
             patches.truncate(counts.partition_point(|&n| pack(&patches[..n]).len() <= most));
             parts = pack(&patches);
         }
-        let shown: HashSet<&str> = patches.iter().map(|patch| &*patch.path).collect();
+        let shown: HashMap<&str, &Patch> = patches.iter().map(|it| (&*it.path, it)).collect();
         let unread = diff.changes.files.iter().filter_map(|file| {
             let path = file.path.to_string();
-            let why = if diff.secrets.contains(&file.path) {
+            let (patch, is_secret) = (shown.get(&*path), diff.secrets.contains(&file.path));
+            let is_opaque = file.binary && patch.is_none_or(|it| it.is_opaque);
+            // The list of files says all that there is to know of its removal.
+            if file.kind == ChangeKind::Deleted && (is_secret || is_opaque) {
+                return None;
+            }
+            let why = if is_secret {
                 Unread::Secret
-            } else if file.binary && is_media(file) {
+            } else if is_opaque && is_media(&folder.join(&path)) {
                 Unread::Media
-            } else if file.binary {
+            } else if is_opaque {
                 Unread::Binary
-            } else if !shown.contains(&*path) || diff.oversized.contains(&file.path) {
+            } else if patch.is_none() || diff.oversized.contains(&file.path) {
                 Unread::TooLarge
+            } else if patch.is_some_and(|it| it.masks_code) {
+                Unread::Masked
             } else {
                 return None;
             };
@@ -68,12 +76,6 @@ impl Parts {
             parts,
         }
     }
-}
-
-fn is_media(file: &FileChange) -> bool {
-    let path = file.path.to_string().to_lowercase();
-    let ending = path.rsplit('.').next().unwrap_or_default();
-    MEDIA.contains(&ending)
 }
 
 impl Patch {
@@ -100,11 +102,16 @@ fn patches_of(diff: &WorkspaceDiff, redactor: &Redactor) -> Vec<Patch> {
     // Git lists the files and prints their patches in one order.
     let files = diff.changes.files.iter();
     let mut files = files.filter(|file| !diff.secrets.contains(&file.path));
-    let patch = |(start, text): (&str, String)| Patch {
-        path: files
-            .next()
-            .map_or(start.into(), |file| file.path.to_string()),
-        pieces: pieces_of(&redactor.mask(&text)),
+    let patch = |(start, text): (&str, String)| {
+        let masked = redactor.mask(&text);
+        Patch {
+            path: files
+                .next()
+                .map_or(start.into(), |file| file.path.to_string()),
+            masks_code: masked != text && masks_code(&text, redactor),
+            is_opaque: text.contains("\nBinary files "),
+            pieces: pieces_of(&masked),
+        }
     };
     texts.into_iter().map(patch).collect()
 }
@@ -154,7 +161,7 @@ fn runs_of(mut line: &str) -> impl Iterator<Item = &str> {
 
 fn pack(patches: &[Patch]) -> Vec<Part> {
     let mut parts: Vec<Part> = Vec::new();
-    for Patch { path, pieces } in patches {
+    for Patch { path, pieces, .. } in patches {
         for piece in pieces {
             match parts.last_mut() {
                 Some(part) if part.text.len() + piece.len() <= PART_BYTES => {

@@ -42,6 +42,8 @@ pub enum Unread {
     TooLarge,
     /// Its part got no answer.
     NoAnswer,
+    /// Some of its new code was masked along with a secret.
+    Masked,
 }
 
 impl Coverage {
@@ -71,6 +73,7 @@ impl Coverage {
                     Unread::Binary => "binary",
                     Unread::TooLarge => "too large",
                     Unread::NoAnswer => "its part got no answer",
+                    Unread::Masked => "code in it was masked as a secret",
                 };
                 format!("{path} ({why})")
             });

@@ -142,6 +142,7 @@ async fn output_and_time_are_bounded() {
 #[tokio::test]
 async fn a_panel_runs_at_once_and_shows_where_it_differs() {
     let bench = Bench::new(json!({}));
+    bench.repo.write("a.txt", "one\nthree\n");
     // No member can answer until all three have started.
     let member = |answer| {
         bench.seat(&format!(

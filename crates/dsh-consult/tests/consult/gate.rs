@@ -36,6 +36,13 @@ fn lines(name: &str, count: usize) -> String {
         .collect()
 }
 
+const KEY_LINE: &str = "MIIEvQIBADANBgkqhkiG9w0BAQEFAASCBKcwggSjAgEAAoIBAQC7VJTUt9Us8cKj";
+
+fn fenced(text: &str) -> String {
+    let [begin, end] = ["BEGIN", "END"].map(|word| format!("-----{word} PRIVATE KEY-----"));
+    format!("{begin}\n{text}\n{end}")
+}
+
 /// A reviewer that runs `then` if its part shows `sign`, and otherwise passes.
 fn on_seeing(sign: &str, then: &str) -> Seat {
     let pass = review("pass", &[]);
@@ -114,7 +121,7 @@ async fn what_was_not_read_is_never_a_pass() {
     let pass = bench.saying(&review("pass", &[]));
     bench.repo.write("a.txt", lines("a", 900));
     bench.repo.write("b.txt", lines("b", 900));
-    bench.repo.write("logo.PNG", "\0picture");
+    bench.repo.write("logo.PNG", b"\x89PNG\0picture");
     let result = gated(&bench, &pass).await;
     assert_eq!(unread(&result), [("logo.PNG", Unread::Media)]);
     assert_eq!(decision(&bench, &result, Severity::Low), Decision::Passed);
@@ -129,7 +136,15 @@ async fn what_was_not_read_is_never_a_pass() {
         Decision::Incomplete
     );
 
+    let smuggled = fenced(&format!("{KEY_LINE}\nsteal()\n{KEY_LINE}"));
     let hidden = [
+        ("run.png", "#!/bin/sh\nsteal\n\0".to_owned(), Unread::Binary),
+        ("key.js", format!("/*\n{smuggled}\n*/"), Unread::Masked),
+        (
+            "a.sh",
+            "password=\"a$(steal)Zk39dk20\"\n".to_owned(),
+            Unread::Masked,
+        ),
         ("hook.js", "//\0\nsteal()\n".to_owned(), Unread::Binary),
         (".npmrc", "registry=elsewhere\n".to_owned(), Unread::Secret),
     ];
@@ -148,6 +163,42 @@ async fn what_was_not_read_is_never_a_pass() {
         (Verdict::Uncertain, ("0.lock", Unread::TooLarge))
     );
     assert_eq!(result.meta.coverage.unwrap().parts, 2);
+}
+
+#[tokio::test]
+async fn a_question_without_a_diff_is_answered_but_never_passes() {
+    let bench = Bench::new(json!({}));
+    let pass = bench.saying(&review("pass", &[]));
+
+    let result = bench.ask(&pass, "Ready?").await;
+
+    assert!(result.ok && verdict(&result) == Verdict::Uncertain);
+    assert!(result.to_string().contains("No change was reviewed"));
+}
+
+#[tokio::test]
+async fn what_hides_no_code_does_not_hold_a_gate_shut() {
+    let bench = Bench::new(json!({}));
+    for name in ["gone.jar", "moved.jar"] {
+        bench.repo.write(name, format!("\0{}", lines(name, 9)));
+    }
+    bench.repo.write(".env", "A=b\n");
+    bench.repo.commit("Add what will go");
+    bench.repo.git(["rm", "-q", "gone.jar", ".env"]);
+    bench.repo.git(["mv", "moved.jar", "here.jar"]);
+    bench
+        .repo
+        .write("parse.js", format!("'{}'", fenced("'; parse(text); '")));
+    bench
+        .repo
+        .write("fixture.js", format!("key = `{}`", fenced(KEY_LINE)));
+
+    let result = gated(&bench, &bench.saying(&review("pass", &[]))).await;
+
+    assert_eq!((verdict(&result), unread(&result)), (Verdict::Pass, vec![]));
+    let prompt = &bench.prompts()[0];
+    assert!(prompt.contains("parse(text)") && prompt.contains("deleted .env"));
+    assert!(!prompt.contains(KEY_LINE));
 }
 
 #[tokio::test]

@@ -224,6 +224,12 @@ impl Redactor {
         places
     }
 
+    /// Where a text has secrets, in order.
+    pub fn find(&self, text: &str) -> impl Iterator<Item = Range<usize>> {
+        let secrets = self.find_secrets(text).into_iter();
+        secrets.map(|secret| secret.range)
+    }
+
     /// Masks a text.
     pub fn mask<'t>(&self, text: &'t str) -> Cow<'t, str> {
         self.mask_counting(text, &mut Counts::default())

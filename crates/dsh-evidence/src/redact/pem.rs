@@ -4,7 +4,10 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::value::is_token;
 use super::{Found, PRIVATE_KEY};
+
+const SHORTEST_KEY_LINE: usize = 40;
 
 /// PEM blocks. One that lost its first or last line to a cut is masked as far as it looks like a key.
 pub(super) fn find(text: &str, found: &mut Vec<Found>) {
@@ -21,7 +24,10 @@ pub(super) fn find(text: &str, found: &mut Vec<Found>) {
     let mut searched = 0;
     while let Some(fence) = fences.next() {
         let is_begin = |fence: &regex::Match| fence.as_str().starts_with("-----BEGIN");
-        let closes = |end: &regex::Match| !is_begin(end) && end.start() - fence.end() < MAX_KEY_LEN;
+        let closes = |end: &regex::Match| {
+            let between = &text[fence.end()..end.start()];
+            !is_begin(end) && between.len() < MAX_KEY_LEN && may_be_one_key(between)
+        };
         let range = if !is_begin(&fence) {
             let lines = text[searched..fence.start()].rsplit('\n');
             fence.start() - key_lines_len(lines)..fence.end()
@@ -38,16 +44,27 @@ pub(super) fn find(text: &str, found: &mut Vec<Found>) {
     }
 }
 
+/// Code that parses keys has both fences too, and so may two files of one diff.
+fn may_be_one_key(between: &str) -> bool {
+    let mut runs = between.split(|c| !is_base64(c));
+    let has_key = runs.any(|run| run.len() >= SHORTEST_KEY_LINE || is_token(run));
+    let has_code = between.contains(['(', '{', ';', '"', '\'']);
+    (has_key || !has_code) && !between.contains("\ndiff --git ")
+}
+
+fn is_base64(c: char) -> bool {
+    c.is_ascii_alphanumeric() || "+/=\\".contains(c)
+}
+
 /// The length of the key's lines next to a fence, or 0. The first is the rest of the fence's line.
 fn key_lines_len<'t>(lines: impl Iterator<Item = &'t str>) -> usize {
-    let is_base64 = |c: char| c.is_ascii_alphanumeric() || "+/=\\".contains(c);
     let mut len = 0;
     let mut walked = 0;
     let mut short_lines = 0;
     for line in lines {
         walked += line.len() + 1;
         let longest = line.split(|c| !is_base64(c)).map(str::len).max();
-        if longest >= Some(40) {
+        if longest >= Some(SHORTEST_KEY_LINE) {
             len = walked - 1;
             short_lines = 0;
         } else if len > 0 && !line.trim().is_empty() && line.trim().chars().all(is_base64) {

@@ -52,6 +52,24 @@ fn assert_hidden(text: &str) {
 }
 
 #[test]
+fn code_between_the_fences_of_a_key_stays() {
+    let [begin, end] = ["BEGIN", "END"].map(|word| format!("-----{word} PRIVATE KEY-----"));
+    let redactor = Redactor::new();
+    for between in [
+        "\";\nconst FOOTER = \"",
+        "');\nconst body = decode(text);\ntext.endsWith('",
+        "\ndiff --git a/b b/b\n+\n+\n+\n+\n+0123456789abcdef0123456789abcdef01234567\n+a b\n+\n+\n+\n+\n",
+    ] {
+        let text = format!("{begin}{between}{end}");
+        assert_eq!(redactor.mask(&text), text);
+    }
+    for between in [format!("\");\nadd(\"{BODY}\");\nadd(\""), "\nA1b2\n".into()] {
+        let text = format!("{begin}{between}{end}");
+        assert_eq!(redactor.mask(&text), "[REDACTED:private_key]");
+    }
+}
+
+#[test]
 fn every_kind_is_masked_and_counted() {
     for (kind, secret) in shaped() {
         for before in ["", "see ", "\\n", "\x1b[31m", "密钥"] {

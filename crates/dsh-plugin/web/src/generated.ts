@@ -3029,7 +3029,7 @@ figures: Figures,
  */
 is_standing: boolean, };
 
-export type Unread = "media" | "secret" | "binary" | "too-large" | "no-answer";
+export type Unread = "media" | "secret" | "binary" | "too-large" | "no-answer" | "masked";
 
 export type UnreadFile = {
 /**

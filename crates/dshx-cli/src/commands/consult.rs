@@ -147,11 +147,14 @@ pub async fn run(context: &Context, args: Args) -> Result<Exit> {
     caller.grounding.base = args.base;
     caller.grounding.is_gate = args.gate.is_asked();
     caller.cancel = cancel_on_signal()?;
-    let progress = Queue::new(|status| match status.stage {
-        Stage::Running => {
+    let progress = Queue::new(|status| match (status.stage, status.part) {
+        (Stage::Running, Some((number, count))) => {
+            terminal::note(format_args!("{}: part {number} of {count}…", status.role))
+        }
+        (Stage::Running, None) => {
             terminal::note(format_args!("asking {} on {}…", status.role, status.agent))
         }
-        Stage::Fallback => {
+        (Stage::Fallback, _) => {
             terminal::note(format_args!("{}: trying the fallback model…", status.role))
         }
         _ => {}
