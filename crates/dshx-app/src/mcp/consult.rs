@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use dsh_consult::status::Queue;
+use dsh_consult::status::{Queue, Stage};
 use dsh_consult::{Caller, Consultation, Fault};
 use parking_lot::Mutex;
 use serde_json::{Value, json};
 
+use super::definitions::BASE;
 use super::jobs::{Answer, Job};
 use super::server::Server;
 use super::spending::{Allowance, RunCap, may_have_paid};
@@ -18,9 +19,12 @@ pub(super) async fn run(
     server: Arc<Server>,
     settings: Settings,
     tool: String,
-    arguments: Value,
+    mut arguments: Value,
     job: Arc<Job>,
 ) -> Answer {
+    let base = arguments.as_object_mut().and_then(|it| it.remove(BASE));
+    let base: Option<String> = serde_json::from_value(base.unwrap_or_default())
+        .map_err(|_| "`base` must be the name of a branch or commit")?;
     let members = arguments["roles"].as_array().map_or(1, Vec::len);
     let members = members.min(settings.consult.max_panel_roles.get() as usize);
     let cap = RunCap {
@@ -31,14 +35,17 @@ pub(super) async fn run(
 
     let mut caller = Caller::around(&server.folder);
     caller.session = Some(server.session.clone());
+    caller.grounding.base = base.filter(|base| !base.is_empty());
     caller.cancel = job.cancel.clone();
     let stages = Mutex::new(BTreeMap::new());
     let queue = Queue::new(move |status| {
         let mut stages = stages.lock();
-        stages.insert(status.role.clone(), json!(status.stage));
-        let words = |(role, stage): (&String, &Value)| {
-            format!("{role}: {}", stage.as_str().unwrap_or_default())
+        let stage = match (status.stage, status.part) {
+            (Stage::Running, Some((number, count))) => format!("running, part {number} of {count}"),
+            (stage, _) => json!(stage).as_str().unwrap_or_default().into(),
         };
+        stages.insert(status.role.clone(), stage);
+        let words = |(role, stage)| format!("{role}: {stage}");
         job.report(stages.iter().map(words).collect::<Vec<_>>().join("; "));
     });
     let call = ConsultCall::new(&tool, arguments);

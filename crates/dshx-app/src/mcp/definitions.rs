@@ -11,6 +11,8 @@ pub(super) const START: &str = "compare_start";
 pub(super) const DIFF: &str = "compare_diff";
 pub(super) const WAIT: &str = "wait";
 pub(super) const CANCEL: &str = "cancel";
+/// The plugin knows where a session's work began, but a host must say so.
+pub(super) const BASE: &str = "base";
 pub(super) const ALL: [&str; 6] = [EXPERT, PANEL, START, WAIT, DIFF, CANCEL];
 
 /// The user's roles and agents are listed in descriptions, and there can be any number of them.
@@ -24,6 +26,11 @@ pub(super) fn list(settings: &Settings) -> Vec<Value> {
         // `context` does its job in a fifth of the words. A call that has one is still understood.
         if let Some(properties) = tool.parameters["properties"].as_object_mut() {
             properties.shift_remove("brief");
+            let base = "A reviewer gets the uncommitted diff. For committed work, name the branch or commit that it starts from.";
+            properties.insert(
+                BASE.into(),
+                json!({ "type": "string", "description": base }),
+            );
         }
     }
     offered.extend(for_comparison(settings));

@@ -2,6 +2,7 @@
 //! gets past it. A job holds its part before it starts, and gives back what it did not spend.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Duration;
 
 use async_trait::async_trait;
@@ -70,6 +71,8 @@ pub(super) struct Allowance {
     cap: RunCap,
     whole: Budget,
     presumed_usd: f64,
+    daily_usd: Option<f64>,
+    unpriced_runs: AtomicU32,
     agents: LocalAgents,
     prices: Prices,
 }
@@ -117,6 +120,8 @@ impl Allowance {
             cap,
             whole: cap.budget(runs),
             presumed_usd,
+            daily_usd: settings.mcp.max_daily_cost_usd.cap(),
+            unpriced_runs: AtomicU32::new(0),
             agents: app.local_agents(settings),
             prices: app.prices(settings),
         }))
@@ -145,6 +150,27 @@ impl Allowance {
         self.change(|entry| (entry.spent_usd, entry.held_usd) = (spent_usd, 0.0));
     }
 
+    /// Holds what one more run of unknown cost counts as. A review in parts makes many of them.
+    fn hold_unpriced_run(&self) -> Result<(), NotReady> {
+        let runs = self.unpriced_runs.fetch_add(1, Ordering::Relaxed) + 1;
+        let needed = self.presumed_usd * f64::from(runs);
+        let held = self.file.update(|entries| {
+            let used = used_usd(entries, now_ms());
+            let mut own = entries.iter_mut().filter(|entry| entry.id == self.id);
+            let Some(entry) = own.find(|entry| entry.held_usd < needed) else {
+                return Ok(());
+            };
+            let after = used + needed - entry.held_usd;
+            if let Some(daily) = self.daily_usd.filter(|daily| after > *daily) {
+                let (spent, cap) = (money(used), money(daily));
+                return Err(NotReady::new(McpFact::DayIsSpent { spent, cap }));
+            }
+            (entry.spent_usd, entry.held_usd) = (needed, needed);
+            Ok(())
+        });
+        held.map_err(|error| NotReady::new(error.to_string()))?
+    }
+
     /// If the disk refuses, the entry stays as it was, and no paid work is lost over it.
     fn change(&self, change: impl FnOnce(&mut Entry)) {
         let _ = self.file.update(|entries| {
@@ -168,14 +194,18 @@ impl AgentFactory for Allowance {
     async fn prepare(&self, specs: &[Spec], access: Access) -> Result<Prepared, NotReady> {
         let mut prepared = self.agents.prepare(specs, access).await?;
         for (spec, agent) in specs.iter().zip(&mut prepared.agents) {
+            let is_unpriced = !Budget::can_count(agent.as_ref(), &self.prices);
             if let Some(left) = self.cap.usd.filter(|usd| *usd < self.presumed_usd)
-                && !Budget::can_count(agent.as_ref(), &self.prices)
+                && is_unpriced
             {
                 return Err(NotReady::new(McpFact::TooLittleForUnpriced {
                     spec: spec.to_string(),
                     presumed: money(self.presumed_usd),
                     left: money(left),
                 }));
+            }
+            if is_unpriced && self.whole.spent_usd().is_none() {
+                self.hold_unpriced_run()?;
             }
             // An agent that counts its own cost is told what is left, so each needs a part of its own.
             *agent = self.cap.budget(1.0).bind(self.whole.bind(agent.clone()));

@@ -353,6 +353,27 @@ fn neither_many_calls_nor_a_new_server_spends_past_the_cap() {
 }
 
 #[test]
+fn committed_work_is_reviewed_in_parts_until_the_day_is_spent() {
+    let user = User::new("");
+    let expert = r#"cmd:echo x >> $NOTES/calls; echo "$ANSWER""#;
+    user.configure("max_daily_cost_usd = 7", expert);
+    let base = user.repo.head();
+    user.repo
+        .write("big.txt", "a line of the file\n".repeat(15_000));
+    user.repo.commit("Add much");
+    let (mut host, mut question) = (user.serve(), question());
+    question["base"] = base.into();
+
+    let answer = host.call("consult_expert", question);
+
+    let meta = &host.finish(answer)["meta"];
+    let calls = std::fs::read_to_string(user.notes().join("calls")).unwrap();
+    assert_eq!(calls.lines().count(), 7, "{meta}");
+    assert_eq!(meta["coverage"]["unread"][0]["path"], "big.txt");
+    assert!(meta["warnings"].to_string().contains("max_daily_cost_usd"));
+}
+
+#[test]
 fn a_slow_consultation_returns_an_id_and_can_be_cancelled_in_both_ways() {
     let user = User::new("");
     let slow = "cmd:touch $NOTES/asked; sleep 600";
