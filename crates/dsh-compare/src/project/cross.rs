@@ -170,12 +170,10 @@ impl Work {
 
     /// Whether all its tests are in new files, so that a check which runs them counts more tests.
     pub fn only_adds_test_files(&self) -> bool {
-        !self.edits_tests
-            && self
-                .files
-                .iter()
-                .all(|it| !it.is_inline && it.has_new_test())
-            && !self.files.is_empty()
+        // `go test` counts packages.
+        let adds_to_count =
+            |it: &TestFile| !it.is_inline && it.has_new_test() && extension(&it.path) != "go";
+        !self.edits_tests && !self.files.is_empty() && self.files.iter().all(adds_to_count)
     }
 
     /// The base's test scripts in the folders of its new ones. A runner that prints no names shows
@@ -215,6 +213,14 @@ impl Work {
     fn may_add(&self, name: &str) -> bool {
         let mut words = self.added_code().flat_map(ties::words);
         self.has_unread_code || words.any(|word| word == name)
+    }
+
+    /// Whether it only defines `name` in JavaScript, so that no other file can reach it.
+    fn never_exports(&self, name: &str) -> bool {
+        let mut lines = self.added_code();
+        let has_name = |line: &str| ties::words(line).any(|word| word == name);
+        !self.has_unread_code
+            && lines.all(|line| !has_name(line) || ties::private_in_javascript(line) == Some(name))
     }
 
     fn has_file(&self, is_it: impl Fn(&str) -> bool) -> bool {
@@ -273,8 +279,9 @@ impl Tests<'_> {
     pub fn unmet_by(&self, rival: &Work, output: &str) -> Vec<String> {
         let (author, absent) = (self.author, errors::absent_names(output));
         let mut names = author.asked_names.clone();
-        names.retain(|name| {
-            (author.own_names.contains(name) || absent.contains(name)) && !rival.may_add(name)
+        names.retain(|name| match rival.may_add(name) {
+            true => absent.contains(name) && rival.never_exports(name),
+            false => absent.contains(name) || author.own_names.contains(name),
         });
         let mut rest = self.clone();
         rest.leave_out(names, &BTreeSet::new(), &|_| false);

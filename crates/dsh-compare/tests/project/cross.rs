@@ -176,3 +176,25 @@ fn a_run_shows_that_a_parameter_which_the_request_names_is_missing() {
     );
     assert_eq!(unmet("TypeError: total() takes 2 arguments"), [""; 0]);
 }
+
+#[test]
+fn a_function_that_the_request_names_must_be_exported() {
+    let author = JAVASCRIPT.work_for(
+        "Add vat(a)",
+        &[
+            Add("lib/cart.js", "exports.vat = (a) => a * 2;\n"),
+            Add(
+                "test/cart.js",
+                "test.each([\n  [1, 2],\n])('vat of %s', (a, b) => {\n  assert.equal(cart.vat(a), b);\n});\n",
+            ),
+        ],
+    );
+    let unmet = |source| {
+        let rival = JAVASCRIPT.work(&[Add("lib/tax.js", source)]);
+        let output = "TypeError: cart.vat is not a function";
+        author.tests().unmet_by(&rival, output)
+    };
+
+    assert_eq!(unmet("function vat(a) {}\n"), ["vat of %s"]);
+    assert_eq!(unmet("function vat(a) {}\nexports.vat = vat;\n"), [""; 0]);
+}

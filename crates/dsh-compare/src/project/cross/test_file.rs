@@ -141,6 +141,10 @@ impl TestFile {
 fn test_name(outline: &Outline, block: &Block) -> String {
     let head = outline.lines[block.head].trim();
     let title = pattern!(r#"^[\w.@ ]+\(?['"`]([^'"`]+)"#).captures(head);
+    // The title of `it.each` follows its table.
+    let statement = outline.lines[block.lines.clone()].concat();
+    let after_table = pattern!(r#"(?s)^\s*[\w.]+\.(?:each|for)\b.*?[)`]\(\s*['"`]([^'"`]+)"#);
+    let title = after_table.captures(&statement).or(title);
     let title = title.map(|found| found[1].to_owned());
     declared_by(head)
         .map(str::to_owned)

@@ -70,6 +70,13 @@ pub(super) fn defined_in(lines: &[&str]) -> BTreeSet<String> {
         .collect()
 }
 
+/// The name that a line of a JavaScript module defines without exporting it.
+pub(super) fn private_in_javascript(line: &str) -> Option<&str> {
+    let definition = pattern!(r"^(?:(?:async )?function\*? +(\w+)|const +(\w+) *=.*=>)");
+    let found = definition.captures(line)?;
+    Some(found.get(1).or(found.get(2))?.as_str())
+}
+
 /// Whether these lines of source bring in `name`, and do not just call it on something.
 pub(super) fn introduces(lines: &[&str], name: &str) -> bool {
     let is_own = |before: &str| {
