@@ -97,6 +97,8 @@ pub(crate) struct Gathered {
     pub refusal: Option<String>,
     /// Why there is no change to show.
     pub lack: Option<String>,
+    /// The folder has neither files nor commits, so the request is all that there is to read.
+    pub is_blank: bool,
 }
 
 impl Grounding {
@@ -112,6 +114,8 @@ impl Grounding {
         let repository = observer.as_ref().ok().and_then(Observer::workspace);
         let stored = repository.and_then(|it| CheckOutput::stored(&context.home, it));
         let checks = [stored, self.check].into_iter().flatten();
+        let is_whole_folder =
+            self.diff.is_none() && observer.as_ref().is_ok_and(|it| !it.has_head());
         let diff = match (self.diff, &self.base) {
             (Some(diff), _) => Ok(diff),
             (None, None) => observer.and_then(|observer| Diff::uncommitted(&observer)),
@@ -132,6 +136,7 @@ impl Grounding {
             }
             Err(error) => Some(error.to_string()),
             Ok(Diff { paths, since, .. }) if paths.is_empty() => {
+                gathered.is_blank = is_whole_folder;
                 Some(format!("nothing has changed since {since}"))
             }
             Ok(diff) => {

@@ -53,7 +53,8 @@ pub(crate) async fn run(
             }));
     }
     let mut review = reviews.into_iter().reduce(merge)?;
-    let nothing_read = lack.map(|_| "No change was reviewed, since there is no diff.".to_owned());
+    let nothing_read = (lack.is_some() && !gathered.is_blank)
+        .then(|| "No change was reviewed, since there is no diff.".to_owned());
     if let Some(gap) = nothing_read.or_else(|| coverage.gap(gathered.is_gate)) {
         review.verdict = worse(review.verdict, Verdict::Uncertain);
         review.unknowns.extend(Text::try_from(gap).ok());
