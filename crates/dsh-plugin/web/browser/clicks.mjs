@@ -20,6 +20,8 @@ export async function repeatIgnoredClicks(browser) {
     for (let tries = 0; tries < TRIES; tries++) {
       await click.call(this, options)
       if (options?.trial || !(await wasIgnored(this.page()))) return
+      // A click that has to wait scrolls to and fro, which slides the button under the pointer anew.
+      await this.and(this.page().locator(':not([aria-disabled=true])')).waitFor()
     }
     assert.fail(`${this} ignores clicks`)
   }

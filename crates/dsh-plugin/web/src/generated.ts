@@ -2929,7 +2929,7 @@ export type TrialLaunch = { "kind": "start", "asked": StartTrial } | { "kind": "
 
 export type TrialProgress = { stage: TrialStage,
 /**
- * `None` until the arms are ready and the source is frozen, and if it was refused.
+ * `None` until the arms are ready and the source is frozen, and if a new trial was refused.
  */
 trial: TrialView | null,
 /**
