@@ -63,22 +63,25 @@ impl CheckOutput {
 
     /// The newest one that ran on what is checked out.
     pub(super) fn stored(home: &Home, workspace: &Workspace) -> Option<Self> {
-        let here = Position::of(workspace)?;
-        let workspace = dunce::canonicalize(workspace.root()).ok()?;
+        let root = dunce::canonicalize(workspace.root()).ok()?;
         let entries = Store::new(home).entries().ok()?;
         let is_here = |entry: &&Entry| {
             entry.header().is_ok_and(|header| {
-                workspace.starts_with(&header.repository) && !header.repository.is_empty()
+                root.starts_with(&header.repository) && !header.repository.is_empty()
             })
         };
-        entries
+        let mut own = entries
             .iter()
             .take(RECORDS_SEARCHED)
             .filter(is_here)
-            .find_map(|entry| match entry.kind() {
-                Kind::Round => Self::of_round(&entry.load().ok()?, &here),
-                Kind::Trial => Self::of_trial(&entry.load().ok()?, &here),
-            })
+            .peekable();
+        // The position takes several git commands, which most reviews have no use for.
+        own.peek()?;
+        let here = Position::of(workspace)?;
+        own.find_map(|entry| match entry.kind() {
+            Kind::Round => Self::of_round(&entry.load().ok()?, &here),
+            Kind::Trial => Self::of_trial(&entry.load().ok()?, &here),
+        })
     }
 
     pub(super) fn add_to(&self, packet: Packet) -> Packet {
