@@ -296,9 +296,10 @@ fn follow_pytest(command: &Command, follower: &mut Follower) {
         .collect();
     let arguments = command.args().chain(configured.split_whitespace());
     if arguments.clone().any(|arg| arg.starts_with("--doctest-")) {
-        match collected_paths(command, &folder, arguments.clone()) {
-            Some(paths) => follower.reach.doctest_paths.extend(paths),
-            None => drop(follower.reach.programs.insert("doctest".to_owned())),
+        if let Some(paths) = collected_paths(command, &folder, arguments.clone()) {
+            follower.reach.doctest_paths.extend(paths);
+        } else {
+            follower.reach.programs.insert("doctest".to_owned());
         }
     }
     // With `-q` twice, pytest prints no counts.
