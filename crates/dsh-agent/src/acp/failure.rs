@@ -2,7 +2,7 @@
 
 use dsh_evidence::record::{Failure, FailureKind};
 use dsh_evidence::text::unmasked_ends;
-use dsh_words::AcpFact;
+use dsh_words::{AcpFact, FailureFact, Message};
 use serde_json::Value;
 
 use super::known::Traits;
@@ -44,7 +44,7 @@ impl Failures {
 
     fn of_kind(self, kind: FailureKind, detail: String) -> Failure {
         let name = self.name();
-        let fact = match kind {
+        let fact: Message = match kind {
             FailureKind::Auth => AcpFact::NoLogin {
                 name,
                 detail,
@@ -52,13 +52,14 @@ impl Failures {
                     Some(command) => AcpFact::LogInWith { command }.into(),
                     None => AcpFact::LogInOrAllow.into(),
                 },
-            },
-            FailureKind::UnknownModel => AcpFact::ModelRefused { name, detail },
-            FailureKind::RateLimit => AcpFact::RateLimited { name, detail },
-            FailureKind::Overloaded => AcpFact::Overloaded { name, detail },
-            FailureKind::Limit => AcpFact::OutOfRoom { name, detail },
-            FailureKind::Start => AcpFact::NoSession { name, detail },
-            _ => AcpFact::NoAnswer { name, detail },
+            }
+            .into(),
+            FailureKind::UnknownModel => FailureFact::NoSuchModel { name, detail }.into(),
+            FailureKind::RateLimit => FailureFact::UsageLimit { name, detail }.into(),
+            FailureKind::Overloaded => FailureFact::ModelOverloaded { name, detail }.into(),
+            FailureKind::Limit => AcpFact::OutOfRoom { name, detail }.into(),
+            FailureKind::Start => AcpFact::NoSession { name, detail }.into(),
+            _ => AcpFact::NoAnswer { name, detail }.into(),
         };
         Failure::new(kind, fact)
     }

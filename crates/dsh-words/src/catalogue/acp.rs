@@ -27,12 +27,6 @@ facts! {
     NoChoiceOfModel { name: String }
         "{name} offers no choice of model; name the model in its command, or leave it out"
         "{name} 不支持选择模型；请在它的命令中指定模型，或不要指定。";
-    ModelRefused { name: String, detail: String }
-        "{name} does not know that model: {detail}. Choose another" "{name} 不认识该模型：{detail}。请另选一个。";
-    RateLimited { name: String, detail: String }
-        "{name} hit a rate or usage limit: {detail}. Wait, or use another agent" "{name} 达到了速率或用量上限：{detail}。请稍候，或换一个智能体。";
-    Overloaded { name: String, detail: String }
-        "{name} found the model overloaded: {detail}. Try later, or another model" "{name} 的模型过载：{detail}。请稍后再试，或换一个模型。";
     NoAnswer { name: String, detail: String }
         "{name} got no answer from its model: {detail}. Check its login and the network"
         "{name} 没有得到模型的回答：{detail}。请检查它的登录和网络。";

@@ -34,7 +34,7 @@ facts! {
         "DSH or a plugin in it failed; in a terminal, `dshx doctor` checks the installation"
         "DSH 或其中的插件出错了；可在终端运行 `dshx doctor` 检查安装";
 
-    // Claude Code and Codex
+    // Other agents' programs
     NotLoggedIn { name: String, detail: String, login: Message }
         "{name} is not logged in, or its key was refused: {detail}. {login}." "{name} 未登录，或密钥被拒绝：{detail}。{login}。";
     LogInToClaude
