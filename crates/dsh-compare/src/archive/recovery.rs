@@ -7,7 +7,7 @@ use dsh_evidence::record::{
     Adoption, AdoptionKind, Changes, CheckStatus, Failure, FailureKind, Notice, Outcome, Phase,
     Round, Run, State,
 };
-use dsh_evidence::store::{Entry, Lock, StoreError, write_atomically};
+use dsh_evidence::store::{Entry, Lock, StoreError, create_private_dir, write_json};
 use dsh_words::RoundFact;
 use dsh_worktree::{CommitId, Repository, Workspace};
 
@@ -32,17 +32,29 @@ impl Archive {
             .flatten()
             .flatten()
         {
-            let entries = self.store.with_ids(|id| pointer.file_name() == id);
-            let is_settled = |entry: &Entry| {
-                let _ = load(entry);
-                !entry.is_locked() && !is_changing(entry)
-            };
-            if entries.is_ok_and(|entries| entries.iter().all(is_settled)) {
-                let _ = fs::remove_file(pointer.path());
-            }
+            let _ = self.settle_pointer(&pointer);
         }
         let _ = pool(&self.home).sweep();
         self.rescue();
+    }
+
+    /// Completes the round that a pointer names, and then deletes the pointer.
+    fn settle_pointer(&self, pointer: &fs::DirEntry) -> Result<()> {
+        // Held to the end, so that the pointer of a change that begins meanwhile is not deleted.
+        let _lock = match self.store.with_ids(|id| pointer.file_name() == id)?.pop() {
+            Some(entry) if entry.is_locked() => return Ok(()),
+            Some(entry) => {
+                let lock = entry.lock()?;
+                let _ = load_locked(&lock);
+                if is_changing(&entry) {
+                    return Ok(());
+                }
+                Some(lock)
+            }
+            None => None,
+        };
+        let _ = fs::remove_file(pointer.path());
+        Ok(())
     }
 
     /// Names the rounds that have a [`marker`], so that finding them needs no search.
@@ -59,24 +71,22 @@ impl Archive {
         intended: Option<&Adoption>,
         act: impl FnOnce(&mut Round) -> Result<T>,
     ) -> Result<T> {
-        let files = [
+        let (pointer, marker) = (
             self.pointers().join(hold.entry().id()),
             marker(hold.entry()),
-        ];
-        let intended = serde_json::to_vec(&intended).unwrap_or_default();
-        for (path, content) in files.iter().zip([&[], &intended[..]]) {
-            write_atomically(path, content).map_err(|cause| StoreError::Io {
-                path: path.clone(),
-                cause,
-            })?;
-        }
+        );
+        // Not through a temporary file, which `recover` would delete as a pointer to nothing.
+        let pointed = create_private_dir(&self.pointers()).and_then(|()| fs::write(&pointer, []));
+        pointed.map_err(|cause| StoreError::Io {
+            path: pointer.clone(),
+            cause,
+        })?;
+        write_json(&marker, &intended)?;
         let value = act(round)?;
         // Git has changed, which is what counts. If the disk is full, the marker stays for `load`.
         if hold.save(round).is_ok() {
-            files
-                .iter()
-                .rev()
-                .for_each(|path| _ = fs::remove_file(path));
+            let _ = fs::remove_file(marker);
+            let _ = fs::remove_file(pointer);
         }
         Ok(value)
     }

@@ -1,6 +1,6 @@
 //! Rounds: ranking, failures, refusals and adoption.
 
-use dsh_compare::{Error, FollowUp, Reopen, RoundRequest, has_winner};
+use dsh_compare::{AdoptOptions, AdoptTarget, Error, FollowUp, Reopen, RoundRequest, has_winner};
 use dsh_evidence::record::{CheckStatus, Decider, FailureKind, Grade, Outcome, Round, Run, State};
 
 use crate::support::{Lab, fake};
@@ -204,4 +204,30 @@ async fn a_check_that_cannot_run_refuses_the_round() {
     let error = lab.refusal(&["fixes", "errs"]).await;
 
     assert!(matches!(error, Error::CheckCannotRun { .. }), "{error}");
+}
+
+#[tokio::test]
+async fn a_page_that_keeps_reading_a_round_fails_no_adoption_or_undo() {
+    let lab = Lab::new();
+    let id = &lab.round(&["errs", "fixes"]).await.header.id;
+    let (archive, base) = (&lab.archive, lab.repo.head());
+    let mut misnamed = AdoptOptions::default();
+    misnamed.target = AdoptTarget::Branch("no good".into());
+
+    std::thread::scope(|threads| {
+        let user = threads.spawn(|| {
+            for _ in 0..10 {
+                let refusal = archive.adopt_with(id, "b", &misnamed).unwrap_err();
+                assert!(refusal.message().contains("name of a branch"), "{refusal}");
+                assert!(archive.adopt(id, "b").unwrap().1);
+                archive.undo(id).unwrap();
+            }
+        });
+        while !user.is_finished() {
+            archive.recover();
+            archive.round(id).unwrap();
+        }
+    });
+
+    assert_eq!(lab.repo.head(), base);
 }

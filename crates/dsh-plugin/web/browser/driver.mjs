@@ -95,7 +95,12 @@ for await (const line of createInterface({ input: process.stdin })) {
     ui.errors.length = 0
     const shot = `failed-${file}-${name}`
     await ui.shot(shot).catch(() => {})
-    console.log(JSON.stringify({ error: `${error.stack}\nsee ${join(DSHX_SCREENSHOTS, shot)}.png` }))
+    // A CI log has no pictures, and the cause is often an error on the page.
+    const shown = await ui.page?.locator('[role=alert]').allInnerTexts().catch(String)
+    const alerts = `alerts on the page: ${JSON.stringify(shown)}`
+    console.log(
+      JSON.stringify({ error: `${error.stack}\n${alerts}\nsee ${join(DSHX_SCREENSHOTS, shot)}.png` }),
+    )
   }
 }
 await browser.close()
