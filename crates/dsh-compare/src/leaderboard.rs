@@ -75,7 +75,7 @@ pub struct Entrant {
     pub is_thin: bool,
     /// US dollars over its runs whose cost is known, lost ones included.
     pub cost_usd: Option<f64>,
-    /// Its runs whose cost is unknown.
+    /// Its runs that did work at an unknown cost, lost ones included.
     pub unpriced_runs: usize,
 }
 
@@ -172,6 +172,7 @@ impl Tally {
         if let Some(usd) = run.metrics.cost_usd {
             *agents[index].cost_usd.get_or_insert(0.0) += usd;
         }
+        agents[index].unpriced_runs += usize::from(run.is_unpriced());
         index
     }
 
@@ -183,7 +184,6 @@ impl Tally {
             entrant.runs += 1;
             entrant.checked += usize::from(is_checked);
             entrant.passes += usize::from(is_checked && run.passed());
-            entrant.unpriced_runs += usize::from(run.metrics.cost_usd.is_none());
         }
         index
     }

@@ -201,3 +201,14 @@ async fn the_leaderboard_counts_a_merged_run_once_and_a_repeated_task_as_one_con
     };
     assert!(lab.archive.leaderboard(&later).unwrap().agents.is_empty());
 }
+
+#[tokio::test]
+async fn a_lost_run_that_used_tokens_without_a_price_is_unpriced_everywhere() {
+    let lab = Lab::new();
+    let trial = run(&lab, request(&lab, &["fixes", "unpriced-and-refused"], 1)).await;
+
+    let board = lab.archive.leaderboard(&Query::default()).unwrap();
+
+    let unpriced: usize = board.agents.iter().map(|it| it.unpriced_runs).sum();
+    assert_eq!((trial.unpriced_runs(), unpriced), (1, 1));
+}

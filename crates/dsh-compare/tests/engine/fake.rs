@@ -77,6 +77,11 @@ impl Agent for Fake {
         if self.name == "refused-once" && is_first_run {
             return Finished::failed(FailureKind::Auth, "401");
         }
+        if self.name == "unpriced-and-refused" {
+            events(Event::now(EventKind::Route("fake/unpriced".into())));
+            events(Event::now(EventKind::Usage(tokens_of_a_request())));
+            return Finished::failed(FailureKind::RateLimit, "429");
+        }
         let write = |file: &str, text: &str| fs::write(task.folder.join(file), text).unwrap();
         let found = fs::read_to_string(task.folder.join("answer.txt")).unwrap();
         pay_for_a_request(&events);
@@ -110,15 +115,18 @@ impl Agent for Fake {
     }
 }
 
-fn pay_for_a_request(events: &EventSink) {
-    let tokens = Tokens {
+fn tokens_of_a_request() -> Tokens {
+    Tokens {
         input: Some(TOKENS),
         output: Some(0),
         ..Tokens::default()
-    };
+    }
+}
+
+fn pay_for_a_request(events: &EventSink) {
     events(Event::now(EventKind::Route(ROUTE.into())));
     events(Event::now(EventKind::StepStart));
-    events(Event::now(EventKind::Usage(tokens)));
+    events(Event::now(EventKind::Usage(tokens_of_a_request())));
 }
 
 async fn wait_until_stopped(task: &Task) -> Finished {

@@ -5,6 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::messages::StoredFailure;
+use super::trial::Standing;
 use super::{AgentIdentity, Confinement, Notice, Turn, Warnings};
 use crate::redact::Redactor;
 use crate::{Metrics, PriceSource, Span};
@@ -95,6 +96,12 @@ impl Run {
         for identity in self.identity.iter_mut().chain(of_turns) {
             identity.mask(redactor);
         }
+    }
+
+    /// It did work at a cost that is unknown, and so is in no sum.
+    pub fn is_unpriced(&self) -> bool {
+        let has_worked = Standing::of(self).is_scored() || self.metrics.tokens.total() > Some(0);
+        has_worked && self.metrics.cost_usd.is_none()
     }
 
     /// It completed, and has a clean pass.

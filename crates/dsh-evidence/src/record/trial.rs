@@ -100,13 +100,10 @@ impl Trial {
 
     /// How many runs did work at a cost that is unknown, and so is in no sum.
     pub fn unpriced_runs(&self) -> usize {
-        let is_unpriced = |made: &&TrialRun| {
-            let metrics = &made.run.metrics;
-            let has_worked =
-                Standing::of(&made.run).is_scored() || metrics.tokens.total() > Some(0);
-            has_worked && metrics.cost_usd.is_none()
-        };
-        self.runs.iter().filter(is_unpriced).count()
+        self.runs
+            .iter()
+            .filter(|made| made.run.is_unpriced())
+            .count()
     }
 
     /// Adds a run, in place of any that has its slot.
