@@ -26,7 +26,7 @@ pub use output::{TestReader, TestResults, cannot_run};
 pub use restore::{Edit, Restoration, Rules, under_base_tests};
 pub use sources::{BROKEN_MARK, broken_sources};
 
-pub(crate) use files::{added_lines, read_text};
+pub(crate) use files::{added_lines, is_comment, read_text};
 pub(crate) use packages::Packages;
 pub(crate) use selection::{Selection, only_tests, without_hooks, without_tests};
 pub(crate) use split::{Split, is_changelog, judging_files};

@@ -19,8 +19,9 @@ use test_file::TestFile;
 use ties::Wording;
 
 use super::ecosystems::with_tests_of;
-use super::files::{Files, extension, file_name, parent};
+use super::files::{Files, extension, file_name, is_comment, parent};
 use super::restore::{Change, Role, Rules, for_each_role};
+use super::split::is_prose;
 
 /// A larger file is generated, or data. It goes along as it is.
 const MAX_TEXT_BYTES: usize = 512 << 10;
@@ -201,12 +202,9 @@ impl Work {
 
     /// The lines that it added to the product, without documents and comments.
     fn added_code(&self) -> impl Iterator<Item = &str> {
-        let code = self
-            .sources
-            .iter()
-            .filter(|(path, _)| !ties::is_prose(path));
+        let code = self.sources.iter().filter(|(path, _)| !is_prose(path));
         code.flat_map(|(_, source)| source.added_lines())
-            .filter(|line| !ties::is_comment(line))
+            .filter(|line| !is_comment(line))
     }
 
     /// Whether it may have added `name`, in whichever place or form.

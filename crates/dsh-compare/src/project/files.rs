@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use super::pattern;
+
 /// The files of one commit. Paths are from the repository's root, with `/`.
 pub trait Files {
     /// Every file, in any order.
@@ -33,6 +35,10 @@ pub(crate) fn added_lines<'a>(before: &str, after: &'a str) -> Vec<&'a str> {
         None => !line.trim().is_empty(),
     };
     after.lines().filter(is_new).collect()
+}
+
+pub(crate) fn is_comment(line: &str) -> bool {
+    pattern!(r"^\s*(#( |$)|//|/\*|\*( |/|$)|<!--)").is_match(line)
 }
 
 pub(super) fn decode(bytes: &[u8]) -> String {

@@ -85,14 +85,14 @@ pub(crate) fn judging_files(files: &dyn Files, rules: &Rules) -> Vec<String> {
 /// Whether the file tells users what has changed.
 pub(crate) fn is_changelog(path: &str) -> bool {
     pattern!(
-        r"(?i)(^|/)(change-?log|changes|history|news|release[-_]?notes|releases)(\.(md|rst|txt|adoc|markdown))?$|(^|/)(changelog\.d|\.changeset|newsfragments|changelog|changes|news)/[^/]+\.(md|rst|txt|bugfix|feature)$"
+        r"(?i)(^|/)(change-?log|changes|history|news|release[-_]?notes|releases)(\.(mdx?|rst|txt|adoc|markdown))?$|(^|/)(changelog\.d|\.changeset|newsfragments|changelog|changes|news)/[^/]+\.(mdx?|rst|txt|bugfix|feature)$"
     )
     .is_match(path)
 }
 
-fn is_prose(path: &str) -> bool {
+pub(super) fn is_prose(path: &str) -> bool {
     let prose = pattern!(
-        r"(?i)\.(md|rst|adoc|markdown)$|^(docs?|\.github|\.circleci)/|(^|/)((readme|licen[cs]e|authors|contributors|notice)(\.txt)?|\.git\w+|\.travis\.yml|\.gitlab-ci\.yml|\.editorconfig|\.pre-commit-config\.yaml)$"
+        r"(?i)\.(mdx?|rst|adoc|markdown)$|^(docs?|\.github|\.circleci)/|(^|/)((readme|licen[cs]e|authors|contributors|notice)(\.txt)?|\.git\w+|\.travis\.yml|\.gitlab-ci\.yml|\.editorconfig|\.pre-commit-config\.yaml)$"
     );
     prose.is_match(path) || is_changelog(path)
 }

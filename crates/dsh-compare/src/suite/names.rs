@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use crate::project::{added_lines, pattern};
+use crate::project::{added_lines, is_comment, pattern};
 
 /// Each name that is no definition costs one search of the base.
 const MAX_SEARCHES: usize = 40;
@@ -167,10 +167,6 @@ impl Interface {
             ),
         }
     }
-}
-
-fn is_comment(line: &str) -> bool {
-    pattern!(r"^\s*(#( |$)|//|/\*|\*( |/|$)|<!--)").is_match(line)
 }
 
 pub(super) fn is_definition(line: &str) -> bool {

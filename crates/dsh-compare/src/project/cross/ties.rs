@@ -15,14 +15,6 @@ pub(super) fn is_code(path: &str) -> bool {
         .is_match(extension(path))
 }
 
-pub(super) fn is_prose(path: &str) -> bool {
-    pattern!(r"(?i)^(md|mdx|markdown|rst|txt|adoc)$").is_match(extension(path))
-}
-
-pub(super) fn is_comment(line: &str) -> bool {
-    pattern!(r"^\s*(//|# |/?\*[ *])").is_match(line)
-}
-
 /// The name by which a file is imported.
 pub(super) fn module_name(path: &str) -> &str {
     match file_name(path).split('.').next().unwrap_or_default() {
