@@ -9,7 +9,7 @@ use async_trait::async_trait;
 use dsh_evidence::record::{Confined, Failure, FailureKind, Notice, Outcome, SandboxChoice};
 use dsh_evidence::{Event, Prices};
 use dsh_sandbox::Sandbox;
-use dsh_words::{FailureFact, Message};
+use dsh_words::{CaveatFact, FailureFact, Message};
 use tokio_util::sync::CancellationToken;
 
 use crate::session::Totals;
@@ -27,7 +27,7 @@ pub trait Agent: Send + Sync {
     }
 
     /// Finds what would stop a run, without a model request. Returns warnings.
-    async fn preflight(&self, _access: Access) -> Result<Vec<String>, NotReady> {
+    async fn preflight(&self, _access: Access) -> Result<Vec<Message>, NotReady> {
         Ok(Vec::new())
     }
 
@@ -232,7 +232,7 @@ pub struct Finished {
     /// The sessions that it logged, its own first.
     pub session_ids: Vec<String>,
     /// What a reader should know, such as confinement that this agent cannot promise.
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Message>,
     /// More that a reader should know, as values.
     pub notices: Vec<Notice>,
     /// How far it was held to [`Task::sandbox`].
@@ -244,14 +244,13 @@ pub struct Finished {
 
 impl Finished {
     pub(crate) fn warn(&mut self, warning: impl Into<Message>) {
-        self.warnings.push(warning.into().into());
+        self.warnings.push(warning.into());
     }
 
     pub(crate) fn note_lost_events(&mut self, program: &str, lost: u64) {
         if lost > 0 {
-            self.warnings.push(format!(
-                "{lost} of {program}'s events could not be read, so the figures may be too low"
-            ));
+            let program = program.into();
+            self.warn(CaveatFact::LostEvents { program, lost });
         }
     }
 
@@ -289,7 +288,7 @@ pub struct Prepared {
     /// One for each spec, in order. Each can run any number of tasks, also at once.
     pub agents: Vec<Arc<dyn Agent>>,
     /// What the user should know before they run.
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Message>,
 }
 
 impl fmt::Debug for Prepared {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use dsh_evidence::record::{Failure, FailureKind};
 use dsh_evidence::{Event, EventKind, Meter, Price, Prices};
+use dsh_words::Message;
 use parking_lot::Mutex;
 
 use crate::{Access, Agent, Capabilities, Definition, EventSink, Finished, NotReady, Task};
@@ -100,7 +101,7 @@ impl Agent for Bound {
         self.agent.capabilities()
     }
 
-    async fn preflight(&self, access: Access) -> Result<Vec<String>, NotReady> {
+    async fn preflight(&self, access: Access) -> Result<Vec<Message>, NotReady> {
         self.agent.preflight(access).await
     }
 

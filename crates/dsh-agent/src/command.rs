@@ -6,6 +6,7 @@ use async_trait::async_trait;
 use dsh_evidence::event::TurnEnd;
 use dsh_evidence::record::{Failure, FailureKind};
 use dsh_evidence::{Event, EventKind};
+use dsh_words::ConsultFact;
 
 use crate::process::{Ending, Output, Process};
 use crate::usage_file::UsageFile;
@@ -61,8 +62,11 @@ impl Agent for CommandAgent {
     async fn run(&self, task: Task, events: EventSink) -> Finished {
         events(Event::now(EventKind::TurnStart));
         let finished = self.start(&task, &events).await.unwrap_or_else(|error| {
-            let message = format!("cannot start the command: {error}");
-            Finished::failed(FailureKind::Start, message)
+            let cause = reader::message_of(error);
+            Finished::failed(
+                FailureKind::Start,
+                ConsultFact::CannotStartCommand { cause },
+            )
         });
         let mut end = TurnEnd::default();
         end.reason = match finished.failure.as_ref().map(|failure| failure.kind) {

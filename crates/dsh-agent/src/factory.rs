@@ -237,7 +237,7 @@ impl AgentFactory for LocalAgents {
         } = on_dsh?;
         warnings.extend(preflights?.concat());
         let mut seen = HashSet::new();
-        warnings.retain(|warning| seen.insert(warning.clone()));
+        warnings.retain(|warning| seen.insert(warning.to_string()));
 
         let (mut on_dsh, mut others) = (agents.into_iter(), others.into_iter());
         let in_order = specs.iter().filter_map(|spec| {

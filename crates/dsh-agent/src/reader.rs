@@ -5,7 +5,7 @@ use std::path::Path;
 
 use dsh_evidence::record::Confined;
 use dsh_sandbox::{Backend, Lack, Sandbox, User};
-use dsh_words::AcpFact;
+use dsh_words::{AcpFact, ConsultFact, GeneralFact, Message};
 use tempfile::TempDir;
 
 use crate::vendor::real;
@@ -37,7 +37,8 @@ pub(crate) fn conclude(finished: &mut Finished, sandbox: &Sandbox, task: &Task) 
     if let Some(failure) = finished.failure.as_mut().filter(|_| is_reader)
         && let Some(way_out) = way_out(sandbox, task, &failure.message)
     {
-        failure.message = format!("{}\n{way_out}", failure.message).into();
+        let (cause, detail) = (failure.message.clone(), way_out.into());
+        failure.message = GeneralFact::WithDetail { cause, detail }.into();
     }
     if *sandbox.backend() != Backend::Unconfined {
         finished.confined = Confined::Fully;
@@ -55,9 +56,8 @@ fn sandbox(task: &Task, environment: &Environment, scratch: &Path) -> io::Result
     }
     let user = User::new(environment.iter());
     let backend = Backend::probe(&user, scratch).map_err(|cause| {
-        io::Error::other(format!(
-            "{cause}; to run it with your rights, pass --no-sandbox or set consult.sandbox to false"
-        ))
+        let cause = cause.to_string();
+        io::Error::other(Message::from(ConsultFact::NoSandbox { cause }))
     })?;
     let mut sandbox = Sandbox::new(backend);
     sandbox.protect(&user).private_temp(&user, scratch)?;
@@ -66,7 +66,8 @@ fn sandbox(task: &Task, environment: &Environment, scratch: &Path) -> io::Result
     let find = |path: &String| {
         let found = environment.expand_home(path.as_ref());
         found.filter(|found| found.exists()).ok_or_else(|| {
-            io::Error::other(format!("{path} cannot be allowed, as it does not exist"))
+            let path = path.clone();
+            io::Error::other(Message::from(ConsultFact::NothingToAllow { path }))
         })
     };
     for path in &choice.allow_read {
@@ -79,20 +80,18 @@ fn sandbox(task: &Task, environment: &Environment, scratch: &Path) -> io::Result
 }
 
 /// The way out, if the `errors` of a failed command show that the sandbox was in its way.
-fn way_out(sandbox: &Sandbox, task: &Task, errors: &str) -> Option<String> {
+fn way_out(sandbox: &Sandbox, task: &Task, errors: &str) -> Option<ConsultFact> {
     let is_secret = |path: &Path| task.hidden.iter().any(|it| path.starts_with(real(it)));
+    let name = |path: &Path| path.display().to_string();
     Some(match sandbox.blame(errors)? {
-        Lack::Read(path) if is_secret(&path) => format!(
-            "{} is hidden as a likely secret; --allow-secrets shows it",
-            path.display()
-        ),
-        Lack::Read(path) => format!(
-            "the sandbox hides {}; --allow-read or consult.allow_read shows it",
-            path.display()
-        ),
-        Lack::Write(_) => {
-            "the sandbox refused a write; --allow-write or consult.allow_write allows a path".into()
-        }
+        Lack::Read(path) if is_secret(&path) => ConsultFact::SecretHidden { path: name(&path) },
+        Lack::Read(path) => ConsultFact::PathHidden { path: name(&path) },
+        Lack::Write(_) => ConsultFact::WriteRefused,
         _ => return None,
     })
+}
+
+/// What kept a program from starting, with the fact if the cause is one of ours.
+pub(crate) fn message_of(error: io::Error) -> Message {
+    error.downcast().unwrap_or_else(Message::verbatim)
 }

@@ -13,6 +13,7 @@ use dsh_evidence::event::now_ms;
 use dsh_evidence::record::{Failure, FailureKind, SandboxChoice};
 use dsh_evidence::redact::Redactor;
 use dsh_evidence::{Meter, Metrics, text};
+use dsh_words::{ConsultFact, FailureFact, Message};
 use parking_lot::Mutex;
 
 use crate::answer::Envelope;
@@ -85,10 +86,8 @@ impl<'a> Attempt<'a> {
             result: self.result,
         };
         if let Err(error) = ConsultHistory::new(&self.context.home).add(&past) {
-            past.result
-                .meta
-                .warnings
-                .push(format!("this consultation is not in the history: {error}"));
+            let cause = error.to_string();
+            past.result.warn(ConsultFact::NotInHistory { cause });
         }
         past.result
     }
@@ -105,25 +104,26 @@ impl<'a> Attempt<'a> {
         self.result.ok = answer.is_ok();
         answer
             .map_err(|(fault, error)| {
-                self.result.failure = Some(fault);
-                self.result.error = Some(text::head(&self.redactor, &error, 2_000));
+                let cut = error.edited(&|it| text::head(&self.redactor, it, 2_000));
+                self.result.fail(fault, cut);
             })
             .ok()
     }
 
     /// The error of the last run, which then no longer fails the consultation.
-    pub fn take_failure(&mut self) -> Option<String> {
+    pub fn take_failure(&mut self) -> Option<Message> {
         self.result.ok = true;
         self.result.failure = None;
         self.result.raw = None;
-        self.result.error.take()
+        let error = self.result.error.take()?;
+        Some(self.result.facts.behind(&error))
     }
 
     async fn ask_with_retries<T>(
         &mut self,
         ask: &Ask<'_, T>,
         stage: &(dyn Fn(Stage) + Sync),
-    ) -> Result<T, (Fault, String)> {
+    ) -> Result<T, (Fault, Message)> {
         let mut spec = &ask.expert.spec;
         let mut fallback = ask.expert.fallback.as_ref();
         let mut packet = ask.packet.clone();
@@ -142,7 +142,7 @@ impl<'a> Attempt<'a> {
                 );
                 let Some(other) = fallback.take().filter(|_| may_fall_back) else {
                     meta.cause = Some(failure.kind);
-                    return Err((fault_of(&failure), failure.message.into()));
+                    return Err((fault_of(&failure), failure.message));
                 };
                 meta.used_fallback = true;
                 meta.original_model = spec.model().map(str::to_owned);
@@ -152,9 +152,10 @@ impl<'a> Attempt<'a> {
                 continue;
             }
             if finished.reply.len() > MAX_REPLY_BYTES {
+                let limit_kib = MAX_REPLY_BYTES >> 10;
                 return Err((
                     Fault::OutputOverflow,
-                    "the answer is longer than the limit of 256 KiB".into(),
+                    ConsultFact::AnswerTooLong { limit_kib }.into(),
                 ));
             }
             let violation = match (ask.read)(&finished.reply) {
@@ -186,7 +187,7 @@ impl<'a> Attempt<'a> {
             if std::mem::replace(&mut is_repair, true) {
                 return Err((
                     Fault::NoOutput,
-                    format!("the expert broke its contract, also when asked again: {problem}"),
+                    ConsultFact::BrokeContract { problem }.into(),
                 ));
             }
             packet = packet
@@ -200,7 +201,7 @@ impl<'a> Attempt<'a> {
         &mut self,
         ask: &Ask<'_, T>,
         reading: Reading,
-    ) -> Result<(), (Fault, String)> {
+    ) -> Result<(), (Fault, Message)> {
         if self.context.settings.allow_secrets {
             return Ok(());
         }
@@ -208,8 +209,8 @@ impl<'a> Attempt<'a> {
         let runs_git = reading != Reading::FileTools;
         let search = tokio::task::spawn_blocking(move || Secrets::find(&workspace, runs_git));
         let secrets = (ask.cancel.run_until_cancelled(search).await)
-            .ok_or((Fault::Aborted, "cancelled".to_owned()))?
-            .map_err(|error| (Fault::Internal, error.to_string()))?;
+            .ok_or((Fault::Aborted, FailureFact::Cancelled.into()))?
+            .map_err(|error| (Fault::Internal, Message::verbatim(error)))?;
         self.redactor = secrets.mask_with(self.redactor.clone());
         if let Some(agent) = &mut self.result.meta.agent {
             *agent = self.redactor.mask(agent).into_owned();
@@ -223,7 +224,7 @@ impl<'a> Attempt<'a> {
         &mut self,
         spec: &Spec,
         cancel: &CancellationToken,
-    ) -> Result<Arc<dyn Agent>, (Fault, String)> {
+    ) -> Result<Arc<dyn Agent>, (Fault, Message)> {
         let meta = &mut self.result.meta;
         meta.agent = Some(self.redactor.mask(&spec.to_string()).into_owned());
         meta.effective_effort = spec.effort().map(str::to_owned);
@@ -234,20 +235,20 @@ impl<'a> Attempt<'a> {
         let prepared = cancel
             .run_until_cancelled(prepare)
             .await
-            .ok_or((Fault::Aborted, "cancelled".to_owned()))?;
+            .ok_or((Fault::Aborted, FailureFact::Cancelled.into()))?;
         let mut prepared = prepared.map_err(|refusal| {
             let fault = if refusal.is_missing() {
                 Fault::NotFound
             } else {
                 Fault::Spawn
             };
-            (fault, refusal.to_string())
+            (fault, refusal.message())
         })?;
         self.warn(prepared.warnings);
-        let agent = prepared
-            .agents
-            .pop()
-            .ok_or((Fault::Internal, format!("no agent was made for {spec}")))?;
+        let agent = prepared.agents.pop().ok_or((
+            Fault::Internal,
+            format!("no agent was made for {spec}").into(),
+        ))?;
         self.redactor = self.redactor.clone().with_values(agent.secrets());
         let containment = expert::containment(agent.capabilities().reading, &self.context.settings);
         self.result.meta.containment = Some(containment);
@@ -263,10 +264,7 @@ impl<'a> Attempt<'a> {
         let cap = self.context.settings.max_cost_usd.cap();
         let budget = Budget::new(cap, self.result.meta.cost_usd, |cap| {
             let cap = text::money(cap);
-            Failure::new(
-                FailureKind::Budget,
-                format!("it reached the cap of {cap}, which is consult.max_cost_usd"),
-            )
+            Failure::new(FailureKind::Budget, ConsultFact::ReachedCap { cap })
         });
         let can = agent.capabilities();
         let rendered = packet.render(|text| self.redactor.mask(text).into_owned());
@@ -332,12 +330,10 @@ impl<'a> Attempt<'a> {
         self.warn(std::mem::take(&mut finished.warnings));
     }
 
-    pub fn warn(&mut self, warnings: impl IntoIterator<Item = String>) {
+    pub fn warn(&mut self, warnings: impl IntoIterator<Item = impl Into<Message>>) {
         for warning in warnings {
-            let warning = self.redactor.mask(&warning).into_owned();
-            if !self.result.meta.warnings.contains(&warning) {
-                self.result.meta.warnings.push(warning);
-            }
+            self.result
+                .warn(self.redactor.mask_message(&warning.into()));
         }
     }
 

@@ -14,6 +14,7 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use dsh_words::{ConsultFact, Message};
 use serde::{Deserialize, Serialize};
 
 use crate::state::{StateError, StateFile};
@@ -49,7 +50,7 @@ pub struct Usage {
 #[non_exhaustive]
 pub enum BudgetError {
     /// All calls are used.
-    #[error("{used} of {cap} calls are used")]
+    #[error("{}", self.message())]
     Calls {
         /// Calls made.
         used: u32,
@@ -57,7 +58,7 @@ pub enum BudgetError {
         cap: u32,
     },
     /// The money is spent.
-    #[error("${spent:.2} of ${cap:.2} is spent")]
+    #[error("{}", self.message())]
     Money {
         /// US dollars spent.
         spent: f64,
@@ -67,6 +68,19 @@ pub enum BudgetError {
     /// The ledger cannot be kept, so nothing may be spent.
     #[error(transparent)]
     State(#[from] StateError),
+}
+
+impl BudgetError {
+    pub(crate) fn message(&self) -> Message {
+        match *self {
+            Self::Calls { used, cap } => ConsultFact::CallsUsed { used, cap }.into(),
+            Self::Money { spent, cap } => {
+                let (spent, cap) = (format!("${spent:.2}"), format!("${cap:.2}"));
+                ConsultFact::MoneySpent { spent, cap }.into()
+            }
+            Self::State(ref error) => Message::verbatim(error),
+        }
+    }
 }
 
 /// Accounts on disk: a file for each scope, such as a session, with an account for each key.

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use dsh_agent::{AgentFactory, CancellationToken, Spec};
 use dsh_evidence::settings::TimeLimit;
 use dsh_evidence::{Home, Prices, text};
+use dsh_words::{ConsultFact, Message};
 use futures_util::future::join_all;
 
 use crate::answer::OutputKind;
@@ -70,7 +71,7 @@ impl Consultant {
         let answers = self
             .ask_all(std::slice::from_ref(seat), request, caller, Source::Tool)
             .await;
-        let answer = answers.and_then(|mut answers| answers.pop().ok_or_else(String::new));
+        let answer = answers.and_then(|mut answers| answers.pop().ok_or_else(Message::default));
         answer
             .unwrap_or_else(|error| Consultation::refused(&seat.role, Fault::InvalidRequest, error))
     }
@@ -174,7 +175,7 @@ impl Consultant {
         request: &Request,
         caller: &Caller,
         source: Source,
-    ) -> Result<Vec<Consultation>, String> {
+    ) -> Result<Vec<Consultation>, Message> {
         if request.question.trim().is_empty() {
             return Err("the question is empty".into());
         }
@@ -194,10 +195,7 @@ impl Consultant {
         let mut roles = members.iter().map(|(role, _)| role);
         let other = roles.find(|role| role.output != OutputKind::Reviewer);
         if let Some(role) = other.filter(|_| caller.grounding.is_gate) {
-            return Err(format!(
-                "`{}` is no reviewer, so it cannot be a gate",
-                role.name
-            ));
+            return Err(format!("`{}` is no reviewer, so it cannot be a gate", role.name).into());
         }
         let question =
             Question::gather(&self.context, request, caller, source, earlier, is_review).await?;
@@ -212,7 +210,7 @@ impl Consultant {
         seats: &[Seat],
         request: &Request,
         earlier: Option<&Past>,
-    ) -> Result<Vec<(Role, Expert)>, String> {
+    ) -> Result<Vec<(Role, Expert)>, Message> {
         let most = self.context.settings.max_panel_roles.get() as usize;
         let mut members = Vec::new();
         for seat in seats {
@@ -227,9 +225,7 @@ impl Consultant {
                 members.push(member);
             }
             if members.len() > most {
-                return Err(format!(
-                    "a panel has at most {most} members, as consult.max_panel_roles says"
-                ));
+                return Err(ConsultFact::PanelTooLarge { most }.into());
             }
         }
         if members.is_empty() {

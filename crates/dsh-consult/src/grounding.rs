@@ -8,6 +8,7 @@ mod unread;
 
 use std::path::{Path, PathBuf};
 
+use dsh_words::{ConsultFact, Message};
 use dsh_worktree::{Observer, Snapshot, WorkspaceDiff};
 
 pub use check::CheckOutput;
@@ -96,7 +97,7 @@ pub(crate) struct Gathered {
     /// Why no reviewer should be asked.
     pub refusal: Option<String>,
     /// Why there is no change to show.
-    pub lack: Option<String>,
+    pub lack: Option<Message>,
     /// The folder has neither files nor commits, so the request is all that there is to read.
     pub is_blank: bool,
 }
@@ -134,10 +135,15 @@ impl Grounding {
                     "{error}; a shallow clone may lack it, or where HEAD left it"
                 ));
             }
-            Err(error) => Some(error.to_string()),
+            Err(error) => Some(Message::verbatim(error)),
             Ok(Diff { paths, since, .. }) if paths.is_empty() => {
                 gathered.is_blank = is_whole_folder;
-                Some(format!("nothing has changed since {since}"))
+                Some(
+                    ConsultFact::NothingChanged {
+                        since: since.clone(),
+                    }
+                    .into(),
+                )
             }
             Ok(diff) => {
                 gathered.parts =

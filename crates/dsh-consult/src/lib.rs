@@ -55,7 +55,8 @@ pub use answer::Located;
 pub use consultant::Consultant;
 #[cfg(feature = "run")]
 pub use outcome::{
-    Consultation, Containment, Coverage, EnvelopeStatus, Fault, Meta, Source, Unread, UnreadFile,
+    Consultation, Containment, Coverage, EnvelopeStatus, Fault, Meta, PageWords, Source, Unread,
+    UnreadFile,
 };
 #[cfg(feature = "run")]
 pub use panel::{Agreement, Panel, Raised};

@@ -1,14 +1,18 @@
 //! The result of a consultation, as `consult_expert` and `dshx consult --json` give it.
 
 mod coverage;
+mod words;
 
 use std::fmt;
 
 use dsh_evidence::record::FailureKind;
 use dsh_evidence::{Metrics, Tokens, text};
+use dsh_words::Message;
 use serde::{Deserialize, Serialize};
 
 pub use self::coverage::{Coverage, Unread, UnreadFile};
+pub(crate) use self::words::Facts;
+pub use self::words::PageWords;
 use crate::answer::{Envelope, OutputKind};
 use crate::packet::Cut;
 
@@ -38,6 +42,11 @@ pub struct Consultation {
     pub raw: Option<String>,
     /// How it was obtained.
     pub meta: Meta,
+    /// A page's words for `error` and the warnings, after [`Consultation::for_page`].
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub page_words: Option<Vec<PageWords>>,
+    #[serde(skip)]
+    pub(crate) facts: Facts,
 }
 
 /// The kinds of failed consultation.
@@ -183,19 +192,30 @@ pub struct Meta {
 
 impl Consultation {
     /// A consultation that was refused before any expert ran.
-    pub(crate) fn refused(role: impl Into<String>, fault: Fault, error: impl ToString) -> Self {
-        Self {
+    pub(crate) fn refused(
+        role: impl Into<String>,
+        fault: Fault,
+        error: impl Into<Message>,
+    ) -> Self {
+        let mut refusal = Self {
             role: role.into(),
             ..Self::default()
-        }
-        .fail(fault, error)
+        };
+        refusal.fail(fault, error);
+        refusal
     }
 
-    pub(crate) fn fail(mut self, fault: Fault, error: impl ToString) -> Self {
+    pub(crate) fn fail(&mut self, fault: Fault, error: impl Into<Message>) {
         self.ok = false;
         self.failure = Some(fault);
-        self.error = Some(error.to_string());
-        self
+        self.error = Some(self.facts.keep(error));
+    }
+
+    pub(crate) fn warn(&mut self, warning: impl Into<Message>) {
+        let warning = self.facts.keep(warning);
+        if !self.meta.warnings.contains(&warning) {
+            self.meta.warnings.push(warning);
+        }
     }
 }
 

@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::path::Path;
 
+use dsh_words::Message;
 use serde::{Deserialize, Serialize};
 
 use crate::answer::{Severity, Verdict};
 use crate::location::{Locator, Place};
-use crate::outcome::{Consultation, Fault};
+use crate::outcome::{Consultation, Facts, Fault};
 
 /// Findings this many lines apart, or fewer, are taken to be about one place.
 const NEARBY_LINES: u64 = 3;
@@ -34,6 +35,8 @@ pub struct Panel {
     /// The kind of `error`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub failure: Option<Fault>,
+    #[serde(skip)]
+    pub(crate) facts: Facts,
 }
 
 /// The members grouped by verdict, and their findings by place.
@@ -60,9 +63,11 @@ pub struct Raised {
 
 impl Panel {
     /// A panel that was refused before any member was asked.
-    pub(crate) fn refused(error: impl ToString) -> Self {
+    pub(crate) fn refused(error: impl Into<Message>) -> Self {
+        let mut facts = Facts::default();
         Self {
-            error: Some(error.to_string()),
+            error: Some(facts.keep(error)),
+            facts,
             failure: Some(Fault::InvalidRequest),
             ..Self::default()
         }

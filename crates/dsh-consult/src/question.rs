@@ -2,6 +2,7 @@
 
 use dsh_evidence::event::now_ms;
 use dsh_evidence::text;
+use dsh_words::ConsultFact;
 use parking_lot::Mutex;
 
 use crate::answer::OutputKind;
@@ -72,7 +73,7 @@ impl<'a> Question<'a> {
     pub async fn consult(&self, role: &Role, expert: &Expert) -> Consultation {
         let refusal = self.gathered.refusal.as_ref();
         if let Some(refusal) = refusal.filter(|_| role.output == OutputKind::Reviewer) {
-            return Consultation::refused(&role.name, Fault::Unreviewable, refusal);
+            return Consultation::refused(&role.name, Fault::Unreviewable, refusal.as_str());
         }
         let Caller {
             session, workspace, ..
@@ -105,10 +106,12 @@ impl<'a> Question<'a> {
         let reservation = match session.map(|session| session.reserve(role)).transpose() {
             Ok(reservation) => reservation,
             Err(BudgetError::State(error)) => {
-                return Consultation::refused(&role.name, Fault::Internal, error);
+                return Consultation::refused(&role.name, Fault::Internal, error.to_string());
             }
             Err(spent) => {
-                let error = format!("{spent} for this role in this session; go on without it");
+                let error = ConsultFact::RoleIsSpent {
+                    spent: spent.message(),
+                };
                 return Consultation::refused(&role.name, Fault::Budget, error);
             }
         };
@@ -121,10 +124,9 @@ impl<'a> Question<'a> {
                 call.settle(result.meta.cost_usd)
             }
         });
-        result
-            .meta
-            .warnings
-            .extend(settled.and_then(Result::err).map(|error| error.to_string()));
+        if let Some(Err(error)) = settled {
+            result.warn(error.to_string());
+        }
         result
     }
 

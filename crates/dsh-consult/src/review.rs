@@ -1,5 +1,7 @@
 //! A review, which takes one run of the expert for each part of the diff.
 
+use dsh_words::ConsultFact;
+
 use crate::answer::{Envelope, Review, Verdict};
 use crate::attempt::{Ask, Attempt};
 use crate::contract::Text;
@@ -17,7 +19,7 @@ pub(crate) async fn run(
     on_part: &(dyn Fn(usize, usize) + Sync),
 ) -> Option<Envelope> {
     let lack = gathered.lack.as_ref();
-    attempt.warn(lack.map(|lack| format!("the reviewer got no diff: {lack}")));
+    attempt.warn(lack.cloned().map(|cause| ConsultFact::GotNoDiff { cause }));
     let (question, parts) = (ask.packet.clone(), &gathered.parts.parts);
     let mut reviews = Vec::new();
     for index in 0..parts.len().max(1) {
@@ -37,9 +39,12 @@ pub(crate) async fn run(
         parts: reviews.len(),
         unread: gathered.parts.unread.clone(),
     };
-    if let Some(error) = attempt.take_failure() {
-        let (failed, all) = (reviews.len() + 1, parts.len());
-        attempt.warn([format!("part {failed} of {all} got no answer: {error}")]);
+    if let Some(cause) = attempt.take_failure() {
+        attempt.warn([ConsultFact::PartUnanswered {
+            part: reviews.len() + 1,
+            parts: parts.len(),
+            cause,
+        }]);
         let mut paths: Vec<_> = parts[reviews.len()..]
             .iter()
             .flat_map(|part| &part.paths)

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use dsh_evidence::redact::Redactor;
+use dsh_words::{ConsultFact, Message};
 use dsh_worktree::{git_folder_holding, likely_secrets};
 use regex::bytes::Regex;
 
@@ -23,7 +24,7 @@ static GIT_LOGIN: LazyLock<Regex> = LazyLock::new(|| {
 pub(crate) struct Secrets {
     pub hidden: Vec<PathBuf>,
     /// What the expert lacks besides the secrets themselves.
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Message>,
     contents: Vec<Vec<u8>>,
 }
 
@@ -50,7 +51,7 @@ impl Secrets {
             None
         };
         if holder.is_some() && runs_git {
-            secrets.note("git's own folder");
+            secrets.note(ConsultFact::GitFolder.into());
         }
         secrets.hidden.extend(holder);
         secrets
@@ -77,16 +78,14 @@ impl Secrets {
             let folder = folder.to_owned();
             self.hidden.retain(|path| !path.starts_with(&folder));
             let name = folder.strip_prefix(workspace).unwrap_or(&folder);
-            self.note(&name.to_string_lossy());
+            self.note(name.to_string_lossy().into());
             self.hidden.push(folder);
         }
     }
 
-    fn note(&mut self, folder: &str) {
-        self.warnings.push(format!(
-            "the expert could not read {folder}, which holds likely secrets; \
-             --allow-secrets or consult.allow_secrets shows them"
-        ));
+    fn note(&mut self, folder: Message) {
+        self.warnings
+            .push(ConsultFact::SecretFolderHidden { folder }.into());
     }
 }
 

@@ -5,6 +5,7 @@ use std::sync::{Arc, Weak};
 
 use dsh_agent::CancellationToken;
 use dsh_evidence::text;
+use dsh_words::{ConsultFact, FailureFact, Message};
 use parking_lot::Mutex;
 use serde::Serialize;
 use tokio::sync::{OnceCell, Semaphore, SemaphorePermit};
@@ -148,15 +149,17 @@ impl Queue {
     pub(crate) async fn enter(
         &self,
         cancel: &CancellationToken,
-    ) -> Result<[SemaphorePermit<'_>; 2], (Fault, String)> {
-        let full = format!("{MAX_UNFINISHED} consultations are under way; wait for some to end");
+    ) -> Result<[SemaphorePermit<'_>; 2], (Fault, Message)> {
+        let full = ConsultFact::QueueFull {
+            most: MAX_UNFINISHED,
+        };
         let place = self
             .unfinished
             .try_acquire()
-            .map_err(|_| (Fault::Concurrency, full))?;
+            .map_err(|_| (Fault::Concurrency, full.into()))?;
         match cancel.run_until_cancelled(self.running.acquire()).await {
             Some(Ok(slot)) => Ok([place, slot]),
-            _ => Err((Fault::Aborted, "cancelled".into())),
+            _ => Err((Fault::Aborted, FailureFact::Cancelled.into())),
         }
     }
 

@@ -10,7 +10,9 @@ mod adoption;
 mod advisor;
 mod agent;
 mod arms;
+mod caveat;
 mod chat;
+mod consult;
 mod failure;
 mod git;
 mod init;
@@ -28,7 +30,9 @@ pub use adoption::AdoptionFact;
 pub use advisor::AdvisorFact;
 pub use agent::AgentFact;
 pub use arms::ArmFact;
+pub use caveat::CaveatFact;
 pub use chat::ChatFact;
+pub use consult::ConsultFact;
 pub use failure::FailureFact;
 pub use git::GitFact;
 pub use init::InitFact;
@@ -78,8 +82,12 @@ areas! {
     Agent(AgentFact),
     /// Named agents, and how arms differ.
     Arm(ArmFact),
+    /// What a reader should know of an agent.
+    Caveat(CaveatFact),
     /// Rounds in a chat.
     Chat(ChatFact),
+    /// Why an expert gave no answer, or what its answer lacks.
+    Consult(ConsultFact),
     /// Why a run ended before its work was done.
     Failure(FailureFact),
     /// What joins other facts.

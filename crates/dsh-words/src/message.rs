@@ -41,7 +41,18 @@ impl Message {
 
     /// The words for a page in a browser.
     pub fn on_page(&self, language: Language) -> String {
-        let mut words = self.words(Surface::Page(language));
+        self.as_sentence(self.words(Surface::Page(language)))
+    }
+
+    /// The words for a report. It is read away from DSH Web too, so its English names the terminal's flags.
+    pub fn in_report(&self, language: Language) -> String {
+        match language {
+            Language::English => self.as_sentence(self.text.clone()),
+            Language::Chinese => self.on_page(language),
+        }
+    }
+
+    fn as_sentence(&self, mut words: String) -> String {
         // A name, such as a path or dshx's own, keeps its letter case.
         let starts_with_name = || {
             let chinese = self.words(Surface::Page(Language::Chinese));
@@ -263,6 +274,15 @@ mod tests {
         let foreign = Message::verbatim("npm failed");
         assert_eq!(foreign.on_page(Language::English), "npm failed");
         assert_eq!(foreign.on_page(Language::Chinese), "npm failed");
+    }
+
+    #[test]
+    fn a_report_has_the_terminals_english_as_a_sentence() {
+        let refusal = Message::from(RoundFact::OfflineUnconfined);
+        let english = refusal.in_report(Language::English);
+        assert!(english.starts_with("Only the sandbox") && english.contains("--no-sandbox"));
+        let foreign = Message::verbatim("npm failed");
+        assert_eq!(foreign.in_report(Language::English), "npm failed");
     }
 
     #[test]

@@ -104,23 +104,55 @@ pub(crate) const fn check_page_words(english: &str, chinese: &str) {
         "a page has no flags: name its field, and put the flag after `terminal`"
     );
     assert!(
+        !(names_setting(english) || names_setting(chinese)) || count(english, "`dshx config ") > 0,
+        "a page has no settings keys: name the field, or else the command that sets it"
+    );
+    assert!(
         count(english, "`dshx ") == 0 || count(english, "terminal") > 0,
         "a page runs no commands: name its button, or say that this one is for a terminal"
     );
 }
 
 const fn count(text: &str, part: &str) -> usize {
-    let (text, part) = (text.as_bytes(), part.as_bytes());
-    let (mut start, mut found) = (0, 0);
-    while start + part.len() <= text.len() {
-        let mut matched = 0;
-        while matched < part.len() && text[start + matched] == part[matched] {
-            matched += 1;
-        }
-        found += (matched == part.len()) as usize;
-        start += 1;
+    let (mut rest, mut found) = (text.as_bytes(), 0);
+    while let [_, after @ ..] = rest {
+        found += strip_prefix(rest, part).is_some() as usize;
+        rest = after;
     }
     found
+}
+
+const fn strip_prefix<'a>(mut text: &'a [u8], prefix: &str) -> Option<&'a [u8]> {
+    let mut prefix = prefix.as_bytes();
+    while let [wanted, more @ ..] = prefix {
+        match text {
+            [first, rest @ ..] if *first == *wanted => (text, prefix) = (rest, more),
+            _ => return None,
+        }
+    }
+    Some(text)
+}
+
+const fn names_setting(text: &str) -> bool {
+    let mut rest = text.as_bytes();
+    while let [_, after @ ..] = rest {
+        let mut sections: &[&str] = &[
+            "advisor.",
+            "compare.",
+            "consult.",
+            "mcp.",
+            "prices.",
+            "programs.",
+        ];
+        while let [section, others @ ..] = sections {
+            if let Some([b'a'..=b'z' | b'{', ..]) = strip_prefix(rest, section) {
+                return true;
+            }
+            sections = others;
+        }
+        rest = after;
+    }
+    false
 }
 
 const fn names_flag(text: &str) -> bool {
@@ -152,5 +184,11 @@ mod tests {
         assert!(is_refused("raise --timeout", "请调高时限"));
         assert!(is_refused("raise the limit", "请调高 --timeout"));
         assert!(is_refused("run `dshx undo`", "请撤销"));
+        assert!(is_refused("raise consult.timeout", "请调高时限"));
+        assert!(!is_refused("ask the advisor. It knows", "请询问顾问"));
+        assert!(!is_refused(
+            "run `dshx config set consult.sandbox false` in a terminal",
+            "在终端运行"
+        ));
     }
 }

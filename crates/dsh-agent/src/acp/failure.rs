@@ -45,10 +45,10 @@ impl Failures {
     fn of_kind(self, kind: FailureKind, detail: String) -> Failure {
         let name = self.name();
         let fact: Message = match kind {
-            FailureKind::Auth => AcpFact::NoLogin {
+            FailureKind::Auth => FailureFact::NotLoggedIn {
                 name,
                 detail,
-                way_out: match self.0.map(|it| it.login.into()) {
+                login: match self.0.map(|it| it.login.into()) {
                     Some(command) => AcpFact::LogInWith { command }.into(),
                     None => AcpFact::LogInOrAllow.into(),
                 },

@@ -18,7 +18,7 @@ use std::time::Duration;
 use async_trait::async_trait;
 use dsh_evidence::record::{Confined, Failure, FailureKind};
 use dsh_sandbox::{Backend, Sandbox, User};
-use dsh_words::{AcpFact, AgentFact};
+use dsh_words::{AcpFact, AgentFact, Message};
 use parking_lot::Mutex;
 use tokio::sync::mpsc;
 
@@ -347,7 +347,7 @@ impl Agent for AcpAgent {
         }
     }
 
-    async fn preflight(&self, _access: Access) -> Result<Vec<String>, NotReady> {
+    async fn preflight(&self, _access: Access) -> Result<Vec<Message>, NotReady> {
         match &self.launcher {
             Launcher::Program(wanted, traits) => drop(self.find(wanted, traits)?),
             // Only a plain name can be looked for; a path may be one in the run's tree.
@@ -379,6 +379,7 @@ impl Agent for AcpAgent {
 
     async fn run(&self, task: Task, events: EventSink) -> Finished {
         let finished = self.start(&task, events).await;
-        finished.unwrap_or_else(|error| Finished::failed(FailureKind::Start, error.to_string()))
+        finished
+            .unwrap_or_else(|error| Finished::failed(FailureKind::Start, reader::message_of(error)))
     }
 }

@@ -14,7 +14,7 @@ use std::{fs, io};
 use async_trait::async_trait;
 use dsh_evidence::record::{Confined, FailureKind};
 use dsh_evidence::{Event, EventKind};
-use dsh_words::AgentFact;
+use dsh_words::{AgentFact, Message};
 use serde_json::{Map, Value, json};
 
 use self::commands::Shell;
@@ -328,7 +328,7 @@ fn noting_commands(events: &EventSink, ran: &Arc<AtomicBool>) -> EventSink {
 
 #[async_trait]
 impl Agent for Claude {
-    async fn preflight(&self, access: Access) -> Result<Vec<String>, NotReady> {
+    async fn preflight(&self, access: Access) -> Result<Vec<Message>, NotReady> {
         // Claude Code only warns of an unknown effort, and runs on its default.
         if let Some(effort) = self
             .launch

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use dsh_evidence::event::{Message, ToolCall, ToolResult, now_ms};
 use dsh_evidence::record::{Failure, FailureKind, Notice};
 use dsh_evidence::{EventKind, Tokens};
-use dsh_words::FailureFact;
+use dsh_words::{CaveatFact, FailureFact};
 use serde_json::Value;
 
 use super::VENDOR;
@@ -215,10 +215,8 @@ impl Stream {
         if let Some(route) =
             route.filter(|_| models.any(|(_, used)| used["costBasis"] == "unknown"))
         {
-            self.finished.warnings.push(format!(
-                "Claude Code does not know this model's price, and counted it as one of Anthropic's; \
-                 for the real cost, set the prices of {route} in dshx's settings"
-            ));
+            let route = route.to_string();
+            self.finished.warn(CaveatFact::ClaudeGuessedPrice { route });
         }
     }
 

@@ -12,6 +12,7 @@ use std::time::Duration;
 use async_trait::async_trait;
 use dsh_evidence::record::{Confined, FailureKind};
 use dsh_evidence::{Event, EventKind};
+use dsh_words::Message;
 use tokio::sync::OnceCell;
 use toml::{Table, Value};
 
@@ -360,7 +361,7 @@ fn installation(program: &Path) -> PathBuf {
 
 #[async_trait]
 impl Agent for Codex {
-    async fn preflight(&self, access: Access) -> Result<Vec<String>, NotReady> {
+    async fn preflight(&self, access: Access) -> Result<Vec<Message>, NotReady> {
         if let Some(config_error) = &self.config_error {
             return Err(NotReady::new(config_error.as_str()));
         }

@@ -70,7 +70,7 @@ pub(crate) async fn prepare_locally(
             agents[member] = Some(define(agent, definition, &own.environment, access)?);
             if definition.is_keyless && factory.command_environment() != factory.environment {
                 let name = definition.name.clone().unwrap_or_default();
-                warnings.push(Message::from(ArmFact::SuiteCommandLacksKeys { name }).to_string());
+                warnings.push(ArmFact::SuiteCommandLacksKeys { name }.into());
             }
         }
         for warning in prepared.warnings {
@@ -170,7 +170,7 @@ impl Agent for Defined {
         self.agent.capabilities()
     }
 
-    async fn preflight(&self, access: Access) -> Result<Vec<String>, NotReady> {
+    async fn preflight(&self, access: Access) -> Result<Vec<Message>, NotReady> {
         self.agent.preflight(access).await
     }
 

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use dsh_evidence::event::{Decoder, TurnEnd};
 use dsh_evidence::record::{Failure, FailureKind};
 use dsh_evidence::{Event, EventKind};
+use dsh_words::{CaveatFact, Message};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
@@ -191,7 +192,7 @@ impl<'a> Conversation<'a> {
                 }
             )
         {
-            self.warn("the agent started at the top of its tree, not in your folder, so that it can change all of it".into());
+            self.warn(CaveatFact::StartedAtTop);
             return self.prompt();
         }
         let params = json!({ "sessionId": self.session, "path": absolute(&self.task.folder) });
@@ -212,9 +213,9 @@ impl<'a> Conversation<'a> {
                 }
             }
             Report::Refused { part, reason } => self.refuse(part, &reason),
-            Report::OffersRefusedTools { reason } => self.warn(format!(
-                "the model may have been offered tools that it could not use ({reason})"
-            )),
+            Report::OffersRefusedTools { reason } => {
+                self.warn(CaveatFact::OfferedRefusedTools { reason })
+            }
         }
     }
 
@@ -229,7 +230,8 @@ impl<'a> Conversation<'a> {
         self.input.close();
     }
 
-    fn warn(&mut self, warning: String) {
+    fn warn(&mut self, warning: CaveatFact) {
+        let warning = Message::from(warning);
         if !self.finished.warnings.contains(&warning) {
             self.finished.warnings.push(warning);
         }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use dsh_words::AgentFact;
+use dsh_words::{AgentFact, CaveatFact, Message};
 use tokio_util::sync::CancellationToken;
 
 use super::options::Options;
@@ -89,7 +89,7 @@ impl Install {
     }
 
     /// The version, if it is one that can be driven, and a warning if it is untested.
-    pub async fn version(&self) -> Result<(String, Option<String>), NotReady> {
+    pub async fn version(&self) -> Result<(String, Option<Message>), NotReady> {
         let home = self.scratch()?;
         let output = self
             .finish(
@@ -113,7 +113,11 @@ impl Install {
             })),
             Some(_) => {
                 let warning = (version != TESTED).then(|| {
-                    format!("DSH {version} is untested: dshx was tested with {TESTED}. `dshx doctor --self-test` checks it")
+                    CaveatFact::DshUntested {
+                        version: version.clone(),
+                        tested: TESTED.into(),
+                    }
+                    .into()
                 });
                 Ok((version, warning))
             }

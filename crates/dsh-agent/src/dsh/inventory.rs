@@ -5,7 +5,7 @@ use std::path::Path;
 use std::{fs, io};
 
 use dsh_sandbox::{Backend, Sandbox, User};
-use dsh_words::AgentFact;
+use dsh_words::{AgentFact, CaveatFact, Message};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
@@ -118,7 +118,11 @@ impl Inventory {
     }
 
     /// Refuses a route that cannot work, and tells whether its model is listed.
-    pub fn check_route(&self, route: &Route, warnings: &mut Vec<String>) -> Result<bool, NotReady> {
+    pub fn check_route(
+        &self,
+        route: &Route,
+        warnings: &mut Vec<Message>,
+    ) -> Result<bool, NotReady> {
         let Some(providers) = &self.providers else {
             return Ok(true);
         };
@@ -144,10 +148,13 @@ impl Inventory {
             })
         })?;
         if let Some(key) = &provider.missing_key {
-            warnings.push(format!(
-                "{} has no key: set {key}, or save it in DSH Web",
-                provider.id
-            ));
+            warnings.push(
+                CaveatFact::NoKey {
+                    provider: provider.id.clone(),
+                    variable: key.clone(),
+                }
+                .into(),
+            );
             // DeepSeek's provider lists nothing until it has a key.
             if provider.models.is_empty() {
                 return Ok(false);
@@ -155,10 +162,9 @@ impl Inventory {
         }
         let Some(model) = provider.models.iter().find(|model| model.id == route.model) else {
             let listed = list(provider.models.iter().map(|model| &model.id));
-            warnings.push(format!(
-                "{} does not list the model {:?}, which is tried anyway; it lists {listed}",
-                provider.id, route.model
-            ));
+            let (provider, model) = (provider.id.clone(), route.model.clone());
+            let cause = CaveatFact::ModelNotListed { provider, model }.into();
+            warnings.push(CaveatFact::ListsOthers { cause, listed }.into());
             return Ok(false);
         };
         match &route.effort {
@@ -190,7 +196,7 @@ impl Inventory {
     pub fn check_variation(
         &self,
         profile: &Profile,
-        warnings: &mut Vec<String>,
+        warnings: &mut Vec<Message>,
     ) -> Result<Vec<String>, NotReady> {
         let (name, rows) = match &profile.variation {
             Variation::None => return Ok(Vec::new()),
@@ -200,7 +206,7 @@ impl Inventory {
             }
         };
         let Some(known) = &self.rows else {
-            warnings.push(format!("this DSH cannot tell whether {name} became active"));
+            warnings.push(CaveatFact::ActivityUnknown { name }.into());
             return Ok(Vec::new());
         };
         let inserted = rows.iter().flat_map(yaml::inserted);
@@ -223,9 +229,8 @@ impl Inventory {
             .filter_map(|row| row["id"].as_str())
             .filter(|id| !known.contains_key(*id))
         {
-            warnings.push(format!(
-                "{name} changes the row {id:?}, which DSH's Web profile does not have"
-            ));
+            let (name, row) = (name.clone(), id.into());
+            warnings.push(CaveatFact::UnknownRow { name, row }.into());
         }
         let added = inserted.filter_map(|row| row["id"].as_str());
         Ok(added

@@ -49,7 +49,7 @@ pub(crate) async fn probe(options: &Options) -> Result<DshProbe, NotReady> {
     Ok(DshProbe {
         program: dsh.program.clone(),
         version,
-        version_warning,
+        version_warning: version_warning.map(String::from),
         sandbox: Sandbox::of(inventory.sandbox.as_ref(), &dsh.environment),
         providers: inventory.providers.unwrap_or_default(),
         default_route: inventory.default_route,

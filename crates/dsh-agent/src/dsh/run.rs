@@ -7,6 +7,7 @@ use std::time::Duration;
 use async_trait::async_trait;
 use dsh_evidence::record::{Confined, Failure, FailureKind};
 use dsh_sandbox::{Backend, User};
+use dsh_words::{CaveatFact, Message};
 use serde_json::json;
 use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
@@ -25,11 +26,6 @@ use crate::{Access, Agent, Capabilities, EventSink, Finished, Reading, Route, Ta
 /// The time that DSH gets to close its log and exit, after a task and after being stopped.
 const EXIT_LIMIT: Duration = Duration::from_secs(20);
 const STOP_LIMIT: Duration = Duration::from_secs(4);
-const WEB_PLUGINS: &str = "this agent ran with the plugins of your DSH Web profile and was given the repository's AGENTS.md; \
-                           its tools only read the workspace, but what those plugins do is not confined";
-const PLUGIN_IS_FREE: &str =
-    "Seatbelt cannot nest, so it confined this agent's commands, but not the plugin under test";
-const PLUGIN_HAS_LOGINS: &str = "this provider signs in, so the plugin under test could read your DSH logins and add files to your DSH home";
 
 pub(super) struct DshAgent {
     pub profile: Profile,
@@ -155,18 +151,18 @@ impl DshAgent {
     }
 
     /// What was less confined than a reader would expect.
-    fn confinement_warning(&self, task: &Task, confiner: &Confiner) -> Option<String> {
+    fn confinement_warning(&self, task: &Task, confiner: &Confiner) -> Option<Message> {
         let profile = &self.profile;
         match confiner {
             Confiner::Ours(_) if !profile.has_code_under_test() => None,
             Confiner::Ours(sandbox) if *sandbox.backend() == Backend::Seatbelt => {
-                Some(PLUGIN_IS_FREE.into())
+                Some(CaveatFact::PluginIsFree.into())
             }
             Confiner::Ours(_) => (profile.signs_in && has_sign_in(&profile.dsh.user))
-                .then(|| PLUGIN_HAS_LOGINS.into()),
+                .then(|| CaveatFact::PluginHasLogins.into()),
             _ if self.relies_on_own_sandbox(task) => self.own_sandbox.advice(),
             _ => (task.access == Access::ReadOnly && matches!(profile.base, Base::Web { .. }))
-                .then(|| WEB_PLUGINS.into()),
+                .then(|| CaveatFact::RanWithWebPlugins.into()),
         }
     }
 }

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use dsh_sandbox::Backend;
+use dsh_words::{CaveatFact, Message};
 use serde::Serialize;
 
 use super::inventory::OwnSandbox;
@@ -46,23 +47,15 @@ impl Sandbox {
     }
 
     /// What is wrong and the way out, unless it is [`Working`](Self::Working).
-    pub fn advice(&self) -> Option<String> {
-        const INSTALL: &str =
-            "install bubblewrap (`apt install bubblewrap`) and allow it user namespaces";
-        match self {
-            Self::Working(_) => None,
-            Self::Fallback => Some(format!(
-                "bubblewrap does not work here, so DSH's commands run under Landlock and share /tmp: {INSTALL}"
-            )),
-            Self::Unknown => Some("this DSH does not tell whether its own sandbox works".into()),
-            Self::Off => Some(format!(
-                "{MODE_VARIABLE} is {FULL_ACCESS}, so DSH agents can change any file of yours"
-            )),
-            Self::Missing => Some(format!(
-                "DSH has no sandbox here and would refuse every command. On Linux, {INSTALL}; \
-                 on a machine that you can throw away, {MODE_VARIABLE}={FULL_ACCESS} does without one"
-            )),
-        }
+    pub fn advice(&self) -> Option<Message> {
+        let (variable, value) = (MODE_VARIABLE.into(), FULL_ACCESS.into());
+        Some(Message::from(match self {
+            Self::Working(_) => return None,
+            Self::Fallback => CaveatFact::DshUsesLandlock,
+            Self::Unknown => CaveatFact::DshSandboxUnknown,
+            Self::Off => CaveatFact::DshSandboxOff { variable, value },
+            Self::Missing => CaveatFact::DshSandboxMissing { variable, value },
+        }))
     }
 }
 

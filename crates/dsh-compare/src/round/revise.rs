@@ -218,7 +218,7 @@ impl Engine {
             self.require_price(spec, agent.as_ref())?;
         }
         for warning in prepared.warnings {
-            warn(round, warning.into());
+            warn(round, warning);
         }
         Ok(prepared.agents)
     }

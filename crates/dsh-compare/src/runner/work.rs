@@ -143,15 +143,10 @@ impl Runner {
             job.agent.as_ref(),
             progress.run.metrics.cost_usd.is_some(),
         );
-        let remarks = remarks.iter().map(|remark| redactor.mask_message(remark));
-        run.warnings.extend(remarks);
+        let warnings = remarks.iter().chain(&finished.warnings);
+        run.warnings
+            .extend(warnings.map(|it| redactor.mask_message(it)));
         run.session_ids = finished.session_ids;
-        run.warnings.extend(
-            finished
-                .warnings
-                .iter()
-                .map(|warning| redactor.mask(warning)),
-        );
     }
 
     fn task(&self, job: &Job, site: &Site, sandbox: Sandbox) -> Task {

@@ -234,10 +234,7 @@ impl Engine {
                 self.require_price(spec, agent.as_ref())?;
             }
         }
-        Ok((
-            prepared.agents,
-            prepared.warnings.into_iter().map(Message::from).collect(),
-        ))
+        Ok((prepared.agents, prepared.warnings))
     }
 }
 

@@ -1,6 +1,7 @@
 //! One call of `consult_expert` or `consult_panel`, and what the model and the chat get from it.
 
 use dsh_evidence::text;
+use dsh_words::Message;
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -69,25 +70,23 @@ impl Call {
     /// Makes the call.
     pub async fn run(self, consultant: &Consultant, caller: &Caller) -> Reply {
         let refusal =
-            |error: &String| Consultation::refused(&self.role, Fault::InvalidRequest, error);
-        let (mut result, answers, agreement);
+            |error: Message| Consultation::refused(&self.role, Fault::InvalidRequest, error);
+        let (mut result, agreement);
+        let answers: Vec<_>;
         if self.is_panel {
             let panel = match &self.asked {
                 Ok((seats, request)) => consultant.panel(seats, request, caller).await,
-                Err(error) => Panel::refused(error),
+                Err(error) => Panel::refused(error.as_str()),
             };
             result = json!(panel);
             result["answers"] = panel.answers.iter().map(for_model).collect();
             agreement = (panel.answers.len() > 1).then_some(panel.agreement);
-            answers = panel
-                .answers
-                .into_iter()
-                .chain(panel.error.iter().map(refusal))
-                .collect();
+            let refused = panel.error.map(|it| refusal(panel.facts.behind(&it)));
+            answers = panel.answers.into_iter().chain(refused).collect();
         } else {
             let answer = match &self.asked {
                 Ok((seats, request)) => consultant.expert(&seats[0], request, caller).await,
-                Err(error) => refusal(error),
+                Err(error) => refusal(error.as_str().into()),
             };
             result = for_model(&answer);
             agreement = None;
@@ -107,7 +106,7 @@ impl Call {
             result,
             card: Card {
                 question,
-                answers,
+                answers: answers.into_iter().map(Consultation::for_page).collect(),
                 agreement,
             },
         }

@@ -109,3 +109,33 @@ fn only_enabled_roles_are_offered() {
         json!(["advisor", "reviewer", "安全"])
     );
 }
+
+#[tokio::test]
+async fn a_card_words_errors_and_warnings_in_both_languages_without_settings_keys() {
+    let agent = format!("cmd:echo '{}'", review("pass", &[]));
+    let bench = Bench::new(json!({ "agent": agent, "max_panel_roles": 1 }));
+    let (consultant, caller) = (bench.consultant(), bench.caller());
+    let too_many = json!({ "roles": ["advisor", "reviewer"], "question": "q" });
+    let of_nothing = json!({ "role": "reviewer", "question": "q" });
+
+    let refused = Call::new(PANEL, too_many).run(&consultant, &caller).await;
+    let warned = Call::new(EXPERT, of_nothing)
+        .run(&consultant, &caller)
+        .await;
+
+    let words = &json!(refused.card)["answers"][0]["page_words"][0];
+    assert_eq!(words["text"], refused.result["error"]);
+    assert!(words["text"].to_string().contains("max_panel_roles"));
+    assert!(words["en"].to_string().contains("“Members of a panel”"));
+    assert!(words["zh"].to_string().contains("“专家组人数”"));
+    let answer = &warned.card.answers[0];
+    let words = answer.page_words.as_ref().unwrap();
+    let texts: Vec<_> = words.iter().map(|it| it.text.clone()).collect();
+    assert_eq!(texts, answer.meta.warnings);
+    assert_eq!(words[0].en, "The reviewer got no diff: nothing has changed");
+    assert_eq!(
+        words[1].zh,
+        "这个命令没有受到限制：你能读写的，它都能读写。"
+    );
+    assert!(warned.result.get("page_words").is_none());
+}

@@ -2368,7 +2368,6 @@ var VERDICTS = { pass: "success", revise: "warn", uncertain: "neutral" };
 var SEVERITIES = { blocker: "error", high: "error", medium: "warn", low: "neutral" };
 var MAIN = ["recommendation", "recommendations", "proposed_shape"];
 var APART = ["kind", "verdict", "summary", "findings"];
-var WITH_KEYS = ["budget", "not-found"];
 function cardOf(meta) {
   const { dshxConsult: card, dshxParent: parent } = meta;
   return card && { ...card, parent };
@@ -2444,14 +2443,7 @@ function Failure({ answer }) {
   return /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)(import_jsx_runtime16.Fragment, { children: [
     /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)(Notice, { tone: answer.failure === "aborted" ? "neutral" : "error", children: [
       failure(answer),
-      answer.failure !== "aborted" && /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(
-        English,
-        {
-          title: t("original"),
-          lines: [answer.error ?? ""],
-          folded: WITH_KEYS.includes(answer.failure ?? "")
-        }
-      )
+      answer.failure !== "aborted" && /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Messages, { answer, title: () => t("original"), texts: [answer.error ?? ""] })
     ] }),
     answer.raw && /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)("details", { children: [
       /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("summary", { children: t("raw") }),
@@ -2459,17 +2451,27 @@ function Failure({ answer }) {
     ] })
   ] });
 }
-function English({ title, lines, folded }) {
-  const isOwn = useLanguage() === "en";
-  const content = lines.map((line) => /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("div", { className: "dshx-muted", lang: "en", children: line }, line));
-  if (isOwn && !folded || !lines.length) return /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(import_jsx_runtime16.Fragment, { children: content });
-  return /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)("details", { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("summary", { children: title }),
-    content
+function Messages({ answer, texts, title }) {
+  const language2 = useLanguage();
+  const own = [];
+  const foreign = [];
+  for (const text19 of texts) {
+    const words = answer.page_words?.find((it) => it.text === text19);
+    if (words || language2 === "en") own.push(words?.[language2] ?? text19);
+    else foreign.push(text19);
+  }
+  const lines = (some, lang) => some.map((line) => /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("div", { className: "dshx-muted", lang, children: line }, line));
+  return /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)(import_jsx_runtime16.Fragment, { children: [
+    lines(own, language2),
+    foreign.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)("details", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("summary", { children: title(foreign.length) }),
+      lines(foreign, "en")
+    ] })
   ] });
 }
-function Figures({ answer: { meta } }) {
+function Figures({ answer }) {
   const { t } = useWords();
+  const { meta } = answer;
   if (meta.id === null) return null;
   const { input, cached, cache_write, output } = meta.tokens;
   const tokens2 = [input, cached, cache_write, output].reduce((sum, count) => sum + (count ?? 0), 0);
@@ -2497,7 +2499,7 @@ function Figures({ answer: { meta } }) {
   ];
   return /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)("div", { className: "dshx-consult-figures", children: [
     [figures.filter(Boolean).join(" · "), ...notes].map((line) => /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("div", { children: line }, line)),
-    /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(English, { title: t("warnings", { count: meta.warnings.length }), lines: meta.warnings })
+    /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Messages, { answer, title: (count) => t("warnings", { count }), texts: meta.warnings })
   ] });
 }
 function Common({ agreement: { verdicts, places } }) {
@@ -2546,6 +2548,7 @@ var text5 = dictionary(
     none: "None",
     test: "Test connection",
     testing: "Testing…",
+    nothingToTest: "Choose a model to test its connection.",
     connected: "Connected.",
     onlyFallback: "Connected. But the model itself failed, and only its fallback answered.",
     limits: "Each consultation",
@@ -2623,6 +2626,7 @@ var text5 = dictionary(
     none: "无",
     test: "测试连接",
     testing: "测试中…",
+    nothingToTest: "选择模型后才能测试连接。",
     connected: "连接成功。",
     onlyFallback: "已连接，但该模型本身失败了，只有备用模型作出答复。",
     limits: "每次咨询",
@@ -2704,6 +2708,7 @@ function ConnectionTest({ agent, model = null, fallback = null, effort = null, c
       children,
       /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Button, { guarded: true, disabled: !agent || isTesting, onClick: test, children: t(isTesting ? "testing" : "test") })
     ] }),
+    !agent && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("small", { className: "dshx-muted", children: t("nothingToTest") }),
     own?.error && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Notice, { tone: "error", children: own.error }),
     own?.result && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Outcome, { result: own.result })
   ] });

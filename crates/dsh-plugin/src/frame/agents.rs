@@ -8,6 +8,7 @@ use dsh_agent::{
     Prepared, Route, Spec, Task,
 };
 use dsh_compare::chat::Attachment;
+use dsh_words::Message;
 
 use super::child::READING_TOOLS;
 use super::{ChildSession, Host};
@@ -119,7 +120,7 @@ impl Agent for Hosted {
         self.reader("").capabilities()
     }
 
-    async fn preflight(&self, access: Access) -> Result<Vec<String>, NotReady> {
+    async fn preflight(&self, access: Access) -> Result<Vec<Message>, NotReady> {
         self.child("").preflight(access).await
     }
 

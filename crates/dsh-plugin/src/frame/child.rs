@@ -14,7 +14,7 @@ use dsh_compare::chat::Attachment;
 use dsh_evidence::EventKind;
 use dsh_evidence::event::{Decoder, TurnEnd};
 use dsh_evidence::record::{Failure, FailureKind};
-use dsh_words::{AgentFact, FailureFact};
+use dsh_words::{AgentFact, CaveatFact, FailureFact, Message};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
@@ -137,14 +137,13 @@ impl ChildSession {
         let _: Result<()> = self.host.0.peer.request("child.allow", params).await;
     }
 
-    fn withheld_warning(&self, end: ChildEnd) -> Option<String> {
+    fn withheld_warning(&self, end: ChildEnd) -> Option<Message> {
         // Our own tools are withheld from every child.
         let ours: Vec<_> = self.host.features().flat_map(|it| it.tools()).collect();
         let mut names = end.withheld_tools;
         names.retain(|name| ours.iter().all(|tool| tool.name != *name));
         let names = names.join(", ");
-        (!names.is_empty())
-            .then(|| format!("it did not get these tools, which the sandbox cannot hold: {names}"))
+        (!names.is_empty()).then(|| CaveatFact::ToolsWithheld { names }.into())
     }
 
     async fn confinement(&self, task: &Task) -> Result<Confinement> {
@@ -214,7 +213,7 @@ impl Agent for ChildSession {
         can
     }
 
-    async fn preflight(&self, _access: Access) -> std::result::Result<Vec<String>, NotReady> {
+    async fn preflight(&self, _access: Access) -> std::result::Result<Vec<Message>, NotReady> {
         self.host
             .require(&[Ability::Children])
             .map_err(|error| NotReady::new(error.to_string()))?;
@@ -241,9 +240,10 @@ impl Agent for ChildSession {
             routes.find(|it| it.provider == *provider && it.model == *model),
             effort,
         ) {
-            (None, _) => Ok(vec![format!(
-                "`{provider}` does not list the model `{model}`; trying it anyway"
-            )]),
+            (None, _) => {
+                let (provider, model) = (provider.clone(), model.clone());
+                Ok(vec![CaveatFact::ModelNotListed { provider, model }.into()])
+            }
             (Some(listed), Some(effort)) if !listed.efforts.contains(effort) => {
                 Err(NotReady::new(AgentFact::UnknownEffort {
                     effort: effort.clone(),

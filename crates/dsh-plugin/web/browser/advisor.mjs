@@ -45,6 +45,7 @@ export async function chooseModel(ui) {
   await (await openPanel(ui)).getByText('dshx config set advisor.route').waitFor()
   await page.keyboard.press('Escape')
   await openSettings(ui, 'Advisor')
+  await page.getByText('Choose a model to test its connection.').waitFor()
   await page.getByLabel('Advisor model').selectOption('scripted/strong')
   await page.getByLabel('Most consultations').fill('-1')
   await page.getByText('-1 is not from 0 to 1000').waitFor()

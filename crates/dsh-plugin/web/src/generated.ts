@@ -1287,7 +1287,11 @@ raw?: string,
 /**
  * How it was obtained.
  */
-meta: ConsultMeta, };
+meta: ConsultMeta,
+/**
+ * A page's words for `error` and the warnings, after [`Consultation::for_page`].
+ */
+page_words?: Array<PageWords>, };
 
 export type Containment = {
 /**
@@ -1517,7 +1521,7 @@ is_thin: boolean,
  */
 cost_usd: number | null,
 /**
- * Its runs whose cost is unknown.
+ * Its runs that did work at an unknown cost, lost ones included.
  */
 unpriced_runs: number, };
 
@@ -2064,6 +2068,20 @@ is_outdated: boolean, };
 export type Outcome = "completed" | "failed" | "timed_out" | "cancelled";
 
 export type OutputKind = "advisor" | "reviewer" | "designer" | "general";
+
+export type PageWords = {
+/**
+ * The string that these words replace.
+ */
+text: string,
+/**
+ * In English.
+ */
+en: string,
+/**
+ * In Chinese.
+ */
+zh: string, };
 
 export type PanelEstimate = { tasks: number, runs: number,
 /**

@@ -198,7 +198,7 @@ impl Terminal {
             .iter()
             .map(|it| it.message.to_string())
             .collect();
-        remarks.extend(turns::remarks(run, t));
+        remarks.extend(turns::remarks(run).into_iter().map(String::from));
         if run.check.status == CheckStatus::NotRun && !run.check.output.is_empty() {
             remarks.push(t.check_not_run_because(one_line(&run.check.output, 300)));
         }

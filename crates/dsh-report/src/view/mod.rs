@@ -31,7 +31,7 @@ use self::figures::Figure;
 use super::{Language, Report, Subject};
 use dsh_evidence::record::{Check, Notice, Outcome, Run, State, Warnings};
 use dsh_evidence::text::{UNKNOWN, one_line, or_unknown};
-use dsh_words::{Message, Noun};
+use dsh_words::Noun;
 
 /// Each side's colour, on a light and on a dark page. Red and green are kept for outcomes.
 pub const COLORS: [[&str; 2]; 8] = [
@@ -267,7 +267,7 @@ impl Side {
             note: run
                 .failure
                 .as_ref()
-                .map(|failure| said(&failure.message, t)),
+                .map(|failure| failure.message.in_report(t)),
             stats: Figure::MAIN.map(stat).into(),
         }
     }
@@ -304,13 +304,8 @@ fn run_warnings(runs: &[(Who, &Run)], t: Language) -> Vec<String> {
 fn remarks(notices: &[Notice], warnings: &Warnings, t: Language) -> Vec<String> {
     let notices = notices.iter().map(|notice| t.notice(notice));
     notices
-        .chain(warnings.iter().map(|it| said(it, t)))
+        .chain(warnings.iter().map(|it| it.in_report(t)))
         .collect()
-}
-
-/// A report is read away from DSH Web too, so its English names the terminal's flags.
-fn said(message: &Message, t: Language) -> String {
-    t.pick(message.to_string(), message.on_page(t))
 }
 
 pub fn lines_changed(run: &Run) -> String {

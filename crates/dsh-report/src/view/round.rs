@@ -174,8 +174,8 @@ fn findings(round: &Round, ranking: &Ranking, runs: &Runs, t: Language) -> Vec<S
         CheckStatus::TimedOut | CheckStatus::NotRun => None,
     });
     for (who, run) in runs {
-        let remarks = turns::remarks(run, t).into_iter();
-        findings.extend(remarks.map(|remark| t.about(&who.label, remark)));
+        let remarks = turns::remarks(run).into_iter();
+        findings.extend(remarks.map(|remark| t.about(&who.label, remark.in_report(t))));
     }
     for adoption in round.adoptions() {
         let Some(name) = find(runs, &adoption.label).map(|who| name(who, runs, t)) else {

@@ -11,7 +11,7 @@ use super::arms::{self, Arms};
 use super::figures::{Scale, main_figures};
 use super::measures::{self, Delta, is_settled};
 use super::setup::facts;
-use super::{Fact, Group, Page, Pill, Side, Tone, Who, checks, date, dotted, remarks, said};
+use super::{Fact, Group, Page, Pill, Side, Tone, Who, checks, date, dotted, remarks};
 use crate::view::checks::exposures;
 use crate::{Language, Report};
 use dsh_evidence::record::State;
@@ -394,7 +394,7 @@ impl<'a> View<'a> {
             leads: false,
             pills: pills.into_iter().flatten().collect(),
             checks: Vec::new(),
-            note: failure.map(|failure| said(&failure.message, self.t)),
+            note: failure.map(|failure| failure.message.in_report(self.t)),
             stats: (0..3).map(mean).collect(),
         }
     }
@@ -455,7 +455,10 @@ impl<'a> View<'a> {
     /// What there is to say of a run besides its evidence.
     fn run_facts(&self, made: &TrialRun) -> Vec<Fact> {
         let (t, labels, run) = (self.t, self.t.labels(), &made.run);
-        let failure = run.failure.iter().map(|failure| said(&failure.message, t));
+        let failure = run
+            .failure
+            .iter()
+            .map(|failure| failure.message.in_report(t));
         let outcome: Vec<_> = failure
             .chain(remarks(&run.notices, &run.warnings, t))
             .collect();
@@ -473,7 +476,7 @@ impl<'a> View<'a> {
         let earlier = failures.map(|it| {
             (
                 t.made_again(&self.who(made.slot.arm).label),
-                said(&it.message, t),
+                it.message.in_report(t),
             )
         });
         facts(notes.into_iter().chain(earlier))

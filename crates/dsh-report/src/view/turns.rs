@@ -7,6 +7,7 @@ use super::figures::Figures;
 use crate::Language;
 use dsh_evidence::record::{CheckStatus, Grade, Outcome, Run, Turn};
 use dsh_evidence::text::one_line;
+use dsh_words::{Message, RevisionFact};
 
 const PROMPT_CHARS: usize = 300;
 
@@ -90,7 +91,7 @@ fn result(turn: &Turn, t: Language) -> String {
 }
 
 /// What a reader must know of a run's turns to read its result.
-pub fn remarks(run: &Run, t: Language) -> Vec<String> {
+pub fn remarks(run: &Run) -> Vec<Message> {
     let mut remarks = Vec::new();
     let (standing, last) = (run.standing_turn(), run.turns.len());
     if let Some(failure) = run
@@ -99,13 +100,17 @@ pub fn remarks(run: &Run, t: Language) -> Vec<String> {
         .and_then(|it| it.failure.as_ref())
         .filter(|_| standing < last)
     {
-        let [last, standing] = [last, standing].map(|number| run.turn_name(number));
-        remarks.push(t.follow_up_failed(last, standing, super::said(&failure.message, t)));
+        let [turn, standing] = [last, standing].map(|number| run.turn_name(number));
+        remarks.push(RevisionFact::FollowUpFailed {
+            turn,
+            standing,
+            cause: failure.message.clone(),
+        });
     }
     if run.has_unchecked_edits() {
-        remarks.push(t.has_unchecked_hand_edits());
+        remarks.push(RevisionFact::HasUncheckedHandEdits);
     } else if run.turns.iter().take(standing).any(|turn| turn.by_hand) {
-        remarks.push(t.has_hand_edits());
+        remarks.push(RevisionFact::HasHandEdits);
     }
-    remarks
+    remarks.into_iter().map(Message::from).collect()
 }

@@ -1,4 +1,4 @@
-use super::{Message, Surface, Worded};
+use super::{Surface, Worded};
 
 facts! {
     /// What went wrong with an agent that speaks the Agent Client Protocol, or with a command's account of its usage.
@@ -15,13 +15,11 @@ facts! {
         "{name} speaks version {version} of the Agent Client Protocol, and dshx speaks version 1"
         "{name} 使用 Agent Client Protocol 第 {version} 版，而 dshx 使用第 1 版。";
     NoSession { name: String, detail: String } "{name} opened no session: {detail}" "{name} 没有打开会话：{detail}";
-    NoLogin { name: String, detail: String, way_out: Message }
-        "{name} is not logged in, or its key was refused: {detail}. {way_out}" "{name} 未登录，或密钥被拒绝：{detail}。{way_out}";
-    LogInWith { command: String } "Log in with `{command}`" "请用 `{command}` 登录。";
+    LogInWith { command: String } "Log in with `{command}`" "请用 `{command}` 登录";
     LogInOrAllow
         terminal "Log in with its own command; if the sandbox hides its login, pass --allow-read for it"
         "Log in with its own command; if the sandbox hides its login, add the path to `allow_read`"
-        "请用它自己的命令登录；如果沙箱隐藏了登录信息，请把该路径加入 `allow_read`。";
+        "请用它自己的命令登录；如果沙箱隐藏了登录信息，请把该路径加入 `allow_read`";
     NoSuchModel { name: String, model: String, known: String }
         "{name} has no model `{model}`; it offers: {known}" "{name} 没有模型 `{model}`；可选：{known}";
     NoChoiceOfModel { name: String }

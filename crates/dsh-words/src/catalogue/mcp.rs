@@ -6,13 +6,15 @@ facts! {
 
     // Money
     DayIsSpent { spent: String, cap: String }
-        "{spent} of the {cap} that mcp.max_daily_cost_usd allows in 24 hours is spent, or held by work under way; only the user can raise it"
-        "mcp.max_daily_cost_usd 允许 24 小时内花费 {cap}，其中 {spent} 已花费或被进行中的工作占用；只有用户可以调高。";
+        terminal "{spent} of the {cap} that mcp.max_daily_cost_usd allows in 24 hours is spent, or held by work under way; only the user can raise it"
+        "{spent} of the {cap} that MCP hosts may spend in 24 hours is spent, or held by work under way"
+        "MCP 宿主 24 小时内可以花费 {cap}，其中 {spent} 已花费或被进行中的工作占用。";
     ReachedCap { cap: String, setting: String }
         "it reached the cap of {cap} that {setting} leaves it" "它达到了 {setting} 留给它的上限 {cap}。";
     TooLittleForUnpriced { spec: String, presumed: String, left: String }
-        "{spec} has no price, so a run counts as {presumed}, and mcp.max_daily_cost_usd leaves it {left}"
-        "{spec} 没有价格，因此每次运行按 {presumed} 计，而 mcp.max_daily_cost_usd 只给它留下 {left}。";
+        terminal "{spec} has no price, so a run counts as {presumed}, and mcp.max_daily_cost_usd leaves it {left}"
+        "{spec} has no price, so a run counts as {presumed}, and the daily cap of MCP hosts leaves it {left}"
+        "{spec} 没有价格，因此每次运行按 {presumed} 计，而 MCP 宿主的每日上限只给它留下 {left}。";
 
     // Registering
     HostSettingsInvalid { path: String, cause: String }

@@ -4,6 +4,13 @@ facts! {
     /// Working with a result: checking it again, revising it, and adopting it in other ways.
     pub enum RevisionFact;
 
+    // Reading a revised candidate's result
+    FollowUpFailed { turn: String, standing: String, cause: Message }
+        "its follow-up {turn} did not complete, so {standing} stays its result: {cause}"
+        "它的后续请求 {turn} 没有完成，因此结果仍是 {standing}：{cause}";
+    HasHandEdits "it has edits that were made by hand" "它包含手动修改。";
+    HasUncheckedHandEdits "it has edits that were made by hand, which no check has seen" "它包含未经检查的手动修改。";
+
     // Taking a round up again
     NoSuchTurn { name: String, turns: usize }
         "there is no turn `{name}`; that candidate has {turns}" "没有“{name}”这一步；该候选共有 {turns} 步。";

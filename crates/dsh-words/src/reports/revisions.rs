@@ -16,12 +16,6 @@ sentences! {
     turn_at_work() "at work" "进行中";
     turn_unchecked() "not checked" "未检查";
     turn_count(number) "{number} turns" "{number} 步";
-    follow_up_failed(turn, standing, cause)
-        "its follow-up {turn} did not complete, so {standing} stays its result: {cause}"
-        "它的后续请求 {turn} 没有完成，因此结果仍是 {standing}：{cause}";
-    has_hand_edits() "it has edits that were made by hand" "它包含手动修改。";
-    has_unchecked_hand_edits()
-        "it has edits that were made by hand, which no check has seen" "它包含未经检查的手动修改。";
     recheck_checks_edits() "To check the edits:" "检查这些改动：";
     resume_runs_again() "To run again those that could not work:" "重新运行未能正常工作的候选：";
 

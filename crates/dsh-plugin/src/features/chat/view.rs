@@ -101,7 +101,10 @@ impl CardView {
         Self {
             view: CandidateView::of(run, round),
             turns: TurnView::all(run, language),
-            remarks: turn_remarks(run, language),
+            remarks: turn_remarks(run)
+                .iter()
+                .map(|it| it.on_page(language))
+                .collect(),
             could_not_work: could_not_work(run),
         }
     }

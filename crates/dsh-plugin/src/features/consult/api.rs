@@ -123,9 +123,9 @@ impl Consult {
             .host
             .app()
             .consultant(&settings, self.host.agents(None));
-        Ok(consultant
-            .test(None, None, &Request::default(), &caller)
-            .await)
+        let request = Request::default();
+        let result = consultant.test(None, None, &request, &caller).await;
+        Ok(result.for_page())
     }
 
     async fn spending(self: Arc<Self>, (): ()) -> Result<ConsultSpending> {

@@ -8,8 +8,6 @@ const SEVERITIES = { blocker: 'error', high: 'error', medium: 'warn', low: 'neut
 /** The fields that are shown before the details are opened. */
 const MAIN = ['recommendation', 'recommendations', 'proposed_shape']
 const APART = ['kind', 'verdict', 'summary', 'findings']
-/** Their messages are written for a model or a terminal, and name settings by their keys. */
-const WITH_KEYS = ['budget', 'not-found']
 
 interface Logged extends ConsultCard {
   /** The session that asked, which in a branch is another. Older cards do not say. */
@@ -139,11 +137,7 @@ export function Failure({ answer }: { answer: Consultation }) {
       <Notice tone={answer.failure === 'aborted' ? 'neutral' : 'error'}>
         {failure(answer)}
         {answer.failure !== 'aborted' && (
-          <English
-            title={t('original')}
-            lines={[answer.error ?? '']}
-            folded={WITH_KEYS.includes(answer.failure ?? '')}
-          />
+          <Messages answer={answer} title={() => t('original')} texts={[answer.error ?? '']} />
         )}
       </Notice>
       {answer.raw && (
@@ -156,26 +150,46 @@ export function Failure({ answer }: { answer: Consultation }) {
   )
 }
 
-/** The programs' own messages cannot be translated, so another language's page folds them away. */
-function English({ title, lines, folded }: { title: string; lines: string[]; folded?: boolean }) {
-  const isOwn = useLanguage() === 'en'
-  const content = lines.map((line) => (
-    <div key={line} className="dshx-muted" lang="en">
-      {line}
-    </div>
-  ))
-  if ((isOwn && !folded) || !lines.length) return <>{content}</>
+interface MessagesProps {
+  answer: Consultation
+  texts: string[]
+  /** Of those that are folded away. */
+  title(count: number): string
+}
+
+/** A program's own message cannot be translated, so another language's page folds it away. */
+function Messages({ answer, texts, title }: MessagesProps) {
+  const language = useLanguage()
+  const own: string[] = []
+  const foreign: string[] = []
+  for (const text of texts) {
+    const words = answer.page_words?.find((it) => it.text === text)
+    if (words || language === 'en') own.push(words?.[language] ?? text)
+    else foreign.push(text)
+  }
+  const lines = (some: string[], lang: string) =>
+    some.map((line) => (
+      <div key={line} className="dshx-muted" lang={lang}>
+        {line}
+      </div>
+    ))
   return (
-    <details>
-      <summary>{title}</summary>
-      {content}
-    </details>
+    <>
+      {lines(own, language)}
+      {foreign.length > 0 && (
+        <details>
+          <summary>{title(foreign.length)}</summary>
+          {lines(foreign, 'en')}
+        </details>
+      )}
+    </>
   )
 }
 
 /** What a call took, and what a reader should know of it. */
-export function Figures({ answer: { meta } }: { answer: Consultation }) {
+export function Figures({ answer }: { answer: Consultation }) {
   const { t } = useWords()
+  const { meta } = answer
   if (meta.id === null) return null
   const { input, cached, cache_write, output } = meta.tokens
   const tokens = [input, cached, cache_write, output].reduce((sum: number, count) => sum + (count ?? 0), 0)
@@ -212,7 +226,7 @@ export function Figures({ answer: { meta } }: { answer: Consultation }) {
       {[figures.filter(Boolean).join(' · '), ...notes].map((line) => (
         <div key={line}>{line}</div>
       ))}
-      <English title={t('warnings', { count: meta.warnings.length })} lines={meta.warnings} />
+      <Messages answer={answer} title={(count) => t('warnings', { count })} texts={meta.warnings} />
     </div>
   )
 }

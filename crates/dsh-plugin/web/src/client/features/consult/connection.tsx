@@ -35,6 +35,7 @@ export function ConnectionTest({ agent, model = null, fallback = null, effort = 
           {t(isTesting ? 'testing' : 'test')}
         </Button>
       </div>
+      {!agent && <small className="dshx-muted">{t('nothingToTest')}</small>}
       {own?.error && <Notice tone="error">{own.error}</Notice>}
       {own?.result && <Outcome result={own.result} />}
     </div>
