@@ -15,6 +15,8 @@
 //! ```
 
 #[cfg(unix)]
+mod daemon;
+#[cfg(unix)]
 pub mod faults;
 mod folders;
 pub mod history;
@@ -30,6 +32,8 @@ mod wait;
 #[cfg(unix)]
 pub mod web;
 
+#[cfg(unix)]
+pub use daemon::Daemon;
 pub use folders::{checkout, scratch, shared};
 pub use home::{DUMMY_KEY, KEY_VARIABLE, PROVIDER, TestHome, save_routes};
 pub use model::{Request, ScriptedModel};

@@ -1,5 +1,6 @@
 //! A process as the system starts it: its words, folder and variables.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 
 use dsh_sandbox::Sandbox;
@@ -27,7 +28,13 @@ const GIT_LOCAL_VARIABLES: [&str; 14] = [
     "GIT_WORK_TREE",
 ];
 
-pub(super) fn command_for(process: &mut Process) -> Command {
+/// The words that confine it, for the files and sockets that there are to hide right now.
+pub(super) fn prefix_for(process: &Process) -> Vec<OsString> {
+    let sandbox = process.sandbox.as_ref();
+    sandbox.map_or_else(Vec::new, |it| it.prefix(&folder_of(process)))
+}
+
+pub(super) fn command_for(process: &Process, prefix: &[OsString]) -> Command {
     let sandbox = process.sandbox.as_ref();
     let mut command = match (&process.program, sandbox) {
         (Program::Executable(program), _) => Command::new(program),
@@ -35,9 +42,7 @@ pub(super) fn command_for(process: &mut Process) -> Command {
         (Program::Shell(line), None) => platform::shell(line),
     };
     command.args(&process.args);
-    let folder = process.cwd.as_deref().unwrap_or(".".as_ref());
-    let folder = std::path::absolute(folder).unwrap_or_default();
-    if let Some([wrapper, options @ ..]) = sandbox.map(|it| it.prefix(&folder)).as_deref() {
+    if let [wrapper, options @ ..] = prefix {
         let inner = command.into_std();
         command = Command::new(wrapper);
         command
@@ -48,12 +53,13 @@ pub(super) fn command_for(process: &mut Process) -> Command {
 
     let mut environment = process
         .environment
-        .take()
+        .clone()
         .unwrap_or_else(Environment::current);
     for name in GIT_LOCAL_VARIABLES {
         environment.remove(name);
     }
     if process.cwd.is_some() {
+        let folder = folder_of(process);
         command.current_dir(outside(sandbox, &folder));
         // Some programs believe `PWD` over the system.
         environment.set("PWD", folder);
@@ -68,6 +74,11 @@ pub(super) fn command_for(process: &mut Process) -> Command {
     }
     command.env_clear().envs(environment.iter());
     command
+}
+
+fn folder_of(process: &Process) -> PathBuf {
+    let folder = process.cwd.as_deref().unwrap_or(".".as_ref());
+    std::path::absolute(folder).unwrap_or_default()
 }
 
 /// The folder may exist only inside the sandbox.

@@ -60,7 +60,7 @@ pub struct Process {
 }
 
 /// A count of the lines of a log on stderr, for a program whose output does not show all that it spends.
-#[derive(Debug)]
+#[derive(Debug, Clone, Copy)]
 pub(crate) struct Tally {
     /// Marks the lines of the log, which are not kept as errors.
     pub log: &'static str,

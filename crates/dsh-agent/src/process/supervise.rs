@@ -1,5 +1,6 @@
 //! One run: start the tree, move its input and output, and end it.
 
+use std::ffi::OsString;
 use std::io;
 use std::ops::ControlFlow;
 use std::pin::pin;
@@ -12,18 +13,52 @@ use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
 
 use super::clock::{Stopwatch, sleep, timeout};
-use super::command::command_for;
+use super::command::{command_for, prefix_for};
 use super::{Ending, Excerpt, LINE_LIMIT, Lines, Output, Process, Tally};
 use crate::platform::{self, Tree};
 
 /// How long output is awaited once the tree is gone. A process that escaped may hold the pipes.
 const DRAIN: Duration = Duration::from_secs(2);
 
+const MOST_STARTS: usize = 4;
+
 type OnChunk<'a> = &'a mut (dyn FnMut(&[u8]) -> ControlFlow<()> + Send);
 
 #[tracing::instrument(name = "process", level = "debug", skip_all, fields(program = ?process.program.name()))]
 pub(super) async fn run(
     mut process: Process,
+    cancel: &CancellationToken,
+    on_stdout: OnChunk<'_>,
+) -> io::Result<Output> {
+    let mut input = Input {
+        messages: process.input.take(),
+        sent: Vec::new(),
+    };
+    let mut starts = 0;
+    loop {
+        let prefix = prefix_for(&process);
+        let output = run_once(&process, &prefix, &mut input, cancel, on_stdout).await?;
+        starts += 1;
+        // Bubblewrap gives up if a socket or file that it is to hide has just gone.
+        if starts == MOST_STARTS || !is_sandbox_failure(&output) || prefix_for(&process) == prefix {
+            return Ok(output);
+        }
+    }
+}
+
+/// Whether bubblewrap's complaint is all that was printed, so that the command never began.
+fn is_sandbox_failure(output: &Output) -> bool {
+    let has_failed = matches!(output.ending, Ending::Exited(status) if status.code() == Some(1));
+    has_failed && {
+        let printed = [output.stdout.text(), output.stderr.text()].concat();
+        printed.starts_with("bwrap: ") && printed.lines().count() == 1
+    }
+}
+
+async fn run_once(
+    process: &Process,
+    prefix: &[OsString],
+    input: &mut Input,
     cancel: &CancellationToken,
     on_stdout: OnChunk<'_>,
 ) -> io::Result<Output> {
@@ -39,7 +74,7 @@ pub(super) async fn run(
         });
     }
 
-    let mut command = command_for(&mut process);
+    let mut command = command_for(process, prefix);
     let (reader, writer) = io::pipe()?;
     let errors = if process.interleaved {
         writer.try_clone()?.into()
@@ -50,9 +85,9 @@ pub(super) async fn run(
     let reader = platform::read_async(reader)?;
     let started = Stopwatch::start();
     let mut tree = Tree::spawn(command)?;
-    let (input, errors) = tree.take_pipes();
+    let (stdin, errors) = tree.take_pipes();
 
-    let (stop, tally) = (CancellationToken::new(), process.tally.take());
+    let (stop, tally) = (CancellationToken::new(), process.tally);
     let (ending, elapsed) = {
         let mut supervision = pin!(async {
             let ending = tokio::select! {
@@ -61,7 +96,7 @@ pub(super) async fn run(
                 () = cancel.cancelled() => Ok(Ending::Cancelled),
                 () = stop.cancelled() => Ok(Ending::Stopped),
                 () = sleep(process.timeout.unwrap_or(Duration::MAX)) => Ok(Ending::TimedOut),
-                () = feed(input, process.input.take()) => Ok(Ending::Stopped),
+                () = input.feed(stdin) => Ok(Ending::Stopped),
             };
             let elapsed = started.worked();
             tree.end().await;
@@ -98,16 +133,27 @@ pub(super) async fn run(
     })
 }
 
-/// Never completes: a process may close its input, or never read it, and still be at work.
-async fn feed(stdin: Option<ChildStdin>, messages: Option<mpsc::UnboundedReceiver<Vec<u8>>>) {
-    if let Some((mut stdin, mut messages)) = stdin.zip(messages) {
-        while let Some(message) = messages.recv().await {
-            if stdin.write_all(&message).await.is_err() || stdin.flush().await.is_err() {
-                break;
+struct Input {
+    messages: Option<mpsc::UnboundedReceiver<Vec<u8>>>,
+    /// Kept for a second start.
+    sent: Vec<u8>,
+}
+
+impl Input {
+    /// Never completes: a process may close its input, or never read it, and still be at work.
+    async fn feed(&mut self, stdin: Option<ChildStdin>) {
+        if let Some((mut stdin, messages)) = stdin.zip(self.messages.as_mut()) {
+            let mut written = 0;
+            while stdin.write_all(&self.sent[written..]).await.is_ok()
+                && stdin.flush().await.is_ok()
+                && let Some(message) = messages.recv().await
+            {
+                written = self.sent.len();
+                self.sent.extend(message);
             }
         }
+        std::future::pending().await
     }
-    std::future::pending().await
 }
 
 async fn read_errors(

@@ -9,7 +9,7 @@ use dsh_agent::sandbox::{Backend, Sandbox, User};
 use dsh_agent::{Access, Agent, Finished, Session, Spec, Task};
 use dsh_evidence::record::{Confined, FailureKind};
 use dsh_evidence::{Event, EventKind, Meter, Metrics, Prices};
-use dshx_testkit::{TempDir, TestHome, processes_in, scratch};
+use dshx_testkit::{Daemon, TempDir, TestHome, processes_in, scratch};
 use serde_json::json;
 
 use crate::support::{factory, kind, prepare, run, tool_results};
@@ -281,7 +281,7 @@ async fn an_agent_gets_copies_of_its_own_files_and_no_other_login() {
         world.write(path, "mine");
     }
     let socket = world.home.path().join("notes/daemon");
-    let _daemon = std::os::unix::net::UnixListener::bind(&socket).unwrap();
+    let _daemon = Daemon::at(&socket);
     let prompt = format!(
         "import stat
 for path in {theirs:?}: say(can_read('~/' + path) + ' ')
@@ -356,8 +356,9 @@ say(' '.join([can_read('a'), can_read('.env'), can_write('a'), can_write('b')]))
 
     let (finished, _) = run(&agent, task.clone()).await;
     assert_eq!(
-        finished.reply,
-        "allow_once reject_once reject_onceyes no no no"
+        finished.reply, "allow_once reject_once reject_onceyes no no no",
+        "{:?}",
+        finished.failure
     );
 
     task.prompt = "say('Let me edit.'); may('edit')".into();

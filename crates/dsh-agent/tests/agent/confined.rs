@@ -3,7 +3,6 @@
 use std::fs;
 use std::net::TcpListener;
 use std::os::unix::fs::symlink;
-use std::os::unix::net::UnixListener;
 use std::path::{Path, PathBuf};
 
 use dsh_agent::sandbox::{Backend, Sandbox, User};
@@ -88,7 +87,7 @@ fn assert_told_no_secret(model: &ScriptedModel) {
 async fn a_candidate_has_its_tree_and_dependencies_and_none_of_the_users_secrets() {
     let (mut home, repo) = (TestHome::new(), project());
     let socket = repo.beside("daemon.sock");
-    let _daemon = UnixListener::bind(&socket).unwrap();
+    let _daemon = dshx_testkit::Daemon::at(&socket);
     let server = TcpListener::bind("127.0.0.1:0").unwrap();
     let port = server.local_addr().unwrap().port();
     let secrets = [

@@ -28,6 +28,35 @@ async fn input_larger_than_a_pipe_arrives_and_need_not_be_read() {
 }
 
 #[tokio::test]
+#[cfg(target_os = "linux")]
+async fn a_hidden_path_that_goes_as_the_sandbox_starts_does_not_fail_the_command() {
+    use dsh_agent::sandbox::{Backend, Sandbox};
+    use std::os::unix::fs::PermissionsExt;
+
+    let folder = scratch();
+    let [program, passing, starts] =
+        ["bwrap", "passing", "starts"].map(|it| folder.path().join(it));
+    let late = format!("#!/bin/sh\nrm -f {passing:?}; echo >> {starts:?}; exec bwrap \"$@\"");
+    std::fs::write(&program, late).unwrap();
+    std::fs::set_permissions(&program, PermissionsExt::from_mode(0o755)).unwrap();
+    std::fs::write(&passing, "").unwrap();
+    let mut sandbox = Sandbox::new(Backend::Bubblewrap {
+        program,
+        has_overlays: false,
+    });
+    sandbox.hide(&passing);
+    let count_starts = || std::fs::read(&starts).unwrap().len();
+
+    let echo = Process::shell("cat").stdin("the prompt").interleaved();
+    let echoed = run(echo.confined(&sandbox)).await;
+    assert_eq!((&*echoed.stdout.text(), count_starts()), ("the prompt", 2));
+
+    let lookalike = Process::shell("echo 'bwrap: no' >&2; exit 1");
+    assert!(!run(lookalike.confined(&sandbox)).await.succeeded());
+    assert_eq!(count_starts(), 3);
+}
+
+#[tokio::test]
 async fn long_output_keeps_both_ends() {
     let script = "echo first; head -c 20000000 /dev/zero; echo last";
     let output = run(Process::shell(script).output_limit(12)).await;

@@ -1,5 +1,4 @@
 use std::net::TcpListener;
-use std::os::unix::net::UnixListener;
 
 use serde_json::json;
 
@@ -38,7 +37,7 @@ fn an_ordinary_users_keys_files_and_daemons_are_out_of_reach() {
                 .write(format!("node_modules/{number}.js"), "installed\n");
         }
         let socket = developer.repo.beside("daemon.sock");
-        let _daemon = UnixListener::bind(&socket).unwrap();
+        let _daemon = dshx_testkit::Daemon::at(&socket);
         developer
             .home
             .set("CHECKOUT", &checkout)
