@@ -7,6 +7,14 @@ use std::{fs, io};
 
 use crate::{Backend, bubblewrap, seatbelt};
 
+/// Without the network, npm would wait over a minute for each package, and print nothing.
+const RETRY_VARIABLES: [&str; 4] = [
+    "npm_config_fetch_retries",
+    "PIP_RETRIES",
+    "UV_HTTP_RETRIES",
+    "CARGO_NET_RETRY",
+];
+
 /// What is at a path and below it.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) enum Rule {
@@ -117,6 +125,13 @@ impl Sandbox {
     /// Switches the network on or off. Without it, commands can still listen on loopback.
     pub fn set_network(&mut self, is_on: bool) -> &mut Self {
         self.network = is_on;
+        for name in RETRY_VARIABLES {
+            if is_on {
+                self.variables.remove(OsStr::new(name));
+            } else if self.backend != Backend::Unconfined {
+                self.set_variable(name, Some("0".as_ref()));
+            }
+        }
         self
     }
 
