@@ -80,7 +80,7 @@ impl Repository {
         Ok(refs.map(|(id, ..)| id).collect())
     }
 
-    /// What was last prepared to adopt `work` onto this branch, or with `None` into the files.
+    /// What was last prepared to adopt `work` onto this branch, or with `None` written into the files.
     pub fn adopted_aside_as(
         &self,
         id: &str,
@@ -351,6 +351,10 @@ pub(crate) fn capture_ref(id: &str, name: &str) -> String {
 pub(crate) fn aside_ref(id: &str, work: &CommitId, branch: Option<&str>) -> String {
     let name = format!("{work}-{}", branch.unwrap_or_default());
     id_ref(id, &format!("aside/{}", escaped(&name)))
+}
+
+pub(crate) fn prepared_ref(id: &str) -> String {
+    id_ref(id, "prepared")
 }
 
 pub(crate) fn edits_ref(id: &str, name: &str) -> String {

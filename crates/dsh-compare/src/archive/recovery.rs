@@ -287,10 +287,7 @@ pub(super) fn read_adoption(round: &mut Round, entry: &Entry) -> Result<()> {
         .any(|it| (&it.taken, &it.commit) == (&adoption.taken, &adoption.commit));
     let has_happened = match &commit {
         Some(commit) => workspace.follow(commit, None)?.as_ref() == Some(commit),
-        None => {
-            adoption.kind == AdoptionKind::Uncommitted
-                && workspace.is_freshly_applied(id, &taken)?
-        }
+        None => adoption.kind == AdoptionKind::Uncommitted && workspace.is_applied(id, &taken)?,
     };
     if has_happened && !is_known {
         round.set_adoption(Some(adoption));

@@ -11,10 +11,11 @@ use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
+use super::transition::Transition;
 use crate::error::At;
 use crate::files::{self, Kind, Stamp};
 use crate::read::TreeChange;
-use crate::{Busy, CommitId, Error, RepoPath, Result, Unsupported, Workspace};
+use crate::{Busy, Error, RepoPath, Result, Unsupported, Workspace};
 
 const VERSION: u32 = 1;
 
@@ -28,15 +29,18 @@ pub(super) struct Plan {
     target: String,
     branch: Option<String>,
     pub(super) steps: Vec<Step>,
+    mark: Option<(String, String)>,
 }
 
 impl Plan {
-    pub(super) fn new(target: &CommitId, branch: Option<String>, steps: Vec<Step>) -> Self {
+    pub(super) fn new(transition: &Transition, branch: Option<String>, steps: Vec<Step>) -> Self {
+        let mark = transition.mark.clone();
         Self {
             version: VERSION,
-            target: target.to_string(),
+            target: transition.target.to_string(),
             branch,
             steps,
+            mark: mark.map(|(name, commit)| (name, commit.to_string())),
         }
     }
 }
@@ -221,6 +225,7 @@ impl<'a> Journal<'a> {
         let updated = if moved {
             self.install_index()
                 .and_then(|()| self.install_files(&plan))
+                .and_then(|()| self.install_mark(&plan, mutex))
         } else {
             Ok(())
         };
@@ -306,6 +311,13 @@ impl<'a> Journal<'a> {
             }
         }
         Ok(())
+    }
+
+    fn install_mark(&self, plan: &Plan, mutex: &File) -> Result<()> {
+        match &plan.mark {
+            Some((name, commit)) => self.workspace.set_mark(name, commit, mutex),
+            None => Ok(()),
+        }
     }
 
     /// As git does, but never the folder that the user is in.

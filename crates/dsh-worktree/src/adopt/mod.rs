@@ -262,6 +262,7 @@ impl Workspace {
             files: [files_from, commit.clone()],
             index: [index_from, commit.clone()],
             target: commit,
+            mark: None,
             reason: "dshx adopt: Fast-forward",
         })
     }

@@ -42,6 +42,8 @@ pub(super) struct Transition {
     pub(super) files: [CommitId; 2],
     /// The same for index entries.
     pub(super) index: [CommitId; 2],
+    /// A ref to set once the files have changed, which tells so where HEAD stays.
+    pub(super) mark: Option<(String, CommitId)>,
     /// For the reflog.
     pub(super) reason: &'static str,
 }
@@ -105,7 +107,7 @@ impl Workspace {
             Err(error) => return Err(error),
         };
 
-        let plan = Plan::new(&transition.target, position.branch.clone(), steps);
+        let plan = Plan::new(&transition, position.branch.clone(), steps);
         // Where HEAD stays, the plan's being there is what decides, so it is written last.
         let head_stays = transition.target == position.head;
         if !head_stays {

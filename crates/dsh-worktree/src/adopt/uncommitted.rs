@@ -1,14 +1,17 @@
 //! Adopting into the user's files alone. HEAD and the index stay as they are.
 //!
 //! What was done is kept as a commit of the files afterwards. Its parent holds the files before,
-//! and that one's parent is HEAD at the time.
+//! and that one's parent is HEAD at the time. The journal moves its ref together with the files,
+//! since after a kill and an edit the files alone cannot tell what happened. While nothing is
+//! applied, that ref names the work itself.
 
 use std::collections::BTreeMap;
+use std::fs::File;
 use std::path::Path;
 
 use super::transition::{Position, Transition};
 use crate::index::{Edit, Index};
-use crate::repository::aside_ref;
+use crate::repository::{aside_ref, prepared_ref};
 use crate::{CommitId, Error, RepoPath, Result, Workspace, files};
 
 /// What [`Workspace::apply`] did.
@@ -29,6 +32,9 @@ impl Workspace {
     /// As [`Workspace::adopt`].
     pub fn apply(&self, id: &str, work: &CommitId, earlier: &[CommitId]) -> Result<Applied> {
         let lock = self.lock_and_recover()?;
+        let mark = aside_ref(id, work, None);
+        // It may be left from files that the user put back, and must not pass for this attempt's.
+        self.set_mark(&mark, work.as_str(), &lock)?;
         let head = self.transit(&lock, |position, scratch| {
             let head = &position.head;
             let start = self.start_of_part(id, work, head)?;
@@ -40,7 +46,7 @@ impl Workspace {
                 known.extend(edits.into_iter().filter(|it| !committed.contains(&it.0)));
             }
             let known: Vec<Edit> = known.into_iter().collect();
-            let after = self.repository.pin(&aside_ref(id, work, None), head, || {
+            let after = self.repository.pin(&prepared_ref(id), head, || {
                 let files = self.overlay(head, &known, head, scratch)?;
                 let files = self.repository.tree_of(&files)?;
                 let before = self.repository.commit(&files, head, "Files before")?;
@@ -52,8 +58,9 @@ impl Workspace {
             })?;
             Ok(Transition {
                 target: head.clone(),
-                files: [self.parent_of(&after)?, after],
+                files: [self.parent_of(&after)?, after.clone()],
                 index: [head.clone(), head.clone()],
+                mark: Some((mark.clone(), after)),
                 reason: "dshx adopt",
             })
         })?;
@@ -63,26 +70,13 @@ impl Workspace {
 
     /// Whether `work` was applied, and the user has not put all its files back since.
     pub fn is_applied(&self, id: &str, work: &CommitId) -> Result<bool> {
-        let Some(applied) = self.repository.adopted_aside_as(id, work, None)? else {
+        let Some(applied) = self.marked(id, work)? else {
             return Ok(false);
         };
         let position = self.position(&Index::at(&self.git(), self.index_file()), None)?;
         let scratch = files::temp_dir()?;
         Ok(!self
             .to_put_back(&applied, &position, scratch.path())?
-            .is_empty())
-    }
-
-    /// Whether the files are just as applying `work` leaves them, which a refused attempt does not.
-    pub fn is_freshly_applied(&self, id: &str, work: &CommitId) -> Result<bool> {
-        let Some(applied) = self.repository.adopted_aside_as(id, work, None)? else {
-            return Ok(false);
-        };
-        let position = self.position(&Index::at(&self.git(), self.index_file()), None)?;
-        let written = self.edits_between(&self.parent_of(&applied)?, &applied)?;
-        let scratch = files::temp_dir()?;
-        Ok(self
-            .differing(&written, &position, scratch.path())?
             .is_empty())
     }
 
@@ -106,6 +100,7 @@ impl Workspace {
                     self.overlay(&applied, &back, head, scratch)?,
                 ],
                 index: [self.overlay(head, &staged, head, scratch)?, head.clone()],
+                mark: Some((aside_ref(id, work, None), work.clone())),
                 reason: "dshx undo",
             })
         })
@@ -124,11 +119,23 @@ impl Workspace {
         }
     }
 
+    pub(super) fn set_mark(&self, name: &str, commit: &str, mutex: &File) -> Result<()> {
+        // Only dshx writes this ref, and under the mutex, so a lock on it is a killed git's.
+        files::remove(&self.repository.path().join(format!("{name}.lock")))?;
+        let words = ["update-ref", name, commit];
+        self.git().call(words).holding(mutex).run().map(drop)
+    }
+
+    fn marked(&self, id: &str, work: &CommitId) -> Result<Option<CommitId>> {
+        let marked = self.repository.adopted_aside_as(id, work, None)?;
+        Ok(marked.filter(|it| it != work))
+    }
+
     fn applied(&self, id: &str, work: &CommitId) -> Result<CommitId> {
-        let applied = self.repository.adopted_aside_as(id, work, None)?;
-        applied.ok_or_else(|| Error::UnknownRevision {
-            rev: work.to_string(),
-        })
+        self.marked(id, work)?
+            .ok_or_else(|| Error::UnknownRevision {
+                rev: work.to_string(),
+            })
     }
 
     /// The files that it wrote, and that `head` has otherwise than HEAD had at the time.

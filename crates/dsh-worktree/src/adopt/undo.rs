@@ -41,6 +41,7 @@ impl Workspace {
                     target: parent.clone(),
                     files: [commit.clone(), files],
                     index: [commit.clone(), index],
+                    mark: None,
                     reason: "dshx undo",
                 })
             })?;

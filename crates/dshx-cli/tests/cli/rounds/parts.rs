@@ -136,6 +136,35 @@ fn without_a_commit_only_files_change_and_undo_spares_later_edits() {
 }
 
 #[test]
+fn a_kill_and_then_an_edit_leave_no_doubt_whether_the_files_were_changed() {
+    let (user, _) = user_with_round();
+    let records = user.home.dsh_home().join("dshx/records");
+    let mut folders = std::fs::read_dir(records).unwrap().flatten();
+    let folder = folders.find(|it| it.path().is_dir()).unwrap().path();
+    let record = folder.join("record.json");
+    // It leaves the store as a kill does that comes once the files have changed.
+    let killed_then_edited = |args: &[&str]| {
+        let before = std::fs::read(&record).unwrap();
+        user.dshx(args).exits(0);
+        let intended = user.shown()["adoption"].to_string();
+        std::fs::write(&record, before).unwrap();
+        std::fs::write(folder.join("changing"), intended).unwrap();
+        user.repo.write("answer.txt", "mine\n");
+        user.shown()["state"].clone()
+    };
+
+    assert_eq!(
+        killed_then_edited(&["adopt", "last", "b", "--no-commit"]),
+        "adopted"
+    );
+    user.repo.write("answer.txt", "42 b\n");
+    assert_eq!(killed_then_edited(&["undo"]), "finished");
+
+    user.dshx(&["adopt", "last", "b", "--no-commit"]).exits(1);
+    assert_eq!(user.shown()["state"], "finished");
+}
+
+#[test]
 fn a_finished_candidate_is_adopted_while_another_runs() {
     let user = User::new();
     let [began, go] = ["began", "go"].map(|name| user.repo.beside("notes").join(name));
