@@ -44,6 +44,8 @@ pub struct Work {
     own_names: BTreeSet<String>,
     /// What the request asks for by name, its source brings in, and its tests use.
     asked_names: BTreeSet<String>,
+    /// Those of them that it declares as the request spells them out, with that spelling.
+    asked_signatures: Vec<(String, String)>,
     own_wording: Vec<Wording>,
     /// The names of its new files that the request does not ask for.
     own_files: BTreeSet<String>,
@@ -84,12 +86,13 @@ impl Work {
         work.older_scripts.sort();
         work.older_scripts.dedup();
 
+        let code: Vec<&str> = work.added_code().collect();
         let mut asked_names = request::names_in(request);
+        let asked_signatures = request::signatures_in(request, &code);
         let request = request.to_lowercase();
         let sources = work.sources.values();
         let added: Vec<&str> = sources.flat_map(Source::added_lines).collect();
         let is_used = |name: &String| work.files.iter().any(|file| file.uses(name));
-        let code: Vec<&str> = work.added_code().collect();
         asked_names.retain(|name| is_used(name) && ties::introduces(&code, name));
         let names = ties::defined_in(&added).into_iter().filter(is_used);
         let names = names.take(MAX_LOOKUPS).filter(|name| !is_in_base(name));
@@ -103,6 +106,7 @@ impl Work {
         Self {
             own_names: names.collect(),
             asked_names,
+            asked_signatures,
             own_wording: wording.collect(),
             own_files: new_files
                 .filter(|it| !request.contains(&it.to_lowercase()))
@@ -281,8 +285,33 @@ impl Tests<'_> {
             true => absent.contains(name) && rival.never_exports(name),
             false => absent.contains(name) || author.own_names.contains(name),
         });
+        let mut unmet = self.those_with(names, &|_| false);
+        if unmet.is_empty() && absent.is_empty() {
+            unmet = self.mistyped_by(rival, output);
+        }
+        unmet
+    }
+
+    /// Those that do not compile on a rival which declares a function otherwise than the request does.
+    fn mistyped_by(&self, rival: &Work, output: &str) -> Vec<String> {
+        let code: String = rival.added_code().collect();
+        let signatures = self.author.asked_signatures.iter();
+        let names = signatures
+            .filter(|(_, signature)| {
+                !rival.has_unread_code && !request::has_signature(&code, signature)
+            })
+            .map(|(name, _)| name.clone());
+        let broken = self.lines_with_errors(output, rival);
+        let unloadable = self.those_with(BTreeSet::new(), &|line| broken.contains(line.trim()));
+        let mut users = self.those_with(names.collect(), &|_| false);
+        users.retain(|test| unloadable.contains(test));
+        users
+    }
+
+    /// The tests that use one of `names`, or have a line that `is_it`.
+    fn those_with(&self, names: BTreeSet<String>, is_it: &dyn Fn(&str) -> bool) -> Vec<String> {
         let mut rest = self.clone();
-        rest.leave_out(names, &BTreeSet::new(), &|_| false);
+        rest.leave_out(names, &BTreeSet::new(), is_it);
         rest.left_out.split_off(self.left_out.len())
     }
 
@@ -297,7 +326,17 @@ impl Tests<'_> {
         names.retain(|name| {
             ties::introduces(&added, name) && self.files.iter().any(|it| it.uses(name))
         });
+        let broken = self.lines_with_errors(output, rival);
+        if names.is_empty() && modules.is_empty() && broken.is_empty() {
+            return None;
+        }
+        let mut fewer = self.clone();
+        fewer.leave_out(names, &modules, &|line| broken.contains(line.trim()));
+        Some(fewer)
+    }
 
+    /// The lines of the tests that a compiler's `output` points at.
+    fn lines_with_errors(&self, output: &str, rival: &Work) -> BTreeSet<String> {
         let mut broken = BTreeSet::new();
         for (path, number) in errors::compile_errors(output) {
             let named = self
@@ -311,12 +350,7 @@ impl Tests<'_> {
                 }),
             );
         }
-        if names.is_empty() && modules.is_empty() && broken.is_empty() {
-            return None;
-        }
-        let mut fewer = self.clone();
-        fewer.leave_out(names, &modules, &|line| broken.contains(line.trim()));
-        Some(fewer)
+        broken
     }
 
     /// Cuts each new line that uses one of `names`, imports one of `modules` or `is_tied`, with

@@ -198,3 +198,24 @@ fn a_function_that_the_request_names_must_be_exported() {
     assert_eq!(unmet("function vat(a) {}\n"), ["vat of %s"]);
     assert_eq!(unmet("function vat(a) {}\nexports.vat = vat;\n"), [""; 0]);
 }
+
+#[test]
+fn a_rival_with_another_signature_than_the_request_fails_the_tests_that_do_not_compile() {
+    let asked = Add("cart.go", "\nfunc Vat(a int) int { return a * 2 }\n");
+    let test = "package cart\n\nfunc TestVat(t *testing.T) {\n\tvar got int = Vat(1)\n}\n";
+    let steps = [asked, Add("vat_test.go", test)];
+    let output = "./vat_test.go:4:16: cannot use Vat(1) (value of type string) as int value";
+    let unmet = |request, rival| {
+        let (author, rival) = (
+            GO.work_for(request, &steps),
+            GO.work(&[Add("cart.go", rival)]),
+        );
+        author.tests().unmet_by(&rival, output)
+    };
+    let (spelt_out, other) = ("Add `func Vat(a int) int`", "\nfunc Vat(a int) string {}\n");
+
+    assert_eq!(unmet(spelt_out, other), ["TestVat"]);
+    assert_eq!(unmet("Add `Vat(a int)`", other), [""; 0]);
+    assert_eq!(unmet("Add `Vat`", other), [""; 0]);
+    assert_eq!(unmet(spelt_out, "\nfunc Vat(\n\ta int) int {}\n"), [""; 0]);
+}

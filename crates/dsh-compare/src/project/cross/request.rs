@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::ties::words;
+use super::ties::{defined_in, words};
 use crate::project::pattern;
 
 /// The words that a request writes as code. A plain word is none, though a helper may be called so.
@@ -19,6 +19,24 @@ pub(super) fn names_in(request: &str) -> BTreeSet<String> {
     code.flat_map(|it| words(it.as_str()))
         .map(Into::into)
         .collect()
+}
+
+/// The functions that a request spells out in backticks and `code` declares just so, each with
+/// its name.
+pub(super) fn signatures_in(request: &str, code: &[&str]) -> Vec<(String, String)> {
+    let spans = pattern!(r"`([^`\n]*\w\([^`\n]*)`").captures_iter(request);
+    let declared = |span: regex::Captures| {
+        let line = code.iter().find(|line| has_signature(line, &span[1]))?;
+        let mut names = defined_in(&[line]).into_iter();
+        let name = names.find(|name| span[1].contains(&format!("{name}(")))?;
+        Some((name, span[1].to_owned()))
+    };
+    spans.filter_map(declared).collect()
+}
+
+pub(super) fn has_signature(code: &str, signature: &str) -> bool {
+    let dense = |text: &str| text.split_whitespace().collect::<String>();
+    dense(code).contains(&dense(signature))
 }
 
 #[cfg(test)]
