@@ -22,7 +22,7 @@ use crate::runner::CommitFiles;
 
 /// Caches that keep later code in a form that has no name to look for: each with the variable that
 /// moves it, and its usual place in the home folder.
-const CACHES: [(&str, &str); 14] = [
+const CACHES: [(&str, &str); 15] = [
     ("GOCACHE", ".cache/go-build"),
     ("CCACHE_DIR", ".ccache"),
     ("CCACHE_DIR", ".cache/ccache"),
@@ -34,9 +34,19 @@ const CACHES: [(&str, &str); 14] = [
     ("", ".cache/pypoetry/cache"),
     ("PYTHONPYCACHEPREFIX", ""),
     ("npm_config_cache", ".npm"),
+    ("NPM_CONFIG_CACHE", ""),
     ("YARN_CACHE_FOLDER", ".cache/yarn"),
-    ("", ".local/share/pnpm/store"),
+    ("npm_config_store_dir", ".local/share/pnpm/store"),
     ("BUN_INSTALL_CACHE_DIR", ".bun/install/cache"),
+];
+
+/// Variables that move a folder above some of those, and its usual place.
+const MOVED_ABOVE: [(&str, &str); 5] = [
+    ("XDG_CACHE_HOME", ".cache/"),
+    ("XDG_DATA_HOME", ".local/share/"),
+    ("GRADLE_USER_HOME", ".gradle/"),
+    ("POETRY_CACHE_DIR", ".cache/pypoetry/"),
+    ("PNPM_HOME", ".local/share/pnpm/"),
 ];
 
 /// Where the fixes of all tasks are on this machine.
@@ -212,11 +222,10 @@ impl Ground {
         let user = &self.conditions.user;
         let mut caches = Vec::new();
         for (variable, usual) in CACHES {
-            let moved = user
-                .paths("XDG_CACHE_HOME")
-                .pop()
-                .zip(usual.strip_prefix(".cache/"));
-            caches.extend(moved.map(|(folder, name)| folder.join(name)));
+            for (variable, above) in MOVED_ABOVE {
+                let moved = user.paths(variable).pop().zip(usual.strip_prefix(above));
+                caches.extend(moved.map(|(folder, name)| folder.join(name)));
+            }
             caches.extend(
                 user.home()
                     .filter(|_| !usual.is_empty())
