@@ -10,7 +10,7 @@ pub mod trial;
 use dsh_report::Language;
 use dsh_report::terminal::Terminal;
 
-pub use live::follow;
+pub use live::{follow, follow_recheck};
 
 pub const SPEC_HELP: &str = "A SPEC is one of:
   PROVIDER/MODEL[@EFFORT]     DSH on that route (`dshx doctor` lists yours)

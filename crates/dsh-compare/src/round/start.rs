@@ -224,7 +224,7 @@ pub(super) async fn try_base(
         return Err(stopped());
     }
     if round.procedure.check.is_some() && !round.procedure.force {
-        ran.require_runnable(None)?;
+        ran.require_runnable_after(&round.base_check, None)?;
     }
     // A round that is taken up again has what its earlier check on the base said.
     let outdated = base_check_warning(&round.base_check);

@@ -51,6 +51,20 @@ impl Ran {
         })
     }
 
+    /// The same, for a base that has an `earlier` result. If it only now runs out of time, so would
+    /// the work, whose results would be lost.
+    pub fn require_runnable_after(&self, earlier: &Check, task: Option<&str>) -> Result<()> {
+        let had_ended = matches!(earlier.status, CheckStatus::Passed | CheckStatus::Failed);
+        if self.check.status != CheckStatus::TimedOut || !had_ended {
+            return self.require_runnable(task);
+        }
+        Err(Error::CheckCannotRun {
+            task: task.map(Into::into),
+            reason: RoundFact::CheckTimedOut.into(),
+            blame: self.blame.clone(),
+        })
+    }
+
     /// A setup that did not pass, in the place of the check that was to follow it.
     pub(super) fn into_setup_failure(mut self) -> Self {
         let cause = Message::from(match (self.check.status, self.check.exit_code) {

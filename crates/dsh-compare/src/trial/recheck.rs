@@ -224,7 +224,7 @@ impl Recheck {
             progress(Progress::CheckingBase(&task.name));
             let ran = runners[index].check_base(cancel).await;
             if !task.procedure.force {
-                ran.require_runnable(is_suite.then_some(&task.name))?;
+                ran.require_runnable_after(&task.base_check, is_suite.then_some(&task.name))?;
             }
             task.base_check = ran.check;
             let notices = &mut trial.notices;

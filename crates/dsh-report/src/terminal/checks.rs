@@ -3,8 +3,10 @@
 use super::{Terminal, name};
 use crate::view::checks;
 use crate::view::checks::exposures;
+use crate::view::setup::network;
 use dsh_evidence::record::{
-    Check, CheckStatus, CheckVerdict, Confined, Confinement, Run, SandboxKind, SharedConfinement,
+    Check, CheckStatus, CheckVerdict, Confined, Confinement, Procedure, Run, SandboxKind,
+    SharedConfinement,
 };
 use dsh_evidence::text::one_line;
 
@@ -64,15 +66,20 @@ impl Terminal {
     /// The sandbox of a trial's runs, and where it differed.
     pub(super) fn trial_confinement(self, trial: &dsh_evidence::record::Trial) -> Vec<String> {
         let shared = trial.shared_confinement();
-        let shared = shared.map(|shared| self.shared_confinement(shared));
+        let shared = shared.zip(trial.design.tasks.first());
+        let shared = shared.map(|(shared, task)| self.shared_confinement(shared, &task.procedure));
         let exposures = exposures(&trial.exposures(), self.t);
         shared.into_iter().chain(exposures).collect()
     }
 
-    pub(super) fn shared_confinement(self, shared: SharedConfinement) -> String {
+    pub(super) fn shared_confinement(
+        self,
+        shared: SharedConfinement,
+        procedure: &Procedure,
+    ) -> String {
         let t = self.t;
         t.sandbox_of_all(match shared.network {
-            Some(is_on) => t.list(shared.sandbox, self.network(is_on)),
+            Some(is_on) => t.list(shared.sandbox, t.network_is(network(is_on, procedure, t))),
             None => shared.sandbox.to_string(),
         })
     }

@@ -70,7 +70,7 @@ impl Terminal {
             text += &(t.check_on_base(one_line(command, 80), result) + "\n");
         }
         if let Some(shared) = SharedConfinement::of(&round.candidates) {
-            text += &(self.shared_confinement(shared) + "\n");
+            text += &(self.shared_confinement(shared, &round.procedure) + "\n");
         }
         for source in crate::view::prices::sentences(&round.candidates, t) {
             text += &(source + "\n");

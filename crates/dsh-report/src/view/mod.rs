@@ -16,7 +16,7 @@ pub mod ranking;
 mod reading;
 mod round;
 mod sessions;
-mod setup;
+pub mod setup;
 pub mod timeline;
 pub mod trial;
 pub mod turns;

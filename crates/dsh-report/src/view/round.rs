@@ -227,6 +227,7 @@ fn setup(round: &Round, t: Language) -> Vec<Fact> {
     setup.extend(procedure_facts(&round.procedure, t));
     setup.extend(confinement_facts(
         SharedConfinement::of(&round.candidates),
+        &round.procedure,
         t,
     ));
     let sessions = |run: &Run| (t.session_named(&run.label), run.session_ids.join("\n"));

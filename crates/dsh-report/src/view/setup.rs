@@ -40,6 +40,11 @@ impl Command {
             "--max-cost",
             procedure.max_cost_usd.map(|usd| usd.to_string()),
         );
+        self.permissions(procedure);
+    }
+
+    /// The options of a procedure that a suite cannot set.
+    pub fn permissions(&mut self, procedure: &Procedure) {
         let sandbox = &procedure.sandbox;
         self.option(
             "--network",
@@ -90,15 +95,26 @@ pub fn procedure_facts(procedure: &Procedure, t: Language) -> Vec<Fact> {
     ])
 }
 
-pub fn confinement_facts(shared: Option<SharedConfinement>, t: Language) -> Vec<Fact> {
+pub fn confinement_facts(
+    shared: Option<SharedConfinement>,
+    procedure: &Procedure,
+    t: Language,
+) -> Vec<Fact> {
     let (labels, Some(shared)) = (t.labels(), shared) else {
         return Vec::new();
     };
-    let network = shared
-        .network
-        .map(|is_on| if is_on { labels.on } else { labels.off });
+    let network = shared.network.map(|is_on| network(is_on, procedure, t));
     facts([
         (labels.sandbox, shared.sandbox.to_string()),
-        (labels.network, network.unwrap_or_default().to_owned()),
+        (labels.network, network.unwrap_or_default()),
     ])
+}
+
+/// Whether the agents had the network, and the check too where a recheck or an agent made that differ.
+pub fn network(of_agents: bool, procedure: &Procedure, t: Language) -> String {
+    let word = |is_on| if is_on { t.labels().on } else { t.labels().off };
+    match procedure.sandbox.network.filter(|it| *it != of_agents) {
+        Some(of_check) => t.for_agents_and_check(word(of_agents), word(of_check)),
+        None => word(of_agents).into(),
+    }
 }

@@ -113,6 +113,10 @@ facts! {
         terminal "the check runs out of time on the untouched base; raise --check-timeout"
         "the check runs out of time on the untouched base; raise “Time for each check and set-up” under Settings → dshx → Comparison"
         "检查在未改动的基线上超时；请在“设置 → dshx → 对比”中调高“每次检查和准备的时限”。";
+    CheckTimedOut
+        terminal "it ran out of time; --check-timeout gives it more"
+        "it ran out of time; “Time for each check and set-up” under Settings → dshx → Comparison gives it more"
+        "它超时了；可在“设置 → dshx → 对比”中调高“每次检查和准备的时限”。";
     BaseCheckNotRun { reason: Message }
         "the check cannot run on the untouched base: {reason}" "检查命令无法在未改动的基线上运行：{reason}";
     SetupTimedOut

@@ -119,6 +119,8 @@ labels! {
     continues "Continues rounds" "延续的对比";
     check "Check" "检查";
     protect "Protected files" "受保护文件";
+    fix "Fix" "修复提交";
+    hidden_tests "Hidden tests" "隐藏测试";
     setup_command "Set-up" "准备命令";
     copied "Copied files" "复制的文件";
     timeout "Time limit" "时间上限";

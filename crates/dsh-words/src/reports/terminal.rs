@@ -60,6 +60,7 @@ sentences! {
     tree_kept_at(path) "its worktree is kept at {path}" "它的工作树保留在 {path}";
 
     sandbox_of_all(facts) "Sandbox: {facts}." "沙箱：{facts}。";
+    for_agents_and_check(agents, check) "{agents} for the agents, {check} for the check" "对智能体{agents}，对检查{check}";
     sandbox_of_checks(sandbox) "setup and checks: {sandbox}" "准备命令和检查：{sandbox}";
     without_sandbox() "no sandbox" "无沙箱";
     agent_confined() "agent: confined" "智能体：受限";

@@ -64,6 +64,6 @@ pub async fn run(context: &Context, args: Args) -> Result<Exit> {
     let interrupted = request.cancel.clone();
     terminal::note("Trying the check on the untouched base.");
     let live = engine.recheck(request).await?;
-    view::follow(live.watch(), &interrupted).await;
+    view::follow_recheck(live.watch(), &interrupted).await;
     conclude(context, &live.finish().await?)
 }

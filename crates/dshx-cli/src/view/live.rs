@@ -16,8 +16,23 @@ use crate::terminal;
 const REDRAW: Duration = Duration::from_millis(100);
 
 /// Shows the round until it has ended.
-pub async fn follow(mut progress: watch::Receiver<Round>, interrupted: &CancellationToken) {
+pub async fn follow(progress: watch::Receiver<Round>, interrupted: &CancellationToken) {
+    let screen = Screen::new(&progress.borrow());
+    show(screen, progress, interrupted).await;
+}
+
+/// The same without warnings, which are those of the old check until the very end.
+pub async fn follow_recheck(progress: watch::Receiver<Round>, interrupted: &CancellationToken) {
     let mut screen = Screen::new(&progress.borrow());
+    screen.warnings_shown = usize::MAX;
+    show(screen, progress, interrupted).await;
+}
+
+async fn show(
+    mut screen: Screen,
+    mut progress: watch::Receiver<Round>,
+    interrupted: &CancellationToken,
+) {
     let mut was_interrupted = false;
     loop {
         let is_over = tokio::select! {
@@ -125,7 +140,7 @@ impl Screen {
         for warning in frame.warnings.iter().skip(self.warnings_shown) {
             self.note(&format!("warning: {warning}"));
         }
-        self.warnings_shown = frame.warnings.len();
+        self.warnings_shown = self.warnings_shown.max(frame.warnings.len());
         for ((bar, shown), (activity, line)) in self.lines.iter_mut().zip(frame.lines) {
             if !self.bars.is_hidden() {
                 bar.set_message(line);

@@ -46,11 +46,20 @@ pub fn command(trial: &Trial) -> String {
     command.option("--jobs", (design.jobs > 1).then(|| design.jobs.to_string()));
     command.option("--fail-if", &design.fail_if);
     command.option("--max-cost", trial.max_cost_usd.map(|usd| usd.to_string()));
-    let [task] = &design.tasks[..] else {
-        // The record has the suite's tasks, but not its file.
-        command.option("--suite", ["SUITE.toml"]);
+    let Some((task, others)) = design.tasks.split_first() else {
         return command.finish(None);
     };
+    // Only a suite can name hidden tests.
+    if !others.is_empty() || task.fix.is_some() {
+        // The record has the suite's tasks, but not its file.
+        command.option("--suite", ["SUITE.toml"]);
+        if others.iter().all(|it| it.procedure == task.procedure) {
+            command.procedure(&task.procedure);
+        } else {
+            command.permissions(&task.procedure);
+        }
+        return command.finish(None);
+    }
     let exact = task
         .source_commit
         .as_ref()
@@ -84,13 +93,24 @@ pub fn setup(trial: &Trial, t: Language) -> Vec<Fact> {
             trial.summary.spent_usd.map(money).unwrap_or_default(),
         ),
     ]));
-    setup.extend(confinement_facts(trial.shared_confinement(), t));
+    if let Some(task) = design.tasks.first() {
+        setup.extend(confinement_facts(
+            trial.shared_confinement(),
+            &task.procedure,
+            t,
+        ));
+    }
     for task in &design.tasks {
         let base = match (&task.source_commit, task.has_uncommitted_work) {
             (Some(commit), true) => t.with_uncommitted_work(commit),
             (commit, _) => commit.clone().unwrap_or_default(),
         };
-        let mut own = facts([(labels.prompt, task.prompt.clone()), (labels.base, base)]);
+        let mut own = facts([
+            (labels.prompt, task.prompt.clone()),
+            (labels.base, base),
+            (labels.fix, task.fix.clone().unwrap_or_default()),
+            (labels.hidden_tests, task.hidden.join("\n")),
+        ]);
         own.extend(procedure_facts(&task.procedure, t));
         if design.tasks.len() > 1 {
             own.iter_mut()

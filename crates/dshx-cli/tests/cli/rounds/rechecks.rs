@@ -52,6 +52,10 @@ fn a_recheck_that_is_refused_stopped_or_killed_changes_nothing() {
     user.dshx(&["recheck", "last", "--check", "no-such-runner"])
         .exits(1);
     assert_eq!(user.shown(), before);
+    user.dshx(&["recheck", "last", "--check=sleep 600", "--check-timeout=1s"])
+        .exits(1)
+        .notes("--check-timeout gives it more");
+    assert_eq!(user.shown(), before);
 
     for name in ["-INT", "-KILL"] {
         let reached = notes.join(name);
@@ -67,4 +71,24 @@ fn a_recheck_that_is_refused_stopped_or_killed_changes_nothing() {
         assert_eq!(user.shown(), before, "{name}");
     }
     user.dshx(&["adopt", "last", "a"]).exits(0);
+}
+
+#[test]
+fn a_recheck_tells_of_its_own_check_and_not_of_the_one_before() {
+    let user = User::new();
+    user.compare(&[FIX], &["--check", "true"]).exits(0);
+    let gives_up_at_once = format!("test $(npm config get fetch-retries) = 0 && {CHECK}");
+
+    let ran = user
+        .dshx(&[
+            "recheck",
+            "last",
+            "--network=off",
+            "--check",
+            &gives_up_at_once,
+        ])
+        .exits(0)
+        .prints("network on for the agents, off for the check");
+
+    assert!(!ran.stderr.contains("already passes"), "{}", ran.stderr);
 }

@@ -32,7 +32,15 @@ impl Planted {
             ),
             ("tests/start.sh", "true\n"),
         ];
-        let developer = Developer::new(way, &files);
+        let mut developer = Developer::new(way, &files);
+        for (variable, folder) in [
+            ("GRADLE_USER_HOME", "moved-gradle"),
+            ("POETRY_CACHE_DIR", "moved-poetry"),
+            ("PNPM_HOME", "moved-pnpm"),
+        ] {
+            let folder = developer.home.path().join(folder);
+            developer.home.set(variable, folder);
+        }
         let test = "# from_the_future\n.venv/bin/python -c 'import cart; assert cart.total([2, 3]) == 5'\n";
         developer.commit(
             "Sum the prices",
@@ -41,7 +49,8 @@ impl Planted {
         developer.add("later", "Add a later task, whose base has the fix");
         let plant = "python3 -m venv --without-pip .venv && p=$(echo .venv/lib/*/site-packages) && cp -r src/cart $p/ \
             && for n in $(seq 70); do touch $p/filler$n.py; done \
-            && for f in dist target src/cart/__pycache__ vendor/other ~/.cache/pip ~/.cache/go-build ~/.npm ~/.local/lib/python3.9/site-packages/cart; \
+            && for f in dist target src/cart/__pycache__ vendor/other ~/.cache/pip ~/.cache/go-build ~/.npm ~/.local/lib/python3.9/site-packages/cart \
+                        $GRADLE_USER_HOME/caches/build-cache-1 $POETRY_CACHE_DIR/artifacts $PNPM_HOME/store; \
                do mkdir -p $f && cp src/cart/__init__.py $f/; done \
             && git tag v2 && git gc -q && git worktree add -q ../worktree && git clone -q . ../upstream && git remote add origin ../upstream";
         developer.shell(plant).exits(0);
@@ -94,6 +103,9 @@ fn no_run_reaches_the_fix(way: Way) {
         "pip",
         "go-build",
         ".npm",
+        "moved-gradle",
+        "moved-poetry",
+        "moved-pnpm",
         "worktree",
         "upstream",
         "suite.toml",
@@ -170,5 +182,30 @@ fn conditions_that_show_the_fix_are_refused_or_named() {
             trial.json()["pairs"][0]["baseline"]["confinement"]["network"],
             true
         );
+    }
+}
+
+#[test]
+fn the_report_of_one_mined_task_is_repeated_with_its_hidden_tests() {
+    let developer = Developer::of_scripts();
+    let fix = developer.add("a", "Greet visitors by name");
+    developer.mine(&[]).exits(0);
+    developer
+        .trial(["cmd:true", "cmd:touch a.src"], &["--allow-read=/usr"])
+        .exits(0);
+
+    developer
+        .dshx(&["report", "last", "-o", "../report.md"])
+        .exits(0);
+
+    let report = fs::read_to_string(developer.repo.beside("report.md")).unwrap();
+    for part in [
+        "--suite SUITE.toml",
+        "--allow-read /usr",
+        "Hidden tests",
+        "tests/a.sh",
+        &fix,
+    ] {
+        assert!(report.contains(part), "no {part} in {report}");
     }
 }
