@@ -28,7 +28,7 @@ facts! {
     NotInHistory { cause: String } "this consultation is not in the history: {cause}" "这次咨询没有记入历史：{cause}";
 
     // A review
-    GotNoDiff { cause: Message } "the reviewer got no diff: {cause}" "审查者没有得到改动内容：{cause}";
+    GotNoDiff { cause: Message } "the reviewer got no diff: {cause}" "评审没有得到改动内容：{cause}";
     NothingChanged { since: String } terminal "nothing has changed since {since}" "nothing has changed" "没有任何改动。";
     PartUnanswered { part: usize, parts: usize, cause: Message }
         "part {part} of {parts} got no answer: {cause}" "第 {part} 部分（共 {parts} 部分）没有得到答复：{cause}";
