@@ -7,6 +7,7 @@ use std::pin::pin;
 use std::process::Stdio;
 use std::time::Duration;
 
+use dsh_sandbox::Sandbox;
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt};
 use tokio::process::ChildStdin;
 use tokio::sync::mpsc;
@@ -39,19 +40,21 @@ pub(super) async fn run(
         let prefix = prefix_for(&process);
         let output = run_once(&process, &prefix, &mut input, cancel, on_stdout).await?;
         starts += 1;
+        let sandbox = process.sandbox.as_ref();
+        let never_began = sandbox.is_some_and(|it| is_sandbox_failure(it, &output));
         // Bubblewrap gives up if a socket or file that it is to hide has just gone.
-        if starts == MOST_STARTS || !is_sandbox_failure(&output) || prefix_for(&process) == prefix {
+        if starts == MOST_STARTS || !never_began || prefix_for(&process) == prefix {
             return Ok(output);
         }
     }
 }
 
-/// Whether bubblewrap's complaint is all that was printed, so that the command never began.
-fn is_sandbox_failure(output: &Output) -> bool {
+/// Whether the sandbox's complaint is all that was printed, so that the command never began.
+fn is_sandbox_failure(sandbox: &Sandbox, output: &Output) -> bool {
     let has_failed = matches!(output.ending, Ending::Exited(status) if status.code() == Some(1));
     has_failed && {
         let printed = [output.stdout.text(), output.stderr.text()].concat();
-        printed.starts_with("bwrap: ") && printed.lines().count() == 1
+        sandbox.failed_to_start(&printed) && printed.lines().count() == 1
     }
 }
 
