@@ -294,12 +294,14 @@ impl Tests<'_> {
 
     /// Those that do not compile on a rival which declares a function otherwise than the request does.
     fn mistyped_by(&self, rival: &Work, output: &str) -> Vec<String> {
+        let signatures = &self.author.asked_signatures;
+        if signatures.is_empty() || rival.has_unread_code {
+            return Vec::new();
+        }
         let code: String = rival.added_code().collect();
-        let signatures = self.author.asked_signatures.iter();
         let names = signatures
-            .filter(|(_, signature)| {
-                !rival.has_unread_code && !request::has_signature(&code, signature)
-            })
+            .iter()
+            .filter(|(_, signature)| !request::has_signature(&code, signature))
             .map(|(name, _)| name.clone());
         let broken = self.lines_with_errors(output, rival);
         let unloadable = self.those_with(BTreeSet::new(), &|line| broken.contains(line.trim()));
